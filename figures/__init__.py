@@ -1,0 +1,1 @@
+"""Tables become figures, which a gate checks and repairs."""

@@ -1,0 +1,1 @@
+"""What users ask for and what they get back, as pydantic models."""

@@ -1,0 +1,80 @@
+"""The `data` part of a request: where the table is, how to read it and how to shape it."""
+
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr, model_validator
+
+from proofplate.schema import Schema
+
+Value = StrictBool | StrictInt | StrictFloat | StrictStr
+Cell = Value | None
+
+
+class Series(Schema):
+    """Either `values`, one for each of `data.labels`, or paired `x` and `y`."""
+
+    name: str = ""
+    values: list[Cell] | None = None
+    x: list[Cell] | None = None
+    y: list[Cell] | None = None
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        given = (self.values is not None, self.x is not None, self.y is not None)
+        if given not in {(True, False, False), (False, True, True)}:
+            raise ValueError("A series needs either `values`, or both `x` and `y`")
+        return self
+
+
+class Bounds(Schema):
+    """Keeps rows from `min` to `max`, both included."""
+
+    min: Value | None = None
+    max: Value | None = None
+
+
+class Reading(Schema):
+    """Overrides for a file that cannot be understood by itself."""
+
+    sheet: StrictStr | StrictInt | None = None
+    """A workbook's sheet, by name or counted from 1."""
+    header_row: Annotated[int, Field(ge=0)] | None = None
+    """The line that holds the column names, counted from 1; 0 if there is none."""
+    columns: list[str] | None = None
+    """Column names, where the file's are unusable."""
+    missing: list[Value] = []
+    """Further markers of a missing value."""
+
+
+class Data(Reading):
+    file: str | None = None
+    """A table's path, relative to the request. Commands only."""
+    dataset: UUID | None = None
+    """The id of an uploaded table."""
+    rows: list[dict[str, Cell]] | None = None
+    series: list[Series] = []
+    labels: list[Cell] = []
+    units: dict[str, str] = {}
+    """A unit, or `unitless`, by column name or for `x`, `y` or `value`."""
+    where: dict[str, Cell | list[Cell] | Bounds] = {}
+    """Keeps the rows whose column has this value, one of these values, or lies in this range."""
+    rename: dict[str, dict[str, str]] = {}
+    """New names for a column's values, as `{column: {old: new}}`."""
+    order: dict[str, list[Value]] = {}
+    """The order in which a column's values are drawn."""
+    metadata: dict[str, Any] = {}
+    """Anything of your own. It is kept in the sidecar."""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        sources = {
+            "file": self.file is not None,
+            "dataset": self.dataset is not None,
+            "rows": self.rows is not None,
+            "series": bool(self.series),
+        }
+        given = [name for name, is_given in sources.items() if is_given]
+        if len(given) > 1:
+            raise ValueError(f"Give one source of data, not {' and '.join(given)}")
+        return self

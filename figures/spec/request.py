@@ -1,0 +1,74 @@
+"""A figure request. The API schema, the commands and the form all validate with this model."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from figures.spec.chart import Chart, Label
+from figures.spec.data import Data
+from proofplate import limits
+from proofplate.schema import Schema
+
+JournalName = Literal["nature", "science", "cell", "plos", "ieee", "elsevier"]
+ColumnWidth = Literal["single", "onehalf", "double"]
+OutputFormat = Literal["svg", "pdf", "png", "tiff"]
+FigureStyle = Literal[
+    "scientific_chart", "scientific_diagram", "scientific_map", "scientific_illustration"
+]
+Phrases = Annotated[list[Label], Field(max_length=200)]
+
+
+class Dimensions(Schema):
+    """The size in pixels; on paper it is that over `dpi`."""
+
+    width: Annotated[int, Field(ge=1, le=100_000)] = 1800
+    height: Annotated[int, Field(ge=1, le=100_000)] = 1200
+    dpi: Annotated[int, Field(ge=36, le=2400)] = 300
+
+
+class Constraints(Schema):
+    must_include: Phrases = []
+    """Text, or parts such as `legend`, that the figure has to show."""
+    must_not_change: Phrases = []
+    """Text that has to appear exactly as written."""
+    colorblind_safe: bool = True
+    font_family: Annotated[str, Field(max_length=100)] = "Arial"
+    background: Annotated[str, Field(max_length=100)] = "white"
+    """A colour, or `transparent`."""
+
+
+class QaOptions(Schema):
+    enabled: bool = True
+    max_retries: Annotated[int, Field(ge=0, le=10)] = 2
+    fail_on_warnings: bool = False
+    min_score: Annotated[float, Field(ge=0, le=1)] = 0.9
+    allow_words: Phrases = []
+    """Words that the spelling check accepts."""
+
+
+class FigureRequest(Schema):
+    prompt: str = ""
+    """What the figure is for. Units are taken from it, as in "mass (kg)" or "mass in kg"."""
+    figure_style: FigureStyle | None = None
+    preferred_engine: Literal["auto", "vector", "image"] = "auto"
+    output_format: OutputFormat = "svg"
+    """The file that `resource` points to. SVG, PDF and PNG are always made."""
+    data: Data = Field(default_factory=Data)
+    chart: Chart = Field(default_factory=Chart)
+    journal: JournalName | None = None
+    column: ColumnWidth | None = None
+    """The width, in the journal's columns; `single` when only a journal is named."""
+    height_mm: Annotated[float, Field(ge=15, le=1000)] | None = None
+    dimensions: Dimensions | None = None
+    """Replaced by `journal`, `column` and `heightMm`."""
+    caption: Annotated[str, Field(max_length=8000)] = ""
+    constraints: Constraints = Field(default_factory=Constraints)
+    qa: QaOptions = Field(default_factory=QaOptions)
+    input_image_path: str | None = None
+    edit_mode: Literal["strict", "creative"] | None = None
+
+    @field_validator("prompt")
+    @classmethod
+    def _within_limit(cls, prompt: str) -> str:
+        limits.PROMPT_CHARACTERS.enforce(len(prompt), "The prompt", field="prompt")
+        return prompt

@@ -1,0 +1,68 @@
+"""JSON from users: parsed within limits, with errors that say where."""
+
+import json
+from typing import Any, NoReturn
+
+from proofplate import limits
+from proofplate.errors import Refusal
+
+
+def parse_json(content: bytes | str, subject: str) -> Any:
+    """Parse `content`; `subject` ("The request") names it in errors."""
+    if not content.strip():
+        raise Refusal(f"{subject} is empty.")
+
+    def refuse_constant(name: str) -> NoReturn:
+        raise Refusal(f"{subject} holds {name}, which JSON does not allow.", suggestion="Use null.")
+
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        merged = dict(pairs)
+        if len(merged) < len(pairs):
+            seen: set[str] = set()
+            for key, _ in pairs:
+                if key in seen:
+                    raise Refusal(f"{subject} gives the key {key!r} twice in one object.")
+                seen.add(key)
+        return merged
+
+    try:
+        value = json.loads(
+            content, parse_constant=refuse_constant, object_pairs_hook=without_repeats
+        )
+    except json.JSONDecodeError as error:
+        raise Refusal(
+            f"{subject} is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})."
+        ) from None
+    except UnicodeDecodeError:
+        raise Refusal(f"{subject} is not JSON text.", suggestion="Save it as UTF-8.") from None
+    except ValueError:
+        raise Refusal(f"{subject} holds a number with too many digits.") from None
+    except RecursionError:
+        limits.NESTING_DEPTH.enforce(float("inf"), subject)
+        raise
+    _check_contents(value, subject)
+    return value
+
+
+def _check_contents(value: Any, subject: str) -> None:
+    level, depth = [value], 0
+    while level:
+        _check_text("".join(item for item in level if isinstance(item, str)), subject)
+        containers = [item for item in level if isinstance(item, dict | list)]
+        depth += bool(containers)
+        limits.NESTING_DEPTH.enforce(depth, subject)
+        level = []
+        for container in containers:
+            level.extend(container)
+            if isinstance(container, dict):
+                level.extend(container.values())
+
+
+def _check_text(text: str, subject: str) -> None:
+    """JSON can spell two things that neither a UTF-8 file nor PostgreSQL can store."""
+    if "\0" in text:
+        raise Refusal(f"{subject} holds a NUL character (\\u0000).")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise Refusal(f"{subject} holds half of a surrogate pair, which is not text.") from None

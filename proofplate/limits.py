@@ -1,0 +1,41 @@
+"""Size limits. They are read from the environment, so they also bind commands without Django."""
+
+import os
+from dataclasses import dataclass
+
+from proofplate.errors import Refusal
+
+MEGABYTE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Limit:
+    setting: str
+    default: int
+    unit: str
+
+    @property
+    def value(self) -> int:
+        text = os.environ.get(self.setting, str(self.default))
+        if not text.isdecimal():
+            raise Refusal(f"{self.setting} must be a whole number, not {text!r}.")
+        return int(text)
+
+    def enforce(self, amount: float, subject: str, *, field: str | None = None) -> None:
+        """Refuse `subject` ("The table") if `amount`, in this limit's unit, is too much."""
+        if amount > self.value:
+            raise Refusal(
+                f"{subject} is over the limit of {self.value:,} {self.unit} ({self.setting}).",
+                code="limit_exceeded",
+                field=field,
+                suggestion=f"Make it smaller, or ask the operator to raise {self.setting}.",
+            )
+
+
+UPLOAD_MB = Limit("PROOFPLATE_MAX_UPLOAD_MB", 50, "MB")
+UNPACKED_MB = Limit("PROOFPLATE_MAX_UNPACKED_MB", 200, "MB unpacked")
+ROWS = Limit("PROOFPLATE_MAX_ROWS", 1_000_000, "rows")
+IMAGE_MEGAPIXELS = Limit("PROOFPLATE_MAX_IMAGE_MEGAPIXELS", 50, "megapixels")
+PROMPT_CHARACTERS = Limit("PROOFPLATE_MAX_PROMPT_CHARACTERS", 8_000, "characters")
+NESTING_DEPTH = Limit("PROOFPLATE_MAX_NESTING_DEPTH", 100, "levels of nesting")
+API_REQUESTS_PER_MINUTE = Limit("PROOFPLATE_MAX_API_REQUESTS_PER_MINUTE", 600, "requests a minute")

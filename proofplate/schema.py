@@ -1,0 +1,87 @@
+"""The base of every JSON shape that users write or read: camelCase keys, and no unknown ones."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+from proofplate.errors import Refusal, nearest
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        defer_build=True,
+        use_attribute_docstrings=True,
+    )
+
+    @classmethod
+    def parse(cls, value: Any) -> Self:
+        """Validate JSON from a user, or raise a Refusal that names the field."""
+        try:
+            return cls.model_validate(value, by_name=False, context={"from_user": True})
+        except ValidationError as error:
+            raise _refusal(error.errors(), value) from None
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def as_given(self) -> dict[str, Any]:
+        """The JSON without what is at its default."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, value: Any, info: Any) -> Any:
+        if not (isinstance(value, dict) and info.context):
+            return value
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in value:
+            if key not in known:
+                meant = nearest(str(key), known)
+                advice = f"Did you mean {meant!r}?" if meant else f"Known keys: {', '.join(known)}."
+                raise PydanticCustomError(
+                    "unknown_key", "unknown key", {"key": str(key), "advice": advice}
+                )
+        return value
+
+
+def _refusal(errors: list[ErrorDetails], value: Any) -> Refusal:
+    # A union reports once per member; the member that got furthest is the one that was meant.
+    first = _path(errors[0], value)
+    related = [error for error in errors if _path(error, value)[: len(first)] == first]
+    error = max(related, key=lambda error: (len(_path(error, value)), "ctx" in error))
+    path, context = _path(error, value), error.get("ctx", {})
+    if error["type"] == "unknown_key":
+        field = ".".join([*path, context["key"]])
+        return Refusal(f"Unknown key {field!r}.", field=field, suggestion=context["advice"])
+    field = ".".join(path)
+    problem = error["msg"].removeprefix("Value error, ").rstrip(".")
+    if error["type"] == "model_type":
+        problem = "Input should be a JSON object"
+    suggestion = None
+    if error["type"] == "literal_error" and isinstance(error["input"], str):
+        problem += f", not {error['input'][:80]!r}"
+        meant = nearest(error["input"], context["expected"].split("'")[1::2])
+        suggestion = f"Did you mean {meant!r}?" if meant else None
+    message = f"{field}: {problem}." if field else f"{problem}."
+    return Refusal(message, field=field or None, suggestion=suggestion)
+
+
+def _path(error: ErrorDetails, value: Any) -> list[str]:
+    """The error's place in the input, without the names that pydantic gives union members."""
+    path = []
+    for part in error["loc"]:
+        in_object = isinstance(value, dict) and part in value
+        if in_object or (isinstance(value, list) and isinstance(part, int) and part < len(value)):
+            value = value[part]
+            path.append(str(part))
+    if error["type"] == "missing":
+        path.append(str(error["loc"][-1]))
+    return path
