@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from figures.spelling import lexicon
+from figures.spelling import lexicon, lookalikes
 from figures.spelling.edits import single_edits, swaps
 from figures.spelling.typos import listed_corrections
 from figures.spelling.words import in_case_of, plain_words
@@ -33,7 +33,8 @@ def find_misspellings(texts: Iterable[str], allowed: Iterable[str] = ()) -> list
     Raises `SpellingUnavailable` when a word needs the `typos` program and it cannot be run.
     """
     accepted = {word for phrase in allowed for word in plain_words(phrase.lower())}
-    words = dict.fromkeys(word for text in texts for word in plain_words(text))
+    prose = (lookalikes.without_species_epithets(text) for text in texts)
+    words = dict.fromkeys(word for text in prose for word in plain_words(text))
     unknown = [word for word in words if word.lower() not in accepted and _needs_judging(word)]
     listed = listed_corrections([word.lower() for word in unknown])
     verdicts = (_judge(word, listed.get(word.lower(), ())) for word in unknown)
@@ -56,15 +57,25 @@ def _is_short_word_swapped(word: str) -> bool:
 
 
 def _judge(word: str, listed: tuple[str, ...]) -> Misspelling:
-    corrections = listed or _near_common_words(word)
+    near = _near_common_words(word)
+    # The list is sometimes wrong, so a likelier word that it overlooks is offered too.
+    corrections = listed if set(listed) & set(near) else listed + near
     return Misspelling(
         word=word,
         corrections=tuple(in_case_of(word, correction) for correction in corrections),
-        known=bool(listed) and word.lower() not in lexicon.doubtful_words(),
+        known=bool(listed) and not _may_be_meant(word.lower(), listed),
     )
+
+
+def _may_be_meant(word: str, corrections: tuple[str, ...]) -> bool:
+    return word in lexicon.doubtful_words() or lookalikes.may_be_cut_short(word, corrections)
 
 
 def _near_common_words(word: str) -> tuple[str, ...]:
     if len(word) < (SHORTEST_SUSPECT_IN_CAPITALS if word.isupper() else SHORTEST_WORD):
         return ()
-    return tuple(sorted(single_edits(word.lower()) & lexicon.common_words()))
+    lower = word.lower()
+    near = single_edits(lower) & lexicon.common_words()
+    if not near or lookalikes.is_prefixed_word(lower) or lookalikes.is_abbreviation(lower, near):
+        return ()
+    return tuple(sorted(near))

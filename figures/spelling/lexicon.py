@@ -14,7 +14,7 @@ ARCHIVE = DATA / "words-v1.zip"
 
 
 def is_correct(word: str) -> bool:
-    return word in _vocabulary() or f"\n{word}\n" in _shelf(word[:2])
+    return word in read_word_file("vocabulary.txt") or f"\n{word}\n" in _shelf(word[:2])
 
 
 @cache
@@ -29,13 +29,16 @@ def doubtful_words() -> frozenset[str]:
     return frozenset(_read("doubtful").split())
 
 
+def begins_common_word(start: str) -> bool:
+    return f"\n{start}" in _read("common")
+
+
 @cache
-def _vocabulary() -> frozenset[str]:
-    lines = (DATA / "vocabulary.txt").read_text(encoding="utf-8").splitlines()
+def read_word_file(name: str) -> frozenset[str]:
+    lines = (DATA / name).read_text(encoding="utf-8").splitlines()
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
-@cache
 def _shelf(prefix: str) -> str:
     try:
         return _read(f"correct/{prefix}")
@@ -43,6 +46,7 @@ def _shelf(prefix: str) -> str:
         return ""
 
 
+@cache
 def _read(name: str) -> str:
     return _archive().read(name).decode("ascii")
 
