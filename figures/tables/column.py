@@ -1,0 +1,131 @@
+"""One typed column, and what was assumed in reading it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figures.tables.cells import date_texts, number_text
+from proofplate.errors import Refusal
+
+Kind = Literal["number", "date", "text"]
+Rows = NDArray[np.bool_] | NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What a file as a whole says about how to read its cells."""
+
+    place: str = "line"
+    """What a row is called in messages."""
+    separator: str | None = None
+    is_typed: bool = False
+    """Whether the format has numbers of its own, which we spell with a decimal point."""
+    decimal: str | None = None
+    """The decimal mark, if it is known."""
+    missing: frozenset[str] = frozenset()
+    """The user's own markers of a missing value."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a column cannot be used as numbers."""
+
+    message: str
+    suggestion: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """A column seen as groups."""
+
+    names: list[str]
+    """In drawing order: `data.order` first; then numbers and dates rising, text as first met."""
+    codes: NDArray[np.intp]
+    """For each row, its place in `names`, or -1 if it is missing."""
+
+    def take(self, rows: Rows) -> "Categories":
+        """The groups of these rows, in the same order, without those that are left empty."""
+        codes = self.codes[rows]
+        used = np.flatnonzero(np.bincount(codes + 1, minlength=1)[1:])
+        return Categories(self.names, codes).arranged(used)
+
+    def arranged(self, order: NDArray[np.intp]) -> "Categories":
+        """Only the groups at the places in `order`, in that order."""
+        new_codes = np.full(len(self.names) + 1, -1, dtype=np.intp)
+        new_codes[order] = np.arange(len(order))
+        return Categories([self.names[code] for code in order.tolist()], new_codes[self.codes])
+
+    def texts(self) -> list[str]:
+        """Each row's name, or "" if it is missing."""
+        return list(map([*self.names, ""].__getitem__, self.codes.tolist()))
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    """As the file spells it, such as `Mass (g)` or `body_mass_g`."""
+    kind: Kind
+    label: str
+    """The name made readable and without its unit: `Mass`, `Body mass`."""
+    unit: str | None
+    """From a unit row or the name. Never guessed."""
+    lines: NDArray[np.intp] = field(repr=False)
+    """For each row, where it stands in the file, counted from 1."""
+    values: NDArray[np.float64] | None = field(default=None, repr=False)
+    """None for text."""
+    groups: Categories | None = field(default=None, repr=False)
+    """For text, and for values whose spelling or order is their own (007, 2024-03)."""
+    problem: Problem | None = None
+    notes: list[str] = field(default_factory=list)
+    """What was assumed about this column alone."""
+    cell_unit: str | None = None
+    """The unit that the cells themselves carry: `%` for 45%, `$` for $5, `h` for 10:30."""
+    is_ordered: bool = False
+    """Whether `data.order` named it."""
+    conventions: Conventions = field(default=Conventions(), repr=False)
+
+    def __post_init__(self) -> None:
+        # Every caller is handed the same arrays.
+        for array in (self.values, self.groups and self.groups.codes):
+            if array is not None:
+                array.flags.writeable = False
+
+    @property
+    def missing(self) -> NDArray[np.bool_]:
+        return self.categories().codes < 0 if self.values is None else np.isnan(self.values)
+
+    def numbers(self, field: str) -> NDArray[np.float64]:
+        """Each row's value, NaN where missing; a date is its days since 1970-01-01.
+
+        A text column is refused, with the line and value that make it text; `field` is the
+        request's field to blame.
+        """
+        if self.values is None:
+            problem = self.problem or Problem(f"Column {self.name!r} holds text, not numbers.")
+            raise Refusal(problem.message, field=field, suggestion=problem.suggestion)
+        return self.values
+
+    def categories(self) -> Categories:
+        return self.groups or self._values_as_groups
+
+    def take(self, rows: Rows) -> Self:
+        return replace(
+            self,
+            lines=self.lines[rows],
+            values=None if self.values is None else self.values[rows],
+            groups=self.groups and self.groups.take(rows),
+        )
+
+    @cached_property
+    def _values_as_groups(self) -> Categories:
+        assert self.values is not None
+        present = ~np.isnan(self.values)
+        codes = np.full(len(present), -1, dtype=np.intp)
+        distinct, codes[present] = np.unique(self.values[present], return_inverse=True)
+        codes.flags.writeable = False
+        if self.kind == "date":
+            return Categories(date_texts(distinct.tolist()), codes)
+        return Categories(list(map(number_text, distinct.tolist())), codes)

@@ -1,0 +1,163 @@
+"""Dates and times as people write them. A date is held as its days since 1970-01-01."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figures.tables.cells import EPOCH, MILLISECONDS_PER_DAY
+from figures.tables.numerals import Misfit
+
+_MONTH_NAMES = """
+    january januar janvier enero janeiro gennaio januari janv ene gen;
+    february februar février febrero fevereiro febbraio februari févr fev;
+    march märz mars marzo março maart mrz mär; april avril abril aprile avr abr;
+    may mai mayo maio maggio mei mag; june juni juin junio junho giugno giu;
+    july juli juillet julio julho luglio juil lug; august août agosto augustus ago;
+    september septembre septiembre setembro settembre sept set;
+    october oktober octobre octubre outubro ottobre okt ott;
+    november novembre noviembre novembro;
+    december dezember décembre diciembre dezembro dicembre dez déc dic
+"""
+_MONTHS = {
+    name: number
+    for number, names in enumerate(_MONTH_NAMES.split(";"), start=1)
+    for name in (*names.split(), names.split()[0][:3])
+}
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_TIME = (
+    r"(?:(?:t|,? | at )(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?"
+    r" ?(?P<half>[ap]\.?m\.?)? ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
+)
+_NAME = r"(?P<month>[^\W\d_]{3,10})\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_FORMS = (
+    r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)" + _TIME,
+    r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<other>\d\d?)(?P=mark)(?P<year>\d{4})" + _TIME,
+    r"(?P<first>\d\d?)(?P<mark>/)(?P<other>\d\d?)/(?P<year>\d\d)" + _TIME,
+    r"(?P<first>\d\d)(?P<mark>[-.])(?P<other>\d\d)(?P=mark)(?P<year>\d\d)" + _TIME,
+    rf"{_WEEKDAY}{_DAY}(?:[- /]| de )?{_NAME}(?:,? |[-/]| de )?(?P<year>\d{{4}}|\d\d){_TIME}",
+    rf"{_WEEKDAY}{_NAME} {_DAY},? (?P<year>\d{{4}}){_TIME}",
+    r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?" + _TIME,
+    r"(?P<year>[12]\d{3})(?:[-/]|m)(?P<month>\d\d)",
+    r"(?P<month>\d\d)/(?P<year>(?:19|20)\d\d)",
+    rf"{_NAME}[- ](?P<year>\d{{4}})",
+    rf"(?P<year>\d{{4}})[- ]{_NAME}",
+    r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])",
+    r"q(?P<quarter>[1-4])[- ](?P<year>\d{4})",
+)
+_ISO_LINE = r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?"
+_CLOCK = r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?"
+_FIRST_DAY, _LAST_DAY = (day.toordinal() - EPOCH.toordinal() for day in (date.min, date.max))
+
+
+@dataclass(frozen=True)
+class Dates:
+    readings: dict[str, NDArray[np.float64]]
+    """By order, "day" or "month" first; the one key is "" if the order makes no difference."""
+    remarks: list[str] = field(default_factory=list)
+    are_periods: bool = False
+    """Whether they are months or quarters, each standing at its first day."""
+
+
+def is_date(text: str) -> bool:
+    return len(text) >= 6 and isinstance(_read_each([text]), Dates)
+
+
+def read_dates(texts: list[str]) -> Dates | Misfit:
+    if texts and not is_date(texts[0]):
+        return Misfit(0)
+    return _read_iso(texts) or _read_each(texts)
+
+
+def read_clock(text: str) -> float | None:
+    """The hours in a time of day or a duration: 10:30 is 10.5."""
+    match = re.fullmatch(_CLOCK, text.lower()) if ":" in text else None
+    if not match:
+        return None
+    return _hour(match[1], match[4]) + int(match[2]) / 60 + float(match[3] or 0) / 3600
+
+
+def _read_iso(texts: list[str]) -> Dates | None:
+    if not all(map(re.compile(_ISO_LINE, re.ASCII).fullmatch, texts)):
+        return None
+    try:
+        moments = np.array(texts, dtype="datetime64[ms]")
+    except ValueError:
+        return None
+    return Dates({"": moments.astype(np.int64) / MILLISECONDS_PER_DAY})
+
+
+def _read_each(texts: list[str]) -> Dates | Misfit:
+    readings = {order: np.empty(len(texts)) for order in ("day", "month")}
+    remarks: dict[str, None] = {}
+    ruled_out_by = 0
+    are_periods = are_dotted = True
+    for index, text in enumerate(texts):
+        parts = _parts(text)
+        days = {order: parts and _days(parts, order) for order in ("day", "month")}
+        if not parts or days["day"] is days["month"] is None:
+            return Misfit(index)
+        for order, day in days.items():
+            if order in readings and isinstance(day, float):
+                readings[order][index] = day
+            elif order in readings:
+                if len(readings) == 1:
+                    return Misfit(index, ruled_out_by)
+                del readings[order]
+                ruled_out_by = index
+        are_periods &= "day" not in parts and "first" not in parts
+        are_dotted &= "first" not in parts or parts["mark"] == "."
+        if len(parts["year"]) == 2:
+            remarks["two-digit years as 1969 to 2068"] = None
+        if parts.get("zone", "z").strip("+-0:") not in {"", "z", "utc", "gmt"}:
+            remarks["times with a zone as UTC"] = None
+    if len(readings) == 2 and np.array_equal(readings["day"], readings["month"]):
+        readings = {"": readings["day"]}
+    elif len(readings) == 2 and are_dotted:
+        del readings["month"]  # No country writes the month first with dots.
+    return Dates(readings, list(remarks), are_periods)
+
+
+def _parts(text: str) -> dict[str, str] | None:
+    if len(text) > 60 or not re.search(r"\d\d", text):
+        return None
+    text = text.lower()
+    for form in _FORMS:
+        if match := re.fullmatch(form, text):
+            return {name: part for name, part in match.groupdict().items() if part}
+    return None
+
+
+def _days(parts: dict[str, str], order: str) -> float | None:
+    day, month = parts.get("day", "1"), parts.get("month", "1")
+    if "first" in parts:
+        day, month = (parts["first"], parts["other"])[:: 1 if order == "day" else -1]
+    if "quarter" in parts:
+        month = str(int(parts["quarter"]) * 3 - 2)
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year += 1900 if year >= 69 else 2000
+    try:
+        days = date(year, _MONTHS.get(month) or int(month), int(day)).toordinal()
+    except ValueError:
+        return None
+    hour = _hour(parts.get("hour", "0"), parts.get("half"))
+    minutes = hour * 60 + int(parts.get("minute", 0)) - _zone_minutes(parts.get("zone", "z"))
+    seconds = minutes * 60 + float(parts.get("second", "0").replace(",", "."))
+    ticks = (days - EPOCH.toordinal()) * MILLISECONDS_PER_DAY + int(round(seconds * 1000, 3))
+    moment = ticks / MILLISECONDS_PER_DAY
+    return moment if hour <= 24 and _FIRST_DAY <= moment < _LAST_DAY + 1 else None
+
+
+def _hour(hour: str, half: str | None) -> int:
+    return int(hour) % 12 + 12 * half.startswith("p") if half else int(hour)
+
+
+def _zone_minutes(zone: str) -> int:
+    if zone[0] not in "+-":
+        return 0
+    minutes = int(zone[1:3]) * 60 + int(zone[3:].lstrip(":") or 0)
+    return -minutes if zone[0] == "-" else minutes

@@ -1,0 +1,101 @@
+"""Finding where the data end: above notes, sources and totals."""
+
+import re
+
+import numpy as np
+
+from figures.tables.grid import MARGIN_ROWS
+from figures.tables.numerals import Numbers, read_numbers, read_numeral
+from figures.tables.profile import Profile, Row
+
+_REMARK = re.compile(
+    r"(?i)(?:sources?|notes?|generated|exported|end of|copyright)\b|[*†©#]|\(\d+ rows?"
+)
+_SUMMARY = re.compile(
+    r"(?i)(?:(?:grand |sub)?totals?|sum|summe|gesamt|итого|合计|合計|mean|average|avg|median|sd|sem"
+    r"|st\.? ?dev|std|min|max|count|n):?"
+)
+
+
+def find_end(profile: Profile, start: int) -> int:
+    """The index after the last row of data, which begin at `start`."""
+    end = len(profile.grid)
+    floor = max(start + 1, end - MARGIN_ROWS)
+    while end > floor:
+        if _is_note(profile, end - 1, start):
+            end -= 1
+        elif (top := _top_of_remarks(profile, end, floor)) is not None:
+            end = top
+        else:
+            break
+    top = end
+    while top > max(floor, start + 2) and _SUMMARY.fullmatch(profile.row(top - 1).first):
+        top -= 1
+    if top < end and _is_summary(profile, start, top):
+        end = top
+    return end
+
+
+def continues_column(profile: Profile, index: int, start: int) -> bool:
+    """Whether a row's first cell is like those above it."""
+    row = profile.row(index)
+    column = min(row.filled, default=0)
+    if column in profile.value_columns:
+        return column not in row.words
+    above = profile.grid.take(slice(max(start, index - MARGIN_ROWS), index))
+    return bool((above.column(column) == row.first).any())
+
+
+def _is_note(profile: Profile, index: int, start: int) -> bool:
+    row = profile.row(index)
+    if profile.is_data(row):
+        return False
+    is_sparse = len(row.filled) == 1 < profile.fill or len(row.filled) * 2 <= profile.fill
+    is_remark = bool(_REMARK.match(row.first)) and bool(row.words)
+    if row.values & profile.value_columns and not is_remark:
+        return len(row.words & profile.value_columns) > 1 and len(row.cells) != profile.width
+    if continues_column(profile, index, start):
+        return False
+    if len(row.cells) != profile.width:
+        return bool(profile.value_columns) or is_sparse or is_remark
+    if is_remark:
+        return is_sparse or bool(profile.value_columns)
+    is_prose = row.first.count(" ") >= 4
+    return is_sparse and (bool(row.words & profile.value_columns) or row.follows_gap or is_prose)
+
+
+def _top_of_remarks(profile: Profile, end: int, floor: int) -> int | None:
+    """Where a last block of rows begins, if none of them is data and the first is set apart."""
+    for index in range(end - 1, max(floor, end - 20) - 1, -1):
+        row = profile.row(index)
+        if row.values & profile.value_columns and not _REMARK.match(row.first):
+            return None
+        if len(row.filled) >= profile.fill and not (row.follows_gap and _REMARK.match(row.first)):
+            return None
+        if row.follows_gap or row.words & profile.value_columns:
+            return index if row.words and not continues_column(profile, index, floor - 1) else None
+    return None
+
+
+def _is_summary(profile: Profile, start: int, index: int) -> bool:
+    """Whether a row called Total or Mean sums up the rows above, and is not one of them."""
+    row, body = profile.row(index), profile.grid.take(slice(start, index))
+    if continues_column(profile, index, start):
+        return False
+    if min(row.filled) in profile.value_columns or row.follows_gap:
+        return True
+    return any(_sums_up(row, column, body.column(column).tolist()) for column in row.values)
+
+
+def _sums_up(row: Row, column: int, cells: list[str]) -> bool:
+    numbers = read_numbers([cell for cell in cells if cell not in row.markers])
+    numeral = read_numeral(row.cells[column])
+    if not isinstance(numbers, Numbers) or numeral is None:
+        return False
+    for mark, values in numbers.readings.items():
+        stated = numeral.with_comma if mark == "," else numeral.with_point or numeral.with_comma
+        if stated is not None and len(values):
+            with np.errstate(all="ignore"):
+                if np.isclose([values.sum(), values.mean()], stated, rtol=0.005).any():
+                    return True
+    return False

@@ -1,0 +1,83 @@
+"""A file's cells as rows of text, before anything is known about what they mean."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.dtypes import StringDType
+from numpy.typing import NDArray
+
+from proofplate import limits
+
+Strings = np.ndarray[tuple[int], StringDType]
+
+MARGIN_ROWS = 1000
+"""How far from its ends a table's titles and footers are looked for."""
+_CELLS_PER_BATCH = 100_000
+BYTES_PER_CELL = 16
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows of any length, stored end to end: a Python string for each cell would take gigabytes."""
+
+    cells: Strings
+    starts: NDArray[np.intp]
+    widths: NDArray[np.intp]
+    lines: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def row(self, index: int) -> list[str]:
+        start = self.starts[index]
+        cells: list[str] = self.cells[start : start + self.widths[index]].tolist()
+        return cells
+
+    def column(self, index: int) -> Strings:
+        # The last cell is an empty one, for rows that are too short.
+        cells: Strings = self.cells[np.where(index < self.widths, self.starts + index, -1)]
+        return cells
+
+    def take(self, rows: slice | NDArray[np.bool_] | NDArray[np.intp]) -> "Grid":
+        return Grid(self.cells, self.starts[rows], self.widths[rows], self.lines[rows])
+
+    def extents(self) -> NDArray[np.intp]:
+        """Each row's width without the empty cells at its end."""
+        filled = np.flatnonzero(self.cells != "")
+        last = filled[np.searchsorted(filled, self.starts + self.widths) - 1]
+        return last - self.starts + 1
+
+
+def collect_grid(rows: Iterable[tuple[int, list[str]]]) -> Grid:
+    """Gather (line, cells) pairs, leaving out blank rows, and stop as soon as a limit is passed."""
+    batches: list[Strings] = []
+    widths: list[int] = []
+    lines: list[int] = []
+    batch: list[str] = []
+    cell_count = 0
+    for line, row in rows:
+        if not "".join(row).strip():
+            continue
+        batch += row
+        widths.append(len(row))
+        lines.append(line)
+        if len(batch) >= _CELLS_PER_BATCH:
+            cell_count += len(batch)
+            enforce_size(len(lines) - 2 * MARGIN_ROWS, cell_count)
+            batches.append(_stripped(batch))
+            batch = []
+    batches.append(_stripped([*batch, ""]))
+    row_widths = np.array(widths, dtype=np.intp)
+    starts = np.cumsum(row_widths) - row_widths
+    return Grid(np.concatenate(batches), starts, row_widths, np.array(lines, dtype=np.intp))
+
+
+def enforce_size(row_count: int, cell_count: int) -> None:
+    limits.ROWS.enforce(row_count, "The table", field="data")
+    megabytes = cell_count * BYTES_PER_CELL / limits.MEGABYTE
+    limits.UNPACKED_MB.enforce(megabytes, f"The table, at {cell_count:,} cells,", field="data")
+
+
+def _stripped(cells: list[str]) -> Strings:
+    return np.array(list(map(str.strip, cells)), dtype=StringDType())

@@ -1,0 +1,133 @@
+"""Finding the row that names the columns, and the row of units under it."""
+
+import re
+from itertools import pairwise
+
+from figures.tables.dates import is_date
+from figures.tables.grid import MARGIN_ROWS
+from figures.tables.numerals import read_numeral
+from figures.tables.profile import Profile, Row
+from figures.tables.units import as_unit
+
+_DETAIL = re.compile(
+    r"(?i).*[:=]$|(?:source|export|generat|creat|author|title|report|user|operator|instrument"
+    r"|version|file|rows|records|updated|printed|downloaded)"
+)
+_NO_UNIT = frozenset({"", "-", "–", "—", "1", "unit", "units", "none", "na", "n/a", "unitless"})
+
+
+def find_header(profile: Profile) -> int | None:
+    """The header's index among the rows, or None if the data come without one."""
+    count = min(len(profile.grid), MARGIN_ROWS)
+    if not profile.value_columns:
+        full = (index for index in range(count) if _breadth(profile.row(index)) >= profile.fill)
+        return next(full, 0)
+    start = _start_of_data(profile, count)
+    best: int | None = None
+    for index in range(start):
+        row = profile.row(index)
+        if _could_name_columns(profile, row) and (best is None or _beats(profile, index, best)):
+            best = index
+    if best is not None and _breadth(profile.row(best)) >= profile.fill - 1:
+        is_outdone = _breadth(profile.row(best)) < _breadth(profile.row(start))
+        return start if is_outdone and _is_series_of_names(profile, start) else best
+    return start if _is_series_of_names(profile, start) else best
+
+
+def first_data_row(profile: Profile) -> int:
+    count = min(len(profile.grid), MARGIN_ROWS)
+    is_title = (_breadth(profile.row(i)) * 2 <= profile.fill for i in range(count))
+    return next((i for i, skip in enumerate(is_title) if not skip or profile.row(i).values), 0)
+
+
+def read_units(profile: Profile, row: Row) -> list[str | None] | None:
+    """Each column's unit, if this is a row of units."""
+    if not profile.value_columns or any(row.cells[index] != "1" for index in row.values):
+        return None
+    bare = [re.sub(r"^[(\[](.*)[)\]]$", r"\1", cell).strip() for cell in row.cells]
+    given = [i for i, cell in enumerate(bare) if cell.lower() not in _NO_UNIT]
+    over_values = [index for index in given if index in profile.value_columns]
+    known = [index for index in over_values if as_unit(bare[index])]
+    is_bracketed = all(bare[index] != row.cells[index] for index in given)
+    if not over_values or not (is_bracketed or len(known) * 2 >= len(over_values)):
+        return None
+    units: list[str | None] = [None] * len(bare)
+    for index in over_values:
+        # The row is known to hold units, so one that is not in our vocabulary is taken as written.
+        is_format = re.search(r"(?i)yy|hh:|^(?:date|time|text|number|count|id)$", bare[index])
+        units[index] = as_unit(bare[index]) or (None if is_format else bare[index])
+    return units
+
+
+def _breadth(row: Row) -> int:
+    """How many different names a row could give. A table's corner is often left empty."""
+    return len({row.cells[index] for index in row.filled}) + (
+        len(row.filled) > 1 and not row.cells[0]
+    )
+
+
+def _start_of_data(profile: Profile, count: int) -> int:
+    """The first of three rows of data in a row, or else of the longest run."""
+    best = longest = run = 0
+    for index in range(count):
+        run = run + 1 if profile.is_data(profile.row(index)) else 0
+        if run >= max(longest, 1):
+            best, longest = index - run + 1, run
+        if run == 3 and not _DETAIL.match(profile.row(index).first):
+            break
+    return best if longest else count - 1
+
+
+def _could_name_columns(profile: Profile, row: Row) -> bool:
+    is_broad = (
+        len(row.filled) * 2 > profile.fill
+        or len(row.cells) == profile.width == 2
+        and not row.cells[0]
+    )
+    return is_broad and not profile.is_data(row)
+
+
+def _beats(profile: Profile, index: int, holder: int) -> bool:
+    """Whether a later row is a better header than an earlier one."""
+    row, earlier = profile.row(index), profile.row(holder)
+    if read_units(profile, row) and not row.follows_gap and index == holder + 1:
+        is_all_named = len(earlier.filled) >= len(row.filled)
+        if is_all_named:
+            return False
+    between = [profile.row(other) for other in range(holder + 1, index)]
+    if any(profile.is_data(other) and not _DETAIL.match(other.first) for other in between):
+        is_narrower = len(earlier.filled) < len(row.filled) and row.follows_gap
+        return is_narrower and not row.values
+    if not row.words & profile.value_columns and earlier.words & profile.value_columns:
+        return False
+    if _breadth(row) != _breadth(earlier):
+        return _breadth(row) > _breadth(earlier) and len(row.values) <= len(earlier.values)
+    is_detail = earlier.first.endswith((":", "=")) or len(earlier.filled) < len(row.filled)
+    return (row.follows_gap or is_detail or bool(between)) and not row.values
+
+
+def _is_series_of_names(profile: Profile, index: int) -> bool:
+    """Whether a row that looks like data is a header such as "Country, 2000, 2001"."""
+    row = profile.row(index)
+    if not row.values or index + 1 >= len(profile.grid):
+        return False
+    below = [profile.row(i) for i in range(index + 1, min(index + 9, len(profile.grid)))]
+    if row.words & profile.value_columns or (not row.cells[0] and all(r.cells[0] for r in below)):
+        return True
+    if _is_series(row):
+        return not all(map(_is_series, below)) and (bool(row.words) or _are_years(row))
+    return False
+
+
+def _are_years(row: Row) -> bool:
+    return all(re.fullmatch(r"(?:1[89]|2[01])\d\d", row.cells[index]) for index in row.values)
+
+
+def _is_series(row: Row) -> bool:
+    texts = [row.cells[index] for index in sorted(row.values)]
+    if len(texts) > 1 and (_are_years(row) or all(map(is_date, texts))):
+        return len(set(texts)) == len(texts)
+    numerals = [read_numeral(text) for text in texts]
+    numbers = [n.with_point for n in numerals if n and n.with_point is not None]
+    is_round = all(len(text.strip("0.")) <= 2 or text.isdecimal() for text in texts)
+    return len(numbers) > 2 and is_round and all(a < b for a, b in pairwise(numbers))

@@ -1,0 +1,304 @@
+"""From a column's cells to numbers, dates or text, with a note of each assumption."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figures.tables.cells import folded, tidy
+from figures.tables.column import Categories, Column, Conventions, Problem
+from figures.tables.dates import Dates, is_date, read_clock, read_dates
+from figures.tables.labels import label_and_unit
+from figures.tables.missing import MARKERS, MARKERS_IN_TEXT, find_sentinels
+from figures.tables.numerals import Misfit, Numbers, read_numbers, read_numeral
+from figures.tables.wording import listed, quoted
+
+# Leading zeros, or more digits than a float can hold: an identifier, whose spelling matters.
+_IDENTIFIER = re.compile(r"^(?:0[0-9]+|[0-9]{16,})$", re.MULTILINE)
+# What a separator suggests when nothing else decides between 1.234 and 1,234.
+_USUAL_DECIMAL = {(",", "."): ".", (",", ","): ".", (";", ","): ","}
+_MARK_NAMES = {".": "point", ",": "comma"}
+
+
+@dataclass(frozen=True)
+class Inference:
+    column: Column
+    decimal: str | None = None
+    """The decimal mark that the cells prove."""
+    is_ambiguous: bool = False
+    """Whether knowing the file's decimal mark would help."""
+
+
+@dataclass(frozen=True)
+class _Cells:
+    """A column's cells, with repeats stored once."""
+
+    texts: list[str]
+    codes: NDArray[np.intp]
+
+    def without(self, markers: frozenset[str]) -> "_Cells":
+        is_kept = ~np.fromiter(map(markers.__contains__, self.texts), np.bool_, len(self.texts))
+        if is_kept.all():
+            return self
+        new_codes = np.append(np.where(is_kept, np.cumsum(is_kept) - 1, -1), -1)
+        return _Cells(list(compress(self.texts, is_kept.tolist())), new_codes[self.codes])
+
+    def spread(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """A value for each row, from a value for each text."""
+        return np.append(values, np.nan)[self.codes]
+
+    def as_groups(self) -> Categories:
+        names, codes = encode(self.texts)
+        return Categories(names, np.append(codes, -1)[self.codes])
+
+
+def encode(texts: list[str]) -> tuple[list[str], NDArray[np.intp]]:
+    """The different texts as first met, and each text's place among them."""
+    places: defaultdict[str, int] = defaultdict()
+    places.default_factory = places.__len__
+    codes = np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))
+    places.default_factory = None  # Breaks the cycle, so that the memory is freed at once.
+    return list(places), codes
+
+
+def looks_like_value(text: str) -> bool:
+    return read_numeral(text) is not None or is_date(text) or read_clock(text) is not None
+
+
+def infer_column(
+    name: str,
+    texts: list[str],
+    lines: NDArray[np.intp],
+    conventions: Conventions,
+    unit: str | None = None,
+) -> Inference:
+    """`unit` is the one in a row of units, which outranks one in the name."""
+    label, unit_in_name = label_and_unit(name)
+    column = Column(name, "text", label, unit or unit_in_name, lines, conventions=conventions)
+    cells = _tidied(texts)
+    values = cells.without(MARKERS | conventions.missing)
+    if not values.texts and not MARKERS_IN_TEXT.issuperset({*cells.texts} - conventions.missing):
+        return Inference(_as_text(column, cells, None))
+    column_of_values = replace(column, notes=_marker_notes(column, cells, MARKERS))
+
+    numbers = read_numbers(values.texts)
+    if isinstance(numbers, Numbers):
+        mark = _decimal_mark(numbers, values.texts, conventions)
+        is_ambiguous = len(numbers.readings) > 1
+        if mark is None:
+            problem = _ambiguous_number(column, values, numbers)
+            return Inference(_as_text(column, cells, problem), is_ambiguous=True)
+        column = _as_numbers(column_of_values, values, numbers, mark)
+        return Inference(column, None if is_ambiguous else mark or None, is_ambiguous)
+
+    dates = read_dates(values.texts)
+    if isinstance(dates, Dates) and len(dates.readings) == 1:
+        return Inference(_as_dates(column_of_values, values, dates))
+    if isinstance(dates, Dates):
+        return Inference(_as_text(column, cells, _ambiguous_date(column, values, dates)))
+    if clock := _as_clock(column_of_values, values):
+        return Inference(clock)
+    misfit = max(numbers, dates, key=lambda misfit: misfit.index)
+    problem = _misfit_problem(column, values, misfit, "date" if misfit is dates else "number")
+    return Inference(_as_text(column, cells, problem))
+
+
+def _tidied(texts: list[str]) -> _Cells:
+    # Looking for repeats costs more than it saves in a long column of measurements.
+    if len(texts) > 2000 and len(set(texts[:2000])) > 1900:
+        codes = np.arange(len(texts))
+    else:
+        texts, codes = encode(texts)
+    joined = "|".join(texts)
+    if " " in joined or not (joined.isascii() and joined.isprintable()):
+        texts = list(map(tidy, texts))
+    return _Cells(texts, codes)
+
+
+def _marker_notes(column: Column, cells: _Cells, markers: frozenset[str]) -> list[str]:
+    found = sorted((markers | column.conventions.missing).intersection(cells.texts) - {""})
+    return [f"Column {column.name!r}: read {listed(found)} as missing."] if found else []
+
+
+def _decimal_mark(numbers: Numbers, texts: list[str], conventions: Conventions) -> str | None:
+    if len(numbers.readings) == 1:
+        return next(iter(numbers.readings))
+    written = "." if any("." in text for text in texts) else ","
+    if written == "." and conventions.is_typed:
+        return "."
+    usual = "." if written == "." and conventions.separator != ";" else None
+    return conventions.decimal or _USUAL_DECIMAL.get((conventions.separator or "", written), usual)
+
+
+def _as_numbers(column: Column, cells: _Cells, numbers: Numbers, mark: str) -> Column:
+    name, notes = column.name, list(column.notes)
+    distinct = numbers.readings[mark]
+    if len(numbers.readings) > 1:
+        index = _first_difference(numbers.readings)
+        text = cells.texts[index]
+        conventions = column.conventions
+        is_usual = mark == "." and (conventions.is_typed or conventions.separator == ",")
+        if mark not in text or not (is_usual or conventions.decimal == mark):
+            role = "the decimal mark" if mark in text else "a thousands mark"
+            notes.append(
+                f"Column {name!r}: read {quoted(text)} as {distinct[index]:g}, taking the "
+                f"{_MARK_NAMES['.' if '.' in text else ',']} as {role}."
+            )
+    if numbers.unit:
+        notes.append(f"Column {name!r}: its cells give their numbers in {numbers.unit}.")
+    values = cells.spread(distinct)
+    if np.isinf(distinct).any():
+        notes.append(f"Column {name!r}: read numbers too large to hold as missing.")
+        values[np.isinf(values)] = np.nan
+    for marker in sorted(column.conventions.missing):
+        numeral = read_numeral(marker)
+        if numeral and numeral.with_point is not None and numeral.with_point in distinct:
+            notes.append(f"Column {name!r}: read {quoted(marker)} as missing.")
+            values[values == numeral.with_point] = np.nan
+    sentinels, sentinel_notes = find_sentinels(name, values)
+    for sentinel in sentinels:
+        values[values == sentinel] = np.nan
+    is_spelled = (numbers.unit or "").isalpha() or (
+        not mark and _IDENTIFIER.search("\n".join(cells.texts))
+    )
+    return replace(
+        column,
+        kind="number",
+        values=values,
+        groups=_spelled_groups(cells, values) if is_spelled else None,
+        notes=list(dict.fromkeys(notes + sentinel_notes)),
+        cell_unit=numbers.unit,
+    )
+
+
+def _as_dates(column: Column, cells: _Cells, dates: Dates) -> Column:
+    [(order, distinct)] = dates.readings.items()
+    remarks = [f"dates with the {order} first"] if order else []
+    if dates.are_periods:
+        remarks.append("each month or quarter as its first day")
+    notes = [f"Column {column.name!r}: read {remark}." for remark in remarks + dates.remarks]
+    values = cells.spread(distinct)
+    groups = _spelled_groups(cells, values) if dates.are_periods else None
+    return replace(column, kind="date", values=values, groups=groups, notes=column.notes + notes)
+
+
+def _as_clock(column: Column, cells: _Cells) -> Column | None:
+    hours = []
+    for text in cells.texts:
+        if (hour := read_clock(text)) is None:
+            return None
+        hours.append(hour)
+    has_seconds = all(text.count(":") == 2 for text in cells.texts)
+    if has_seconds:
+        unit = column.unit if column.unit in {"min", "s"} else "h"
+        scale, reading = {"h": 1, "min": 60, "s": 3600}[unit], "hours, minutes and seconds"
+    elif column.unit == "min" or "mm:ss" in column.name.lower():
+        unit, scale, reading = "min", 1, "minutes and seconds"
+    elif max(hours) <= 24 and not all(text.startswith("1:") for text in cells.texts):
+        unit, scale, reading = "h", 1, "hours and minutes"
+    else:
+        return None  # 1:10 and 1:20 are dilutions, and 45:10 may be minutes.
+    if column.unit not in {None, unit}:
+        return None
+    values = cells.spread(np.array(hours) * scale)
+    note = f"Column {column.name!r}: read {quoted(cells.texts[0])} as {reading}, counted in {unit}."
+    return replace(
+        column,
+        kind="number",
+        values=values,
+        groups=_spelled_groups(cells, values),
+        notes=[*column.notes, note],
+        cell_unit=unit,
+    )
+
+
+def _spelled_groups(cells: _Cells, values: NDArray[np.float64]) -> Categories:
+    """The cells as they are spelled, in the order of their values."""
+    groups = cells.as_groups()
+    by_name = np.full(len(groups.names) + 1, np.nan)
+    by_name[groups.codes] = values
+    return groups.arranged(np.argsort(by_name, kind="stable")[: np.isfinite(by_name).sum()])
+
+
+def _as_text(column: Column, cells: _Cells, problem: Problem | None) -> Column:
+    markers, notes = MARKERS_IN_TEXT, []
+    if "NA" in cells.texts and "NA" not in column.conventions.missing and _are_codes(cells.texts):
+        markers -= {"NA"}
+        notes.append(
+            f"Column {column.name!r}: kept 'NA' as a code like the others. "
+            "If it marks a missing value, add it to data.missing."
+        )
+    groups = cells.without(markers | column.conventions.missing).as_groups()
+    notes += _marker_notes(column, cells, markers) + _near_repeat_notes(column, groups.names)
+    return replace(column, groups=groups, problem=problem, notes=notes)
+
+
+def _are_codes(texts: list[str]) -> bool:
+    """Among countries NA is Namibia, and among continents North America."""
+    codes = set(texts) - {""}
+    return len(codes) > 4 and all(len(code) == 2 and code.isupper() for code in codes)
+
+
+def _near_repeat_notes(column: Column, names: list[str]) -> list[str]:
+    # They are not merged: AA, Aa and aa are three genotypes.
+    seen: dict[str, str] = {}
+    for name in names[:1000]:
+        twin = seen.setdefault(folded(name).rstrip("."), name)
+        if twin != name:
+            return [
+                f"Column {column.name!r}: kept {quoted(twin)} and {quoted(name)} apart, though "
+                "they are spelled almost alike. To merge them, use data.rename."
+            ]
+    return []
+
+
+def _first_difference(readings: dict[str, NDArray[np.float64]]) -> int:
+    one, other = readings.values()
+    return int(np.argmax(one != other))
+
+
+def _located(column: Column, cells: _Cells, index: int) -> str:
+    line = column.lines[np.argmax(cells.codes == index)]
+    return f"{quoted(cells.texts[index])} ({column.conventions.place} {line})"
+
+
+def _ambiguous_number(column: Column, cells: _Cells, numbers: Numbers) -> Problem:
+    index = _first_difference(numbers.readings)
+    small, large = sorted((values[index] for values in numbers.readings.values()), key=abs)
+    return Problem(
+        f"Column {column.name!r} is ambiguous: {_located(column, cells, index)} could be "
+        f"{small:g} or {large:g}, and nothing else in the table decides.",
+        f"Write {large:g} without a thousands mark, or {small:.4f} with a fourth decimal.",
+    )
+
+
+def _ambiguous_date(column: Column, cells: _Cells, dates: Dates) -> Problem:
+    index = _first_difference(dates.readings)
+    return Problem(
+        f"Column {column.name!r} is ambiguous: {_located(column, cells, index)} could have "
+        "the day or the month first, and no other date in it decides.",
+        "Write the dates as year-month-day, such as 2024-02-01.",
+    )
+
+
+def _misfit_problem(column: Column, cells: _Cells, misfit: Misfit, noun: str) -> Problem:
+    name, cell = column.name, _located(column, cells, misfit.index)
+    if misfit.contradicts is not None:
+        return Problem(
+            f"Column {name!r} writes its {noun}s in two ways: "
+            f"{_located(column, cells, misfit.contradicts)} and {cell}.",
+            "Write them all in the same way.",
+        )
+    if misfit.index == 0 and not any(map(looks_like_value, cells.texts[1:50])):
+        return Problem(
+            f"Column {name!r} holds text, such as {cell}, where numbers are needed.",
+            "Choose a column of numbers.",
+        )
+    suggestion = "Correct the cell or, if it marks a missing value, add it to data.missing."
+    if misfit.index == 0:
+        noun = "date" if any(map(is_date, cells.texts[1:50])) else "number"
+        suggestion += " If that row holds the column names, give it as data.headerRow."
+    return Problem(f"Column {name!r} holds {cell}, which is not a {noun}.", suggestion)

@@ -1,0 +1,74 @@
+"""From a request's `data` to the table that is drawn."""
+
+from dataclasses import replace
+
+from figures.spec.data import Cell, Data, Reading, Series
+from figures.tables.assembly import assemble_json
+from figures.tables.cells import tidy, value_text
+from figures.tables.column import Categories
+from figures.tables.inference import encode
+from figures.tables.json_rows import columns_of_objects
+from figures.tables.reading import read_table
+from figures.tables.shaping import filter_rows, order_values, rename_values
+from figures.tables.table import Table, TableFile
+from figures.tables.wording import counted, quoted
+from proofplate.errors import Refusal
+
+
+def load_table(data: Data, file: TableFile | None) -> Table:
+    """The table from `file`, `data.rows` or `data.series`: filtered, renamed and ordered."""
+    whole = _source_table(data, file)
+    original = filter_rows(whole, data.where)
+    return order_values(rename_values(original, data.rename, whole), data, whole)
+
+
+def _source_table(data: Data, file: TableFile | None) -> Table:
+    if file is not None:
+        return read_table(file, data)
+    if data.rows is not None:
+        return assemble_json(columns_of_objects(data.rows), data, "data.rows", [])
+    if data.series:
+        return _long_table(data)
+    raise Refusal(
+        "A chart needs data, and the request has none. Proofplate never makes data up.",
+        field="data",
+        suggestion="Give a table as data.file or data.dataset, or values as data.rows or "
+        "data.series.",
+    )
+
+
+def _long_table(data: Data) -> Table:
+    columns: dict[str, list[str]] = {"series": [], "x": [], "y": []}
+    names: set[str] = set()
+    for index, series in enumerate(data.series):
+        name, field = tidy(series.name) or f"Series {index + 1}", f"data.series.{index}"
+        if name in names:
+            raise Refusal(f"Two series are named {quoted(name)}.", field=f"{field}.name")
+        names.add(name)
+        x, y = _points(series, data, name, field)
+        columns["series"] += [name] * len(y)
+        columns["x"] += map(value_text, x)
+        columns["y"] += map(value_text, y)
+    table = assemble_json(columns, Reading(missing=data.missing), "data.series", [])
+    # A series' name is text and keeps its place, even if it is "2024" or "NA".
+    groups = Categories(*encode(columns["series"]))
+    named = replace(table.columns[0], kind="text", values=None, groups=groups, notes=[])
+    return replace(table, columns=[named, *table.columns[1:]])
+
+
+def _points(series: Series, data: Data, name: str, field: str) -> tuple[list[Cell], list[Cell]]:
+    x: list[Cell]
+    if series.values is None:
+        x, y, other = series.x or [], series.y or [], "its x has"
+    elif data.labels:
+        x, y, other = data.labels, series.values, "data.labels has"
+    else:
+        first = next(other.values for other in data.series if other.values is not None)
+        x, y, other = list(range(1, len(first) + 1)), series.values, "the first series has"
+    if len(x) != len(y):
+        raise Refusal(
+            f"Series {quoted(name)} has {counted(len(y), 'value')}, but {other} {len(x):,}.",
+            field=field,
+            suggestion="Make them the same length, with null for a missing value.",
+        )
+    return x, y

@@ -1,0 +1,51 @@
+"""The source-data CSV that journals ask for."""
+
+import csv
+import io
+import re
+
+import numpy as np
+
+from figures.tables.cells import date_texts, number_text
+from figures.tables.column import Column
+from figures.tables.table import Table
+
+_FORMULA_START = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_ROWS_PER_BATCH = 50_000
+
+
+def source_csv(table: Table, columns: list[str]) -> bytes:
+    """The named columns in UTF-8, with commas, decimal points and ISO dates."""
+    chosen = list(dict.fromkeys(table.column(name, "data") for name in columns))
+    output = io.BytesIO()
+    text = io.TextIOWrapper(output, encoding="utf-8", newline="")
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([_inert(column.name) for column in chosen])
+    for start in range(0, table.row_count, _ROWS_PER_BATCH):
+        rows = slice(start, start + _ROWS_PER_BATCH)
+        writer.writerows(zip(*(_cells(column, rows) for column in chosen), strict=True))
+    text.flush()
+    return output.getvalue()
+
+
+def _cells(column: Column, rows: slice) -> list[str]:
+    if column.values is None or _is_identifier(column):
+        groups = column.categories()
+        return [_inert(groups.names[c]) if c >= 0 else "" for c in groups.codes[rows].tolist()]
+    values = column.values[rows]
+    is_present = ~np.isnan(values)
+    present = values[is_present].tolist()
+    texts = iter(date_texts(present) if column.kind == "date" else map(number_text, present))
+    return [next(texts) if has_value else "" for has_value in is_present.tolist()]
+
+
+def _is_identifier(column: Column) -> bool:
+    groups = column.groups
+    return column.kind == "number" and groups is not None and all(map(str.isdecimal, groups.names))
+
+
+def _inert(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    is_formula = text.startswith(_FORMULA_START) and not _NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text

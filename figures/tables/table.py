@@ -1,0 +1,64 @@
+"""A table in memory: typed columns, and what was assumed in reading them."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from figures.tables.cells import folded
+from figures.tables.column import Categories, Column, Kind, Rows
+from figures.tables.wording import did_you_mean, listed, quoted
+from proofplate.errors import Refusal
+
+__all__ = ["Categories", "Column", "Kind", "Table", "TableFile"]
+
+
+@dataclass(frozen=True)
+class TableFile:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[Column]
+    row_count: int
+    notes: list[str]
+    """How the file as a whole was read, and which rows filters left out."""
+
+    def column(self, name: str, field: str) -> Column:
+        """Find a column, forgiving letter case; an unknown one is refused with the list."""
+        for spelling in (str, folded, _as_words):
+            wanted = spelling(name)
+            found = [column for column in self.columns if spelling(column.name) == wanted]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise Refusal(
+                    f"{quoted(name)} could be any of the columns "
+                    f"{listed([column.name for column in found])}.",
+                    field=field,
+                    suggestion="Spell it exactly as the table does.",
+                )
+        names = [column.name for column in self.columns]
+        labelled = [column.name for column in self.columns if folded(column.label) == folded(name)]
+        raise Refusal(
+            f"The table has no column {quoted(name)}. Its columns are {listed(names, 100)}.",
+            field=field,
+            suggestion=f"Did you mean {labelled[0]!r}?" if labelled else did_you_mean(name, names),
+        )
+
+    def take(self, rows: Rows) -> "Table":
+        """The rows picked by a mask, or by their positions."""
+        count = int(np.count_nonzero(rows)) if rows.dtype == np.bool_ else len(rows)
+        return Table([column.take(rows) for column in self.columns], count, list(self.notes))
+
+    def preview(self, count: int) -> list[list[str]]:
+        """The first rows as they were understood, with "" for what is missing."""
+        head = self.take(np.arange(min(count, self.row_count)))
+        columns = [column.categories().texts() for column in head.columns]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+
+def _as_words(name: str) -> str:
+    return re.sub("[ _]+", " ", folded(name))
