@@ -76,7 +76,7 @@ class Chart(Schema):
         | Annotated[list[float], Field(min_length=2, max_length=1001)]
         | None
     ) = None
-    """Histogram: about how many bins, or their exact edges."""
+    """Histogram: how many bins, or their exact edges."""
     points: bool | None = None
     """Whether to draw each observation on a bar, box or line chart."""
 

@@ -57,6 +57,8 @@ class Metadata(Schema):
     engine_used: Literal["vector", "image"]
     attempts: int
     """Every drawing made, the first included."""
+    delivered_attempt: int
+    """The one that the files show: the first to pass, or else the best."""
     verdict: Verdict
     qa_passed: bool
     qa_score: float | None

@@ -1,0 +1,1 @@
+"""A table and a spec become a Plot, and a Plot becomes an SVG."""

@@ -1,0 +1,158 @@
+"""Fills in the chart type and columns that a request leaves open, and says why."""
+
+import re
+
+import numpy as np
+
+from figures.charts.source import is_names
+from figures.spec.chart import Chart, ChartType
+from figures.spec.normalised import Spec
+from figures.tables import Column, Table
+from proofplate.errors import Refusal
+
+_ROW_ID = re.compile(r"|row ?(names?|number)?|index|id|no\.?|#|unnamed.*|column \d+", re.IGNORECASE)
+_TIME = re.compile(
+    r"\b(year|yr|date|time|day|week|month|hour|minute|epoch|step)s?\b", re.IGNORECASE
+)
+_FEW_GROUPS = range(2, 8)
+
+
+def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
+    """The chart with its type and columns set, and the reason if anything was chosen."""
+    chart = _for_series(spec) if spec.data.series else spec.chart
+    given = chart
+    if not _has_columns(chart):
+        chart = _with_columns(chart, table)
+    reason = ""
+    if chart.type is None:
+        kind, reason = _type_for(chart, table)
+        chart = chart.model_copy(update={"type": kind})
+    if chart.type == "histogram" and spec.data.series and not spec.chart.x:
+        chart = chart.model_copy(update={"x": None})
+    picked = [
+        f"{option} = {', '.join(chart.y_columns) if option == 'y' else getattr(chart, option)}"
+        for option in ("x", "y", "group", "value")
+        if getattr(chart, option) and not getattr(given, option)
+    ]
+    sentences = [
+        f"No chart type was given; {chart.type} was chosen because {reason}." if reason else "",
+        f"Columns chosen from the table: {'; '.join(picked)}." if picked else "",
+    ]
+    return chart, " ".join(filter(None, sentences)) or None
+
+
+def _for_series(spec: Spec) -> Chart:
+    columns = {"x": "x", "y": "y", "group": "series" if len(spec.data.series) > 1 else None}
+    if spec.chart.type == "heatmap":
+        columns = {"x": "x", "y": "series", "value": "y"}
+    elif spec.chart.type == "box" and not spec.data.labels and spec.data.series[0].x is None:
+        columns = {"x": "series", "y": "y"}
+    open_columns = {key: name for key, name in columns.items() if not getattr(spec.chart, key)}
+    return spec.chart.model_copy(update=open_columns)
+
+
+def _has_columns(chart: Chart) -> bool:
+    if chart.type in {"line", "scatter", "heatmap"}:
+        return bool(chart.x and chart.y)
+    if chart.type == "box":
+        return bool(chart.y)
+    return bool(chart.x or chart.y)
+
+
+def _with_columns(chart: Chart, table: Table) -> Chart:
+    named = [chart.x, chart.group, chart.value, chart.size, chart.label, *chart.y_columns]
+    named += [chart.error_column, chart.se, chart.lower, chart.upper]
+    taken = {table.column(name, "chart").name for name in named if name}
+    free = [c for c in table.columns if c.name not in taken and not c.missing.all()]
+    free = [column for column in free if not _ROW_ID.fullmatch(column.label)] or free
+    names = [column for column in free if is_names(column)]
+    times = [column for column in free if _is_time(column)]
+    numbers = [c for c in free if c.kind != "date" and not is_names(c) and not _is_time(c)]
+    # A column with a unit or many values is more likely a measurement than a code.
+    numbers.sort(key=lambda column: (column.unit is None, _distinct(column) < 5))
+    groups = [column for column in names if _distinct(column) in _FEW_GROUPS]
+
+    if chart.type == "heatmap":
+        x = chart.x or _first(names + times + numbers)
+        measures = [column.name for column in numbers if column.name != x]
+        rows = _first([column for column in names + times if column.name != x])
+        if chart.y or not (rows and measures):
+            return chart.model_copy(update={"x": x, "y": chart.y or measures or None})
+        return chart.model_copy(update={"x": x, "y": rows, "value": chart.value or measures[0]})
+    if chart.type == "histogram":
+        return chart.model_copy(update={"x": _first(numbers + times)})
+
+    if chart.type in {"bar", "box"}:
+        candidates = groups + names + times if chart.type == "box" else names + times + numbers
+    elif chart.type is None:
+        timed = [time for time in times if _distinct(time) > 4 or _is_key([time], table)]
+        keys = [column for column in names if _is_key([column], table) and table.row_count <= 60]
+        measures = [column for column in numbers if _distinct(column) >= 5]
+        candidates = timed + keys + (numbers if len(measures) > 1 else groups + names + numbers)
+    else:
+        candidates = times + numbers + names if chart.type == "line" else numbers + times + names
+    x = chart.x or _first(candidates)
+    y = chart.y or _first([column for column in numbers if column.name != x])
+    if x is None and y is None:
+        raise Refusal("The table has no column that can be plotted.", field="data")
+    group = chart.group
+    if not (group or chart.x or chart.y) and y and x not in [column.name for column in names]:
+        group = _first(groups)
+    return chart.model_copy(update={"x": x, "y": y, "group": group})
+
+
+def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
+    x = table.column(chart.x, "chart.x") if chart.x else None
+    ys = [table.column(name, "chart.y") for name in chart.y_columns]
+    group = [table.column(chart.group, "chart.group")] if chart.group else []
+    if chart.value:
+        return "heatmap", "chart.value is given"
+    if chart.fit or chart.size or chart.label:
+        return "scatter", "only it has fits, sized markers and labelled points"
+    if x is None or not ys:
+        only = x or ys[0]
+        if is_names(only):
+            return "bar", f"{only.name!r} holds names, which can be counted"
+        return "histogram", f"{only.name!r} holds numbers with nothing to plot them against"
+    if is_names(x) and is_names(ys[0]):
+        raise Refusal(
+            f"Both {x.name!r} and {ys[0].name!r} hold text, so there is nothing to measure.",
+            field="chart.y",
+            suggestion="Name a column of numbers; or give only x and group, to count rows.",
+        )
+    along = ys[0] if is_names(ys[0]) else x
+    once = _is_key([along, *group], table)
+    if is_names(along):
+        if once or chart.error or chart.stacked:
+            return "bar", f"each name in {along.name!r} has one value to show"
+        return "box", f"each name in {along.name!r} has many values"
+    if _is_time(x):
+        return "line", f"{x.name!r} runs through time"
+    if once and not group and (np.diff(x.numbers("chart.x")) > 0).all():
+        return "line", f"{x.name!r} rises row by row, with one value at each step"
+    if once and group and _distinct(x) * _distinct(group[0]) == table.row_count:
+        return "line", f"every series has one value at each step of {x.name!r}"
+    return "scatter", f"{x.name!r} and {ys[0].name!r} are both numbers"
+
+
+def _first(columns: list[Column]) -> str | None:
+    return columns[0].name if columns else None
+
+
+def _is_time(column: Column) -> bool:
+    return column.kind == "date" or (column.kind == "number" and bool(_TIME.search(column.label)))
+
+
+def _distinct(column: Column) -> int:
+    if column.kind != "number":
+        return len(column.categories().names)
+    return len(np.unique(column.numbers("chart")[~column.missing]))
+
+
+def _is_key(columns: list[Column], table: Table) -> bool:
+    """Whether no two rows agree in all of these columns."""
+    combined = np.zeros(table.row_count, dtype=np.int64)
+    for column in columns:
+        values = column.numbers("chart") if column.kind == "number" else column.categories().codes
+        combined = combined * table.row_count + np.unique(values, return_inverse=True)[1]
+    return len(np.unique(combined)) == table.row_count

@@ -1,0 +1,191 @@
+"""Draws a Plot as an SVG."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from figures.charts.annotations import annotate
+from figures.charts.cells import MAX_VECTOR_CELLS, draw_cells
+from figures.charts.layers import (
+    Areas,
+    Bubbles,
+    Cells,
+    ErrorBars,
+    Layer,
+    Lines,
+    Markers,
+    rectangles,
+    strokes,
+    xy,
+)
+from figures.charts.layout import Layout, lay_out
+from figures.charts.legend import Entry
+from figures.charts.palette import color_ramp, series_styles
+from figures.charts.pens import Pens, as_path
+from figures.charts.plot import Plot
+from figures.geometry import Box, Floats
+from figures.page import Page
+from figures.spec.normalised import Spec
+from figures.svg.backend import SvgBackend
+from figures.svg.writer import Paint, SvgWriter, Tag
+from figures.text import markup
+
+MAX_VECTOR_MARKERS = 10_000
+MAX_LINE_POINTS = 20_000
+_LINE_RESOLUTION = 0.25
+"""In points: thinner than any line that we draw."""
+
+
+@dataclass(frozen=True)
+class Drawn:
+    svg: bytes
+    notes: list[str]
+
+
+def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
+    pens = Pens(plot, series_styles(plot, spec.chart, page), page)
+    layout = lay_out(plot, page, pens, spec.chart.legend)
+    easel = _Easel(layout, page, pens)
+    writer = easel.writer
+    ramp = color_ramp(plot.color, spec.chart) if plot.color else []
+
+    if page.paper.alpha:
+        writer.rectangle(Box(0, 0, page.width, layout.height), Paint(page.paper), Tag("paper"))
+    with writer.group("data"):
+        for layer in plot.layers:
+            easel.draw_layer(layer)
+            if isinstance(layer, Cells):
+                draw_cells(writer, layer, layout, ramp, page.dpi)
+    with writer.group("axes"):
+        if layout.color_bar:
+            writer.gradient(layout.color_bar[0], ramp, Tag("color-bar"))
+        easel.draw_rulers()
+    with writer.group("annotations"):
+        for label in annotate(plot, layout, page, pens):
+            writer.text(label)
+    with writer.group("legend"):
+        for entry, box in layout.legend.keys if layout.legend else []:
+            easel.draw_key(entry, box)
+        for label in layout.legend.labels if layout.legend else []:
+            writer.text(label)
+    if layout.title:
+        writer.text(layout.title)
+
+    svg = writer.finish(title=markup.plain(plot.title), description=spec.caption)
+    notes = [*easel.notes, *(note for ruler in layout.rulers for note in ruler.notes)]
+    return Drawn(svg, list(dict.fromkeys(notes)))
+
+
+class _Easel:
+    """A matplotlib Axes on the layout's frame, drawing into an SVG."""
+
+    def __init__(self, layout: Layout, page: Page, pens: Pens) -> None:
+        self.layout, self.page, self.pens = layout, page, pens
+        self.notes: list[str] = []
+        self.writer = SvgWriter(page.width, layout.height, page.family)
+        self.backend = SvgBackend(self.writer, page.dpi)
+        self.rule = Paint(stroke=page.ink, width=page.line_width)
+
+        frame, width, height = layout.frame, page.width, layout.height
+        figure = Figure(figsize=(width / 72, height / 72), dpi=72)
+        place = (frame.left / width, 1 - frame.bottom / height)
+        self.axes = Axes(figure, (*place, frame.width / width, frame.height / height))
+        x, y = layout.x.scale, layout.y.scale
+        if x.axis.kind == "log":
+            self.axes.set_xscale("log")
+        if y.axis.kind == "log":
+            self.axes.set_yscale("log")
+        self.axes.set_xlim(x.start, x.end)
+        self.axes.set_ylim(y.start, y.end)
+
+    def draw_layer(self, layer: Layer) -> None:
+        layout, points = self.layout, layer.points
+        places = layout.place(points)
+        in_view = layout.frame.padded(0.01).holds(places) | np.isnan(places).any(axis=1)
+        tag = Tag(layer.role, layer.series, None if in_view.all() else layout.frame)
+        if isinstance(layer, Cells) and layer.values.size > MAX_VECTOR_CELLS:
+            self._note_pixels(f"{layer.values.size:,} cells")
+        if isinstance(layer, Bubbles):
+            for center, radius in zip(places, self.pens.radii(layer.values), strict=True):
+                self._on_page(self.pens.bubble(layer.series, center, radius), tag)
+        if not isinstance(layer, Markers | Lines | Areas):
+            return
+
+        as_image = isinstance(layer, Markers) and self.pens.marker_count > MAX_VECTOR_MARKERS
+        if as_image:
+            self._note_pixels(f"{self.pens.marker_count:,} markers")
+        elif layer.role in {"line", "band"} and len(points) > MAX_LINE_POINTS:
+            points = points[_turning_points(places)]
+            self.notes.append(
+                f"Dense lines keep their first, last, highest and lowest value in every "
+                f"{_LINE_RESOLUTION} pt, which looks the same in print."
+            )
+        drawn = xy(layout.x.scale.drawn(points[:, 0]), layout.y.scale.drawn(points[:, 1]))
+        artist = self.pens.artist(layer, drawn)
+        artist.set_clip_on(False)
+        self.backend.draw(self.axes.add_artist(artist), tag, as_image=as_image)
+        if isinstance(layer, ErrorBars):
+            self._draw_caps(layer, places, Tag("error-cap", layer.series, tag.clip))
+
+    def draw_rulers(self) -> None:
+        square_ended = Paint(stroke=self.page.ink, width=self.page.line_width, cap="square")
+        for ruler in self.layout.rulers:
+            for role, points in ruler.rules.items():
+                paint = square_ended if role.endswith("-axis") else self.rule
+                self.writer.path(as_path(points), paint, Tag(role))
+            for label in ruler.labels:
+                self.writer.text(label)
+            if ruler.scale.axis.from_zero and ruler.scale.start * ruler.scale.end < 0:
+                zero = np.array([(-np.inf, 0), (np.inf, 0)])
+                ends = self.layout.place(zero if ruler is self.layout.y else zero[:, ::-1])
+                self.writer.path(as_path(ends), self.rule, Tag("zero-line"))
+
+    def draw_key(self, entry: Entry, box: Box) -> None:
+        center = np.array(box.center)
+        if entry.radius:
+            self._on_page(self.pens.bubble(None, center, entry.radius), Tag("key-size"))
+        for layer in entry.layers:
+            if isinstance(layer, Bubbles):
+                artist = self.pens.bubble(layer.series, center, box.height / 2.4)
+            else:
+                artist = self.pens.artist(layer, _key_points(layer, box), as_key=True)
+            self._on_page(artist, Tag(f"key-{layer.role}", layer.series))
+
+    def _draw_caps(self, layer: ErrorBars, places: Floats, tag: Tag) -> None:
+        """A bar that runs off a log axis has no end to cap."""
+        ends = places[np.isfinite(layer.points).all(axis=1)]
+        is_upright = bool((layer.points[0::3, 0] == layer.points[1::3, 0]).all())
+        reach = np.array((1, 0) if is_upright else (0, 1)) * self.page.font_size * 0.22
+        self._on_page(self.pens.artist(layer, strokes(ends - reach, ends + reach)), tag)
+
+    def _on_page(self, artist: Artist, tag: Tag) -> None:
+        artist.set_transform(self.backend.flip)
+        self.backend.draw(artist, tag)
+
+    def _note_pixels(self, what: str) -> None:
+        self.notes.append(
+            f"The {what} are drawn as pixels at {self.page.dpi} dpi; axes and text stay vectors."
+        )
+
+
+def _key_points(layer: Layer, box: Box) -> Floats:
+    x, y = box.center
+    if isinstance(layer, Areas):
+        return rectangles(np.array([box.left]), np.array([box.right]), box.bottom, box.top)
+    if isinstance(layer, Lines):
+        return xy([box.left, box.right], box.top if layer.role == "outline" else y)
+    return xy(x, y)
+
+
+def _turning_points(places: Floats) -> NDArray[np.intp]:
+    """The rows that decide how a line looks: the ends and extremes of each narrow column."""
+    columns = np.floor(places[:, 0] / _LINE_RESOLUTION)
+    starts_run = np.concatenate([[True], columns[1:] != columns[:-1]])
+    firsts = np.flatnonzero(starts_run)
+    lasts = np.append(firsts[1:], len(places)) - 1
+    by_height = np.lexsort((places[:, 1], starts_run.cumsum()))
+    return np.unique(np.concatenate([firsts, lasts, by_height[firsts], by_height[lasts]]))

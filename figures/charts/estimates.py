@@ -1,0 +1,135 @@
+"""One value for each x of a series, and its uncertainty: as given in the table, or as asked for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from figures.charts.layers import ErrorBars, strokes, xy
+from figures.charts.plot import Axis
+from figures.charts.source import Series, Source, at_most, field_of
+from figures.geometry import Floats
+from proofplate.errors import Refusal
+
+UNCERTAINTY_OPTIONS = frozenset({"error", "error_column", "se", "lower", "upper"})
+MAX_ERROR_BARS = 5000
+MAX_REPORTED = 200
+_SPREADS = {
+    "sd": "sample standard deviation",
+    "sem": "standard error of the mean",
+    "ci95": "95% confidence interval of the mean (Student's t)",
+}
+
+
+@dataclass(frozen=True)
+class Estimates:
+    x: Floats
+    y: Floats
+    lower: Floats | None = None
+    upper: Floats | None = None
+
+    def error_bars(
+        self, series: Series, *, shift: float = 0, inked: bool = False
+    ) -> list[ErrorBars]:
+        if self.lower is None or self.upper is None:
+            return []
+        known = ~(np.isnan(self.lower) | np.isnan(self.upper))
+        at_most(int(known.sum()), MAX_ERROR_BARS, "error bars", "chart")
+        x = self.x[known] + shift
+        points = strokes(xy(x, self.lower[known]), xy(x, self.upper[known]))
+        return [ErrorBars("error-bar", series.index, points, look="ink" if inked else "thin")]
+
+
+def as_tabled(source: Source, series: Series, x: Floats) -> Estimates:
+    """Every row as it is, with the uncertainty that the table gives it."""
+    y = source.values(series)
+    return Estimates(x[series.rows], y, *_given_bounds(source, series, y))
+
+
+def per_x(source: Source, series: Series, x: Floats, axis: Axis) -> Estimates:
+    """One estimate for each x, rising: its only row, or the mean of its rows."""
+    rows = as_tabled(source, series, x)
+    places, firsts, groups, counts = np.unique(
+        rows.x, return_index=True, return_inverse=True, return_counts=True
+    )
+    spread = source.chart.error
+    if len(places) == len(rows.x):
+        if spread:
+            raise Refusal(
+                f"chart.error needs several rows at each x, and {_named(series)} has only one.",
+                field="chart.error",
+                suggestion="If the table holds the errors, name them with chart.errorColumn.",
+            )
+        bounds = (None if bound is None else bound[firsts] for bound in (rows.lower, rows.upper))
+        return Estimates(places, rows.y[firsts], *bounds)
+    if rows.lower is not None:
+        raise Refusal(
+            f"In {_named(series)} several rows share an x, and their errors cannot be averaged.",
+            field="chart.x",
+            suggestion="Tell the rows apart with chart.group or data.where.",
+        )
+
+    means = np.bincount(groups, rows.y) / counts
+    half = _half_width(spread, np.bincount(groups, (rows.y - means[groups]) ** 2), counts)
+    shown = f"± the {_SPREADS[spread]}" if spread else "with no spread; chart.error adds one"
+    source.notes.append(f"Rows that share an x are drawn as their mean, {shown}.")
+    if spread and (counts == 1).any():
+        source.notes.append("A mean of one row has no spread, and is drawn without one.")
+    for index in range(len(places) if len(places) <= MAX_REPORTED else 0):
+        group = ", ".join(filter(None, [series.name, _place_name(axis, places[index])]))
+        source.record("n", group, counts[index], "rows")
+        source.record("mean", group, means[index], "arithmetic mean")
+        if spread and half is not None:
+            source.record(spread, group, half[index], f"± the {_SPREADS[spread]}")
+    return Estimates(places, means, *(() if half is None else (means - half, means + half)))
+
+
+def t_975(degrees: Floats | int) -> Floats:
+    from scipy.special import stdtrit  # slow to import, and seldom needed
+
+    return np.asarray(stdtrit(degrees, 0.975), dtype=float)
+
+
+def _half_width(spread: str | None, squares: Floats, counts: Floats) -> Floats | None:
+    if spread is None:
+        return None
+    degrees = np.where(counts > 1, counts - 1, np.nan)
+    sd: Floats = np.sqrt(squares / degrees)
+    if spread == "sd":
+        return sd
+    return sd / np.sqrt(counts) * (t_975(degrees) if spread == "ci95" else 1)
+
+
+def _given_bounds(source: Source, series: Series, y: Floats) -> tuple[Floats, ...]:
+    given = sorted(name for name in UNCERTAINTY_OPTIONS if getattr(source.chart, name))
+    if given in ([], ["error"]):
+        return ()
+    if given not in (["error_column"], ["se"], ["lower", "upper"]) or len(source.ys) > 1:
+        raise Refusal(
+            "Give uncertainty in one way, for one y column: error, errorColumn, se, or both "
+            "lower and upper.",
+            field=field_of(given[-1]),
+        )
+    columns = [source.required(source.column(name), name) for name in given]
+    values = [source.numbers(c, name)[series.rows] for c, name in zip(columns, given, strict=True)]
+    names = " and ".join(repr(column.name) for column in columns)
+    lower, upper = values if len(values) == 2 else (y - values[0], y + values[0])
+    if (lower > upper).any():
+        problem = "are the wrong way round" if len(values) == 2 else "is negative"
+        raise Refusal(f"In some rows {names} {problem}.", field=field_of(given[0]))
+    meaning = {"se": "± one standard error", "error_column": "± the error", "lower": "the bounds"}
+    source.notes.append(f"Uncertainty is drawn as {meaning[given[0]]} in {names}.")
+    if np.isnan(upper - lower).any():
+        source.notes.append(f"Rows that lack {names} are drawn without their uncertainty.")
+    return lower, upper
+
+
+def _place_name(axis: Axis, place: float) -> str:
+    if axis.kind == "category":
+        return axis.categories[int(place)]
+    if axis.kind == "date":
+        return str(np.datetime64(round(place * 86400), "s")).removesuffix("T00:00:00")
+    return f"{place:.12g}"
+
+
+def _named(series: Series) -> str:
+    return f"the series {series.name!r}" if series.name else "the table"

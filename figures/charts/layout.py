@@ -1,0 +1,152 @@
+"""Where everything goes, worked out from measured text so that the chart is drawn only once."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from figures.charts import legend as legends
+from figures.charts.layers import Areas, Bubbles, Cells, Layer, Markers, PointLabels, xy
+from figures.charts.legend import Legend
+from figures.charts.pens import Pens, as_path
+from figures.charts.plot import Plot
+from figures.charts.rulers import Ruler, height_for_names, ruler
+from figures.charts.scale import Extent, extent_of
+from figures.geometry import POINTS_PER_MM, Box, Floats
+from figures.page import Page
+from figures.spec.chart import LegendPlace
+from figures.text.typeset import Label, typeset
+
+EDGE = 2.0
+SMALLEST_FRAME = 24.0
+CORNERS: tuple[LegendPlace, ...] = ("upper left", "upper right", "lower right", "lower left")
+
+
+@dataclass(frozen=True)
+class Layout:
+    height: float
+    frame: Box
+    x: Ruler
+    y: Ruler
+    color_bar: tuple[Box, Ruler] | None
+    title: Label | None
+    legend: Legend | None = None
+
+    def place(self, points: Floats) -> Floats:
+        return xy(self.x.place(points[:, 0]), self.y.place(points[:, 1]))
+
+    @property
+    def rulers(self) -> list[Ruler]:
+        return [self.x, self.y, *([self.color_bar[1]] if self.color_bar else [])]
+
+
+def lay_out(plot: Plot, page: Page, pens: Pens, place: LegendPlace) -> Layout:
+    sheet = _Sheet(plot, page)
+    sections = legends.sections_of(plot, pens, always=place != "auto") if place != "none" else []
+    if not sections:
+        return sheet.settle()
+    column = legends.stacked(sections, page, page.width * 0.42, spread=False)
+    if place == "auto" or place in CORNERS:
+        layout = sheet.settle()
+        for corner in CORNERS if place == "auto" else [place]:
+            inside = _in_corner(column, layout.frame, corner, page.font_size * 0.6)
+            if place != "auto" or _is_clear(inside.box, layout, plot.layers, pens):
+                return replace(layout, legend=inside)
+
+    row = legends.stacked(sections, page, page.width - 2 * EDGE, spread=True)
+    if place == "auto":
+        is_narrow = column.box.width <= page.width * 0.27 and not plot.color
+        if row.box.height <= page.font_size * 1.5 and page.width < 100 * POINTS_PER_MM:
+            place = "top"
+        elif is_narrow and column.box.height <= layout.frame.height:
+            place = "right"
+        else:
+            place = "top" if row.box.height <= page.font_size * 1.5 else "bottom"
+    return sheet.settle_beside(column if place == "right" else row, place)
+
+
+class _Sheet:
+    def __init__(self, plot: Plot, page: Page) -> None:
+        self.plot, self.page = plot, page
+        self.extents = [extent_of(plot.x, plot.layers, 0), extent_of(plot.y, plot.layers, 1)]
+        self.title = None
+        self.top = EDGE
+        if plot.title:
+            block = typeset(plot.title, page.text(bold=True), page.width - 2 * EDGE)
+            self.title = Label(block, "title", EDGE, EDGE)
+            self.top += block.height + page.font_size * 0.7
+        golden = min(page.width * 0.62, 82 * POINTS_PER_MM)
+        self.natural_height = max(golden * page.stretch, height_for_names(plot.y, page))
+
+    def settle_beside(self, legend: Legend, side: LegendPlace) -> Layout:
+        gap, size = self.page.font_size * 0.7, legend.box
+        if side == "right":
+            self.natural_height = max(self.natural_height, size.height)
+            layout = self.settle(right=size.width + gap)
+            left = self.page.width - EDGE - size.width
+            return replace(layout, legend=legend.moved_to(left, layout.frame.top))
+        room = size.height + gap
+        layout = self.settle(top=room) if side == "top" else self.settle(bottom=room)
+        left = max(EDGE, min(layout.frame.left, self.page.width - EDGE - size.width))
+        lowest = max(label.box.bottom for label in layout.x.labels)
+        top = self.top if side == "top" else max(layout.height - EDGE - size.height, lowest + gap)
+        return replace(layout, legend=legend.moved_to(left, top))
+
+    def settle(self, *, top: float = 0, right: float = 0, bottom: float = 0) -> Layout:
+        """Shrink the frame until its labels fit. Ticks change with it, so this takes a few turns."""
+        reserved = np.array([EDGE, self.top + top, EDGE + right, EDGE + bottom])
+        overhang = np.array([4.0, 0.4, 0.5, 3.0]) * self.page.font_size
+        for turn in range(8):
+            layout = self._arrange(reserved + overhang)
+            frame = layout.frame
+            reach = Box.union([frame, *(x.box for each in layout.rulers for x in each.labels)])
+            needed = (np.array(reach.edges) - frame.edges) * (-1, -1, 1, 1)
+            if turn and (needed <= overhang + 0.5).all():
+                break
+            overhang = np.maximum(needed, overhang) if turn > 1 else needed
+        return layout
+
+    def _arrange(self, margins: Floats) -> Layout:
+        plot, page = self.plot, self.page
+        left, top, right, bottom = margins.tolist()
+        wanted_mm = math.ceil((top + self.natural_height + bottom) / POINTS_PER_MM)
+        height = page.height or min(wanted_mm * POINTS_PER_MM, page.max_height)
+        frame = Box(
+            left,
+            top,
+            max(page.width - right, left + SMALLEST_FRAME),
+            max(height - bottom, top + SMALLEST_FRAME),
+        )
+        color_bar = None
+        if plot.color:
+            em, (low, high) = page.font_size, plot.color.range
+            assert low is not None and high is not None
+            bar_height = min(frame.height, em * 26)
+            bar = Box(frame.right + em, top, frame.right + em * 2, top + bar_height)
+            color_bar = bar, ruler(plot.color, Extent(low, high), bar, "right", page)
+        x = ruler(plot.x, self.extents[0], frame, "bottom", page)
+        y = ruler(plot.y, self.extents[1], frame, "left", page)
+        return Layout(height, frame, x, y, color_bar, self.title)
+
+
+def _in_corner(legend: Legend, frame: Box, corner: str, inset: float) -> Legend:
+    left = frame.left + inset if "left" in corner else frame.right - legend.box.width - inset / 3
+    top = frame.top + inset / 3 if "upper" in corner else frame.bottom - inset - legend.box.height
+    return legend.moved_to(left, top)
+
+
+def _is_clear(box: Box, layout: Layout, layers: list[Layer], pens: Pens) -> bool:
+    """Whether a legend here would stand well apart from the data."""
+    if not layout.frame.contains(box) or box.height > layout.frame.height * 0.62:
+        return False
+    for layer in layers:
+        if isinstance(layer, Cells | PointLabels):
+            return False
+        points = layout.place(layer.points)
+        if isinstance(layer, Markers | Bubbles):
+            radius = pens.radii(layer.values).max() if isinstance(layer, Bubbles) else 2
+            if box.padded(radius + 4).holds(points).any():
+                return False
+        elif box.padded(4).touches(as_path(points), filled=isinstance(layer, Areas)):
+            return False
+    return True

@@ -1,0 +1,116 @@
+"""Which colour, marker and dash each series gets, and the colours of a colour bar."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from figures.charts.layers import Areas, Bubbles
+from figures.charts.plot import Axis, Plot
+from figures.color import BLACK, WHITE, Color, parse_color
+from figures.geometry import Floats
+from figures.page import Page
+from figures.spec.chart import Chart
+from figures.text import markup
+from proofplate.errors import Refusal, nearest
+
+# Okabe and Ito's set. Its yellow is too faint for a line, so only fills use it.
+_OKABE_ITO = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+# Each is as far as possible from those before it, under all three kinds of colour blindness.
+_FURTHER_FILLS = (
+    *("#f0e442", "#555555", "#bbddbb", "#113355", "#553311", "#99dddd", "#3333bb"),
+    *("#995533", "#99bb77", "#333333", "#775577"),
+)
+# With the factor that gives each about the circle's visual weight.
+_MARKERS = {
+    "o": 1,
+    "^": 1.1,
+    "s": 0.88,
+    "D": 0.82,
+    "v": 1.1,
+    "P": 1.15,
+    "X": 1.15,
+    "<": 1.1,
+    ">": 1.1,
+}
+_DASHES = ((), (4, 1.6), (1, 1.4), (5, 1.4, 1, 1.4), (2.4, 1.2), (4, 1.2, 1, 1.2, 1, 1.2))
+_STOPS = 33
+
+
+@dataclass(frozen=True)
+class SeriesStyle:
+    color: Color
+    marker: str
+    marker_scale: float
+    dash: tuple[float, ...]
+    """In line widths."""
+
+
+def series_styles(plot: Plot, chart: Chart, page: Page) -> list[SeriesStyle]:
+    is_filled = any(isinstance(layer, Areas | Bubbles) and layer.keyed for layer in plot.layers)
+    palette = [parse_color(color) for color in _OKABE_ITO]
+    palette += [parse_color(color) for color in _FURTHER_FILLS] if is_filled else [page.ink]
+    colors = [palette[index % len(palette)] for index in range(len(plot.series))]
+    if plot.series and chart.colors is not None:
+        colors = _chosen(chart.colors, [markup.plain(name) for name in plot.series], palette)
+    markers = list(_MARKERS.items())
+    return [
+        SeriesStyle(color, *markers[index % len(markers)], _DASHES[index % len(_DASHES)])
+        for index, color in enumerate(colors)
+    ]
+
+
+def color_ramp(axis: Axis, chart: Chart) -> list[Color]:
+    """Evenly spaced colours, from the colour bar's low end to its high end."""
+    from matplotlib import colormaps
+    from matplotlib.colors import LinearSegmentedColormap
+
+    choice = chart.colors if chart.colors is not None else "RdBu_r" if axis.diverges else "viridis"
+    if isinstance(choice, list) and len(choice) > 1:
+        given = [parse_color(color, "chart.colors").over(WHITE) for color in choice]
+        ramp = LinearSegmentedColormap.from_list("", given, 1025)(np.linspace(0, 1, _STOPS))
+    elif isinstance(choice, str) and choice in colormaps:
+        ramp = colormaps[choice](np.linspace(0, 1, _STOPS))
+    else:
+        meant = nearest(str(choice), colormaps)
+        raise Refusal(
+            "A heatmap's chart.colors is the name of a colour map, or two or more colours.",
+            field="chart.colors",
+            suggestion=f"Did you mean {meant!r}?" if meant else "Try 'viridis' or 'RdBu_r'.",
+        )
+    return [Color(*(round(channel * 255) / 255 for channel in row[:3])) for row in ramp.tolist()]
+
+
+def along_ramp(ramp: list[Color], fractions: Floats) -> Floats:
+    """The red, green and blue at each fraction of an even gradient."""
+    stops, colors = np.linspace(0, 1, len(ramp)), np.array(ramp)
+    return np.stack([np.interp(fractions, stops, colors[:, band]) for band in range(3)], axis=-1)
+
+
+def absent_color(page: Page) -> Color:
+    return (BLACK if page.ink == BLACK else WHITE).faded(0.35).over(page.paper.over(WHITE))
+
+
+def _chosen(
+    choice: list[str] | dict[str, str] | str, names: list[str], palette: list[Color]
+) -> list[Color]:
+    field = "chart.colors"
+    if isinstance(choice, dict):
+        for name in choice:
+            if name not in names:
+                raise Refusal(
+                    f"chart.colors names {name!r}, which is not a series.",
+                    field=field,
+                    suggestion=f"The series are: {', '.join(filter(None, names)) or 'unnamed'}.",
+                )
+        given = {name: parse_color(color, field) for name, color in choice.items()}
+        spare = [color for color in palette if color not in given.values()] or palette
+        others = [name for name in names if name not in given]
+        given |= {name: spare[index % len(spare)] for index, name in enumerate(others)}
+        return [given[name] for name in names]
+    if isinstance(choice, str):
+        return [parse_color(choice, field)] * len(names)
+    if len(choice) < len(names):
+        raise Refusal(
+            f"chart.colors has {len(choice)} colours for {len(names)} series.", field=field
+        )
+    return [parse_color(color, field) for color in choice[: len(names)]]

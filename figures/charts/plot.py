@@ -1,0 +1,79 @@
+"""What a chart shows, before anything has a size or a place. All its text is markup."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from figures.charts.layers import Layer
+from figures.spec.response import Statistic
+from figures.tables import Table
+
+AxisKey = Literal["x", "y", "value"]
+
+
+@dataclass(frozen=True)
+class Title:
+    """An axis's or a legend's name."""
+
+    text: str = ""
+    """With its unit; empty if nothing names it."""
+    unit: str | None = None
+    exemption: str | None = None
+    """Why it needs no unit, such as "a count"."""
+    subject: str = ""
+    """The key of `data.units` that would give it a unit."""
+    other_unit: str | None = None
+    """The table's unit, where the label states a different one."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    key: AxisKey
+    """Its name in the request, which a chart on its side draws the other way round."""
+    kind: Literal["linear", "log", "date", "category"]
+    title: Title
+    range: tuple[float | None, float | None] = (None, None)
+    categories: list[str] = field(default_factory=list)
+    sequence: Literal["number", "date"] | None = None
+    """What the categories are, if they have an order of their own and so need not all be named."""
+    is_grid: bool = False
+    whole_numbers: bool = False
+    from_zero: bool = False
+    diverges: bool = False
+
+    @property
+    def label_field(self) -> str:
+        return f"chart.{self.key}Label"
+
+
+@dataclass(frozen=True)
+class Plot:
+    x: Axis
+    y: Axis
+    layers: list[Layer]
+    series: list[str]
+    """Each series' name; one that stands alone may have none."""
+    legend_title: Title
+    color: Axis | None = None
+    size: Title | None = None
+    title: str = ""
+    reference_labels: list[tuple[str, Layer]] = field(default_factory=list)
+
+    def on_its_side(self) -> "Plot":
+        layers = [replace(layer, points=layer.points[:, ::-1]) for layer in self.layers]
+        return replace(self, x=self.y, y=self.x, layers=layers)
+
+    @property
+    def axes(self) -> dict[str, Axis]:
+        """By the prefix of their elements' roles."""
+        return {"x": self.x, "y": self.y} | ({"value": self.color} if self.color else {})
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What was done to the table on its way to the plot."""
+
+    notes: list[str]
+    statistics: list[Statistic]
+    rows: Table
+    """The rows that are plotted."""
+    columns: list[str]

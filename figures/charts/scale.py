@@ -1,0 +1,156 @@
+"""An axis with its ends and ticks decided."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from figures.charts import dates, numerals
+from figures.charts.layers import GUIDES, Bubbles, Layer
+from figures.charts.plot import Axis
+from figures.geometry import Floats
+from proofplate.errors import Refusal
+
+MARGIN = 0.04
+
+
+@dataclass(frozen=True)
+class Extent:
+    """What an axis has to show."""
+
+    low: float
+    high: float
+    has_zero: bool = False
+    """On a log axis, where `low` is the smallest positive value."""
+    margin: float = MARGIN
+
+
+@dataclass(frozen=True)
+class Scale:
+    axis: Axis
+    start: float
+    """The value at the left or bottom end."""
+    end: float
+    ticks: list[float]
+    labels: list[str]
+    minor_ticks: list[float] = field(default_factory=list)
+    zero_at: float | None = None
+    """Where a log axis draws zero."""
+
+    def drawn(self, values: Floats) -> Floats:
+        """Values as an ordinary axis can take them."""
+        low, high = sorted((self.start, self.end))
+        if np.isinf(values).any():
+            values = np.where(np.isinf(values), np.where(values > 0, high, low), values)
+        return values if self.zero_at is None else np.where(values == 0, self.zero_at, values)
+
+    def fraction(self, values: Floats) -> Floats:
+        """How far along the axis each value lies."""
+        ends, values = np.array([self.start, self.end]), self.drawn(values)
+        if self.axis.kind == "log":
+            ends, values = np.log10(ends), np.log10(values)
+        return (values - float(ends[0])) / float(ends[1] - ends[0])
+
+
+def extent_of(axis: Axis, layers: list[Layer], dimension: int) -> Extent:
+    if axis.kind == "category":
+        margin = 0.5 if axis.is_grid else 0.6
+        return Extent(-margin, len(axis.categories) - 1 + margin)
+    # On a log axis, a fitted line that nears zero would stretch the range without end.
+    skipped = GUIDES - {"reference"} if axis.kind == "log" else frozenset()
+    shown = [layer.points[:, dimension] for layer in layers if layer.role not in skipped]
+    values = np.concatenate(shown)
+    values = values[np.isfinite(values)]
+    has_zero = axis.kind == "log" and bool((values == 0).any())
+    if axis.kind == "log":
+        values = values[values > 0]
+    if not len(values):
+        raise Refusal("A log axis needs a value above zero.", field=f"chart.{axis.key}Scale")
+    margin = MARGIN * (2 if any(isinstance(layer, Bubbles) for layer in layers) else 1)
+    return Extent(float(values.min()), float(values.max()), has_zero, margin)
+
+
+def number_scale(axis: Axis, extent: Extent, count: int) -> Scale:
+    """A scale with about `count` intervals, and always at least two ticks."""
+    start, end = axis.range
+    _refuse_unusable_range(axis, extent)
+    is_reversed = start is not None and end is not None and start > end
+    fixed = (end, start) if is_reversed else (start, end)
+    build = {"log": _log, "date": _date}.get(axis.kind, _linear)
+    while len((scale := build(axis, extent, fixed, count)).ticks) < 2:
+        count += 1
+    if is_reversed:
+        return replace(scale, start=scale.end, end=scale.start)
+    return scale
+
+
+Ends = tuple[float | None, float | None]
+
+
+def _refuse_unusable_range(axis: Axis, extent: Extent) -> None:
+    field, (start, end) = f"chart.{axis.key}Range", axis.range
+    given = [value for value in axis.range if value is not None]
+    if axis.kind == "log" and any(value <= 0 for value in given):
+        raise Refusal("The ends of a log axis must be above zero.", field=field)
+    low, high = extent.low if start is None else start, extent.high if end is None else end
+    low, high = sorted((low, high)) if len(given) == 2 else (low, high)
+    if low > extent.high or high < extent.low:
+        raise Refusal(f"All of the data lie outside {field}.", field=field)
+    if len(given) == 2 and high - low <= max(abs(low), abs(high)) * 1e-12:
+        raise Refusal(f"The two ends of {field} must differ.", field=field)
+
+
+def _padded(
+    low: float, high: float, fixed: Ends, margin: float, room: float
+) -> tuple[float, float]:
+    """The ends with a margin where they are free; `room` is that for a lone value."""
+    low, high = low if fixed[0] is None else fixed[0], high if fixed[1] is None else fixed[1]
+    pad = (high - low) * margin if high - low > max(abs(low), abs(high)) * 1e-12 else room
+    return low - pad * (fixed[0] is None), high + pad * (fixed[1] is None)
+
+
+def _linear(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
+    if axis.from_zero and fixed[0] is None and extent.low >= 0:
+        fixed = (0, fixed[1])
+    elif axis.from_zero and fixed[1] is None and extent.high <= 0:
+        fixed = (fixed[0], 0)
+    low, high = _padded(extent.low, extent.high, fixed, extent.margin, abs(extent.high) / 10 or 1)
+    inner_low, inner_high = _padded(extent.low, extent.high, fixed, 0, high - extent.high)
+    whole = axis.whole_numbers and inner_high - inner_low >= 1
+    ticks = numerals.linear_ticks(inner_low, inner_high, count, whole=whole)
+    # An axis that nearly reaches its next tick looks better ending on it.
+    reach = (ticks[1] - ticks[0]) * (0.7 if axis.from_zero else 0.35)
+    if fixed[0] is None and ticks[0] < low < ticks[0] + reach:
+        low = ticks[0]
+    if fixed[1] is None and ticks[-1] - reach < high < ticks[-1]:
+        high = ticks[-1]
+    slack = (high - low) * 1e-9
+    ticks = [tick for tick in ticks if low - slack <= tick <= high + slack]
+    return Scale(axis, low, high, ticks, numerals.write_linear(ticks) if ticks else [])
+
+
+def _log(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
+    start, end = (None if value is None else math.log10(value) for value in fixed)
+    least, most = math.log10(extent.low), math.log10(extent.high)
+    if axis.from_zero and start is None:
+        start = math.ceil(least - 1.15)
+    low, high = _padded(least, most, (start, end), extent.margin, 0.5)
+    if start is None and most - least > 1 and 0 < low - math.floor(low) < 0.25:
+        low = math.floor(low)
+    if end is None and most - least > 1 and 0 < math.ceil(high) - high < 0.25:
+        high = math.ceil(high)
+    ticks, minor = numerals.log_ticks(10.0**low, 10.0**high, count)
+    labels = numerals.write_log(ticks) if ticks else []
+    minor = [tick for tick in minor if tick not in ticks]
+    if not (extent.has_zero and start is None and len(ticks) > 1):
+        return Scale(axis, 10.0**low, 10.0**high, ticks, labels, minor)
+    zero = low - (high - low) * 0.16
+    start_at = 10.0 ** (zero - (high - low) * MARGIN)
+    return Scale(axis, start_at, 10.0**high, [0, *ticks], ["0", *labels], minor, 10.0**zero)
+
+
+def _date(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
+    low, high = _padded(extent.low, extent.high, fixed, extent.margin / 2, 1)
+    low, high = max(low, dates.FIRST_DAY), min(high, dates.LAST_DAY)
+    high = max(high, low + 3 / 86_400_000)
+    return Scale(axis, low, high, *dates.date_ticks(low, high, count))

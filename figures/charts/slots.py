@@ -1,0 +1,26 @@
+"""Sharing a category's width among its series, and among their single observations."""
+
+import numpy as np
+
+from figures.charts.source import Series
+from figures.geometry import Floats
+
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+def dodge(all_series: list[Series], x: Floats, *, fill: float = 0.8) -> tuple[Floats, float]:
+    """Each series' shift from its category's centre, and the width of one slot."""
+    occupied = np.concatenate([np.unique(x[series.rows]) for series in all_series])
+    if len(np.unique(occupied)) == len(occupied):
+        return np.zeros(len(all_series)), fill * 0.85
+    width = fill / len(all_series)
+    return (np.arange(len(all_series)) - (len(all_series) - 1) / 2) * width, width
+
+
+def jitter(x: Floats, y: Floats, width: float) -> Floats:
+    """Spread observations sideways, so that neighbours in value lie apart. It needs no seed."""
+    order = np.lexsort((y, x))
+    _, starts, counts = np.unique(x[order], return_index=True, return_counts=True)
+    ranks = np.empty(len(x))
+    ranks[order] = np.arange(len(x)) - np.repeat(starts, counts)
+    return x + ((ranks * _GOLDEN + 0.5) % 1 - 0.5) * width

@@ -1,0 +1,238 @@
+"""The table as a chart type sees it: columns by role, rows by series, and a record of both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figures.charts.layers import Layer
+from figures.charts.plot import Axis, AxisKey, Evidence, Plot, Title
+from figures.charts.titles import Titles
+from figures.geometry import Floats
+from figures.spec.normalised import Spec
+from figures.spec.response import Statistic
+from figures.tables import Column, Table
+from figures.text import markup
+from proofplate.errors import Refusal
+
+MAX_SERIES = 200
+MAX_CATEGORIES = 2000
+LARGEST_VALUE = 1e150
+"""Beyond it, squares overflow."""
+
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Series:
+    index: int
+    name: str
+    y: Column | None
+    rows: Rows
+    gaps: Rows
+    """Rows that lack only their y."""
+
+
+class Source:
+    """`x` is what a chart runs along and `y` what it measures, even if it is drawn on its side."""
+
+    def __init__(self, spec: Spec, table: Table) -> None:
+        self.spec, self.chart, self.table = spec, spec.chart, table
+        self.titles = Titles(spec, table)
+        self.notes: list[str] = []
+        self._statistics: list[Statistic] = []
+        self._used: dict[str, Column] = {}
+        self._plotted = np.zeros(table.row_count, dtype=bool)
+        self._names: list[str] = []
+        self.x = self.column("x")
+        self.ys = [self._use(name, "chart.y") for name in self.chart.y_columns]
+        self.group = self.column("group")
+        self.x_key: AxisKey = "x"
+        self.y_key: AxisKey = "y"
+
+    def column(self, option: str) -> Column | None:
+        name = getattr(self.chart, option)
+        return None if name is None else self._use(name, field_of(option))
+
+    def required(self, column: Column | None, option: str) -> Column:
+        if column is None:
+            raise Refusal(
+                f"A {self.chart.type} chart needs {field_of(option)}.",
+                field=field_of(option),
+                suggestion=f"Name one of: {', '.join(c.name for c in self.table.columns[:40])}.",
+            )
+        return column
+
+    def turn_if_categories_are_y(self) -> None:
+        """Numbers in `x` and names in `y` ask for a chart on its side."""
+        if len(self.ys) == 1 and is_names(self.ys[0]) and not (self.x and is_names(self.x)):
+            self.x, self.ys = self.ys[0], [self.x] if self.x else []
+            self.x_key, self.y_key = "y", "x"
+
+    def numbers(self, column: Column, option: str) -> Floats:
+        values = column.numbers(field_of(option))
+        if (np.abs(values) > LARGEST_VALUE).any():
+            raise Refusal(
+                f"Column {column.name!r} holds a value that is infinite or too large to draw.",
+                field=field_of(option),
+                suggestion="List it in data.missing, or leave it out with data.where.",
+            )
+        return values
+
+    def series(self, *needed: Column | None) -> list[Series]:
+        """Split the rows by group and by y column, leaving out those that lack a value."""
+        columns = [column for column in (self.x, self.group, *needed) if column]
+        complete = np.ones(self.table.row_count, dtype=bool)
+        for column in columns:
+            complete &= ~column.missing
+        found: list[Series] = []
+        for group, rows in self._groups(np.flatnonzero(complete)):
+            for y in self.ys or [None]:
+                absent = y.missing[rows] if y else np.zeros(len(rows), dtype=bool)
+                parts = [group, self.titles.name(y) if y and len(self.ys) > 1 else ""]
+                name = ", ".join(filter(None, parts))
+                if not absent.all():
+                    found.append(Series(len(found), name, y, rows[~absent], rows[absent]))
+                    self._plotted[rows[~absent]] = True
+                elif name:
+                    self.notes.append(f"{markup.plain(name)!r} has no values and is not drawn.")
+        self._names = [series.name for series in found]
+        self._account_for_rows([*columns, *self.ys])
+        return found
+
+    def values(self, series: Series) -> Floats:
+        return self.numbers(self.required(series.y, self.y_key), self.y_key)[series.rows]
+
+    def category_axis(self, key: AxisKey, column: Column, **options: Any) -> tuple[Axis, Floats]:
+        """An axis of the column's values that have plotted rows, and each row's place on it."""
+        categories = column.categories()
+        present = np.unique(categories.codes[self._plotted])
+        at_most(len(present), MAX_CATEGORIES, f"values of {column.name!r}", field_of(key))
+        places = np.full(len(categories.names) + 1, np.nan)
+        places[present] = np.arange(len(present))
+        title = self.titles.of(key, [column])
+        names = [self._value_name(column, categories.names[code]) for code in present]
+        sequence = None if column.kind == "text" or column.is_ordered else column.kind
+        axis = Axis(key, "category", title, categories=names, sequence=sequence, **options)
+        return axis, places[categories.codes]
+
+    def number_axis(self, key: AxisKey, columns: Sequence[Column], **options: Any) -> Axis:
+        """An axis of these columns' values, or of counts if there are no columns."""
+        is_date = bool(columns) and all(column.kind == "date" for column in columns)
+        if not is_date and any(column.kind == "date" for column in columns):
+            raise Refusal("One axis cannot show both dates and numbers.", field=field_of(key))
+        scale = getattr(self.chart, f"{key}_scale", "linear")
+        if is_date and scale == "log":
+            raise Refusal("Dates cannot go on a log axis.", field=f"chart.{key}Scale")
+        field = f"chart.{key}Range"
+        ends = getattr(self.chart, f"{key}_range", None) or (None, None)
+        start, end = (None if e is None else position(e, field, is_date=is_date) for e in ends)
+        title = self.titles.of(key, columns, counts=not columns)
+        whole = title.exemption in {"a count", "a year or date"}
+        kind = "date" if is_date else scale
+        return Axis(key, kind, title, (start, end), whole_numbers=whole, **options)
+
+    def x_axis(self) -> tuple[Axis, Floats]:
+        """The axis of `x` as its kind asks, and each row's place on it."""
+        column = self.required(self.x, self.x_key)
+        if is_names(column) and getattr(self.chart, f"{self.x_key}_scale") == "linear":
+            return self.category_axis(self.x_key, column)
+        return self.number_axis(self.x_key, [column]), self.numbers(column, self.x_key)
+
+    def record(self, name: str, group: str, value: float, method: str) -> None:
+        if np.isfinite(value):
+            label = markup.plain(group) or None
+            self._statistics.append(Statistic(name=name, group=label, value=value, method=method))
+
+    def plot(self, x: Axis, y: Axis, layers: Sequence[Layer], **parts: Any) -> Plot:
+        legend_title = self.titles.of(None, [self.group]) if self.group else Title()
+        parts = {"series": self._names, "legend_title": legend_title} | parts
+        plot = Plot(x, y, [layer for layer in layers if len(layer.points)], **parts)
+        turned = self.x_key == "y" or self.spec.look.horizontal
+        return plot.on_its_side() if turned else plot
+
+    def evidence(self) -> Evidence:
+        read = [note for column in self._used.values() for note in column.notes]
+        notes = list(dict.fromkeys([*self.table.notes, *read, *self.notes]))
+        return Evidence(notes, self._statistics, self.table.take(self._plotted), list(self._used))
+
+    def _use(self, name: str, field: str) -> Column:
+        column = self.table.column(name, field)
+        return self._used.setdefault(column.name, column)
+
+    def _value_name(self, column: Column, value: str) -> str:
+        """What the request's author typed is markup; what comes from a table is text."""
+        typed = {new for names in self.spec.data.rename.values() for new in names.values()}
+        is_typed = value in typed or (bool(self.spec.data.series) and column.name == "series")
+        return value if is_typed else markup.escape(value)
+
+    def _groups(self, rows: Rows) -> list[tuple[str, Rows]]:
+        if self.group is None:
+            at_most(len(self.ys), MAX_CATEGORIES, "columns", "chart.y")
+            return [("", rows)]
+        categories = self.group.categories()
+        rows = rows[np.argsort(categories.codes[rows], kind="stable")]
+        codes, starts = np.unique(categories.codes[rows], return_index=True)
+        count = len(codes) * max(1, len(self.ys))
+        at_most(count, MAX_SERIES, f"series by {self.group.name!r}", "chart.group")
+        names = [self._value_name(self.group, categories.names[code]) for code in codes]
+        return list(zip(names, np.split(rows, starts[1:]), strict=False))
+
+    def _account_for_rows(self, columns: list[Column]) -> None:
+        plotted, total = int(self._plotted.sum()), self.table.row_count
+        lacking = " or ".join(dict.fromkeys(c.name for c in columns if c.missing.any()))
+        if not plotted:
+            reason = f"every row lacks {lacking}" if lacking else "the table has no rows"
+            raise Refusal(f"There is nothing to plot: {reason}.", field="data")
+        if plotted < total:
+            self.notes.append(
+                f"{plotted:,} of {total:,} rows are plotted; {total - plotted:,} left out "
+                f"because {lacking} is missing."
+            )
+        gaps = sum(int((y.missing & self._plotted).sum()) for y in self.ys)
+        if gaps:
+            self.notes.append(f"Missing in the plotted rows, and so not drawn: {gaps:,} values.")
+
+
+def field_of(option: str) -> str:
+    first, *others = option.split("_")
+    return "chart." + first + "".join(word.title() for word in others)
+
+
+def is_names(column: Column) -> bool:
+    """Text that names things, as against numbers with a stray word among them."""
+    return column.kind == "text" and not _mostly_numbers(column)
+
+
+def _mostly_numbers(column: Column) -> bool:
+    names = column.categories().names[:200]
+    numeric = sum(name.lstrip("+-−").replace(",", "").replace(".", "").isdigit() for name in names)
+    return len(names) > 2 and len(names) > numeric > len(names) / 2 and not column.is_ordered
+
+
+def at_most(count: int, limit: int, things: str, field: str) -> None:
+    if count > limit:
+        raise Refusal(
+            f"There are {count:,} {things}, and one chart can show {limit:,}.",
+            code="limit_exceeded",
+            field=field,
+            suggestion="Keep fewer rows with data.where, or choose another column or chart type.",
+        )
+
+
+def position(value: float | str, field: str, *, is_date: bool) -> float:
+    """A place on a number or date axis, as a request writes it."""
+    try:
+        if not is_date:
+            if abs(number := float(value)) <= LARGEST_VALUE:
+                return number
+            raise ValueError(value)
+        text = str(value)
+        moment = datetime.fromisoformat(text + {4: "-01-01", 7: "-01"}.get(len(text), ""))
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86400
+    except (ValueError, OverflowError):
+        wanted = "a date such as 2024-03-01" if is_date else "a number that can be drawn"
+        raise Refusal(f"{field} needs {wanted}, not {value!r}.", field=field) from None

@@ -1,0 +1,155 @@
+"""Axis labels and their units. Both come from the request or the table; neither is invented."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from figures.charts.plot import AxisKey, Title
+from figures.spec.normalised import Spec
+from figures.tables import Column, Table
+from figures.tables.units import as_unit, split_unit
+from figures.text import markup
+from proofplate.errors import Refusal
+
+UNITLESS = "unitless"
+_EXEMPT = {
+    "a year or date": r"^(calendar |fiscal |birth |publication )?(year|yr)( of \w+)?$|\bdate\b",
+    "a count": r"\b(counts?|number of|no of|num|population|pop)\b(?! (density|growth|rate|per))|^n$",
+    "pH": r"\bph$|^ph (of|in|at|value)\b",
+    "a ratio": r"\b(ratio|fraction|proportion|fold ?change|odds)\b|^(or|rr)$",
+    "a probability": r"\b(probability|prob|[pq] ?val(ue)?s?|p ?adj|fdr)\b",
+    "a correlation": r"\b(corr|correlation)\b|^r ?[2²]$",
+    "an effect size": r"\b(effect size|cohen s d|hedges g|smd|z ?score)\b",
+    "a logarithm": r"\b(neg|minus)?(log|ln)(2|10|₂|₁₀|fc|2fc)?\b",
+}
+_RELATION = re.compile(
+    r"(?:^|\b(?:chart|plot|graph|figure|heatmap) (?:of|showing|comparing) |^(?:plot|show|draw) )"
+    r"(?:the )?(?P<y>(?:(?!\b(?:chart|plot|graph|figure|heatmap)\b)[^.,;:]){2,60}?)"
+    r" (?:against|versus|vs\.?|by|over|as a function of) (?P<x>[^.,;:]{2,60}?)"
+    r"(?= (?:for|by|with|across|from|at|grouped)\b|[.,;:]|$)",
+    re.IGNORECASE,
+)
+_IN_UNIT = re.compile(r" in (\S+(?: \S+)?)$")
+
+
+class Titles:
+    """Names what a chart's axes and legend show."""
+
+    def __init__(self, spec: Spec, table: Table) -> None:
+        self._spec = spec
+        self._from_series = bool(spec.data.series)
+        axis_keys = {"x", "y", "value", *(series.name for series in spec.data.series)}
+        self._units = {
+            key if key in axis_keys else table.column(key, f"data.units.{key}").name: unit.strip()
+            for key, unit in spec.data.units.items()
+        }
+
+    def of(self, key: AxisKey | None, columns: Sequence[Column], *, counts: bool = False) -> Title:
+        """The title of the axis `key` (None for a legend), which shows `columns` or counts rows."""
+        given = getattr(self._spec.chart, f"{key}_label") if key else None
+        text = given if given is not None else "Count" if counts else self._derived(key, columns)
+        name, own_unit = split_unit(text)
+        subject = columns[0].name if len(columns) == 1 and not self._from_series else key or ""
+        declared = self._declared(key, columns)
+        if declared and declared.casefold() == UNITLESS:
+            return Title(text, exemption="declared unitless", subject=subject)
+        tabled = None if declared else _only(column.unit for column in columns)
+        if own_unit and markup.plain(text).rstrip().endswith((")", "]", own_unit)):
+            rival = declared or tabled
+            differs = rival and _same_unit(rival, own_unit) is False
+            return Title(text, own_unit, subject=subject, other_unit=rival if differs else None)
+        unit = declared or (tabled and markup.escape(tabled)) or self._prompted(name, columns)
+        if unit:
+            shown = not text or _shows(markup.plain(text), markup.plain(unit))
+            return Title(text if shown else f"{text} ({unit})", unit, subject=subject)
+        exemption = "a count" if counts else _exemption(text, columns)
+        return Title(text, exemption=exemption, subject=subject)
+
+    def name(self, column: Column) -> str:
+        """A column's readable name, unless the request wants it left as it is."""
+        if column.name in self._spec.constraints.must_not_change:
+            return markup.escape(column.name)
+        return markup.escape(column.label)
+
+    def _derived(self, key: AxisKey | None, columns: Sequence[Column]) -> str:
+        if self._from_series:
+            return self._for_series(columns[0]) if key and columns else ""
+        names = [self.name(column) for column in columns]
+        if len(names) <= 3:
+            return ", ".join([*names[:1], *(_uncapitalised(name) for name in names[1:])])
+        return ""
+
+    def _for_series(self, column: Column) -> str:
+        """`data.series` has no column names, so look wherever else the request names its axes."""
+        data = self._spec.data
+        stated = data.metadata.get(f"{column.name}Label")
+        if isinstance(stated, str):
+            return stated[:500]
+        if column.name == "y" and len(data.series) == 1 and data.series[0].name:
+            return data.series[0].name
+        if column.name != "series" and (relation := _RELATION.search(self._spec.prompt)):
+            phrase = relation[column.name].strip()
+            if (tail := _IN_UNIT.search(phrase)) and (unit := as_unit(tail[1])):
+                phrase = f"{phrase[: tail.start()]} ({unit})"
+            is_word = phrase.split()[0].islower()
+            return markup.escape(phrase[0].upper() + phrase[1:] if is_word else phrase)
+        return "Date" if column.kind == "date" else ""
+
+    def _declared(self, key: AxisKey | None, columns: Sequence[Column]) -> str | None:
+        if key and self._units.get(key):
+            return self._units[key]
+        names = [column.name for column in columns]
+        if self._from_series and names == ["y"]:
+            return _only(self._units.get(series.name) for series in self._spec.data.series)
+        if any(name in self._units for name in names):
+            return _only(self._units.get(column.name) or column.unit for column in columns)
+        return None
+
+    def _prompted(self, label: str, columns: Sequence[Column]) -> str | None:
+        names = [markup.plain(label)]
+        if not self._from_series:
+            names += [name for column in columns for name in (column.label, column.name)]
+        for name in filter(None, names):
+            after = rf"(?<!\w){re.escape(name)},? (?:[(\[]([^)\]]+)[)\]]|in ([^\s,;]+)( [^\s,;]+)?)"
+            for found in re.finditer(after, self._spec.prompt, re.IGNORECASE):
+                words = [found[1]] if found[1] else [found[2] + (found[3] or ""), found[2]]
+                if unit := next(filter(None, (as_unit(w.rstrip(".")) for w in words)), None):
+                    return markup.escape(unit)
+        return None
+
+
+def _only(units: Iterable[str | None]) -> str | None:
+    found = list(dict.fromkeys(units))
+    if len([unit for unit in found if unit]) > 1:
+        raise Refusal(
+            f"One axis cannot show different units ({', '.join(filter(None, found))}).",
+            field="chart.y",
+            suggestion="Draw them as separate figures, or convert them to one unit.",
+        )
+    return found[0] if len(found) == 1 else None
+
+
+def _same_unit(first: str, second: str) -> bool | None:
+    """None if either is not a unit that we know, and so might be the other spelled differently."""
+    known = [as_unit(markup.plain(unit)) for unit in (first, second)]
+    simple = all(unit and re.fullmatch(r"[^\s/·^⁻]+", unit) for unit in known)
+    return known[0] == known[1] if simple else None
+
+
+def _shows(label: str, unit: str) -> bool:
+    return f"({unit})" in label or f"[{unit}]" in label
+
+
+def _exemption(label: str, columns: Sequence[Column]) -> str | None:
+    if columns and all(column.kind == "date" for column in columns):
+        return "a year or date"
+    names = [markup.plain(label), *(column.label for column in columns if len(columns) == 1)]
+    for name in names:
+        words = re.sub(r"[^\w²]+|_", " ", name).strip().casefold()
+        for reason, pattern in _EXEMPT.items():
+            if re.search(pattern, words):
+                return reason
+    return None
+
+
+def _uncapitalised(name: str) -> str:
+    return name[0].lower() + name[1:] if re.match(r"[A-Z][a-z]{3,}\b", name) else name

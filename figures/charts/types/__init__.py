@@ -1,0 +1,7 @@
+"""One module for each chart type, named after it.
+
+Each has `build(source) -> Plot`, and `OPTIONS`: the fields of `chart` that it uses beyond `COMMON`.
+"""
+
+COMMON = frozenset({"type", "x", "y", "title", "x_label", "y_label", "legend", "colors"})
+ON_NUMBER_AXES = frozenset({"group", "x_scale", "y_scale", "x_range", "y_range", "reference_lines"})

@@ -1,0 +1,1 @@
+"""From the SVG to every other file of a figure."""

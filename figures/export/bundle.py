@@ -1,0 +1,152 @@
+"""Everything that a finished loop delivers: its files, their sidecar and the response."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path, PurePath
+from typing import Any
+
+from figures.export import sidecar as records
+from figures.export.sidecar import Sidecar, sha256
+from figures.geometry import POINTS_PER_MM
+from figures.pipeline import Attempt, Outcome
+from figures.spec.response import FigureResponse, Metadata, Resource, Size
+from figures.tables import source_csv
+from proofplate.errors import Refusal
+
+FILE_TYPES = {
+    "svg": ("figure.svg", "image/svg+xml"),
+    "pdf": ("figure.pdf", "application/pdf"),
+    "png": ("figure.png", "image/png"),
+    "tiff": ("figure.tiff", "image/tiff"),
+    "data": ("figure.data.csv", "text/csv"),
+    "sidecar": ("figure.sidecar.json", "application/json"),
+}
+
+
+@dataclass(frozen=True)
+class Artifact:
+    name: str
+    media_type: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Bundle:
+    outcome: Outcome
+    sidecar: Sidecar
+    files: dict[str, Artifact]
+    """By the keys of FILE_TYPES, and `input` for the table as it was given."""
+
+    def response(self, uri_of: Callable[[str], str]) -> FigureResponse:
+        """`uri_of` gives the address of the file with a key of `files`."""
+        attempt, kind = self.outcome.delivered, self.outcome.request.output_format
+        page, report = attempt.subject.scene.page, attempt.report
+        size = Size(
+            width_mm=round(page.width / POINTS_PER_MM, 2),
+            height_mm=round(page.height / POINTS_PER_MM, 2),
+            dpi=attempt.subject.page.dpi,
+        )
+        metadata = Metadata(
+            engine_used="vector",
+            attempts=len(self.outcome.attempts),
+            delivered_attempt=attempt.number,
+            verdict=report.verdict,
+            qa_passed=report.verdict == "pass",
+            qa_score=report.score,
+            checks=report.results,
+            repairs=[repair for each in self.outcome.attempts for repair in each.repairs],
+            notes=self.sidecar.notes,
+            files={key: uri_of(key) for key in self.files if key in FILE_TYPES},
+            statistics=self.sidecar.statistics,
+            size=size,
+        )
+        name, media_type = FILE_TYPES[kind]
+        resource = Resource(uri=uri_of(kind), name=name, mime_type=media_type)
+        return FigureResponse(resource=resource, metadata=metadata)
+
+    def save(self, folder: Path) -> FigureResponse:
+        """Write the files into a folder. If one cannot be written, none there is replaced."""
+        folder = folder.resolve()
+        staged = {folder / f".{file.name}.part": file for file in self.files.values()}
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                for path, file in staged.items():
+                    path.write_bytes(file.content)
+                for path, file in staged.items():
+                    path.replace(folder / file.name)
+            finally:
+                for path in staged:
+                    path.unlink(missing_ok=True)
+        except OSError as error:
+            raise Refusal(f"Cannot write to {folder}: {error.strerror}.", field="--out") from None
+        return self.response(lambda key: (folder / self.files[key].name).as_uri())
+
+
+def bundle(outcome: Outcome) -> Bundle:
+    attempt, request = outcome.delivered, outcome.request
+    subject, evidence = attempt.subject, attempt.evidence
+    wants_tiff = "tiff" in (request.output_format, subject.page.journal.formats[0])
+    kinds = ["svg", "pdf", "png", *(["tiff"] if wants_tiff else [])]
+    files = {kind: Artifact(*FILE_TYPES[kind], subject.files.get(kind)) for kind in kinds}
+    files["data"] = Artifact(*FILE_TYPES["data"], source_csv(evidence.rows, evidence.columns))
+
+    given = request.as_given()
+    if table := outcome.table_file:
+        suffix = PurePath(table.name).suffix.lower()
+        name = "figure.input" + (suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else "")
+        files["input"] = Artifact(name, "application/octet-stream", table.content)
+        given["data"] = _without(given.get("data", {}), "dataset") | {"file": name}
+        data = table.content
+    else:
+        inline = {key: given["data"].get(key) for key in ("rows", "series", "labels")}
+        data = json.dumps(inline, sort_keys=True, separators=(",", ":")).encode()
+
+    sidecar = Sidecar(
+        created_at=datetime.now(UTC).replace(microsecond=0),
+        request=given,
+        spec=_normalised(attempt),
+        data_sha256=sha256(data),
+        engine="vector",
+        engine_versions=records.engine_versions() | {"font": subject.page.family.name},
+        qa=_qa_record(attempt),
+        delivered_attempt=attempt.number,
+        attempts=[
+            records.AttemptRecord(
+                attempt=each.number,
+                repairs=each.repairs,
+                qa=_qa_record(each),
+                svg_sha256=sha256(each.subject.files.svg),
+            )
+            for each in outcome.attempts
+        ],
+        notes=[*outcome.notes, *evidence.notes, *attempt.notes],
+        statistics=evidence.statistics,
+        files={
+            key: records.SavedFile(path=file.name, sha256=sha256(file.content))
+            for key, file in files.items()
+        },
+    )
+    files["sidecar"] = Artifact(*FILE_TYPES["sidecar"], sidecar.as_bytes())
+    return Bundle(outcome, sidecar, files)
+
+
+def _normalised(attempt: Attempt) -> dict[str, Any]:
+    """The table is left out: the request has it, and the hash identifies it."""
+    sources = {"file", "dataset", "rows", "series", "labels"}
+    spec = attempt.subject.spec.model_dump(mode="json", exclude={"data": sources})
+    for axis in attempt.subject.plot.axes.values():
+        spec["chart"][f"{axis.key}Label"] = axis.title.text
+    return spec
+
+
+def _qa_record(attempt: Attempt) -> records.QaRecord:
+    report = attempt.report
+    return records.QaRecord(verdict=report.verdict, score=report.score, checks=report.results)
+
+
+def _without(mapping: dict[str, Any], key: str) -> dict[str, Any]:
+    return {name: value for name, value in mapping.items() if name != key}

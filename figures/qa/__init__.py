@@ -1,0 +1,1 @@
+"""The gate: deterministic checks of a delivered figure, and the repairs they call for."""

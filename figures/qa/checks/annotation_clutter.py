@@ -1,0 +1,32 @@
+from figures.geometry import Box
+from figures.qa.check import Check, Finding, Subject, passed, warned
+from figures.qa.room import more_room
+from figures.scene.model import Text
+
+MOST_LABELS = 40
+MOST_COVER = 0.15
+
+
+def find(subject: Subject) -> Finding:
+    page = subject.scene.page
+    notes = subject.scene.find(Text, "point-label", "reference-label")
+    cover = sum(text.box.width * text.box.height for text in notes) / (page.width * page.height)
+    summary = f"{len(notes)} annotations cover {cover:.0%} of the figure"
+    if len(notes) <= MOST_LABELS and cover <= MOST_COVER:
+        return passed(f"{summary}." if notes else "The plot holds no annotations.")
+    return warned(
+        f"{summary}. Label only the points that matter, by leaving the other labels empty.",
+        [Box.union(text.box for text in notes)],
+        more_room(subject, notes) if len(notes) <= MOST_LABELS else None,
+    )
+
+
+CHECK = Check(
+    "annotation_clutter",
+    "soft",
+    "Uncluttered",
+    f"The plot holds at most {MOST_LABELS} annotations, covering at most {MOST_COVER:.0%} of the "
+    "figure.",
+    repair="Makes room as for `clipping`. No annotation is ever dropped.",
+    find=find,
+)

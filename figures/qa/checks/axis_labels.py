@@ -1,0 +1,32 @@
+from figures.geometry import Box
+from figures.qa.check import Check, Finding, Subject, combined, failed, passed
+from figures.scene.model import Text
+from figures.text import markup
+
+
+def find(subject: Subject) -> Finding:
+    findings = []
+    for prefix, axis in subject.plot.axes.items():
+        labels = subject.scene.find(Text, f"{prefix}-label")
+        ticks = [tick.box for tick in subject.scene.find(Text, f"{prefix}-tick-label")]
+        name = "colour bar" if prefix == "value" else f"{prefix} axis"
+        meant = markup.plain(axis.title.text)
+        names_itself = axis.kind == "category" and axis.sequence != "number"
+        if not labels and (meant or not names_itself):
+            boxes = [Box.union(ticks)] if ticks else []
+            findings.append(failed(f"The {name} has no label; give {axis.label_field}.", boxes))
+        elif labels and markup.squeezed(labels[0].words) != markup.squeezed(meant):
+            message = f"The {name} is labelled “{labels[0].words}” instead of “{meant}”."
+            findings.append(failed(message, [labels[0].box]))
+    return combined(findings, passed("Every axis says what it shows."))
+
+
+CHECK = Check(
+    "axis_labels",
+    "hard",
+    "Axis labels",
+    "Each axis and colour bar has the label that was asked for or taken from its column. An axis "
+    "of named categories may go without one.",
+    repair="None: a label is never invented.",
+    find=find,
+)

@@ -1,0 +1,54 @@
+from figures.geometry import Box
+from figures.qa.check import Check, Finding, Subject, combined, failed, passed, warned
+from figures.scene.model import Text
+from figures.text import markup
+
+
+def find(subject: Subject) -> Finding:
+    findings, accepted = [], []
+    for prefix, axis in subject.plot.axes.items():
+        title, name = axis.title, "colour bar" if prefix == "value" else f"{prefix} axis"
+        labels = subject.scene.find(Text, f"{prefix}-label")
+        around = labels or subject.scene.find(Text, f"{prefix}-tick-label")
+        boxes = [Box.union(text.box for text in around)] if around else []
+        shown = labels[0].words if labels else ""
+        unit = markup.plain(title.unit or "")
+        supply = (
+            f'Supply it as data.units {{"{title.subject}": "…"}} (--unit {title.subject}=…), '
+            'or declare it "unitless".'
+        )
+        if title.other_unit:
+            message = f"The {name} is labelled in {unit}, but its values are in {title.other_unit}."
+            findings.append(failed(message, boxes))
+        elif unit and _states(shown, unit):
+            accepted.append(f"{name}, {unit}")
+        elif unit:
+            findings.append(failed(f"The {name} does not show its unit, {unit}.", boxes))
+        elif title.exemption or axis.kind == "date":
+            accepted.append(f"{name}, none needed ({title.exemption or 'dates'})")
+        elif axis.kind != "category":
+            findings.append(failed(f"The {name} has no unit. {supply}", boxes))
+        elif axis.sequence == "number":
+            findings.append(
+                warned(f"The {name}'s categories are numbers with no unit. {supply}", boxes)
+            )
+    return combined(findings, passed(f"Units: {'; '.join(accepted)}."))
+
+
+def _states(label: str, unit: str) -> bool:
+    """Whether the unit is in the label's brackets or after its comma; "mass" does not state "m"."""
+    opening = min((label.find(mark) for mark in "([,/" if mark in label), default=label.rfind(" "))
+    tail = markup.squeezed(label[opening + 1 :])
+    return any(f"{markup.squeezed(unit)}{close}" in f"{tail}\n" for close in (")", "]", "\n"))
+
+
+CHECK = Check(
+    "axis_units",
+    "hard",
+    "Units",
+    "Each numeric axis and colour bar states its unit, and its label does not contradict the "
+    "table's. None is needed for dates, years, counts, pH, ratios, probabilities, correlations, "
+    "effect sizes, logarithms, or what you declare `unitless`. Numbers used as categories only warn.",
+    repair="None: a unit is never invented.",
+    find=find,
+)

@@ -1,0 +1,64 @@
+from figures.color import Color
+from figures.qa.check import (
+    Check,
+    Finding,
+    Subject,
+    combined,
+    not_applicable,
+    passed,
+    quoted,
+    warned,
+)
+from figures.scene.model import Raster, Shape
+from figures.text import markup
+from figures.vision import LEAST_DIFFERENCE, confusable
+
+_NAMES = {"protan": "protanopia", "deutan": "deuteranopia", "tritan": "tritanopia"}
+_DEFAULTS = {"chart.colors": None}
+
+
+def find(subject: Subject) -> Finding:
+    if not subject.spec.constraints.colorblind_safe:
+        return not_applicable("colorblindSafe is off.")
+    for bar in subject.scene.find(Shape, "color-bar"):
+        if bar.gradient:
+            return _ramp(bar, bar.gradient.colors)
+
+    keyed = {(layer.role, layer.series) for layer in subject.plot.layers if layer.keyed}
+    marks: dict[Color, Shape | Raster] = {}
+    for mark in subject.marks:
+        if isinstance(mark, Shape | Raster) and mark.color and (mark.role, mark.series) in keyed:
+            # Series of one colour differ by marker or dash, which the `legend` check sees to.
+            marks.setdefault(mark.color._replace(alpha=1), mark)
+    if len(marks) < 2:
+        return passed("Nothing depends on telling colours apart.")
+    findings, shown = [], list(marks.values())
+    for first, second, kind in confusable(list(marks)):
+        pair = shown[first], shown[second]
+        names = quoted(markup.plain(subject.plot.series[mark.series or 0]) for mark in pair)
+        message = f"{names} look alike with {_NAMES[kind]}."
+        findings.append(warned(message, [mark.box for mark in pair], _DEFAULTS))
+    return combined(
+        findings, passed(f"The {len(marks)} colours differ with each colour blindness.")
+    )
+
+
+def _ramp(bar: Shape, colors: list[Color]) -> Finding:
+    """Values a third of the scale or more apart must not look alike."""
+    samples = [colors[round(step * (len(colors) - 1) / 6)] for step in range(7)]
+    for first, second, kind in confusable(samples):
+        if second - first >= 2:
+            return warned(f"Distant values look alike with {_NAMES[kind]}.", [bar.box], _DEFAULTS)
+    return passed("Distant values on the colour bar differ with each colour blindness.")
+
+
+CHECK = Check(
+    "colorblind_safe",
+    "soft",
+    "Colour-blind safe",
+    "The series' colours, or distant values on a colour bar, stay apart under simulated colour "
+    f"blindness: CIEDE2000 of at least {LEAST_DIFFERENCE['deutan']} for protanopia and "
+    f"deuteranopia, and {LEAST_DIFFERENCE['tritan']} for tritanopia.",
+    repair="Goes back to the default colours.",
+    find=find,
+)

@@ -1,0 +1,87 @@
+from collections.abc import Iterator
+
+from figures.geometry import Box
+from figures.qa.check import (
+    Check,
+    Finding,
+    Subject,
+    combined,
+    failed,
+    not_applicable,
+    passed,
+    quoted,
+)
+from figures.qa.looks import look_of, series_keys
+from figures.qa.room import more_room
+from figures.qa.tracing import label_beside
+from figures.scene.model import Element, Shape, Text
+from figures.text import markup
+
+
+def find(subject: Subject) -> Finding:
+    scene, plot = subject.scene, subject.plot
+    labels = scene.find(Text, "legend-label")
+    needed = len({mark.series for mark in subject.marks} - {None}) > 1 or plot.size
+    if plot.color and not scene.find(Shape, "color-bar"):
+        return failed("The colours have no colour bar.")
+    if not labels:
+        if needed:
+            return failed("The series or sizes have no legend.", repair={"chart.legend": "auto"})
+        if plot.color:
+            return passed("A colour bar explains the colours.")
+        return not_applicable("One series needs no legend.")
+    findings = [*_entries(subject, labels), *_place(subject)]
+    return combined(findings, passed("The legend is whole, matches the marks and covers no data."))
+
+
+def _entries(subject: Subject, labels: list[Text]) -> Iterator[Finding]:
+    plot, keys = subject.plot, series_keys(subject.scene)
+    seen: dict[tuple[object, ...], str] = {}
+    if plot.size and not subject.scene.find(Shape, "key-size"):
+        yield failed("The markers' sizes have no key.")
+    for index, name in enumerate(map(markup.plain, plot.series)):
+        marks = [mark for mark in subject.marks if mark.series == index]
+        if not (name and marks):
+            continue
+        own = keys.get(index, [])
+        beside = [label_beside(key, labels) for key in own]
+        boxes = [key.box for key in own]
+        if not own or any(
+            not t or markup.squeezed(t.words) != markup.squeezed(name) for t in beside
+        ):
+            yield failed(f"The legend does not name “{name}” beside its key.", boxes)
+        elif not all(_matches(key, marks) for key in own):
+            yield failed(f"The key for “{name}” does not look like its marks.", boxes)
+        elif (twin := seen.setdefault(tuple(map(look_of, own)), name)) != name:
+            yield failed(f"{quoted([twin, name])} look the same.", boxes, {"chart.colors": None})
+
+
+def _matches(key: Shape, marks: list[Element]) -> bool:
+    kin = [mark for mark in marks if f"key-{mark.role}" == key.role]
+    wanted = look_of(key)
+    # Pixels have a colour to compare, but no outline.
+    return bool(kin) and all(
+        look_of(mark) == wanted if isinstance(mark, Shape) else look_of(mark).color == wanted.color
+        for mark in kin
+    )
+
+
+def _place(subject: Subject) -> Iterator[Finding]:
+    scene = subject.scene
+    parts = [e for e in scene.elements if e.role.startswith(("legend-", "key-"))]
+    whole = Box.union(part.box for part in parts)
+    if not scene.page.padded(0.1).contains(whole):
+        yield failed("The legend runs off the page.", [whole], more_room(subject, parts))
+    elif any(mark.enters(whole) for mark in subject.marks):
+        yield failed("The legend covers data.", [whole], {"chart.legend": "auto"})
+
+
+CHECK = Check(
+    "legend",
+    "hard",
+    "Legend",
+    "Several series, or markers sized by value, have a legend, and a heatmap has a colour bar. "
+    "Each key looks like its marks and like no other key, and the legend is whole and covers no data.",
+    repair="Shows the legend, moves it clear of the data, or goes back to the default colours.",
+    find=find,
+)

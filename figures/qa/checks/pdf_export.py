@@ -1,0 +1,78 @@
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from figures.geometry import Box
+from figures.qa.check import Check, Finding, Subject, combined, failed, passed, quoted
+from figures.scene.model import Element, Scene, Shape, Text
+from figures.scene.pdf_reader import PdfPage, read_pdf
+from figures.text import markup
+
+
+def find(subject: Subject) -> Finding:
+    scene, pdf = subject.scene, read_pdf(subject.files.pdf)
+    findings = []
+    if not np.allclose(pdf.page.edges, scene.page.edges, atol=0.02):
+        findings.append(failed("The PDF's page is not the size of the SVG."))
+    if pdf.has_unembedded_font:
+        findings.append(failed("The PDF uses a font that it does not embed."))
+    if lost := _lost_texts(scene, pdf):
+        message = f"The PDF's text differs from the SVG's in {quoted(t.words for t in lost)}."
+        findings.append(failed(message, [text.box for text in lost]))
+    if gone := _first_lost_shape(scene, pdf):
+        findings.append(failed("A shape of the SVG is missing or misplaced in the PDF.", [gone]))
+    return combined(
+        findings, passed("The PDF has the SVG's size, text and shapes; fonts are embedded.")
+    )
+
+
+def _lost_texts(scene: Scene, pdf: PdfPage) -> list[Text]:
+    def letters(text: str) -> str:
+        return markup.squeezed(unicodedata.normalize("NFKD", text))
+
+    # Letters are counted rather than searched for, since a reader may give them in any order.
+    lacking = Counter(letters("".join(t.words for t in scene.texts))) - Counter(letters(pdf.text))
+    suspects = [text for text in scene.texts if lacking.keys() & letters(text.words)]
+    return [text for text in suspects if letters(text.words) not in letters(pdf.text)] or suspects
+
+
+def _first_lost_shape(scene: Scene, pdf: PdfPage) -> Box | None:
+    """Both paint in the same order, though the PDF may take two objects for one shape."""
+    remaining = iter(pdf.graphics)
+    for element in scene.elements:
+        # PDFium's bounds include a stroke's width and its mitred corners.
+        slack = 0.6 + 10 * element.stroke_width if isinstance(element, Shape) else 0.6
+        for left, top, right, bottom in _footprints(element):
+            reach = slack + 1e-6 * max(abs(left), abs(top), abs(right), abs(bottom))
+            if not any(
+                max(
+                    abs(b.left - left),
+                    abs(b.top - top),
+                    abs(b.right - right),
+                    abs(b.bottom - bottom),
+                )
+                <= reach
+                for b in remaining
+            ):
+                return Box(left, top, right, bottom)
+    return None
+
+
+def _footprints(element: Element) -> Iterator[tuple[float, ...]]:
+    if isinstance(element, Shape) and element.copies is not None:
+        yield from (np.tile(element.copies, 2) + element.outline_box.edges).tolist()
+    elif not isinstance(element, Text):
+        yield element.box.edges
+
+
+CHECK = Check(
+    "pdf_export",
+    "hard",
+    "PDF matches",
+    "Conversion can fail without a word, so the PDF is read back too: it has the SVG's size, every "
+    "font is embedded, the same characters can be copied out, and each shape is in its place.",
+    repair="None.",
+    find=find,
+)

@@ -1,0 +1,28 @@
+from figures.geometry import Box
+from figures.qa.check import Check, Finding, Subject, failed, passed, quoted
+from figures.qa.room import close_pairs, more_room
+
+LEAST_OVERLAP = 0.3
+"""In points. Letters do not fill their boxes, so boxes may touch where no ink does."""
+
+
+def find(subject: Subject) -> Finding:
+    pairs = [pair[:2] for pair in close_pairs(subject.scene.texts, -LEAST_OVERLAP)]
+    if not pairs:
+        return passed("No text runs into other text.")
+    crowded = [text for pair in pairs for text in pair]
+    return failed(
+        f"Text runs into other text: {quoted(text.words for text in crowded)}.",
+        [Box.union(text.box for text in pair) for pair in pairs],
+        more_room(subject, crowded),
+    )
+
+
+CHECK = Check(
+    "text_collision",
+    "hard",
+    "No colliding text",
+    "No text overlaps other text, measured at its own slant with the embedded fonts.",
+    repair="Makes room as for `clipping`.",
+    find=find,
+)

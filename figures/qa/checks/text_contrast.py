@@ -1,0 +1,33 @@
+from figures.color import ink_for
+from figures.qa.check import Check, Finding, Subject, failed, passed, quoted
+
+LEAST_RATIO = 4.5
+
+
+def find(subject: Subject) -> Finding:
+    scene = subject.scene
+    ratios = {}
+    for text in scene.texts:
+        behind = scene.behind(text)
+        ratios[text] = min(color.contrast(behind) for color in {run.color for run in text.runs})
+    lowest = min(ratios.values(), default=21)
+    faint = [text for text, ratio in ratios.items() if ratio < LEAST_RATIO]
+    if not faint:
+        return passed(f"The lowest contrast is {lowest:.1f}:1.")
+    best = ink_for(scene.paper)
+    return failed(
+        f"{quoted(text.words for text in faint)}: contrast {lowest:.1f}:1, under {LEAST_RATIO}:1.",
+        [text.box for text in faint],
+        {"look.textColor": best.hex} if any(t.runs[0].color != best for t in faint) else None,
+    )
+
+
+CHECK = Check(
+    "text_contrast",
+    "hard",
+    "Text contrast",
+    f"All text has a WCAG contrast of at least {LEAST_RATIO}:1 with what lies under its middle. "
+    "A transparent background is taken to be white.",
+    repair="Sets the text in black or white, whichever reads better.",
+    find=find,
+)

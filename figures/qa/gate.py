@@ -1,0 +1,104 @@
+"""Runs every check and weighs the findings into a verdict."""
+
+import logging
+import pkgutil
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+
+from figures.geometry import POINTS_PER_MM, Box
+from figures.qa import checks
+from figures.qa.check import Check, Finding, Subject
+from figures.spec.normalised import Patch
+from figures.spec.request import QaOptions
+from figures.spec.response import BoxMm, CheckResult, Verdict
+
+logger = logging.getLogger(__name__)
+
+WEIGHTS = {"hard": 3, "soft": 1}
+MAX_BOXES = 50
+
+
+@dataclass(frozen=True)
+class Report:
+    verdict: Verdict
+    score: float | None
+    results: list[CheckResult]
+    repairs: dict[str, Patch]
+    """By check, for the findings that stand between the figure and a pass."""
+
+    @property
+    def hard_failures(self) -> int:
+        return sum(r.severity == "hard" and r.status == "fail" for r in self.results)
+
+
+NOT_RUN = Report("not_run", None, [], {})
+
+
+@cache
+def all_checks() -> list[Check]:
+    """The `CHECK` of every module in `figures.qa.checks`, the hard ones first."""
+    names = (module.name for module in pkgutil.iter_modules(checks.__path__))
+    found = [import_module(f"{checks.__name__}.{name}").CHECK for name in names]
+    return sorted(found, key=lambda check: (check.severity, check.id))
+
+
+def inspect(subject: Subject) -> Report:
+    findings = {check: _run(check, subject) for check in all_checks()}
+    return weigh(findings, subject.spec.qa, subject.scene.page)
+
+
+def weigh(findings: dict[Check, Finding], options: QaOptions, page: Box) -> Report:
+    def weight(*statuses: str) -> int:
+        return sum(WEIGHTS[c.severity] for c, f in findings.items() if f.status in statuses)
+
+    applicable = weight("pass", "warn", "fail", "unchecked")
+    hard = {finding.status for check, finding in findings.items() if check.severity == "hard"}
+    # What could not be checked earns nothing, but it is no ground to call the figure a failure.
+    too_low = weight("pass", "unchecked") / applicable < options.min_score
+    warnings_block = too_low or (options.fail_on_warnings and weight("warn") > 0)
+    score = weight("pass") / applicable
+
+    verdict: Verdict = "pass"
+    if "fail" in hard or warnings_block:
+        verdict = "fail"
+    elif "unchecked" in hard or score < options.min_score:
+        verdict = "incomplete"
+    repairs_warnings = options.fail_on_warnings or (too_low and "fail" not in hard)
+    repairs = {
+        check.id: finding.repair
+        for check, finding in findings.items()
+        if finding.repair and (finding.status == "fail" or repairs_warnings)
+    }
+    results = [_result(check, finding, page) for check, finding in findings.items()]
+    return Report(verdict, round(score, 4), results, repairs)
+
+
+def _run(check: Check, subject: Subject) -> Finding:
+    unread = subject.scene.unread
+    try:
+        finding = check.find(subject)
+    except Exception:
+        # One broken check must cost neither the figure nor the other checks' findings.
+        logger.exception("The check %s broke", check.id)
+        return Finding("unchecked", "This check could not be made, because of a fault of ours.")
+    if unread and finding.status == "pass":
+        return Finding("unchecked", f"Part of the SVG could not be read: {', '.join(unread)}.")
+    return finding
+
+
+def _result(check: Check, finding: Finding, page: Box) -> CheckResult:
+    boxes = []
+    for box in dict.fromkeys(finding.boxes[:MAX_BOXES]):
+        box = box.clamped(page)
+        x, y, width, height = (
+            round(side / POINTS_PER_MM, 2) for side in (box.left, box.top, box.width, box.height)
+        )
+        boxes.append(BoxMm(x=x, y=y, width=width, height=height))
+    return CheckResult(
+        id=check.id,
+        severity=check.severity,
+        status=finding.status,
+        message=finding.message,
+        boxes=boxes,
+    )

@@ -1,0 +1,38 @@
+"""What a PDF's page holds, as PDFium finds it."""
+
+from dataclasses import dataclass
+
+import pypdfium2
+
+from figures.export.files import pdfium_lock
+from figures.geometry import Box
+
+
+@dataclass(frozen=True)
+class PdfPage:
+    page: Box
+    text: str
+    """As it would be copied out."""
+    graphics: list[Box]
+    """The bounds of each path, image and gradient, in painting order."""
+    has_unembedded_font: bool
+
+
+def read_pdf(pdf: bytes) -> PdfPage:
+    raw = pypdfium2.raw
+    graphics, unembedded = [], False
+    with pdfium_lock, pypdfium2.PdfDocument(pdf) as document:
+        page = document[0]
+        width, height = page.get_size()
+        edges = [raw.FS_FLOAT() for _ in range(4)]
+        for index in range(raw.FPDFPage_CountObjects(page)):
+            item = raw.FPDFPage_GetObject(page, index)
+            if raw.FPDFPageObj_GetType(item) == raw.FPDF_PAGEOBJ_TEXT:
+                unembedded |= not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(item))
+            elif raw.FPDFPageObj_GetBounds(item, *edges):
+                left, bottom, right, top = (edge.value for edge in edges)
+                graphics.append(Box(left, height - top, right, height - bottom))
+        text = page.get_textpage().get_text_range()
+    # PDFium marks a hyphen at the end of a line in one of these two ways.
+    text = text.replace("\ufffe", "-").replace("\x02", "-")
+    return PdfPage(Box(0, 0, width, height), text, graphics, unembedded)

@@ -1,0 +1,49 @@
+"""A request with its open choices made. The loop draws from this, and repairs patch it."""
+
+from typing import Any
+
+from pydantic import Field
+
+from figures.spec.request import FigureRequest
+from proofplate.schema import Schema
+
+Patch = dict[str, Any]
+"""New values by their JSON path, such as `{"chart.legend": "auto"}`."""
+
+
+class Look(Schema):
+    """Presentation that a request leaves to us; null leaves it to the journal and the data."""
+
+    font_size: float | None = None
+    text_color: str | None = None
+    line_width: float | None = None
+    stretch: float = 1
+    """How much taller than usual the plot is, where the request leaves the height open."""
+    horizontal: bool = False
+    """Categories run down the page instead of across it."""
+
+
+class Spec(FigureRequest):
+    look: Look = Field(default_factory=Look)
+
+    def value_at(self, path: str) -> Any:
+        value: Any = self
+        for key in path.split("."):
+            value = getattr(value, _attribute(value, key))
+        return value
+
+    def patched(self, patch: Patch) -> "Spec":
+        spec = self
+        for path, value in patch.items():
+            spec = _replaced(spec, path.split("."), value)
+        return spec
+
+
+def _attribute(model: Schema, key: str) -> str:
+    return next(name for name, field in type(model).model_fields.items() if field.alias == key)
+
+
+def _replaced(model: Any, keys: list[str], value: Any) -> Any:
+    name = _attribute(model, keys[0])
+    inner = _replaced(getattr(model, name), keys[1:], value) if keys[1:] else value
+    return model.model_copy(update={name: inner})

@@ -1,0 +1,1 @@
+"""Labels: their markup, and setting them in lines with measured fonts."""

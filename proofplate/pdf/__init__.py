@@ -1,0 +1,1 @@
+"""Fonts and reportlab set-up for every PDF that we write. Imports no Django."""

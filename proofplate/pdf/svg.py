@@ -1,0 +1,125 @@
+"""SVG onto a reportlab canvas through svglib, without the faults that svglib keeps quiet about."""
+
+from typing import Any
+
+from lxml import etree
+from reportlab.graphics import renderPDF, shapes
+from reportlab.lib.utils import ImageReader
+from svglib import svglib
+
+from proofplate.errors import Refusal
+from proofplate.pdf.fonts import find_default, find_family
+
+SVG = "{http://www.w3.org/2000/svg}"
+XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
+_COPIES = "data-copies"
+
+
+def parse_svg(svg: bytes) -> etree._Element:
+    """Parse strictly: svglib's own parser makes a picture out of a truncated file."""
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, huge_tree=True
+    )
+    try:
+        root = etree.fromstring(svg, parser)
+    except etree.XMLSyntaxError as error:
+        raise Refusal(f"The SVG is damaged: {error.msg}.") from None
+    if root.tag != f"{SVG}svg":
+        raise Refusal("The file is XML, but not SVG.")
+    return root
+
+
+def repeated_marker(group: etree._Element) -> tuple[str, list[tuple[str, str]]] | None:
+    """The target's id and each x and y, if a group holds nothing but plain copies of one shape."""
+    if not len(group) or not (target := group[0].get(XLINK_HREF, "")).startswith("#"):
+        return None
+    places = []
+    for use in group:
+        plain = use.tag == f"{SVG}use" and use.keys() == [XLINK_HREF, "x", "y"]
+        if not plain or (values := use.values())[0] != target:
+            return None
+        places.append((values[1], values[2]))
+    return target[1:], places
+
+
+def to_drawing(svg: bytes) -> Any:
+    """Convert an SVG to a reportlab Drawing, to be put on a page with `draw`."""
+    root = parse_svg(svg)
+    for element in root.iter(f"{SVG}use", f"{SVG}image"):
+        link = element.get(XLINK_HREF) or element.get("href", "")
+        if not link.startswith(("#", "data:image/png;", "data:image/jpeg;")):
+            raise Refusal("The SVG links to another file, and such links are never opened.")
+    renderer = svglib.SvgRenderer("")
+    renderer.attrConverter = _Attributes()
+    renderer.attrConverter.css_rules = svglib.CSSMatcher()
+    renderer.shape_converter = _Shapes(renderer.attrConverter, _fold_markers(root))
+    renderer.shape_converter.definitions = renderer.definitions
+    drawing = renderer.render(root)
+    drawing.initialFontName = find_default().face().pdf_name
+    return drawing
+
+
+def draw(drawing: Any, canvas: Any, x: float = 0, y: float = 0) -> None:
+    _Painter().draw(drawing, canvas, x, y)
+
+
+def _fold_markers(root: etree._Element) -> list[list[tuple[str, str]]]:
+    """Turn each group of copies into one path, since svglib takes a millisecond for each."""
+    outlines = {
+        path.get("id"): path.get("d", "")
+        for path in root.iterfind(f"{SVG}defs/{SVG}path")
+        if set(path.keys()) == {"id", "d"}
+    }
+    folded: list[list[tuple[str, str]]] = []
+    for group in list(root.iter(f"{SVG}g")):
+        marker = repeated_marker(group)
+        if marker and marker[0] in outlines:
+            del group[:]
+            attributes = {"d": outlines[marker[0]], _COPIES: str(len(folded))}
+            etree.SubElement(group, f"{SVG}path", attributes)
+            folded.append(marker[1])
+    return folded
+
+
+class _Attributes(svglib.Svg2RlgAttributeConverter):  # type: ignore[misc]
+    def convertFontFamily(  # noqa: N802
+        self, family: str | None, weight: str = "normal", style: str = "normal"
+    ) -> str:
+        """Choose among our own fonts; svglib would take whatever the host has."""
+        bold = weight in {"bold", "bolder", "600", "700", "800", "900"}
+        return find_family(family or "").face(bold=bold, italic=style != "normal").pdf_name
+
+
+class _Shapes(svglib.Svg2RlgShapeConverter):  # type: ignore[misc]
+    def __init__(self, attributes: _Attributes, folded: list[list[tuple[str, str]]]) -> None:
+        super().__init__("", attributes)
+        self.folded = folded
+
+    def convertPath(self, node: Any) -> Any:  # noqa: N802
+        group = super().convertPath(node)
+        if group and (index := node.getAttribute(_COPIES)):
+            for path in group.contents:
+                path._copies = self.folded[int(index)]
+        return group
+
+
+class _Painter(renderPDF._PDFRenderer):  # type: ignore[misc]
+    def drawImage(self, image: Any) -> None:  # noqa: N802
+        """Keep the alpha channel, or a white box hides whatever lies under the image."""
+        self._canvas.setFillAlpha(1)
+        self._canvas.drawImage(
+            ImageReader(image.path), image.x, image.y, image.width, image.height, mask="auto"
+        )
+
+    def drawPath(self, path: Any) -> None:  # noqa: N802
+        copies = getattr(path, "_copies", None)
+        if copies is None:
+            super().drawPath(path)
+            return
+        outline = self._canvas.beginPath()
+        shapes._renderPath(path, (outline.moveTo, outline.lineTo, outline.curveTo, outline.close))
+        paint = ("n", "S", "f", "B")[2 * self._fill + self._stroke]
+        stamp = f"{outline.getCode()} {paint}"
+        self._canvas.addLiteral(
+            "\n".join(f"q 1 0 0 1 {float(x):.3f} {float(y):.3f} cm {stamp} Q" for x, y in copies)
+        )
