@@ -1,0 +1,1 @@
+"""What every route under /api/v1/ shares, and the routes for teams."""

@@ -1,0 +1,110 @@
+"""Django on a fixed pool of threads, which neither an upload nor a waiting request occupies."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from django.conf import settings
+from django.core import signals
+from django.core.handlers.asgi import ASGIRequest
+from django.core.handlers.base import BaseHandler
+from django.http import HttpResponseBase
+from django.urls import get_resolver
+
+from proofplate.api.waiting import Hold, Waiter
+
+Message = Mapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+# A client that is cut off while it sends never reads the answer that says why.
+SECONDS_TO_DISCARD_EXCESS = 3
+SECONDS_FOR_A_STALLED_READER = 60
+
+
+class Gateway(BaseHandler):
+    """Django's own ASGI handler keeps a thread for every open request, and reads any size."""
+
+    def __init__(self) -> None:
+        self.load_middleware()
+        get_resolver().reverse_dict  # noqa: B018 (imports the views before the first request)
+        self.threads = ThreadPoolExecutor(settings.WEB_THREADS, "web")
+        self.waiter = Waiter()
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        with SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE) as body:
+            if (size := await _read_body(receive, body)) is None:
+                return
+            request = _request(scope, body)
+            # A chunked body declares no length, and an oversized one is refused by this number.
+            request.META["CONTENT_LENGTH"] = str(size)
+            hold = await self._answer(request, send)
+        if hold:
+            await self.waiter.until_finished(hold)
+            request = _request({**scope, "method": "GET", "path": hold.path}, BytesIO())
+            request.META.update({"CONTENT_LENGTH": "0", Hold.RESUMED: hold})
+            await self._answer(request, send)
+
+    async def _answer(self, request: ASGIRequest, send: Send) -> Hold | None:
+        """Send Django's answer, unless the view asked for it to be held."""
+        loop = asyncio.get_running_loop()
+
+        async def deliver(message: Message) -> None:
+            await asyncio.wait_for(send(message), SECONDS_FOR_A_STALLED_READER)
+
+        def respond() -> Hold | None:
+            signals.request_started.send(sender=type(self), scope=request.scope)
+            response = self.get_response(request)
+            try:
+                hold: Hold | None = getattr(response, "hold", None)
+                if hold is None:
+                    _write(response, lambda m: asyncio.run_coroutine_threadsafe(deliver(m), loop))
+                return hold
+            finally:
+                response.close()
+
+        return await loop.run_in_executor(self.threads, respond)
+
+
+def _request(scope: Message, body: IO[bytes]) -> ASGIRequest:
+    query = scope["query_string"].decode(errors="replace")
+    return ASGIRequest({**scope, "query_string": query}, body)
+
+
+async def _read_body(receive: Receive, body: IO[bytes]) -> int | None:
+    """How many bytes came, or None if the client left. Nothing past the limit is kept."""
+    size, deadline = 0, None
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return None
+        size += len(chunk := message.get("body", b""))
+        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            body.write(chunk)
+        else:
+            deadline = deadline or time.monotonic() + SECONDS_TO_DISCARD_EXCESS
+        if not message.get("more_body") or (deadline and time.monotonic() > deadline):
+            body.seek(0)
+            return size
+
+
+def _write(response: Any, send: Callable[[Message], Any]) -> None:
+    start = {"status": response.status_code, "headers": _headers(response)}
+    send({"type": "http.response.start", **start}).result()
+    if response.streaming:
+        for chunk in response:
+            send({"type": "http.response.body", "body": chunk, "more_body": True}).result()
+    rest = b"" if response.streaming else response.content
+    send({"type": "http.response.body", "body": rest}).result()
+
+
+def _headers(response: HttpResponseBase) -> list[tuple[bytes, bytes]]:
+    cookies = [("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values()]
+    return [
+        (name.lower().encode("ascii"), value.encode("latin-1"))
+        for name, value in [*response.items(), *cookies]
+    ]

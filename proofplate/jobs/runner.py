@@ -1,0 +1,167 @@
+"""Running one step in a worker: claim it, keep its lease, and commit only while it is ours."""
+
+import logging
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django_q.exceptions import TimeoutException
+
+from proofplate.errors import Refusal
+from proofplate.jobs.models import Status, Step
+from proofplate.jobs.steps import send_wake_up
+
+logger = logging.getLogger(__name__)
+
+CLUSTER_VARIABLE = "PROOFPLATE_CLUSTER_ID"
+
+
+class Superseded(BaseException):
+    """The step was cancelled or given to another worker. `except Exception` must not hide it."""
+
+
+class Run:
+    """One attempt at a step, as its handler sees it."""
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self.subject_id = step.subject_id
+        self.arguments = step.arguments
+        self.actor = step.actor
+        self.actor.acting_key = step.api_key
+
+    def report(self, stage: str) -> None:
+        """Say what is happening, for pages to show. A cancelled handler stops here."""
+        if not held(self.step).update(stage=stage[:200]):
+            raise Superseded
+
+    @contextmanager
+    def commit(self) -> Iterator[None]:
+        """The transaction in which to save the result and enqueue the next step.
+
+        Of all the attempts at a step, at most one gets through it. Do slow work before it.
+        """
+        with transaction.atomic():
+            if not _finish(held(self.step), Status.COMPLETE):
+                raise Superseded
+            yield
+
+
+def run_step(step_id: UUID | str) -> None:
+    """What a queue message asks for. It may arrive twice, late, or for a cancelled step."""
+    if (step := claim(step_id)) is None:
+        return
+    try:
+        with _renewing_lease(step), suppress(Superseded):
+            import_string(step.handler)(Run(step))
+            _finish(held(step), Status.COMPLETE)
+    except Refusal as refusal:
+        fail(held(step), refusal)
+    except TimeoutException:
+        fail(held(step), _timed_out(step))
+        raise  # django-q2 replaces the worker, which was stopped at an arbitrary point.
+    except Exception:
+        logger.exception("Step %s (%s) failed on attempt %d", step.pk, step.handler, step.attempts)
+        fault = Refusal(
+            "The work met a fault in Proofplate itself.",
+            code="internal_error",
+            suggestion=f"The operator will find the cause in the log, under step {step.pk}.",
+        )
+        retry_or_fail(held(step), fault)
+
+
+@transaction.atomic
+def claim(step_id: UUID | str) -> Step | None:
+    won = Step.objects.filter(pk=step_id, status=Status.QUEUED).update(
+        status=Status.RUNNING,
+        token=F("token") + 1,
+        attempts=F("attempts") + 1,
+        cluster=os.environ.get(CLUSTER_VARIABLE, ""),
+        started_at=timezone.now(),
+        lease_expires_at=_lease_end(),
+    )
+    return Step.objects.select_related("actor", "api_key").get(pk=step_id) if won else None
+
+
+def held(step: Step) -> QuerySet[Step]:
+    """The step's row, for as long as this claim on it stands."""
+    return Step.objects.filter(pk=step.pk, token=step.token, status=Status.RUNNING)
+
+
+@transaction.atomic
+def retry_or_fail(row: QuerySet[Step], error: Refusal) -> None:
+    if (step := row.select_for_update().first()) is None:
+        return
+    if step.attempts >= step.max_attempts:
+        fail(row, error)
+        return
+    step.status, step.stage, step.lease_expires_at = Status.QUEUED, "", None
+    step.queued_at = timezone.now()
+    send_wake_up(step)
+    step.save()
+
+
+@transaction.atomic
+def fail(row: QuerySet[Step], error: Refusal) -> None:
+    if (step := row.select_for_update().first()) is None:
+        return
+    _finish(row, Status.FAILED, error)
+    if step.on_failure:
+        step.refresh_from_db()
+        try:
+            with transaction.atomic():
+                import_string(step.on_failure)(step, error)
+        except Exception:
+            # A broken hook must not keep the step alive for the sweeper to trip over for ever.
+            logger.exception("The failure hook of step %s failed too", step.pk)
+
+
+def _finish(row: QuerySet[Step], status: Status, error: Refusal | None = None) -> int:
+    return row.update(
+        status=status,
+        error=error.as_json() if error else None,
+        finished_at=timezone.now(),
+        lease_expires_at=None,
+    )
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.STEP_LEASE_SECONDS)
+
+
+@contextmanager
+def _renewing_lease(step: Step) -> Iterator[None]:
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(settings.STEP_LEASE_SECONDS / 4):
+            try:
+                held(step).update(lease_expires_at=_lease_end())
+            except DatabaseError:
+                logger.warning("The lease of step %s could not be renewed", step.pk)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _timed_out(step: Step) -> Refusal:
+    seconds = settings.Q_CLUSTER["ALT_CLUSTERS"][step.queue]["timeout"]
+    setting = f"PROOFPLATE_{step.queue.upper().removesuffix('S')}_TIMEOUT_SECONDS"
+    return Refusal(
+        f"The work took longer than the limit of {seconds} seconds ({setting}).",
+        code="limit_exceeded",
+        suggestion=f"Make it smaller, or ask the operator to raise {setting}.",
+    )

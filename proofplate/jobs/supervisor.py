@@ -1,0 +1,122 @@
+"""Keeping the web server and the clusters running, and stopping them all together."""
+
+import logging
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from proofplate.errors import Refusal
+from proofplate.jobs.models import Queue
+from proofplate.jobs.processes import Child
+from proofplate.jobs.recovery import is_hung, release_steps_of, sweep
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.1
+GRACE_SECONDS = 10
+SECONDS_BETWEEN_RESTARTS = 2
+
+
+class Supervisor:
+    def __init__(self) -> None:
+        self.children: list[Child] = []
+        self.stop_requests = 0
+
+    def run(
+        self,
+        *,
+        announce: Callable[[], None],
+        web: tuple[str, int] | None = None,
+        web_answers: Callable[[], bool] = lambda: True,
+    ) -> None:
+        """Run until signalled. `announce` is called once everything has started."""
+        signal.signal(signal.SIGINT, self._request_stop)
+        signal.signal(signal.SIGTERM, self._request_stop)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+            signal.signal(signal.SIGHUP, self._request_stop)
+        try:
+            self.children.extend(Child(queue, queue=queue) for queue in Queue)
+            if web:
+                self.children.append(Child("web", web[0], str(web[1])))
+            while not self.stop_requests and not (self._all_started() and web_answers()):
+                time.sleep(TICK_SECONDS)
+            if not self.stop_requests:
+                announce()
+            self._watch()
+        finally:
+            self._stop()
+
+    def _request_stop(self, *_signal: object) -> None:
+        self.stop_requests += 1
+
+    def _all_started(self) -> bool:
+        for child in self.children:
+            if not child.is_alive:
+                raise Refusal(
+                    f"The {child.name} stopped while it was starting.",
+                    code="bad_setup",
+                    suggestion="Its own message is above.",
+                )
+        return all(child.check_ready() for child in self.children)
+
+    def _watch(self) -> None:
+        next_sweep = 0.0
+        while not self.stop_requests:
+            for child in self.children:
+                # One that dies at once is not restarted in a tight loop.
+                age = time.monotonic() - child.started
+                if not child.is_alive and age > SECONDS_BETWEEN_RESTARTS:
+                    self._restart(child, "stopped")
+            if time.monotonic() >= next_sweep:
+                next_sweep = time.monotonic() + settings.STEP_LEASE_SECONDS / 4
+                with _surviving_database_faults():
+                    sweep()
+                    self._restart_hung_clusters()
+            time.sleep(TICK_SECONDS)
+
+    def _restart_hung_clusters(self) -> None:
+        for child in self.children:
+            child.check_ready()
+            if child.queue and child.ready_at and is_hung(child.queue, child.id, child.ready_at):
+                self._restart(child, "is taking no work")
+
+    def _restart(self, child: Child, reason: str) -> None:
+        logger.warning("The %s %s; restarting it.", child.name, reason)
+        _end(child)
+        child.start()
+
+    def _stop(self) -> None:
+        for child in self.children:
+            child.ask_to_stop()
+        began, told = time.monotonic(), False
+        while any(child.is_alive for child in self.children) and self.stop_requests < 2:
+            waited = time.monotonic() - began
+            if waited > GRACE_SECONDS:
+                break
+            if waited > 2 and not told:
+                print("Letting running work finish. Ctrl-C again stops it now.", file=sys.stderr)
+                told = True
+            time.sleep(TICK_SECONDS)
+        for child in self.children:
+            _end(child)
+
+
+def _end(child: Child) -> None:
+    child.kill()
+    with _surviving_database_faults():
+        release_steps_of(child.id)
+
+
+@contextmanager
+def _surviving_database_faults() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError as error:
+        logger.warning("The database does not answer: %s", error)
+        connection.close()

@@ -1,0 +1,244 @@
+"""Django's settings. docs/operations.md lists the environment variables that change them."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from proofplate import __version__, limits
+from proofplate.environment import database, env, positive_number, public_url, time_zone
+from proofplate.home import open_home, secret_key
+
+# The product's apps. These strings are all that the layers below know of them.
+
+PRODUCT_APPS: list[str] = []
+PAGE_URLS: list[str] = []  # modules, mounted at /
+API_URLS: list[str] = []  # modules, mounted at /api/v1/ in the namespace "api"
+NAVIGATION: list[tuple[Promise, str]] = []  # label and URL name
+HOME_PAGE = "teams:current"
+# Functions that a cluster calls once, before it forks its workers.
+WORKER_WARM_UP: dict[str, list[str]] = {"figures": [], "models": []}
+
+# Places
+
+DATA_HOME = open_home()
+_package = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+
+DATABASES = {"default": database(DATA_HOME)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    # Shared by every process, as the limit on sign-in attempts needs.
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "proofplate_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+}
+MEDIA_ROOT = DATA_HOME / "files"
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_HOME / "static"
+STATICFILES_DIRS = [_assets / "static"]
+WHITENOISE_USE_FINDERS = True
+
+# Requests
+
+INSTALLED_APPS = [
+    *PRODUCT_APPS,
+    "proofplate.api",
+    "proofplate.jobs",
+    "proofplate.teams",
+    "proofplate.web",
+    "allauth",
+    "allauth.account",
+    "csp",
+    "django_htmx",
+    "django_q",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+    "proofplate.teams.admin_config.TeamAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "proofplate.web.middleware.SlashMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "proofplate.web.middleware.RefusalMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "proofplate.web.middleware.SignInRequiredMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "proofplate.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "proofplate.teams.pages.team_context",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "proofplate.web.forms.Renderer"
+WEB_THREADS = positive_number("PROOFPLATE_WEB_THREADS", 16)
+# The margin is for a form's other fields, so that a file of exactly the limit gets through.
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_MB.value * limits.MEGABYTE + 64_000
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", _("English"))]
+LOCALE_PATHS = [_package / "locale"]
+TIME_ZONE = time_zone()
+USE_TZ = True
+
+# Safety
+
+DEBUG = env.bool("PROOFPLATE_DEBUG", default=False)
+SECRET_KEY = env.str("PROOFPLATE_SECRET_KEY", default="") or secret_key(DATA_HOME)
+PUBLIC_URL = public_url()
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *env.list("PROOFPLATE_ALLOWED_HOSTS", default=[]),
+]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+# Cookies ignore ports, so Django's own names would clash with other projects on localhost.
+SESSION_COOKIE_NAME = "proofplate_session"
+CSRF_COOKIE_NAME = "proofplate_csrf"
+CSRF_FAILURE_VIEW = "proofplate.web.errors.csrf_failure"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "connect-src": ["'self'"],
+        "font-src": ["'self'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "img-src": ["'self'", "data:", "blob:"],
+        "script-src": ["'self'"],
+        "style-src": ["'self'"],
+    }
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "teams.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "proofplate.teams.accounts.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_FORMS = {
+    "login": "proofplate.teams.accounts.SignInForm",
+    "change_password": "proofplate.teams.accounts.PasswordChangeForm",
+    "set_password": "proofplate.teams.accounts.PasswordSetForm",
+}
+ACCOUNT_LOGIN_METHODS = {"username"}
+ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+
+# Background work
+
+STEP_LEASE_SECONDS = positive_number("PROOFPLATE_LEASE_SECONDS", 20)
+
+
+def _cluster(workers: int, timeout: int) -> dict[str, int]:
+    # A prefetched message waits behind two others, and is sent again if `retry` passes first.
+    return {"workers": workers, "timeout": timeout, "retry": 4 * timeout}
+
+
+Q_CLUSTER: dict[str, Any] = {
+    "name": "proofplate",
+    "orm": "default",
+    "cache": "process",
+    "ack_failures": True,
+    "log_level": "WARNING",
+    "max_attempts": 1,
+    "queue_limit": 1,
+    "recycle": 100,
+    "save_limit": -1,
+    "scheduler": False,
+    **_cluster(workers=1, timeout=60),
+    "ALT_CLUSTERS": {
+        "figures": {
+            "poll": 0.05,
+            **_cluster(
+                workers=positive_number("PROOFPLATE_FIGURE_WORKERS", 2),
+                timeout=positive_number("PROOFPLATE_FIGURE_TIMEOUT_SECONDS", 60),
+            ),
+        },
+        "models": _cluster(
+            workers=positive_number("PROOFPLATE_MODEL_WORKERS", 4),
+            timeout=positive_number("PROOFPLATE_MODEL_TIMEOUT_SECONDS", 600),
+        ),
+    },
+}
+
+# API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["proofplate.api.authentication.BearerKey"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["proofplate.api.formats.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["proofplate.api.formats.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "proofplate.api.formats.AlwaysJson",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "proofplate.api.openapi.Operation",
+    "EXCEPTION_HANDLER": "proofplate.api.errors.handle_exception",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Proofplate API",
+    "DESCRIPTION": "Send `Authorization: Bearer KEY`. A key acts as one user in one team.",
+    "VERSION": __version__,
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_AUTHENTICATION": [],
+    "SERVE_INCLUDE_SCHEMA": False,
+    # Pydantic names its own enums.
+    "POSTPROCESSING_HOOKS": [],
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A refused request is the client's news, and its path may hold an invitation's token.
+        "django.request": {"level": "ERROR"},
+        "django.security.csrf": {"level": "ERROR"},
+    },
+}

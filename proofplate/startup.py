@@ -1,0 +1,95 @@
+"""Getting Django and the database ready for a command."""
+
+import os
+import sys
+from argparse import ArgumentParser
+from typing import Any, NoReturn
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import BaseCommand, CommandParser, call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from proofplate.cli import usage_refusal
+from proofplate.errors import Refusal
+from proofplate.home import exclusively
+
+# Commands that never open the database, or whose job is to look at it as it is.
+LEAVE_DATABASE_ALONE = {
+    "check",
+    "collectstatic",
+    "compilemessages",
+    "dbshell",
+    "diffsettings",
+    "findstatic",
+    "help",
+    "makemessages",
+    "makemigrations",
+    "migrate",
+    "showmigrations",
+    "spectacular",
+    "sqlmigrate",
+    "squashmigrations",
+}
+
+
+class ProofplateCommand(BaseCommand):
+    """A management command whose help and usage errors read like those of the others."""
+
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--skip-checks",
+        "--traceback",
+        "--verbosity",
+        "--version",
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        _refuse_bad_usage(parser)
+        return parser
+
+
+def _refuse_bad_usage(parser: ArgumentParser) -> None:
+    def refuse(message: str) -> NoReturn:
+        raise usage_refusal(parser.prog, message)
+
+    parser.error = refuse  # type: ignore[method-assign]
+
+
+def set_up_django() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "proofplate.settings")
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        advice = "PostgreSQL needs its driver: pip install 'psycopg[binary]'."
+        raise Refusal(
+            f"The settings cannot be used: {error}.",
+            code="bad_setup",
+            suggestion=advice if "psycopg" in str(error) else None,
+        ) from None
+
+
+def needs_database(command: str) -> bool:
+    return command not in LEAVE_DATABASE_ALONE
+
+
+def prepare_database() -> None:
+    """Create or migrate the database. Of two commands that start together, the second waits."""
+    with exclusively(settings.DATA_HOME, "migrate"):
+        try:
+            executor = MigrationExecutor(connection)
+        except DatabaseError as error:
+            raise Refusal(
+                f"The database {connection.settings_dict['NAME']} cannot be opened: {error}.",
+                code="bad_setup",
+                suggestion="Check DATABASE_URL and PROOFPLATE_HOME, or restore a backup.",
+            ) from None
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            print("Preparing the database...", file=sys.stderr)
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)

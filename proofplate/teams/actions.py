@@ -1,0 +1,31 @@
+"""The names of what the audit log records."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class AuditAction(models.TextChoices):
+    """Each app lists its actions in a subclass; nothing else is needed to register them."""
+
+
+class TeamAction(AuditAction):
+    TEAM_CREATED = "team.created", _("Created the team")
+    TEAM_RENAMED = "team.renamed", _("Renamed the team")
+    MEMBER_ADDED = "member.added", _("Added a member")
+    MEMBER_ROLE_CHANGED = "member.role_changed", _("Changed a role")
+    MEMBER_REMOVED = "member.removed", _("Removed a member")
+    INVITATION_CREATED = "invitation.created", _("Made an invitation")
+    INVITATION_ACCEPTED = "invitation.accepted", _("Accepted an invitation")
+    INVITATION_REVOKED = "invitation.revoked", _("Revoked an invitation")
+    KEY_CREATED = "key.created", _("Made an API key")
+    KEY_REVOKED = "key.revoked", _("Revoked an API key")
+
+
+def action_choices() -> list[tuple[str, str]]:
+    return [
+        (action.value, str(action.label)) for app in AuditAction.__subclasses__() for action in app
+    ]
+
+
+def describe_action(value: str) -> str:
+    return dict(action_choices()).get(value, value)

@@ -1,0 +1,6 @@
+"""The audit log: a hash chain for each team."""
+
+from proofplate.teams.actions import AuditAction
+from proofplate.teams.audit.chain import audit
+
+__all__ = ["AuditAction", "audit"]

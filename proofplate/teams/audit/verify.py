@@ -1,0 +1,87 @@
+"""Checking a team's chain, the rows that it vouches for, and the stored bytes."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.apps import apps
+
+from proofplate.teams.audit.chain import content_hash, entry_hash
+from proofplate.teams.models import AuditEntry, AuditHead, StoredFile, Team
+
+
+@dataclass(frozen=True)
+class Verification:
+    team: Team
+    entries: int
+    head: str
+    problem: str | None
+
+
+def verify_team(team: Team, *, earlier_head: str | None = None) -> Verification:
+    """Find the first fault. Only an `earlier_head` can show that the end was cut off."""
+    head = AuditHead.objects.filter(team=team).first() or AuditHead(team=team)
+    problem = next(_problems(team, head, earlier_head), None)
+    return Verification(team, head.sequence, str(head), problem)
+
+
+def _problems(team: Team, head: AuditHead, earlier_head: str | None) -> Iterator[str]:
+    yield from _chain_problems(team, head)
+    if earlier_head:
+        yield from _earlier_head_problems(team, earlier_head)
+    yield from _file_problems(team)
+
+
+def _chain_problems(team: Team, head: AuditHead) -> Iterator[str]:
+    entries = AuditEntry.objects.of_team(team).order_by("sequence")
+    # Entries added while we read are left for the next run.
+    known = entries.filter(sequence__lte=head.sequence).prefetch_related("links")
+    expected, previous = 1, ""
+    for entry in known.iterator(chunk_size=500):
+        if entry.sequence != expected:
+            yield f"Entry {expected} is missing."
+        if entry.hash != entry_hash(entry, entry.related):
+            yield f"Entry {expected} has been altered."
+        if entry.previous_hash != previous:
+            yield f"Entry {expected - 1} is not the one that entry {expected} followed."
+        if entry.content_hash:
+            yield from _content_problems(entry)
+        expected, previous = expected + 1, entry.hash
+    if expected <= head.sequence:
+        yield f"Entry {expected} is missing."
+    if previous != head.hash:
+        yield f"Entry {head.sequence} is not the one that the head names."
+    last = entries.last()
+    if last and not AuditHead.objects.filter(team=team, sequence__gte=last.sequence).exists():
+        yield f"Entry {last.sequence} lies beyond the head."
+
+
+def _content_problems(entry: AuditEntry) -> Iterator[str]:
+    subject = f"The content of entry {entry.sequence} ({entry.target_type} {entry.target_id})"
+    target = apps.get_model(entry.target_type)._base_manager.filter(pk=entry.target_id).first()
+    if target is None:
+        yield f"{subject} is missing."
+    elif content_hash(target) != entry.content_hash:
+        yield f"{subject} has been altered."
+
+
+def _earlier_head_problems(team: Team, earlier_head: str) -> Iterator[str]:
+    sequence, _, digest = earlier_head.partition(":")
+    entry = AuditEntry.objects.of_team(team).filter(sequence=int(sequence)).first()
+    if entry is None:
+        yield f"Entry {sequence}, the earlier head, is missing: the log has been cut."
+    elif entry.hash != digest:
+        yield f"Entry {sequence} is not the earlier head: the log has been rewritten."
+
+
+def _file_problems(team: Team) -> Iterator[str]:
+    for stored in StoredFile.objects.of_team(team).iterator():
+        digest = hashlib.sha256()
+        try:
+            with stored.open() as file:
+                for chunk in file.chunks():
+                    digest.update(chunk)
+        except FileNotFoundError:
+            yield f"The stored file {stored.path} is missing."
+        if digest.hexdigest() != stored.sha256:
+            yield f"The stored file {stored.path} has been altered."

@@ -1,0 +1,23 @@
+from proofplate.teams.models.audit import AuditEntry, AuditHead, AuditLink
+from proofplate.teams.models.credentials import ApiKey, Invitation, SetupLink
+from proofplate.teams.models.files import StoredFile
+from proofplate.teams.models.membership import Membership
+from proofplate.teams.models.people import Role, Team, User
+from proofplate.teams.models.scoping import TeamOwned, TeamQuerySet, TeamScoped
+
+__all__ = [
+    "ApiKey",
+    "AuditEntry",
+    "AuditHead",
+    "AuditLink",
+    "Invitation",
+    "Membership",
+    "Role",
+    "SetupLink",
+    "StoredFile",
+    "Team",
+    "TeamOwned",
+    "TeamQuerySet",
+    "TeamScoped",
+    "User",
+]

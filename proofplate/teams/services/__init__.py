@@ -1,0 +1,1 @@
+"""Every change to a team: each checks the role, acts and audits in one transaction."""

@@ -1,0 +1,123 @@
+"""The three ways to get an account: the set-up link, an invitation, or the operator."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from proofplate.errors import Refusal
+from proofplate.teams.actions import TeamAction
+from proofplate.teams.audit.chain import audit, lock_team
+from proofplate.teams.models import Membership, Role, SetupLink, Team, User
+from proofplate.teams.services.common import hash_secret, new_secret, one_line
+from proofplate.teams.services.invitations import accept_invitation
+from proofplate.teams.services.teams import create_team, set_role
+
+
+def needs_setup() -> bool:
+    return not User.objects.filter(is_superuser=True).exists()
+
+
+@transaction.atomic
+def new_setup_secret() -> str | None:
+    """The secret of a fresh set-up link, unless there is an instance admin already."""
+    SetupLink.objects.all().delete()
+    if not needs_setup():
+        return None
+    secret = new_secret()
+    SetupLink.objects.create(secret_hash=hash_secret(secret))
+    return secret
+
+
+def find_setup_link(secret: str) -> SetupLink:
+    link = SetupLink.objects.filter(secret_hash=hash_secret(secret)).first()
+    if link is None or not needs_setup():
+        raise _spent_setup_link()
+    return link
+
+
+@transaction.atomic
+def set_up(secret: str, username: str, password: str, team_name: str) -> Membership:
+    deleted, _by_model = find_setup_link(secret).delete()
+    if not deleted:
+        raise _spent_setup_link()
+    user = _create_user(username, password)
+    make_instance_admin(user)
+    return create_team(user, team_name).memberships.get()
+
+
+@transaction.atomic
+def register_by_invitation(secret: str, username: str, password: str) -> Membership:
+    return accept_invitation(_create_user(username, password), secret)
+
+
+@transaction.atomic
+def enrol(username: str, team_name: str, role: Role, password: str | None = None) -> Membership:
+    """The operator's way in: no role is checked, since the caller has the database."""
+    user = User.objects.filter(username__iexact=User.normalize_username(username)).first()
+    if user is None:
+        user = _create_user(username, password)
+    elif password is not None:
+        _set_password(user, password)
+        user.save(update_fields=["password"])
+    team = team_named(team_name)
+    if team is None:
+        team = Team.objects.create(name=one_line(team_name, "team"))
+        audit(None, TeamAction.TEAM_CREATED, team)
+    lock_team(team)
+    membership, added = Membership.objects.get_or_create(
+        team=team, user=user, defaults={"role": role}
+    )
+    if added:
+        audit(None, TeamAction.MEMBER_ADDED, membership, after={"role": role})
+    return set_role(None, membership, role)
+
+
+def make_instance_admin(user: User) -> None:
+    user.is_superuser = user.is_staff = True
+    user.save(update_fields=["is_superuser", "is_staff"])
+
+
+def team_named(name_or_id: str) -> Team | None:
+    with suppress(ValueError, Team.DoesNotExist):
+        return Team.objects.get(pk=UUID(name_or_id))
+    teams = list(Team.objects.filter(name__iexact=one_line(name_or_id, "team")))
+    if len(teams) > 1:
+        raise Refusal(
+            _("Several teams are called %(name)r.") % {"name": name_or_id},
+            field="team",
+            suggestion=_("Give one of their ids: %s.") % ", ".join(str(team.pk) for team in teams),
+        )
+    return teams[0] if teams else None
+
+
+def _create_user(username: str, password: str | None) -> User:
+    user = User(username=User.normalize_username(username))
+    user.set_unusable_password()
+    try:
+        user.full_clean()
+    except ValidationError as error:
+        raise Refusal(error.messages[0], field="username") from None
+    if password is not None:
+        _set_password(user, password)
+    user.save()
+    return user
+
+
+def _set_password(user: User, password: str) -> None:
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise Refusal(" ".join(error.messages), field="password") from None
+    user.set_password(password)
+
+
+def _spent_setup_link() -> Refusal:
+    return Refusal(
+        _("This set-up link has been used or replaced."),
+        code="not_found",
+        suggestion=_("Sign in, or use the link that the server printed when it last started."),
+    )

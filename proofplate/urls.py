@@ -1,0 +1,28 @@
+from allauth.account import views as accounts
+from django.conf import settings
+from django.contrib import admin
+from django.urls import include, path
+
+from proofplate.teams.views import joining
+from proofplate.web import views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.health, name="health"),
+    path("favicon.ico", views.favicon, name="favicon"),
+    # Only these of allauth's views are mounted: there is no sign-up, and no e-mail to reset by.
+    path("accounts/login/", joining.SignIn.as_view(), name="account_login"),
+    path("accounts/logout/", accounts.logout, name="account_logout"),
+    path("accounts/inactive/", accounts.account_inactive, name="account_inactive"),
+    path("accounts/password/", accounts.password_change, name="account_change_password"),
+    path("accounts/password/set/", accounts.password_set, name="account_set_password"),
+    path("admin/", admin.site.urls),
+    path("api/v1/", include("proofplate.api.urls")),
+    path("", include("proofplate.teams.urls")),
+    *[path("", include(module)) for module in settings.PAGE_URLS],
+]
+
+handler400 = "proofplate.web.errors.bad_request"
+handler403 = "proofplate.web.errors.forbidden"
+handler404 = "proofplate.web.errors.not_found"
+handler500 = "proofplate.web.errors.server_error"

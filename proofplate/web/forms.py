@@ -1,0 +1,45 @@
+"""How forms look, and how a service's Refusal reaches the person who sent one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
+
+from proofplate.errors import Refusal
+
+# These get an error page with their status, since no change to the form would help.
+ACCESS_CODES = ("forbidden", "not_found")
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "parts/form.html"
+    field_template_name = "parts/field.html"
+
+
+def in_full(refusal: Refusal) -> str:
+    return f"{refusal.message} {refusal.suggestion or ''}".strip()
+
+
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """Turn a Refusal in the block into an error on the form, at its field if it names one."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code in ACCESS_CODES:
+            raise
+        form.add_error(refusal.field if refusal.field in form.fields else None, in_full(refusal))
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """Show a Refusal in the block at the top of the next page."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code in ACCESS_CODES:
+            raise
+        messages.error(request, in_full(refusal))

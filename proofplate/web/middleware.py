@@ -1,0 +1,51 @@
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.common import CommonMiddleware
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRedirect
+
+from proofplate import limits
+from proofplate.errors import Refusal
+from proofplate.web.errors import refusal_response
+
+
+class RefusalMiddleware:
+    """Answers a view's Refusal, and refuses an oversized body before anything reads it."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        length = str(request.META.get("CONTENT_LENGTH", ""))
+        try:
+            if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+                limits.UPLOAD_MB.enforce(int(length) / limits.MEGABYTE, _("The upload"))
+        except Refusal as refusal:
+            return refusal_response(request, refusal)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return refusal_response(request, error) if isinstance(error, Refusal) else None
+
+
+class SlashMiddleware(CommonMiddleware):
+    """Adds a missing final slash, except where a client would follow with a GET and no body."""
+
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        return request.method in ("GET", "HEAD") and super().should_redirect_with_slash(request)
+
+
+class SignInRequiredMiddleware(LoginRequiredMiddleware):
+    """Every view needs a signed-in user unless it is marked `login_not_required`."""
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        if page := request.headers.get("HX-Current-URL"):
+            # htmx would follow a plain redirect, and swap the sign-in page into a fragment.
+            return HttpResponseClientRedirect(redirect_to_login(urlsplit(page).path).url)
+        return redirect_to_login(request.get_full_path())

@@ -1,0 +1,65 @@
+// Small conveniences. Every page works without them.
+
+const openMenus = () => document.querySelectorAll("details.menu[open]");
+
+document.addEventListener("click", (event) => {
+  for (const menu of openMenus()) {
+    if (!menu.contains(event.target)) menu.open = false;
+  }
+  const button = event.target.closest("[data-copy]");
+  if (button) copy(button);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
+  for (const menu of openMenus()) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+async function copy(button) {
+  const source = document.querySelector(button.dataset.copy);
+  // Plain HTTP has no clipboard, so the text is at least left selected.
+  getSelection().selectAllChildren(source);
+  if (!navigator.clipboard) return;
+  await navigator.clipboard.writeText(source.textContent);
+  button.textContent = button.dataset.copied;
+}
+
+// htmx swaps nothing in when a request fails, so say why at the top of the page.
+
+const messages = document.getElementById("messages");
+
+function showFailure(text) {
+  if (document.getElementById("request-failure")?.textContent === text) return;
+  clearFailure();
+  const notice = document.createElement("p");
+  Object.assign(notice, { id: "request-failure", className: "notice error", textContent: text });
+  messages.append(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+function clearFailure() {
+  document.getElementById("request-failure")?.remove();
+}
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  try {
+    const { message, suggestion } = JSON.parse(xhr.responseText).error;
+    showFailure([message, suggestion].filter(Boolean).join(" "));
+  } catch {
+    showFailure(messages.dataset.offline);
+  }
+});
+
+document.addEventListener("htmx:sendError", () => showFailure(messages.dataset.offline));
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful) clearFailure();
+});

@@ -1,0 +1,156 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+from django_q.models import OrmQ
+
+from proofplate.jobs.models import Queue, Status, Step
+from proofplate.jobs.recovery import is_hung, sweep
+from proofplate.jobs.runner import Run, Superseded, claim, run_step
+from proofplate.jobs.steps import cancel_steps
+from proofplate.teams.models import AuditEntry, StoredFile
+from proofplate.teams.services.keys import create_key
+from tests.platform.probe import work
+
+LONG_AGO = timezone.now() - timedelta(days=1)
+
+
+@pytest.fixture
+def start(editor, team):
+    return lambda handler="work", **arguments: work.start(editor, team, handler, **arguments)
+
+
+def effects(action="probe.done"):
+    return AuditEntry.objects.filter(action=action)
+
+
+def expire_lease():
+    Step.objects.update(lease_expires_at=LONG_AGO)
+    sweep()
+
+
+def test_a_doubled_message_has_one_effect(start):
+    step = start()
+    run_step(step.pk)
+    run_step(step.pk)
+    step.refresh_from_db()
+    assert (step.status, step.attempts, effects().count()) == (Status.COMPLETE, 1, 1)
+
+
+def test_a_rolled_back_request_leaves_no_step_and_no_message(start):
+    with transaction.atomic():
+        start()
+        transaction.set_rollback(True)
+    assert (Step.objects.count(), OrmQ.objects.count()) == (0, 0)
+
+
+def test_the_message_goes_to_the_steps_own_queue(start):
+    start(queue=Queue.MODELS)
+    assert OrmQ.objects.get().key == "models"
+
+
+def test_a_step_can_enqueue_the_next(start, run_steps):
+    start(more=2)
+    assert [step.status for step in run_steps()] == [Status.COMPLETE] * 3
+
+
+def test_a_handler_that_commits_nothing_still_completes(start, run_steps):
+    start("idle")
+    assert run_steps()[0].status == Status.COMPLETE
+
+
+def test_a_crash_undoes_the_result_and_the_next_step_and_is_tried_three_times(start, run_steps):
+    start(more=1, crash=True)
+    run_steps(crashes_expected=True)
+    step = Step.objects.get()
+    assert (step.status, step.attempts, effects().count()) == (Status.FAILED, 3, 0)
+    assert "secret" not in str(step.error)
+    assert effects("probe.failed").get().after == {"code": "internal_error"}
+
+
+def test_a_refusal_fails_the_step_at_once_and_reaches_the_hook(start, run_steps):
+    start("refuse")
+    [step] = run_steps()
+    assert (step.status, step.error["message"]) == (Status.FAILED, "The table is empty.")
+    assert effects("probe.failed").get().after == {"code": "invalid_request"}
+
+
+def test_a_broken_failure_hook_does_not_keep_the_step_alive(start, run_steps):
+    start("refuse")
+    Step.objects.update(on_failure="no.such.hook")
+    assert run_steps()[0].status == Status.FAILED
+
+
+def test_a_worker_whose_lease_ran_out_cannot_commit_over_its_successor(start):
+    step = start()
+    slow = Run(claim(step.pk))
+    expire_lease()
+    successor = Run(claim(step.pk))
+    with pytest.raises(Superseded), slow.commit():
+        pytest.fail("The stale worker got into its transaction")
+    work.work(successor)
+    assert effects().count() == 1
+
+
+def test_a_step_that_kills_every_worker_ends_failed(start):
+    step = start()
+    for _ in range(3):
+        assert claim(step.pk)
+        expire_lease()
+    assert claim(step.pk) is None
+    assert effects("probe.failed").get().after == {"code": "worker_lost"}
+
+
+def test_a_live_lease_is_left_alone(start):
+    claim(start().pk)
+    sweep()
+    assert Step.objects.get().status == Status.RUNNING
+
+
+def test_cancelling_stops_a_running_step_and_a_queued_one(start):
+    running, queued = start(), start()
+    run = Run(claim(running.pk))
+    assert [cancel_steps(subject) for subject in StoredFile.objects.all()] == [1, 1]
+    with pytest.raises(Superseded):
+        run.report("drawing")
+    with pytest.raises(Superseded), run.commit():
+        pass
+    assert claim(queued.pk) is None
+
+
+def test_a_lost_message_is_sent_again_even_behind_a_backlog(start):
+    lost = start()
+    OrmQ.objects.all().delete()
+    Step.objects.update(woken_at=LONG_AGO)
+    waiting = start()
+    sweep()
+    sweep()
+    resent = sorted(message.task["args"][0] for message in OrmQ.objects.all())
+    assert resent == sorted([str(lost.pk), str(waiting.pk)])
+
+
+def test_a_message_that_only_waits_long_is_not_doubled(start, settings):
+    start()
+    settings.STEP_LEASE_SECONDS = 0
+    sweep()
+    assert OrmQ.objects.count() == 1
+
+
+def test_a_cluster_is_hung_only_if_it_idles_while_its_own_queue_waits(start):
+    busy = start()
+    start()
+    assert not is_hung(Queue.FIGURES, "here", LONG_AGO)
+    Step.objects.update(queued_at=LONG_AGO)
+    assert is_hung(Queue.FIGURES, "here", LONG_AGO)
+    assert not is_hung(Queue.MODELS, "here", LONG_AGO)
+    assert not is_hung(Queue.FIGURES, "here", timezone.now())
+    Step.objects.filter(pk=busy.pk).update(status=Status.RUNNING, cluster="here")
+    assert not is_hung(Queue.FIGURES, "here", LONG_AGO)
+
+
+def test_background_work_is_audited_under_the_key_that_asked(editor, team, start, run_steps):
+    editor.acting_key, _ = create_key(editor, team, "Notebook")
+    start()
+    run_steps()
+    assert effects().get().api_key_name == "Notebook"
