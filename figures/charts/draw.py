@@ -139,7 +139,7 @@ class _Easel:
                 self.writer.path(as_path(points), paint, Tag(role))
             for label in ruler.labels:
                 self.writer.text(label)
-            if ruler.scale.axis.from_zero and ruler.scale.start * ruler.scale.end < 0:
+            if ruler.scale.axis.from_zero and ruler.scale.start < 0 <= ruler.scale.end:
                 zero = np.array([(-np.inf, 0), (np.inf, 0)])
                 ends = self.layout.place(zero if ruler is self.layout.y else zero[:, ::-1])
                 self.writer.path(as_path(ends), self.rule, Tag("zero-line"))

@@ -92,7 +92,12 @@ def _widest(section: Section, page: Page, max_width: float) -> Legend:
     for columns in range(2, min(count, 8) + 1):
         options += [_grid(section, page, columns, width) for width in (math.inf, max_width)]
     fitting = [legend for legend in options if legend.box.width <= max_width] or options[:1]
-    return min(fitting, key=lambda legend: round(legend.box.height, 1))
+
+    def cost(legend: Legend) -> float:
+        is_wrapped = any(len(label.block.lines) > 1 for label in legend.labels)
+        return round(legend.box.height * (1.3 if is_wrapped else 1), 1)
+
+    return min(fitting, key=cost)
 
 
 def _grid(

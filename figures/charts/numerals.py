@@ -53,7 +53,7 @@ def write_linear(ticks: Sequence[float]) -> list[str]:
 
 
 def write_log(ticks: Sequence[float]) -> list[str]:
-    if all(1e-4 <= tick <= 1e4 for tick in ticks) or max(ticks) < 2 * min(ticks):
+    if all(1e-3 <= tick < 1e5 for tick in ticks) or max(ticks) < 2 * min(ticks):
         commas = max(ticks) >= 1e4
         return [_fixed([tick], commas=commas)[0] for tick in ticks]
     return [_scientific(tick) for tick in ticks]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import LinearSegmentedColormap
 
 from figures.charts.layers import Areas, Bubbles
 from figures.charts.plot import Axis, Plot
@@ -49,6 +51,8 @@ def series_styles(plot: Plot, chart: Chart, page: Page) -> list[SeriesStyle]:
     is_filled = any(isinstance(layer, Areas | Bubbles) and layer.keyed for layer in plot.layers)
     palette = [parse_color(color) for color in _OKABE_ITO]
     palette += [parse_color(color) for color in _FURTHER_FILLS] if is_filled else [page.ink]
+    if page.ink == WHITE:
+        palette.sort(key=lambda color: color.contrast(page.paper) < 4.5)
     colors = [palette[index % len(palette)] for index in range(len(plot.series))]
     if plot.series and chart.colors is not None:
         colors = _chosen(chart.colors, [markup.plain(name) for name in plot.series], palette)
@@ -61,9 +65,6 @@ def series_styles(plot: Plot, chart: Chart, page: Page) -> list[SeriesStyle]:
 
 def color_ramp(axis: Axis, chart: Chart) -> list[Color]:
     """Evenly spaced colours, from the colour bar's low end to its high end."""
-    from matplotlib import colormaps
-    from matplotlib.colors import LinearSegmentedColormap
-
     choice = chart.colors if chart.colors is not None else "RdBu_r" if axis.diverges else "viridis"
     if isinstance(choice, list) and len(choice) > 1:
         given = [parse_color(color, "chart.colors").over(WHITE) for color in choice]

@@ -37,7 +37,7 @@ class Pens:
         return self._page.font_size * max(share / (1 + crowding * 0.6), 0.13)
 
     def radii(self, values: Floats) -> Floats:
-        largest = self._page.font_size * 1.25
+        largest = min(self._page.font_size * 2.2, self._page.width / 24)
         return np.maximum(largest * np.sqrt(values / self.largest_value), SMALLEST_BUBBLE)
 
     def artist(self, layer: Layer, points: Floats, *, as_key: bool = False) -> Artist:

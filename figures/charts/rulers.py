@@ -113,7 +113,7 @@ def _numbers(
     """The most ticks that leave their labels room to breathe."""
     style = page.text(small=True)
     spacing = style.size * (4.2 if side == "bottom" else 3.2)
-    for count in range(int(min(max(abs(end - start) / spacing, 2), 9)), 0, -1):
+    for count in range(int(min(max(abs(end - start) / spacing, 2), 7)), 0, -1):
         bare = Ruler(number_scale(axis, extent, count), start, end)
         blocks = [typeset(label, style) for label in bare.scale.labels]
         places = bare.place(np.array(bare.scale.ticks, dtype=float)).tolist()

@@ -135,9 +135,9 @@ def _log(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
     if axis.from_zero and start is None:
         start = math.ceil(least - 1.15)
     low, high = _padded(least, most, (start, end), extent.margin, 0.5)
-    if start is None and most - least > 1 and 0 < low - math.floor(low) < 0.25:
+    if start is None and most - least > 1 and 0 < low - math.floor(low) < (most - least) / 12:
         low = math.floor(low)
-    if end is None and most - least > 1 and 0 < math.ceil(high) - high < 0.25:
+    if end is None and most - least > 1 and 0 < math.ceil(high) - high < (most - least) / 12:
         high = math.ceil(high)
     ticks, minor = numerals.log_ticks(10.0**low, 10.0**high, count)
     labels = numerals.write_log(ticks) if ticks else []

@@ -28,6 +28,7 @@ _RELATION = re.compile(
     r"(?= (?:for|by|with|across|from|at|grouped)\b|[.,;:]|$)",
     re.IGNORECASE,
 )
+_WRITTEN_UNIT = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)$|\[([^\]]+)\]$|(\S+)$")
 _IN_UNIT = re.compile(r" in (\S+(?: \S+)?)$")
 
 
@@ -47,20 +48,21 @@ class Titles:
         """The title of the axis `key` (None for a legend), which shows `columns` or counts rows."""
         given = getattr(self._spec.chart, f"{key}_label") if key else None
         text = given if given is not None else "Count" if counts else self._derived(key, columns)
-        name, own_unit = split_unit(text)
+        name, own_unit = split_unit(markup.with_powers(text))
         subject = columns[0].name if len(columns) == 1 and not self._from_series else key or ""
         declared = self._declared(key, columns)
         if declared and declared.casefold() == UNITLESS:
             return Title(text, exemption="declared unitless", subject=subject)
         tabled = None if declared else _only(column.unit for column in columns)
-        if own_unit and markup.plain(text).rstrip().endswith((")", "]", own_unit)):
+        if own_unit:
             rival = declared or tabled
             differs = rival and _same_unit(rival, own_unit) is False
-            return Title(text, own_unit, subject=subject, other_unit=rival if differs else None)
-        unit = declared or (tabled and markup.escape(tabled)) or self._prompted(name, columns)
-        if unit:
-            shown = not text or _shows(markup.plain(text), markup.plain(unit))
-            return Title(text if shown else f"{text} ({unit})", unit, subject=subject)
+            written = _WRITTEN_UNIT.search(markup.plain(text))
+            unit = markup.escape(written[written.lastindex or 0]) if written else own_unit
+            return Title(text, unit, subject=subject, other_unit=rival if differs else None)
+        if found := declared or markup.escape(tabled or "") or self._prompted(name, columns):
+            shown = not text or _shows(markup.plain(text), markup.plain(found))
+            return Title(text if shown else f"{text} ({found})", found, subject=subject)
         exemption = "a count" if counts else _exemption(text, columns)
         return Title(text, exemption=exemption, subject=subject)
 
@@ -105,7 +107,7 @@ class Titles:
         return None
 
     def _prompted(self, label: str, columns: Sequence[Column]) -> str | None:
-        names = [markup.plain(label)]
+        names = [label]
         if not self._from_series:
             names += [name for column in columns for name in (column.label, column.name)]
         for name in filter(None, names):
@@ -130,7 +132,7 @@ def _only(units: Iterable[str | None]) -> str | None:
 
 def _same_unit(first: str, second: str) -> bool | None:
     """None if either is not a unit that we know, and so might be the other spelled differently."""
-    known = [as_unit(markup.plain(unit)) for unit in (first, second)]
+    known = [as_unit(markup.with_powers(unit)) for unit in (first, second)]
     simple = all(unit and re.fullmatch(r"[^\s/·^⁻]+", unit) for unit in known)
     return known[0] == known[1] if simple else None
 

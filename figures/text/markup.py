@@ -87,6 +87,11 @@ def plain(markup: str) -> str:
     return "".join(span.text for span in parse(markup))
 
 
+def with_powers(markup: str) -> str:
+    """The same with `^` before each superscript, as a unit is typed: `m s^-1`."""
+    return "".join(f"^{span.text}" if span.shift > 0 else span.text for span in parse(markup))
+
+
 def squeezed(text: str) -> str:
     """Text without white space, to compare it however it was broken into lines."""
     return "".join(text.split())

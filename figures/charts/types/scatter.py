@@ -55,6 +55,7 @@ def build(source: Source) -> Plot:
     )
     if source.chart.fit:
         layers += [part for series in all_series for part in _fit(source, series, x, x_axis)]
+        layers.sort(key=lambda layer: layer.role != "fit-band")
     y_axis = source.number_axis(source.y_key, source.ys)
     return source.plot(x_axis, y_axis, layers, size=size and source.titles.of(None, [size]))
 

@@ -1,0 +1,106 @@
+"""Times a scatter plot through Proofplate beside plain matplotlib, in one run.
+
+Proofplate reads the table, draws, runs every check, and writes SVG, PDF, PNG, source data and
+sidecar. matplotlib reads the same table and saves SVG, PDF and PNG at the same size.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks import plain_matplotlib, samples
+
+COLUMNS = {"x": "flipper_length_mm", "y": "body_mass_g", "group": "species"}
+MEMORY_TARGET_MB = 1000
+
+
+def proofplate_figure(table: Path, out: Path) -> None:
+    from figures.export.bundle import bundle
+    from figures.pipeline import make_figure
+    from figures.spec.request import FigureRequest
+    from figures.tables import TableFile
+
+    request = FigureRequest.parse({"chart": {"type": "scatter", **COLUMNS}, "journal": "nature"})
+    made = bundle(make_figure(request, TableFile(table.name, table.read_bytes())))
+    if not made.save(out).metadata.qa_passed:
+        raise SystemExit("The figure failed its checks, so its time means nothing.")
+
+
+def figure_command(table: Path, out: Path) -> list[str]:
+    flags = [part for name, column in COLUMNS.items() for part in (f"--{name}", column)]
+    program = str(Path(sys.executable).with_name("proofplate"))
+    return [program, "figure", str(table), "--out", str(out), "--journal", "nature", *flags]
+
+
+def compare(name: str, ours: Callable[[], object], theirs: Callable[[], object], runs: int) -> None:
+    """Take turns, so that a busy machine slows both alike; the first turn only warms up."""
+    seconds: list[list[float]] = [[], []]
+    for _ in range(runs + 1):
+        for times, work in zip(seconds, (ours, theirs), strict=True):
+            start = time.perf_counter()
+            work()
+            times.append(time.perf_counter() - start)
+    mine, plain = (statistics.median(times[1:]) * 1000 for times in seconds)
+    print(f"{name:<28}{mine:>9.0f} ms{plain:>9.0f} ms{mine / plain:>8.2f}   median of {runs}")
+
+
+def peak_memory(command: list[str]) -> tuple[float, float]:
+    """The megabytes and seconds that a command takes, which must make a passing figure."""
+    start = time.perf_counter()
+    with subprocess.Popen([*command, "--json"], stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        usage = os.wait4(process.pid, 0)[2]
+    if not json.loads(output).get("metadata", {}).get("qaPassed"):
+        raise SystemExit(f"The figure did not pass: {output.decode()[:2000]}")
+    in_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return in_bytes / 1e6, time.perf_counter() - start
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--table", type=Path, help="penguins.csv; by default, a made-up one like it"
+    )
+    parser.add_argument("--runs", type=int, default=21)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch)
+        table = options.table or samples.write_penguins(out / "small.csv", 344)
+        dense = samples.write_penguins(out / "dense.csv", 100_000)
+        script = [sys.executable, plain_matplotlib.__file__, str(table), str(out)]
+
+        print(f"{'':<28}{'Proofplate':>12}{'matplotlib':>12}{'ratio':>8}")
+        compare(
+            "Penguin figure, warm",
+            lambda: proofplate_figure(table, out),
+            lambda: plain_matplotlib.save_figure(table, out),
+            options.runs,
+        )
+        compare(
+            "Penguin figure, cold command",
+            lambda: subprocess.run(figure_command(table, out), check=True, capture_output=True),
+            lambda: subprocess.run(script, check=True),
+            5,
+        )
+        compare(
+            "100,000 points, warm",
+            lambda: proofplate_figure(dense, out),
+            lambda: plain_matplotlib.save_figure(dense, out, rasterized=True),
+            5,
+        )
+        million = samples.write_penguins(out / "million.csv", 1_000_000)
+        megabytes, seconds = peak_memory(figure_command(million, out))
+    print(f"1,000,000 rows, cold command: {megabytes:.0f} MB at peak, {seconds:.1f} s")
+    return int(megabytes >= MEMORY_TARGET_MB)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Commands that need neither a database nor Django, and so start quickly."""

@@ -1,0 +1,125 @@
+"""`proofplate figure`: from a request or a table to a checked figure."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any, get_args
+
+from figures.commands.inputs import read_file
+from figures.commands.report import EXIT_STATUS, summary
+from figures.spec.chart import ChartType
+from figures.spec.request import ColumnWidth, FigureRequest, JournalName, OutputFormat
+from figures.tables import TableFile
+from proofplate.errors import Refusal
+from proofplate.json_input import parse_json
+
+HELP = "Make a checked figure from a table or a JSON request."
+
+# Each flag's field in the request, and its help.
+_FLAGS = {
+    "type": ("chart.type", f"{', '.join(get_args(ChartType))}; chosen from the data if absent"),
+    "x": ("chart.x", "the column for x"),
+    "group": ("chart.group", "the column that splits rows into series"),
+    "value": ("chart.value", "the column that colours a heatmap"),
+    "error": ("chart.error", "draw means with sd, sem or ci95"),
+    "fit": ("chart.fit", "linear"),
+    "title": ("chart.title", "a title above the plot"),
+    "x-label": ("chart.xLabel", "the x axis's label"),
+    "y-label": ("chart.yLabel", "the y axis's label"),
+    "value-label": ("chart.valueLabel", "the colour bar's label"),
+    "x-scale": ("chart.xScale", "linear or log"),
+    "y-scale": ("chart.yScale", "linear or log"),
+    "sheet": ("data.sheet", "a workbook's sheet"),
+    "header-row": ("data.headerRow", "the line of the column names; 0 for none"),
+    "journal": ("journal", ", ".join(get_args(JournalName))),
+    "column": ("column", ", ".join(get_args(ColumnWidth))),
+    "height-mm": ("heightMm", "the height; by default, what the figure needs"),
+    "format": ("outputFormat", f"{', '.join(get_args(OutputFormat))}; tiff adds that file"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", type=Path, help="a table, or a request as .json")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    parser.add_argument("--json", action="store_true", help="print the response as JSON")
+    parser.add_argument("--y", action="append", help="the column for y; repeat it for several")
+    for flag, (_, text) in _FLAGS.items():
+        parser.add_argument(f"--{flag}", help=text)
+    parser.add_argument("--stacked", action="store_true", help="stack bars")
+    parser.add_argument("--points", action="store_true", help="show each observation")
+    parser.add_argument("--columns", metavar="A,B,...", help="names for the table's columns")
+    repeatable: dict[str, Any] = {"action": "append", "default": []}
+    parser.add_argument("--where", metavar="COLUMN=VALUE", help="keep these rows", **repeatable)
+    parser.add_argument("--unit", metavar="COLUMN=UNIT", help="a unit, or unitless", **repeatable)
+    parser.add_argument("--missing", metavar="MARKER", help="a missing value", **repeatable)
+
+
+def run(options: argparse.Namespace) -> int:
+    document, table = _read_input(options.input)
+    request = FigureRequest.parse(_with_flags(document, options))
+    if request.data.dataset:
+        raise Refusal(
+            "A dataset id belongs to a server.", field="data.dataset", suggestion="Use data.file."
+        )
+    if request.data.file is not None:
+        path = options.input.parent / request.data.file
+        table = TableFile(path.name, read_file(path, "data.file"))
+
+    # Imported late, so that --help and a refused request do not wait for matplotlib.
+    from figures.export.bundle import bundle
+    from figures.pipeline import make_figure
+
+    made = bundle(make_figure(request, table))
+    response = made.save(options.out)
+    if options.json:
+        print(json.dumps(response.as_json(), indent=2))
+    else:
+        print(summary(response, [str(options.out / file.name) for file in made.files.values()]))
+    return EXIT_STATUS[response.metadata.verdict]
+
+
+def _read_input(path: Path) -> tuple[dict[str, Any], TableFile | None]:
+    """A JSON object is a request; JSON rows, like any other file, are a table."""
+    content = read_file(path, "INPUT")
+    if path.suffix.lower() in {".mmd", ".dot", ".gv"}:
+        raise Refusal("This version draws charts only, not diagrams.", field="INPUT")
+    opening = content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+    if path.suffix.lower() == ".json" and opening == b"{":
+        return parse_json(content, f"The request {path.name}"), None
+    return {}, TableFile(path.name, content)
+
+
+def _with_flags(document: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
+    values = {
+        field: getattr(options, flag.replace("-", "_")) for flag, (field, _) in _FLAGS.items()
+    }
+    values |= {
+        "chart.y": options.y[0] if options.y and len(options.y) == 1 else options.y,
+        "chart.stacked": options.stacked or None,
+        "chart.points": options.points or None,
+        "data.columns": options.columns and [name.strip() for name in options.columns.split(",")],
+        "data.missing": options.missing or None,
+    }
+    settings = [(field.split("."), value) for field, value in values.items() if value is not None]
+    settings += [(["data", "units", name], unit) for name, unit in _pairs(options.unit, "--unit")]
+    kept: dict[str, list[str]] = {}
+    for name, value in _pairs(options.where, "--where"):
+        kept.setdefault(name, []).append(value)
+    settings += [(["data", "where", name], wanted) for name, wanted in kept.items()]
+
+    for (*parents, key), setting in settings:
+        target = document
+        for parent in parents:
+            target = target.setdefault(parent, {})
+            if not isinstance(target, dict):
+                raise Refusal(f"{parent} should be a JSON object.", field=parent)
+        target[key] = setting
+    return document
+
+
+def _pairs(arguments: list[str], flag: str) -> list[tuple[str, str]]:
+    pairs = [argument.partition("=") for argument in arguments]
+    for name, equals, value in pairs:
+        if not (name and equals):
+            raise Refusal(f"{flag} takes COLUMN=VALUE, not {name + equals + value!r}.", field=flag)
+    return [(name, value) for name, _, value in pairs]

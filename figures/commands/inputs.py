@@ -1,0 +1,17 @@
+"""Reading the files that a command is pointed at."""
+
+from pathlib import Path
+
+from proofplate import limits
+from proofplate.errors import Refusal
+
+
+def read_file(path: Path, field: str, limit: limits.Limit = limits.UPLOAD_MB) -> bytes:
+    """The file's bytes. No more of it is read than it takes to see that it is too large."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit.value * limits.MEGABYTE + 1)
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.", field=field) from None
+    limit.enforce(len(content) / limits.MEGABYTE, f"The file {path.name}", field=field)
+    return content
