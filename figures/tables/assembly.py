@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from figures.spec.data import Reading
 from figures.tables.cells import tidy, value_text
 from figures.tables.column import Conventions
-from figures.tables.grid import enforce_size
+from figures.tables.grid import COLUMNS, enforce_size
 from figures.tables.inference import Inference, infer_column
 from figures.tables.table import Table
 from figures.tables.wording import counted, quoted
@@ -29,6 +29,7 @@ def assemble(
     units: Mapping[int, str],
 ) -> Table:
     """`cells_of` gives one column at a time, so that only one is ever held as Python strings."""
+    COLUMNS.enforce(len(names), "The table", field="data")
     notes = list(notes)
     names = list(map(tidy, names))
     kept = {index: name for index, name in enumerate(names) if name or any(cells_of(index))}
@@ -41,6 +42,8 @@ def assemble(
     marks = {inference.decimal for inference in found.values() if inference.decimal}
     if "," in marks:
         notes.append(f"Read commas as decimal marks{' in some columns' if '.' in marks else ''}.")
+    if conventions.is_typed:
+        marks.discard(".")  # Our own spelling of the file's numbers says nothing about its text.
     if len(marks) == 1 and conventions.decimal is None:
         # One column's 0,5 settles what another's 1,234 means.
         conventions = replace(conventions, decimal=marks.pop())

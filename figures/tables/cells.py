@@ -2,11 +2,16 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from datetime import datetime, timedelta
+
+import numpy as np
+from numpy.typing import NDArray
 
 EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001 (a table's times carry no zone)
 MILLISECONDS_PER_DAY = 86_400_000
 
+_TYPOGRAPHIC = str.maketrans("‘’“”–—−", "''\"\"---")
 _INVISIBLE = re.compile(
     r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e"
     r"\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
@@ -22,7 +27,16 @@ def tidy(text: str) -> str:
 
 def folded(text: str) -> str:
     """What is left to compare when letter case, width and stray spaces are forgiven."""
-    return unicodedata.normalize("NFKC", tidy(text)).casefold()
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().translate(_TYPOGRAPHIC)
+
+
+def encode(texts: list[str]) -> tuple[list[str], NDArray[np.intp]]:
+    """The different texts as first met, and each text's place among them."""
+    places: defaultdict[str, int] = defaultdict()
+    places.default_factory = places.__len__
+    codes = np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))
+    places.default_factory = None  # Breaks the cycle, so that the memory is freed at once.
+    return list(places), codes
 
 
 def number_text(value: float) -> str:

@@ -89,9 +89,10 @@ class Column:
 
     def __post_init__(self) -> None:
         # Every caller is handed the same arrays.
-        for array in (self.values, self.groups and self.groups.codes):
-            if array is not None:
-                array.flags.writeable = False
+        if self.values is not None:
+            self.values.flags.writeable = False
+        if self.groups is not None:
+            self.groups.codes.flags.writeable = False
 
     @property
     def missing(self) -> NDArray[np.bool_]:

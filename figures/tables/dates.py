@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.tables.cells import EPOCH, MILLISECONDS_PER_DAY
+from figures.tables.cells import EPOCH, MILLISECONDS_PER_DAY, encode
 from figures.tables.numerals import Misfit
 
 _MONTH_NAMES = """
@@ -50,6 +50,8 @@ _FORMS = (
 )
 _ISO_LINE = r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?"
 _CLOCK = r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?"
+_DATE_NAME = r"(?i)^(?:date|datum|fecha|datetime|timestamp)(?:$| of |_of_)|(?<!to)[ _.]date$"
+_SPREADSHEET_EPOCH = 25_569
 _FIRST_DAY, _LAST_DAY = (day.toordinal() - EPOCH.toordinal() for day in (date.min, date.max))
 
 
@@ -69,7 +71,32 @@ def is_date(text: str) -> bool:
 def read_dates(texts: list[str]) -> Dates | Misfit:
     if texts and not is_date(texts[0]):
         return Misfit(0)
-    return _read_iso(texts) or _read_each(texts)
+    if _are_seasons(texts):
+        return Misfit(0)
+    return _read_iso(texts) or _read_in_halves(texts) or _read_each(texts)
+
+
+def numbers_as_dates(
+    name: str, values: NDArray[np.float64]
+) -> tuple[NDArray[np.float64], str] | None:
+    """The days, and how they were read, if a column called a date holds 45296 or 20240105."""
+    if not re.search(_DATE_NAME, name) or np.isnan(values).all():
+        return None
+    low, high = np.nanmin(values), np.nanmax(values)
+    if low >= 10_000 and high < 60_000:
+        days = np.round((values - _SPREADSHEET_EPOCH) * 86_400) / 86_400
+        return days, "its numbers as a spreadsheet's dates, in which 45292 is 2024-01-01"
+    if low < 1800_00_00 or high >= 2200_00_00 or np.nansum(values % 1):
+        return None
+    distinct, codes = np.unique(values[~np.isnan(values)].astype(np.int64), return_inverse=True)
+    dates = _read_iso(
+        [f"{n // 10_000}-{n // 100 % 100:02}-{n % 100:02}" for n in distinct.tolist()]
+    )
+    if dates is None:
+        return None
+    days = values.copy()
+    days[~np.isnan(values)] = dates.readings[""][codes]
+    return days, "its numbers as year, month and day"
 
 
 def read_clock(text: str) -> float | None:
@@ -88,6 +115,36 @@ def _read_iso(texts: list[str]) -> Dates | None:
     except ValueError:
         return None
     return Dates({"": moments.astype(np.int64) / MILLISECONDS_PER_DAY})
+
+
+def _are_seasons(texts: list[str]) -> bool:
+    """2009-10 and 2010-11 are not October and November."""
+    return len(texts) > 1 and all(
+        re.fullmatch(r"\d{4}[-/]\d\d", text) and (int(text[:4]) + 1) % 100 == int(text[5:])
+        for text in texts
+    )
+
+
+def _read_in_halves(texts: list[str]) -> Dates | None:
+    """In a long log every moment is new, but its days and its times of day repeat."""
+    if len(texts) < 1000:
+        return None
+    starts = [text.rfind(" ", 0, text.find(":")) + 1 or text.find("T") + 1 for text in texts]
+    if not all(starts):
+        return None
+    day_texts, day_codes = encode([text[: at - 1] for text, at in zip(texts, starts, strict=True)])
+    time_texts, time_codes = encode([text[at:] for text, at in zip(texts, starts, strict=True)])
+    days, times = _read_each(day_texts), _read_each([f"1970-01-01 {text}" for text in time_texts])
+    if isinstance(days, Misfit) or isinstance(times, Misfit):
+        return None
+    ticks = np.round(times.readings[""] * MILLISECONDS_PER_DAY)[time_codes]
+    readings = {
+        order: (values[day_codes] * MILLISECONDS_PER_DAY + ticks) / MILLISECONDS_PER_DAY
+        for order, values in days.readings.items()
+    }
+    if any(each.min() < _FIRST_DAY or each.max() > _LAST_DAY for each in readings.values()):
+        return None
+    return Dates(readings, days.remarks + times.remarks)
 
 
 def _read_each(texts: list[str]) -> Dates | Misfit:

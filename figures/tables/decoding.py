@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from figures.tables.code_pages import decode_code_page
 from proofplate.errors import Refusal
 
 _BY_BOM = (
@@ -34,11 +35,10 @@ def decode(content: bytes, subject: str) -> tuple[str, str]:
         if content.startswith(signature):
             raise Refusal(f"{subject} is {what}, not a table.", field="data", suggestion=_SAVE_AS)
     text, encoding = _decode(content, subject)
-    # Fixed-width exports pad with NUL, and DOS ends a file with Ctrl-Z.
-    sample = re.sub(r"(?<=[^\x00-\x1f])\x00+(?=[,;\t\r\n\"]|$)", "", text[:8000])
-    if len(_CONTROL.findall(sample)) > len(sample) / 50:
+    if _is_binary(text[:8000]):
         raise _binary(subject)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    # DOS ends a file with Ctrl-Z.
     return text.replace("\0", "").lstrip("\ufeff").removesuffix("\x1a"), encoding
 
 
@@ -56,7 +56,15 @@ def _decode(content: bytes, subject: str) -> tuple[str, str]:
             ) from None
         if codec != "utf-8":
             raise _binary(subject) from None
-    return _decode_legacy(content, subject)
+    if _is_binary(content[:8000].decode("latin-1")):
+        raise _binary(subject)
+    if decoded := decode_code_page(content.removeprefix(codecs.BOM_UTF8)):
+        return decoded
+    raise Refusal(
+        f"{subject} is in a text encoding that cannot be identified.",
+        field="data",
+        suggestion=_SAVE_AS,
+    )
 
 
 def _unicode_codec(content: bytes) -> tuple[str, str]:
@@ -70,8 +78,10 @@ def _unicode_codec(content: bytes) -> tuple[str, str]:
     return "utf-8", "UTF-8"
 
 
-def _decode_legacy(content: bytes, subject: str) -> tuple[str, str]:
-    return content.decode("cp1252", errors="replace"), "Windows-1252"
+def _is_binary(sample: str) -> bool:
+    if "\0" in sample:  # Fixed-width exports pad their cells with it.
+        sample = re.sub(r"(?<=[^\x00-\x1f])\x00+(?=[,;\t\r\n\"]|$)", "", sample)
+    return len(_CONTROL.findall(sample)) > len(sample) / 50
 
 
 def _binary(subject: str) -> Refusal:

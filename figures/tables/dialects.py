@@ -12,7 +12,7 @@ from figures.tables.missing import MARKERS
 SPACES = " "
 WIDE_SPACES = "  "
 """Two or more, so that a cell can hold a single one."""
-SEPARATOR_NAMES = {
+_SEPARATOR_NAMES = {
     "\t": "tabs",
     ";": "semicolons",
     "|": "vertical bars",
@@ -36,6 +36,12 @@ class Dialect:
     @property
     def is_spaced(self) -> bool:
         return self.separator in _SPACED_CELL
+
+    @property
+    def description(self) -> str:
+        if self.separator is None:
+            return "in one column"
+        return f"separated by {_SEPARATOR_NAMES.get(self.separator, repr(self.separator))}"
 
     def rows(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
         """Each row, with the line that it starts on."""
@@ -84,7 +90,7 @@ def detect_dialect(lines: list[str]) -> Dialect:
     if (
         best
         and not best.is_spaced
-        and re.search(rf"""\\"|(?:^|[,;|\t])'.*'(?:$|[,;|\t])""", sample)
+        and re.search(r"""\\"|(?:^|[,;|\t])'[^'\n]*'(?:$|[,;|\t])""", sample)
     ):
         return _with_unusual_quoting(best, lines)
     return best or Dialect(None)
@@ -101,7 +107,7 @@ def _evenness(dialect: Dialect, lines: list[str]) -> float:
     """The share of rows that have the commonest width, if they are split at all."""
     widths = Counter(map(len, _sample_rows(dialect, lines)))
     count = max((count for width, count in widths.items() if width > 1), default=0)
-    is_rare = count * 3 < widths[1] and count < 3 or count * 10 < widths[1]
+    is_rare = (count * 3 < widths[1] and count < 3) or count * 10 < widths[1]
     return 0 if is_rare or not count else count / widths.total()
 
 
@@ -126,7 +132,7 @@ def _is_spaced_table(
 ) -> bool:
     if rival and rival.separator == "\t":
         return score == 1 and any("\t\t" in line for line in lines)
-    if rival and not _cuts_cleanly(spaced, lines, rival.separator or ""):
+    if rival and not rival.is_spaced and not _cuts_cleanly(spaced, lines, rival.separator or ""):
         return False
     rows = _sample_rows(spaced, lines)
     return score == 1 or any(looks_like_value(cell) for row in rows[-20:] for cell in row[:50])
@@ -137,7 +143,7 @@ def _with_unusual_quoting(usual: Dialect, lines: list[str]) -> Dialect:
 
     # Its search is slow on long text.
     sample = "".join([line for line in lines if len(line) < 1000 and re.search(r"\\|'", line)][:20])
-    found = Detector().detect(lines[0][:1000] + sample, delimiters=[usual.separator])
+    found = Detector().detect(lines[0][:1000] + sample, delimiters=[usual.separator or ","])
     if not found or found.delimiter != usual.separator or found.escapechar not in {"", "\\"}:
         return usual
     quote = "'" if found.quotechar == "'" else '"'

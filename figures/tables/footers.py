@@ -11,6 +11,7 @@ from figures.tables.profile import Profile, Row
 _REMARK = re.compile(
     r"(?i)(?:sources?|notes?|generated|exported|end of|copyright)\b|[*†©#]|\(\d+ rows?"
 )
+_SOURCE = re.compile(r"(?i)(?:sources?|notes?|generated|exported)(?: on| at| by)?:")
 _SUMMARY = re.compile(
     r"(?i)(?:(?:grand |sub)?totals?|sum|summe|gesamt|итого|合计|合計|mean|average|avg|median|sd|sem"
     r"|st\.? ?dev|std|min|max|count|n):?"
@@ -24,6 +25,8 @@ def find_end(profile: Profile, start: int) -> int:
     while end > floor:
         if _is_note(profile, end - 1, start):
             end -= 1
+        elif end < len(profile.grid) and _is_lone_text(profile, end - 1, start):
+            end -= 1  # Above other notes, it is their first line.
         elif (top := _top_of_remarks(profile, end, floor)) is not None:
             end = top
         else:
@@ -34,6 +37,10 @@ def find_end(profile: Profile, start: int) -> int:
     if top < end and _is_summary(profile, start, top):
         end = top
     return end
+
+
+def is_called_total(row: Row) -> bool:
+    return bool(_SUMMARY.fullmatch(row.first)) and row.first.lower() not in {"n", "sd", "max"}
 
 
 def continues_column(profile: Profile, index: int, start: int) -> bool:
@@ -48,6 +55,8 @@ def continues_column(profile: Profile, index: int, start: int) -> bool:
 
 def _is_note(profile: Profile, index: int, start: int) -> bool:
     row = profile.row(index)
+    if _SOURCE.match(row.first) and not continues_column(profile, index, start):
+        return True
     if profile.is_data(row):
         return False
     is_sparse = len(row.filled) == 1 < profile.fill or len(row.filled) * 2 <= profile.fill
@@ -60,8 +69,21 @@ def _is_note(profile: Profile, index: int, start: int) -> bool:
         return bool(profile.value_columns) or is_sparse or is_remark
     if is_remark:
         return is_sparse or bool(profile.value_columns)
+    is_set_apart = _is_set_apart(profile, index)
     is_prose = row.first.count(" ") >= 4
-    return is_sparse and (bool(row.words & profile.value_columns) or row.follows_gap or is_prose)
+    return is_sparse and (bool(row.words & profile.value_columns) or is_set_apart or is_prose)
+
+
+def _is_set_apart(profile: Profile, index: int) -> bool:
+    """A blank line means nothing in a file that has one after every row."""
+    is_double_spaced = all(profile.row(i).follows_gap for i in range(max(1, index - 2), index))
+    return profile.row(index).follows_gap and not is_double_spaced
+
+
+def _is_lone_text(profile: Profile, index: int, start: int) -> bool:
+    row = profile.row(index)
+    is_lone = len(row.filled) == len(row.words) == 1 and profile.fill > 2
+    return is_lone and not continues_column(profile, index, start)
 
 
 def _top_of_remarks(profile: Profile, end: int, floor: int) -> int | None:
@@ -72,7 +94,7 @@ def _top_of_remarks(profile: Profile, end: int, floor: int) -> int | None:
             return None
         if len(row.filled) >= profile.fill and not (row.follows_gap and _REMARK.match(row.first)):
             return None
-        if row.follows_gap or row.words & profile.value_columns:
+        if _is_set_apart(profile, index) or row.words & profile.value_columns:
             return index if row.words and not continues_column(profile, index, floor - 1) else None
     return None
 
@@ -82,7 +104,7 @@ def _is_summary(profile: Profile, start: int, index: int) -> bool:
     row, body = profile.row(index), profile.grid.take(slice(start, index))
     if continues_column(profile, index, start):
         return False
-    if min(row.filled) in profile.value_columns or row.follows_gap:
+    if min(row.filled) in profile.value_columns or _is_set_apart(profile, index):
         return True
     return any(_sums_up(row, column, body.column(column).tolist()) for column in row.values)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.dtypes import StringDType
@@ -9,8 +11,10 @@ from numpy.typing import NDArray
 
 from proofplate import limits
 
-Strings = np.ndarray[tuple[int], StringDType]
+Strings = NDArray[Any]
+"""An array of StringDType, which numpy's annotations cannot yet follow."""
 
+COLUMNS = limits.Limit("PROOFPLATE_MAX_COLUMNS", 16_384, "columns")
 MARGIN_ROWS = 1000
 """How far from its ends a table's titles and footers are looked for."""
 _CELLS_PER_BATCH = 100_000
@@ -35,9 +39,12 @@ class Grid:
         return cells
 
     def column(self, index: int) -> Strings:
+        if index < self._common_width:
+            return self.cells[
+                self.starts[0] + index : self.starts[-1] + index + 1 : self._common_width
+            ]
         # The last cell is an empty one, for rows that are too short.
-        cells: Strings = self.cells[np.where(index < self.widths, self.starts + index, -1)]
-        return cells
+        return self.cells[np.where(index < self.widths, self.starts + index, -1)]
 
     def take(self, rows: slice | NDArray[np.bool_] | NDArray[np.intp]) -> "Grid":
         return Grid(self.cells, self.starts[rows], self.widths[rows], self.lines[rows])
@@ -48,6 +55,14 @@ class Grid:
         last = filled[np.searchsorted(filled, self.starts + self.widths) - 1]
         return last - self.starts + 1
 
+    @cached_property
+    def _common_width(self) -> int:
+        """The rows' width, if they all have it and lie end to end; otherwise 0."""
+        width = int(self.widths[0]) if len(self) else 0
+        return (
+            width if (self.widths == width).all() and (np.diff(self.starts) == width).all() else 0
+        )
+
 
 def collect_grid(rows: Iterable[tuple[int, list[str]]]) -> Grid:
     """Gather (line, cells) pairs, leaving out blank rows, and stop as soon as a limit is passed."""
@@ -57,7 +72,7 @@ def collect_grid(rows: Iterable[tuple[int, list[str]]]) -> Grid:
     batch: list[str] = []
     cell_count = 0
     for line, row in rows:
-        if not "".join(row).strip():
+        if not (row and row[0].strip()) and not "".join(row).strip():
             continue
         batch += row
         widths.append(len(row))
@@ -69,6 +84,7 @@ def collect_grid(rows: Iterable[tuple[int, list[str]]]) -> Grid:
             batch = []
     batches.append(_stripped([*batch, ""]))
     row_widths = np.array(widths, dtype=np.intp)
+    COLUMNS.enforce(row_widths.max(initial=0), "The table", field="data")
     starts = np.cumsum(row_widths) - row_widths
     return Grid(np.concatenate(batches), starts, row_widths, np.array(lines, dtype=np.intp))
 

@@ -49,7 +49,11 @@ def read_units(profile: Profile, row: Row) -> list[str | None] | None:
     over_values = [index for index in given if index in profile.value_columns]
     known = [index for index in over_values if as_unit(bare[index])]
     is_bracketed = all(bare[index] != row.cells[index] for index in given)
-    if not over_values or not (is_bracketed or len(known) * 2 >= len(over_values)):
+    if not given and {row.cells[index] for index in row.filled} == {"-"}:
+        return [None] * len(bare)
+    # One letter is weak evidence: it could as well be a name.
+    evidence = sum(2 if len(bare[index]) == 1 and bare[index].isalpha() else 3 for index in known)
+    if not over_values or not (is_bracketed or evidence > len(over_values)):
         return None
     units: list[str | None] = [None] * len(bare)
     for index in over_values:
@@ -61,9 +65,8 @@ def read_units(profile: Profile, row: Row) -> list[str | None] | None:
 
 def _breadth(row: Row) -> int:
     """How many different names a row could give. A table's corner is often left empty."""
-    return len({row.cells[index] for index in row.filled}) + (
-        len(row.filled) > 1 and not row.cells[0]
-    )
+    has_empty_corner = len(row.filled) > 1 and not row.cells[0]
+    return len({row.cells[index] for index in row.filled}) + has_empty_corner
 
 
 def _start_of_data(profile: Profile, count: int) -> int:
@@ -79,21 +82,17 @@ def _start_of_data(profile: Profile, count: int) -> int:
 
 
 def _could_name_columns(profile: Profile, row: Row) -> bool:
-    is_broad = (
-        len(row.filled) * 2 > profile.fill
-        or len(row.cells) == profile.width == 2
-        and not row.cells[0]
-    )
+    is_beside_corner = len(row.cells) == profile.width == 2 and not row.cells[0]
+    is_broad = len(row.filled) * 2 > profile.fill or is_beside_corner
     return is_broad and not profile.is_data(row)
 
 
 def _beats(profile: Profile, index: int, holder: int) -> bool:
     """Whether a later row is a better header than an earlier one."""
     row, earlier = profile.row(index), profile.row(holder)
-    if read_units(profile, row) and not row.follows_gap and index == holder + 1:
-        is_all_named = len(earlier.filled) >= len(row.filled)
-        if is_all_named:
-            return False
+    is_right_under = index == holder + 1 and not row.follows_gap
+    if is_right_under and len(earlier.filled) >= len(row.filled) and read_units(profile, row):
+        return False
     between = [profile.row(other) for other in range(holder + 1, index)]
     if any(profile.is_data(other) and not _DETAIL.match(other.first) for other in between):
         is_narrower = len(earlier.filled) < len(row.filled) and row.follows_gap
@@ -114,9 +113,20 @@ def _is_series_of_names(profile: Profile, index: int) -> bool:
     below = [profile.row(i) for i in range(index + 1, min(index + 9, len(profile.grid)))]
     if row.words & profile.value_columns or (not row.cells[0] and all(r.cells[0] for r in below)):
         return True
+    if _is_unlike(row, below):
+        return True
     if _is_series(row):
         return not all(map(_is_series, below)) and (bool(row.words) or _are_years(row))
     return False
+
+
+def _is_unlike(row: Row, below: list[Row]) -> bool:
+    """Whether its values are all years, or all carry a unit, over rows whose values do not."""
+    cells = [other.cells[index] for other in below for index in other.values & row.values]
+    if _are_years(row):
+        return not any(re.fullmatch(r"\d{4}", cell) for cell in cells)
+    has_units = all(row.cells[index][-1].isalpha() for index in row.values)
+    return has_units and not any(cell[-1].isalpha() for cell in cells)
 
 
 def _are_years(row: Row) -> bool:

@@ -1,25 +1,25 @@
 """From a column's cells to numbers, dates or text, with a note of each assumption."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.tables.cells import folded, tidy
+from figures.tables.cells import encode, folded, tidy
 from figures.tables.column import Categories, Column, Conventions, Problem
-from figures.tables.dates import Dates, is_date, read_clock, read_dates
+from figures.tables.dates import Dates, is_date, numbers_as_dates, read_clock, read_dates
 from figures.tables.labels import label_and_unit
 from figures.tables.missing import MARKERS, MARKERS_IN_TEXT, find_sentinels
 from figures.tables.numerals import Misfit, Numbers, read_numbers, read_numeral
 from figures.tables.wording import listed, quoted
 
 # Leading zeros, or more digits than a float can hold: an identifier, whose spelling matters.
-_IDENTIFIER = re.compile(r"^(?:0[0-9]+|[0-9]{16,})$", re.MULTILINE)
+_IDENTIFIER = re.compile(r"\n(?:0[0-9]+|[0-9]{16,})$", re.MULTILINE)
 # What a separator suggests when nothing else decides between 1.234 and 1,234.
 _USUAL_DECIMAL = {(",", "."): ".", (",", ","): ".", (";", ","): ","}
+_DIGIT = re.compile(r"\d")
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -40,9 +40,9 @@ class _Cells:
     codes: NDArray[np.intp]
 
     def without(self, markers: frozenset[str]) -> "_Cells":
-        is_kept = ~np.fromiter(map(markers.__contains__, self.texts), np.bool_, len(self.texts))
-        if is_kept.all():
+        if not markers or markers.isdisjoint(self.texts):
             return self
+        is_kept = ~np.fromiter(map(markers.__contains__, self.texts), np.bool_, len(self.texts))
         new_codes = np.append(np.where(is_kept, np.cumsum(is_kept) - 1, -1), -1)
         return _Cells(list(compress(self.texts, is_kept.tolist())), new_codes[self.codes])
 
@@ -55,16 +55,9 @@ class _Cells:
         return Categories(names, np.append(codes, -1)[self.codes])
 
 
-def encode(texts: list[str]) -> tuple[list[str], NDArray[np.intp]]:
-    """The different texts as first met, and each text's place among them."""
-    places: defaultdict[str, int] = defaultdict()
-    places.default_factory = places.__len__
-    codes = np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))
-    places.default_factory = None  # Breaks the cycle, so that the memory is freed at once.
-    return list(places), codes
-
-
 def looks_like_value(text: str) -> bool:
+    if not _DIGIT.search(text):
+        return False
     return read_numeral(text) is not None or is_date(text) or read_clock(text) is not None
 
 
@@ -79,10 +72,12 @@ def infer_column(
     label, unit_in_name = label_and_unit(name)
     column = Column(name, "text", label, unit or unit_in_name, lines, conventions=conventions)
     cells = _tidied(texts)
-    values = cells.without(MARKERS | conventions.missing)
+    values = cells.without(MARKERS).without(conventions.missing)
     if not values.texts and not MARKERS_IN_TEXT.issuperset({*cells.texts} - conventions.missing):
         return Inference(_as_text(column, cells, None))
-    column_of_values = replace(column, notes=_marker_notes(column, cells, MARKERS))
+    column_of_values = column
+    if values is not cells:
+        column_of_values = replace(column, notes=_marker_notes(column, cells, MARKERS))
 
     numbers = read_numbers(values.texts)
     if isinstance(numbers, Numbers):
@@ -92,6 +87,10 @@ def infer_column(
             problem = _ambiguous_number(column, values, numbers)
             return Inference(_as_text(column, cells, problem), is_ambiguous=True)
         column = _as_numbers(column_of_values, values, numbers, mark)
+        if column.values is not None and (dated := numbers_as_dates(name, column.values)):
+            days, remark = dated
+            notes = [*column.notes, f"Column {name!r}: read {remark}."]
+            column = replace(column, kind="date", values=days, groups=None, notes=notes)
         return Inference(column, None if is_ambiguous else mark or None, is_ambiguous)
 
     dates = read_dates(values.texts)
@@ -162,7 +161,7 @@ def _as_numbers(column: Column, cells: _Cells, numbers: Numbers, mark: str) -> C
     for sentinel in sentinels:
         values[values == sentinel] = np.nan
     is_spelled = (numbers.unit or "").isalpha() or (
-        not mark and _IDENTIFIER.search("\n".join(cells.texts))
+        not mark and _IDENTIFIER.search("\n" + "\n".join(cells.texts))
     )
     return replace(
         column,

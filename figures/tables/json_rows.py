@@ -15,27 +15,34 @@ Columns = dict[str, list[str]]
 
 # "[Data]" and "[Na] mM,rate" start other kinds of file.
 _START = re.compile(r'\s*(?:\{\s*(?:["}\']|$)|\[\s*(?:[\[\]{"]|$|-?\d[\d.]*\s*,))')
-_FENCE = re.compile(r"\s*```\w*\n")
+_PREAMBLE = re.compile(r"(?:\s*+(?:```|//|#).*\n)*+")
+_STRING_OR_CONSTANT = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|NaN|-?Infinity')
 _EXAMPLE = 'Give a list of objects, such as [{"dose": 1, "response": 4.2}].'
 
 
 def is_json(text: str) -> bool:
-    fence = _FENCE.match(text)
-    return bool(_START.match(text, fence.end() if fence else 0))
+    return bool(_START.match(text, _preamble_end(text)))
 
 
 def read_json(text: str, subject: str) -> tuple[Columns, list[str]]:
     """Each column's cells, and notes on how they were found."""
-    if fence := _FENCE.match(text):
-        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    if end := _preamble_end(text):
+        text = "\n" * text.count("\n", 0, end) + text[end:].rstrip().removesuffix("```")
+    if "NaN" in text or "Infinity" in text:
+        # Python writes these, though JSON has no such words. As text, they mark a missing value.
+        text = _STRING_OR_CONSTANT.sub(lambda match: match[1] or f'"{match[0]}"', text)
     if _is_json_lines(text):
         # Commas go at the ends of lines, so that errors keep their line numbers.
-        rows = re.sub(r"(?<=[}\]])[ \t]*\n", ",\n", text.rstrip())
-        return _columns_of(parse_json(f"[{rows}]", subject), subject), ["Read as JSON lines."]
+        lines = re.sub(r"(?<=[}\]])[ \t]*\n", ",\n", text.rstrip())
+        return _columns_of(parse_json(f"[{lines}]", subject), subject), ["Read as JSON lines."]
     value, note = parse_json(text, subject), "Read as JSON."
     if isinstance(value, dict):
-        if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-            return _columns_of([value["columns"], *value["data"]], subject), [note]
+        names = value.get("columns")
+        if isinstance(names, list) and not _is_rows(names) and _is_rows(value.get("data")):
+            rows = value["data"]
+            return _columns_of([names, *rows] if isinstance(rows[0], list) else rows, subject), [
+                note
+            ]
         keys = [key for key, item in value.items() if _is_rows(item)]
         if len(keys) > 1:
             raise Refusal(
@@ -56,6 +63,12 @@ def columns_of_objects(rows: Sequence[Mapping[str, Any]]) -> Columns:
     names = dict.fromkeys(name for row in rows for name in row)
     enforce_size(len(rows), len(rows) * len(names))
     return {name: [_cell(row.get(name)) for row in rows] for name in names}
+
+
+def _preamble_end(text: str) -> int:
+    """Where comments and a code fence end."""
+    match = _PREAMBLE.match(text)
+    return match.end() if match else 0
 
 
 def _is_json_lines(text: str) -> bool:

@@ -1,22 +1,26 @@
 """Column names made readable, and the units that they spell."""
 
 import re
+from functools import lru_cache
 
 from figures.tables.units import as_unit, split_unit
 
 _ACRONYM_WORDS = """
     GDP GNP GNI BMI ID DNA RNA mRNA miRNA PCR qPCR ATP GFP OD SD SE SEM CI IQR AUC FDR HDL LDL CPU
-    GPU UV SST NDVI pH CO2 O2 N2O NO2 SO2 CH4 H2O PM10 IC50 EC50 LD50 HbA1c ECOG IQ
+    GPU UV SST NDVI CO2 O2 N2O NO2 SO2 CH4 H2O PM10 IC50 EC50 LD50 HbA1c ECOG IQ
 """
 _ACRONYMS = {word.lower(): word for word in _ACRONYM_WORDS.split()}
 _KEPT_LOWER = re.compile(r"log\d*|ln|[a-z]\d*|[^a-z].*|.*[A-Z].*")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=[A-Z]{2})")
 
+_CAMEL_SUFFIX = re.compile(r"(\w*[a-z]{3})([A-Z][a-z]{1,6})")
+
 _LENGTH = "length|height|depth|width|dist|elev|alt|radius|diam|thick|size|level|position|range"
 _TIME = "time|duration|latency|period|elapsed|delay|interval|age|^t$"
 # A suffix this short is a unit only after a quantity that it could measure: `mass_g`, not `type_g`.
 _MEASURES = {
-    "g": "mass|weight|wt|yield|dose|amount|fat|protein|sugar|carb|fib|intake",
+    "g": "(?:bio)?mass|(?:body|birth)?weight|wt|yield|dose|amount|"
+    "fat|protein|sugar|carb|fib|intake",
     "t": "mass|weight|yield|emission|catch",
     "m": _LENGTH + "|^[xyz]$",
     "in": "length|height|depth|width|diam|rain|precip|snow",
@@ -68,25 +72,32 @@ _RATIO = re.compile(
 )
 
 
+@lru_cache(maxsize=256)
 def label_and_unit(name: str) -> tuple[str, str | None]:
     """`body_mass_g` is ("Body mass", "g"). A name that is written for people keeps its words."""
     label, unit = split_unit(name)
     if len(label) > 200:
         return label, unit
     if " " in label:
-        return label, unit
+        words, suffix = (label.split(), None) if unit else _without_suffix(label.split())
+        return " ".join(words), unit or suffix
     words = [word for word in re.split(r"_+|(?<=[A-Za-z])\.+(?=[A-Za-z]{2})", label) if word]
-    if unit is None:
+    if unit is None and len(words) == 1 and (match := _CAMEL_SUFFIX.fullmatch(label)):
+        if unit := _simple(_spaced(match[1]), match[2].lower()):
+            words = [match[1]]
+    elif unit is None:
         words, unit = _without_suffix(words)
     return _readable(words) or label, unit
 
 
 def _without_suffix(words: list[str]) -> tuple[list[str], str | None]:
+    if len(words) < 2 or re.fullmatch(r"(?i)log\d*|ln|n|num|no\.?|number", words[0]):
+        return words, None  # Neither a logarithm nor a count has a unit.
     for start in range(max(1, len(words) - 5), len(words)):
         quantity, suffix = words[:start], words[start:]
-        if "per" in (quantity[-1].lower(), suffix[0].lower()):
+        if {"per", "of"} & {quantity[-1].lower(), suffix[0].lower()}:
             continue  # cost_per_kg is not a mass
-        unit = _compound(suffix) if len(suffix) > 1 else _simple(" ".join(quantity), suffix[0])
+        unit = _compound(suffix) if len(suffix) > 1 else _simple(_spaced(*quantity), suffix[0])
         if unit:
             # In `heat_J_kg_K` the last word is only a part of the unit.
             if start > 1 and len(quantity[-1]) > 1 and as_unit(quantity[-1]) in _CLEAR:
@@ -97,7 +108,7 @@ def _without_suffix(words: list[str]) -> tuple[list[str], str | None]:
 
 def _simple(quantity: str, suffix: str) -> str | None:
     symbol = suffix if suffix in _MEASURES else _BY_LOWER_CASE.get(suffix.lower())
-    if symbol and re.search(_MEASURES[symbol], quantity, re.IGNORECASE):
+    if symbol and re.search(rf"(?i)(?<![a-z])(?:{_MEASURES[symbol]})", quantity):
         # Height_M and height_F are two sexes.
         return symbol if suffix != "M" or symbol == "M" else None
     unit = as_unit(suffix)
@@ -124,13 +135,22 @@ def _compound(words: list[str]) -> str | None:
 
 
 def _readable(words: list[str]) -> str:
-    if len(words) > 1 and all(word.isupper() for word in words) and max(map(len, words)) > 4:
+    if len(words) > 1 and all(word.isupper() for word in words) and max(map(len, words)) > 3:
         words = [word.lower() for word in words]
-    parts = [part for word in words for part in _camel_parts(word)]
+    parts = _spaced(*words).split()
+    parts[1:] = [
+        part.lower() if re.fullmatch("[A-Z][a-z]{3,}", part) else part for part in parts[1:]
+    ]
     parts = [_ACRONYMS.get(part, part) for part in parts]
+    if parts and parts[-1] == "ph":
+        parts[-1] = "pH"
     if parts and not _KEPT_LOWER.fullmatch(parts[0]):
         parts[0] = parts[0].capitalize()
     return " ".join(parts)
+
+
+def _spaced(*words: str) -> str:
+    return " ".join(part for word in words for part in _camel_parts(word))
 
 
 def _camel_parts(word: str) -> list[str]:

@@ -1,11 +1,12 @@
 """Finding the table in a sheet: its names, its units and its rows of data."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from figures.spec.data import Reading
-from figures.tables.footers import find_end
+from figures.tables.footers import continues_column, find_end, is_called_total
 from figures.tables.grid import Grid, enforce_size
 from figures.tables.headers import find_header, first_data_row, read_units
 from figures.tables.profile import Profile
@@ -24,7 +25,8 @@ class Layout:
 
 
 def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject: str) -> Layout:
-    grid, notes = _from_header_row(sheet, reading), []
+    notes: list[str] = []
+    grid = _from_header_row(sheet, reading)
     if not len(grid):
         raise Refusal(f"{subject} is empty.", field="data")
     grid = _without_comments(grid, sheet, notes)
@@ -58,10 +60,13 @@ def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject
             field="data",
         )
     end = find_end(profile, start)
+    if end == len(grid) or (end == len(grid) - 1 and _could_begin_a_row(profile, end)):
+        _check_last_row(sheet, profile, start, subject)
     if end < len(grid):
         notes.append(f"Skipped {_rows(profile, end, len(grid), sheet)} below the table.")
-    else:
-        _check_last_row(sheet, profile, start, subject)
+    if is_called_total(profile.row(end - 1)) and not continues_column(profile, end - 1, start):
+        kept = _rows(profile, end - 1, end, sheet)
+        notes.append(f"Kept {kept} as data. To leave it out, use data.where.")
     body = grid.take(slice(start, end))
     if header is not None:
         body = _without_repeats_of(grid.row(header), body, sheet, notes)
@@ -110,6 +115,8 @@ def _commented_names(
     names = sheet.commented_names
     if header is not None or not names or len(names) != profile.width:
         return None
+    if re.search(r"[.:!]$", names[-1]) or any(name.endswith(":") for name in names):
+        return None  # A sentence that happens to have as many words.
     notes.append("Took the column names from the last comment line.")
     return names
 
@@ -122,6 +129,14 @@ def _no_header(subject: str, profile: Profile) -> Refusal:
         suggestion=f"Give {counted(profile.width, 'name')} in data.columns, or set "
         "data.headerRow to 0 to have the columns numbered.",
     )
+
+
+def _could_begin_a_row(profile: Profile, index: int) -> bool:
+    """Whether a last line reads like the stump of a row, and not like a footer."""
+    row = profile.row(index)
+    is_wordy = row.text.count(" ") > len(row.cells) or ":" in row.first
+    is_misplaced = row.words & profile.value_columns
+    return not (row.follows_gap or is_wordy or is_misplaced or row.first.startswith(("(", "*")))
 
 
 def _check_last_row(sheet: Sheet, profile: Profile, start: int, subject: str) -> None:

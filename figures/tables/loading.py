@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from figures.spec.data import Cell, Data, Reading, Series
 from figures.tables.assembly import assemble_json
-from figures.tables.cells import tidy, value_text
+from figures.tables.cells import encode, tidy, value_text
 from figures.tables.column import Categories
-from figures.tables.inference import encode
 from figures.tables.json_rows import columns_of_objects
 from figures.tables.reading import read_table
 from figures.tables.shaping import filter_rows, order_values, rename_values

@@ -25,6 +25,7 @@ _DIGITS = {
 }
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 _LOOKALIKES = str.maketrans("−–‐‑’", "----'")
+_TO_PATTERN = str.maketrans("23456789", "11111111")
 _RAISED_POWER = re.compile(r"(?<=10)(?=[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹])")
 # A line whose mark cannot be a thousands mark.
 _DECISIVE = re.compile(r"^(?![-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$).*[.,]", re.MULTILINE)
@@ -59,7 +60,7 @@ class Misfit:
 def read_numbers(texts: list[str]) -> Numbers | Misfit:
     if texts and read_numeral(texts[0]) is None:
         return Misfit(0)
-    return _read_plain(texts) or _read_each(texts)
+    return _read_plain(texts) or _read_by_pattern(texts) or _read_each(texts)
 
 
 def read_numeral(text: str) -> Numeral | None:
@@ -126,6 +127,29 @@ def _read_plain(texts: list[str]) -> Numbers | None:
     has_mark = np.fromiter((mark in text for text in texts), np.bool_, len(texts))
     as_thousands = np.where(has_mark, np.round(values * 1000), values)
     return Numbers({mark: values, "," if mark == "." else ".": as_thousands})
+
+
+def _read_by_pattern(texts: list[str]) -> Numbers | None:
+    """A long column such as $1,234.50 has few patterns of digits, and only those need care."""
+    if len(texts) < 1000:
+        return None
+    joined = "\n".join(texts)
+    patterns = list(set(joined.translate(_TO_PATTERN).split("\n")))
+    expected = _read_each(patterns)
+    # A digit in a unit, as in m2, has been changed in the patterns.
+    if isinstance(expected, Misfit) or re.search("[0-9¹]", expected.unit or ""):
+        return None
+    readings = {}
+    for mark, values in expected.readings.items():
+        bare = {ord(sign): None for sign in set("".join(patterns)) - set("0123456789-\n")}
+        table = bare | {ord("−"): "-"} | ({ord(mark): "."} if mark else {})
+        try:
+            if [float(pattern.translate(table)) for pattern in patterns] != values.tolist():
+                return None
+        except ValueError:
+            return None
+        readings[mark] = np.fromiter(map(float, joined.translate(table).split("\n")), np.float64)
+    return Numbers(readings, expected.unit)
 
 
 def _read_each(texts: list[str]) -> Numbers | Misfit:

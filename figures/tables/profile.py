@@ -48,6 +48,7 @@ class Profile:
         self.grid = grid
         self._markers = MARKERS | missing
         self._rows: dict[int, Row] = {}
+        self._is_data: dict[int, bool] = {}
         # The first row is left out if it can be: it is the one most likely not to be data.
         first = min(1, len(grid) - 1)
         step = max(1, (len(grid) - first) // _SAMPLE_ROWS)
@@ -75,8 +76,10 @@ class Profile:
 
     def is_data(self, row: Row) -> bool:
         """Whether a row has values, and few words, where the table has values."""
-        values, words = row.values & self.value_columns, row.words & self.value_columns
-        return len(values) > len(words) and len(row.filled) * 2 > self.fill
+        if row.line not in self._is_data:
+            values, words = row.values & self.value_columns, row.words & self.value_columns
+            self._is_data[row.line] = len(values) > len(words) and len(row.filled) * 2 > self.fill
+        return self._is_data[row.line]
 
 
 def _is_value(cell: str) -> bool:

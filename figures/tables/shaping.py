@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from figures.spec.data import Bounds, Cell, Data, Value
-from figures.tables.cells import tidy, value_text
+from figures.tables.cells import encode, tidy, value_text
 from figures.tables.column import Categories, Column, Problem
-from figures.tables.inference import encode, infer_column
+from figures.tables.inference import infer_column
 from figures.tables.matching import Matcher, as_number
 from figures.tables.table import Table
 from figures.tables.wording import counted, listed, quoted
@@ -157,7 +157,9 @@ def _renamed(column: Column, names: list[str]) -> Column:
     groups = Categories(distinct, np.append(new_codes, -1)[column.categories().codes])
     notes = [note for note in column.notes if "data.rename" not in note]
     if column.kind == "text":
-        return _reread(replace(column, groups=groups, notes=notes))
+        renamed = replace(column, groups=groups, notes=notes)
+        # Renaming "<0.5" to "0.25" mends a column of numbers; renaming every value names groups.
+        return renamed if set(names).isdisjoint(column.categories().names) else _reread(renamed)
     problem = Problem(
         f"Column {column.name!r} is no longer numbers, because data.rename names its values.",
         "Use it for groups or categories, or leave it out of data.rename.",

@@ -28,7 +28,7 @@ class Table:
 
     def column(self, name: str, field: str) -> Column:
         """Find a column, forgiving letter case; an unknown one is refused with the list."""
-        for spelling in (str, folded, _as_words):
+        for spelling in (str, folded, _without_spaces):
             wanted = spelling(name)
             found = [column for column in self.columns if spelling(column.name) == wanted]
             if len(found) == 1:
@@ -41,11 +41,10 @@ class Table:
                     suggestion="Spell it exactly as the table does.",
                 )
         names = [column.name for column in self.columns]
-        labelled = [column.name for column in self.columns if folded(column.label) == folded(name)]
         raise Refusal(
             f"The table has no column {quoted(name)}. Its columns are {listed(names, 100)}.",
             field=field,
-            suggestion=f"Did you mean {labelled[0]!r}?" if labelled else did_you_mean(name, names),
+            suggestion=self._likely_mistake(name) or did_you_mean(name, names),
         )
 
     def take(self, rows: Rows) -> "Table":
@@ -59,6 +58,16 @@ class Table:
         columns = [column.categories().texts() for column in head.columns]
         return [list(row) for row in zip(*columns, strict=True)]
 
+    def _likely_mistake(self, name: str) -> str | None:
+        for column in self.columns:
+            if folded(column.label) == folded(name):
+                return f"Did you mean {column.name!r}?"
+        for row in self.preview(1):
+            if folded(name) in map(folded, row):
+                place, line = self.columns[0].conventions.place, self.columns[0].lines[0]
+                return f"If {place} {line} holds the column names, set data.headerRow to {line}."
+        return None
 
-def _as_words(name: str) -> str:
-    return re.sub("[ _]+", " ", folded(name))
+
+def _without_spaces(name: str) -> str:
+    return re.sub("[ _]+", "", folded(name))

@@ -5,54 +5,62 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice, repeat
 
-from figures.tables.dialects import SEPARATOR_NAMES, Dialect, detect_dialect
-from figures.tables.grid import MARGIN_ROWS, collect_grid
+from figures.tables.dialects import Dialect, detect_dialect
+from figures.tables.grid import MARGIN_ROWS, collect_grid, enforce_size
 from figures.tables.sheet import Sheet
 from figures.tables.wording import counted
 from proofplate.errors import Refusal
 
+_COMMENT = re.compile(r"\s*(?:#|//|%(?:%|[,;\t]*\s*$| [A-Z][^,;\t]*[,;\t]*$))")
 # "#" can also be a column's name, as in "#,name" and "# of cells,dose".
-_COMMENT = re.compile(r"\s*(?:#(?![,;\t|]| of )|//|%(?:%|\s*$| (?=[A-Z])))")
+_NUMBER_SIGN = re.compile(r"#(?: of [^,;\t|]*)?[,;\t|]+ ?[^\s,;|]")
 _SEPARATOR_HINT = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\s*')
 _END = "\x1e"
-_SAMPLE_LINES = 60
+_SAMPLE_LINES = 40
+_SAMPLE_LINE_LENGTH = 200_000
 _BLOCK_SIZE = 1 << 20
 
 
 def read_text(text: str, encoding: str, subject: str, header_row: int | None) -> Sheet:
+    line_count = text.count("\n") + 1
+    # Blank lines and breaks inside cells are not rows, so only a gross excess is certain.
+    enforce_size(line_count // 4 - 10 * MARGIN_ROWS, 0)
+    if header_row and header_row > line_count:
+        raise Refusal(f"{subject} ends before line {header_row}.", field="data.headerRow")
     head = list(islice(_lines(text), MARGIN_ROWS * 10))
     skipped = header_row - 1 if header_row else _preamble_length(head)
-    comments = [line for line in head[:skipped] if _COMMENT.match(line)]
-    hint = _SEPARATOR_HINT.fullmatch(head[0])
-    sample = _sample(islice(_lines(text), skipped, None) if header_row else iter(head[skipped:]))
+    sample = _sample(_lines_after(text, skipped))
+    if not sample and header_row:
+        raise Refusal(f"{subject} ends before line {header_row}.", field="data.headerRow")
     if not sample:
-        problem = f"nothing on or after line {header_row}" if header_row else "only comments"
-        raise Refusal(
-            f"{subject} holds {problem}.", field="data.headerRow" if header_row else "data"
-        )
+        raise Refusal(f"{subject} holds only comments.", field="data")
+    hint = _SEPARATOR_HINT.fullmatch(head[0])
     dialect = Dialect(hint[1]) if hint else detect_dialect(sample)
 
-    lines = chain(repeat("", skipped), islice(_lines(text), skipped, None))
+    lines = _lines_after(text, skipped)
     if "---" in text or "===" in text or "```" in text:
-        lines = (_without_rule(line, dialect) for line in lines)  # type: ignore[assignment]
-    grid = collect_grid(_rows(dialect, lines, subject))
+        lines = (_without_rule(line, dialect) for line in lines)
+    grid = collect_grid(_rows(dialect, chain(repeat("", skipped), lines), subject))
 
-    separator = dialect.separator
-    how = f"separated by {SEPARATOR_NAMES.get(separator, repr(separator))}" if separator else None
-    notes = [f"Read as {encoding} text, {how or 'in one column'}."]
-    if comments:
+    notes = [f"Read as {encoding} text, {dialect.description}."]
+    commented_names = None
+    if comments := [line for line in head[:skipped] if _COMMENT.match(line)]:
         notes.append(f"Skipped {counted(len(comments), 'comment line')} at the top.")
-    last_comment = comments[-1] if comments and not header_row else ""
+        commented_names = dialect.split(comments[-1][:100_000].lstrip("#/% \t"))
     return Sheet(
         grid,
         notes,
-        separator=separator,
+        separator=dialect.separator,
         is_spaced=dialect.is_spaced,
         ends_mid_line=not text.endswith("\n"),
-        commented_names=dialect.split(last_comment[:100_000].lstrip("#/% \t"))
-        if comments
-        else None,
+        commented_names=commented_names,
     )
+
+
+def _lines_after(text: str, skipped: int) -> Iterator[str]:
+    """The first is a comment only if it was given as the header, and then loses its sign."""
+    lines = islice(_lines(text), skipped, None)
+    return chain([re.sub(r"^# +(?!of )", "", next(lines, ""))], lines)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -66,6 +74,9 @@ def _lines(text: str) -> Iterator[str]:
 
 def _preamble_length(head: list[str]) -> int:
     for index, line in enumerate(head):
+        is_followed = index + 1 < len(head) and _COMMENT.match(head[index + 1])
+        if _NUMBER_SIGN.match(line) and not is_followed:
+            return index
         is_noise = _COMMENT.match(line) or _SEPARATOR_HINT.fullmatch(line) or _is_rule(line)
         if line.strip() and not is_noise:
             return index
@@ -73,17 +84,25 @@ def _preamble_length(head: list[str]) -> int:
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
-    """Lines from the top, and from further down in case the top is all title."""
-    useful = (line for line in lines if line.strip() and not _is_rule(line))
-    head = list(islice(useful, _SAMPLE_LINES * 4))
-    head = [line[:20_000] for line in head[:1] + [x for x in head[1:] if not _COMMENT.match(x)]]
-    return head[:_SAMPLE_LINES] if '"' in "".join(head) else head[:20] + head[20:][-40:]
+    """The first lines that could be rows, or more if those are too unlike to be the table's."""
+    first = next((line for line in lines if line.strip() and not _is_rule(line)), None)
+    if first is None:
+        return []
+    useful = (
+        line[:_SAMPLE_LINE_LENGTH]
+        for line in lines
+        if line.strip() and not (_is_rule(line) or _COMMENT.match(line))
+    )
+    sample = [first[:_SAMPLE_LINE_LENGTH], *islice(useful, _SAMPLE_LINES)]
+    counts = ({line.count(separator) for line in sample} for separator in ",;\t")
+    if not any(len(count) == 1 and count != {0} for count in counts):
+        sample += islice(useful, 4 * _SAMPLE_LINES)
+    return sample
 
 
 def _is_rule(line: str) -> bool:
-    stripped = line.strip()
-    is_drawn = not stripped.strip("-=+|:_ ") and ("---" in stripped or "===" in stripped)
-    return is_drawn or stripped.startswith("```")
+    is_drawn = ("---" in line or "===" in line) and not line.strip("-=+|:_ \n")
+    return is_drawn or line.startswith("```")
 
 
 def _without_rule(line: str, dialect: Dialect) -> str:

@@ -84,6 +84,7 @@ _COUNTED_WORDS = """
 """
 
 _COUNTED = frozenset(_COUNTED_WORDS.split())
+_DENOMINATORS = {"day", "week", "month", "year", "y", "well", "cell", "plant", "person", "million"}
 _SYMBOLS = frozenset(_UNPREFIXED.split()) | {
     prefix + base for base, prefixes in _PREFIXES.items() for prefix in ["", *prefixes.split()]
 }
@@ -104,9 +105,14 @@ _LOOKALIKES = str.maketrans({"μ": "µ", "º": "°", "˚": "°", "\u2126": "Ω",
 _POWER = re.compile(r"(.+?)(?:(?:\^|\*\*)\{?([-−]?\d)\}?|([-−][1-4]|[23])|(⁻?[¹²³⁴]))")
 _SCALE = re.compile(r"[×x]?10(?:\^-?\d+|[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)|1(?:,?0)*")
 _JOINT = re.compile(r"( ?/ ?| per | ?[·⋅] ?|(?<!\*)\*(?!\*)| )")
-_BRACKETED = re.compile(r"(.*?\S)[ _]?(?:\(([^()]+)\)|\[([^\[\]]+)\])")
+_JOINTS = {"": " ", "/": "/", "per": "/", "·": "·", "⋅": "·", "*": "·"}
+_WIDE_BRACKETS = str.maketrans("（）［］【】％", "()[][]%")
+_BRACKETED = re.compile(r"(.*?\S)[ _]?(?:\(((?:[^()]|\([^()]+\))+)\)|\[([^\[\]]+)\])")
 # After a name these are more often a sex, a group, a count or a word than a unit.
+_DURATION = r"(?i)time|duration|latency|period|delay|interval"
 _UNCLEAR_UNLESS = {
+    "min": "time|duration|latency|period|delay|interval|elapsed|length|wait|sleep|life|^t$",
+    "L": "vol|capacity|water|fuel|intake|output|yield|fev|fvc|^v$",
     "A": "current|amp|^i$",
     "B": "size|memory",
     "C": "charge",
@@ -126,37 +132,41 @@ _UNCLEAR_UNLESS = {
 
 def as_unit(text: str) -> str | None:
     """The unit written properly, if the text is one: "grams" is g, and "ug/ml" is µg/mL."""
-    text = tidy(text).translate(_LOOKALIKES)
+    text = re.sub(r"\$(\^[^$]+)\$", r"\1", tidy(text).translate(_LOOKALIKES))
     if not text or len(text) > 40:
         return None
-    text = re.sub(r"(?i)(?:°|\bdeg(?:rees?|\.)?)[ _]?(c|f)(?:elsius|ahrenheit)?\b", _degrees, text)
-    text = re.sub(r"(?i)\bmm hg\b", "mmHg", text).replace("per cent", "%")
     if text.lower() in {"arb. units", "arbitrary units"}:
         return "a.u."
-    if text.startswith(("/", "per ")):
-        text = "1/" + text.removeprefix("/").removeprefix("per ")
-    parts = _JOINT.split(text)
-    terms = [_term(part) for part in parts[::2]]
-    if None in terms or all(_is_filler(part) for part in parts[::2]) and "/" not in text:
+    if re.fullmatch(r"% (?:of \w.*|[wv]/[wv]|control|change|max|total)", text):
+        return text
+    text = re.sub(r"(?i)(?:°|\bdeg(?:rees?|\.)?)[ _]?(c|f)(?:elsius|ahrenheit)?\b", _degrees, text)
+    text = re.sub(r"(?i)\bmm hg\b", "mmHg", text).replace("per cent", "%")
+    if match := re.fullmatch(r"([^()]+)/\(([^()]+)\)", text):
+        over, under = as_unit(match[1]), as_unit(match[2])
+        return over and under and f"{over}/({under})"
+    parts = _JOINT.split(re.sub("^(?:/|per )", "1/", text))
+    words, joints = parts[::2], [_JOINTS[joint.strip()] for joint in parts[1::2]]
+    terms = list(map(_term, words))
+    is_rate = "/" in joints and (words[-1] in _DENOMINATORS or _is_rate_per_scale(words))
+    if None in terms or (all(map(_is_filler, words)) and not is_rate):
         return None
-    if all(_SCALE.fullmatch(part) for part in parts[::2]):
-        return None
-    joints = [joint.strip().replace("per", "/").replace("*", "·") or " " for joint in parts[1::2]]
     return "".join(f"{term}{joint}" for term, joint in zip(terms, [*joints, ""], strict=True))
 
 
 def split_unit(text: str) -> tuple[str, str | None]:
     """A label without its unit, and that unit: "Mass (g)" is ("Mass", "g")."""
-    tidied = tidy(text)
+    tidied = tidy(text).translate(_WIDE_BRACKETS)
     if len(tidied) > 500:
         return text, None
     if match := _BRACKETED.fullmatch(tidied):
-        label, written = match[1], match[2] or match[3]
-        is_plural = written == "s" and re.search(r"[a-z]{3}\(s\)$", tidied)
-        if is_plural and not re.search(r"(?i)time|duration|latency|period|delay", label):
-            return text, None
-        if unit := _unit_of(label, written.removeprefix("in ")):
-            return label.rstrip(" ,_"), unit
+        label, written = match[1].rstrip(" ,_"), match[2] or match[3]
+        if re.search(r"[a-z]{3}\(s\)$", tidied) and not re.search(_DURATION, label):
+            return text, None  # Author(s)
+        if label and (unit := _unit_of(label, written.removeprefix("in "))):
+            return label, unit
+        first, _, remark = written.partition(", ")
+        if label and remark and not as_unit(remark) and (unit := _unit_of(label, first)):
+            return f"{label} ({remark})", unit
     for joint in (", ", " / ", " in ", " "):
         label, _, written = tidied.rpartition(joint)
         is_possible = label and (joint != " " or written.startswith(("%", "°")))
@@ -168,12 +178,16 @@ def split_unit(text: str) -> tuple[str, str | None]:
 def _unit_of(label: str, written: str) -> str | None:
     if written in {"C", "F"} and re.search("(?i)temp", label):
         return f"°{written}"
-    unit = as_unit(written)
-    if unit in _UNCLEAR_UNLESS and not re.search(_UNCLEAR_UNLESS[unit], label, re.IGNORECASE):
+    if written in _UNCLEAR_UNLESS and not re.search(_UNCLEAR_UNLESS[written], label, re.IGNORECASE):
         return None
-    if unit and re.fullmatch(r"[A-Z]/[A-Z]|[A-Z][²³]", unit) and unit not in {"U/L", "V/A"}:
+    if re.fullmatch(r"[A-Z]/[A-Z]|[A-Z][23]", written) and written not in {"U/L", "V/A"}:
         return None  # M/F, L/S, A2
-    return unit
+    return as_unit(written)
+
+
+def _is_rate_per_scale(words: list[str]) -> bool:
+    """Whether it is like "cases per 100,000"."""
+    return words[0] in _COUNTED and any(map(_SCALE.fullmatch, words[1:]))
 
 
 def _degrees(match: re.Match[str]) -> str:
@@ -203,6 +217,8 @@ def _symbol(text: str) -> str | None:
         if spelling in _SYMBOLS:
             return spelling
     word = text.lower()
+    if text.startswith("M") and word in {"mv", "mah", "ml", "mmol"}:
+        return None  # Mega, or milli in capitals?
     if symbol := _BY_LOWER_CASE.get(micro.lower()) or _WORDS.get(word):
         return symbol
     singular = word.removesuffix("s")

@@ -6,10 +6,12 @@ rectangle, so two cells in far corners ask for 500 GB, and a failed allocation a
 
 import io
 import json
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
+from itertools import islice
 from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -30,8 +32,11 @@ def main(wanted: str | int | None, max_bytes: int, max_rows: int, max_cells: int
         print(json.dumps({"names": names, "name": None}))
         return
     rows, cells = sheet.height, sheet.height * sheet.width
-    print(json.dumps({"names": names, "name": sheet.name, "rows": rows, "cells": cells}))
-    if 0 < rows <= max_rows and cells <= max_cells:
+    is_readable = 0 < rows <= max_rows and cells <= max_cells
+    typed = _first_typed_number(sheet) if is_readable else None
+    about = {"names": names, "name": sheet.name, "rows": rows, "cells": cells, "typed": typed}
+    print(json.dumps(about))
+    if is_readable:
         for line, row in _rows(sheet):
             print(json.dumps([line, row]))
 
@@ -67,6 +72,13 @@ def _first_with_a_table(workbook: CalamineWorkbook, names: list[str]) -> Calamin
 
 def _has_numbers(sheet: CalamineSheet) -> bool:
     return sum(any(type(cell) in {int, float} for cell in row) for row in sheet.to_python()) > 1
+
+
+def _first_typed_number(sheet: CalamineSheet) -> str | None:
+    """Text such as 1.234, which cannot be told from a true number once it is printed."""
+    cells = (cell for row in islice(sheet.iter_rows(), 1000) for cell in row)
+    texts = (cell for cell in cells if isinstance(cell, str))
+    return next((text for text in texts if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text)), None)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -35,7 +36,13 @@ def read_workbook(content: bytes, subject: str, wanted: str | int | None) -> She
     note = f"Read sheet {quoted(name)} of the workbook."
     if wanted is None and (others := [other for other in names if other != name]):
         note += f" It also has {listed(others)}; choose with data.sheet."
-    return Sheet(collect_grid(map(json.loads, output)), [note], is_workbook=True)
+    notes = [note]
+    if about["typed"]:
+        notes.append(
+            f"Read numbers that are stored as text, such as {quoted(about['typed'])}, with the "
+            "point as their decimal mark."
+        )
+    return Sheet(collect_grid(map(json.loads, output)), notes, is_workbook=True)
 
 
 def _check_archive(content: bytes, subject: str) -> None:
@@ -80,7 +87,7 @@ def _run_calamine(content: bytes, subject: str, wanted: str | int | None) -> byt
         ) from None
     if process.returncode == 0:
         return process.stdout
-    if b"memory allocation" in process.stderr or b"MemoryError" in process.stderr:
+    if re.search(rb"memory allocation|MemoryError|Cell limit", process.stderr):
         sheet = "The sheet, from its first cell to its last,"
         limits.UNPACKED_MB.enforce(float("inf"), sheet, field="data")
     if b"PasswordError" in process.stderr:
