@@ -118,7 +118,7 @@ def _overview() -> str:
             *listed(INSTANCE_COMMANDS),
             "",
             "`proofplate COMMAND --help` explains one command.",
-            "Django's own work too; `proofplate help --commands` lists them.",
+            "`proofplate help --commands` lists Django's own commands, which also work.",
         ]
     )
 

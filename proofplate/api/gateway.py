@@ -24,6 +24,8 @@ Send = Callable[[Message], Awaitable[None]]
 # A client that is cut off while it sends never reads the answer that says why.
 SECONDS_TO_DISCARD_EXCESS = 3
 SECONDS_FOR_A_STALLED_READER = 60
+# Each block crosses to the event loop and back, which is slow at Django's 4 kB.
+FILE_BLOCK_BYTES = 1 << 18
 
 
 class Gateway(BaseHandler):
@@ -96,6 +98,7 @@ def _write(response: Any, send: Callable[[Message], Any]) -> None:
     start = {"status": response.status_code, "headers": _headers(response)}
     send({"type": "http.response.start", **start}).result()
     if response.streaming:
+        response.block_size = FILE_BLOCK_BYTES
         for chunk in response:
             send({"type": "http.response.body", "body": chunk, "more_body": True}).result()
     rest = b"" if response.streaming else response.content

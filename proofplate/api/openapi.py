@@ -8,6 +8,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from proofplate.api.errors import ErrorResponse
 from proofplate.api.waiting import LONGEST_WAIT_SECONDS
+from proofplate.schema import Schema
 
 WAIT = OpenApiParameter(
     "wait",
@@ -20,6 +21,21 @@ IDEMPOTENCY_KEY = OpenApiParameter(
     OpenApiParameter.HEADER,
     description="For 24 hours, a repeat of this request gets the first answer and does nothing.",
 )
+
+
+def query_parameters(shape: type[Schema]) -> list[OpenApiParameter]:
+    """The fields of a query, for `extend_schema(parameters=...)`."""
+    whole = shape.model_json_schema()
+    parameters = []
+    for name, field in whole["properties"].items():
+        # An optional filter is left out of the query; there is no way to send null.
+        schema = field["anyOf"][0] if {"type": "null"} in field.get("anyOf", []) else field
+        if "$ref" in schema:
+            schema = whole["$defs"][schema["$ref"].rpartition("/")[2]]
+        required = name in whole.get("required", [])
+        about = field.get("description", "")
+        parameters.append(OpenApiParameter(name, schema, required=required, description=about))
+    return parameters
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -39,7 +55,7 @@ class Operation(AutoSchema):
         is_list = self.method == "GET" and self.path.endswith("s/")
         return f"{name.removesuffix('_retrieve')}_list" if is_list else name
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         # Not the class's docstring, which may be the base class's and is written for us.
         return (getattr(self.view, self.method.lower()).__doc__ or "").strip()
 
@@ -48,14 +64,4 @@ class Operation(AutoSchema):
         if operation:
             error = OpenApiResponse(ErrorResponse, "The request was refused, or failed.")
             operation["responses"]["default"] = self._get_response_for_code(error, "default")  # type: ignore[no-untyped-call]
-            for parameter in operation.get("parameters", []):
-                _drop_null(parameter["schema"])
         return operation
-
-
-def _drop_null(schema: dict[str, Any]) -> None:
-    """An optional filter is left out of the query; there is no way to send null."""
-    match schema.get("anyOf"):
-        case [only, {"type": "null"}]:
-            schema.clear()
-            schema.update(only)

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from proofplate.api import shapes
 from proofplate.api.base import ApiView
+from proofplate.api.openapi import query_parameters
 from proofplate.api.pagination import ListQuery, page_of
 from proofplate.teams.audit.search import link_kinds, search_log
 from proofplate.teams.models import ApiKey, Invitation, Membership, Role
@@ -39,7 +40,7 @@ class Me(ApiView):
 
 
 class Members(ApiView):
-    @extend_schema(parameters=[ListQuery], responses=page_of(shapes.Member))
+    @extend_schema(parameters=query_parameters(ListQuery), responses=page_of(shapes.Member))
     def get(self, request: Request) -> Response:
         """The team's members, oldest first."""
         members = self.team.memberships.select_related("user")
@@ -64,7 +65,7 @@ class Member(ApiView):
 class Keys(ApiView):
     secret_keys = ("key",)
 
-    @extend_schema(parameters=[ListQuery], responses=page_of(shapes.Key))
+    @extend_schema(parameters=query_parameters(ListQuery), responses=page_of(shapes.Key))
     def get(self, request: Request) -> Response:
         """Your keys, or for an admin, the whole team's."""
         return self.page(self.query(ListQuery), list_keys(self.actor, self.team), shapes.Key.of)
@@ -87,7 +88,7 @@ class Key(ApiView):
 class Invitations(ApiView):
     secret_keys = ("link",)
 
-    @extend_schema(parameters=[ListQuery], responses=page_of(shapes.Invitation))
+    @extend_schema(parameters=query_parameters(ListQuery), responses=page_of(shapes.Invitation))
     def get(self, request: Request) -> Response:
         """The invitations that can still be used."""
         invitations = list_invitations(self.actor, self.team)
@@ -111,7 +112,9 @@ class OneInvitation(ApiView):
 
 
 class Audit(ApiView):
-    @extend_schema(parameters=[shapes.AuditQuery], responses=page_of(shapes.AuditEntry))
+    @extend_schema(
+        parameters=query_parameters(shapes.AuditQuery), responses=page_of(shapes.AuditEntry)
+    )
     def get(self, request: Request) -> Response:
         """The team's audit log, newest first."""
         query = self.query(shapes.AuditQuery)

@@ -35,7 +35,7 @@ class Child:
             self.process = subprocess.Popen(
                 # -P: a folder called `figures` in the working directory must not shadow ours.
                 [sys.executable, "-P", "-m", "proofplate.jobs.child", *self.arguments],
-                stdin=far_end,
+                stdin=far_end.fileno(),
                 stdout=sys.stderr,
                 env=environment,
                 # Out of reach of Ctrl-C, which would kill work in progress.

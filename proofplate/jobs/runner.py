@@ -40,7 +40,8 @@ class Run:
 
     def report(self, stage: str) -> None:
         """Say what is happening, for pages to show. A cancelled handler stops here."""
-        if not held(self.step).update(stage=stage[:200]):
+        ours = Step.objects.filter(pk=self.step.pk, token=self.step.token)
+        if not ours.filter(status__in=[Status.RUNNING, Status.COMPLETE]).update(stage=stage[:200]):
             raise Superseded
 
     @contextmanager

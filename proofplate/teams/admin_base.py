@@ -49,7 +49,6 @@ class TeamAdmin(ModelAdmin):
 
     # Whether a team's admins may add and change rows in a form. History never allows it.
     editable = False
-    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Any]:
         return within_teams(super().get_queryset(request), acting_user(request), Role.AUDITOR)

@@ -20,6 +20,7 @@ class TeamAdminSite(admin.AdminSite):
 
     site_header = site_title = _("Proofplate admin")
     index_title = _("Records")
+    enable_nav_sidebar = False
 
     def has_permission(self, request: HttpRequest) -> bool:
         user = request.user

@@ -68,7 +68,6 @@ def serve_file(
             as_attachment=download or content_type not in SHOWN_IN_BROWSER,
             filename=re.sub(r"[\x00-\x1f\x7f/\\]", "_", filename) or "file",
         )
-        response.block_size = 1 << 18
     response["ETag"] = etag
     # Asked for again each time, so that leaving the team ends access.
     response["Cache-Control"] = "private, no-cache"

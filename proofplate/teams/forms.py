@@ -24,7 +24,7 @@ class RoleForm(forms.Form):
 
 
 class InvitationForm(RoleForm):
-    note = forms.CharField(label=_("For whom (optional)"), max_length=LONGEST_NAME, required=False)
+    note = forms.CharField(label=_("Note (optional)"), max_length=LONGEST_NAME, required=False)
 
 
 class KeyForm(forms.Form):

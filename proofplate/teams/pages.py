@@ -71,7 +71,8 @@ def enter_team(request: TeamRequest, team: Team) -> None:
 
 def current_team(request: TeamRequest) -> Team | None:
     """The team last visited, or else the first one joined."""
-    last = request.user.teams().filter(pk=request.session.get(SESSION_KEY)).first()
+    visited = request.session.get(SESSION_KEY)
+    last = request.user.teams().filter(pk=visited).first() if visited else None
     own = Team.objects.filter(memberships__user=request.user)
     return last or own.order_by("memberships__created_at").first()
 

@@ -120,7 +120,8 @@ def test_from_the_first_link_to_a_second_member_on_a_phone(server, page):
     visit("Team")
     assert page.get_by_role("heading", name="2 members").is_visible()
 
+    page.evaluate("htmx.ajax('POST', '/members/nobody/role/', '#main')")
+    page.locator("#request-failure", has_text="does not exist").wait_for()
+
     visit("API reference")
-    page.get_by_text("The user, team and role").or_(
-        page.get_by_text("/api/v1/me/")
-    ).first.wait_for()
+    page.get_by_text("/api/v1/me/").wait_for()

@@ -13,7 +13,8 @@ class SearchableJson(json.JSONEncoder):
     """SQLite keeps JSON as written, and a search would not find a word behind escapes."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"ensure_ascii": False})
+        super().__init__(**options)
+        self.ensure_ascii = False
 
 
 class AuditEntry(TeamOwned):

@@ -41,7 +41,7 @@ class Invitation(TeamOwned):
         verbose_name_plural = _("invitations")
 
     def __str__(self) -> str:
-        return self.note or self.role
+        return self.note or f"Invitation {self.pk.hex[:8]}"
 
 
 class SetupLink(models.Model):
