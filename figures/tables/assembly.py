@@ -11,6 +11,7 @@ from figures.tables.cells import tidy, value_text
 from figures.tables.column import Conventions
 from figures.tables.grid import COLUMNS, enforce_size
 from figures.tables.inference import Inference, infer_column
+from figures.tables.json_rows import Columns
 from figures.tables.table import Table
 from figures.tables.wording import counted, quoted
 from proofplate.errors import Refusal
@@ -52,11 +53,9 @@ def assemble(
     return Table(columns, len(lines), notes)
 
 
-def assemble_json(
-    columns: Mapping[str, list[str]], reading: Reading, subject: str, notes: list[str]
-) -> Table:
+def assemble_json(columns: Columns, reading: Reading, subject: str, notes: list[str]) -> Table:
     cells = list(columns.values())
-    if not cells or not cells[0]:
+    if not cells or not len(cells[0]):
         raise Refusal(f"{subject} holds no rows of data.", field="data")
     enforce_size(len(cells[0]), len(cells[0]) * len(cells))
     if reading.columns and len(reading.columns) != len(cells):
@@ -68,7 +67,7 @@ def assemble_json(
     conventions = Conventions("row", is_typed=True, missing=own_markers(reading))
     names = reading.columns or [name or "Column" for name in columns]
     lines = np.arange(1, len(cells[0]) + 1)
-    return assemble(names, cells.__getitem__, lines, conventions, notes, units={})
+    return assemble(names, lambda index: list(cells[index]), lines, conventions, notes, units={})
 
 
 def _distinct(names: list[str], notes: list[str]) -> list[str]:

@@ -64,6 +64,23 @@ class Categories:
 
 
 @dataclass(frozen=True, eq=False)
+class PackedCategories:
+    """Many groups in a fifth of the memory: a column of identifiers is seldom asked for."""
+
+    joined_names: str
+    codes: NDArray[np.intp]
+
+    def unpacked(self) -> Categories:
+        return Categories(self.joined_names.split("\n"), self.codes)
+
+
+def packed(groups: Categories) -> Categories | PackedCategories:
+    if len(groups.names) < 10_000:
+        return groups
+    return PackedCategories("\n".join(groups.names), groups.codes)
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     name: str
     """As the file spells it, such as `Mass (g)` or `body_mass_g`."""
@@ -76,7 +93,7 @@ class Column:
     """For each row, where it stands in the file, counted from 1."""
     values: NDArray[np.float64] | None = field(default=None, repr=False)
     """None for text."""
-    groups: Categories | None = field(default=None, repr=False)
+    groups: Categories | PackedCategories | None = field(default=None, repr=False)
     """For text, and for values whose spelling or order is their own (007, 2024-03)."""
     problem: Problem | None = None
     notes: list[str] = field(default_factory=list)
@@ -96,7 +113,9 @@ class Column:
 
     @property
     def missing(self) -> NDArray[np.bool_]:
-        return self.categories().codes < 0 if self.values is None else np.isnan(self.values)
+        if self.values is not None:
+            return np.isnan(self.values)
+        return (self.groups or self.categories()).codes < 0
 
     def numbers(self, field: str) -> NDArray[np.float64]:
         """Each row's value, NaN where missing; a date is its days since 1970-01-01.
@@ -110,18 +129,25 @@ class Column:
         return self.values
 
     def categories(self) -> Categories:
-        return self.groups or self._values_as_groups
+        return self._categories
 
     def take(self, rows: Rows) -> Self:
+        groups = self.groups
+        if isinstance(groups, PackedCategories):
+            groups = groups.unpacked()
         return replace(
             self,
             lines=self.lines[rows],
             values=None if self.values is None else self.values[rows],
-            groups=self.groups and self.groups.take(rows),
+            groups=groups and packed(groups.take(rows)),
         )
 
     @cached_property
-    def _values_as_groups(self) -> Categories:
+    def _categories(self) -> Categories:
+        if isinstance(self.groups, PackedCategories):
+            return self.groups.unpacked()
+        if self.groups is not None:
+            return self.groups
         assert self.values is not None
         present = ~np.isnan(self.values)
         codes = np.full(len(present), -1, dtype=np.intp)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from figures.tables.cells import EPOCH, MILLISECONDS_PER_DAY, encode
-from figures.tables.numerals import Misfit
+from figures.tables.numerals import Misfit, read_numeral
 
 _MONTH_NAMES = """
     january januar janvier enero janeiro gennaio januari janv ene gen;
@@ -51,6 +51,7 @@ _FORMS = (
 _ISO_LINE = r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?"
 _CLOCK = r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?"
 _DATE_NAME = r"(?i)^(?:date|datum|fecha|datetime|timestamp)(?:$| of |_of_)|(?<!to)[ _.]date$"
+_DIGIT = re.compile(r"\d")
 _SPREADSHEET_EPOCH = 25_569
 _FIRST_DAY, _LAST_DAY = (day.toordinal() - EPOCH.toordinal() for day in (date.min, date.max))
 
@@ -62,6 +63,13 @@ class Dates:
     remarks: list[str] = field(default_factory=list)
     are_periods: bool = False
     """Whether they are months or quarters, each standing at its first day."""
+
+
+def looks_like_value(text: str) -> bool:
+    """Whether a cell is a number, a date or a time."""
+    if not _DIGIT.search(text):
+        return False
+    return read_numeral(text) is not None or is_date(text) or read_clock(text) is not None
 
 
 def is_date(text: str) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from figures.tables.inference import looks_like_value
+from figures.tables.dates import looks_like_value
 from figures.tables.missing import MARKERS
 
 SPACES = " "
@@ -130,6 +130,8 @@ def _cuts_cleanly(dialect: Dialect, lines: list[str], rival: str) -> bool:
 def _is_spaced_table(
     spaced: Dialect, lines: list[str], rival: Dialect | None, score: float
 ) -> bool:
+    if spaced.separator == WIDE_SPACES and not any(WIDE_SPACES in line for line in lines):
+        return False
     if rival and rival.separator == "\t":
         return score == 1 and any("\t\t" in line for line in lines)
     if rival and not rival.is_spaced and not _cuts_cleanly(spaced, lines, rival.separator or ""):

@@ -32,9 +32,9 @@ def find_end(profile: Profile, start: int) -> int:
         else:
             break
     top = end
-    while top > max(floor, start + 2) and _SUMMARY.fullmatch(profile.row(top - 1).first):
+    while top >= floor and _SUMMARY.fullmatch(profile.row(top - 1).first):
         top -= 1
-    if top < end and _is_summary(profile, start, top):
+    if start + 2 <= top < end and _is_summary(profile, start, top):
         end = top
     return end
 

@@ -102,7 +102,8 @@ def _beats(profile: Profile, index: int, holder: int) -> bool:
     if _breadth(row) != _breadth(earlier):
         return _breadth(row) > _breadth(earlier) and len(row.values) <= len(earlier.values)
     is_detail = earlier.first.endswith((":", "=")) or len(earlier.filled) < len(row.filled)
-    return (row.follows_gap or is_detail or bool(between)) and not row.values
+    is_apart = row.follows_gap or bool(between and len(between[-1].filled) * 2 <= profile.fill)
+    return (is_apart or is_detail) and not row.values
 
 
 def _is_series_of_names(profile: Profile, index: int) -> bool:

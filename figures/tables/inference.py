@@ -2,24 +2,29 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.tables.cells import encode, folded, tidy
-from figures.tables.column import Categories, Column, Conventions, Problem
-from figures.tables.dates import Dates, is_date, numbers_as_dates, read_clock, read_dates
+from figures.tables.cells import folded
+from figures.tables.column import Categories, Column, Conventions, PackedCategories, Problem, packed
+from figures.tables.dates import Dates, numbers_as_dates, read_clock, read_dates
+from figures.tables.distinct import DistinctCells, distinct_cells
 from figures.tables.labels import label_and_unit
 from figures.tables.missing import MARKERS, MARKERS_IN_TEXT, find_sentinels
-from figures.tables.numerals import Misfit, Numbers, read_numbers, read_numeral
+from figures.tables.numerals import Numbers, read_numbers, read_numeral
+from figures.tables.problems import (
+    ambiguous_date,
+    ambiguous_number,
+    first_difference,
+    misfit_problem,
+)
 from figures.tables.wording import listed, quoted
 
 # Leading zeros, or more digits than a float can hold: an identifier, whose spelling matters.
 _IDENTIFIER = re.compile(r"\n(?:0[0-9]+|[0-9]{16,})$", re.MULTILINE)
 # What a separator suggests when nothing else decides between 1.234 and 1,234.
 _USUAL_DECIMAL = {(",", "."): ".", (",", ","): ".", (";", ","): ","}
-_DIGIT = re.compile(r"\d")
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -32,35 +37,6 @@ class Inference:
     """Whether knowing the file's decimal mark would help."""
 
 
-@dataclass(frozen=True)
-class _Cells:
-    """A column's cells, with repeats stored once."""
-
-    texts: list[str]
-    codes: NDArray[np.intp]
-
-    def without(self, markers: frozenset[str]) -> "_Cells":
-        if not markers or markers.isdisjoint(self.texts):
-            return self
-        is_kept = ~np.fromiter(map(markers.__contains__, self.texts), np.bool_, len(self.texts))
-        new_codes = np.append(np.where(is_kept, np.cumsum(is_kept) - 1, -1), -1)
-        return _Cells(list(compress(self.texts, is_kept.tolist())), new_codes[self.codes])
-
-    def spread(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
-        """A value for each row, from a value for each text."""
-        return np.append(values, np.nan)[self.codes]
-
-    def as_groups(self) -> Categories:
-        names, codes = encode(self.texts)
-        return Categories(names, np.append(codes, -1)[self.codes])
-
-
-def looks_like_value(text: str) -> bool:
-    if not _DIGIT.search(text):
-        return False
-    return read_numeral(text) is not None or is_date(text) or read_clock(text) is not None
-
-
 def infer_column(
     name: str,
     texts: list[str],
@@ -71,7 +47,7 @@ def infer_column(
     """`unit` is the one in a row of units, which outranks one in the name."""
     label, unit_in_name = label_and_unit(name)
     column = Column(name, "text", label, unit or unit_in_name, lines, conventions=conventions)
-    cells = _tidied(texts)
+    cells = distinct_cells(texts)
     values = cells.without(MARKERS).without(conventions.missing)
     if not values.texts and not MARKERS_IN_TEXT.issuperset({*cells.texts} - conventions.missing):
         return Inference(_as_text(column, cells, None))
@@ -84,7 +60,7 @@ def infer_column(
         mark = _decimal_mark(numbers, values.texts, conventions)
         is_ambiguous = len(numbers.readings) > 1
         if mark is None:
-            problem = _ambiguous_number(column, values, numbers)
+            problem = ambiguous_number(column, values, numbers)
             return Inference(_as_text(column, cells, problem), is_ambiguous=True)
         column = _as_numbers(column_of_values, values, numbers, mark)
         if column.values is not None and (dated := numbers_as_dates(name, column.values)):
@@ -97,27 +73,15 @@ def infer_column(
     if isinstance(dates, Dates) and len(dates.readings) == 1:
         return Inference(_as_dates(column_of_values, values, dates))
     if isinstance(dates, Dates):
-        return Inference(_as_text(column, cells, _ambiguous_date(column, values, dates)))
+        return Inference(_as_text(column, cells, ambiguous_date(column, values, dates)))
     if clock := _as_clock(column_of_values, values):
         return Inference(clock)
     misfit = max(numbers, dates, key=lambda misfit: misfit.index)
-    problem = _misfit_problem(column, values, misfit, "date" if misfit is dates else "number")
+    problem = misfit_problem(column, values, misfit, "date" if misfit is dates else "number")
     return Inference(_as_text(column, cells, problem))
 
 
-def _tidied(texts: list[str]) -> _Cells:
-    # Looking for repeats costs more than it saves in a long column of measurements.
-    if len(texts) > 2000 and len(set(texts[:2000])) > 1900:
-        codes = np.arange(len(texts))
-    else:
-        texts, codes = encode(texts)
-    joined = "|".join(texts)
-    if " " in joined or not (joined.isascii() and joined.isprintable()):
-        texts = list(map(tidy, texts))
-    return _Cells(texts, codes)
-
-
-def _marker_notes(column: Column, cells: _Cells, markers: frozenset[str]) -> list[str]:
+def _marker_notes(column: Column, cells: DistinctCells, markers: frozenset[str]) -> list[str]:
     found = sorted((markers | column.conventions.missing).intersection(cells.texts) - {""})
     return [f"Column {column.name!r}: read {listed(found)} as missing."] if found else []
 
@@ -132,11 +96,11 @@ def _decimal_mark(numbers: Numbers, texts: list[str], conventions: Conventions) 
     return conventions.decimal or _USUAL_DECIMAL.get((conventions.separator or "", written), usual)
 
 
-def _as_numbers(column: Column, cells: _Cells, numbers: Numbers, mark: str) -> Column:
+def _as_numbers(column: Column, cells: DistinctCells, numbers: Numbers, mark: str) -> Column:
     name, notes = column.name, list(column.notes)
     distinct = numbers.readings[mark]
     if len(numbers.readings) > 1:
-        index = _first_difference(numbers.readings)
+        index = first_difference(numbers.readings)
         text = cells.texts[index]
         conventions = column.conventions
         is_usual = mark == "." and (conventions.is_typed or conventions.separator == ",")
@@ -173,7 +137,7 @@ def _as_numbers(column: Column, cells: _Cells, numbers: Numbers, mark: str) -> C
     )
 
 
-def _as_dates(column: Column, cells: _Cells, dates: Dates) -> Column:
+def _as_dates(column: Column, cells: DistinctCells, dates: Dates) -> Column:
     [(order, distinct)] = dates.readings.items()
     remarks = [f"dates with the {order} first"] if order else []
     if dates.are_periods:
@@ -184,7 +148,7 @@ def _as_dates(column: Column, cells: _Cells, dates: Dates) -> Column:
     return replace(column, kind="date", values=values, groups=groups, notes=column.notes + notes)
 
 
-def _as_clock(column: Column, cells: _Cells) -> Column | None:
+def _as_clock(column: Column, cells: DistinctCells) -> Column | None:
     hours = []
     for text in cells.texts:
         if (hour := read_clock(text)) is None:
@@ -214,15 +178,18 @@ def _as_clock(column: Column, cells: _Cells) -> Column | None:
     )
 
 
-def _spelled_groups(cells: _Cells, values: NDArray[np.float64]) -> Categories:
+def _spelled_groups(
+    cells: DistinctCells, values: NDArray[np.float64]
+) -> Categories | PackedCategories:
     """The cells as they are spelled, in the order of their values."""
     groups = cells.as_groups()
     by_name = np.full(len(groups.names) + 1, np.nan)
     by_name[groups.codes] = values
-    return groups.arranged(np.argsort(by_name, kind="stable")[: np.isfinite(by_name).sum()])
+    rising = np.argsort(by_name, kind="stable")[: np.isfinite(by_name).sum()]
+    return packed(groups.arranged(rising))
 
 
-def _as_text(column: Column, cells: _Cells, problem: Problem | None) -> Column:
+def _as_text(column: Column, cells: DistinctCells, problem: Problem | None) -> Column:
     markers, notes = MARKERS_IN_TEXT, []
     if "NA" in cells.texts and "NA" not in column.conventions.missing and _are_codes(cells.texts):
         markers -= {"NA"}
@@ -232,7 +199,7 @@ def _as_text(column: Column, cells: _Cells, problem: Problem | None) -> Column:
         )
     groups = cells.without(markers | column.conventions.missing).as_groups()
     notes += _marker_notes(column, cells, markers) + _near_repeat_notes(column, groups.names)
-    return replace(column, groups=groups, problem=problem, notes=notes)
+    return replace(column, groups=packed(groups), problem=problem, notes=notes)
 
 
 def _are_codes(texts: list[str]) -> bool:
@@ -252,52 +219,3 @@ def _near_repeat_notes(column: Column, names: list[str]) -> list[str]:
                 "they are spelled almost alike. To merge them, use data.rename."
             ]
     return []
-
-
-def _first_difference(readings: dict[str, NDArray[np.float64]]) -> int:
-    one, other = readings.values()
-    return int(np.argmax(one != other))
-
-
-def _located(column: Column, cells: _Cells, index: int) -> str:
-    line = column.lines[np.argmax(cells.codes == index)]
-    return f"{quoted(cells.texts[index])} ({column.conventions.place} {line})"
-
-
-def _ambiguous_number(column: Column, cells: _Cells, numbers: Numbers) -> Problem:
-    index = _first_difference(numbers.readings)
-    small, large = sorted((values[index] for values in numbers.readings.values()), key=abs)
-    return Problem(
-        f"Column {column.name!r} is ambiguous: {_located(column, cells, index)} could be "
-        f"{small:g} or {large:g}, and nothing else in the table decides.",
-        f"Write {large:g} without a thousands mark, or {small:.4f} with a fourth decimal.",
-    )
-
-
-def _ambiguous_date(column: Column, cells: _Cells, dates: Dates) -> Problem:
-    index = _first_difference(dates.readings)
-    return Problem(
-        f"Column {column.name!r} is ambiguous: {_located(column, cells, index)} could have "
-        "the day or the month first, and no other date in it decides.",
-        "Write the dates as year-month-day, such as 2024-02-01.",
-    )
-
-
-def _misfit_problem(column: Column, cells: _Cells, misfit: Misfit, noun: str) -> Problem:
-    name, cell = column.name, _located(column, cells, misfit.index)
-    if misfit.contradicts is not None:
-        return Problem(
-            f"Column {name!r} writes its {noun}s in two ways: "
-            f"{_located(column, cells, misfit.contradicts)} and {cell}.",
-            "Write them all in the same way.",
-        )
-    if misfit.index == 0 and not any(map(looks_like_value, cells.texts[1:50])):
-        return Problem(
-            f"Column {name!r} holds text, such as {cell}, where numbers are needed.",
-            "Choose a column of numbers.",
-        )
-    suggestion = "Correct the cell or, if it marks a missing value, add it to data.missing."
-    if misfit.index == 0:
-        noun = "date" if any(map(is_date, cells.texts[1:50])) else "number"
-        suggestion += " If that row holds the column names, give it as data.headerRow."
-    return Problem(f"Column {name!r} holds {cell}, which is not a {noun}.", suggestion)

@@ -5,18 +5,23 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.dtypes import StringDType
+
 from figures.tables.cells import value_text
-from figures.tables.grid import enforce_size
+from figures.tables.grid import Strings, enforce_size
 from figures.tables.wording import listed, quoted
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
-Columns = dict[str, list[str]]
+Columns = Mapping[str, list[str] | Strings]
 
 # "[Data]" and "[Na] mM,rate" start other kinds of file.
 _START = re.compile(r'\s*(?:\{\s*(?:["}\']|$)|\[\s*(?:[\[\]{"]|$|-?\d[\d.]*\s*,))')
 _PREAMBLE = re.compile(r"(?:\s*+(?:```|//|#).*\n)*+")
 _STRING_OR_CONSTANT = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|NaN|-?Infinity')
+_BETWEEN_OBJECTS = re.compile(r"\}\s*(,)\s*\{")
+_BATCH_LENGTH = 1_000_000
 _EXAMPLE = 'Give a list of objects, such as [{"dose": 1, "response": 4.2}].'
 
 
@@ -31,11 +36,14 @@ def read_json(text: str, subject: str) -> tuple[Columns, list[str]]:
     if "NaN" in text or "Infinity" in text:
         # Python writes these, though JSON has no such words. As text, they mark a missing value.
         text = _STRING_OR_CONSTANT.sub(lambda match: match[1] or f'"{match[0]}"', text)
+    note = "Read as JSON."
     if _is_json_lines(text):
         # Commas go at the ends of lines, so that errors keep their line numbers.
-        lines = re.sub(r"(?<=[}\]])[ \t]*\n", ",\n", text.rstrip())
-        return _columns_of(parse_json(f"[{lines}]", subject), subject), ["Read as JSON lines."]
-    value, note = parse_json(text, subject), "Read as JSON."
+        text = "[" + re.sub(r"(?<=[}\]])[ \t]*\n", ",\n", text.rstrip()) + "]"
+        note = "Read as JSON lines."
+    if len(text) > _BATCH_LENGTH and (columns := _read_in_batches(text, subject)):
+        return columns, [note]
+    value = parse_json(text, subject)
     if isinstance(value, dict):
         names = value.get("columns")
         if isinstance(names, list) and not _is_rows(names) and _is_rows(value.get("data")):
@@ -63,6 +71,38 @@ def columns_of_objects(rows: Sequence[Mapping[str, Any]]) -> Columns:
     names = dict.fromkeys(name for row in rows for name in row)
     enforce_size(len(rows), len(rows) * len(names))
     return {name: [_cell(row.get(name)) for row in rows] for name in names}
+
+
+def _read_in_batches(text: str, subject: str) -> Columns | None:
+    """A long list of objects, in a third of the memory; None if it cannot be read in parts.
+
+    A cut that falls inside a string or a nested list leaves a part that does not parse.
+    """
+    parts: list[tuple[int, dict[str, Strings]]] = []
+    names: dict[str, None] = {}
+    start = count = 0
+    while start < len(text):
+        cut = _BETWEEN_OBJECTS.search(text, start + _BATCH_LENGTH)
+        end = cut.start(1) if cut else len(text)
+        try:
+            rows = parse_json("[" * (start > 0) + text[start:end] + "]" * bool(cut), subject)
+        except Refusal:
+            return None
+        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            return None
+        columns = columns_of_objects(rows)
+        parts.append(
+            (len(rows), {name: np.array(columns[name], StringDType()) for name in columns})
+        )
+        names |= dict.fromkeys(columns)
+        start, count = end + 1, count + len(rows)
+        enforce_size(count, count * len(names))
+    return {
+        name: np.concatenate(
+            [part.pop(name, np.zeros(size, StringDType())) for size, part in parts]
+        )
+        for name in names
+    }
 
 
 def _preamble_end(text: str) -> int:

@@ -10,7 +10,7 @@ _ACRONYM_WORDS = """
     GPU UV SST NDVI CO2 O2 N2O NO2 SO2 CH4 H2O PM10 IC50 EC50 LD50 HbA1c ECOG IQ
 """
 _ACRONYMS = {word.lower(): word for word in _ACRONYM_WORDS.split()}
-_KEPT_LOWER = re.compile(r"log\d*|ln|[a-z]\d*|[^a-z].*|.*[A-Z].*")
+_KEPT_LOWER = re.compile(r"log|ln|[a-z]|(?!day|run|rep)[a-z]{1,3}\d.*|[^a-z].*|.*[A-Z].*")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=[A-Z]{2})")
 
 _CAMEL_SUFFIX = re.compile(r"(\w*[a-z]{3})([A-Z][a-z]{1,6})")
@@ -80,7 +80,8 @@ def label_and_unit(name: str) -> tuple[str, str | None]:
         return label, unit
     if " " in label:
         words, suffix = (label.split(), None) if unit else _without_suffix(label.split())
-        return " ".join(words), unit or suffix
+        is_phrase = suffix in {"days", "weeks", "months", "years"}  # Sick days
+        return (label, unit) if is_phrase else (" ".join(words), unit or suffix)
     words = [word for word in re.split(r"_+|(?<=[A-Za-z])\.+(?=[A-Za-z]{2})", label) if word]
     if unit is None and len(words) == 1 and (match := _CAMEL_SUFFIX.fullmatch(label)):
         if unit := _simple(_spaced(match[1]), match[2].lower()):

@@ -15,7 +15,7 @@ _CURRENCY = r"(?:US|R|A|C)?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF"
 _NUMERAL = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{_CURRENCY})? ?(?P<late_sign>[-+]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)"
-    r"(?:(?:[eED]| ?[x×*] ?10\^)(?P<exponent>[-+]?[0-9]{1,3}))?"
+    r"(?:(?:[eE]|D(?=[-+])| ?[x×*] ?10\^)(?P<exponent>[-+]?[0-9]{1,3}))?"
     r"(?P<after> ?[^0-9 ].*)?"
 )
 _GROUPED = r"[1-9][0-9]{0,2}(?P<mark>[%s' ])(?:[0-9]{2,3}(?P=mark))*[0-9]{3}"
@@ -25,6 +25,7 @@ _DIGITS = {
 }
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 _LOOKALIKES = str.maketrans("−–‐‑’", "----'")
+_DECADE = re.compile(r"(?:1[5-9]|20)[0-9]0s")
 _TO_PATTERN = str.maketrans("23456789", "11111111")
 _RAISED_POWER = re.compile(r"(?<=10)(?=[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹])")
 # A line whose mark cannot be a thousands mark.
@@ -64,7 +65,7 @@ def read_numbers(texts: list[str]) -> Numbers | Misfit:
 
 
 def read_numeral(text: str) -> Numeral | None:
-    if len(text) > 400:
+    if len(text) > 400 or _DECADE.fullmatch(text):
         return None
     if not text.isascii():
         text = _normalised(text)
@@ -136,8 +137,8 @@ def _read_by_pattern(texts: list[str]) -> Numbers | None:
     joined = "\n".join(texts)
     patterns = list(set(joined.translate(_TO_PATTERN).split("\n")))
     expected = _read_each(patterns)
-    # A digit in a unit, as in m2, has been changed in the patterns.
-    if isinstance(expected, Misfit) or re.search("[0-9¹]", expected.unit or ""):
+    # The patterns hide the digit of a unit such as m2, and a decade such as 1990s.
+    if isinstance(expected, Misfit) or re.search("[0-9¹]|^s$", expected.unit or ""):
         return None
     readings = {}
     for mark, values in expected.readings.items():

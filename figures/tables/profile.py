@@ -6,8 +6,8 @@ from functools import cached_property
 from statistics import median_low
 
 from figures.tables.cells import tidy
+from figures.tables.dates import looks_like_value
 from figures.tables.grid import Grid
-from figures.tables.inference import looks_like_value
 from figures.tables.missing import MARKERS
 
 _SAMPLE_ROWS = 16

@@ -40,6 +40,7 @@ def read_table(file: TableFile, reading: Reading) -> Table:
         )
     if is_json(text):
         columns, notes = read_json(text, subject)
+        del text
         return assemble_json(columns, reading, subject, notes)
     sheet = read_text(text, encoding, subject, reading.header_row)
     del text  # It can be 200 MB, and the columns are about to need the room.

@@ -22,18 +22,25 @@ def source_csv(table: Table, columns: list[str]) -> bytes:
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow([_inert(column.name) for column in chosen])
+    are_names = [column.values is None or _is_identifier(column) for column in chosen]
     for start in range(0, table.row_count, _ROWS_PER_BATCH):
         rows = slice(start, start + _ROWS_PER_BATCH)
-        writer.writerows(zip(*(_cells(column, rows) for column in chosen), strict=True))
+        cells = [
+            (_names if is_named else _values)(column, rows)
+            for column, is_named in zip(chosen, are_names, strict=True)
+        ]
+        writer.writerows(zip(*cells, strict=True))
     text.flush()
     return output.getvalue()
 
 
-def _cells(column: Column, rows: slice) -> list[str]:
-    if column.values is None or _is_identifier(column):
-        groups = column.categories()
-        return [_inert(groups.names[c]) if c >= 0 else "" for c in groups.codes[rows].tolist()]
-    values = column.values[rows]
+def _names(column: Column, rows: slice) -> list[str]:
+    groups = column.categories()
+    return [_inert(groups.names[code]) if code >= 0 else "" for code in groups.codes[rows].tolist()]
+
+
+def _values(column: Column, rows: slice) -> list[str]:
+    values = column.numbers("data")[rows]
     is_present = ~np.isnan(values)
     present = values[is_present].tolist()
     texts = iter(date_texts(present) if column.kind == "date" else map(number_text, present))
@@ -41,8 +48,8 @@ def _cells(column: Column, rows: slice) -> list[str]:
 
 
 def _is_identifier(column: Column) -> bool:
-    groups = column.groups
-    return column.kind == "number" and groups is not None and all(map(str.isdecimal, groups.names))
+    is_spelled = column.kind == "number" and column.groups is not None
+    return is_spelled and all(map(str.isdecimal, column.categories().names))
 
 
 def _inert(text: str) -> str:

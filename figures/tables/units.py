@@ -105,6 +105,10 @@ _LOOKALIKES = str.maketrans({"μ": "µ", "º": "°", "˚": "°", "\u2126": "Ω",
 _POWER = re.compile(r"(.+?)(?:(?:\^|\*\*)\{?([-−]?\d)\}?|([-−][1-4]|[23])|(⁻?[¹²³⁴]))")
 _SCALE = re.compile(r"[×x]?10(?:\^-?\d+|[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)|1(?:,?0)*")
 _JOINT = re.compile(r"( ?/ ?| per | ?[·⋅] ?|(?<!\*)\*(?!\*)| )")
+_AS_WRITTEN = re.compile(
+    r"% (?:of \w.*|[wv]/[wv]|control|change|max|total)|(?:US)?[$€£] ?(?:k|m|M|bn|B)|[kM][$€£]"
+    r"|per 1(?:,?0){2,}(?: people| population)?"
+)
 _JOINTS = {"": " ", "/": "/", "per": "/", "·": "·", "⋅": "·", "*": "·"}
 _WIDE_BRACKETS = str.maketrans("（）［］【】％", "()[][]%")
 _BRACKETED = re.compile(r"(.*?\S)[ _]?(?:\(((?:[^()]|\([^()]+\))+)\)|\[([^\[\]]+)\])")
@@ -125,6 +129,7 @@ _UNCLEAR_UNLESS = {
     "U": "activity|dose|insulin",
     "d": "time|age|duration|period|surviv|follow|life|^t$",
     "AU": "absorb|intens|distance|fluor|signal|axis",
+    "pm": "length|radius|distance|spacing|size",
     "pt": "size|width",
     "pc": "distance|radius",
 }
@@ -137,7 +142,7 @@ def as_unit(text: str) -> str | None:
         return None
     if text.lower() in {"arb. units", "arbitrary units"}:
         return "a.u."
-    if re.fullmatch(r"% (?:of \w.*|[wv]/[wv]|control|change|max|total)", text):
+    if _AS_WRITTEN.fullmatch(text):
         return text
     text = re.sub(r"(?i)(?:°|\bdeg(?:rees?|\.)?)[ _]?(c|f)(?:elsius|ahrenheit)?\b", _degrees, text)
     text = re.sub(r"(?i)\bmm hg\b", "mmHg", text).replace("per cent", "%")
@@ -178,6 +183,8 @@ def split_unit(text: str) -> tuple[str, str | None]:
 def _unit_of(label: str, written: str) -> str | None:
     if written in {"C", "F"} and re.search("(?i)temp", label):
         return f"°{written}"
+    if written in {"y", "mo"} and re.search(r"(?i)\b(?:age|time|duration|follow)", label):
+        return "years" if written == "y" else "months"
     if written in _UNCLEAR_UNLESS and not re.search(_UNCLEAR_UNLESS[written], label, re.IGNORECASE):
         return None
     if re.fullmatch(r"[A-Z]/[A-Z]|[A-Z][23]", written) and written not in {"U/L", "V/A"}:
@@ -219,7 +226,7 @@ def _symbol(text: str) -> str | None:
     word = text.lower()
     if text.startswith("M") and word in {"mv", "mah", "ml", "mmol"}:
         return None  # Mega, or milli in capitals?
-    if symbol := _BY_LOWER_CASE.get(micro.lower()) or _WORDS.get(word):
+    if symbol := _BY_LOWER_CASE.get(word) or _BY_LOWER_CASE.get(micro.lower()) or _WORDS.get(word):
         return symbol
     singular = word.removesuffix("s")
     if len(singular) > 1 and singular in _WORDS:

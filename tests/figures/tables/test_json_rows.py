@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 SAME_TABLE = {
@@ -43,3 +45,14 @@ def test_nan_inside_text_is_text(read):
 )
 def test_json_that_is_no_table_is_refused_with_the_cause(text, cause, refusal):
     assert cause in refusal(text).message
+
+
+@pytest.mark.parametrize("text", ["plain", "}, {" * 10])
+def test_a_long_list_is_read_whole_wherever_it_is_cut(text, read, contents, monkeypatch):
+    monkeypatch.setattr("figures.tables.json_rows._BATCH_LENGTH", 30)
+    rows = [{"n": number, "text": text} for number in range(9)] + [{"n": 9, "late": 1}]
+    assert contents(read(json.dumps(rows))) == [
+        ["n", "text", "late"],
+        *([str(number), text, ""] for number in range(9)),
+        ["9", "", "1"],
+    ]

@@ -37,6 +37,7 @@ def test_fewer_names_than_fields_is_refused_and_never_shifted(read, refusal, con
 @pytest.mark.parametrize(
     ("text", "data", "message"),
     [
+        ('"a" "b"\n"1" 5 2\n"2" 6 3\n', {}, "The header has 2 names, but line 2 has 3 fields."),
         ("a,b,c\n1,2\n3,4\n", {}, "The header has 3 names, but line 2 has 2 fields."),
         ("a,b\nx,1\ny,2\nz,w,3\n", {}, "The header has 2 names, but line 4 has 3 fields."),
         ("a,b\nx,1\ny,2,5\nz,3\n", {}, "The header has 2 names, but line 3 has 3 fields."),
@@ -72,6 +73,8 @@ def test_empty_cells_left_off_the_end_of_a_line_are_missing(read):
         ("Staff\nname,role\nAda,lead\nBo,cook\n", ["name", "role"], 2),
         ("Source,Lab\nRows,3\n\nx,y\n1,2\n3,4\n5,6\n", ["x", "y"], 3),
         ("Trial\n\nmass\n1\n2\n3\n", ["mass"], 3),
+        ("x,y\na,late\nb,lost\nc,3\nd,4\ne,5\nf,6\n", ["x", "y"], 6),
+        ("stat,v\nMin,1\nMean,2\nMax,3\n", ["stat", "v"], 3),
         ("x,y\na,pending\nb,2\nc,3\nd,4\n", ["x", "y"], 4),
         ("x,y\na,1\n\nb,pending\nc,3\nd,4\ne,5\n", ["x", "y"], 5),
         ("x,y\na,NA\nb,NA\nc,NA\nd,4\n", ["x", "y"], 4),
@@ -105,6 +108,7 @@ def test_a_given_header_row_may_be_a_comment(read, contents):
     [
         (",s,ug/ml", [None, "s", "µg/mL"]),
         ("-,(s),(widgets)", [None, "s", "widgets"]),
+        (",-,-", [None, None, None]),
         ("units,[min],-", [None, "min", None]),
     ],
 )

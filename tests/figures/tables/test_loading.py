@@ -174,3 +174,9 @@ def test_source_data_holds_no_formulas():
     table = load(rows=[{"=a": text} for text in ["=1+1", "@x", "+A1", "-2+3", "-2", "\t=x"]])
     lines = source_csv(table, ["=a"]).decode().splitlines()
     assert lines == ["'=a", "'=1+1", "'@x", "'+A1", "'-2+3", "-2", "'=x"]
+
+
+def test_a_column_of_many_identifiers_is_filtered_and_written_like_any_other(read):
+    text = "id,n\n" + "".join(f"s{number},{number}\n" for number in range(12_000))
+    assert source_csv(read(text), ["id", "n"]).decode() == text
+    assert read(text, where={"id": "s11999"}).preview(5) == [["s11999", "11999"]]

@@ -155,6 +155,10 @@ def test_a_limit_is_refused_by_name(setting, limit, rows, refusal, monkeypatch):
     assert setting in error.message
 
 
+def test_too_many_columns_are_refused_by_name(refusal):
+    assert "PROOFPLATE_MAX_COLUMNS" in refusal("1," * 20_000 + "\n").message
+
+
 def test_titles_and_footers_do_not_count_towards_the_row_limit(read, monkeypatch):
     monkeypatch.setenv("PROOFPLATE_MAX_ROWS", "3")
     assert read(f"Title\n{CLEAN}Source: notes\n").row_count == 3

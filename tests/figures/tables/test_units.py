@@ -41,6 +41,9 @@ def test_other_words_are_not_units(text):
         ("Time(s)", "Time", "s"),
         ("Height in cm", "Height", "cm"),
         ("Mass (dry) (kg)", "Mass (dry)", "kg"),
+        ("Age (y)", "Age", "years"),
+        ("Temp （°C）", "Temp", "°C"),
+        ("Incidence (per 100,000)", "Incidence", "per 100,000"),
         ("Force (N)", "Force", "N"),
         ("Temperature (C)", "Temperature", "°C"),
         ("Heat capacity (J/(kg K))", "Heat capacity", "J/(kg K)"),
@@ -65,7 +68,7 @@ def test_a_label_is_split_from_its_unit(text, label, unit):
             "Income in 2020",
             "Price (min)",
         ),
-        *("Vitamin C", "Change in pH", "Arm (L)"),
+        *("Vitamin C", "Change in pH", "Arm (L)", "Time (pm)"),
     ],
 )
 def test_a_bracket_that_is_not_clearly_a_unit_stays_in_the_label(text):
@@ -88,6 +91,7 @@ def test_a_bracket_that_is_not_clearly_a_unit_stays_in_the_label(text):
         ("age_years", "Age", "years"),
         ("co2_ppm", "CO2", "ppm"),
         ("area_km2", "Area", "km²"),
+        ("price_usd", "Price", "USD"),
         ("massKg", "Mass", "kg"),
         ("mass [g]", "Mass", "g"),
         ("gdpPercap", "GDP percap", None),

@@ -39,7 +39,22 @@ def test_numbers_are_read_as_people_write_them(cells, numbers, column):
 
 
 @pytest.mark.parametrize(
-    "cell", ["1_000", "0x10", "1,23,4", "1.2.3", "12²", "1-2", "<0.5", "2A", "1 2", "1:10:99", "½"]
+    "cell",
+    [
+        "1_000",
+        "0x10",
+        "1,23,4",
+        "1.2.3",
+        "12²",
+        "1-2",
+        "<0.5",
+        "2A",
+        "1D2",
+        "1990s",
+        "1 2",
+        "1:10:99",
+        "½",
+    ],
 )
 def test_what_only_resembles_a_number_is_named_with_its_line(cell, column):
     assert f"{cell!r} (line 3), which is not a number" in problem(column("1", cell, "3"))
