@@ -1,0 +1,44 @@
+"""A picture's bytes, known to be a picture."""
+
+import base64
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Self
+
+from proofplate import limits
+from proofplate.errors import Refusal
+
+MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
+
+
+@dataclass(frozen=True)
+class Picture:
+    content: bytes = field(repr=False)
+    media_type: str
+    width: int
+    height: int
+
+    @classmethod
+    def read(cls, content: bytes) -> Self:
+        """Refuses anything but a whole PNG, JPEG or WebP file."""
+        from PIL import Image
+
+        try:
+            with Image.open(BytesIO(content), formats=list(MEDIA_TYPES)) as image:
+                limits.IMAGE_MEGAPIXELS.enforce(image.width * image.height / 1e6, "The picture")
+                image.load()
+                # Cameras' multi-picture files are JPEGs under another name.
+                media_type = MEDIA_TYPES.get(image.format or "", "image/jpeg")
+                return cls(content, media_type, image.width, image.height)
+        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+            raise Refusal("That is not a readable PNG, JPEG or WebP picture.") from None
+
+    @property
+    def extension(self) -> str:
+        return self.media_type.removeprefix("image/")
+
+    def as_base64(self) -> str:
+        return base64.b64encode(self.content).decode()
+
+    def as_data_url(self) -> str:
+        return f"data:{self.media_type};base64,{self.as_base64()}"
