@@ -26,7 +26,7 @@ MARKERS = (
     | {"NaT", "k.A."}
 )
 
-_NINES = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9+|-999\.25|-32768")
+_NINES = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9+|-0\.99+|-999\.25|-32768")
 
 
 def find_sentinels(name: str, values: NDArray[np.float64]) -> tuple[list[float], list[str]]:
@@ -42,6 +42,8 @@ def find_sentinels(name: str, values: NDArray[np.float64]) -> tuple[list[float],
             continue
         others = rest[rest != suspect]
         count = len(rest) - len(others)
+        if -1 < suspect < 0 and (count < 2 or others.min(initial=0) < 0):
+            continue  # A correlation can be -0.99.
         found = f"{text} ({counted(count, 'row')})"
         if _is_clearly_apart(suspect, count, others):
             sentinels.append(suspect)

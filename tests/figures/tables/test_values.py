@@ -149,7 +149,9 @@ def test_a_sentinel_far_from_the_data_is_missing_and_noted(cells, sentinel, colu
     assert f"read {sentinel} (1 row) as missing" in values.notes[0]
 
 
-@pytest.mark.parametrize("cells", [[-120, -99, -80], [-99, -90, 40], [95, 98, 99.9], [500, 999]])
+@pytest.mark.parametrize(
+    "cells", [[-0.99, 0.5, 0.6], [-120, -99, -80], [-99, -90, 40], [95, 98, 99.9], [500, 999]]
+)
 def test_nines_among_the_data_are_data(cells, column):
     assert column(*cells).numbers("y").tolist() == cells
 
@@ -227,3 +229,7 @@ def test_a_long_log_keeps_every_moment(form, column):
     moments = np.datetime64("2024-01-01T00:00:00") + np.arange(1200) * np.timedelta64(37, "m")
     cells = [moment.strftime(form) for moment in moments.tolist()]
     assert column(*cells).categories().names == list(map(str, moments.tolist()))
+
+
+def test_a_small_sentinel_counts_only_if_it_repeats(column):
+    assert column(-0.99, 0.2, -0.99, 0.5).missing.tolist() == [True, False, True, False]
