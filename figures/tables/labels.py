@@ -23,6 +23,9 @@ _MEASURES = {
     "fat|protein|sugar|carb|fib|intake",
     "t": "mass|weight|yield|emission|catch",
     "m": _LENGTH + "|^[xyz]$",
+    "mm": "length|height|depth|width|diam|thick|radius|rain|precip",
+    "nm": "wavelength|length|diam|thick|radius",
+    "ms": _TIME,
     "in": "length|height|depth|width|diam|rain|precip|snow",
     "ft": _LENGTH,
     "mi": _LENGTH,
@@ -108,8 +111,10 @@ def _without_suffix(words: list[str]) -> tuple[list[str], str | None]:
 
 
 def _simple(quantity: str, suffix: str) -> str | None:
-    symbol = suffix if suffix in _MEASURES else _BY_LOWER_CASE.get(suffix.lower())
-    if symbol and re.search(rf"(?i)(?<![a-z])(?:{_MEASURES[symbol]})", quantity):
+    # Letter case is forgiven, unless it makes another unit: Mb is not MB.
+    is_exact = suffix in _MEASURES or (len(suffix) > 1 and as_unit(suffix) == suffix)
+    symbol = suffix if is_exact else _BY_LOWER_CASE.get(suffix.lower())
+    if symbol in _MEASURES and re.search(rf"(?i)(?<![a-z])(?:{_MEASURES[symbol]})", quantity):
         # Height_M and height_F are two sexes.
         return symbol if suffix != "M" or symbol == "M" else None
     unit = as_unit(suffix)

@@ -92,6 +92,8 @@ def test_a_bracket_that_is_not_clearly_a_unit_stays_in_the_label(text):
         ("co2_ppm", "CO2", "ppm"),
         ("area_km2", "Area", "km²"),
         ("price_usd", "Price", "USD"),
+        ("BILL_DEPTH_MM", "Bill depth", "mm"),
+        ("Bill Depth Mm", "Bill Depth", "mm"),
         ("massKg", "Mass", "kg"),
         ("mass [g]", "Mass", "g"),
         ("gdpPercap", "GDP percap", None),
@@ -125,7 +127,7 @@ def test_a_name_written_for_people_stays(name):
             "percentage_s",
             "log_mass_g",
         ),
-        *("voltage_d", "salt_m", "home_price_ms_a"),
+        *("voltage_d", "salt_m", "size_Mb", "home_price_ms_a"),
     ],
 )
 def test_a_suffix_that_is_not_clearly_a_unit_gives_none(name):
