@@ -87,7 +87,7 @@ class Box:
         """Whether a path's line, or with `filled` its inside, enters this box."""
         bounds = Bbox.from_extents(*self.edges)
         return any(
-            Path(piece).intersects_bbox(bounds, filled=filled)
+            Path(np.vstack([piece, piece[:1]]) if filled else piece).intersects_bbox(bounds, filled)
             for piece in pieces(path)
             if self.padded(1e-6).overlaps(Box.around(piece))
         )

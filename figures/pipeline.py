@@ -42,7 +42,7 @@ class Outcome:
 
     @property
     def delivered(self) -> Attempt:
-        """The attempt that passed; or the one with the fewest hard failures, then the best score."""
+        """The one that passed; or that with the fewest hard failures, then the best score."""
         return min(
             self.attempts,
             key=lambda a: (

@@ -1,5 +1,6 @@
 """Places for the text inside the frame: each label takes the nearby spot that covers least."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ from figures.charts.layers import Areas, Bubbles, Lines, Markers, PointLabels
 from figures.charts.layout import Layout
 from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
+from figures.color import ink_for
 from figures.geometry import Box
 from figures.page import Page
 from figures.text.typeset import Anchor, Block, Label, typeset
@@ -41,9 +43,10 @@ class _Crowd:
         self._frame = layout.frame
         self._taken = [layout.legend.box] if layout.legend else []
         self._paths = [
-            (as_path(layout.place(layer.points)), isinstance(layer, Areas))
+            (as_path(layout.place(layer.points)), fill)
             for layer in plot.layers
             if isinstance(layer, Lines | Areas)
+            for fill in [pens.area_colors(layer)[0] if isinstance(layer, Areas) else None]
         ]
         centers, radii = [np.empty((0, 2))], [np.empty(0)]
         for layer in plot.layers:
@@ -61,13 +64,22 @@ class _Crowd:
 
     def add(self, candidates: list[Label]) -> None:
         best = min(candidates, key=lambda label: self._cost(label.box))
-        self.labels.append(best)
+        self.labels.append(self._legible(best))
         self._taken.append(best.box.padded(0.6))
+
+    def _legible(self, label: Label) -> Label:
+        """A label that has to lie on a bar takes the ink that reads on it."""
+        middle, block = Box.at(*label.box.center, 0.05), label.block
+        for path, fill in reversed(self._paths):
+            if fill and fill.alpha == 1 and middle.touches(path, filled=True):
+                style = replace(block.style, color=ink_for(fill))
+                return replace(label, block=replace(block, style=style))
+        return label
 
     def _cost(self, box: Box) -> float:
         away = np.abs(self._centers - box.center) - (box.width / 2, box.height / 2)
         covered = np.count_nonzero(away.max(axis=1) < self._radii)
-        covered += sum(box.touches(path, filled=filled) for path, filled in self._paths)
+        covered += sum(box.touches(path, filled=bool(fill)) for path, fill in self._paths)
         collisions = sum(box.overlaps(other) for other in self._taken)
         return 1000 * (not self._frame.contains(box)) + 100 * collisions + min(int(covered), 99)
 

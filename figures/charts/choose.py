@@ -87,8 +87,8 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
     elif chart.type is None:
         timed = [time for time in times if _distinct(time) > 4 or _is_key([time], table)]
         keys = [column for column in names if _is_key([column], table) and table.row_count <= 60]
-        measures = [column for column in numbers if _distinct(column) >= 5]
-        candidates = timed + keys + (numbers if len(measures) > 1 else groups + names + numbers)
+        varied = [column for column in numbers if _distinct(column) >= 5]
+        candidates = timed + keys + (numbers if len(varied) > 1 else groups + names + numbers)
     else:
         candidates = times + numbers + names if chart.type == "line" else numbers + times + names
     x = chart.x or _first(candidates)

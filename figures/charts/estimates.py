@@ -69,7 +69,8 @@ def per_x(source: Source, series: Series, x: Floats, axis: Axis) -> Estimates:
         )
 
     means = np.bincount(groups, rows.y) / counts
-    half = _half_width(spread, np.bincount(groups, (rows.y - means[groups]) ** 2), counts)
+    squares = np.bincount(groups, (rows.y - means[groups]) ** 2).astype(float)
+    half = _half_width(spread, squares, counts.astype(float))
     shown = f"± the {_SPREADS[spread]}" if spread else "with no spread; chart.error adds one"
     source.notes.append(f"Rows that share an x are drawn as their mean, {shown}.")
     if spread and (counts == 1).any():

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from figures.geometry import Floats
 
+AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent"]
 GUIDES = frozenset({"fit", "fit-band", "reference"})
 """Roles that help in reading the data but are not data."""
 
@@ -48,7 +49,7 @@ class ErrorBars(Lines):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Areas(Layer):
-    look: Literal["solid", "light", "tiled", "wash", "overlaid", "absent"] = "solid"
+    look: AreaLook = "solid"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -93,7 +93,7 @@ class _Sheet:
         return replace(layout, legend=legend.moved_to(left, top))
 
     def settle(self, *, top: float = 0, right: float = 0, bottom: float = 0) -> Layout:
-        """Shrink the frame until its labels fit. Ticks change with it, so this takes a few turns."""
+        """Shrink the frame until its labels fit. Ticks change with it, so it takes turns."""
         reserved = np.array([EDGE, self.top + top, EDGE + right, EDGE + bottom])
         overhang = np.array([4.0, 0.4, 0.5, 3.0]) * self.page.font_size
         for turn in range(8):
@@ -119,11 +119,10 @@ class _Sheet:
         )
         color_bar = None
         if plot.color:
-            em, (low, high) = page.font_size, plot.color.range
-            assert low is not None and high is not None
+            em, ends = page.font_size, [end or 0.0 for end in plot.color.range]
             bar_height = min(frame.height, em * 26)
             bar = Box(frame.right + em, top, frame.right + em * 2, top + bar_height)
-            color_bar = bar, ruler(plot.color, Extent(low, high), bar, "right", page)
+            color_bar = bar, ruler(plot.color, Extent(min(ends), max(ends)), bar, "right", page)
         x = ruler(plot.x, self.extents[0], frame, "bottom", page)
         y = ruler(plot.y, self.extents[1], frame, "left", page)
         return Layout(height, frame, x, y, color_bar, self.title)

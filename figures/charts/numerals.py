@@ -46,7 +46,7 @@ def write_linear(ticks: Sequence[float]) -> list[str]:
     if largest and not 1e-4 <= largest < 1e7:
         power = math.floor(math.log10(largest))
         digits = _fixed([tick / 10.0**power for tick in ticks])
-        if max(map(len, digits)) <= 5:
+        if max(map(len, digits)) <= 5 or abs(power) > 9:
             pairs = zip(ticks, digits, strict=True)
             return [f"{text} × {_power(power)}" if tick else "0" for tick, text in pairs]
     return _fixed(ticks)

@@ -46,7 +46,8 @@ class Pens:
         if isinstance(layer, Lines):
             return self._lines(layer, points)
         assert isinstance(layer, Areas)
-        return self._areas(layer, points)
+        fill, edge = self.area_colors(layer)
+        return self._patch(as_path(points, closed=True), fill, edge, self._page.line_width)
 
     def bubble(self, series: int | None, center: Floats, radius: float) -> Artist:
         color = self._page.ink if series is None else self._styles[series].color
@@ -88,11 +89,12 @@ class Pens:
         patch.set_joinstyle("round")
         return patch
 
-    def _areas(self, layer: Areas, points: Floats) -> Artist:
+    def area_colors(self, layer: Areas) -> tuple[Color, Color]:
+        """The fill and the edge."""
         color = (
             absent_color(self._page) if layer.series is None else self._styles[layer.series].color
         )
-        fill, edge = {
+        return {
             "solid": (color, TRANSPARENT),
             "absent": (color, TRANSPARENT),
             "tiled": (color, WHITE if self._page.ink == BLACK else BLACK),
@@ -100,7 +102,6 @@ class Pens:
             "overlaid": (color.faded(0.25), TRANSPARENT),
             "wash": (color.faded(0.18), TRANSPARENT),
         }[layer.look]
-        return self._patch(as_path(points, closed=True), fill, edge, self._page.line_width)
 
     def _patch(self, path: Path, fill: Color, edge: Color, width: float) -> PathPatch:
         return PathPatch(
@@ -116,7 +117,7 @@ class Pens:
 def as_path(points: Floats, *, closed: bool = False) -> Path:
     """A path through the points, starting afresh after each row of NaN."""
     points = np.concatenate([points, np.full((1, 2), np.nan)])
-    lifted = np.isnan(points).any(axis=1)
+    lifted = np.isnan(points[:, 0]) | np.isnan(points[:, 1])
     after_lift = np.concatenate([[True], lifted[:-1]])
     codes = np.where(lifted, Path.CLOSEPOLY, np.where(after_lift, Path.MOVETO, Path.LINETO))
     kept = ~lifted | (~after_lift & closed)

@@ -114,8 +114,9 @@ def _linear(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
         fixed = (0, fixed[1])
     elif axis.from_zero and fixed[1] is None and extent.high <= 0:
         fixed = (fixed[0], 0)
-    low, high = _padded(extent.low, extent.high, fixed, extent.margin, abs(extent.high) / 10 or 1)
-    inner_low, inner_high = _padded(extent.low, extent.high, fixed, 0, high - extent.high)
+    room = abs(extent.high) / 10 or 1
+    low, high = _padded(extent.low, extent.high, fixed, extent.margin, room)
+    inner_low, inner_high = _padded(extent.low, extent.high, fixed, 0, room)
     whole = axis.whole_numbers and inner_high - inner_low >= 1
     ticks = numerals.linear_ticks(inner_low, inner_high, count, whole=whole)
     # An axis that nearly reaches its next tick looks better ending on it.

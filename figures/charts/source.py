@@ -1,7 +1,7 @@
 """The table as a chart type sees it: columns by role, rows by series, and a record of both."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,6 +12,7 @@ from figures.charts.layers import Layer
 from figures.charts.plot import Axis, AxisKey, Evidence, Plot, Title
 from figures.charts.titles import Titles
 from figures.geometry import Floats
+from figures.spec.chart import Scale
 from figures.spec.normalised import Spec
 from figures.spec.response import Statistic
 from figures.tables import Column, Table
@@ -89,8 +90,9 @@ class Source:
         for column in columns:
             complete &= ~column.missing
         found: list[Series] = []
+        measures: Sequence[Column | None] = self.ys or [None]
         for group, rows in self._groups(np.flatnonzero(complete)):
-            for y in self.ys or [None]:
+            for y in measures:
                 absent = y.missing[rows] if y else np.zeros(len(rows), dtype=bool)
                 parts = [group, self.titles.name(y) if y and len(self.ys) > 1 else ""]
                 name = ", ".join(filter(None, parts))
@@ -124,7 +126,7 @@ class Source:
         is_date = bool(columns) and all(column.kind == "date" for column in columns)
         if not is_date and any(column.kind == "date" for column in columns):
             raise Refusal("One axis cannot show both dates and numbers.", field=field_of(key))
-        scale = getattr(self.chart, f"{key}_scale", "linear")
+        scale: Scale = getattr(self.chart, f"{key}_scale", "linear")
         if is_date and scale == "log":
             raise Refusal("Dates cannot go on a log axis.", field=f"chart.{key}Scale")
         field = f"chart.{key}Range"
@@ -132,8 +134,9 @@ class Source:
         start, end = (None if e is None else position(e, field, is_date=is_date) for e in ends)
         title = self.titles.of(key, columns, counts=not columns)
         whole = title.exemption in {"a count", "a year or date"}
-        kind = "date" if is_date else scale
-        return Axis(key, kind, title, (start, end), whole_numbers=whole, **options)
+        return Axis(
+            key, "date" if is_date else scale, title, (start, end), whole_numbers=whole, **options
+        )
 
     def x_axis(self) -> tuple[Axis, Floats]:
         """The axis of `x` as its kind asks, and each row's place on it."""
@@ -149,8 +152,8 @@ class Source:
 
     def plot(self, x: Axis, y: Axis, layers: Sequence[Layer], **parts: Any) -> Plot:
         legend_title = self.titles.of(None, [self.group]) if self.group else Title()
-        parts = {"series": self._names, "legend_title": legend_title} | parts
-        plot = Plot(x, y, [layer for layer in layers if len(layer.points)], **parts)
+        drawn = [layer for layer in layers if len(layer.points)]
+        plot = replace(Plot(x, y, drawn, self._names, legend_title), **parts)
         turned = self.x_key == "y" or self.spec.look.horizontal
         return plot.on_its_side() if turned else plot
 
@@ -210,7 +213,7 @@ def is_names(column: Column) -> bool:
 def _mostly_numbers(column: Column) -> bool:
     names = column.categories().names[:200]
     numeric = sum(name.lstrip("+-−").replace(",", "").replace(".", "").isdigit() for name in names)
-    return len(names) > 2 and len(names) > numeric > len(names) / 2 and not column.is_ordered
+    return len(names) > numeric >= len(names) / 2 and not column.is_ordered
 
 
 def at_most(count: int, limit: int, things: str, field: str) -> None:

@@ -13,7 +13,7 @@ from proofplate.errors import Refusal
 UNITLESS = "unitless"
 _EXEMPT = {
     "a year or date": r"^(calendar |fiscal |birth |publication )?(year|yr)( of \w+)?$|\bdate\b",
-    "a count": r"\b(counts?|number of|no of|num|population|pop)\b(?! (density|growth|rate|per))|^n$",
+    "a count": r"\b(counts?|(number|no) of|num|pop(ulation)?)\b(?! (density|growth|rate|per))|^n$",
     "pH": r"\bph$|^ph (of|in|at|value)\b",
     "a ratio": r"\b(ratio|fraction|proportion|fold ?change|odds)\b|^(or|rr)$",
     "a probability": r"\b(probability|prob|[pq] ?val(ue)?s?|p ?adj|fdr)\b",

@@ -102,7 +102,8 @@ def _stand_by(labels: list[Text], places: Floats, dimension: int) -> bool:
 def _values(axis: Axis, labels: list[Text]) -> Floats | None:
     values: list[float | None]
     if axis.kind == "date":
-        values = list(read_dates([label.words for label in labels]) or [None])
+        days = read_dates([label.words for label in labels])
+        values = [*days] if days else [None]
     elif axis.kind == "category":
         names = [markup.squeezed(markup.plain(name)) for name in axis.categories]
         shown = [markup.squeezed(label.words) for label in labels]

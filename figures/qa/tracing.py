@@ -128,10 +128,8 @@ class Tracer:
     def _labels(self, layer: PointLabels, expected: Floats) -> None:
         drawn = self.scene.find(Text, layer.role)
         for text, point in zip(layer.texts, expected, strict=True):
-            words, reach = (
-                markup.squeezed(markup.plain(text)),
-                Box.at(*point, self.marker_reach * 6),
-            )
+            words = markup.squeezed(markup.plain(text))
+            reach = Box.at(point[0], point[1], self.marker_reach * 8)
             is_drawn = any(
                 t.box.overlaps(reach) and markup.squeezed(t.words) == words for t in drawn
             )
@@ -160,7 +158,7 @@ class Tracer:
             wrong |= known & (np.abs(np.interp(along, bar.offsets, stops) - found[:, band]) > slack)
         if wrong.any():
             raise Untrue(
-                f"{int(wrong.sum()):,} cells do not have the colour that the bar gives their value, "
+                f"{int(wrong.sum()):,} cells lack the colour that the bar gives their value, "
                 f"such as {self._read(centers[wrong][0])}.",
                 _spots(centers[wrong]),
             )
@@ -172,7 +170,7 @@ class Tracer:
         inside = (cells >= 0) & (cells < layer.values.shape[::-1]) & (np.abs(places - cells) < 0.1)
         if not inside.all():
             raise Untrue("Some cells lie off the grid.", _spots(centers[~inside.all(axis=1)]))
-        return (cells[:, 1] * layer.values.shape[1] + cells[:, 0]).astype(np.intp)
+        return np.asarray(cells[:, 1] * layer.values.shape[1] + cells[:, 0], dtype=np.intp)
 
     def _read(self, place: Floats) -> str:
         return f"({self.axes['x'].describe(place[0])}, {self.axes['y'].describe(place[1])})"

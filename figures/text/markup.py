@@ -17,8 +17,19 @@ _GREEK = (  # noqa: SIM905
 SYMBOLS = {
     **{name: chr(ord("α") + place) for place, name in enumerate(_GREEK)},
     **{name.title(): chr(ord("α") + place).upper() for place, name in enumerate(_GREEK)},
-    **{"pm": "±", "times": "×", "cdot": "·", "circ": "°", "degree": "°", "AA": "Å", "infty": "∞"},
-    **{"leq": "≤", "geq": "≥", "approx": "≈", "sim": "∼", "log": "log", "ln": "ln"},
+    "pm": "±",
+    "times": "×",
+    "cdot": "·",
+    "circ": "°",
+    "degree": "°",
+    "AA": "Å",
+    "infty": "∞",
+    "leq": "≤",
+    "geq": "≥",
+    "approx": "≈",
+    "sim": "∼",
+    "log": "log",
+    "ln": "ln",
 }
 
 _BRACED = r"\{(?P<%s>(?:[^{}]|\{[^{}]*\})*)\}"

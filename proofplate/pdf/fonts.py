@@ -65,9 +65,10 @@ def _family(name: str, css: str, folder: Path, *files: str) -> Family:
 
 
 def _matplotlib_fonts() -> Path:
+    """Found without importing matplotlib, which is slow."""
     package = find_spec("matplotlib")
-    assert package and package.origin
-    return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
+    assert package
+    return Path(str(package.origin)).parent / "mpl-data" / "fonts" / "ttf"
 
 
 ARIMO = _family(

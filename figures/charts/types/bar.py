@@ -4,7 +4,7 @@ import numpy as np
 
 from figures.charts import estimates, slots
 from figures.charts.estimates import Estimates
-from figures.charts.layers import Areas, Layer, Markers, rectangles, xy
+from figures.charts.layers import AreaLook, Areas, Layer, Markers, rectangles, xy
 from figures.charts.plot import Plot
 from figures.charts.source import Series, Source, at_most
 from figures.charts.types import ON_NUMBER_AXES
@@ -34,7 +34,7 @@ def build(source: Source) -> Plot:
 
     # Positive and negative values stack away from zero separately.
     stacks = np.zeros((2, len(x_axis.categories)))
-    look = "tiled" if chart.stacked else "light" if chart.points else "solid"
+    look: AreaLook = "tiled" if chart.stacked else "light" if chart.points else "solid"
     bars: list[Layer] = []
     marks: list[Layer] = []
     for series, shift in zip(all_series, shifts, strict=True):

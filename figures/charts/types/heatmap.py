@@ -56,7 +56,7 @@ def _grid(
     counts = np.bincount(cells, minlength=size)
     if counts.max() > 1:
         source.notes.append("A cell that several rows share shows their mean.")
-    source.record("n", "", np.count_nonzero(counts), "cells with a value")
+    source.record("n", "", int(np.count_nonzero(counts)), "cells with a value")
     means: Floats = np.bincount(cells, values, size) / np.where(counts, counts, np.nan)
     return means.reshape(shape)
 

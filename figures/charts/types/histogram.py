@@ -5,7 +5,7 @@ import math
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from figures.charts.layers import Areas, Layer, Lines, rectangles, xy
+from figures.charts.layers import AreaLook, Areas, Layer, Lines, rectangles, xy
 from figures.charts.plot import Axis, Plot
 from figures.charts.source import Source
 from figures.charts.types import ON_NUMBER_AXES
@@ -42,7 +42,7 @@ def build(source: Source) -> Plot:
             edges[:-1][filled], edges[1:][filled], base[filled], (base + counts)[filled]
         )
         is_coarse = len(edges) <= 80
-        look = "overlaid" if is_overlaid else "tiled" if is_coarse else "solid"
+        look: AreaLook = "overlaid" if is_overlaid else "tiled" if is_coarse else "solid"
         layers.append(Areas("bar", series.index, bars, look=look, keyed=True))
         if is_overlaid and filled.any():
             outline = _outline(edges, counts.astype(float))

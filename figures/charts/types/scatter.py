@@ -1,5 +1,7 @@
 """One marker for each row; with `error`, one for the mean at each x."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from figures.charts import estimates, slots
@@ -18,7 +20,9 @@ MAX_LABELS = 300
 
 
 def build(source: Source) -> Plot:
-    source.turn_if_categories_are_y()
+    # Names down the side suit estimates with intervals; otherwise text in y is likelier a slip.
+    if any(getattr(source.chart, option) for option in estimates.UNCERTAINTY_OPTIONS):
+        source.turn_if_categories_are_y()
     size, label = source.column("size"), source.column("label")
     if source.chart.error and (size or label):
         raise Refusal("A mean of several rows has no one size or label.", field="chart.error")
@@ -43,8 +47,8 @@ def build(source: Source) -> Plot:
         if size:
             layers.append(_bubbles(source, series, size, points))
         else:
-            look = "cloud" if is_cloud else "solid"
-            layers.append(Markers("points", series.index, points, look=look, keyed=True))
+            markers = Markers("points", series.index, points, look="cloud", keyed=True)
+            layers.append(markers if is_cloud else replace(markers, look="solid"))
         if label:
             layers.append(_labels(series, label, points))
     at_most(

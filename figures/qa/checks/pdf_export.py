@@ -1,6 +1,6 @@
+import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -42,29 +42,21 @@ def _first_lost_shape(scene: Scene, pdf: PdfPage) -> Box | None:
     """Both paint in the same order, though the PDF may take two objects for one shape."""
     remaining = iter(pdf.graphics)
     for element in scene.elements:
-        # PDFium's bounds include a stroke's width and its mitred corners.
-        slack = 0.6 + 10 * element.stroke_width if isinstance(element, Shape) else 0.6
-        for left, top, right, bottom in _footprints(element):
-            reach = slack + 1e-6 * max(abs(left), abs(top), abs(right), abs(bottom))
-            if not any(
-                max(
-                    abs(b.left - left),
-                    abs(b.top - top),
-                    abs(b.right - right),
-                    abs(b.bottom - bottom),
-                )
-                <= reach
-                for b in remaining
-            ):
-                return Box(left, top, right, bottom)
+        for box in _footprints(element):
+            slack = 0.6 + 1e-6 * max(map(abs, box.edges))
+            # PDFium's bounds take in a mitre at every corner of a stroke, however sharp.
+            is_stroked = isinstance(element, Shape) and element.stroke
+            widest = box.padded(math.inf if is_stroked else slack)
+            if not any(b.contains(box.padded(-slack)) and widest.contains(b) for b in remaining):
+                return box
     return None
 
 
-def _footprints(element: Element) -> Iterator[tuple[float, ...]]:
+def _footprints(element: Element) -> list[Box]:
     if isinstance(element, Shape) and element.copies is not None:
-        yield from (np.tile(element.copies, 2) + element.outline_box.edges).tolist()
-    elif not isinstance(element, Text):
-        yield element.box.edges
+        places = np.tile(element.copies, 2) + element.outline_box.edges
+        return [Box(*edges) for edges in places.tolist()]
+    return [] if isinstance(element, Text) else [element.box]
 
 
 CHECK = Check(
