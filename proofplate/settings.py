@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from proofplate import __version__, limits
@@ -13,13 +12,17 @@ from proofplate.home import open_home, secret_key
 
 # The product's apps. These strings are all that the layers below know of them.
 
-PRODUCT_APPS: list[str] = []
-PAGE_URLS: list[str] = []  # modules, mounted at /
-API_URLS: list[str] = []  # modules, mounted at /api/v1/ in the namespace "api"
-NAVIGATION: list[tuple[Promise, str]] = []  # label and URL name
-HOME_PAGE = "teams:current"
+PRODUCT_APPS = ["figures", "prompthistory", "proofplate.providers"]
+PAGE_URLS = [f"{app}.urls" for app in PRODUCT_APPS]  # mounted at /
+API_URLS = [f"{app}.api.urls" for app in PRODUCT_APPS]  # at /api/v1/, in the namespace "api"
+NAVIGATION = [
+    (_("Figures"), "figures:gallery"),
+    (_("Documents"), "prompthistory:documents"),
+    (_("Models"), "providers:setup"),
+]
+HOME_PAGE = "figures:gallery"
 # Functions that a cluster calls once, before it forks its workers.
-WORKER_WARM_UP: dict[str, list[str]] = {"figures": [], "models": []}
+WORKER_WARM_UP: dict[str, list[str]] = {"figures": ["figures.tasks.warm_up"], "models": []}
 
 # Places
 
@@ -94,6 +97,7 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
+                "django.template.context_processors.i18n",
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -108,7 +112,9 @@ WEB_THREADS = positive_number("PROOFPLATE_WEB_THREADS", 16)
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_MB.value * limits.MEGABYTE + 64_000
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", _("English"))]
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_COOKIE_NAME = "proofplate_language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [_package / "locale"]
 TIME_ZONE = time_zone()
 USE_TZ = True

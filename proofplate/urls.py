@@ -1,7 +1,9 @@
 from allauth.account import views as accounts
 from django.conf import settings
 from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
+from django.views.i18n import set_language
 
 from proofplate.teams.views import joining
 from proofplate.web import views
@@ -10,6 +12,7 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),
     path("favicon.ico", views.favicon, name="favicon"),
+    path("language/", login_not_required(set_language), name="set_language"),
     # Only these of allauth's views are mounted: there is no sign-up, and no e-mail to reset by.
     path("accounts/login/", joining.SignIn.as_view(), name="account_login"),
     path("accounts/logout/", accounts.logout, name="account_logout"),

@@ -12,6 +12,10 @@ atexit.register(shutil.rmtree, _home, ignore_errors=True)
 for _name in [name for name in os.environ if name.startswith("PROOFPLATE_")]:
     if not _name.startswith("PROOFPLATE_TEST_"):
         del os.environ[_name]
+# Nor may a test spend a developer's key, or reach a vendor.
+for _name in list(os.environ):
+    if _name.startswith(("OPENAI_", "ANTHROPIC_", "GEMINI_", "GOOGLE_")):
+        del os.environ[_name]
 os.environ["PROOFPLATE_HOME"] = _home
 os.environ["DATABASE_URL"] = os.environ.get("PROOFPLATE_TEST_DATABASE_URL", "")
 

@@ -58,6 +58,7 @@ PAGES = [
     Route("home", SIGNED_IN, status=302),
     Route("health", PUBLIC),
     Route("favicon", PUBLIC, status=302),
+    Route("set_language", PUBLIC, sending(language="zh-hans"), method="POST", status=302),
     Route("account_login", PUBLIC, expect=SENT_HOME),
     Route("account_logout", SIGNED_IN),
     Route("account_inactive", PUBLIC),
