@@ -92,7 +92,7 @@ def draw(spec: Spec, table: Table) -> tuple[Subject, Evidence, list[str]]:
     page = page_for(spec)
     plot, evidence = build_plot(spec, table)
     drawn = draw_chart(plot, spec, page)
-    title = markup.plain(plot.title) or "Figure"
+    title = markup.with_powers(plot.title) or "Figure"
     files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
     return Subject(files, spec, plot, page), evidence, [*drawn.notes, *page.notes]
 

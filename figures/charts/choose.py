@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from figures.charts.source import is_names
 from figures.spec.chart import Chart, ChartType
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
@@ -65,9 +64,9 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
     taken = {table.column(name, "chart").name for name in named if name}
     free = [c for c in table.columns if c.name not in taken and not c.missing.all()]
     free = [column for column in free if not _ROW_ID.fullmatch(column.label)] or free
-    names = [column for column in free if is_names(column)]
+    names = [column for column in free if column.holds_names]
     times = [column for column in free if _is_time(column)]
-    numbers = [c for c in free if c.kind != "date" and not is_names(c) and not _is_time(c)]
+    numbers = [c for c in free if c.kind != "date" and not c.holds_names and not _is_time(c)]
     # A column with a unit or many values is more likely a measurement than a code.
     numbers.sort(key=lambda column: (column.unit is None, _distinct(column) < 5))
     groups = [column for column in names if _distinct(column) in _FEW_GROUPS]
@@ -111,18 +110,18 @@ def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
         return "scatter", "only it has fits, sized markers and labelled points"
     if x is None or not ys:
         only = x or ys[0]
-        if is_names(only):
+        if only.holds_names:
             return "bar", f"{only.name!r} holds names, which can be counted"
         return "histogram", f"{only.name!r} holds numbers with nothing to plot them against"
-    if is_names(x) and is_names(ys[0]):
+    if x.holds_names and ys[0].holds_names:
         raise Refusal(
             f"Both {x.name!r} and {ys[0].name!r} hold text, so there is nothing to measure.",
             field="chart.y",
             suggestion="Name a column of numbers; or give only x and group, to count rows.",
         )
-    along = ys[0] if is_names(ys[0]) else x
+    along = ys[0] if ys[0].holds_names else x
     once = _is_key([along, *group], table)
-    if is_names(along):
+    if along.holds_names:
         if once or chart.error or chart.stacked:
             return "bar", f"each name in {along.name!r} has one value to show"
         return "box", f"each name in {along.name!r} has many values"

@@ -75,7 +75,7 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
     if layout.title:
         writer.text(layout.title)
 
-    svg = writer.finish(title=markup.plain(plot.title), description=spec.caption)
+    svg = writer.finish(title=markup.with_powers(plot.title), description=spec.caption)
     notes = [*easel.notes, *(note for ruler in layout.rulers for note in ruler.notes)]
     return Drawn(svg, list(dict.fromkeys(notes)))
 

@@ -69,7 +69,7 @@ class Source:
 
     def turn_if_categories_are_y(self) -> None:
         """Numbers in `x` and names in `y` ask for a chart on its side."""
-        if len(self.ys) == 1 and is_names(self.ys[0]) and not (self.x and is_names(self.x)):
+        if len(self.ys) == 1 and self.ys[0].holds_names and not (self.x and self.x.holds_names):
             self.x, self.ys = self.ys[0], [self.x] if self.x else []
             self.x_key, self.y_key = "y", "x"
 
@@ -141,7 +141,7 @@ class Source:
     def x_axis(self) -> tuple[Axis, Floats]:
         """The axis of `x` as its kind asks, and each row's place on it."""
         column = self.required(self.x, self.x_key)
-        if is_names(column) and getattr(self.chart, f"{self.x_key}_scale") == "linear":
+        if column.holds_names and getattr(self.chart, f"{self.x_key}_scale") == "linear":
             return self.category_axis(self.x_key, column)
         return self.number_axis(self.x_key, [column]), self.numbers(column, self.x_key)
 
@@ -203,17 +203,6 @@ class Source:
 def field_of(option: str) -> str:
     first, *others = option.split("_")
     return "chart." + first + "".join(word.title() for word in others)
-
-
-def is_names(column: Column) -> bool:
-    """Text that names things, as against numbers with a stray word among them."""
-    return column.kind == "text" and not _mostly_numbers(column)
-
-
-def _mostly_numbers(column: Column) -> bool:
-    names = column.categories().names[:200]
-    numeric = sum(name.lstrip("+-−").replace(",", "").replace(".", "").isdigit() for name in names)
-    return len(names) > numeric >= len(names) / 2 and not column.is_ordered
 
 
 def at_most(count: int, limit: int, things: str, field: str) -> None:

@@ -53,7 +53,7 @@ class Titles:
         declared = self._declared(key, columns)
         if declared and declared.casefold() == UNITLESS:
             return Title(text, exemption="declared unitless", subject=subject)
-        tabled = None if declared else _only(column.unit for column in columns)
+        tabled = None if declared else _only(_unit(column) for column in columns)
         if own_unit:
             rival = declared or tabled
             differs = rival and _same_unit(rival, own_unit) is False
@@ -103,7 +103,7 @@ class Titles:
         if self._from_series and names == ["y"]:
             return _only(self._units.get(series.name) for series in self._spec.data.series)
         if any(name in self._units for name in names):
-            return _only(self._units.get(column.name) or column.unit for column in columns)
+            return _only(self._units.get(column.name) or _unit(column) for column in columns)
         return None
 
     def _prompted(self, label: str, columns: Sequence[Column]) -> str | None:
@@ -117,6 +117,10 @@ class Titles:
                 if unit := next(filter(None, (as_unit(w.rstrip(".")) for w in words)), None):
                     return markup.escape(unit)
         return None
+
+
+def _unit(column: Column) -> str | None:
+    return column.unit or column.cell_unit
 
 
 def _only(units: Iterable[str | None]) -> str | None:

@@ -129,12 +129,15 @@ class Tracer:
         drawn = self.scene.find(Text, layer.role)
         for text, point in zip(layer.texts, expected, strict=True):
             words = markup.squeezed(markup.plain(text))
+            if not (words and self.frame.padded(-TOLERANCE).holds(point[None])[0]):
+                continue
             reach = Box.at(point[0], point[1], self.marker_reach * 8)
-            is_drawn = any(
-                t.box.overlaps(reach) and markup.squeezed(t.words) == words for t in drawn
-            )
-            if words and not is_drawn and self.frame.padded(-TOLERANCE).holds(point[None])[0]:
+            fitting = [
+                t for t in drawn if t.box.overlaps(reach) and markup.squeezed(t.words) == words
+            ]
+            if not fitting:
                 raise Untrue(f"The label “{markup.plain(text)}” is not at its point.", [reach])
+            drawn.remove(fitting[0])
 
     def _cells(self, layer: Cells, shapes: list[Shape], rasters: list[Raster]) -> None:
         bars = [shape.gradient for shape in self.scene.find(Shape, "color-bar") if shape.gradient]

@@ -1,6 +1,6 @@
 """The `data` part of a request: where the table is, how to read it and how to shape it."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr, model_validator
@@ -45,6 +45,10 @@ class Reading(Schema):
     """Column names, where the file's are unusable."""
     missing: list[Value] = []
     """Further markers of a missing value."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, for numbers such as 1,234 that could be read either way."""
+    date_order: Literal["day", "month"] | None = None
+    """Which comes first in dates such as 01/02/2024."""
 
 
 class Data(Reading):

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from figures.spec.data import Reading
 from figures.tables.cells import tidy, value_text
 from figures.tables.column import Conventions
-from figures.tables.grid import COLUMNS, enforce_size
+from figures.tables.grid import enforce_size
 from figures.tables.inference import Inference, infer_column
 from figures.tables.json_rows import Columns
 from figures.tables.table import Table
 from figures.tables.wording import counted, quoted
+from proofplate import limits
 from proofplate.errors import Refusal
 
 
@@ -30,7 +31,7 @@ def assemble(
     units: Mapping[int, str],
 ) -> Table:
     """`cells_of` gives one column at a time, so that only one is ever held as Python strings."""
-    COLUMNS.enforce(len(names), "The table", field="data")
+    limits.COLUMNS.enforce(len(names), "The table", field="data")
     notes = list(notes)
     names = list(map(tidy, names))
     kept = {index: name for index, name in enumerate(names) if name or any(cells_of(index))}
@@ -64,7 +65,13 @@ def assemble_json(columns: Columns, reading: Reading, subject: str, notes: list[
             f"{counted(len(cells), 'column')}.",
             field="data.columns",
         )
-    conventions = Conventions("row", is_typed=True, missing=own_markers(reading))
+    conventions = Conventions(
+        "row",
+        is_typed=True,
+        decimal=reading.decimal,
+        missing=own_markers(reading),
+        date_order=reading.date_order,
+    )
     names = reading.columns or [name or "Column" for name in columns]
     lines = np.arange(1, len(cells[0]) + 1)
     return assemble(names, lambda index: list(cells[index]), lines, conventions, notes, units={})

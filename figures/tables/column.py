@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from figures.tables.cells import date_texts, number_text
+from figures.tables.dates import looks_like_value
 from proofplate.errors import Refusal
 
 Kind = Literal["number", "date", "text"]
@@ -27,6 +28,8 @@ class Conventions:
     """The decimal mark, if it is known."""
     missing: frozenset[str] = frozenset()
     """The user's own markers of a missing value."""
+    date_order: str | None = None
+    """Whether the day or the month comes first, if the user has said."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Problem:
 
     message: str
     suggestion: str | None = None
+    is_ambiguity: bool = False
+    """Whether the cells are all numbers or dates, and only their reading is in doubt."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +121,15 @@ class Column:
         if self.values is not None:
             return np.isnan(self.values)
         return (self.groups or self.categories()).codes < 0
+
+    @cached_property
+    def holds_names(self) -> bool:
+        """Whether it is text that names things, as against values that could not be read."""
+        if self.kind != "text" or (self.problem and self.problem.is_ambiguity):
+            return False
+        sample = self.categories().names[:200]
+        values = sum(map(looks_like_value, sample))
+        return self.is_ordered or not len(sample) > values >= len(sample) / 2
 
     def numbers(self, field: str) -> NDArray[np.float64]:
         """Each row's value, NaN where missing; a date is its days since 1970-01-01.

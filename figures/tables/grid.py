@@ -14,7 +14,6 @@ from proofplate import limits
 Strings = NDArray[Any]
 """An array of StringDType, which numpy's annotations cannot yet follow."""
 
-COLUMNS = limits.Limit("PROOFPLATE_MAX_COLUMNS", 16_384, "columns")
 MARGIN_ROWS = 1000
 """How far from its ends a table's titles and footers are looked for."""
 _CELLS_PER_BATCH = 100_000
@@ -84,7 +83,7 @@ def collect_grid(rows: Iterable[tuple[int, list[str]]]) -> Grid:
             batch = []
     batches.append(_stripped([*batch, ""]))
     row_widths = np.array(widths, dtype=np.intp)
-    COLUMNS.enforce(row_widths.max(initial=0), "The table", field="data")
+    limits.COLUMNS.enforce(row_widths.max(initial=0), "The table", field="data")
     starts = np.cumsum(row_widths) - row_widths
     return Grid(np.concatenate(batches), starts, row_widths, np.array(lines, dtype=np.intp))
 

@@ -70,6 +70,8 @@ def infer_column(
         return Inference(column, None if is_ambiguous else mark or None, is_ambiguous)
 
     dates = read_dates(values.texts)
+    if isinstance(dates, Dates) and (order := conventions.date_order) in dates.readings:
+        dates = replace(dates, readings={str(order): dates.readings[str(order)]})
     if isinstance(dates, Dates) and len(dates.readings) == 1:
         return Inference(_as_dates(column_of_values, values, dates))
     if isinstance(dates, Dates):

@@ -26,7 +26,8 @@ def ambiguous_number(column: Column, cells: DistinctCells, numbers: Numbers) -> 
     return Problem(
         f"Column {column.name!r} is ambiguous: {_located(column, cells, index)} could be "
         f"{small:g} or {large:g}, and nothing else in the table decides.",
-        f"Write {large:g} without a thousands mark, or {small:.4f} with a fourth decimal.",
+        'Give data.decimal as "." or "," (--decimal).',
+        is_ambiguity=True,
     )
 
 
@@ -35,7 +36,8 @@ def ambiguous_date(column: Column, cells: DistinctCells, dates: Dates) -> Proble
     return Problem(
         f"Column {column.name!r} is ambiguous: {_located(column, cells, index)} could have "
         "the day or the month first, and no other date in it decides.",
-        "Write the dates as year-month-day, such as 2024-02-01.",
+        'Give data.dateOrder as "day" or "month" (--date-order).',
+        is_ambiguity=True,
     )
 
 
@@ -46,6 +48,7 @@ def misfit_problem(column: Column, cells: DistinctCells, misfit: Misfit, noun: s
             f"Column {name!r} writes its {noun}s in two ways: "
             f"{_located(column, cells, misfit.contradicts)} and {cell}.",
             "Write them all in the same way.",
+            is_ambiguity=True,
         )
     if misfit.index == 0 and not any(map(looks_like_value, cells.texts[1:50])):
         return Problem(

@@ -50,7 +50,14 @@ def read_table(file: TableFile, reading: Reading) -> Table:
 def _table_in(sheet: Sheet, reading: Reading, subject: str) -> Table:
     missing = own_markers(reading)
     layout = find_layout(sheet, reading, missing, subject)
-    conventions = Conventions(sheet.place, sheet.separator, sheet.is_workbook, missing=missing)
+    conventions = Conventions(
+        sheet.place,
+        sheet.separator,
+        sheet.is_workbook,
+        reading.decimal,
+        missing,
+        reading.date_order,
+    )
     return assemble(
         layout.names,
         lambda index: layout.body.column(index).tolist(),

@@ -5,6 +5,7 @@ from typing import Any
 from lxml import etree
 from reportlab.graphics import renderPDF, shapes
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from svglib import svglib
 
 from proofplate.errors import Refusal
@@ -81,7 +82,7 @@ def _fold_markers(root: etree._Element) -> list[list[tuple[str, str]]]:
     return folded
 
 
-class _Attributes(svglib.Svg2RlgAttributeConverter):  # type: ignore[misc]
+class _Attributes(svglib.Svg2RlgAttributeConverter):
     def convertFontFamily(  # noqa: N802
         self, family: str | None, weight: str = "normal", style: str = "normal"
     ) -> str:
@@ -90,7 +91,7 @@ class _Attributes(svglib.Svg2RlgAttributeConverter):  # type: ignore[misc]
         return find_family(family or "").face(bold=bold, italic=style != "normal").pdf_name
 
 
-class _Shapes(svglib.Svg2RlgShapeConverter):  # type: ignore[misc]
+class _Shapes(svglib.Svg2RlgShapeConverter):
     def __init__(self, attributes: _Attributes, folded: list[list[tuple[str, str]]]) -> None:
         super().__init__("", attributes)
         self.folded = folded
@@ -101,6 +102,48 @@ class _Shapes(svglib.Svg2RlgShapeConverter):  # type: ignore[misc]
             for path in group.contents:
                 path._copies = self.folded[int(index)]
         return group
+
+    def convertText(self, node: Any) -> Any:  # noqa: N802
+        """svglib measures every `<tspan>` in its parent's font, which misplaces what follows."""
+        lines: list[list[Any]] = [[]]
+        x = y = 0.0
+
+        def put(text: str | None, owner: Any) -> None:
+            nonlocal x
+            if text:
+                lines[-1].append(string := shapes.String(x, -y, text))
+                self.applyStyleOnShape(string, owner)
+                x += stringWidth(text, string.fontName, string.fontSize)
+
+        def walk(owner: Any) -> None:
+            nonlocal x, y
+            if owner.get("x") or owner.get("y"):
+                lines.append([])
+            x = float(owner.get("x", x)) + float(owner.get("dx", 0))
+            y = float(owner.get("y", y)) + float(owner.get("dy", 0))
+            put(owner.text, owner)
+            for child in owner.iter_children():
+                walk(child)
+                put(child.tail, owner)
+
+        try:
+            walk(node)
+        except ValueError:  # units, or a place for each letter
+            return super().convertText(node)
+        return _anchored(lines)
+
+
+def _anchored(lines: list[list[Any]]) -> Any:
+    group = shapes.Group()
+    for line in filter(None, lines):
+        first, last = line[0], line[-1]
+        width = last.x + stringWidth(last.text, last.fontName, last.fontSize) - first.x
+        shift = width * {"middle": 0.5, "end": 1}.get(first.textAnchor, 0)
+        for string in line:
+            string.x, string.textAnchor = string.x - shift, "start"
+            group.add(string)
+    group.scale(1, -1)
+    return group
 
 
 class _Painter(renderPDF._PDFRenderer):  # type: ignore[misc]

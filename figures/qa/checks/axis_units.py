@@ -1,3 +1,5 @@
+import re
+
 from figures.geometry import Box
 from figures.qa.check import Check, Finding, Subject, combined, failed, passed, warned
 from figures.scene.model import Text
@@ -36,10 +38,9 @@ def find(subject: Subject) -> Finding:
 
 
 def _states(label: str, unit: str) -> bool:
-    """Whether the unit is in the label's brackets or after its comma; "mass" does not state "m"."""
-    opening = min((label.find(mark) for mark in "([,/" if mark in label), default=label.rfind(" "))
-    tail = markup.squeezed(label[opening + 1 :])
-    return any(f"{markup.squeezed(unit)}{close}" in f"{tail}\n" for close in (")", "]", "\n"))
+    """Whether the unit stands whole in the label: neither "mass" nor "(km)" states "m"."""
+    letters = r"\s*".join(map(re.escape, markup.squeezed(unit)))
+    return bool(re.search(rf"(?:^|[\s(\[]){letters}(?:[)\]]|$)", label))
 
 
 CHECK = Check(

@@ -21,6 +21,8 @@ def find(subject: Subject) -> Finding:
     if lost := _lost_texts(scene, pdf):
         message = f"The PDF's text differs from the SVG's in {quoted(t.words for t in lost)}."
         findings.append(failed(message, [text.box for text in lost]))
+    elif astray := _astray_lettering(scene, pdf):
+        findings.append(failed("Some text is not where the SVG has it in the PDF.", astray))
     if gone := _first_lost_shape(scene, pdf):
         findings.append(failed("A shape of the SVG is missing or misplaced in the PDF.", [gone]))
     return combined(
@@ -36,6 +38,18 @@ def _lost_texts(scene: Scene, pdf: PdfPage) -> list[Text]:
     lacking = Counter(letters("".join(t.words for t in scene.texts))) - Counter(letters(pdf.text))
     suspects = [text for text in scene.texts if lacking.keys() & letters(text.words)]
     return [text for text in suspects if letters(text.words) not in letters(pdf.text)] or suspects
+
+
+def _astray_lettering(scene: Scene, pdf: PdfPage) -> list[Box]:
+    runs = [run for text in scene.texts for run in text.runs]
+    # Accents, italics and tall symbols reach a little beyond a run's box.
+    places = np.array([Box.around(run.corners).padded(run.size * 0.45).edges for run in runs])
+    places = places.reshape(-1, 4) * (1, 1, -1, -1)
+    return [
+        ink
+        for ink in pdf.lettering
+        if not (places <= np.multiply(ink.edges, (1, 1, -1, -1))).all(axis=1).any()
+    ]
 
 
 def _first_lost_shape(scene: Scene, pdf: PdfPage) -> Box | None:
@@ -64,7 +78,7 @@ CHECK = Check(
     "hard",
     "PDF matches",
     "Conversion can fail without a word, so the PDF is read back too: it has the SVG's size, every "
-    "font is embedded, the same characters can be copied out, and each shape is in its place.",
+    "font is embedded, the same characters can be copied out, and all is in its place.",
     repair="None.",
     find=find,
 )

@@ -233,3 +233,10 @@ def test_a_long_log_keeps_every_moment(form, column):
 
 def test_a_small_sentinel_counts_only_if_it_repeats(column):
     assert column(-0.99, 0.2, -0.99, 0.5).missing.tolist() == [True, False, True, False]
+
+
+def test_the_user_can_settle_what_the_file_leaves_open(column):
+    assert column("1,234", decimal=",").numbers("x")[0] == 1.234
+    assert column("1,234", decimal=".").numbers("x")[0] == 1234
+    assert column("01/02/2024", dateOrder="day").categories().names == ["2024-02-01"]
+    assert column("01/02/2024", dateOrder="month").categories().names == ["2024-01-02"]

@@ -1,0 +1,162 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+from proofplate.cli import main
+from tests.figures.core.making import CHARTS, PLANTS
+
+SCATTER = ["--x", "height_cm", "--y", "mass_g", "--group", "species", "--journal", "nature"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("plants.csv").write_text(PLANTS)
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        status = main([*arguments, "--json"])
+        return status, json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_a_table_and_flags_give_a_passing_figure_and_its_files(run):
+    status, response = run("figure", "plants.csv", "--out", "out", *SCATTER)
+    metadata = response["metadata"]
+    assert (status, metadata["qaPassed"], metadata["size"]["widthMm"]) == (0, True, 89)
+    assert (response["type"], response["resource"]["mimeType"]) == ("resource", "image/svg+xml")
+    assert set(metadata["files"]) == {"svg", "pdf", "png", "data", "sidecar"}
+    assert all(
+        Path(unquote(urlsplit(uri).path)).stat().st_size for uri in metadata["files"].values()
+    )
+
+
+def test_flags_filter_rows_and_supply_units(run):
+    flags = [
+        "--x",
+        "day",
+        "--y",
+        "MASS_G",
+        "--where",
+        "day=1",
+        "--where",
+        "day=2",
+        "--unit",
+        "day=d",
+    ]
+    assert run("figure", "plants.csv", "--out", "out", *flags)[0] == 0
+    assert len(Path("out/figure.data.csv").read_text().splitlines()) == 1 + 8
+
+
+def test_a_request_finds_its_table_beside_itself(run):
+    Path("paper").mkdir()
+    request = {"data": {"file": "../plants.csv"}, "chart": CHARTS["box"], "outputFormat": "pdf"}
+    Path("paper/request.json").write_text(json.dumps(request))
+    status, response = run("figure", "paper/request.json", "--out", "out")
+    assert (status, response["resource"]["name"]) == (0, "figure.pdf")
+
+
+def test_a_request_with_every_field_of_the_original_contract_is_taken(run):
+    request = {
+        "prompt": "Plot yield against rainfall",
+        "figureStyle": "scientific_chart",
+        "preferredEngine": "auto",
+        "outputFormat": "png",
+        "dimensions": {"width": 1800, "height": 1200, "dpi": 300},
+        "data": {
+            "series": [{"name": "North", "values": [1, 3]}, {"name": "South", "values": [2, 5]}],
+            "labels": [200, 400],
+            "units": {"x": "mm", "y": "t/ha"},
+            "metadata": {"Trial_ID": 7},
+        },
+        "constraints": {
+            "mustInclude": ["legend"],
+            "mustNotChange": ["North"],
+            "colorblindSafe": True,
+            "fontFamily": "Arial",
+            "background": "white",
+        },
+        "qa": {"enabled": True, "maxRetries": 2, "failOnWarnings": False, "minScore": 0.9},
+        "editMode": "strict",
+    }
+    Path("request.json").write_text(json.dumps(request))
+    status, response = run("figure", "request.json", "--out", "out")
+    sidecar = json.loads(Path("out/figure.sidecar.json").read_text())
+    assert (status, response["metadata"]["engineUsed"]) == (0, "vector")
+    assert sidecar["spec"]["data"]["metadata"] == {"Trial_ID": 7}
+    assert run("replay", "out/figure.sidecar.json", "--out", "again")[0] == 0
+
+
+def test_the_exit_status_tells_failed_from_unchecked(run):
+    assert run("figure", "plants.csv", "--out", "out", "--x", "day", "--y", "mass_g")[0] == 1
+    Path("off.json").write_text('{"data": {"file": "plants.csv"}, "qa": {"enabled": false}}')
+    assert run("figure", "off.json", "--out", "out")[0] == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("empty.csv", b"", "empty"),
+        ("photo.csv", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "PNG"),
+        ("cut.xlsx", b"PK\x03\x04" + b"\0" * 40, "cut"),
+        ("cut.json", b'{"chart": {"x": ', "line 1"),
+        ("large.csv", b"a,b\n" * 300_000, "PROOFPLATE_MAX_UPLOAD_MB"),
+        ("key.json", b'{"chart": {"xlabel": "a"}}', "xLabel"),
+        ("none.json", b"{}", "data"),
+        ("deep.json", b'{"a":' * 101 + b"1" + b"}" * 101, "NESTING"),
+        ("gone.json", b'{"data": {"file": "gone.csv"}}', "No such file"),
+        ("image.json", b'{"preferredEngine": "image"}', "as an image"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_is_refused_and_an_earlier_figure_is_kept(run, monkeypatch, name, content, said):
+    monkeypatch.setenv("PROOFPLATE_MAX_UPLOAD_MB", "1")
+    Path("out").mkdir()
+    Path("out/figure.svg").write_text("earlier")
+    Path(name).write_bytes(content)
+    status, response = run("figure", name, "--out", "out")
+    assert (status, said in json.dumps(response["error"])) == (2, True), response
+    assert Path("out/figure.svg").read_text() == "earlier"
+
+
+def test_a_folder_that_cannot_be_written_is_named(run):
+    status, response = run("figure", "plants.csv", "--out", "plants.csv/out")
+    assert (status, "Cannot write" in response["error"]["message"]) == (2, True)
+
+
+def test_another_process_replays_the_same_bytes_without_django(run):
+    run("figure", "plants.csv", "--out", "out", *SCATTER, "--x-label", "Lenght", "--format", "tiff")
+    Path("plants.csv").unlink()
+    script = (
+        "import sys; from proofplate.cli import main;"
+        "status = main(['replay', 'out/figure.sidecar.json', '--out', 'again']);"
+        "sys.exit(status or 'django' in sys.modules or 'scipy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+    for name in ("svg", "pdf", "png", "tiff", "data.csv"):
+        assert Path(f"again/figure.{name}").read_bytes() == Path(f"out/figure.{name}").read_bytes()
+
+
+def test_replay_says_which_files_and_engines_differ(run):
+    run("figure", "plants.csv", "--out", "out", *SCATTER)
+    sidecar = json.loads(Path("out/figure.sidecar.json").read_text())
+    sidecar["files"]["pdf"]["sha256"] = "0" * 64
+    sidecar["engineVersions"]["reportlab"] = "1.0"
+    Path("out/figure.sidecar.json").write_text(json.dumps(sidecar))
+    status, report = run("replay", "out/figure.sidecar.json", "--out", "again")
+    assert (status, report["files"]["pdf"], report["files"]["svg"]) == (1, False, True)
+    assert list(report["changedEngines"]) == ["reportlab"]
+
+
+def test_replay_refuses_a_table_that_has_changed(run):
+    run("figure", "plants.csv", "--out", "out", *SCATTER)
+    Path("out/figure.input.csv").write_text(PLANTS.replace("11", "12"))
+    status, response = run("replay", "out/figure.sidecar.json", "--out", "again")
+    assert (status, "has changed" in response["error"]["message"]) == (2, True)
