@@ -1,0 +1,1 @@
+"""Loops that generate, judge and revise, for images and for text."""
