@@ -1,0 +1,1 @@
+"""The REST routes for tables and figures."""

@@ -1,0 +1,132 @@
+from uuid import UUID
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from figures.api import shapes
+from figures.api.describing import DescribingView
+from figures.models import FigureSpec
+from figures.services.comparing import compare_versions
+from figures.services.figures import create_figure, delete_figure, edit_figure, revert_figure
+from figures.services.search import live_figures, search_figures, versions_of
+from figures.spec.request import FigureRequest
+from figures.views.files import send_file
+from proofplate.api.openapi import WAIT, query_parameters
+from proofplate.api.pagination import ListQuery, page_of
+
+_STARTS_VERSION = {201: shapes.FigureVersion, 202: shapes.FigureVersion}
+
+
+class FigureView(DescribingView):
+    def find_version(self, figure_id: UUID, version_id: UUID) -> FigureSpec:
+        figure = live_figures().find(self.actor, figure_id)
+        return versions_of(figure).find(self.actor, version_id)
+
+    def version_started(self, version: FigureSpec) -> Response:
+        described = self.version(version)
+        return self.started(described, version, described.url)
+
+
+class Figures(FigureView):
+    @extend_schema(
+        parameters=query_parameters(shapes.FigureQuery), responses=page_of(shapes.ListedFigure)
+    )
+    def get(self, request: Request) -> Response:
+        """The team's figures, newest first. Filters look at the current version."""
+        query = self.query(shapes.FigureQuery)
+        figures = search_figures(
+            self.actor,
+            self.team,
+            query.q,
+            status=query.status,
+            verdict=query.verdict,
+            chart_type=query.type,
+            journal=query.journal,
+            dataset=query.dataset,
+        )
+        return self.page(query, figures, self.listed_figure)
+
+    @extend_schema(
+        parameters=[WAIT], request=FigureRequest, responses={201: shapes.Figure, 202: shapes.Figure}
+    )
+    def post(self, request: Request) -> Response:
+        """Draw, check and repair a figure. What can be seen to be wrong is refused at once."""
+        version = create_figure(self.actor, self.team, self.body(FigureRequest))
+        described = self.figure(version.figure)
+        return self.started(described, version, described.url)
+
+
+class OneFigure(FigureView):
+    @extend_schema(parameters=[WAIT], responses=shapes.Figure)
+    def get(self, request: Request, id: UUID) -> Response:
+        """A figure. Once its current version is complete, `result` holds the response."""
+        figure = live_figures().find(self.actor, id)
+        return self.progress(self.figure(figure), figure.current_version)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Delete a figure. Its history stays in the admin site and the audit log."""
+        delete_figure(self.actor, live_figures().find(self.actor, id))
+        return Response(status=204)
+
+
+class Versions(FigureView):
+    @extend_schema(
+        parameters=query_parameters(ListQuery), responses=page_of(shapes.ListedFigureVersion)
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """A figure's versions, oldest first."""
+        versions = versions_of(live_figures().find(self.actor, id))
+        return self.page(self.query(ListQuery), versions, self.listed_version, "number")
+
+    @extend_schema(parameters=[WAIT], request=shapes.FigureEdit, responses=_STARTS_VERSION)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Add a version. The answer is 409 if `basedOn` is not the current one."""
+        figure = live_figures().find(self.actor, id)
+        asked = dict(self.body(shapes.FigureEdit))
+        based_on = asked.pop("based_on")
+        version = edit_figure(self.actor, figure, FigureRequest(**asked), based_on=based_on)
+        return self.version_started(version)
+
+
+class OneVersion(FigureView):
+    @extend_schema(parameters=[WAIT], responses=shapes.FigureVersion)
+    def get(self, request: Request, id: UUID, version: UUID) -> Response:
+        """A version, with its request and every attempt at drawing it."""
+        found = self.find_version(id, version)
+        return self.progress(self.version(found), found)
+
+
+class VersionFile(FigureView):
+    @extend_schema(responses={(200, "*/*"): bytes})
+    def get(self, request: Request, id: UUID, version: UUID, name: str) -> HttpResponseBase:
+        """A file of a version, such as `figure.pdf`, `figure.zip` or `preview-deutan.png`."""
+        return send_file(request, self.find_version(id, version), name)
+
+
+class Revert(FigureView):
+    @extend_schema(parameters=[WAIT], request=shapes.FigureRevert, responses=_STARTS_VERSION)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Add a version that draws the request of `version` again."""
+        asked = self.body(shapes.FigureRevert)
+        target = self.find_version(id, asked.version)
+        return self.version_started(revert_figure(self.actor, target, based_on=asked.based_on))
+
+
+class Compare(FigureView):
+    @extend_schema(
+        parameters=query_parameters(shapes.CompareQuery), responses=shapes.FigureComparison
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """What differs between two versions' requests, and between their checks."""
+        figure, query = live_figures().find(self.actor, id), self.query(shapes.CompareQuery)
+        after = self.find_version(id, query.after or figure.current_version.pk)
+        before = self.find_version(id, query.before or after.parent_id or after.pk)
+        comparison = shapes.FigureComparison(
+            before=self.listed_version(before),
+            after=self.listed_version(after),
+            **dict(compare_versions(self.actor, before, after)),
+        )
+        return Response(comparison)

@@ -1,0 +1,165 @@
+"""The JSON of the routes for tables and figures."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import Field, WithJsonSchema
+
+from figures.services.comparing import Differences
+from figures.services.summaries import ColumnSummary
+from figures.spec.chart import ChartType
+from figures.spec.request import FigureRequest, JournalName
+from figures.spec.response import CheckResult, FigureResponse, Repair, Severity, Verdict
+from proofplate.api.errors import Error
+from proofplate.api.pagination import ListQuery
+from proofplate.api.shapes import Named
+from proofplate.schema import Schema
+
+WorkStatus = Literal["queued", "running", "complete", "cancelled", "failed"]
+
+
+class DatasetUpload(Schema):
+    file: Annotated[Any, WithJsonSchema({"type": "string", "format": "binary"})]
+    """CSV, TSV, spaced text, xlsx or JSON rows."""
+
+
+class DatasetQuery(ListQuery):
+    q: str | None = None
+    """Text to find in the file's name."""
+
+
+class Dataset(Schema):
+    id: UUID
+    url: str
+    name: str
+    file: str
+    """The URL of the bytes as they were uploaded."""
+    size: int
+    sha256: str
+    author: Named
+    created_at: datetime
+    row_count: int | None
+    columns: list[ColumnSummary]
+    notes: list[str]
+    problem: Error | None
+    """Set, and `columns` empty, if the table cannot be read without a reading option."""
+
+
+class FigureQuery(ListQuery):
+    q: str | None = None
+    """Words to find in the title, prompt, caption, labels, columns and table's name."""
+    status: WorkStatus | None = None
+    verdict: Verdict | None = None
+    type: ChartType | None = None
+    journal: JournalName | None = None
+    dataset: UUID | None = None
+
+
+class _Work(Schema):
+    id: UUID
+    url: str
+    page: str
+    """Where a person can see it."""
+    title: str
+    status: WorkStatus
+    error: Error | None
+    """Why it failed. A figure that fails its checks is `complete`."""
+    result: FigureResponse | None
+    archive: str | None
+    """The URL of a ZIP of the files, the sidecar and the input."""
+    author: Named
+    """Of the version."""
+    created_at: datetime
+
+
+class _Detail(Schema):
+    stage: str | None
+    """While it runs: `reading`, `drawing`, `checking`, `repairing` or `exporting`."""
+    request: dict[str, Any]
+    """The figure request, without what is at its default."""
+
+
+class ListedFigure(_Work):
+    """A figure, with the state of its current version."""
+
+    current_version: UUID
+    """Give this as `basedOn`."""
+    version_count: int
+    updated_at: datetime
+
+
+class Figure(_Detail, ListedFigure):
+    pass
+
+
+class ListedFigureVersion(_Work):
+    figure: UUID
+    number: int
+    parent: UUID | None
+    origin: Literal["create", "edit", "revert"]
+    reverted_to: UUID | None
+
+
+class RenderAttempt(Schema):
+    number: int
+    delivered: bool
+    svg: str
+    repairs: list[Repair]
+    verdict: Verdict
+    score: float | None
+    checks: list[CheckResult]
+
+
+class FigureVersion(_Detail, ListedFigureVersion):
+    attempts: list[RenderAttempt]
+
+
+class FigureEdit(FigureRequest):
+    """A whole figure request, and the version that it follows."""
+
+    based_on: UUID
+
+
+class FigureRevert(Schema):
+    version: UUID
+    based_on: UUID
+
+
+class CompareQuery(Schema):
+    before: UUID | None = None
+    """A version's id. By default, the one that `after` was based on."""
+    after: UUID | None = None
+    """A version's id. By default, the current one."""
+
+
+class FigureComparison(Differences):
+    before: ListedFigureVersion
+    after: ListedFigureVersion
+
+
+class Journal(Schema):
+    """Null means that we know of no rule."""
+
+    id: JournalName
+    title: str
+    source: str
+    widths_mm: dict[str, float]
+    """By `column`."""
+    max_height_mm: float | None
+    min_text_pt: float
+    max_text_pt: float | None
+    min_line_pt: float | None
+    max_line_pt: float | None
+    formats: list[str]
+    dpi: int
+    max_file_mb: float | None
+    second_hand: str | None = Field(description="The rules that were not read from `source`.")
+
+
+class Check(Schema):
+    id: str
+    severity: Severity
+    title: str
+    explanation: str
+    repair: str

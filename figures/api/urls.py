@@ -1,0 +1,21 @@
+from django.urls import path
+
+from figures.api import datasets, figures, reference
+
+_VERSION = "figures/<uuid:id>/versions/<uuid:version>/"
+
+urlpatterns = [
+    path("datasets/", datasets.Datasets.as_view(), name="datasets"),
+    path("datasets/<uuid:id>/", datasets.OneDataset.as_view(), name="dataset"),
+    path("datasets/<uuid:id>/preview/", datasets.DatasetPreview.as_view(), name="dataset-preview"),
+    path("datasets/<uuid:id>/file/", datasets.DatasetFile.as_view(), name="dataset-file"),
+    path("figures/", figures.Figures.as_view(), name="figures"),
+    path("figures/<uuid:id>/", figures.OneFigure.as_view(), name="figure"),
+    path("figures/<uuid:id>/versions/", figures.Versions.as_view(), name="figure-versions"),
+    path(_VERSION, figures.OneVersion.as_view(), name="figure-version"),
+    path(f"{_VERSION}files/<str:name>", figures.VersionFile.as_view(), name="figure-file"),
+    path("figures/<uuid:id>/revert/", figures.Revert.as_view(), name="figure-revert"),
+    path("figures/<uuid:id>/compare/", figures.Compare.as_view(), name="figure-compare"),
+    path("journals/", reference.Journals.as_view(), name="journals"),
+    path("checks/", reference.Checks.as_view(), name="checks"),
+]

@@ -1,0 +1,1 @@
+"""Forms turn what people type into a request. The request's own model validates it."""

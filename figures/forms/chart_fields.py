@@ -1,0 +1,144 @@
+"""The form's fields, in sections. Each is named by its path in the request."""
+
+from typing import get_args
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.fields import Choice, NumberOrText, Text
+from figures.journals import JOURNALS
+from figures.spec.chart import ChartType
+
+_TYPE_NAMES = {
+    "scatter": _("Scatter"),
+    "line": _("Line"),
+    "bar": _("Bar"),
+    "box": _("Box"),
+    "histogram": _("Histogram"),
+    "heatmap": _("Heatmap"),
+}
+TYPE_CHOICES = [(name, _TYPE_NAMES.get(name, name.title())) for name in get_args(ChartType)]
+JOURNAL_CHOICES = [(name, journal.title) for name, journal in JOURNALS.items()]
+FURTHER_Y = "chart.y.further"
+
+Section = dict[str, forms.Field]
+
+
+def sections(columns: list[str]) -> dict[str, Section]:
+    names = [(name, name) for name in columns]
+
+    def column(label: object) -> Choice:
+        return Choice(label, [("", "—"), *names])
+
+    return {
+        "type": {"chart.type": Choice(_("Chart type"), TYPE_CHOICES, widget=forms.RadioSelect)},
+        "columns": {
+            "chart.x": column(_("X axis")),
+            "chart.y": column(_("Y axis")),
+            "chart.group": column(_("Group by")),
+            "chart.value": column(_("Colour by")),
+        },
+        "further": {
+            FURTHER_Y: forms.MultipleChoiceField(
+                label=_("Further columns on the y axis"),
+                choices=names,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
+        },
+        "page": _page(),
+        "marks": {
+            **_statistics(),
+            "chart.errorColumn": column(_("± error column")),
+            "chart.se": column(_("Standard error column")),
+            "chart.lower": column(_("Lower bound column")),
+            "chart.upper": column(_("Upper bound column")),
+            "chart.size": column(_("Marker size column")),
+            "chart.label": column(_("Point label column")),
+        },
+        "words": _words(),
+        "axes": _axes(),
+    }
+
+
+def _page() -> Section:
+    widths = [
+        ("", _("Default")),
+        ("single", _("Single column")),
+        ("onehalf", _("1.5 columns")),
+        ("double", _("Double column")),
+    ]
+    return {
+        "journal": Choice(_("Journal"), [("", _("None")), *JOURNAL_CHOICES]),
+        "column": Choice(_("Width"), widths),
+        "heightMm": forms.FloatField(
+            label=_("Height (mm)"),
+            required=False,
+            widget=forms.NumberInput({"placeholder": _("Automatic")}),
+        ),
+    }
+
+
+def _statistics() -> Section:
+    spreads = [
+        ("", _("None")),
+        ("sd", _("Mean ± SD")),
+        ("sem", _("Mean ± SEM")),
+        ("ci95", _("Mean with 95% CI")),
+    ]
+    points = [("", _("Automatic")), ("True", _("Show")), ("False", _("Hide"))]
+    return {
+        "chart.fit": Choice(_("Fitted line"), [("", _("None")), ("linear", _("Linear"))]),
+        "chart.error": Choice(_("Summary of repeats"), spreads),
+        "chart.points": forms.TypedChoiceField(
+            label=_("Single observations"),
+            choices=points,
+            coerce="True".__eq__,
+            empty_value=None,
+            required=False,
+        ),
+        "chart.bins": forms.IntegerField(
+            label=_("Bins"),
+            required=False,
+            widget=forms.NumberInput({"placeholder": _("Automatic")}),
+        ),
+        "chart.stacked": forms.BooleanField(label=_("Stack the groups"), required=False),
+        "chart.colorCenter": forms.FloatField(label=_("Middle of the colours"), required=False),
+    }
+
+
+def _words() -> Section:
+    def label(text: object) -> Text:
+        return Text(text, widget=forms.TextInput({"placeholder": _("From the column's name")}))
+
+    return {
+        "chart.title": Text(_("Title")),
+        "chart.xLabel": label(_("X label")),
+        "chart.yLabel": label(_("Y label")),
+        "chart.valueLabel": label(_("Colour bar label")),
+        "caption": Text(_("Caption"), widget=forms.Textarea({"rows": 3})),
+    }
+
+
+def _axes() -> Section:
+    scales = [("", _("Linear")), ("log", _("Logarithmic"))]
+    places = [
+        ("", _("Automatic")),
+        ("top", _("Above")),
+        ("bottom", _("Below")),
+        ("right", _("To the right")),
+        ("upper left", _("Inside, upper left")),
+        ("upper right", _("Inside, upper right")),
+        ("lower left", _("Inside, lower left")),
+        ("lower right", _("Inside, lower right")),
+        ("none", _("None")),
+    ]
+    return {
+        "chart.xScale": Choice(_("X scale"), scales),
+        "chart.xRange.0": NumberOrText(_("X from")),
+        "chart.xRange.1": NumberOrText(_("X to")),
+        "chart.yScale": Choice(_("Y scale"), scales),
+        "chart.yRange.0": NumberOrText(_("Y from")),
+        "chart.yRange.1": NumberOrText(_("Y to")),
+        "chart.legend": Choice(_("Legend"), places),
+    }

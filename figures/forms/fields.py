@@ -1,0 +1,67 @@
+"""Fields that show a part of a request, and can tell whether a person changed it."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+
+
+class Text(forms.CharField):
+    def __init__(self, label: Any, **options: Any) -> None:
+        super().__init__(label=label, required=False, **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        shown = self.to_python(self.prepare_value(initial))
+        if not isinstance(self.widget, forms.Textarea):
+            # A browser takes the line breaks out of a one-line field.
+            shown = shown.replace("\n", "").replace("\r", "")
+        return shown != self.to_python(data)
+
+
+class NumberOrText(Text):
+    """For a value that may also be a date or a name."""
+
+    def clean(self, value: Any) -> Any:
+        text = super().clean(value)
+        try:
+            number = json.loads(text, parse_constant=str)
+        except (ValueError, RecursionError):
+            return text
+        return number if type(number) in (int, float) else text
+
+
+class TextList(Text):
+    """Values between commas. One that holds a comma goes in double quotes."""
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        cells = []
+        for item in value:
+            line = io.StringIO()
+            csv.writer(line, lineterminator="").writerow(["" if item is None else item])
+            cells.append(line.getvalue())
+        return ", ".join(cells)
+
+    def clean(self, value: Any) -> list[str]:
+        text = " ".join(super().clean(value).splitlines())
+        try:
+            return [cell.strip() for cell in next(csv.reader([text], skipinitialspace=True), [])]
+        except csv.Error as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class Choice(forms.ChoiceField):
+    def __init__(self, label: Any, choices: Iterable[tuple[Any, Any]], **options: Any) -> None:
+        super().__init__(label=label, choices=list(choices), required=False, **options)
+
+    def offer(self, value: Any) -> None:
+        """A request may spell a column in another letter case, or name one that is gone."""
+        if value and not self.valid_value(value):
+            self.choices = [*self.choices, (value, value)]  # type: ignore[misc]

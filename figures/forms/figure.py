@@ -1,0 +1,187 @@
+"""A request, edited as fields or as JSON. The fields change only what the person changed."""
+
+import json
+from copy import deepcopy
+from typing import Any, get_args
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from pydantic.alias_generators import to_snake
+
+from figures.forms.chart_fields import FURTHER_Y, sections
+from figures.forms.fields import Choice, Text
+from figures.forms.filters import filter_forms
+from figures.journals import HOUSE_STYLE, JOURNALS
+from figures.services.summaries import TableSummary
+from figures.spec.chart import ChartType
+from figures.spec.request import ColumnWidth, FigureRequest
+from proofplate.errors import Refusal
+from proofplate.json_input import parse_json
+
+# Django reads at most 1,000 fields from a form.
+MOST_UNIT_FIELDS = 200
+_EMPTY: tuple[Any, ...] = (None, "", [])
+
+
+class JsonForm(forms.Form):
+    json = forms.CharField(
+        label=gettext_lazy("The whole request"),
+        widget=forms.Textarea({"rows": 24, "class": "code", "spellcheck": "false"}),
+    )
+
+    @classmethod
+    def showing(cls, request: FigureRequest) -> "JsonForm":
+        return cls(initial={"json": json.dumps(request.as_given(), indent=2, ensure_ascii=False)})
+
+    def request(self) -> FigureRequest:
+        return parse_request(self.cleaned_data["json"])
+
+
+class FigureForm(forms.Form):
+    def __init__(self, data: Any, base: FigureRequest, table: TableSummary) -> None:
+        super().__init__(data)
+        self.table, self._base = table, base.as_given()
+        self.base_json = json.dumps(self._base, ensure_ascii=False)
+        columns = [column.name for column in table.columns]
+        self._sections = sections(columns)
+        if isinstance(base.chart.bins, list):
+            del self._sections["marks"]["chart.bins"]
+        for fields in self._sections.values():
+            self.fields |= fields
+        self._show(base)
+        self._unit_keys = self._add_unit_fields(base)
+        self.filters = filter_forms(data, columns, self._base.get("data", {}).get("where", {}))
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), *(row.is_valid() for row in self.filters)])
+
+    def request(self) -> FigureRequest:
+        document = deepcopy(self._base)
+        chart_type = self.cleaned_data["chart.type"]
+        for name in self.fields:
+            applies = not chart_type or chart_type in self._types_using(name)
+            if name in self._unit_keys:
+                if name in self.changed_data:
+                    _put(
+                        document, ["data", "units", self._unit_keys[name]], self.cleaned_data[name]
+                    )
+            elif applies and name in self.changed_data:
+                _put(document, *self._entry(name))
+            elif not applies and "chart.type" in self.changed_data:
+                _put(document, name.split(".")[:2], None)
+        _put(document, ["data", "where"], self._where() or None)
+        return FigureRequest.parse(document)
+
+    @property
+    def layout(self) -> dict[str, dict[str, Any]]:
+        """Each section's fields, the chart types that use each, and whether any is set."""
+        return {
+            title: {
+                "fields": [(self[name], " ".join(self._types_using(name))) for name in fields],
+                "in_use": any(self[name].value() or self[name].errors for name in fields),
+            }
+            for title, fields in self._sections.items()
+        }
+
+    @property
+    def unit_fields(self) -> list[tuple[forms.BoundField, str]]:
+        return [(self[name], key) for name, key in self._unit_keys.items()]
+
+    @property
+    def filters_in_use(self) -> bool:
+        return len(self.filters) > 1 or (self.filters[0].is_bound and self.filters[0].has_changed())
+
+    @property
+    def script_data(self) -> dict[str, Any]:
+        journals = {"": HOUSE_STYLE, **JOURNALS}
+        return {
+            "suggestions": {chart.type: chart.as_given() for chart in self.table.suggested_charts},
+            "widths": {
+                name: {column: journal.width_mm(column) for column in get_args(ColumnWidth)}
+                for name, journal in journals.items()
+            },
+        }
+
+    def _show(self, base: FigureRequest) -> None:
+        first, *further = base.chart.y_columns or [None]
+        self.initial = {name: _get(self._base, name.split(".")) for name in self.fields}
+        self.initial |= {"chart.y": first, FURTHER_Y: further}
+        for name, field in self.fields.items():
+            if isinstance(field, Choice):
+                field.offer(self.initial[name])
+        several: Any = self.fields[FURTHER_Y]
+        several.choices += [(name, name) for name in further if not several.valid_value(name)]
+        if base.chart.type is None:
+            types: Any = self.fields["chart.type"]
+            types.choices = [("", _("Automatic")), *types.choices]
+
+    def _add_unit_fields(self, base: FigureRequest) -> dict[str, str]:
+        """One for each unit that the request gives, and for each column that would need one."""
+        needy = [column.name for column in self.table.columns if column.needs_unit]
+        plotted = [base.chart.x, base.chart.value, *base.chart.y_columns]
+        given = {key.casefold() for key in base.data.units}
+        needy = [name for name in needy if name.casefold() not in given]
+        needy.sort(key=lambda name: name not in plotted)
+        keys = [*base.data.units, *needy][:MOST_UNIT_FIELDS]
+        for at, key in enumerate(keys):
+            widget = forms.TextInput({"list": "units", "autocapitalize": "off"})
+            self.fields[f"unit-{at}"] = Text(_("Unit of %s") % key, widget=widget)
+            self.initial[f"unit-{at}"] = base.data.units.get(key)
+        return {f"unit-{at}": key for at, key in enumerate(keys)}
+
+    def _types_using(self, name: str) -> list[str]:
+        from figures.charts.build import options_of
+
+        types = list(get_args(ChartType))
+        if not name.startswith("chart."):
+            return types
+        option = to_snake(name.split(".")[1])
+        # A histogram takes x or y. The form offers x, unless the request already has it otherwise.
+        is_sideways = self.initial["chart.type"] == "histogram" and self.initial["chart.y"]
+        if option == "y" and not is_sideways:
+            types.remove("histogram")
+        return [chart_type for chart_type in types if option in options_of(chart_type)]
+
+    def _entry(self, name: str) -> tuple[list[str], Any]:
+        """The path and the value that a field sets, alone or with its partner."""
+        path, data = name.split(".")[:2], self.cleaned_data
+        if path == ["chart", "y"]:
+            ys = list(dict.fromkeys(filter(None, [data["chart.y"], *data[FURTHER_Y]])))
+            return path, ys[0] if len(ys) == 1 else ys
+        if path[-1].endswith("Range"):
+            ends = [data[f"chart.{path[1]}.{end}"] for end in (0, 1)]
+            return path, None if ends == ["", ""] else [None if e == "" else e for e in ends]
+        return path, data[name]
+
+    def _where(self) -> dict[str, Any]:
+        where: dict[str, Any] = {}
+        for row in self.filters:
+            for column, condition in row.where().items():
+                if column in where:
+                    raise Refusal(_("Two filters name %s. Put both in one.") % column)
+                where[column] = condition
+        return where
+
+
+def parse_request(text: str) -> FigureRequest:
+    return FigureRequest.parse(parse_json(text, _("The request")))
+
+
+def _get(document: Any, path: list[str]) -> Any:
+    for key in path:
+        if isinstance(document, list) and key.isdecimal():
+            document = document[int(key)]
+        else:
+            document = document.get(key) if isinstance(document, dict) else None
+    return document
+
+
+def _put(document: dict[str, Any], path: list[str], value: Any) -> None:
+    """An empty value leaves the key to its default."""
+    for key in path[:-1]:
+        document = document.setdefault(key, {})
+    if value in _EMPTY:
+        document.pop(path[-1], None)
+    else:
+        document[path[-1]] = value

@@ -1,0 +1,16 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.chart_fields import JOURNAL_CHOICES, TYPE_CHOICES
+from figures.forms.fields import Choice, Text
+from figures.models import Verdict
+
+
+class SearchForm(forms.Form):
+    q = Text(
+        _("Search"),
+        widget=forms.SearchInput({"placeholder": _("Title, caption, column or table")}),
+    )
+    verdict = Choice(_("Verdict"), [("", _("Any")), *Verdict.choices])
+    type = Choice(_("Type"), [("", _("Any")), *TYPE_CHOICES])
+    journal = Choice(_("Journal"), [("", _("Any")), *JOURNAL_CHOICES])

@@ -1,0 +1,60 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.fields import NumberOrText, TextList
+from figures.spec.data import Reading
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("Upload a file"),
+        help_text=_("CSV, TSV, spaced text, xlsx or JSON rows."),
+        required=False,
+        allow_empty_file=True,
+    )
+    # Not stripped: a leading tab is an empty first cell.
+    text = forms.CharField(
+        label=_("Or paste a table"),
+        help_text=_("Copy the cells from a spreadsheet, with their column names."),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 7, "class": "code", "spellcheck": "false", "wrap": "off"}),
+    )
+
+    def clean(self) -> None:
+        given = [self.cleaned_data.get("file"), self.cleaned_data.get("text", "").strip()]
+        if all(given):
+            raise forms.ValidationError(_("Give a file or pasted text, not both."))
+        if not any(given) and not self.errors:
+            raise forms.ValidationError(_("Choose a file, or paste a table."))
+
+    def table(self) -> tuple[str, bytes]:
+        if upload := self.cleaned_data["file"]:
+            return upload.name, upload.read()
+        return "", self.cleaned_data["text"].encode()
+
+
+class ReadingForm(forms.Form):
+    columns = TextList(
+        _("Column names"), help_text=_("Between commas, where the file's own are unusable.")
+    )
+    header_row = forms.IntegerField(
+        label=_("Header line"),
+        help_text=_("The line that holds the names; 0 if none does."),
+        required=False,
+        min_value=0,
+    )
+    missing = TextList(_("Missing-value markers"), help_text=_("Between commas, such as -999."))
+    sheet = NumberOrText(_("Sheet"), help_text=_("In a workbook: its name or number."))
+
+    def reading(self) -> Reading:
+        given: dict[str, Any] = {
+            Reading.model_fields[name].alias or name: value
+            for name, value in self.cleaned_data.items()
+            if value not in (None, "", [])
+        }
+        if isinstance(given.get("sheet"), float):
+            given["sheet"] = self.data["sheet"].strip()
+        return Reading.parse(given)

@@ -1,0 +1,14 @@
+from figures.models.datasets import Dataset
+from figures.models.evidence import FigureFile, QAReport, RenderAttempt
+from figures.models.figures import Figure, FigureSpec, Origin, Verdict
+
+__all__ = [
+    "Dataset",
+    "Figure",
+    "FigureFile",
+    "FigureSpec",
+    "Origin",
+    "QAReport",
+    "RenderAttempt",
+    "Verdict",
+]

@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from proofplate.teams.models import StoredFile, TeamOwned, User
+
+
+class Dataset(TeamOwned):
+    """An uploaded table. It never changes; each request says how to read it."""
+
+    name = models.CharField(_("name"), max_length=200)
+    file = models.ForeignKey(StoredFile, models.RESTRICT, "+", verbose_name=_("file"))
+    author = models.ForeignKey(User, models.PROTECT, "+", verbose_name=_("uploaded by"))
+
+    format_version = models.PositiveSmallIntegerField(default=1)
+    # How it reads with no options, or else the error that says which option it needs.
+    summary = models.JSONField(null=True, blank=True)
+    problem = models.JSONField(null=True, blank=True)
+
+    audit_links = {"dataset": "pk"}
+
+    class Meta:
+        verbose_name = _("table")
+        verbose_name_plural = _("tables")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("figures:table", args=[self.pk])
+
+    def audit_content(self) -> Any:
+        return {"name": self.name, "sha256": self.file.sha256}

@@ -1,0 +1,125 @@
+import json
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from figures.models.datasets import Dataset
+from figures.spec.request import FigureRequest
+from proofplate.jobs.models import UNFINISHED, Status
+from proofplate.teams.models import TeamOwned, TeamScoped, User
+
+
+class Origin(models.TextChoices):
+    CREATE = "create", _("Created")
+    EDIT = "edit", _("Edited")
+    REVERT = "revert", _("Reverted")
+
+
+class Verdict(models.TextChoices):
+    PASS = "pass", _("Passed")
+    FAIL = "fail", _("Failed checks")
+    INCOMPLETE = "incomplete", _("Not fully checked")
+    NOT_RUN = "not_run", _("Not checked")
+
+
+class Figure(TeamOwned):
+    # Null only inside the transaction that creates the figure.
+    current = models.ForeignKey(
+        "FigureSpec", models.SET_NULL, "+", null=True, verbose_name=_("current version")
+    )
+    title = models.CharField(_("title"), max_length=200)
+    updated_at = models.DateTimeField(_("changed"), default=timezone.now)
+    deleted_at = models.DateTimeField(_("deleted"), null=True, blank=True)
+
+    audit_links = {"figure": "pk"}
+
+    class Meta:
+        verbose_name = _("figure")
+        verbose_name_plural = _("figures")
+        indexes = [models.Index(fields=["team", "-updated_at"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("figures:figure", args=[self.pk])
+
+    @property
+    def current_version(self) -> "FigureSpec":
+        assert self.current
+        return self.current
+
+
+class FigureSpec(TeamScoped):
+    """One version of a figure. What was asked never changes, and what came of it is set once."""
+
+    figure = models.ForeignKey(Figure, models.CASCADE, "versions", verbose_name=_("figure"))
+    number = models.PositiveIntegerField(_("version"))
+    parent = models.ForeignKey(
+        "self", models.RESTRICT, "+", null=True, blank=True, verbose_name=_("based on")
+    )
+    origin = models.CharField(_("origin"), max_length=16, choices=Origin)
+    reverted_to = models.ForeignKey(
+        "self", models.RESTRICT, "+", null=True, blank=True, verbose_name=_("reverted to")
+    )
+    author = models.ForeignKey(User, models.PROTECT, "+", verbose_name=_("author"))
+    dataset = models.ForeignKey(
+        Dataset, models.RESTRICT, "+", null=True, blank=True, verbose_name=_("table")
+    )
+
+    format_version = models.PositiveSmallIntegerField(default=1)
+    # Text, because PostgreSQL's JSON sorts keys, and their order is the order of a table's columns.
+    request_json = models.TextField()
+
+    # Taken from the request, so that lists need not load it.
+    title = models.CharField(_("title"), max_length=200)
+    chart_type = models.CharField(_("type"), max_length=32)
+    journal = models.CharField(_("journal"), max_length=32, blank=True)
+    search_text = models.TextField()
+
+    status = models.CharField(_("status"), max_length=16, choices=Status, default=Status.QUEUED)
+    error = models.JSONField(_("error"), null=True, blank=True)
+    verdict = models.CharField(_("verdict"), max_length=16, choices=Verdict, blank=True)
+    # The response, with the name of each file where its URI goes.
+    result = models.JSONField(null=True, blank=True)
+
+    team_path = "figure__team"
+    audit_links = {"figure": "figure_id", "dataset": "dataset_id"}
+
+    class Meta:
+        verbose_name = _("figure spec")
+        verbose_name_plural = _("figure specs")
+        constraints = [
+            models.UniqueConstraint(fields=["figure", "number"], name="figure_version_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.title} (v{self.number})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("figures:version", args=[self.figure_id, self.number])
+
+    @cached_property
+    def request(self) -> FigureRequest:
+        return FigureRequest.parse(json.loads(self.request_json))
+
+    @property
+    def is_current(self) -> bool:
+        return self.figure.current_id == self.pk
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status not in UNFINISHED
+
+    def audit_content(self) -> Any:
+        return {
+            "figure": self.figure_id,
+            "number": self.number,
+            "author": self.author_id,
+            "dataset": self.dataset_id,
+            "request": self.request_json,
+        }

@@ -1,0 +1,13 @@
+from django.utils.translation import gettext_lazy as _
+
+from proofplate.teams.audit import AuditAction
+
+
+class FigureAction(AuditAction):
+    DATASET_UPLOADED = "dataset.uploaded", _("Uploaded a table")
+    FIGURE_CREATED = "figure.created", _("Created a figure")
+    FIGURE_EDITED = "figure.edited", _("Edited a figure")
+    FIGURE_REVERTED = "figure.reverted", _("Reverted a figure")
+    FIGURE_RENDERED = "figure.rendered", _("Received a figure and its report")
+    FIGURE_FAILED = "figure.failed", _("Could not have a figure drawn")
+    FIGURE_DELETED = "figure.deleted", _("Deleted a figure")

@@ -1,0 +1,111 @@
+"""Uploading a table, and seeing how it reads."""
+
+import hashlib
+import re
+from typing import TYPE_CHECKING
+
+from django.core.cache import cache
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from figures.models import Dataset
+from figures.services.actions import FigureAction
+from figures.services.summaries import TableSummary, summarise
+from figures.spec.data import Data, Reading
+from proofplate import __version__
+from proofplate.errors import Refusal
+from proofplate.teams.access import require_role
+from proofplate.teams.audit import audit
+from proofplate.teams.files import store_file
+from proofplate.teams.models import Role, Team, TeamQuerySet, User
+
+if TYPE_CHECKING:
+    from figures.tables import TableFile
+
+_READING_OPTION = re.compile(r"\bdata\.(columns|headerRow|sheet)\b")
+_PREVIEW_KEPT_SECONDS = 3600
+
+
+def upload_dataset(actor: User, team: Team, name: str, content: bytes) -> Dataset:
+    """Keep a table. One that no reading option could mend is refused."""
+    from figures.tables import TableFile, read_table
+
+    require_role(actor, team, Role.EDITOR)
+    dataset = Dataset(team=team, author=actor, name=_file_name(name))
+    try:
+        table = read_table(TableFile(dataset.name, content), Reading())
+    except Refusal as refusal:
+        if not _READING_OPTION.search(f"{refusal.field} {refusal.suggestion}"):
+            refusal.field = "file"
+            raise
+        dataset.problem = refusal.as_json()
+    else:
+        dataset.summary = summarise(table).as_given()
+    dataset.file = store_file(team, content)
+    with transaction.atomic():
+        dataset.save(force_insert=True)
+        audit(actor, FigureAction.DATASET_UPLOADED, dataset, after=dataset.audit_content())
+    return dataset
+
+
+def search_datasets(actor: User, team: Team, text: str | None = None) -> TeamQuerySet[Dataset]:
+    require_role(actor, team, Role.VIEWER)
+    datasets = Dataset.objects.of_team(team).select_related("author", "file")
+    return datasets.filter(name__icontains=text or "").order_by("-created_at")
+
+
+def preview_dataset(actor: User, dataset: Dataset, reading: Reading) -> TableSummary:
+    """How the table reads with these options."""
+    from figures.tables import read_table
+
+    require_role(actor, dataset.team, Role.VIEWER)
+    options = reading.model_dump_json(include=set(Reading.model_fields), exclude_defaults=True)
+    if options == "{}" and dataset.summary:
+        return TableSummary.model_validate(dataset.summary)
+    # A large table takes seconds to read, and a form asks each time that it is shown.
+    key = f"table:{__version__}:{dataset.pk}:{hashlib.sha256(options.encode()).hexdigest()}"
+    if (summary := cache.get(key)) is None:
+        summary = summarise(read_table(table_file(dataset), reading)).as_given()
+        cache.set(key, summary, _PREVIEW_KEPT_SECONDS)
+    return TableSummary.model_validate(summary)
+
+
+def preview_data(actor: User, team: Team, data: Data) -> TableSummary:
+    """The table of a request, wherever it comes from, before it is filtered or renamed."""
+    from figures.tables import load_table
+
+    require_role(actor, team, Role.VIEWER)
+    if dataset := dataset_named_in(data, team):
+        return preview_dataset(actor, dataset, data)
+    whole = data.model_copy(update={"where": {}, "rename": {}, "order": {}})
+    return summarise(load_table(whole, None))
+
+
+def dataset_named_in(data: Data, team: Team) -> Dataset | None:
+    if data.file is not None:
+        raise Refusal(
+            _("A server never opens a path from a request."),
+            field="data.file",
+            suggestion=_("Upload the table, and give its id as data.dataset."),
+        )
+    if data.dataset is None:
+        return None
+    if dataset := Dataset.objects.of_team(team).filter(pk=data.dataset).first():
+        return dataset
+    raise Refusal(
+        _("This team has no table with the id %s.") % data.dataset,
+        code="not_found",
+        field="data.dataset",
+        suggestion=_("Upload the table, and give its id as data.dataset."),
+    )
+
+
+def table_file(dataset: Dataset) -> "TableFile":
+    from figures.tables import TableFile
+
+    return TableFile(dataset.name, dataset.file.read())
+
+
+def _file_name(name: str) -> str:
+    printable = "".join(char if char.isprintable() else " " for char in name)
+    return " ".join(printable.split())[-200:] or _("Pasted table")

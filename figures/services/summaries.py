@@ -1,0 +1,81 @@
+"""What a page or a program needs to know about a table, small enough to keep."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Literal, get_args
+
+from figures.spec.chart import Chart, ChartType
+from figures.spec.normalised import Spec
+from proofplate.errors import Refusal
+from proofplate.schema import Schema
+
+if TYPE_CHECKING:
+    from figures.tables import Table
+
+FIRST_ROWS = 8
+LONGEST_CELL = 200
+ROWS_TO_CHOOSE_FROM = 5000
+
+
+class ColumnSummary(Schema):
+    name: str
+    kind: Literal["number", "date", "text"]
+    label: str
+    """The name as an axis would show it, without its unit."""
+    unit: str | None
+    needs_unit: bool
+    """Whether an axis of this column fails `axis_units` until `data.units` names its unit."""
+    missing: int
+    """How many rows have no value."""
+
+
+class TableSummary(Schema):
+    row_count: int
+    columns: list[ColumnSummary]
+    notes: list[str]
+    """How the file was read."""
+    first_rows: list[list[str]]
+    """As they were understood, with "" for a missing value."""
+    suggested_charts: list[Chart]
+    """Columns that would suit each chart type, the best type first."""
+
+
+def summarise(table: "Table") -> TableSummary:
+    from figures.charts.titles import Titles
+
+    titles = Titles(Spec(), table)
+    columns = [
+        ColumnSummary(
+            name=column.name,
+            kind=column.kind,
+            label=column.label,
+            unit=column.unit,
+            needs_unit=column.kind == "number"
+            and not (column.unit or titles.of("y", [column]).exemption),
+            missing=int(column.missing.sum()),
+        )
+        for column in table.columns
+    ]
+    return TableSummary(
+        row_count=table.row_count,
+        columns=columns,
+        notes=[*table.notes, *(note for column in table.columns for note in column.notes)],
+        first_rows=[[cell[:LONGEST_CELL] for cell in row] for row in table.preview(FIRST_ROWS)],
+        suggested_charts=_suggested_charts(table),
+    )
+
+
+def _suggested_charts(table: "Table") -> list[Chart]:
+    import numpy as np
+
+    from figures.charts.choose import complete_chart
+
+    if table.row_count > ROWS_TO_CHOOSE_FROM:
+        # At random, because every nth row may always fall in the same group.
+        rows = np.random.default_rng(0).choice(table.row_count, ROWS_TO_CHOOSE_FROM, replace=False)
+        table = table.take(np.sort(rows))
+    by_type: dict[str | None, Chart] = {}
+    for chart_type in (None, *get_args(ChartType)):
+        with suppress(Refusal):
+            chart, _reason = complete_chart(Spec(chart=Chart(type=chart_type)), table)
+            by_type.setdefault(chart.type, chart)
+    return list(by_type.values())

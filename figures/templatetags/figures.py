@@ -1,0 +1,106 @@
+import json
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.chart_fields import JOURNAL_CHOICES, TYPE_CHOICES
+from figures.models import FigureSpec
+from proofplate.jobs.models import Status
+
+register = template.Library()
+
+_CHECK_STATUSES = {
+    "pass": _("Passed"),
+    "warn": _("Warning"),
+    "fail": _("Failed"),
+    "unchecked": _("Not checked"),
+    "not_applicable": _("Does not apply"),
+}
+_KINDS = {"number": _("Number"), "date": _("Date"), "text": _("Text")}
+
+
+@register.filter
+def file_url(version: FigureSpec, name: str) -> str:
+    return reverse("figures:file", args=[version.pk, name])
+
+
+@register.filter
+def state_badge(version: FigureSpec) -> str:
+    """The verdict, once there is one."""
+    if version.verdict:
+        return _badge(version.verdict, version.get_verdict_display())
+    is_failed = version.status == Status.FAILED
+    return _badge(version.status, _("Not drawn") if is_failed else version.get_status_display())
+
+
+@register.filter
+def check_badge(status: str | None) -> str:
+    return _badge(status, _CHECK_STATUSES[status]) if status else "—"
+
+
+@register.filter
+def check_title(check_id: str) -> str:
+    return _about(check_id, "title") or check_id
+
+
+@register.filter
+def check_explanation(check_id: str) -> str:
+    return _about(check_id, "explanation")
+
+
+@register.filter
+def with_code(text: str) -> str:
+    """Our own explanations mark names with backticks. Not for text that may quote a user."""
+    parts = text.split("`")
+    return format_html(
+        "".join(["{}", "<code>{}</code>"][at % 2] for at in range(len(parts))), *parts
+    )
+
+
+@register.filter
+def kind_of_figure(version: FigureSpec) -> str:
+    names = [dict(TYPE_CHOICES).get(version.chart_type), dict(JOURNAL_CHOICES).get(version.journal)]
+    return " · ".join(str(name) for name in names if name)
+
+
+@register.filter
+def kind_name(kind: str) -> str:
+    return str(_KINDS[kind])
+
+
+@register.filter
+def as_value(value: Any) -> str:
+    """A part of a request. It may be a whole table, so it is cut short."""
+    text = value if value and isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return Truncator(text).chars(300)
+
+
+@register.filter
+def value_of(mapping: dict[str, Any], key: str) -> Any:
+    return mapping.get(key)
+
+
+@register.filter
+def significant(number: float) -> str:
+    is_count = number.is_integer() and abs(number) < 1e15
+    return (f"{number:,.0f}" if is_count else f"{number:,.6g}").replace("-", "−")
+
+
+@register.filter
+def percent(share: float) -> str:
+    """Rounded down, so that only a full score reads as 100%."""
+    return f"{int(round(share * 100, 6))}%"
+
+
+def _badge(tone: str, label: object) -> str:
+    return format_html('<span class="badge {}">{}</span>', tone, label)
+
+
+def _about(check_id: str, part: str) -> str:
+    from figures.qa.gate import all_checks
+
+    return next((getattr(check, part) for check in all_checks() if check.id == check_id), "")

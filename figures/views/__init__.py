@@ -1,0 +1,1 @@
+"""The pages for tables and figures."""

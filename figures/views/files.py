@@ -1,0 +1,92 @@
+"""Handing out a version's files, to pages and to the API alike."""
+
+import shutil
+from tempfile import SpooledTemporaryFile
+from typing import get_args
+from uuid import UUID
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.cache import get_conditional_response
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from figures.models import Dataset, FigureSpec
+from figures.services.search import live_versions
+from proofplate.limits import MEGABYTE
+from proofplate.teams.files import serve_file
+from proofplate.teams.pages import TeamRequest, find_for_page
+from proofplate.web.errors import absent
+
+ARCHIVE = "figure.zip"
+
+
+@require_safe
+def version_file(request: TeamRequest, pk: UUID, name: str) -> HttpResponseBase:
+    # Not `find_for_page`: fetching a file must not switch the current team.
+    return send_file(request, live_versions().find(request.user, pk), name)
+
+
+@require_safe
+def table_file(request: TeamRequest, pk: UUID) -> HttpResponseBase:
+    return send_table(request, find_for_page(request, Dataset.objects.all(), pk))
+
+
+def send_table(request: HttpRequest, dataset: Dataset) -> HttpResponseBase:
+    media_type = "application/octet-stream"
+    return serve_file(request, dataset.file, filename=dataset.name, content_type=media_type)
+
+
+def send_file(request: HttpRequest, version: FigureSpec, name: str) -> HttpResponseBase:
+    """`version` must have been found among those that the user may see."""
+    if not version.result:
+        raise absent()
+    if name == ARCHIVE:
+        return _archive(version)
+    if name.startswith("preview-"):
+        return _preview(request, version, name)
+    for row in version.files.select_related("file__team"):
+        if row.name == name:
+            # The sidecar finds its input by name.
+            saved_as = name if row.kind == "input" else _saved_name(version, name)
+            return serve_file(request, row.file, filename=saved_as, content_type=row.media_type)
+    for attempt in version.attempts.all():
+        if attempt.file_name == name:
+            return serve_file(request, attempt.svg, filename=name, content_type="image/svg+xml")
+    raise absent()
+
+
+def _saved_name(version: FigureSpec, name: str) -> str:
+    stem = slugify(version.title, allow_unicode=True)[:60].strip("-") or "figure"
+    return name.replace("figure", f"{stem}-v{version.number}", 1)
+
+
+def _archive(version: FigureSpec) -> HttpResponseBase:
+    target = SpooledTemporaryFile(10 * MEGABYTE)  # noqa: SIM115 (the response closes it)
+    with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for row in version.files.exclude(kind="thumbnail").select_related("file").order_by("name"):
+            with row.file.open() as source, archive.open(row.name, "w") as member:
+                shutil.copyfileobj(source, member)
+    target.seek(0)
+    return FileResponse(
+        target,
+        as_attachment=True,
+        filename=_saved_name(version, ARCHIVE),
+        content_type="application/zip",
+        headers={"Cache-Control": "private, no-cache"},
+    )
+
+
+def _preview(request: HttpRequest, version: FigureSpec, name: str) -> HttpResponseBase:
+    from figures.vision import Vision, simulate
+
+    vision = {f"preview-{vision}.png": vision for vision in get_args(Vision)}.get(name)
+    if vision is None:
+        raise absent()
+    png = version.files.get(kind="png").file
+    etag = f'"{png.sha256}-{vision}"'
+    response = get_conditional_response(request, etag=etag) or HttpResponse(
+        simulate(png.read(), vision), content_type="image/png"
+    )
+    response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
+    return response

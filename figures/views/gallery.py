@@ -1,0 +1,38 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from figures.examples import example_request, example_table
+from figures.forms.gallery import SearchForm
+from figures.services.datasets import upload_dataset
+from figures.services.figures import create_figure
+from figures.services.search import search_figures
+from proofplate.teams.models import Role
+from proofplate.teams.pages import TeamRequest, team_page
+
+FIGURES_PER_PAGE = 24
+
+
+@require_safe
+@team_page()
+def gallery(request: TeamRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    wanted = form.cleaned_data if form.is_valid() else {}
+    figures = search_figures(
+        request.user,
+        request.team,
+        wanted.get("q"),
+        verdict=wanted.get("verdict"),
+        chart_type=wanted.get("type"),
+        journal=wanted.get("journal"),
+    )
+    page = Paginator(figures, FIGURES_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "figures/gallery.html", {"form": form, "page": page})
+
+
+@require_POST
+@team_page(Role.EDITOR)
+def example(request: TeamRequest) -> HttpResponse:
+    dataset = upload_dataset(request.user, request.team, *example_table())
+    return redirect(create_figure(request.user, request.team, example_request(dataset.pk)).figure)

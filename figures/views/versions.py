@@ -1,0 +1,95 @@
+"""A figure beside its report, its history, and what can be done with an earlier version."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from figures.models import Figure, FigureSpec
+from figures.services.figures import delete_figure, revert_figure
+from figures.services.search import live_figures, live_versions, versions_of
+from figures.views.presenting import comparison_context, progress_context, report_context
+from proofplate.errors import Refusal
+from proofplate.teams.models import Role
+from proofplate.teams.pages import TeamRequest, find_for_page
+from proofplate.web.errors import absent
+from proofplate.web.forms import refusals_as_messages
+
+VERSIONS_PER_PAGE = 30
+
+
+@require_safe
+def figure_page(request: TeamRequest, pk: UUID, number: int | None = None) -> HttpResponse:
+    figure = find_for_page(request, live_figures(), pk)
+    version = figure.current_version if number is None else numbered(figure, number)
+    context = {"figure": figure, "version": version}
+    if version.result:
+        return render(request, "figures/figure.html", context | report_context(version))
+    drawn = versions_of(figure).exclude(verdict="").order_by("number").last()
+    context |= {"last_drawn": drawn, **progress_context(version)}
+    return render(request, "figures/unfinished.html", context)
+
+
+@require_safe
+def progress(request: TeamRequest, pk: UUID) -> HttpResponse:
+    version = find_for_page(request, live_versions(), pk)
+    if version.is_finished:
+        return HttpResponseClientRefresh()
+    return render(request, "figures/parts/stages.html", progress_context(version))
+
+
+@require_safe
+def history(request: TeamRequest, pk: UUID) -> HttpResponse:
+    figure = find_for_page(request, live_figures(), pk)
+    versions = versions_of(figure).select_related("reverted_to").order_by("-number")
+    paginator = Paginator(versions.defer("reverted_to__request_json"), VERSIONS_PER_PAGE)
+    context = {"figure": figure, "page": paginator.get_page(request.GET.get("page"))}
+    return render(request, "figures/history.html", context)
+
+
+@require_safe
+def compare(request: TeamRequest, pk: UUID) -> HttpResponse:
+    figure = find_for_page(request, live_figures(), pk)
+    context = comparison_context(request.user, *compared_versions(request, figure))
+    return render(request, "figures/compare.html", context)
+
+
+@require_POST
+def revert(request: TeamRequest, pk: UUID) -> HttpResponse:
+    target = find_for_page(request, live_versions(), pk, Role.EDITOR)
+    with refusals_as_messages(request):
+        revert_figure(request.user, target, based_on=posted_id(request, "based_on"))
+    return redirect(target.figure)
+
+
+@require_POST
+def delete(request: TeamRequest, pk: UUID) -> HttpResponse:
+    figure = find_for_page(request, live_figures(), pk, Role.EDITOR)
+    delete_figure(request.user, figure)
+    messages.success(request, _("“%s” was deleted.") % figure.title)
+    return redirect("figures:gallery")
+
+
+def numbered(figure: Figure, number: int | str) -> FigureSpec:
+    try:
+        return figure.versions.get(number=number)
+    except (FigureSpec.DoesNotExist, ValueError):
+        raise absent() from None
+
+
+def compared_versions(request: HttpRequest, figure: Figure) -> tuple[FigureSpec, FigureSpec]:
+    """Those that the query numbers; by default, the current one and the one before it."""
+    after = numbered(figure, request.GET.get("after") or figure.current_version.number)
+    return numbered(figure, request.GET.get("before") or max(after.number - 1, 1)), after
+
+
+def posted_id(request: HttpRequest, name: str) -> UUID:
+    try:
+        return UUID(request.POST.get(name, ""))
+    except ValueError:
+        raise Refusal(_("The form does not say which version it was based on.")) from None
