@@ -40,7 +40,7 @@ _SERVICES = [
         "openai",
         "OpenAI",
         "clients.openai:OpenAIClient",
-        {GENERATOR: "gpt-image-2", JUDGE: "gpt-5.4-mini", WRITER: "gpt-5.4-mini"},
+        {GENERATOR: "gpt-image-2.6-flare", JUDGE: "gpt-6.1-terra", WRITER: "gpt-6.1-terra"},
         vendor_url="https://api.openai.com/v1",
         key_variables=("OPENAI_API_KEY",),
         url_variable="OPENAI_BASE_URL",
@@ -51,8 +51,8 @@ _SERVICES = [
         "clients.gemini:GeminiClient",
         {
             GENERATOR: "gemini-3.1-flash-image",
-            JUDGE: "gemini-flash-latest",
-            WRITER: "gemini-flash-latest",
+            JUDGE: "gemini-3.8-flash",
+            WRITER: "gemini-3.8-flash",
         },
         vendor_url="https://generativelanguage.googleapis.com/",
         key_variables=("GOOGLE_API_KEY", "GEMINI_API_KEY"),
@@ -62,7 +62,7 @@ _SERVICES = [
         "anthropic",
         "Anthropic",
         "clients.anthropic:AnthropicClient",
-        {JUDGE: "claude-sonnet-4-6", WRITER: "claude-sonnet-4-6"},
+        {JUDGE: "claude-sonnet-5-6", WRITER: "claude-sonnet-5-6"},
         vendor_url="https://api.anthropic.com",
         key_variables=("ANTHROPIC_API_KEY",),
         url_variable="ANTHROPIC_BASE_URL",
@@ -128,6 +128,7 @@ class Connection:
     key: str = field(default="", repr=False)
     base_url: str = ""
     timeout: float = 180
+    is_from_environment: bool = False
 
     @property
     def url(self) -> str:
@@ -148,4 +149,4 @@ def from_environment(service: Service) -> Connection | None:
     key, url = read(*service.key_variables), read(service.url_variable)
     model = read(service.model_variable)
     is_set = key if service.key_variables else url or model
-    return Connection(service, model, key, url) if is_set else None
+    return Connection(service, model, key, url, is_from_environment=True) if is_set else None

@@ -42,3 +42,14 @@ class Picture:
 
     def as_data_url(self) -> str:
         return f"data:{self.media_type};base64,{self.as_base64()}"
+
+    def as_png_or_jpeg(self) -> "Picture":
+        """Several local servers cannot read WebP."""
+        from PIL import Image
+
+        if self.media_type != "image/webp":
+            return self
+        content = BytesIO()
+        with Image.open(BytesIO(self.content)) as image:
+            image.save(content, "PNG")
+        return Picture(content.getvalue(), "image/png", self.width, self.height)

@@ -1,0 +1,114 @@
+"""A local vision-language model as judge, read by the probability of its first word."""
+
+from copy import deepcopy
+from functools import lru_cache
+from io import BytesIO
+from typing import Any
+
+from PIL import Image
+
+from proofplate.providers.clients.chat import cut_off, text_result
+from proofplate.providers.clients.local import LocalClient, device_and_type
+from proofplate.providers.errors import Problem, ProviderError
+from proofplate.providers.pictures import Picture
+from proofplate.providers.protocols import (
+    Answer,
+    Questions,
+    Result,
+    TextRequest,
+    TextResult,
+    Verdict,
+)
+
+# With less than this on "yes" and "no" together, the model was about to say something else.
+LEAST_ON_TOPIC = 0.1
+LONGEST_REPLY = 512
+
+
+class TransformersClient(LocalClient):
+    library, config_file = "transformers", "config.json"
+
+    def ask(self, request: Questions) -> Verdict:
+        with self.running():
+            import torch
+
+            processor, model = _load(self.model)
+            asked = [f"{question} Answer yes or no." for question in request.questions]
+            inputs = [_encode(processor, model, text, (request.image,)) for text in asked]
+            rows = [one["input_ids"] for one in inputs]
+            shared = _shared_length([row[0].tolist() for row in rows])
+            opening = {
+                name: value[:, :shared] if value.shape == rows[0].shape else value
+                for name, value in inputs[0].items()
+            }
+            answers = []
+            with torch.inference_mode():
+                # The picture is in the shared opening, and is most of the work.
+                cache = model(**opening, use_cache=True).past_key_values
+                for question, row in zip(request.questions, rows, strict=True):
+                    logits = model(
+                        input_ids=row[:, shared:], past_key_values=deepcopy(cache)
+                    ).logits
+                    chances = logits[0, -1].float().softmax(-1)
+                    yes, no = (float(chances[_tokens(processor, w)].sum()) for w in ("yes", "no"))
+                    answers.append(_answer(question, yes, no))
+        read = shared + sum(row.shape[1] - shared for row in rows)
+        return Verdict(
+            answers=tuple(answers), model=self.model, input_tokens=read, output_tokens=len(rows)
+        )
+
+    def look(self, request: TextRequest) -> TextResult:
+        if request.schema:
+            raise ProviderError(Problem.UNSUPPORTED, "A local judge cannot answer to a schema.")
+        limit = min(request.max_tokens, LONGEST_REPLY)
+        with self.running():
+            processor, model = _load(self.model)
+            prompt = f"{request.system}\n\n{request.prompt}".strip()
+            inputs = _encode(processor, model, prompt, request.images)
+            read = inputs["input_ids"].shape[1]
+            written = model.generate(**inputs, max_new_tokens=limit, do_sample=False)[0, read:]
+            text = processor.decode(written, skip_special_tokens=True).strip()
+        usage = Result(model=self.model, input_tokens=read, output_tokens=len(written))
+        if len(written) >= limit:
+            raise cut_off(usage, text)
+        return text_result(text, usage)
+
+
+@lru_cache(maxsize=1)
+def _load(name: str) -> tuple[Any, Any]:
+    from transformers import AutoModelForImageTextToText, AutoProcessor
+
+    device, dtype = device_and_type()
+    processor = AutoProcessor.from_pretrained(name, trust_remote_code=False)
+    model = AutoModelForImageTextToText.from_pretrained(
+        name, dtype=dtype, use_safetensors=True, trust_remote_code=False
+    )
+    return processor, model.to(device).eval()
+
+
+def _encode(processor: Any, model: Any, text: str, pictures: tuple[Picture, ...]) -> Any:
+    content = [*({"type": "image"} for _ in pictures), {"type": "text", "text": text}]
+    chat = [{"role": "user", "content": content}]
+    prompt = processor.apply_chat_template(chat, add_generation_prompt=True)
+    images = [Image.open(BytesIO(picture.content)).convert("RGB") for picture in pictures]
+    inputs = processor(text=prompt, images=images or None, return_tensors="pt")
+    return inputs.to(model.device, dtype=model.dtype)
+
+
+def _shared_length(rows: list[list[int]]) -> int:
+    """How many tokens all begin with, leaving at least one of each."""
+    columns = list(zip(*rows, strict=False))[:-1]
+    return next((at for at, column in enumerate(columns) if len(set(column)) > 1), len(columns))
+
+
+def _tokens(processor: Any, word: str) -> list[int]:
+    spellings = [f"{space}{form}" for space in ("", " ") for form in (word, word.capitalize())]
+    encoded = [processor.tokenizer.encode(text, add_special_tokens=False) for text in spellings]
+    return sorted({tokens[0] for tokens in encoded if len(tokens) == 1})
+
+
+def _answer(question: str, yes: float, no: float) -> Answer:
+    if yes + no < LEAST_ON_TOPIC:
+        return Answer(question, 0.5, "The model would answer neither yes nor no.")
+    reason = f"The model put {yes:.0%} on “yes” and {no:.0%} on “no”."
+    return Answer(question, round(yes / (yes + no), 4), reason)

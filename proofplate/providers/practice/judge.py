@@ -1,0 +1,114 @@
+"""Answering a yes/no question about what was seen."""
+
+import operator
+import re
+from collections.abc import Callable, Iterator
+
+from proofplate.providers.practice import words
+from proofplate.providers.practice.eyes import CLEAN, Sight
+from proofplate.providers.practice.phrases import (
+    Mention,
+    find_background,
+    find_links,
+    find_mentions,
+)
+from proofplate.providers.practice.scene import Figure, Scene, inventory, lies, stands
+from proofplate.providers.protocols import Answer
+
+Claim = tuple[bool, str]
+
+DEFECT = re.compile(r"\b(defect|art[ei]fact|distort|deform|malform|flaw|glitch)", re.IGNORECASE)
+BOUNDS: dict[str, Callable[[int, int], bool]] = {
+    "at least": operator.ge,
+    "at most": operator.le,
+    "more than": operator.gt,
+    "fewer than": operator.lt,
+    "less than": operator.lt,
+}
+ALSO_KNOWN = ("absent", "sky", "appear", "shown", "depicted", "positioned", "located", "placed")
+# Known words that would change a question's meaning in a way that the claims below miss.
+BEYOND_IT = re.compile(
+    r"\b(behind|inside|between|around|row|line|not|(?<!more )(?<!fewer )(?<!less )than)\b",
+    re.IGNORECASE,
+)
+
+
+def answer(question: str, sight: Sight) -> Answer:
+    """A question that it cannot follow gets one half, and a reason that says so."""
+    claims = list(_about_defects(question, sight) or _claims(question, sight.scene))
+    if not claims:
+        reason = "The practice judge cannot tell: it knows only shapes, colours, counts and places."
+        return Answer(question, 0.5, reason)
+    holds = all(is_so for is_so, _ in claims)
+    reasons = dict.fromkeys(reason for is_so, reason in claims if is_so == holds)
+    lean = sight.clarity / 2
+    return Answer(question, round(0.5 + (lean if holds else -lean), 3), " ".join(reasons))
+
+
+def _about_defects(question: str, sight: Sight) -> list[Claim]:
+    if not DEFECT.search(question):
+        return []
+    clean = sight.clarity >= CLEAN
+    asks_for_none = bool(re.search(r"\b(free|no|without)\b", question, re.IGNORECASE))
+    reason = "Each shape has a clean outline." if clean else "A shape is malformed."
+    return [(clean == asks_for_none, reason)]
+
+
+def _claims(question: str, scene: Scene) -> Iterator[Claim]:
+    mentions, background = find_mentions(question), find_background(question)
+    links = find_links(question, mentions)
+    if not _is_understood(question, mentions) or (" or " in question and not mentions[-1].negated):
+        return
+    if words.find(words.RELATIONS, question) and not links:
+        return
+    if background:
+        yield scene.background == background.name, f"The background is {scene.background}."
+    for mention in mentions:
+        yield from _about(mention, question[: mention.start].lower().rstrip(), scene)
+    for link in links:
+        subject, other = _meant(link.subject, scene), _meant(link.other, scene)
+        if subject and other:
+            holds = stands(subject, link.relation, other)
+            verb = ("is" if len(subject) == 1 else "are") + " not" * (not holds)
+            reason = f"{inventory(subject)} {verb} {link.relation} {inventory(other)}."
+            yield holds, reason.capitalize()
+
+
+def _is_understood(question: str, mentions: list[Mention]) -> bool:
+    background = find_background(question)
+
+    def is_known(word: words.Word) -> bool:
+        in_background = bool(background and background.start <= word.start < background.end)
+        return word.is_mark or in_background or words.is_known(word.text) or word.text in ALSO_KNOWN
+
+    about_shapes = bool(mentions) or (background is not None and " or " not in question)
+    return (
+        about_shapes
+        and all(map(is_known, words.split(question)))
+        and not BEYOND_IT.search(question)
+    )
+
+
+def _about(mention: Mention, before: str, scene: Scene) -> Iterator[Claim]:
+    found = _meant(mention, scene)
+    seen = scene.select(mention.shape)
+    reason = f"It shows {inventory(seen)}." if seen else f"It shows no {mention.shape or 'shape'}."
+    if mention.negated:
+        yield not found, reason
+        return
+    compare = next((test for bound, test in BOUNDS.items() if before.endswith(bound)), operator.eq)
+    count = mention.count or (1 if mention.count_stress and not mention.plural else None)
+    yield (bool(found) if count is None else compare(len(found), count)), reason
+    if mention.said_colour:
+        colour = words.COLOURS[mention.said_colour.text]
+        yield all(figure.colour == colour for figure in found), reason
+    if mention.said_size:
+        size = words.SIZES[mention.said_size.text]
+        yield all(figure.size == size for figure in found), reason
+    if mention.place and found:
+        holds = lies(found, mention.place)
+        yield holds, f"{'That is' if holds else 'That is not'} at the {mention.place}."
+
+
+def _meant(mention: Mention, scene: Scene) -> list[Figure]:
+    return scene.select(mention.shape, mention.colour, mention.size)

@@ -1,0 +1,81 @@
+"""Painting a prompt, or changing a picture that it painted."""
+
+from dataclasses import dataclass, replace
+
+from proofplate.providers.pictures import Picture
+from proofplate.providers.practice import canvas, layout, writer
+from proofplate.providers.practice.description import Description, describe
+from proofplate.providers.practice.mistakes import fill_in, misread
+from proofplate.providers.practice.scene import RADII, Figure, Scene, kinds_of
+from proofplate.providers.protocols import ImageRequest
+
+DEFAULT_SIZE = (768, 512)
+SHORTEST_SIDE, LONGEST_SIDE = 384, 1536
+# An edit makes a third of the mistakes, and so can still spoil what it was not asked to touch.
+CARE_IN_EDITING = 3
+
+
+@dataclass(frozen=True)
+class Painting:
+    picture: Picture
+    asked: Description
+    truth: Scene
+    mistakes: tuple[str, ...]
+
+
+def paint(request: ImageRequest) -> Painting:
+    """The same request always gives the same painting."""
+    seed, source = request.seed or 0, request.source
+    size = _nearest_size(
+        request.size or ((source.width, source.height) if source else DEFAULT_SIZE)
+    )
+    before = _scene_in(source) if source else None
+    prompt = request.prompt
+    if before and before.figures and writer.is_an_instruction(prompt):
+        prompt = writer.revise(" and ".join(kinds_of(before.figures)), prompt)
+    asked = describe(prompt, request.negative_prompt)
+    plan, mistakes = misread(asked, seed, CARE_IN_EDITING if before else 1)
+    kept = _reuse(plan, before) if before else None
+    fill_in(plan, seed)
+    width, height = canvas.stage_of(size)
+    figures = layout.arrange(plan, seed, width / height, kept)
+    background = plan.background or (before.background if before else _ground_for(figures))
+    truth = Scene(background, tuple(figures))
+    return Painting(canvas.render(truth, size, asked.ignored), asked, truth, tuple(mistakes))
+
+
+def _scene_in(picture: Picture) -> Scene:
+    from proofplate.providers.practice.eyes import see  # SciPy is slow to import.
+
+    return see(picture).scene
+
+
+def _reuse(plan: Description, before: Scene) -> layout.Placed:
+    """Give each group the figures most like it, changed as little as the plan allows."""
+    spare = list(before.figures)
+    kept: layout.Placed = {group: [] for group in plan.groups}
+    for alike in (("shape", "colour", "size"), ("shape",), ("colour",)):
+        for group in plan.groups:
+            for figure in list(spare):
+                matches = all(getattr(group, key) in (None, getattr(figure, key)) for key in alike)
+                if not matches or len(kept[group]) == group.count:
+                    continue
+                spare.remove(figure)
+                group.shape = group.shape or figure.shape
+                group.colour = group.colour or figure.colour
+                size = group.size or "medium"
+                radius = figure.radius if size == figure.size else RADII[size]
+                changed = replace(figure, shape=group.shape, colour=group.colour, radius=radius)
+                kept[group].append(changed)
+    for group, figures in kept.items():
+        group.count = group.count or (len(figures) if len(figures) > 1 else None)
+    return kept
+
+
+def _ground_for(figures: list[Figure]) -> str:
+    return "night" if any(figure.colour == "white" for figure in figures) else "cream"
+
+
+def _nearest_size(size: tuple[int, int]) -> tuple[int, int]:
+    width, height = (min(max(side, SHORTEST_SIDE), LONGEST_SIDE) for side in size)
+    return min(width, 2 * height), min(height, 2 * width)
