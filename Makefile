@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 
-.PHONY: run test test-slow lint bench lock
+.PHONY: run test test-slow test-models lint bench docs lock
 
 run: $(INSTALLED)
 	exec $(BIN)/proofplate serve $(ARGS)
@@ -12,7 +12,13 @@ test: $(INSTALLED_DEV)
 	$(BIN)/pytest -n 2 -m "not slow" $(ARGS)
 
 test-slow: $(INSTALLED_DEV)
-	$(BIN)/pytest -m slow $(ARGS)
+	$(BIN)/pytest -n 2 -m slow --ignore-glob "*/real_models" $(ARGS)
+
+# Downloads PyTorch and some small models, so it has an environment of its own.
+test-models:
+	$(PYTHON) -m venv .venv-models
+	.venv-models/bin/pip install --quiet --editable ".[local]" "transformers[serving]" pytest-django playwright
+	.venv-models/bin/pytest -m slow tests/*/real_models $(ARGS)
 
 lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .
@@ -24,6 +30,9 @@ lint: $(INSTALLED_DEV)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+docs: $(INSTALLED)
+	$(BIN)/python -m figures.qa.reference > docs/checks.md
 
 LOCK = $(BIN)/uv pip compile --quiet --universal --generate-hashes --python-version 3.11 \
 	--custom-compile-command "make lock" pyproject.toml

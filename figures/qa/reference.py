@@ -1,0 +1,61 @@
+"""Writes docs/checks.md from the checks and journal profiles themselves: `make docs`."""
+
+from figures.journals import JOURNALS, Journal
+from figures.qa.gate import all_checks
+
+_INTRODUCTION = """\
+# Checks and journals
+
+<!-- Written by `make docs` from figures/qa/checks/ and figures/journals.py. -->
+
+Every check reads the delivered SVG and compares it with the request and the table.
+[Figures](figures.md#the-gate-and-the-loop) explains how their findings make a verdict.
+"""
+_JOURNALS = """\
+## Journals
+
+Journals change their rules, so confirm these with yours. An empty cell means that we know of no
+rule. Where a journal gives a range or only two widths, `onehalf` is a width between its ends.
+Where it names no resolution we use 300 dpi.
+
+| `journal` | Widths, mm | Height, mm | Text, pt | Lines, pt | Files | dpi | Size, MB | Source \
+| Second-hand |
+|---|---|---|---|---|---|---|---|---|---|"""
+
+
+def manual_page() -> str:
+    lines = [_INTRODUCTION]
+    for severity in ("hard", "soft"):
+        lines += [f"## {severity.title()} checks\n", "| Id | Rule | Repair |\n|---|---|---|"]
+        checks = (check for check in all_checks() if check.severity == severity)
+        lines += [f"| `{check.id}` | {check.explanation} | {check.repair} |" for check in checks]
+        lines.append("")
+    lines += [_JOURNALS, *(_row(name, journal) for name, journal in JOURNALS.items())]
+    return "\n".join(lines)
+
+
+def _row(name: str, journal: Journal) -> str:
+    scripts = f"; scripts {journal.script_pt:g}" if journal.script_pt else ""
+    cells = [
+        f"`{name}`",
+        ", ".join(f"{width:g}" for width in journal.widths_mm),
+        _span(None, journal.max_height_mm),
+        _span(*journal.text_pt) + scripts,
+        _span(*journal.line_pt),
+        ", ".join(journal.formats).upper(),
+        str(journal.dpi),
+        _span(None, journal.max_file_mb),
+        journal.source,
+        journal.second_hand,
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def _span(low: float | None, high: float | None) -> str:
+    if low and high:
+        return f"{low:g} to {high:g}"
+    return f"from {low:g}" if low else f"up to {high:g}" if high else ""
+
+
+if __name__ == "__main__":
+    print(manual_page())
