@@ -20,6 +20,9 @@ STANDALONE_COMMANDS = {
 INSTANCE_COMMANDS = {
     "serve": "Run the web server and the workers.",
     "worker": "Run the workers without the web server.",
+    "refine": "Generate, judge and rewrite until an image is the best it can be.",
+    "reflect": "Write, critique and revise a text.",
+    "benchmarkloop": "Compare the image loop's strategies on your own prompts and models.",
     "adduser": "Put a user in a team, creating either as needed.",
     "verifyaudit": "Check that the audit log and what it vouches for are unaltered.",
 }

@@ -12,11 +12,13 @@ from proofplate.home import open_home, secret_key
 
 # The product's apps. These strings are all that the layers below know of them.
 
-PRODUCT_APPS = ["figures", "prompthistory", "proofplate.providers"]
+PRODUCT_APPS = ["figures", "refinement", "prompthistory", "proofplate.providers"]
 PAGE_URLS = [f"{app}.urls" for app in PRODUCT_APPS]  # mounted at /
 API_URLS = [f"{app}.api.urls" for app in PRODUCT_APPS]  # at /api/v1/, in the namespace "api"
 NAVIGATION = [
     (_("Figures"), "figures:gallery"),
+    (_("Images"), "refinement:sessions"),
+    (_("Texts"), "refinement:reflections"),
     (_("Documents"), "prompthistory:documents"),
     (_("Models"), "providers:setup"),
 ]
