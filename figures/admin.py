@@ -44,7 +44,7 @@ class VersionLinks:
 
 class VersionInline(VersionLinks, TeamInline):
     model = FigureSpec
-    fields = readonly_fields = ["created_at", "origin", "author", "status", "verdict", "links"]
+    fields = readonly_fields = ("created_at", "origin", "author", "status", "verdict", "links")
     ordering = ["-number"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
@@ -68,12 +68,12 @@ class DatasetAdmin(TeamAdmin):
 
 @admin.register(Figure)
 class FigureAdmin(TeamAdmin):
-    list_display = ["title", "team", "verdict", "updated_at", "deleted_at"]
+    list_display = ["__str__", "team", "verdict", "updated_at", "deleted_at"]
     list_filter = ["current__verdict", "team", ("deleted_at", admin.EmptyFieldListFilter)]
     list_select_related = ["team", "current"]
-    search_fields = ["title", "id"]
+    search_fields = ["current__title", "id"]
     ordering = ["-updated_at"]
-    fields = ["title", "team", "current", "created_at", "updated_at", "deleted_at"]
+    fields = ["team", "current", "created_at", "updated_at", "deleted_at"]
     inlines = [VersionInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
@@ -92,7 +92,7 @@ class FigureSpecAdmin(WithStyle, VersionLinks, TeamAdmin):
     list_select_related = ["author"]
     search_fields = ["title", "id", "figure__id"]
     ordering = ["-created_at"]
-    fields = readonly_fields = [
+    fields = readonly_fields = (
         "figure",
         "number",
         "origin",
@@ -107,7 +107,7 @@ class FigureSpecAdmin(WithStyle, VersionLinks, TeamAdmin):
         "picture",
         "request_json",
         "links",
-    ]
+    )
     inlines = [AttemptInline]
     actions = ["compare_selected", "revert_selected"]
 
@@ -182,7 +182,7 @@ class RenderAttemptAdmin(WithStyle, TeamAdmin):
     list_select_related = ["version"]
     search_fields = ["version__title", "version__figure__id"]
     ordering = ["-created_at"]
-    fields = readonly_fields = ["version", "number", "is_delivered", "repairs", "qa", "picture"]
+    fields = readonly_fields = ("version", "number", "is_delivered", "repairs", "qa", "picture")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).defer("version__request_json")
@@ -204,7 +204,7 @@ class QAReportAdmin(WithStyle, TeamAdmin):
     list_select_related = ["attempt__version"]
     search_fields = ["attempt__version__title", "attempt__version__figure__id"]
     ordering = ["-created_at"]
-    fields = readonly_fields = ["attempt", "verdict", "score", "created_at", "results"]
+    fields = readonly_fields = ("attempt", "verdict", "score", "created_at", "results")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).defer("attempt__version__request_json")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from figures.models import FigureFile, FigureSpec, QAReport, RenderAttempt
 from figures.services.actions import FigureAction
 from figures.services.datasets import table_file
+from figures.services.naming import title_of
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status, Step
 from proofplate.jobs.runner import Run
@@ -30,9 +31,13 @@ def render(run: Run) -> None:
     response = made.response(lambda kind: made.files[kind].name)
     version.status, version.verdict = Status.COMPLETE, response.metadata.verdict
     version.result = response.as_json()
+    # A repair may have mended the title's spelling.
+    version.title = title_of(made.outcome.delivered.subject.spec)
+    if version.title.casefold() not in version.search_text:
+        version.search_text += f"\n{version.title.casefold()}"
 
     with run.commit():
-        version.save(update_fields=["status", "verdict", "result"])
+        version.save(update_fields=["status", "verdict", "result", "title", "search_text"])
         FigureFile.objects.bulk_create(files)
         RenderAttempt.objects.bulk_create(report.attempt for report in reports)
         QAReport.objects.bulk_create(reports)

@@ -3,10 +3,12 @@
 from typing import get_args
 
 from django import forms
+from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 
 from figures.forms.fields import Choice, NumberOrText, Text
 from figures.journals import JOURNALS
+from figures.models import Dataset
 from figures.spec.chart import ChartType
 
 _TYPE_NAMES = {
@@ -59,6 +61,15 @@ def sections(columns: list[str]) -> dict[str, Section]:
         "words": _words(),
         "axes": _axes(),
     }
+
+
+def table_choice(tables: list[Dataset]) -> Choice:
+    choices = [
+        (str(table.pk), f"{table.name} ({localtime(table.created_at):%Y-%m-%d %H:%M})")
+        for table in tables
+    ]
+    hint = _("To draw newer data, upload it first. It needs the same column names.")
+    return Choice(_("Table"), choices, help_text=hint)
 
 
 def _page() -> Section:

@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic.alias_generators import to_snake
 
-from figures.forms.chart_fields import FURTHER_Y, sections
+from figures.forms.chart_fields import FURTHER_Y, sections, table_choice
 from figures.forms.fields import Choice, Text
 from figures.forms.filters import filter_forms
 from figures.journals import HOUSE_STYLE, JOURNALS
+from figures.models import Dataset
 from figures.services.summaries import TableSummary
 from figures.spec.chart import ChartType
 from figures.spec.request import ColumnWidth, FigureRequest
@@ -39,7 +40,10 @@ class JsonForm(forms.Form):
 
 
 class FigureForm(forms.Form):
-    def __init__(self, data: Any, base: FigureRequest, table: TableSummary) -> None:
+    def __init__(
+        self, data: Any, base: FigureRequest, table: TableSummary, others: list[Dataset]
+    ) -> None:
+        """`others` are the tables that may take the place of the request's own."""
         super().__init__(data)
         self.table, self._base = table, base.as_given()
         self.base_json = json.dumps(self._base, ensure_ascii=False)
@@ -47,6 +51,8 @@ class FigureForm(forms.Form):
         self._sections = sections(columns)
         if isinstance(base.chart.bins, list):
             del self._sections["marks"]["chart.bins"]
+        if others:
+            self._sections["table"] = {"data.dataset": table_choice(others)}
         for fields in self._sections.values():
             self.fields |= fields
         self._show(base)
@@ -104,7 +110,7 @@ class FigureForm(forms.Form):
         }
 
     def _show(self, base: FigureRequest) -> None:
-        first, *further = base.chart.y_columns or [None]
+        first, *further = base.chart.y_columns or [""]
         self.initial = {name: _get(self._base, name.split(".")) for name in self.fields}
         self.initial |= {"chart.y": first, FURTHER_Y: further}
         for name, field in self.fields.items():
@@ -117,16 +123,20 @@ class FigureForm(forms.Form):
             types.choices = [("", _("Automatic")), *types.choices]
 
     def _add_unit_fields(self, base: FigureRequest) -> dict[str, str]:
-        """One for each unit that the request gives, and for each column that would need one."""
+        """For each unit given, each column that would need one, and each axis of many columns."""
         needy = [column.name for column in self.table.columns if column.needs_unit]
         plotted = [base.chart.x, base.chart.value, *base.chart.y_columns]
         given = {key.casefold() for key in base.data.units}
         needy = [name for name in needy if name.casefold() not in given]
         needy.sort(key=lambda name: name not in plotted)
-        keys = [*base.data.units, *needy][:MOST_UNIT_FIELDS]
+        shared = {"y": _("Unit of the y columns"), "value": _("Unit of the colour bar")}
+        if len(needy) < 2:
+            shared = {}
+        keys = list(dict.fromkeys([*base.data.units, *needy[:MOST_UNIT_FIELDS], *shared]))
         for at, key in enumerate(keys):
+            label = shared[key] if key in shared and key not in needy else _("Unit of %s") % key
             widget = forms.TextInput({"list": "units", "autocapitalize": "off"})
-            self.fields[f"unit-{at}"] = Text(_("Unit of %s") % key, widget=widget)
+            self.fields[f"unit-{at}"] = Text(label, widget=widget)
             self.initial[f"unit-{at}"] = base.data.units.get(key)
         return {f"unit-{at}": key for at, key in enumerate(keys)}
 

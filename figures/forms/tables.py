@@ -37,17 +37,17 @@ class UploadForm(forms.Form):
 
 
 class ReadingForm(forms.Form):
-    columns = TextList(
-        _("Column names"), help_text=_("Between commas, where the file's own are unusable.")
-    )
+    columns = TextList(_("Column names"), help_text=_("Between commas (data.columns)."))
     header_row = forms.IntegerField(
         label=_("Header line"),
-        help_text=_("The line that holds the names; 0 if none does."),
+        help_text=_("0 if no line holds the names (data.headerRow)."),
         required=False,
         min_value=0,
     )
-    missing = TextList(_("Missing-value markers"), help_text=_("Between commas, such as -999."))
-    sheet = NumberOrText(_("Sheet"), help_text=_("In a workbook: its name or number."))
+    missing = TextList(
+        _("Missing-value markers"), help_text=_("Between commas, such as -999 (data.missing).")
+    )
+    sheet = NumberOrText(_("Sheet"), help_text=_("In a workbook, its name or number (data.sheet)."))
 
     def reading(self) -> Reading:
         given: dict[str, Any] = {

@@ -84,7 +84,6 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, editable=False, verbose_name="created"
                     ),
                 ),
-                ("title", models.CharField(max_length=200, verbose_name="title")),
                 (
                     "updated_at",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="changed"),

@@ -31,7 +31,6 @@ class Figure(TeamOwned):
     current = models.ForeignKey(
         "FigureSpec", models.SET_NULL, "+", null=True, verbose_name=_("current version")
     )
-    title = models.CharField(_("title"), max_length=200)
     updated_at = models.DateTimeField(_("changed"), default=timezone.now)
     deleted_at = models.DateTimeField(_("deleted"), null=True, blank=True)
 
@@ -47,6 +46,10 @@ class Figure(TeamOwned):
 
     def get_absolute_url(self) -> str:
         return reverse("figures:figure", args=[self.pk])
+
+    @property
+    def title(self) -> str:
+        return self.current_version.title
 
     @property
     def current_version(self) -> "FigureSpec":

@@ -44,9 +44,10 @@ def compare_versions(actor: User, before: FigureSpec, after: FigureSpec) -> Diff
 
 
 def _changes(before: Any, after: Any, path: tuple[str, ...]) -> Iterator[Change]:
-    if isinstance(before, dict) and isinstance(after, dict):
-        for key in before | after:
-            yield from _changes(before.get(key), after.get(key), (*path, key))
+    was, now = ({} if side is None else side for side in (before, after))
+    if isinstance(was, dict) and isinstance(now, dict):
+        for key in was | now:
+            yield from _changes(was.get(key), now.get(key), (*path, key))
     elif before != after:
         yield Change(path=".".join(path), before=before, after=after)
 

@@ -120,7 +120,7 @@ def _append(actor: User, figure: Figure, version: FigureSpec, origin: Origin) ->
     version.number = parent.number + 1 if parent else 1
     version.created_at = timezone.now()
     version.save(force_insert=True)
-    figure.current, figure.title, figure.updated_at = version, version.title, version.created_at
+    figure.current, figure.updated_at = version, version.created_at
     figure.save()
     after = {"version": version.number}
     if version.reverted_to:

@@ -1,6 +1,7 @@
 """The page that makes a figure, or its next version."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -12,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 from figures.forms.figure import FigureForm, JsonForm, parse_request
 from figures.forms.tables import ReadingForm
 from figures.models import Dataset, FigureSpec
-from figures.services.datasets import preview_data, preview_dataset
+from figures.services.datasets import preview_data, preview_dataset, search_datasets
 from figures.services.figures import create_figure, edit_figure
 from figures.services.search import live_figures
 from figures.spec.data import Data
@@ -23,6 +24,8 @@ from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
 from proofplate.web.errors import status_of
 from proofplate.web.forms import in_full
+
+TABLES_OFFERED = 50
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -48,7 +51,7 @@ def create(request: TeamRequest, pk: UUID) -> HttpResponse:
 def edit(request: TeamRequest, pk: UUID) -> HttpResponse:
     figure = find_for_page(request, live_figures(), pk, Role.EDITOR)
     current = figure.current_version
-    context = {
+    context: dict[str, Any] = {
         "figure": figure,
         "version": current,
         "dataset": current.dataset,
@@ -78,14 +81,15 @@ def _editor(
 ) -> HttpResponse:
     """A button named `show` brings the request back as fields or as JSON; any other saves it."""
     status, show = 200, request.POST.get("show")
+    fields = partial(_fields, request, offers_tables="figure" in context)
     form: FigureForm | JsonForm
     if request.method != "POST":
-        form = _fields(request, first())
+        form = fields(first())
     else:
         if "json" in request.POST:
             form = JsonForm(request.POST)
         else:
-            form = _fields(request, parse_request(request.POST.get("base", "")), request.POST)
+            form = fields(parse_request(request.POST.get("base", "")), request.POST)
         try:
             if not form.is_valid():
                 status = 400
@@ -94,7 +98,7 @@ def _editor(
             elif show == "json":
                 form = JsonForm.showing(form.request())
             else:
-                form = _fields(request, form.request())
+                form = fields(form.request())
         except Refusal as refusal:
             status = status_of(refusal)
             form.add_error(
@@ -104,5 +108,13 @@ def _editor(
     return render(request, "figures/editor.html", context, status=status)
 
 
-def _fields(request: TeamRequest, base: FigureRequest, data: Any = None) -> FigureForm:
-    return FigureForm(data, base, preview_data(request.user, request.team, base.data))
+def _fields(
+    request: TeamRequest, base: FigureRequest, data: Any = None, *, offers_tables: bool
+) -> FigureForm:
+    table = preview_data(request.user, request.team, base.data)
+    others = []
+    if offers_tables and base.data.dataset:
+        datasets = search_datasets(request.user, request.team).defer("summary")
+        own = datasets.get(pk=base.data.dataset)
+        others = list(dict.fromkeys([own, *datasets[:TABLES_OFFERED]]))
+    return FigureForm(data, base, table, others if len(others) > 1 else [])

@@ -35,7 +35,7 @@ _DOWNLOADS = {
     "svg": "SVG",
     "png": "PNG",
     "tiff": "TIFF",
-    "data": _("Source data"),
+    "data": _("Data"),
     "sidecar": _("Sidecar"),
 }
 _WORST_FIRST = ["fail", "unchecked", "warn"]

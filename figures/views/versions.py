@@ -1,5 +1,6 @@
 """A figure beside its report, its history, and what can be done with an earlier version."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -27,7 +28,7 @@ VERSIONS_PER_PAGE = 30
 def figure_page(request: TeamRequest, pk: UUID, number: int | None = None) -> HttpResponse:
     figure = find_for_page(request, live_figures(), pk)
     version = figure.current_version if number is None else numbered(figure, number)
-    context = {"figure": figure, "version": version}
+    context: dict[str, Any] = {"figure": figure, "version": version}
     if version.result:
         return render(request, "figures/figure.html", context | report_context(version))
     drawn = versions_of(figure).exclude(verdict="").order_by("number").last()

@@ -13,16 +13,24 @@ function showOptionsOfType() {
   }
 }
 
+function plottedColumns(...roles) {
+  const inputs = roles.flatMap((role) => [...form.querySelectorAll(`[name="chart.${role}"]`)]);
+  const inUse = inputs.filter((input) => input.checked !== false && !input.closest("[hidden]"));
+  return inUse.map((input) => input.value.toLowerCase()).filter(Boolean);
+}
+
 function showUnitsOfPlottedColumns() {
-  const pickers = ["x", "y", "value", "size"].map((role) => field(`chart.${role}`));
-  const further = form.querySelectorAll('[name="chart.y.further"]:checked');
-  const inUse = [...pickers, ...further].filter((input) => !input.closest("[hidden]"));
-  const plotted = inUse.map((input) => input.value.toLowerCase());
-  const chosenForThem = !plotted.some(Boolean);
   const slots = [...form.querySelectorAll("[data-unit-of]")];
+  const keyOf = (slot) => slot.dataset.unitOf.toLowerCase();
+  const shared = field("chart.type").value === "heatmap" ? "value" : "y";
+  const has = (key) => slots.some((slot) => keyOf(slot) === key);
+  let ys = plottedColumns("y", "y.further");
+  // Several columns on one axis have one unit.
+  if (ys.length > 1 && has(shared) && ys.some(has)) ys = [shared];
+  const wanted = [...plottedColumns("x", "value", "size"), ...ys];
   for (const slot of slots) {
-    const isPlotted = plotted.includes(slot.dataset.unitOf.toLowerCase());
-    slot.hidden = !(isPlotted || chosenForThem || "given" in slot.dataset);
+    const isWanted = wanted.length === 0 || wanted.includes(keyOf(slot));
+    slot.hidden = !(isWanted || slot.querySelector("input").value);
   }
   document.getElementById("unit-fields")?.toggleAttribute("hidden", slots.every((s) => s.hidden));
 }
