@@ -1,0 +1,63 @@
+"""Making the one call that a run is waiting for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from proofplate.errors import Refusal
+from proofplate.providers.pictures import Picture
+from proofplate.providers.protocols import Generator, ImageRequest, Judge, Questions, Writer
+from refinement.loop import briefs
+from refinement.loop.lessons import Lesson
+from refinement.loop.outcomes import Drawn, Failed, Judged, Outcome, Written
+from refinement.loop.state import Run
+from refinement.policy.exclusions import for_negative_prompt
+
+MOST_LESSONS = 3
+
+Model = TypeVar("Model")
+
+
+@dataclass(frozen=True)
+class Models:
+    generator: Generator | None = None
+    judge: Judge | None = None
+    writer: Writer | None = None
+
+
+def perform(
+    run: Run, models: Models, load: Callable[[str], Picture], lessons: Sequence[Lesson] = ()
+) -> Outcome:
+    """`load` gives the picture that an image id names."""
+    try:
+        if run.awaiting == "generate":
+            request = image_request(run, load)
+            return Drawn(_needed(models.generator, "generator").generate(request), request.prompt)
+        if run.awaiting == "judge":
+            questions = Questions(
+                load(run.iterations[-1].image),
+                tuple(question.question for question in run.checklist),
+                unreadable_reply=run.retry.reply if run.retry else "",
+            )
+            return Judged(_needed(models.judge, "judge").ask(questions))
+        shown = lessons[:MOST_LESSONS] if run.awaiting == "rewrite" else ()
+        written = _needed(models.writer, "writer").write(briefs.brief_for(run, shown))
+    except Refusal as refusal:
+        return Failed(refusal)
+    # The practice writer reads no examples.
+    return Written(written.text, () if written.practice else tuple(each.id for each in shown))
+
+
+def image_request(run: Run, load: Callable[[str], Picture]) -> ImageRequest:
+    assert run.plan is not None
+    prompt, negative = run.plan.prompt, ""
+    if run.takes_negative_prompt:
+        prompt, negative = for_negative_prompt(prompt, run.anchor.exclusions)
+    source = load(run.plan.source) if run.plan.source else None
+    return ImageRequest(run.plan.instruction or prompt, negative, run.next_seed, source=source)
+
+
+def _needed(model: Model | None, role: str) -> Model:
+    if model is None:
+        raise Refusal(f"This run needs a {role}, and none is set up.", code="no_provider")
+    return model

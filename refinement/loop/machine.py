@@ -1,0 +1,161 @@
+"""Folding the outcome of a call into the run."""
+
+from proofplate import limits
+from proofplate.errors import Refusal
+from proofplate.providers.errors import Problem, ProviderError
+from proofplate.providers.protocols import Verdict
+from refinement.loop import replies, strategies
+from refinement.loop.outcomes import Drawn, Failed, Judged, Outcome, Written
+from refinement.loop.replies import Unusable, storable
+from refinement.loop.state import Retry, Run
+from refinement.policy import checklist
+from refinement.policy.anchor import IntentAnchor, anchor_by_rule, kept_share, missing_keywords
+from refinement.policy.checklist import Question
+from refinement.policy.feedback import revise_by_rule
+from refinement.policy.questions import checklist_by_rule
+from refinement.policy.results import Iteration, Plan, objection
+from refinement.policy.words import similarity
+
+LONGEST_KEPT_REPLY = 8000
+
+
+def apply(run: Run, outcome: Outcome, *, image_id: str | None = None) -> Run:
+    """`image_id` names the stored picture of a `Drawn` outcome."""
+    match outcome, run.awaiting:
+        case Drawn(), "generate" if image_id:
+            return _drawn(run, outcome, image_id)
+        case Judged(verdict), "judge":
+            return _judged(run, verdict)
+        case Written(reply), "revise" | "anchor" | "rewrite":
+            try:
+                return _written(run.but(retry=None), outcome)
+            except Unusable as error:
+                return _unusable(run, reply, ProviderError(Problem.UNREADABLE, str(error)))
+        case Failed(refusal), str():
+            return _failed(run, refusal)
+    raise ValueError(f"{type(outcome).__name__} does not answer the call {run.awaiting!r}.")
+
+
+def resume(run: Run) -> Run:
+    """Go on after a failure with the same call, or after a safety block, round it."""
+    if not run.error:
+        return run
+    blocked, run = run.blocked, run.but(error=None, blocked=False)
+    if not blocked:
+        return run
+    if run.awaiting == "judge":
+        return strategies.go_on(run)
+    if run.awaiting == "generate":
+        return strategies.after_block(run)
+    return _without_writer(run, ProviderError(Problem.BLOCKED))
+
+
+def seek_anchor(run: Run) -> Run:
+    return run.but(awaiting="anchor") if run.writer_plans else _anchored_by_rule(run)
+
+
+def _anchored_by_rule(run: Run) -> Run:
+    anchor = anchor_by_rule(run.user_prompt)
+    return _anchored(run, anchor, checklist_by_rule(run.user_prompt, anchor))
+
+
+def _anchored(run: Run, anchor: IntentAnchor, questions: tuple[Question, ...]) -> Run:
+    plan = Plan(action="initial", prompt=run.user_prompt, source=run.reference)
+    return run.but(intent_anchor=anchor, checklist=questions, plan=plan, awaiting="generate")
+
+
+def _drawn(run: Run, drawn: Drawn, image_id: str) -> Run:
+    assert run.plan is not None
+    iteration = Iteration(
+        **dict(run.plan),
+        iteration=len(run.iterations) + 1,
+        image=image_id,
+        sent_prompt=drawn.sent_prompt,
+        negative_prompt=drawn.result.negative_prompt,
+        seed=drawn.result.seed,
+        prompt_similarity=round(similarity(run.user_prompt, run.plan.prompt), 3),
+    )
+    return run.but(
+        iterations=(*run.iterations, iteration),
+        plan=None,
+        seeds_used=run.seeds_used + 1,
+        awaiting="judge",
+    )
+
+
+def _judged(run: Run, verdict: Verdict) -> Run:
+    answers = verdict.answers
+    if len(answers) != len(run.checklist) or not all(0 <= it.probability <= 1 for it in answers):
+        detail = "The verdict does not give each question a probability from 0 to 1."
+        return _unusable(run, "", ProviderError(Problem.UNREADABLE, detail))
+    checks = tuple(
+        check.model_copy(update={"reason": storable(check.reason)})
+        for check in checklist.mark(run.checklist, answers)
+    )
+    run = run.but(retry=None).with_latest(
+        checklist=checks,
+        accuracy_score=checklist.accuracy(checks),
+        vision_score=checklist.vision(checks),
+        confidence=checklist.confidence(checks),
+        issues=checklist.issues(checks),
+        failure_type=checklist.classify(checks, run.settings.min_confidence),
+        error=None,
+    )
+    accepted = objection(run.iterations[-1], run.settings) is None
+    return strategies.go_on(run.with_latest(is_accepted=accepted))
+
+
+def _written(run: Run, written: Written) -> Run:
+    if run.awaiting == "anchor":
+        return _anchored(run, *replies.read_anchor(written.reply, run.user_prompt))
+    prompt = replies.read_prompt(written.reply)
+    if run.awaiting == "revise":
+        if prompt == run.user_prompt or len(prompt) > limits.PROMPT_CHARACTERS.value:
+            raise Unusable("The prompt came back unchanged, or too long.")
+        return seek_anchor(run.but(user_prompt=prompt))
+    if kept_share(prompt, run.anchor) < run.settings.similarity_floor:
+        lost = ", ".join(missing_keywords(prompt, run.anchor))
+        raise Unusable(f"The rewrite lost these words of the request: {lost}.")
+    return strategies.rewritten(run, prompt, written.lesson_ids)
+
+
+def _failed(run: Run, refusal: Refusal) -> Run:
+    if isinstance(refusal, ProviderError) and run.awaiting != "generate":
+        if refusal.problem == Problem.UNREADABLE:
+            return _unusable(run, refusal.reply, refusal)
+        if refusal.problem == Problem.UNSUPPORTED and run.awaiting != "judge":
+            return _without_writer(run, refusal)
+    return _halted(run, refusal)
+
+
+def _unusable(run: Run, reply: str, error: ProviderError) -> Run:
+    if run.retry is None:
+        kept = storable(reply[:LONGEST_KEPT_REPLY])
+        return run.but(retry=Retry(reply=kept, complaint=error.detail))
+    run = run.but(retry=None)
+    return _halted(run, error) if run.awaiting == "judge" else _without_writer(run, error)
+
+
+def _without_writer(run: Run, error: ProviderError) -> Run:
+    run, cause = run.but(retry=None), error.detail or error.message
+    if run.awaiting == "anchor":
+        return _anchored_by_rule(run.noting(f"Rules made the anchor and checklist. {cause}"))
+    if run.awaiting == "rewrite":
+        number = len(run.iterations) + 1
+        return strategies.rewritten_by_rule(
+            run.noting(f"Rules wrote the prompt for image {number}. {cause}")
+        )
+    try:
+        revised = revise_by_rule(run.user_prompt, run.feedback)
+    except Refusal:
+        return _halted(run, error).but(blocked=False)
+    return seek_anchor(
+        run.noting(f"Rules worked in the feedback. {cause}").but(user_prompt=revised)
+    )
+
+
+def _halted(run: Run, refusal: Refusal) -> Run:
+    if run.awaiting == "judge":
+        run = run.with_latest(error=refusal.message)
+    blocked = isinstance(refusal, ProviderError) and refusal.problem == Problem.BLOCKED
+    return run.but(error=refusal.as_json(), blocked=blocked)

@@ -1,0 +1,31 @@
+"""What one call can come back with."""
+
+from dataclasses import dataclass
+
+from proofplate.errors import Refusal
+from proofplate.providers.protocols import ImageResult, Verdict
+
+
+@dataclass(frozen=True)
+class Written:
+    reply: str
+    lesson_ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Drawn:
+    result: ImageResult
+    sent_prompt: str
+
+
+@dataclass(frozen=True)
+class Judged:
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Failed:
+    refusal: Refusal
+
+
+Outcome = Written | Drawn | Judged | Failed

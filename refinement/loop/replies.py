@@ -1,0 +1,114 @@
+"""Reading what the writer wrote."""
+
+import ast
+import json
+import re
+import warnings
+from typing import Any
+
+from pydantic import ConfigDict, Field, ValidationError
+
+from proofplate.schema import Schema
+from refinement.policy import exclusions
+from refinement.policy.anchor import IntentAnchor, freeze
+from refinement.policy.checklist import Question
+from refinement.policy.failures import REMEDIES
+from refinement.policy.questions import SUBJECT_WEIGHT, Draft
+
+_THOUGHTS = re.compile(
+    r"\A.*</think(?:ing)?>|<think(?:ing)?>(?!.*</think).*", re.DOTALL | re.IGNORECASE
+)
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+MOST_OBJECTS = 200
+
+
+class Unusable(Exception):
+    """Its text goes back to the writer."""
+
+
+class _Asked(Schema):
+    model_config = ConfigDict(extra="ignore", str_strip_whitespace=True)
+
+    question: str = Field(min_length=1, max_length=400)
+    claim: str = Field(min_length=1, max_length=400)
+    failure_type: str = "general"
+    depends_on: tuple[int, ...] = ()
+    is_anchor: bool = False
+
+
+class _Planned(IntentAnchor):
+    model_config = ConfigDict(extra="ignore")
+
+    questions: tuple[_Asked, ...] = Field(min_length=1)
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("", text)
+
+
+def read_prompt(reply: str) -> str:
+    prompt = _last_object(reply, "prompt")["prompt"]
+    if not isinstance(prompt, str) or not storable(prompt).strip():
+        raise Unusable("The reply's prompt is empty, or is not text.")
+    return storable(prompt).strip()
+
+
+def read_anchor(reply: str, prompt: str) -> tuple[IntentAnchor, tuple[Question, ...]]:
+    try:
+        planned = _Planned.model_validate(_cleaned(_last_object(reply, "questions")))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Unusable(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+    if not any(asked.is_anchor for asked in planned.questions):
+        raise Unusable("No question is marked isAnchor.")
+    parts = {name: value for name, value in planned if name != "questions"}
+    anchor = freeze(prompt, IntentAnchor(**parts))
+    draft, wanted = Draft(), exclusions.affirmed(prompt)
+    banned = [thing for thing in anchor.exclusions if not exclusions.mentions(wanted, thing)]
+    ids: dict[int, int] = {}
+    for place, asked in enumerate(planned.questions, 1):
+        # "Are there cars?" would expect the wrong answer. `finish` asks about each exclusion.
+        if any(exclusions.mentions(asked.question, thing) for thing in banned):
+            continue
+        kind = next((kind for kind in REMEDIES if kind == asked.failure_type), "general")
+        ids[place] = draft.ask(
+            asked.question,
+            asked.claim,
+            kind,
+            weight=SUBJECT_WEIGHT if kind == "missing_subject" else 2,
+            depends_on=tuple(ids[earlier] for earlier in asked.depends_on if earlier in ids),
+            is_anchor=asked.is_anchor,
+        )
+    if not ids:
+        raise Unusable("No question asks about what the picture should show.")
+    return anchor, draft.finish(prompt, anchor)
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _cleaned(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    return storable(value) if isinstance(value, str) else value
+
+
+def _last_object(reply: str, key: str) -> dict[str, Any]:
+    """The last, because a model may first echo its input."""
+    text = _THOUGHTS.sub("", reply)
+    for opening in reversed(list(re.finditer(r"\{", text))[-MOST_OBJECTS:]):
+        found = _object_at(text[opening.start() :])
+        if isinstance(found, dict) and key in found:
+            return found
+    raise Unusable(f"The reply holds no JSON object with the key “{key}”.")
+
+
+def _object_at(text: str) -> Any:
+    try:
+        return json.JSONDecoder(strict=False).raw_decode(text)[0]
+    except (ValueError, RecursionError):
+        pass
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(text[: text.rfind("}") + 1])
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None

@@ -1,0 +1,104 @@
+"""Starting a run, and what it can cost."""
+
+import secrets
+
+from proofplate import limits
+from proofplate.errors import Refusal
+from proofplate.providers.protocols import SEED_LIMIT, Abilities, ModelRole
+from refinement.loop.machine import seek_anchor
+from refinement.loop.state import TRIES, Run
+from refinement.policy.feedback import revise_by_rule
+from refinement.policy.settings import RunSettings
+
+
+def start(
+    prompt: str,
+    settings: RunSettings,
+    *,
+    abilities: Abilities,
+    has_writer: bool,
+    writer_plans: bool = True,
+    reference: str | None = None,
+) -> Run:
+    return seek_anchor(_new(prompt, settings, abilities, has_writer, writer_plans, reference))
+
+
+def start_child(
+    parent: Run,
+    feedback: str,
+    settings: RunSettings | None = None,
+    *,
+    abilities: Abilities,
+    has_writer: bool,
+    writer_plans: bool = True,
+    reference: str | None = None,
+) -> Run:
+    """The feedback changes the user's prompt, not the winner's, which stresses the old intent.
+
+    With `edit`, the first image is an edit of the parent's winner, unless `reference` names another.
+    """
+    feedback = _checked(feedback, "feedback")
+    settings = settings or parent.settings
+    if reference is None:
+        edited = parent.winner if settings.strategy == "edit" else None
+        reference = edited.image if edited else parent.reference
+    run = _new(parent.user_prompt, settings, abilities, has_writer, writer_plans, reference)
+    if has_writer:
+        return run.but(feedback=feedback, awaiting="revise")
+    revised = _checked(revise_by_rule(run.user_prompt, feedback), "prompt")
+    return seek_anchor(run.but(feedback=feedback, user_prompt=revised))
+
+
+def most_calls(run: Run) -> dict[ModelRole, int]:
+    """From start to end, if every reply needs its second try.
+
+    The provider layer's own retries of an outage, and a call repeated by `resume`, come on top.
+    """
+    settings = run.settings
+    images = settings.max_iterations
+    rewrites = min(settings.rewrite_budget, images - 1) if settings.strategy == "rewrite" else 0
+    texts = bool(run.feedback) + run.writer_plans + rewrites if run.has_writer else 0
+    return {
+        ModelRole.GENERATOR: images,
+        ModelRole.JUDGE: images * TRIES,
+        ModelRole.WRITER: texts * TRIES,
+    }
+
+
+def _new(
+    prompt: str,
+    settings: RunSettings,
+    abilities: Abilities,
+    has_writer: bool,
+    writer_plans: bool,
+    reference: str | None,
+) -> Run:
+    if settings.strategy == "edit" and not abilities.edit:
+        raise Refusal(
+            "This generator cannot edit a picture.",
+            field="strategy",
+            suggestion="Use the strategy 'rewrite', or another generator.",
+        )
+    if reference and not abilities.edit:
+        raise Refusal(
+            "This generator cannot start from a reference image.",
+            field="reference",
+            suggestion="Leave the image out, or use another generator.",
+        )
+    if settings.seed is None:
+        settings = settings.model_copy(update={"seed": secrets.randbelow(SEED_LIMIT)})
+    return Run(
+        settings=settings,
+        user_prompt=_checked(prompt, "prompt"),
+        reference=reference,
+        has_writer=has_writer,
+        writer_plans=has_writer and writer_plans,
+        takes_negative_prompt=abilities.negative_prompt,
+    )
+
+
+def _checked(text: str, field: str) -> str:
+    if not text.strip():
+        raise Refusal(f"The {field} is empty.", field=field)
+    limits.PROMPT_CHARACTERS.enforce(len(text), f"The {field}", field=field)
+    return text.strip()

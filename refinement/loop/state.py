@@ -1,0 +1,152 @@
+"""All that a run knows between two calls."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from proofplate.errors import Refusal
+from proofplate.providers.protocols import SEED_LIMIT, ModelRole
+from proofplate.schema import Schema
+from refinement.policy import results, stops
+from refinement.policy.anchor import IntentAnchor
+from refinement.policy.checklist import Question
+from refinement.policy.results import Iteration, Plan
+from refinement.policy.settings import RunSettings
+from refinement.policy.stops import StoppingReason
+
+FORMAT = 1
+# For the writer's replies and the judge's verdicts: a first try, and one to put it right.
+TRIES = 2
+# Odd, so that no seed comes twice; large, so that runs with seeds 1 and 2 share none.
+SEED_STRIDE = 1_327_217_885
+
+CallKind = Literal["revise", "anchor", "generate", "judge", "rewrite"]
+ROLES: dict[CallKind, ModelRole] = {
+    "revise": ModelRole.WRITER,
+    "anchor": ModelRole.WRITER,
+    "generate": ModelRole.GENERATOR,
+    "judge": ModelRole.JUDGE,
+    "rewrite": ModelRole.WRITER,
+}
+
+
+class Retry(Schema):
+    """A reply that could not be used, for the model to put right."""
+
+    reply: str
+    complaint: str
+
+
+class Run(Schema):
+    format: int = FORMAT
+    settings: RunSettings
+    user_prompt: str
+    feedback: str = ""
+    reference: str | None = None
+    has_writer: bool = False
+    writer_plans: bool = False
+    takes_negative_prompt: bool = False
+
+    intent_anchor: IntentAnchor | None = None
+    checklist: tuple[Question, ...] = ()
+    iterations: tuple[Iteration, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    awaiting: CallKind | None = None
+    plan: Plan | None = None
+    retry: Retry | None = None
+    seeds_used: int = 0
+    stopping_reason: StoppingReason | None = None
+    error: dict[str, str | None] | None = None
+    blocked: bool = False
+    """Whether the error is a safety block, which the same request would meet again."""
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> Self:
+        if stored.get("format") != FORMAT:
+            raise Refusal(
+                f"This run is stored in format {stored.get('format')}, not {FORMAT}.",
+                suggestion="Open it with the release of Proofplate that made it, or a later one.",
+            )
+        return cls.model_validate(stored)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def with_latest(self, **changes: Any) -> Self:
+        *earlier, latest = self.iterations
+        return self.but(iterations=(*earlier, latest.model_copy(update=changes)))
+
+    def noting(self, note: str) -> Self:
+        return self.but(notes=(*self.notes, note))
+
+    @property
+    def anchor(self) -> IntentAnchor:
+        if self.intent_anchor is None:
+            raise ValueError("The run has no anchor yet.")
+        return self.intent_anchor
+
+    @property
+    def next_seed(self) -> int:
+        return ((self.settings.seed or 0) + self.seeds_used * SEED_STRIDE) % SEED_LIMIT
+
+    @property
+    def status(self) -> Literal["running", "complete", "failed"]:
+        return "failed" if self.error else "complete" if self.stopping_reason else "running"
+
+    @property
+    def best_accepted(self) -> Iteration | None:
+        return results.best_accepted(self.iterations, self.settings)
+
+    @property
+    def best_seen(self) -> Iteration | None:
+        return results.best_seen(self.iterations, self.settings)
+
+    @property
+    def winner(self) -> Iteration | None:
+        """The best accepted, or else the best seen, whose `is_accepted` is false."""
+        return results.winner(self.iterations, self.settings)
+
+    @property
+    def remaining_rewrite_budget(self) -> int:
+        return stops.rewrites_left(self.iterations, self.settings)
+
+    @property
+    def explanation(self) -> str:
+        if self.stopping_reason:
+            return stops.explain(self.stopping_reason, self.iterations, self.settings)
+        standing = stops.standing(self.iterations, self.settings)
+        return f"{self.error['message']} {standing}" if self.error else standing
+
+    def as_result(self) -> dict[str, Any]:
+        def as_json(part: Schema | None) -> dict[str, Any] | None:
+            return part.as_json() if part else None
+
+        return {
+            "status": self.status,
+            "error": self.error,
+            "strategy": self.settings.strategy,
+            "userPrompt": self.user_prompt,
+            "intentAnchor": as_json(self.intent_anchor),
+            "stoppingReason": self.stopping_reason,
+            "explanation": self.explanation,
+            "remainingRewriteBudget": self.remaining_rewrite_budget,
+            "bestAcceptedResult": as_json(self.best_accepted),
+            "bestSeenResult": as_json(self.best_seen),
+            "iterations": [iteration.as_json() for iteration in self.iterations],
+            "notes": list(self.notes),
+        }
+
+
+@dataclass(frozen=True)
+class Call:
+    kind: CallKind
+    role: ModelRole
+    topic: str = ""
+    """For a rewrite, the text by which to look up lessons."""
+
+
+def next_call(run: Run) -> Call | None:
+    """None once the run is complete or has failed."""
+    if run.error or run.awaiting is None:
+        return None
+    return Call(run.awaiting, ROLES[run.awaiting], run.user_prompt * (run.awaiting == "rewrite"))

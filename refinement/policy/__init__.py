@@ -1,0 +1,1 @@
+"""How the image loop decides, as pure functions. Nothing here calls a model."""

@@ -1,0 +1,116 @@
+"""What a prompt says must not be in the picture."""
+
+import re
+from dataclasses import dataclass
+
+from refinement.policy import words
+
+_ENGLISH = (
+    r"(?:with |and |but |there (?:is|are) )?(?:absolutely )?"
+    r"(?:without|no|not|never|avoid|exclude|excluding|free of|devoid of|do not|don['’]t)"
+    r"(?: (?:include|show|draw|add|want))?(?: any)?"
+)
+_OTHERS = r"sans|sin|sem|senza|ohne|keine?[nmrs]?|zonder|bez|без"
+_NEGATION = re.compile(
+    rf"(?<![\w-])(?:{_ENGLISH}|{_OTHERS}) +|没有|沒有|不要有?|不含|不带|不包含", re.IGNORECASE
+)
+_JAPANESE = re.compile(r"([\u30a0-\u30ff\u3400-\u9fff]+)(?:[のが]い?ない|なしの?)")
+# "No more than three" and "sans serif" exclude nothing, and nor does "a no parking sign".
+_IDIOM = re.compile(
+    r"(?:(?:more|less|fewer|\w+er) than|longer|only|just|matter|serif|\d+$)\b", re.IGNORECASE
+)
+_AS_A_NAME = re.compile(r"\b(?:an?|the|of|to) $", re.IGNORECASE)
+_THING_END = re.compile(
+    r" (?:at|in|on|under|above|below|beside|near|behind|with|without|while|but|during|by|that|who"
+    r"|(?:to the )?(?:left|right) of|next to|and (?=an? |the |no |\d|two |three |four |five )"
+    r"|\w{2,}ing (?=an? |the |at |in |on |down |through ))\b|[的()]",
+    re.IGNORECASE,
+)
+_LIST = re.compile(r" (?:or|nor|and|ni|ou|oder|und|или|и) |[和或]", re.IGNORECASE)
+_TRAILING = re.compile(r" (?:at all|anywhere|whatsoever|visible|please)$", re.IGNORECASE)
+# "No cars, bikes or people": the list goes on past its commas if an "or" closes it.
+_LIST_GOES_ON = re.compile(
+    r"(?:, (?!no |without |or )[\w-]+(?: [\w-]+)?)+?,? n?or [\w-]+(?: [\w-]+)?(?=[,.;!?\n]|$)"
+    r"|, n?or [\w-]+(?: [\w-]+)?(?=[,.;!?\n]|$)"
+)
+
+
+@dataclass(frozen=True)
+class Negation:
+    start: int
+    end: int
+    things: tuple[str, ...]
+    ends_clause: bool
+    """If so, it can be cut out and leave the rest meaning what it did."""
+
+
+def negations_in(text: str) -> list[Negation]:
+    hidden = words.hide_quotes(text)
+    found = [
+        Negation(*match.span(), (match[1],), ends_clause=False)
+        for match in _JAPANESE.finditer(hidden)
+    ]
+    reached = 0
+    for match in _NEGATION.finditer(hidden):
+        if match.start() < reached or _AS_A_NAME.search(hidden[: match.start()][-5:]):
+            continue
+        closing = words.CLAUSE_END.search(hidden, match.end())
+        clause_end = closing.start() if closing else len(text)
+        if goes_on := _LIST_GOES_ON.match(hidden, clause_end):
+            clause_end = goes_on.end()
+        rest = _TRAILING.sub("", hidden[match.end() : clause_end].rstrip())
+        if _IDIOM.match(rest):
+            continue
+        boundary = _THING_END.search(rest)
+        end = match.end() + (boundary.start() if boundary else len(rest))
+        if things := _things(text[match.end() : end]):
+            reached = end if boundary else clause_end
+            found.append(Negation(match.start(), reached, things, ends_clause=not boundary))
+    return sorted(found, key=lambda negation: negation.start)
+
+
+def _things(text: str) -> tuple[str, ...]:
+    if words.quotes_in(text):
+        return (text.strip(),)
+    parts = [words.bare(part) for piece in _LIST.split(text) for part in piece.split(", ")]
+    named = ["people" if part.lower() == "one" else part for part in parts]
+    return tuple(part for part in named if words.content_words(part))
+
+
+def excluded_by(text: str) -> list[str]:
+    return list(dict.fromkeys(thing for each in negations_in(text) for thing in each.things))
+
+
+def cut(text: str, negations: list[Negation]) -> str:
+    for negation in reversed(negations):
+        before, after = text[: negation.start].rstrip(" "), text[negation.end :]
+        if not before or before[-1] in ",.;!?\n，。、；！？":
+            after = " " * before[-1:].isascii() + after.lstrip(" ,.;，。、；")
+        text = before + after
+    return text.strip().rstrip(",;，、；") if negations else text
+
+
+def affirmed(text: str) -> str:
+    """The text less what it excludes."""
+    return cut(text, negations_in(text))
+
+
+def mentions(text: str, thing: str) -> bool:
+    """Whether one clause of the text has all of the thing's words."""
+    wanted = words.content_words(thing)
+    return any(words.said_in(clause, wanted) == wanted for clause in words.clauses(text))
+
+
+def for_negative_prompt(prompt: str, exclusions: tuple[str, ...]) -> tuple[str, str]:
+    """The prompt and the negative prompt, for a generator that takes both.
+
+    In "a man without a hat, a woman in a hat" a negative prompt would take both hats.
+    """
+    wanted = words.hide_quotes(affirmed(prompt))
+    moved = [thing for thing in exclusions if not mentions(wanted, thing)]
+    spans = [
+        negation
+        for negation in negations_in(prompt)
+        if negation.ends_clause and set(negation.things) <= set(moved)
+    ]
+    return cut(prompt, spans) or prompt, ", ".join(moved)
