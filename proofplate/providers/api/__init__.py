@@ -1,1 +1,1 @@
-"""The API routes that read a team's model set-up and its ledger."""
+"""The API routes for a team's model set-up and its ledger."""

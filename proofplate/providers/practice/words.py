@@ -75,7 +75,8 @@ STAGING = _set(
     "picture image photo photograph illustration drawing painting render rendering scene sketch "
     "composition layout arrangement style design poster view frame canvas background backdrop "
     "row line group cluster total count number colour color colours colors size position side "
-    "pale light plain simple flat clean clear minimal geometric vector visible present sized bit it its "
+    "pale light "
+    "plain simple flat clean clear minimal geometric vector visible present sized bit it its "
     "this them they these those everything please also more less fewer free does do can you see"
 )
 RELATIONS = {

@@ -1,7 +1,7 @@
 """What the operator grants a team: calls each month, and the use of the server's own keys."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -22,6 +22,7 @@ MONTHLY_CALLS = Limit("PROOFPLATE_MONTHLY_CALLS", 5_000, "calls a month")
 class Budget:
     limit: int
     used: int
+    since: datetime
     renews_on: date
 
     @property
@@ -55,6 +56,7 @@ def budget_of(team: Team) -> Budget:
     return Budget(
         limit=MONTHLY_CALLS.value if limit is None else limit,
         used=ProviderCall.objects.of_team(team).filter(created_at__gte=start).count(),
+        since=start,
         renews_on=(start.date() + timedelta(days=31)).replace(day=1),
     )
 

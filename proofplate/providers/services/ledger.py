@@ -37,9 +37,10 @@ class Line:
     model: str
     role: str = ""
     subject_id: UUID | None = None
+    timeout: int | None = None
 
     def client(self) -> Any:
-        return catalogue.connect(self.source.connection(self.model))
+        return catalogue.connect(self.source.connection(self.model, self.timeout))
 
     def send(self, call: Callable[[Any], AnyResult], attempts: int = ATTEMPTS) -> AnyResult:
         """`call` is given the client."""
@@ -97,7 +98,7 @@ def list_calls(actor: User, team: Team) -> TeamQuerySet[ProviderCall]:
 def _close_entry(
     entry: ProviderCall, started: float, outcome: str, usage: Result | None, error: str = ""
 ) -> None:
-    entry.outcome, entry.error, entry.seconds = outcome, error, monotonic() - started
+    entry.outcome, entry.error, entry.seconds = outcome, error, round(monotonic() - started, 3)
     if usage:
         entry.model = _storable(usage.model or entry.model)[:200]
         entry.input_tokens, entry.output_tokens = usage.input_tokens, usage.output_tokens

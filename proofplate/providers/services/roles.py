@@ -1,5 +1,6 @@
 """Which account and model fill each of a team's roles."""
 
+import re
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -7,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from proofplate.errors import Refusal, nearest
 from proofplate.providers.actions import ProviderAction
-from proofplate.providers.catalogue import PRACTICE, SERVICES
+from proofplate.providers.catalogue import PRACTICE, SERVICES, Service
 from proofplate.providers.models import ROLE_LABELS, RoleChoice
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services.sources import Source, sources_of
@@ -23,6 +24,8 @@ class Assignment:
     role: ModelRole
     source: Source
     model: str
+    named_model: str = ""
+    """Empty while the role follows its account's default."""
 
 
 def assignments(team: Team) -> dict[ModelRole, Assignment]:
@@ -89,7 +92,7 @@ def choose_model(actor: User, team: Team, role: ModelRole, source_id: str, model
     if source is None or role not in source.service.models:
         message = _("The team has no such account that can be its %(role)s.")
         raise Refusal(message % {"role": ROLE_LABELS[role].lower()}, field="account")
-    model = _checked_model(source, role, model_name(model))
+    model = _checked_model(source, role, model_name(model, source.service))
     choice = RoleChoice.objects.filter(team=team, role=role).first()
     before = _described(choice) if choice else None
     choice = choice or RoleChoice(team=team, role=role)
@@ -105,11 +108,14 @@ def use_practice(actor: User, team: Team) -> None:
         choose_model(actor, team, role, PRACTICE)
 
 
-def model_name(text: str) -> str:
+def model_name(text: str, service: Service) -> str:
     name = text.strip()
     if len(name) > LONGEST_MODEL_NAME or not name.isprintable():
         message = _("A model's name is one line of at most %d characters.")
         raise Refusal(message % LONGEST_MODEL_NAME, field="model")
+    # A vendor's SDK makes the name part of an address.
+    if service.vendor_url and name and (".." in name or not re.fullmatch(r"[\w.:/@-]+", name)):
+        raise Refusal(_("That is not a model's name."), field="model")
     return name
 
 
@@ -124,9 +130,6 @@ def _checked_model(source: Source, role: ModelRole, model: str) -> str:
                 suggestion=_("Leave the model empty."),
             )
         return ""
-    # The name becomes part of an address at some services.
-    if ".." in model or (source.service.vendor_url and set(model) & set("?#%\\")):
-        raise Refusal(_("That is not a model's name."), field="model")
     if source.service.needs_model and not (model or source.default_model(role)):
         raise Refusal(_("This server has no default model, so name one."), field="model")
     return model
@@ -139,7 +142,7 @@ def _serves_unasked(source: Source, role: ModelRole) -> bool:
 
 
 def _assign(role: ModelRole, source: Source, model: str) -> Assignment:
-    return Assignment(role, source, model or source.default_model(role))
+    return Assignment(role, source, model or source.default_model(role), model)
 
 
 def _described(choice: RoleChoice) -> dict[str, str | None]:

@@ -10,7 +10,7 @@ from proofplate.providers.models import ProviderAccount
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.sealing import unseal
 from proofplate.providers.services.allowance import allowance_of
-from proofplate.teams.models import Team
+from proofplate.teams.models import Team, TeamQuerySet
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,18 @@ class Source:
         named = self.account or from_environment(self.service)
         return (named and named.model) or self.service.models[role]
 
-    def connection(self, model: str) -> Connection:
+    def connection(self, model: str, timeout: int | None = None) -> Connection:
         if self.account:
             key, url = unseal(self.account.sealed_key), self.account.base_url
             connection = Connection(self.service, key=key, base_url=url)
         else:
             connection = from_environment(self.service) or Connection(self.service)
-        timeout = positive_number("PROOFPLATE_PROVIDER_TIMEOUT_SECONDS", 180)
+        timeout = timeout or positive_number("PROOFPLATE_PROVIDER_TIMEOUT_SECONDS", 180)
         return replace(connection, model=model, timeout=timeout)
+
+
+def accounts() -> TeamQuerySet[ProviderAccount]:
+    return ProviderAccount.objects.filter(removed_at=None)
 
 
 def source_of(account: ProviderAccount) -> Source:
@@ -55,8 +59,8 @@ def source_of(account: ProviderAccount) -> Source:
 
 
 def sources_of(team: Team) -> list[Source]:
-    accounts = ProviderAccount.objects.of_team(team).filter(removed_at=None).order_by("created_at")
+    own = accounts().of_team(team).order_by("created_at")
     shared = [Source(service) for service in SERVICES.values() if from_environment(service)]
     if shared and not allowance_of(team).environment_keys:
         shared = []
-    return [*map(source_of, accounts), *shared, Source(SERVICES[PRACTICE])]
+    return [*map(source_of, own), *shared, Source(SERVICES[PRACTICE])]

@@ -1,0 +1,8 @@
+"""These tests need the `local` extra, and download small models from the model hub."""
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    pytest.importorskip("torch").set_num_threads(1)
