@@ -1,0 +1,1 @@
+"""What the pages ask for. The rules are in the requests and the services."""

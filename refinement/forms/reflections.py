@@ -1,0 +1,77 @@
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from pydantic.alias_generators import to_camel
+
+from refinement.models import LessonKind
+from refinement.reflection.records import Convergence
+from refinement.reflection.request import Checks, ReflectionRequest
+
+
+class PhrasesField(forms.CharField):
+    def clean(self, value: Any) -> list[str]:
+        phrases = re.split("[,，、]", super().clean(value))
+        return [phrase.strip() for phrase in phrases if phrase.strip()]
+
+
+def _count(label: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, required=False, min_value=1, max_value=1_000_000)
+
+
+class ReflectionForm(forms.Form):
+    task = forms.CharField(
+        label=_("Task"),
+        widget=forms.Textarea(
+            {"rows": 3, "placeholder": _("Write a plain-language caption for a survival curve.")}
+        ),
+    )
+    draft = forms.CharField(
+        label=_("Your draft"),
+        required=False,
+        widget=forms.Textarea({"rows": 6}),
+        help_text=_("Leave it empty to have the team's writer draft one."),
+    )
+    max_words = _count(_("Most words"))
+    min_words = _count(_("Fewest words"))
+    max_characters = _count(_("Most characters"))
+    required_words = PhrasesField(
+        label=_("Must include"),
+        required=False,
+        help_text=_("Words or phrases, with commas between."),
+    )
+    forbidden_words = PhrasesField(label=_("Must not use"), required=False)
+    valid_json = forms.BooleanField(label=_("Must be valid JSON"), required=False)
+    critic = forms.ChoiceField(
+        label=_("Critic"),
+        choices={"model": _("The writer model and the checks"), "checks": _("The checks alone")},
+    )
+    reviser = forms.ChoiceField(
+        label=_("Reviser"),
+        choices={"model": _("The writer model"), "trim": _("Cut whole sentences (no model)")},
+    )
+    max_iterations = forms.IntegerField(
+        label=_("Most candidates"), min_value=1, max_value=20, initial=Convergence().max_iterations
+    )
+    use_lessons = forms.BooleanField(
+        label=_("Use the team's lessons, and add to them"), required=False, initial=True
+    )
+
+    def as_request(self) -> ReflectionRequest:
+        given = self.cleaned_data | {"draft": self.cleaned_data["draft"] or None}
+        for name in ("task", "draft"):
+            given[name] = given[name] and given[name].replace("\r\n", "\n")
+        checks = {name: given.pop(name) for name in Checks.model_fields}
+        return ReflectionRequest.parse(camel_keys(given | {"checks": camel_keys(checks)}))
+
+
+class LessonSearchForm(forms.Form):
+    q = forms.CharField(label=_("Search"), required=False, widget=forms.SearchInput)
+    kind = forms.ChoiceField(
+        label=_("Kind"), required=False, choices=[("", _("Any")), *LessonKind.choices]
+    )
+
+
+def camel_keys(values: dict[str, Any]) -> dict[str, Any]:
+    return {to_camel(name): value for name, value in values.items()}

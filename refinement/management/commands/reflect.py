@@ -1,0 +1,91 @@
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from proofplate.cli import INSTANCE_COMMANDS
+from proofplate.errors import Refusal
+from proofplate.startup import ProofplateCommand
+from refinement.api.reflection_shapes import Reflection
+from refinement.management import foreground
+from refinement.management.foreground import for_terminal, given
+from refinement.models import ReflectionRun
+from refinement.reflection.request import Checks, ReflectionRequest
+from refinement.services.local import local_member
+from refinement.services.reflections import cancel_reflection, reflections, start_reflection
+
+
+class Command(ProofplateCommand):
+    help = INSTANCE_COMMANDS["reflect"]
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("task", metavar="TASK", help="what the text must do")
+        add("--draft", type=Path, metavar="FILE", help="start from this text, in UTF-8")
+        add("--max-words", type=int, metavar="N")
+        add("--min-words", type=int, metavar="N")
+        add("--max-characters", type=int, metavar="N")
+        add("--require", dest="required_words", action="append", metavar="WORDS")
+        add("--forbid", dest="forbidden_words", action="append", metavar="WORDS")
+        add("--valid-json", action="store_true", help="the text must be JSON")
+        add("--critic", choices=["model", "checks"], help="`checks` leaves the model out")
+        add("--reviser", choices=["model", "trim"], help="`trim` cuts sentences, with no model")
+        add("--max-iterations", type=int, metavar="N", help="the most candidates (default: 3)")
+        add("--no-lessons", action="store_true", help="neither use lessons nor add any")
+        add("--provider", default="", metavar="P", help="the service that writes, such as openai")
+        foreground.add_settings_argument(parser, "severityThreshold=0.2")
+        add("--json", action="store_true", help="print one JSON document")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        request = ReflectionRequest.parse(
+            {
+                **foreground.read_settings(options["set"]),
+                **given(options, "task", "critic", "reviser", "max_iterations"),
+                **({"useLessons": False} if options["no_lessons"] else {}),
+                "draft": options["draft"] and _read_draft(options["draft"]),
+                "checks": given(options, *Checks.model_fields),
+            }
+        )
+        user, team = local_member()
+        run = start_reflection(user, team, request, provider=options["provider"], foreground=True)
+        self._tell(f"At most {request.most_calls} model calls.")
+        self._told = 0
+        try:
+            foreground.run_to_the_end(run, lambda: self._show_progress(run))
+        except KeyboardInterrupt:
+            cancel_reflection(user, run)
+        result = Reflection.of(reflections().get(pk=run.pk))
+        self._report(result, as_json=options["json"])
+        if result.status == "cancelled":
+            sys.exit(foreground.INTERRUPTED)
+        if not result.passed:
+            sys.exit(foreground.FAILED)
+
+    def _show_progress(self, run: ReflectionRun) -> None:
+        for round_ in reflections().get(pk=run.pk).rounds[self._told :]:
+            if round_.score is not None:
+                self._told += 1
+                self._tell(f"{round_.number}. Score {round_.score:.2f}. {' '.join(round_.issues)}")
+
+    def _report(self, result: Reflection, *, as_json: bool) -> None:
+        if result.error:
+            self._tell(f"Error: {result.error.message}\n{result.error.suggestion or ''}")
+        elif result.explanation:
+            self._tell(f"{'Passed' if result.passed else 'Not passed'}. {result.explanation}")
+        if as_json:
+            self.stdout.write(json.dumps(result.as_json()))
+        elif result.best_candidate is not None:
+            self.stdout.write(for_terminal(result.best_candidate))
+
+    def _tell(self, text: str) -> None:
+        self.stderr.write(for_terminal(text).strip(), style_func=str)
+
+
+def _read_draft(path: Path) -> str:
+    try:
+        text = foreground.read_file(path, "draft").decode("utf-8-sig")
+    except UnicodeDecodeError:
+        message = f"{path} is not UTF-8 text."
+        raise Refusal(message, field="draft", suggestion="Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").strip()

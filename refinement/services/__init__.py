@@ -1,0 +1,8 @@
+"""Every change to a session, a reflection or the lessons. Each checks the role and is audited.
+
+`sessions`     start, cancel and continue the image loop; choose and adopt its winner
+`reflections`  start, cancel and continue a reflection
+`lessons`      the team's memory
+`runs`         the steps and the statuses that both loops share
+`local`        the user and the team that the commands act as
+"""

@@ -1,0 +1,63 @@
+"""A team's memory, which both loops read and add to."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from prompthistory.services.locking import take_turn
+from proofplate.limits import Limit
+from proofplate.teams.audit import audit
+from proofplate.teams.models import Team, TeamQuerySet, User
+from refinement.actions import RefinementAction
+from refinement.models import Lesson, LessonKind, LoopRun
+from refinement.reflection.memory import Example, closest, keywords
+
+MOST_LESSONS = Limit("PROOFPLATE_MAX_LESSONS", 1_000, "lessons")
+# Three examples must not crowd the task out of a small model's context.
+LONGEST_EXCERPT = 1_500
+
+
+def kept_lessons() -> TeamQuerySet[Lesson]:
+    return Lesson.objects.filter(forgotten_at=None).order_by("-created_at")
+
+
+def search_lessons(team: Team, words: str = "", kind: str = "") -> TeamQuerySet[Lesson]:
+    rows = kept_lessons().of_team(team)
+    for word in words.split()[:20]:
+        rows = rows.filter(Q(task__icontains=word) | Q(problem__icontains=word))
+    return rows.filter(kind=kind) if kind else rows
+
+
+def recall(
+    run: LoopRun, kind: LessonKind, task: str, floor: float, *, is_practice: bool = False
+) -> list[Example]:
+    """The closest lessons of other runs, in one query. Practice never teaches a real model."""
+    rows = kept_lessons().filter(team=run.team_id, kind=kind, is_practice=is_practice)
+    shown = rows.exclude(source_id=run.pk).values(
+        "keywords", "id", "task", "problem", "before", "after"
+    )
+    entries = ((set(row.pop("keywords").split()), row) for row in map(dict, shown))  # type: ignore[attr-defined]
+    return [
+        Example.model_validate({**row, "similarity": round(share, 4)})
+        for share, row in closest(task, entries, floor)
+    ]
+
+
+def remember(lesson: Lesson) -> None:
+    """Keep it, and evict the team's oldest beyond the limit. The caller has taken its turn."""
+    lesson.keywords = " ".join(sorted(keywords(lesson.task)))
+    for name in ("task", "problem", "before", "after"):
+        setattr(lesson, name, Truncator(getattr(lesson, name)).chars(LONGEST_EXCERPT))
+    lesson.save(force_insert=True)
+    beyond = kept_lessons().of_team(lesson.team)[MOST_LESSONS.value :]
+    evicted = list(beyond.values_list("pk", flat=True))
+    Lesson.objects.filter(pk__in=evicted).update(forgotten_at=timezone.now())
+
+
+@transaction.atomic
+def delete_lesson(actor: User, lesson: Lesson) -> None:
+    """No later run is shown it. The runs that used it still say so."""
+    take_turn(actor, lesson.team)
+    if kept_lessons().filter(pk=lesson.pk).update(forgotten_at=timezone.now()):
+        audit(actor, RefinementAction.LESSON_DELETED, lesson, before={"problem": lesson.problem})

@@ -1,0 +1,76 @@
+from dataclasses import dataclass
+
+from proofplate.errors import Refusal
+from proofplate.jobs.models import Step
+from proofplate.jobs.runner import Run
+from proofplate.providers.protocols import ModelRole, TextRequest, TextResult
+from proofplate.providers.services import writer_for
+from proofplate.teams.models import User
+from refinement.models import Lesson, LessonKind, ReflectionRun
+from refinement.reflection.loop import Rounds
+from refinement.reflection.memory import Example
+from refinement.services import lessons, runs
+
+
+def advance(step: Run) -> None:
+    with runs.working_on(ReflectionRun, step) as run:
+        request = run.request
+
+        def recall(task: str) -> list[Example]:
+            return lessons.recall(run, LessonKind.TEXT, task, request.lesson_similarity)
+
+        loop = request.loop(_TeamWriter(step.actor, run), recall if request.use_lessons else None)
+        rounds = loop.advance(run.rounds)
+        with runs.committing(step, run):
+            _record(run, rounds)
+            if reason := loop.reason(rounds):
+                run.reason = reason
+                runs.complete(run)
+                run.save()
+            else:
+                runs.queue_step(step.actor, run, __name__, foreground=bool(step.arguments))
+
+
+def note_failure(step: Step, error: Refusal) -> None:
+    runs.record_failure(ReflectionRun, step, error)
+
+
+@dataclass(frozen=True)
+class _TeamWriter:
+    """Looked up when it is called, since a reflection by checks alone needs no writer."""
+
+    actor: User
+    run: ReflectionRun
+
+    def write(self, request: TextRequest) -> TextResult:
+        provider = runs.provider_in(ModelRole.WRITER, self.run.provider)
+        writer = writer_for(self.actor, self.run.team, subject=self.run, provider=provider)
+        return writer.write(request)
+
+
+def _record(run: ReflectionRun, rounds: Rounds) -> None:
+    for index, round_ in enumerate(rounds):
+        if round_ not in run.rounds:
+            run.steps.update_or_create(number=round_.number, defaults={"record": round_.as_json()})
+            if index and run.request.use_lessons and round_.candidate.model:
+                _learn(run, rounds[: index + 1])
+
+
+def _learn(run: ReflectionRun, rounds: Rounds) -> None:
+    before, after = rounds[-2:]
+    if before.score is None or after.score is None or not before.issues:
+        return
+    gain = round(after.score - before.score, 6)
+    if gain > 0 and gain >= run.request.min_improvement:
+        lesson = Lesson(
+            team=run.team,
+            kind=LessonKind.TEXT,
+            source_id=run.pk,
+            task=run.task,
+            problem=" ".join(before.issues),
+            before=before.candidate.text,
+            after=after.candidate.text,
+            score_before=before.score,
+            score_after=after.score,
+        )
+        lessons.remember(lesson)

@@ -1,0 +1,61 @@
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from prompthistory.diff import word_diff
+from proofplate.jobs.models import Status
+from refinement.models import LoopRun, ReflectionRun
+from refinement.reflection.records import Critique
+
+register = template.Library()
+
+CRITICS = {
+    "maxWords": gettext_lazy("Most words"),
+    "minWords": gettext_lazy("Fewest words"),
+    "maxCharacters": gettext_lazy("Most characters"),
+    "requiredWords": gettext_lazy("Must include"),
+    "forbiddenWords": gettext_lazy("Must not use"),
+    "validJson": gettext_lazy("Must be valid JSON"),
+}
+_PIECES = {"same": "{}", "added": "<ins>{}</ins>", "removed": "<del>{}</del>"}
+
+
+@register.simple_tag
+def diff(before: str, after: str) -> str:
+    pieces = (format_html(_PIECES[piece.kind], piece.text) for piece in word_diff(before, after))
+    return format_html_join("", "{}", ((piece,) for piece in pieces))
+
+
+@register.simple_tag
+def mark(passed: bool) -> str:
+    tone, sign, word = ("pass", "✓", _("Passed")) if passed else ("fail", "✗", _("Failed"))
+    return format_html(
+        '<span class="mark {}" role="img" aria-label="{}">{}</span>', tone, word, sign
+    )
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+@register.filter
+def critic_name(critique: Critique) -> str:
+    return critique.model or str(CRITICS.get(critique.critic, critique.critic))
+
+
+@register.filter
+def reflection_badge(run: ReflectionRun) -> str:
+    if run.status != Status.COMPLETE:
+        return _status_badge(run)
+    passed = run.best is not None and run.best.passed
+    return _badge("pass", _("Passed")) if passed else _badge("warn", _("Not passed"))
+
+
+def _status_badge(run: LoopRun) -> str:
+    return _badge(run.status, run.get_status_display())
+
+
+def _badge(tone: str, text: str) -> str:
+    return format_html('<span class="badge {}">{}</span>', tone, text)
