@@ -1,0 +1,1 @@
+"""Illustrated documents, and the history of every prompt in them."""

@@ -1,0 +1,1 @@
+"""The REST API for documents and their prompts."""

@@ -1,0 +1,363 @@
+"""The JSON of the routes for documents and prompts."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+from uuid import UUID
+
+from pydantic import Field
+
+from prompthistory import models
+from prompthistory.elements import place_images
+from prompthistory.models.jobs import outcome
+from prompthistory.records import OriginName
+from prompthistory.services.exporting import Format, chat_element
+from proofplate.api.errors import Error
+from proofplate.api.pagination import ListQuery
+from proofplate.api.shapes import Named
+from proofplate.providers.protocols import SEED_LIMIT
+from proofplate.schema import Schema
+
+Url = Callable[..., str]
+StatusName = Literal["queued", "running", "complete", "cancelled", "failed"]
+ModeName = Literal["replace", "append", "none"]
+
+
+class DocumentQuery(ListQuery):
+    q: str | None = None
+    """Text to find in the title."""
+
+
+class DocumentRequest(Schema):
+    title: str
+    text: str = ""
+    """Becomes the first message."""
+
+
+class DocumentChange(Schema):
+    title: str
+
+
+class Document(Schema):
+    id: UUID
+    url: str
+    title: str
+    message_count: int
+    position_count: int
+    created_at: datetime
+    updated_at: datetime
+
+    @classmethod
+    def of(cls, row: Any, url: Url, **more: Any) -> Self:
+        """`row` comes from `queries.counted_documents`."""
+        return cls(
+            id=row.pk,
+            url=url("api:document", row.pk),
+            title=row.title,
+            message_count=row.message_count,
+            position_count=row.position_count,
+            created_at=row.created_at,
+            updated_at=row.updated_at,
+            **more,
+        )
+
+
+class ImportCounts(Schema):
+    messages: int
+    changed_messages: int
+    positions: int
+    versions: int
+    images: int
+    image_files: int
+
+
+class ImportedDocument(Document):
+    imported: ImportCounts
+    """What was new in the file."""
+    notes: list[str]
+
+
+class ExportQuery(Schema):
+    as_format: Format = Field(default="json", alias="as")
+
+
+class MessageRequest(Schema):
+    text: str
+    name: str = ""
+    """Who speaks."""
+    is_user: bool = False
+
+
+class MessageChange(Schema):
+    text: str
+    based_on: int | None = None
+    """The `revision` that was edited. If it is no longer current, the answer is 409."""
+
+
+class Message(Schema):
+    id: UUID
+    document: UUID
+    message_id: int
+    """Counts the document's messages from 0."""
+    name: str
+    is_user: bool
+    text: str
+    """As a chat holds it: each tag is followed by its images."""
+    revision: int
+    positions: list[UUID]
+    created_at: datetime
+
+    @classmethod
+    def of(cls, row: Any) -> Self:
+        """`row` comes from `queries.illustrated_messages`."""
+        markups = ["".join(chat_element(p, image) for image in p.shown) for p in row.tagged]
+        return cls(
+            id=row.pk,
+            document=row.document_id,
+            message_id=row.number,
+            name=row.speaker,
+            is_user=bool(row.fields.get("is_user")),
+            text=place_images(row.text, markups),
+            revision=row.revision,
+            positions=[position.pk for position in row.tagged],
+            created_at=row.created_at,
+        )
+
+
+class PositionQuery(ListQuery):
+    document: UUID | None = None
+    removed: bool = False
+    """List the positions whose tags were removed, instead of those in the text."""
+    q: str | None = None
+    """Text to find in the current prompt."""
+
+
+class PromptPosition(Schema):
+    id: UUID
+    document: UUID | None
+    message: UUID | None
+    message_id: int | None
+    prompt_index: int | None
+    current_version: UUID
+    """Send it as `basedOn`."""
+    text: str
+    """The current prompt."""
+    busy: bool
+    removed: bool
+
+    @classmethod
+    def of(cls, row: models.PromptPosition) -> Self:
+        return cls(
+            id=row.pk,
+            document=row.document_id,
+            message=row.message_id,
+            message_id=row.message_number if row.document_id else None,
+            prompt_index=row.prompt_index if row.document_id else None,
+            current_version=row.current_version_id,
+            text=row.current_version.text,
+            busy=row.is_busy,
+            removed=row.removed_at is not None,
+        )
+
+
+class GeneratedImage(Schema):
+    id: UUID
+    version: UUID
+    prompt_id: UUID
+    url: str | None
+    """Null for an imported image whose bytes were never uploaded."""
+    link: str
+    """Its address in a chat file. It is never fetched."""
+    shown: bool
+    """Whether it stands in the story."""
+    provider: str
+    model: str
+    practice: bool
+    seed: int | None
+    settings: dict[str, Any]
+    width: int | None
+    height: int | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, row: models.GeneratedImage, url: Url) -> Self:
+        return cls(
+            id=row.pk,
+            version=row.version_id,
+            prompt_id=row.version.prompt_id,
+            url=url("api:prompt_image_file", row.pk) if row.file_id else None,
+            link=row.link,
+            shown=row.is_shown,
+            provider=row.provider,
+            model=row.model,
+            practice=row.is_practice,
+            seed=row.seed,
+            settings=row.settings,
+            width=row.width,
+            height=row.height,
+            created_at=row.created_at,
+        )
+
+
+class PromptVersion(Schema):
+    id: UUID
+    position: UUID
+    number: int
+    prompt_id: UUID
+    """The same for every version with this text."""
+    text: str
+    parent: UUID | None
+    restores: UUID | None
+    """The version that a revert or an adoption took its text from."""
+    origin: OriginName
+    candidate: bool
+    author: Named | None
+    """Null if imported."""
+    imported_author: str | None
+    """The name that an imported file gave, which nobody has checked."""
+    feedback: str
+    model: str
+    practice: bool
+    images: list[GeneratedImage]
+    created_at: datetime
+
+    @classmethod
+    def of(cls, row: models.PromptVersion, url: Url) -> Self:
+        return cls(
+            id=row.pk,
+            position=row.position_id,
+            number=row.number,
+            prompt_id=row.prompt_id,
+            text=row.text,
+            parent=row.parent_id,
+            restores=row.restores_id,
+            origin=row.origin,
+            candidate=row.is_candidate,
+            author=Named(id=row.author_id, name=row.author_name) if row.author_id else None,
+            imported_author=None if row.author_id else row.author_name or None,
+            feedback=row.feedback,
+            model=row.model,
+            practice=row.is_practice,
+            images=[GeneratedImage.of(i, url) for i in row.images.all() if not i.deleted_at],
+            created_at=row.created_at,
+        )
+
+
+class PromptEdit(Schema):
+    text: str
+    based_on: UUID
+
+
+class PromptRevert(Schema):
+    version: UUID
+    based_on: UUID
+
+
+class PromptFeedback(Schema):
+    feedback: str
+    based_on: UUID
+    mode: ModeName = "replace"
+    """What the new picture does to those in the story. With `none`, nothing is drawn."""
+
+
+class BatchFeedback(Schema):
+    feedback: str
+    positions: list[UUID] | None = None
+    """By default, every position in the text."""
+    based_on: dict[UUID, UUID] = {}
+    """From a position to the version that must still be its current one."""
+    mode: ModeName = "replace"
+
+
+class DrawRequest(Schema):
+    mode: Literal["replace", "append"] = "replace"
+    seed: Annotated[int, Field(ge=0, lt=SEED_LIMIT)] | None = None
+    based_on: UUID | None = None
+
+
+class ImageChange(Schema):
+    shown: bool
+
+
+class CompareQuery(Schema):
+    before: UUID | None = Field(default=None, alias="from")
+    """By default, the parent of `to`."""
+    after: UUID | None = Field(default=None, alias="to")
+    """By default, the current version."""
+
+
+class DiffPiece(Schema):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+class PromptComparison(Schema):
+    before: PromptVersion = Field(alias="from")
+    after: PromptVersion = Field(alias="to")
+    diff: list[DiffPiece]
+
+
+class PromptJobItem(Schema):
+    position: UUID
+    status: StatusName
+    stage: Literal["writing", "drawing"]
+    error: Error | None
+    version: PromptVersion | None
+    """The new version. It stays even if its drawing then fails."""
+    image: GeneratedImage | None
+
+    @classmethod
+    def of(cls, row: models.JobItem, url: Url) -> Self:
+        image = row.image if row.image and not row.image.deleted_at else None
+        return cls(
+            position=row.position_id,
+            status=row.status,
+            stage=row.stage,
+            error=row.error,
+            version=PromptVersion.of(row.version, url) if row.version else None,
+            image=GeneratedImage.of(image, url) if image else None,
+        )
+
+
+class PromptJob(Schema):
+    id: UUID
+    url: str
+    status: StatusName
+    error: Error | None
+    """The first item's that failed."""
+    feedback: str
+    mode: ModeName
+    items: list[PromptJobItem]
+    created_at: datetime
+
+    @classmethod
+    def of(cls, row: models.PromptJob, items: list[models.JobItem], url: Url) -> Self:
+        status, error = outcome(items)
+        return cls(
+            id=row.pk,
+            url=url("api:prompt_job", row.pk),
+            status=status.value,
+            error=error,
+            feedback=row.feedback,
+            mode=row.mode,
+            items=[PromptJobItem.of(item, url) for item in items],
+            created_at=row.created_at,
+        )
+
+
+class PresetRequest(Schema):
+    name: str
+    feedback: str
+
+
+class Preset(PresetRequest):
+    id: UUID
+
+    @classmethod
+    def of(cls, row: models.FeedbackPreset) -> Self:
+        return cls(id=row.pk, name=row.name, feedback=row.feedback)
+
+
+class UpdateTemplate(Schema):
+    text: str
+    """Send an empty text to go back to the default."""

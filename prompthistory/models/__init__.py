@@ -1,0 +1,28 @@
+from prompthistory.models.documents import Document, Message
+from prompthistory.models.history import (
+    DocumentImport,
+    GeneratedImage,
+    Origin,
+    PromptPosition,
+    PromptText,
+    PromptVersion,
+)
+from prompthistory.models.jobs import ImageMode, JobItem, PromptJob, Stage
+from prompthistory.models.preferences import FeedbackPreset, UpdateTemplate
+
+__all__ = [
+    "Document",
+    "DocumentImport",
+    "FeedbackPreset",
+    "GeneratedImage",
+    "ImageMode",
+    "JobItem",
+    "Message",
+    "Origin",
+    "PromptJob",
+    "PromptPosition",
+    "PromptText",
+    "PromptVersion",
+    "Stage",
+    "UpdateTemplate",
+]

@@ -1,0 +1,233 @@
+import hashlib
+from datetime import UTC
+from typing import Any
+
+from django.db import models
+from django.db.models.functions import Cast
+from django.urls import reverse
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from prompthistory.models.documents import Document, Message, story_page_url
+from proofplate.teams.models import StoredFile, TeamOwned, TeamScoped
+
+
+class Origin(models.TextChoices):
+    ORIGINAL = "original", _("Original")
+    FEEDBACK = "feedback", _("From feedback")
+    MANUAL = "manual", _("Edited by hand")
+    REVERT = "revert", _("Reverted")
+    REFINEMENT = "refinement", _("Refinement candidate")
+    ADOPTED = "adopted", _("Adopted")
+
+
+class PromptText(TeamOwned):
+    """A prompt's words, kept once per team. Its id is the API's `promptId`."""
+
+    sha256 = models.CharField(max_length=64)
+    text = models.TextField(_("prompt"))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "sha256"], name="prompt_kept_once")]
+
+    def __str__(self) -> str:
+        return Truncator(self.text).chars(80)
+
+    @staticmethod
+    def digest(text: str) -> str:
+        return hashlib.sha256(text.encode()).hexdigest()
+
+
+class PromptPosition(TeamOwned):
+    """A tag in a document, or with no document, a prompt that stands alone."""
+
+    document = models.ForeignKey(
+        Document, models.CASCADE, "positions", null=True, blank=True, verbose_name=_("document")
+    )
+    message = models.ForeignKey(Message, models.CASCADE, "positions", null=True, blank=True)
+    # Where the tag is, or last was.
+    message_number = models.PositiveIntegerField(default=0)
+    prompt_index = models.PositiveIntegerField(default=0)
+    # The two as one value, which a list's cursor needs.
+    place = models.GeneratedField(
+        expression=Cast("message_number", models.BigIntegerField()) * 2**32
+        + models.F("prompt_index"),
+        output_field=models.BigIntegerField(),
+        db_persist=True,
+    )
+    # Foreign keys are checked at commit, so a position and its first version can name each other.
+    current_version = models.ForeignKey("PromptVersion", models.CASCADE, "+")
+    # The latest background work. While it is unfinished, it holds the position's lease.
+    work = models.ForeignKey("JobItem", models.SET_NULL, "+", null=True, blank=True)
+    removed_at = models.DateTimeField(_("tag removed"), null=True, blank=True)
+
+    audit_links = {"document": "document_id", "position": "pk"}
+
+    class Meta:
+        verbose_name = _("prompt position")
+        verbose_name_plural = _("prompt positions")
+        indexes = [models.Index(fields=["document", "place"])]
+
+    def __str__(self) -> str:
+        return f"{self.document.title[:150]} #{self.label}" if self.document else str(self.pk)
+
+    def get_absolute_url(self) -> str:
+        return reverse("prompthistory:position", args=[self.pk])
+
+    @property
+    def label(self) -> str:
+        return f"{self.message_number + 1}.{self.prompt_index + 1}"
+
+    @property
+    def story_url(self) -> str:
+        return f"{story_page_url(self.document_id, self.message_number)}#plate-{self.pk}"
+
+    @property
+    def is_busy(self) -> bool:
+        return self.work is not None and not self.work.is_finished
+
+
+class DocumentImport(TeamScoped):
+    """One uploaded file. Its audit entry vouches for all the history that it brought."""
+
+    document = models.ForeignKey(Document, models.CASCADE, "imports")
+    name = models.CharField(max_length=200)
+    source = models.ForeignKey(StoredFile, models.RESTRICT, "+")
+    counts = models.JSONField(default=dict)
+    notes = models.JSONField(default=list)
+
+    team_path = "document__team"
+    audit_links = {"document": "document_id"}
+
+    def __str__(self) -> str:
+        return self.name
+
+    def audit_content(self) -> Any:
+        versions = self.versions.select_related("prompt").order_by("pk")
+        files = self.filled_images.order_by("pk").values_list("pk", "file__sha256")
+        return {
+            "source": self.source.sha256,
+            "versions": [version.audit_content() for version in versions],
+            "images": [image.audit_content() for image in self.images.order_by("pk")],
+            "files": list(files),
+        }
+
+
+class PromptVersion(TeamScoped):
+    position = models.ForeignKey(
+        PromptPosition, models.CASCADE, "versions", verbose_name=_("prompt position")
+    )
+    number = models.PositiveIntegerField(_("number"))
+    prompt = models.ForeignKey(PromptText, models.RESTRICT, "+", verbose_name=_("prompt"))
+    parent = models.ForeignKey("self", models.RESTRICT, "+", null=True, blank=True)
+    # The version that a revert, or an adoption, took its text from.
+    restores = models.ForeignKey("self", models.RESTRICT, "+", null=True, blank=True)
+    origin = models.CharField(_("origin"), max_length=16, choices=Origin)
+    # A candidate was never current: it left the pointer and the story alone.
+    is_candidate = models.BooleanField(_("candidate"), default=False)
+    feedback = models.TextField(_("feedback"), blank=True)
+    # No foreign key, so that history outlives its user. An import has at most a name.
+    author_id = models.UUIDField(null=True, blank=True)
+    author_name = models.CharField(_("author"), max_length=200, blank=True)
+    model = models.CharField(_("model"), max_length=200, blank=True)
+    is_practice = models.BooleanField(_("practice"), default=False)
+    imported_by = models.ForeignKey(
+        DocumentImport, models.RESTRICT, "versions", null=True, blank=True
+    )
+
+    team_path = "position__team"
+    audit_links = {"document": "position.document_id", "position": "position_id"}
+
+    class Meta:
+        verbose_name = _("prompt version")
+        verbose_name_plural = _("prompt versions")
+        constraints = [
+            models.UniqueConstraint(fields=["position", "number"], name="one_prompt_version")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.prompt)
+
+    @property
+    def text(self) -> str:
+        return self.prompt.text
+
+    def audit_content(self) -> Any:
+        return {
+            "id": self.pk,
+            "at": self.created_at.astimezone(UTC).isoformat(),
+            "place": [self.position_id, self.number],
+            "text": self.text,
+            "from": [self.parent_id, self.restores_id, self.origin, self.is_candidate],
+            "feedback": self.feedback,
+            "author": [self.author_id, self.author_name],
+            "model": [self.model, self.is_practice],
+        }
+
+
+class GeneratedImage(TeamScoped):
+    """Tied for ever to the version that made it. Only whether it is in the story can change."""
+
+    position = models.ForeignKey(PromptPosition, models.CASCADE, "images")
+    version = models.ForeignKey(
+        PromptVersion, models.CASCADE, "images", verbose_name=_("prompt version")
+    )
+    number = models.PositiveIntegerField(_("number"))
+    provider = models.CharField(_("provider"), max_length=200, blank=True)
+    model = models.CharField(_("model"), max_length=200, blank=True)
+    is_practice = models.BooleanField(_("practice"), default=False)
+    seed = models.BigIntegerField(_("seed"), null=True, blank=True)
+    settings = models.JSONField(_("settings"), default=dict, blank=True)
+
+    # Its address in a chat, and for an imported image, its element exactly as it was written.
+    link = models.TextField()
+    markup = models.TextField(blank=True)
+    # Empty while an imported image is only a link.
+    file = models.ForeignKey(StoredFile, models.RESTRICT, "+", null=True, blank=True)
+    thumbnail = models.ForeignKey(StoredFile, models.RESTRICT, "+", null=True, blank=True)
+    content_type = models.CharField(max_length=20, blank=True)
+    width = models.PositiveIntegerField(null=True, blank=True)
+    height = models.PositiveIntegerField(null=True, blank=True)
+    imported_by = models.ForeignKey(
+        DocumentImport, models.RESTRICT, "images", null=True, blank=True
+    )
+    filled_by = models.ForeignKey(
+        DocumentImport, models.RESTRICT, "filled_images", null=True, blank=True
+    )
+
+    # When it left the story. Empty while it is shown.
+    hidden_at = models.DateTimeField(null=True, blank=True)
+    deleted_at = models.DateTimeField(_("deleted"), null=True, blank=True)
+
+    team_path = "position__team"
+    audit_links = {"document": "position.document_id", "position": "position_id"}
+
+    class Meta:
+        verbose_name = _("generated image")
+        verbose_name_plural = _("generated images")
+        constraints = [
+            models.UniqueConstraint(fields=["position", "number"], name="one_generated_image")
+        ]
+
+    def __str__(self) -> str:
+        return self.file_name
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.pk.hex[:12]}.{self.content_type.removeprefix('image/')}".rstrip(".")
+
+    @property
+    def is_shown(self) -> bool:
+        return self.hidden_at is None
+
+    def audit_content(self) -> Any:
+        # A link may get its file later, from an import that then vouches for it.
+        file = None if self.filled_by_id else self.file
+        return {
+            "id": self.pk,
+            "at": self.created_at.astimezone(UTC).isoformat(),
+            "version": self.version_id,
+            "made": [self.provider, self.model, self.is_practice, self.seed, self.settings],
+            "link": self.link,
+            "file": file.sha256 if file else None,
+        }

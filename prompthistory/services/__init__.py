@@ -1,0 +1,9 @@
+"""Every change to a document or its history. Each checks the role, acts and writes the log.
+
+`documents`   make, rename and delete documents; append, edit and delete messages
+`versions`    edit and revert a prompt; start a position with no document; add and adopt candidates
+`images`      tie a picture to its version; show, hide and delete it
+`jobs`        feedback and drawing, in the background, for one position or many
+`preferences` feedback presets and the update template
+`importing`, `exporting`
+"""

@@ -1,0 +1,215 @@
+"""Adding a file's versions and images to positions, in bulk."""
+
+from collections import defaultdict, deque
+from uuid import UUID
+
+from django.utils import timezone
+
+from prompthistory.actions import HistoryAction
+from prompthistory.elements import image_key
+from prompthistory.models import (
+    DocumentImport,
+    GeneratedImage,
+    PromptPosition,
+    PromptText,
+    PromptVersion,
+)
+from prompthistory.records import ImageRecord, PositionRecord, VersionRecord
+from prompthistory.services.images import StoredPicture
+from prompthistory.services.snapshot import Snapshot
+from prompthistory.transfer.reconciling import Slot
+from proofplate.teams.audit import audit
+from proofplate.teams.models import User
+
+LOOK_UP_CHUNK = 900
+
+
+class Histories:
+    def __init__(
+        self,
+        actor: User,
+        record: DocumentImport,
+        ours: Snapshot,
+        pictures: dict[str, StoredPicture],
+    ) -> None:
+        self.actor, self.record, self.ours, self.pictures = actor, record, ours, pictures
+        self.team, self.now = record.document.team, timezone.now()
+        self.texts: dict[str, PromptText] = {}
+        self.positions: list[PromptPosition] = []
+        self.versions: list[PromptVersion] = []
+        self.images: list[GeneratedImage] = []
+        self.moved: list[tuple[PromptPosition, str]] = []
+        self.filled = 0
+
+    def look_up_texts(self, histories: list[PositionRecord]) -> None:
+        texts = {version.text for history in histories for version in history.versions}
+        digests = [PromptText.digest(text) for text in texts]
+        for start in range(0, len(digests), LOOK_UP_CHUNK):
+            chunk = digests[start : start + LOOK_UP_CHUNK]
+            rows = PromptText.objects.of_team(self.team).filter(sha256__in=chunk)
+            self.texts.update({row.text: row for row in rows})
+        fresh = [
+            PromptText(team_id=self.team.pk, text=text, sha256=PromptText.digest(text))
+            for text in texts - self.texts.keys()
+        ]
+        self.texts.update({row.text: row for row in PromptText.objects.bulk_create(fresh)})
+
+    def open(self, slot: Slot) -> PromptPosition:
+        position = PromptPosition(
+            team_id=self.team.pk,
+            document_id=self.record.document_id,
+            message_number=slot.history.message_id,
+            prompt_index=slot.history.prompt_index,
+            created_at=slot.history.versions[0].created_at or self.now,
+        )
+        self.positions.append(position)
+        self.absorb(position, slot)
+        return position
+
+    def absorb(self, position: PromptPosition, slot: Slot, *, moves_pointer: bool = True) -> None:
+        """The file's current prompt becomes ours only if we have never had it."""
+        rows = self._versions(position, slot.history)
+        current = rows[slot.history.current - 1]
+        moves = moves_pointer and current._state.adding
+        if moves:
+            if not position._state.adding:
+                self.moved.append((position, position.current_version.text))
+            position.current_version = current
+        self._images(position, slot, rows, moves)
+
+    def save(self) -> None:
+        PromptPosition.objects.bulk_create(self.positions)
+        PromptVersion.objects.bulk_create(self.versions)
+        GeneratedImage.objects.bulk_create(self.images)
+        for position, before in self.moved:
+            position.save(update_fields=["current_version"])
+            change = {"before": {"text": before}, "after": {"text": position.current_version.text}}
+            audit(self.actor, HistoryAction.PROMPT_MERGED, position, **change)
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "positions": len(self.positions),
+            "versions": len(self.versions),
+            "images": len(self.images),
+            "imageFiles": self.filled,
+        }
+
+    def count_links(self) -> int:
+        return sum(not (image.file_id or image.deleted_at) for image in self.images)
+
+    def _versions(self, position: PromptPosition, history: PositionRecord) -> list[PromptVersion]:
+        """Our row for each of the file's versions. The nth use of a text is our nth use of it."""
+        ours = self.ours.versions[position.pk]
+        unmatched: dict[str, deque[PromptVersion]] = defaultdict(deque)
+        for version in ours:
+            unmatched[version.text].append(version)
+        rows: list[PromptVersion] = []
+        for record in history.versions:
+            if same := unmatched[record.text]:
+                rows.append(same.popleft())
+                continue
+            version = self._version(position, record, len(ours) + 1)
+            if record.parent:
+                version.parent_id = rows[record.parent - 1].pk
+            elif not position._state.adding:
+                version.parent_id = position.current_version_id
+            version.restores_id = rows[record.restores - 1].pk if record.restores else None
+            for collection in (rows, ours, self.versions):
+                collection.append(version)
+        return rows
+
+    def _version(
+        self, position: PromptPosition, record: VersionRecord, number: int
+    ) -> PromptVersion:
+        # With no history in the file, a changed tag looks like an original.
+        is_edit = record.origin == "original" and not position._state.adding
+        return PromptVersion(
+            position_id=position.pk,
+            number=number,
+            prompt=self.texts[record.text],
+            origin="manual" if is_edit else record.origin,
+            is_candidate=record.candidate,
+            feedback=record.feedback,
+            author_name=record.author or "",
+            model=record.model,
+            is_practice=record.practice,
+            imported_by_id=self.record.pk,
+            created_at=record.created_at or self.now,
+        )
+
+    def _images(
+        self, position: PromptPosition, slot: Slot, rows: list[PromptVersion], moved: bool
+    ) -> None:
+        ours = self.ours.images[position.pk]
+        unmatched: dict[str, deque[GeneratedImage]] = defaultdict(deque)
+        for image in ours:
+            unmatched[image_key(image.link)].append(image)
+        in_our_story = {image.pk: image for image in ours if image.is_shown}
+        in_theirs: set[UUID] = set()
+        brings_picture = False
+        for record, version, markup in _in_story_order(slot, rows):
+            if same := unmatched[image_key(record.url)]:
+                image = same.popleft()
+            else:
+                image = self._image(position, version, record, markup, len(ours) + 1)
+                ours.append(image)
+                brings_picture |= bool(markup)
+            self._fill(image)
+            if markup:
+                in_theirs.add(image.pk)
+        for pk, image in in_our_story.items():
+            # A picture that was drawn here gives way only to a new prompt's.
+            if brings_picture and pk not in in_theirs and (moved or image.imported_by_id):
+                image.hidden_at = self.now
+                image.save(update_fields=["hidden_at"])
+
+    def _image(
+        self,
+        position: PromptPosition,
+        version: PromptVersion,
+        record: ImageRecord,
+        markup: str,
+        number: int,
+    ) -> GeneratedImage:
+        created_at = record.created_at or version.created_at
+        image = GeneratedImage(
+            position_id=position.pk,
+            version_id=version.pk,
+            number=number,
+            link=record.url,
+            markup=markup,
+            provider=record.provider,
+            model=record.model,
+            is_practice=record.practice,
+            seed=record.seed,
+            settings=record.settings,
+            imported_by_id=self.record.pk,
+            created_at=created_at,
+            hidden_at=None if markup else created_at,
+            deleted_at=self.now if record.deleted else None,
+        )
+        self.images.append(image)
+        return image
+
+    def _fill(self, image: GeneratedImage) -> None:
+        picture = self.pictures.get(image_key(image.link))
+        if picture and not (image.file_id or image.deleted_at):
+            picture.fill(image)
+            image.filled_by = self.record
+            self.filled += 1
+            if not image._state.adding:
+                image.save()
+
+
+def _in_story_order(
+    slot: Slot, rows: list[PromptVersion]
+) -> list[tuple[ImageRecord, PromptVersion, str]]:
+    """Every image with its version and markup. Those in the text come last, in its order."""
+    shown = {id(record): (rank, markup) for rank, (record, markup) in enumerate(slot.shown)}
+    images = [
+        (*shown.get(id(image), (-1, "")), image, row)
+        for record, row in zip(slot.history.versions, rows, strict=True)
+        for image in record.images
+    ]
+    images.sort(key=lambda entry: entry[0])
+    return [(image, row, markup) for _rank, markup, image, row in images]

@@ -1,0 +1,130 @@
+"""Documents and their messages."""
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from prompthistory import queries
+from prompthistory.actions import HistoryAction
+from prompthistory.models import Document, Message
+from prompthistory.models.documents import LONGEST_TITLE
+from prompthistory.services.jobs import cancel_job
+from prompthistory.services.locking import lock_document, take_turn, touch
+from prompthistory.services.tagging import detect_positions, remove_position, take_in
+from prompthistory.tags import storable
+from proofplate.errors import Refusal
+from proofplate.jobs.models import UNFINISHED
+from proofplate.teams.audit import audit
+from proofplate.teams.models import Team, User
+
+
+@transaction.atomic
+def create_document(actor: User, team: Team, title: str, text: str = "") -> Document:
+    take_turn(actor, team)
+    document = Document.objects.create(team=team, title=_one_line(title, "title"))
+    if not document.title:
+        raise Refusal(_("A title is needed."), field="title")
+    audit(actor, HistoryAction.DOCUMENT_CREATED, document)
+    if text.strip():
+        append_message(actor, document, text)
+    return document
+
+
+@transaction.atomic
+def rename_document(actor: User, document: Document, title: str) -> Document:
+    document = lock_document(actor, document)
+    before, document.title = document.title, _one_line(title, "title")
+    if not document.title:
+        raise Refusal(_("A title is needed."), field="title")
+    if document.title != before:
+        document.save(update_fields=["title"])
+        change = {"before": {"title": before}, "after": {"title": document.title}}
+        audit(actor, HistoryAction.DOCUMENT_RENAMED, document, **change)
+    return document
+
+
+@transaction.atomic
+def delete_document(actor: User, document: Document) -> None:
+    document = lock_document(actor, document)
+    for job in document.jobs.filter(items__status__in=UNFINISHED).distinct():
+        cancel_job(actor, job)
+    document.deleted_at = timezone.now()
+    document.save(update_fields=["deleted_at"])
+    audit(actor, HistoryAction.DOCUMENT_DELETED, document)
+
+
+@transaction.atomic
+def restore_document(actor: User, document: Document) -> None:
+    take_turn(actor, document.team)
+    if Document.objects.filter(pk=document.pk).exclude(deleted_at=None).update(deleted_at=None):
+        audit(actor, HistoryAction.DOCUMENT_RESTORED, document)
+
+
+@transaction.atomic
+def append_message(
+    actor: User, document: Document, text: str, *, name: str = "", is_user: bool = False
+) -> Message:
+    document = lock_document(actor, document)
+    story, images = take_in(text)
+    name = _one_line(name, "name")
+    message = Message(
+        document=document,
+        number=document.messages.filter(deleted_at=None).count(),
+        fields={"name": name, "is_user": is_user} if name or is_user else {},
+    )
+    message.set_text(story)
+    message.save(force_insert=True)
+    audit(actor, HistoryAction.MESSAGE_ADDED, message, after={"text": story})
+    detect_positions(actor, message, "", images)
+    touch(document.pk)
+    return message
+
+
+@transaction.atomic
+def edit_message(
+    actor: User, message: Message, text: str, *, based_on: int | None = None
+) -> Message:
+    """Takes no lease: work in progress keeps its result, and never overwrites the edit."""
+    lock_document(actor, message.document)
+    message = queries.messages().find(actor, message.pk)
+    if based_on is not None and based_on != message.revision:
+        raise Refusal(
+            _("The text has changed since you saw it."),
+            code="stale_version",
+            field="basedOn",
+            suggestion=_("Look at the current version, and send your change again."),
+        )
+    before, (story, images) = message.text, take_in(text)
+    if story != before:
+        message.is_reworded_here |= message.set_text(story)
+        message.revision += 1
+        message.save()
+        change = {"before": {"text": before}, "after": {"text": story}}
+        audit(actor, HistoryAction.MESSAGE_EDITED, message, **change)
+        touch(message.document_id)
+    detect_positions(actor, message, before, images)
+    return message
+
+
+@transaction.atomic
+def delete_message(actor: User, message: Message) -> None:
+    """Later messages move up, and the histories of its tags are kept."""
+    document = lock_document(actor, message.document)
+    message = queries.messages().find(actor, message.pk)
+    message.deleted_at = timezone.now()
+    message.save(update_fields=["deleted_at"])
+    audit(actor, HistoryAction.MESSAGE_DELETED, message, before={"text": message.text})
+    for position in message.positions.filter(removed_at=None):
+        remove_position(actor, position)
+    document.messages.filter(number__gt=message.number).update(number=F("number") - 1)
+    later = document.positions.filter(message_number__gt=message.number, removed_at=None)
+    later.update(message_number=F("message_number") - 1)
+    touch(document.pk)
+
+
+def _one_line(text: str, field: str) -> str:
+    line = " ".join(storable(text, field).split())
+    if len(line) > LONGEST_TITLE:
+        raise Refusal(_("Use at most %d characters.") % LONGEST_TITLE, field=field)
+    return line

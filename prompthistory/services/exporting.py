@@ -1,0 +1,178 @@
+"""A document and its history, out."""
+
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from io import BytesIO
+from tempfile import TemporaryFile
+from typing import IO, Literal
+from uuid import UUID
+
+from django.db import transaction
+
+from prompthistory.elements import html_element, image_key, markdown_element, place_images
+from prompthistory.models import Document, GeneratedImage, Message, PromptPosition, PromptVersion
+from prompthistory.records import (
+    DocumentRecord,
+    ImageRecord,
+    MessageRecord,
+    PositionRecord,
+    VersionRecord,
+)
+from prompthistory.services.snapshot import Snapshot
+from prompthistory.sillytavern.ids import prompt_id
+from prompthistory.sillytavern.writing import write_chat
+from prompthistory.transfer.writing import write_csv, write_json, write_markdown
+from proofplate.teams.access import require_role
+from proofplate.teams.audit.chain import lock_team
+from proofplate.teams.models import Role, User
+
+Format = Literal["sillytavern", "zip", "json", "csv", "markdown"]
+FILE_TYPES = {
+    "sillytavern": ("jsonl", "application/jsonl; charset=utf-8"),
+    "zip": ("zip", "application/zip"),
+    "json": ("json", "application/json"),
+    "csv": ("csv", "text/csv; charset=utf-8"),
+    "markdown": ("md", "text/markdown; charset=utf-8"),
+}
+
+ElementWriter = Callable[[PromptPosition, GeneratedImage], str]
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    content_type: str
+    file: IO[bytes]
+
+
+def export_document(
+    actor: User, document: Document, as_format: Format, image_url: Callable[[UUID], str]
+) -> Export:
+    """`image_url` gives the address at which a reader of the Markdown will find a picture."""
+    require_role(actor, document.team, Role.VIEWER)
+    with transaction.atomic():
+        # So that the text and the history are of the same moment.
+        lock_team(document.team)
+        snapshot = Snapshot(document)
+
+    def in_markdown(position: PromptPosition, image: GeneratedImage) -> str:
+        if image.file_id is None:
+            return chat_element(position, image)
+        return markdown_element(image_url(image.pk), image.version.text)
+
+    record = _record(snapshot, in_markdown if as_format == "markdown" else chat_element)
+    extension, content_type = FILE_TYPES[as_format]
+    stem = "".join(c if c.isprintable() and c not in '/\\:*?"<>|' else "_" for c in document.title)
+    stem = stem[:80].strip(". ") or "document"
+    writers = {"json": write_json, "csv": write_csv, "markdown": write_markdown}
+    text = writers.get(as_format, _write_chat)(record)
+    file = _zip(f"{stem}.jsonl", text, snapshot) if as_format == "zip" else BytesIO(text.encode())
+    return Export(f"{stem}.{extension}", content_type, file)
+
+
+def chat_element(position: PromptPosition, image: GeneratedImage) -> str:
+    if image.markup:
+        return image.markup
+    text = image.version.text
+    own_id = prompt_id(text, position.message_number, position.prompt_index)
+    return html_element(image.link, text, own_id)
+
+
+def _record(snapshot: Snapshot, element: ElementWriter) -> DocumentRecord:
+    def with_images(message: Message) -> str:
+        markups = [
+            "".join(element(position, i) for i in snapshot.images[position.pk] if i.is_shown)
+            for position in snapshot.tagged[message.pk]
+        ]
+        return place_images(message.text, markups)
+
+    return DocumentRecord(
+        title=snapshot.document.title,
+        header=snapshot.document.header,
+        messages=[MessageRecord(text=with_images(m), fields=m.fields) for m in snapshot.messages],
+        edited_stories=[m.stories[-1] for m in snapshot.messages if m.is_reworded_here],
+        positions=[_position(position, snapshot) for position in snapshot.positions],
+    )
+
+
+def _position(position: PromptPosition, snapshot: Snapshot) -> PositionRecord:
+    versions = snapshot.versions[position.pk]
+    numbers: dict[UUID | None, int] = {version.pk: version.number for version in versions}
+    images = defaultdict(list)
+    for image in snapshot.images[position.pk]:
+        images[image.version_id].append(_image(image))
+    return PositionRecord(
+        id=position.pk,
+        message_id=position.message_number,
+        prompt_index=position.prompt_index,
+        removed=position.removed_at is not None,
+        current=numbers[position.current_version_id],
+        versions=[_version(version, numbers, images[version.pk]) for version in versions],
+    )
+
+
+def _version(
+    version: PromptVersion, numbers: dict[UUID | None, int], images: list[ImageRecord]
+) -> VersionRecord:
+    return VersionRecord(
+        id=version.pk,
+        prompt_id=version.prompt_id,
+        text=version.text,
+        parent=numbers.get(version.parent_id),
+        restores=numbers.get(version.restores_id),
+        origin=version.origin,
+        candidate=version.is_candidate,
+        feedback=version.feedback,
+        author=version.author_name or None,
+        model=version.model,
+        practice=version.is_practice,
+        created_at=version.created_at,
+        images=images,
+    )
+
+
+def _image(image: GeneratedImage) -> ImageRecord:
+    return ImageRecord(
+        url=image.link,
+        sha256=image.file.sha256 if image.file and not image.deleted_at else None,
+        deleted=image.deleted_at is not None,
+        provider=image.provider,
+        model=image.model,
+        practice=image.is_practice,
+        seed=image.seed,
+        settings=image.settings,
+        created_at=image.created_at,
+    )
+
+
+def _write_chat(record: DocumentRecord) -> str:
+    """SillyTavern cannot show a message with no speaker, as one written here has none."""
+    for message in record.messages:
+        if "name" not in message.fields:
+            message.fields = {"name": "Narrator", "is_user": False, **message.fields}
+    return write_chat(record)
+
+
+def _zip(chat_name: str, chat: str, snapshot: Snapshot) -> IO[bytes]:
+    files = {
+        _member_name(image): image.file
+        for images in snapshot.images.values()
+        for image in images
+        if image.file and not image.deleted_at and not image.link.startswith("data:")
+    }
+    result = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with zipfile.ZipFile(result, "w") as archive:
+        archive.writestr(chat_name, chat, zipfile.ZIP_DEFLATED)
+        for name, file in files.items():
+            archive.writestr(name, file.read())
+    result.seek(0)
+    return result
+
+
+def _member_name(image: GeneratedImage) -> str:
+    """The image's path in the chat, but never one that leads out of the unpacked folder."""
+    parts = image_key(image.link.partition("?")[0]).replace("\\", "/").split("/")
+    safe = [part for part in parts if part.strip(". ") and ":" not in part]
+    return "/".join(safe)[-1000:].lstrip("./") or image.file_name

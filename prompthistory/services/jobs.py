@@ -1,0 +1,151 @@
+"""Starting and cancelling background work. `prompthistory.tasks` does it."""
+
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from django.db import transaction
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from prompthistory import queries
+from prompthistory.actions import HistoryAction
+from prompthistory.models import Document, ImageMode, JobItem, PromptJob, PromptPosition, Stage
+from prompthistory.services.locking import lock_document, lock_position, require_free, take_turn
+from prompthistory.services.preferences import clean_feedback, update_template
+from proofplate.errors import Refusal
+from proofplate.jobs.models import UNFINISHED, Queue, Status
+from proofplate.jobs.steps import cancel_steps, enqueue
+from proofplate.limits import Limit
+from proofplate.providers.protocols import ModelRole
+from proofplate.providers.services import require_ready
+from proofplate.teams.audit import audit
+from proofplate.teams.models import User
+
+BATCH_POSITIONS = Limit("PROOFPLATE_MAX_BATCH_POSITIONS", 200, "positions")
+HANDLERS = {Stage.WRITING: "prompthistory.tasks.rewrite", Stage.DRAWING: "prompthistory.tasks.draw"}
+
+
+@transaction.atomic
+def give_feedback(
+    actor: User,
+    position: PromptPosition,
+    feedback: str,
+    *,
+    based_on: UUID,
+    mode: ImageMode = ImageMode.REPLACE,
+) -> PromptJob:
+    """Have the team's writer rewrite the prompt, and then its generator draw it."""
+    position = lock_position(actor, position)
+    job = _job_for(position, feedback=clean_feedback(feedback), mode=mode)
+    require_free(position, Stage.WRITING, based_on)
+    return _start(actor, job, [position])
+
+
+@transaction.atomic
+def draw_position(
+    actor: User,
+    position: PromptPosition,
+    *,
+    mode: ImageMode = ImageMode.REPLACE,
+    seed: int | None = None,
+    based_on: UUID | None = None,
+) -> PromptJob:
+    position = lock_position(actor, position)
+    require_free(position, Stage.DRAWING, based_on)
+    return _start(actor, _job_for(position, mode=mode, seed=seed), [position])
+
+
+@transaction.atomic
+def give_batch_feedback(
+    actor: User,
+    document: Document,
+    feedback: str,
+    *,
+    position_ids: Sequence[UUID] | None = None,
+    based_on: Mapping[UUID, UUID] | None = None,
+    mode: ImageMode = ImageMode.REPLACE,
+) -> PromptJob:
+    """For every position by default. One that is busy or stale fails alone."""
+    document = lock_document(actor, document)
+    feedback = clean_feedback(feedback)
+    rows = queries.positions().filter(document=document).order_by("place")
+    if position_ids is None:
+        rows = rows.filter(removed_at=None)
+    count = rows.count() if position_ids is None else len(set(position_ids))
+    BATCH_POSITIONS.enforce(count, "The batch", field="positions")
+    positions = list(rows if position_ids is None else rows.filter(pk__in=position_ids))
+    if len(positions) < count:
+        raise Refusal(_("One of those prompts is not in this document."), field="positions")
+    if not positions:
+        raise Refusal(_("Choose at least one prompt."), field="positions")
+    return _start(actor, _job_for(positions[0], feedback=feedback, mode=mode), positions, based_on)
+
+
+@transaction.atomic
+def draw_missing(actor: User, document: Document) -> PromptJob:
+    """Draw the positions that have no picture in the story, as many as a batch may hold."""
+    document = lock_document(actor, document)
+    if not (positions := list(queries.undrawn_positions(document)[: BATCH_POSITIONS.value])):
+        raise Refusal(_("No prompt is waiting for a picture."), code="conflict")
+    return _start(actor, _job_for(positions[0], mode=ImageMode.APPEND), positions)
+
+
+@transaction.atomic
+def cancel_job(actor: User, job: PromptJob) -> None:
+    """What is done stays. The rest stops, and its positions are free at once."""
+    take_turn(actor, job.team)
+    cancel_steps(job)
+    if job.items.filter(status__in=UNFINISHED).update(status=Status.CANCELLED):
+        audit(actor, HistoryAction.JOB_CANCELLED, job)
+
+
+def enqueue_stage(actor: User, item: JobItem) -> None:
+    enqueue(
+        actor,
+        HANDLERS[Stage(item.stage)],
+        item.job,
+        queue=Queue.MODELS,
+        on_failure="prompthistory.tasks.note_failure",
+        arguments={"item": str(item.pk)},
+    )
+
+
+def _job_for(
+    position: PromptPosition, *, mode: ImageMode, feedback: str = "", seed: int | None = None
+) -> PromptJob:
+    return PromptJob(
+        team=position.team,
+        document_id=position.document_id,
+        feedback=feedback,
+        template=update_template(position.team) if feedback else "",
+        mode=mode,
+        seed=seed,
+        language=get_language(),
+    )
+
+
+def _start(
+    actor: User,
+    job: PromptJob,
+    positions: list[PromptPosition],
+    based_on: Mapping[UUID, UUID] | None = None,
+) -> PromptJob:
+    stage = Stage.WRITING if job.feedback else Stage.DRAWING
+    needs = {ModelRole.WRITER: bool(job.feedback), ModelRole.GENERATOR: job.mode != ImageMode.NONE}
+    require_ready(job.team, *(role for role, needed in needs.items() if needed))
+    job.save(force_insert=True)
+    for position in positions:
+        item = JobItem(job=job, position=position, based_on=position.current_version, stage=stage)
+        try:
+            require_free(position, stage, (based_on or {}).get(position.pk))
+        except Refusal as refusal:
+            item.status, item.error = Status.FAILED, refusal.as_json()
+            item.save(force_insert=True)
+            continue
+        item.save(force_insert=True)
+        position.work = item
+        position.save(update_fields=["work"])
+        enqueue_stage(actor, item)
+    asked = {"feedback": job.feedback or None, "mode": job.mode, "positions": len(positions)}
+    audit(actor, HistoryAction.JOB_STARTED, job, after=asked)
+    return job

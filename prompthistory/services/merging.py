@@ -1,0 +1,181 @@
+"""Adding a file's messages to a document. A first import is a merge into an empty one.
+
+What the document has seen before is never taken again, so an old file undoes nothing.
+"""
+
+from collections import defaultdict
+from uuid import UUID
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from prompthistory.actions import HistoryAction
+from prompthistory.matching import follow_tags
+from prompthistory.models import DocumentImport, Message, PromptPosition
+from prompthistory.records import PositionRecord, story_fingerprint
+from prompthistory.services.absorbing import Histories
+from prompthistory.services.images import StoredPicture
+from prompthistory.services.snapshot import Snapshot
+from prompthistory.services.tagging import remove_position
+from prompthistory.tags import prompts_in, replace_prompts
+from prompthistory.transfer.aligning import Line, align
+from prompthistory.transfer.reconciling import Arrival, Slot
+from proofplate.errors import Refusal
+from proofplate.teams.audit import audit
+from proofplate.teams.models import User
+
+
+class Merge:
+    def __init__(
+        self,
+        actor: User,
+        record: DocumentImport,
+        pictures: dict[str, StoredPicture],
+        stories_seen_by_file: list[str],
+    ) -> None:
+        self.actor, self.document = actor, record.document
+        self.ours = Snapshot(record.document)
+        self.histories = Histories(actor, record, self.ours, pictures)
+        self.stories_seen_by_file = set(stories_seen_by_file)
+        self.notes: list[str] = []
+        self.added: list[Message] = []
+        self.changed = 0
+        # Each position is paired with at most one of the file's histories.
+        self.paired: set[UUID] = set()
+        self.by_text: dict[str, list[PromptPosition]] = defaultdict(list)
+        for position in self.ours.positions:
+            for version in self.ours.versions[position.pk]:
+                self.by_text[version.text].append(position)
+
+    def run(self, arrivals: list[Arrival], left_over: list[PositionRecord]) -> None:
+        self.histories.look_up_texts(
+            [slot.history for arrival in arrivals for slot in arrival.slots] + left_over
+        )
+        for number, (message, arrival) in enumerate(self._in_order(arrivals)):
+            if message:
+                self._renumber(message, number)
+            if message and arrival:
+                self._merge_message(message, arrival)
+            elif arrival:
+                self._add_message(arrival, number)
+        for history in left_over:
+            self._keep_aside(Slot(history))
+        Message.objects.bulk_create(self.added)
+        self.histories.save()
+        if missing := self.histories.count_links():
+            note = _(
+                "Pictures that came only as links: %d. Import again with their ZIP to see them."
+            )
+            self.notes.append(note % missing)
+
+    def counts(self) -> dict[str, int]:
+        messages = {"messages": len(self.added), "changedMessages": self.changed}
+        return messages | self.histories.counts()
+
+    def _in_order(self, arrivals: list[Arrival]) -> list[tuple[Message | None, Arrival | None]]:
+        ours = self.ours.messages
+        lines = [Line(a.text, a.fields, [story_fingerprint(a.text)]) for a in arrivals]
+        pairs = align([Line(m.text, m.fields, m.stories) for m in ours], lines)
+        if ours and not pairs:
+            raise Refusal(
+                _("This file has no message in common with the document."),
+                field="file",
+                suggestion=_("Import it as a new document."),
+            )
+        deleted = {
+            (story, str(message.fields.get("send_date")))
+            for message in self.ours.deleted_messages
+            for story in message.stories
+        }
+        order: list[tuple[Message | None, Arrival | None]] = []
+        waiting: list[tuple[Message | None, Arrival | None]] = []
+        done = 0
+        for index, arrival in enumerate(arrivals):
+            if (own := pairs.get(index)) is not None:
+                order += [*((m, None) for m in ours[done:own]), *waiting, (ours[own], arrival)]
+                waiting, done = [], own + 1
+            elif (lines[index].stories[0], str(arrival.fields.get("send_date"))) not in deleted:
+                waiting.append((None, arrival))
+        return [*order, *((message, None) for message in ours[done:]), *waiting]
+
+    def _renumber(self, message: Message, number: int) -> None:
+        if message.number != number:
+            message.number = number
+            message.save(update_fields=["number"])
+            for position in self.ours.tagged[message.pk]:
+                position.message_number = number
+                position.save(update_fields=["message_number"])
+
+    def _add_message(self, arrival: Arrival, number: int) -> None:
+        message = Message(document=self.document, number=number, fields=arrival.fields)
+        message.set_text(arrival.text)
+        self.added.append(message)
+        for index, slot in enumerate(arrival.slots):
+            self._place(self.histories.open(slot), message, index)
+
+    def _merge_message(self, message: Message, arrival: Arrival) -> None:
+        """The words and each prompt are merged apart, so either side may have changed either."""
+        tagged, story = self.ours.tagged[message.pk], story_fingerprint(arrival.text)
+        is_same_story = story == message.stories[-1]
+        takes_story = story not in message.stories and self._may_reword(message)
+        followed = (
+            {index: index for index in range(len(tagged))}
+            if is_same_story
+            else follow_tags(message.text, arrival.text)
+        )
+        positions = []
+        for index, slot in enumerate(arrival.slots):
+            if index in followed:
+                positions.append(tagged[followed[index]])
+                self.paired.add(positions[-1].pk)
+                self.histories.absorb(positions[-1], slot)
+            elif takes_story:
+                positions.append(self.histories.open(slot))
+            else:
+                self._keep_aside(slot)
+        if takes_story:
+            for index in sorted(set(range(len(tagged))) - set(followed.values())):
+                remove_position(self.actor, tagged[index])
+            for index, position in enumerate(positions):
+                self._place(position, message, index)
+            message.is_reworded_here = False
+        if (takes_story or is_same_story) and arrival.fields not in ({}, message.fields):
+            message.fields = arrival.fields
+            message.save(update_fields=["fields"])
+        self._rewrite(
+            message, *((arrival.text, positions) if takes_story else (message.text, tagged))
+        )
+
+    def _may_reword(self, message: Message) -> bool:
+        if not message.is_reworded_here or message.stories[-1] in self.stories_seen_by_file:
+            return True
+        note = _("Message %d was reworded both here and in the file. The wording here was kept.")
+        self.notes.append(note % (message.number + 1))
+        return False
+
+    def _rewrite(self, message: Message, text: str, positions: list[PromptPosition]) -> None:
+        current = [position.current_version.text for position in positions]
+        pairs = enumerate(zip(prompts_in(text), current, strict=True))
+        text = replace_prompts(text, {index: new for index, (old, new) in pairs if old != new})
+        if text != message.text:
+            change = {"before": {"text": message.text}, "after": {"text": text}}
+            message.set_text(text)
+            message.revision += 1
+            message.save()
+            audit(self.actor, HistoryAction.MESSAGE_EDITED, message, **change)
+            self.changed += 1
+
+    def _place(self, position: PromptPosition, message: Message, index: int) -> None:
+        position.message, position.message_number = message, message.number
+        position.prompt_index = index
+        if not position._state.adding:
+            position.save(update_fields=["message_number", "prompt_index"])
+
+    def _keep_aside(self, slot: Slot) -> None:
+        """A history with no tag in the text. The document may have it already."""
+        same = self.by_text[slot.history.versions[0].text]
+        if known := next((position for position in same if position.pk not in self.paired), None):
+            self.paired.add(known.pk)
+            self.histories.absorb(known, slot, moves_pointer=known.removed_at is not None)
+        else:
+            self.histories.open(slot).removed_at = timezone.now()

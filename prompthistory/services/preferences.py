@@ -1,0 +1,64 @@
+"""A team's feedback presets and its update template."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from prompthistory import queries
+from prompthistory.actions import HistoryAction
+from prompthistory.models import FeedbackPreset, UpdateTemplate
+from prompthistory.rewriting import DEFAULT_TEMPLATE, clean_template
+from prompthistory.services.locking import take_turn
+from prompthistory.tags import storable
+from proofplate import limits
+from proofplate.errors import Refusal
+from proofplate.teams.audit import audit
+from proofplate.teams.models import Team, User
+from proofplate.teams.services.common import one_line
+
+
+@transaction.atomic
+def save_preset(actor: User, team: Team, name: str, feedback: str) -> FeedbackPreset:
+    """Saving under a name that is taken changes that preset."""
+    take_turn(actor, team)
+    name = one_line(storable(name, "name"), "name")
+    preset = queries.presets().of_team(team).filter(name=name).first()
+    before = {"feedback": preset.feedback} if preset else None
+    preset = preset or FeedbackPreset(team=team, name=name)
+    preset.feedback = clean_feedback(feedback)
+    preset.save()
+    after = {"feedback": preset.feedback}
+    audit(actor, HistoryAction.PRESET_SAVED, preset, before=before, after=after)
+    return preset
+
+
+@transaction.atomic
+def delete_preset(actor: User, preset: FeedbackPreset) -> None:
+    take_turn(actor, preset.team)
+    if queries.presets().filter(pk=preset.pk).update(deleted_at=timezone.now()):
+        audit(actor, HistoryAction.PRESET_DELETED, preset, before={"feedback": preset.feedback})
+
+
+def update_template(team: Team) -> str:
+    own = UpdateTemplate.objects.of_team(team).first()
+    return own.text if own and own.text else DEFAULT_TEMPLATE
+
+
+@transaction.atomic
+def set_update_template(actor: User, team: Team, text: str) -> None:
+    """An empty text goes back to the default."""
+    take_turn(actor, team)
+    before = update_template(team)
+    text = clean_template(text) if text.strip() else DEFAULT_TEMPLATE
+    if text != before:
+        own = "" if text == DEFAULT_TEMPLATE else text
+        row, _created = UpdateTemplate.objects.update_or_create(team=team, defaults={"text": own})
+        change = {"before": {"text": before}, "after": {"text": text}}
+        audit(actor, HistoryAction.TEMPLATE_CHANGED, row, **change)
+
+
+def clean_feedback(feedback: str) -> str:
+    if not (feedback := storable(feedback, "feedback").strip()):
+        raise Refusal(_("Say what should change."), field="feedback")
+    limits.PROMPT_CHARACTERS.enforce(len(feedback), "The feedback", field="feedback")
+    return feedback

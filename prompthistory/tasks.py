@@ -1,0 +1,100 @@
+"""The steps of a job. Each makes one paid call, and then commits all of its change or none."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from prompthistory.models import ImageMode, JobItem, Origin, Stage
+from prompthistory.rewriting import fill_template, read_reply
+from prompthistory.services.images import add_image, store_picture
+from prompthistory.services.jobs import enqueue_stage
+from prompthistory.services.locking import lock_position
+from prompthistory.services.versions import append_version, make_current
+from prompthistory.tags import write_tag
+from proofplate.errors import Refusal
+from proofplate.jobs.models import UNFINISHED, Status, Step
+from proofplate.jobs.runner import Run
+from proofplate.providers.protocols import ImageRequest, Revision, TextRequest, TextResult
+from proofplate.providers.services import generator_for, writer_for
+from proofplate.teams.audit.chain import lock_team
+
+
+def rewrite(run: Run) -> None:
+    with _working_on(run) as item:
+        job, prompt = item.job, item.based_on.text
+        request = TextRequest(
+            fill_template(job.template, prompt, job.feedback),
+            task=Revision(prompt, job.feedback, as_reply=write_tag),
+        )
+        reply = writer_for(run.actor, job.team, subject=item.position).write(request)
+        text = read_reply(reply.text, current=prompt, template=job.template)
+        with _committing(run, item):
+            _apply(run, item, text, reply)
+
+
+def draw(run: Run) -> None:
+    with _working_on(run) as item:
+        job, version = item.job, item.version or item.based_on
+        generator = generator_for(run.actor, job.team, subject=item.position)
+        result = generator.generate(ImageRequest(version.text, seed=job.seed))
+        stored = store_picture(job.team, result.picture.content)
+        with _committing(run, item):
+            item.image = add_image(run.actor, version, result, stored, mode=ImageMode(job.mode))
+            item.status = Status.COMPLETE
+
+
+def note_failure(step: Step, error: Refusal) -> None:
+    """This also frees the position, after a refusal or when the last worker has died."""
+    unfinished = JobItem.objects.filter(pk=step.arguments["item"], status__in=UNFINISHED)
+    unfinished.update(status=Status.FAILED, error=error.as_json())
+
+
+def _apply(run: Run, item: JobItem, text: str, reply: TextResult) -> None:
+    position = lock_position(run.actor, item.position)
+    is_overtaken = position.removed_at or position.current_version_id != item.based_on_id
+    item.version = append_version(
+        run.actor,
+        position,
+        text,
+        Origin.FEEDBACK,
+        feedback=item.job.feedback,
+        written_by=reply,
+        candidate_of=item.based_on if is_overtaken else None,
+    )
+    if is_overtaken:
+        overtaken = Refusal(
+            _("The tag was edited while the model was writing, and the edit stands."),
+            code="stale_version",
+            suggestion=_("The model's prompt is kept in the history, as a candidate."),
+        )
+        item.status, item.error = Status.FAILED, overtaken.as_json()
+        return
+    make_current(item.version)
+    if item.job.mode == ImageMode.NONE:
+        item.status = Status.COMPLETE
+    else:
+        item.stage = Stage.DRAWING
+        enqueue_stage(run.actor, item)
+
+
+@contextmanager
+def _working_on(run: Run) -> Iterator[JobItem]:
+    row = JobItem.objects.filter(pk=run.arguments["item"])
+    row.filter(status=Status.QUEUED).update(status=Status.RUNNING)
+    item = row.select_related("job__team", "position", "based_on__prompt", "version__prompt").get()
+    with translation.override(item.job.language):
+        run.report(item.stage)
+        yield item
+
+
+@contextmanager
+def _committing(run: Run, item: JobItem) -> Iterator[None]:
+    with transaction.atomic():
+        # The team before the step, as cancelling takes them, or the two could deadlock.
+        lock_team(item.job.team)
+        with run.commit():
+            yield
+            item.save()

@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
+
+from prompthistory.diff import word_diff
+from prompthistory.prose import render_prose
+from prompthistory.tags import split_at_tags
+
+register = template.Library()
+
+MARKUP = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
+
+
+@register.filter
+def passages(message: Any) -> Iterator[tuple[str, Any]]:
+    """Each stretch of an illustrated message's prose, with the position that follows it."""
+    prose = (mark_safe(render_prose(piece)) for piece in split_at_tags(message.text))
+    return zip_longest(prose, message.tagged)
+
+
+@register.simple_tag
+def diff(before: str, after: str, without: str = "") -> str:
+    """`without` "added" or "removed" gives one side of a comparison."""
+    pieces = [piece for piece in word_diff(before, after) if piece.kind != without]
+    return format_html_join("", "{}", ([format_html(MARKUP[p.kind], p.text)] for p in pieces))

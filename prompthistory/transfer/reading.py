@@ -1,0 +1,88 @@
+"""From an uploaded file's bytes to a document record."""
+
+import codecs
+import re
+from itertools import pairwise
+from pathlib import PurePosixPath
+
+from prompthistory.records import DocumentRecord, MessageRecord
+from prompthistory.sillytavern.reading import Reading, read_chat
+from prompthistory.tags import find_tags
+from prompthistory.wording import gettext as _
+from proofplate.errors import Refusal
+from proofplate.json_input import parse_json
+
+ENCODINGS = ("utf-8", "gb18030", "big5", "shift_jis", "windows-1252", "windows-1251")
+# A longer text becomes one message for each chapter, so that it can be paged and edited.
+LONGEST_UNDIVIDED = 20_000
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_CHAT_LINE = re.compile(r'\s*\{[^\n]*"(?:mes|chat_metadata|user_name)"\s*:')
+_OUR_JSON = re.compile(r'"format"\s*:\s*"proofplate\.document"')
+_HEADING = re.compile(r"^#{1,2} ", re.MULTILINE)
+
+
+def read_file(name: str, content: bytes, encoding: str = "utf-8") -> Reading:
+    text = _decode(content, encoding)
+    if not text.strip():
+        raise Refusal(_("The file is empty."), field="file")
+    path = PurePosixPath(name.replace("\\", "/"))
+    suffix = path.suffix.lower()
+    if text.lstrip().startswith("{") and _OUR_JSON.search(text):
+        reading = Reading(DocumentRecord.read(parse_json(text, "The file")))
+    elif suffix == ".jsonl" or _CHAT_LINE.match(text):
+        reading = read_chat(text)
+    elif suffix == ".json" or text.startswith(("%PDF-", "{\\rtf")):
+        raise unknown_format()
+    else:
+        messages = [MessageRecord(text=chapter) for chapter in _chapters(text)]
+        reading = Reading(DocumentRecord(messages=messages))
+    reading.document.title = reading.document.title or path.stem
+    return reading
+
+
+def unknown_format() -> Refusal:
+    return Refusal(
+        _("This kind of file cannot be imported."),
+        field="file",
+        suggestion=_("Use a SillyTavern chat (.jsonl), Markdown, plain text or an export of ours."),
+    )
+
+
+def _decode(content: bytes, encoding: str) -> str:
+    marked = [codec for mark, codec in _MARKS.items() if content.startswith(mark)]
+    if not marked and (b"\0" in content or content.startswith(b"%PDF-")):
+        raise unknown_format()
+    if content.startswith(codecs.BOM_UTF8):
+        marked = ["utf-8"]
+    codec = marked[0] if marked else encoding
+    try:
+        text = content.decode(codec)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Refusal(
+            _("Line %(line)d is not %(encoding)s text.")
+            % {"line": line, "encoding": codec.upper()},
+            field="encoding",
+            suggestion=_("Choose the file's encoding, or save it as UTF-8."),
+        ) from None
+    if "\0" in text:
+        raise unknown_format()
+    return text.lstrip("\ufeff").removesuffix("\x1a")
+
+
+def _chapters(text: str) -> list[str]:
+    if len(text) <= LONGEST_UNDIVIDED:
+        return [text]
+    gaps = [0, *(edge for tag in find_tags(text) for edge in (tag.start, tag.end)), len(text)]
+    starts = {
+        heading.start()
+        for start, end in zip(gaps[::2], gaps[1::2], strict=True)
+        for heading in _HEADING.finditer(text, start, end)
+    }
+    return [text[start:end] for start, end in pairwise(sorted({0, *starts, len(text)}))]

@@ -1,0 +1,175 @@
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from prompthistory.models import Document, GeneratedImage, PromptPosition, PromptVersion
+from prompthistory.rewriting import DEFAULT_TEMPLATE
+from prompthistory.services.documents import create_document
+from prompthistory.services.jobs import draw_position
+from prompthistory.services.preferences import save_preset
+from proofplate.providers.services import use_practice
+from tests.prompthistory.samples import STORY, edit, paint, positions_of
+from tests.support.access import ADMINS, AUDITORS, EDITORS, MEMBERS, Call, Route, admin_routes
+
+
+def a_document(cast):
+    return create_document(cast.editor, cast.team, "The Fox", STORY)
+
+
+def a_drawable_document(cast):
+    use_practice(cast.owner, cast.team)
+    return a_document(cast)
+
+
+def a_message(cast):
+    return a_document(cast).messages.get()
+
+
+def a_position(cast):
+    return positions_of(a_document(cast))[0]
+
+
+def a_drawable_position(cast):
+    return positions_of(a_drawable_document(cast))[0]
+
+
+def an_image(cast):
+    return paint(cast.editor, a_position(cast))
+
+
+def a_job(cast):
+    return draw_position(cast.editor, a_drawable_position(cast))
+
+
+def a_preset(cast):
+    return save_preset(cast.editor, cast.team, "Hands", "fix the hands")
+
+
+def of(make, *more, **data):
+    return lambda cast: Call(make(cast).pk, *more, data=data or None)
+
+
+def sending(**data):
+    return lambda cast: Call(data=data)
+
+
+def based(key, **data):
+    def prepare(cast):
+        position = a_drawable_position(cast)
+        return Call(position.pk, data={key: position.current_version_id, **data})
+
+    return prepare
+
+
+def reverting(key):
+    def prepare(cast):
+        second = edit(cast.editor, a_position(cast), "blue fox")
+        return Call(second.position_id, data={key: second.pk, "version": second.parent_id})
+
+    return prepare
+
+
+def batch(cast):
+    position = a_drawable_position(cast)
+    ticked = f"{position.pk}:{position.current_version_id}"
+    return Call(position.document_id, data={"feedback": "x", "mode": "none", "positions": ticked})
+
+
+def upload(cast, *arguments):
+    file = SimpleUploadedFile("story.md", STORY.encode())
+    return Call(*arguments, data={"file": file}, multipart=True)
+
+
+def upload_again(cast):
+    return upload(cast, a_document(cast).pk)
+
+
+def posts(name, prepare):
+    return Route(f"prompthistory:{name}", EDITORS, prepare, "POST", 302)
+
+
+def form(name, to_open, to_send):
+    return [Route(f"prompthistory:{name}", EDITORS, to_open), posts(name, to_send)]
+
+
+PAGES = [
+    Route("prompthistory:documents", MEMBERS),
+    Route("prompthistory:document", MEMBERS, of(a_document)),
+    Route("prompthistory:prompts", MEMBERS, of(a_document)),
+    Route("prompthistory:export", MEMBERS, of(a_document, "zip")),
+    Route("prompthistory:position", MEMBERS, of(a_position)),
+    Route("prompthistory:compare", MEMBERS, of(a_position)),
+    Route("prompthistory:plate", MEMBERS, of(a_position, open="")),
+    Route("prompthistory:image", MEMBERS, of(an_image)),
+    Route("prompthistory:job", MEMBERS, of(a_job)),
+    *form("create", sending(), sending(title="New", text=STORY)),
+    *form("import", sending(), upload),
+    *form("merge", of(a_document), upload_again),
+    *form("presets", sending(), sending(name="Hands", feedback="fix the hands")),
+    *form("template", sending(), sending(text=DEFAULT_TEMPLATE + "!")),
+    *form("append", of(a_document), of(a_document, text="More.")),
+    *form("settings", of(a_document), of(a_document, title="Renamed")),
+    *form("edit_message", of(a_message), of(a_message, text="Less.", based_on=1)),
+    posts("example", sending()),
+    posts("prompts", batch),
+    posts("draw_missing", of(a_drawable_document)),
+    posts("delete", of(a_document)),
+    posts("delete_message", of(a_message)),
+    posts("delete_preset", of(a_preset)),
+    posts("feedback", based("based_on", feedback="bluer")),
+    posts("draw", based("based_on")),
+    posts("edit_prompt", based("based_on", text="blue fox")),
+    posts("revert", reverting("based_on")),
+    posts("cancel", of(a_position)),
+    posts("show_image", of(an_image)),
+    posts("delete_image", of(an_image)),
+    posts("cancel_job", of(a_job)),
+]
+
+API = [
+    Route("api:documents", MEMBERS),
+    Route("api:documents", EDITORS, sending(title="New", text=STORY), "POST", 201),
+    Route("api:document_import", EDITORS, upload, "POST", 201),
+    Route("api:document", MEMBERS, of(a_document)),
+    Route("api:document", EDITORS, of(a_document, title="Renamed"), "PATCH"),
+    Route("api:document", EDITORS, of(a_document), "DELETE", 204),
+    Route("api:messages", MEMBERS, of(a_document)),
+    Route("api:messages", EDITORS, of(a_document, text="More."), "POST", 201),
+    Route("api:document_merge", EDITORS, upload_again, "POST"),
+    Route("api:document_export", MEMBERS, of(a_document)),
+    Route("api:document_feedback", EDITORS, of(a_drawable_document, feedback="x"), "POST", 202),
+    Route("api:document_images", EDITORS, of(a_drawable_document), "POST", 202),
+    Route("api:message", MEMBERS, of(a_message)),
+    Route("api:message", EDITORS, of(a_message, text="Less."), "PATCH"),
+    Route("api:message", EDITORS, of(a_message), "DELETE", 204),
+    Route("api:positions", MEMBERS),
+    Route("api:position", MEMBERS, of(a_position)),
+    Route("api:position_versions", MEMBERS, of(a_position)),
+    Route("api:position_versions", EDITORS, based("basedOn", text="blue fox"), "POST", 201),
+    Route("api:position_feedback", EDITORS, based("basedOn", feedback="bluer"), "POST", 202),
+    Route("api:position_revert", EDITORS, reverting("basedOn"), "POST", 201),
+    Route("api:position_images", MEMBERS, of(a_position)),
+    Route("api:position_images", EDITORS, based("basedOn"), "POST", 202),
+    Route("api:position_compare", MEMBERS, of(a_position)),
+    Route("api:prompt_image", MEMBERS, of(an_image)),
+    Route("api:prompt_image", EDITORS, of(an_image, shown=False), "PATCH"),
+    Route("api:prompt_image", EDITORS, of(an_image), "DELETE", 204),
+    Route("api:prompt_image_file", MEMBERS, of(an_image)),
+    Route("api:prompt_job", MEMBERS, of(a_job)),
+    Route("api:prompt_job_cancel", EDITORS, of(a_job), "POST"),
+    Route("api:presets", MEMBERS),
+    Route("api:presets", EDITORS, sending(name="Hands", feedback="fix them"), "POST", 201),
+    Route("api:preset", EDITORS, of(a_preset), "DELETE", 204),
+    Route("api:update_template", MEMBERS),
+    Route("api:update_template", EDITORS, sending(text=DEFAULT_TEMPLATE + "!"), "PUT"),
+]
+
+ADMIN = [
+    *admin_routes(Document, a_document),
+    *admin_routes(PromptPosition, a_position),
+    *admin_routes(PromptVersion, lambda cast: a_position(cast).current_version),
+    *admin_routes(GeneratedImage, an_image),
+    Route("admin:prompthistory_promptposition_compare", AUDITORS, of(a_position)),
+    Route("admin:prompthistory_promptposition_revert", ADMINS, reverting("based_on"), "POST", 302),
+    Route("admin:prompthistory_generatedimage_file", AUDITORS, of(an_image)),
+]
+
+ROUTES = [*PAGES, *API, *ADMIN]
