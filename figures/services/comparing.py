@@ -44,7 +44,8 @@ def compare_versions(actor: User, before: FigureSpec, after: FigureSpec) -> Diff
 
 
 def _changes(before: Any, after: Any, path: tuple[str, ...]) -> Iterator[Change]:
-    was, now = ({} if side is None else side for side in (before, after))
+    was: Any = {} if before is None else before
+    now: Any = {} if after is None else after
     if isinstance(was, dict) and isinstance(now, dict):
         for key in was | now:
             yield from _changes(was.get(key), now.get(key), (*path, key))
