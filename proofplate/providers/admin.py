@@ -55,9 +55,13 @@ class ProviderAccountAdmin(TeamAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         key = ["key"] if self.has_change_permission(request, obj) else []
-        # A team's admin can add only the vendors' services, which need neither.
-        own_server = ["base_url", "model"] if obj or acting_user(request).is_instance_admin else []
-        return ["team", "service", "name", *(["has_key"] if obj else []), *key, *own_server]
+        if obj is None:
+            # A team's admin can add only the vendors' services, which need neither.
+            own_server = ["base_url", "model"] if acting_user(request).is_instance_admin else []
+            return ["team", "service", "name", *key, *own_server]
+        service = SERVICES[obj.service]
+        reach = [] if service.is_local else ["has_key", *key, "base_url"]
+        return ["team", "service", "name", *reach, *([] if service.vendor_url else ["model"])]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         fixed = ["team", "service", "has_key"] if obj else []
@@ -106,4 +110,5 @@ class ProviderCallAdmin(TeamAdmin):
     list_filter = ["team", "outcome", "role", "service", "created_at"]
     search_fields = ["actor_name", "model", "account_name", "subject_id", "id"]
     ordering = ["-created_at"]
-    fields = [*list_display, "error", "service", "attempt", "subject_id"]
+    exclude = ["actor"]
+    readonly_fields = ["created_at"]

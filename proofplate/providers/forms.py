@@ -52,7 +52,7 @@ class AccountForm(BaseAccountForm):
         given = self.cleaned_data
         return AccountChange(
             name=given["name"],
-            key=given["key"] or None,
+            key=given.get("key") or None,
             base_url=given.get("base_url"),
             model=given.get("model"),
         )

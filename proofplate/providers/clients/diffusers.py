@@ -68,6 +68,6 @@ def _load(model: str) -> Any:
 
     device, dtype = device_and_type()
     # Other weight formats can run code as they load.
-    pipeline = DiffusionPipeline.from_pretrained(model, torch_dtype=dtype, use_safetensors=True)
+    pipeline = DiffusionPipeline.from_pretrained(model, dtype=dtype, use_safetensors=True)
     pipeline.set_progress_bar_config(disable=True)
     return pipeline.to(device)

@@ -44,11 +44,9 @@ class TransformersClient(LocalClient):
             answers = []
             with torch.inference_mode():
                 # The picture is in the shared opening, and is most of the work.
-                cache = model(**opening, use_cache=True).past_key_values
+                cache = model(**opening, use_cache=True).cache
                 for question, row in zip(request.questions, rows, strict=True):
-                    logits = model(
-                        input_ids=row[:, shared:], past_key_values=deepcopy(cache)
-                    ).logits
+                    logits = model(input_ids=row[:, shared:], cache=deepcopy(cache)).logits
                     chances = logits[0, -1].float().softmax(-1)
                     yes, no = (float(chances[_tokens(processor, w)].sum()) for w in ("yes", "no"))
                     answers.append(_answer(question, yes, no))

@@ -9,6 +9,7 @@ from proofplate.providers.practice.phrases import (
     find_background,
     find_links,
     find_mentions,
+    loose_words,
 )
 from proofplate.providers.practice.scene import Figure, Scene, lies, stands
 
@@ -69,7 +70,7 @@ def describe(prompt: str, negative_prompt: str = "") -> Description:
     for mention in find_mentions(negative_prompt):
         _exclude(description, mention, firmly=True)
     description.ignored = _ignored(prompt, mentions)
-    _refuse_what_cannot_be_drawn(description, other_thing(prompt, mentions))
+    _refuse_what_cannot_be_drawn(description, _other_thing(prompt, mentions))
     return description
 
 
@@ -93,7 +94,7 @@ def unmet(description: Description, scene: Scene) -> list[str]:
     return faults
 
 
-def other_thing(text: str, mentions: list[Mention]) -> str | None:
+def _other_thing(text: str, mentions: list[Mention]) -> str | None:
     """The first phrase like "a dragon" or "two cats": counted, and not a shape."""
     found = words.split(text)
     background = find_background(text)
@@ -196,19 +197,9 @@ def _covers(group: Group, other: Group) -> bool:
 
 
 def _ignored(prompt: str, mentions: list[Mention]) -> list[str]:
-    background = find_background(prompt)
-    spans = [(mention.start, mention.end) for mention in mentions]
-    spans += [(background.start, background.end)] if background else []
-    said = {mention.said_colour for mention in mentions}
-
-    def is_ignored(word: words.Word) -> bool:
-        understood = word in said or any(start <= word.start < end for start, end in spans)
-        if word.text in words.COLOURS or word.text in ("night", "dark", "navy", "cream", "beige"):
-            return not understood
-        unplaced = word.text in ("behind", "inside", "between", "around")
-        return unplaced or not (word.is_mark or words.is_known(word.text) or word.text == "sky")
-
-    return list(dict.fromkeys(word.text for word in words.split(prompt) if is_ignored(word)))
+    unused = {*words.COLOURS, "behind", "inside", "between", "around"}
+    loose = [w for w in loose_words(prompt, mentions) if w in unused or not words.is_known(w)]
+    return list(dict.fromkeys([*(w for mention in mentions for w in mention.adjectives), *loose]))
 
 
 def _refuse_what_cannot_be_drawn(description: Description, thing: str | None) -> None:

@@ -3,14 +3,17 @@
 import operator
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from proofplate.providers.practice import words
 from proofplate.providers.practice.eyes import CLEAN, Sight
 from proofplate.providers.practice.phrases import (
+    Link,
     Mention,
     find_background,
     find_links,
     find_mentions,
+    loose_words,
 )
 from proofplate.providers.practice.scene import Figure, Scene, inventory, lies, stands
 from proofplate.providers.protocols import Answer
@@ -18,6 +21,7 @@ from proofplate.providers.protocols import Answer
 Claim = tuple[bool, str]
 
 DEFECT = re.compile(r"\b(defect|art[ei]fact|distort|deform|malform|flaw|glitch)", re.IGNORECASE)
+JOINT = re.compile(r",|\b(and|or|nor|with|without)\b", re.IGNORECASE)
 BOUNDS: dict[str, Callable[[int, int], bool]] = {
     "at least": operator.ge,
     "at most": operator.le,
@@ -25,12 +29,14 @@ BOUNDS: dict[str, Callable[[int, int], bool]] = {
     "fewer than": operator.lt,
     "less than": operator.lt,
 }
-ALSO_KNOWN = ("absent", "sky", "appear", "shown", "depicted", "positioned", "located", "placed")
-# Known words that would change a question's meaning in a way that the claims below miss.
-BEYOND_IT = re.compile(
-    r"\b(behind|inside|between|around|row|line|not|(?<!more )(?<!fewer )(?<!less )than)\b",
-    re.IGNORECASE,
-)
+# Any other word could change a question's meaning in a way that the claims below would miss.
+FRAMING = words.word_set(
+    "is are there does do can you see it this the a an any all both each and or nor with in on at "
+    "to of no without free absent image picture scene show shows shown contain contains have has "
+    "include includes visual obvious appear appears visible present clearly plain pale light "
+    "coloured colored "
+    "positioned located placed side above over atop below under beneath underneath beside near"
+).union(words.PLACING)
 
 
 def answer(question: str, sight: Sight) -> Answer:
@@ -46,7 +52,9 @@ def answer(question: str, sight: Sight) -> Answer:
 
 
 def _about_defects(question: str, sight: Sight) -> list[Claim]:
-    if not DEFECT.search(question):
+    unknown = [word.text for word in words.split(question) if not word.is_mark]
+    unknown = [word for word in unknown if word not in FRAMING and not words.is_noun(word)]
+    if not unknown or not all(map(DEFECT.search, unknown)):
         return []
     clean = sight.clarity >= CLEAN
     asks_for_none = bool(re.search(r"\b(free|no|without)\b", question, re.IGNORECASE))
@@ -57,9 +65,7 @@ def _about_defects(question: str, sight: Sight) -> list[Claim]:
 def _claims(question: str, scene: Scene) -> Iterator[Claim]:
     mentions, background = find_mentions(question), find_background(question)
     links = find_links(question, mentions)
-    if not _is_understood(question, mentions) or (" or " in question and not mentions[-1].negated):
-        return
-    if words.find(words.RELATIONS, question) and not links:
+    if not _is_understood(question, mentions, links):
         return
     if background:
         yield scene.background == background.name, f"The background is {scene.background}."
@@ -74,18 +80,21 @@ def _claims(question: str, scene: Scene) -> Iterator[Claim]:
             yield holds, reason.capitalize()
 
 
-def _is_understood(question: str, mentions: list[Mention]) -> bool:
-    background = find_background(question)
-
-    def is_known(word: words.Word) -> bool:
-        in_background = bool(background and background.start <= word.start < background.end)
-        return word.is_mark or in_background or words.is_known(word.text) or word.text in ALSO_KNOWN
-
-    about_shapes = bool(mentions) or (background is not None and " or " not in question)
-    return (
-        about_shapes
-        and all(map(is_known, words.split(question)))
-        and not BEYOND_IT.search(question)
+def _is_understood(question: str, mentions: list[Mention], links: list[Link]) -> bool:
+    unbounded = re.sub(rf"\b({'|'.join(BOUNDS)})\b", lambda bound: " " * len(bound[0]), question)
+    loose = set(loose_words(unbounded, mentions))
+    linked = {link.other for link in links}
+    return all(
+        [
+            loose <= FRAMING and not any(mention.adjectives for mention in mentions),
+            "or" not in loose or (mentions and mentions[-1].negated),
+            links or not words.find(words.RELATIONS, question),
+            # "Is the square a circle?" does not ask whether both are there.
+            all(
+                second in linked or JOINT.search(question, first.end, second.start)
+                for first, second in pairwise(mentions)
+            ),
+        ]
     )
 
 

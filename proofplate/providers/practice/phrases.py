@@ -126,6 +126,18 @@ def find_links(text: str, mentions: list[Mention]) -> list[Link]:
     return links
 
 
+def loose_words(text: str, mentions: list[Mention]) -> list[str]:
+    """The words that are no part of a mention, of what is said of one, or of the background."""
+    spans = [(mention.start, mention.end) for mention in mentions]
+    spans += [match.span() for match in _BACKGROUND.finditer(text)]
+    said = {word for mention in mentions for word in (mention.said_colour, mention.said_size)}
+    return [
+        word.text
+        for word in words.split(text)
+        if not (word.is_mark or word in said or any(a <= word.start < b for a, b in spans))
+    ]
+
+
 def _phrase_start(found: list[Word], noun: int) -> int:
     first = noun
     for index in range(noun - 1, max(noun - LONGEST_PHRASE, -1), -1):

@@ -50,28 +50,30 @@ _NUMBERS = {
 }
 
 
-def _set(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-ARTICLES = _set("a an another the both all each every some several few many any")
-DEFINITE = _set("the both all each every")
-NEGATIONS = _set("no not without avoid never exclude excluding")
-COUNT_STRESS = _set("exactly precisely only just absolutely")
-COLOUR_STRESS = _set("solid pure bright vivid")
-PLACE_STRESS = _set("clearly far directly well entirely completely")
+ARTICLES = word_set("a an another the both all each every some several few many any")
+DEFINITE = word_set("the both all each every")
+NEGATIONS = word_set("no not without avoid never exclude excluding")
+COUNT_STRESS = word_set("exactly precisely only just absolutely")
+COLOUR_STRESS = word_set("solid pure bright vivid")
+PLACE_STRESS = word_set("clearly far directly well entirely completely")
 # What may stand between a shape and what is said of it: "circles that are all solid red".
-LINKS = _set("is are be must should that which all both each in to into now a bit much very really")
-LINKS |= _set("coloured colored painted") | COLOUR_STRESS
+LINKS = word_set(
+    "is are be must should that which all both each in to into now a bit much very really"
+)
+LINKS |= word_set("coloured colored painted") | COLOUR_STRESS
 # A noun phrase does not reach back across these.
-BOUNDARIES = NEGATIONS | _set(
+BOUNDARIES = NEGATIONS | word_set(
     "and or nor but with of on in at to into from by for than as is are be there that which while "
     "above below under over beneath underneath beside near behind inside between around atop "
     "add remove delete drop erase make turn change replace move put place draw paint include keep "
     "show shows showing contain contains has have want need least most"
 )
 # Words about the picture itself. They ask for nothing to be drawn.
-STAGING = _set(
+STAGING = word_set(
     "picture image photo photograph illustration drawing painting render rendering scene sketch "
     "composition layout arrangement style design poster view frame canvas background backdrop "
     "row line group cluster total count number colour color colours colors size position side "
@@ -93,7 +95,9 @@ PLACES = {
     "bottom": r"(?:on|at|to|near) the bottom",
     "centre": r"(?:in|at|to) the (?:centre|center|middle)|centred|centered",
 }
-PLACING = _set("left right hand top bottom centre center middle centred centered next alongside")
+PLACING = word_set(
+    "left right hand top bottom centre center middle centred centered next alongside"
+)
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,23 @@ from dataclasses import dataclass, replace
 
 from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.practice import edits, words
-from proofplate.providers.practice.description import describe, other_thing
+from proofplate.providers.practice.description import describe
 from proofplate.providers.practice.phrases import (
     Mention,
     find_background,
     find_links,
     find_mentions,
+    loose_words,
 )
 
 REMOVE = r"remove|delete|drop|erase|lose|get rid of|take (?:away|out)|no|without"
 ADD = r"add|include|put|place|draw|also"
 VERBS = rf"{REMOVE}|{ADD}|make|turn|change|replace|swap|move|paint|colou?r|there|use"
 COURTESY = r"please|can you|could you|now|then|but|thanks|thank you|i want|i'd like|instead(?! of)"
+ALSO_KNOWN = words.word_set(
+    "lose get rid take away out swap use too instead me needs fix wrong incorrect off positions "
+    "places sides order"
+)
 EXAMPLES = (
     "“make the circles blue”, “add a green triangle”, “remove the square”, "
     "“there should be three” or “move the star above the square”"
@@ -60,18 +65,24 @@ class _Request:
     prompt: str
     clause: str
 
-    def carry_out(self) -> str:
+    def __post_init__(self) -> None:
         self.named = find_mentions(self.clause)
         self.words = [word.text for word in words.split(self.clause)]
         self.present = [mention for mention in find_mentions(self.prompt) if not mention.negated]
+
+    def carry_out(self) -> str:
         rules = [self._background, self._remove, self._add, self._swap, self._move, self._restyle]
-        # Each of these would be done wrongly if its other words were taken alone.
-        is_subtle = self._says(rf"not|n't|never|(?:some|half|{'|'.join(words.NUMERALS)}) of the")
-        if not is_subtle and not other_thing(self.clause, self.named):
+        if self._is_plain():
             for rule in [*rules, self._complaint]:
                 if (revised := rule()) is not None:
                     return revised
         raise _cannot(f"It did not understand “{self.clause[:60]}”. Try {EXAMPLES}.")
+
+    def _is_plain(self) -> bool:
+        """Whether the rules weigh every word. Acting on only some could do the opposite."""
+        known = (words.is_known(w) or w in ALSO_KNOWN for w in loose_words(self.clause, self.named))
+        part = rf"(?:some|half|{'|'.join(words.NUMERALS)}) of the"
+        return all(known) and not self._says(f"not|never|behind|inside|between|around|{part}")
 
     def _background(self) -> str | None:
         found = find_background(self.clause)
@@ -135,9 +146,6 @@ class _Request:
 
     def _restyle(self) -> str | None:
         """A new count, colour or size, for the shapes named or else for the obvious ones."""
-        known = ("too", "use", "there", "me", "instead", "wrong", "one", "needs")
-        if not all(words.is_known(word) or word in known for word in self.words):
-            return None
         prompt: str | None = None
         for target in self.named or [self._unnamed()]:
             for change in (self._recolour, self._resize, self._renumber):
@@ -230,7 +238,7 @@ class _Request:
         raise _cannot(f"The prompt has no {missing.phrase()}.")
 
     def _says(self, pattern: str, *, first: bool = False) -> bool:
-        return bool(re.search(rf"{'^' * first}(?:\b|(?=n't))(?:{pattern})\b", self.clause))
+        return bool(re.search(rf"{'^' * first}\b(?:{pattern})\b", self.clause))
 
 
 def _matching(prompt: str, target: Mention) -> list[Mention]:
