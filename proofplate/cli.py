@@ -1,6 +1,7 @@
 """The `proofplate` command."""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -41,6 +42,9 @@ def usage_refusal(command: str, problem: str) -> Refusal:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that cannot show "×" is no reason to fail after the work is done.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _dispatch(arguments)
     except Refusal as refusal:

@@ -27,15 +27,21 @@ from figures.charts.legend import Entry
 from figures.charts.palette import color_ramp, series_styles
 from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
+from figures.charts.source import at_most
 from figures.geometry import Box, Floats
 from figures.page import Page
 from figures.spec.normalised import Spec
 from figures.svg.backend import SvgBackend
 from figures.svg.writer import Paint, SvgWriter, Tag
 from figures.text import markup
+from proofplate import limits
 
 MAX_VECTOR_MARKERS = 10_000
-MAX_LINE_POINTS = 20_000
+_FEW_MARKERS = 1000
+_DENSE_LINE = 20
+"""Values for each point of the frame's width."""
+_IMAGE_LAYERS = 3
+"""How many images of the largest allowed size one figure may hold in memory."""
 _LINE_RESOLUTION = 0.25
 """In points: thinner than any line that we draw."""
 
@@ -49,6 +55,13 @@ class Drawn:
 def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
     pens = Pens(plot, series_styles(plot, spec.chart, page), page)
     layout = lay_out(plot, page, pens, spec.chart.legend)
+    megapixels = layout.frame.width * layout.frame.height * (page.dpi / 72) ** 2 / 1e6
+    at_most(
+        sum(_is_dense(layer, pens) for layer in plot.layers),
+        int(limits.IMAGE_MEGAPIXELS.value * _IMAGE_LAYERS / megapixels),
+        f"dense series to draw as pixels at {page.dpi} dpi",
+        "chart.group",
+    )
     easel = _Easel(layout, page, pens)
     writer = easel.writer
     ramp = color_ramp(plot.color, spec.chart) if plot.color else []
@@ -115,10 +128,12 @@ class _Easel:
         if not isinstance(layer, Markers | Lines | Areas):
             return
 
-        as_image = isinstance(layer, Markers) and self.pens.marker_count > MAX_VECTOR_MARKERS
+        as_image = _is_dense(layer, self.pens)
         if as_image:
-            self._note_pixels(f"{self.pens.marker_count:,} markers")
-        elif layer.role in {"line", "band"} and len(points) > MAX_LINE_POINTS:
+            self._note_pixels("dense markers")
+            if layer.series:
+                self.notes.append("Where dense series overlap, a later one hides those before it.")
+        elif layer.role in {"line", "band"} and len(points) > _DENSE_LINE * layout.frame.width:
             points = points[_turning_points(places)]
             self.notes.append(
                 f"Dense lines keep their first, last, highest and lowest value in every "
@@ -170,6 +185,11 @@ class _Easel:
         self.notes.append(
             f"The {what} are drawn as pixels at {self.page.dpi} dpi; axes and text stay vectors."
         )
+
+
+def _is_dense(layer: Layer, pens: Pens) -> bool:
+    is_crowded = pens.marker_count > MAX_VECTOR_MARKERS
+    return isinstance(layer, Markers) and is_crowded and len(layer.points) > _FEW_MARKERS
 
 
 def _key_points(layer: Layer, box: Box) -> Floats:

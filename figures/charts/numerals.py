@@ -15,7 +15,9 @@ _NUMERAL = re.compile(
 def linear_ticks(low: float, high: float, count: int, *, whole: bool = False) -> list[float]:
     """At most `count` round intervals that enclose the range."""
     locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole)
-    ticks = [float(tick) for tick in locator.tick_values(low, high)]
+    # matplotlib takes any range under 1e-14 for an empty one.
+    unit = min(1, 10.0 ** math.floor(math.log10(high - low))) if not whole else 1
+    ticks = [float(tick) * unit for tick in locator.tick_values(low / unit, high / unit)]
     decimals = 1 - math.floor(math.log10(ticks[1] - ticks[0]))
     return [round(tick, decimals) + 0.0 for tick in ticks]
 

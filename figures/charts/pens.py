@@ -78,7 +78,8 @@ class Pens:
         data_width = rule * (2 if self._longest_line <= 300 else 1.5)
         color, width, dash = {
             "solid": (style.color, data_width, ()),
-            "dashed": (style.color, data_width, style.dash),
+            # Dashes cannot be seen on a dense line, and take a viewer very long to draw.
+            "dashed": (style.color, data_width, style.dash if self._longest_line <= 5000 else ()),
             "thin": (style.color, rule, ()),
             "ink": (ink, rule, ()),
             "heavy ink": (ink, rule * 2, ()),

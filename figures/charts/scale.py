@@ -12,6 +12,7 @@ from figures.geometry import Floats
 from proofplate.errors import Refusal
 
 MARGIN = 0.04
+SMALLEST_VALUE = 1e-280
 
 
 @dataclass(frozen=True)
@@ -77,11 +78,16 @@ def number_scale(axis: Axis, extent: Extent, count: int) -> Scale:
     is_reversed = start is not None and end is not None and start > end
     fixed = (end, start) if is_reversed else (start, end)
     build = {"log": _log, "date": _date}.get(axis.kind, _linear)
-    while len((scale := build(axis, extent, fixed, count)).ticks) < 2:
-        count += 1
-    if is_reversed:
-        return replace(scale, start=scale.end, end=scale.start)
-    return scale
+    if axis.kind == "log" or not 0 < max(-extent.low, extent.high) < SMALLEST_VALUE:
+        for intervals in range(count, count + 20):
+            scale = build(axis, extent, fixed, intervals)
+            if len(scale.ticks) > 1:
+                return replace(scale, start=scale.end, end=scale.start) if is_reversed else scale
+    raise Refusal(
+        f"The values on {axis.key} are too small or too close together for an axis.",
+        field=f"chart.{axis.key}",
+        suggestion="Express them in a smaller unit, or as differences.",
+    )
 
 
 Ends = tuple[float | None, float | None]
@@ -140,6 +146,7 @@ def _log(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
         low = math.floor(low)
     if end is None and most - least > 1 and 0 < math.ceil(high) - high < (most - least) / 12:
         high = math.ceil(high)
+    low = max(low, -320)  # nothing smaller can be held
     ticks, minor = numerals.log_ticks(10.0**low, 10.0**high, count)
     labels = numerals.write_log(ticks) if ticks else []
     minor = [tick for tick in minor if tick not in ticks]

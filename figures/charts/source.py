@@ -21,6 +21,9 @@ from proofplate.errors import Refusal
 
 MAX_SERIES = 200
 MAX_CATEGORIES = 2000
+MAX_NAMED_CATEGORIES = 300
+"""Where none may go unlabelled. It is already more than a printed page has room for."""
+LONGEST_NAME = 500
 LARGEST_VALUE = 1e150
 """Beyond it, squares overflow."""
 
@@ -112,12 +115,13 @@ class Source:
         """An axis of the column's values that have plotted rows, and each row's place on it."""
         categories = column.categories()
         present = np.unique(categories.codes[self._plotted])
-        at_most(len(present), MAX_CATEGORIES, f"values of {column.name!r}", field_of(key))
+        sequence = None if column.kind == "text" or column.is_ordered else column.kind
+        most = MAX_CATEGORIES if sequence or options.get("is_grid") else MAX_NAMED_CATEGORIES
+        at_most(len(present), most, f"values of {column.name!r}", field_of(key))
         places = np.full(len(categories.names) + 1, np.nan)
         places[present] = np.arange(len(present))
         title = self.titles.of(key, [column])
-        names = [self._value_name(column, categories.names[code]) for code in present]
-        sequence = None if column.kind == "text" or column.is_ordered else column.kind
+        names = [self.value_name(column, categories.names[code]) for code in present]
         axis = Axis(key, "category", title, categories=names, sequence=sequence, **options)
         return axis, places[categories.codes]
 
@@ -166,8 +170,9 @@ class Source:
         column = self.table.column(name, field)
         return self._used.setdefault(column.name, column)
 
-    def _value_name(self, column: Column, value: str) -> str:
+    def value_name(self, column: Column, value: str) -> str:
         """What the request's author typed is markup; what comes from a table is text."""
+        at_most(len(value), LONGEST_NAME, f"characters in a cell of {column.name!r}", "data")
         typed = {new for names in self.spec.data.rename.values() for new in names.values()}
         is_typed = value in typed or (bool(self.spec.data.series) and column.name == "series")
         return value if is_typed else markup.escape(value)
@@ -181,7 +186,7 @@ class Source:
         codes, starts = np.unique(categories.codes[rows], return_index=True)
         count = len(codes) * max(1, len(self.ys))
         at_most(count, MAX_SERIES, f"series by {self.group.name!r}", "chart.group")
-        names = [self._value_name(self.group, categories.names[code]) for code in codes]
+        names = [self.value_name(self.group, categories.names[code]) for code in codes]
         return list(zip(names, np.split(rows, starts[1:]), strict=False))
 
     def _account_for_rows(self, columns: list[Column]) -> None:

@@ -38,18 +38,23 @@ class Titles:
     def __init__(self, spec: Spec, table: Table) -> None:
         self._spec = spec
         self._from_series = bool(spec.data.series)
-        axis_keys = {"x", "y", "value", *(series.name for series in spec.data.series)}
-        self._units = {
-            key if key in axis_keys else table.column(key, f"data.units.{key}").name: unit.strip()
-            for key, unit in spec.data.units.items()
-        }
+        self._axis_units: dict[str, str] = {}
+        self._units: dict[str, str] = {}
+        columns, series = {c.name for c in table.columns}, {s.name for s in spec.data.series}
+        for key, unit in spec.data.units.items():
+            # A column that is itself called x keeps its unit on whichever axis it is drawn.
+            if key in {"x", "y", "value"} - columns:
+                self._axis_units[key] = unit.strip()
+            else:
+                name = key if key in series else table.column(key, f"data.units.{key}").name
+                self._units[name] = unit.strip()
 
     def of(self, key: AxisKey | None, columns: Sequence[Column], *, counts: bool = False) -> Title:
         """The title of the axis `key` (None for a legend), which shows `columns` or counts rows."""
         given = getattr(self._spec.chart, f"{key}_label") if key else None
         text = given if given is not None else "Count" if counts else self._derived(key, columns)
         name, own_unit = split_unit(markup.with_powers(text))
-        subject = columns[0].name if len(columns) == 1 and not self._from_series else key or ""
+        subject = columns[0].name if len(columns) == 1 else key or ""
         declared = self._declared(key, columns)
         if declared and declared.casefold() == UNITLESS:
             return Title(text, exemption="declared unitless", subject=subject)
@@ -97,10 +102,10 @@ class Titles:
         return "Date" if column.kind == "date" else ""
 
     def _declared(self, key: AxisKey | None, columns: Sequence[Column]) -> str | None:
-        if key and self._units.get(key):
-            return self._units[key]
+        if unit := self._axis_units.get(key or ""):
+            return unit
         names = [column.name for column in columns]
-        if self._from_series and names == ["y"]:
+        if self._from_series and names == ["y"] and "y" not in self._units:
             return _only(self._units.get(series.name) for series in self._spec.data.series)
         if any(name in self._units for name in names):
             return _only(self._units.get(column.name) or _unit(column) for column in columns)

@@ -67,7 +67,7 @@ class Chart(Schema):
     legend: LegendPlace = "auto"
     colors: list[str] | dict[str, str] | str | None = None
     """Colours in series order, or by series name; for a heatmap, a matplotlib colour map."""
-    color_center: float | None = None
+    color_center: Annotated[float, Field(ge=-1e150, le=1e150)] | None = None
     """Heatmap: the value at the middle of a diverging colour map."""
     reference_lines: Annotated[list[ReferenceLine], Field(max_length=20)] = []
     stacked: bool = False

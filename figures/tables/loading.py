@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from figures.spec.data import Cell, Data, Reading, Series
+from figures.spec.data import Cell, Data, Series
 from figures.tables.assembly import assemble_json
 from figures.tables.cells import encode, tidy, value_text
 from figures.tables.column import Categories
@@ -48,7 +48,7 @@ def _long_table(data: Data) -> Table:
         columns["series"] += [name] * len(y)
         columns["x"] += map(value_text, x)
         columns["y"] += map(value_text, y)
-    table = assemble_json(columns, Reading(missing=data.missing), "data.series", [])
+    table = assemble_json(columns, data.model_copy(update={"columns": None}), "data.series", [])
     # A series' name is text and keeps its place, even if it is "2024" or "NA".
     groups = Categories(*encode(columns["series"]))
     named = replace(table.columns[0], kind="text", values=None, groups=groups, notes=[])
@@ -62,8 +62,7 @@ def _points(series: Series, data: Data, name: str, field: str) -> tuple[list[Cel
     elif data.labels:
         x, y, other = data.labels, series.values, "data.labels has"
     else:
-        first = next(other.values for other in data.series if other.values is not None)
-        x, y, other = list(range(1, len(first) + 1)), series.values, "the first series has"
+        return list(range(1, len(series.values) + 1)), series.values
     if len(x) != len(y):
         raise Refusal(
             f"Series {quoted(name)} has {counted(len(y), 'value')}, but {other} {len(x):,}.",

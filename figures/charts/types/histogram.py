@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from figures.charts.layers import AreaLook, Areas, Layer, Lines, rectangles, xy
+from figures.charts.numerals import linear_ticks
 from figures.charts.plot import Axis, Plot
 from figures.charts.source import Source
 from figures.charts.types import ON_NUMBER_AXES
@@ -79,9 +79,7 @@ def _edges(source: Source, values: Floats, axis: Axis) -> Floats:
         edges = np.arange(low - 0.5, high + 1)
     else:
         count = min(max(math.ceil(2 * len(values) ** (1 / 3)), 6), 50)  # the Rice rule
-        locator = MaxNLocator(round(count * 1.4), steps=[1, 2, 2.5, 5, 10])
-        # Rounded, so that a value written as 0.3 falls in the bin that starts at 0.3.
-        edges = np.array([float(f"{edge:.14g}") for edge in locator.tick_values(low, high)])
+        edges = np.array(linear_ticks(low, high, round(count * 1.5)))
     width = f"{edges[1] - edges[0]:.4g}" + {"log": " decades", "date": " days"}.get(axis.kind, "")
     source.notes.append(
         f"Bins: {len(edges) - 1}, of width {width}; each holds its lower edge, and the last both."

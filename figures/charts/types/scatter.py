@@ -50,7 +50,7 @@ def build(source: Source) -> Plot:
             markers = Markers("points", series.index, points, look="cloud", keyed=True)
             layers.append(markers if is_cloud else replace(markers, look="solid"))
         if label:
-            layers.append(_labels(series, label, points))
+            layers.append(_labels(source, series, label, points))
     at_most(
         sum(len(layer.points) for layer in layers if isinstance(layer, PointLabels)),
         MAX_LABELS,
@@ -78,11 +78,11 @@ def _bubbles(source: Source, series: Series, size: Column, points: Floats) -> Bu
     )
 
 
-def _labels(series: Series, label: Column, points: Floats) -> PointLabels:
+def _labels(source: Source, series: Series, label: Column, points: Floats) -> PointLabels:
     categories = label.categories()
     codes = categories.codes[series.rows]
     at_most(int((codes >= 0).sum()), MAX_LABELS, "labelled points", "chart.label")
-    texts = [markup.escape(categories.names[code]) for code in codes[codes >= 0]]
+    texts = [source.value_name(label, categories.names[code]) for code in codes[codes >= 0]]
     return PointLabels("point-label", series.index, points[codes >= 0], texts=texts)
 
 

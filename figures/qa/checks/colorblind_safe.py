@@ -44,10 +44,10 @@ def find(subject: Subject) -> Finding:
 
 
 def _ramp(bar: Shape, colors: list[Color]) -> Finding:
-    """Values a third of the scale or more apart must not look alike."""
-    samples = [colors[round(step * (len(colors) - 1) / 6)] for step in range(7)]
+    """Values about a third of the scale or more apart must not look alike."""
+    samples = [colors[round(step * (len(colors) - 1) / 16)] for step in range(17)]
     for first, second, kind in confusable(samples):
-        if second - first >= 2:
+        if second - first >= 5:
             return warned(f"Distant values look alike with {_NAMES[kind]}.", [bar.box], _DEFAULTS)
     return passed("Distant values on the colour bar differ with each colour blindness.")
 

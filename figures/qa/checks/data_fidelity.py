@@ -54,7 +54,9 @@ def _unseen(
         if mark.clip and not mark.clip.padded(0.1).contains(mark.box.clamped(tracer.frame)):
             yield failed(f"Some of the {name} are masked out.", [mark.box])
         colors = [mark.fill, mark.stroke] if isinstance(mark, Shape) else []
-        colors += [mark.color] if isinstance(mark, Raster) else []
+        if isinstance(mark, Raster):
+            # Pixels with no ink at all belong to rows out of view; missing ink is traced above.
+            colors = [mark.color if mark.color.alpha else subject.page.ink]
         is_faint = all(not color or color.contrast(paper) < _LEAST_CONTRAST for color in colors)
         if is_faint and (layer.keyed or layer.role == "points"):
             message = f"The {name} cannot be seen against the background."

@@ -58,7 +58,7 @@ def _values(chance, kind):
     if kind == "date":
         start, span = datetime.fromisoformat("2021-12-30"), 10 ** chance.uniform(0.5, 9.5)
         return lambda: (start + timedelta(seconds=int(chance.random() * span))).isoformat()
-    scale = 10.0 ** chance.choice([0, 0, 1, 2, 4, 9, -2, -5, -12, 30])
+    scale = 10.0 ** chance.choice([0, 0, 1, 2, 4, 9, -2, -5, -12, -25, 30])
     offset = chance.choice([0, 0, 5, -5, 1000]) * scale
     shape = chance.choice([chance.gauss, lambda: chance.lognormvariate(0, 3), lambda: 1])
     return lambda: offset + shape() * scale

@@ -281,3 +281,22 @@ def test_dates_that_could_be_read_two_ways_are_refused_rather_than_made_categori
     table = table_of(when=["01/02/2024", "01/03/2024"], mass_g=[1, 2])
     with pytest.raises(Refusal, match="day or the month"):
         make({"type": "line", "x": "when", "y": "mass_g"}, table)
+
+
+def test_samples_of_different_sizes_make_one_box_each():
+    series = [{"name": "Lake", "values": [6, 7, 7, 9]}, {"name": "Bog", "values": [4, 5]}]
+    found = statistics(make({"type": "box", "yLabel": "pH"}, None, data={"series": series}))
+    assert (found["median", "Lake"], found["median", "Bog"]) == (7, 4.5)
+
+
+def test_very_small_values_get_true_ticks_and_impossibly_small_ones_are_refused():
+    assert passes(make({"type": "scatter", **XY}, table_of(time_s=[1, 2], mass_g=[1e-25, 3e-25])))
+    with pytest.raises(Refusal, match="too small"):
+        make({"type": "scatter", **XY}, table_of(time_s=[1, 2], mass_g=[1e-320, 2e-320]))
+
+
+def test_a_dense_series_wholly_out_of_a_set_range_is_not_called_invisible():
+    x = np.linspace(0, 1, 6000)
+    table = table_of(time_s=[*x, *(x + 5)], mass_g=[*x, *x], arm="A" * 6000 + "B" * 6000)
+    outcome = make({"type": "scatter", **XY, "group": "arm", "xRange": [0, 2]}, table)
+    assert result(outcome, "data_fidelity").status == "pass"

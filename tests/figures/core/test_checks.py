@@ -227,6 +227,11 @@ def test_a_planted_fault_is_caught_where_the_good_figure_passes(
     assert (finding.status, said in finding.message) == (status, True), finding.message
 
 
+def test_a_colour_bar_from_red_to_green_warns():
+    outcome = make("heatmap", changes={"colors": "RdYlGn"})
+    assert result(outcome, "colorblind_safe").status == "warn"
+
+
 def test_every_check_has_a_planted_fault():
     assert {fault[0] for fault in FAULTS} == {check.id for check in all_checks()}
 

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -160,3 +161,10 @@ def test_replay_refuses_a_table_that_has_changed(run):
     Path("out/figure.input.csv").write_text(PLANTS.replace("11", "12"))
     status, response = run("replay", "out/figure.sidecar.json", "--out", "again")
     assert (status, "has changed" in response["error"]["message"]) == (2, True)
+
+
+def test_a_terminal_without_unicode_still_gets_the_summary(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert main(["figure", "plants.csv", "--out", "out", *SCATTER]) == 0
+    terminal.seek(0)
+    assert terminal.read().startswith("Passed")

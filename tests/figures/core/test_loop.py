@@ -104,7 +104,7 @@ def test_the_best_attempt_is_delivered_when_none_passes():
 
 
 def test_of_equally_bad_attempts_the_first_is_delivered():
-    table = table_of(site=[f"Station {n}" for n in range(400)], depth_m=range(1, 401))
+    table = table_of(site=[f"Station {n}" for n in range(120)], depth_m=range(1, 121))
     outcome = make({"type": "bar", "x": "site", "y": "depth_m"}, table, qa={"maxRetries": 1})
     assert (len(outcome.attempts), outcome.delivered.number) == (2, 1)
 

@@ -118,3 +118,9 @@ def test_text_from_a_table_is_never_markup(text):
 def test_maths_that_text_cannot_hold_is_refused():
     with pytest.raises(Refusal, match="sqrt"):
         markup.parse(r"$\sqrt{x}$")
+
+
+def test_a_column_called_x_keeps_its_unit_on_the_y_axis():
+    units = {"units": {"x": "kg", "y": "s"}}
+    outcome = make({"x": "y", "y": "x"}, table_of(x=[1, 2], y=[3, 4]), data=units)
+    assert words(outcome, "x-label", "y-label") == ["y (s)", "x (kg)"]

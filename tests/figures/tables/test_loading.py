@@ -152,7 +152,6 @@ def test_series_without_labels_are_numbered_or_bring_their_own_x():
         ({"rows": []}, "no rows"),
         ({"series": [{"values": []}]}, "no rows"),
         ({"labels": ["a"], "series": [{"values": [1, 2]}]}, "2 values, but data.labels has 1"),
-        ({"series": [{"values": [1]}, {"values": [1, 2]}]}, "2 values, but the first series has 1"),
         ({"series": [{"x": [1], "y": [1, 2]}]}, "2 values, but its x has 1"),
         ({"series": [{"name": "a", "values": [1]}] * 2}, "Two series are named 'a'"),
     ],
