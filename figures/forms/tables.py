@@ -48,6 +48,18 @@ class ReadingForm(forms.Form):
         _("Missing-value markers"), help_text=_("Between commas, such as -999 (data.missing).")
     )
     sheet = NumberOrText(_("Sheet"), help_text=_("In a workbook, its name or number (data.sheet)."))
+    decimal = forms.ChoiceField(
+        label=_("Decimal mark"),
+        help_text=_("For numbers such as 1,234 (data.decimal)."),
+        choices=[("", _("From the file")), (".", _("Point")), (",", _("Comma"))],
+        required=False,
+    )
+    date_order = forms.ChoiceField(
+        label=_("Order of dates"),
+        help_text=_("For dates such as 01/02/2024 (data.dateOrder)."),
+        choices=[("", _("From the file")), ("day", _("Day first")), ("month", _("Month first"))],
+        required=False,
+    )
 
     def reading(self) -> Reading:
         given: dict[str, Any] = {

@@ -34,7 +34,7 @@ def find(subject: Subject) -> Finding:
             findings.append(
                 warned(f"The {name}'s categories are numbers with no unit. {supply}", boxes)
             )
-    return combined(findings, passed(f"Units: {'; '.join(accepted)}."))
+    return combined(findings, passed(f"On the {'; '.join(accepted)}."))
 
 
 def _states(label: str, unit: str) -> bool:

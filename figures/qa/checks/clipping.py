@@ -25,7 +25,7 @@ def find(subject: Subject) -> Finding:
                 {"chart.xRange": None, "chart.yRange": None},
             )
         )
-    return combined(findings, passed("Nothing is cut off."))
+    return combined(findings, passed("All text and marks are whole and on the page."))
 
 
 def _visible(element: Element) -> Box:
