@@ -1,13 +1,12 @@
 """Reading what the writer wrote."""
 
-import ast
-import json
 import re
-import warnings
 from typing import Any
 
 from pydantic import ConfigDict, Field, ValidationError
 
+from proofplate.providers.errors import ProviderError
+from proofplate.providers.replies import read_json
 from proofplate.schema import Schema
 from refinement.policy import exclusions
 from refinement.policy.anchor import IntentAnchor, freeze
@@ -15,11 +14,7 @@ from refinement.policy.checklist import Question
 from refinement.policy.failures import REMEDIES
 from refinement.policy.questions import SUBJECT_WEIGHT, Draft
 
-_THOUGHTS = re.compile(
-    r"\A.*</think(?:ing)?>|<think(?:ing)?>(?!.*</think).*", re.DOTALL | re.IGNORECASE
-)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-MOST_OBJECTS = 200
 
 
 class Unusable(Exception):
@@ -63,14 +58,14 @@ def read_anchor(reply: str, prompt: str) -> tuple[IntentAnchor, tuple[Question, 
         raise Unusable("No question is marked isAnchor.")
     parts = {name: value for name, value in planned if name != "questions"}
     anchor = freeze(prompt, IntentAnchor(**parts))
-    draft, wanted = Draft(), exclusions.affirmed(prompt)
-    banned = [thing for thing in anchor.exclusions if not exclusions.mentions(wanted, thing)]
+    draft = Draft()
+    banned = [it for it in anchor.exclusions if not exclusions.scoped_clauses(prompt, it)]
     ids: dict[int, int] = {}
     for place, asked in enumerate(planned.questions, 1):
         # "Are there cars?" would expect the wrong answer. `finish` asks about each exclusion.
         if any(exclusions.mentions(asked.question, thing) for thing in banned):
             continue
-        kind = next((kind for kind in REMEDIES if kind == asked.failure_type), "general")
+        kind = asked.failure_type if asked.failure_type in REMEDIES else "general"
         ids[place] = draft.ask(
             asked.question,
             asked.claim,
@@ -93,22 +88,10 @@ def _cleaned(value: Any) -> Any:
 
 
 def _last_object(reply: str, key: str) -> dict[str, Any]:
-    """The last, because a model may first echo its input."""
-    text = _THOUGHTS.sub("", reply)
-    for opening in reversed(list(re.finditer(r"\{", text))[-MOST_OBJECTS:]):
-        found = _object_at(text[opening.start() :])
-        if isinstance(found, dict) and key in found:
-            return found
-    raise Unusable(f"The reply holds no JSON object with the key “{key}”.")
-
-
-def _object_at(text: str) -> Any:
     try:
-        return json.JSONDecoder(strict=False).raw_decode(text)[0]
-    except (ValueError, RecursionError):
-        pass
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.literal_eval(text[: text.rfind("}") + 1])
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
+        found = read_json(reply)
+    except ProviderError as error:
+        raise Unusable(error.detail) from None
+    if key not in found:
+        raise Unusable(f"Its JSON object has no key “{key}”.")
+    return found

@@ -9,6 +9,7 @@ from refinement.loop.machine import seek_anchor
 from refinement.loop.state import TRIES, Run
 from refinement.policy.feedback import revise_by_rule
 from refinement.policy.settings import RunSettings
+from refinement.policy.words import bare
 
 
 def start(
@@ -35,7 +36,7 @@ def start_child(
 ) -> Run:
     """The feedback changes the user's prompt, not the winner's, which stresses the old intent.
 
-    With `edit`, the first image is an edit of the parent's winner, unless `reference` names another.
+    With `edit`, the first image is an edit of the parent's winner, or of `reference` if given.
     """
     feedback = _checked(feedback, "feedback")
     settings = settings or parent.settings
@@ -98,7 +99,7 @@ def _new(
 
 
 def _checked(text: str, field: str) -> str:
-    if not text.strip():
+    if not bare(text.strip()):
         raise Refusal(f"The {field} is empty.", field=field)
     limits.PROMPT_CHARACTERS.enforce(len(text), f"The {field}", field=field)
     return text.strip()

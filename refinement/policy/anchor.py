@@ -43,13 +43,13 @@ def anchor_by_rule(prompt: str) -> IntentAnchor:
 
 
 def part_of(thing: Thing) -> str:
-    """The part of the anchor that a thing belongs to, or "place" or "picture"."""
+    """The part of the anchor that a thing belongs to, or else "place" or "picture"."""
     last_link = "".join(thing.link.lower().split()[-1:])
     if thing.head in phrases.MEDIA or thing.link.lower() == "in the style of":
         return "style"
     if thing.head in phrases.MOODS:
         return "mood"
-    if thing.described.lower() in phrases.PICTURE:
+    if thing.described.lower() in phrases.PICTURE | phrases.PRONOUNS:
         return "picture"
     if thing.described.lower() in phrases.PLACES and thing.article == "the":
         return "place"
@@ -68,6 +68,8 @@ def freeze(prompt: str, draft: IntentAnchor) -> IntentAnchor:
         for thing in draft.exclusions
         if words.content_words(thing)
         and exclusions.mentions(words.hide_quotes(exclusions.affirmed(prompt)), thing)
+        and not exclusions.mentions(draft.subject, thing)
+        and not any(exclusions.mentions(known, thing) for known in excluded)
     ]
     unwanted = {word for thing in found for word in words.content_words(thing)}
     keywords = [word for word in core_keywords(prompt, draft) if word not in unwanted]

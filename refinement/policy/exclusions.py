@@ -101,6 +101,13 @@ def mentions(text: str, thing: str) -> bool:
     return any(words.said_in(clause, wanted) == wanted for clause in words.clauses(text))
 
 
+def scoped_clauses(prompt: str, thing: str) -> list[str]:
+    """The clauses that exclude a thing which another part of the prompt asks for."""
+    if not mentions(words.hide_quotes(affirmed(prompt)), thing):
+        return []
+    return [words.bare(it) for it in words.clauses(prompt) if thing in excluded_by(it)]
+
+
 def for_negative_prompt(prompt: str, exclusions: tuple[str, ...]) -> tuple[str, str]:
     """The prompt and the negative prompt, for a generator that takes both.
 

@@ -22,6 +22,7 @@ MEDIA = word_set(
     "cartoon anime watercolor watercolour woodcut engraving art style photorealistic cinematic"
 )
 PICTURE = word_set("picture image scene")
+PRONOUNS = word_set("it them him her itself")
 MOODS = word_set(
     "mood atmosphere moody serene gloomy eerie cozy cosy dreamy melancholy melancholic ominous "
     "peaceful whimsical joyful tense mysterious"
@@ -103,12 +104,15 @@ def _read(clause: str) -> list[Thing]:
         )
         before_link = not last and bool(tokens[index + 1]["link"])
         before_article = not last and lowered[index + 1] in ARTICLES
+        after_verb = index > 0 and is_verb(lowered[index - 1])
+        before_adverb = not last and lowered[index + 1].endswith("ly")
+        leads_on = before_link or before_article or before_adverb
         is_link = (
             (bool(token["link"]) and not (joins_colours and named))
-            or (is_verb(word) and (has_noun or (not named and (before_link or before_article))))
+            or (is_verb(word) and (has_noun or (not named and leads_on)))
             or (has_noun and before_link and bool(re.fullmatch(r"\w{3,}[^e]ed", word)))
             or (has_noun and before_article and word.endswith("s"))
-            or (not named and index > 0 and word.endswith("ly") and before_link)
+            or (not named and after_verb and word.endswith("ly") and (before_link or last))
         )
         if is_link and named:
             runs.append(([], []))

@@ -37,19 +37,13 @@ class Draft:
         for quote in anchor.quotes:
             question = f"Can the text {quote} be read in the picture, spelled just so?"
             self.ask(question, f"the text {quote}", "detail")
-        wanted = words.hide_quotes(exclusions.affirmed(prompt))
         for thing in anchor.exclusions:
-            if not exclusions.mentions(wanted, thing):
+            # Wanted in one place and not in another, it can only be asked about in its clause.
+            for clause in (scoped := exclusions.scoped_clauses(prompt, thing)):
+                self.shows(clause, "general")
+            if not scoped:
                 question = f"Does the picture show {thing}?"
                 self.ask(question, said_as_excluded(thing), "general", expected=False)
-                continue
-            # Wanted in one place and not in another, it can only be asked about in its clause.
-            for clause in words.clauses(prompt):
-                if thing in exclusions.excluded_by(clause) or thing not in exclusions.excluded_by(
-                    prompt
-                ):
-                    if exclusions.mentions(clause, thing):
-                        self.shows(words.bare(clause), "general")
         self.ask(DEFECTS, "well-formed shapes", "detail", expected=False, weight=1)
         return tuple(self.questions)
 
@@ -61,30 +55,40 @@ def said_as_excluded(thing: str) -> str:
 
 
 def checklist_by_rule(prompt: str, anchor: IntentAnchor) -> tuple[Question, ...]:
-    things = [
-        thing
-        for thing in phrases.things_in(prompt)
-        if words.hide_quotes(thing.text).strip(words.HIDDEN)
-    ]
-    reader = _Reader(Draft(), things)
+    things = [it for it in phrases.things_in(prompt) if not words.QUOTED.fullmatch(it.text)]
+    reader = _Reader(things)
     # What is there comes before what it is like, so that a long prompt loses only its details.
     present = {thing: reader.presence(thing) for thing in things}
-    previous = None
+    chain: list[Thing] = []
     for thing in things:
         if part_of(thing) == "subject":
             reader.attributes(thing, present[thing])
-        if previous and not thing.opens_clause:
-            reader.link(previous, thing, present[previous] + present[thing])
+        stands_alone = thing.opens_clause or thing.link.lower() == "and"
+        if stands_alone or not chain or part_of(chain[0]) not in ("subject", "environment"):
+            chain = []
+        chain.append(thing)
+        needs = tuple(dict.fromkeys(present[chain[0]] + present[thing]))
+        if len(chain) > 1:
+            reader.link(chain, needs, present[chain[-2]])
         if thing.tail:
-            reader.draft.shows(f"{thing.text} {thing.tail}", "motion", depends_on=present[thing])
-        previous = thing
+            reader.draft.shows(f"{_as_written(chain)} {thing.tail}", "motion", depends_on=needs)
     return reader.draft.finish(prompt, anchor)
 
 
-@dataclass
+def _as_written(chain: list[Thing]) -> str:
+    return " ".join([chain[0].text, *(f"{thing.link} {thing.text}" for thing in chain[1:])])
+
+
+def _is_everywhere(thing: Thing) -> bool:
+    return part_of(thing) in ("style", "mood") or thing.head in phrases.LIGHTS | {"background"}
+
+
 class _Reader:
-    draft: Draft
-    things: list[Thing]
+    def __init__(self, things: list[Thing]) -> None:
+        self.draft, self.things = Draft(), things
+        self.by_head: dict[str, list[Thing]] = {}
+        for thing in things:
+            self.by_head.setdefault(words.stem(thing.head), []).append(thing)
 
     def presence(self, thing: Thing) -> tuple[int, ...]:
         part = part_of(thing)
@@ -111,7 +115,7 @@ class _Reader:
         kind: FailureType = "color" if alike else "missing_subject"
         if alike:
             self.draft.ask(
-                f"Does the picture show any {thing.head}?",
+                f"Does the picture show any {self._alike(thing)[0].head}?",
                 thing.text,
                 "missing_subject",
                 weight=SUBJECT_WEIGHT,
@@ -137,33 +141,26 @@ class _Reader:
             claim = f"the {name} {thing.size}"
             self.draft.ask(f"{verb} {claim}?", claim, "composition", depends_on=present)
 
-    def link(self, one: Thing, other: Thing, present: tuple[int, ...]) -> None:
-        link, verb = other.link.lower(), "Are" if one.plural else "Is"
-        if link == "and" or part_of(one) not in ("subject", "environment"):
-            return
-        if phrases.SPATIAL.fullmatch(link) or part_of(other) == "place":
+    def link(self, chain: list[Thing], needs: tuple[int, ...], also: tuple[int, ...]) -> None:
+        """Ask how the last of a chain of things stands to those before it."""
+        *_, one, other = chain
+        link = other.link.lower()
+        placed = phrases.SPATIAL.fullmatch(link) or part_of(other) == "place"
+        if placed and (len(chain) == 2 or phrases.SPATIAL.fullmatch(one.link.lower())):
             subject, where = f"the {self._name(one)}", f"{link} the {self._name(other)}"
-            question, claim = f"{verb} {subject} {where}?", f"{subject} clearly {where}"
-            self.draft.ask(question, claim, "composition", depends_on=present)
+            question = f"{'Are' if one.plural else 'Is'} {subject} {where}?"
+            needs = tuple(dict.fromkeys(needs + also))
+            self.draft.ask(question, f"{subject} clearly {where}", "composition", depends_on=needs)
         elif any(map(phrases.is_verb, link.split())):
-            # After "a cat in a hat", the verb may be either's.
-            owner = (
-                "something"
-                if one.link and not one.opens_clause and one.link.lower() not in ("of", "and")
-                else one.text
-            )
-            claim = f"{owner} {other.link} {other.text}"
-            self.draft.shows(claim, "motion", depends_on=present)
-        elif part_of(other) in ("subject", "environment") and not link.startswith("and "):
-            if other.head not in phrases.LIGHTS | {"background"}:
-                claim = f"{one.text} {other.link} {other.text}"
-                self.draft.shows(claim, "composition", depends_on=present)
+            # In "a cat in a hat chasing a ball", only the whole says who chases.
+            self.draft.shows(_as_written(chain), "motion", depends_on=needs)
+        elif placed or not _is_everywhere(other):
+            self.draft.shows(_as_written(chain), "composition", depends_on=needs)
 
     def _name(self, thing: Thing) -> str:
         """Its noun, with its colour and size only if another thing has the same noun."""
-        alike = {
-            (other.size, other.colour)
-            for other in self.things
-            if words.stem(other.head) == words.stem(thing.head) and (other.size or other.colour)
-        }
-        return thing.described if len(alike) > 1 else thing.noun
+        looks = {(it.size, it.colour) for it in self._alike(thing) if it.size or it.colour}
+        return thing.described if len(looks) > 1 else thing.noun
+
+    def _alike(self, thing: Thing) -> list[Thing]:
+        return self.by_head[words.stem(thing.head)]

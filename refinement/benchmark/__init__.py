@@ -1,0 +1,1 @@
+"""Comparing the strategies over many prompts, at one image budget. It imports no Django."""

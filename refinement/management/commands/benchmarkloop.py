@@ -1,0 +1,176 @@
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from proofplate.cli import INSTANCE_COMMANDS
+from proofplate.errors import Refusal
+from proofplate.providers.protocols import ModelRole
+from proofplate.providers.services import generator_for, judge_for, writer_for
+from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.roles import Assignment, assignment_for
+from proofplate.startup import ProofplateCommand
+from proofplate.teams.models import Team, User
+from refinement.benchmark.folder import FolderImages
+from refinement.benchmark.prompts import Item, read_prompts
+from refinement.benchmark.report import as_table, summarise
+from refinement.benchmark.scenes import practice_prompts
+from refinement.benchmark.scoring import PaintersTruth, Scorer, SecondJudge
+from refinement.benchmark.trials import Benchmark, Trial
+from refinement.loop import Models, RunSettings
+from refinement.management import foreground
+from refinement.services.local import local_member
+
+MOST_SCENES = 10_000
+PRACTICE_CAVEAT = "Practice pictures test the loop's logic. They say nothing of real generators."
+Cast = dict[str, Assignment]
+
+
+class Command(ProofplateCommand):
+    help = INSTANCE_COMMANDS["benchmarkloop"]
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("prompts", nargs="?", type=Path, metavar="FILE", help="lines of text, GenEval or DSG")
+        add("--scenes", type=int, metavar="N", help="in place of FILE, N prompts about shapes")
+        add("--out", type=Path, required=True, metavar="DIR", help="for images and results.json")
+        add("--images", type=int, default=4, metavar="N", help="the budget a run (default: 4)")
+        add("--provider", metavar="P", help="the service that generates, judges and writes")
+        add("--judge", metavar="P", help="another service as the loop's judge")
+        add("--writer", metavar="P", help="another service as the writer, or `rules`")
+        add("--scorer", metavar="P", help="the service that scores the winners; not the judge's")
+        add("--seed", type=int, default=0, metavar="N")
+        foreground.add_settings_argument(parser, "minVision=80")
+        add("--yes", action="store_true", help="go ahead with calls that may cost money")
+        add("--json", action="store_true", help="print one JSON document")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        items, settings = _items(options), _settings(options)
+        user, team = local_member()
+        cast = _cast(team, options)
+        benchmark = _benchmark(items, settings, user, team, cast)
+        self._announce(benchmark, team, cast, agreed=options["yes"])
+        out = _empty_folder(options["out"])
+        trials: list[Trial] = []
+        status = foreground.PASSED
+        try:
+            for trial in benchmark.trials(lambda n, arm: FolderImages(out, f"{n:04}/{arm}")):
+                trials.append(trial)
+                trouble = f" Left out: {trial.error['message']}" if trial.error else ""
+                self._tell(f"{trial.number}/{len(items)} {trial.prompt[:70]}{trouble}")
+                status = foreground.FAILED if trial.error else status
+        except KeyboardInterrupt:
+            status = foreground.INTERRUPTED
+        finally:
+            report = summarise(benchmark, trials, {role: _name(it) for role, it in cast.items()})
+            (out / "results.json").write_text(json.dumps(report.as_json(), indent=1))
+        if len(trials) < len(items):
+            self._tell(f"Stopped after {len(trials)} of {len(items)} prompts.")
+        self.stdout.write(json.dumps(report.as_json()) if options["json"] else as_table(report))
+        if cast[ModelRole.GENERATOR].source.is_practice:
+            self._tell(PRACTICE_CAVEAT)
+        if status:
+            sys.exit(status)
+
+    def _announce(self, benchmark: Benchmark, team: Team, cast: Cast, *, agreed: bool) -> None:
+        calls = benchmark.most_calls()
+        parts = ", ".join(f"{count:,} to the {role}" for role, count in calls.items() if count)
+        cost = f"This makes at most {sum(calls.values()):,} calls: {parts}."
+        if not agreed and not all(it.source.is_practice for it in cast.values()):
+            raise Refusal(cost, field="yes", suggestion="Add --yes to make them.")
+        self._tell(cost)
+        if (left := budget_of(team).left) < sum(calls.values()):
+            self._tell(f"It stops early if it uses up the {left:,} left in this month's budget.")
+        if "edit" not in benchmark.arms:
+            self._tell("This generator cannot edit, so that arm is left out.")
+
+    def _tell(self, text: str) -> None:
+        self.stderr.write(foreground.for_terminal(text), style_func=str)
+
+
+def _items(options: dict[str, Any]) -> list[Item]:
+    if (options["prompts"] is None) == (options["scenes"] is None):
+        raise Refusal("Give either a file of prompts or --scenes.", field="prompts")
+    if options["prompts"]:
+        return read_prompts(foreground.read_file(options["prompts"], "prompts"))
+    if not 1 <= options["scenes"] <= MOST_SCENES:
+        raise Refusal(f"--scenes is from 1 to {MOST_SCENES:,}.", field="scenes")
+    return list(map(Item.plain, practice_prompts(options["scenes"], options["seed"])))
+
+
+def _settings(options: dict[str, Any]) -> RunSettings:
+    given = foreground.read_settings(options["set"])
+    for name in given.keys() & {"strategy", "spendWholeBudget", "maxIterations", "seed"}:
+        advice = "Use --images and --seed. Every strategy is run."
+        raise Refusal(f"The benchmark sets {name} itself.", field="set", suggestion=advice)
+    return RunSettings.parse({**given, "maxIterations": options["images"], "seed": options["seed"]})
+
+
+def _cast(team: Team, options: dict[str, Any]) -> Cast:
+    provider, writer = options["provider"], options["writer"]
+    cast: Cast = {
+        ModelRole.GENERATOR: assignment_for(team, ModelRole.GENERATOR, provider),
+        ModelRole.JUDGE: _assigned(team, ModelRole.JUDGE, options["judge"], provider),
+    }
+    try:
+        if writer != "rules":
+            cast[ModelRole.WRITER] = _assigned(team, ModelRole.WRITER, writer, provider)
+    except Refusal:
+        if writer:
+            raise
+    if options["scorer"]:
+        cast["scorer"] = assignment_for(team, ModelRole.JUDGE, options["scorer"])
+        separate = cast["scorer"] != cast[ModelRole.JUDGE]
+    else:
+        separate = cast[ModelRole.GENERATOR].source.is_practice
+    if not separate:
+        raise Refusal(
+            "The winners need a scorer other than the judge, which would favour its own choices.",
+            field="scorer",
+            suggestion="Name another service with --scorer, such as anthropic or transformers.",
+        )
+    return cast
+
+
+def _assigned(team: Team, role: ModelRole, named: str | None, provider: str | None) -> Assignment:
+    """The service named, or else the generator's if it can fill the role, or else the team's."""
+    try:
+        return assignment_for(team, role, named or provider)
+    except Refusal:
+        if named:
+            raise
+        return assignment_for(team, role)
+
+
+def _benchmark(
+    items: list[Item], settings: RunSettings, user: User, team: Team, cast: Cast
+) -> Benchmark:
+    service = {role: it.source.service.name for role, it in cast.items()}
+    generator = generator_for(user, team, provider=service[ModelRole.GENERATOR])
+    writes = cast.get(ModelRole.WRITER)
+    models = Models(
+        generator,
+        judge_for(user, team, provider=service[ModelRole.JUDGE]),
+        writer_for(user, team, provider=service[ModelRole.WRITER]) if writes else None,
+    )
+    scorer: Scorer = PaintersTruth()
+    if "scorer" in cast:
+        second = judge_for(user, team, provider=service["scorer"])
+        scorer = SecondJudge(second, _name(cast["scorer"]))
+    plans = bool(writes and not writes.source.is_practice)
+    return Benchmark(items, settings, models, scorer, generator.abilities, writer_plans=plans)
+
+
+def _name(assignment: Assignment) -> str:
+    return f"{assignment.source.service.name} {assignment.model}".strip()
+
+
+def _empty_folder(path: Path) -> Path:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        if any(path.iterdir()):
+            raise Refusal(f"{path} is not empty.", field="out", suggestion="Name a new folder.")
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written to: {error.strerror}.", field="out") from None
+    return path
