@@ -1,10 +1,19 @@
 from django.urls import path
 
-from refinement.api import reflections
+from refinement.api import reflections, sessions
 
+_SESSION = "sessions/<uuid:id>/"
 _REFLECTION = "reflections/<uuid:id>/"
 
 urlpatterns = [
+    path("sessions/", sessions.Sessions.as_view(), name="sessions"),
+    path("sessions/estimate/", sessions.Estimate.as_view(), name="session-estimate"),
+    path(_SESSION, sessions.OneSession.as_view(), name="session"),
+    path(f"{_SESSION}files/<str:name>", sessions.SessionFile.as_view(), name="session-file"),
+    path(f"{_SESSION}cancel/", sessions.Cancel.as_view(), name="session-cancel"),
+    path(f"{_SESSION}continue/", sessions.Continue.as_view(), name="session-continue"),
+    path(f"{_SESSION}choose/", sessions.Choose.as_view(), name="session-choose"),
+    path(f"{_SESSION}adopt/", sessions.Adopt.as_view(), name="session-adopt"),
     path("reflections/", reflections.Reflections.as_view(), name="reflections"),
     path(_REFLECTION, reflections.OneReflection.as_view(), name="reflection"),
     path(f"{_REFLECTION}cancel/", reflections.CancelReflection.as_view(), name="reflection-cancel"),

@@ -3,8 +3,8 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from pydantic.alias_generators import to_camel
 
+from refinement.forms.common import TextField, camel_keys
 from refinement.models import LessonKind
 from refinement.reflection.records import Convergence
 from refinement.reflection.request import Checks, ReflectionRequest
@@ -21,13 +21,13 @@ def _count(label: Any) -> forms.IntegerField:
 
 
 class ReflectionForm(forms.Form):
-    task = forms.CharField(
+    task = TextField(
         label=_("Task"),
         widget=forms.Textarea(
             {"rows": 3, "placeholder": _("Write a plain-language caption for a survival curve.")}
         ),
     )
-    draft = forms.CharField(
+    draft = TextField(
         label=_("Your draft"),
         required=False,
         widget=forms.Textarea({"rows": 6}),
@@ -60,8 +60,6 @@ class ReflectionForm(forms.Form):
 
     def as_request(self) -> ReflectionRequest:
         given = self.cleaned_data | {"draft": self.cleaned_data["draft"] or None}
-        for name in ("task", "draft"):
-            given[name] = given[name] and given[name].replace("\r\n", "\n")
         checks = {name: given.pop(name) for name in Checks.model_fields}
         return ReflectionRequest.parse(camel_keys(given | {"checks": camel_keys(checks)}))
 
@@ -71,7 +69,3 @@ class LessonSearchForm(forms.Form):
     kind = forms.ChoiceField(
         label=_("Kind"), required=False, choices=[("", _("Any")), *LessonKind.choices]
     )
-
-
-def camel_keys(values: dict[str, Any]) -> dict[str, Any]:
-    return {to_camel(name): value for name, value in values.items()}

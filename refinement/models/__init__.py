@@ -1,5 +1,14 @@
 from refinement.models.lessons import Lesson, LessonKind
 from refinement.models.reflections import ReflectionRun, ReflectionStep
 from refinement.models.runs import LoopRun
+from refinement.models.sessions import RefinementIteration, RefinementSession
 
-__all__ = ["Lesson", "LessonKind", "LoopRun", "ReflectionRun", "ReflectionStep"]
+__all__ = [
+    "Lesson",
+    "LessonKind",
+    "LoopRun",
+    "RefinementIteration",
+    "RefinementSession",
+    "ReflectionRun",
+    "ReflectionStep",
+]

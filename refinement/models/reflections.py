@@ -42,7 +42,7 @@ class ReflectionRun(LoopRun):
 
     @cached_property
     def rounds(self) -> Rounds:
-        return tuple(Round.model_validate(step.record) for step in self.steps.all())
+        return tuple(step.round for step in self.steps.all())
 
     @property
     def best(self) -> Round | None:
@@ -75,3 +75,7 @@ class ReflectionStep(TeamScoped):
 
     def __str__(self) -> str:
         return str(self.number)
+
+    @cached_property
+    def round(self) -> Round:
+        return Round.model_validate(self.record)

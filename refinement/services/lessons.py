@@ -10,8 +10,8 @@ from proofplate.limits import Limit
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, TeamQuerySet, User
 from refinement.actions import RefinementAction
-from refinement.models import Lesson, LessonKind, LoopRun
-from refinement.reflection.memory import Example, closest, keywords
+from refinement.models import Lesson, LessonKind, LoopRun, RefinementSession
+from refinement.reflection.memory import Example, closest, jaccard, keywords
 
 MOST_LESSONS = Limit("PROOFPLATE_MAX_LESSONS", 1_000, "lessons")
 # Three examples must not crowd the task out of a small model's context.
@@ -34,14 +34,18 @@ def recall(
 ) -> list[Example]:
     """The closest lessons of other runs, in one query. Practice never teaches a real model."""
     rows = kept_lessons().filter(team=run.team_id, kind=kind, is_practice=is_practice)
-    shown = rows.exclude(source_id=run.pk).values(
-        "keywords", "id", "task", "problem", "before", "after"
-    )
-    entries = ((set(row.pop("keywords").split()), row) for row in map(dict, shown))  # type: ignore[attr-defined]
-    return [
-        Example.model_validate({**row, "similarity": round(share, 4)})
-        for share, row in closest(task, entries, floor)
-    ]
+    entries = ((set(row.keywords.split()), row) for row in rows.exclude(source_id=run.pk))
+    return [_example(row, share) for share, row in closest(task, entries, floor)]
+
+
+def lessons_used(session: RefinementSession) -> dict[str, Example]:
+    """By id, with those that have been forgotten since."""
+    ids = {pk for result in session.loop.iterations for pk in result.lesson_ids}
+    ours = keywords(session.user_prompt)
+    return {
+        str(row.pk): _example(row, jaccard(ours, set(row.keywords.split())))
+        for row in Lesson.objects.filter(team=session.team_id, pk__in=ids)
+    }
 
 
 def remember(lesson: Lesson) -> None:
@@ -61,3 +65,8 @@ def delete_lesson(actor: User, lesson: Lesson) -> None:
     take_turn(actor, lesson.team)
     if kept_lessons().filter(pk=lesson.pk).update(forgotten_at=timezone.now()):
         audit(actor, RefinementAction.LESSON_DELETED, lesson, before={"problem": lesson.problem})
+
+
+def _example(row: Lesson, similarity: float) -> Example:
+    said = {"problem": row.problem, "before": row.before, "after": row.after}
+    return Example(id=row.pk, task=row.task, similarity=round(similarity, 4), **said)

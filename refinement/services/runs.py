@@ -95,10 +95,6 @@ def committing(step: Run, run: LoopRun) -> Iterator[None]:
             yield
 
 
-def complete(run: LoopRun) -> None:
-    run.status, run.finished_at = Status.COMPLETE, timezone.now()
-
-
 def record_failure(kind: type[LoopRun], step: Step, error: Refusal) -> None:
     unfinished = kind._default_manager.filter(pk=step.subject_id, status__in=UNFINISHED)
     unfinished.update(status=Status.FAILED, error=error.as_json(), finished_at=timezone.now())

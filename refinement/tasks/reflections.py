@@ -1,7 +1,9 @@
 from dataclasses import dataclass
 
+from django.utils import timezone
+
 from proofplate.errors import Refusal
-from proofplate.jobs.models import Step
+from proofplate.jobs.models import Status, Step
 from proofplate.jobs.runner import Run
 from proofplate.providers.protocols import ModelRole, TextRequest, TextResult
 from proofplate.providers.services import writer_for
@@ -14,18 +16,18 @@ from refinement.services import lessons, runs
 
 def advance(step: Run) -> None:
     with runs.working_on(ReflectionRun, step) as run:
-        request = run.request
+        request, so_far = run.request, run.rounds
+        step.report("reflect")
 
         def recall(task: str) -> list[Example]:
             return lessons.recall(run, LessonKind.TEXT, task, request.lesson_similarity)
 
         loop = request.loop(_TeamWriter(step.actor, run), recall if request.use_lessons else None)
-        rounds = loop.advance(run.rounds)
+        rounds = loop.advance(so_far)
         with runs.committing(step, run):
             _record(run, rounds)
             if reason := loop.reason(rounds):
-                run.reason = reason
-                runs.complete(run)
+                run.status, run.reason, run.finished_at = Status.COMPLETE, reason, timezone.now()
                 run.save()
             else:
                 runs.queue_step(step.actor, run, __name__, foreground=bool(step.arguments))

@@ -5,7 +5,8 @@ from django.utils.translation import gettext_lazy
 
 from prompthistory.diff import word_diff
 from proofplate.jobs.models import Status
-from refinement.models import LoopRun, ReflectionRun
+from refinement.evidence.wording import standing
+from refinement.models import LoopRun, RefinementIteration, RefinementSession, ReflectionRun
 from refinement.reflection.records import Critique
 
 register = template.Library()
@@ -36,8 +37,13 @@ def mark(passed: bool) -> str:
 
 
 @register.filter
-def percent(share: float) -> str:
-    return f"{share:.0%}"
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{round(100 * share, 1):g}%"
+
+
+@register.filter
+def score(points: float | None) -> str:
+    return "–" if points is None else f"{points:g}%"
 
 
 @register.filter
@@ -51,6 +57,20 @@ def reflection_badge(run: ReflectionRun) -> str:
         return _status_badge(run)
     passed = run.best is not None and run.best.passed
     return _badge("pass", _("Passed")) if passed else _badge("warn", _("Not passed"))
+
+
+@register.filter
+def session_badge(session: RefinementSession) -> str:
+    if session.status != Status.COMPLETE:
+        return _status_badge(session)
+    return iteration_badge(session.winner) if session.winner else _badge("fail", _("Not judged"))
+
+
+@register.filter
+def iteration_badge(row: RefinementIteration) -> str:
+    result = row.result
+    tone = "pass" if result.is_accepted else "fail" if result.is_judged else ""
+    return _badge(tone, standing(result))
 
 
 def _status_badge(run: LoopRun) -> str:

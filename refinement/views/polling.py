@@ -12,7 +12,7 @@ from proofplate.teams.pages import TeamRequest
 def live_page(
     request: TeamRequest, template: str, progress: str, context: Callable[[], dict[str, Any]]
 ) -> HttpResponse:
-    """A poll names the `progress` that it has seen, and gets nothing to swap in until that moves."""
+    """A poll names the `progress` that it has seen, and gets nothing until that moves."""
     if request.htmx and request.GET.get("seen") == progress:
         return HttpResponse(status=204)
     return render(request, template, context() | {"progress": progress})

@@ -1,0 +1,200 @@
+"""The JSON of sessions."""
+
+import base64
+from collections.abc import Callable
+from typing import Any, Literal, Self
+from uuid import UUID
+
+from pydantic import Field
+
+from proofplate.api.pagination import ListQuery
+from proofplate.errors import Refusal
+from proofplate.providers.protocols import ModelRole
+from proofplate.schema import Schema
+from refinement.api.common import RunStatus, RunSummary, summary_of
+from refinement.evidence.files import REPORT, WINNER
+from refinement.loop import Iteration, RunSettings, most_calls
+from refinement.models import RefinementIteration, RefinementSession
+from refinement.policy.anchor import IntentAnchor
+from refinement.policy.settings import Strategy
+from refinement.policy.stops import StoppingReason
+from refinement.reflection.memory import DEFAULT_SIMILARITY
+from refinement.services.sessions import Order
+
+
+class SessionRequest(RunSettings):
+    prompt: str | None = None
+    position: UUID | None = None
+    """Refine this position's current prompt, in place of `prompt`."""
+    reference: str | None = None
+    """A PNG, JPEG or WebP image to start from, in base64 or as a data URL."""
+    provider: Literal["practice"] | None = None
+    """Use the practice provider for this run, whatever the team has chosen."""
+    use_lessons: bool = True
+    """Whether to learn from the team's lessons, and add to them."""
+    lesson_similarity: float = Field(default=DEFAULT_SIMILARITY, ge=0, le=1)
+    """The least Jaccard index between the keywords of this prompt and a lesson's."""
+
+    def as_order(self) -> Order:
+        return Order(
+            RunSettings(**self.model_dump(include=set(RunSettings.model_fields), by_alias=False)),
+            None if self.reference is None else _decoded(self.reference),
+            self.provider or "",
+            self.use_lessons,
+            self.lesson_similarity,
+        )
+
+
+def _decoded(text: str) -> bytes:
+    try:
+        return base64.b64decode("".join(text.rpartition(";base64,")[2].split()), validate=True)
+    except ValueError:
+        raise Refusal("The reference is not base64.", field="reference") from None
+
+
+class MostCalls(Schema):
+    """If every reply needs its second try. Retries of an outage come on top."""
+
+    generator: int
+    judge: int
+    writer: int
+    total: int
+
+    @classmethod
+    def of(cls, calls: dict[ModelRole, int]) -> Self:
+        return cls(total=sum(calls.values()), **{role.value: most for role, most in calls.items()})
+
+
+class SessionIteration(Iteration):
+    id: UUID
+    image: str | None  # type: ignore[assignment]
+    """A URL, or from the command a path. Null once the image has been deleted."""
+    image_id: UUID
+    prompt_id: UUID
+    version_id: UUID
+    """The version of the position that holds `prompt`."""
+    model: str
+    judge_model: str | None
+    is_practice: bool
+
+    @classmethod
+    def of(cls, row: RefinementIteration, locate: Callable[[str], str]) -> Self:
+        image = row.image
+        stored = {
+            "id": row.pk,
+            "image": None if image.deleted_at else locate(row.file_name),
+            "image_id": image.pk,
+            "prompt_id": image.version.prompt_id,
+            "version_id": image.version_id,
+            "model": image.model,
+            "judge_model": row.judge_model or None,
+            "is_practice": image.is_practice,
+        }
+        return cls.model_validate(dict(row.result) | stored)
+
+
+class SessionFiles(Schema):
+    winner: str | None
+    """A PNG with its provenance in it."""
+    report: str
+
+
+class ListedSession(RunSummary):
+    user_prompt: str
+    strategy: Strategy
+    stopping_reason: StoppingReason | None
+    position: UUID
+    parent: UUID | None
+    """The session that this one continues with feedback."""
+    is_practice: bool
+
+    @classmethod
+    def listed(cls, session: RefinementSession, url: str | None, **more: Any) -> Self:
+        return cls(
+            **summary_of(session, url),
+            user_prompt=session.user_prompt,
+            strategy=session.strategy,
+            stopping_reason=session.stopping_reason or None,
+            position=session.position_id,
+            parent=session.parent_id,
+            is_practice=session.is_practice,
+            **more,
+        )
+
+
+class Session(ListedSession):
+    feedback: str | None
+    settings: RunSettings
+    most_calls: MostCalls
+    intent_anchor: IntentAnchor | None
+    explanation: str
+    notes: tuple[str, ...]
+    """Where rules stood in for the writer."""
+    remaining_rewrite_budget: int
+    best_accepted_result: SessionIteration | None
+    best_seen_result: SessionIteration | None
+    winner: SessionIteration | None
+    """The one chosen by hand, or the best accepted, or the best seen: look at its `isAccepted`."""
+    chosen_by: str | None
+    files: SessionFiles
+    iterations: list[SessionIteration]
+
+    @classmethod
+    def of(cls, session: RefinementSession, url: str | None, locate: Callable[[str], str]) -> Self:
+        """`locate` says where the file of a name is."""
+        run = session.loop
+        iterations = [SessionIteration.of(row, locate) for row in session.rows]
+
+        def described(result: Iteration | None) -> SessionIteration | None:
+            return iterations[result.iteration - 1] if result else None
+
+        winner = described(session.chosen.result if session.chosen else run.winner)
+        winner_file = locate(WINNER) if winner and winner.image else None
+        return cls.listed(
+            session,
+            url,
+            feedback=run.feedback or None,
+            settings=run.settings,
+            most_calls=MostCalls.of(most_calls(run)),
+            intent_anchor=run.intent_anchor,
+            explanation=session.explanation,
+            notes=run.notes,
+            remaining_rewrite_budget=run.remaining_rewrite_budget,
+            best_accepted_result=described(run.best_accepted),
+            best_seen_result=described(run.best_seen),
+            winner=winner,
+            chosen_by=session.chosen_by or None,
+            files=SessionFiles(winner=winner_file, report=locate(REPORT)),
+            iterations=iterations,
+        )
+
+
+class SessionQuery(ListQuery):
+    status: RunStatus | None = None
+    strategy: Strategy | None = None
+    stopping_reason: StoppingReason | None = None
+    position: UUID | None = None
+    document: UUID | None = None
+    q: str = ""
+    """Text to find in the prompt."""
+
+
+class Continuation(Schema):
+    feedback: str | None = None
+    """What to change. With it, the answer is a new session, whose `parent` is this one."""
+
+
+class WinnerChoice(Schema):
+    iteration: int | UUID
+    """Its number or its id."""
+
+
+class Adoption(Schema):
+    based_on: UUID | None = None
+    """The position's current version. By default, the one that the session started from."""
+
+
+class Adopted(Schema):
+    position: UUID
+    current_version: UUID
+    text: str

@@ -1,0 +1,1 @@
+"""What a session leaves to be looked at: plots, a checklist grid, its files and its report."""

@@ -1,0 +1,120 @@
+"""Paragraphs, tables and pages for the report, in fonts that we embed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+from xml.sax.saxutils import escape
+
+from PIL import Image as Raster
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Frame, Image, Paragraph, Table
+
+from proofplate.pdf.canvas import write_pdf
+from proofplate.pdf.fonts import CJK, find_default, split_by_family
+
+MARGIN = 50
+TEXT_WIDTH = A4[0] - 2 * MARGIN
+INK, MUTED, LINE = "#1c2429", "#566067", "#e0ddd5"
+ACCENT, GOOD, WARN, BAD = "#14566b", "#1a6338", "#7a4f00", "#a3261e"
+PIXELS_PER_POINT = 3
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    colour: str = INK
+    bold: bool = False
+    line: str = ""
+    """`u` or `strike`."""
+
+
+def paragraph(*spans: Span | str, size: float = 9.5, before: float = 4, **style: Any) -> Any:
+    pieces = [span if isinstance(span, Span) else Span(span) for span in spans]
+    text = "".join(piece.text for piece in pieces)
+    is_unspaced = any(
+        family.name == CJK.name for _, family in split_by_family(text, find_default())
+    )
+    font = find_default().face().pdf_name
+    look = ParagraphStyle(
+        "",
+        fontName=font,
+        bulletFontName=font,
+        fontSize=size,
+        leading=size * 1.35,
+        spaceBefore=before,
+        wordWrap="CJK" if is_unspaced else None,
+        **style,
+    )
+    return Paragraph("".join(map(_markup, pieces)), look)
+
+
+def picture(content: bytes, width: float, height: float) -> Any:
+    """Fitted into a box of points, on white."""
+    with Raster.open(BytesIO(content)) as opened:
+        image = opened.convert("RGBA")
+    scale = min(width / image.width, height / image.height)
+    size = image.width * scale, image.height * scale
+    image.thumbnail((round(width * PIXELS_PER_POINT), round(height * PIXELS_PER_POINT)))
+    flat, jpeg = Raster.new("RGBA", image.size, "white"), BytesIO()
+    Raster.alpha_composite(flat, image).convert("RGB").save(jpeg, "JPEG", quality=90, subsampling=0)
+    jpeg.seek(0)
+    return Image(jpeg, *size, hAlign="LEFT")
+
+
+def table(rows: Sequence[Sequence[Any]], widths: Sequence[float], *, header: bool = False) -> Any:
+    style = [
+        ("FONTNAME", (0, 0), (-1, -1), find_default().face().pdf_name),
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        ("LEFTPADDING", (0, 0), (-1, -1), 0),
+        ("RIGHTPADDING", (0, 0), (-1, -1), 0 if header else 6),
+        *[("LINEBELOW", (0, 0), (-1, -1), 0.5, LINE)] * header,
+    ]
+    return Table(rows, widths, style=style, repeatRows=int(header), splitInRow=1, spaceBefore=6)
+
+
+def paginate(blocks: Iterable[Any], *, title: str, footer: str) -> bytes:
+    pdf, waiting = BytesIO(), list(blocks)
+    with write_pdf(pdf, A4, title=title) as canvas:
+        while waiting:
+            _fill_page(canvas, waiting)
+            line = paragraph(Span(f"{footer} · {canvas.getPageNumber()}", MUTED), size=7.5)
+            line.wrapOn(canvas, TEXT_WIDTH, MARGIN)
+            line.drawOn(canvas, MARGIN, MARGIN / 2)
+            canvas.showPage()
+    return pdf.getvalue()
+
+
+def _fill_page(canvas: Any, waiting: list[Any]) -> None:
+    frame = Frame(MARGIN, MARGIN, TEXT_WIDTH, A4[1] - 2 * MARGIN, 0, 0, 0, 0)
+    is_empty = True
+    while waiting:
+        if frame.add(waiting[0], canvas, trySplit=1):
+            del waiting[0]
+        elif (parts := frame.split(waiting[0], canvas)) and frame.add(parts[0], canvas, trySplit=1):
+            waiting[:1] = parts[1:]
+            return
+        elif is_empty:
+            raise ValueError("A block of the report fits on no page.")
+        else:
+            return
+        is_empty = False
+
+
+def _markup(span: Span) -> str:
+    runs = []
+    for text, family in split_by_family(_printable(span), find_default(), bold=span.bold):
+        name = family.face(bold=span.bold).pdf_name
+        runs.append(f'<font name="{name}" color="{span.colour}">{escape(text)}</font>')
+    return f"<{span.line}>{''.join(runs)}</{span.line}>" if span.line else "".join(runs)
+
+
+def _printable(span: Span) -> str:
+    """A character that no font has is named, since an empty box would say nothing."""
+    flat = "".join(" " if character.isspace() else character for character in span.text)
+    return "".join(
+        character if family.face(bold=span.bold).covers(character) else f"[U+{ord(character):04X}]"
+        for text, family in split_by_family(flat, find_default(), bold=span.bold)
+        for character in text
+    )

@@ -1,0 +1,138 @@
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from prompthistory.models import GeneratedImage, PromptPosition, PromptVersion
+from proofplate.jobs.models import Status
+from proofplate.teams.models import StoredFile, TeamScoped
+from refinement.loop import Iteration, Run
+from refinement.models.runs import LoopRun
+
+STRATEGIES = {
+    "rewrite": _("Rewrite the prompt"),
+    "edit": _("Edit the best image"),
+    "best_of_n": _("Best of N"),
+}
+STOPPING_REASONS = {
+    "target_achieved": _("Target achieved"),
+    "vision_risk_prevented": _("Stopped before it drifted"),
+    "low_confidence_stall": _("The judge was unsure"),
+    "diminishing_returns": _("No further gain"),
+    "rewrite_budget_exhausted": _("Rewrites used up"),
+    "max_iterations_reached": _("Images used up"),
+    "no_acceptable_result": _("No acceptable result"),
+    "model_limitation_inferred": _("Beyond the models"),
+}
+ACTIONS = {
+    "initial": _("First try"),
+    "regenerate": _("New seed"),
+    "rewrite": _("Rewrite"),
+    "edit": _("Edit"),
+}
+
+
+class RefinementSession(LoopRun):
+    position = models.ForeignKey(
+        PromptPosition, models.CASCADE, "+", verbose_name=_("prompt position")
+    )
+    # The position's current version when the session started, or last adopted an image.
+    based_on = models.ForeignKey(PromptVersion, models.CASCADE, "+")
+    # The version that the next image is drawn from.
+    version = models.ForeignKey(PromptVersion, models.CASCADE, "+")
+    parent = models.ForeignKey("self", models.CASCADE, "children", null=True, blank=True)
+    reference = models.ForeignKey(StoredFile, models.RESTRICT, "+", null=True, blank=True)
+    use_lessons = models.BooleanField(_("uses lessons"))
+    lesson_similarity = models.FloatField()
+    is_practice = models.BooleanField(_("practice"), default=False)
+
+    # The loop's own record, less its iterations.
+    state = models.JSONField(_("state"))
+    # Copies from it, for lists to show and to filter by.
+    user_prompt = models.TextField(_("prompt"))
+    strategy = models.CharField(_("strategy"), max_length=16, choices=STRATEGIES)
+    stopping_reason = models.CharField(
+        _("why it stopped"), max_length=32, choices=STOPPING_REASONS, blank=True
+    )
+    best = models.ForeignKey("RefinementIteration", models.SET_NULL, "+", null=True, blank=True)
+
+    # A winner picked by hand, over `best`.
+    chosen = models.ForeignKey("RefinementIteration", models.SET_NULL, "+", null=True, blank=True)
+    chosen_by = models.CharField(_("chosen by"), max_length=150, blank=True)
+
+    audit_links = {"document": "position.document_id", "position": "position_id"}
+
+    class Meta:
+        verbose_name = _("refinement session")
+        verbose_name_plural = _("refinement sessions")
+
+    def __str__(self) -> str:
+        return Truncator(self.user_prompt).chars(80)
+
+    def get_absolute_url(self) -> str:
+        return reverse("refinement:session", args=[self.pk])
+
+    @cached_property
+    def rows(self) -> list["RefinementIteration"]:
+        return list(self.iterations.select_related("image__version__prompt", "image__file"))
+
+    @cached_property
+    def loop(self) -> Run:
+        return Run.load({**self.state, "iterations": [row.record for row in self.rows]})
+
+    @property
+    def winner(self) -> "RefinementIteration | None":
+        return self.chosen or self.best
+
+    @property
+    def explanation(self) -> str:
+        if self.status == Status.CANCELLED:
+            return f"{_('The run was cancelled.')} {self.loop.explanation}"
+        return self.loop.explanation
+
+
+class RefinementIteration(TeamScoped):
+    """One paid image, and the verdict on it."""
+
+    session = models.ForeignKey(
+        RefinementSession, models.CASCADE, "iterations", verbose_name=_("refinement session")
+    )
+    number = models.PositiveSmallIntegerField(_("number"))
+    image = models.OneToOneField(GeneratedImage, models.CASCADE, related_name="+")
+    judge_model = models.CharField(_("judge"), max_length=200, blank=True)
+    record = models.JSONField(_("record"))
+
+    team_path = "session__team"
+    audit_links = {"document": "session.position.document_id", "position": "session.position_id"}
+
+    class Meta:
+        verbose_name = _("refinement iteration")
+        verbose_name_plural = _("refinement iterations")
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["session", "number"], name="one_iteration")]
+
+    def __str__(self) -> str:
+        return str(_("Image %d") % self.number)
+
+    @cached_property
+    def result(self) -> Iteration:
+        return Iteration.model_validate(self.record)
+
+    @property
+    def action_label(self) -> str:
+        return str(ACTIONS[self.result.action])
+
+    @property
+    def file_name(self) -> str:
+        return f"image-{self.number}.{self.image.content_type.removeprefix('image/')}"
+
+    @property
+    def thumbnail_name(self) -> str:
+        return f"thumbnail-{self.number}.webp"
+
+    def audit_content(self) -> Any:
+        verdict = ["accuracyScore", "visionScore", "confidence", "checklist", "isAccepted"]
+        return [self.image_id, self.judge_model, *(self.record[key] for key in verdict)]

@@ -1,0 +1,209 @@
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from prompthistory.models import PromptPosition, PromptVersion
+from prompthistory.services.locking import lock_position
+from prompthistory.services.versions import adopt_image, create_position
+from prompthistory.tags import storable
+from proofplate import limits
+from proofplate.errors import Refusal
+from proofplate.providers.pictures import Picture
+from proofplate.providers.services.allowance import budget_of
+from proofplate.teams.access import require_role
+from proofplate.teams.audit import audit
+from proofplate.teams.files import store_file
+from proofplate.teams.models import Role, StoredFile, Team, TeamQuerySet, User
+from refinement import loop
+from refinement.actions import RefinementAction
+from refinement.models import RefinementIteration, RefinementSession
+from refinement.reflection.memory import DEFAULT_SIMILARITY
+from refinement.services.lineup import lineup_of
+from refinement.services.recording import save_loop
+from refinement.services.runs import lock_run, queue_step, reopen, sign, stop
+
+TASKS = "refinement.tasks.sessions"
+
+
+@dataclass(frozen=True)
+class Order:
+    """What a session is asked to do, besides its prompt."""
+
+    settings: loop.RunSettings
+    reference: bytes | None = None
+    provider: str = ""
+    use_lessons: bool = True
+    lesson_similarity: float = DEFAULT_SIMILARITY
+
+
+def sessions() -> TeamQuerySet[RefinementSession]:
+    rows = RefinementSession.objects.filter(position__document__deleted_at=None)
+    return rows.select_related("best__image", "chosen__image").order_by("-created_at")
+
+
+def start_session(
+    actor: User, team: Team, source: str | PromptPosition, order: Order, *, foreground: bool = False
+) -> RefinementSession:
+    """Refine a bare prompt, or the current prompt of a position."""
+    require_role(actor, team, Role.EDITOR)
+    lineup = lineup_of(actor, team, order.provider)
+    # Reading a picture is too slow for a transaction.
+    reference = None if order.reference is None else _store_reference(team, order.reference)
+    with transaction.atomic():
+        position = _position_for(actor, team, source)
+        run = loop.start(
+            position.current_version.text,
+            order.settings,
+            reference=str(reference.pk) if reference else None,
+            **lineup.for_the_loop,
+        )
+        session = RefinementSession(
+            team=team,
+            position=position,
+            based_on=position.current_version,
+            version=position.current_version,
+            reference=reference,
+            provider=order.provider,
+            use_lessons=order.use_lessons,
+            lesson_similarity=order.lesson_similarity,
+            is_practice=lineup.is_practice,
+        )
+        return _begin(actor, session, run, foreground=foreground)
+
+
+@transaction.atomic
+def cancel_session(actor: User, session: RefinementSession) -> RefinementSession:
+    session = lock_run(actor, session)
+    stop(session)
+    audit(actor, RefinementAction.SESSION_CANCELLED, session)
+    return session
+
+
+@transaction.atomic
+def continue_session(
+    actor: User, session: RefinementSession, feedback: str | None = None
+) -> RefinementSession:
+    """Take up a failed or cancelled session, or with feedback, start a child with a new anchor."""
+    session = lock_run(actor, session)
+    if feedback is not None:
+        return _start_child(actor, session, storable(feedback, "feedback"))
+    reopen(session)
+    lineup_of(actor, session.team, session.provider)
+    budget_of(session.team).require_a_call()
+    save_loop(actor, session, loop.resume(session.loop))
+    audit(actor, RefinementAction.SESSION_CONTINUED, session)
+    if not session.is_finished:
+        queue_step(actor, session, TASKS, foreground=False)
+    return session
+
+
+@transaction.atomic
+def choose_winner(
+    actor: User, session: RefinementSession, iteration: int | UUID
+) -> RefinementSession:
+    """The loop's own verdicts stay as they are. Choosing its best again undoes a choice."""
+    session = lock_run(actor, session)
+    before, row = session.winner, find_iteration(session, iteration)
+    if row.image.deleted_at:
+        raise Refusal(_("That picture has been deleted."), code="conflict")
+    if row != before:
+        by_hand = row != session.best
+        session.chosen, session.chosen_by = (row, actor.username) if by_hand else (None, "")
+        session.save()
+        audit(
+            actor,
+            RefinementAction.WINNER_CHOSEN,
+            session,
+            before=_described(before) if before else None,
+            after=_described(row),
+        )
+    return session
+
+
+@transaction.atomic
+def adopt_winner(
+    actor: User, session: RefinementSession, *, based_on: UUID | None = None
+) -> PromptVersion:
+    """Make the winner the position's picture, and its prompt the current one, tag and all.
+
+    Unless `based_on` names a later version, the prompt must be as the session found it.
+    """
+    session = lock_run(actor, session)
+    winner = require_winner(session)
+    session.based_on = adopt_image(actor, winner.image, based_on=based_on or session.based_on_id)
+    session.save()
+    audit(actor, RefinementAction.WINNER_ADOPTED, session, after=_described(winner))
+    return session.based_on
+
+
+def require_winner(session: RefinementSession) -> RefinementIteration:
+    if session.winner is None:
+        raise Refusal(_("No image has been judged or chosen yet."), code="conflict")
+    return session.winner
+
+
+def find_iteration(session: RefinementSession, number_or_id: int | UUID) -> RefinementIteration:
+    for row in session.rows:
+        if number_or_id in (row.number, row.pk):
+            return row
+    raise Refusal(_("This session has no such image."), field="iteration")
+
+
+def _position_for(actor: User, team: Team, source: str | PromptPosition) -> PromptPosition:
+    if isinstance(source, str):
+        return create_position(actor, team, source)
+    position = lock_position(actor, source)
+    if position.team != team or position.removed_at:
+        message = _("This prompt's tag is not in a text of this team.")
+        raise Refusal(message, code="conflict", field="position")
+    return position
+
+
+def _store_reference(team: Team, content: bytes) -> StoredFile:
+    limits.UPLOAD_MB.enforce(len(content) / limits.MEGABYTE, "The image", field="reference")
+    try:
+        Picture.read(content)
+    except Refusal as refusal:
+        refusal.field = "reference"
+        raise
+    return store_file(team, content)
+
+
+def _start_child(actor: User, parent: RefinementSession, feedback: str) -> RefinementSession:
+    if not parent.is_finished:
+        advice = _("Wait for it to end, or cancel it.")
+        raise Refusal(_("This run has not ended."), code="conflict", suggestion=advice)
+    lineup = lineup_of(actor, parent.team, parent.provider)
+    to_edit = str(parent.chosen.image_id) if parent.chosen and parent.strategy == "edit" else None
+    run = loop.start_child(parent.loop, feedback, reference=to_edit, **lineup.for_the_loop)
+    child = RefinementSession(
+        team=parent.team,
+        position=parent.position,
+        parent=parent,
+        based_on=parent.based_on,
+        version=parent.rows[0].image.version if parent.rows else parent.version,
+        reference=parent.reference,
+        provider=parent.provider,
+        use_lessons=parent.use_lessons,
+        lesson_similarity=parent.lesson_similarity,
+        is_practice=lineup.is_practice,
+    )
+    return _begin(actor, child, run, foreground=False)
+
+
+def _begin(
+    actor: User, session: RefinementSession, run: loop.Run, *, foreground: bool
+) -> RefinementSession:
+    budget_of(session.team).require_a_call()
+    sign(session, actor)
+    save_loop(actor, session, run)
+    asked = {"prompt": run.user_prompt, "feedback": run.feedback, **run.settings.as_given()}
+    audit(actor, RefinementAction.SESSION_STARTED, session, after=asked)
+    queue_step(actor, session, TASKS, foreground=foreground)
+    return session
+
+
+def _described(row: RefinementIteration) -> dict[str, int | bool]:
+    return {"iteration": row.number, "isAccepted": row.result.is_accepted}

@@ -1,0 +1,117 @@
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from prompthistory.models import GeneratedImage
+from prompthistory.services.images import StoredPicture, add_image, store_picture
+from proofplate.errors import Refusal
+from proofplate.jobs.models import Status, Step
+from proofplate.jobs.runner import Run, Superseded
+from proofplate.providers.pictures import Picture
+from proofplate.providers.protocols import ModelRole, Result, TextRequest, TextResult, Writer
+from proofplate.providers.services import generator_for, judge_for, writer_for
+from proofplate.teams.models import User
+from refinement import loop
+from refinement.loop.outcomes import Judged
+from refinement.models import LessonKind, RefinementSession
+from refinement.services import lessons, runs
+from refinement.services.recording import save_loop
+
+
+@dataclass(frozen=True)
+class _Made:
+    """What one call brought."""
+
+    outcome: loop.Outcome
+    answer: Result | None = None
+    picture: StoredPicture | None = None
+
+
+@dataclass
+class _HeardWriter:
+    """Keeps the whole result, since a version names the model that wrote it."""
+
+    writer: Writer
+    results: list[TextResult] = field(default_factory=list)
+
+    def write(self, request: TextRequest) -> TextResult:
+        self.results.append(self.writer.write(request))
+        return self.results[-1]
+
+
+def advance(step: Run) -> None:
+    with runs.working_on(RefinementSession, step) as session:
+        if (call := loop.next_call(session.loop)) is None:
+            return  # Another attempt at this step has ended the run.
+        step.report(call.kind)
+        made = _make_call(step.actor, session, call)
+        try:
+            with runs.committing(step, session):
+                saved = _record(step.actor, runs.lock_run(step.actor, session), made)
+                if not saved.is_finished:
+                    runs.queue_step(step.actor, saved, __name__, foreground=bool(step.arguments))
+        except Superseded:
+            if made.picture:
+                _keep_if_cancelled(step.actor, session, made)
+            raise
+
+
+def note_failure(step: Step, error: Refusal) -> None:
+    runs.record_failure(RefinementSession, step, error)
+
+
+def _make_call(actor: User, session: RefinementSession, call: loop.Call) -> _Made:
+    team, provider = session.team, runs.provider_in(call.role, session.provider)
+
+    def perform(models: loop.Models) -> loop.Outcome:
+        examples = _recall(session, call.topic) if call.topic and session.use_lessons else []
+        return loop.perform(session.loop, models, lambda pk: _load(session, pk), examples)
+
+    if call.role == ModelRole.WRITER:
+        writer = _HeardWriter(writer_for(actor, team, subject=session, provider=provider))
+        return _Made(perform(loop.Models(writer=writer)), *writer.results)
+    if call.role == ModelRole.JUDGE:
+        judge = judge_for(actor, team, subject=session, provider=provider)
+        outcome = perform(loop.Models(judge=judge))
+        return _Made(outcome, outcome.verdict if isinstance(outcome, Judged) else None)
+    generator = generator_for(actor, team, subject=session, provider=provider)
+    outcome = perform(loop.Models(generator=generator))
+    if not isinstance(outcome, loop.Drawn):
+        return _Made(outcome)
+    return _Made(outcome, outcome.result, store_picture(team, outcome.result.picture.content))
+
+
+def _record(actor: User, session: RefinementSession, made: _Made) -> RefinementSession:
+    image_id = None
+    if isinstance(made.outcome, loop.Drawn) and made.picture:
+        image_id = str(add_image(actor, session.version, made.outcome.result, made.picture).pk)
+    if made.answer and made.answer.practice and not isinstance(made.answer, TextResult):
+        session.is_practice = True
+    run = loop.apply(session.loop, made.outcome, image_id=image_id)
+    save_loop(actor, session, run, made.answer)
+    return session
+
+
+@transaction.atomic
+def _keep_if_cancelled(actor: User, seen: RefinementSession, made: _Made) -> None:
+    """An image that was on its way when the run was cancelled is paid for, so it is kept."""
+    session = runs.lock_run(actor, seen)
+    if session.status == Status.CANCELLED and session.loop == seen.loop:
+        _record(actor, session, made)
+
+
+def _load(session: RefinementSession, image_id: str) -> Picture:
+    if session.reference and image_id == str(session.reference_id):
+        return Picture.read(session.reference.read())
+    image = GeneratedImage.objects.get(position=session.position_id, pk=image_id)
+    if image.file is None or image.deleted_at:
+        raise Refusal(_("The picture that the run needs next has been deleted."), code="conflict")
+    return Picture.read(image.file.read())
+
+
+def _recall(session: RefinementSession, topic: str) -> list[loop.Lesson]:
+    found = lessons.recall(
+        session, LessonKind.IMAGE, topic, session.lesson_similarity, is_practice=session.is_practice
+    )
+    return [loop.Lesson(each.before, each.problem, each.after, str(each.id)) for each in found]

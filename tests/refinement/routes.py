@@ -1,0 +1,85 @@
+from refinement.models import Lesson, RefinementIteration, RefinementSession, ReflectionRun
+from refinement.services.reflections import cancel_reflection
+from tests.refinement.making import (
+    PROMPT,
+    lesson_about,
+    scripted_session,
+    session_with_an_image,
+    trimmed_reflection,
+)
+from tests.support.access import EDITORS, MEMBERS, Call, Route, admin_routes
+
+PRACTICE = {"prompt": PROMPT, "provider": "practice"}
+PRACTICE_FORM = {"prompt": PROMPT, "strategy": "rewrite", "preset": "default", "practice": "on"}
+BY_RULE = {"task": "Shorten", "draft": "Auks dive.", "critic": "checks", "reviser": "trim"}
+
+
+def sending(**data):
+    return lambda cast: Call(data=data)
+
+
+def on(make, *more, **data):
+    return lambda cast: Call(make(cast).pk, *more, data=data or None)
+
+
+def running(cast):
+    return scripted_session(cast, provider="practice")
+
+
+def cancelled_reflection(cast):
+    return cancel_reflection(cast.editor, trimmed_reflection(cast))
+
+
+def lesson(cast):
+    row = lesson_about(cast.team, "Caption")
+    row.save()
+    return row
+
+
+def post(name, prepare, status):
+    return Route(name, EDITORS, prepare, "POST", status)
+
+
+ROUTES = [
+    Route("refinement:sessions", MEMBERS),
+    Route("refinement:start", EDITORS),
+    post("refinement:start", sending(**PRACTICE_FORM), 302),
+    post("refinement:estimate", sending(**PRACTICE_FORM), 200),
+    Route("refinement:session", MEMBERS, on(session_with_an_image)),
+    Route("refinement:compare", MEMBERS, on(session_with_an_image)),
+    Route("refinement:file", MEMBERS, on(session_with_an_image, "winner.png")),
+    post("refinement:cancel", on(running), 302),
+    post("refinement:continue", on(session_with_an_image), 302),
+    post("refinement:feedback", on(session_with_an_image, feedback="add a star"), 302),
+    post("refinement:choose", on(session_with_an_image, 1), 302),
+    post("refinement:adopt", on(session_with_an_image), 302),
+    Route("refinement:reflections", MEMBERS),
+    Route("refinement:reflection-start", EDITORS),
+    post("refinement:reflection-start", sending(**BY_RULE, max_words=5, max_iterations=3), 302),
+    Route("refinement:reflection", MEMBERS, on(trimmed_reflection)),
+    post("refinement:reflection-cancel", on(trimmed_reflection), 302),
+    post("refinement:reflection-continue", on(cancelled_reflection), 302),
+    Route("refinement:lessons", MEMBERS),
+    post("refinement:lesson-delete", on(lesson), 302),
+    Route("api:sessions", MEMBERS),
+    post("api:sessions", sending(**PRACTICE), 202),
+    post("api:session-estimate", sending(**PRACTICE), 200),
+    Route("api:session", MEMBERS, on(running)),
+    Route("api:session-file", MEMBERS, on(session_with_an_image, "winner.png")),
+    post("api:session-cancel", on(running), 200),
+    post("api:session-continue", on(session_with_an_image), 202),
+    post("api:session-choose", on(session_with_an_image, iteration=1), 200),
+    post("api:session-adopt", on(session_with_an_image), 200),
+    Route("api:reflections", MEMBERS),
+    post("api:reflections", sending(**BY_RULE, checks={"maxWords": 5}), 202),
+    Route("api:reflection", MEMBERS, on(trimmed_reflection)),
+    post("api:reflection-cancel", on(trimmed_reflection), 200),
+    post("api:reflection-continue", on(cancelled_reflection), 202),
+    Route("api:lessons", MEMBERS),
+    Route("api:lesson", MEMBERS, on(lesson)),
+    Route("api:lesson", EDITORS, on(lesson), "DELETE", 204),
+    *admin_routes(RefinementSession, session_with_an_image),
+    *admin_routes(RefinementIteration, lambda cast: session_with_an_image(cast).winner),
+    *admin_routes(ReflectionRun, trimmed_reflection),
+    *admin_routes(Lesson, lesson),
+]
