@@ -32,5 +32,7 @@ Passing troubles are retried, after the delay that the service asks for.
     `budget_spent`: the month's calls are used up.
     `provider_failed`: a `ProviderError`, whose `problem` says which kind.
 
+`replies` (no Django): `read_json` and `without_reasoning` unwrap what a model wrote.
+
 Tests script the answers with the `scripted` fixture in tests/providers/fake.py.
 """

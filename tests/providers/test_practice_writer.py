@@ -93,3 +93,8 @@ def test_any_jumble_gives_a_prompt_that_can_be_read_or_a_refusal(extra, feedback
     except ProviderError:
         return
     assert describe(revised).groups
+
+
+@pytest.mark.parametrize("night", [" at night", ", night", " in the night sky"])
+def test_a_new_background_replaces_the_night(night):
+    assert revise(f"two stars{night}", "a blue background") == "two stars on a blue background"

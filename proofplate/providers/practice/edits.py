@@ -61,7 +61,9 @@ def set_background(prompt: str, name: str) -> str:
         return re.sub(r"\ba(n?) (?=(\w+) background)", _article, changed)
     if found and found.name == name:
         return prompt
-    prompt = re.sub(r",? (?:at night|(?:on|in|under) (?:an?|the) night \w+)", "", prompt)
+    prompt = re.sub(
+        r"(?i),? ?\b(?:(?:at|on|in|under) )?(?:(?:a|the) )?night\b(?: (?:sky|back\w+))?", "", prompt
+    )
     return append(prompt, f"on {'an' if name[0] in 'aeiou' else 'a'} {name} background", " ")
 
 

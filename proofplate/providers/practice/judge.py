@@ -34,9 +34,10 @@ FRAMING = words.word_set(
     "is are there does do can you see it this the a an any all both each and or nor with in on at "
     "to of no without free absent image picture scene show shows shown contain contains have has "
     "include includes visual obvious appear appears visible present clearly plain pale light "
-    "coloured colored "
+    "coloured colored suggest suggests "
     "positioned located placed side above over atop below under beneath underneath beside near"
 ).union(words.PLACING)
+OF_DEFECTS = FRAMING | words.word_set("such as like part parts rendering clean")
 
 
 def answer(question: str, sight: Sight) -> Answer:
@@ -53,7 +54,7 @@ def answer(question: str, sight: Sight) -> Answer:
 
 def _about_defects(question: str, sight: Sight) -> list[Claim]:
     unknown = [word.text for word in words.split(question) if not word.is_mark]
-    unknown = [word for word in unknown if word not in FRAMING and not words.is_noun(word)]
+    unknown = [word for word in unknown if word not in OF_DEFECTS and not words.is_noun(word)]
     if not unknown or not all(map(DEFECT.search, unknown)):
         return []
     clean = sight.clarity >= CLEAN

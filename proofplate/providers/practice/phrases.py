@@ -10,7 +10,7 @@ from proofplate.providers.practice.words import Word
 _SHADE = rf"(?:dark blue|night|navy|dark|cream|beige|{'|'.join(words.COLOURS)})"
 _GROUND = r"(?:background|backdrop|canvas|sky)"
 _BACKGROUND = re.compile(
-    rf"\b(?P<before>{_SHADE}) {_GROUND}\b|\bat (?P<night>night)\b"
+    rf"\b(?P<before>{_SHADE}) {_GROUND}\b|\b(?:at )?(?P<night>night)\b"
     rf"|\b{_GROUND}(?: (?:is|should|must|be|to|colou?r|plain|pale|light|of)){{0,4}} "
     rf"(?P<after>{_SHADE})\b",
     re.IGNORECASE,
