@@ -62,7 +62,7 @@ def test_the_default_models_are_in_the_lists_of_the_installed_sdks():
 def test_a_local_model_without_its_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr("proofplate.providers.clients.local.find_spec", lambda name: None)
     error = failure_of(connect(Connection(SERVICES["diffusers"], "any")).check)
-    assert "proofplate[local]" in error.message
+    assert ".[local]" in error.message
 
 
 def test_practice_and_the_catalogue_load_neither_django_nor_an_sdk():

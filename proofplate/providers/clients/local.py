@@ -29,7 +29,7 @@ class LocalClient:
     @contextmanager
     def running(self) -> Iterator[None]:
         if not all(map(find_spec, ["torch", self.library])):
-            message = "Local models are not installed: run `pip install 'proofplate[local]'`."
+            message = 'Local models are not installed: in a clone, run `pip install ".[local]"`.'
             raise ProviderError(Problem.UNSUPPORTED, message)
         try:
             yield
