@@ -9,7 +9,9 @@ from prompthistory.elements import MARKER
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_LEFT_BY_THE_EXTENSION = re.compile(rf"""{MARKER}|<img\s[^<>]*data-failed-placeholder[^<>]*>""")
+_LEFT_BY_THE_EXTENSION = re.compile(
+    rf"""{MARKER}|<img\s(?=[^<>]*data-failed-placeholder)[^<>]*+>"""
+)
 
 
 def render_prose(text: str) -> str:

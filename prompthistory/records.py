@@ -1,7 +1,6 @@
 """A document with its history as plain values. This is the format of the JSON export."""
 
 import hashlib
-import json
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 from uuid import UUID
@@ -114,7 +113,7 @@ class MessageRecord(Record):
 class HistoryRecord(Record):
     """What `chat_metadata.proofplate` holds."""
 
-    format_version: int = FORMAT_VERSION
+    format_version: Literal[1] = 1
     title: str = ""
     edited_stories: list[str] = []
     """Fingerprints of the messages edited here. A merge tells by them what the file has seen."""
@@ -123,10 +122,10 @@ class HistoryRecord(Record):
     @classmethod
     def read(cls, value: Any) -> Self:
         version = value.get("formatVersion") if isinstance(value, dict) else None
-        if version != FORMAT_VERSION:
+        if isinstance(version, int) and version > FORMAT_VERSION:
             raise Refusal(
                 _("The history has format version %(found)s, and this release reads %(known)d.")
-                % {"found": json.dumps(version)[:20], "known": FORMAT_VERSION},
+                % {"found": str(version)[:20], "known": FORMAT_VERSION},
                 suggestion=_("Upgrade Proofplate."),
             )
         return cls.parse(value)

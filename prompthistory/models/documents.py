@@ -63,7 +63,7 @@ class Message(TeamScoped):
         """Returns whether more than the prompts changed."""
         story, known = story_fingerprint(text), self.stories
         self.text, self.stories = text, [*(other for other in known if other != story), story]
-        return known[-1:] != [story]
+        return story not in known[-1:]
 
 
 def story_page_url(document_id: object, message_number: int) -> str:

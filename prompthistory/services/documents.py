@@ -68,10 +68,11 @@ def append_message(
     document = lock_document(actor, document)
     story, images = take_in(text)
     name = _one_line(name, "name")
+    sent = {"is_user": is_user, "send_date": timezone.now().isoformat()}
     message = Message(
         document=document,
         number=document.messages.filter(deleted_at=None).count(),
-        fields={"name": name, "is_user": is_user} if name or is_user else {},
+        fields={"name": name} | sent if name else sent,
     )
     message.set_text(story)
     message.save(force_insert=True)

@@ -67,7 +67,7 @@ def export_document(
     stem = "".join(c if c.isprintable() and c not in '/\\:*?"<>|' else "_" for c in document.title)
     stem = stem[:80].strip(". ") or "document"
     writers = {"json": write_json, "csv": write_csv, "markdown": write_markdown}
-    text = writers.get(as_format, _write_chat)(record)
+    text = writers.get(as_format, write_chat)(record)
     file = _zip(f"{stem}.jsonl", text, snapshot) if as_format == "zip" else BytesIO(text.encode())
     return Export(f"{stem}.{extension}", content_type, file)
 
@@ -145,14 +145,6 @@ def _image(image: GeneratedImage) -> ImageRecord:
         settings=image.settings,
         created_at=image.created_at,
     )
-
-
-def _write_chat(record: DocumentRecord) -> str:
-    """SillyTavern cannot show a message with no speaker, as one written here has none."""
-    for message in record.messages:
-        if "name" not in message.fields:
-            message.fields = {"name": "Narrator", "is_user": False, **message.fields}
-    return write_chat(record)
 
 
 def _zip(chat_name: str, chat: str, snapshot: Snapshot) -> IO[bytes]:

@@ -11,6 +11,8 @@ from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
 HEADER_KEYS = {"user_name", "character_name", "chat_metadata"}
+# SillyTavern needs a speaker. This key marks one that we supplied, so that reading drops it again.
+UNNAMED = "proofplate_unnamed"
 # The extension shortens titles by UTF-16 units, which can cut an emoji in two.
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
 # Not str.splitlines(): JSON leaves U+2028 and U+0085 unescaped inside a string.
@@ -23,6 +25,10 @@ def read_lines(text: str, notes: list[str]) -> tuple[dict[str, Any], list[Messag
     for number, line in enumerate(_LINE_END.split(text), 1):
         if not (line := line.strip()):
             continue
+        if line.startswith("[") and not (header or messages):
+            raise _broken(
+                _("Line %d starts a JSON list, but a chat has one object a line.") % number
+            )
         limits.ROWS.enforce(len(messages) + 1, "The chat", field="file")
         value = _parse(line, number, notes)
         if not (header or messages) and "mes" not in value and value.keys() & HEADER_KEYS:
@@ -44,7 +50,7 @@ def _parse(line: str, number: int, notes: list[str]) -> dict[str, Any]:
     try:
         value = parse_json(whole, f"Line {number}")
     except Refusal as refusal:
-        message = refusal.message.replace("(line 1, column", "(column")
+        message = re.sub(r"(?: at)? \(line 1, (column \d+)\)", r" at \1", refusal.message)
         raise _broken(message, refusal.code) from None
     if not isinstance(value, dict):
         raise _broken(_("Line %d is not a JSON object.") % number)
@@ -60,6 +66,8 @@ def _message(line: dict[str, Any], number: int) -> MessageRecord:
     text = _unwrapped(fields.pop("mes", None))
     if not isinstance(text, str):
         raise _broken(_("Line %d is not a message: it has no text under “mes”.") % number)
+    if fields.pop(UNNAMED, False):
+        fields.pop("name", None)
     if isinstance(fields.get("swipes"), list):
         fields["swipes"] = [_unwrapped(swipe) for swipe in fields["swipes"]]
     return MessageRecord(text=text, fields=fields)
@@ -72,9 +80,11 @@ def _unwrapped(text: Any) -> Any:
 
 def _line(message: MessageRecord) -> dict[str, Any]:
     line = {**message.fields, "mes": message.text}
+    if "name" not in line:
+        line = {"name": "Narrator", "is_user": False, **line, UNNAMED: True}
     swipes, active = line.get("swipes"), line.get("swipe_id", 0)
-    if isinstance(swipes, list) and type(active) is int and 0 <= active < len(swipes):
-        line["swipes"] = [*swipes[:active], message.text, *swipes[active + 1 :]]
+    if isinstance(swipes, list):
+        line["swipes"] = [message.text if n == active else other for n, other in enumerate(swipes)]
     return line
 
 

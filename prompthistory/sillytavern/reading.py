@@ -189,7 +189,7 @@ def _version(text: Any, origin: str, feedback: Any, milliseconds: Any) -> Versio
 
 
 def _key(message_id: Any, prompt_index: Any) -> Key | None:
-    parts = str(message_id), str(prompt_index)
+    parts = [str(number).removesuffix(".0") for number in (message_id, prompt_index)]
     if all(part.isdecimal() and len(part) < 10 for part in parts):
         return int(parts[0]), int(parts[1])
     return None

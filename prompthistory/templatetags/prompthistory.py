@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from itertools import zip_longest
+from math import ceil
 from typing import Any
 
 from django import template
@@ -7,11 +8,13 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
 from prompthistory.diff import word_diff
+from prompthistory.models import GeneratedImage
 from prompthistory.prose import render_prose
 from prompthistory.tags import split_at_tags
 
 register = template.Library()
 
+TALLEST_PIXELS = 480
 MARKUP = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 
 
@@ -20,6 +23,14 @@ def passages(message: Any) -> Iterator[tuple[str, Any]]:
     """Each stretch of an illustrated message's prose, with the position that follows it."""
     prose = (mark_safe(render_prose(piece)) for piece in split_at_tags(message.text))
     return zip_longest(prose, message.tagged)
+
+
+@register.filter
+def page_size(image: GeneratedImage) -> str:
+    """Known before the picture loads, so that the story does not jump under the reader."""
+    width, height = image.width or 1, image.height or 1
+    scale = min(1, TALLEST_PIXELS / height)
+    return format_html('width="{}" height="{}"', ceil(width * scale), ceil(height * scale))
 
 
 @register.simple_tag

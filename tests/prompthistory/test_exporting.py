@@ -64,6 +64,11 @@ def test_an_export_merged_into_its_own_document_adds_nothing(as_format, much_cha
     assert not any(imported(editor, team, content, into=much_changed).counts.values())
 
 
+def test_a_story_written_here_comes_back_from_sillytavern_with_no_speaker(editor, team, document):
+    record = imported(editor, team, exported(editor, document), into=document)
+    assert (any(record.counts.values()), document.messages.get().speaker) == (False, "")
+
+
 def test_the_zip_takes_its_pictures_to_another_team_and_a_bare_chat_does_not(
     much_changed, editor, outsider, other_team
 ):

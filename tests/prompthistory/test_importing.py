@@ -93,6 +93,16 @@ def test_cycles_collisions_and_damage_in_the_registry_lose_no_prompt(bring):
     assert record.notes == ["Entries of the extension's history that could not be read: 2."]
 
 
+def test_a_whole_number_written_with_a_point_still_names_its_message(bring):
+    document = bring(chat(FOX, extension=registry(node("a", "red fox", at=(0.0, 0.0))))).document
+    assert texts_of(positions_of(document)[0]) == ["red fox", "blue fox"]
+
+
+def test_a_chat_saved_as_one_json_list_is_told_so(bring):
+    with pytest.raises(Refusal, match="starts a JSON list"):
+        bring(json.dumps([said("Hi")], indent=2).encode())
+
+
 def test_a_history_finds_its_tag_after_messages_were_deleted_in_the_chat(bring):
     nodes = registry(
         node("x", "an owl"),
