@@ -45,11 +45,11 @@ class ReflectionForm(forms.Form):
     valid_json = forms.BooleanField(label=_("Must be valid JSON"), required=False)
     critic = forms.ChoiceField(
         label=_("Critic"),
-        choices={"model": _("The writer model and the checks"), "checks": _("The checks alone")},
+        choices={"model": _("The writer and the checks"), "checks": _("The checks alone")},
     )
     reviser = forms.ChoiceField(
         label=_("Reviser"),
-        choices={"model": _("The writer model"), "trim": _("Cut whole sentences (no model)")},
+        choices={"model": _("The writer"), "trim": _("Cut whole sentences (no model)")},
     )
     max_iterations = forms.IntegerField(
         label=_("Most candidates"), min_value=1, max_value=20, initial=Convergence().max_iterations

@@ -16,7 +16,11 @@ TUNABLE = ["max_iterations", "rewrite_budget", "target_accuracy", "min_vision", 
 class SettingsForm(forms.Form):
     """All that the most calls depend on."""
 
-    strategy = forms.ChoiceField(label=_("Strategy"), choices=STRATEGIES)
+    strategy = forms.ChoiceField(
+        label=_("Strategy"),
+        choices=STRATEGIES,
+        help_text=_("What follows an image with a fault. Best of N only changes the seed."),
+    )
     preset = forms.ChoiceField(
         label=_("Preset"),
         choices={
@@ -97,7 +101,7 @@ class SessionForm(SettingsForm):
 class FeedbackForm(forms.Form):
     feedback = TextField(
         label=_("What should be different?"),
-        widget=forms.Textarea({"rows": 2, "placeholder": _("make the square green")}),
+        widget=forms.Textarea({"rows": 2, "placeholder": _("make it blue, or add a star")}),
     )
 
 

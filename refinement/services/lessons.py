@@ -49,12 +49,16 @@ def lessons_used(session: RefinementSession) -> dict[str, Example]:
 
 
 def remember(lesson: Lesson) -> None:
-    """Keep it, and evict the team's oldest beyond the limit. The caller has taken its turn."""
+    """Keep it if it is new, and evict the oldest beyond the limit. The caller holds the team."""
     lesson.keywords = " ".join(sorted(keywords(lesson.task)))
     for name in ("task", "problem", "before", "after"):
         setattr(lesson, name, Truncator(getattr(lesson, name)).chars(LONGEST_EXCERPT))
+    kept = kept_lessons().of_team(lesson.team)
+    same = ("kind", "is_practice", "keywords", "before", "after")
+    if kept.filter(**{name: getattr(lesson, name) for name in same}).exists():
+        return
     lesson.save(force_insert=True)
-    beyond = kept_lessons().of_team(lesson.team)[MOST_LESSONS.value :]
+    beyond = kept[MOST_LESSONS.value :]
     evicted = list(beyond.values_list("pk", flat=True))
     Lesson.objects.filter(pk__in=evicted).update(forgotten_at=timezone.now())
 

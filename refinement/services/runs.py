@@ -58,7 +58,8 @@ def queue_step(actor: User, run: LoopRun, tasks: str, *, foreground: bool) -> No
         subject_id=run.pk,
         arguments={"foreground": True},
         actor=actor,
-        max_attempts=3,
+        # A command that was killed must not go on spending when a server next starts.
+        max_attempts=1,
     )
 
 

@@ -58,12 +58,12 @@ def test_a_revision_that_helped_is_shown_to_the_next_run_until_deleted(reflect, 
     assert [used["id"] for used in second["iterations"][1]["lessons"]] == [str(first.pk)]
     assert "What was wrong: No species." in scripted.requests[6].prompt
 
-    for lesson in Lesson.objects.all():
-        assert api_client(editor).delete(f"/api/v1/lessons/{lesson.pk}/").status_code == 204
+    assert Lesson.objects.count() == 1, "The same lesson was kept twice"
+    assert api_client(editor).delete(f"/api/v1/lessons/{first.pk}/").status_code == 204
     assert reflect()["iterations"][1]["lessons"] == []
     page = signed_in(editor).get(reverse("refinement:reflection", args=[second["id"]]))
     assert "Used 1 lesson" in page.text
-    assert AuditEntry.objects.filter(action="lesson.deleted").count() == 2
+    assert AuditEntry.objects.filter(action="lesson.deleted").count() == 1
 
 
 def test_a_revision_that_did_not_help_is_no_lesson(reflect, scripted):

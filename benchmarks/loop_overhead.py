@@ -1,0 +1,91 @@
+"""Times what Proofplate adds to each provider call of the image loop.
+
+It runs practice sessions on a real server, one at a time. From each session's whole time it takes
+the seconds that the ledger records inside the provider. The rest is ours: waiting in the queue,
+claiming the step, the ledger, thumbnails, files, the prompt history and the audit log.
+"""
+
+import argparse
+import json
+import os
+import re
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from urllib.request import ProxyHandler, Request, build_opener
+from uuid import UUID
+
+TARGET_SECONDS = 0.25
+PROMPT = "three red circles left of a blue square"
+PROGRAM = str(Path(sys.executable).with_name("proofplate"))
+
+
+@contextmanager
+def instance(home: Path) -> Iterator[tuple[str, str]]:
+    """A server's address, and a key to it."""
+    inherited = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+    env = inherited | {"PROOFPLATE_HOME": str(home), "PROOFPLATE_MODEL_WORKERS": "1"}
+    add_user = [PROGRAM, "adduser", "bench", "--team", "Bench", "--role", "editor", "--api-key"]
+    key = subprocess.check_output(add_user, env=env, text=True).splitlines()[-1]
+    serve = [PROGRAM, "serve", "--port", "0"]
+    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(serve, env=env, text=True, **pipes) as server:
+        try:
+            assert server.stdout
+            said = (re.search(r"running at (\S+)/", line) for line in server.stdout)
+            if (address := next(filter(None, said), None)) is None:
+                raise SystemExit("The server did not start.")
+            yield address[1], key
+        finally:
+            server.terminate()
+
+
+def ask(url: str, key: str, body: dict[str, Any] | None = None) -> Any:
+    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+    request = Request(f"{url}?wait=30", json.dumps(body).encode() if body else None, headers)
+    with build_opener(ProxyHandler({})).open(request) as response:
+        return json.load(response)
+
+
+def time_session(url: str, key: str, home: Path, seed: int) -> tuple[float, int]:
+    """Our seconds, and the calls that they were spent on."""
+    asked = {"prompt": PROMPT, "provider": "practice", "seed": seed}
+    result = ask(f"{url}/api/v1/sessions/", key, asked)
+    while result["status"] in ("queued", "running"):
+        result = ask(result["url"], key)
+    if result["status"] != "complete":
+        raise SystemExit(f"A session failed, so its time means nothing: {result['error']}")
+    began, ended = (datetime.fromisoformat(result[name]) for name in ("createdAt", "finishedAt"))
+    query = "select sum(seconds), count(*) from providers_providercall where subject_id = ?"
+    with closing(sqlite3.connect(home / "proofplate.sqlite3", timeout=20)) as database:
+        theirs, calls = database.execute(query, [UUID(result["id"]).hex]).fetchone()
+    return (ended - began).total_seconds() - theirs, calls
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sessions", type=int, default=10)
+    count = parser.parse_args().sessions
+    with tempfile.TemporaryDirectory() as folder, instance(home := Path(folder)) as (url, key):
+        # The first only warms the worker up.
+        timed = [time_session(url, key, home, seed) for seed in range(count + 1)][1:]
+    calls = sum(made for _seconds, made in timed)
+    mean = sum(seconds for seconds, _made in timed) / calls
+    by_session = [seconds / made for seconds, made in timed]
+    print(
+        f"Loop overhead: {mean:.3f} s a provider call (target: under {TARGET_SECONDS} s), over "
+        f"{calls} calls in {count} sessions; median session {statistics.median(by_session):.3f} s, "
+        f"worst {max(by_session):.3f} s"
+    )
+    return int(mean >= TARGET_SECONDS)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
