@@ -8,7 +8,7 @@ from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 from refinement.policy.anchor import anchor_by_rule
 from refinement.policy.checklist import Question
-from refinement.policy.questions import Draft, checklist_by_rule
+from refinement.policy.questions import Draft, checklist_by_rule, require_checkable
 from refinement.policy.words import bare
 
 
@@ -61,6 +61,10 @@ def _checked(prompt: Any, where: str) -> str:
             suggestion="Give it as plain text, or under the key 'prompt' or 'text'.",
         )
     limits.PROMPT_CHARACTERS.enforce(len(prompt), where, field="prompts")
+    try:
+        require_checkable(prompt)
+    except Refusal as refusal:
+        raise Refusal(f"{where}: {refusal.message}", code=refusal.code, field="prompts") from None
     return prompt
 
 

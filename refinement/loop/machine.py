@@ -12,7 +12,7 @@ from refinement.policy import checklist
 from refinement.policy.anchor import IntentAnchor, anchor_by_rule, kept_share, missing_keywords
 from refinement.policy.checklist import Question
 from refinement.policy.feedback import revise_by_rule
-from refinement.policy.questions import checklist_by_rule
+from refinement.policy.questions import checklist_by_rule, is_full, require_checkable
 from refinement.policy.results import Iteration, Plan, objection
 from refinement.policy.words import similarity
 
@@ -29,7 +29,7 @@ def apply(run: Run, outcome: Outcome, *, image_id: str | None = None) -> Run:
         case Written(reply), "revise" | "anchor" | "rewrite":
             try:
                 return _written(run.but(retry=None), outcome)
-            except Unusable as error:
+            except (Unusable, Refusal) as error:
                 return _unusable(run, reply, ProviderError(Problem.UNREADABLE, str(error)))
         case Failed(refusal), str():
             return _failed(run, refusal)
@@ -51,6 +51,7 @@ def resume(run: Run) -> Run:
 
 
 def seek_anchor(run: Run) -> Run:
+    require_checkable(run.user_prompt)
     return run.but(awaiting="anchor") if run.writer_plans else _anchored_by_rule(run)
 
 
@@ -60,6 +61,8 @@ def _anchored_by_rule(run: Run) -> Run:
 
 
 def _anchored(run: Run, anchor: IntentAnchor, questions: tuple[Question, ...]) -> Run:
+    if is_full(questions):
+        run = run.noting("The checklist is full, so some details of the prompt may go unchecked.")
     plan = Plan(action="initial", prompt=run.user_prompt, source=run.reference)
     return run.but(intent_anchor=anchor, checklist=questions, plan=plan, awaiting="generate")
 
@@ -146,12 +149,10 @@ def _without_writer(run: Run, error: ProviderError) -> Run:
             run.noting(f"Rules wrote the prompt for image {number}. {cause}")
         )
     try:
-        revised = revise_by_rule(run.user_prompt, run.feedback)
+        run_on = run.but(user_prompt=revise_by_rule(run.user_prompt, run.feedback))
+        return seek_anchor(run_on.noting(f"Rules worked in the feedback. {cause}"))
     except Refusal:
         return _halted(run, error).but(blocked=False)
-    return seek_anchor(
-        run.noting(f"Rules worked in the feedback. {cause}").but(user_prompt=revised)
-    )
 
 
 def _halted(run: Run, refusal: Refusal) -> Run:

@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from refinement.policy import words
 
 _ENGLISH = (
     r"(?:with |and |but |there (?:is|are) )?(?:absolutely )?"
-    r"(?:without|no|not|never|avoid|exclude|excluding|free of|devoid of|do not|don['’]t)"
+    r"(?:without|no|not|avoid|exclude|excluding|free of|devoid of|do not|don['’]t)"
     r"(?: (?:include|show|draw|add|want))?(?: any)?"
 )
-_OTHERS = r"sans|sin|sem|senza|ohne|keine?[nmrs]?|zonder|bez|без"
+# In lower case only, for the sake of "Sin City" and "Comic Sans".
+_OTHERS = r"(?-i:sans|sin|sem|senza|ohne|keine?[nmrs]?|zonder|bez)|без"
+_IN_ENGLISH = re.compile(r"\b(?:the|of|and|with|in|on|at|an|style)\b", re.IGNORECASE)
 _NEGATION = re.compile(
     rf"(?<![\w-])(?:{_ENGLISH}|{_OTHERS}) +|没有|沒有|不要有?|不含|不带|不包含", re.IGNORECASE
 )
@@ -30,7 +33,7 @@ _LIST = re.compile(r" (?:or|nor|and|ni|ou|oder|und|или|и) |[和或]", re.IGN
 _TRAILING = re.compile(r" (?:at all|anywhere|whatsoever|visible|please)$", re.IGNORECASE)
 # "No cars, bikes or people": the list goes on past its commas if an "or" closes it.
 _LIST_GOES_ON = re.compile(
-    r"(?:, (?!no |without |or )[\w-]+(?: [\w-]+)?)+?,? n?or [\w-]+(?: [\w-]+)?(?=[,.;!?\n]|$)"
+    r"(?:, (?!no |without |or )[\w-]+(?: [\w-]+)?){1,12}?,? n?or [\w-]+(?: [\w-]+)?(?=[,.;!?\n]|$)"
     r"|, n?or [\w-]+(?: [\w-]+)?(?=[,.;!?\n]|$)"
 )
 
@@ -40,19 +43,21 @@ class Negation:
     start: int
     end: int
     things: tuple[str, ...]
-    ends_clause: bool
-    """If so, it can be cut out and leave the rest meaning what it did."""
+    detachable: bool
+    """Whether it can be cut out and leave the rest meaning what it did."""
 
 
 def negations_in(text: str) -> list[Negation]:
     hidden = words.hide_quotes(text)
     found = [
-        Negation(*match.span(), (match[1],), ends_clause=False)
+        Negation(*match.span(), (match[1],), detachable=False)
         for match in _JAPANESE.finditer(hidden)
     ]
     reached = 0
     for match in _NEGATION.finditer(hidden):
         if match.start() < reached or _AS_A_NAME.search(hidden[: match.start()][-5:]):
+            continue
+        if match[0].strip() == "sin" and _IN_ENGLISH.search(hidden):
             continue
         closing = words.CLAUSE_END.search(hidden, match.end())
         clause_end = closing.start() if closing else len(text)
@@ -65,8 +70,14 @@ def negations_in(text: str) -> list[Negation]:
         end = match.end() + (boundary.start() if boundary else len(rest))
         if things := _things(text[match.end() : end]):
             reached = end if boundary else clause_end
-            found.append(Negation(match.start(), reached, things, ends_clause=not boundary))
+            # Cut from "a cat that is not happy", it would leave half a sentence.
+            in_a_verb = re.search(r"(?i)not|n['’]t", match[0]) and _continues(hidden, match.start())
+            found.append(Negation(match.start(), reached, things, not (boundary or in_a_verb)))
     return sorted(found, key=lambda negation: negation.start)
+
+
+def _continues(text: str, position: int) -> bool:
+    return text[:position].rstrip(" ")[-1:].isalnum()
 
 
 def _things(text: str) -> tuple[str, ...]:
@@ -90,6 +101,7 @@ def cut(text: str, negations: list[Negation]) -> str:
     return text.strip().rstrip(",;，、；") if negations else text
 
 
+@lru_cache(maxsize=64)
 def affirmed(text: str) -> str:
     """The text less what it excludes."""
     return cut(text, negations_in(text))
@@ -98,7 +110,8 @@ def affirmed(text: str) -> str:
 def mentions(text: str, thing: str) -> bool:
     """Whether one clause of the text has all of the thing's words."""
     wanted = words.content_words(thing)
-    return any(words.said_in(clause, wanted) == wanted for clause in words.clauses(text))
+    places = words.clauses(text) if words.said_in(text, wanted) == wanted else ()
+    return any(words.said_in(clause, wanted) == wanted for clause in places)
 
 
 def scoped_clauses(prompt: str, thing: str) -> list[str]:
@@ -118,6 +131,6 @@ def for_negative_prompt(prompt: str, exclusions: tuple[str, ...]) -> tuple[str, 
     spans = [
         negation
         for negation in negations_in(prompt)
-        if negation.ends_clause and set(negation.things) <= set(moved)
+        if negation.detachable and set(negation.things) <= set(moved)
     ]
     return cut(prompt, spans) or prompt, ", ".join(moved)

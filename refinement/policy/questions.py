@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from proofplate.errors import Refusal
 from refinement.policy import exclusions, phrases, words
 from refinement.policy.anchor import IntentAnchor, part_of
 from refinement.policy.checklist import Question
@@ -11,6 +12,7 @@ from refinement.policy.phrases import Thing
 
 # Exclusions, quoted text and defects are asked about on top of these.
 MOST_QUESTIONS = 24
+MOST_EXCLUSIONS_AND_QUOTES = 40
 SUBJECT_WEIGHT = 3
 DEFECTS = "Does the picture have visible defects, such as distorted or malformed parts?"
 
@@ -48,6 +50,23 @@ class Draft:
         return tuple(self.questions)
 
 
+def require_checkable(prompt: str) -> None:
+    """Each exclusion and quotation has a question of its own, and none may be dropped."""
+    excluded = sum(len(negation.things) for negation in exclusions.negations_in(prompt))
+    if excluded + len(words.quotes_in(prompt)) > MOST_EXCLUSIONS_AND_QUOTES:
+        raise Refusal(
+            f"The prompt has more than {MOST_EXCLUSIONS_AND_QUOTES} exclusions and quotations, "
+            "which is more than a judge can check in one verdict.",
+            code="limit_exceeded",
+            field="prompt",
+            suggestion="Keep those that matter most.",
+        )
+
+
+def is_full(questions: tuple[Question, ...]) -> bool:
+    return sum(question.expected for question in questions) >= MOST_QUESTIONS
+
+
 def said_as_excluded(thing: str) -> str:
     if words.UNSPACED.match(thing):
         return f"没有{thing}"
@@ -60,7 +79,7 @@ def checklist_by_rule(prompt: str, anchor: IntentAnchor) -> tuple[Question, ...]
     # What is there comes before what it is like, so that a long prompt loses only its details.
     present = {thing: reader.presence(thing) for thing in things}
     chain: list[Thing] = []
-    for thing in things:
+    for thing in things[:MOST_QUESTIONS]:
         if part_of(thing) == "subject":
             reader.attributes(thing, present[thing])
         stands_alone = thing.opens_clause or thing.link.lower() == "and"

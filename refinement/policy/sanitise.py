@@ -51,8 +51,6 @@ def _without_editing_talk(clause: str, original: str) -> str:
 
 
 def _contradicts(clause: str, original: str, anchor: IntentAnchor) -> bool:
-    if words.bare(clause).lower() in original.lower() and not exclusions.negations_in(original):
-        return False
     wanted = words.hide_quotes(exclusions.affirmed(original))
     asked = words.hide_quotes(exclusions.affirmed(clause))
     brings_back = any(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 
@@ -26,13 +27,14 @@ UNSPACED = re.compile(f"[{_UNSPACED}]")
 WORD = re.compile(rf"(?:(?![{_PARTICLES}])[{_UNSPACED}])+|{_LETTER}+(?:['’]{_LETTER}+)*")
 QUOTED = re.compile(
     r""""[^"]+"|“[^“”]+”|„[^„“]+“|«[^«»]+»|「[^「」]+」|『[^『』]+』"""
-    r"""|(?<!\w)'(?=\w)(?:[^']|(?<=\w)'(?=\w))+?'(?!\w)|(?<!\w)‘[^‘]+?’(?!\w)"""
+    r"""|(?<!\w)'(?=\w)(?:[^']|(?<=\w)'(?=\w)){1,400}?'(?!\w)|(?<!\w)‘[^‘]+?’(?!\w)"""
 )
 # A full stop ends a clause only before a space, so that "f/1.8" and "(cat:1.2)" stay whole.
 CLAUSE_END = re.compile(r"(?:[;!?\n，。、；！？]|,(?!\d{3}\b)|(?<!\b[Nn]o)\.(?=\s|$))+\s*")
 HIDDEN = "\ufffc"
 
 
+@lru_cache(maxsize=64)
 def hide_quotes(text: str) -> str:
     """The text at its own length, with what is quoted blanked out."""
     return QUOTED.sub(lambda match: HIDDEN * len(match[0]), text)
@@ -42,11 +44,12 @@ def quotes_in(text: str) -> list[str]:
     return list(dict.fromkeys(QUOTED.findall(text)))
 
 
-def clauses(text: str) -> list[str]:
+@lru_cache(maxsize=64)
+def clauses(text: str) -> tuple[str, ...]:
     """Each with its closing punctuation, so that they join up to the text again."""
     ends = [match.end() for match in CLAUSE_END.finditer(hide_quotes(text))]
     pieces = [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True)]
-    return [piece for piece in pieces if piece]
+    return tuple(piece for piece in pieces if piece)
 
 
 def bare(clause: str) -> str:
@@ -73,13 +76,18 @@ def stem(word: str) -> str:
     return word
 
 
-def said_in(text: str, wanted: tuple[str, ...] | list[str]) -> list[str]:
+def said_in(text: str, wanted: Sequence[str]) -> list[str]:
     """Those of the `wanted` words that the text holds."""
-    found = words_in(text)
-    stems, joined = set(map(stem, found)), " ".join(found)
+    stems, joined = _index(text)
     return [
         word for word in wanted if stem(word) in stems or (UNSPACED.match(word) and word in joined)
     ]
+
+
+@lru_cache(maxsize=2048)
+def _index(text: str) -> tuple[frozenset[str], str]:
+    found = words_in(text)
+    return frozenset(map(stem, found)), " ".join(found)
 
 
 def count_words(text: str) -> int:

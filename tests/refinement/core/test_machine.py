@@ -110,6 +110,7 @@ def test_an_outcome_cannot_be_applied_twice():
     [
         ({"prompt": " !? "}, "prompt"),
         ({"prompt": "x" * 8001}, "prompt"),
+        ({"prompt": "a fox" + ", no cats" * 41}, "prompt"),
         ({"strategy": "edit"}, "strategy"),
         ({"reference": "image-1"}, "reference"),
     ],
@@ -120,6 +121,12 @@ def test_what_cannot_be_run_is_refused_before_any_call(given, field):
     with pytest.raises(Refusal) as caught:
         begin(fake, **given)
     assert caught.value.field == field
+
+
+def test_a_prompt_too_long_for_the_checklist_says_so():
+    crowd = ", ".join(f"a beast{number}" for number in range(30))
+    assert "may go unchecked" in begin(script(), crowd).notes[0]
+    assert begin(script()).notes == ()
 
 
 def test_every_image_starts_from_the_reference():

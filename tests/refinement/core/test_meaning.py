@@ -33,7 +33,9 @@ def held(rewrite, original, cap=140):
         ("улица без машин", ["машин"]),
         ("車のない通り", ["車"]),
         (CHINESE, ["狗"]),
+        ("una calle sin coches", ["coches"]),
         (SIGN, []),
+        ("Sin City look, Comic Sans title, never ending road, original sin allegory in oil", []),
         ("a sign that says 'no dogs'", []),
         ("a no parking sign in a no-fly zone", []),
         ("no more than three cats, sans serif title, Chanel No. 5", []),
@@ -54,6 +56,8 @@ def test_an_excluded_noun_is_no_keyword():
         ("no people, a street", ("a street", "people")),
         ("a man without a hat on his head", ("a man without a hat on his head", "a hat")),
         ("a man without a hat, a woman in a hat", ("a man without a hat, a woman in a hat", "")),
+        ("a cat that is not happy", ("a cat that is not happy", "happy")),
+        ("a portrait, not blurry", ("a portrait", "blurry")),
         (SIGN, (SIGN, "")),
     ],
 )
