@@ -117,7 +117,7 @@ class PositionAdmin(TeamAdmin):
 
 @admin.register(PromptVersion)
 class VersionAdmin(TeamAdmin):
-    list_display = ["created_at", "timeline", "number", "prompt", "said", "author_name", "origin"]
+    list_display = ["created_at", "timeline", "number", "excerpt", "said", "author_name", "origin"]
     list_select_related = ["prompt", "position__document"]
     list_filter = ["position__team", "author_name", "created_at", "origin"]
     search_fields = ["prompt__text", "feedback", "author_name", "position__document__title"]
@@ -126,12 +126,17 @@ class VersionAdmin(TeamAdmin):
         *("author_name", "is_imported", "model", "is_practice", "created_at"),
     ]
     ordering = ["-created_at"]
+    date_hierarchy = "created_at"
     actions = ["compare", "revert"]
 
     @admin.display(description=_("timeline"))
     def timeline(self, version: PromptVersion) -> str:
         url = reverse(TIMELINE, args=[version.position_id])
         return format_html('<a href="{}">{}</a>', url, version.position)
+
+    @admin.display(description=_("prompt"))
+    def excerpt(self, version: PromptVersion) -> str:
+        return str(version)
 
     @admin.display(description=_("prompt"))
     def full_text(self, version: PromptVersion) -> str:
@@ -167,7 +172,7 @@ class VersionAdmin(TeamAdmin):
 
 @admin.register(GeneratedImage)
 class ImageAdmin(TeamAdmin):
-    list_display = ["created_at", "picture", "version", "model", "seed", "deleted_at"]
+    list_display = ["created_at", "picture", "excerpt", "model", "seed", "deleted_at"]
     list_select_related = ["version__prompt"]
     list_filter = ["position__team", "model", "created_at"]
     search_fields = ["version__prompt__text", "model"]
@@ -176,6 +181,10 @@ class ImageAdmin(TeamAdmin):
         *("created_at", "deleted_at"),
     ]
     ordering = ["-created_at"]
+
+    @admin.display(description=_("prompt"))
+    def excerpt(self, image: GeneratedImage) -> str:
+        return str(image.version)
 
     @admin.display(description=_("picture"))
     def picture(self, image: GeneratedImage) -> str:

@@ -1,5 +1,4 @@
 import hashlib
-from datetime import UTC
 from typing import Any
 
 from django.db import models
@@ -10,6 +9,16 @@ from django.utils.translation import gettext_lazy as _
 
 from prompthistory.models.documents import Document, Message, story_page_url
 from proofplate.teams.models import StoredFile, TeamOwned, TeamScoped
+
+# What the audit log's hashes cover. Logs in use depend on these lists, and on their order.
+VERSION_FACTS = [
+    *("id", "created_at", "position", "number", "prompt__text", "parent", "restores", "origin"),
+    *("is_candidate", "feedback", "author_id", "author_name", "model", "is_practice"),
+]
+IMAGE_FACTS = [
+    *("id", "created_at", "version", "link"),
+    *("provider", "model", "is_practice", "seed", "settings"),
+]
 
 
 class Origin(models.TextChoices):
@@ -103,13 +112,11 @@ class DocumentImport(TeamScoped):
         return self.name
 
     def audit_content(self) -> Any:
-        versions = self.versions.select_related("prompt").order_by("pk")
-        files = self.filled_images.order_by("pk").values_list("pk", "file__sha256")
         return {
             "source": self.source.sha256,
-            "versions": [version.audit_content() for version in versions],
-            "images": [image.audit_content() for image in self.images.order_by("pk")],
-            "files": list(files),
+            "versions": _facts(self.versions.all(), VERSION_FACTS),
+            "images": _facts(self.images.all(), IMAGE_FACTS),
+            "files": _facts(self.filled_images.all(), ["id", "file__sha256"]),
         }
 
 
@@ -153,16 +160,7 @@ class PromptVersion(TeamScoped):
         return self.prompt.text
 
     def audit_content(self) -> Any:
-        return {
-            "id": self.pk,
-            "at": self.created_at.astimezone(UTC).isoformat(),
-            "place": [self.position_id, self.number],
-            "text": self.text,
-            "from": [self.parent_id, self.restores_id, self.origin, self.is_candidate],
-            "feedback": self.feedback,
-            "author": [self.author_id, self.author_name],
-            "model": [self.model, self.is_practice],
-        }
+        return _facts(PromptVersion.objects.filter(pk=self.pk), VERSION_FACTS)
 
 
 class GeneratedImage(TeamScoped):
@@ -222,12 +220,10 @@ class GeneratedImage(TeamScoped):
 
     def audit_content(self) -> Any:
         # A link may get its file later, from an import that then vouches for it.
-        file = None if self.filled_by_id else self.file
-        return {
-            "id": self.pk,
-            "at": self.created_at.astimezone(UTC).isoformat(),
-            "version": self.version_id,
-            "made": [self.provider, self.model, self.is_practice, self.seed, self.settings],
-            "link": self.link,
-            "file": file.sha256 if file else None,
-        }
+        row = GeneratedImage.objects.filter(pk=self.pk)
+        file = None if self.filled_by_id or not self.file else self.file.sha256
+        return [_facts(row, IMAGE_FACTS), file]
+
+
+def _facts(rows: models.QuerySet[Any], names: list[str]) -> list[Any]:
+    return list(rows.order_by("pk").values_list(*names))

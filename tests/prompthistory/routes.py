@@ -6,25 +6,27 @@ from prompthistory.services.documents import create_document
 from prompthistory.services.jobs import draw_position
 from prompthistory.services.preferences import save_preset
 from proofplate.providers.services import use_practice
-from tests.prompthistory.samples import STORY, edit, paint, positions_of
+from tests.prompthistory.samples import edit, paint, positions_of
 from tests.support.access import ADMINS, AUDITORS, EDITORS, MEMBERS, Call, Route, admin_routes
 
+STORY = 'Dawn. <!--img-prompt="red fox"-->'
 
-def a_document(cast):
-    return create_document(cast.editor, cast.team, "The Fox", STORY)
+
+def a_document(cast, text=""):
+    return create_document(cast.editor, cast.team, "The Fox", text)
 
 
 def a_drawable_document(cast):
     use_practice(cast.owner, cast.team)
-    return a_document(cast)
+    return a_document(cast, STORY)
 
 
 def a_message(cast):
-    return a_document(cast).messages.get()
+    return a_document(cast, STORY).messages.get()
 
 
 def a_position(cast):
-    return positions_of(a_document(cast))[0]
+    return positions_of(a_document(cast, STORY))[0]
 
 
 def a_drawable_position(cast):
@@ -51,9 +53,9 @@ def sending(**data):
     return lambda cast: Call(data=data)
 
 
-def based(key, **data):
+def based(key, make=a_drawable_position, **data):
     def prepare(cast):
-        position = a_drawable_position(cast)
+        position = make(cast)
         return Call(position.pk, data={key: position.current_version_id, **data})
 
     return prepare
@@ -116,7 +118,7 @@ PAGES = [
     posts("delete_preset", of(a_preset)),
     posts("feedback", based("based_on", feedback="bluer")),
     posts("draw", based("based_on")),
-    posts("edit_prompt", based("based_on", text="blue fox")),
+    posts("edit_prompt", based("based_on", a_position, text="blue fox")),
     posts("revert", reverting("based_on")),
     posts("cancel", of(a_position)),
     posts("show_image", of(an_image)),
@@ -143,7 +145,9 @@ API = [
     Route("api:positions", MEMBERS),
     Route("api:position", MEMBERS, of(a_position)),
     Route("api:position_versions", MEMBERS, of(a_position)),
-    Route("api:position_versions", EDITORS, based("basedOn", text="blue fox"), "POST", 201),
+    Route(
+        "api:position_versions", EDITORS, based("basedOn", a_position, text="blue fox"), "POST", 201
+    ),
     Route("api:position_feedback", EDITORS, based("basedOn", feedback="bluer"), "POST", 202),
     Route("api:position_revert", EDITORS, reverting("basedOn"), "POST", 201),
     Route("api:position_images", MEMBERS, of(a_position)),

@@ -136,7 +136,9 @@ def test_a_prompt_in_no_document_has_the_same_history(editor, team, api):
     assert api.get(f"/api/v1/positions/{position.pk}/").json()["messageId"] is None
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 10))]
+)
 def test_text_and_history_agree_after_any_sequence_of_changes(
     seed, editor, team, document, scripted, run_steps
 ):
