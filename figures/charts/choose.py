@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from figures.charts.prompts import prompted_type, with_prompted_columns
 from figures.spec.chart import Chart, ChartType
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
@@ -14,15 +15,18 @@ _TIME = re.compile(
     r"\b(year|yr|date|time|day|week|month|hour|minute|epoch|step)s?\b", re.IGNORECASE
 )
 _FEW_GROUPS = range(2, 8)
+_FEWEST_IN_A_BOX = 5
 
 
 def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
     """The chart with its type and columns set, and the reason if anything was chosen."""
-    chart = _for_series(spec) if spec.data.series else spec.chart
-    given = chart
+    reason = ""
+    if spec.chart.type is None and (asked := prompted_type(spec.prompt)):
+        spec, reason = spec.patched({"chart.type": asked}), "the prompt asks for it"
+    given = _for_series(spec) if spec.data.series else spec.chart
+    chart = with_prompted_columns(given, spec.prompt, table)
     if not _has_columns(chart):
         chart = _with_columns(chart, table)
-    reason = ""
     if chart.type is None:
         kind, reason = _type_for(chart, table)
         chart = chart.model_copy(update={"type": kind})
@@ -63,10 +67,14 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
     named += [chart.error_column, chart.se, chart.lower, chart.upper]
     taken = {table.column(name, "chart").name for name in named if name}
     free = [c for c in table.columns if c.name not in taken and not c.missing.all()]
-    free = [column for column in free if not _ROW_ID.fullmatch(column.label)] or free
+    # A matrix is labelled by its row names, whatever their column is called.
+    is_matrix = chart.type == "heatmap" and sum(column.holds_names for column in free) == 1
+    free = [
+        c for c in free if not _ROW_ID.fullmatch(c.label) or (is_matrix and c.holds_names)
+    ] or free
     names = [column for column in free if column.holds_names]
-    times = [column for column in free if _is_time(column)]
-    numbers = [c for c in free if c.kind != "date" and not c.holds_names and not _is_time(c)]
+    times = [column for column in free if is_time(column)]
+    numbers = [c for c in free if c.kind != "date" and not c.holds_names and not is_time(c)]
     # A column with a unit or many values is more likely a measurement than a code.
     numbers.sort(key=lambda column: (column.unit is None, _distinct(column) < 5))
     groups = [column for column in names if _distinct(column) in _FEW_GROUPS]
@@ -90,6 +98,8 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
         candidates = timed + keys + (numbers if len(varied) > 1 else groups + names + numbers)
     else:
         candidates = times + numbers + names if chart.type == "line" else numbers + times + names
+    if not chart.y and len(numbers) > 1 and candidates[:1] == numbers[:1]:
+        candidates = sorted(numbers[:2], key=lambda column: not _is_replicated(column, table))
     x = chart.x or _first(candidates)
     y = chart.y or _first([column for column in numbers if column.name != x])
     if x is None and y is None:
@@ -108,6 +118,10 @@ def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
         return "heatmap", "chart.value is given"
     if chart.fit or chart.size or chart.label:
         return "scatter", "only it has fits, sized markers and labelled points"
+    if x is None and len(ys) > 1:
+        if chart.error:
+            return "bar", "each column has one mean to show"
+        return "box", "each column is a sample to compare"
     if x is None or not ys:
         only = x or ys[0]
         if only.holds_names:
@@ -122,10 +136,14 @@ def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
     along = ys[0] if ys[0].holds_names else x
     once = _is_key([along, *group], table)
     if along.holds_names:
+        if chart.lower:
+            return "scatter", f"each name in {along.name!r} has an estimate and its bounds"
         if once or chart.error or chart.stacked:
             return "bar", f"each name in {along.name!r} has one value to show"
+        if along is x and table.row_count < _FEWEST_IN_A_BOX * _combinations([x, *group], table):
+            return "scatter", f"each name in {along.name!r} has too few values for a box"
         return "box", f"each name in {along.name!r} has many values"
-    if _is_time(x):
+    if is_time(x):
         return "line", f"{x.name!r} runs through time"
     if once and not group and (np.diff(x.numbers("chart.x")) > 0).all():
         return "line", f"{x.name!r} rises row by row, with one value at each step"
@@ -138,7 +156,7 @@ def _first(columns: list[Column]) -> str | None:
     return columns[0].name if columns else None
 
 
-def _is_time(column: Column) -> bool:
+def is_time(column: Column) -> bool:
     return column.kind == "date" or (column.kind == "number" and bool(_TIME.search(column.label)))
 
 
@@ -148,10 +166,19 @@ def _distinct(column: Column) -> int:
     return len(np.unique(column.numbers("chart")[~column.missing]))
 
 
+def _is_replicated(column: Column, table: Table) -> bool:
+    """A few values, each in several rows, were set by the experimenter rather than measured."""
+    return 1 < _distinct(column) <= min(12, table.row_count / 3)
+
+
 def _is_key(columns: list[Column], table: Table) -> bool:
     """Whether no two rows agree in all of these columns."""
+    return _combinations(columns, table) == table.row_count
+
+
+def _combinations(columns: list[Column], table: Table) -> int:
     combined = np.zeros(table.row_count, dtype=np.int64)
     for column in columns:
         values = column.numbers("chart") if column.kind == "number" else column.categories().codes
         combined = combined * table.row_count + np.unique(values, return_inverse=True)[1]
-    return len(np.unique(combined)) == table.row_count
+    return len(np.unique(combined))

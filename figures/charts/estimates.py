@@ -52,10 +52,10 @@ def per_x(source: Source, series: Series, x: Floats, axis: Axis) -> Estimates:
         rows.x, return_index=True, return_inverse=True, return_counts=True
     )
     spread = source.chart.error
-    if len(places) == len(rows.x):
+    if len(places) == len(rows.x) and not (spread and _has_replicates(source, x)):
         if spread:
             raise Refusal(
-                f"chart.error needs several rows at each x, and {_named(series)} has only one.",
+                "chart.error needs several rows at each x, and there is only one.",
                 field="chart.error",
                 suggestion="If the table holds the errors, name them with chart.errorColumn.",
             )
@@ -88,6 +88,10 @@ def t_975(degrees: Floats | int) -> Floats:
     from scipy.special import stdtrit  # slow to import, and seldom needed
 
     return np.asarray(stdtrit(degrees, 0.975), dtype=float)
+
+
+def _has_replicates(source: Source, x: Floats) -> bool:
+    return any(len(np.unique(x[series.rows])) < len(series.rows) for series in source.all_series)
 
 
 def _half_width(spread: str | None, squares: Floats, counts: Floats) -> Floats | None:

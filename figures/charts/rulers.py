@@ -10,6 +10,7 @@ import numpy as np
 from figures.charts.layers import joined, strokes, xy
 from figures.charts.plot import Axis
 from figures.charts.scale import Extent, Scale, number_scale
+from figures.charts.sequences import MOST_NAMED
 from figures.geometry import Box, Floats
 from figures.page import Page
 from figures.text import markup
@@ -141,7 +142,7 @@ def _categories(
         blocks = [typeset(name, style, math.inf if axis.sequence else slot - gap) for name in names]
         needed = max(block.width for block in blocks) + gap * (1.5 if axis.sequence else 0.6)
         is_awkward = needed > slot or max(len(block.lines) for block in blocks) > 3
-        if is_awkward and not (axis.sequence and len(names) > 16):
+        if is_awkward and not (axis.sequence and len(names) > MOST_NAMED):
             blocks = [typeset(name, style, longest) for name in names]
             needed = max(block.height for block in blocks) + 0.5
             if needed > slot:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from figures.charts import sequences
 from figures.charts.layers import Layer
 from figures.charts.plot import Axis, AxisKey, Evidence, Plot, Title
 from figures.charts.titles import Titles
@@ -50,7 +51,7 @@ class Source:
         self._statistics: list[Statistic] = []
         self._used: dict[str, Column] = {}
         self._plotted = np.zeros(table.row_count, dtype=bool)
-        self._names: list[str] = []
+        self.all_series: list[Series] = []
         self.x = self.column("x")
         self.ys = [self._use(name, "chart.y") for name in self.chart.y_columns]
         self.group = self.column("group")
@@ -104,7 +105,7 @@ class Source:
                     self._plotted[rows[~absent]] = True
                 elif name:
                     self.notes.append(f"{markup.plain(name)!r} has no values and is not drawn.")
-        self._names = [series.name for series in found]
+        self.all_series = found
         self._account_for_rows([*columns, *self.ys])
         return found
 
@@ -122,8 +123,29 @@ class Source:
         places[present] = np.arange(len(present))
         title = self.titles.of(key, [column])
         names = [self.value_name(column, categories.names[code]) for code in present]
+        if sequence == "date" or (sequence and len(names) > sequences.MOST_NAMED):
+            values = np.unique(self.numbers(column, key)[self._plotted])
+            if len(values) == len(names) and sequences.is_uneven(values):
+                if run := sequences.with_gaps(column, values, most):
+                    names, places[present] = run
+                else:
+                    self.notes.append(
+                        f"The values of {column.name!r} are drawn side by side, though the steps "
+                        "between them differ."
+                    )
         axis = Axis(key, "category", title, categories=names, sequence=sequence, **options)
         return axis, places[categories.codes]
+
+    def series_as_categories(self) -> tuple[Axis, Floats, Series]:
+        """For a chart with no `x`: each series becomes a category of a single one."""
+        found = self.all_series
+        names = [series.name or self.titles.name(self.ys[0]) for series in found]
+        title = self.titles.of("x", [self.group] if self.group else [])
+        x = np.repeat(np.arange(len(found), dtype=float), [len(series.rows) for series in found])
+        y = replace(self.ys[0], values=np.concatenate([self.values(series) for series in found]))
+        rows = np.arange(len(x))
+        self.all_series = [Series(0, "", y, rows, rows[:0])]
+        return Axis("x", "category", title, categories=names), x, self.all_series[0]
 
     def number_axis(self, key: AxisKey, columns: Sequence[Column], **options: Any) -> Axis:
         """An axis of these columns' values, or of counts if there are no columns."""
@@ -157,13 +179,14 @@ class Source:
     def plot(self, x: Axis, y: Axis, layers: Sequence[Layer], **parts: Any) -> Plot:
         legend_title = self.titles.of(None, [self.group]) if self.group else Title()
         drawn = [layer for layer in layers if len(layer.points)]
-        plot = replace(Plot(x, y, drawn, self._names, legend_title), **parts)
+        names = [series.name for series in self.all_series]
+        plot = replace(Plot(x, y, drawn, names, legend_title), **parts)
         turned = self.x_key == "y" or self.spec.look.horizontal
         return plot.on_its_side() if turned else plot
 
     def evidence(self) -> Evidence:
         read = [note for column in self._used.values() for note in column.notes]
-        notes = list(dict.fromkeys([*self.table.notes, *read, *self.notes]))
+        notes = list(dict.fromkeys([*self.table.notes, *read, *self.titles.notes, *self.notes]))
         return Evidence(notes, self._statistics, self.table.take(self._plotted), list(self._used))
 
     def _use(self, name: str, field: str) -> Column:
@@ -202,7 +225,7 @@ class Source:
             )
         gaps = sum(int((y.missing & self._plotted).sum()) for y in self.ys)
         if gaps:
-            self.notes.append(f"Missing in the plotted rows, and so not drawn: {gaps:,} values.")
+            self.notes.append(f"Values missing in the plotted rows, and so not drawn: {gaps:,}.")
 
 
 def field_of(option: str) -> str:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from figures.charts.plot import AxisKey, Title
+from figures.charts.prompts import RELATION
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
+from figures.tables.unit_sizes import are_different_units
 from figures.tables.units import as_unit, split_unit
 from figures.text import markup
 from proofplate.errors import Refusal
@@ -13,22 +15,24 @@ from proofplate.errors import Refusal
 UNITLESS = "unitless"
 _EXEMPT = {
     "a year or date": r"^(calendar |fiscal |birth |publication )?(year|yr)( of \w+)?$|\bdate\b",
-    "a count": r"\b(counts?|(number|no) of|num|pop(ulation)?)\b(?! (density|growth|rate|per))|^n$",
+    "a count": r"\b(counts?|(number|no) of|num|pop(ulation)?)\b(?! (density|growth|rate|per))"
+    r"|^n( [a-z]+s)?$|^(new |total )?(cases|deaths|births|respondents|participants|patients)$"
+    r"|^(δ*c[tq]|cycle threshold)( values?)?$",
     "pH": r"\bph$|^ph (of|in|at|value)\b",
-    "a ratio": r"\b(ratio|fraction|proportion|fold ?change|odds)\b|^(or|rr)$",
+    "a ratio": r"\b(ratio|fraction|proportion|fold ?(change|induction|enrichment)|odds)\b"
+    r"|^(or|rr)$|^relative (\w+ )?(expression|risk)\b",
     "a probability": r"\b(probability|prob|[pq] ?val(ue)?s?|p ?adj|fdr)\b",
-    "a correlation": r"\b(corr|correlation)\b|^r ?[2²]$",
+    "a correlation": r"\b(corr|correlation)\b|^r ?[2²]$|^(pearson|spearman)( s)? (r|rho|ρ)$",
     "an effect size": r"\b(effect size|cohen s d|hedges g|smd|z ?score)\b",
-    "a logarithm": r"\b(neg|minus)?(log|ln)(2|10|₂|₁₀|fc|2fc)?\b",
+    "a logarithm": r"\b(neg|minus)?(log|ln)(2|10|₂|₁₀|fc|2fc)?\b"
+    r"|^(absorbance|optical density|od)( at)? ?(\d{3}( ?nm)?)?$",
 }
-_RELATION = re.compile(
-    r"(?:^|\b(?:chart|plot|graph|figure|heatmap) (?:of|showing|comparing) |^(?:plot|show|draw) )"
-    r"(?:the )?(?P<y>(?:(?!\b(?:chart|plot|graph|figure|heatmap)\b)[^.,;:]){2,60}?)"
-    r" (?:against|versus|vs\.?|by|over|as a function of) (?P<x>[^.,;:]{2,60}?)"
-    r"(?= (?:for|by|with|across|from|at|grouped)\b|[.,;:]|$)",
-    re.IGNORECASE,
+_OWN_UNIT = re.compile(
+    r"(?i)(study )?(day|week|month)s?|hours?|minutes|seconds|(%|percent(age)?\b).*"
 )
 _WRITTEN_UNIT = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)$|\[([^\]]+)\]$|(\S+)$")
+_SHARE = re.compile(r"(?i)%|percent|proportion|fraction|probability|density|relative frequency")
+_UNNAMED = re.compile(r"Column \d+")
 _IN_UNIT = re.compile(r" in (\S+(?: \S+)?)$")
 
 
@@ -37,6 +41,7 @@ class Titles:
 
     def __init__(self, spec: Spec, table: Table) -> None:
         self._spec = spec
+        self.notes: list[str] = []
         self._from_series = bool(spec.data.series)
         self._axis_units: dict[str, str] = {}
         self._units: dict[str, str] = {}
@@ -59,12 +64,20 @@ class Titles:
         if declared and declared.casefold() == UNITLESS:
             return Title(text, exemption="declared unitless", subject=subject)
         tabled = None if declared else _only(_unit(column) for column in columns)
+        if counts and not declared and (claimed := _instead_of_counts(name, own_unit)):
+            return Title(text, claimed, subject=subject, other_unit="counts of rows")
         if own_unit:
             rival = declared or tabled
-            differs = rival and _same_unit(rival, own_unit) is False
+            differs = _differ(rival, own_unit)
             written = _WRITTEN_UNIT.search(markup.plain(text))
             unit = markup.escape(written[written.lastindex or 0]) if written else own_unit
             return Title(text, unit, subject=subject, other_unit=rival if differs else None)
+        for column in columns:
+            if _differ(declared, _unit(column)):
+                self.notes.append(
+                    f"The table gives {column.name!r} in {_unit(column)}, but it is labelled in "
+                    f"{declared}, as data.units says. The values are not converted."
+                )
         if found := declared or markup.escape(tabled or "") or self._prompted(name, columns):
             shown = not text or _shows(markup.plain(text), markup.plain(found))
             return Title(text if shown else f"{text} ({found})", found, subject=subject)
@@ -80,6 +93,8 @@ class Titles:
     def _derived(self, key: AxisKey | None, columns: Sequence[Column]) -> str:
         if self._from_series:
             return self._for_series(columns[0]) if key and columns else ""
+        if len(columns) == 1 and columns[0].holds_names and _UNNAMED.fullmatch(columns[0].name):
+            return ""
         names = [self.name(column) for column in columns]
         if len(names) <= 3:
             return ", ".join([*names[:1], *(_uncapitalised(name) for name in names[1:])])
@@ -93,7 +108,7 @@ class Titles:
             return stated[:500]
         if column.name == "y" and len(data.series) == 1 and data.series[0].name:
             return data.series[0].name
-        if column.name != "series" and (relation := _RELATION.search(self._spec.prompt)):
+        if column.name != "series" and (relation := RELATION.search(self._spec.prompt)):
             phrase = relation[column.name].strip()
             if (tail := _IN_UNIT.search(phrase)) and (unit := as_unit(tail[1])):
                 phrase = f"{phrase[: tail.start()]} ({unit})"
@@ -139,11 +154,18 @@ def _only(units: Iterable[str | None]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def _same_unit(first: str, second: str) -> bool | None:
-    """None if either is not a unit that we know, and so might be the other spelled differently."""
-    known = [as_unit(markup.with_powers(unit)) for unit in (first, second)]
-    simple = all(unit and re.fullmatch(r"[^\s/·^⁻]+", unit) for unit in known)
-    return known[0] == known[1] if simple else None
+def _differ(first: str | None, second: str | None) -> bool:
+    if not (first and second):
+        return False
+    return are_different_units(markup.with_powers(first), markup.with_powers(second))
+
+
+def _instead_of_counts(name: str, unit: str | None) -> str | None:
+    """What a label says that it shows, if counts cannot be that. They can be so many per day."""
+    if unit and "/" not in unit:
+        return markup.escape(unit)
+    share = _SHARE.match(name)
+    return share[0].lower() if share else None
 
 
 def _shows(label: str, unit: str) -> bool:
@@ -153,6 +175,8 @@ def _shows(label: str, unit: str) -> bool:
 def _exemption(label: str, columns: Sequence[Column]) -> str | None:
     if columns and all(column.kind == "date" for column in columns):
         return "a year or date"
+    if _OWN_UNIT.fullmatch(markup.plain(label)):
+        return "the label is its unit"
     names = [markup.plain(label), *(column.label for column in columns if len(columns) == 1)]
     for name in names:
         words = re.sub(r"[^\w²]+|_", " ", name).strip().casefold()

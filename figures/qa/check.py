@@ -54,6 +54,11 @@ class Check:
     find: Callable[[Subject], Finding]
 
 
+def gettext_noop(text: str) -> str:
+    """Marks text for `makemessages` without importing Django; the pages translate it."""
+    return text
+
+
 def passed(message: str) -> Finding:
     return Finding("pass", message)
 

@@ -50,7 +50,7 @@ def summarise(table: "Table") -> TableSummary:
             label=column.label,
             unit=column.unit,
             needs_unit=column.kind == "number"
-            and not (column.unit or titles.of("y", [column]).exemption),
+            and not (column.unit or column.cell_unit or titles.of("y", [column]).exemption),
             missing=int(column.missing.sum()),
         )
         for column in table.columns

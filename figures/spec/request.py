@@ -1,9 +1,10 @@
 """A figure request. The API schema, the commands and the form all validate with this model."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator
 
+from figures.spec.absent import refuse_absent_features
 from figures.spec.chart import Chart, Label
 from figures.spec.data import Data
 from proofplate import limits
@@ -66,6 +67,11 @@ class FigureRequest(Schema):
     qa: QaOptions = Field(default_factory=QaOptions)
     input_image_path: str | None = None
     edit_mode: Literal["strict", "creative"] | None = None
+
+    @classmethod
+    def parse(cls, value: Any) -> Self:
+        refuse_absent_features(value)
+        return super().parse(value)
 
     @field_validator("prompt")
     @classmethod

@@ -125,11 +125,13 @@ class Column:
     @cached_property
     def holds_names(self) -> bool:
         """Whether it is text that names things, as against values that could not be read."""
-        if self.kind != "text" or (self.problem and self.problem.is_ambiguity):
+        if self.kind != "text" or self.is_ordered:
+            return self.kind == "text"
+        if self.problem and self.problem.is_ambiguity:
             return False
         sample = self.categories().names[:200]
         values = sum(map(looks_like_value, sample))
-        return self.is_ordered or not len(sample) > values >= len(sample) / 2
+        return not len(sample) > values >= len(sample) / 2
 
     def numbers(self, field: str) -> NDArray[np.float64]:
         """Each row's value, NaN where missing; a date is its days since 1970-01-01.

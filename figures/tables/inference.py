@@ -170,6 +170,8 @@ def _as_clock(column: Column, cells: DistinctCells) -> Column | None:
         return None
     values = cells.spread(np.array(hours) * scale)
     note = f"Column {column.name!r}: read {quoted(cells.texts[0])} as {reading}, counted in {unit}."
+    if unit == "h" and max(hours) <= 24 and (np.diff(values) < -18).any():
+        note += " They seem to pass midnight, but are drawn within one day; add their dates."
     return replace(
         column,
         kind="number",

@@ -9,6 +9,8 @@ from figures.tables.distinct import DistinctCells
 from figures.tables.numerals import Misfit, Numbers
 from figures.tables.wording import quoted
 
+_AS_NAMES = "If the cells are names of categories, list them in data.order."
+
 
 def first_difference(readings: dict[str, NDArray[np.float64]]) -> int:
     one, other = readings.values()
@@ -47,7 +49,7 @@ def misfit_problem(column: Column, cells: DistinctCells, misfit: Misfit, noun: s
         return Problem(
             f"Column {name!r} writes its {noun}s in two ways: "
             f"{_located(column, cells, misfit.contradicts)} and {cell}.",
-            "Write them all in the same way.",
+            f"Write them all in the same way. {_AS_NAMES}",
             is_ambiguity=True,
         )
     if misfit.index == 0 and not any(map(looks_like_value, cells.texts[1:50])):
@@ -59,4 +61,6 @@ def misfit_problem(column: Column, cells: DistinctCells, misfit: Misfit, noun: s
     if misfit.index == 0:
         noun = "date" if any(map(is_date, cells.texts[1:50])) else "number"
         suggestion += " If that row holds the column names, give it as data.headerRow."
-    return Problem(f"Column {name!r} holds {cell}, which is not a {noun}.", suggestion)
+    return Problem(
+        f"Column {name!r} holds {cell}, which is not a {noun}.", f"{suggestion} {_AS_NAMES}"
+    )

@@ -133,6 +133,16 @@ _UNCLEAR_UNLESS = {
     "pt": "size|width",
     "pc": "distance|radius",
 }
+# After its own quantity or element, a letter is that one's symbol: "Time (t)" is not in tonnes.
+_SYMBOL_OF = {
+    "m": "mass",
+    "t": "time",
+    "h": "height",
+    "V": "velocity|volume|vanadium",
+    "W": "weight|width|tungsten",
+    "K": "potassium",
+    "Ga": "gallium",
+}
 
 
 def as_unit(text: str) -> str | None:
@@ -187,6 +197,8 @@ def _unit_of(label: str, written: str) -> str | None:
         return "years" if written == "y" else "months"
     if written in _UNCLEAR_UNLESS and not re.search(_UNCLEAR_UNLESS[written], label, re.IGNORECASE):
         return None
+    if written in _SYMBOL_OF and re.fullmatch(_SYMBOL_OF[written], label, re.IGNORECASE):
+        return None
     if re.fullmatch(r"[A-Z]/[A-Z]|[A-Z][23]", written) and written not in {"U/L", "V/A"}:
         return None  # M/F, L/S, A2
     return as_unit(written)
@@ -207,7 +219,7 @@ def _is_filler(text: str) -> bool:
 
 def _term(text: str) -> str | None:
     if _is_filler(text):
-        return text
+        return re.sub(r"\^(.+)", lambda power: power[1].translate(_RAISED), text)
     if symbol := _symbol(text):
         return symbol
     if match := _POWER.fullmatch(text):

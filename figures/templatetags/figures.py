@@ -5,6 +5,7 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from figures.forms.chart_fields import JOURNAL_CHOICES, TYPE_CHOICES
@@ -44,7 +45,7 @@ def check_badge(status: str | None) -> str:
 
 @register.filter
 def check_title(check_id: str) -> str:
-    return _about(check_id, "title") or check_id
+    return gettext(_about(check_id, "title") or check_id)
 
 
 @register.filter

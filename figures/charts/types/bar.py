@@ -1,4 +1,7 @@
-"""A bar for each category and series, side by side or stacked. With no `y`, bars count rows."""
+"""A bar for each category and series, side by side or stacked. With no `y`, bars count rows.
+
+With no `x`, there is a bar for each `y` column.
+"""
 
 import numpy as np
 
@@ -23,7 +26,12 @@ def build(source: Source) -> Plot:
         kind = "Stacked bars" if chart.stacked else "Bars that count rows"
         raise Refusal(f"{kind} cannot show error bars or single points.", field="chart")
     all_series = source.series()
-    x_axis, x = source.category_axis(source.x_key, source.required(source.x, "x"))
+    has_given_spread = chart.error_column or chart.se or chart.lower or chart.upper
+    if source.x is None and len(all_series) > 1 and not (chart.stacked or has_given_spread):
+        x_axis, x, whole = source.series_as_categories()
+        all_series = [whole]
+    else:
+        x_axis, x = source.category_axis(source.x_key, source.required(source.x, "x"))
     y_axis = source.number_axis(source.y_key, source.ys, from_zero=True)
     if y_axis.kind == "date":
         raise Refusal("A date has no zero for a bar to start from.", field=f"chart.{y_axis.key}")

@@ -1,7 +1,5 @@
 """Tukey's box plot, for each category and series; with no `x`, for each `y` column."""
 
-from dataclasses import replace
-
 import numpy as np
 from matplotlib.cbook import boxplot_stats
 
@@ -28,7 +26,9 @@ def build(source: Source) -> Plot:
         "within 1.5 times the interquartile range."
     )
     if source.x is None:
-        return _one_box_for_each_series(source, all_series, y_axis)
+        x_axis, x, whole = source.series_as_categories()
+        boxes = _boxes(source, whole, x, source.values(whole), x_axis, 0, 0.55)
+        return source.plot(x_axis, y_axis, boxes)
     x_axis, x = source.category_axis(source.x_key, source.x)
     at_most(len(x_axis.categories) * len(all_series), MAX_BOXES, "boxes", "chart")
     shifts, width = slots.dodge(all_series, x)
@@ -40,16 +40,6 @@ def build(source: Source) -> Plot:
         )
     ]
     return source.plot(x_axis, y_axis, layers)
-
-
-def _one_box_for_each_series(source: Source, all_series: list[Series], y_axis: Axis) -> Plot:
-    names = [series.name or source.titles.name(source.ys[0]) for series in all_series]
-    title = source.titles.of("x", [source.group] if source.group else [])
-    x_axis = Axis("x", "category", title, categories=names)
-    x = np.concatenate([np.full(len(series.rows), float(series.index)) for series in all_series])
-    y = np.concatenate([source.values(series) for series in all_series])
-    whole = replace(all_series[0], name="")
-    return source.plot(x_axis, y_axis, _boxes(source, whole, x, y, x_axis, 0, 0.55), series=[""])
 
 
 def _boxes(

@@ -1,5 +1,5 @@
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, passed, warned
+from figures.qa.check import Check, Finding, Subject, gettext_noop, passed, warned
 from figures.qa.room import more_room
 from figures.scene.model import Text
 
@@ -24,7 +24,7 @@ def find(subject: Subject) -> Finding:
 CHECK = Check(
     "annotation_clutter",
     "soft",
-    "Uncluttered",
+    gettext_noop("Uncluttered"),
     f"The plot holds at most {MOST_LABELS} annotations, covering at most {MOST_COVER:.0%} of the "
     "figure.",
     repair="Makes room as for `clipping`. No annotation is ever dropped.",

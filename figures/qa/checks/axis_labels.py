@@ -1,5 +1,5 @@
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, combined, failed, passed
+from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed
 from figures.scene.model import Text
 from figures.text import markup
 
@@ -24,7 +24,7 @@ def find(subject: Subject) -> Finding:
 CHECK = Check(
     "axis_labels",
     "hard",
-    "Axis labels",
+    gettext_noop("Axis labels"),
     "Each axis and colour bar has the label that was asked for or taken from its column. An axis "
     "of named categories may go without one.",
     repair="None: a label is never invented.",

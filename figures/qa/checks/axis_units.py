@@ -1,7 +1,8 @@
 import re
+import shlex
 
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, combined, failed, passed, warned
+from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed, warned
 from figures.scene.model import Text
 from figures.text import markup
 
@@ -15,8 +16,9 @@ def find(subject: Subject) -> Finding:
         boxes = [Box.union(text.box for text in around)] if around else []
         shown = labels[0].words if labels else ""
         unit = markup.plain(title.unit or "")
+        flag = shlex.quote(title.subject)
         supply = (
-            f'Supply it as data.units {{"{title.subject}": "…"}} (--unit {title.subject}=…), '
+            f'Supply it as data.units {{"{title.subject}": "…"}} (--unit {flag}=…), '
             'or declare it "unitless".'
         )
         if title.other_unit:
@@ -46,11 +48,11 @@ def _states(label: str, unit: str) -> bool:
 CHECK = Check(
     "axis_units",
     "hard",
-    "Units",
+    gettext_noop("Units"),
     "Each numeric axis and colour bar states its unit, and its label does not contradict the "
     "table's. None is needed for dates, years, counts, pH, ratios, probabilities, correlations, "
-    "effect sizes, logarithms, or what you declare `unitless`. Numbers used as categories "
-    "only warn.",
+    "effect sizes, logarithms, a label that is its own unit (Day, Percent), or what you declare "
+    "`unitless`. Numbers used as categories only warn.",
     repair="None: a unit is never invented.",
     find=find,
 )

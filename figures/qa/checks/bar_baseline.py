@@ -1,7 +1,16 @@
 import numpy as np
 
 from figures.geometry import Box, pieces
-from figures.qa.check import Check, Finding, Subject, failed, not_applicable, passed, warned
+from figures.qa.check import (
+    Check,
+    Finding,
+    Subject,
+    failed,
+    gettext_noop,
+    not_applicable,
+    passed,
+    warned,
+)
 from figures.qa.readback import TOLERANCE, Unreadable, read_axis
 from figures.scene.model import Shape
 
@@ -47,7 +56,7 @@ def find(subject: Subject) -> Finding:
 CHECK = Check(
     "bar_baseline",
     "hard",
-    "Bars start at zero",
+    gettext_noop("Bars start at zero"),
     "Bars stand on zero or on each other, and their axis includes zero. Bars on a log axis warn.",
     repair="Extends the axis to zero.",
     find=find,

@@ -1,6 +1,16 @@
 from figures.charts.layers import GUIDES
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, combined, failed, passed, quoted, warned
+from figures.qa.check import (
+    Check,
+    Finding,
+    Subject,
+    combined,
+    failed,
+    gettext_noop,
+    passed,
+    quoted,
+    warned,
+)
 from figures.qa.room import more_room
 from figures.scene.model import Element, Shape, Text
 
@@ -44,7 +54,7 @@ def _leaves_view(mark: Element) -> bool:
 CHECK = Check(
     "clipping",
     "hard",
-    "Nothing cut off",
+    gettext_noop("Nothing cut off"),
     "No text or mark runs off the page. Data outside an `xRange` or `yRange` that you set warn.",
     repair="Moves the legend, turns crowded categories on their side, or sets smaller type on a "
     "taller plot, within the journal's rules.",

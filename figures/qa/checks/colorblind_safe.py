@@ -4,6 +4,7 @@ from figures.qa.check import (
     Finding,
     Subject,
     combined,
+    gettext_noop,
     not_applicable,
     passed,
     quoted,
@@ -55,7 +56,7 @@ def _ramp(bar: Shape, colors: list[Color]) -> Finding:
 CHECK = Check(
     "colorblind_safe",
     "soft",
-    "Colour-blind safe",
+    gettext_noop("Colour-blind safe"),
     "The series' colours, or distant values on a colour bar, stay apart under simulated colour "
     f"blindness: CIEDE2000 of at least {LEAST_DIFFERENCE['deutan']} for protanopia and "
     f"deuteranopia, and {LEAST_DIFFERENCE['tritan']} for tritanopia.",

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from figures.charts.layers import GUIDES, Cells, Layer, PointLabels
-from figures.qa.check import Check, Finding, Subject, combined, failed, passed
+from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed
 from figures.qa.readback import Unreadable, read_axis
 from figures.qa.tracing import Tracer
 from figures.scene.model import Element, Raster, Shape, Text
@@ -87,7 +87,7 @@ def _values_in(layer: Layer) -> int:
 CHECK = Check(
     "data_fidelity",
     "hard",
-    "Data fidelity",
+    gettext_noop("Data fidelity"),
     "Each axis is worked out from its drawn ticks and their labels, and every mark is read back "
     "through it and compared with the table, to 0.05 pt. Cell colours are read through the colour "
     "bar and marker sizes through their key. A missing, extra, masked or invisible mark fails. "

@@ -1,6 +1,6 @@
 import math
 
-from figures.qa.check import Check, Finding, Subject, failed, passed, quoted
+from figures.qa.check import Check, Finding, Subject, failed, gettext_noop, passed, quoted
 from figures.scene.model import Run
 
 
@@ -32,7 +32,7 @@ def find(subject: Subject) -> Finding:
 CHECK = Check(
     "font_size",
     "hard",
-    "Text size",
+    gettext_noop("Text size"),
     "All text, sub- and superscripts included, is within the journal's sizes as printed; with no "
     "journal, at least 5 pt.",
     repair="Goes back to the journal's usual size.",

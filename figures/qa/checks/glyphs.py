@@ -1,6 +1,6 @@
 import unicodedata
 
-from figures.qa.check import Check, Finding, Subject, combined, failed, passed, quoted
+from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed, quoted
 from proofplate.pdf.fonts import FONT_FOLDER_SETTING
 
 
@@ -21,7 +21,7 @@ def find(subject: Subject) -> Finding:
 CHECK = Check(
     "glyphs",
     "hard",
-    "Every character drawn",
+    gettext_noop("Every character drawn"),
     "Each character exists in the font that is to draw it, so none prints as a box. "
     "Right-to-left scripts fail, because the PDF would show them in the wrong order.",
     repair="None: text is never dropped or replaced.",

@@ -3,7 +3,16 @@ from collections.abc import Iterator
 
 from figures.geometry import POINTS_PER_MM
 from figures.journals import Journal
-from figures.qa.check import Check, Finding, Subject, combined, failed, not_applicable, passed
+from figures.qa.check import (
+    Check,
+    Finding,
+    Subject,
+    combined,
+    failed,
+    gettext_noop,
+    not_applicable,
+    passed,
+)
 from figures.scene.model import Raster, Shape
 from proofplate.limits import MEGABYTE
 
@@ -52,7 +61,7 @@ def _artwork(journal: Journal, subject: Subject) -> Iterator[Finding]:
 CHECK = Check(
     "journal_rules",
     "hard",
-    "Journal's rules",
+    gettext_noop("Journal's rules"),
     "The width, height, line weights, resolution and file size are within the journal's profile, "
     "and the text is editable. A rule that we do not know is named in `notes`.",
     repair="Brings the height and line weights within the rules.",

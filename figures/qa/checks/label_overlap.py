@@ -1,5 +1,5 @@
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, combined, passed, quoted, warned
+from figures.qa.check import Check, Finding, Subject, combined, gettext_noop, passed, quoted, warned
 from figures.qa.room import close_pairs, more_room
 from figures.scene.model import Text
 
@@ -26,7 +26,7 @@ def find(subject: Subject) -> Finding:
 CHECK = Check(
     "label_overlap",
     "soft",
-    "Labels stand clear",
+    gettext_noop("Labels stand clear"),
     f"Labels are at least {LEAST_GAP} pt apart, and those inside the plot do not lie on data.",
     repair="Makes room as for `clipping`.",
     find=find,

@@ -7,6 +7,7 @@ from figures.qa.check import (
     Subject,
     combined,
     failed,
+    gettext_noop,
     not_applicable,
     passed,
     quoted,
@@ -79,7 +80,7 @@ def _place(subject: Subject) -> Iterator[Finding]:
 CHECK = Check(
     "legend",
     "hard",
-    "Legend",
+    gettext_noop("Legend"),
     "Several series, or markers sized by value, have a legend, and a heatmap has a colour bar. "
     "Each key looks like its marks and like no other key, and the legend is whole and "
     "covers no data.",

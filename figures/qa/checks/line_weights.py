@@ -1,4 +1,4 @@
-from figures.qa.check import Check, Finding, Subject, combined, passed, warned
+from figures.qa.check import Check, Finding, Subject, combined, gettext_noop, passed, warned
 from figures.scene.model import Shape
 
 HAIRLINE = 0.25
@@ -37,7 +37,7 @@ def _listed(shapes: list[Shape]) -> str:
 CHECK = Check(
     "line_weights",
     "soft",
-    "Line weights",
+    gettext_noop("Line weights"),
     f"Lines of one kind have one weight, there are at most {MOST_WEIGHTS} weights, and none is "
     f"under {HAIRLINE} pt.",
     repair="Goes back to the default weights.",

@@ -1,6 +1,15 @@
 import re
 
-from figures.qa.check import Check, Finding, Subject, failed, not_applicable, passed, quoted
+from figures.qa.check import (
+    Check,
+    Finding,
+    Subject,
+    failed,
+    gettext_noop,
+    not_applicable,
+    passed,
+    quoted,
+)
 from figures.text import markup
 
 # Parts that can be asked for by name, and the roles that each needs; any one of a set will do.
@@ -51,7 +60,7 @@ def _is_shown(phrase: str, subject: Subject) -> bool:
 CHECK = Check(
     "must_include",
     "hard",
-    "Required content",
+    gettext_noop("Required content"),
     "Each item of `mustInclude` is in the figure's text, in any letter case, or is a part that is "
     "drawn: legend, title, axis labels, units, error bars, confidence band, colour bar, trend "
     "line, reference line or points.",

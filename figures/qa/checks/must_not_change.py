@@ -4,6 +4,7 @@ from figures.qa.check import (
     Subject,
     combined,
     failed,
+    gettext_noop,
     not_applicable,
     passed,
     quoted,
@@ -42,7 +43,7 @@ def _loosely(text: str) -> str:
 CHECK = Check(
     "must_not_change",
     "hard",
-    "Protected text",
+    gettext_noop("Protected text"),
     "Each item of `mustNotChange` appears letter for letter; a column named there keeps its "
     "name instead of a readable one. An item that is no text of the figure is `unchecked`.",
     repair="None is needed: no other repair touches protected text.",

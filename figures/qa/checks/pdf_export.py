@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, combined, failed, passed, quoted
+from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed, quoted
 from figures.scene.model import Element, Scene, Shape, Text
 from figures.scene.pdf_reader import PdfPage, read_pdf
 from figures.text import markup
@@ -76,7 +76,7 @@ def _footprints(element: Element) -> list[Box]:
 CHECK = Check(
     "pdf_export",
     "hard",
-    "PDF matches",
+    gettext_noop("PDF matches"),
     "Conversion can fail without a word, so the PDF is read back too: it has the SVG's size, every "
     "font is embedded, the same characters can be copied out, and all is in its place.",
     repair="None.",

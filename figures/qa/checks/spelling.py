@@ -1,6 +1,6 @@
 import re
 
-from figures.qa.check import Check, Finding, Subject, combined, failed, passed, warned
+from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed, warned
 from figures.scene.model import Text
 from figures.spec.normalised import Patch
 from figures.spelling import Misspelling, SpellingUnavailable, find_misspellings
@@ -53,7 +53,7 @@ def _word(wrong: Misspelling) -> re.Pattern[str]:
 CHECK = Check(
     "spelling",
     "hard",
-    "Spelling",
+    gettext_noop("Spelling"),
     "A known misspelling in the title or an axis label fails. A word that is only suspect, or "
     "that comes from your data, warns and is never changed. Names of genes, species, drugs and "
     "places are not errors; `qa.allowWords` and `mustNotChange` are accepted as they are.",

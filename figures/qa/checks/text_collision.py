@@ -1,5 +1,5 @@
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, failed, passed, quoted
+from figures.qa.check import Check, Finding, Subject, failed, gettext_noop, passed, quoted
 from figures.qa.room import close_pairs, more_room
 
 LEAST_OVERLAP = 0.3
@@ -21,7 +21,7 @@ def find(subject: Subject) -> Finding:
 CHECK = Check(
     "text_collision",
     "hard",
-    "No colliding text",
+    gettext_noop("No colliding text"),
     "No text overlaps other text, measured at its own slant with the embedded fonts.",
     repair="Makes room as for `clipping`.",
     find=find,

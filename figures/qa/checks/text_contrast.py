@@ -1,5 +1,5 @@
 from figures.color import ink_for
-from figures.qa.check import Check, Finding, Subject, failed, passed, quoted
+from figures.qa.check import Check, Finding, Subject, failed, gettext_noop, passed, quoted
 
 LEAST_RATIO = 4.5
 
@@ -25,7 +25,7 @@ def find(subject: Subject) -> Finding:
 CHECK = Check(
     "text_contrast",
     "hard",
-    "Text contrast",
+    gettext_noop("Text contrast"),
     f"All text has a WCAG contrast of at least {LEAST_RATIO}:1 with what lies under its middle. "
     "A transparent background is taken to be white.",
     repair="Sets the text in black or white, whichever reads better.",

@@ -224,6 +224,7 @@ def test_twelve_long_series_names_fit_a_single_column():
         ({"x": "height_cm", "y": "mass_g"}, "scatter", "both numbers"),
         ({"x": "day", "y": "mass_g"}, "line", "runs through time"),
         ({"x": "species", "y": "mass_g"}, "box", "many values"),
+        ({"x": "species", "y": "mass_g", "group": "day"}, "scatter", "too few values for a box"),
         ({"x": "species"}, "bar", "counted"),
         ({"x": "mass_g"}, "histogram", "nothing to plot them against"),
         ({}, "scatter", "x = height_cm; y = mass_g; group = species"),
@@ -257,6 +258,9 @@ def test_an_option_that_a_type_has_no_use_for_is_noted():
         ("line", {"x": "mass_g"}, "chart.error", "only one"),
         ("histogram", {"y": "day"}, "chart.y", "not both"),
         ("heatmap", {"colors": "virdis"}, "chart.colors", "viridis"),
+        ("box", {"type": "violin"}, "chart.type", "This version has no violin charts"),
+        ("box", {"compare": "welch"}, "chart.compare", "This version has no significance tests"),
+        ("scatter", {"fit": "logistic4"}, "chart.fit", "This version has no logistic4 fit"),
     ],
 )
 def test_a_request_that_cannot_be_drawn_is_refused_with_its_cause(chart, changes, field, said):
@@ -300,3 +304,9 @@ def test_a_dense_series_wholly_out_of_a_set_range_is_not_called_invisible():
     table = table_of(time_s=[*x, *(x + 5)], mass_g=[*x, *x], arm="A" * 6000 + "B" * 6000)
     outcome = make({"type": "scatter", **XY, "group": "arm", "xRange": [0, 2]}, table)
     assert result(outcome, "data_fidelity").status == "pass"
+
+
+@pytest.mark.parametrize("key", ["diagram", "map", "panels"])
+def test_other_kinds_of_figure_are_refused_as_absent_rather_than_unknown(key):
+    with pytest.raises(Refusal, match="This version has no"):
+        make(**{key: {}})

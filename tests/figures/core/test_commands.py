@@ -96,7 +96,8 @@ def test_a_request_with_every_field_of_the_original_contract_is_taken(run):
 
 
 def test_the_exit_status_tells_failed_from_unchecked(run):
-    assert run("figure", "plants.csv", "--out", "out", "--x", "day", "--y", "mass_g")[0] == 1
+    wrong_unit = ["--x", "day", "--y", "mass_g", "--y-label", "Mass (kg)"]
+    assert run("figure", "plants.csv", "--out", "out", *wrong_unit)[0] == 1
     Path("off.json").write_text('{"data": {"file": "plants.csv"}, "qa": {"enabled": false}}')
     assert run("figure", "off.json", "--out", "out")[0] == 3
 

@@ -5,9 +5,10 @@ from figures.qa.check import Check, Finding
 from figures.qa.gate import weigh
 from figures.spec.request import QaOptions
 from proofplate.errors import Refusal
-from tests.figures.core.making import make, notes, result, table_of, words
+from tests.figures.core.making import PLANTS, make, notes, result, table_of, words
 from tests.figures.core.random_requests import random_request
 
+NO_UNIT = PLANTS.replace("height_cm", "height")
 RED_GREEN = {"colors": ["#d62728", "#2ca02c"]}
 
 
@@ -91,14 +92,14 @@ def test_a_warning_alone_leaves_the_users_choice_as_it_is():
 
 
 def test_a_missing_unit_is_never_invented_and_stops_the_loop_at_once():
-    outcome = make(changes={"x": "day"})
+    outcome = make(table=NO_UNIT, changes={"x": "height"})
     assert (outcome.delivered.report.verdict, len(outcome.attempts)) == ("fail", 1)
-    assert '{"day": "…"}' in result(outcome, "axis_units").message
-    assert words(outcome, "x-label") == ["Day"]
+    assert '{"height": "…"}' in result(outcome, "axis_units").message
+    assert words(outcome, "x-label") == ["Height"]
 
 
 def test_the_best_attempt_is_delivered_when_none_passes():
-    outcome = make(changes={"x": "day", "legend": "none"})
+    outcome = make(table=NO_UNIT, changes={"x": "height", "legend": "none"})
     assert [attempt.report.hard_failures for attempt in outcome.attempts] == [2, 1]
     assert outcome.delivered.number == 2
 

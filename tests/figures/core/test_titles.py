@@ -3,7 +3,7 @@ import pytest
 from figures.text import markup
 from figures.text.markup import Span
 from proofplate.errors import Refusal
-from tests.figures.core.making import make, result, table_of, words
+from tests.figures.core.making import make, notes, result, table_of, words
 
 
 def with_y(name, changes=None, **request):
@@ -52,6 +52,60 @@ def test_a_name_that_only_resembles_those_still_needs_one(name):
 def test_a_label_that_contradicts_the_tables_unit_fails():
     finding = result(with_y("mass_g", {"yLabel": "Mass (kg)"}), "axis_units")
     assert finding.message == "The y axis is labelled in kg, but its values are in g."
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Day", "% viable", "n_cells", "cases", "ΔΔCt", "Relative expression", "OD600", "Pearson r"],
+)
+def test_everyday_laboratory_quantities_need_no_unit(name):
+    assert result(with_y(name), "axis_units").status == "pass"
+
+
+@pytest.mark.parametrize("name", ["Relative humidity", "Day length", "Time (t)", "Potassium (K)"])
+def test_neither_a_like_name_nor_a_quantitys_symbol_stands_for_a_unit(name):
+    assert result(with_y(name), "axis_units").status == "fail"
+
+
+@pytest.mark.parametrize(
+    ("tabled", "labelled", "status"),
+    [
+        ("mg/L", "µg/L", "fail"),
+        ("mg/dL", "mmol/L", "fail"),
+        ("m/s", "km/h", "fail"),
+        ("mg/kg", "g/kg", "fail"),
+        ("mM", "µmol/L", "fail"),
+        ("mM", "mmol/L", "pass"),
+        ("mg/L", "µg mL^{-1}", "pass"),
+        ("mg/L", "ppm", "pass"),
+        ("mL", "cm^3", "pass"),
+        ("days", "d", "pass"),
+    ],
+)
+def test_a_labels_unit_is_compared_with_the_tables_by_its_size(tabled, labelled, status):
+    outcome = with_y(f"Time ({tabled})", {"yLabel": f"Time ({labelled})"})
+    assert result(outcome, "axis_units").status == status
+
+
+@pytest.mark.parametrize(
+    ("label", "status"),
+    [("Mass (g)", "fail"), ("Frequency (%)", "fail"), ("Density", "fail"), ("Plants", "pass")],
+)
+def test_counts_cannot_be_labelled_as_something_else(label, status):
+    assert result(make("histogram", changes={"yLabel": label}), "axis_units").status == status
+
+
+def test_a_declared_unit_that_overrides_the_tables_is_noted():
+    assert "not converted" in notes(with_y("mass_g", data={"units": {"mass_g": "kg"}}))
+    assert "not converted" not in notes(with_y("mass_g", data={"units": {"mass_g": "grams"}}))
+
+
+def test_a_power_of_ten_in_a_headers_unit_is_raised():
+    assert words(with_y("Platelets (10^9/L)"), "y-label") == ["Platelets (10⁹/L)"]
+
+
+def test_the_flag_that_a_finding_suggests_can_be_pasted_into_a_shell():
+    assert "--unit 'Drug A'=" in result(with_y("Drug A"), "axis_units").message
 
 
 def test_a_unit_for_an_unknown_column_is_refused():

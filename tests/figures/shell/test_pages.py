@@ -9,6 +9,7 @@ from lxml import html
 from figures.models import Dataset, Figure, FigureSpec
 from figures.services.figures import create_figure
 from figures.spec.request import FigureRequest
+from figures.templatetags import figures as tags
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Step
 from proofplate.jobs.runner import fail
@@ -261,3 +262,8 @@ def test_markup_in_titles_file_names_and_cells_stays_text(cast, run_steps):
     assert b"<img" not in svg.getvalue()
     assert "sandbox" in svg["Content-Security-Policy"]
     assert Dataset.objects.get().name == f"{MARKUP}.csv"
+
+
+def test_a_checks_title_is_translated(monkeypatch):
+    monkeypatch.setattr(tags, "gettext", {"Units": "Einheiten"}.get)
+    assert tags.check_title("axis_units") == "Einheiten"
