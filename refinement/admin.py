@@ -17,7 +17,7 @@ from refinement.templatetags.refinement import percent, score
 
 class Iterations(TeamInline):
     model = RefinementIteration
-    fields = readonly_fields = ["picture", "prompt", "scores", "accepted", "decision"]
+    fields = readonly_fields = ("picture", "prompt", "scores", "accepted", "decision")
 
     @admin.display(description=_("image"))
     def picture(self, row: RefinementIteration) -> str:
@@ -52,10 +52,14 @@ class SessionAdmin(TeamAdmin):
     search_fields = ["user_prompt"]
     ordering = ["-created_at"]
     inlines = [Iterations]
-    fields = readonly_fields = [
-        *["user_prompt", "team", "author_name", "created_at", "finished_at", "position", "parent"],
-        *["strategy", "is_practice", "status", "error", "stopping_reason", "explanation"],
-        *["best", "chosen", "chosen_by"],
+    readonly_fields = ["explanation"]
+    fieldsets = [
+        (None, {"fields": ["user_prompt", "team", "author_name", "position", "parent"]}),
+        (_("Run"), {"fields": ["strategy", "is_practice", "status", "error", "finished_at"]}),
+        (
+            _("Result"),
+            {"fields": ["stopping_reason", "explanation", "best", "chosen", "chosen_by"]},
+        ),
     ]
 
 
@@ -70,7 +74,7 @@ class IterationAdmin(TeamAdmin):
 class Steps(TeamInline):
     model = ReflectionStep
     show_change_link = False
-    fields = readonly_fields = ["candidate", "score", "critique"]
+    fields = readonly_fields = ("candidate", "score", "critique")
 
     @admin.display(description=_("candidate"))
     def candidate(self, step: ReflectionStep) -> str:

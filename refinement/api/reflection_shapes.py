@@ -8,7 +8,7 @@ from proofplate.api.pagination import ListQuery
 from proofplate.schema import Schema
 from refinement import models
 from refinement.api.common import RunStatus, RunSummary, summary_of
-from refinement.reflection.memory import Example
+from refinement.reflection.memory import RecalledLesson
 from refinement.reflection.records import Critique, Reason, Round
 
 
@@ -25,7 +25,7 @@ class ReflectionIteration(Schema):
     content_change: float | None
     """The edit distance from the candidate before, as a share of the longer text."""
     critiques: tuple[Critique, ...]
-    lessons: tuple[Example, ...]
+    lessons: tuple[RecalledLesson, ...]
     """Those that the reviser was shown."""
 
     @classmethod

@@ -16,6 +16,7 @@ from refinement.evidence.files import REPORT, WINNER
 from refinement.loop import Iteration, RunSettings, most_calls
 from refinement.models import RefinementIteration, RefinementSession
 from refinement.policy.anchor import IntentAnchor
+from refinement.policy.checklist import Check
 from refinement.policy.settings import Strategy
 from refinement.policy.stops import StoppingReason
 from refinement.reflection.memory import DEFAULT_SIMILARITY
@@ -65,8 +66,13 @@ class MostCalls(Schema):
         return cls(total=sum(calls.values()), **{role.value: most for role, most in calls.items()})
 
 
+class ChecklistAnswer(Check):
+    """A question of the checklist, as answered for one image."""
+
+
 class SessionIteration(Iteration):
     id: UUID
+    checklist: tuple[ChecklistAnswer, ...]
     image: str | None  # type: ignore[assignment]
     """A URL, or from the command a path. Null once the image has been deleted."""
     image_id: UUID
@@ -90,7 +96,7 @@ class SessionIteration(Iteration):
             "judge_model": row.judge_model or None,
             "is_practice": image.is_practice,
         }
-        return cls.model_validate(dict(row.result) | stored)
+        return cls.model_validate(row.result.model_dump(by_alias=False) | stored)
 
 
 class SessionFiles(Schema):

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from refinement.forms.common import TextField, camel_keys
 from refinement.models import LessonKind
 from refinement.reflection.records import Convergence
-from refinement.reflection.request import Checks, ReflectionRequest
+from refinement.reflection.request import ReflectionRequest, TextChecks
 
 
 class PhrasesField(forms.CharField):
@@ -60,7 +60,7 @@ class ReflectionForm(forms.Form):
 
     def as_request(self) -> ReflectionRequest:
         given = self.cleaned_data | {"draft": self.cleaned_data["draft"] or None}
-        checks = {name: given.pop(name) for name in Checks.model_fields}
+        checks = {name: given.pop(name) for name in TextChecks.model_fields}
         return ReflectionRequest.parse(camel_keys(given | {"checks": camel_keys(checks)}))
 
 

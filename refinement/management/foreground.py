@@ -4,6 +4,7 @@ import re
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +20,21 @@ from refinement.models import LoopRun
 PASSED, FAILED, INTERRUPTED = 0, 1, 130
 
 
-def run_to_the_end(run: LoopRun, after_each_step: Callable[[], None]) -> None:
+def run_to_the_end(
+    run: LoopRun, after_each_step: Callable[[], None], cancel: Callable[[], object]
+) -> None:
+    """Ctrl-C cancels the run, and returns."""
     unfinished = Step.objects.filter(subject_id=run.pk, status__in=UNFINISHED)
-    while step := unfinished.first():
-        if step.status == Status.QUEUED:
-            run_step(step.pk)
-        else:
-            time.sleep(0.2)  # A server's sweeper gave it to a worker while we were suspended.
-        after_each_step()
+    try:
+        while step := unfinished.first():
+            if step.status == Status.QUEUED:
+                run_step(step.pk)
+            else:
+                time.sleep(0.2)  # A server's sweeper gave it to a worker while we were suspended.
+            after_each_step()
+    except KeyboardInterrupt:
+        with suppress(Refusal):  # It had just ended.
+            cancel()
 
 
 def add_settings_argument(parser: ArgumentParser, example: str) -> None:

@@ -24,7 +24,7 @@ _RUN = regex.compile(rf"([{UNSPACED}]+)|([[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]
 Item = TypeVar("Item")
 
 
-class Example(Schema):
+class RecalledLesson(Schema):
     """A lesson, as a reviser is shown it."""
 
     id: UUID
@@ -58,7 +58,7 @@ def closest(
     return sorted(alike, key=lambda pair: -pair[0])[:MOST_EXAMPLES]
 
 
-def as_examples(lessons: Sequence[Example]) -> str:
+def as_examples(lessons: Sequence[RecalledLesson]) -> str:
     return "\n\n".join(
         f"<example>\nTask: {lesson.task}\nBefore: {lesson.before}\n"
         f"What was wrong: {lesson.problem}\nAfter: {lesson.after}\n</example>"

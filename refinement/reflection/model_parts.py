@@ -8,7 +8,7 @@ from prompthistory.wording import gettext as _
 from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.protocols import TextRequest, TextResult, Writer
 from proofplate.providers.replies import read_json, without_reasoning
-from refinement.reflection.memory import Example, as_examples
+from refinement.reflection.memory import RecalledLesson, as_examples
 from refinement.reflection.parts import Unreadable
 from refinement.reflection.records import Candidate, Critique, Round
 
@@ -69,7 +69,7 @@ class ModelCritic:
 class ModelReviser:
     writer: Writer
     rules: Sequence[str] = ()
-    recall: Callable[[str], Sequence[Example]] | None = None
+    recall: Callable[[str], Sequence[RecalledLesson]] | None = None
     """Finds the lessons for a task."""
     is_paid: ClassVar[bool] = True
 
@@ -102,7 +102,7 @@ def _sentences(value: Any) -> list[str]:
     return [text for item in items if (text := _storable(item).strip())]
 
 
-def _candidate(result: TextResult, lessons: tuple[Example, ...] = ()) -> Candidate:
+def _candidate(result: TextResult, lessons: tuple[RecalledLesson, ...] = ()) -> Candidate:
     if not (text := _storable(without_reasoning(result.text)).strip()):
         raise ProviderError(Problem.UNREADABLE, _("It held no text but the model's reasoning."))
     return Candidate(text=text, model=result.model, lessons=lessons)

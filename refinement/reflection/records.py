@@ -5,7 +5,7 @@ from enum import StrEnum
 from pydantic import Field
 
 from proofplate.schema import Schema
-from refinement.reflection.memory import Example
+from refinement.reflection.memory import RecalledLesson
 
 
 class Reason(StrEnum):
@@ -45,7 +45,7 @@ class Candidate(Schema):
     text: str
     model: str | None = None
     """Null for a draft, and for a revision by rule."""
-    lessons: tuple[Example, ...] = ()
+    lessons: tuple[RecalledLesson, ...] = ()
     """Those that the reviser was shown."""
 
 

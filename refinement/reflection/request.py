@@ -13,7 +13,7 @@ from proofplate.providers.protocols import Writer
 from proofplate.schema import Schema
 from refinement.reflection import checks
 from refinement.reflection.loop import Loop
-from refinement.reflection.memory import DEFAULT_SIMILARITY, Example
+from refinement.reflection.memory import DEFAULT_SIMILARITY, RecalledLesson
 from refinement.reflection.model_parts import ModelCritic, ModelGenerator, ModelReviser
 from refinement.reflection.parts import Critic, Draft
 from refinement.reflection.records import Convergence
@@ -30,7 +30,7 @@ def _phrase(text: str) -> str:
 Phrase = Annotated[str, Field(max_length=200), AfterValidator(_phrase)]
 
 
-class Checks(Schema):
+class TextChecks(Schema):
     max_words: int | None = Field(default=None, ge=1, le=1_000_000)
     min_words: int | None = Field(default=None, ge=1, le=1_000_000)
     max_characters: int | None = Field(default=None, ge=1, le=1_000_000)
@@ -55,7 +55,7 @@ class ReflectionRequest(Convergence):
     task: str
     draft: str | None = None
     """The first candidate. Without it, the team's writer writes one."""
-    checks: Checks = Checks()
+    checks: TextChecks = TextChecks()
     critic: Literal["model", "checks"] = "model"
     """The checks always apply. `model` adds the writer's critique."""
     reviser: Literal["model", "trim"] = "model"
@@ -87,7 +87,9 @@ class ReflectionRequest(Convergence):
                 message = _("“%s” is required, but holds a forbidden word.") % phrase
                 raise Refusal(message, field="checks.requiredWords")
 
-    def loop(self, writer: Writer, recall: Callable[[str], Sequence[Example]] | None) -> Loop:
+    def loop(
+        self, writer: Writer, recall: Callable[[str], Sequence[RecalledLesson]] | None
+    ) -> Loop:
         chosen = self.checks.chosen()
         rules = [check.rule for check in chosen]
         critics: list[Critic] = [*chosen, *[ModelCritic(writer)] * (self.critic == "model")]

@@ -11,7 +11,7 @@ from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, TeamQuerySet, User
 from refinement.actions import RefinementAction
 from refinement.models import Lesson, LessonKind, LoopRun, RefinementSession
-from refinement.reflection.memory import Example, closest, jaccard, keywords
+from refinement.reflection.memory import RecalledLesson, closest, jaccard, keywords
 
 MOST_LESSONS = Limit("PROOFPLATE_MAX_LESSONS", 1_000, "lessons")
 # Three examples must not crowd the task out of a small model's context.
@@ -31,14 +31,14 @@ def search_lessons(team: Team, words: str = "", kind: str = "") -> TeamQuerySet[
 
 def recall(
     run: LoopRun, kind: LessonKind, task: str, floor: float, *, is_practice: bool = False
-) -> list[Example]:
+) -> list[RecalledLesson]:
     """The closest lessons of other runs, in one query. Practice never teaches a real model."""
     rows = kept_lessons().filter(team=run.team_id, kind=kind, is_practice=is_practice)
     entries = ((set(row.keywords.split()), row) for row in rows.exclude(source_id=run.pk))
     return [_example(row, share) for share, row in closest(task, entries, floor)]
 
 
-def lessons_used(session: RefinementSession) -> dict[str, Example]:
+def lessons_used(session: RefinementSession) -> dict[str, RecalledLesson]:
     """By id, with those that have been forgotten since."""
     ids = {pk for result in session.loop.iterations for pk in result.lesson_ids}
     ours = keywords(session.user_prompt)
@@ -71,6 +71,6 @@ def delete_lesson(actor: User, lesson: Lesson) -> None:
         audit(actor, RefinementAction.LESSON_DELETED, lesson, before={"problem": lesson.problem})
 
 
-def _example(row: Lesson, similarity: float) -> Example:
+def _example(row: Lesson, similarity: float) -> RecalledLesson:
     said = {"problem": row.problem, "before": row.before, "after": row.after}
-    return Example(id=row.pk, task=row.task, similarity=round(similarity, 4), **said)
+    return RecalledLesson(id=row.pk, task=row.task, similarity=round(similarity, 4), **said)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from django.db import transaction
 from django.utils import timezone, translation
@@ -40,7 +40,7 @@ def sign(run: LoopRun, actor: User) -> None:
 
 def lock_run(actor: User, run: AnyRun) -> AnyRun:
     take_turn(actor, run.team)
-    return type(run)._default_manager.get(pk=run.pk)
+    return cast(AnyRun, type(run)._default_manager.get(pk=run.pk))
 
 
 def queue_step(actor: User, run: LoopRun, tasks: str, *, foreground: bool) -> None:
@@ -82,7 +82,7 @@ def reopen(run: LoopRun) -> None:
 def working_on(kind: type[AnyRun], step: Run) -> Iterator[AnyRun]:
     row = kind._default_manager.filter(pk=step.subject_id)
     row.filter(status=Status.QUEUED).update(status=Status.RUNNING)
-    run = row.select_related("team").get()
+    run = cast(AnyRun, row.select_related("team").get())
     with translation.override(run.language):
         yield run
 

@@ -10,6 +10,7 @@ from prompthistory.services.versions import adopt_image, create_position
 from prompthistory.tags import storable
 from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.jobs.models import Status
 from proofplate.providers.pictures import Picture
 from proofplate.providers.services.allowance import budget_of
 from proofplate.teams.access import require_role
@@ -103,13 +104,14 @@ def continue_session(
 def choose_winner(
     actor: User, session: RefinementSession, iteration: int | UUID
 ) -> RefinementSession:
-    """The loop's own verdicts stay as they are. Choosing its best again undoes a choice."""
+    """The loop's own verdicts stay as they are. Choosing its final best undoes a choice."""
     session = lock_run(actor, session)
     before, row = session.winner, find_iteration(session, iteration)
     if row.image.deleted_at:
         raise Refusal(_("That picture has been deleted."), code="conflict")
-    if row != before:
-        by_hand = row != session.best
+    # While the loop can go on, its best may change, so choosing that one is a choice too.
+    by_hand = row != session.best or session.status != Status.COMPLETE
+    if session.chosen != (row if by_hand else None):
         session.chosen, session.chosen_by = (row, actor.username) if by_hand else (None, "")
         session.save()
         audit(

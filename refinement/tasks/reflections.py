@@ -10,7 +10,7 @@ from proofplate.providers.services import writer_for
 from proofplate.teams.models import User
 from refinement.models import Lesson, LessonKind, ReflectionRun
 from refinement.reflection.loop import Rounds
-from refinement.reflection.memory import Example
+from refinement.reflection.memory import RecalledLesson
 from refinement.services import lessons, runs
 
 
@@ -19,7 +19,7 @@ def advance(step: Run) -> None:
         request, so_far = run.request, run.rounds
         step.report("reflect")
 
-        def recall(task: str) -> list[Example]:
+        def recall(task: str) -> list[RecalledLesson]:
             return lessons.recall(run, LessonKind.TEXT, task, request.lesson_similarity)
 
         loop = request.loop(_TeamWriter(step.actor, run), recall if request.use_lessons else None)

@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -33,11 +33,11 @@ class _HeardWriter:
     """Keeps the whole result, since a version names the model that wrote it."""
 
     writer: Writer
-    results: list[TextResult] = field(default_factory=list)
+    result: TextResult | None = None
 
     def write(self, request: TextRequest) -> TextResult:
-        self.results.append(self.writer.write(request))
-        return self.results[-1]
+        self.result = self.writer.write(request)
+        return self.result
 
 
 def advance(step: Run) -> None:
@@ -48,9 +48,11 @@ def advance(step: Run) -> None:
         made = _make_call(step.actor, session, call)
         try:
             with runs.committing(step, session):
-                saved = _record(step.actor, runs.lock_run(step.actor, session), made)
-                if not saved.is_finished:
-                    runs.queue_step(step.actor, saved, __name__, foreground=bool(step.arguments))
+                # While the step is ours, a user can change no more than these.
+                session.refresh_from_db(fields=["based_on", "chosen", "chosen_by"])
+                _record(step.actor, session, made)
+                if not session.is_finished:
+                    runs.queue_step(step.actor, session, __name__, foreground=bool(step.arguments))
         except Superseded:
             if made.picture:
                 _keep_if_cancelled(step.actor, session, made)
@@ -70,7 +72,8 @@ def _make_call(actor: User, session: RefinementSession, call: loop.Call) -> _Mad
 
     if call.role == ModelRole.WRITER:
         writer = _HeardWriter(writer_for(actor, team, subject=session, provider=provider))
-        return _Made(perform(loop.Models(writer=writer)), *writer.results)
+        outcome = perform(loop.Models(writer=writer))
+        return _Made(outcome, writer.result)
     if call.role == ModelRole.JUDGE:
         judge = judge_for(actor, team, subject=session, provider=provider)
         outcome = perform(loop.Models(judge=judge))
@@ -82,7 +85,7 @@ def _make_call(actor: User, session: RefinementSession, call: loop.Call) -> _Mad
     return _Made(outcome, outcome.result, store_picture(team, outcome.result.picture.content))
 
 
-def _record(actor: User, session: RefinementSession, made: _Made) -> RefinementSession:
+def _record(actor: User, session: RefinementSession, made: _Made) -> None:
     image_id = None
     if isinstance(made.outcome, loop.Drawn) and made.picture:
         image_id = str(add_image(actor, session.version, made.outcome.result, made.picture).pk)
@@ -90,7 +93,6 @@ def _record(actor: User, session: RefinementSession, made: _Made) -> RefinementS
         session.is_practice = True
     run = loop.apply(session.loop, made.outcome, image_id=image_id)
     save_loop(actor, session, run, made.answer)
-    return session
 
 
 @transaction.atomic

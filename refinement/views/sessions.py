@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from proofplate.errors import Refusal
+from proofplate.jobs.models import Status
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from refinement.evidence.checklist import checklist_grid
 from refinement.evidence.files import send_file
@@ -95,6 +96,8 @@ def _shown(session: RefinementSession, form: FeedbackForm) -> dict[str, Any]:
 
 
 def _activity(session: RefinementSession) -> str:
+    if session.status == Status.QUEUED:
+        return _("Waiting for a worker")
     made = len(session.rows)
     return {
         "revise": _("Working your feedback into the prompt"),

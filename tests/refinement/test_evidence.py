@@ -17,7 +17,7 @@ from refinement.evidence.plots import score_plots
 from refinement.models import RefinementSession
 from tests.providers.fake import plain_picture
 from tests.refinement.core.kit import play, verdict
-from tests.refinement.making import PROMPT
+from tests.refinement.making import PROMPT, scripted_session, trimmed_reflection
 from tests.support.cast import signed_in
 
 AWKWARD = '雪地里的红色狐狸, a sign "<b>OPEN</b> & <img src=x>", 🦊'
@@ -75,7 +75,7 @@ def test_a_best_seen_result_is_marked_everywhere_and_its_words_stay_text(
     assert AWKWARD.replace("🦊", "[U+1F98A]") in text
     assert "Image 1 · Not accepted" in text
     assert b"Helvetica" not in pdf
-    assert pdf.count(b"/FontFile2") == pdf.count(b"/Type /Font\n") + pdf.count(b"/Type /Font ") > 0
+    assert pdf.count(b"/FontFile2") == pdf.count(b"/BaseFont") > 0
 
 
 def test_a_report_holds_the_whole_of_a_prompt_longer_than_a_page(refine, api, no_writer):
@@ -120,3 +120,14 @@ def test_a_dot_stands_above_its_threshold_exactly_when_its_score_is_enough():
         assert [dot.y < plot.threshold_y for dot in plot.dots] == [False, True]
         assert [dot.is_enough for dot in plot.dots] == [False, True]
     assert [dot.label for dot in confidence.dots] == ["99%", "99%"]
+
+
+def test_an_auditor_reads_each_verdict_and_candidate_in_the_admin(cast, no_writer, run_steps):
+    no_writer.verdicts += [verdict()]
+    session, reflection = scripted_session(cast), trimmed_reflection(cast)
+    run_steps()
+    client = signed_in(cast.auditor)
+    page = client.get(reverse("admin:refinement_refinementsession_change", args=[session.pk]))
+    assert "100%, 99%, 99%" in page.text
+    page = client.get(reverse("admin:refinement_reflectionrun_change", args=[reflection.pk]))
+    assert "It has 5 words, over the limit of 2." in page.text

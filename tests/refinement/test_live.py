@@ -30,7 +30,7 @@ def test_a_practice_run_can_be_watched_from_start_to_download(server, page):
     try:
         signal_each(workers, signal.SIGSTOP)
         page.get_by_role("button", name="Start").click()
-        expect(page.get_by_role("status")).to_contain_text("Drawing image 1")
+        expect(page.get_by_role("status")).to_contain_text("Waiting for a worker")
     finally:
         signal_each(workers, signal.SIGCONT)
     expect(page.get_by_text("Why it stopped:")).to_be_visible(timeout=60_000)

@@ -10,7 +10,7 @@ from proofplate.providers.errors import ProviderError
 from proofplate.providers.protocols import TextResult
 from refinement.reflection import checks
 from refinement.reflection.loop import Loop, best_round, content_change
-from refinement.reflection.memory import Example, closest, jaccard, keywords
+from refinement.reflection.memory import RecalledLesson, closest, jaccard, keywords
 from refinement.reflection.parts import Draft
 from refinement.reflection.records import Candidate, Critique, Reason, Round
 from refinement.reflection.request import ReflectionRequest
@@ -130,7 +130,9 @@ def test_a_failed_check_outweighs_a_pleased_model_and_reaches_the_reviser():
 
 
 def test_the_reviser_is_shown_lessons_and_its_candidate_names_them():
-    lesson = Example(id=uuid4(), task="t", problem="Dull.", before="x", after="Vivid", similarity=1)
+    lesson = RecalledLesson(
+        id=uuid4(), task="t", problem="Dull.", before="x", after="Vivid", similarity=1
+    )
     writer = Script(critique(0.2), TEXTS[1], critique(1, 0))
     rounds = loop_of(writer, lambda task: [lesson], draft="Auk.").run()
     assert "What was wrong: Dull.\nAfter: Vivid" in writer.requests[1].prompt

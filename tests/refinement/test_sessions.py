@@ -19,7 +19,7 @@ from proofplate.providers.protocols import Abilities
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import AuditEntry
 from refinement.models import Lesson, RefinementIteration, RefinementSession
-from refinement.services.sessions import cancel_session
+from refinement.services.sessions import cancel_session, choose_winner
 from tests.providers.fake import plain_picture
 from tests.refinement.core.kit import faithful, verdict
 from tests.refinement.making import PROMPT, scripted_session
@@ -184,6 +184,15 @@ def test_choosing_another_winner_is_audited_and_leaves_the_verdicts(refine, api,
     assert api.post(f"{result['url']}choose/", {"iteration": 3}).status_code == 400
     undone = api.post(f"{result['url']}choose/", {"iteration": result["winner"]["id"]}).json()
     assert (undone["chosenBy"], undone["winner"]) == (None, result["winner"])
+
+
+def test_a_choice_made_during_a_call_outlasts_the_step(refine, no_writer, editor):
+    def choose_the_first(request):
+        choose_winner(editor, RefinementSession.objects.get(), 1)
+        return verdict()
+
+    no_writer.verdicts += [verdict("three"), choose_the_first]
+    assert refine()["winner"]["iteration"] == 1
 
 
 def test_an_altered_verdict_is_found_by_the_audit(refine, no_writer, team):

@@ -61,10 +61,9 @@ class Command(ProofplateCommand):
         session = start_session(user, team, options["prompt"], order, foreground=True)
         self._tell(f"{practice_notice()}\n{_cost(most)}" if lineup.is_practice else _cost(most))
         self._told = 0
-        try:
-            foreground.run_to_the_end(session, lambda: self._show_progress(session))
-        except KeyboardInterrupt:
-            cancel_session(user, session)
+        foreground.run_to_the_end(
+            session, lambda: self._show_progress(session), lambda: cancel_session(user, session)
+        )
         result = _write_files(sessions().get(pk=session.pk), out)
         self._report(result, out, as_json=options["json"])
         if result.status == "cancelled":

@@ -11,7 +11,7 @@ from refinement.api.reflection_shapes import Reflection
 from refinement.management import foreground
 from refinement.management.foreground import for_terminal, given
 from refinement.models import ReflectionRun
-from refinement.reflection.request import Checks, ReflectionRequest
+from refinement.reflection.request import ReflectionRequest, TextChecks
 from refinement.services.local import local_member
 from refinement.services.reflections import cancel_reflection, reflections, start_reflection
 
@@ -44,17 +44,16 @@ class Command(ProofplateCommand):
                 **given(options, "task", "critic", "reviser", "max_iterations"),
                 **({"useLessons": False} if options["no_lessons"] else {}),
                 "draft": options["draft"] and _read_draft(options["draft"]),
-                "checks": given(options, *Checks.model_fields),
+                "checks": given(options, *TextChecks.model_fields),
             }
         )
         user, team = local_member()
         run = start_reflection(user, team, request, provider=options["provider"], foreground=True)
         self._tell(f"At most {request.most_calls} model calls.")
         self._told = 0
-        try:
-            foreground.run_to_the_end(run, lambda: self._show_progress(run))
-        except KeyboardInterrupt:
-            cancel_reflection(user, run)
+        foreground.run_to_the_end(
+            run, lambda: self._show_progress(run), lambda: cancel_reflection(user, run)
+        )
         result = Reflection.of(reflections().get(pk=run.pk))
         self._report(result, as_json=options["json"])
         if result.status == "cancelled":
