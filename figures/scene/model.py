@@ -94,7 +94,8 @@ class Shape(Element):
     def vertices(self) -> Floats:
         """The path's points, without the ones that only close it."""
         drawn = np.asarray(self.path.codes) != Path.CLOSEPOLY
-        return np.asarray(self.path.vertices, dtype=float)[drawn]
+        points: Floats = np.asarray(self.path.vertices, dtype=float)[drawn]
+        return points
 
     @cached_property
     def outline_box(self) -> Box:

@@ -69,7 +69,7 @@ class SvgBackend(RendererBase):
         width, height = (max(1, math.ceil(side * scale)) for side in (box.width, box.height))
         box = Box(box.left, box.top, box.left + width / scale, box.top + height / scale)
 
-        agg = RendererAgg(width, height, self._dpi)
+        agg = RendererAgg(width, height, self._dpi)  # type: ignore[no-untyped-call]
         gc = agg.new_gc()
         gc.set_linewidth(0)
         gc.set_snap(False)
@@ -78,7 +78,8 @@ class SvgBackend(RendererBase):
         agg.draw_markers(gc, shape, upright, Path(places), to_pixels, (0, 0, 0, color.alpha))
 
         picture = Image.new("RGB", (width, height), color.hex)
-        picture.putalpha(Image.fromarray(np.asarray(agg.buffer_rgba())[:, :, 3]))
+        pixels = np.asarray(agg.buffer_rgba())  # type: ignore[no-untyped-call]
+        picture.putalpha(Image.fromarray(pixels[:, :, 3]))
         self._writer.image(picture, box, self._tag)
 
 

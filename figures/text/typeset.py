@@ -98,7 +98,8 @@ class Label:
         left = -self.block.width * {"start": 0, "middle": 0.5, "end": 1}[self.anchor]
         upright = Box(left, self.top, left + self.block.width, self.top + self.block.height)
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
-        return upright.corners @ np.array([(cos, -sin), (sin, cos)]) + (self.x, self.y)
+        turned: Floats = upright.corners @ np.array([(cos, -sin), (sin, cos)]) + (self.x, self.y)
+        return turned
 
     @cached_property
     def box(self) -> Box:
