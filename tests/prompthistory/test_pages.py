@@ -69,7 +69,9 @@ def test_pages_take_as_many_queries_for_a_long_chat_as_for_a_short_one(count, ow
         for number in range(versions):
             paint(owner, position, version=edit(owner, position, f"owl {number}"))
         client, counts = signed_in(owner), {}
+        # The first visit fills the session, and Django's cache of content types.
         client.get(position.get_absolute_url())
+        client.get(reverse("admin:prompthistory_promptposition_change", args=[position.pk]))
         for index, url in enumerate(pages_about(position)):
             with CaptureQueriesContext(connection) as captured:
                 assert client.get(url).status_code == 200
