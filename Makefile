@@ -30,6 +30,7 @@ lint: $(INSTALLED_DEV)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+	$(BIN)/python -m benchmarks.loop_overhead
 
 docs: $(INSTALLED)
 	$(BIN)/python -m figures.qa.reference > docs/checks.md

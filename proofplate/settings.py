@@ -192,6 +192,7 @@ Q_CLUSTER: dict[str, Any] = {
     "ack_failures": True,
     "log_level": "WARNING",
     "max_attempts": 1,
+    "poll": 0.05,
     "queue_limit": 1,
     "recycle": 100,
     "save_limit": -1,
@@ -199,7 +200,6 @@ Q_CLUSTER: dict[str, Any] = {
     **_cluster(workers=1, timeout=60),
     "ALT_CLUSTERS": {
         "figures": {
-            "poll": 0.05,
             **_cluster(
                 workers=positive_number("PROOFPLATE_FIGURE_WORKERS", 2),
                 timeout=positive_number("PROOFPLATE_FIGURE_TIMEOUT_SECONDS", 60),
