@@ -54,8 +54,6 @@ def read_anchor(reply: str, prompt: str) -> tuple[IntentAnchor, tuple[Question, 
     except ValidationError as error:
         first = error.errors()[0]
         raise Unusable(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
-    if not any(asked.is_anchor for asked in planned.questions):
-        raise Unusable("No question is marked isAnchor.")
     parts = {name: value for name, value in planned if name != "questions"}
     anchor = freeze(prompt, IntentAnchor(**parts))
     draft = Draft()
@@ -63,7 +61,9 @@ def read_anchor(reply: str, prompt: str) -> tuple[IntentAnchor, tuple[Question, 
     ids: dict[int, int] = {}
     for place, asked in enumerate(planned.questions, 1):
         # "Are there cars?" would expect the wrong answer. `finish` asks about each exclusion.
-        if any(exclusions.mentions(asked.question, thing) for thing in banned):
+        # "Is there a street with no cars?" stays if it is what asks for the street.
+        said = exclusions.affirmed(asked.question) if asked.is_anchor else asked.question
+        if any(exclusions.mentions(said, thing) for thing in banned):
             continue
         kind = asked.failure_type if asked.failure_type in REMEDIES else "general"
         ids[place] = draft.ask(
@@ -74,8 +74,8 @@ def read_anchor(reply: str, prompt: str) -> tuple[IntentAnchor, tuple[Question, 
             depends_on=tuple(ids[earlier] for earlier in asked.depends_on if earlier in ids),
             is_anchor=asked.is_anchor,
         )
-    if not ids:
-        raise Unusable("No question asks about what the picture should show.")
+    if not any(question.is_anchor for question in draft.questions):
+        raise Unusable("No question about what the picture should show is marked isAnchor.")
     return anchor, draft.finish(prompt, anchor)
 
 

@@ -8,8 +8,9 @@ from refinement.policy import words
 
 _ENGLISH = (
     r"(?:with |and |but |there (?:is|are) )?(?:absolutely )?"
-    r"(?:without|no|not|avoid|exclude|excluding|free of|devoid of|do not|don['’]t)"
-    r"(?: (?:include|show|draw|add|want))?(?: any)?"
+    r"(?:without|(?:--)?no|not|neither|avoid|exclude|excluding|(?:free|devoid|empty) of|do not"
+    r"|(?:do|does|is|are)n['’]t)"
+    r"(?: (?:include|show|draw|add|want|have))?(?: any)?"
 )
 # In lower case only, for the sake of "Sin City" and "Comic Sans".
 _OTHERS = r"(?-i:sans|sin|sem|senza|ohne|keine?[nmrs]?|zonder|bez)|без"
@@ -26,6 +27,7 @@ _AS_A_NAME = re.compile(r"\b(?:an?|the|of|to) $", re.IGNORECASE)
 _THING_END = re.compile(
     r" (?:at|in|on|under|above|below|beside|near|behind|with|without|while|but|during|by|that|who"
     r"|(?:to the )?(?:left|right) of|next to|and (?=an? |the |no |\d|two |three |four |five )"
+    r"|\w{2,}(?:s|ed) (?=an? |the |his |her |its |their )"
     r"|\w{2,}ing (?=an? |the |at |in |on |down |through ))\b|[的()]",
     re.IGNORECASE,
 )
@@ -36,6 +38,9 @@ _LIST_GOES_ON = re.compile(
     r"(?:, (?!no |without |or )[\w-]+(?: [\w-]+)?){1,12}?,? n?or [\w-]+(?: [\w-]+)?(?=[,.;!?\n]|$)"
     r"|, n?or [\w-]+(?: [\w-]+)?(?=[,.;!?\n]|$)"
 )
+# "A street without cars, bikes and people". Not after a tag: "a park, no cars, trees and flowers".
+_PLURAL = r"(?:[\w-]+s|people|children|men|women)"
+_PLURALS_GO_ON = re.compile(rf"(?:, {_PLURAL}){{1,12}},? and {_PLURAL}(?=[,.;!?\n]|$)")
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,9 @@ def negations_in(text: str) -> list[Negation]:
             continue
         closing = words.CLAUSE_END.search(hidden, match.end())
         clause_end = closing.start() if closing else len(text)
-        if goes_on := _LIST_GOES_ON.match(hidden, clause_end):
+        is_tag = match[0].lower() == "no " and hidden[: match.start()].rstrip().endswith(",")
+        goes_on = _LIST_GOES_ON.match(hidden, clause_end)
+        if goes_on := goes_on or (not is_tag and _PLURALS_GO_ON.match(hidden, clause_end)):
             clause_end = goes_on.end()
         rest = _TRAILING.sub("", hidden[match.end() : clause_end].rstrip())
         if _IDIOM.match(rest):
@@ -70,14 +77,19 @@ def negations_in(text: str) -> list[Negation]:
         end = match.end() + (boundary.start() if boundary else len(rest))
         if things := _things(text[match.end() : end]):
             reached = end if boundary else clause_end
-            # Cut from "a cat that is not happy", it would leave half a sentence.
-            in_a_verb = re.search(r"(?i)not|n['’]t", match[0]) and _continues(hidden, match.start())
-            found.append(Negation(match.start(), reached, things, not (boundary or in_a_verb)))
+            entangled = _continues(hidden, match.start()) and _holds_a_verb(match[0], things)
+            found.append(Negation(match.start(), reached, things, not (boundary or entangled)))
     return sorted(found, key=lambda negation: negation.start)
 
 
 def _continues(text: str, position: int) -> bool:
     return text[:position].rstrip(" ")[-1:].isalnum()
+
+
+def _holds_a_verb(negation: str, things: tuple[str, ...]) -> bool:
+    """Whether it may, as "a cat that is not happy" and "a woman with no shoes dances" do."""
+    is_phrase = any(len(words.content_words(thing)) > 1 for thing in things)
+    return is_phrase or bool(re.search(r"(?i)not|n['’]t", negation))
 
 
 def _things(text: str) -> tuple[str, ...]:

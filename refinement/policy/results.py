@@ -74,6 +74,11 @@ def _known(score: float | None) -> float:
     return score
 
 
+def as_percent(share: float) -> str:
+    """To one decimal, as scores are, so that 0.996 never reads as 100%."""
+    return f"{round(100 * share, 1):g}%"
+
+
 def is_actionable(result: Iteration) -> bool:
     specific = any(len(issue) >= SHORTEST_USEFUL_ISSUE for issue in result.issues)
     return specific and result.failure_type != "unclear"
@@ -85,8 +90,8 @@ def objection(result: Iteration, settings: RunSettings) -> str | None:
         return f"its vision score, {result.vision:g}, is under {settings.min_vision:g}"
     if result.certainty < settings.min_confidence and not is_actionable(result):
         return (
-            f"the judge's confidence, {result.certainty:g}, is under "
-            f"{settings.min_confidence:g} and it named no clear fault"
+            f"the judge's confidence, {as_percent(result.certainty)}, is under "
+            f"{as_percent(settings.min_confidence)} and it named no clear fault"
         )
     if settings.jaccard_gate and result.prompt_similarity < settings.similarity_floor:
         return (

@@ -12,6 +12,8 @@ _EDITING_TALK = re.compile(
     r"|(?:fix|correct|improve|adjust) (?=the )|(?:make sure|ensure) (?:that )?)",
     re.IGNORECASE,
 )
+# "A car-free street" does not ask for cars.
+_FREE_OF = re.compile(r"\b\w+-free\b", re.IGNORECASE)
 
 
 def sanitise(rewrite: str, original: str, anchor: IntentAnchor, word_cap: int) -> str:
@@ -52,7 +54,7 @@ def _without_editing_talk(clause: str, original: str) -> str:
 
 def _contradicts(clause: str, original: str, anchor: IntentAnchor) -> bool:
     wanted = words.hide_quotes(exclusions.affirmed(original))
-    asked = words.hide_quotes(exclusions.affirmed(clause))
+    asked = _FREE_OF.sub("", words.hide_quotes(exclusions.affirmed(clause)))
     brings_back = any(
         exclusions.mentions(asked, thing) and not exclusions.mentions(wanted, thing)
         for thing in anchor.exclusions

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
-from refinement.policy.results import Iteration, best_accepted, gained, meets_target, winner
+from refinement.policy.results import (
+    Iteration,
+    as_percent,
+    best_accepted,
+    gained,
+    meets_target,
+    winner,
+)
 from refinement.policy.settings import RunSettings
 
 StoppingReason = Literal[
@@ -107,8 +114,9 @@ def explain(reason: StoppingReason, results: Sequence[Iteration], settings: RunS
         "max_iterations_reached": f"The budget of {images} is spent, short of the target.",
         "no_acceptable_result": f"The budget of {images} is spent with no acceptable result.",
         "model_limitation_inferred": (
-            f"The judge's mean confidence over {images} is under {settings.min_confidence:g}: "
-            "this request may be beyond the generator or the judge."
+            f"The judge's mean confidence over {images} is under "
+            f"{as_percent(settings.min_confidence)}: this request may be beyond the generator "
+            "or the judge."
         ),
     }
     return f"{why[reason]} {standing(results, settings)}"
@@ -119,7 +127,8 @@ def standing(results: Sequence[Iteration], settings: RunSettings) -> str:
     if (best := winner(results, settings)) is None:
         return "No image has been judged."
     scores = (
-        f"{best.accuracy:g}% accuracy, {best.vision:g}% vision and {best.certainty:.0%} confidence"
+        f"{best.accuracy:g}% accuracy, {best.vision:g}% vision "
+        f"and {as_percent(best.certainty)} confidence"
     )
     if not best.is_accepted:
         return f"Image {best.iteration} came closest, with {scores}, but is not accepted."

@@ -25,8 +25,9 @@ _LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])"
 _PARTICLES = "的了在和与及是着有のがをはにでと"
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 WORD = re.compile(rf"(?:(?![{_PARTICLES}])[{_UNSPACED}])+|{_LETTER}+(?:['’]{_LETTER}+)*")
+# After a digit, a straight mark means inches.
 QUOTED = re.compile(
-    r""""[^"]+"|“[^“”]+”|„[^„“]+“|«[^«»]+»|「[^「」]+」|『[^『』]+』"""
+    r"""(?<!\d)"[^"]+"|“[^“”]+”|„[^„“]+“|«[^«»]+»|「[^「」]+」|『[^『』]+』"""
     r"""|(?<!\w)'(?=\w)(?:[^']|(?<=\w)'(?=\w)){1,400}?'(?!\w)|(?<!\w)‘[^‘]+?’(?!\w)"""
 )
 # A full stop ends a clause only before a space, so that "f/1.8" and "(cat:1.2)" stay whole.

@@ -1,5 +1,6 @@
 """The generator, the critic and the reviser as a language model."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -30,6 +31,8 @@ _SHARE = {"type": "number", "description": "From 0 to 1."}
 _FIELDS = {"issues": _SENTENCES, "suggestions": _SENTENCES, "severity": _SHARE, "score": _SHARE}
 CRITIQUE_SCHEMA = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS)}
 LONGEST_QUOTED_REPLY = 4000
+# A reviser is shown the response in these tags, and often answers in them.
+_ECHOED_TAGS = re.compile(r"<((?:revised[_ ])?response)>(.*)</\1>", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -103,7 +106,10 @@ def _sentences(value: Any) -> list[str]:
 
 
 def _candidate(result: TextResult, lessons: tuple[RecalledLesson, ...] = ()) -> Candidate:
-    if not (text := _storable(without_reasoning(result.text)).strip()):
+    text = _storable(without_reasoning(result.text)).strip()
+    if echoed := _ECHOED_TAGS.fullmatch(text):
+        text = echoed[2].strip()
+    if not text:
         raise ProviderError(Problem.UNREADABLE, _("It held no text but the model's reasoning."))
     return Candidate(text=text, model=result.model, lessons=lessons)
 

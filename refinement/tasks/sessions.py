@@ -55,7 +55,7 @@ def advance(step: Run) -> None:
                     runs.queue_step(step.actor, session, __name__, foreground=bool(step.arguments))
         except Superseded:
             if made.picture:
-                _keep_if_cancelled(step.actor, session, made)
+                _keep_if_cancelled(step, session, made)
             raise
 
 
@@ -86,21 +86,28 @@ def _make_call(actor: User, session: RefinementSession, call: loop.Call) -> _Mad
 
 
 def _record(actor: User, session: RefinementSession, made: _Made) -> None:
-    image_id = None
-    if isinstance(made.outcome, loop.Drawn) and made.picture:
-        image_id = str(add_image(actor, session.version, made.outcome.result, made.picture).pk)
+    image_id = _add_image(actor, session, made)
     if made.answer and made.answer.practice and not isinstance(made.answer, TextResult):
         session.is_practice = True
     run = loop.apply(session.loop, made.outcome, image_id=image_id)
     save_loop(actor, session, run, made.answer)
 
 
+def _add_image(actor: User, session: RefinementSession, made: _Made) -> str | None:
+    if isinstance(made.outcome, loop.Drawn) and made.picture:
+        return str(add_image(actor, session.version, made.outcome.result, made.picture).pk)
+    return None
+
+
 @transaction.atomic
-def _keep_if_cancelled(actor: User, seen: RefinementSession, made: _Made) -> None:
+def _keep_if_cancelled(step: Run, seen: RefinementSession, made: _Made) -> None:
     """An image that was on its way when the run was cancelled is paid for, so it is kept."""
-    session = runs.lock_run(actor, seen)
+    session = runs.lock_run(step.actor, seen)
     if session.status == Status.CANCELLED and session.loop == seen.loop:
-        _record(actor, session, made)
+        _record(step.actor, session, made)
+    elif Step.objects.filter(pk=step.step.pk, status=Status.CANCELLED).exists():
+        # The run was continued meanwhile and draws its own, so only the prompt history has room.
+        _add_image(step.actor, seen, made)
 
 
 def _load(session: RefinementSession, image_id: str) -> Picture:

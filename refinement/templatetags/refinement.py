@@ -7,6 +7,7 @@ from prompthistory.diff import word_diff
 from proofplate.jobs.models import Status
 from refinement.evidence.wording import standing
 from refinement.models import LoopRun, RefinementIteration, RefinementSession, ReflectionRun
+from refinement.policy.results import as_percent
 from refinement.reflection.records import Critique
 
 register = template.Library()
@@ -38,7 +39,7 @@ def mark(passed: bool) -> str:
 
 @register.filter
 def percent(share: float | None) -> str:
-    return "–" if share is None else f"{round(100 * share, 1):g}%"
+    return "–" if share is None else as_percent(share)
 
 
 @register.filter

@@ -44,6 +44,11 @@ def scored(*scores, **asked):
     return rounds, loop.reason(rounds)
 
 
+def test_the_tags_that_a_reviser_echoes_are_no_part_of_its_text():
+    writer = Script(critique(0.4), f"<response>\n{TEXTS[1]}\n</response>", critique(0.9, 0.1))
+    assert loop_of(writer, draft=TEXTS[0]).run()[-1].candidate.text == TEXTS[1]
+
+
 def test_a_good_draft_is_critiqued_and_never_revised():
     writer = Script(critique(0.9, severity=0.29))
     loop = loop_of(writer, draft="Puffins dive.")

@@ -19,7 +19,7 @@ from proofplate.providers.protocols import Abilities
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import AuditEntry
 from refinement.models import Lesson, RefinementIteration, RefinementSession
-from refinement.services.sessions import cancel_session, choose_winner
+from refinement.services.sessions import cancel_session, choose_winner, continue_session
 from tests.providers.fake import plain_picture
 from tests.refinement.core.kit import faithful, verdict
 from tests.refinement.making import PROMPT, scripted_session
@@ -146,6 +146,17 @@ def test_an_image_on_its_way_at_a_cancel_is_kept_and_not_paid_for_again(refine, 
     assert cancelled["winner"] is None
     assert refine(f"{cancelled['url']}continue/")["stoppingReason"] == "target_achieved"
     assert ProviderCall.objects.filter(role="generator").count() == 1
+
+
+def test_an_image_that_arrives_after_a_cancel_and_a_continue_is_kept(refine, no_writer, editor):
+    def change_of_mind(request):
+        continue_session(editor, cancel_session(editor, RefinementSession.objects.get()))
+
+    no_writer.images += [change_of_mind]
+    no_writer.verdicts += [verdict()]
+    assert len(refine()["iterations"]) == 1
+    paid_for = ProviderCall.objects.filter(role="generator").count()
+    assert GeneratedImage.objects.count() == paid_for == 2
 
 
 def test_a_worker_that_lost_its_lease_records_nothing(cast, no_writer, run_steps):

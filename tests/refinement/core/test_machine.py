@@ -303,6 +303,24 @@ def test_a_writers_anchor_adds_no_keyword_and_cannot_turn_an_exclusion_round():
     ]
 
 
+@pytest.mark.parametrize(
+    ("first", "anchor_question"),
+    [
+        ("Is there a street with no cars?", "Is there a street with no cars?"),
+        ("Are there cars in the street?", "Does the picture show a street?"),
+    ],
+)
+def test_a_writers_checklist_never_loses_its_last_anchor_question(first, anchor_question):
+    plan = json.dumps({"questions": [question(first), question("Is it day?", isAnchor=False)]})
+    fake = script([OUTAGE], [plan, plan])
+    run = finish(begin(fake, "a street without cars", plans=True), fake)
+    assert [it.question for it in run.checklist if it.is_anchor] == [anchor_question]
+
+
+def test_the_explanation_does_not_round_confidence_up_to_certainty():
+    assert "99.6% confidence" in play(verdict(sure=0.996)).explanation
+
+
 def test_rules_make_the_anchor_when_the_writer_cannot():
     fake = script([verdict()], ["No.", json.dumps({"questions": []})])
     run = finish(begin(fake, plans=True), fake)
