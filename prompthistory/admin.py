@@ -117,7 +117,7 @@ class PositionAdmin(TeamAdmin):
 
 @admin.register(PromptVersion)
 class VersionAdmin(TeamAdmin):
-    list_display = ["created_at", "timeline", "number", "excerpt", "said", "author_name", "origin"]
+    list_display = ["created_at", "timeline", "number", "excerpt", "said", "author", "origin"]
     list_select_related = ["prompt", "position__document"]
     list_filter = ["position__team", "author_name", "created_at", "origin"]
     search_fields = ["prompt__text", "feedback", "author_name", "position__document__title"]
@@ -145,6 +145,13 @@ class VersionAdmin(TeamAdmin):
     @admin.display(description=_("feedback"))
     def said(self, version: PromptVersion) -> str:
         return Truncator(version.feedback).chars(60)
+
+    @admin.display(description=_("author"), ordering="author_name")
+    def author(self, version: PromptVersion) -> str:
+        """A name in an imported file is only the file's claim."""
+        if version.imported_by_id is None:
+            return version.author_name
+        return f"{version.author_name} ({_('imported')})".strip()
 
     @admin.display(description=_("imported"), boolean=True)
     def is_imported(self, version: PromptVersion) -> bool:

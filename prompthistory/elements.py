@@ -21,6 +21,7 @@ _MARKDOWN_IMAGE = r"""!\[(?:[^\[\]\\]|\\.)*+\]\((?P<link>[^()\s]++)(?:\s+"[^"]*+
 _ELEMENT = re.compile(rf"\s*+(?:{MARKER}\s*+)?(?:{HTML_IMAGE}|{_MARKDOWN_IMAGE})")
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _ORIGIN = re.compile(r"\Ahttps?://[^/]*", re.IGNORECASE)
+_IMAGE_PAGE = re.compile(r"/documents/images/([0-9a-f-]{36})/\Z")
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,12 @@ def attributes_of(written: str) -> dict[str, str]:
 def image_key(url: str) -> str:
     """One spelling of an address: chats give the same file with and without host or escapes."""
     return url if url.startswith("data:") else unquote(_ORIGIN.sub("", url)).replace("\0", "")
+
+
+def linked_image_id(url: str) -> str:
+    """The id, in hex, of the picture that a Markdown export links to. Empty for other addresses."""
+    match = _IMAGE_PAGE.search(url)
+    return match[1].replace("-", "") if match else ""
 
 
 def _elements_between(text: str, start: int, limit: int) -> list[Element]:

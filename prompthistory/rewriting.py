@@ -72,7 +72,7 @@ def read_reply(reply: str, *, current: str, template: str) -> str:
     loose = [normalise(unescape(written)) for written in _LOOSE_TAG.findall(answer)]
     for found in (exact, loose):
         if fresh := [prompt for prompt in found if prompt not in echoes]:
-            return clean_prompt(fresh[-1])
+            return _usable(fresh[-1])
     if current in exact + loose:
         raise Refusal(
             _("The model gave the same prompt back, so nothing was changed."),
@@ -84,3 +84,15 @@ def read_reply(reply: str, *, current: str, template: str) -> str:
         code="provider_failed",
         suggestion=_("Try again, or choose a stronger writer model."),
     )
+
+
+def _usable(prompt: str) -> str:
+    """A fault in it is the model's, and must not read as one in the request."""
+    try:
+        return clean_prompt(prompt)
+    except Refusal as refusal:
+        raise Refusal(
+            _("The model's prompt could not be used, so nothing was changed. %s") % refusal.message,
+            code="provider_failed",
+            suggestion=_("Try again, or choose a stronger writer model."),
+        ) from None

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from prompthistory.actions import HistoryAction
-from prompthistory.elements import image_key
+from prompthistory.elements import image_key, linked_image_id
 from prompthistory.models import (
     DocumentImport,
     GeneratedImage,
@@ -16,6 +16,7 @@ from prompthistory.models import (
 )
 from prompthistory.records import ImageRecord, PositionRecord, VersionRecord
 from prompthistory.services.images import StoredPicture
+from prompthistory.services.inserting import insert_rows
 from prompthistory.services.snapshot import Snapshot
 from prompthistory.transfer.reconciling import Slot
 from proofplate.teams.audit import audit
@@ -41,19 +42,6 @@ class Histories:
         self.moved: list[tuple[PromptPosition, str]] = []
         self.filled = 0
 
-    def look_up_texts(self, histories: list[PositionRecord]) -> None:
-        texts = {version.text for history in histories for version in history.versions}
-        digests = [PromptText.digest(text) for text in texts]
-        for start in range(0, len(digests), LOOK_UP_CHUNK):
-            chunk = digests[start : start + LOOK_UP_CHUNK]
-            rows = PromptText.objects.of_team(self.team).filter(sha256__in=chunk)
-            self.texts.update({row.text: row for row in rows})
-        fresh = [
-            PromptText(team_id=self.team.pk, text=text, sha256=PromptText.digest(text))
-            for text in texts - self.texts.keys()
-        ]
-        self.texts.update({row.text: row for row in PromptText.objects.bulk_create(fresh)})
-
     def open(self, slot: Slot) -> PromptPosition:
         position = PromptPosition(
             team_id=self.team.pk,
@@ -78,9 +66,10 @@ class Histories:
         self._images(position, slot, rows, moves)
 
     def save(self) -> None:
-        PromptPosition.objects.bulk_create(self.positions)
-        PromptVersion.objects.bulk_create(self.versions)
-        GeneratedImage.objects.bulk_create(self.images)
+        self._save_texts()
+        insert_rows(self.positions)
+        insert_rows(self.versions)
+        insert_rows(self.images)
         for position, before in self.moved:
             position.save(update_fields=["current_version"])
             change = {"before": {"text": before}, "after": {"text": position.current_version.text}}
@@ -96,6 +85,25 @@ class Histories:
 
     def count_links(self) -> int:
         return sum(not (image.file_id or image.deleted_at) for image in self.images)
+
+    def _save_texts(self) -> None:
+        """A text is kept once, so a version takes the team's row for it if there is one."""
+        digests = [text.sha256 for text in self.texts.values()]
+        held: dict[str, PromptText] = {}
+        for start in range(0, len(digests), LOOK_UP_CHUNK):
+            chunk = digests[start : start + LOOK_UP_CHUNK]
+            rows = PromptText.objects.of_team(self.team).filter(sha256__in=chunk)
+            held.update({row.text: row for row in rows})
+        insert_rows([row for text, row in self.texts.items() if text not in held])
+        for version in self.versions:
+            if version.text in held:
+                version.prompt = held[version.text]
+
+    def _text(self, text: str) -> PromptText:
+        if text not in self.texts:
+            digest = PromptText.digest(text)
+            self.texts[text] = PromptText(team_id=self.team.pk, text=text, sha256=digest)
+        return self.texts[text]
 
     def _versions(self, position: PromptPosition, history: PositionRecord) -> list[PromptVersion]:
         """Our row for each of the file's versions. The nth use of a text is our nth use of it."""
@@ -126,7 +134,7 @@ class Histories:
         return PromptVersion(
             position_id=position.pk,
             number=number,
-            prompt=self.texts[record.text],
+            prompt=self._text(record.text),
             origin="manual" if is_edit else record.origin,
             is_candidate=record.candidate,
             feedback=record.feedback,
@@ -144,11 +152,13 @@ class Histories:
         unmatched: dict[str, deque[GeneratedImage]] = defaultdict(deque)
         for image in ours:
             unmatched[image_key(image.link)].append(image)
+        links = {image.pk.hex: image.link for image in ours}
         in_our_story = {image.pk: image for image in ours if image.is_shown}
         in_theirs: set[UUID] = set()
         brings_picture = False
         for record, version, markup in _in_story_order(slot, rows):
-            if same := unmatched[image_key(record.url)]:
+            link = links.get(linked_image_id(record.url), record.url)
+            if same := unmatched[image_key(link)]:
                 image = same.popleft()
             else:
                 image = self._image(position, version, record, markup, len(ours) + 1)

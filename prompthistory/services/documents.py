@@ -21,13 +21,20 @@ from proofplate.teams.models import Team, User
 
 @transaction.atomic
 def create_document(actor: User, team: Team, title: str, text: str = "") -> Document:
-    take_turn(actor, team)
-    document = Document.objects.create(team=team, title=_one_line(title, "title"))
-    if not document.title:
-        raise Refusal(_("A title is needed."), field="title")
-    audit(actor, HistoryAction.DOCUMENT_CREATED, document)
+    document = open_document(actor, Document(team=team, title=title))
     if text.strip():
         append_message(actor, document, text)
+    return document
+
+
+def open_document(actor: User, document: Document) -> Document:
+    """Save a new document, in the caller's transaction."""
+    take_turn(actor, document.team)
+    document.title = _one_line(document.title, "title")
+    if not document.title:
+        raise Refusal(_("A title is needed."), field="title")
+    document.save(force_insert=True)
+    audit(actor, HistoryAction.DOCUMENT_CREATED, document)
     return document
 
 

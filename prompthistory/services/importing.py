@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
-from prompthistory.elements import image_key
+from prompthistory.elements import image_key, linked_image_id
 from prompthistory.models import Document, DocumentImport
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.records import ImageRecord, PositionRecord
-from prompthistory.services.documents import create_document
+from prompthistory.services.documents import open_document
 from prompthistory.services.images import StoredPicture, store_picture
 from prompthistory.services.locking import lock_document, touch
 from prompthistory.services.merging import Merge
@@ -53,19 +53,28 @@ def import_file(
     histories = [slot.history for arrival in arrivals for slot in arrival.slots] + left_over
     pictures = _gather_pictures(team, list(_images_in(histories)), archives)
     source = store_file(team, content)
-    with transaction.atomic():
-        if into:
-            document = lock_document(actor, into)
-        else:
-            named = " ".join(reading.document.title.split())[:LONGEST_TITLE]
-            document = create_document(actor, team, title.strip() or named or _("Untitled"))
-        record = DocumentImport.objects.create(document=document, name=name[-200:], source=source)
+
+    def merged_into(document: Document) -> Merge:
+        record = DocumentImport(document=document, name=name[-200:], source=source)
         merge = Merge(actor, record, pictures, reading.document.edited_stories)
         merge.run(arrivals, left_over)
+        return merge
+
+    if not into:
+        # Nobody else can change a new document, so other writers need not wait for this part.
+        named = " ".join(reading.document.title.split())[:LONGEST_TITLE]
+        merge = merged_into(Document(team=team, title=title.strip() or named or _("Untitled")))
+    with transaction.atomic():
+        if into:
+            merge = merged_into(lock_document(actor, into))
+        else:
+            open_document(actor, merge.document)
+        merge.save()
+        document, record = merge.document, merge.record
         document.header = document.header | reading.document.header
         document.save(update_fields=["header"])
         record.counts, record.notes = merge.counts(), _shortened(reading.notes + merge.notes)
-        record.save()
+        record.save(force_insert=True)
         audit(actor, HistoryAction.DOCUMENT_IMPORTED, record, after=record.counts)
         touch(document.pk)
     return record
@@ -102,28 +111,32 @@ def _gather_pictures(
     team: Team, images: list[ImageRecord], archives: list[Archive]
 ) -> dict[str, StoredPicture]:
     """The bytes that came with the file, or that the team has. An address is never fetched."""
-    held = _held_pictures(team) if any(image.sha256 for image in images) else {}
+    is_ours = any(image.sha256 or linked_image_id(image.url) for image in images)
+    held = _held_pictures(team) if is_ours else {}
+    matches = [(archive, archive.match(image.url for image in images)) for archive in archives]
     members: dict[tuple[str, str], StoredPicture] = {}
 
     def find(image: ImageRecord) -> StoredPicture | None:
         if inline := _INLINE_IMAGE.fullmatch(image.url):
             return store_picture(team, _decoded(inline[1]), _("An inline picture"), "file")
-        for archive in archives:
-            if name := archive.find(image.url):
+        for archive, names in matches:
+            if name := names.get(image.url):
                 if (key := (archive.field, name)) not in members:
                     members[key] = store_picture(team, archive.read(name), name, archive.field)
                 return members[key]
-        return held.get(image.sha256 or "")
+        return held.get(image.sha256 or linked_image_id(image.url))
 
     return {image_key(image.url): picture for image in images if (picture := find(image))}
 
 
 def _held_pictures(team: Team) -> dict[str, StoredPicture]:
+    """By the hash of the bytes, and by the image's id."""
     images = queries.images().of_team(team).exclude(file=None)
     return {
-        i.file.sha256: StoredPicture(i.file, i.thumbnail, i.content_type, i.width, i.height)
+        key: StoredPicture(i.file, i.thumbnail, i.content_type, i.width, i.height)
         for i in images.select_related(None).select_related("file", "thumbnail")
         if i.file and i.thumbnail and i.width and i.height
+        for key in (i.file.sha256, i.pk.hex)
     }
 
 

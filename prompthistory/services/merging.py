@@ -15,9 +15,10 @@ from prompthistory.models import DocumentImport, Message, PromptPosition
 from prompthistory.records import PositionRecord, story_fingerprint
 from prompthistory.services.absorbing import Histories
 from prompthistory.services.images import StoredPicture
+from prompthistory.services.inserting import insert_rows
 from prompthistory.services.snapshot import Snapshot
 from prompthistory.services.tagging import remove_position
-from prompthistory.tags import prompts_in, replace_prompts
+from prompthistory.tags import prompts_in, replace_prompts, split_at_tags
 from prompthistory.transfer.aligning import Line, align
 from prompthistory.transfer.reconciling import Arrival, Slot
 from proofplate.errors import Refusal
@@ -33,7 +34,7 @@ class Merge:
         pictures: dict[str, StoredPicture],
         stories_seen_by_file: list[str],
     ) -> None:
-        self.actor, self.document = actor, record.document
+        self.actor, self.record, self.document = actor, record, record.document
         self.ours = Snapshot(record.document)
         self.histories = Histories(actor, record, self.ours, pictures)
         self.stories_seen_by_file = set(stories_seen_by_file)
@@ -48,9 +49,7 @@ class Merge:
                 self.by_text[version.text].append(position)
 
     def run(self, arrivals: list[Arrival], left_over: list[PositionRecord]) -> None:
-        self.histories.look_up_texts(
-            [slot.history for arrival in arrivals for slot in arrival.slots] + left_over
-        )
+        """Only changes what the document has. What is new waits for `save`."""
         for number, (message, arrival) in enumerate(self._in_order(arrivals)):
             if message:
                 self._renumber(message, number)
@@ -60,13 +59,15 @@ class Merge:
                 self._add_message(arrival, number)
         for history in left_over:
             self._keep_aside(Slot(history))
-        Message.objects.bulk_create(self.added)
-        self.histories.save()
         if missing := self.histories.count_links():
             note = _(
                 "Pictures that came only as links: %d. Import again with their ZIP to see them."
             )
             self.notes.append(note % missing)
+
+    def save(self) -> None:
+        insert_rows(self.added)
+        self.histories.save()
 
     def counts(self) -> dict[str, int]:
         messages = {"messages": len(self.added), "changedMessages": self.changed}
@@ -82,6 +83,9 @@ class Merge:
                 field="file",
                 suggestion=_("Import it as a new document."),
             )
+        for theirs, at in pairs.items():
+            if not arrivals[theirs].fields and pairs.get(theirs + 1) != at + 1:
+                _refuse_if_joined(arrivals[theirs].text, ours[at : at + 2])
         deleted = {
             (story, str(message.fields.get("send_date")))
             for message in self.ours.deleted_messages
@@ -179,3 +183,18 @@ class Merge:
             self.histories.absorb(known, slot, moves_pointer=known.removed_at is not None)
         else:
             self.histories.open(slot).removed_at = timezone.now()
+
+
+def _refuse_if_joined(text: str, messages: list[Message]) -> None:
+    """Markdown has no mark between messages. Taken for the first, it would repeat the next."""
+    first, *following = messages
+    for message in following:
+        lines = (line for piece in split_at_tags(message.text) for line in piece.splitlines())
+        clues = [line.strip() for line in lines] + prompts_in(message.text)
+        own_clues = [clue for clue in clues if clue not in first.text]
+        if 2 * sum(clue in text for clue in own_clues) > len(own_clues):
+            raise Refusal(
+                _("This file joins several of the document's messages into one text."),
+                field="file",
+                suggestion=_("Import it as a new document."),
+            )

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
-from prompthistory.elements import Element, image_key, lift_images
+from prompthistory.elements import Element, image_key, lift_images, linked_image_id
 from prompthistory.matching import follow_tags
 from prompthistory.models import Message, Origin, PromptPosition, PromptText
 from prompthistory.services.versions import append_version, open_position
@@ -74,10 +74,11 @@ def _link_images(actor: User, position: PromptPosition, elements: list[Element])
     """Pasted elements are kept as links. Those that we wrote ourselves are known already."""
     if not elements:
         return
-    known = set(map(image_key, position.images.values_list("link", flat=True)))
+    ours = position.images.values_list("pk", "link")
+    known = {key for pk, link in ours for key in (pk.hex, image_key(link))}
     number = position.images.aggregate(last=Max("number", default=0))["last"]
     for element in elements:
-        if image_key(element.url) not in known:
+        if known.isdisjoint([image_key(element.url), linked_image_id(element.url)]):
             number += 1
             image = position.images.create(
                 version=position.current_version,

@@ -1,10 +1,12 @@
 """Reading a ZIP of images, within limits. Nothing is ever unpacked to disk."""
 
 import lzma
+import math
 import unicodedata
 import zipfile
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from io import BytesIO
 
@@ -45,12 +47,23 @@ class Archive:
     def names(self) -> list[str]:
         return list(self._members)
 
-    def find(self, url: str) -> str | None:
-        """The one member whose path ends most like the address, from whatever folder was zipped."""
-        for ending in _endings(image_key(url.partition("?")[0])):
-            if names := self._by_ending.get(ending):
-                return names[0] if len(names) == 1 else None
-        return None
+    def match(self, urls: Iterable[str]) -> dict[str, str]:
+        """For each address, the member whose path ends most like it, whatever folder was zipped.
+
+        A member goes only to the path that it fits best, or Mira/1.png would stand for Bob/1.png.
+        """
+        paths = {url: image_key(url.partition("?")[0]).strip("/") for url in urls}
+        claims: dict[str, dict[str, float]] = defaultdict(dict)
+        for path in set(paths.values()):
+            if found := self._find(path):
+                name, fit = found
+                claims[name][path] = fit
+        names = {}
+        for name, fits in claims.items():
+            best = max(fits.values())
+            if len(closest := [path for path, fit in fits.items() if fit == best]) == 1:
+                names[closest[0]] = name
+        return {url: names[path] for url, path in paths.items() if path in names}
 
     def read(self, name: str) -> bytes:
         member = self._members[name]
@@ -69,6 +82,15 @@ class Archive:
         except (*_DAMAGE, NotImplementedError):
             message = _("%(name)s in the ZIP is damaged.") % {"name": name}
             raise Refusal(message, field=self.field) from None
+
+    def _find(self, path: str) -> tuple[str, float] | None:
+        """The one member that ends most like `path`, and how long that ending is."""
+        if path in self._members:
+            return path, math.inf
+        for ending in _endings(path):
+            if names := self._by_ending.get(ending):
+                return (names[0], len(ending)) if len(names) == 1 else None
+        return None
 
 
 def _name(member: zipfile.ZipInfo) -> str:

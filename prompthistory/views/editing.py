@@ -1,3 +1,6 @@
+import re
+from collections import Counter
+from difflib import SequenceMatcher
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -10,6 +13,8 @@ from prompthistory.services import documents
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
 from proofplate.web.forms import refusals_on
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 def append(request: TeamRequest, pk: UUID) -> HttpResponse:
@@ -46,5 +51,12 @@ def delete(request: TeamRequest, pk: UUID) -> HttpResponse:
 
 
 def _with_line_ends_of(original: str, text: str) -> str:
-    is_from_windows = original.count("\r\n") == original.count("\n") > 0
-    return text.replace("\n", "\r\n") if is_from_windows else text
+    """A browser makes all line ends alike. Old lines get their own back, and new ones the usual."""
+    old_ends, lines = _LINE_END.findall(original), text.split("\n")
+    [(usual, _count)] = Counter(old_ends or ["\n"]).most_common(1)
+    ends = [usual] * (len(lines) - 1)
+    matcher = SequenceMatcher(None, _LINE_END.split(original)[:-1], lines[:-1])
+    for _kind, old_start, old_end, start, end in matcher.get_opcodes():
+        if old_end - old_start == end - start:
+            ends[start:end] = old_ends[old_start:old_end]
+    return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))

@@ -4,6 +4,8 @@ import json
 import zipfile
 from io import BytesIO
 
+from django.urls import reverse
+
 from prompthistory import queries
 from prompthistory.models import ImageMode
 from prompthistory.services.exporting import export_document
@@ -70,9 +72,13 @@ def imported(actor, team, content, *, name="chat.jsonl", images=None, into=None,
     return import_file(actor, team, Upload(name, content, images, **more), into=into)
 
 
+def image_address(pk):
+    return f"https://plates.test{reverse('prompthistory:image', args=[pk])}"
+
+
 def exported(actor, document, as_format="sillytavern"):
     document.refresh_from_db()
-    export = export_document(actor, document, as_format, lambda pk: f"https://plates.test/{pk}/")
+    export = export_document(actor, document, as_format, image_address)
     with export.file:
         return export.file.read()
 

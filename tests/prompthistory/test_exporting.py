@@ -15,6 +15,7 @@ from tests.prompthistory.samples import (
     edit,
     element,
     exported,
+    image_address,
     imported,
     lines_of,
     paint,
@@ -126,7 +127,7 @@ def test_a_formula_stays_text_in_the_csv(editor, document, position):
 def test_markdown_shows_each_picture_and_reads_back(editor, team, document, position):
     image = paint(editor, position, version=edit(editor, position, "a [b](c)"))
     markdown = exported(editor, document, "markdown")
-    assert rf"![a \[b\](c)](https://plates.test/{image.pk}/)" in markdown.decode()
+    assert rf"![a \[b\](c)]({image_address(image.pk)})" in markdown.decode()
     copy = imported(editor, team, markdown, name="fox.md").document
     assert shown_prompts(positions_of(copy)[0]) == ["a [b](c)"]
 

@@ -125,6 +125,20 @@ def test_pictures_come_from_the_zip_and_the_rest_stay_links(bring):
 
 
 @pytest.mark.parametrize(
+    ("urls", "members", "filled"),
+    [
+        (["/images/Mira/1.png", "/images/Bob/1.png"], ["Mira/1.png"], [True, False]),
+        (["/images/Mira/1.png", "/images/Bob/1.png"], ["1.png"], [False, False]),
+        (["/1.png", "/Mira/1.png"], ["1.png", "Mira/1.png"], [True, True]),
+        (["/images/1.png", "/images/1.png?v=2"], ["copies/1.png"], [True, True]),
+    ],
+)
+def test_a_file_never_stands_for_another_picture_of_its_name(urls, members, filled, bring):
+    bring(chat(FOX + "".join(map(element, urls))), images=zipped(dict.fromkeys(members, PNG)))
+    assert [bool(image.file) for image in queries.images()] == filled
+
+
+@pytest.mark.parametrize(
     ("images", "setting", "said_back"),
     [
         (b"not a zip", None, "not a ZIP"),

@@ -109,6 +109,28 @@ def test_a_zip_that_comes_later_fills_in_the_pictures(position, merge):
     assert (record.counts["imageFiles"], position.images.get().width) == (1, 64)
 
 
+def test_a_markdown_export_that_was_edited_elsewhere_keeps_its_pictures(editor, team):
+    document = documents.create_document(editor, team, "Fox", RED)
+    [position] = positions_of(document)
+    image = paint(editor, position)
+    text = exported(editor, document, "markdown") + b"\n\nThe end."
+    imported(editor, team, text, name="Fox.md", into=document)
+    documents.edit_message(editor, position.message, text.decode())
+    assert story_of(document) == [f"{RED}\n\nThe end."]
+    assert list(position.images.filter(hidden_at=None)) == [image]
+    [copy] = positions_of(imported(editor, team, text, name="Fox.md").document)
+    assert copy.images.get().file == image.file
+
+
+def test_markdown_that_joins_two_messages_is_refused_rather_than_repeated(editor, team):
+    document = documents.create_document(editor, team, "Fox", RED)
+    documents.append_message(editor, document, "Dusk.")
+    with pytest.raises(Refusal, match="joins several"):
+        imported(editor, team, exported(editor, document, "markdown"), name="a.md", into=document)
+    imported(editor, team, f"{RED} Quickly.".encode(), name="a.md", into=document)
+    assert story_of(document) == [f"{RED} Quickly.", "Dusk."]
+
+
 def test_an_unrelated_chat_is_refused(merge):
     with pytest.raises(Refusal, match="no message in common"):
         merge(chat("Something else"))

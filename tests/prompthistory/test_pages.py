@@ -12,6 +12,7 @@ from tests.prompthistory.samples import (
     chat,
     edit,
     element,
+    exported,
     fresh,
     imported,
     paint,
@@ -120,6 +121,22 @@ def test_the_editor_keeps_a_texts_line_ends(line_end, editor, team):
     sent = {"text": " a\r\nb\r\nc", "based_on": 1}
     signed_in(editor).post(reverse("prompthistory:edit_message", args=[message.pk]), sent)
     assert story_of(message.document) == [f" a{line_end}b{line_end}c"]
+
+
+def test_the_editor_keeps_each_line_end_of_a_text_that_mixes_them(editor, team):
+    message = documents.create_document(
+        editor, team, "Fox", "a\r\nb\nc\rd\ne\r\nf\n"
+    ).messages.get()
+    sent = {"text": "new\r\na\r\nb\r\nc!\r\nd\r\ne\r\nf\r\n", "based_on": 1}
+    signed_in(editor).post(reverse("prompthistory:edit_message", args=[message.pk]), sent)
+    assert story_of(message.document) == ["new\na\r\nb\nc!\rd\ne\r\nf\n"]
+
+
+def test_the_admins_list_marks_an_author_that_a_file_only_claims(owner, editor, team, document):
+    imported(owner, team, exported(owner, document))
+    html = signed_in(owner).get(reverse("admin:prompthistory_promptversion_changelist")).text
+    assert html.count(f">{editor.username} (imported)</td>") == 2
+    assert html.count(f">{editor.username}</td>") == 2
 
 
 def test_a_viewer_is_offered_nothing_to_change(editor, viewer, position):

@@ -44,6 +44,8 @@ def test_quotes_that_the_model_forgot_to_escape_are_kept():
         EXAMPLE,
         '<!--img-prompt="  "-->',
         '<!--img-prompt="blue fox, cut o',
+        write_tag("a\0b"),
+        pytest.param(write_tag("fox " * 2001), id="too long"),
     ],
 )
 def test_a_reply_without_a_new_prompt_is_an_error(reply):
