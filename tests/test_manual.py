@@ -13,12 +13,12 @@ def test_the_page_of_checks_is_what_make_docs_writes():
     assert (CHECKOUT / "docs/checks.md").read_text(encoding="utf-8") == manual_page() + "\n"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_to_a_file_leads_to_one(page):
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_every_link_to_a_file_leads_to_one(path):
     links = re.findall(
-        r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"`.*?`", "", page.read_text("utf-8"))
+        r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"`.*?`", "", path.read_text("utf-8"))
     )
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    assert [link for link in links if not (path.parent / link).exists()] == []
 
 
 @pytest.mark.parametrize("example", sorted(CHECKOUT.glob("examples/*.json")), ids=lambda p: p.name)

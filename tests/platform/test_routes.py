@@ -1,5 +1,6 @@
 """Every route, as each role, an outsider and nobody."""
 
+from copy import deepcopy
 from importlib import import_module
 from pathlib import Path
 
@@ -58,10 +59,11 @@ def test_a_route_that_no_table_knows_is_noticed():
 @pytest.mark.parametrize("route", ROUTES, ids=str)
 def test_each_person_gets_what_their_role_allows(route, cast):
     expected, got = {}, {}
+    call = route.prepare(cast)
     for person in sorted(PUBLIC):
         with transaction.atomic():
-            call = route.prepare(cast)
-            response = send(route, call, getattr(cast, person, None))
+            # A copy, because sending uses up an uploaded file.
+            response = send(route, deepcopy(call), getattr(cast, person, None))
             expected[person] = expected_outcome(route, call, person)
             got[person] = outcome(route, response)
             if person in ("outsider", "nobody") and route.allowed != PUBLIC:

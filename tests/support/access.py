@@ -33,7 +33,7 @@ class Route:
     URL has arguments, and otherwise acts as the admin of their own team. Nobody must get 401 from
     the API, and the sign-in page elsewhere. `expect` overrides any of that, by person.
 
-    `prepare` makes what the route needs in the cast's team, afresh for each person.
+    `prepare` makes what the route needs in the cast's team. Each person's changes are rolled back.
     """
 
     name: str
