@@ -7,7 +7,7 @@ from proofplate.providers.protocols import Verdict
 from refinement.loop import replies, strategies
 from refinement.loop.outcomes import Drawn, Failed, Judged, Outcome, Written
 from refinement.loop.replies import Unusable, storable
-from refinement.loop.state import Retry, Run
+from refinement.loop.state import ROLES, Retry, Run
 from refinement.policy import checklist
 from refinement.policy.anchor import IntentAnchor, anchor_by_rule, kept_share, missing_keywords
 from refinement.policy.checklist import Question
@@ -159,4 +159,8 @@ def _halted(run: Run, refusal: Refusal) -> Run:
     if run.awaiting == "judge":
         run = run.with_latest(error=refusal.message)
     blocked = isinstance(refusal, ProviderError) and refusal.problem == Problem.BLOCKED
-    return run.but(error=refusal.as_json(), blocked=blocked)
+    error = refusal.as_json()
+    if isinstance(refusal, ProviderError) and run.awaiting:
+        # A run has three models, and "choose another model" must say which.
+        error["message"] = f"The call to the {ROLES[run.awaiting]} failed. {refusal.message}"
+    return run.but(error=error, blocked=blocked)

@@ -62,13 +62,15 @@ def part_of(thing: Thing) -> str:
 def freeze(prompt: str, draft: IntentAnchor) -> IntentAnchor:
     """Complete a draft from the prompt itself, so that a writer can add nothing to the intent."""
     excluded = exclusions.excluded_by(prompt)
-    # A writer can find an exclusion in wording that the rules do not know.
+    # A writer can find an exclusion in wording that the rules do not know, but not in what it
+    # says itself is wanted.
+    wanted = ", ".join([draft.subject, draft.action, draft.environment, draft.mood, draft.style])
     found = [
         thing
         for thing in draft.exclusions
         if words.content_words(thing)
         and exclusions.mentions(words.hide_quotes(exclusions.affirmed(prompt)), thing)
-        and not exclusions.mentions(draft.subject, thing)
+        and not exclusions.mentions(exclusions.affirmed(wanted), thing)
         and not any(exclusions.mentions(known, thing) for known in excluded)
     ]
     unwanted = {word for thing in found for word in words.content_words(thing)}

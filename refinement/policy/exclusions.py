@@ -67,8 +67,8 @@ def negations_in(text: str) -> list[Negation]:
         closing = words.CLAUSE_END.search(hidden, match.end())
         clause_end = closing.start() if closing else len(text)
         is_tag = match[0].lower() == "no " and hidden[: match.start()].rstrip().endswith(",")
-        goes_on = _LIST_GOES_ON.match(hidden, clause_end)
-        if goes_on := goes_on or (not is_tag and _PLURALS_GO_ON.match(hidden, clause_end)):
+        plurals = None if is_tag else _PLURALS_GO_ON.match(hidden, clause_end)
+        if goes_on := _LIST_GOES_ON.match(hidden, clause_end) or plurals:
             clause_end = goes_on.end()
         rest = _TRAILING.sub("", hidden[match.end() : clause_end].rstrip())
         if _IDIOM.match(rest):

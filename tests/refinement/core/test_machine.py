@@ -152,7 +152,8 @@ def test_a_failure_keeps_every_image_and_the_run_goes_on_where_it_stopped(role, 
 
     halted = finish(begin(fake), fake)
     assert (halted.status, halted.stopping_reason, next_call(halted)) == ("failed", None, None)
-    assert halted.error == trouble.as_json()
+    assert halted.error | {"message": trouble.message} == trouble.as_json()
+    assert halted.error["message"].endswith(trouble.message)
     assert [iteration.image for iteration in halted.iterations] == list(fake.store.pictures)
     assert halted.winner.is_accepted
     assert finish(resume(halted), fake) == play(*faults)
@@ -315,6 +316,17 @@ def test_a_writers_checklist_never_loses_its_last_anchor_question(first, anchor_
     fake = script([OUTAGE], [plan, plan])
     run = finish(begin(fake, "a street without cars", plans=True), fake)
     assert [it.question for it in run.checklist if it.is_anchor] == [anchor_question]
+
+
+def test_a_writer_cannot_exclude_the_setting_that_it_names():
+    plan = {"environment": "snow", "exclusions": ["snow"], "questions": [question("Is it a fox?")]}
+    fake = script([OUTAGE], [json.dumps(plan)])
+    assert finish(begin(fake, "a fox in snow", plans=True), fake).anchor.exclusions == ()
+
+
+def test_a_failure_says_which_model_failed():
+    fake = script([OUTAGE])
+    assert finish(begin(fake), fake).error["message"].startswith("The call to the judge failed.")
 
 
 def test_the_explanation_does_not_round_confidence_up_to_certainty():
