@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Literal, Self
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import Field, StrictInt
 
 from proofplate.api.pagination import ListQuery
 from proofplate.errors import Refusal
@@ -191,7 +191,7 @@ class Continuation(Schema):
 
 
 class WinnerChoice(Schema):
-    iteration: int | UUID
+    iteration: StrictInt | UUID
     """Its number or its id."""
 
 

@@ -9,7 +9,7 @@ from refinement.policy import words
 _ENGLISH = (
     r"(?:with |and |but |there (?:is|are) )?(?:absolutely )?"
     r"(?:without|(?:--)?no|not|neither|avoid|exclude|excluding|(?:free|devoid|empty) of|do not"
-    r"|(?:do|does|is|are)n['’]t)"
+    r"|(?:do|does|is|are)n['’]t|zero(?= (?:\w+s|people)\b))"
     r"(?: (?:include|show|draw|add|want|have))?(?: any)?"
 )
 # In lower case only, for the sake of "Sin City" and "Comic Sans".

@@ -6,13 +6,13 @@ from uuid import UUID
 from django.db import transaction
 
 from proofplate.providers.models import Allowance
+from proofplate.providers.services.allowance import LOCAL_TEAM
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Membership, Role, Team, User
 
 # Known by id, because anyone on a hosted instance can take a name.
 LOCAL_USER = UUID("7a1c0a50-5d0e-4c57-9b0e-10ca10000001")
-LOCAL_TEAM = UUID("7a1c0a50-5d0e-4c57-9b0e-10ca10000002")
 
 
 @transaction.atomic

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -16,6 +17,8 @@ from proofplate.teams.audit import audit
 from proofplate.teams.models import Role, Team, User
 
 MONTHLY_CALLS = Limit("PROOFPLATE_MONTHLY_CALLS", 5_000, "calls a month")
+LOCAL_TEAM = UUID("7a1c0a50-5d0e-4c57-9b0e-10ca10000002")
+"""The team that commands act in. It has a grant of its own, and never counts as the first."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Budget:
 
 def allowance_of(team: Team) -> Allowance:
     def is_the_first_team() -> bool:
-        return Team.objects.earliest("created_at", "pk") == team
+        return Team.objects.exclude(pk=LOCAL_TEAM).order_by("created_at", "pk").first() == team
 
     defaults = {"environment_keys": is_the_first_team}
     return Allowance.objects.get_or_create(team=team, defaults=defaults)[0]

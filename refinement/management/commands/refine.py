@@ -127,6 +127,9 @@ def _write_files(session: RefinementSession, out: Path) -> Session:
         (out / row.file_name).write_bytes(files.picture_of(row))
     if result.files.winner:
         (out / files.WINNER).write_bytes(files.winner_png(session))
+    else:
+        # An earlier run's would pass for this one's. The database still has it.
+        (out / files.WINNER).unlink(missing_ok=True)
     (out / RESULT).write_text(result.model_dump_json(indent=2), encoding="utf-8")
     (out / files.REPORT).write_bytes(files.report_pdf(session))
     return result

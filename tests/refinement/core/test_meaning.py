@@ -37,6 +37,7 @@ def held(rewrite, original, cap=140):
         ("a dog that doesn't have a collar", ["a collar"]),
         ("a garden with neither cats nor dogs", ["cats", "dogs"]),
         ("a city --no cars", ["cars"]),
+        ("a beach with zero people, in zero gravity", ["people"]),
         ('a 6" nail, no rust, a 12" ruler', ["rust"]),
         ("un toit sans chien", ["chien"]),
         ("улица без машин", ["машин"]),
