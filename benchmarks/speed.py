@@ -28,7 +28,7 @@ def proofplate_figure(table: Path, out: Path) -> None:
     from figures.tables import TableFile
 
     request = FigureRequest.parse({"chart": {"type": "scatter", **COLUMNS}, "journal": "nature"})
-    made = bundle(make_figure(request, TableFile(table.name, table.read_bytes())))
+    made = bundle(make_figure(request, {"data": TableFile(table.name, table.read_bytes())}))
     if not made.save(out).metadata.qa_passed:
         raise SystemExit("The figure failed its checks, so its time means nothing.")
 

@@ -2,24 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from importlib import import_module
+from typing import Literal, cast
 
-from figures.charts.build import build_plot
-from figures.charts.choose import complete_chart
-from figures.charts.draw import draw_chart
-from figures.charts.plot import Evidence
-from figures.export.files import Files
+from figures.engine import Engine, Evidence, Inputs, Prepared
 from figures.page import page_for
-from figures.qa.check import Subject
 from figures.qa.gate import NOT_RUN, Report, inspect
+from figures.qa.subject import Subject
+from figures.router import Route, route
 from figures.spec.normalised import Patch, Spec
 from figures.spec.request import FigureRequest
 from figures.spec.response import Repair
-from figures.tables import Table, TableFile, load_table
-from figures.text import markup
-from proofplate.errors import Refusal
 
 Stage = Literal["reading", "drawing", "checking", "repairing", "exporting"]
+NO_INPUTS: Inputs = {}
 
 
 @dataclass(frozen=True)
@@ -36,7 +32,8 @@ class Attempt:
 @dataclass(frozen=True)
 class Outcome:
     request: FigureRequest
-    table_file: TableFile | None
+    inputs: Inputs
+    route: Route
     attempts: list[Attempt]
     notes: list[str]
 
@@ -55,74 +52,49 @@ class Outcome:
 
 def make_figure(
     request: FigureRequest,
-    table_file: TableFile | None = None,
+    inputs: Inputs = NO_INPUTS,
     *,
     on_stage: Callable[[Stage], object] = lambda stage: None,
 ) -> Outcome:
-    """Draw, check and repair. `table_file` holds what `data.file` or `data.dataset` names."""
+    """Draw, check and repair."""
     on_stage("reading")
-    spec, table, notes = _prepare(request, table_file)
+    chosen, prepared = prepare(request, inputs)
+    spec = prepared.spec
     attempts: list[Attempt] = []
     repairs: list[Repair] = []
     while True:
         on_stage("repairing" if attempts else "drawing")
-        subject, evidence, drawing_notes = draw(spec, table)
+        page = page_for(spec)
+        drawing = prepared.draw(spec, page)
         on_stage("checking")
-        report = inspect(subject) if spec.qa.enabled else NOT_RUN
-        number = len(attempts) + 1
-        attempts.append(Attempt(number, subject, report, repairs, evidence, drawing_notes))
+        report = inspect(drawing.subject) if spec.qa.enabled else NOT_RUN
+        number, notes = len(attempts) + 1, [*drawing.notes, *page.notes]
+        attempts.append(Attempt(number, drawing.subject, report, repairs, drawing.evidence, notes))
         if report.verdict != "fail" or number > spec.qa.max_retries:
             break
         spec, repairs = _repaired(spec, report, number + 1)
         if not repairs or any(spec == attempt.subject.spec for attempt in attempts):
             break
     on_stage("exporting")
-    return Outcome(request, table_file, attempts, notes)
+    return Outcome(request, inputs, chosen, attempts, prepared.notes)
 
 
-def check_request(request: FigureRequest, table_file: TableFile | None = None) -> Spec:
+def check_request(request: FigureRequest, inputs: Inputs = NO_INPUTS) -> Spec:
     """Refuse what is wrong with a request or its table without drawing, and give its spec."""
-    spec, table, _ = _prepare(request, table_file)
-    page_for(spec)
-    build_plot(spec, table)
-    return spec
+    _, prepared = prepare(request, inputs)
+    page_for(prepared.spec)
+    prepared.validate()
+    return prepared.spec
 
 
-def draw(spec: Spec, table: Table) -> tuple[Subject, Evidence, list[str]]:
-    page = page_for(spec)
-    plot, evidence = build_plot(spec, table)
-    drawn = draw_chart(plot, spec, page)
-    title = markup.with_powers(plot.title) or "Figure"
-    files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
-    return Subject(files, spec, plot, page), evidence, [*drawn.notes, *page.notes]
-
-
-def _prepare(request: FigureRequest, file: TableFile | None) -> tuple[Spec, Table, list[str]]:
-    _refuse_other_engines(request)
-    table = load_table(request.data, file)
-    spec = Spec(**dict(request))
-    chart, reason = complete_chart(spec, table)
-    choices = {"chart": chart, "figure_style": "scientific_chart"}
-    notes = [reason] if reason else []
-    if request.edit_mode:
-        notes.append("editMode is for images, and has no effect on a chart.")
-    return spec.model_copy(update=choices), table, notes
-
-
-def _refuse_other_engines(request: FigureRequest) -> None:
-    style = request.figure_style or "scientific_chart"
-    if style != "scientific_chart":
-        raise Refusal(
-            f"This version draws charts only, not a {style}.",
-            field="figureStyle",
-            suggestion="Use scientific_chart with a table.",
-        )
-    if request.preferred_engine == "image" or request.input_image_path:
-        raise Refusal(
-            "This version draws charts from their data, and cannot make or edit one as an image.",
-            field="inputImagePath" if request.input_image_path else "preferredEngine",
-            suggestion="Leave this field out.",
-        )
+def prepare(request: FigureRequest, inputs: Inputs) -> tuple[Route, Prepared]:
+    chosen = route(request)
+    spec = Spec(**{name: getattr(request, name) for name in FigureRequest.model_fields})
+    engine = cast(Engine, import_module(f"figures.{chosen.kind}.engine"))
+    prepared = engine.prepare(spec.model_copy(update={"figure_style": chosen.style}), inputs)
+    if request.edit_mode and chosen.engine == "vector":
+        prepared.notes.append("editMode is for images, and has no effect on a vector figure.")
+    return chosen, prepared
 
 
 def _repaired(spec: Spec, report: Report, attempt: int) -> tuple[Spec, list[Repair]]:

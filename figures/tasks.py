@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from figures.models import FigureFile, FigureSpec, QAReport, RenderAttempt
 from figures.services.actions import FigureAction
-from figures.services.datasets import table_file
+from figures.services.inputs import inputs_of
 from figures.services.naming import title_of
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status, Step
@@ -25,8 +25,8 @@ def render(run: Run) -> None:
 
     FigureSpec.objects.filter(pk=run.subject_id, status=Status.QUEUED).update(status=Status.RUNNING)
     version = FigureSpec.objects.get(pk=run.subject_id)
-    table = table_file(version.dataset) if version.dataset else None
-    made = bundle(make_figure(version.request, table, on_stage=run.report))
+    inputs = inputs_of(version.figure.team, version.request)
+    made = bundle(make_figure(version.request, inputs, on_stage=run.report))
     files, reports = _stored_files(version, made), _stored_attempts(version, made)
     response = made.response(lambda kind: made.files[kind].name)
     version.status, version.verdict = Status.COMPLETE, response.metadata.verdict
@@ -62,7 +62,7 @@ def warm_up() -> None:
     from figures.tables import TableFile
 
     try:
-        bundle(make_figure(example_request(), TableFile(*example_table())))
+        bundle(make_figure(example_request(), {"data": TableFile(*example_table())}))
     except Refusal:
         return  # The operator's limits are too tight for the example, and the imports are done.
 

@@ -6,9 +6,10 @@ from importlib import import_module
 import numpy as np
 
 from figures.charts.layers import GUIDES, Layer, Lines, PointLabels
-from figures.charts.plot import Axis, Evidence, Plot
+from figures.charts.plot import Axis, Plot
 from figures.charts.source import Source, field_of, position
 from figures.charts.types import COMMON
+from figures.engine import Evidence
 from figures.spec.chart import Chart, ReferenceLine
 from figures.spec.normalised import Spec
 from figures.tables import Table

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from figures.charts.layers import Layer
-from figures.spec.response import Statistic
-from figures.tables import Table
 
 AxisKey = Literal["x", "y", "value"]
 
@@ -66,14 +64,3 @@ class Plot:
     def axes(self) -> dict[str, Axis]:
         """By the prefix of their elements' roles."""
         return {"x": self.x, "y": self.y} | ({"value": self.color} if self.color else {})
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What was done to the table on its way to the plot."""
-
-    notes: list[str]
-    statistics: list[Statistic]
-    rows: Table
-    """The rows that are plotted."""
-    columns: list[str]

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from figures.charts import sequences
 from figures.charts.layers import Layer
-from figures.charts.plot import Axis, AxisKey, Evidence, Plot, Title
+from figures.charts.plot import Axis, AxisKey, Plot, Title
 from figures.charts.titles import Titles
+from figures.engine import Evidence
 from figures.geometry import Floats
 from figures.spec.chart import Scale
 from figures.spec.normalised import Spec
 from figures.spec.response import Statistic
-from figures.tables import Column, Table
+from figures.tables import Column, Table, source_csv
 from figures.text import markup
 from proofplate.errors import Refusal
 
@@ -187,7 +188,10 @@ class Source:
     def evidence(self) -> Evidence:
         read = [note for column in self._used.values() for note in column.notes]
         notes = list(dict.fromkeys([*self.table.notes, *read, *self.titles.notes, *self.notes]))
-        return Evidence(notes, self._statistics, self.table.take(self._plotted), list(self._used))
+        return Evidence(notes, self._statistics, self._source_data)
+
+    def _source_data(self) -> bytes:
+        return source_csv(self.table.take(self._plotted), list(self._used))
 
     def _use(self, name: str, field: str) -> Column:
         column = self.table.column(name, field)

@@ -5,11 +5,10 @@ import json
 from pathlib import Path
 from typing import Any, get_args
 
-from figures.commands.inputs import read_file
+from figures.commands.inputs import read_file, read_inputs
 from figures.commands.report import EXIT_STATUS, summary
 from figures.spec.chart import ChartType
 from figures.spec.request import ColumnWidth, FigureRequest, JournalName, OutputFormat
-from figures.tables import TableFile
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
@@ -57,21 +56,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    document, table = _read_input(options.input)
+    document = _read_input(options.input)
     request = FigureRequest.parse(_with_flags(document, options))
-    if request.data.dataset:
-        raise Refusal(
-            "A dataset id belongs to a server.", field="data.dataset", suggestion="Use data.file."
-        )
-    if request.data.file is not None:
-        path = options.input.parent / request.data.file
-        table = TableFile(path.name, read_file(path, "data.file"))
+    inputs = read_inputs(request, options.input.parent)
 
     # Imported late, so that --help and a refused request do not wait for matplotlib.
     from figures.export.bundle import bundle
     from figures.pipeline import make_figure
 
-    made = bundle(make_figure(request, table))
+    made = bundle(make_figure(request, inputs))
     response = made.save(options.out)
     if options.json:
         print(json.dumps(response.as_json(), indent=2))
@@ -80,15 +73,14 @@ def run(options: argparse.Namespace) -> int:
     return EXIT_STATUS[response.metadata.verdict]
 
 
-def _read_input(path: Path) -> tuple[dict[str, Any], TableFile | None]:
+def _read_input(path: Path) -> dict[str, Any]:
     """A JSON object is a request; JSON rows, like any other file, are a table."""
     content = read_file(path, "INPUT")
-    if path.suffix.lower() in {".mmd", ".dot", ".gv"}:
-        raise Refusal("This version draws charts only, not diagrams.", field="INPUT")
     opening = content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     if path.suffix.lower() == ".json" and opening == b"{":
-        return parse_json(content, f"The request {path.name}"), None
-    return {}, TableFile(path.name, content)
+        document: dict[str, Any] = parse_json(content, f"The request {path.name}")
+        return document
+    return {"data": {"file": path.name}}
 
 
 def _with_flags(document: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:

@@ -2,8 +2,23 @@
 
 from pathlib import Path
 
+from figures.spec.references import references
+from figures.spec.request import FigureRequest
+from figures.tables import TableFile
 from proofplate import limits
 from proofplate.errors import Refusal
+
+
+def read_inputs(request: FigureRequest, folder: Path) -> dict[str, TableFile]:
+    """The files that a request names, whose paths start from `folder`."""
+    inputs = {}
+    for each in references(request):
+        if each.file is None:
+            advice = f"Use {each.path}.file."
+            raise Refusal("A dataset id belongs to a server.", field=each.field, suggestion=advice)
+        path = folder / each.file
+        inputs[each.path] = TableFile(path.name, read_file(path, each.field))
+    return inputs
 
 
 def read_file(path: Path, field: str, limit: limits.Limit = limits.UPLOAD_MB) -> bytes:

@@ -27,12 +27,12 @@ def run(options: argparse.Namespace) -> int:
     if options.out.resolve() == folder.resolve():
         raise Refusal("A replay would overwrite the original; give another folder.", field="--out")
     request = FigureRequest.parse(saved.request)
-    table = _saved_table(saved, request, folder)
+    inputs = _saved_inputs(saved, folder)
 
     from figures.export.bundle import bundle
     from figures.pipeline import make_figure
 
-    made = bundle(make_figure(request, table))
+    made = bundle(make_figure(request, inputs))
     response = made.save(options.out)
     again = made.sidecar
     matches = {kind: again.files.get(kind) == file for kind, file in saved.files.items()}
@@ -54,14 +54,18 @@ def run(options: argparse.Namespace) -> int:
     return 0 if identical else 1
 
 
-def _saved_table(saved: Sidecar, request: FigureRequest, folder: Path) -> TableFile | None:
-    name = request.data.file
-    if name is None:
-        return None
-    # A sidecar may come from anyone, so it can name only a file beside it.
-    if Path(name).name != name:
-        raise Refusal(f"The sidecar's table, {name!r}, is not beside it.", field="data.file")
-    content = read_file(folder / name, "data.file")
-    if sha256(content) != saved.data_sha256:
-        raise Refusal(f"{name} has changed since the figure was made.", field="data.file")
-    return TableFile(name, content)
+def _saved_inputs(saved: Sidecar, folder: Path) -> dict[str, TableFile]:
+    inputs = {}
+    for key, file in saved.files.items():
+        if key.partition(".")[0] != "input":
+            continue
+        path = key.partition(".")[2] or "data"
+        field = f"{path}.file"
+        # A sidecar may come from anyone, so it can name only a file beside it.
+        if Path(file.path).name != file.path:
+            raise Refusal(f"The sidecar's input, {file.path!r}, is not beside it.", field=field)
+        content = read_file(folder / file.path, field)
+        if sha256(content) != file.sha256:
+            raise Refusal(f"{file.path} has changed since the figure was made.", field=field)
+        inputs[path] = TableFile(file.path, content)
+    return inputs

@@ -9,11 +9,11 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from figures.export import sidecar as records
-from figures.export.sidecar import Sidecar, sha256
+from figures.export.sidecar import Sidecar, input_key, sha256
 from figures.geometry import POINTS_PER_MM
 from figures.pipeline import Attempt, Outcome
+from figures.spec.references import references, repointed
 from figures.spec.response import FigureResponse, Metadata, Resource, Size
-from figures.tables import source_csv
 from proofplate.errors import Refusal
 
 FILE_TYPES = {
@@ -38,7 +38,7 @@ class Bundle:
     outcome: Outcome
     sidecar: Sidecar
     files: dict[str, Artifact]
-    """By the keys of FILE_TYPES, and `input` for the table as it was given."""
+    """By the keys of FILE_TYPES, `input` for the table as it was given, and `input.PATH`."""
 
     def response(self, uri_of: Callable[[str], str]) -> FigureResponse:
         """`uri_of` gives the address of the file with a key of `files`."""
@@ -50,7 +50,10 @@ class Bundle:
             dpi=attempt.subject.page.dpi,
         )
         metadata = Metadata(
-            engine_used="vector",
+            engine_used=self.outcome.route.engine,
+            figure_style=self.outcome.route.style,
+            route_reason=self.sidecar.route_reason,
+            ai_generated=self.sidecar.ai_generated,
             attempts=len(self.outcome.attempts),
             delivered_attempt=attempt.number,
             verdict=report.verdict,
@@ -92,25 +95,25 @@ def bundle(outcome: Outcome) -> Bundle:
     wants_tiff = "tiff" in (request.output_format, subject.page.journal.formats[0])
     kinds = ["svg", "pdf", "png", *(["tiff"] if wants_tiff else [])]
     files = {kind: Artifact(*FILE_TYPES[kind], subject.files.get(kind)) for kind in kinds}
-    files["data"] = Artifact(*FILE_TYPES["data"], source_csv(evidence.rows, evidence.columns))
-
-    given = request.as_given()
-    if table := outcome.table_file:
-        suffix = PurePath(table.name).suffix.lower()
-        name = "figure.input" + (suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else "")
-        files["input"] = Artifact(name, "application/octet-stream", table.content)
-        given["data"] = _without(given.get("data", {}), "dataset") | {"file": name}
-        data = table.content
-    else:
-        inline = {key: given["data"].get(key) for key in ("rows", "series", "labels")}
-        data = json.dumps(inline, sort_keys=True, separators=(",", ":")).encode()
+    if evidence.source_data:
+        files["data"] = Artifact(*FILE_TYPES["data"], evidence.source_data())
+    for path, file in outcome.inputs.items():
+        suffix = PurePath(file.name).suffix.lower()
+        suffix = suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else ""
+        name = f"figure.{input_key(path)}{suffix}"
+        files[input_key(path)] = Artifact(name, "application/octet-stream", file.content)
+    copies = {each.path: {"file": files[input_key(each.path)].name} for each in references(request)}
+    given = repointed(request.as_given(), copies)
 
     sidecar = Sidecar(
         created_at=datetime.now(UTC).replace(microsecond=0),
         request=given,
         spec=_normalised(attempt),
-        data_sha256=sha256(data),
-        engine="vector",
+        data_sha256=sha256(_data_of(outcome, given)),
+        engine=outcome.route.engine,
+        route_reason=outcome.route.reason,
+        ai_generated=evidence.generation is not None,
+        generation=evidence.generation,
         engine_versions=records.engine_versions() | {"font": subject.page.family.name},
         qa=_qa_record(attempt),
         delivered_attempt=attempt.number,
@@ -137,16 +140,18 @@ def bundle(outcome: Outcome) -> Bundle:
 def _normalised(attempt: Attempt) -> dict[str, Any]:
     """The table is left out: the request has it, and the hash identifies it."""
     sources = {"file", "dataset", "rows", "series", "labels"}
-    spec = attempt.subject.spec.model_dump(mode="json", exclude={"data": sources})
-    for axis in attempt.subject.plot.axes.values():
-        spec["chart"][f"{axis.key}Label"] = axis.title.text
-    return spec
+    spec = attempt.subject.spec.patched(attempt.subject.choices)
+    return spec.model_dump(mode="json", exclude={"data": sources})
+
+
+def _data_of(outcome: Outcome, given: dict[str, Any]) -> bytes:
+    if table := outcome.inputs.get("data"):
+        return table.content
+    inline = {key: given.get("data", {}).get(key) for key in ("rows", "series", "labels")}
+    inline |= {key: given[key] for key in ("diagram", "panels") if key in given}
+    return json.dumps(inline, sort_keys=True, separators=(",", ":")).encode()
 
 
 def _qa_record(attempt: Attempt) -> records.QaRecord:
     report = attempt.report
     return records.QaRecord(verdict=report.verdict, score=report.score, checks=report.results)
-
-
-def _without(mapping: dict[str, Any], key: str) -> dict[str, Any]:
-    return {name: value for name, value in mapping.items() if name != key}

@@ -42,13 +42,17 @@ class Sidecar(Schema):
     format_version: int = FORMAT_VERSION
     created_at: datetime
     request: dict[str, Any]
-    """As it was given, but for `data.file`, which names the saved copy of the table."""
+    """As it was given, but that each file in it is named by its saved copy."""
     spec: dict[str, Any]
     """What was drawn: every default and choice filled in, and the repairs applied."""
     data_sha256: str
     """Of the table's file, or of the canonical JSON of the data in the request."""
     engine: str
     engine_versions: dict[str, str]
+    route_reason: str
+    ai_generated: bool
+    generation: dict[str, Any] | None
+    """How an image model made the picture, if one did."""
     qa: QaRecord
     delivered_attempt: int
     attempts: list[AttemptRecord]
@@ -71,6 +75,11 @@ def read_sidecar(content: bytes) -> Sidecar:
             suggestion="Upgrade Proofplate.",
         )
     return Sidecar.parse(document)
+
+
+def input_key(path: str) -> str:
+    """The key in `files` of the input that a request names at `path`."""
+    return "input" if path == "data" else f"input.{path}"
 
 
 def sha256(content: bytes) -> str:

@@ -237,7 +237,7 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, editable=False, verbose_name="created"
                     ),
                 ),
-                ("kind", models.CharField(max_length=16)),
+                ("kind", models.CharField(max_length=100)),
                 ("name", models.CharField(max_length=100)),
                 ("media_type", models.CharField(max_length=100)),
                 (

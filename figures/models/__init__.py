@@ -1,3 +1,4 @@
+from figures.models import manuscripts, preflights
 from figures.models.datasets import Dataset
 from figures.models.evidence import FigureFile, QAReport, RenderAttempt
 from figures.models.figures import Figure, FigureSpec, Origin, Verdict
@@ -11,4 +12,6 @@ __all__ = [
     "QAReport",
     "RenderAttempt",
     "Verdict",
+    "manuscripts",
+    "preflights",
 ]

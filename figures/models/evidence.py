@@ -74,7 +74,7 @@ class QAReport(TeamScoped):
 
 class FigureFile(TeamScoped):
     version = models.ForeignKey(FigureSpec, models.CASCADE, "files")
-    kind = models.CharField(max_length=16)
+    kind = models.CharField(max_length=100)
     name = models.CharField(max_length=100)
     media_type = models.CharField(max_length=100)
     file = models.ForeignKey(StoredFile, models.RESTRICT, "+")

@@ -1,37 +1,12 @@
-"""What a check is, what it is given, and what it finds."""
+"""What a check is, and what it finds."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import Any
 
-from figures.charts.plot import Plot
-from figures.export.files import Files
 from figures.geometry import Box
-from figures.page import Page
-from figures.scene.model import Element, Scene
-from figures.scene.svg_reader import read_svg
-from figures.spec.normalised import Patch, Spec
+from figures.spec.normalised import Patch
 from figures.spec.response import Severity, Status
-
-
-@dataclass(frozen=True)
-class Subject:
-    """A delivered figure, and what it was meant to be."""
-
-    files: Files
-    spec: Spec
-    plot: Plot
-    page: Page
-
-    @cached_property
-    def scene(self) -> Scene:
-        return read_svg(self.files.svg)
-
-    @cached_property
-    def marks(self) -> list[Element]:
-        """The elements that show data."""
-        roles = {layer.role for layer in self.plot.layers} - {"point-label", "reference"}
-        return [element for element in self.scene.elements if element.role in roles]
 
 
 @dataclass(frozen=True)
@@ -51,7 +26,8 @@ class Check:
     explanation: str
     repair: str
     """What a repair does, for the manual."""
-    find: Callable[[Subject], Finding]
+    find: Callable[[Any], Finding]
+    """Given the Subject of the kind of figure that the check is for."""
 
 
 def gettext_noop(text: str) -> str:

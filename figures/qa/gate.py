@@ -8,7 +8,8 @@ from importlib import import_module
 
 from figures.geometry import POINTS_PER_MM, Box
 from figures.qa import checks
-from figures.qa.check import Check, Finding, Subject
+from figures.qa.check import Check, Finding
+from figures.qa.subject import Subject
 from figures.spec.normalised import Patch
 from figures.spec.request import QaOptions
 from figures.spec.response import BoxMm, CheckResult, Verdict
@@ -36,15 +37,35 @@ NOT_RUN = Report("not_run", None, [], {})
 
 
 @cache
+def checks_in(kind: str | None) -> list[Check]:
+    """Those of one kind of figure alone, or with None those of every figure."""
+    package = import_module(f"{checks.__name__}.{kind}") if kind else checks
+    names = (each.name for each in pkgutil.iter_modules(package.__path__) if not each.ispkg)
+    found = [import_module(f"{package.__name__}.{name}").CHECK for name in names]
+    return sorted(found, key=_hard_ones_first)
+
+
+def kinds() -> list[str]:
+    return [each.name for each in pkgutil.iter_modules(checks.__path__) if each.ispkg]
+
+
+def checks_for(kind: str) -> list[Check]:
+    by_id = {check.id: check for check in [*checks_in(None), *checks_in(kind)]}
+    return sorted(by_id.values(), key=_hard_ones_first)
+
+
 def all_checks() -> list[Check]:
-    """The `CHECK` of every module in `figures.qa.checks`, the hard ones first."""
-    names = (module.name for module in pkgutil.iter_modules(checks.__path__))
-    found = [import_module(f"{checks.__name__}.{name}").CHECK for name in names]
-    return sorted(found, key=lambda check: (check.severity, check.id))
+    """One check for each id. Where kinds of figure differ, the common one or else the chart's."""
+    found = [check for kind in reversed([None, "chart", *kinds()]) for check in checks_in(kind)]
+    return sorted({check.id: check for check in found}.values(), key=_hard_ones_first)
+
+
+def _hard_ones_first(check: Check) -> tuple[str, str]:
+    return check.severity, check.id
 
 
 def inspect(subject: Subject) -> Report:
-    findings = {check: _run(check, subject) for check in all_checks()}
+    findings = {check: _run(check, subject) for check in checks_for(subject.kind)}
     return weigh(findings, subject.spec.qa, subject.scene.page)
 
 

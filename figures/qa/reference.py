@@ -1,7 +1,7 @@
 """Writes docs/checks.md from the checks and journal profiles themselves: `make docs`."""
 
 from figures.journals import JOURNALS, Journal
-from figures.qa.gate import all_checks
+from figures.qa.gate import checks_in, kinds
 
 _INTRODUCTION = """\
 # Checks and journals
@@ -9,7 +9,8 @@ _INTRODUCTION = """\
 <!-- Written by `make docs` from figures/qa/checks/ and figures/journals.py. -->
 
 Every check reads the delivered SVG and compares it with the request and the table.
-[Figures](figures.md#the-gate-and-the-loop) explains how their findings make a verdict.
+[Figures](figures.md#the-gate-and-the-loop) explains how their findings make a verdict. A
+figure gets the checks of its kind too, in place of a common one with the same id.
 """
 _JOURNALS = """\
 ## Journals
@@ -25,10 +26,13 @@ Where it names no resolution we use 300 dpi.
 
 def manual_page() -> str:
     lines = [_INTRODUCTION]
-    for severity in ("hard", "soft"):
-        lines += [f"## {severity.title()} checks\n", "| Id | Rule | Repair |\n|---|---|---|"]
-        checks = (check for check in all_checks() if check.severity == severity)
-        lines += [f"| `{check.id}` | {check.explanation} | {check.repair} |" for check in checks]
+    for kind in (None, *kinds()):
+        heading = f"Checks of kind `{kind}`" if kind else "Checks of every figure"
+        lines += [f"## {heading}\n", "| Id | Severity | Rule | Repair |\n|---|---|---|---|"]
+        lines += [
+            f"| `{check.id}` | {check.severity} | {check.explanation} | {check.repair} |"
+            for check in checks_in(kind)
+        ]
         lines.append("")
     lines += [_JOURNALS, *(_row(name, journal) for name, journal in JOURNALS.items())]
     return "\n".join(lines)

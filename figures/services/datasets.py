@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from typing import TYPE_CHECKING
 
 from django.core.cache import cache
 from django.db import transaction
@@ -10,17 +9,17 @@ from django.utils.translation import gettext as _
 
 from figures.models import Dataset
 from figures.services.actions import FigureAction
+from figures.services.inputs import dataset_for, table_file
 from figures.services.summaries import TableSummary, summarise
 from figures.spec.data import Data, Reading
+from figures.spec.references import references
+from figures.spec.request import FigureRequest
 from proofplate import __version__
 from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
 from proofplate.teams.files import store_file
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
-
-if TYPE_CHECKING:
-    from figures.tables import TableFile
 
 _READING_OPTION = re.compile(r"\bdata\.(columns|headerRow|sheet)\b")
 _PREVIEW_KEPT_SECONDS = 3600
@@ -82,28 +81,8 @@ def preview_data(actor: User, team: Team, data: Data) -> TableSummary:
 
 
 def dataset_named_in(data: Data, team: Team) -> Dataset | None:
-    if data.file is not None:
-        raise Refusal(
-            _("A server never opens a path from a request."),
-            field="data.file",
-            suggestion=_("Upload the table, and give its id as data.dataset."),
-        )
-    if data.dataset is None:
-        return None
-    if dataset := Dataset.objects.of_team(team).filter(pk=data.dataset).first():
-        return dataset
-    raise Refusal(
-        _("This team has no table with the id %s.") % data.dataset,
-        code="not_found",
-        field="data.dataset",
-        suggestion=_("Upload the table, and give its id as data.dataset."),
-    )
-
-
-def table_file(dataset: Dataset) -> "TableFile":
-    from figures.tables import TableFile
-
-    return TableFile(dataset.name, dataset.file.read())
+    named = next(references(FigureRequest(data=data)), None)
+    return named and dataset_for(team, named)
 
 
 def _file_name(name: str) -> str:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from figures.models import Figure, FigureSpec, Origin
 from figures.services.actions import FigureAction
-from figures.services.datasets import dataset_named_in, table_file
+from figures.services.inputs import datasets_of, inputs_of
 from figures.services.naming import search_text, title_of
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
@@ -79,14 +79,8 @@ def _checked_version(team: Team, request: FigureRequest) -> FigureSpec:
     """An unsaved version. This reads the whole table, so it must not run in a transaction."""
     from figures.pipeline import check_request
 
-    if request.input_image_path is not None:
-        raise Refusal(
-            _("A server never opens a path from a request."),
-            field="inputImagePath",
-            suggestion=_("Leave this field out."),
-        )
-    dataset = dataset_named_in(request.data, team)
-    spec = check_request(request, table_file(dataset) if dataset else None)
+    dataset = datasets_of(team, request).get("data")
+    spec = check_request(request, inputs_of(team, request))
     title = title_of(spec)
     return FigureSpec(
         dataset=dataset,

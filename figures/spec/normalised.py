@@ -4,6 +4,8 @@ from typing import Any
 
 from pydantic import Field
 
+from figures.spec.diagram import DiagramLook
+from figures.spec.map import MapLook
 from figures.spec.request import FigureRequest
 from proofplate.schema import Schema
 
@@ -21,6 +23,12 @@ class Look(Schema):
     """How much taller than usual the plot is, where the request leaves the height open."""
     horizontal: bool = False
     """Categories run down the page instead of across it."""
+    margins: tuple[float, float, float, float] | None = None
+    """The least room left of, above, right of and below a chart's frame, to align panels."""
+    series: list[str] = []
+    """Series take their colour and marker from their place here, to agree across panels."""
+    diagram: DiagramLook = Field(default_factory=DiagramLook)
+    map: MapLook = Field(default_factory=MapLook)
 
 
 class Spec(FigureRequest):

@@ -1,12 +1,15 @@
 """A figure request. The API schema, the commands and the form all validate with this model."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from figures.spec.absent import refuse_absent_features
+from figures.spec.attachment import Attachment
 from figures.spec.chart import Chart, Label
 from figures.spec.data import Data
+from figures.spec.diagram import Diagram
+from figures.spec.illustration import Illustration
+from figures.spec.map import Map
 from proofplate import limits
 from proofplate.schema import Schema
 
@@ -47,7 +50,9 @@ class QaOptions(Schema):
     """Words that the spelling check accepts."""
 
 
-class FigureRequest(Schema):
+class SingleFigure(Schema):
+    """What a figure and a panel of one have in common."""
+
     prompt: str = ""
     """What the figure is for. Units are taken from it, as in "mass (kg)" or "mass in kg"."""
     figure_style: FigureStyle | None = None
@@ -56,6 +61,9 @@ class FigureRequest(Schema):
     """The file that `resource` points to. SVG, PDF and PNG are always made."""
     data: Data = Field(default_factory=Data)
     chart: Chart = Field(default_factory=Chart)
+    diagram: Diagram | None = None
+    map: Map | None = None
+    illustration: Illustration | None = None
     journal: JournalName | None = None
     column: ColumnWidth | None = None
     """The width, in the journal's columns; `single` when only a journal is named."""
@@ -66,15 +74,21 @@ class FigureRequest(Schema):
     constraints: Constraints = Field(default_factory=Constraints)
     qa: QaOptions = Field(default_factory=QaOptions)
     input_image_path: str | None = None
+    """A picture for an illustration to start from. Commands and local MCP only."""
+    input_image: Attachment | None = None
+    """The same, named as a table is."""
     edit_mode: Literal["strict", "creative"] | None = None
-
-    @classmethod
-    def parse(cls, value: Any) -> Self:
-        refuse_absent_features(value)
-        return super().parse(value)
 
     @field_validator("prompt")
     @classmethod
     def _within_limit(cls, prompt: str) -> str:
         limits.PROMPT_CHARACTERS.enforce(len(prompt), "The prompt", field="prompt")
         return prompt
+
+
+class Panel(SingleFigure):
+    image: Attachment | None = None
+
+
+class FigureRequest(SingleFigure):
+    panels: list[Panel] = []

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from figures.spec.request import FigureStyle
 from proofplate.schema import Schema
 
 Verdict = Literal["pass", "fail", "incomplete", "not_run"]
@@ -55,6 +56,12 @@ class Resource(Schema):
 
 class Metadata(Schema):
     engine_used: Literal["vector", "image"]
+    figure_style: FigureStyle | None
+    """As given or inferred; null for panels."""
+    route_reason: str
+    """Why this engine drew it."""
+    ai_generated: bool
+    """Whether an image model made the picture, or a part of it."""
     attempts: int
     """Every drawing made, the first included."""
     delivered_attempt: int
@@ -67,7 +74,7 @@ class Metadata(Schema):
     repairs: list[Repair]
     notes: list[str]
     files: dict[str, str]
-    """A URI each for `svg`, `pdf`, `png`, `tiff` if made, `sidecar` and `data`."""
+    """A URI each for `svg`, `pdf`, `png`, `tiff` if made, `sidecar`, and `data` if any is drawn."""
     statistics: list[Statistic]
     size: Size
 

@@ -1,6 +1,6 @@
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, gettext_noop, passed, warned
-from figures.qa.room import more_room
+from figures.qa.check import Check, Finding, gettext_noop, passed, warned
+from figures.qa.subject import Subject
 from figures.scene.model import Text
 
 MOST_LABELS = 40
@@ -17,7 +17,7 @@ def find(subject: Subject) -> Finding:
     return warned(
         f"{summary}. Label only the points that matter, by leaving the other labels empty.",
         [Box.union(text.box for text in notes)],
-        more_room(subject, notes) if len(notes) <= MOST_LABELS else None,
+        subject.more_room(notes) if len(notes) <= MOST_LABELS else None,
     )
 
 

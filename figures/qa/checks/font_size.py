@@ -1,6 +1,7 @@
 import math
 
-from figures.qa.check import Check, Finding, Subject, failed, gettext_noop, passed, quoted
+from figures.qa.check import Check, Finding, failed, gettext_noop, passed, quoted
+from figures.qa.subject import Subject
 from figures.scene.model import Run
 
 

@@ -1,6 +1,7 @@
 import unicodedata
 
-from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed, quoted
+from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed, quoted
+from figures.qa.subject import Subject
 from proofplate.pdf.fonts import FONT_FOLDER_SETTING
 
 

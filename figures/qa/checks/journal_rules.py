@@ -6,13 +6,13 @@ from figures.journals import Journal
 from figures.qa.check import (
     Check,
     Finding,
-    Subject,
     combined,
     failed,
     gettext_noop,
     not_applicable,
     passed,
 )
+from figures.qa.subject import Subject
 from figures.scene.model import Raster, Shape
 from proofplate.limits import MEGABYTE
 

@@ -1,6 +1,7 @@
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, combined, gettext_noop, passed, quoted, warned
-from figures.qa.room import close_pairs, more_room
+from figures.qa.check import Check, Finding, combined, gettext_noop, passed, quoted, warned
+from figures.qa.room import close_pairs
+from figures.qa.subject import Subject
 from figures.scene.model import Text
 
 LEAST_GAP = 0.4
@@ -13,13 +14,13 @@ def find(subject: Subject) -> Finding:
     if crowded := [text for pair in pairs for text in pair]:
         message = f"Labels all but touch: {quoted(text.words for text in crowded)}."
         boxes = [Box.union(text.box for text in pair) for pair in pairs]
-        findings.append(warned(message, boxes, more_room(subject, crowded)))
+        findings.append(warned(message, boxes, subject.more_room(crowded)))
 
     marks = [mark for mark in subject.marks if mark.role not in _UNDER_TEXT]
     inside = subject.scene.find(Text, "point-label", "reference-label")
     if covering := [t for t in inside if any(mark.enters(t.box.padded(-0.5)) for mark in marks)]:
         message = f"Labels lie on the data: {quoted(text.words for text in covering)}."
-        findings.append(warned(message, [t.box for t in covering], more_room(subject, covering)))
+        findings.append(warned(message, [t.box for t in covering], subject.more_room(covering)))
     return combined(findings, passed("Labels stand clear of each other and of the data."))
 
 

@@ -1,4 +1,5 @@
-from figures.qa.check import Check, Finding, Subject, combined, gettext_noop, passed, warned
+from figures.qa.check import Check, Finding, combined, gettext_noop, passed, warned
+from figures.qa.subject import Subject
 from figures.scene.model import Shape
 
 HAIRLINE = 0.25

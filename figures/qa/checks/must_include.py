@@ -3,13 +3,13 @@ import re
 from figures.qa.check import (
     Check,
     Finding,
-    Subject,
     failed,
     gettext_noop,
     not_applicable,
     passed,
     quoted,
 )
+from figures.qa.subject import Subject
 from figures.text import markup
 
 # Parts that can be asked for by name, and the roles that each needs; any one of a set will do.
@@ -23,6 +23,11 @@ _PARTS = {
     "(error|confidence) (band|interval)s?": [{"band", "fit-band", "error-bar"}],
     "colou?r ?(bar|scale)": [{"color-bar"}],
     "(trend|fit|fitted|regression) ?lines?": [{"fit"}],
+    "scale ?bars?": [{"scale-bar"}],
+    "north arrow|compass": [{"north-arrow"}],
+    "graticule|grid": [{"graticule"}],
+    "(locator )?inset( map)?|locator( map)?": [{"inset-frame"}],
+    "arrow(head)?s?": [{"arrowhead"}],
     "reference lines?": [{"reference"}],
     "(data |individual )?points": [{"points", "bubble"}],
 }
@@ -35,7 +40,9 @@ def find(subject: Subject) -> Finding:
     absent = [phrase for phrase in wanted if not _is_shown(phrase, subject)]
     if not absent:
         return passed(f"The figure shows {quoted(wanted)}.")
-    wants_legend = any(phrase.strip().casefold() in {"legend", "key"} for phrase in absent)
+    wants_legend = subject.kind == "chart" and any(
+        phrase.strip().casefold() in {"legend", "key"} for phrase in absent
+    )
     return failed(
         f"The figure does not show {quoted(absent)}.",
         repair={"chart.legend": "top"} if wants_legend else None,
@@ -48,7 +55,7 @@ def _is_shown(phrase: str, subject: Subject) -> bool:
     if any(markup.squeezed(name) in markup.squeezed(text.words.casefold()) for text in scene.texts):
         return True
     if name in {"unit", "units"}:
-        units = [markup.plain(a.title.unit) for a in subject.plot.axes.values() if a.title.unit]
+        units = [markup.plain(unit) for unit in subject.units]
         return bool(units) and all(any(unit in t.words for t in scene.texts) for unit in units)
     roles = {element.role for element in scene.elements}
     return any(
@@ -63,7 +70,7 @@ CHECK = Check(
     gettext_noop("Required content"),
     "Each item of `mustInclude` is in the figure's text, in any letter case, or is a part that is "
     "drawn: legend, title, axis labels, units, error bars, confidence band, colour bar, trend "
-    "line, reference line or points.",
+    "line, reference line, points, scale bar, north arrow, graticule, inset or arrows.",
     repair="Shows the legend if that is what is missing. Nothing else is added.",
     find=find,
 )

@@ -1,7 +1,6 @@
 from figures.qa.check import (
     Check,
     Finding,
-    Subject,
     combined,
     failed,
     gettext_noop,
@@ -9,6 +8,7 @@ from figures.qa.check import (
     passed,
     quoted,
 )
+from figures.qa.subject import Subject
 from figures.text import markup
 
 
@@ -16,9 +16,7 @@ def find(subject: Subject) -> Finding:
     phrases = subject.spec.constraints.must_not_change
     if not phrases:
         return not_applicable("No text was protected.")
-    plot, texts = subject.plot, subject.scene.texts
-    meant = [plot.title, plot.legend_title.text, *plot.series, *dict(plot.reference_labels)]
-    meant += [text for axis in plot.axes.values() for text in (axis.title.text, *axis.categories)]
+    texts, meant = subject.scene.texts, subject.meant_texts
     meant += [name for names in subject.spec.data.rename.values() for name in names]
 
     findings = []

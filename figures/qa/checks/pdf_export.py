@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed, quoted
+from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed, quoted
+from figures.qa.subject import Subject
 from figures.scene.model import Element, Scene, Shape, Text
 from figures.scene.pdf_reader import PdfPage, read_pdf
 from figures.text import markup

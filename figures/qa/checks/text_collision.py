@@ -1,6 +1,7 @@
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, failed, gettext_noop, passed, quoted
-from figures.qa.room import close_pairs, more_room
+from figures.qa.check import Check, Finding, failed, gettext_noop, passed, quoted
+from figures.qa.room import close_pairs
+from figures.qa.subject import Subject
 
 LEAST_OVERLAP = 0.3
 """In points. Letters do not fill their boxes, so boxes may touch where no ink does."""
@@ -14,7 +15,7 @@ def find(subject: Subject) -> Finding:
     return failed(
         f"Text runs into other text: {quoted(text.words for text in crowded)}.",
         [Box.union(text.box for text in pair) for pair in pairs],
-        more_room(subject, crowded),
+        subject.more_room(crowded),
     )
 
 

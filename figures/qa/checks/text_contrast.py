@@ -1,5 +1,6 @@
 from figures.color import ink_for
-from figures.qa.check import Check, Finding, Subject, failed, gettext_noop, passed, quoted
+from figures.qa.check import Check, Finding, failed, gettext_noop, passed, quoted
+from figures.qa.subject import Subject
 
 LEAST_RATIO = 4.5
 

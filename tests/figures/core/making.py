@@ -5,7 +5,7 @@ from dataclasses import replace
 from lxml import etree
 
 from figures.pipeline import make_figure
-from figures.qa.gate import all_checks
+from figures.qa.gate import checks_for
 from figures.scene.model import Text
 from figures.spec.request import FigureRequest
 from figures.tables import TableFile
@@ -42,7 +42,7 @@ def make(chart="scatter", table=PLANTS, *, changes=None, **request):
     """`chart` is a key of CHARTS or a chart; `changes` are merged into it."""
     chart = (CHARTS[chart] if isinstance(chart, str) else chart) | (changes or {})
     parsed = FigureRequest.parse({"journal": "nature", "chart": chart} | request)
-    return make_figure(parsed, table and TableFile("table.csv", table.encode()))
+    return make_figure(parsed, {"data": TableFile("table.csv", table.encode())} if table else {})
 
 
 def table_of(**columns):
@@ -94,4 +94,5 @@ class Tampered:
         )
 
     def check(self, check_id):
-        return next(check for check in all_checks() if check.id == check_id).find(self.spoiled())
+        checks = checks_for(self.subject.kind)
+        return next(check for check in checks if check.id == check_id).find(self.spoiled())

@@ -36,7 +36,7 @@ def test_labels_and_units_come_from_the_column_names():
 def test_rows_that_lack_a_value_are_counted_and_left_out_of_the_source_data():
     outcome = make()
     assert "12 of 13 rows are plotted; 1 left out because height_cm is missing" in notes(outcome)
-    assert outcome.delivered.evidence.rows.row_count == 12
+    assert len(outcome.delivered.evidence.source_data().splitlines()) == 1 + 12
 
 
 def test_series_differ_by_marker_or_dash_as_well_as_colour():

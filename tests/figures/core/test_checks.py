@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from figures.export.files import Files
 from figures.qa.checks import pdf_export, spelling
-from figures.qa.gate import all_checks, inspect
+from figures.qa.gate import checks_for, inspect
 from figures.spelling import SpellingUnavailable
 from proofplate.pdf.svg import XLINK_HREF
 from tests.figures.core.making import CHARTS, Tampered, make, result, table_of
@@ -233,7 +233,7 @@ def test_a_colour_bar_from_red_to_green_warns():
 
 
 def test_every_check_has_a_planted_fault():
-    assert {fault[0] for fault in FAULTS} == {check.id for check in all_checks()}
+    assert {fault[0] for fault in FAULTS} == {check.id for check in checks_for("chart")}
 
 
 @pytest.mark.parametrize("chart", CHARTS)

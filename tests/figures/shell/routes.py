@@ -17,7 +17,9 @@ INLINE = {"data": {"rows": [{"a": 1, "b": 2}, {"a": 2, "b": 3}]}}
 
 @cache
 def outcome():
-    return pipeline.make_figure(FigureRequest.parse({"chart": SCATTER}), TableFile("t.csv", TERNS))
+    return pipeline.make_figure(
+        FigureRequest.parse({"chart": SCATTER}), {"data": TableFile("t.csv", TERNS)}
+    )
 
 
 def queued(cast):

@@ -65,7 +65,7 @@ def test_a_viewer_can_change_nothing(viewer, team, queued):
 
 
 def test_a_table_of_another_team_cannot_be_drawn(outsider, other_team, dataset):
-    with pytest.raises(Refusal, match="no table with the id"):
+    with pytest.raises(Refusal, match="no upload with the id"):
         create_figure(outsider, other_team, FigureRequest.parse(body(dataset)))
 
 

@@ -1,13 +1,14 @@
 import re
 import shlex
 
+from figures.charts.subject import ChartSubject
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed, warned
+from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed, warned
 from figures.scene.model import Text
 from figures.text import markup
 
 
-def find(subject: Subject) -> Finding:
+def find(subject: ChartSubject) -> Finding:
     findings, accepted = [], []
     for prefix, axis in subject.plot.axes.items():
         title, name = axis.title, "colour bar" if prefix == "value" else f"{prefix} axis"

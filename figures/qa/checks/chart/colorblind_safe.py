@@ -1,8 +1,8 @@
+from figures.charts.subject import ChartSubject
 from figures.color import Color
 from figures.qa.check import (
     Check,
     Finding,
-    Subject,
     combined,
     gettext_noop,
     not_applicable,
@@ -18,7 +18,7 @@ _NAMES = {"protan": "protanopia", "deutan": "deuteranopia", "tritan": "tritanopi
 _DEFAULTS = {"chart.colors": None}
 
 
-def find(subject: Subject) -> Finding:
+def find(subject: ChartSubject) -> Finding:
     if not subject.spec.constraints.colorblind_safe:
         return not_applicable("colorblindSafe is off.")
     for bar in subject.scene.find(Shape, "color-bar"):

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
+from figures.charts.subject import ChartSubject
 from figures.geometry import Box
 from figures.qa.check import (
     Check,
     Finding,
-    Subject,
     combined,
     failed,
     gettext_noop,
@@ -13,13 +13,12 @@ from figures.qa.check import (
     quoted,
 )
 from figures.qa.looks import look_of, series_keys
-from figures.qa.room import more_room
 from figures.qa.tracing import label_beside
 from figures.scene.model import Element, Shape, Text
 from figures.text import markup
 
 
-def find(subject: Subject) -> Finding:
+def find(subject: ChartSubject) -> Finding:
     scene, plot = subject.scene, subject.plot
     labels = scene.find(Text, "legend-label")
     needed = len({mark.series for mark in subject.marks} - {None}) > 1 or plot.size
@@ -35,7 +34,7 @@ def find(subject: Subject) -> Finding:
     return combined(findings, passed("The legend is whole, matches the marks and covers no data."))
 
 
-def _entries(subject: Subject, labels: list[Text]) -> Iterator[Finding]:
+def _entries(subject: ChartSubject, labels: list[Text]) -> Iterator[Finding]:
     plot, keys = subject.plot, series_keys(subject.scene)
     seen: dict[tuple[object, ...], str] = {}
     if plot.size and not subject.scene.find(Shape, "key-size"):
@@ -67,12 +66,12 @@ def _matches(key: Shape, marks: list[Element]) -> bool:
     )
 
 
-def _place(subject: Subject) -> Iterator[Finding]:
+def _place(subject: ChartSubject) -> Iterator[Finding]:
     scene = subject.scene
     parts = [e for e in scene.elements if e.role.startswith(("legend-", "key-"))]
     whole = Box.union(part.box for part in parts)
     if not scene.page.padded(0.1).contains(whole):
-        yield failed("The legend runs off the page.", [whole], more_room(subject, parts))
+        yield failed("The legend runs off the page.", [whole], subject.more_room(parts))
     elif any(mark.enters(whole) for mark in subject.marks):
         yield failed("The legend covers data.", [whole], {"chart.legend": "auto"})
 

@@ -3,7 +3,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from figures.charts.layers import GUIDES, Cells, Layer, PointLabels
-from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed
+from figures.charts.subject import ChartSubject
+from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed
 from figures.qa.readback import Unreadable, read_axis
 from figures.qa.tracing import Tracer
 from figures.scene.model import Element, Raster, Shape, Text
@@ -13,7 +14,7 @@ _FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap
 _LEAST_CONTRAST = 1.05
 
 
-def find(subject: Subject) -> Finding:
+def find(subject: ChartSubject) -> Finding:
     scene, plot = subject.scene, subject.plot
     try:
         axes = {prefix: read_axis(scene, prefix, axis) for prefix, axis in plot.axes.items()}
@@ -46,7 +47,7 @@ def _merged(layers: list[Layer]) -> list[Layer]:
 
 
 def _unseen(
-    subject: Subject, tracer: Tracer, layer: Layer, marks: list[Element], name: str
+    subject: ChartSubject, tracer: Tracer, layer: Layer, marks: list[Element], name: str
 ) -> Iterator[Finding]:
     """Marks can be in the right place and still not show."""
     paper = subject.scene.paper
@@ -63,7 +64,7 @@ def _unseen(
             yield failed(message, [mark.box], {"chart.colors": None})
 
 
-def _strangers(subject: Subject, tracer: Tracer, others: list[Element]) -> Iterator[Finding]:
+def _strangers(subject: ChartSubject, tracer: Tracer, others: list[Element]) -> Iterator[Finding]:
     for element in others:
         is_paper = element.role == "paper" and element is subject.scene.elements[0]
         is_known = is_paper or element.role.startswith(_FURNITURE)
@@ -71,7 +72,7 @@ def _strangers(subject: Subject, tracer: Tracer, others: list[Element]) -> Itera
             yield failed("The plot holds a mark that the table does not explain.", [element.box])
 
 
-def _name(subject: Subject, layer: Layer) -> str:
+def _name(subject: ChartSubject, layer: Layer) -> str:
     kind = layer.role.replace("-", " ").removesuffix("s") + ("es" if layer.role == "box" else "s")
     series = "" if layer.series is None else markup.plain(subject.plot.series[layer.series])
     return f"{kind} of “{series}”" if series else kind

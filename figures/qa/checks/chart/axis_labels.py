@@ -1,10 +1,11 @@
+from figures.charts.subject import ChartSubject
 from figures.geometry import Box
-from figures.qa.check import Check, Finding, Subject, combined, failed, gettext_noop, passed
+from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed
 from figures.scene.model import Text
 from figures.text import markup
 
 
-def find(subject: Subject) -> Finding:
+def find(subject: ChartSubject) -> Finding:
     findings = []
     for prefix, axis in subject.plot.axes.items():
         labels = subject.scene.find(Text, f"{prefix}-label")

@@ -1,10 +1,10 @@
 import numpy as np
 
+from figures.charts.subject import ChartSubject
 from figures.geometry import Box, pieces
 from figures.qa.check import (
     Check,
     Finding,
-    Subject,
     failed,
     gettext_noop,
     not_applicable,
@@ -15,7 +15,7 @@ from figures.qa.readback import TOLERANCE, Unreadable, read_axis
 from figures.scene.model import Shape
 
 
-def find(subject: Subject) -> Finding:
+def find(subject: ChartSubject) -> Finding:
     bars = subject.scene.find(Shape, "bar")
     if not bars:
         return not_applicable("There are no bars.")

@@ -2,8 +2,6 @@ from django.urls import path
 
 from figures.views import editing, files, gallery, tables, versions
 
-app_name = "figures"
-
 urlpatterns = [
     path("figures/", gallery.gallery, name="gallery"),
     path("figures/example/", gallery.example, name="example"),

@@ -1,0 +1,3 @@
+from figures.api.urls import figures, manuscripts, preflights
+
+urlpatterns = [*figures.urlpatterns, *preflights.urlpatterns, *manuscripts.urlpatterns]

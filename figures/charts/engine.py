@@ -1,0 +1,30 @@
+"""Charts, for the loop."""
+
+from functools import partial
+
+from figures.charts.build import build_plot
+from figures.charts.choose import complete_chart
+from figures.charts.draw import draw_chart
+from figures.charts.subject import ChartSubject
+from figures.engine import Drawing, Inputs, Prepared
+from figures.export.files import Files
+from figures.page import Page
+from figures.spec.normalised import Spec
+from figures.tables import Table, load_table
+from figures.text import markup
+
+
+def prepare(spec: Spec, inputs: Inputs) -> Prepared:
+    table = load_table(spec.data, inputs.get("data"))
+    chart, reason = complete_chart(spec, table)
+    spec = spec.model_copy(update={"chart": chart})
+    notes = [reason] if reason else []
+    return Prepared(spec, notes, partial(_draw, table), partial(build_plot, spec, table))
+
+
+def _draw(table: Table, spec: Spec, page: Page) -> Drawing:
+    plot, evidence = build_plot(spec, table)
+    drawn = draw_chart(plot, spec, page)
+    title = markup.with_powers(plot.title) or "Figure"
+    files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
+    return Drawing(ChartSubject(files, spec, page, plot), evidence, drawn.notes)

@@ -1,0 +1,53 @@
+"""A drawn chart, as the gate sees it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from figures.charts.plot import Plot
+from figures.qa.subject import Subject
+from figures.scene.model import Element
+from figures.spec.normalised import Patch
+
+
+@dataclass(frozen=True)
+class ChartSubject(Subject):
+    kind = "chart"
+
+    plot: Plot
+
+    @cached_property
+    def marks(self) -> list[Element]:
+        roles = {layer.role for layer in self.plot.layers} - {"point-label", "reference"}
+        return [element for element in self.scene.elements if element.role in roles]
+
+    @property
+    def labels(self) -> dict[str, tuple[str, str]]:
+        axes = self.plot.axes.items()
+        labels = {f"{prefix}-label": (axis.label_field, axis.title.text) for prefix, axis in axes}
+        return labels | {"title": ("chart.title", self.plot.title)}
+
+    @property
+    def meant_texts(self) -> list[str]:
+        plot = self.plot
+        names = [plot.legend_title.text, *plot.series, *dict(plot.reference_labels)]
+        categories = [name for axis in plot.axes.values() for name in axis.categories]
+        return [*super().meant_texts, *names, *categories]
+
+    @property
+    def units(self) -> list[str]:
+        return [axis.title.unit for axis in self.plot.axes.values() if axis.title.unit]
+
+    @property
+    def choices(self) -> Patch:
+        return {axis.label_field: axis.title.text for axis in self.plot.axes.values()}
+
+    def more_room(self, crowded: Sequence[Element]) -> Patch:
+        chart, plot = self.spec.chart, self.plot
+        roles = {element.role for element in crowded}
+        if "legend-label" in roles and chart.legend not in {"auto", "bottom"}:
+            return {"chart.legend": "auto"}
+        can_turn = plot.x.kind == "category" and plot.y.kind != "category" and plot.x.key == "x"
+        if "x-tick-label" in roles and can_turn and chart.type in {"bar", "box"}:
+            return {"look.horizontal": True}
+        return super().more_room(crowded)
