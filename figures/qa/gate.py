@@ -65,7 +65,9 @@ def _hard_ones_first(check: Check) -> tuple[str, str]:
 
 
 def inspect(subject: Subject) -> Report:
-    findings = {check: _run(check, subject) for check in checks_for(subject.kind)}
+    findings = {
+        check: _run(check, subject) for check in subject.checks() or checks_for(subject.kind)
+    }
     return weigh(findings, subject.spec.qa, subject.scene.page)
 
 

@@ -10,6 +10,7 @@ from typing import ClassVar
 from figures.export.files import Files
 from figures.geometry import POINTS_PER_MM
 from figures.page import Page
+from figures.qa.check import Check
 from figures.scene.model import Element, Scene
 from figures.scene.svg_reader import read_svg
 from figures.spec.normalised import Patch, Spec
@@ -53,6 +54,10 @@ class Subject:
     def choices(self) -> Patch:
         """What was settled only while drawing, for the sidecar's spec."""
         return {}
+
+    def checks(self) -> list[Check] | None:
+        """Its own list of checks, if those of its kind will not do."""
+        return None
 
     def respelled(self, corrections: dict[str, str]) -> Patch:
         """The repair that replaces each of these words in the titles and labels."""

@@ -1,3 +1,8 @@
-from figures.api.urls import figures, manuscripts, preflights
+from figures.api.urls import figures, manuscripts, panels, preflights
 
-urlpatterns = [*figures.urlpatterns, *preflights.urlpatterns, *manuscripts.urlpatterns]
+urlpatterns = [
+    *figures.urlpatterns,
+    *panels.urlpatterns,
+    *preflights.urlpatterns,
+    *manuscripts.urlpatterns,
+]
