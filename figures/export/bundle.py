@@ -65,6 +65,8 @@ class Bundle:
             files={key: uri_of(key) for key in self.files if key in FILE_TYPES},
             statistics=self.sidecar.statistics,
             size=size,
+            caption=self.sidecar.caption,
+            alt_text=self.sidecar.alt_text,
         )
         name, media_type = FILE_TYPES[kind]
         resource = Resource(uri=uri_of(kind), name=name, mime_type=media_type)
@@ -128,6 +130,8 @@ def bundle(outcome: Outcome) -> Bundle:
         ],
         notes=[*outcome.notes, *evidence.notes, *attempt.notes],
         statistics=evidence.statistics,
+        caption=request.caption,
+        alt_text=request.alt_text,
         files={
             key: records.SavedFile(path=file.name, sha256=sha256(file.content))
             for key, file in files.items()

@@ -58,6 +58,8 @@ class Sidecar(Schema):
     attempts: list[AttemptRecord]
     notes: list[str]
     statistics: list[Statistic]
+    caption: str = ""
+    alt_text: str = ""
     files: dict[str, SavedFile]
 
     def as_bytes(self) -> bytes:

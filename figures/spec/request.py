@@ -1,8 +1,9 @@
 """A figure request. The API schema, the commands and the form all validate with this model."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
+from uuid import UUID
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from figures.spec.attachment import Attachment
 from figures.spec.chart import Chart, Label
@@ -71,6 +72,9 @@ class SingleFigure(Schema):
     dimensions: Dimensions | None = None
     """Replaced by `journal`, `column` and `heightMm`."""
     caption: Annotated[str, Field(max_length=8000)] = ""
+    """Drafted from the spec and the statistics when absent."""
+    alt_text: Annotated[str, Field(max_length=8000)] = ""
+    """What the figure shows, for a reader who cannot see it. Drafted when absent."""
     constraints: Constraints = Field(default_factory=Constraints)
     qa: QaOptions = Field(default_factory=QaOptions)
     input_image_path: str | None = None
@@ -87,8 +91,45 @@ class SingleFigure(Schema):
 
 
 class Panel(SingleFigure):
+    """A request of its own, a stored figure or a picture. The figure sets its size and journal."""
+
+    version: UUID | None = None
+    """The id of a version of one of the team's figures."""
     image: Attachment | None = None
+    """An SVG or a photograph. A plain string is an upload's id, or else a path."""
+
+    @field_validator("image", mode="before", json_schema_input_type=Attachment | str | None)
+    @classmethod
+    def _from_plain_name(cls, image: Any) -> Any:
+        if not isinstance(image, str):
+            return image
+        try:
+            return {"dataset": str(UUID(image))}
+        except ValueError:
+            return {"file": image}
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        if self.version or self.image:
+            kind = "version" if self.version else "image"
+            if others := sorted(self.as_given().keys() - {kind, "caption", "altText"}):
+                raise ValueError(
+                    f"A panel with `{kind}` takes only `caption` and `altText`, not `{others[0]}`"
+                )
+        return self
 
 
 class FigureRequest(SingleFigure):
     panels: list[Panel] = []
+    """Lettered in this order. One with no `data` of its own uses the figure's."""
+    layout: Annotated[list[Annotated[str, Field(max_length=60)]], Field(max_length=60)] = []
+    """Rows of panel letters, as `["ab", "cc"]`; a letter repeats to span, and `.` leaves a gap."""
+    shared_legend: bool = False
+    """One legend for the series of all charts, in place of one in each."""
+
+    @field_validator("panels", mode="before")
+    @classmethod
+    def _few_enough(cls, panels: Any) -> Any:
+        if isinstance(panels, list):
+            limits.PANELS.enforce(len(panels), "The figure", field="panels")
+        return panels

@@ -77,6 +77,10 @@ class Metadata(Schema):
     """A URI each for `svg`, `pdf`, `png`, `tiff` if made, `sidecar`, and `data` if any is drawn."""
     statistics: list[Statistic]
     size: Size
+    caption: str = ""
+    """The request's own, or else one drafted from the spec and the statistics."""
+    alt_text: str = ""
+    """Likewise."""
 
 
 class FigureResponse(Schema):
