@@ -29,11 +29,9 @@ def options_of(chart_type: str) -> frozenset[str]:
 def build_plot(spec: Spec, table: Table) -> tuple[Plot, Evidence]:
     """`spec.chart` must have its type, as `complete_chart` gives it."""
     assert spec.chart.type
-    idle = {
-        name: field.get_default()
-        for name, field in Chart.model_fields.items()
-        if name not in options_of(spec.chart.type) and getattr(spec.chart, name) != field.default
-    }
+    plain, used = Chart(), options_of(spec.chart.type)
+    idle = {name: value for name, value in plain if name not in used}
+    idle = {name: value for name, value in idle.items() if getattr(spec.chart, name) != value}
     source = Source(spec.model_copy(update={"chart": spec.chart.model_copy(update=idle)}), table)
     source.notes += [f"A {spec.chart.type} chart has no use for {field_of(name)}." for name in idle]
 

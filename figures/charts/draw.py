@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from figures.charts.annotations import annotate
 from figures.charts.cells import MAX_VECTOR_CELLS, draw_cells
+from figures.charts.keys import draw_legend
 from figures.charts.layers import (
     Areas,
     Bubbles,
@@ -18,12 +18,10 @@ from figures.charts.layers import (
     Layer,
     Lines,
     Markers,
-    rectangles,
     strokes,
     xy,
 )
 from figures.charts.layout import Layout, lay_out
-from figures.charts.legend import Entry
 from figures.charts.palette import color_ramp, series_styles
 from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
@@ -50,11 +48,12 @@ _LINE_RESOLUTION = 0.25
 class Drawn:
     svg: bytes
     notes: list[str]
+    frame: Box
 
 
 def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
-    pens = Pens(plot, series_styles(plot, spec.chart, page), page)
-    layout = lay_out(plot, page, pens, spec.chart.legend)
+    pens = Pens(plot, series_styles(plot, spec, page), page)
+    layout = lay_out(plot, page, pens, spec.chart.legend, spec.look.margins)
     megapixels = layout.frame.width * layout.frame.height * (page.dpi / 72) ** 2 / 1e6
     at_most(
         sum(_is_dense(layer, pens) for layer in plot.layers),
@@ -80,17 +79,14 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
     with writer.group("annotations"):
         for label in annotate(plot, layout, page, pens):
             writer.text(label)
-    with writer.group("legend"):
-        for entry, box in layout.legend.keys if layout.legend else []:
-            easel.draw_key(entry, box)
-        for label in layout.legend.labels if layout.legend else []:
-            writer.text(label)
+    if layout.legend:
+        draw_legend(layout.legend, writer, page)
     if layout.title:
         writer.text(layout.title)
 
     svg = writer.finish(title=markup.with_powers(plot.title), description=spec.caption)
     notes = [*easel.notes, *(note for ruler in layout.rulers for note in ruler.notes)]
-    return Drawn(svg, list(dict.fromkeys(notes)))
+    return Drawn(svg, list(dict.fromkeys(notes)), layout.frame)
 
 
 class _Easel:
@@ -124,7 +120,7 @@ class _Easel:
             self._note_pixels(f"{layer.values.size:,} cells")
         if isinstance(layer, Bubbles):
             for center, radius in zip(places, self.pens.radii(layer.values), strict=True):
-                self._on_page(self.pens.bubble(layer.series, center, radius), tag)
+                self.backend.draw_on_page(self.pens.bubble(layer.series, center, radius), tag)
         if not isinstance(layer, Markers | Lines | Areas):
             return
 
@@ -159,27 +155,12 @@ class _Easel:
                 ends = self.layout.place(zero if ruler is self.layout.y else zero[:, ::-1])
                 self.writer.path(as_path(ends), self.rule, Tag("zero-line"))
 
-    def draw_key(self, entry: Entry, box: Box) -> None:
-        center = np.array(box.center)
-        if entry.radius:
-            self._on_page(self.pens.bubble(None, center, entry.radius), Tag("key-size"))
-        for layer in entry.layers:
-            if isinstance(layer, Bubbles):
-                artist = self.pens.bubble(layer.series, center, box.height / 2.4)
-            else:
-                artist = self.pens.artist(layer, _key_points(layer, box), as_key=True)
-            self._on_page(artist, Tag(f"key-{layer.role}", layer.series))
-
     def _draw_caps(self, layer: ErrorBars, places: Floats, tag: Tag) -> None:
         """A bar that runs off a log axis has no end to cap."""
         ends = places[np.isfinite(layer.points).all(axis=1)]
         is_upright = bool((layer.points[0::3, 0] == layer.points[1::3, 0]).all())
         reach = np.array((1, 0) if is_upright else (0, 1)) * self.page.font_size * 0.22
-        self._on_page(self.pens.artist(layer, strokes(ends - reach, ends + reach)), tag)
-
-    def _on_page(self, artist: Artist, tag: Tag) -> None:
-        artist.set_transform(self.backend.flip)
-        self.backend.draw(artist, tag)
+        self.backend.draw_on_page(self.pens.artist(layer, strokes(ends - reach, ends + reach)), tag)
 
     def _note_pixels(self, what: str) -> None:
         self.notes.append(
@@ -190,15 +171,6 @@ class _Easel:
 def _is_dense(layer: Layer, pens: Pens) -> bool:
     is_crowded = pens.marker_count > MAX_VECTOR_MARKERS
     return isinstance(layer, Markers) and is_crowded and len(layer.points) > _FEW_MARKERS
-
-
-def _key_points(layer: Layer, box: Box) -> Floats:
-    x, y = box.center
-    if isinstance(layer, Areas):
-        return rectangles(np.array([box.left]), np.array([box.right]), box.bottom, box.top)
-    if isinstance(layer, Lines):
-        return xy([box.left, box.right], box.top if layer.role == "outline" else y)
-    return xy(x, y)
 
 
 def _turning_points(places: Floats) -> NDArray[np.intp]:

@@ -27,4 +27,4 @@ def _draw(table: Table, spec: Spec, page: Page) -> Drawing:
     drawn = draw_chart(plot, spec, page)
     title = markup.with_powers(plot.title) or "Figure"
     files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
-    return Drawing(ChartSubject(files, spec, page, plot), evidence, drawn.notes)
+    return Drawing(ChartSubject(files, spec, page, plot, drawn.frame), evidence, drawn.notes)

@@ -1,6 +1,7 @@
 """Where everything goes, worked out from measured text so that the chart is drawn only once."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -40,8 +41,11 @@ class Layout:
         return [self.x, self.y, *([self.color_bar[1]] if self.color_bar else [])]
 
 
-def lay_out(plot: Plot, page: Page, pens: Pens, place: LegendPlace) -> Layout:
-    sheet = _Sheet(plot, page)
+def lay_out(
+    plot: Plot, page: Page, pens: Pens, place: LegendPlace, margins: Sequence[float] | None
+) -> Layout:
+    """`margins` is the least room between each side of the frame and the page's edge."""
+    sheet = _Sheet(plot, page, np.array(margins or (0, 0, 0, 0), dtype=float))
     sections = legends.sections_of(plot, pens, always=place != "auto") if place != "none" else []
     if not sections:
         return sheet.settle()
@@ -66,8 +70,8 @@ def lay_out(plot: Plot, page: Page, pens: Pens, place: LegendPlace) -> Layout:
 
 
 class _Sheet:
-    def __init__(self, plot: Plot, page: Page) -> None:
-        self.plot, self.page = plot, page
+    def __init__(self, plot: Plot, page: Page, least_margins: Floats) -> None:
+        self.plot, self.page, self.least_margins = plot, page, least_margins
         self.extents = [extent_of(plot.x, plot.layers, 0), extent_of(plot.y, plot.layers, 1)]
         self.title = None
         self.top = EDGE
@@ -97,7 +101,9 @@ class _Sheet:
         reserved = np.array([EDGE, self.top + top, EDGE + right, EDGE + bottom])
         overhang = np.array([4.0, 0.4, 0.5, 3.0]) * self.page.font_size
         for turn in range(8):
-            layout = self._arrange(reserved + overhang)
+            wanted, least = reserved + overhang, self.least_margins
+            # Labels may reach a little into the page's edge, if that keeps panels in line.
+            layout = self._arrange(np.where(wanted <= least + 0.6, least, wanted))
             frame = layout.frame
             reach = Box.union([frame, *(x.box for each in layout.rulers for x in each.labels)])
             needed = (np.array(reach.edges) - frame.edges) * (-1, -1, 1, 1)

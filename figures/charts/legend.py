@@ -20,6 +20,8 @@ NO_DATA = "No data"
 class Entry:
     text: str
     layers: list[Layer]
+    pens: Pens
+    series: int | None = None
     radius: float = 0
     """Of the circle that stands for a size."""
 
@@ -50,11 +52,11 @@ def sections_of(plot: Plot, pens: Pens, *, always: bool) -> list[Section]:
     """What needs explaining; with `always`, a lone series too."""
     keyed = [layer for layer in plot.layers if layer.keyed]
     entries = [
-        Entry(name or plot.y.title.text, [layer for layer in keyed if layer.series == index])
+        Entry(name or plot.y.title.text, [x for x in keyed if x.series == index], pens, index)
         for index, name in enumerate(plot.series)
         if name or always
     ]
-    entries += [Entry(NO_DATA, [layer]) for layer in keyed if layer.role == "no-data"]
+    entries += [Entry(NO_DATA, [layer], pens) for layer in keyed if layer.role == "no-data"]
     entries = [entry for entry in entries if entry.layers and entry.text]
     sections = [Section(plot.legend_title.text, entries)] if entries else []
     if plot.size:
@@ -65,7 +67,8 @@ def sections_of(plot: Plot, pens: Pens, *, always: bool) -> list[Section]:
         values = [float(f"{top * share:.1g}") for share in (0.1, 0.4, 1)]
         radii = pens.radii(np.array(values)).tolist()
         sizes = zip(numerals.write_log(values), radii, strict=True)
-        sections.append(Section(plot.size.text, [Entry(text, [], r) for text, r in sizes]))
+        entries = [Entry(text, [], pens, radius=radius) for text, radius in sizes]
+        sections.append(Section(plot.size.text, entries))
     return sections
 
 

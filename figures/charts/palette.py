@@ -1,6 +1,7 @@
 """Which colour, marker and dash each series gets, and the colours of a colour bar."""
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from matplotlib import colormaps
@@ -12,6 +13,7 @@ from figures.color import BLACK, WHITE, Color, parse_color
 from figures.geometry import Floats
 from figures.page import Page
 from figures.spec.chart import Chart
+from figures.spec.normalised import Spec
 from figures.text import markup
 from proofplate.errors import Refusal, nearest
 
@@ -47,20 +49,35 @@ class SeriesStyle:
     """In line widths."""
 
 
-def series_styles(plot: Plot, chart: Chart, page: Page) -> list[SeriesStyle]:
-    is_filled = any(isinstance(layer, Areas | Bubbles) and layer.keyed for layer in plot.layers)
-    palette = [parse_color(color) for color in _OKABE_ITO]
-    palette += [parse_color(color) for color in _FURTHER_FILLS] if is_filled else [page.ink]
-    if page.ink == WHITE:
-        palette.sort(key=lambda color: color.contrast(page.paper) < 4.5)
-    colors = [palette[index % len(palette)] for index in range(len(plot.series))]
-    if plot.series and chart.colors is not None:
-        colors = _chosen(chart.colors, [markup.plain(name) for name in plot.series], palette)
+def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
+    names = [markup.plain(name) for name in plot.series]
+    shared = spec.look.series
+    further = count(len(shared))
+    places = [shared.index(name) if name in shared else next(further) for name in names]
+    palette = _palette(plot, page, is_shared=bool(shared))
+    colors = [palette[place % len(palette)] for place in places]
+    if names and spec.chart.colors is not None:
+        colors = _chosen(spec.chart.colors, names, palette)
     markers = list(_MARKERS.items())
     return [
-        SeriesStyle(color, *markers[index % len(markers)], _DASHES[index % len(_DASHES)])
-        for index, color in enumerate(colors)
+        SeriesStyle(color, *markers[place % len(markers)], _DASHES[place % len(_DASHES)])
+        for place, color in zip(places, colors, strict=True)
     ]
+
+
+def _palette(plot: Plot, page: Page, *, is_shared: bool) -> list[Color]:
+    palette = [parse_color(color) for color in _OKABE_ITO]
+    fills = [parse_color(color) for color in _FURTHER_FILLS]
+    if is_shared:
+        # One panel's fill may be another's line.
+        palette += [color for color in fills if color.contrast(page.paper.over(WHITE)) >= 3]
+    elif any(isinstance(layer, Areas | Bubbles) and layer.keyed for layer in plot.layers):
+        palette += fills
+    else:
+        palette.append(page.ink)
+    if page.ink == WHITE:
+        palette.sort(key=lambda color: color.contrast(page.paper) < 4.5)
+    return palette
 
 
 def color_ramp(axis: Axis, chart: Chart) -> list[Color]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from figures.charts.plot import Plot
+from figures.geometry import Box
 from figures.qa.subject import Subject
 from figures.scene.model import Element
 from figures.spec.normalised import Patch
@@ -15,6 +16,8 @@ class ChartSubject(Subject):
     kind = "chart"
 
     plot: Plot
+    frame: Box
+    """Where the layout put the axes, for aligning panels. Checks read them from the scene."""
 
     @cached_property
     def marks(self) -> list[Element]:

@@ -2,11 +2,25 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, StrictFloat, StrictInt, StrictStr
+from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr
 
 from proofplate.schema import Schema
 
-ChartType = Literal["line", "scatter", "bar", "histogram", "box", "heatmap"]
+ChartType = Literal[
+    "line",
+    "scatter",
+    "bar",
+    "histogram",
+    "box",
+    "violin",
+    "heatmap",
+    "paired",
+    "survival",
+    "forest",
+    "volcano",
+]
+Fit = Literal["linear", "michaelis_menten", "logistic4"]
+Test = Literal["welch", "paired_t", "mann_whitney", "logrank"]
 Scale = Literal["linear", "log"]
 LegendPlace = Literal[
     "auto",
@@ -23,6 +37,9 @@ Label = Annotated[str, Field(max_length=500)]
 # A string is a date, for a date axis.
 Position = StrictInt | StrictFloat | StrictStr
 Range = Annotated[list[Position | None], Field(min_length=2, max_length=2)]
+# A category or a group by its name; or one group within one category, as [category, group].
+Compared = Position | Annotated[list[Position], Field(min_length=2, max_length=2)]
+Pair = Annotated[list[Compared], Field(min_length=2, max_length=2)]
 
 
 class ReferenceLine(Schema):
@@ -31,6 +48,15 @@ class ReferenceLine(Schema):
     x: Position | None = None
     y: Position | None = None
     label: Label | None = None
+
+
+class Thresholds(Schema):
+    """What a point of a volcano plot must reach to count as changed."""
+
+    effect: Annotated[float, Field(ge=0, le=1e150)] = 1
+    """The least distance from zero, in the units of `x`."""
+    p: Annotated[float, Field(gt=0, le=1)] = 0.05
+    """The p value to stay under; never its logarithm, whatever `pScale` is."""
 
 
 class Chart(Schema):
@@ -45,7 +71,7 @@ class Chart(Schema):
     size: str | None = None
     """Scatter: the column that sets each marker's area."""
     label: str | None = None
-    """Scatter: the column whose text is written beside each point."""
+    """The column whose text is written beside each point, or names a forest plot's rows."""
     value: str | None = None
     """Heatmap: the column that sets each cell's colour."""
     error_column: str | None = None
@@ -54,6 +80,12 @@ class Chart(Schema):
     """The column that holds each row's standard error."""
     lower: str | None = None
     upper: str | None = None
+    subject: str | None = None
+    """The column that says which rows were measured on the same subject."""
+    event: str | None = None
+    """Survival: the column that tells an event from a censored time."""
+    event_value: StrictBool | Position | None = None
+    """Survival: the value that means an event. Needed unless they are 0 and 1, or yes and no."""
 
     title: Label | None = None
     x_label: Label | None = None
@@ -78,12 +110,25 @@ class Chart(Schema):
     ) = None
     """Histogram: how many bins, or their exact edges."""
     points: bool | None = None
-    """Whether to draw each observation on a bar, box or line chart."""
+    """Whether to draw each observation on a bar, box, violin or line chart."""
 
     error: Literal["sd", "sem", "ci95"] | None = None
     """Draws the mean of the rows at each x, with this spread."""
-    fit: Literal["linear"] | None = None
-    """Scatter: a least-squares line for each series, with its 95% confidence band."""
+    fit: Fit | None = None
+    """Scatter: a least-squares line or curve for each series, with its 95% confidence band."""
+    compare: Test | None = None
+    """The two-sided test whose p values are drawn; `logrank` is for survival curves."""
+    pairs: Annotated[list[Pair], Field(min_length=1, max_length=60)] | None = None
+    """What to compare; by default the groups within each x, or else every two values of x."""
+    correction: Literal["holm", "none"] = "holm"
+    """How p values are adjusted when a chart holds several comparisons."""
+    pool: Literal["fixed", "random"] | None = None
+    """Forest: adds the pooled estimate, by inverse variance or by DerSimonian and Laird."""
+    p_scale: Literal["raw", "neglog10"] | None = None
+    """Volcano: whether `y` holds p values or their −log10; told from the column when absent."""
+    thresholds: Thresholds = Field(default_factory=Thresholds)
+    label_top: Annotated[StrictInt, Field(ge=0, le=100)] | None = None
+    """Volcano: how many of the most significant changed points to label; 10 when absent."""
 
     @property
     def y_columns(self) -> list[str]:

@@ -35,6 +35,11 @@ class SvgBackend(RendererBase):
         self._tag, self._as_image = tag, as_image
         artist.draw(self)
 
+    def draw_on_page(self, artist: Artist, tag: Tag) -> None:
+        """Draw an artist whose coordinates are points on the page."""
+        artist.set_transform(self.flip)
+        self.draw(artist, tag)
+
     def draw_path(
         self,
         gc: GraphicsContextBase,

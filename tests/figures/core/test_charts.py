@@ -258,9 +258,6 @@ def test_an_option_that_a_type_has_no_use_for_is_noted():
         ("line", {"x": "mass_g"}, "chart.error", "only one"),
         ("histogram", {"y": "day"}, "chart.y", "not both"),
         ("heatmap", {"colors": "virdis"}, "chart.colors", "viridis"),
-        ("box", {"type": "violin"}, "chart.type", "This version has no violin charts"),
-        ("box", {"compare": "welch"}, "chart.compare", "This version has no significance tests"),
-        ("scatter", {"fit": "logistic4"}, "chart.fit", "This version has no logistic4 fit"),
     ],
 )
 def test_a_request_that_cannot_be_drawn_is_refused_with_its_cause(chart, changes, field, said):
