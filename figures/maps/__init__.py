@@ -1,0 +1,1 @@
+"""Points and choropleths, drawn offline on the bundled countries or on a GeoJSON file."""
