@@ -18,6 +18,8 @@ class Element:
     role: str
     series: int | None
     clip: Box | None
+    clip_outline: Path | None = None
+    """The true edge of a clip that is no rectangle; `clip` is then the box around it."""
 
     @cached_property
     def box(self) -> Box:
@@ -40,6 +42,16 @@ class Run:
     rise: float
     """Above its line's baseline; a subscript's is negative."""
     corners: Floats
+    """From its top left, clockwise as it reads; the baseline lies ASCENT ems below the top."""
+    # The rest is known only of a file that was made elsewhere.
+    font: str = ""
+    """As the file names it; `face` is our nearest."""
+    bold: bool = False
+    italic: bool = False
+    embedded: bool = False
+    halo: Color | None = None
+    letters: Floats | None = None
+    """The four corners of the ink of each letter."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -69,6 +81,15 @@ class Text(Element):
         return text.strip()
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OutlinedText(Text):
+    """Text that was turned into shapes. Its runs hold no words unless the file recorded them."""
+
+    shapes: list["Shape"]
+    is_size_stated: bool
+    """If not, the size is a guess from the height of the letters."""
+
+
 @dataclass(frozen=True)
 class Gradient:
     """A blend along the line from `start` to `end`."""
@@ -89,6 +110,8 @@ class Shape(Element):
     gradient: Gradient | None = None
     copies: Floats | None = None
     """For a marker, the places at which `path` is stamped."""
+    cap: str = "butt"
+    join: str = "miter"
 
     @cached_property
     def vertices(self) -> Floats:
@@ -180,6 +203,8 @@ class Scene:
     elements: list[Element]
     unread: list[str] = field(default_factory=list)
     """Features of the file that the reader does not understand."""
+    outlined: list[OutlinedText] = field(default_factory=list)
+    """Not among `elements`, which hold the shapes of these texts, with the role `outlined-text`."""
 
     def find(self, kind: type[Kind], *roles: str) -> list[Kind]:
         """The elements of a kind, with one of these roles if any are given."""
