@@ -22,6 +22,7 @@ class Journal:
     max_file_mb: float | None = None
     font_size: float = 7
     """The size at which we set labels, within `text_pt`."""
+    bars_generative_images: bool = False
     second_hand: str = ""
     """The figures that were not read from `source` itself."""
 
@@ -52,6 +53,7 @@ JOURNALS = {
         text_pt=(5, 7),
         line_pt=(0.25, 1),
         max_file_mb=50,
+        bars_generative_images=True,
         second_hand="line weights, file size",
     ),
     "science": Journal(
@@ -106,7 +108,8 @@ JOURNALS = {
         line_pt=(0.1, 1.5),
         formats=("pdf", "tiff"),
         dpi=1000,
-        second_hand="widths",
+        bars_generative_images=True,
+        second_hand="widths, the bar on generative images",
     ),
 }
 

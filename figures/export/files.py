@@ -7,7 +7,11 @@ from functools import cached_property
 
 import pypdfium2
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+from PIL.TiffImagePlugin import IMAGEDESCRIPTION, XMP
+from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 
+from figures.export import ai_label
 from proofplate.pdf import svg as pdf_svg
 from proofplate.pdf.canvas import write_pdf
 
@@ -18,7 +22,7 @@ pdfium_lock = threading.RLock()
 @dataclass(frozen=True)
 class Files:
     svg: bytes
-    dpi: int
+    dpi: float
     title: str = ""
     transparent: bool = False
 
@@ -31,12 +35,19 @@ class Files:
         drawing, target = pdf_svg.to_drawing(self.svg), io.BytesIO()
         with write_pdf(target, (drawing.width, drawing.height), title=self.title) as canvas:
             pdf_svg.draw(drawing, canvas)
+            if xmp := ai_label.xmp_in(self.svg):
+                canvas.setSubject(ai_label.WORDS)
+                kind = PDFDictionary({"Type": PDFName("Metadata"), "Subtype": PDFName("XML")})
+                canvas.setCatalogEntry("Metadata", PDFStream(kind, xmp, filters=[]))
         return target.getvalue()
 
     @cached_property
     def png(self) -> bytes:
-        target = io.BytesIO()
-        self._picture.save(target, "PNG", dpi=(self.dpi, self.dpi), compress_level=3)
+        target, about = io.BytesIO(), PngInfo()
+        if xmp := ai_label.xmp_in(self.svg):
+            about.add_text("Description", ai_label.WORDS)
+            about.add_itxt("XML:com.adobe.xmp", xmp)
+        self._picture.save(target, "PNG", dpi=(self.dpi, self.dpi), compress_level=3, pnginfo=about)
         return target.getvalue()
 
     @cached_property
@@ -46,7 +57,11 @@ class Files:
         if self.transparent:
             white = Image.new("RGBA", picture.size, "white")
             picture = Image.alpha_composite(white, picture).convert("RGB")
-        picture.save(target, "TIFF", dpi=(self.dpi, self.dpi), compression="tiff_lzw")
+        xmp = ai_label.xmp_in(self.svg)
+        about = {IMAGEDESCRIPTION: ai_label.WORDS, XMP: xmp} if xmp else {}
+        picture.save(
+            target, "TIFF", dpi=(self.dpi, self.dpi), compression="tiff_lzw", tiffinfo=about
+        )
         return target.getvalue()
 
     @cached_property

@@ -10,13 +10,15 @@ from django.utils.translation import gettext_lazy as _
 from figures.models.datasets import Dataset
 from figures.spec.request import FigureRequest
 from proofplate.jobs.models import UNFINISHED, Status
-from proofplate.teams.models import TeamOwned, TeamScoped, User
+from proofplate.teams.models import StoredFile, TeamOwned, TeamScoped, User
+from refinement.models import RefinementSession
 
 
 class Origin(models.TextChoices):
     CREATE = "create", _("Created")
     EDIT = "edit", _("Edited")
     REVERT = "revert", _("Reverted")
+    FEEDBACK = "feedback", _("Revised by feedback")
 
 
 class Verdict(models.TextChoices):
@@ -77,6 +79,15 @@ class FigureSpec(TeamScoped):
     format_version = models.PositiveSmallIntegerField(default=1)
     # Text, because PostgreSQL's JSON sorts keys, and their order is the order of a table's columns.
     request_json = models.TextField()
+    feedback = models.TextField(_("feedback"), blank=True)
+    # Where a model had to work words into the request: what it was before, and which model.
+    asked_json = models.TextField(blank=True)
+    written_by = models.CharField(_("request written by"), max_length=200, blank=True)
+
+    # For an illustration: the run of the image loop, its picture, and the record of that picture.
+    session = models.ForeignKey(RefinementSession, models.RESTRICT, "+", null=True, blank=True)
+    picture = models.ForeignKey(StoredFile, models.RESTRICT, "+", null=True, blank=True)
+    generation = models.JSONField(null=True, blank=True)
 
     # Taken from the request, so that lists need not load it.
     title = models.CharField(_("title"), max_length=200)
@@ -118,11 +129,45 @@ class FigureSpec(TeamScoped):
     def is_finished(self) -> bool:
         return self.status not in UNFINISHED
 
+    @property
+    def is_ai_generated(self) -> bool:
+        """Whether an image model makes the picture, or a part of it."""
+        return bool(self.session_id or (self.result or {}).get("metadata", {}).get("aiGenerated"))
+
+    @property
+    def session_url(self) -> str | None:
+        """The page that shows every image and verdict behind an illustration."""
+        return reverse("refinement:session", args=[self.session_id]) if self.session_id else None
+
+    @cached_property
+    def spec(self) -> dict[str, Any] | None:
+        """What was drawn, with every default, choice and repair; None until it has been."""
+        sidecar = self.files.filter(kind="sidecar").select_related("file").first()
+        return json.loads(sidecar.file.read())["spec"] if sidecar else None
+
     def audit_content(self) -> Any:
         return {
             "figure": self.figure_id,
             "number": self.number,
             "author": self.author_id,
             "dataset": self.dataset_id,
-            "request": self.request_json,
+            "request": self.asked_json or self.request_json,
+            **({"feedback": self.feedback} if self.feedback else {}),
         }
+
+
+class Drafting(TeamScoped):
+    """A writer model's tries at a version's request."""
+
+    version = models.OneToOneField(FigureSpec, models.CASCADE, related_name="drafting")
+    format_version = models.PositiveSmallIntegerField(default=1)
+    rounds = models.JSONField(default=list)
+
+    team_path = "version__figure__team"
+    audit_links = {"figure": "version.figure_id"}
+
+    def __str__(self) -> str:
+        return str(self.version)
+
+    def audit_content(self) -> Any:
+        return {"request": self.version.request_json, "model": self.version.written_by}

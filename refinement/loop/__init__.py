@@ -15,6 +15,7 @@ Starting
     cannot edit. It draws a seed if the settings have none. Pass `writer_plans=False` for the
     practice writer, which can revise a prompt but not write an anchor; otherwise one call is
     wasted on finding that out. Without a writer, everything comes from rules.
+    `terms` adds questions to the checklist, clauses to each request for an image, and a size.
     `start_child(parent, feedback, ...)` takes the same keywords, and gives a run with a new anchor.
     Its `user_prompt` becomes the revised prompt, after a first call if there is a writer.
 
@@ -51,6 +52,7 @@ from refinement.loop.starting import most_calls, start, start_child
 from refinement.loop.state import Call, Run, next_call
 from refinement.policy.results import Iteration
 from refinement.policy.settings import RunSettings
+from refinement.policy.terms import Requirement, Terms
 
 __all__ = [
     "Call",
@@ -62,8 +64,10 @@ __all__ = [
     "MemoryImages",
     "Models",
     "Outcome",
+    "Requirement",
     "Run",
     "RunSettings",
+    "Terms",
     "apply",
     "drive",
     "lesson_from",

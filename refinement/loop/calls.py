@@ -8,6 +8,7 @@ from proofplate.errors import Refusal
 from proofplate.providers.pictures import Picture
 from proofplate.providers.protocols import Generator, ImageRequest, Judge, Questions, Writer
 from refinement.loop import briefs
+from refinement.loop.comparing import side_by_side
 from refinement.loop.lessons import Lesson
 from refinement.loop.outcomes import Drawn, Failed, Judged, Outcome, Written
 from refinement.loop.state import Run
@@ -34,12 +35,7 @@ def perform(
             request = image_request(run, load)
             return Drawn(_needed(models.generator, "generator").generate(request), request.prompt)
         if run.awaiting == "judge":
-            questions = Questions(
-                load(run.iterations[-1].image),
-                tuple(question.question for question in run.checklist),
-                unreadable_reply=run.retry.reply if run.retry else "",
-            )
-            return Judged(_needed(models.judge, "judge").ask(questions))
+            return Judged(_needed(models.judge, "judge").ask(_questions(run, load)))
         shown = lessons[:MOST_LESSONS] if run.awaiting == "rewrite" else ()
         written = _needed(models.writer, "writer").write(briefs.brief_for(run, shown))
     except Refusal as refusal:
@@ -54,7 +50,16 @@ def image_request(run: Run, load: Callable[[str], Picture]) -> ImageRequest:
     if run.takes_negative_prompt:
         prompt, negative = for_negative_prompt(prompt, run.anchor.exclusions)
     source = load(run.plan.source) if run.plan.source else None
-    return ImageRequest(run.plan.instruction or prompt, negative, run.next_seed, source=source)
+    prompt = run.terms.added_to(run.plan.instruction or prompt)
+    return ImageRequest(prompt, negative, run.next_seed, run.terms.size, source)
+
+
+def _questions(run: Run, load: Callable[[str], Picture]) -> Questions:
+    picture, asked = load(run.iterations[-1].image), run.open_questions
+    if asked[0].compares and run.terms.original:
+        picture = side_by_side(load(run.terms.original), picture)
+    reply = run.retry.reply if run.retry else ""
+    return Questions(picture, tuple(it.question for it in asked), unreadable_reply=reply)
 
 
 def _needed(model: Model | None, role: str) -> Model:

@@ -1,5 +1,7 @@
 """Folding the outcome of a call into the run."""
 
+from dataclasses import replace
+
 from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.providers.errors import Problem, ProviderError
@@ -64,6 +66,7 @@ def _anchored(run: Run, anchor: IntentAnchor, questions: tuple[Question, ...]) -
     if is_full(questions):
         run = run.noting("The checklist is full, so some details of the prompt may go unchecked.")
     plan = Plan(action="initial", prompt=run.user_prompt, source=run.reference)
+    questions = run.terms.joined_to(questions)
     return run.but(intent_anchor=anchor, checklist=questions, plan=plan, awaiting="generate")
 
 
@@ -81,21 +84,22 @@ def _drawn(run: Run, drawn: Drawn, image_id: str) -> Run:
     return run.but(
         iterations=(*run.iterations, iteration),
         plan=None,
+        answers=(),
         seeds_used=run.seeds_used + 1,
         awaiting="judge",
     )
 
 
 def _judged(run: Run, verdict: Verdict) -> Run:
-    answers = verdict.answers
-    if len(answers) != len(run.checklist) or not all(0 <= it.probability <= 1 for it in answers):
+    is_whole = len(verdict.answers) == len(run.open_questions)
+    if not (is_whole and all(0 <= it.probability <= 1 for it in verdict.answers)):
         detail = "The verdict does not give each question a probability from 0 to 1."
         return _unusable(run, "", ProviderError(Problem.UNREADABLE, detail))
-    checks = tuple(
-        check.model_copy(update={"reason": storable(check.reason)})
-        for check in checklist.mark(run.checklist, answers)
-    )
-    run = run.but(retry=None).with_latest(
+    answers = (*run.answers, *(replace(it, reason=storable(it.reason)) for it in verdict.answers))
+    if len(answers) < len(run.checklist):
+        return run.but(retry=None, answers=answers)
+    checks = checklist.mark(run.checklist, answers)
+    run = run.but(retry=None, answers=()).with_latest(
         checklist=checks,
         accuracy_score=checklist.accuracy(checks),
         vision_score=checklist.vision(checks),

@@ -9,6 +9,7 @@ from refinement.loop.machine import seek_anchor
 from refinement.loop.state import TRIES, Run
 from refinement.policy.feedback import revise_by_rule
 from refinement.policy.settings import RunSettings
+from refinement.policy.terms import Terms
 from refinement.policy.words import bare
 
 
@@ -20,8 +21,13 @@ def start(
     has_writer: bool,
     writer_plans: bool = True,
     reference: str | None = None,
+    terms: Terms | None = None,
 ) -> Run:
-    return seek_anchor(_new(prompt, settings, abilities, has_writer, writer_plans, reference))
+    run = _new(prompt, settings, abilities, has_writer, writer_plans, reference)
+    if terms:
+        _checked(terms.added_to(run.user_prompt), "prompt")
+        run = run.but(terms=terms.model_copy(update={"original": reference}))
+    return seek_anchor(run)
 
 
 def start_child(
@@ -44,6 +50,7 @@ def start_child(
         edited = parent.winner if settings.strategy == "edit" else None
         reference = edited.image if edited else parent.reference
     run = _new(parent.user_prompt, settings, abilities, has_writer, writer_plans, reference)
+    run = run.but(terms=parent.terms)
     if has_writer:
         return run.but(feedback=feedback, awaiting="revise")
     revised = _checked(revise_by_rule(run.user_prompt, feedback), "prompt")
@@ -59,9 +66,10 @@ def most_calls(run: Run) -> dict[ModelRole, int]:
     images = settings.max_iterations
     rewrites = min(settings.rewrite_budget, images - 1) if settings.strategy == "rewrite" else 0
     texts = bool(run.feedback) + run.writer_plans + rewrites if run.has_writer else 0
+    verdicts = 1 + any(each.compares for each in run.terms.requirements)
     return {
         ModelRole.GENERATOR: images,
-        ModelRole.JUDGE: images * TRIES,
+        ModelRole.JUDGE: images * verdicts * TRIES,
         ModelRole.WRITER: texts * TRIES,
     }
 

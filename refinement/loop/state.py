@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from proofplate.errors import Refusal
-from proofplate.providers.protocols import SEED_LIMIT, ModelRole
+from proofplate.providers.protocols import SEED_LIMIT, Answer, ModelRole
 from proofplate.schema import Schema
 from refinement.policy import results, stops
 from refinement.policy.anchor import IntentAnchor
@@ -12,6 +12,7 @@ from refinement.policy.checklist import Question
 from refinement.policy.results import Iteration, Plan
 from refinement.policy.settings import RunSettings
 from refinement.policy.stops import StoppingReason
+from refinement.policy.terms import Terms
 
 FORMAT = 1
 # For the writer's replies and the judge's verdicts: a first try, and one to put it right.
@@ -42,6 +43,7 @@ class Run(Schema):
     user_prompt: str
     feedback: str = ""
     reference: str | None = None
+    terms: Terms = Terms()
     has_writer: bool = False
     writer_plans: bool = False
     takes_negative_prompt: bool = False
@@ -54,6 +56,8 @@ class Run(Schema):
     awaiting: CallKind | None = None
     plan: Plan | None = None
     retry: Retry | None = None
+    answers: tuple[Answer, ...] = ()
+    """The judge's on the latest image, while its comparisons are still to be asked."""
     seeds_used: int = 0
     stopping_reason: StoppingReason | None = None
     error: dict[str, str | None] | None = None
@@ -84,6 +88,11 @@ class Run(Schema):
         if self.intent_anchor is None:
             raise ValueError("The run has no anchor yet.")
         return self.intent_anchor
+
+    @property
+    def open_questions(self) -> tuple[Question, ...]:
+        """Those for the judge's next call."""
+        return tuple(it for it in self.checklist if it.compares == bool(self.answers))
 
     @property
     def next_seed(self) -> int:

@@ -22,6 +22,10 @@ class Question(Schema):
     """Ids of earlier questions."""
     is_anchor: bool = False
     """Whether it counts towards vision as well as accuracy."""
+    requirement: str = ""
+    """Names a demand made besides the prompt. An image that fails one does not meet the target."""
+    compares: bool = False
+    """Whether it is asked of the reference image and this one, side by side."""
 
 
 class Check(Question):

@@ -102,7 +102,8 @@ def objection(result: Iteration, settings: RunSettings) -> str | None:
 
 
 def meets_target(result: Iteration, settings: RunSettings) -> bool:
-    return result.is_accepted and result.accuracy >= settings.target_accuracy
+    as_required = all(check.passed for check in result.checklist if check.requirement)
+    return result.is_accepted and as_required and result.accuracy >= settings.target_accuracy
 
 
 def better(one: Iteration, other: Iteration, settings: RunSettings) -> Iteration:

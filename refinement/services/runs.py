@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar, cast
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone, translation
@@ -79,8 +80,8 @@ def reopen(run: LoopRun) -> None:
 
 
 @contextmanager
-def working_on(kind: type[AnyRun], step: Run) -> Iterator[AnyRun]:
-    row = kind._default_manager.filter(pk=step.subject_id)
+def working_on(kind: type[AnyRun], run_id: UUID) -> Iterator[AnyRun]:
+    row = kind._default_manager.filter(pk=run_id)
     row.filter(status=Status.QUEUED).update(status=Status.RUNNING)
     run = cast(AnyRun, row.select_related("team").get())
     with translation.override(run.language):
@@ -88,14 +89,14 @@ def working_on(kind: type[AnyRun], step: Run) -> Iterator[AnyRun]:
 
 
 @contextmanager
-def committing(step: Run, run: LoopRun) -> Iterator[None]:
+def committing(step: Run, team: Team) -> Iterator[None]:
     with transaction.atomic():
         # The team before the step, as cancelling takes them, or the two could deadlock.
-        lock_team(run.team)
+        lock_team(team)
         with step.commit():
             yield
 
 
-def record_failure(kind: type[LoopRun], step: Step, error: Refusal) -> None:
-    unfinished = kind._default_manager.filter(pk=step.subject_id, status__in=UNFINISHED)
+def record_failure(kind: type[LoopRun], run_id: UUID, error: Refusal) -> None:
+    unfinished = kind._default_manager.filter(pk=run_id, status__in=UNFINISHED)
     unfinished.update(status=Status.FAILED, error=error.as_json(), finished_at=timezone.now())

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import transaction
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from prompthistory.models import PromptPosition, PromptVersion
@@ -33,10 +34,14 @@ class Order:
     """What a session is asked to do, besides its prompt."""
 
     settings: loop.RunSettings
-    reference: bytes | None = None
+    reference: bytes | StoredFile | None = None
+    """A stored file must be known to be a picture."""
     provider: str = ""
     use_lessons: bool = True
     lesson_similarity: float = DEFAULT_SIMILARITY
+    terms: loop.Terms | None = None
+    patron: str = ""
+    """See `RefinementSession.patron`. The caller queues the first step."""
 
 
 def sessions() -> TeamQuerySet[RefinementSession]:
@@ -50,14 +55,16 @@ def start_session(
     """Refine a bare prompt, or the current prompt of a position."""
     require_role(actor, team, Role.EDITOR)
     lineup = lineup_of(actor, team, order.provider)
-    # Reading a picture is too slow for a transaction.
-    reference = None if order.reference is None else _store_reference(team, order.reference)
+    reference = order.reference
+    if isinstance(reference, bytes):
+        reference = _store_reference(team, reference)  # Too slow for a transaction.
     with transaction.atomic():
         position = _position_for(actor, team, source)
         run = loop.start(
             position.current_version.text,
             order.settings,
             reference=str(reference.pk) if reference else None,
+            terms=order.terms,
             **lineup.for_the_loop,
         )
         session = RefinementSession(
@@ -70,6 +77,7 @@ def start_session(
             use_lessons=order.use_lessons,
             lesson_similarity=order.lesson_similarity,
             is_practice=lineup.is_practice,
+            patron=order.patron,
         )
         return _begin(actor, session, run, foreground=foreground)
 
@@ -79,25 +87,38 @@ def cancel_session(actor: User, session: RefinementSession) -> RefinementSession
     session = lock_run(actor, session)
     stop(session)
     audit(actor, RefinementAction.SESSION_CANCELLED, session)
+    carry_on(actor, session)
     return session
 
 
 @transaction.atomic
 def continue_session(
-    actor: User, session: RefinementSession, feedback: str | None = None
+    actor: User, session: RefinementSession, feedback: str | None = None, *, patron: str = ""
 ) -> RefinementSession:
     """Take up a failed or cancelled session, or with feedback, start a child with a new anchor."""
     session = lock_run(actor, session)
     if feedback is not None:
-        return _start_child(actor, session, storable(feedback, "feedback"))
+        return _start_child(actor, session, storable(feedback, "feedback"), patron)
     reopen(session)
+    session.patron = patron
     lineup_of(actor, session.team, session.provider)
     budget_of(session.team).require_a_call()
     save_loop(actor, session, loop.resume(session.loop))
     audit(actor, RefinementAction.SESSION_CONTINUED, session)
-    if not session.is_finished:
-        queue_step(actor, session, TASKS, foreground=False)
+    if not patron:
+        carry_on(actor, session)
     return session
+
+
+def carry_on(actor: User, session: RefinementSession, *, foreground: bool = False) -> None:
+    """Queue the next step, if there is one; or tell the patron, whose work that is."""
+    if patron := session.patron:
+        if session.is_finished:
+            session.patron = ""
+            session.save(update_fields=["patron"])
+        import_string(patron)(actor, session)
+    elif not session.is_finished:
+        queue_step(actor, session, TASKS, foreground=foreground)
 
 
 @transaction.atomic
@@ -173,7 +194,9 @@ def _store_reference(team: Team, content: bytes) -> StoredFile:
     return store_file(team, content)
 
 
-def _start_child(actor: User, parent: RefinementSession, feedback: str) -> RefinementSession:
+def _start_child(
+    actor: User, parent: RefinementSession, feedback: str, patron: str
+) -> RefinementSession:
     if not parent.is_finished:
         advice = _("Wait for it to end, or cancel it.")
         raise Refusal(_("This run has not ended."), code="conflict", suggestion=advice)
@@ -191,6 +214,7 @@ def _start_child(actor: User, parent: RefinementSession, feedback: str) -> Refin
         use_lessons=parent.use_lessons,
         lesson_similarity=parent.lesson_similarity,
         is_practice=lineup.is_practice,
+        patron=patron,
     )
     return _begin(actor, child, run, foreground=False)
 
@@ -203,7 +227,8 @@ def _begin(
     save_loop(actor, session, run)
     asked = {"prompt": run.user_prompt, "feedback": run.feedback, **run.settings.as_given()}
     audit(actor, RefinementAction.SESSION_STARTED, session, after=asked)
-    queue_step(actor, session, TASKS, foreground=foreground)
+    if not session.patron:
+        queue_step(actor, session, TASKS, foreground=foreground)
     return session
 
 

@@ -15,7 +15,7 @@ from refinement.services import lessons, runs
 
 
 def advance(step: Run) -> None:
-    with runs.working_on(ReflectionRun, step) as run:
+    with runs.working_on(ReflectionRun, step.subject_id) as run:
         request, so_far = run.request, run.rounds
         step.report("reflect")
 
@@ -24,7 +24,7 @@ def advance(step: Run) -> None:
 
         loop = request.loop(_TeamWriter(step.actor, run), recall if request.use_lessons else None)
         rounds = loop.advance(so_far)
-        with runs.committing(step, run):
+        with runs.committing(step, run.team):
             _record(run, rounds)
             if reason := loop.reason(rounds):
                 run.status, run.reason, run.finished_at = Status.COMPLETE, reason, timezone.now()
@@ -34,7 +34,7 @@ def advance(step: Run) -> None:
 
 
 def note_failure(step: Step, error: Refusal) -> None:
-    runs.record_failure(ReflectionRun, step, error)
+    runs.record_failure(ReflectionRun, step.subject_id, error)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,6 @@
+from collections.abc import Callable
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -14,9 +16,11 @@ from proofplate.providers.services import generator_for, judge_for, writer_for
 from proofplate.teams.models import User
 from refinement import loop
 from refinement.loop.outcomes import Judged
+from refinement.loop.state import CallKind
 from refinement.models import LessonKind, RefinementSession
 from refinement.services import lessons, runs
 from refinement.services.recording import save_loop
+from refinement.services.sessions import carry_on
 
 
 @dataclass(frozen=True)
@@ -41,18 +45,22 @@ class _HeardWriter:
 
 
 def advance(step: Run) -> None:
-    with runs.working_on(RefinementSession, step) as session:
+    make_next_call(step, step.subject_id, step.report)
+
+
+def make_next_call(step: Run, session_id: UUID, report: Callable[[CallKind], object]) -> None:
+    """The work of one step, which may be a patron's."""
+    with runs.working_on(RefinementSession, session_id) as session:
         if (call := loop.next_call(session.loop)) is None:
             return  # Another attempt at this step has ended the run.
-        step.report(call.kind)
+        report(call.kind)
         made = _make_call(step.actor, session, call)
         try:
-            with runs.committing(step, session):
+            with runs.committing(step, session.team):
                 # While the step is ours, a user can change no more than these.
                 session.refresh_from_db(fields=["based_on", "chosen", "chosen_by"])
                 _record(step.actor, session, made)
-                if not session.is_finished:
-                    runs.queue_step(step.actor, session, __name__, foreground=bool(step.arguments))
+                carry_on(step.actor, session, foreground=bool(step.arguments))
         except Superseded:
             if made.picture:
                 _keep_if_cancelled(step, session, made)
@@ -60,7 +68,7 @@ def advance(step: Run) -> None:
 
 
 def note_failure(step: Step, error: Refusal) -> None:
-    runs.record_failure(RefinementSession, step, error)
+    runs.record_failure(RefinementSession, step.subject_id, error)
 
 
 def _make_call(actor: User, session: RefinementSession, call: loop.Call) -> _Made:
