@@ -1,7 +1,7 @@
 """Request, spec, SVG, checks, repair, and again: the loop that makes a figure."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Literal, cast
 
@@ -13,6 +13,8 @@ from figures.router import Route, route
 from figures.spec.normalised import Patch, Spec
 from figures.spec.request import FigureRequest
 from figures.spec.response import Repair
+from figures.tables import load_table
+from figures.words import needs_table, read_sentence
 
 Stage = Literal["reading", "drawing", "checking", "repairing", "exporting"]
 NO_INPUTS: Inputs = {}
@@ -89,12 +91,25 @@ def check_request(request: FigureRequest, inputs: Inputs = NO_INPUTS) -> Spec:
 
 def prepare(request: FigureRequest, inputs: Inputs) -> tuple[Route, Prepared]:
     chosen = route(request)
-    spec = Spec(**{name: getattr(request, name) for name in FigureRequest.model_fields})
+    table = load_table(request.data, inputs.get("data")) if needs_table(request) else None
+    reading = read_sentence(request, table)
+    if reading.problem:
+        raise reading.problem
+    spec = Spec(**{name: getattr(reading.request, name) for name in FigureRequest.model_fields})
     engine = cast(Engine, import_module(f"figures.{chosen.kind}.engine"))
     prepared = engine.prepare(spec.model_copy(update={"figure_style": chosen.style}), inputs)
-    if request.edit_mode and chosen.engine == "vector":
-        prepared.notes.append("editMode is for images, and has no effect on a vector figure.")
-    return chosen, prepared
+    notes = [*reading.notes, *prepared.notes, *_unused_image_options(request, chosen)]
+    return chosen, replace(prepared, notes=notes)
+
+
+def _unused_image_options(request: FigureRequest, chosen: Route) -> list[str]:
+    options = {
+        "editMode": request.edit_mode,
+        "The input image": request.input_image or request.input_image_path,
+        "`illustration`": request.illustration,
+    }
+    unused = [name for name, value in options.items() if value and chosen.engine == "vector"]
+    return [f"{name} is for an image model, and has no effect on vectors." for name in unused]
 
 
 def _repaired(spec: Spec, report: Report, attempt: int) -> tuple[Spec, list[Repair]]:

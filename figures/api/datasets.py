@@ -25,13 +25,13 @@ class Datasets(DescribingView):
         parameters=query_parameters(shapes.DatasetQuery), responses=page_of(shapes.Dataset)
     )
     def get(self, request: Request) -> Response:
-        """The team's tables, newest first."""
+        """The team's uploads, newest first."""
         query = self.query(shapes.DatasetQuery)
         return self.page(query, search_datasets(self.actor, self.team, query.q), self.dataset)
 
     @extend_schema(request=shapes.DatasetUpload, responses={201: shapes.Dataset})
     def post(self, request: Request) -> Response:
-        """Upload a table, to give as `data.dataset` in a figure request."""
+        """Upload a table, GeoJSON or picture, to give as a `dataset` in a figure request."""
         self.body(shapes.DatasetUpload)
         if len(uploads := request.FILES.getlist("file")) != 1:
             raise Refusal(

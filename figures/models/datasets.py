@@ -7,10 +7,17 @@ from django.utils.translation import gettext_lazy as _
 from proofplate.teams.models import StoredFile, TeamOwned, User
 
 
+class UploadKind(models.TextChoices):
+    TABLE = "table", _("Table")
+    GEOMETRY = "geometry", _("Outlines")
+    IMAGE = "image", _("Picture")
+
+
 class Dataset(TeamOwned):
-    """An uploaded table. It never changes; each request says how to read it."""
+    """An uploaded file. It never changes; each request says how to read it."""
 
     name = models.CharField(_("name"), max_length=200)
+    kind = models.CharField(_("kind"), max_length=16, choices=UploadKind, default=UploadKind.TABLE)
     file = models.ForeignKey(StoredFile, models.RESTRICT, "+", verbose_name=_("file"))
     author = models.ForeignKey(User, models.PROTECT, "+", verbose_name=_("uploaded by"))
 
@@ -29,7 +36,8 @@ class Dataset(TeamOwned):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("figures:table", args=[self.pk])
+        is_table = self.kind == UploadKind.TABLE
+        return reverse("figures:table" if is_table else "figures:table-file", args=[self.pk])
 
     def audit_content(self) -> Any:
         return {"name": self.name, "sha256": self.file.sha256}

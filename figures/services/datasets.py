@@ -1,4 +1,4 @@
-"""Uploading a table, and seeing how it reads."""
+"""Uploading a file, and seeing how a table reads."""
 
 import hashlib
 import re
@@ -8,9 +8,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from figures.models import Dataset
+from figures.models.datasets import UploadKind
 from figures.services.actions import FigureAction
 from figures.services.inputs import dataset_for, table_file
 from figures.services.summaries import TableSummary, summarise
+from figures.services.uploads import kind_of, summarise_upload
 from figures.spec.data import Data, Reading
 from figures.spec.references import references
 from figures.spec.request import FigureRequest
@@ -26,20 +28,16 @@ _PREVIEW_KEPT_SECONDS = 3600
 
 
 def upload_dataset(actor: User, team: Team, name: str, content: bytes) -> Dataset:
-    """Keep a table. One that no reading option could mend is refused."""
-    from figures.tables import TableFile, read_table
-
+    """Keep a table, GeoJSON or picture. One that no reading option could mend is refused."""
     require_role(actor, team, Role.EDITOR)
-    dataset = Dataset(team=team, author=actor, name=_file_name(name))
+    dataset = Dataset(team=team, author=actor, name=_file_name(name), kind=kind_of(name, content))
     try:
-        table = read_table(TableFile(dataset.name, content), Reading())
+        dataset.summary = summarise_upload(dataset.kind, dataset.name, content)
     except Refusal as refusal:
         if not _READING_OPTION.search(f"{refusal.field} {refusal.suggestion}"):
             refusal.field = "file"
             raise
         dataset.problem = refusal.as_json()
-    else:
-        dataset.summary = summarise(table).as_given()
     dataset.file = store_file(team, content)
     with transaction.atomic():
         dataset.save(force_insert=True)
@@ -47,9 +45,12 @@ def upload_dataset(actor: User, team: Team, name: str, content: bytes) -> Datase
     return dataset
 
 
-def search_datasets(actor: User, team: Team, text: str | None = None) -> TeamQuerySet[Dataset]:
+def search_datasets(
+    actor: User, team: Team, text: str | None = None, kind: str | None = None
+) -> TeamQuerySet[Dataset]:
     require_role(actor, team, Role.VIEWER)
     datasets = Dataset.objects.of_team(team).select_related("author", "file")
+    datasets = datasets.filter(kind=kind) if kind else datasets
     return datasets.filter(name__icontains=text or "").order_by("-created_at")
 
 
@@ -58,6 +59,8 @@ def preview_dataset(actor: User, dataset: Dataset, reading: Reading) -> TableSum
     from figures.tables import read_table
 
     require_role(actor, dataset.team, Role.VIEWER)
+    if dataset.kind != UploadKind.TABLE:
+        raise Refusal(_("%s is not a table.") % dataset.name, field="data.dataset")
     options = reading.model_dump_json(include=set(Reading.model_fields), exclude_defaults=True)
     if options == "{}" and dataset.summary:
         return TableSummary.model_validate(dataset.summary)

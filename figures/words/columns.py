@@ -1,0 +1,53 @@
+"""Which column a phrase such as "life expectancy" means."""
+
+import re
+from collections.abc import Iterable
+
+from figures.tables import Column
+
+_SMALL_WORDS = frozenset(["the", "a", "an", "of", "each", "every", "their", "its", "in", "and"])
+_SHORTEST_STEM = 3
+
+
+def named(phrase: str, columns: Iterable[Column]) -> list[Column]:
+    """The columns that fit the phrase best. Several mean that it is ambiguous."""
+    words = words_of(re.sub(r"\([^)]*\)|\[[^\]]*\]", " ", phrase))
+    scores = [(_score(words, phrase, column), column) for column in columns]
+    best = max((score for score, _ in scores), default=(0, 0))
+    return [column for score, column in scores if score == best] if best[0] else []
+
+
+def words_of(text: str) -> list[str]:
+    words = re.findall(r"[^\W_]+", text.casefold().replace("₂", "2"))
+    return [word for word in words if word not in _SMALL_WORDS] or words
+
+
+def _score(words: list[str], phrase: str, column: Column) -> tuple[int, int]:
+    """How surely the column is meant, and then how much of the phrase it accounts for."""
+    if phrase.strip(" \"'“”`").casefold() == column.name.casefold():
+        return 5, 0
+    best = 0, 0
+    for own in map(words_of, (column.label, column.name)):
+        size = len("".join(own))
+        if not (own and words):
+            continue
+        if list(map(_singular, own)) == list(map(_singular, words)):
+            return 4, size
+        if size > 1 and set(map(_singular, own)) <= set(map(_singular, words)):
+            best = max(best, (3, size))
+        elif size > 1 and all(_is_abbreviated(word, words) for word in own):
+            best = max(best, (2, size))
+        elif set(map(_singular, words)) < set(map(_singular, own)):
+            best = max(best, (1, 0))
+    return best
+
+
+def _is_abbreviated(short: str, words: list[str]) -> bool:
+    """`exp` stands for "expectancy", and `percap` for "per capita"."""
+    if len(short) < _SHORTEST_STEM:
+        return short in words
+    return any("".join(words[start:]).startswith(short) for start in range(len(words)))
+
+
+def _singular(word: str) -> str:
+    return re.sub(r"(?<=\w\w)(ies|y|(?<=[sxh])es|(?<!s)s)$", "", word)

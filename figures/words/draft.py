@@ -1,0 +1,82 @@
+"""A request being changed by words, and the words that are still unread."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from figures.spec.request import FigureRequest
+from figures.tables import Column, Table
+from figures.tables.wording import listed
+from figures.words.columns import named
+from proofplate.errors import Refusal
+
+Block = Literal["chart", "map", "diagram"]
+GAP = "\0"
+"""Stands where words have been read, so that no later rule reads across them."""
+_NEGATION = re.compile(
+    r"\b(?:no|not|without|remove|hide|drop|delete|omit|turn off|get rid of"
+    r"|(?:do not|don['’]t) (?:show|use|draw|add))(?: (?:the|an?|any))? $",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Draft:
+    request: FigureRequest
+    block: Block
+    table: Table | None
+    text: str
+    changes: dict[tuple[str, ...], Any] = field(default_factory=dict)
+    """New values by their path in the JSON; None goes back to the default."""
+
+    def __post_init__(self) -> None:
+        self.text = " ".join(self.text.replace("\n", "; ").replace(GAP, " ").split())
+
+    @property
+    def columns(self) -> list[Column]:
+        return self.table.columns if self.table else []
+
+    def find(self, pattern: str) -> Iterator[tuple[re.Match[str], bool]]:
+        """Each match, from the last, and whether it is negated. It stays unread until `take`."""
+        for match in reversed(list(re.finditer(pattern, self.text, re.IGNORECASE))):
+            yield match, bool(_NEGATION.search(self.text[: match.start()]))
+
+    def take(self, match: re.Match[str]) -> None:
+        negation = _NEGATION.search(self.text[: match.start()])
+        start = negation.start() if negation else match.start()
+        self.text = self.text[:start] + GAP * (match.end() - start) + self.text[match.end() :]
+
+    def set(self, key: str, value: Any) -> None:
+        """Set a key of the chart, map or diagram."""
+        self.changes[self.block, key] = value
+
+    def get(self, key: str) -> Any:
+        block = getattr(self.request, self.block)
+        return self.changes.get((self.block, key), block.as_given().get(key) if block else None)
+
+    def column(self, phrase: str) -> Column | None:
+        found = named(phrase, self.columns)
+        return found[0] if len(found) == 1 else None
+
+    def no_such_column(self, phrase: str, field: str) -> Refusal:
+        rivals = [column.name for column in named(phrase, self.columns)]
+        names = [column.name for column in self.columns]
+        problem = f"could be any of {listed(rivals)}" if rivals else "names no column of the table"
+        return Refusal(
+            f"“{phrase.strip()}” {problem}. Its columns are {listed(names, 100)}.",
+            field=field,
+            suggestion=f"Use a column's name, or give `{self.block}` in the request.",
+        )
+
+    def result(self) -> FigureRequest:
+        document = self.request.as_given()
+        for (*parents, key), value in self.changes.items():
+            holder = document
+            for parent in parents:
+                holder = holder.setdefault(parent, {})
+            if value is None:
+                holder.pop(key, None)
+            else:
+                holder[key] = value
+        return FigureRequest.parse(document)

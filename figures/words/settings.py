@@ -1,0 +1,151 @@
+"""Phrases that carry a value: a title, a range, a unit, a colour, a journal."""
+
+import re
+from typing import get_args
+
+from figures.spec.request import JournalName
+from figures.tables.units import as_unit
+from figures.words.draft import Draft
+
+_NUMBER = r"([-−]?\d+(?:\.\d+)?(?:e-?\d+)?)"
+_QUOTED = r"\"([^\"]+)\"|“([^”]+)”|'([^']+)'"
+_WORDING = rf"(?:(?: (?:to|as|is|should be|it)|:| =)? (?:{_QUOTED})|(?: to| as|:| =) ([^;,\0]+))"
+_AXIS = r"\b([xy])(?:[ -]axis)?"
+_COLOR = (
+    r"(#[0-9a-f]{6}\b|(?:red|orange|yellow|green|blue|purple|pink|brown|black|gr[ae]y|teal|navy)\b)"
+)
+_COLOR_MAPS = r"\b(viridis|cividis|magma|inferno|plasma)(?: colou?r ?(?:map|scale)| palette)?\b"
+_COLUMNS = {
+    "onehalf": r"(?:1\.5|one[ -]and[ -]a[ -]half)[ -]columns?",
+    "single": r"(?:single|one)[ -]column",
+    "double": r"(?:double|two)[ -]columns?|full[ -](?:page[ -])?width",
+}
+_ROLES = {
+    "color": r"(?:colou?r(?:ed)?|group(?:ed)?|split|shaded?)(?: it| them| the \w+)? by",
+    "size": r"sized?(?: it| them| the \w+)? by",
+    "label": r"label(?:l?ed)?(?: it| them| (?:the|each) \w+)? (?:by|with)",
+}
+
+
+def read_wording(draft: Draft) -> None:
+    """Runs first, so that no other rule reads the words of a title."""
+    labels = {"title": r"\b(?:titled?|heading)"}
+    if draft.block == "chart":
+        for axis in "xy":
+            name = rf"{axis}(?:[ -]axis)?"
+            labels[f"{axis}Label"] = (
+                rf"\b(?:{name} (?:label|title)|(?:(?:re)?label|rename|call)(?: the)? {name})"
+            )
+    if draft.block != "diagram":
+        labels["valueLabel"] = r"\bcolou?r ?bar (?:label|title)"
+    for key, pattern in reversed(labels.items()):
+        for match, _ in draft.find(pattern + _WORDING):
+            draft.take(match)
+            wording = next(filter(None, match.groups()))
+            draft.set(key, wording.strip().rstrip(".") if match[4] else wording)
+    for match, is_negated in draft.find(r"\btitle\b"):
+        if is_negated:
+            draft.take(match)
+            draft.set("title", None)
+
+
+def read_sheet(draft: Draft) -> None:
+    journals = "|".join(get_args(JournalName))
+    for match, _ in draft.find(
+        rf"\b(?:for|to)(?: the journal)? ({journals})(?: one)?\b(?! \w+ by)"
+    ):
+        if match[1][0].isupper() or not draft.text[match.end() :].strip(" .,;"):
+            draft.take(match)
+            draft.changes["journal",] = match[1].lower()
+    for width, pattern in _COLUMNS.items():
+        for match, _ in draft.find(rf"\b(?:{pattern})(?: wide| width)?\b"):
+            draft.take(match)
+            draft.changes["column",] = width
+    for match, _ in draft.find(rf"{_NUMBER} ?mm (?:tall|high)|height(?: of| to)? {_NUMBER} ?mm"):
+        draft.take(match)
+        draft.changes["heightMm",] = _number(match[1] or match[2])
+
+
+def read_axes(draft: Draft) -> None:
+    span = rf"{_AXIS}(?: range| limits)?(?: from| between|:)? {_NUMBER} (?:to|and|–) {_NUMBER}"
+    for match, _ in draft.find(span):
+        draft.take(match)
+        draft.set(f"{match[1].lower()}Range", [_number(match[2]), _number(match[3])])
+    start = rf"(?:start(?: the)? {_AXIS}|{_AXIS} (?:should )?start(?:s|ing)?) (?:at|from) "
+    for match, _ in draft.find(rf"{start}(?:zero|{_NUMBER})"):
+        draft.take(match)
+        key = f"{(match[1] or match[2]).lower()}Range"
+        draft.set(key, [_number(match[3] or "0"), (draft.get(key) or [None, None])[1]])
+    rule = r"\b(?:(horizontal|vertical) |reference |dashed )+line at (?:([xy]) ?= ?)?"
+    for match, is_negated in draft.find(rf"{rule}(?:zero|{_NUMBER})"):
+        if not is_negated:
+            draft.take(match)
+            axis = (match[2] or ("x" if (match[1] or "").lower() == "vertical" else "y")).lower()
+            line = {axis: _number(match[3] or "0")}
+            draft.set("referenceLines", [*(draft.get("referenceLines") or []), line])
+    for match, _ in draft.find(r"\b(\d{1,4}) bins\b"):
+        draft.take(match)
+        draft.set("bins", int(match[1]))
+    for match, _ in draft.find(r"\b(?:swap|flip|switch)(?: the)? (?:axes|x and y(?: axes)?)\b"):
+        draft.take(match)
+        for suffix in ("", "Label", "Scale", "Range"):
+            x, y = draft.get(f"x{suffix}"), draft.get(f"y{suffix}")
+            draft.set(f"x{suffix}", y)
+            draft.set(f"y{suffix}", x)
+
+
+def read_units(draft: Draft) -> None:
+    """In feedback, as in "dose is in mg/day". A first request's are read where axes are titled."""
+    phrase = r"(?<![^,;\0])(?: ?and )? ?(?:the )?(?:units? (?:of|for) (?:the )?)?([^,;\0]{1,60}?)"
+    said = (
+        rf"{phrase} (?:(?:is|are)(?: measured)?(?: in)?|in) ([^,;\0]{{1,30}}?)(?=\.?$|[,;]| and )"
+    )
+    for match, _ in draft.find(said):
+        axis = re.fullmatch(_AXIS, match[1], re.IGNORECASE)
+        column = draft.column(match[1])
+        subject = axis[1].lower() if axis else column and not column.holds_names and column.name
+        unit = "unitless" if match[2].lower() == "unitless" else as_unit(match[2])
+        if subject and unit:
+            draft.take(match)
+            draft.changes["data", "units", subject] = unit
+
+
+def read_roles(draft: Draft) -> None:
+    """As in "coloured by depth"."""
+    ending = r"(?= (?:and|with|in|for|on|against|sized?|colou?red|label(?:l?ed)?)\b|[.,;\0]|$)"
+    for role, pattern in _ROLES.items():
+        for match, is_negated in draft.find(rf"\b{pattern} ([^.,;\0]{{1,60}}?){ending}"):
+            if column := draft.column(match[1]):
+                draft.take(match)
+                draft.set(_key_for(role, draft), None if is_negated else column.name)
+
+
+def read_colors(draft: Draft) -> None:
+    for match, _ in draft.find(_COLOR_MAPS):
+        draft.take(match)
+        draft.set("colors", match[1].lower())
+    group = draft.column(draft.get(_key_for("color", draft)) or "")
+    for name in group.categories().names[:50] if group and group.holds_names else []:
+        for match, _ in draft.find(rf"(?<!\w){re.escape(name)}(?: in| should be| as)? {_COLOR}"):
+            draft.take(match)
+            chosen = draft.get("colors")
+            chosen = chosen if isinstance(chosen, dict) else {}
+            draft.set("colors", chosen | {name: match[1].lower()})
+
+
+def has_coordinates(draft: Draft) -> bool:
+    return any(re.match(r"(?i)lat(itude)?\b", column.label) for column in draft.columns)
+
+
+def _key_for(role: str, draft: Draft) -> str:
+    if role != "color":
+        return role
+    if draft.block == "chart":
+        return "value" if draft.get("type") == "heatmap" else "group"
+    is_points = draft.get("type") == "points" or (not draft.get("type") and has_coordinates(draft))
+    return "color" if is_points else "value"
+
+
+def _number(text: str) -> int | float:
+    value = float(text.replace("−", "-"))
+    return int(value) if value.is_integer() else value

@@ -1,0 +1,149 @@
+"""Phrases that set one option to one value, such as "legend below" or "with a trend line"."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from figures.words.draft import Block, Draft
+
+
+class Switch(NamedTuple):
+    pattern: str
+    on: dict[str, Any]
+    off: dict[str, Any] | None = None
+    """What "no ..." sets; by default, the same keys go back to their defaults."""
+
+
+_CHART = r"(?:chart|graph|plot|diagram)s?"
+_LEGEND = r"(?:legend|key)(?: (?:goes|should be|to|at|on|in|inside|outside|the))*"
+_PLACES = {
+    "upper left": "(?:upper|top)[ -]left(?: corner)?",
+    "upper right": "(?:upper|top)[ -]right(?: corner)?",
+    "lower left": "(?:lower|bottom)[ -]left(?: corner)?",
+    "lower right": "(?:lower|bottom)[ -]right(?: corner)?",
+    "bottom": "(?:below|bottom|under(?:neath)?|beneath)",
+    "top": "(?:above|top)",
+    "right": "(?:right(?:[ -]hand)?(?: side)?|side|beside)",
+}
+_TYPES = {
+    "line": rf"line {_CHART}|time[ -]?series",
+    "scatter": rf"scatter(?: ?{_CHART})?|bubble {_CHART}",
+    "bar": rf"(?:bar|column) ?{_CHART}|(?<!error )(?<!scale )bars",
+    "histogram": "histograms?",
+    "box": r"box(?:[ -]and[ -]whiskers?)?[ -]?plots?",
+    "violin": rf"violins?(?: ?{_CHART})?",
+    "heatmap": r"heat[ -]?maps?",
+    "paired": rf"(?:paired|before[ -](?:and[ -])?after|slope) {_CHART}",
+    "survival": rf"kaplan[ –-]meier(?: survival)?(?: curves?| {_CHART})?|survival (?:curves?|plot)",
+    "forest": rf"forest {_CHART}",
+    "volcano": rf"volcano {_CHART}",
+}
+_PROJECTIONS = [
+    "equal earth",
+    "robinson",
+    "mollweide",
+    "albers",
+    "lambert conformal",
+    "lambert azimuthal",
+    "stereographic",
+    "transverse mercator",
+    "mercator",
+]
+_LOG = r"log(?:arithmic|10)?(?:[ -]scaled?)?"
+_ERROR = r"(?:mean (?:±|\+/-|and) |± ?)?(?:{})(?: (?:error )?bars?)?"
+
+
+def _scales() -> Iterator[Switch]:
+    both = {"xScale": "log", "yScale": "log"}
+    yield Switch(rf"log[ -]log(?: axes| scales?| plot)?|{_LOG}(?: on)?(?: both)? axes", both)
+    yield Switch(rf"both axes (?:on a |as )?{_LOG}|{_LOG} x and y(?: ax[ei]s)?", both)
+    for words, scale in ((_LOG, "log"), ("linear(?: scale)?", None)):
+        for axis, name in (("x", "x|horizontal"), ("y", "y|vertical")):
+            place = rf"(?:{name})(?:[ -](?:axis|scale))?"
+            before, after = "(?: (?:on|for))?(?: the)?", "(?: (?:to|on|as|in|is|should be|a))*"
+            yield Switch(
+                rf"{words}{before} {place}|{place}{after} {words}", {f"{axis}Scale": scale}
+            )
+    yield Switch(r"(?:semi-?)?log(?:arithmic)?[ -](?:scale|axis)", {"yScale": "log"})
+    yield Switch(r"linear (?:scales?|ax[ei]s)", {"xScale": None, "yScale": None})
+
+
+def _legends(*places: str) -> Iterator[Switch]:
+    for place in places:
+        beside = r"(?: (?:of )?the (?:plot|chart|map|figure))?"
+        yield Switch(rf"{_LEGEND} {_PLACES[place]}{beside}", {"legend": place})
+    yield Switch("legend", {"legend": None}, {"legend": "none"})
+
+
+_SWITCHES: dict[Block, list[Switch]] = {
+    "chart": [
+        *_scales(),
+        *_legends(*_PLACES),
+        Switch(r"michaelis[ –-]menten(?: fit| curves?)?", {"fit": "michaelis_menten"}),
+        Switch(
+            r"(?:dose[ –-]response|(?:four-parameter )?logistic|sigmoid\w*|4pl) (?:fit|curve)s?",
+            {"fit": "logistic4"},
+        ),
+        Switch(
+            r"(?:linear )?(?:trend|regression|fit(?:ted)?|best[ -]fit) ?lines?|lines? of best fit"
+            r"|linear (?:fit|regression|trend)s?|fit a (?:straight )?line",
+            {"fit": "linear"},
+        ),
+        Switch(_ERROR.format(r"s\.?e\.?m\.?|standard errors?(?: of the mean)?"), {"error": "sem"}),
+        Switch(_ERROR.format(r"sd|s\.d\.|standard deviations?"), {"error": "sd"}),
+        Switch(_ERROR.format(r"(?:95 ?% )?confidence intervals?|95 ?% cis?"), {"error": "ci95"}),
+        Switch(r"(?:individual |raw |data |all )*(?:points|dots|observations)", {"points": True}),
+        Switch(r"welch(?:['’]s)?(?: t)?(?:[ -]tests?)?", {"compare": "welch"}),
+        Switch(r"paired t[ -]tests?", {"compare": "paired_t"}),
+        Switch(r"mann[ –-]whitney(?: u)?(?: tests?)?", {"compare": "mann_whitney"}),
+        Switch(r"log[ -]?rank(?: tests?| p)?", {"compare": "logrank"}),
+        Switch(r"random[ -]effects?(?: model)?", {"pool": "random"}),
+        Switch(r"fixed[ -]effects?(?: model)?", {"pool": "fixed"}),
+        Switch(r"stack(?:ed)?", {"stacked": True}),
+        Switch(r"unstack(?:ed)?|side by side", {"stacked": None}),
+        *(Switch(words, {"type": name}) for name, words in _TYPES.items()),
+    ],
+    "map": [
+        *_legends("bottom", "right"),
+        Switch(rf"{_LOG}(?: colou?r)? (?:scale|colou?rs|bar)", {"scale": "log"}),
+        Switch(r"linear(?: colou?r)? scale", {"scale": None}),
+        Switch("north arrow", {"northArrow": True}, {"northArrow": False}),
+        Switch(r"(?:locator |inset )+map|inset|locator", {"inset": True}, {"inset": False}),
+        Switch(r"graticule|grid(?: ?lines)?", {"graticule": True}, {"graticule": False}),
+        Switch(r"(?:allow|ignore) unmatched(?: rows| regions)?", {"allowUnmatched": True}),
+        Switch("choropleth", {"type": "choropleth"}),
+        *(
+            Switch(rf"{name}(?: projection)?", {"projection": name.replace(" ", "_")})
+            for name in _PROJECTIONS
+        ),
+    ],
+    "diagram": [
+        Switch(r"left[ -]to[ -]right|horizontal(?:ly)?|sideways", {"direction": "LR"}),
+        Switch(r"right[ -]to[ -]left", {"direction": "RL"}),
+        Switch(r"top[ -](?:to[ -]bottom|down)|vertical(?:ly)?", {"direction": "TB"}),
+        Switch(r"bottom[ -](?:to[ -]top|up)", {"direction": "BT"}),
+    ],
+}
+
+
+def read_switches(draft: Draft) -> None:
+    names = {column.label.casefold() for column in draft.columns}
+    for switch in _SWITCHES[draft.block]:
+        for match, is_negated in draft.find(rf"(?<!\w)(?:{switch.pattern})(?!\w)"):
+            if match[0].casefold() in names:
+                continue  # "points by team" is about a column called Points
+            draft.take(match)
+            off = {} if "type" in switch.on else switch.off or dict.fromkeys(switch.on)
+            for key, value in (off if is_negated else switch.on).items():
+                draft.set(key, value)
+    if draft.block == "chart":
+        _read_error_bars(draft)
+
+
+def _read_error_bars(draft: Draft) -> None:
+    """Which spread they show is the author's choice, so bare "error bars" are left unread."""
+    for match, is_negated in draft.find(r"\berror bars?\b"):
+        if is_negated or draft.get("error"):
+            draft.take(match)
+        if is_negated:
+            for key in ("error", "errorColumn", "se", "lower", "upper"):
+                draft.set(key, None)
