@@ -16,6 +16,7 @@ from proofplate.errors import Refusal, nearest
 STANDALONE_COMMANDS = {
     "figure": "figures.commands.figure",
     "replay": "figures.commands.replay",
+    "mcp": "figures.commands.mcp",
 }
 # Management commands that the overview lists. It must not start Django to find them.
 INSTANCE_COMMANDS = {

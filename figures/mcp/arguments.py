@@ -1,0 +1,76 @@
+"""What the tools take, but for `generate_scientific_figure`, which takes a figure request."""
+
+from pathlib import PurePath
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, field_validator
+
+from figures.spec.request import ColumnWidth, FigureRequest, FigureStyle, JournalName
+from proofplate.schema import Schema
+
+Provider = Literal["practice"] | None
+
+
+class GenerateImage(Schema):
+    prompt: Annotated[str, Field(min_length=1)]
+    file_name: Annotated[str, Field(min_length=1, max_length=200)] | None = None
+    """A name for a copy of the PNG, in this call's folder."""
+    input_image_path: str | None = None
+    """A picture to start from."""
+    aspect_ratio: str | None = None
+    """Width to height, such as `16:9`."""
+    image_size: Literal["1K", "2K", "4K"] | None = None
+    figure_style: FigureStyle = "scientific_illustration"
+    edit_mode: Literal["strict", "creative"] | None = None
+    """How closely to keep to the input image."""
+    validate_qa: bool = True
+    provider: Provider = None
+    """`practice` paints coloured shapes, and needs no key."""
+
+    @field_validator("file_name")
+    @classmethod
+    def _is_a_plain_name(cls, name: str | None) -> str | None:
+        if name and (name.startswith(".") or not name.isprintable() or {"/", "\\"} & set(name)):
+            raise ValueError("Give a file's name, with no folder")
+        return name if not name or PurePath(name).suffix.lower() == ".png" else f"{name}.png"
+
+    def as_request(self) -> FigureRequest:
+        shared = {"prompt", "input_image_path", "figure_style", "edit_mode"}
+        options = self.model_dump(include={"aspect_ratio", "image_size", "provider"})
+        document: dict[str, Any] = self.model_dump(include=shared) | {
+            "preferredEngine": "image",
+            "outputFormat": "png",
+            "illustration": options,
+            "qa": {"enabled": self.validate_qa},
+        }
+        return FigureRequest.parse(document)
+
+
+class RefineImage(Schema):
+    prompt: Annotated[str, Field(min_length=1)]
+    input_image_path: str | None = None
+    """A picture to start from."""
+    strategy: Literal["rewrite", "edit", "best_of_n"] | None = None
+    preset: Literal["conservative", "aggressive"] | None = None
+    max_iterations: Annotated[int, Field(ge=1)] | None = None
+    """The most images that are paid for; 10 when absent."""
+    seed: Annotated[int, Field(ge=0)] | None = None
+    provider: Provider = None
+    """`practice` paints coloured shapes, and needs no key."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        given = self.as_given()
+        return {key: given[key] for key in given.keys() - {"prompt", "inputImagePath"}}
+
+
+class PreflightFigure(Schema):
+    path: str
+    """An SVG, PDF, PNG or TIFF."""
+    journal: JournalName | None = None
+    column: ColumnWidth | None = None
+    """The width at which it will print; its own size when absent."""
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {key: value for key, value in self.as_given().items() if key != "path"}

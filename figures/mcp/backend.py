@@ -1,0 +1,41 @@
+"""Who does the work of a tool: this machine, or a hosted instance."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any, Protocol
+
+from figures.mcp.arguments import PreflightFigure, RefineImage
+from figures.spec.request import FigureRequest
+from proofplate.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Answer:
+    document: dict[str, Any]
+    png: bytes | None
+    folder: Path | None = None
+    """Where its files are, if they are on this machine."""
+
+
+class Backend(Protocol):
+    async def figure(self, request: FigureRequest) -> Answer: ...
+
+    async def refine(self, order: RefineImage) -> Answer: ...
+
+    async def preflight(self, order: PreflightFigure) -> Answer: ...
+
+
+def new_folder(out: Path) -> Path:
+    """One for each call, so that no call overwrites another's files."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        return Path(mkdtemp(prefix=f"{datetime.now(UTC):%Y%m%d-%H%M%S}-", dir=out)).resolve()
+    except OSError as error:
+        raise Refusal(f"Cannot write to {out}: {error.strerror}.", field="--out") from None
+
+
+def refusal_from(error: dict[str, Any]) -> Refusal:
+    details = {key: error[key] for key in ("code", "field", "suggestion") if error.get(key)}
+    return Refusal(str(error.get("message")), **details)

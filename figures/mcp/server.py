@@ -1,0 +1,86 @@
+"""Serves the tools over standard input and output."""
+
+import base64
+import io
+import itertools
+import json
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+from PIL import Image
+
+from figures.mcp.backend import Answer
+from figures.mcp.tools import Tool
+from proofplate import __version__
+from proofplate.errors import Refusal
+
+PREVIEW_PIXELS = (1024, 1024)
+_HEARTBEAT_SECONDS = 5
+
+
+async def serve(tools: list[Tool]) -> None:
+    server = build_server(tools)
+    async with stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())
+
+
+def build_server(tools: list[Tool]) -> Server[Any]:
+    """The low-level server, so that arguments are refused in our words, as everywhere else."""
+    by_name = {tool.name: tool for tool in tools}
+
+    async def list_tools(context: ServerRequestContext[Any], params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_described(tool) for tool in tools])
+
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        async with anyio.create_task_group() as group:
+            group.start_soon(_keep_client_waiting, context)
+            try:
+                if params.name not in by_name:
+                    advice = f"The tools are {', '.join(by_name)}."
+                    raise Refusal(f"There is no tool {params.name!r}.", suggestion=advice)
+                tool = by_name[params.name]
+                result = _result(await tool.run(tool.arguments.parse(params.arguments or {})))
+            except Refusal as refusal:
+                result = _result(Answer({"error": refusal.as_json()}, None))
+            group.cancel_scope.cancel()
+        return result
+
+    return Server(
+        "proofplate", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+async def _keep_client_waiting(context: ServerRequestContext[Any]) -> None:
+    """Clients give up on a call that shows no progress for a minute."""
+    for beat in itertools.count(1):
+        await anyio.sleep(_HEARTBEAT_SECONDS)
+        await context.session.report_progress(beat)
+
+
+def _described(tool: Tool) -> types.Tool:
+    schema = tool.arguments.model_json_schema()
+    return types.Tool(name=tool.name, description=tool.description, input_schema=schema)
+
+
+def _result(answer: Answer) -> types.CallToolResult:
+    content: list[types.ContentBlock] = [
+        types.TextContent(text=json.dumps(answer.document, ensure_ascii=False))
+    ]
+    if answer.png:
+        content.append(types.ImageContent(data=_preview(answer.png), mime_type="image/png"))
+    is_error = bool(answer.document.get("error"))
+    return types.CallToolResult(
+        content=content, structured_content=answer.document, is_error=is_error
+    )
+
+
+def _preview(png: bytes) -> str:
+    picture, target = Image.open(io.BytesIO(png)), io.BytesIO()
+    picture.thumbnail(PREVIEW_PIXELS)
+    picture.save(target, "PNG")
+    return base64.b64encode(target.getvalue()).decode()

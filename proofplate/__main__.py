@@ -1,0 +1,5 @@
+import sys
+
+from proofplate.cli import main
+
+sys.exit(main())
