@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any, get_args
 
 from figures.commands.inputs import read_file, read_inputs
+from figures.diagram_files import DIAGRAM_SUFFIXES, diagram_text
 from figures.commands.report import EXIT_STATUS, summary
-from figures.spec.chart import ChartType
+from figures.spec.chart import ChartType, Fit, Test
 from figures.spec.request import ColumnWidth, FigureRequest, JournalName, OutputFormat
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
-HELP = "Make a checked figure from a table or a JSON request."
+HELP = "Make a checked figure from a table, a diagram or a JSON request."
 
 # Each flag's field in the request, and its help.
 _FLAGS = {
@@ -21,8 +22,18 @@ _FLAGS = {
     "group": ("chart.group", "the column that splits rows into series"),
     "value": ("chart.value", "the column that colours a heatmap"),
     "error": ("chart.error", "draw means with sd, sem or ci95"),
-    "fit": ("chart.fit", "linear"),
-    "title": ("chart.title", "a title above the plot"),
+    "fit": ("chart.fit", ", ".join(get_args(Fit))),
+    "compare": ("chart.compare", ", ".join(get_args(Test))),
+    "label": ("chart.label", "the column that names points or a forest plot's rows"),
+    "subject": ("chart.subject", "the column that pairs rows"),
+    "event": ("chart.event", "the column that tells an event from a censored time"),
+    "event-value": ("chart.eventValue", "its value for an event"),
+    "se": ("chart.se", "the column of standard errors"),
+    "lower": ("chart.lower", "the column of lower bounds"),
+    "upper": ("chart.upper", "the column of upper bounds"),
+    "pool": ("chart.pool", "add a forest plot's pooled estimate: fixed or random"),
+    "prompt": ("prompt", 'what to draw, in words: "mass against length by species"'),
+    "title": ("title", "a title above the figure"),
     "x-label": ("chart.xLabel", "the x axis's label"),
     "y-label": ("chart.yLabel", "the y axis's label"),
     "value-label": ("chart.valueLabel", "the colour bar's label"),
@@ -40,7 +51,9 @@ _FLAGS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", type=Path, help="a table, or a request as .json")
+    parser.add_argument(
+        "input", type=Path, help="a table, a .mmd or .dot diagram, or a .json request"
+    )
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     parser.add_argument("--json", action="store_true", help="print the response as JSON")
     parser.add_argument("--y", action="append", help="the column for y; repeat it for several")
@@ -76,6 +89,8 @@ def run(options: argparse.Namespace) -> int:
 def _read_input(path: Path) -> dict[str, Any]:
     """A JSON object is a request; JSON rows, like any other file, are a table."""
     content = read_file(path, "INPUT")
+    if path.suffix.lower() in DIAGRAM_SUFFIXES:
+        return {"diagram": {"source": diagram_text(path.name, content)}}
     opening = content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     if path.suffix.lower() == ".json" and opening == b"{":
         document: dict[str, Any] = parse_json(content, f"The request {path.name}")
@@ -87,6 +102,8 @@ def _with_flags(document: dict[str, Any], options: argparse.Namespace) -> dict[s
     values = {
         field: getattr(options, flag.replace("-", "_")) for flag, (field, _) in _FLAGS.items()
     }
+    block = next((key for key in ("diagram", "map") if key in document), "chart")
+    values[f"{block}.title"] = values.pop("title")
     values |= {
         "chart.y": options.y[0] if options.y and len(options.y) == 1 else options.y,
         "chart.stacked": options.stacked or None,
