@@ -145,7 +145,8 @@ def _normalised(attempt: Attempt) -> dict[str, Any]:
     """The table is left out: the request has it, and the hash identifies it."""
     sources = {"file", "dataset", "rows", "series", "labels"}
     spec = attempt.subject.spec.patched(attempt.subject.choices)
-    return spec.model_dump(mode="json", exclude={"data": sources})
+    tables = {"data": sources}
+    return spec.model_dump(mode="json", exclude={**tables, "panels": {"__all__": tables}})
 
 
 def _data_of(outcome: Outcome, given: dict[str, Any]) -> bytes:
@@ -153,6 +154,8 @@ def _data_of(outcome: Outcome, given: dict[str, Any]) -> bytes:
         return table.content
     inline = {key: given.get("data", {}).get(key) for key in ("rows", "series", "labels")}
     inline |= {key: given[key] for key in ("diagram", "panels") if key in given}
+    if "panels" in given:
+        inline["inputs"] = {path: sha256(file.content) for path, file in outcome.inputs.items()}
     return json.dumps(inline, sort_keys=True, separators=(",", ":")).encode()
 
 

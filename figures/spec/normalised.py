@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, SerializeAsAny
 
 from figures.spec.diagram import DiagramLook
 from figures.spec.map import MapLook
-from figures.spec.request import FigureRequest
+from figures.spec.request import FigureRequest, SingleFigure
 from proofplate.schema import Schema
 
 Patch = dict[str, Any]
@@ -33,11 +33,14 @@ class Look(Schema):
 
 class Spec(FigureRequest):
     look: Look = Field(default_factory=Look)
+    panels: list[SerializeAsAny[SingleFigure]] = []  # type: ignore[assignment]
+    """Once they are prepared, each is a Spec of its own."""
 
     def value_at(self, path: str) -> Any:
         value: Any = self
         for key in path.split("."):
-            value = getattr(value, _attribute(value, key))
+            is_list = isinstance(value, list)
+            value = value[int(key)] if is_list else getattr(value, _attribute(value, key))
         return value
 
     def patched(self, patch: Patch) -> "Spec":
@@ -52,6 +55,10 @@ def _attribute(model: Schema, key: str) -> str:
 
 
 def _replaced(model: Any, keys: list[str], value: Any) -> Any:
+    if not keys:
+        return value
+    if isinstance(model, list):
+        index = int(keys[0])
+        return [*model[:index], _replaced(model[index], keys[1:], value), *model[index + 1 :]]
     name = _attribute(model, keys[0])
-    inner = _replaced(getattr(model, name), keys[1:], value) if keys[1:] else value
-    return model.model_copy(update={name: inner})
+    return model.model_copy(update={name: _replaced(getattr(model, name), keys[1:], value)})

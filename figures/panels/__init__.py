@@ -1,0 +1,1 @@
+"""Several charts, diagrams, maps and pictures on one page, each drawn at the size of its cell."""

@@ -1,0 +1,145 @@
+"""Finds each panel's cell, and draws the panel at that size."""
+
+import math
+from dataclasses import dataclass, replace
+
+from figures.charts.subject import ChartSubject
+from figures.engine import Drawing
+from figures.geometry import POINTS_PER_MM, Box
+from figures.page import Page
+from figures.panels.alignment import agree, aligned, margins_of
+from figures.panels.grid import Grid, Slot
+from figures.panels.heights import Need, natural_total, row_heights
+from figures.panels.members import Member
+from figures.panels.sheet import height_of
+from figures.spec.normalised import Spec
+from proofplate.errors import Refusal
+
+SMALLEST_CELL_MM = 12
+_WIDE_CELL_MM = 120
+_ALIGNING_TURNS = 3
+_LEAST_SHARE = {"charts": 0.6, "maps": 0.7, "pictures": 0.75, "illustrations": 0.75}
+"""How far each kind may be squeezed before the others are. A diagram has no slack."""
+_KEEP_THEIR_SHAPE = frozenset({"diagrams", "pictures", "illustrations"})
+
+
+@dataclass(frozen=True)
+class Part:
+    """A panel as it was drawn, and its place on the page."""
+
+    member: Member
+    cell: Box
+    drawing: Drawing
+
+
+@dataclass(frozen=True)
+class Spacing:
+    across: float
+    """Between columns."""
+    down: float
+    """Between rows, with the room for a letter."""
+    top: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    height: float
+    parts: list[Part]
+
+
+def arrange(
+    members: list[Member], specs: list[Spec], grid: Grid, page: Page, spacing: Spacing
+) -> Arrangement:
+    spans = [_across(slot, grid, page.width, spacing.across) for slot in grid.slots]
+    furniture = spacing.top + spacing.bottom + spacing.down * (grid.row_count - 1)
+    room = (page.height or page.max_height) - furniture
+    _require_room(min(right - left for left, right in spans), room / grid.row_count)
+
+    sketches = [
+        member.draw(spec, _open_page(page, spec, right - left, room))
+        for member, spec, (left, right) in zip(members, specs, spans, strict=True)
+    ]
+    needs = list(map(_need, members, sketches, grid.slots))
+    natural = natural_total(needs, grid.row_count, spacing.down) + furniture
+    whole_mm = math.ceil(natural / POINTS_PER_MM - 1e-6)
+    height = page.height or min(whole_mm * POINTS_PER_MM, page.max_height)
+    heights = row_heights(needs, grid.row_count, spacing.down, height - furniture)
+
+    parts = []
+    for member, sketch, slot, (left, right) in zip(members, sketches, grid.slots, spans):  # noqa: B905
+        top = spacing.top + sum(heights[: slot.rows.start]) + spacing.down * slot.rows.start
+        bottom = spacing.top + sum(heights[: slot.rows.stop]) + spacing.down * slot.rows[-1]
+        cell = Box(*(round(edge, 2) for edge in (left, top, right, bottom)))
+        parts.append(Part(member, cell, sketch))
+    return Arrangement(height, _in_their_cells(parts))
+
+
+def _across(slot: Slot, grid: Grid, width: float, gutter: float) -> tuple[float, float]:
+    pitch = (width + gutter) / grid.column_count
+    left, right = slot.columns.start * pitch, slot.columns.stop * pitch - gutter
+    return round(left, 2), math.floor(right * 100 + 1e-6) / 100
+
+
+def _require_room(width: float, height: float) -> None:
+    for size, way in ((width, "wide"), (height, "tall")):
+        if size < SMALLEST_CELL_MM * POINTS_PER_MM:
+            raise Refusal(
+                f"The layout leaves a panel less than {SMALLEST_CELL_MM} mm {way}.",
+                field="layout",
+                suggestion="Give the figure a wider column, or another layout, or fewer panels.",
+            )
+
+
+def _open_page(page: Page, spec: Spec, width: float, room: float) -> Page:
+    """A page on which a panel takes the height that it would like."""
+    # A chart across the whole page is a strip, or it would dwarf the others.
+    flatter = 0.65 if spec.chart.type and width > _WIDE_CELL_MM * POINTS_PER_MM else 1
+    return replace(
+        page,
+        width=width,
+        height=spec.height_mm * POINTS_PER_MM if spec.height_mm else None,
+        max_height=room,
+        stretch=page.stretch * spec.look.stretch * flatter,
+        notes=[],
+    )
+
+
+def _need(member: Member, sketch: Drawing, slot: Slot) -> Need:
+    subject = sketch.subject
+    height = height_of(subject.files.svg)
+    return Need(slot.rows, height, height * (1 if subject.page.height else _share(member)))
+
+
+def _share(member: Member) -> float:
+    return _LEAST_SHARE.get(member.kind, 1)
+
+
+def _in_their_cells(parts: list[Part]) -> list[Part]:
+    parts = [part if _may_stay(part) else _redrawn(part) for part in parts]
+    # Ticks change with a frame's size, and labels with them, so aligning may take turns.
+    for _ in range(_ALIGNING_TURNS):
+        margins = {
+            index: margins_of(part.cell, subject.frame)
+            for index, part in enumerate(parts)
+            if isinstance(subject := part.drawing.subject, ChartSubject)
+        }
+        targets = aligned([(parts[index].cell, own) for index, own in margins.items()])
+        astray = [x for x in zip(margins, targets, strict=True) if not agree(margins[x[0]], x[1])]
+        if not astray:
+            break
+        for index, target in astray:
+            parts[index] = _redrawn(parts[index], tuple(round(side, 3) for side in target))
+    return parts
+
+
+def _may_stay(part: Part) -> bool:
+    fits = height_of(part.drawing.subject.files.svg) <= part.cell.height + 0.02
+    return fits and part.member.kind in _KEEP_THEIR_SHAPE
+
+
+def _redrawn(part: Part, margins: tuple[float, ...] | None = None) -> Part:
+    subject = part.drawing.subject
+    spec = subject.spec.patched({"look.margins": margins})
+    page = replace(subject.page, height=part.cell.height)
+    return replace(part, drawing=part.member.draw(spec, page))

@@ -1,0 +1,144 @@
+"""Panels, for the loop."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from figures.charts.keys import draw_legend, shared_legend
+from figures.charts.layers import Markers
+from figures.charts.legend import Legend
+from figures.engine import Drawing, Inputs, Prepared
+from figures.export.ai_label import SourceType, labelled
+from figures.export.files import Files
+from figures.geometry import POINTS_PER_MM, Box
+from figures.page import Page, page_for
+from figures.panels import letters, sheet
+from figures.panels.arranging import Arrangement, Part, Spacing, arrange
+from figures.panels.evidence import joined_evidence, lettered
+from figures.panels.grid import Grid, default_layout, read_layout
+from figures.panels.groups import in_agreement, shares_legend
+from figures.panels.members import Member, prepare_member
+from figures.panels.photographs import require_few_pixels
+from figures.panels.subject import PanelsSubject
+from figures.spec.chart import Chart
+from figures.spec.normalised import Spec
+from figures.svg.writer import Paint, SvgWriter, Tag
+from figures.text import markup
+from figures.text.typeset import Label, typeset
+from proofplate.errors import Refusal
+
+_EDGE = 1.0
+_PARTLY_GENERATED: SourceType = "compositeWithTrainedAlgorithmicMedia"
+_NARROWEST_BY_DEFAULT_MM = 6
+"""For each point of type: at 7 pt, a default layout makes no panel narrower than 42 mm."""
+
+
+def prepare(spec: Spec, inputs: Inputs) -> Prepared:
+    count, page = len(spec.panels), page_for(spec)
+    if count > len(letters.LETTERS):
+        raise Refusal("There are more panels than letters.", code="limit_exceeded", field="panels")
+    narrowest = _NARROWEST_BY_DEFAULT_MM * page.font_size * POINTS_PER_MM
+    layout = spec.layout or default_layout(count, int(page.width / narrowest))
+    grid = read_layout(layout, count)
+    require_few_pixels(inputs)
+    members = [prepare_member(spec, index, inputs) for index in range(count)]
+
+    specs = [member.prepared.spec for member in members]
+    notes = lettered((member.letter, member.prepared.notes) for member in members)
+    notes += _unused(spec, members)
+    drawn = [member.prepared.spec for member in members if member.kind != "illustrations"]
+    protected = _all(each.constraints.must_not_change for each in [spec, *drawn])
+    spec = spec.patched(
+        {
+            "panels": specs,
+            "layout": layout,
+            "qa.allowWords": _all(each.qa.allow_words for each in specs),
+            "constraints.mustNotChange": protected,
+        }
+    )
+    validate = partial(in_agreement, spec, members, page)
+    return Prepared(spec, notes, partial(_draw, members, grid), validate)
+
+
+def _all(lists: Iterable[list[str]]) -> list[str]:
+    return list(dict.fromkeys(phrase for phrases in lists for phrase in phrases))
+
+
+def _unused(spec: Spec, members: list[Member]) -> list[str]:
+    notes = []
+    if spec.chart.model_copy(update={"title": None, "colors": None}) != Chart():
+        notes.append("Of the figure's own `chart`, only `title` and `colors` are used.")
+    has_groups = any(shares_legend(spec, each.plot, each.prepared.spec) for each in members)
+    if spec.shared_legend and not has_groups:
+        notes.append("No panel has series to name, so there is no shared legend.")
+    return notes
+
+
+def _draw(members: list[Member], grid: Grid, spec: Spec, page: Page) -> Drawing:
+    if not (spec.dimensions or spec.height_mm):
+        page = replace(page, height=None)
+    specs = in_agreement(spec, members, page)
+    em, lettering = page.font_size, letters.lettering_of(spec.journal)
+    legend = _legend(spec, members, specs, page)
+    title = None
+    if spec.chart.title:
+        block = typeset(spec.chart.title, page.text(bold=True), page.width - 2 * _EDGE)
+        title = Label(block, "title", _EDGE, _EDGE)
+
+    strip = lettering.style(page).size * 1.1 + _EDGE
+    spacing = Spacing(
+        across=em * 1.2,
+        down=em * 0.7 + strip,
+        top=(title.box.bottom + em * 0.6 if title else 0) + (0 if lettering.below else strip),
+        bottom=(legend.box.height + em if legend else 0) + (strip if lettering.below else 0),
+    )
+    placed = arrange(members, specs, grid, page, spacing)
+    frame = _frame(placed, title, legend, spec, page)
+    panels = [(x.member.letter, x.cell, x.drawing.subject.files.svg) for x in placed.parts]
+    name = markup.with_powers(spec.chart.title or "") or "Figure"
+    svg = sheet.composed(frame, panels)
+    evidence = joined_evidence({x.member.letter: x.drawing.evidence for x in placed.parts})
+    if evidence.generation:
+        records = evidence.generation["panels"].values()
+        is_practice = all(record.get("isPractice") for record in records)
+        svg = labelled(svg, "algorithmicMedia" if is_practice else _PARTLY_GENERATED)
+    files = Files(svg, page.dpi, name, transparent=not page.paper.alpha)
+    notes = lettered((part.member.letter, part.drawing.notes) for part in placed.parts)
+    return Drawing(PanelsSubject(files, spec, page, placed.parts), evidence, notes)
+
+
+def _legend(figure: Spec, members: list[Member], specs: list[Spec], page: Page) -> Legend | None:
+    charts = [
+        (member.plot, spec)
+        for member, spec in zip(members, specs, strict=True)
+        if member.plot and shares_legend(figure, member.plot, spec)
+    ]
+    # The first chart to show a group lends its key, and a marker says more than a patch of colour.
+    charts.sort(key=lambda x: not any(isinstance(y, Markers) and y.keyed for y in x[0].layers))
+    return shared_legend(charts, page, page.width - 2 * _EDGE)
+
+
+def _frame(
+    placed: Arrangement, title: Label | None, legend: Legend | None, spec: Spec, page: Page
+) -> bytes:
+    """All but the panels themselves."""
+    writer = SvgWriter(page.width, placed.height, page.family)
+    if page.paper.alpha:
+        writer.rectangle(Box(0, 0, page.width, placed.height), Paint(page.paper), Tag("paper"))
+    with writer.group("letters"):
+        for part in placed.parts:
+            writer.text(_letter(part, spec, page))
+    if title:
+        writer.text(title)
+    if legend:
+        left, top = (page.width - legend.box.width) / 2, placed.height - legend.box.height - 2
+        draw_legend(legend.moved_to(left, top), writer, page)
+    return writer.finish(title=markup.with_powers(spec.chart.title or ""), description=spec.caption)
+
+
+def _letter(part: Part, spec: Spec, page: Page) -> Label:
+    lettering, cell = letters.lettering_of(spec.journal), part.cell
+    block = typeset(lettering.printed(part.member.index), lettering.style(page))
+    if lettering.below:
+        return Label(block, letters.ROLE, cell.center[0], cell.bottom + _EDGE, anchor="middle")
+    return Label(block, letters.ROLE, cell.left + _EDGE, cell.top - _EDGE, align="bottom")

@@ -1,0 +1,105 @@
+"""An uploaded SVG or photograph as a panel: as large as its cell allows, in its own shape."""
+
+import base64
+import re
+from dataclasses import dataclass
+from functools import partial
+
+from PIL import Image
+
+from figures.engine import Drawing, Evidence, Prepared
+from figures.export.files import Files
+from figures.geometry import Box
+from figures.page import Page
+from figures.panels.artwork import Artwork, draw_artwork, read_artwork
+from figures.panels.photographs import Photograph, read_photograph
+from figures.qa.check import Check
+from figures.qa.gate import checks_in
+from figures.qa.subject import Subject
+from figures.spec.normalised import Spec
+from figures.svg.writer import SvgWriter, Tag
+from figures.tables import TableFile
+from proofplate.errors import Refusal
+
+PHOTOGRAPH = "photograph"
+_OF_TEXT = {"clipping", "font_size", "glyphs", "spelling", "text_collision", "text_contrast"}
+_MARKUP = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<|\x1f\x8b")
+_SAYS_GENERATED = re.compile(rb"digitalsourcetype/(t|compositeWithT)rainedAlgorithmicMedia")
+_PNG_LINK = re.compile(rb'"data:image/png;base64,[^"]*"')
+
+
+@dataclass(frozen=True)
+class PictureSubject(Subject):
+    kind = "panels"
+
+    picture: Artwork | Photograph
+
+    def checks(self) -> list[Check]:
+        """We know nothing of its data, so only its lettering can be checked."""
+        is_drawing = isinstance(self.picture, Artwork)
+        return [check for check in checks_in(None) if is_drawing and check.id in _OF_TEXT]
+
+
+def check_picture(file: TableFile) -> None:
+    """Refuse a file that could not be a panel."""
+    _read(file.content)
+
+
+def prepare_picture(spec: Spec, file: TableFile) -> Prepared:
+    try:
+        picture = _read(file.content)
+    except Refusal as refusal:
+        refusal.field = "image"
+        raise
+    generation = None
+    if _SAYS_GENERATED.search(file.content):
+        generation = {"format": 1, "source": "The uploaded file's metadata says so."}
+    notes = _notes_on(picture) if isinstance(picture, Artwork) else list(picture.notes)
+    notes += ["Its metadata says that it is AI-generated."] * bool(generation)
+    return Prepared(spec, notes, partial(_draw, picture, Evidence(generation=generation)))
+
+
+def _read(content: bytes) -> Artwork | Photograph:
+    return read_artwork(content) if _MARKUP.match(content) else read_photograph(content)
+
+
+def _notes_on(artwork: Artwork) -> list[str]:
+    notes = ["It is redrawn from an SVG made elsewhere, so its data and axes are not checked."]
+    if artwork.lost:
+        notes.append(f"The SVG has what cannot be redrawn: {'; '.join(artwork.lost)}.")
+    if fonts := sorted({run.font for run in artwork.runs if run.font}):
+        notes.append(f"Its text, in {', '.join(fonts[:4])[:200]}, is set in our nearest font.")
+    return notes
+
+
+def _draw(picture: Artwork | Photograph, evidence: Evidence, spec: Spec, page: Page) -> Drawing:
+    width, height = picture.page.edges[2:] if isinstance(picture, Artwork) else picture.pixels.size
+    scale = min(page.width / width, (page.height or page.max_height) / height)
+    if isinstance(picture, Artwork):
+        scale = min(scale, _largest_legible(picture, page))
+    writer = SvgWriter(page.width, height * scale, page.family)
+    if isinstance(picture, Artwork):
+        draw_artwork(picture, scale, writer, page)
+        svg, notes = writer.finish(), [f"It is drawn at {scale:.0%} of its own size."]
+    else:
+        svg, notes = _mounted(picture, Box(0, 0, width * scale, height * scale), writer), []
+    return Drawing(PictureSubject(Files(svg, page.dpi), spec, page, picture), evidence, notes)
+
+
+def _largest_legible(artwork: Artwork, page: Page) -> float:
+    """The scale past which its text would be too large, unless its smallest needs more."""
+    sizes = [run.size for run in artwork.runs if not run.rise and run.text.strip()]
+    if not sizes:
+        return float("inf")
+    smallest, largest = page.journal.text_pt
+    return max((largest or page.font_size * 1.5) / max(sizes), smallest / min(sizes))
+
+
+def _mounted(photograph: Photograph, area: Box, writer: SvgWriter) -> bytes:
+    if photograph.jpeg is None:
+        writer.image(photograph.pixels, area, Tag(PHOTOGRAPH))
+        return writer.finish()
+    # As a PNG, which is what the writer makes, it would be ten times as large.
+    writer.image(Image.new("L", (1, 1)), area, Tag(PHOTOGRAPH))
+    link = b'"data:image/jpeg;base64,' + base64.b64encode(photograph.jpeg) + b'"'
+    return _PNG_LINK.sub(lambda _: link, writer.finish())

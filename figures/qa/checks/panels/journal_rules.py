@@ -1,0 +1,28 @@
+from dataclasses import replace
+
+from figures.illustrations.journal_bar import barred_images
+from figures.panels.subject import PanelsSubject, seeing
+from figures.qa.check import Finding, combined
+from figures.qa.checks import journal_rules
+from figures.qa.checks.panels import resolution
+
+
+def find(subject: PanelsSubject) -> Finding:
+    # A journal's `dpi` is for line art. All of them take a photograph at less.
+    photographs = resolution.photographs_in(subject)
+    others = [element for element in subject.scene.elements if element not in photographs]
+    common = journal_rules.find(seeing(subject, replace(subject.scene, elements=others)))
+    if common.status == "not_applicable":
+        return common
+    generated = [x.cell for x in subject.parts if x.drawing.evidence.generation is not None]
+    findings = barred_images(subject.page.journal, generated)
+    findings += [replace(each, status="fail") for each in resolution.coarse(subject, photographs)]
+    return combined([*findings, *[common] * (common.status != "pass")], common)
+
+
+CHECK = replace(
+    journal_rules.CHECK,
+    explanation=f"{journal_rules.CHECK.explanation} A photograph needs {resolution.PRINT_DPI} dpi, "
+    "and an AI-generated panel fails under a journal that bars them.",
+    find=find,
+)
