@@ -1,4 +1,4 @@
-"""The background step that draws a version. Step rows name these functions, so they stay here."""
+"""The background steps that make a version. Step rows name these functions, so they stay here."""
 
 import io
 from typing import TYPE_CHECKING
@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING
 from figures.models import FigureFile, FigureSpec, QAReport, RenderAttempt
 from figures.services.actions import FigureAction
 from figures.services.inputs import inputs_of
-from figures.services.naming import title_of
+from figures.services.naming import name_after, title_of
+from figures.services.steps import mark_failed, queue_draft, queue_render
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status, Step
 from proofplate.jobs.runner import Run
+from proofplate.providers.services import writer_for
 from proofplate.teams.audit import audit
 from proofplate.teams.files import store_file
+from refinement.models import RefinementSession
+from refinement.reflection.records import Round
+from refinement.services.runs import committing, record_failure
+from refinement.tasks.sessions import make_next_call
 
 if TYPE_CHECKING:
     from figures.export.bundle import Bundle
@@ -19,14 +25,61 @@ if TYPE_CHECKING:
 THUMBNAIL_PIXELS = (640, 480)
 
 
+def draft(run: Run) -> None:
+    """One call to the writer."""
+    from figures.drafting.assignment import Assignment
+    from figures.pipeline import check_request
+
+    version = _begun(run)
+    run.report("reading")
+    team, drafting = version.figure.team, version.drafting
+    assignment = Assignment(version.request, inputs_of(team, version.request), version.feedback)
+    loop = assignment.loop(writer_for(run.actor, team, subject=version))
+    rounds = loop.advance(tuple(map(Round.model_validate, drafting.rounds)))
+    drafting.rounds = [each.as_json() for each in rounds]
+    failure = None
+    if loop.reason(rounds):
+        try:
+            version.restate(assignment.result(rounds))
+            version.written_by = (rounds[-1].candidate.model or "unnamed")[:200]
+            name_after(version, check_request(version.request, assignment.inputs))
+        except Refusal as refusal:
+            failure = refusal
+
+    with committing(run, team):
+        drafting.save()
+        if failure:
+            mark_failed(run.actor, version, failure.as_json())
+        elif version.written_by:
+            version.save()
+            after = {"model": version.written_by, "calls": len(rounds)}
+            audit(run.actor, FigureAction.FIGURE_DRAFTED, drafting, after=after)
+            queue_render(run.actor, version)
+        else:
+            queue_draft(run.actor, version)
+
+
+def illustrate(run: Run) -> None:
+    """One call of the image loop. The session's patron queues what follows it."""
+    from figures.services.commissioning import STAGES
+
+    session_id = _begun(run).session_id
+    assert session_id
+    make_next_call(run, session_id, lambda kind: run.report(STAGES[kind]))
+
+
 def render(run: Run) -> None:
+    from figures.drafting.assignment import with_authorship
     from figures.export.bundle import bundle
+    from figures.illustrations.generation import as_inputs
     from figures.pipeline import make_figure
 
-    FigureSpec.objects.filter(pk=run.subject_id, status=Status.QUEUED).update(status=Status.RUNNING)
-    version = FigureSpec.objects.get(pk=run.subject_id)
+    version = _begun(run)
     inputs = inputs_of(version.figure.team, version.request)
-    made = bundle(make_figure(version.request, inputs, on_stage=run.report))
+    if version.picture and version.generation:
+        inputs |= as_inputs(version.picture.read(), version.generation)
+    outcome = make_figure(version.request, inputs, on_stage=run.report)
+    made = bundle(with_authorship(outcome, version.written_by))
     files, reports = _stored_files(version, made), _stored_attempts(version, made)
     response = made.response(lambda kind: made.files[kind].name)
     version.status, version.verdict = Status.COMPLETE, response.metadata.verdict
@@ -36,22 +89,23 @@ def render(run: Run) -> None:
     if version.title.casefold() not in version.search_text:
         version.search_text += f"\n{version.title.casefold()}"
 
-    with run.commit():
+    with committing(run, version.figure.team):
         version.save(update_fields=["status", "verdict", "result", "title", "search_text"])
         FigureFile.objects.bulk_create(files)
         RenderAttempt.objects.bulk_create(report.attempt for report in reports)
         QAReport.objects.bulk_create(reports)
         delivered = next(report for report in reports if report.attempt.is_delivered)
-        outcome = {"verdict": delivered.verdict, "score": delivered.score, "attempts": len(reports)}
-        audit(run.actor, FigureAction.FIGURE_RENDERED, delivered, after=outcome)
+        after = {"verdict": delivered.verdict, "score": delivered.score, "attempts": len(reports)}
+        audit(run.actor, FigureAction.FIGURE_RENDERED, delivered, after=after)
 
 
 def note_failure(step: Step, error: Refusal) -> None:
     version = FigureSpec.objects.get(pk=step.subject_id)
-    version.status, version.error = Status.FAILED, error.as_json()
-    version.save(update_fields=["status", "error"])
+    if version.session_id and not version.picture_id:
+        record_failure(RefinementSession, version.session_id, error)
+        RefinementSession.objects.filter(pk=version.session_id).update(patron="")
     step.actor.acting_key = step.api_key
-    audit(step.actor, FigureAction.FIGURE_FAILED, version, after={"error": error.message})
+    mark_failed(step.actor, version, error.as_json())
 
 
 def warm_up() -> None:
@@ -65,6 +119,11 @@ def warm_up() -> None:
         bundle(make_figure(example_request(), {"data": TableFile(*example_table())}))
     except Refusal:
         return  # The operator's limits are too tight for the example, and the imports are done.
+
+
+def _begun(run: Run) -> FigureSpec:
+    FigureSpec.objects.filter(pk=run.subject_id, status=Status.QUEUED).update(status=Status.RUNNING)
+    return FigureSpec.objects.get(pk=run.subject_id)
 
 
 def _stored_files(version: FigureSpec, made: "Bundle") -> list[FigureFile]:

@@ -55,6 +55,7 @@ class DescribingView(ApiView):
             number=row.number,
             parent=row.parent_id,
             origin=row.origin,
+            feedback=row.feedback or None,
             reverted_to=row.reverted_to_id,
             **self._state(row),
         )
@@ -83,6 +84,8 @@ class DescribingView(ApiView):
             "result": self._result(version) if version.result else None,
             "archive": self._file_url(version, ARCHIVE) if version.result else None,
             "author": Named.of(version.author),
+            "ai_generated": version.is_ai_generated,
+            "session": version.session_id,
         }
 
     def _result(self, version: FigureSpec) -> dict[str, Any]:
@@ -101,4 +104,9 @@ class DescribingView(ApiView):
 
 def _detail(version: FigureSpec) -> dict[str, Any]:
     step = None if version.is_finished else latest_step(version)
-    return {"stage": (step and step.stage) or None, "request": json.loads(version.request_json)}
+    return {
+        "stage": (step and step.stage) or None,
+        "request": json.loads(version.request_json),
+        "written_by": version.written_by or None,
+        "spec": version.spec,
+    }

@@ -9,7 +9,13 @@ from figures.api import shapes
 from figures.api.describing import DescribingView
 from figures.models import FigureSpec
 from figures.services.comparing import compare_versions
-from figures.services.figures import create_figure, delete_figure, edit_figure, revert_figure
+from figures.services.figures import (
+    create_figure,
+    delete_figure,
+    edit_figure,
+    revert_figure,
+    revise_figure,
+)
 from figures.services.search import live_figures, search_figures, versions_of
 from figures.spec.request import FigureRequest
 from figures.views.files import send_file
@@ -113,6 +119,15 @@ class Revert(FigureView):
         asked = self.body(shapes.FigureRevert)
         target = self.find_version(id, asked.version)
         return self.version_started(revert_figure(self.actor, target, based_on=asked.based_on))
+
+
+class Feedback(FigureView):
+    @extend_schema(parameters=[WAIT], request=shapes.FigureFeedback, responses=_STARTS_VERSION)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Add a version that follows feedback in words."""
+        figure, asked = live_figures().find(self.actor, id), self.body(shapes.FigureFeedback)
+        version = revise_figure(self.actor, figure, asked.feedback, based_on=asked.based_on)
+        return self.version_started(version)
 
 
 class Compare(FigureView):

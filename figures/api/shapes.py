@@ -51,7 +51,7 @@ class FigureQuery(ListQuery):
     """Words to find in the title, prompt, caption, labels, columns and table's name."""
     status: WorkStatus | None = None
     verdict: Verdict | None = None
-    type: ChartType | None = None
+    type: ChartType | Literal["diagram", "map", "illustration", "panels"] | None = None
     journal: JournalName | None = None
     dataset: UUID | None = None
 
@@ -70,6 +70,10 @@ class _Work(Schema):
     """The URL of a ZIP of the files, the sidecar and the input."""
     author: Named
     """Of the version."""
+    ai_generated: bool
+    """Whether an image model makes the picture, or a part of it."""
+    session: UUID | None
+    """For an illustration, the run of the image loop, with every image and verdict."""
     created_at: datetime
 
 
@@ -78,6 +82,10 @@ class _Detail(Schema):
     """While it runs: `reading`, `drawing`, `checking`, `repairing` or `exporting`."""
     request: dict[str, Any]
     """The figure request, without what is at its default."""
+    written_by: str | None
+    """The language model that filled in or changed `request`, if one did."""
+    spec: dict[str, Any] | None
+    """What was drawn, with every default, choice and repair. Null until it is complete."""
 
 
 class ListedFigure(_Work):
@@ -97,7 +105,8 @@ class ListedFigureVersion(_Work):
     figure: UUID
     number: int
     parent: UUID | None
-    origin: Literal["create", "edit", "revert"]
+    origin: Literal["create", "edit", "revert", "feedback"]
+    feedback: str | None
     reverted_to: UUID | None
 
 
@@ -123,6 +132,12 @@ class FigureEdit(FigureRequest):
 
 class FigureRevert(Schema):
     version: UUID
+    based_on: UUID
+
+
+class FigureFeedback(Schema):
+    feedback: str
+    """Such as "log y axis, legend below"."""
     based_on: UUID
 
 

@@ -121,6 +121,11 @@ class FigureSpec(TeamScoped):
     def request(self) -> FigureRequest:
         return FigureRequest.parse(json.loads(self.request_json))
 
+    def restate(self, request: FigureRequest) -> None:
+        """Take the request that a model made of the user's words, and keep the one sent."""
+        self.asked_json, self.request = self.request_json, request
+        self.request_json = json.dumps(request.as_given(), ensure_ascii=False)
+
     @property
     def is_current(self) -> bool:
         return self.figure.current_id == self.pk
@@ -128,6 +133,11 @@ class FigureSpec(TeamScoped):
     @property
     def is_finished(self) -> bool:
         return self.status not in UNFINISHED
+
+    @property
+    def awaits_writer(self) -> bool:
+        """Whether a model was to write its request, and has not."""
+        return not self.written_by and Drafting.objects.filter(version=self).exists()
 
     @property
     def is_ai_generated(self) -> bool:

@@ -8,6 +8,8 @@ class FigureAction(AuditAction):
     FIGURE_CREATED = "figure.created", _("Created a figure")
     FIGURE_EDITED = "figure.edited", _("Edited a figure")
     FIGURE_REVERTED = "figure.reverted", _("Reverted a figure")
+    FIGURE_REVISED = "figure.revised", _("Gave feedback on a figure")
+    FIGURE_DRAFTED = "figure.drafted", _("Had a model write a figure's spec")
     FIGURE_RENDERED = "figure.rendered", _("Received a figure and its report")
     FIGURE_FAILED = "figure.failed", _("Could not have a figure drawn")
     FIGURE_DELETED = "figure.deleted", _("Deleted a figure")

@@ -1,38 +1,60 @@
-"""Creating, editing, reverting and deleting figures."""
+"""Creating, editing, revising, reverting and deleting figures."""
 
 import json
+from collections.abc import Callable
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from figures.models import Figure, FigureSpec, Origin
+from figures.models import Drafting, Figure, FigureSpec, Origin
+from figures.router import route
 from figures.services.actions import FigureAction
 from figures.services.inputs import datasets_of, inputs_of
-from figures.services.naming import search_text, title_of
+from figures.services.naming import name_after
+from figures.services.steps import queue_draft, queue_render
+from figures.spec.normalised import Spec
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
-from proofplate.jobs.models import UNFINISHED, Queue, Status
-from proofplate.jobs.steps import cancel_steps, enqueue
+from proofplate.jobs.models import UNFINISHED, Status
+from proofplate.jobs.steps import cancel_steps
+from proofplate.providers.services.allowance import budget_of
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
+from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.models import Role, Team, User
 from proofplate.web.errors import absent
+from refinement.services.reflections import lack_of_writer
+from refinement.services.sessions import cancel_session
 
 _ACTIONS = {
     Origin.CREATE: FigureAction.FIGURE_CREATED,
     Origin.EDIT: FigureAction.FIGURE_EDITED,
     Origin.REVERT: FigureAction.FIGURE_REVERTED,
+    Origin.FEEDBACK: FigureAction.FIGURE_REVISED,
 }
+_CARRIED_OVER = (
+    "dataset_id",
+    "format_version",
+    "request_json",
+    "written_by",
+    "title",
+    "chart_type",
+    "journal",
+    "search_text",
+)
+
+Start = Callable[[User, FigureSpec], None]
+"""Sets going the work on a version that has just been saved."""
 
 
 def create_figure(actor: User, team: Team, request: FigureRequest) -> FigureSpec:
     """Start drawing a new figure, and return its first version."""
     require_role(actor, team, Role.EDITOR)
-    version = _checked_version(team, request)
+    version, start = _checked_version(team, request)
     with transaction.atomic():
-        return _append(actor, Figure.objects.create(team=team), version, Origin.CREATE)
+        return _append(actor, Figure.objects.create(team=team), version, Origin.CREATE, start)
 
 
 def edit_figure(
@@ -40,26 +62,44 @@ def edit_figure(
 ) -> FigureSpec:
     """Add a version that is drawn from `request`, which replaces the last one whole."""
     require_role(actor, figure.team, Role.EDITOR)
-    version = _checked_version(figure.team, request)
+    version, start = _checked_version(figure.team, request)
     with transaction.atomic():
-        return _append(actor, _lock(figure, expecting=based_on), version, Origin.EDIT)
+        return _append(actor, _lock(figure, expecting=based_on), version, Origin.EDIT, start)
+
+
+def revise_figure(actor: User, figure: Figure, feedback: str, *, based_on: UUID) -> FigureSpec:
+    """Add a version that follows feedback in words: by rule if it can, or else by a model."""
+    from figures.services.feedback import change_by_rule, checked_feedback
+    from figures.services.illustrating import illustrate_with_feedback
+
+    require_role(actor, figure.team, Role.EDITOR)
+    feedback = checked_feedback(feedback)
+    with transaction.atomic():
+        base = _lock(figure, expecting=based_on).current_version
+    if request := change_by_rule(base, feedback):
+        version, start = _checked_version(figure.team, request)
+        version.written_by = base.written_by
+    else:
+        version, start = _copy_of(base), illustrate_with_feedback if base.session_id else _draft
+        version.written_by = ""
+    version.feedback = feedback
+    with transaction.atomic():
+        return _append(actor, _lock(figure, expecting=based_on), version, Origin.FEEDBACK, start)
 
 
 @transaction.atomic
 def revert_figure(actor: User, target: FigureSpec, *, based_on: UUID) -> FigureSpec:
     """Draw an earlier request again, as a new version."""
     require_role(actor, target.figure.team, Role.EDITOR)
-    version = FigureSpec(
-        reverted_to=target,
-        dataset_id=target.dataset_id,
-        format_version=target.format_version,
-        request_json=target.request_json,
-        title=target.title,
-        chart_type=target.chart_type,
-        journal=target.journal,
-        search_text=target.search_text,
-    )
-    return _append(actor, _lock(target.figure, expecting=based_on), version, Origin.REVERT)
+    figure = _lock(target.figure, expecting=based_on)
+    target = figure.versions.get(pk=target.pk)  # A model may have finished with it meanwhile.
+    version, start = _copy_of(target), queue_render
+    version.reverted_to = target
+    if target.session_id:
+        start = _illustrate
+    elif target.awaits_writer:
+        version.feedback, start = target.feedback, _draft
+    return _append(actor, figure, version, Origin.REVERT, start)
 
 
 @transaction.atomic
@@ -67,32 +107,57 @@ def delete_figure(actor: User, figure: Figure) -> None:
     """Hide a figure and stop its work. Its history stays, for the admin site and the audit log."""
     require_role(actor, figure.team, Role.EDITOR)
     figure = _lock(figure)
-    for version in figure.versions.filter(status__in=UNFINISHED).only("figure"):
-        if cancel_steps(version):
+    for version in figure.versions.filter(status__in=UNFINISHED).defer("request_json"):
+        if version.session and version.session.patron and not version.picture_id:
+            cancel_session(actor, version.session)
+        elif cancel_steps(version):
             figure.versions.filter(pk=version.pk).update(status=Status.CANCELLED)
     figure.deleted_at = timezone.now()
     figure.save()
     audit(actor, FigureAction.FIGURE_DELETED, figure)
 
 
-def _checked_version(team: Team, request: FigureRequest) -> FigureSpec:
+def _checked_version(team: Team, request: FigureRequest) -> tuple[FigureSpec, Start]:
     """An unsaved version. This reads the whole table, so it must not run in a transaction."""
-    from figures.pipeline import check_request
+    from figures.drafting.assignment import needs_writer
+    from figures.page import page_for
+    from figures.pipeline import check_request, prepare
 
-    dataset = datasets_of(team, request).get("data")
-    spec = check_request(request, inputs_of(team, request))
-    title = title_of(spec)
-    return FigureSpec(
-        dataset=dataset,
+    inputs, start = inputs_of(team, request), queue_render
+    if route(request).engine == "image":
+        spec, start = prepare(request, inputs)[1].spec, _illustrate
+        page_for(spec)
+    elif request.prompt and not lack_of_writer(team) and needs_writer(request, inputs):
+        spec, start = Spec(**dict(request)), _draft
+        page_for(spec)
+    else:
+        spec = check_request(request, inputs)
+    version = FigureSpec(
+        dataset=datasets_of(team, request).get("data"),
         request_json=json.dumps(request.as_given(), ensure_ascii=False),
-        title=title,
-        chart_type=spec.chart.type or "",
-        journal=spec.journal or "",
-        search_text=search_text(spec, title, dataset.name if dataset else ""),
     )
+    name_after(version, spec)
+    return version, start
+
+
+def _copy_of(version: FigureSpec) -> FigureSpec:
+    return FigureSpec(**{name: getattr(version, name) for name in _CARRIED_OVER})
+
+
+def _draft(actor: User, version: FigureSpec) -> None:
+    budget_of(version.figure.team).require_a_call()
+    Drafting.objects.create(version=version)
+    queue_draft(actor, version)
+
+
+def _illustrate(actor: User, version: FigureSpec) -> None:
+    from figures.services.illustrating import illustrate
+
+    illustrate(actor, version)
 
 
 def _lock(figure: Figure, *, expecting: UUID | None = None) -> Figure:
+    lock_team(figure.team)  # Before any step, as the image loop takes them.
     locked = Figure.objects.select_for_update().get(pk=figure.pk)
     if locked.deleted_at:
         raise absent()
@@ -108,7 +173,9 @@ def _lock(figure: Figure, *, expecting: UUID | None = None) -> Figure:
     return locked
 
 
-def _append(actor: User, figure: Figure, version: FigureSpec, origin: Origin) -> FigureSpec:
+def _append(
+    actor: User, figure: Figure, version: FigureSpec, origin: Origin, start: Start
+) -> FigureSpec:
     parent = figure.current
     version.figure, version.parent, version.author, version.origin = figure, parent, actor, origin
     version.number = parent.number + 1 if parent else 1
@@ -116,16 +183,12 @@ def _append(actor: User, figure: Figure, version: FigureSpec, origin: Origin) ->
     version.save(force_insert=True)
     figure.current, figure.updated_at = version, version.created_at
     figure.save()
-    after = {"version": version.number}
+    after: dict[str, int | str] = {"version": version.number}
+    if origin == Origin.FEEDBACK:
+        after["feedback"] = version.feedback
     if version.reverted_to:
         after["revertedTo"] = version.reverted_to.number
     before = {"version": parent.number} if parent else None
     audit(actor, _ACTIONS[origin], version, before=before, after=after)
-    enqueue(
-        actor,
-        "figures.tasks.render",
-        version,
-        queue=Queue.FIGURES,
-        on_failure="figures.tasks.note_failure",
-    )
+    start(actor, version)
     return version

@@ -2,32 +2,106 @@
 
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from figures.models import FigureSpec
+from figures.router import route
+from figures.spec.diagram import Diagram
 from figures.spec.normalised import Spec
+from figures.spec.request import Panel, SingleFigure
 
 _MOST_COLUMNS_NAMED = 3
+_MOST_SEARCHED_CHARACTERS = 20_000
+_TYPES = {"diagrams": "diagram", "maps": "map", "illustrations": "illustration", "panels": "panels"}
+
+
+def name_after(version: FigureSpec, spec: Spec) -> None:
+    """Fill in what lists show and search."""
+    version.title, version.journal = title_of(spec), spec.journal or ""
+    version.chart_type = type_of(spec)
+    table_name = version.dataset.name if version.dataset else ""
+    version.search_text = search_text(spec, version.title, table_name)
+
+
+def type_of(spec: Spec) -> str:
+    return _TYPES.get(route(spec).kind) or spec.chart.type or ""
 
 
 def title_of(spec: Spec) -> str:
-    """The figure's own title; or else its prompt, or what it plots."""
+    """The figure's own title; or else its prompt, or what it shows."""
     from figures.text import markup
 
-    stated = spec.chart.title or spec.data.metadata.get("title")
-    own = markup.plain(stated[:500]) if isinstance(stated, str) else ""
+    own = markup.plain(_stated_title(spec))
     words = own.split() or spec.prompt.split() or markup.plain(_subject(spec)).split()
     return Truncator(" ".join(words)).chars(120)[:200] or _("Untitled figure")
 
 
 def search_text(spec: Spec, title: str, table_name: str) -> str:
     """Case-folded here, because SQLite folds only ASCII."""
-    chart = spec.chart
-    columns = [chart.x, *chart.y_columns, chart.group, chart.value]
-    labels = [chart.x_label, chart.y_label, chart.value_label]
-    words = [title, table_name, spec.prompt, spec.caption, chart.type, spec.journal]
-    return "\n".join(filter(None, [*words, *columns, *labels])).casefold()
+    words = [title, table_name, type_of(spec), spec.journal]
+    for part in (spec, *spec.panels):
+        words += _words_of(part)
+    return "\n".join(filter(None, words))[:_MOST_SEARCHED_CHARACTERS].casefold()
+
+
+def _words_of(part: SingleFigure) -> list[str | None]:
+    chart = part.chart
+    words = [part.prompt, part.caption, _stated_title(part), *part.constraints.must_include]
+    words += [chart.type, chart.x, *chart.y_columns, chart.group, chart.value]
+    words += [chart.x_label, chart.y_label, chart.value_label]
+    if area := part.map:
+        words += [area.type, area.region, area.value, area.color, area.size, area.value_label]
+    if diagram := part.diagram:
+        words += [diagram.template, *_steps(diagram)]
+    return words
+
+
+def _stated_title(part: SingleFigure) -> str:
+    block = part.diagram or part.map or part.chart
+    stated = block.title or part.data.metadata.get("title")
+    return stated[:500] if isinstance(stated, str) else ""
 
 
 def _subject(spec: Spec) -> str:
+    if spec.panels:
+        return spec.caption.partition(". ")[0] or _of_panels(spec.panels)
+    return _of_one(spec)
+
+
+def _of_panels(panels: list[Panel]) -> str:
+    count = ngettext("%d panel", "%d panels", len(panels)) % len(panels)
+    subjects = (_stated_title(panel) or panel.prompt or _of_one(panel) for panel in panels)
+    return ": ".join(filter(None, [count, "; ".join(dict.fromkeys(filter(None, subjects)))]))
+
+
+def _of_one(part: SingleFigure) -> str:
+    if part.diagram:
+        return _of_diagram(part.diagram)
+    if part.map:
+        shown = part.map.value or part.map.color or part.map.size
+        measure = part.map.value_label or (shown and _readable(shown))
+        return _("Map: %s") % measure if measure else _("Map")
+    return _of_chart(part)
+
+
+def _of_diagram(diagram: Diagram) -> str:
+    if diagram.template:
+        name = {"consort": "CONSORT", "prisma2020": "PRISMA 2020"}[diagram.template]
+        return _("%s flow diagram") % name
+    steps = [" ".join(step.split()) for step in _steps(diagram)]
+    more = "…" if len(steps) > _MOST_COLUMNS_NAMED else ""
+    return (
+        _("Diagram: %s") % (", ".join(steps[:_MOST_COLUMNS_NAMED]) + more)
+        if steps
+        else _("Diagram")
+    )
+
+
+def _steps(diagram: Diagram) -> list[str]:
+    return [str(getattr(n, "label", None) or getattr(n, "id", n)) for n in diagram.nodes]
+
+
+def _of_chart(spec: SingleFigure) -> str:
     chart = spec.chart
     if spec.data.series:
         measures = [series.name for series in spec.data.series if series.name]

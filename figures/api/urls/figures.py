@@ -15,6 +15,7 @@ urlpatterns = [
     path(_VERSION, figures.OneVersion.as_view(), name="figure-version"),
     path(f"{_VERSION}files/<str:name>", figures.VersionFile.as_view(), name="figure-file"),
     path("figures/<uuid:id>/revert/", figures.Revert.as_view(), name="figure-revert"),
+    path("figures/<uuid:id>/feedback/", figures.Feedback.as_view(), name="figure-feedback"),
     path("figures/<uuid:id>/compare/", figures.Compare.as_view(), name="figure-compare"),
     path("journals/", reference.Journals.as_view(), name="journals"),
     path("checks/", reference.Checks.as_view(), name="checks"),

@@ -86,6 +86,11 @@ def revert_body(cast):
     return Call(version.figure_id, data={"version": version.pk, "basedOn": version.pk})
 
 
+def feedback_body(cast):
+    version = queued(cast)
+    return Call(version.figure_id, data={"feedback": "log y axis", "basedOn": version.pk})
+
+
 ROUTES = [
     Route("figures:gallery", MEMBERS),
     Route("figures:example", EDITORS, method="POST", status=302),
@@ -119,6 +124,7 @@ ROUTES = [
     Route("api:figure-version", MEMBERS, of_both()),
     Route("api:figure-file", MEMBERS, of_both("figure.svg", make=drawn)),
     Route("api:figure-revert", EDITORS, revert_body, "POST", 202),
+    Route("api:figure-feedback", EDITORS, feedback_body, "POST", 202),
     Route("api:figure-compare", MEMBERS, of_figure()),
     Route("api:journals", MEMBERS),
     Route("api:checks", MEMBERS),

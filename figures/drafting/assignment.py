@@ -1,0 +1,165 @@
+"""One request for the writer to work on, as a run of the reflection loop."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+from figures.drafting.brief import CANNOT, RULES, task_for
+from figures.drafting.permitted import keys_of, require_permitted
+from figures.engine import Inputs
+from figures.pipeline import Outcome, check_request
+from figures.router import route
+from figures.spec.request import FigureRequest
+from figures.tables import Table, load_table
+from figures.words import needs_table, read_sentence
+from proofplate.errors import Refusal
+from proofplate.providers.errors import ProviderError
+from proofplate.providers.protocols import Writer
+from proofplate.providers.replies import read_json
+from refinement.reflection.loop import Loop, Rounds
+from refinement.reflection.model_parts import ModelGenerator, ModelReviser
+from refinement.reflection.records import Convergence, Critique, Round
+
+MOST_CALLS = 3
+# A spec is right or wrong, and one letter may make the difference: only the count stops the loop.
+_CONVERGENCE = Convergence(
+    max_iterations=MOST_CALLS, convergence_threshold=0, plateau_window=MOST_CALLS
+)
+_BLOCKS = {"charts": "chart", "maps": "map", "diagrams": "diagram"}
+_LONGEST_REASON = 300
+
+
+def needs_writer(request: FigureRequest, inputs: Inputs) -> bool:
+    """Whether the request rests on a sentence that the rules cannot read."""
+    table = load_table(request.data, inputs.get("data")) if needs_table(request) else None
+    return not read_sentence(request, table).is_understood
+
+
+def whole_table(request: FigureRequest, inputs: Inputs) -> Table | None:
+    """Before any row is filtered out; None if the figure is not drawn from one."""
+    data = request.data
+    has_table = "data" in inputs or data.rows or data.series
+    if not has_table or route(request).kind not in {"charts", "maps"}:
+        return None
+    return load_table(data.model_copy(update={"where": {}}), inputs.get("data"))
+
+
+def with_authorship(outcome: Outcome, model: str) -> Outcome:
+    """Notes which model wrote the request, if one did."""
+    note = (
+        f"A language model ({model}) wrote this figure's spec from your words. It chose columns "
+        "and presentation, and supplied no data. Read the spec to see that it is what you meant."
+    )
+    return replace(outcome, notes=[note, *outcome.notes]) if model else outcome
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """It is its own critic: a reply passes if the request that it makes could be drawn."""
+
+    request: FigureRequest
+    inputs: Inputs
+    feedback: str = ""
+    """With none, the writer works from the request's prompt."""
+    is_paid: ClassVar[bool] = False
+
+    def loop(self, writer: Writer) -> Loop:
+        words = self.feedback or self.request.prompt
+        task = task_for(words, self._block, self._so_far, self._table)
+        generator, reviser = ModelGenerator(writer, RULES), ModelReviser(writer, RULES)
+        return Loop(task, generator, [self], reviser, _CONVERGENCE)
+
+    def critique(self, task: str, round_: Round) -> Critique:
+        try:
+            if not _declined(round_.candidate.text):
+                check_request(self._changed_by(round_.candidate.text), self.inputs)
+        except Refusal as fault:
+            advice = (fault.suggestion,) if fault.suggestion else ()
+            issues = (fault.message,)
+            return Critique(critic="spec", score=0, severity=1, issues=issues, suggestions=advice)
+        return Critique(critic="spec", score=1, severity=0)
+
+    def result(self, rounds: Rounds) -> FigureRequest:
+        """Of a loop that has stopped."""
+        last, field = rounds[-1], "feedback" if self.feedback else "prompt"
+        advice = "Say it in other words, or set the request's fields yourself."
+        if not last.passed:
+            message = f"In {len(rounds)} tries the writer gave no usable spec. {last.issues[0]}"
+            raise Refusal(message, code="provider_failed", field=field, suggestion=advice)
+        if reason := _declined(last.candidate.text):
+            message = f"The writer model could not do it, and said: “{reason}”"
+            raise Refusal(message, field=field, suggestion=advice)
+        return self._changed_by(last.candidate.text)
+
+    @cached_property
+    def _block(self) -> str:
+        return _BLOCKS.get(route(self.request).kind, "")
+
+    @cached_property
+    def _table(self) -> Table | None:
+        return whole_table(self.request, self.inputs)
+
+    @cached_property
+    def _start(self) -> FigureRequest:
+        """Feedback is about the figure as it was drawn, with the choices that were made for it."""
+        if self.feedback and self._block:
+            with suppress(Refusal):
+                chosen = getattr(check_request(self.request, self.inputs), self._block)
+                return self.request.model_copy(update={self._block: chosen})
+        return self.request
+
+    @cached_property
+    def _so_far(self) -> dict[str, Any]:
+        given = self._start.as_given()
+        shown = {key: given[key] for key in keys_of("") if key in given}
+        if inner := given.get(self._block):
+            keys = set(keys_of(self._block)) - {"source"}
+            shown[self._block] = {key: value for key, value in inner.items() if key in keys}
+        return shown
+
+    def _changed_by(self, reply: str) -> FigureRequest:
+        outer = _read(reply)
+        inner = (outer.pop(self._block, None) or {}) if self._block else {}
+        if not isinstance(inner, dict):
+            raise Refusal(f"{self._block} should be a JSON object.")
+        names = [column.name for column in self._table.columns] if self._table else []
+        so_far = json.dumps(self._so_far.get(self._block, {}), ensure_ascii=False)
+        said = "\n".join([self.feedback, self.request.prompt, so_far, *names])
+        require_permitted("", outer, said)
+        require_permitted(self._block, inner, said)
+
+        given = self._start.as_given()
+        before = given.get(self._block, {})
+        if "source" in inner and before.keys() - {"title", "direction"}:
+            raise Refusal("A model may not change what a diagram says.", field="diagram.source")
+        document = self._merged(given, outer)
+        if self._block:
+            document[self._block] = self._merged(before, inner)
+        changed = FigureRequest.parse(document)
+        if changed == self._start:
+            advice = f"Give the keys that must change, or say why not under “{CANNOT}”."
+            raise Refusal("The reply changes nothing.", suggestion=advice)
+        return changed
+
+    def _merged(self, given: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+        """A field of the request outranks its prompt, but not feedback."""
+        merged = given | changes if self.feedback else changes | given
+        return {key: value for key, value in merged.items() if value is not None}
+
+
+def _read(reply: str) -> dict[str, Any]:
+    try:
+        found = read_json(reply)
+        # Through JSON again, since the lenient reader lets Python's own values by.
+        plain: dict[str, Any] = json.loads(
+            json.dumps(found, ensure_ascii=False, allow_nan=False).encode().replace(b"\\u0000", b"")
+        )
+    except (ProviderError, TypeError, ValueError, RecursionError):
+        raise Refusal("The reply holds no JSON object.") from None
+    return {key: value for key, value in plain.items() if key != CANNOT or value}
+
+
+def _declined(reply: str) -> str:
+    return " ".join(str(_read(reply).get(CANNOT, "")).split())[:_LONGEST_REASON]

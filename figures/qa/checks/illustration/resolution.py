@@ -1,0 +1,29 @@
+from figures.geometry import POINTS_PER_MM
+from figures.illustrations.mounting import PRINT_DPI
+from figures.illustrations.subject import IllustrationSubject
+from figures.qa.check import Check, Finding, gettext_noop, passed, warned
+from figures.scene.model import Raster
+
+
+def find(subject: IllustrationSubject) -> Finding:
+    [picture] = subject.scene.find(Raster, "picture")
+    dimensions = None if subject.spec.journal or subject.spec.column else subject.spec.dimensions
+    dpi, wanted = picture.pixels_per_point.min() * 72, dimensions.dpi if dimensions else PRINT_DPI
+    if dpi >= wanted - 1:
+        return passed(f"The picture has {dpi:.0f} dpi as printed.")
+    sharp_mm = picture.box.width / POINTS_PER_MM * dpi / wanted
+    return warned(
+        f"The picture has {dpi:.0f} dpi as printed; it has {wanted} only up to {sharp_mm:.0f} mm "
+        "wide. Print it narrower, or ask for a larger illustration.imageSize.",
+        [picture.box],
+    )
+
+
+CHECK = Check(
+    "resolution",
+    "soft",
+    gettext_noop("Resolution"),
+    f"A generated picture has {PRINT_DPI} dpi at its printed size, or the `dpi` of `dimensions`.",
+    repair="None: a picture is never enlarged.",
+    find=find,
+)

@@ -1,0 +1,19 @@
+from dataclasses import replace
+
+from figures.illustrations.judging import verdict_on_lettering
+from figures.illustrations.subject import IllustrationSubject
+from figures.qa.check import Finding
+from figures.qa.checks import text_contrast
+
+
+def find(subject: IllustrationSubject) -> Finding:
+    return verdict_on_lettering(subject, "text_contrast", "that no word is too faint")
+
+
+CHECK = replace(
+    text_contrast.CHECK,
+    explanation="The judge model sees no word that is too faint to read. In a generated "
+    "chart, diagram or map that is no pass, but `unchecked`.",
+    repair="None.",
+    find=find,
+)

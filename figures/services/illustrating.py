@@ -1,0 +1,107 @@
+"""Getting a version its picture: from an earlier version if one has it, or else from the loop."""
+
+from django.utils.translation import gettext as _
+
+from figures.illustrations.commission import what_is_pictured
+from figures.models import FigureSpec
+from figures.services.commissioning import commission, delivery
+from figures.services.inputs import datasets_of
+from figures.services.steps import mark_failed, queue_illustrate, queue_render
+from proofplate.errors import Refusal
+from proofplate.jobs.models import UNFINISHED, Status
+from proofplate.jobs.steps import cancel_steps
+from proofplate.teams.models import User
+from refinement.models import RefinementSession
+from refinement.services.sessions import carry_on, continue_session
+
+PATRON = f"{__name__}.follow"
+
+
+def illustrate(actor: User, version: FigureSpec) -> None:
+    """No picture is paid for twice, and a run that stopped short goes on from where it was."""
+    earlier = version.reverted_to or _with_the_same_picture(version)
+    session = earlier and earlier.session
+    if earlier and session and earlier.picture_id and not _has_new_winner(earlier, version):
+        version.session, version.picture = session, earlier.picture
+        version.generation = earlier.generation
+        version.save()
+        queue_render(actor, version)
+        return
+    if session and not session.is_finished:
+        raise still_being_made()
+    if session and session.can_resume and not session.chosen:
+        session = continue_session(actor, session, patron=PATRON)
+    elif not (session and session.winner):
+        team, request = version.figure.team, version.request
+        source = datasets_of(team, request).get("inputImage")
+        session = commission(actor, team, request, source and source.file, patron=PATRON)
+    else:
+        _attach(version, session)
+        _deliver(actor, version, session)
+        return
+    _attach(version, session)
+    carry_on(actor, session)
+
+
+def illustrate_with_feedback(actor: User, version: FigureSpec) -> None:
+    """The loop goes on from the picture of the version before."""
+    last = version.parent and version.parent.session
+    assert last
+    session = continue_session(actor, last, version.feedback, patron=PATRON)
+    _attach(version, session)
+    carry_on(actor, session)
+
+
+def follow(actor: User, session: RefinementSession) -> None:
+    """Sessions name this function as their patron, so it stays here."""
+    version = FigureSpec.objects.get(session=session, picture=None, status__in=UNFINISHED)
+    if not session.is_finished:
+        queue_illustrate(actor, version)
+    elif session.status == Status.CANCELLED:
+        cancel_steps(version)
+        version.status = Status.CANCELLED
+        message = _("The image loop was cancelled.")
+        advice = _("Try again, and it goes on from where it stopped.")
+        version.error = Refusal(message, code="cancelled", suggestion=advice).as_json()
+        version.save(update_fields=["status", "error"])
+    elif session.error:
+        mark_failed(actor, version, session.error)
+    else:
+        try:
+            _deliver(actor, version, session)
+        except Refusal as refusal:
+            mark_failed(actor, version, refusal.as_json())
+
+
+def still_being_made() -> Refusal:
+    advice = _("Wait for it, or cancel its run.")
+    return Refusal(_("The picture is still being made."), code="conflict", suggestion=advice)
+
+
+def _with_the_same_picture(version: FigureSpec) -> FigureSpec | None:
+    wanted = what_is_pictured(version.request)
+    others = version.figure.versions.exclude(session=None).select_related("session")
+    # Until its run has ended, a version made by feedback has the prompt of the one before.
+    others = others.exclude(picture=None, session__parent__isnull=False).order_by("-number")
+    return next((each for each in others if what_is_pictured(each.request) == wanted), None)
+
+
+def _has_new_winner(earlier: FigureSpec, version: FigureSpec) -> bool:
+    """An edit follows a winner chosen by hand since. A revert brings back what was there."""
+    winner = earlier.session and earlier.session.winner
+    if version.reverted_to or not winner or winner.image.deleted_at:
+        return False
+    return winner.image.file_id != earlier.picture_id
+
+
+def _attach(version: FigureSpec, session: RefinementSession) -> None:
+    version.session = session
+    version.save(update_fields=["session"])
+
+
+def _deliver(actor: User, version: FigureSpec, session: RefinementSession) -> None:
+    version.picture, version.generation = delivery(session)
+    if session.parent_id and session.user_prompt.split() != version.request.prompt.split():
+        version.restate(version.request.model_copy(update={"prompt": session.user_prompt}))
+    version.save()
+    queue_render(actor, version)
