@@ -74,10 +74,9 @@ def run(options: argparse.Namespace) -> int:
     inputs = read_inputs(request, options.input.parent)
 
     # Imported late, so that --help and a refused request do not wait for matplotlib.
-    from figures.export.bundle import bundle
-    from figures.pipeline import make_figure
+    from figures.commands.local import make_locally
 
-    made = bundle(make_figure(request, inputs))
+    made = make_locally(request, inputs)
     response = made.save(options.out)
     if options.json:
         print(json.dumps(response.as_json(), indent=2))

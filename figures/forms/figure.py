@@ -11,18 +11,17 @@ from pydantic.alias_generators import to_snake
 
 from figures.forms.chart_fields import FURTHER_Y, sections, table_choice
 from figures.forms.fields import Choice, Text
-from figures.forms.filters import filter_forms
+from figures.forms.filters import filter_forms, where_of
+from figures.forms.paths import put, value_at
 from figures.journals import HOUSE_STYLE, JOURNALS
 from figures.models import Dataset
 from figures.services.summaries import TableSummary
 from figures.spec.chart import ChartType
 from figures.spec.request import ColumnWidth, FigureRequest
-from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
 # Django reads at most 1,000 fields from a form.
 MOST_UNIT_FIELDS = 200
-_EMPTY: tuple[Any, ...] = (None, "", [])
 
 
 class JsonForm(forms.Form):
@@ -69,14 +68,12 @@ class FigureForm(forms.Form):
             applies = not chart_type or chart_type in self._types_using(name)
             if name in self._unit_keys:
                 if name in self.changed_data:
-                    _put(
-                        document, ["data", "units", self._unit_keys[name]], self.cleaned_data[name]
-                    )
+                    put(document, ["data", "units", self._unit_keys[name]], self.cleaned_data[name])
             elif applies and name in self.changed_data:
-                _put(document, *self._entry(name))
+                put(document, *self._entry(name))
             elif not applies and "chart.type" in self.changed_data:
-                _put(document, name.split(".")[:2], None)
-        _put(document, ["data", "where"], self._where() or None)
+                put(document, name.split(".")[:2], None)
+        put(document, ["data", "where"], where_of(self.filters) or None)
         return FigureRequest.parse(document)
 
     @property
@@ -111,7 +108,7 @@ class FigureForm(forms.Form):
 
     def _show(self, base: FigureRequest) -> None:
         first, *further = base.chart.y_columns or [""]
-        self.initial = {name: _get(self._base, name.split(".")) for name in self.fields}
+        self.initial = {name: value_at(self._base, name.split(".")) for name in self.fields}
         self.initial |= {"chart.y": first, FURTHER_Y: further}
         for name, field in self.fields.items():
             if isinstance(field, Choice):
@@ -164,34 +161,6 @@ class FigureForm(forms.Form):
             return path, None if ends == ["", ""] else [None if e == "" else e for e in ends]
         return path, data[name]
 
-    def _where(self) -> dict[str, Any]:
-        where: dict[str, Any] = {}
-        for row in self.filters:
-            for column, condition in row.where().items():
-                if column in where:
-                    raise Refusal(_("Two filters name %s. Put both in one.") % column)
-                where[column] = condition
-        return where
-
 
 def parse_request(text: str) -> FigureRequest:
     return FigureRequest.parse(parse_json(text, _("The request")))
-
-
-def _get(document: Any, path: list[str]) -> Any:
-    for key in path:
-        if isinstance(document, list) and key.isdecimal():
-            document = document[int(key)]
-        else:
-            document = document.get(key) if isinstance(document, dict) else None
-    return document
-
-
-def _put(document: dict[str, Any], path: list[str], value: Any) -> None:
-    """An empty value leaves the key to its default."""
-    for key in path[:-1]:
-        document = document.setdefault(key, {})
-    if value in _EMPTY:
-        document.pop(path[-1], None)
-    else:
-        document[path[-1]] = value

@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from figures.forms.fields import Choice, NumberOrText, TextList
+from proofplate.errors import Refusal
 
 Where = dict[str, Any]
 
@@ -51,3 +52,13 @@ class FilterForm(forms.Form):
 def filter_forms(data: Any, columns: list[str], where: Where) -> list[FilterForm]:
     rows: list[Where] = [*({name: condition} for name, condition in where.items()), {}]
     return [FilterForm(data, f"where-{at}", columns, row) for at, row in enumerate(rows)]
+
+
+def where_of(rows: list[FilterForm]) -> Where:
+    where: Where = {}
+    for row in rows:
+        for column, condition in row.where().items():
+            if column in where:
+                raise Refusal(_("Two filters name %s. Put both in one.") % column)
+            where[column] = condition
+    return where

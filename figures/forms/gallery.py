@@ -5,6 +5,14 @@ from figures.forms.chart_fields import JOURNAL_CHOICES, TYPE_CHOICES
 from figures.forms.fields import Choice, Text
 from figures.models import Verdict
 
+FIGURE_TYPES = [
+    *TYPE_CHOICES,
+    ("diagram", _("Diagram")),
+    ("map", _("Map")),
+    ("illustration", _("Illustration")),
+    ("panels", _("Panels")),
+]
+
 
 class SearchForm(forms.Form):
     q = Text(
@@ -12,5 +20,5 @@ class SearchForm(forms.Form):
         widget=forms.SearchInput({"placeholder": _("Title, caption, column or table")}),
     )
     verdict = Choice(_("Verdict"), [("", _("Any")), *Verdict.choices])
-    type = Choice(_("Type"), [("", _("Any")), *TYPE_CHOICES])
+    type = Choice(_("Type"), [("", _("Any")), *FIGURE_TYPES])
     journal = Choice(_("Journal"), [("", _("Any")), *JOURNAL_CHOICES])

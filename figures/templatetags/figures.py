@@ -8,7 +8,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.chart_fields import JOURNAL_CHOICES, TYPE_CHOICES
+from figures.forms.chart_fields import JOURNAL_CHOICES
+from figures.forms.gallery import FIGURE_TYPES
 from figures.models import FigureSpec
 from proofplate.jobs.models import Status
 
@@ -64,7 +65,7 @@ def with_code(text: str) -> str:
 
 @register.filter
 def kind_of_figure(version: FigureSpec) -> str:
-    names = [dict(TYPE_CHOICES).get(version.chart_type), dict(JOURNAL_CHOICES).get(version.journal)]
+    names = [dict(FIGURE_TYPES).get(version.chart_type), dict(JOURNAL_CHOICES).get(version.journal)]
     return " · ".join(str(name) for name in names if name)
 
 
@@ -78,6 +79,11 @@ def as_value(value: Any) -> str:
     """A part of a request. It may be a whole table, so it is cut short."""
     text = value if value and isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return Truncator(text).chars(300)
+
+
+@register.filter
+def indented(document: Any) -> str:
+    return Truncator(json.dumps(document, indent=2, ensure_ascii=False)).chars(20_000)
 
 
 @register.filter

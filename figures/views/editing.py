@@ -1,7 +1,6 @@
 """The page that makes a figure, or its next version."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -10,22 +9,23 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from figures.forms.figure import FigureForm, JsonForm, parse_request
+from figures.examples.starts import STARTS
+from figures.forms.figure import JsonForm
 from figures.forms.tables import ReadingForm
 from figures.models import Dataset, FigureSpec
-from figures.services.datasets import preview_data, preview_dataset, search_datasets
+from figures.services.datasets import preview_dataset
 from figures.services.figures import create_figure, edit_figure
 from figures.services.search import live_figures
 from figures.spec.data import Data
+from figures.spec.map import Map
 from figures.spec.request import FigureRequest
+from figures.views.editor_forms import EditorForm, as_understood, form_for, posted_form
 from figures.views.versions import posted_id
 from proofplate.errors import Refusal
 from proofplate.teams.models import Role
-from proofplate.teams.pages import TeamRequest, find_for_page
-from proofplate.web.errors import status_of
+from proofplate.teams.pages import TeamRequest, find_for_page, team_page
+from proofplate.web.errors import absent, status_of
 from proofplate.web.forms import in_full
-
-TABLES_OFFERED = 50
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -39,12 +39,29 @@ def create(request: TeamRequest, pk: UUID) -> HttpResponse:
         reading = options.reading()
         charts = preview_dataset(request.user, dataset, reading).suggested_charts
         data = Data(dataset=dataset.pk, **dict(reading))
+        if "map" in request.GET:
+            return FigureRequest(data=data, column="single", map=Map())
         return FigureRequest(data=data, column="single", **({"chart": charts[0]} if charts else {}))
 
     def save(asked: FigureRequest) -> FigureSpec:
         return create_figure(request.user, request.team, asked)
 
-    return _editor(request, suggested, save, {"dataset": dataset})
+    heading = _("Choose the map") if "map" in request.GET else _("Choose the chart")
+    return _editor(request, suggested, save, {"dataset": dataset, "heading": heading})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@team_page(Role.EDITOR)
+def start(request: TeamRequest, kind: str) -> HttpResponse:
+    """A figure that needs no table."""
+    if kind not in STARTS:
+        raise absent()
+    return _editor(
+        request,
+        lambda: FigureRequest.parse(STARTS[kind]),
+        lambda asked: create_figure(request.user, request.team, asked),
+        {"kind": kind, "heading": _("New figure")},
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -70,7 +87,7 @@ def edit(request: TeamRequest, pk: UUID) -> HttpResponse:
                 refusal.suggestion = _("Your changes are still below. Save again to use them.")
             raise
 
-    return _editor(request, lambda: current.request, save, context)
+    return _editor(request, lambda: as_understood(request.team, current.request), save, context)
 
 
 def _editor(
@@ -81,16 +98,15 @@ def _editor(
 ) -> HttpResponse:
     """A button named `show` brings the request back as fields or as JSON; any other saves it."""
     status, show = 200, request.POST.get("show")
-    fields = partial(_fields, request, offers_tables="figure" in context)
-    form: FigureForm | JsonForm
+    offers_tables = "figure" in context
+    form: EditorForm
     if request.method != "POST":
-        form = fields(first())
+        form = form_for(request, first(), offers_tables=offers_tables)
     else:
-        if "json" in request.POST:
-            form = JsonForm(request.POST)
-        else:
-            form = fields(parse_request(request.POST.get("base", "")), request.POST)
+        form, refusal = posted_form(request, offers_tables=offers_tables)
         try:
+            if refusal:
+                raise refusal
             if not form.is_valid():
                 status = 400
             elif show is None:
@@ -98,23 +114,9 @@ def _editor(
             elif show == "json":
                 form = JsonForm.showing(form.request())
             else:
-                form = fields(form.request())
-        except Refusal as refusal:
-            status = status_of(refusal)
-            form.add_error(
-                refusal.field if refusal.field in form.fields else None, in_full(refusal)
-            )
+                form = form_for(request, form.request(), offers_tables=offers_tables)
+        except Refusal as error:
+            status = status_of(error)
+            form.add_error(error.field if error.field in form.fields else None, in_full(error))
     context |= {"form": form, "is_json": isinstance(form, JsonForm), "is_refused": status != 200}
     return render(request, "figures/editor.html", context, status=status)
-
-
-def _fields(
-    request: TeamRequest, base: FigureRequest, data: Any = None, *, offers_tables: bool
-) -> FigureForm:
-    table = preview_data(request.user, request.team, base.data)
-    others = []
-    if offers_tables and base.data.dataset:
-        datasets = search_datasets(request.user, request.team).defer("summary")
-        own = datasets.get(pk=base.data.dataset)
-        others = list(dict.fromkeys([own, *datasets[:TABLES_OFFERED]]))
-    return FigureForm(data, base, table, others if len(others) > 1 else [])

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from figures.journals import JOURNALS
 from figures.models import FigureSpec
 from figures.services.comparing import compare_versions
+from figures.spec.normalised import Spec
 from figures.spec.response import BoxMm, CheckResult, FigureResponse
 from proofplate.jobs.steps import latest_step
 from proofplate.limits import MEGABYTE
@@ -19,7 +20,7 @@ OUTLINE_MARGIN_MM = 0.5
 
 _STAGES = {
     "": _("Waiting for a worker"),
-    "reading": _("Reading the table"),
+    "reading": _("Reading the input"),
     "drawing": _("Drawing"),
     "checking": _("Checking and repairing"),
     "exporting": _("Making the files"),
@@ -64,6 +65,7 @@ def report_context(version: FigureSpec) -> dict[str, Any]:
         findings.append(Finding(number, check, outlines, marker))
     return {
         "made": made,
+        "spec": Spec.model_validate(version.spec).as_given(),
         "picture": picture_name(version),
         "journal": JOURNALS.get(version.journal),
         "findings": findings,

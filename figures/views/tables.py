@@ -4,12 +4,20 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
 
 from figures.forms.tables import ReadingForm, UploadForm
+from figures.forms.words import SentenceForm
 from figures.models import Dataset
+from figures.models.datasets import UploadKind
 from figures.services.datasets import preview_dataset, search_datasets, upload_dataset
+from figures.services.figures import create_figure
+from figures.services.uploads import kind_of
+from figures.spec.data import Data
+from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
+from proofplate.teams.access import require_role
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.forms import in_full
@@ -23,26 +31,43 @@ def upload(request: TeamRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         try:
-            return redirect(upload_dataset(request.user, request.team, *form.table()))
+            name, content = form.table()
+            if kind_of(name, content) != UploadKind.TABLE:
+                advice = _("Outlines go in a map's form, and pictures in panels or a preflight.")
+                raise Refusal(_("%s is not a table.") % name, suggestion=advice)
+            return redirect(upload_dataset(request.user, request.team, name, content))
         except Refusal as refusal:
             form.add_error("file" if form.cleaned_data["file"] else "text", in_full(refusal))
     wanted = request.GET.get("q", "").replace("\0", "")
-    tables = search_datasets(request.user, request.team, wanted)[:RECENT_TABLES]
+    tables = search_datasets(request.user, request.team, wanted, UploadKind.TABLE)[:RECENT_TABLES]
     context = {"form": form, "tables": tables, "wanted": wanted}
     context["may_be_more"] = bool(wanted) or len(tables) == RECENT_TABLES
     return render(request, "figures/upload.html", context, status=400 if form.errors else 200)
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def preview(request: TeamRequest, pk: UUID) -> HttpResponse:
-    dataset = find_for_page(request, Dataset.objects.all(), pk)
+    dataset = find_for_page(request, Dataset.objects.filter(kind=UploadKind.TABLE), pk)
     form, table, problem = ReadingForm(request.GET), None, None
     if form.is_valid():
         try:
             table = preview_dataset(request.user, dataset, form.reading())
         except Refusal as refusal:
             problem = refusal
+    sentence = SentenceForm(request.POST if request.method == "POST" else None)
+    if sentence.is_bound:
+        require_role(request.user, dataset.team, Role.EDITOR)
+    if table and sentence.is_valid():
+        data = Data(dataset=dataset.pk, **dict(form.reading()))
+        try:
+            asked = FigureRequest(
+                prompt=sentence.cleaned_data["prompt"], data=data, column="single"
+            )
+            return redirect(create_figure(request.user, request.team, asked).figure)
+        except Refusal as refusal:
+            sentence.add_error("prompt", in_full(refusal))
     context = {"dataset": dataset, "form": form, "table": table, "problem": problem}
+    context["sentence"] = sentence
     if table:
         context["rows"] = [list(zip(table.columns, row, strict=True)) for row in table.first_rows]
-    return render(request, "figures/table.html", context)
+    return render(request, "figures/table.html", context, status=400 if sentence.errors else 200)

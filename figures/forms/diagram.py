@@ -1,0 +1,65 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.fields import Choice, Text
+from figures.forms.outline import (
+    OutlineForm,
+    Sections,
+    Structure,
+    caption,
+    code_area,
+    page_fields,
+    upload,
+)
+from figures.spec.diagram import Diagram
+from figures.spec.request import FigureRequest
+
+SOURCE_FILE = "source_file"
+_EXAMPLE = "flowchart TD\n  A[Collect samples] --> B{Enough DNA?}\n  B -- yes --> C[Sequence]"
+_DIRECTIONS = [
+    ("", _("Whichever fits")),
+    ("TB", _("Top to bottom")),
+    ("LR", _("Left to right")),
+    ("BT", _("Bottom to top")),
+    ("RL", _("Right to left")),
+]
+
+
+class DiagramForm(OutlineForm):
+    def sections(self, base: FigureRequest) -> Sections:
+        return {
+            _("Diagram"): self._content(base.diagram or Diagram()),
+            _("Page"): {**page_fields(), "diagram.direction": Choice(_("Direction"), _DIRECTIONS)},
+            _("Title and caption"): {"diagram.title": Text(_("Title")), "caption": caption()},
+        }
+
+    def request(self) -> FigureRequest:
+        """Text that is neither Mermaid nor DOT may be a sentence, such as "A -> B -> C"."""
+        from figures.words.flows import SOURCE, read_flow
+
+        request = super().request()
+        diagram = request.diagram or Diagram()
+        if (
+            diagram.source
+            and not SOURCE.search(diagram.source)
+            and (flow := read_flow(diagram.source))
+        ):
+            given = diagram.as_given()
+            del given["source"]
+            return request.model_copy(update={"diagram": Diagram.parse(given | flow)})
+        return request
+
+    def _content(self, diagram: Diagram) -> dict[str, forms.Field]:
+        if diagram.template:
+            hint = _('Your study\'s numbers. Any count may be split, as {"reason": number}.')
+            return {"diagram.counts": Structure(_("Counts"), help_text=hint)}
+        if diagram.nodes or diagram.edges:
+            return {"diagram.nodes": Structure(_("Nodes")), "diagram.edges": Structure(_("Edges"))}
+        return {
+            "diagram.source": Text(
+                _("Mermaid, DOT, or steps joined by arrows"),
+                widget=code_area(14, placeholder=_EXAMPLE, wrap="off"),
+                strip=False,
+            ),
+            SOURCE_FILE: upload(_("Or upload a file"), ".mmd,.mermaid,.dot,.gv,.txt", ""),
+        }

@@ -1,0 +1,100 @@
+from typing import Any, get_args
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.fields import Choice, Text
+from figures.forms.filters import filter_forms, where_of
+from figures.forms.outline import OutlineForm, Sections, Switch, caption, page_fields, upload
+from figures.forms.paths import put, value_at
+from figures.services.summaries import TableSummary
+from figures.spec.map import ProjectionName
+from figures.spec.request import FigureRequest
+
+_TYPES = [("", _("Automatic")), ("points", _("Points")), ("choropleth", _("Coloured regions"))]
+_PROJECTIONS = [("", _("Fitted to the extent"))] + [
+    (name, name.replace("_", " ").title()) for name in get_args(ProjectionName) if name != "auto"
+]
+_LEGENDS = [("", _("Automatic")), ("right", _("To the right")), ("bottom", _("Below"))]
+# The columns that each unit field may stand for.
+_UNITS = {"color_unit": ("color", "value"), "size_unit": ("size",)}
+
+
+class MapForm(OutlineForm):
+    uploads = {"outlines": "map.geometry"}
+
+    def __init__(self, data: Any, base: FigureRequest, table: TableSummary) -> None:
+        self.table = table
+        super().__init__(data, base)
+        columns = [column.name for column in table.columns]
+        self.filters = filter_forms(data, columns, value_at(self._base, ["data", "where"]) or {})
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), *(row.is_valid() for row in self.filters)])
+
+    def request(self) -> FigureRequest:
+        document = super().request().as_given()
+        put(document, ["data", "where"], where_of(self.filters) or None)
+        return FigureRequest.parse(document)
+
+    def path_of(self, name: str) -> list[str]:
+        if name not in _UNITS:
+            return super().path_of(name)
+        chosen = getattr(self, "cleaned_data", self.initial_columns)
+        column = next(filter(None, (chosen.get(f"map.{role}") for role in _UNITS[name])), None)
+        return ["data", "units", column or _UNITS[name][-1]]
+
+    @property
+    def initial_columns(self) -> dict[str, Any]:
+        return {f"map.{key}": value for key, value in self._base.get("map", {}).items()}
+
+    def sections(self, base: FigureRequest) -> Sections:
+        names = [(column.name, column.name) for column in self.table.columns]
+
+        def column(label: Any, otherwise: Any = "—") -> Choice:
+            return Choice(label, [("", otherwise), *names])
+
+        found = _("Find it")
+        has_outlines = base.map and base.map.geometry
+        outlines = _("This map has its own; a new file replaces them.") if has_outlines else ""
+        return {
+            _("Columns"): {
+                "map.type": Choice(_("Map type"), _TYPES),
+                "map.region": column(_("Region name or code"), found),
+                "map.value": column(_("Colour regions by"), found),
+                "map.lon": column(_("Longitude"), found),
+                "map.lat": column(_("Latitude"), found),
+                "map.color": column(_("Colour points by")),
+                "map.size": column(_("Size points by")),
+                "map.label": column(_("Label with")),
+                "color_unit": Text(_("Unit of the colours"), help_text=_("Or “unitless”.")),
+                "size_unit": Text(_("Unit of the sizes"), help_text=_("Or “unitless”.")),
+            },
+            _("Page"): page_fields(),
+            _("Outlines"): {
+                "outlines": upload(
+                    _("GeoJSON"),
+                    ".geojson,.json",
+                    outlines or _("Without it, the world's countries."),
+                ),
+                "map.key": Text(_("Property to join on")),
+                "map.allowUnmatched": forms.BooleanField(
+                    label=_("Allow rows that match no region"), required=False
+                ),
+            },
+            _("Projection and keys"): {
+                "map.projection": Choice(_("Projection"), _PROJECTIONS),
+                "map.scale": Choice(
+                    _("Colour scale"), [("", _("Linear")), ("log", _("Logarithmic"))]
+                ),
+                "map.legend": Choice(_("Legend"), _LEGENDS),
+                "map.inset": Switch(_("Locator inset")),
+                "map.northArrow": Switch(_("North arrow")),
+                "map.graticule": Switch(_("Graticule")),
+            },
+            _("Title, labels and caption"): {
+                "map.title": Text(_("Title")),
+                "map.valueLabel": Text(_("Colour bar label")),
+                "caption": caption(),
+            },
+        }

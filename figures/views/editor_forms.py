@@ -1,0 +1,75 @@
+"""Picks the editor's form for a request, and takes in the files that come with one."""
+
+from typing import Any
+
+from django.http import QueryDict
+
+from figures.diagram_files import diagram_text
+from figures.forms.diagram import SOURCE_FILE, DiagramForm
+from figures.forms.figure import FigureForm, JsonForm, parse_request
+from figures.forms.illustration import IllustrationForm
+from figures.forms.map import MapForm
+from figures.forms.outline import OutlineForm
+from figures.forms.paths import put
+from figures.models.datasets import UploadKind
+from figures.router import route
+from figures.services.datasets import preview_data, search_datasets, upload_dataset
+from figures.services.inputs import inputs_of
+from figures.spec.request import FigureRequest
+from proofplate.errors import Refusal
+from proofplate.teams.models import Team
+from proofplate.teams.pages import TeamRequest
+
+EditorForm = FigureForm | OutlineForm | JsonForm
+TABLES_OFFERED = 50
+
+
+def form_for(
+    request: TeamRequest, base: FigureRequest, data: Any = None, *, offers_tables: bool
+) -> EditorForm:
+    kind = route(base).kind
+    if kind == "panels":
+        return JsonForm.showing(base)
+    if kind in {"diagrams", "illustrations"}:
+        return (DiagramForm if kind == "diagrams" else IllustrationForm)(data, base)
+    table = preview_data(request.user, request.team, base.data)
+    if kind == "maps":
+        return MapForm(data, base, table)
+    others = []
+    if offers_tables and base.data.dataset:
+        tables = search_datasets(request.user, request.team, kind=UploadKind.TABLE).defer("summary")
+        others = list(dict.fromkeys([tables.get(pk=base.data.dataset), *tables[:TABLES_OFFERED]]))
+    return FigureForm(data, base, table, others if len(others) > 1 else [])
+
+
+def posted_form(request: TeamRequest, *, offers_tables: bool) -> tuple[EditorForm, Refusal | None]:
+    """An upload joins the form's base at once, so that a later refusal does not lose it."""
+    if "json" in request.POST:
+        return JsonForm(request.POST), None
+    base, data, problem = parse_request(request.POST.get("base", "")), request.POST.copy(), None
+    try:
+        base = _with_uploads(request, base, data)
+    except Refusal as refusal:
+        problem = refusal
+    return form_for(request, base, data, offers_tables=offers_tables), problem
+
+
+def as_understood(team: Team, asked: FigureRequest) -> FigureRequest:
+    """With the fields that its prompt stands for, so that the form shows what was drawn."""
+    from figures.tables import load_table
+    from figures.words import needs_table, read_sentence
+
+    is_needed = needs_table(asked)
+    table = load_table(asked.data, inputs_of(team, asked).get("data")) if is_needed else None
+    return read_sentence(asked, table).request
+
+
+def _with_uploads(request: TeamRequest, base: FigureRequest, data: QueryDict) -> FigureRequest:
+    if file := request.FILES.get(SOURCE_FILE):
+        data["diagram.source"] = diagram_text(file.name or "", file.read())
+    document = base.as_given()
+    for name, path in (MapForm.uploads | IllustrationForm.uploads).items():
+        if file := request.FILES.get(name):
+            upload = upload_dataset(request.user, request.team, file.name or "", file.read())
+            put(document, path.split("."), {"dataset": str(upload.pk)})
+    return FigureRequest.parse(document)
