@@ -26,7 +26,7 @@ _QUOTING = {
     "map": "title valueLabel sizeLabel",
     "diagram": "title source",
 }
-_NUMBER = re.compile(r"(?<![\w#.])\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?")
+_NUMBER = re.compile(r"(?<![A-Za-z\d#.])(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?:e-?\d+)?")
 _BRACKETED = re.compile(r"[(\[（]([^()\[\]（）]+)[)\]）]")
 _STATED_UNIT = re.compile(r"(?:\bin |[(\[])(?=([^\s,;)\]\"”]+)( [^\s,;)\]\"”]+)?)")
 
@@ -38,7 +38,7 @@ def keys_of(block: str) -> list[str]:
 
 def require_permitted(block: str, changes: dict[str, Any], said: str) -> None:
     """`said` is all that the user wrote: the words, the request so far and the columns' names."""
-    numbers = {abs(number) for number in _numbers(said.replace("_", " "))}
+    numbers = {abs(number) for number in _numbers(said)}
     for key, value in changes.items():
         field = f"{block}.{key}".lstrip(".")
         if key not in keys_of(block):

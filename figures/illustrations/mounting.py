@@ -1,4 +1,4 @@
-"""Puts a picture on its page with its label beneath. It is never cropped, stretched or enlarged."""
+"""Puts a picture on its page with its label beneath. It is never cropped, stretched or resampled."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,8 @@ PRINT_DPI = 300
 OWN_WIDTH_MM = (50, 183)
 """The narrowest and widest page for a picture that was given no size."""
 MARGIN = 2
+HAIR = 0.003
+"""PDFium rounds an image's edges outwards, and would stretch it by a pixel."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ def mount(picture: Image, label: str, spec: Spec, page: Page) -> Mounted:
     if page.paper.alpha:
         writer.rectangle(Box(0, 0, width, height), Paint(page.paper), Tag("paper"))
     with writer.group("picture"):
-        writer.image(picture, Box(left, top, left + shown[0], top + shown[1]), Tag("picture"))
+        place = Box(left, top, left + shown[0], top + shown[1])
+        writer.image(picture, place.padded(-HAIR), Tag("picture"))
     with writer.group("label"):
         x = min(max(left, MARGIN), width - MARGIN - block.width)
         writer.text(Label(block, "ai-label", x, top + shown[1] + MARGIN))
