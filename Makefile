@@ -3,16 +3,16 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 
-.PHONY: run test test-slow test-models lint bench docs lock
+.PHONY: run test test-slow test-models lint bench bench-figures docs lock
 
 run: $(INSTALLED)
 	exec $(BIN)/proofplate serve $(ARGS)
 
 test: $(INSTALLED_DEV)
-	$(BIN)/pytest -n 2 -m "not slow" $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
 
 test-slow: $(INSTALLED_DEV)
-	$(BIN)/pytest -n 2 -m slow --ignore-glob "*/real_models" $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m slow --ignore-glob "*/real_models" $(ARGS)
 
 # Downloads PyTorch and some small models, so it has an environment of its own.
 test-models:
@@ -31,6 +31,9 @@ lint: $(INSTALLED_DEV)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 	$(BIN)/python -m benchmarks.loop_overhead
+
+bench-figures: $(INSTALLED)
+	$(BIN)/python -m benchmarks.figure_quality $(ARGS)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m figures.qa.reference > docs/checks.md

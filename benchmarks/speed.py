@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks import plain_matplotlib, samples
@@ -31,6 +32,16 @@ def proofplate_figure(table: Path, out: Path) -> None:
     made = bundle(make_figure(request, {"data": TableFile(table.name, table.read_bytes())}))
     if not made.save(out).metadata.qa_passed:
         raise SystemExit("The figure failed its checks, so its time means nothing.")
+
+
+def requested_figure(name: str, out: Path) -> None:
+    from figures.export.bundle import bundle
+    from figures.pipeline import make_figure
+    from figures.spec.request import FigureRequest
+
+    document = json.loads((Path(__file__).with_name("requests") / name).read_bytes())
+    if not bundle(make_figure(FigureRequest.parse(document))).save(out).metadata.qa_passed:
+        raise SystemExit(f"{name} failed its checks, so its time means nothing.")
 
 
 def figure_command(table: Path, out: Path) -> list[str]:
@@ -96,6 +107,14 @@ def main() -> int:
             lambda: plain_matplotlib.save_figure(dense, out, rasterized=True),
             5,
         )
+        print(f"{'':<28}{'Proofplate':>12}{'penguins':>12}{'ratio':>8}")
+        for name, request in (("30-node diagram", "diagram"), ("Regional map", "map")):
+            compare(
+                f"{name}, warm",
+                partial(requested_figure, f"speed-{request}.json", out),
+                lambda: proofplate_figure(table, out),
+                options.runs,
+            )
         million = samples.write_penguins(out / "million.csv", 1_000_000)
         megabytes, seconds = peak_memory(figure_command(million, out))
     print(f"1,000,000 rows, cold command: {megabytes:.0f} MB at peak, {seconds:.1f} s")

@@ -69,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    document = _read_input(options.input)
+    document = read_request(options.input)
     request = FigureRequest.parse(_with_flags(document, options))
     inputs = read_inputs(request, options.input.parent)
 
@@ -85,7 +85,7 @@ def run(options: argparse.Namespace) -> int:
     return EXIT_STATUS[response.metadata.verdict]
 
 
-def _read_input(path: Path) -> dict[str, Any]:
+def read_request(path: Path) -> dict[str, Any]:
     """A JSON object is a request; JSON rows, like any other file, are a table."""
     content = read_file(path, "INPUT")
     if path.suffix.lower() in DIAGRAM_SUFFIXES:
