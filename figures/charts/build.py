@@ -5,7 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
-from figures.charts.layers import GUIDES, Layer, Lines, PointLabels
+from figures.charts.layers import GUIDES, Layer, PointLabels, rule
 from figures.charts.plot import Axis, Plot
 from figures.charts.source import Source, field_of, position
 from figures.charts.types import COMMON
@@ -22,8 +22,9 @@ _BARS = frozenset({"bar", "outline"})
 
 def options_of(chart_type: str) -> frozenset[str]:
     """The fields of `chart` that this type uses."""
-    options: frozenset[str] = import_module(f"figures.charts.types.{chart_type}").OPTIONS
-    return COMMON | options
+    module = import_module(f"figures.charts.types.{chart_type}")
+    options: frozenset[str] = (COMMON | module.OPTIONS) - getattr(module, "UNUSED", frozenset())
+    return options
 
 
 def build_plot(spec: Spec, table: Table) -> tuple[Plot, Evidence]:
@@ -105,8 +106,6 @@ def _with_reference(plot: Plot, line: ReferenceLine, field: str) -> Plot:
         at = position(value, field, is_date=axis.kind == "date")
     if axis.kind == "log" and at <= 0:
         raise Refusal("A reference line on a log axis must be above zero.", field=field)
-    points = np.array([(-np.inf, -np.inf), (np.inf, np.inf)])
-    points[:, dimension] = at
-    layer = Lines("reference", None, points, look="guide")
+    layer = rule(dimension, at)
     labels = [*plot.reference_labels, *([(line.label, layer)] if line.label else [])]
     return replace(plot, layers=[*plot.layers, layer], reference_labels=labels)

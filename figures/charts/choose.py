@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from figures.charts import roles
 from figures.charts.prompts import prompted_type, with_prompted_columns
 from figures.spec.chart import Chart, ChartType
 from figures.spec.normalised import Spec
@@ -23,9 +24,13 @@ def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
     reason = ""
     if spec.chart.type is None and (asked := prompted_type(spec.prompt)):
         spec, reason = spec.patched({"chart.type": asked}), "the prompt asks for it"
+    if spec.chart.type is None and (implied := roles.implied_type(spec.chart)):
+        spec, reason = spec.patched({"chart.type": implied[0]}), implied[1]
     given = _for_series(spec) if spec.data.series else spec.chart
     chart = with_prompted_columns(given, spec.prompt, table)
-    if not _has_columns(chart):
+    if chart.type in roles.CHOOSERS:
+        chart = roles.with_roles(chart, table)
+    elif not _has_columns(chart):
         chart = _with_columns(chart, table)
     if chart.type is None:
         kind, reason = _type_for(chart, table)
@@ -34,7 +39,7 @@ def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
         chart = chart.model_copy(update={"x": None})
     picked = [
         f"{option} = {', '.join(chart.y_columns) if option == 'y' else getattr(chart, option)}"
-        for option in ("x", "y", "group", "value")
+        for option in ("x", "y", *roles.COLUMN_OPTIONS[1:])
         if getattr(chart, option) and not getattr(given, option)
     ]
     sentences = [
@@ -48,7 +53,11 @@ def _for_series(spec: Spec) -> Chart:
     columns = {"x": "x", "y": "y", "group": "series" if len(spec.data.series) > 1 else None}
     if spec.chart.type == "heatmap":
         columns = {"x": "x", "y": "series", "value": "y"}
-    elif spec.chart.type == "box" and not spec.data.labels and spec.data.series[0].x is None:
+    elif (
+        spec.chart.type in {"box", "violin"}
+        and not spec.data.labels
+        and spec.data.series[0].x is None
+    ):
         columns = {"x": "series", "y": "y"}
     open_columns = {key: name for key, name in columns.items() if not getattr(spec.chart, key)}
     return spec.chart.model_copy(update=open_columns)
@@ -57,14 +66,13 @@ def _for_series(spec: Spec) -> Chart:
 def _has_columns(chart: Chart) -> bool:
     if chart.type in {"line", "scatter", "heatmap"}:
         return bool(chart.x and chart.y)
-    if chart.type == "box":
+    if chart.type in {"box", "violin"}:
         return bool(chart.y)
     return bool(chart.x or chart.y)
 
 
 def _with_columns(chart: Chart, table: Table) -> Chart:
-    named = [chart.x, chart.group, chart.value, chart.size, chart.label, *chart.y_columns]
-    named += [chart.error_column, chart.se, chart.lower, chart.upper]
+    named = [*(getattr(chart, option) for option in roles.COLUMN_OPTIONS), *chart.y_columns]
     taken = {table.column(name, "chart").name for name in named if name}
     free = [c for c in table.columns if c.name not in taken and not c.missing.all()]
     # A matrix is labelled by its row names, whatever their column is called.
@@ -89,8 +97,8 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
     if chart.type == "histogram":
         return chart.model_copy(update={"x": _first(numbers + times)})
 
-    if chart.type in {"bar", "box"}:
-        candidates = groups + names + times if chart.type == "box" else names + times + numbers
+    if chart.type in {"bar", "box", "violin"}:
+        candidates = names + times + numbers if chart.type == "bar" else groups + names + times
     elif chart.type is None:
         timed = [time for time in times if _distinct(time) > 4 or _is_key([time], table)]
         keys = [column for column in names if _is_key([column], table) and table.row_count <= 60]
@@ -118,6 +126,8 @@ def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
         return "heatmap", "chart.value is given"
     if chart.fit or chart.size or chart.label:
         return "scatter", "only it has fits, sized markers and labelled points"
+    if chart.compare and ys:
+        return "bar" if chart.error else "box", "chart.compare tests groups against each other"
     if x is None and len(ys) > 1:
         if chart.error:
             return "bar", "each column has one mean to show"

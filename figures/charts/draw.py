@@ -18,6 +18,7 @@ from figures.charts.layers import (
     Layer,
     Lines,
     Markers,
+    Squares,
     strokes,
     xy,
 )
@@ -26,6 +27,7 @@ from figures.charts.palette import color_ramp, series_styles
 from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
 from figures.charts.source import at_most
+from figures.color import WHITE
 from figures.geometry import Box, Floats
 from figures.page import Page
 from figures.spec.normalised import Spec
@@ -67,6 +69,11 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
 
     if page.paper.alpha:
         writer.rectangle(Box(0, 0, page.width, layout.height), Paint(page.paper), Tag("paper"))
+    with writer.group("stripes"):
+        for stripe in layout.y.stripes:
+            writer.rectangle(
+                stripe, Paint(page.ink.faded(0.05).over(page.paper.over(WHITE))), Tag("y-stripe")
+            )
     with writer.group("data"):
         for layer in plot.layers:
             easel.draw_layer(layer)
@@ -77,8 +84,7 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
             writer.gradient(layout.color_bar[0], ramp, Tag("color-bar"))
         easel.draw_rulers()
     with writer.group("annotations"):
-        for label in annotate(plot, layout, page, pens):
-            writer.text(label)
+        easel.draw_annotations(plot)
     if layout.legend:
         draw_legend(layout.legend, writer, page)
     if layout.title:
@@ -121,6 +127,9 @@ class _Easel:
         if isinstance(layer, Bubbles):
             for center, radius in zip(places, self.pens.radii(layer.values), strict=True):
                 self.backend.draw_on_page(self.pens.bubble(layer.series, center, radius), tag)
+        if isinstance(layer, Squares):
+            row_height = layout.frame.height / len(layout.y.scale.ticks)
+            self.backend.draw_on_page(self.pens.squares(layer, places, row_height), tag)
         if not isinstance(layer, Markers | Lines | Areas):
             return
 
@@ -154,6 +163,16 @@ class _Easel:
                 zero = np.array([(-np.inf, 0), (np.inf, 0)])
                 ends = self.layout.place(zero if ruler is self.layout.y else zero[:, ::-1])
                 self.writer.path(as_path(ends), self.rule, Tag("zero-line"))
+
+    def draw_annotations(self, plot: Plot) -> None:
+        labels, leaders = annotate(plot, self.layout, self.page, self.pens)
+        for leader in leaders:
+            self.writer.path(as_path(leader), self.rule, Tag("leader"))
+        for bracket in self.layout.brackets:
+            self.writer.path(as_path(bracket.line), self.rule, Tag("bracket"))
+            self.writer.text(bracket.label)
+        for label in [*labels, *self.layout.printed]:
+            self.writer.text(label)
 
     def _draw_caps(self, layer: ErrorBars, places: Floats, tag: Tag) -> None:
         """A bar that runs off a log axis has no end to cap."""

@@ -5,6 +5,7 @@ from functools import partial
 from figures.charts.build import build_plot
 from figures.charts.choose import complete_chart
 from figures.charts.draw import draw_chart
+from figures.charts.row_table import fitted_to_page
 from figures.charts.subject import ChartSubject
 from figures.engine import Drawing, Inputs, Prepared
 from figures.export.files import Files
@@ -24,6 +25,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
 
 def _draw(table: Table, spec: Spec, page: Page) -> Drawing:
     plot, evidence = build_plot(spec, table)
+    plot = fitted_to_page(plot, page)
     drawn = draw_chart(plot, spec, page)
     title = markup.with_powers(plot.title) or "Figure"
     files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)

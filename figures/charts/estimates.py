@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.charts.layers import ErrorBars, strokes, xy
+from figures.charts.layers import ErrorBars, Layer, Markers, strokes, xy
 from figures.charts.plot import Axis
+from figures.charts.samples import Arrangement, Sample
 from figures.charts.source import Series, Source, at_most, field_of
 from figures.geometry import Floats
 from proofplate.errors import Refusal
@@ -82,6 +83,40 @@ def per_x(source: Source, series: Series, x: Floats, axis: Axis) -> Estimates:
         if spread and half is not None:
             source.record(spread, group, half[index], f"± the {_SPREADS[spread]}")
     return Estimates(places, means, *(() if half is None else (means - half, means + half)))
+
+
+def means_beside(source: Source, arranged: Arrangement, aside: Floats | float) -> list[Layer]:
+    """The mean ± `chart.error` of each sample, moved `aside` from the marks that show it."""
+    spread = source.chart.error
+    if spread is None:
+        return []
+    source.notes.append(f"Black diamonds show the mean ± the {_SPREADS[spread]}.")
+    layers: list[Layer] = []
+    for series in arranged.all_series:
+        samples = arranged.samples(source, series)
+        x = np.array([sample.place for sample in samples])
+        x += np.broadcast_to(aside, len(arranged.axis.categories))[x.round().astype(int)]
+        counts = np.array([len(sample.values) for sample in samples], dtype=float)
+        means = np.array([sample.values.mean() for sample in samples])
+        half = _half_width(spread, counts * [sample.values.var() for sample in samples], counts)
+        assert half is not None
+        for sample, mean, reach in zip(samples, means, half, strict=True):
+            source.record("mean", sample.name, mean, "arithmetic mean")
+            source.record(spread, sample.name, reach, f"± the {_SPREADS[spread]}")
+            if len(sample.values) == 1:
+                source.notes.append(f"{sample.quoted} has only one value, and so no spread.")
+        layers += Estimates(x, means, means - half, means + half).error_bars(series, inked=True)
+        layers.append(Markers("mean", series.index, xy(x, means), look="mean"))
+    return layers
+
+
+def quartiles(source: Source, sample: Sample) -> Floats:
+    """The lower quartile, the median and the upper quartile, which are recorded with n."""
+    found: Floats = np.percentile(sample.values, [25, 50, 75])
+    source.record("n", sample.name, len(sample.values), "rows")
+    for name, value in zip(("q1", "median", "q3"), found, strict=True):
+        source.record(name, sample.name, value, "quartiles by linear interpolation")
+    return found
 
 
 def t_975(degrees: Floats | int) -> Floats:

@@ -60,10 +60,12 @@ def shared_legend(charts: Charts, page: Page, width: float) -> Legend | None:
                 if (name := markup.plain(entry.text)) not in named:
                     named.add(name)
                     order += [] if name in order else [name]
-                    numbered = replace(entry, series=order.index(name))
+                    numbered = (
+                        entry if entry.series is None else replace(entry, series=order.index(name))
+                    )
                     by_title.setdefault(section.title, []).append(numbered)
     sections = [
-        Section(title, sorted(entries, key=lambda entry: entry.series or 0))
+        Section(title, sorted(entries, key=lambda entry: order.index(markup.plain(entry.text))))
         for title, entries in by_title.items()
     ]
     sections += sizes

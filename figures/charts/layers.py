@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from figures.geometry import Floats
 
-AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent"]
+AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent", "ink"]
 GUIDES = frozenset({"fit", "fit-band", "reference"})
 """Roles that help in reading the data but are not data."""
 
@@ -28,7 +28,7 @@ class Layer:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Markers(Layer):
-    look: Literal["cloud", "solid", "observation", "outlier"] = "solid"
+    look: Literal["cloud", "solid", "observation", "outlier", "mean", "tick", "capped"] = "solid"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,8 +38,14 @@ class Bubbles(Layer):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Squares(Layer):
+    weights: Floats | None
+    """What each one's area shows, if they are not all alike."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Lines(Layer):
-    look: Literal["dashed", "solid", "thin", "ink", "heavy ink", "guide"] = "solid"
+    look: Literal["dashed", "solid", "thin", "faint", "ink", "heavy ink", "guide"] = "solid"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,6 +73,13 @@ class PointLabels(Layer):
 
 def xy(x: ArrayLike, y: ArrayLike) -> Floats:
     return np.column_stack(np.broadcast_arrays(x, y)).astype(float, copy=False)
+
+
+def rule(dimension: int, at: float) -> Lines:
+    """A guide across the whole frame, at a value of x (dimension 0) or of y (1)."""
+    points = np.array([(-np.inf, -np.inf), (np.inf, np.inf)])
+    points[:, dimension] = at
+    return Lines("reference", None, points, look="guide")
 
 
 def strokes(*corners: Floats) -> Floats:

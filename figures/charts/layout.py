@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from figures.charts import legend as legends
+from figures.charts.brackets import SetBracket, set_brackets
 from figures.charts.layers import Areas, Bubbles, Cells, Layer, Markers, PointLabels, xy
 from figures.charts.legend import Legend
 from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
+from figures.charts.risk_table import risk_table
+from figures.charts.row_table import height_for_rows, row_ruler
 from figures.charts.rulers import Ruler, height_for_names, ruler
 from figures.charts.scale import Extent, extent_of
 from figures.geometry import POINTS_PER_MM, Box, Floats
@@ -32,9 +35,17 @@ class Layout:
     color_bar: tuple[Box, Ruler] | None
     title: Label | None
     legend: Legend | None = None
+    brackets: list[SetBracket] = field(default_factory=list)
+    printed: list[Label] = field(default_factory=list)
+    """Numbers at risk and the results of tests."""
 
     def place(self, points: Floats) -> Floats:
         return xy(self.x.place(points[:, 0]), self.y.place(points[:, 1]))
+
+    @property
+    def additions(self) -> list[Box]:
+        """The room that brackets and printed numbers take."""
+        return [*(each.box for each in self.brackets), *(label.box for label in self.printed)]
 
     @property
     def rulers(self) -> list[Ruler]:
@@ -46,6 +57,19 @@ def lay_out(
 ) -> Layout:
     """`margins` is the least room between each side of the frame and the page's edge."""
     sheet = _Sheet(plot, page, np.array(margins or (0, 0, 0, 0), dtype=float))
+    layout = _with_legend(sheet, pens, place)
+    if not plot.remarks:
+        return layout
+    for corner in ("lower left", "upper right", "lower right", "upper left"):
+        remarks = _in_corner(sheet.remarks(), layout.frame, corner, page.font_size * 0.8)
+        if _is_clear(remarks.box, layout, plot.layers, pens):
+            return replace(layout, printed=[*layout.printed, *remarks.labels])
+    sheet.has_remarks_above = True
+    return _with_legend(sheet, pens, place)
+
+
+def _with_legend(sheet: "_Sheet", pens: Pens, place: LegendPlace) -> Layout:
+    plot, page = sheet.plot, sheet.page
     sections = legends.sections_of(plot, pens, always=place != "auto") if place != "none" else []
     if not sections:
         return sheet.settle()
@@ -81,6 +105,19 @@ class _Sheet:
             self.top += block.height + page.font_size * 0.7
         golden = min(page.width * 0.62, 82 * POINTS_PER_MM)
         self.natural_height = max(golden * page.stretch, height_for_names(plot.y, page))
+        if plot.table:
+            self.natural_height = height_for_rows(plot.table, page)
+        self.has_remarks_above = False
+
+    def remarks(self) -> Legend:
+        """One under another, like a legend without keys."""
+        style, labels, top = self.page.text(small=True), [], 0.0
+        for remark in self.plot.remarks:
+            labels.append(
+                Label(typeset(remark.text, style, self.page.width * 0.7), "remark", 0, top)
+            )
+            top = labels[-1].box.bottom + style.size * 0.25
+        return Legend(Box.union(label.box for label in labels), labels)
 
     def settle_beside(self, legend: Legend, side: LegendPlace) -> Layout:
         gap, size = self.page.font_size * 0.7, legend.box
@@ -92,7 +129,7 @@ class _Sheet:
         room = size.height + gap
         layout = self.settle(top=room) if side == "top" else self.settle(bottom=room)
         left = max(EDGE, min(layout.frame.left, self.page.width - EDGE - size.width))
-        lowest = max(label.box.bottom for label in layout.x.labels)
+        lowest = max(label.box.bottom for label in [*layout.x.labels, *layout.printed])
         top = self.top if side == "top" else max(layout.height - EDGE - size.height, lowest + gap)
         return replace(layout, legend=legend.moved_to(left, top))
 
@@ -105,7 +142,8 @@ class _Sheet:
             # Labels may reach a little into the page's edge, if that keeps panels in line.
             layout = self._arrange(np.where(wanted <= least + 0.6, least, wanted))
             frame = layout.frame
-            reach = Box.union([frame, *(x.box for each in layout.rulers for x in each.labels)])
+            labels = [label.box for each in layout.rulers for label in each.labels]
+            reach = Box.union([frame, *labels, *layout.additions])
             needed = (np.array(reach.edges) - frame.edges) * (-1, -1, 1, 1)
             if turn and (needed <= overhang + 0.5).all():
                 break
@@ -130,8 +168,17 @@ class _Sheet:
             bar = Box(frame.right + em, top, frame.right + em * 2, top + bar_height)
             color_bar = bar, ruler(plot.color, Extent(min(ends), max(ends)), bar, "right", page)
         x = ruler(plot.x, self.extents[0], frame, "bottom", page)
-        y = ruler(plot.y, self.extents[1], frame, "left", page)
-        return Layout(height, frame, x, y, color_bar, self.title)
+        if plot.table:
+            y = row_ruler(plot, frame, page)
+        else:
+            y = ruler(plot.y, self.extents[1], frame, "left", page)
+        printed = risk_table(plot, x, frame, page)
+        if self.has_remarks_above:
+            remarks = self.remarks()
+            corner = frame.right - remarks.box.width, top - remarks.box.height - page.font_size / 2
+            printed += remarks.moved_to(*corner).labels
+        layout = Layout(height, frame, x, y, color_bar, self.title, printed=printed)
+        return replace(layout, brackets=set_brackets(plot, layout.place, frame, page))
 
 
 def _in_corner(legend: Legend, frame: Box, corner: str, inset: float) -> Legend:
@@ -143,6 +190,9 @@ def _in_corner(legend: Legend, frame: Box, corner: str, inset: float) -> Legend:
 def _is_clear(box: Box, layout: Layout, layers: list[Layer], pens: Pens) -> bool:
     """Whether a legend here would stand well apart from the data."""
     if not layout.frame.contains(box) or box.height > layout.frame.height * 0.62:
+        return False
+    taken = [*layout.additions, *([layout.legend.box] if layout.legend else [])]
+    if any(box.padded(4).overlaps(other) for other in taken):
         return False
     for layer in layers:
         if isinstance(layer, Cells | PointLabels):

@@ -57,6 +57,7 @@ def sections_of(plot: Plot, pens: Pens, *, always: bool) -> list[Section]:
         if name or always
     ]
     entries += [Entry(NO_DATA, [layer], pens) for layer in keyed if layer.role == "no-data"]
+    entries += [Entry(text, [layer], pens) for text, layer in plot.further_keys]
     entries = [entry for entry in entries if entry.layers and entry.text]
     sections = [Section(plot.legend_title.text, entries)] if entries else []
     if plot.size:

@@ -22,6 +22,14 @@ def linear_ticks(low: float, high: float, count: int, *, whole: bool = False) ->
     return [round(tick, decimals) + 0.0 for tick in ticks]
 
 
+def stepped_ticks(low: float, high: float, count: int, steps: Sequence[float]) -> list[float]:
+    """The same in the least of these steps that will do; none if the range is not of their size."""
+    step = next((step for step in steps if (high - low) / step <= count + 0.5), None)
+    if step is None or high - low < 2 * step:
+        return []
+    return [round(n * step, 9) for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
+
+
 def log_ticks(low: float, high: float, count: int) -> tuple[list[float], list[float]]:
     """Labelled and unlabelled ticks within the range: decades, with 2 and 5 if there are few."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
@@ -58,7 +66,13 @@ def write_log(ticks: Sequence[float]) -> list[str]:
     if all(1e-3 <= tick < 1e5 for tick in ticks) or max(ticks) < 2 * min(ticks):
         commas = max(ticks) >= 1e4
         return [_fixed([tick], commas=commas)[0] for tick in ticks]
-    return [_scientific(tick) for tick in ticks]
+    return [write_scientific(tick) for tick in ticks]
+
+
+def write_scientific(value: float) -> str:
+    digits, power = f"{value:.6e}".split("e")
+    digits = digits.rstrip("0").rstrip(".").replace("-", MINUS)
+    return _power(int(power)) if digits == "1" else f"{digits} × {_power(int(power))}"
 
 
 def read_numeral(markup: str) -> float | None:
@@ -78,12 +92,6 @@ def _fixed(ticks: Sequence[float], *, commas: bool = False) -> list[str]:
     )
     grouping = "," if commas or largest >= 1e4 else ""
     return [f"{tick:z{grouping}.{decimals}f}".replace("-", MINUS) for tick in ticks]
-
-
-def _scientific(tick: float) -> str:
-    digits, power = f"{tick:.6e}".split("e")
-    digits = digits.rstrip("0").rstrip(".")
-    return _power(int(power)) if digits == "1" else f"{digits} × {_power(int(power))}"
 
 
 def _power(power: int) -> str:

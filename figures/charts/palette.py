@@ -56,8 +56,14 @@ def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
     places = [shared.index(name) if name in shared else next(further) for name in names]
     palette = _palette(plot, page, is_shared=bool(shared))
     colors = [palette[place % len(palette)] for place in places]
+    if plot.own_colors:
+        colors = [absent_color(page) if own is None else palette[own] for own in plot.own_colors]
+        places = [0] * len(names)
     if names and spec.chart.colors is not None:
-        colors = _chosen(spec.chart.colors, names, palette)
+        chosen = spec.chart.colors
+        if isinstance(chosen, dict) and (shared or plot.own_colors):
+            chosen = {name: color.hex for name, color in zip(names, colors, strict=True)} | chosen
+        colors = _chosen(chosen, names, palette)
     markers = list(_MARKERS.items())
     return [
         SeriesStyle(color, *markers[place % len(markers)], _DASHES[place % len(_DASHES)])

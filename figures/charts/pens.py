@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from figures.charts.layers import Areas, Bubbles, Layer, Lines, Markers
+from figures.charts.layers import Areas, Bubbles, Layer, Lines, Markers, Squares, rectangles
 from figures.charts.palette import SeriesStyle, absent_color
 from figures.charts.plot import Plot
 from figures.color import BLACK, TRANSPARENT, WHITE, Color
@@ -17,6 +17,15 @@ from figures.page import Page
 
 SMALLEST_BUBBLE = 0.6
 """A radius in points, so that no row vanishes."""
+SMALLEST_SQUARE = 1.6
+"""A side in points, so that a study of little weight still shows on its interval."""
+_TICK = Path([(-0.11, -1), (0.11, -1), (0.11, 1), (-0.11, 1), (-0.11, -1)], closed=True)
+# Markers that mean the same in every series, with their size in ems.
+_SIGNS: dict[str, tuple[str | Path, float]] = {
+    "mean": ("D", 0.36),
+    "tick": (_TICK, 0.6),
+    "capped": ("^", 0.65),
+}
 
 
 class Pens:
@@ -33,6 +42,8 @@ class Pens:
     def marker_size(self, layer: Markers, *, as_key: bool = False) -> float:
         """The diameter in points, which falls as the plot gets crowded."""
         crowding = 0 if as_key else max(0, math.log10(max(self.marker_count, 1) / 150))
+        if layer.look in _SIGNS:
+            return self._page.font_size * _SIGNS[layer.look][1]
         share = 0.5 if layer.look in {"cloud", "solid"} else 0.34
         return self._page.font_size * max(share / (1 + crowding * 0.6), 0.13)
 
@@ -55,17 +66,30 @@ class Pens:
         circle = Path.circle((center[0], center[1]), radius)
         return self._patch(circle, fill, color, self._page.line_width)
 
+    def squares(self, layer: Squares, centers: Floats, row_height: float) -> Artist:
+        sides = np.full(len(centers), self._page.font_size * 0.5)
+        if layer.weights is not None:
+            largest = min(self._page.font_size, row_height * 0.8)
+            sides = largest * np.sqrt(layer.weights / layer.weights.max())
+        half, (x, y) = np.maximum(sides, SMALLEST_SQUARE) / 2, centers.T
+        path = as_path(rectangles(x - half, x + half, y - half, y + half), closed=True)
+        return self._patch(path, self._styles[layer.series or 0].color, TRANSPARENT, 0)
+
     def _markers(self, layer: Markers, points: Floats, *, as_key: bool) -> Artist:
         style = self._styles[layer.series or 0]
-        color = style.color
+        color = self._page.ink if layer.look == "mean" or layer.series is None else style.color
+        marker: str | Path = style.marker
+        scale = style.marker_scale
+        if layer.look in _SIGNS:
+            marker, scale = _SIGNS[layer.look][0], 1
         if layer.look in {"cloud", "observation"} and not as_key:
             color = color.faded(round(min(0.8, max(0.25, 4.5 / self.marker_count**0.25)), 2))
         return Line2D(
             points[:, 0],
             points[:, 1],
             linestyle="none",
-            marker=style.marker,
-            markersize=self.marker_size(layer, as_key=as_key) * style.marker_scale,
+            marker=marker,
+            markersize=self.marker_size(layer, as_key=as_key) * scale,
             markerfacecolor=color,
             markeredgewidth=0,
             fillstyle="full",
@@ -81,6 +105,7 @@ class Pens:
             # Dashes cannot be seen on a dense line, and take a viewer very long to draw.
             "dashed": (style.color, data_width, style.dash if self._longest_line <= 5000 else ()),
             "thin": (style.color, rule, ()),
+            "faint": (style.color.faded(0.5), rule, ()),
             "ink": (ink, rule, ()),
             "heavy ink": (ink, rule * 2, ()),
             "guide": (ink.faded(0.65).over(self._paper), rule, (5, 4)),
@@ -98,6 +123,7 @@ class Pens:
         return {
             "solid": (color, TRANSPARENT),
             "absent": (color, TRANSPARENT),
+            "ink": (self._page.ink, TRANSPARENT),
             "tiled": (color, WHITE if self._page.ink == BLACK else BLACK),
             "light": (color.faded(0.3).over(self._paper), color),
             "overlaid": (color.faded(0.25), TRANSPARENT),

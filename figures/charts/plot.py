@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from figures.charts.layers import Layer
+from figures.charts.printed import Bracket, Remark, RowTable
+from figures.geometry import Floats
 
 AxisKey = Literal["x", "y", "value"]
 
@@ -34,6 +36,10 @@ class Axis:
     sequence: Literal["number", "date"] | None = None
     """What the categories are, if they have an order of their own and so need not all be named."""
     is_grid: bool = False
+    is_table: bool = False
+    """Its categories are the striped rows of a table, with no line or ticks."""
+    steps: tuple[float, ...] = ()
+    """Intervals between ticks that suit it better than the usual round ones."""
     whole_numbers: bool = False
     from_zero: bool = False
     diverges: bool = False
@@ -55,6 +61,15 @@ class Plot:
     size: Title | None = None
     title: str = ""
     reference_labels: list[tuple[str, Layer]] = field(default_factory=list)
+    own_colors: list[int | None] | None = None
+    """Each series' place in the palette, or None for grey, where colours have a set meaning."""
+    further_keys: list[tuple[str, Layer]] = field(default_factory=list)
+    """Legend entries that are not series."""
+    brackets: list[Bracket] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    follow_up: list[Floats] = field(default_factory=list)
+    """How long each subject of each series was followed, for the numbers at risk."""
+    table: RowTable | None = None
 
     def on_its_side(self) -> "Plot":
         layers = [replace(layer, points=layer.points[:, ::-1]) for layer in self.layers]

@@ -18,18 +18,23 @@ _TYPES: dict[ChartType, str] = {
     "bar": "(?:bar|column) ?(?:chart|graph|plot)",
     "histogram": "histogram",
     "box": "box(?:[ -]and[ -]whiskers?)? ?plot",
+    "violin": "violin(?: ?plot| chart)",
     "heatmap": "heat ?map",
+    "paired": "(?:paired|before[ -]and[ -]after) (?:dot )?(?:plot|chart)",
+    "survival": "kaplan[ –-]meier|survival (?:curve|plot)",
+    "forest": "forest ?plot",
+    "volcano": "volcano ?plot",
 }
 
 
 def prompted_type(prompt: str) -> ChartType | None:
     """None if it names several, as in "a box plot, not a bar chart"."""
-    named = [kind for kind, words in _TYPES.items() if re.search(rf"(?i)\b{words}s?\b", prompt)]
+    named = [kind for kind, words in _TYPES.items() if re.search(rf"(?i)\b(?:{words})s?\b", prompt)]
     return named[0] if len(named) == 1 else None
 
 
 def with_prompted_columns(chart: Chart, prompt: str, table: Table) -> Chart:
-    if chart.x or chart.y or chart.type == "heatmap":
+    if chart.x or chart.y or chart.type in {"heatmap", "survival", "forest", "volcano"}:
         return chart
     x = y = None
     if chart.type == "histogram":

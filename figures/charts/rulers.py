@@ -32,6 +32,7 @@ class Ruler:
     """By role."""
     labels: list[Label] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    stripes: list[Box] = field(default_factory=list)
 
     def place(self, values: Floats) -> Floats:
         return self.start + self.scale.fraction(values) * (self.end - self.start)

@@ -124,7 +124,8 @@ def _linear(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
     low, high = _padded(extent.low, extent.high, fixed, extent.margin, room)
     inner_low, inner_high = _padded(extent.low, extent.high, fixed, 0, room)
     whole = axis.whole_numbers and inner_high - inner_low >= 1
-    ticks = numerals.linear_ticks(inner_low, inner_high, count, whole=whole)
+    ticks = numerals.stepped_ticks(inner_low, inner_high, count, axis.steps)
+    ticks = ticks or numerals.linear_ticks(inner_low, inner_high, count, whole=whole)
     # An axis that nearly reaches its next tick looks better ending on it.
     reach = (ticks[1] - ticks[0]) * (0.7 if axis.from_zero else 0.35)
     if fixed[0] is None and ticks[0] < low < ticks[0] + reach:

@@ -52,6 +52,7 @@ class Source:
         self._statistics: list[Statistic] = []
         self._used: dict[str, Column] = {}
         self._plotted = np.zeros(table.row_count, dtype=bool)
+        self._stacked_rows: Rows | None = None
         self.all_series: list[Series] = []
         self.x = self.column("x")
         self.ys = [self._use(name, "chart.y") for name in self.chart.y_columns]
@@ -63,10 +64,10 @@ class Source:
         name = getattr(self.chart, option)
         return None if name is None else self._use(name, field_of(option))
 
-    def required(self, column: Column | None, option: str) -> Column:
+    def required(self, column: Column | None, option: str, *, by: str = "") -> Column:
         if column is None:
             raise Refusal(
-                f"A {self.chart.type} chart needs {field_of(option)}.",
+                f"{by or f'A {self.chart.type} chart'} needs {field_of(option)}.",
                 field=field_of(option),
                 suggestion=f"Name one of: {', '.join(c.name for c in self.table.columns[:40])}.",
             )
@@ -113,6 +114,10 @@ class Source:
     def values(self, series: Series) -> Floats:
         return self.numbers(self.required(series.y, self.y_key), self.y_key)[series.rows]
 
+    def table_rows(self, series: Series) -> Rows:
+        """Where its values stand in the table, even if columns were stacked to make it."""
+        return series.rows if self._stacked_rows is None else self._stacked_rows[series.rows]
+
     def category_axis(self, key: AxisKey, column: Column, **options: Any) -> tuple[Axis, Floats]:
         """An axis of the column's values that have plotted rows, and each row's place on it."""
         categories = column.categories()
@@ -143,10 +148,28 @@ class Source:
         names = [series.name or self.titles.name(self.ys[0]) for series in found]
         title = self.titles.of("x", [self.group] if self.group else [])
         x = np.repeat(np.arange(len(found), dtype=float), [len(series.rows) for series in found])
-        y = replace(self.ys[0], values=np.concatenate([self.values(series) for series in found]))
-        rows = np.arange(len(x))
+        y, rows = self._stacked(), np.arange(len(x))
         self.all_series = [Series(0, "", y, rows, rows[:0])]
         return Axis("x", "category", title, categories=names), x, self.all_series[0]
+
+    def columns_as_categories(self) -> tuple[Floats, list[Series]]:
+        """For a wide table: each `y` column becomes a category, and each group one series."""
+        found, y = self.all_series, self._stacked()
+        places = [self.ys.index(series.y) for series in found if series.y]
+        x = np.repeat(np.array(places, dtype=float), [len(series.rows) for series in found])
+        assert self._stacked_rows is not None
+        groups = [("", np.arange(len(x)))]
+        if self.group:
+            names = self.group.categories()
+            codes = names.codes[self._stacked_rows]
+            groups = [
+                (self.value_name(self.group, names.names[code]), np.flatnonzero(codes == code))
+                for code in np.unique(codes)
+            ]
+        self.all_series = [
+            Series(index, name, y, rows, rows[:0]) for index, (name, rows) in enumerate(groups)
+        ]
+        return x, self.all_series
 
     def number_axis(self, key: AxisKey, columns: Sequence[Column], **options: Any) -> Axis:
         """An axis of these columns' values, or of counts if there are no columns."""
@@ -177,6 +200,12 @@ class Source:
             label = markup.plain(group) or None
             self._statistics.append(Statistic(name=name, group=label, value=value, method=method))
 
+    def record_with_limits(self, name: str, group: str, values: Floats, method: str) -> None:
+        """An estimate, then its lower and upper 95% confidence limits."""
+        self.record(name, group, values[0], method)
+        for side, value in zip(("lower", "upper"), values[1:], strict=True):
+            self.record(f"{name}_{side}", group, value, f"{side} 95% confidence limit; {method}")
+
     def plot(self, x: Axis, y: Axis, layers: Sequence[Layer], **parts: Any) -> Plot:
         legend_title = self.titles.of(None, [self.group]) if self.group else Title()
         drawn = [layer for layer in layers if len(layer.points)]
@@ -189,6 +218,12 @@ class Source:
         read = [note for column in self._used.values() for note in column.notes]
         notes = list(dict.fromkeys([*self.table.notes, *read, *self.titles.notes, *self.notes]))
         return Evidence(notes, self._statistics, self._source_data)
+
+    def _stacked(self) -> Column:
+        """Every series' values, one after another."""
+        found = self.all_series
+        self._stacked_rows = np.concatenate([series.rows for series in found])
+        return replace(self.ys[0], values=np.concatenate([self.values(each) for each in found]))
 
     def _source_data(self) -> bytes:
         return source_csv(self.table.take(self._plotted), list(self._used))

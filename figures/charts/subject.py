@@ -51,6 +51,10 @@ class ChartSubject(Subject):
         if "legend-label" in roles and chart.legend not in {"auto", "bottom"}:
             return {"chart.legend": "auto"}
         can_turn = plot.x.kind == "category" and plot.y.kind != "category" and plot.x.key == "x"
-        if "x-tick-label" in roles and can_turn and chart.type in {"bar", "box"}:
+        if (
+            "x-tick-label" in roles
+            and can_turn
+            and chart.type in {"bar", "box", "violin", "paired"}
+        ):
             return {"look.horizontal": True}
         return super().more_room(crowded)

@@ -84,6 +84,11 @@ class Titles:
         exemption = "a count" if counts else _exemption(text, columns)
         return Title(text, exemption=exemption, subject=subject)
 
+    def computed(self, key: AxisKey, usual: str, exemption: str) -> Title:
+        """The title of an axis that shows what we worked out, and so know to have no unit."""
+        given = getattr(self._spec.chart, f"{key}_label")
+        return Title(usual if given is None else given, exemption=exemption, subject=key)
+
     def name(self, column: Column) -> str:
         """A column's readable name, unless the request wants it left as it is."""
         if column.name in self._spec.constraints.must_not_change:

@@ -54,6 +54,8 @@ class ReadAxis:
 
 
 def read_axis(scene: Scene, prefix: str, axis: Axis) -> ReadAxis:
+    if axis.is_table:
+        return _read_rows(scene, axis)
     dimension = 0 if prefix == "x" else 1
     spines, ticks = scene.find(Shape, f"{prefix}-axis"), scene.find(Shape, f"{prefix}-tick")
     labels = scene.find(Text, f"{prefix}-tick-label")
@@ -84,6 +86,23 @@ def read_axis(scene: Scene, prefix: str, axis: Axis) -> ReadAxis:
     if astray.any():
         raise Unreadable(f"The {prefix} axis's ticks are not spaced as their labels say.", boxes)
     return ReadAxis(axis, float(values[0]), float(places[0]), slope, (ends[0], ends[1]), zero_at)
+
+
+def _read_rows(scene: Scene, axis: Axis) -> ReadAxis:
+    """A table has no ticks: its rows are told by the stripe on every other one."""
+    stripes = [stripe.box for stripe in scene.find(Shape, "y-stripe")]
+    labels, count = scene.find(Text, "y-tick-label"), len(axis.categories)
+    boxes = [label.box for label in labels]
+    if len(labels) != count or _values(axis, labels) is None:
+        raise Unreadable("The rows' names are not those of the data.", boxes)
+    if len(stripes) != (count + 1) // 2:
+        raise Unreadable("The rows do not have a stripe on every other one.", boxes)
+    top = stripes[0].top
+    pitch = (stripes[-1].bottom - top) / (2 * len(stripes) - 1)
+    places = top + pitch * (np.arange(count) + 0.5)
+    if not _stand_by(labels, places, 1):
+        raise Unreadable("The names do not stand one in each row.", boxes)
+    return ReadAxis(axis, 0, float(places[0]), pitch, (top, top + pitch * count))
 
 
 def _stand_by(labels: list[Text], places: Floats, dimension: int) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.charts.layers import Bubbles, Cells, Layer, Markers, PointLabels, xy
+from figures.charts.layers import Bubbles, Cells, Layer, Markers, PointLabels, Squares, xy
 from figures.charts.numerals import read_numeral
-from figures.charts.pens import SMALLEST_BUBBLE
-from figures.geometry import Box, Floats, Mask
+from figures.charts.pens import SMALLEST_BUBBLE, SMALLEST_SQUARE
+from figures.geometry import Box, Floats, Mask, pieces
 from figures.qa.readback import TOLERANCE, ReadAxis, Unreadable
 from figures.scene.model import Element, Raster, Scene, Shape, Text
 from figures.text import markup
@@ -50,10 +50,12 @@ class Tracer:
             self._pixels(expected, rasters[0], name)
         elif len(shapes) < len(drawn):
             raise Untrue(f"The {name} include what is not a shape.", [drawn[0].box])
-        elif isinstance(layer, Markers | Bubbles):
+        elif isinstance(layer, Markers | Bubbles | Squares):
             self._same(expected, np.concatenate([shape.centers for shape in shapes]), name)
             if isinstance(layer, Bubbles):
                 self._sizes(layer, shapes, name)
+            if isinstance(layer, Squares) and layer.weights is not None:
+                self._weights(layer.weights, shapes, name)
         else:
             found = np.concatenate([shape.vertices for shape in shapes])
             if len(found) < len(expected) and len(expected) > 10 * self.frame.width:
@@ -125,15 +127,30 @@ class Tracer:
             boxes = [shapes[index].box for index in np.flatnonzero(wrong)]
             raise Untrue(f"{len(boxes)} of the {name} are not the size that the key gives.", boxes)
 
+    def _weights(self, weights: Floats, shapes: list[Shape], name: str) -> None:
+        boxes = [Box.around(piece) for shape in shapes for piece in pieces(shape.path)]
+        sides = np.array([box.width for box in boxes])
+        expected = np.maximum(sides.max() * np.sqrt(weights / weights.max()), SMALLEST_SQUARE)
+        if wrong := [boxes[i] for i in np.flatnonzero(np.abs(sides - expected) > TOLERANCE)]:
+            raise Untrue(f"{len(wrong)} of the {name} are not the size of their weight.", wrong)
+
     def _labels(self, layer: PointLabels, expected: Floats) -> None:
-        drawn = self.scene.find(Text, layer.role)
+        drawn, leaders = self.scene.find(Text, layer.role), self.scene.find(Shape, "leader")
         for text, point in zip(layer.texts, expected, strict=True):
             words = markup.squeezed(markup.plain(text))
             if not (words and self.frame.padded(-TOLERANCE).holds(point[None])[0]):
                 continue
             reach = Box.at(point[0], point[1], self.marker_reach * 8)
+            tips = [
+                Box.at(*leader.vertices[-1].tolist(), 2.5)
+                for leader in leaders
+                if reach.holds(leader.vertices[:1])[0] and _points_at(leader, point)
+            ]
             fitting = [
-                t for t in drawn if t.box.overlaps(reach) and markup.squeezed(t.words) == words
+                text
+                for text in drawn
+                if any(map(text.box.overlaps, [reach, *tips]))
+                and markup.squeezed(text.words) == words
             ]
             if not fitting:
                 raise Untrue(f"The label “{markup.plain(text)}” is not at its point.", [reach])
@@ -184,6 +201,11 @@ def label_beside(key: Element, labels: list[Text]) -> Text | None:
     x, y = key.box.center
     level = [t for t in labels if t.box.left > x and t.box.top - 1 <= y <= t.box.bottom + 1]
     return min(level, key=lambda text: text.box.left, default=None)
+
+
+def _points_at(leader: Shape, point: Floats) -> bool:
+    (dx, dy), (px, py) = leader.vertices[-1] - leader.vertices[0], point - leader.vertices[0]
+    return bool(abs(dx * py - dy * px) <= np.hypot(dx, dy) * 0.5)
 
 
 def _spread(mask: Mask, pixels: int) -> Mask:

@@ -5,26 +5,30 @@ With no `x`, there is a bar for each `y` column.
 
 import numpy as np
 
-from figures.charts import estimates, slots
+from figures.charts import comparisons, estimates, slots
 from figures.charts.estimates import Estimates
 from figures.charts.layers import AreaLook, Areas, Layer, Markers, rectangles, xy
 from figures.charts.plot import Plot
+from figures.charts.samples import Arrangement
 from figures.charts.source import Series, Source, at_most
 from figures.charts.types import ON_NUMBER_AXES
 from figures.geometry import Floats
 from proofplate.errors import Refusal
 
-OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | {"stacked", "points"}
+OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | comparisons.OPTIONS
+OPTIONS |= {"stacked", "points"}
 MAX_BARS = 10_000
 
 
 def build(source: Source) -> Plot:
     chart = source.chart
     source.turn_if_categories_are_y()
-    has_spread = chart.points or any(getattr(chart, o) for o in estimates.UNCERTAINTY_OPTIONS)
+    has_spread = any(
+        getattr(chart, o) for o in {*estimates.UNCERTAINTY_OPTIONS, "points", "compare"}
+    )
     if has_spread and (chart.stacked or not source.ys):
         kind = "Stacked bars" if chart.stacked else "Bars that count rows"
-        raise Refusal(f"{kind} cannot show error bars or single points.", field="chart")
+        raise Refusal(f"{kind} cannot show error bars, single points or tests.", field="chart")
     all_series = source.series()
     has_given_spread = chart.error_column or chart.se or chart.lower or chart.upper
     if source.x is None and len(all_series) > 1 and not (chart.stacked or has_given_spread):
@@ -59,7 +63,8 @@ def build(source: Source) -> Plot:
             across = slots.jitter(x[series.rows], y, width * 0.6) + shift
             marks.append(Markers("points", series.index, xy(across, y), look="observation"))
         marks += found.error_bars(series, shift=shift, inked=True)
-    return source.plot(x_axis, y_axis, [*bars, *marks])
+    brackets = comparisons.brackets(source, Arrangement(x_axis, x, all_series, shifts, width))
+    return source.plot(x_axis, y_axis, [*bars, *marks], brackets=brackets)
 
 
 def _counts(series: Series, x: Floats) -> Estimates:

@@ -3,69 +3,55 @@
 import numpy as np
 from matplotlib.cbook import boxplot_stats
 
-from figures.charts import slots
+from figures.charts import comparisons, estimates, slots
 from figures.charts.layers import Areas, Layer, Lines, Markers, joined, rectangles, strokes, xy
-from figures.charts.plot import Axis, Plot
+from figures.charts.plot import Plot
+from figures.charts.samples import Arrangement, arrange
 from figures.charts.source import Series, Source, at_most
 from figures.charts.types import ON_NUMBER_AXES
-from figures.geometry import Floats
-from figures.text import markup
 
-OPTIONS = ON_NUMBER_AXES | {"points"}
+OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"points", "error"}
 MAX_BOXES = 1000
-_METHOD = "quartiles by linear interpolation"
 
 
 def build(source: Source) -> Plot:
     source.turn_if_categories_are_y()
     source.required(source.ys[0] if source.ys else None, source.y_key)
-    all_series = source.series()
+    source.series()
     y_axis = source.number_axis(source.y_key, source.ys)
     source.notes.append(
         "Boxes span the quartiles, with a line at the median; whiskers reach the furthest value "
         "within 1.5 times the interquartile range."
     )
-    if source.x is None:
-        x_axis, x, whole = source.series_as_categories()
-        boxes = _boxes(source, whole, x, source.values(whole), x_axis, 0, 0.55)
-        return source.plot(x_axis, y_axis, boxes)
-    x_axis, x = source.category_axis(source.x_key, source.x)
-    at_most(len(x_axis.categories) * len(all_series), MAX_BOXES, "boxes", "chart")
-    shifts, width = slots.dodge(all_series, x)
-    layers = [
-        layer
-        for series, shift in zip(all_series, shifts, strict=True)
-        for layer in _boxes(
-            source, series, x[series.rows], source.values(series), x_axis, shift, width * 0.8
-        )
-    ]
-    return source.plot(x_axis, y_axis, layers)
+    arranged = arrange(source)
+    at_most(len(arranged.axis.categories) * len(arranged.all_series), MAX_BOXES, "boxes", "chart")
+    layers = [layer for series in arranged.all_series for layer in _boxes(source, arranged, series)]
+    # Off the centre, where it would be taken for a whisker.
+    layers += estimates.means_beside(source, arranged, arranged.width * 0.22)
+    return source.plot(
+        arranged.axis, y_axis, layers, brackets=comparisons.brackets(source, arranged)
+    )
 
 
-def _boxes(
-    source: Source, series: Series, x: Floats, y: Floats, axis: Axis, shift: float, width: float
-) -> list[Layer]:
-    order = np.argsort(x, kind="stable")
-    places, starts = np.unique(x[order], return_index=True)
-    samples = np.split(y[order], starts[1:])
-    boxes = boxplot_stats(samples)
-    for place, sample, box in zip(places, samples, boxes, strict=True):
-        group = ", ".join(filter(None, [series.name, axis.categories[int(place)]]))
-        source.record("n", group, len(sample), "rows")
-        for name, key in (("q1", "q1"), ("median", "med"), ("q3", "q3")):
-            source.record(name, group, box[key], _METHOD)
-        if len(sample) < 5:
-            source.notes.append(f"The box for {markup.plain(group)!r} has only n = {len(sample)}.")
+def _boxes(source: Source, arranged: Arrangement, series: Series) -> list[Layer]:
+    samples, width = arranged.samples(source, series), arranged.width * 0.8
+    boxes = boxplot_stats([sample.values for sample in samples])
+    for sample in samples:
+        estimates.quartiles(source, sample)
+        if len(sample.values) < 5:
+            source.notes.append(f"The box for {sample.quoted} has only n = {len(sample.values)}.")
 
     low, q1, median, q3, high = (
         np.array([box[key] for box in boxes]) for key in ("whislo", "q1", "med", "q3", "whishi")
     )
-    center = places + shift
+    center = np.array([sample.place for sample in samples])
     left, right = center - width / 2, center + width / 2
     whiskers = joined(strokes(xy(center, a), xy(center, b)) for a, b in ((q1, low), (q3, high)))
     if source.chart.points:
-        across = slots.jitter(x, y, width * 0.7) + shift
-        dots = Markers("points", series.index, xy(across, y), look="observation")
+        y = source.values(series)
+        across = slots.jitter(arranged.x[series.rows], y, width * 0.7)
+        points = xy(across + arranged.shifts[series.index], y)
+        dots = Markers("points", series.index, points, look="observation")
     else:
         outliers = [xy(at, box["fliers"]) for at, box in zip(center, boxes, strict=True)]
         dots = Markers("points", series.index, np.concatenate(outliers), look="outlier")

@@ -4,17 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.charts import estimates, slots
-from figures.charts.layers import Areas, Bubbles, Layer, Lines, Markers, PointLabels, ribbon, xy
-from figures.charts.plot import Axis, Plot
+from figures.charts import comparisons, estimates, slots
+from figures.charts.fits import fit_layers
+from figures.charts.layers import Bubbles, Layer, Markers, PointLabels, xy
+from figures.charts.plot import Plot
+from figures.charts.samples import Arrangement
 from figures.charts.source import Series, Source, at_most
 from figures.charts.types import ON_NUMBER_AXES
 from figures.geometry import Floats
 from figures.tables import Column
-from figures.text import markup
 from proofplate.errors import Refusal
 
-OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | {"size", "label", "fit"}
+OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | comparisons.OPTIONS
+OPTIONS |= {"size", "label", "fit"}
 MAX_BUBBLES = 3000
 MAX_LABELS = 300
 
@@ -58,10 +60,18 @@ def build(source: Source) -> Plot:
         "chart.label",
     )
     if source.chart.fit:
-        layers += [part for series in all_series for part in _fit(source, series, x, x_axis)]
+        layers += [part for series in all_series for part in fit_layers(source, series, x, x_axis)]
         layers.sort(key=lambda layer: layer.role != "fit-band")
     y_axis = source.number_axis(source.y_key, source.ys)
-    return source.plot(x_axis, y_axis, layers, size=size and source.titles.of(None, [size]))
+    if source.chart.compare and not is_strip:
+        raise Refusal(
+            "A test compares groups, and a scatter plot has them only if x holds names.",
+            field="chart.compare",
+            suggestion="Draw a bar, box or violin chart.",
+        )
+    brackets = comparisons.brackets(source, Arrangement(x_axis, x, all_series, shifts, width))
+    key = size and source.titles.of(None, [size])
+    return source.plot(x_axis, y_axis, layers, size=key, brackets=brackets)
 
 
 def _bubbles(source: Source, series: Series, size: Column, points: Floats) -> Bubbles:
@@ -84,36 +94,3 @@ def _labels(source: Source, series: Series, label: Column, points: Floats) -> Po
     at_most(int((codes >= 0).sum()), MAX_LABELS, "labelled points", "chart.label")
     texts = [source.value_name(label, categories.names[code]) for code in codes[codes >= 0]]
     return PointLabels("point-label", series.index, points[codes >= 0], texts=texts)
-
-
-def _fit(source: Source, series: Series, all_x: Floats, axis: Axis) -> list[Layer]:
-    if axis.kind == "category":
-        raise Refusal("A line cannot be fitted across categories.", field="chart.fit")
-    x, y = all_x[series.rows], source.values(series)
-    if len(x) < 3 or x.min() == x.max():
-        name = f" to {markup.plain(series.name)!r}" if series.name else ""
-        source.notes.append(
-            f"No line is fitted{name}: that needs three points and two values of x."
-        )
-        return []
-    from scipy.stats import linregress  # slow to import, and seldom needed
-
-    line = linregress(x, y)
-    method = "ordinary least squares on the untransformed values"
-    method += ", with x in days since 1970" if axis.kind == "date" else ""
-    source.record("slope", series.name, line.slope, method)
-    source.record("intercept", series.name, line.intercept, method)
-    source.record("r_squared", series.name, line.rvalue**2, method)
-    source.record("p", series.name, line.pvalue, "two-sided t test that the slope is zero")
-    source.notes.append(f"Lines are fitted by {method}; bands are their 95% confidence intervals.")
-
-    if axis.kind == "log" and x.max() > 0:
-        grid = np.geomspace(x[x > 0].min(), x.max(), 48)
-    else:
-        grid = np.linspace(x.min(), x.max(), 48)
-    fitted = line.intercept + line.slope * grid
-    half = estimates.t_975(len(x) - 2) * line.stderr * np.sqrt(x.var() + (grid - x.mean()) ** 2)
-    return [
-        Areas("fit-band", series.index, ribbon(grid, fitted - half, fitted + half), look="wash"),
-        Lines("fit", series.index, xy(grid, fitted)),
-    ]

@@ -1,10 +1,135 @@
-from figures.charts.plot import Plot
-from figures.charts.source import Source
-from figures.charts.types import ON_NUMBER_AXES
+"""Kaplan-Meier curves, with a tick at each censored time and the numbers at risk beneath."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from figures.charts import comparisons
+from figures.charts.events import had_event
+from figures.charts.layers import Areas, Layer, Lines, Markers, ribbon, xy
+from figures.charts.plot import Axis, Plot
+from figures.charts.printed import Remark
+from figures.charts.source import Series, Source, at_most
+from figures.geometry import Floats
+from figures.stats import Undefined
+from figures.stats.survival import Cohort, SurvivalCurve, kaplan_meier, logrank
+from figures.tables.wording import listed
+from figures.text import markup
 from proofplate.errors import Refusal
 
-OPTIONS = ON_NUMBER_AXES
+OPTIONS = frozenset({"group", "x_range", "y_range", "reference_lines", "event", "event_value"})
+OPTIONS |= {"error", "compare", "pairs", "correction"}
+UNUSED = frozenset({"y"})
+MAX_CURVES = 20
+_METHOD = "Kaplan-Meier estimate"
+_MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120)
 
 
 def build(source: Source) -> Plot:
-    raise Refusal("This version has no survival charts.", field="chart.type")
+    time, event = source.required(source.x, "x"), source.required(source.column("event"), "event")
+    all_series = source.series(event)
+    at_most(len(all_series), MAX_CURVES, "survival curves", "chart.group")
+    times, events = source.numbers(time, "x"), had_event(source, event)
+    cohorts = [Cohort(times[series.rows], events[series.rows]) for series in all_series]
+    if time.kind == "date" or min(cohort.times.min() for cohort in cohorts) < 0:
+        raise Refusal(
+            f"Survival needs the time since each subject's start, and {time.name!r} holds "
+            f"{'dates' if time.kind == 'date' else 'a negative value'}.",
+            field="chart.x",
+        )
+    if source.chart.error not in (None, "ci95"):
+        raise Refusal("A survival curve's band can only be ci95.", field="chart.error")
+
+    x_axis = source.number_axis("x", [time], from_zero=True)
+    if re.search(r"(?i)\b(months?|mo)\b", x_axis.title.text):
+        x_axis = replace(x_axis, steps=_MONTH_STEPS)
+    y_axis, whole = _share_axis(source)
+    layers = [
+        replace(layer, points=layer.points * (1, whole))
+        for series, cohort in zip(all_series, cohorts, strict=True)
+        for layer in _curve(source, series, cohort)
+    ]
+    layers.sort(key=lambda layer: layer.role != "band")
+    source.notes.append("Curves are Kaplan-Meier estimates, with a tick at each censored time.")
+    follow_up = [cohort.times for cohort in cohorts]
+    return source.plot(x_axis, y_axis, layers, follow_up=follow_up, remarks=_tests(source, cohorts))
+
+
+def _share_axis(source: Source) -> tuple[Axis, int]:
+    """The axis and its value for everyone, which is 100 if the label or unit says per cent."""
+    axis = source.number_axis("y", [], from_zero=True)
+    label, unit = source.chart.y_label, source.spec.data.units.get("y", "")
+    if re.search(r"(?i)%|per ?cent", f"{label} {unit}"):
+        title = source.titles.computed("y", "Survival", "a probability")
+        text = title.text if re.search(r"(?i)%|per ?cent", title.text) else f"{title.text} (%)"
+        return replace(axis, title=replace(title, text=text), steps=(20, 25, 50)), 100
+    title = source.titles.computed("y", "Survival probability", "a probability")
+    return replace(axis, title=title, whole_numbers=False, steps=(0.2, 0.25, 0.5)), 1
+
+
+def _curve(source: Source, series: Series, cohort: Cohort) -> list[Layer]:
+    curve, name = kaplan_meier(cohort), series.name
+    source.record("n", name, len(cohort.times), "subjects")
+    source.record("events", name, cohort.had_event.sum(), "subjects with the event")
+    medians = np.array([curve.halved(each) for each in (curve.survival, curve.lower, curve.upper)])
+    source.record_with_limits("median", name, medians, f"{_METHOD}; n = {len(cohort.times)}")
+    whose = f" of {markup.plain(name)!r}" if name else ""
+    if len(cohort.times) == 1:
+        source.notes.append(f"The curve{whose} rests on only one subject.")
+    if np.isnan(medians[0]):
+        source.notes.append(f"The curve{whose} never falls to a half, so it has no median.")
+
+    censored = np.unique(cohort.times[~cohort.had_event])
+    layers: list[Layer] = [
+        Lines("line", series.index, xy(*_steps(curve, curve.survival, 1)), keyed=True),
+        Markers("censor", series.index, xy(censored, curve.at(censored)), look="tick"),
+    ]
+    if source.chart.error:
+        x, lower = _steps(curve, curve.lower, np.nan)
+        band = ribbon(x, lower, _steps(curve, curve.upper, np.nan)[1])
+        layers.append(Areas("band", series.index, band, look="wash"))
+        source.notes.append("Bands are pointwise 95% confidence intervals (Greenwood, log-log).")
+    return layers
+
+
+def _steps(curve: SurvivalCurve, heights: Floats, first: float) -> tuple[Floats, Floats]:
+    """The corners of a staircase from time zero to the last time."""
+    falls = np.diff(curve.survival, prepend=1) < 0
+    x = np.concatenate([[0], curve.times[falls].repeat(2), curve.times[-1:]])
+    return x, np.append(first, heights[falls]).repeat(2)
+
+
+def _tests(source: Source, cohorts: list[Cohort]) -> list[Remark]:
+    if not comparisons.is_asked(source, ["logrank"]):
+        return []
+    if len(cohorts) < 2:
+        raise Refusal(
+            "The log-rank test needs two curves or more, and there is one.",
+            field="chart.compare",
+            suggestion="Name the column that tells them apart in chart.group.",
+        )
+    names = [series.name for series in source.all_series]
+    pairs = [
+        _curves_called(names, pair, f"chart.pairs.{index}")
+        for index, pair in enumerate(source.chart.pairs or [])
+    ]
+    pairs = list(dict.fromkeys(pairs))
+    try:
+        tests = [logrank([cohorts[i] for i in each]) for each in pairs or [range(len(cohorts))]]
+    except Undefined as reason:
+        message = f"The log-rank test cannot be made: {reason}."
+        raise Refusal(message, field="chart.compare") from None
+    subjects = [f"{names[a]} vs {names[b]}" for a, b in pairs]
+    shown = comparisons.record(source, subjects or [""], tests, "logrank_p")
+    leads = [f"{subject}: log-rank" for subject in subjects] or ["Log-rank"]
+    return [Remark(lead, p) for lead, p in zip(leads, shown, strict=True)]
+
+
+def _curves_called(names: list[str], pair: Sequence[object], field: str) -> tuple[int, int]:
+    found = [i for i, name in enumerate(names) if any(comparisons.is_called(name, p) for p in pair)]
+    if len(found) != 2:
+        known = listed([markup.plain(name) for name in names], MAX_CURVES)
+        raise Refusal(f"{field} must name two of the curves {known}.", field=field)
+    return found[0], found[1]

@@ -1,10 +1,80 @@
-from figures.charts.plot import Plot
-from figures.charts.source import Source
-from figures.charts.types import ON_NUMBER_AXES
-from proofplate.errors import Refusal
+"""The smoothed distribution of each category and series, with its median and quartiles."""
 
-OPTIONS = ON_NUMBER_AXES
+import numpy as np
+
+from figures.charts import comparisons, estimates, slots
+from figures.charts.layers import Areas, Layer, Lines, Markers, joined, strokes, xy
+from figures.charts.plot import Plot
+from figures.charts.samples import Sample, arrange
+from figures.charts.source import Source, at_most
+from figures.charts.types import ON_NUMBER_AXES
+from figures.geometry import Floats
+from figures.stats import density
+
+OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"points", "error"}
+MAX_VIOLINS = 300
+FEWEST_VALUES = 3
 
 
 def build(source: Source) -> Plot:
-    raise Refusal("This version has no violin charts.", field="chart.type")
+    source.turn_if_categories_are_y()
+    source.required(source.ys[0] if source.ys else None, source.y_key)
+    source.series()
+    y_axis = source.number_axis(source.y_key, source.ys)
+    arranged = arrange(source, fill=0.9)
+    count = len(arranged.axis.categories) * len(arranged.all_series)
+    at_most(count, MAX_VIOLINS, "violins", "chart")
+    is_log, half = y_axis.kind == "log", arranged.width * 0.46
+    source.notes.append(
+        f"Violins show a {density.METHOD}{', of the logarithms' * is_log}, cut at the least and "
+        "greatest value; all have the same width."
+    )
+
+    layers: list[Layer] = []
+    for series in arranged.all_series:
+        samples = arranged.samples(source, series)
+        outlines, dots = zip(*(_violin(source, s, half, is_log) for s in samples), strict=True)
+        shapes = joined(outline for outline in outlines if len(outline))
+        layers += [
+            Areas("violin", series.index, shapes, look="light", keyed=True),
+            Markers(
+                "points",
+                series.index,
+                np.concatenate(dots),
+                look="observation",
+                keyed=not len(shapes),
+            ),
+        ]
+        q1, median, q3 = np.array([estimates.quartiles(source, sample) for sample in samples]).T
+        if not source.chart.error:
+            center = np.array([sample.place for sample in samples])
+            across = strokes(xy(center - half * 0.3, median), xy(center + half * 0.3, median))
+            upright = strokes(xy(center, q1), xy(center, q3))
+            layers.append(Lines("quartiles", series.index, upright, look="heavy ink"))
+            layers.append(Lines("median", series.index, across, look="heavy ink"))
+            source.notes.append("In each violin a bar spans the quartiles and crosses the median.")
+    layers += estimates.means_beside(source, arranged, 0)
+    return source.plot(
+        arranged.axis, y_axis, layers, brackets=comparisons.brackets(source, arranged)
+    )
+
+
+def _violin(source: Source, sample: Sample, half: float, is_log: bool) -> tuple[Floats, Floats]:
+    """The outline, and the observations that are drawn one by one."""
+    values = sample.values
+    is_smoothed = values > 0 if is_log else np.full(len(values), True)
+    smoothed = np.log10(values[is_smoothed]) if is_log else values
+    offsets = slots.jitter(np.zeros(len(values)), values, half * 1.5)
+    if len(smoothed) < FEWEST_VALUES or not np.ptp(smoothed):
+        source.notes.append(
+            f"{sample.quoted} (n = {len(values)}) is drawn as points: a violin needs "
+            f"{FEWEST_VALUES} values that are not all the same."
+        )
+        return np.empty((0, 2)), xy(sample.place + offsets * 0.6, values)
+    if not is_smoothed.all():
+        source.notes.append("Zeros have no logarithm, so they are points below their violin.")
+    steps, widths = density.outline(smoothed)
+    steps = 10**steps if is_log else steps
+    right, left = (xy(sample.place + side * widths * half, steps) for side in (1, -1))
+    dots = xy(sample.place + offsets * np.interp(values, steps, widths), values)
+    return np.concatenate([right, left[::-1]]), dots if source.chart.points else dots[~is_smoothed]

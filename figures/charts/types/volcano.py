@@ -1,10 +1,122 @@
-from figures.charts.plot import Plot
-from figures.charts.source import Source
-from figures.charts.types import ON_NUMBER_AXES
+"""Each row's effect against the −log10 of its p value, with the strongest changes labelled."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from figures.charts.layers import Layer, Markers, PointLabels, rule, xy
+from figures.charts.plot import Plot, Title
+from figures.charts.source import Rows, Source
+from figures.geometry import Floats
+from figures.tables import Column
 from proofplate.errors import Refusal
 
-OPTIONS = ON_NUMBER_AXES
+OPTIONS = frozenset({"x_range", "y_range", "reference_lines", "label"})
+OPTIONS |= {"p_scale", "thresholds", "label_top"}
+USUAL_LABELS = 10
+CAPPED = "*P* = 0, capped"
+_CLASSES = {"Down": 0, "Not significant": None, "Up": 1}
+"""With each one's place in the palette; None is grey."""
+_LOGGED = re.compile(r"(?i)log|lg")
+_ADJUSTED = re.compile(r"(?i)adj|fdr|(?<![a-z])q(?![a-z])|q.?val")
 
 
 def build(source: Source) -> Plot:
-    raise Refusal("This version has no volcano charts.", field="chart.type")
+    effect = source.required(source.x, "x")
+    p_column = source.required(source.ys[0] if source.ys else None, "y")
+    if len(source.ys) > 1:
+        raise Refusal("A volcano plot takes one column of p values.", field="chart.y")
+    rows, limits = source.series()[0].rows, source.chart.thresholds
+    x, y = source.numbers(effect, "x")[rows], _heights(source, p_column, rows)
+    least = -math.log10(limits.p)
+    is_capped = np.isinf(y)
+    if is_capped.any():
+        y = np.where(is_capped, max(y[~is_capped].max(initial=1), least) * 1.08, y)
+        source.record("n_capped", "", is_capped.sum(), "rows whose p value is 0")
+        source.notes.append(
+            f"Rows whose p value is 0 are capped at {y.max():.3g} and drawn as triangles: "
+            f"{is_capped.sum():,}."
+        )
+    sides = np.sign(x) * ((y > least) & (np.abs(x) >= limits.effect))
+    points = xy(x, y)
+
+    edges = dict.fromkeys([-limits.effect, limits.effect])
+    layers: list[Layer] = [rule(1, least), *(rule(0, edge) for edge in edges)]
+    method = f"rows; changed means p < {limits.p:g} and an effect of at least {limits.effect:g}"
+    source.record("n", "", len(rows), "rows plotted")
+    for side in (0, -1, 1):
+        among, series = sides == side, side + 1
+        source.record("n", list(_CLASSES)[series], among.sum(), method)
+        plain, capped = points[among & ~is_capped], points[among & is_capped]
+        layers.append(Markers("points", series, plain, look="cloud", keyed=True))
+        layers.append(Markers("capped", series, capped, look="capped", keyed=not len(plain)))
+    layers += _labels(source, rows, points, sides)
+    source.notes.append(
+        f"Dashed lines mark p = {limits.p:g} and an effect of ±{limits.effect:g}. The p values "
+        "are drawn as given, with no correction."
+    )
+
+    x_axis = source.number_axis("x", [effect])
+    y_axis = source.number_axis("y", [p_column], from_zero=True)
+    name = "adjusted *P*" if _ADJUSTED.search(p_column.name) else "*P*"
+    y_title = source.titles.computed("y", f"−log_{{10}} {name}", "a logarithm")
+    if x_axis.kind == "date":
+        raise Refusal("A volcano plot's effects are numbers, not dates.", field="chart.x")
+    key = Markers("capped", None, points[:1], look="capped")
+    return source.plot(
+        replace(x_axis, title=_effect_title(source, effect, x_axis.title)),
+        replace(y_axis, title=y_title),
+        layers,
+        series=list(_CLASSES),
+        own_colors=list(_CLASSES.values()),
+        further_keys=[(CAPPED, key)] if is_capped.any() else [],
+    )
+
+
+def _heights(source: Source, column: Column, rows: Rows) -> Floats:
+    """−log10 p, which is infinite where p is 0."""
+    values, scale = column.numbers("chart.y")[rows], source.chart.p_scale
+    if scale is None:
+        scale = "neglog10" if _LOGGED.search(column.name) else "raw"
+        held = "p values" if scale == "raw" else "−log10 p"
+        source.notes.append(f"{column.name!r} is read as {held}; chart.pScale can say otherwise.")
+    outside = (values < 0) | ((values > 1) & (scale == "raw"))
+    if outside.any():
+        wanted = "p values lie between 0 and 1" if scale == "raw" else "−log10 p is never negative"
+        raise Refusal(
+            f"Column {column.name!r} holds {values[outside][0]:g}, but {wanted}.",
+            field="chart.pScale",
+            suggestion='Set chart.pScale to "neglog10" if it holds −log10 p, or to "raw" if p.',
+        )
+    with np.errstate(divide="ignore"):
+        return 0.0 - np.log10(values) if scale == "raw" else np.where(values > 1e15, np.inf, values)
+
+
+def _effect_title(source: Source, column: Column, title: Title) -> Title:
+    """The many spellings of log2FoldChange are set as a journal would."""
+    spelling = re.sub(r"[\W_]+", "", column.name).casefold()
+    found = re.fullmatch(r"(?:avg)?log(2|10)?(?:fc|foldchange)", spelling)
+    if not found or column.name in source.spec.constraints.must_not_change:
+        return title
+    base = f"_{{{found[1]}}}" if found[1] else ""
+    return source.titles.computed("x", f"log{base} fold change", "a logarithm")
+
+
+def _labels(source: Source, rows: Rows, points: Floats, sides: Floats) -> list[Layer]:
+    column, wanted = source.column("label"), source.chart.label_top
+    if column is None:
+        if wanted:
+            source.required(column, "label", by="chart.labelTop")
+        return []
+    names = column.categories()
+    codes = names.codes[rows]
+    order = np.lexsort((-np.abs(points[:, 0]), -points[:, 1]))
+    order = order[((sides != 0) & (codes >= 0))[order]][
+        : USUAL_LABELS if wanted is None else wanted
+    ]
+    if len(order) < (wanted or 0):
+        source.notes.append(f"Only {len(order)} named points pass the thresholds to be labelled.")
+    texts = [source.value_name(column, names.names[code]) for code in codes[order]]
+    return [PointLabels("point-label", None, points[order], texts=texts)]

@@ -5,12 +5,14 @@ import numpy as np
 from figures.charts.layers import GUIDES, Cells, Layer, PointLabels
 from figures.charts.subject import ChartSubject
 from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed
+from figures.qa.printed import misprints, printed_count
 from figures.qa.readback import Unreadable, read_axis
 from figures.qa.tracing import Tracer
 from figures.scene.model import Element, Raster, Shape, Text
 from figures.text import markup
 
 _FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap")
+_ANNOTATIONS = frozenset({"bracket", "leader"})
 _LEAST_CONTRAST = 1.05
 
 
@@ -35,8 +37,11 @@ def find(subject: ChartSubject) -> Finding:
             findings.append(failed(str(error), error.boxes))
         findings += _unseen(subject, tracer, layer, marks, name)
     findings += _strangers(subject, tracer, [mark for marks in drawn.values() for mark in marks])
-    count = sum(map(_values_in, plot.layers))
-    return combined(findings, passed(f"All {count:,} drawn positions read back as the table's."))
+    findings += [failed(str(error), error.boxes) for error in misprints(plot, tracer)]
+    read = f"{sum(map(_values_in, plot.layers)):,} drawn positions"
+    if printed := printed_count(scene):
+        read += f" and {printed:,} printed results"
+    return combined(findings, passed(f"All {read} read back as the table's."))
 
 
 def _merged(layers: list[Layer]) -> list[Layer]:
@@ -67,7 +72,7 @@ def _unseen(
 def _strangers(subject: ChartSubject, tracer: Tracer, others: list[Element]) -> Iterator[Finding]:
     for element in others:
         is_paper = element.role == "paper" and element is subject.scene.elements[0]
-        is_known = is_paper or element.role.startswith(_FURNITURE)
+        is_known = is_paper or element.role in _ANNOTATIONS or element.role.startswith(_FURNITURE)
         if not is_known and element.enters(tracer.frame):
             yield failed("The plot holds a mark that the table does not explain.", [element.box])
 
@@ -92,7 +97,8 @@ CHECK = Check(
     "Each axis is worked out from its drawn ticks and their labels, and every mark is read back "
     "through it and compared with the table, to 0.05 pt. Cell colours are read through the colour "
     "bar and marker sizes through their key. A missing, extra, masked or invisible mark fails. "
-    "Where markers are drawn as pixels, every row must lie on ink and all ink near a row.",
+    "Where markers are drawn as pixels, every row must lie on ink and all ink near a row. "
+    "Printed p values, numbers at risk and estimates are read too, each at its own bracket or row.",
     repair="Goes back to the default colours if marks are invisible. Values are never changed.",
     find=find,
 )

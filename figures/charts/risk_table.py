@@ -1,0 +1,44 @@
+"""The numbers at risk, under each tick of a survival plot's time axis."""
+
+import numpy as np
+
+from figures.charts.plot import Plot
+from figures.charts.rulers import Ruler
+from figures.geometry import Box
+from figures.page import Page
+from figures.stats.survival import at_risk
+from figures.text.typeset import Label, typeset
+
+HEADING = "Number at risk"
+_WIDEST_BESIDE = 0.24
+"""Of the page. A longer name goes above its numbers, so that the curves keep their width."""
+
+
+def risk_table(plot: Plot, axis: Ruler, frame: Box, page: Page) -> list[Label]:
+    if not plot.follow_up:
+        return []
+    style, ticks = page.text(small=True), np.array(axis.scale.ticks, dtype=float)
+    em, places = style.size, axis.place(ticks).tolist()
+    rows = [
+        [typeset(f"{count:,.0f}", style) for count in at_risk(times, ticks)]
+        for times in plot.follow_up
+    ]
+    names = [typeset(name, style, frame.width) for name in plot.series]
+    widest = max(name.width for name in names)
+    is_beside = 0 < widest <= page.width * _WIDEST_BESIDE
+    first = min(frame.left, min(places) - max(block.width for row in rows for block in row) / 2)
+    left = first - (widest + em * 0.9) * is_beside
+
+    top = max(label.box.bottom for label in axis.labels) + em * 0.5
+    labels = [Label(typeset(HEADING, page.text(small=True, bold=True)), "risk-title", left, top)]
+    top += em * 1.35
+    for name, counts in zip(names, rows, strict=True):
+        if name.width:
+            labels.append(Label(name, "risk-name", left, top))
+            top += 0 if is_beside else name.height + em * 0.2
+        labels += [
+            Label(count, "risk-count", x, top, "middle")
+            for count, x in zip(counts, places, strict=True)
+        ]
+        top += max(name.height * is_beside, em) + em * (0.25 if is_beside else 0.45)
+    return labels

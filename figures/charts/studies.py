@@ -1,0 +1,102 @@
+"""A forest plot's estimates with their intervals, on the scale on which they can be pooled."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from figures.charts.plot import Axis
+from figures.charts.source import LARGEST_VALUE, Rows, Source, field_of
+from figures.geometry import Floats, Mask
+from figures.stats.pooling import METHODS, Z_975, Pooled, pool
+from figures.tables import Column
+from figures.text import markup
+from proofplate.errors import Refusal
+
+_RATIO = re.compile(
+    r"(?i)\b(odds|hazard|risk|rate|prevalence)[ _]ratio|relative[ _]risk|^a?(or|hr|i?rr)\b"
+)
+_LOGARITHM = re.compile(r"(?i)(?<![a-z])(log|ln)(?![a-z]{3})")
+
+
+@dataclass(frozen=True)
+class Studies:
+    """One entry for each row of the table."""
+
+    values: Floats
+    """Estimate, lower limit and upper limit."""
+    errors: Floats
+    """Standard errors; of the logarithms, for ratios."""
+    is_ratio: bool
+
+    def pooled(self, source: Source, rows: Rows, group: str) -> tuple[Pooled, Floats]:
+        """The pooling of these rows, which is recorded, and its estimate with limits."""
+        assert source.chart.pool
+        effects = np.log(self.values[rows, 0]) if self.is_ratio else self.values[rows, 0]
+        found = pool(effects, self.errors[rows], random=source.chart.pool == "random")
+        values = np.exp(found.with_limits) if self.is_ratio else found.with_limits
+        method = METHODS[source.chart.pool] + ", on the logarithms" * self.is_ratio
+        method += f"; n = {len(rows)} estimates"
+        source.record_with_limits("pooled", group, values, method)
+        source.record("p", group, found.p, f"two-sided z test of no pooled effect; {method}")
+        source.record("q", group, found.q, "Cochran's Q")
+        source.record("heterogeneity_p", group, found.heterogeneity_p, "chi-squared test of Q")
+        source.record("i_squared", group, found.i_squared, "Higgins's I², in per cent")
+        if source.chart.pool == "random":
+            source.record("tau_squared", group, found.tau_squared, method)
+        return found, values
+
+
+def names_a_ratio(label: str) -> bool:
+    return bool(_RATIO.search(label)) and not _LOGARITHM.search(label)
+
+
+def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> Studies:
+    """`rows` are those that are drawn; the others may hold anything."""
+    given = [option for option in ("se", "lower", "upper") if getattr(source.chart, option)]
+    if given not in (["se"], ["lower", "upper"]):
+        raise Refusal(
+            "A forest plot needs either chart.se, or both chart.lower and chart.upper.",
+            field="chart.se"
+            if len(given) != 1
+            else "chart.upper"
+            if "lower" in given
+            else "chart.lower",
+        )
+    if axis.kind == "date":
+        raise Refusal("A forest plot's estimates are numbers, not dates.", field=field_of(axis.key))
+    columns = {axis.key: estimate} | {o: source.required(source.column(o), o) for o in given}
+    drawn = np.isin(np.arange(source.table.row_count), rows)
+    middle, *others = (np.where(drawn, source.numbers(c, o), np.nan) for o, c in columns.items())
+    is_ratio = axis.kind == "log" or names_a_ratio(markup.plain(axis.title.text))
+
+    def refuse_any(wrong: Mask, problem: str, option: str) -> None:
+        if wrong.any():
+            place = f"{estimate.conventions.place} {estimate.lines[wrong.argmax()]}"
+            raise Refusal(f"In {place}, {problem}.", field=field_of(option))
+
+    refuse_any((middle <= 0) & is_ratio, "the ratio is not above zero", axis.key)
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        if given == ["se"]:
+            errors = others[0]
+            refuse_any(errors < 0, "the standard error is negative", "se")
+            reach = np.outer([-Z_975, Z_975], errors)
+            lower, upper = middle * np.exp(reach) if is_ratio else middle + reach
+            refuse_any(upper > LARGEST_VALUE, "the standard error is too large to draw", "se")
+            whose = ", which is taken to be that of the ratio's logarithm" * is_ratio
+            source.notes.append(f"Intervals are 95%: ± 1.96 times {columns['se'].name!r}{whose}.")
+        else:
+            lower, upper = others
+            refuse_any(lower > upper, "the lower limit is above the upper one", "lower")
+            refuse_any((lower < 0) & is_ratio, "the ratio's lower limit is negative", "lower")
+            errors = (np.log(upper / lower) if is_ratio else upper - lower) / (2 * Z_975)
+            if ((middle < lower) | (middle > upper)).any():
+                source.notes.append("Some estimates lie outside their own intervals.")
+    if np.isnan(upper - lower)[rows].any():
+        source.notes.append("Rows that lack an interval are drawn without one, and never pooled.")
+    if source.chart.pool:
+        unusable = (errors == 0) | np.isinf(errors)
+        refuse_any(unusable, "the interval gives no standard error to weigh it by", given[0])
+        if given != ["se"]:
+            source.notes.append("For pooling, the limits are taken to be 95% confidence limits.")
+    return Studies(np.column_stack([middle, lower, upper]), errors, is_ratio)

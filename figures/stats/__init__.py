@@ -1,0 +1,5 @@
+"""Statistics on plain arrays. scipy is slow to import, so each function imports what it needs."""
+
+
+class Undefined(Exception):
+    """These values do not determine the statistic. The message says why, as a clause."""

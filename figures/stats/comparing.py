@@ -1,0 +1,80 @@
+"""Two-sided tests of two samples, and the correction for making several."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from figures.geometry import Floats
+from figures.stats import Undefined
+
+_LARGEST_EXACT = 49
+
+
+@dataclass(frozen=True)
+class Comparison:
+    p: float
+    method: str
+    details: dict[str, float]
+    """The test's own statistics, by name."""
+
+
+def welch(first: Floats, second: Floats) -> Comparison:
+    from scipy.stats import ttest_ind
+
+    if _is_constant(first, first) and _is_constant(second, second):
+        raise Undefined("the values do not vary within either group")
+    # The degrees of freedom hold fourth powers, which very large or small values overflow.
+    unit = max(np.ptp(first), np.ptp(second))
+    with _allowing_a_constant_sample():
+        test = ttest_ind(first / unit, second / unit, equal_var=False)
+    method = f"Welch's t test, two-sided; n = {len(first)} and {len(second)}"
+    return Comparison(float(test.pvalue), method, {"t": test.statistic, "df": test.df})
+
+
+def paired_t(first: Floats, second: Floats) -> Comparison:
+    from scipy.stats import ttest_1samp
+
+    differences = first - second
+    if _is_constant(differences, np.concatenate([first, second])):
+        raise Undefined("every subject changes by the same amount")
+    test = ttest_1samp(differences / np.ptp(differences), 0)
+    method = f"paired t test, two-sided; n = {len(first)} pairs"
+    return Comparison(float(test.pvalue), method, {"t": test.statistic, "df": test.df})
+
+
+def mann_whitney(first: Floats, second: Floats) -> Comparison:
+    from scipy.stats import mannwhitneyu
+
+    distinct = len(np.unique(np.concatenate([first, second])))
+    if distinct == 1:
+        raise Undefined("all of the values are the same")
+    is_small = max(len(first), len(second)) <= _LARGEST_EXACT
+    is_exact = is_small and distinct == len(first) + len(second)
+    test = mannwhitneyu(first, second, method="exact" if is_exact else "asymptotic")
+    how = "exact" if is_exact else "normal approximation corrected for ties and continuity"
+    method = f"Mann-Whitney U test, two-sided, {how}; n = {len(first)} and {len(second)}"
+    return Comparison(float(test.pvalue), method, {"u": test.statistic})
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    order = np.argsort(p_values, kind="stable")
+    scaled = np.array(p_values)[order] * np.arange(len(order), 0, -1)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(scaled).clip(max=1)
+    return [float(p) for p in adjusted]
+
+
+def _is_constant(values: Floats, measured: Floats) -> bool:
+    """Whether they differ by no more than the rounding of what was measured."""
+    return bool(np.ptp(values) <= np.abs(measured).max() * 1e-13)
+
+
+@contextmanager
+def _allowing_a_constant_sample() -> Iterator[None]:
+    """A control that is normalised to exactly 1 makes scipy warn of lost precision."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Precision loss", RuntimeWarning)
+        yield
