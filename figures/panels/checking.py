@@ -72,15 +72,11 @@ def _merged(whole: Finding, of_panels: list[tuple[str, Finding]], *, repeats: bo
 
     found = sorted([("", whole), *of_panels], key=lambda pair: rank(pair[1]))
     status = found[0][1].status
-    if status == "not_applicable" and whole.message and not of_panels:
+    if status == "not_applicable":
+        return of_panels[0][1] if of_panels else whole
+    if repeats and status == whole.status == "pass":
         return whole
     told = [(x, f) for x, f in found if f.status == status or f.status in _WORST_FIRST[:3]]
-    if status in {"pass", "not_applicable"} and len({f.message for _, f in told}) == 1:
-        is_of_all = len(told) == len(found) or not told[0][0]
-        if is_of_all:
-            return told[0][1]
-    if repeats and status == "pass":
-        return whole if whole.status == "pass" else told[0][1]
     if repeats and any(letter and rank(f) <= rank(whole) for letter, f in told):
         told = [(letter, finding) for letter, finding in told if letter]
     return Finding(

@@ -10,7 +10,7 @@ from figures.charts.legend import Legend
 from figures.engine import Drawing, Inputs, Prepared
 from figures.export.ai_label import SourceType, labelled
 from figures.export.files import Files
-from figures.geometry import POINTS_PER_MM, Box
+from figures.geometry import Box
 from figures.page import Page, page_for
 from figures.panels import letters, sheet
 from figures.panels.arranging import Arrangement, Part, Spacing, arrange
@@ -29,16 +29,13 @@ from proofplate.errors import Refusal
 
 _EDGE = 1.0
 _PARTLY_GENERATED: SourceType = "compositeWithTrainedAlgorithmicMedia"
-_NARROWEST_BY_DEFAULT_MM = 6
-"""For each point of type: at 7 pt, a default layout makes no panel narrower than 42 mm."""
 
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     count, page = len(spec.panels), page_for(spec)
     if count > len(letters.LETTERS):
         raise Refusal("There are more panels than letters.", code="limit_exceeded", field="panels")
-    narrowest = _NARROWEST_BY_DEFAULT_MM * page.font_size * POINTS_PER_MM
-    layout = spec.layout or default_layout(count, int(page.width / narrowest))
+    layout = spec.layout or default_layout(count, page)
     grid = read_layout(layout, count)
     require_few_pixels(inputs)
     members = [prepare_member(spec, index, inputs) for index in range(count)]

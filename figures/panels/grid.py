@@ -2,11 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from figures.panels.letters import LETTERS
 from proofplate.errors import Refusal
 
+if TYPE_CHECKING:
+    from figures.page import Page
+
 GAP = "."
+_NARROWEST_BY_DEFAULT = 17
+"""In ems: 42 mm at 7 pt."""
 _EXAMPLE = 'Write one string for each row, as ["ab", "cc"].'
 
 
@@ -24,8 +30,9 @@ class Grid:
     """In the order of the panels."""
 
 
-def default_layout(count: int, most_columns: int) -> list[str]:
+def default_layout(count: int, page: "Page") -> list[str]:
     """As near to a square as the width allows, with panels of one size."""
+    most_columns = int(page.width / (_NARROWEST_BY_DEFAULT * page.font_size))
     wanted = count if count <= 3 else math.ceil(math.sqrt(count))
     rows = math.ceil(count / max(1, min(wanted, most_columns)))
     columns = math.ceil(count / rows)

@@ -46,9 +46,17 @@ def in_agreement(figure: Spec, members: list[Member], page: Page) -> list[Spec]:
                 colors = _completed(chosen, member.plot, spec, page)
                 spec = spec.patched({"chart.colors": {name: colors[name] for name in own} | given})
         elif everyone and _is_plain_chart(member.plot, spec):
-            # The first colour would make it look like the first group.
-            neutral = _NEUTRAL_ON_DARK if page.ink == WHITE else _NEUTRAL_ON_LIGHT
-            spec = spec.patched({"chart.colors": neutral})
+            assert member.plot
+            if name := _sole_group(spec, everyone):
+                family = everyone if is_one_family else _family([name], names)
+                spec = spec.patched({"look.series": family})
+                color = _completed(chosen, member.plot, spec, page)[name]
+                # Its series has no name, and takes the group's place in the family.
+                spec = spec.patched({"look.series": [x if x != name else "" for x in family]})
+            else:
+                # The first colour would make it look like the first group.
+                color = _NEUTRAL_ON_DARK if page.ink == WHITE else _NEUTRAL_ON_LIGHT
+            spec = spec.patched({"chart.colors": color})
         if shares_legend(figure, member.plot, spec):
             spec = spec.patched({"chart.legend": "none"})
         agreed.append(spec)
@@ -58,6 +66,17 @@ def in_agreement(figure: Spec, members: list[Member], page: Page) -> list[Spec]:
 def _is_plain_chart(plot: Plot | None, spec: Spec) -> bool:
     is_open = spec.chart.colors is None and spec.chart.type not in _OWN_COLORS
     return bool(plot and len(plot.series) == 1 and is_open)
+
+
+def _sole_group(spec: Spec, everyone: list[str]) -> str | None:
+    """The group that an ungrouped chart is confined to, by its one series or by a filter."""
+    data = spec.data
+    said = [markup.plain(series.name) for series in data.series]
+    for column, value in data.where.items():
+        only = value[0] if isinstance(value, list) and len(value) == 1 else value
+        said.append(markup.plain(data.rename.get(column, {}).get(str(only), "")) or str(only))
+    found = [name for name in said if name in everyone]
+    return found[0] if len(found) == 1 else None
 
 
 def _family(own: list[str], names: list[list[str]]) -> list[str]:

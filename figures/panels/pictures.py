@@ -16,6 +16,7 @@ from figures.panels.photographs import Photograph, read_photograph
 from figures.qa.check import Check
 from figures.qa.gate import checks_in
 from figures.qa.subject import Subject
+from figures.scene.model import Shape
 from figures.spec.normalised import Spec
 from figures.svg.writer import SvgWriter, Tag
 from figures.tables import TableFile
@@ -87,12 +88,16 @@ def _draw(picture: Artwork | Photograph, evidence: Evidence, spec: Spec, page: P
 
 
 def _largest_legible(artwork: Artwork, page: Page) -> float:
-    """The scale past which its text would be too large, unless its smallest needs more."""
+    """The scale past which its text or lines would be too heavy, unless small text needs more."""
     sizes = [run.size for run in artwork.runs if not run.rise and run.text.strip()]
     if not sizes:
         return float("inf")
     smallest, largest = page.journal.text_pt
-    return max((largest or page.font_size * 1.5) / max(sizes), smallest / min(sizes))
+    most = (largest or page.font_size * 1.5) / max(sizes)
+    strokes = [each.stroke_width for each in artwork.elements if isinstance(each, Shape)]
+    if (heaviest := page.journal.line_pt[1]) and any(strokes):
+        most = min(most, heaviest / max(strokes))
+    return max(most, smallest / min(sizes))
 
 
 def _mounted(photograph: Photograph, area: Box, writer: SvgWriter) -> bytes:

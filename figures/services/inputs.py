@@ -1,10 +1,13 @@
-"""Finds the uploads that a request names."""
+"""Finds the uploads and the stored figures that a request names."""
 
+import json
 from typing import TYPE_CHECKING
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from figures.models import Dataset
+from figures.models import Dataset, FigureSpec
+from figures.panels.stored import StoredFigure
 from figures.spec.references import Reference, references
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
@@ -19,7 +22,44 @@ def datasets_of(team: Team, request: FigureRequest) -> dict[str, Dataset]:
 
 
 def inputs_of(team: Team, request: FigureRequest) -> "dict[str, TableFile]":
-    return {path: table_file(each) for path, each in datasets_of(team, request).items()}
+    inputs = {path: table_file(each) for path, each in datasets_of(team, request).items()}
+    for index, panel in enumerate(request.panels):
+        if panel.version:
+            version = version_for(team, panel.version, f"panels.{index}.version")
+            inputs |= {f"panels.{index}.{path}": file for path, file in _as_inputs(version).items()}
+    return inputs
+
+
+def version_for(team: Team, pk: UUID, field: str) -> FigureSpec:
+    """A deleted figure goes on serving only as the panel that it already is."""
+    versions = FigureSpec.objects.of_team(team)
+    version = versions.select_related("figure").filter(pk=pk).first()
+    users = versions.filter(figure__deleted_at=None, request_json__contains=f'"version": "{pk}"')
+    if version is None or (version.figure.deleted_at and not users.exists()):
+        raise Refusal(
+            _("This team has no version of a figure with the id %s.") % pk,
+            code="not_found",
+            field=field,
+            suggestion=_("Give a figure's currentVersion, not the id of the figure itself."),
+        )
+    if version.request.panels:
+        message = _("“%s” is itself made of panels.") % version.title
+        raise Refusal(message, field=field, suggestion=_("Give each of its panels instead."))
+    if not version.result and (version.is_finished or version.session_id or version.awaits_writer):
+        raise Refusal(_("“%s” has not been drawn.") % version.title, field=field)
+    return version
+
+
+def _as_inputs(version: FigureSpec) -> "dict[str, TableFile]":
+    from figures.illustrations.generation import as_inputs
+    from figures.tables import TableFile
+
+    stored = StoredFigure(request=json.loads(version.request_json))
+    content = json.dumps(stored.as_json(), ensure_ascii=False).encode()
+    inputs = inputs_of(version.figure.team, version.request)
+    if version.picture and version.generation:
+        inputs |= as_inputs(version.picture.read(), version.generation)
+    return inputs | {"version": TableFile("version.json", content)}
 
 
 def dataset_for(team: Team, reference: Reference) -> Dataset:

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from figures.views import captions, panels
+
+urlpatterns = [
+    path("figures/compose/", panels.compose, name="compose"),
+    path("figures/<uuid:pk>/panels/", panels.recompose, name="recompose"),
+    path("figures/<uuid:pk>/caption/", captions.caption, name="caption"),
+]

@@ -1,0 +1,1 @@
+"""Captions and alt text, drafted by rule from what was drawn and computed."""

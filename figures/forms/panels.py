@@ -1,0 +1,102 @@
+"""The forms that compose panels, and that edit a caption."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.chart_fields import JOURNAL_CHOICES
+from figures.forms.fields import Choice, Text
+from figures.services.uploads import PICTURE_SUFFIXES
+from figures.spec.request import FigureRequest
+
+_WIDTHS = [
+    ("double", _("Double column")),
+    ("onehalf", _("1.5 columns")),
+    ("single", _("Single column")),
+    ("", _("Default")),
+]
+
+
+class _ManyFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ComposeForm(forms.Form):
+    """The rest of the request, and its list of panels, travel in the page as JSON."""
+
+    layout = Text(
+        _("Layout"),
+        max_length=400,
+        help_text=_(
+            "Rows of letters, such as “ab cc”. Repeat a letter to span, and write a full stop for "
+            "a gap. Leave it empty for an even grid."
+        ),
+        widget=forms.TextInput({"spellcheck": "false", "autocapitalize": "none"}),
+    )
+    journal = Choice(_("Journal"), [("", _("None")), *JOURNAL_CHOICES])
+    column = Choice(_("Width"), _WIDTHS)
+    heightMm = forms.FloatField(  # noqa: N815 (named as in the request, for its refusals)
+        label=_("Height (mm)"),
+        required=False,
+        min_value=15,
+        max_value=1000,
+        widget=forms.NumberInput({"placeholder": _("As needed")}),
+    )
+    sharedLegend = forms.BooleanField(label=_("One legend for all charts"), required=False)  # noqa: N815
+    # Read by the view, since they are stored at once whatever else is wrong.
+    pictures = forms.Field(
+        label=_("Upload pictures"),
+        help_text=_("SVG, PNG, JPEG, TIFF or WebP."),
+        required=False,
+        widget=_ManyFiles({"accept": ",".join(PICTURE_SUFFIXES)}),
+    )
+
+    def __init__(self, base: FigureRequest, data: Any = None) -> None:
+        self.base = base
+        initial = base.as_given() | {"layout": " ".join(base.layout)}
+        super().__init__(data, initial=initial)
+        for index, panel in enumerate(base.panels):
+            self.fields[f"panels.{index}.caption"] = Text(
+                _("Caption"),
+                initial=panel.caption,
+                max_length=8000,
+                widget=forms.Textarea(
+                    {"rows": 1, "placeholder": _hint(is_upload=bool(panel.image))}
+                ),
+            )
+
+    @property
+    def captions(self) -> list[forms.BoundField]:
+        return [self[f"panels.{index}.caption"] for index in range(len(self.base.panels))]
+
+    def given(self) -> dict[str, Any]:
+        """The request's JSON, as the fields have it."""
+        given, cleaned = self.base.as_given(), self.cleaned_data
+        given |= {key: cleaned[key] or None for key in ("journal", "column", "heightMm")}
+        given["sharedLegend"] = cleaned["sharedLegend"]
+        given["layout"] = list(filter(None, re.split(r"[\s,;/|]+", cleaned["layout"])))
+        for index, panel in enumerate(given.setdefault("panels", [])):
+            panel["caption"] = cleaned[f"panels.{index}.caption"]
+        return given
+
+
+def _hint(*, is_upload: bool) -> Any:
+    return _("Say what it shows, for the caption") if is_upload else _("Its caption is drafted")
+
+
+class CaptionForm(forms.Form):
+    based_on = forms.UUIDField(widget=forms.HiddenInput)
+    caption = Text(
+        _("Caption"),
+        max_length=8000,
+        help_text=_("Empty it to have it drafted again. Your own words never follow the data."),
+        widget=forms.Textarea({"rows": 11}),
+    )
+    alt_text = Text(
+        _("Alt text"),
+        max_length=8000,
+        help_text=_("What the figure shows, for a reader who cannot see it."),
+        widget=forms.Textarea({"rows": 6}),
+    )

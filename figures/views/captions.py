@@ -1,0 +1,66 @@
+"""The page on which a caption and alt text are edited, and the caption is polished."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from figures.forms.panels import CaptionForm
+from figures.models import Figure
+from figures.services import captions
+from figures.services.search import live_figures
+from proofplate.errors import Refusal
+from proofplate.teams.models import Role
+from proofplate.teams.pages import TeamRequest, find_for_page
+from proofplate.web.errors import status_of
+from proofplate.web.forms import in_full
+from refinement.models import ReflectionRun
+from refinement.services.reflections import lack_of_writer
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def caption(request: TeamRequest, pk: UUID) -> HttpResponse:
+    figure = find_for_page(request, live_figures(), pk, Role.EDITOR)
+    current, run, status = figure.current_version, None, 200
+    if polish := request.GET.get("polish"):
+        run = captions.polishes().of_team(figure.team).find(request.user, polish)
+    if request.htmx and run:
+        return render(request, "figures/panels/proposal.html", _proposal(figure, run))
+
+    if request.method != "POST":
+        shown = vars(captions.wording_of(current)) | {"based_on": current.pk}
+        form = CaptionForm(initial=shown | ({"caption": run.request.draft} if run else {}))
+    elif not (form := CaptionForm(request.POST)).is_valid():
+        status = 400
+    else:
+        try:
+            if "polish" in request.POST:
+                run = captions.start_polish(request.user, figure, form.cleaned_data["caption"])
+            elif "use" in request.POST and run:
+                form = _with(form, caption=captions.polished_caption(run) or run.request.draft)
+                run = None
+            else:
+                return redirect(
+                    captions.reword_figure(request.user, figure, **form.cleaned_data).figure
+                )
+        except Refusal as refusal:
+            if refusal.code == "stale_version":
+                # They have been told, so sending the form again is a choice to go on top.
+                form = _with(form, based_on=str(current.pk))
+                refusal.suggestion = _("Your words are still below. Save again to use them.")
+            status = status_of(refusal)
+            form.add_error(None, in_full(refusal))
+    context = {"form": form, "version": current, "lack": lack_of_writer(figure.team)}
+    context |= _proposal(figure, run)
+    return render(request, "figures/panels/caption.html", context, status=status)
+
+
+def _with(form: CaptionForm, **values: Any) -> CaptionForm:
+    return CaptionForm({name: form.data.get(name) for name in form.fields} | values)
+
+
+def _proposal(figure: Figure, run: ReflectionRun | None) -> dict[str, Any]:
+    return {"figure": figure, "run": run, "proposal": run and captions.polished_caption(run)}
