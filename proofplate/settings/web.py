@@ -1,56 +1,11 @@
-"""Django's settings. docs/operations.md lists the environment variables that change them."""
+"""Requests, safety, accounts, the API and logs."""
 
-from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
-from django.utils.translation import gettext_lazy as _
-
 from proofplate import __version__, limits
-from proofplate.environment import database, env, positive_number, public_url, time_zone
-from proofplate.home import open_home, secret_key
-
-# The product's apps. These strings are all that the layers below know of them.
-
-PRODUCT_APPS = ["figures", "refinement", "prompthistory", "proofplate.providers"]
-PAGE_URLS = [f"{app}.urls" for app in PRODUCT_APPS]  # mounted at /
-API_URLS = [f"{app}.api.urls" for app in PRODUCT_APPS]  # at /api/v1/, in the namespace "api"
-NAVIGATION = [
-    (_("Figures"), "figures:gallery"),
-    (_("Images"), "refinement:sessions"),
-    (_("Texts"), "refinement:reflections"),
-    (_("Documents"), "prompthistory:documents"),
-    (_("Models"), "providers:setup"),
-]
-HOME_PAGE = "figures:gallery"
-# Functions that a cluster calls once, before it forks its workers.
-WORKER_WARM_UP: dict[str, list[str]] = {"figures": ["figures.tasks.warm_up"], "models": []}
-
-# Places
-
-DATA_HOME = open_home()
-_package = Path(__file__).resolve().parent
-# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
-_assets = _package if (_package / "templates").is_dir() else _package.parent
-
-DATABASES = {"default": database(DATA_HOME)}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {
-    # Shared by every process, as the limit on sign-in attempts needs.
-    "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
-        "LOCATION": "proofplate_cache",
-        "OPTIONS": {"MAX_ENTRIES": 100_000},
-    },
-    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
-}
-MEDIA_ROOT = DATA_HOME / "files"
-STATIC_URL = "/static/"
-STATIC_ROOT = DATA_HOME / "static"
-STATICFILES_DIRS = [_assets / "static"]
-WHITENOISE_USE_FINDERS = True
-
-# Requests
+from proofplate.environment import env, positive_number, public_url, time_zone
+from proofplate.settings.data import ASSETS, PACKAGE
+from proofplate.settings.product import PRODUCT_APPS
 
 INSTALLED_APPS = [
     *PRODUCT_APPS,
@@ -95,7 +50,7 @@ ROOT_URLCONF = "proofplate.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_assets / "templates"],
+        "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -117,14 +72,13 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LANGUAGE_COOKIE_NAME = "proofplate_language"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
-LOCALE_PATHS = [_package / "locale"]
+LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = time_zone()
 USE_TZ = True
 
 # Safety
 
 DEBUG = env.bool("PROOFPLATE_DEBUG", default=False)
-SECRET_KEY = env.str("PROOFPLATE_SECRET_KEY", default="") or secret_key(DATA_HOME)
 PUBLIC_URL = public_url()
 ALLOWED_HOSTS = [
     "localhost",
@@ -174,43 +128,6 @@ ACCOUNT_FORMS = {
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
-
-# Background work
-
-STEP_LEASE_SECONDS = positive_number("PROOFPLATE_LEASE_SECONDS", 20)
-
-
-def _cluster(workers: int, timeout: int) -> dict[str, int]:
-    # A prefetched message waits behind two others, and is sent again if `retry` passes first.
-    return {"workers": workers, "timeout": timeout, "retry": 4 * timeout}
-
-
-Q_CLUSTER: dict[str, Any] = {
-    "name": "proofplate",
-    "orm": "default",
-    "cache": "process",
-    "ack_failures": True,
-    "log_level": "WARNING",
-    "max_attempts": 1,
-    "poll": 0.05,
-    "queue_limit": 1,
-    "recycle": 100,
-    "save_limit": -1,
-    "scheduler": False,
-    **_cluster(workers=1, timeout=60),
-    "ALT_CLUSTERS": {
-        "figures": {
-            **_cluster(
-                workers=positive_number("PROOFPLATE_FIGURE_WORKERS", 2),
-                timeout=positive_number("PROOFPLATE_FIGURE_TIMEOUT_SECONDS", 60),
-            ),
-        },
-        "models": _cluster(
-            workers=positive_number("PROOFPLATE_MODEL_WORKERS", 4),
-            timeout=positive_number("PROOFPLATE_MODEL_TIMEOUT_SECONDS", 600),
-        ),
-    },
-}
 
 # API
 

@@ -1,0 +1,17 @@
+"""The product's apps. These strings are all that the layers below know of them."""
+
+from django.utils.translation import gettext_lazy as _
+
+PRODUCT_APPS = ["figures", "refinement", "prompthistory", "proofplate.providers"]
+PAGE_URLS = [f"{app}.urls" for app in PRODUCT_APPS]  # mounted at /
+API_URLS = [f"{app}.api.urls" for app in PRODUCT_APPS]  # at /api/v1/, in the namespace "api"
+NAVIGATION = [
+    (_("Figures"), "figures:gallery"),
+    (_("Images"), "refinement:sessions"),
+    (_("Texts"), "refinement:reflections"),
+    (_("Documents"), "prompthistory:documents"),
+    (_("Models"), "providers:setup"),
+]
+HOME_PAGE = "figures:gallery"
+# Functions that a cluster calls once, before it forks its workers.
+WORKER_WARM_UP: dict[str, list[str]] = {"figures": ["figures.tasks.warm_up"], "models": []}

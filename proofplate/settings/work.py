@@ -1,0 +1,40 @@
+"""Background work."""
+
+from typing import Any
+
+from proofplate.environment import positive_number
+
+STEP_LEASE_SECONDS = positive_number("PROOFPLATE_LEASE_SECONDS", 20)
+
+
+def _cluster(workers: int, timeout: int) -> dict[str, int]:
+    # A prefetched message waits behind two others, and is sent again if `retry` passes first.
+    return {"workers": workers, "timeout": timeout, "retry": 4 * timeout}
+
+
+Q_CLUSTER: dict[str, Any] = {
+    "name": "proofplate",
+    "orm": "default",
+    "cache": "process",
+    "ack_failures": True,
+    "log_level": "WARNING",
+    "max_attempts": 1,
+    "poll": 0.05,
+    "queue_limit": 1,
+    "recycle": 100,
+    "save_limit": -1,
+    "scheduler": False,
+    **_cluster(workers=1, timeout=60),
+    "ALT_CLUSTERS": {
+        "figures": {
+            **_cluster(
+                workers=positive_number("PROOFPLATE_FIGURE_WORKERS", 2),
+                timeout=positive_number("PROOFPLATE_FIGURE_TIMEOUT_SECONDS", 60),
+            ),
+        },
+        "models": _cluster(
+            workers=positive_number("PROOFPLATE_MODEL_WORKERS", 4),
+            timeout=positive_number("PROOFPLATE_MODEL_TIMEOUT_SECONDS", 600),
+        ),
+    },
+}
