@@ -26,6 +26,10 @@ INSTANCE_COMMANDS = {
     "reflect": "Write, critique and revise a text.",
     "benchmarkloop": "Compare the image loop's strategies on your own prompts and models.",
     "adduser": "Put a user in a team, creating either as needed.",
+    "doctor": "Check the set-up, and say how to mend what is wrong.",
+    "backup": "Write the database and files to one archive, even while they are in use.",
+    "restore": "Fill a new instance from a backup.",
+    "rotatekey": "Replace the secret key, keeping provider keys and queued work.",
     "verifyaudit": "Check that the audit log and what it vouches for are unaltered.",
 }
 

@@ -5,10 +5,11 @@ from urllib.parse import urlsplit
 from proofplate import __version__, limits
 from proofplate.environment import env, positive_number, public_url, time_zone
 from proofplate.settings.data import ASSETS, PACKAGE
-from proofplate.settings.product import PRODUCT_APPS
+from proofplate.settings.product import HOSTING_APPS, PRODUCT_APPS
 
 INSTALLED_APPS = [
     *PRODUCT_APPS,
+    *HOSTING_APPS,
     "proofplate.api",
     "proofplate.jobs",
     "proofplate.teams",
