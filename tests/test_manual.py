@@ -21,6 +21,7 @@ def test_every_link_to_a_file_leads_to_one(path):
     assert [link for link in links if not (path.parent / link).exists()] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", sorted(CHECKOUT.glob("examples/*.json")), ids=lambda p: p.name)
 def test_every_example_passes(example, tmp_path):
     assert main(["figure", str(example), "--out", str(tmp_path)]) == 0

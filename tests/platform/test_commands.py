@@ -79,6 +79,7 @@ def test_a_misspelt_command_gets_a_suggestion(capsys):
     assert "'serve'" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_commands_that_start_together_share_one_new_database_and_private_key(tmp_path):
     instance = Instance(tmp_path / "home")
     options = ["--team", "Lab", "--role", "admin", "--json"]

@@ -80,6 +80,7 @@ def test_a_poll_after_signing_out_reloads_the_whole_page(client, db):
     assert client.get("/", headers=headers)["HX-Redirect"] == "/accounts/login/?next=/teams/new/"
 
 
+@pytest.mark.slow
 @pytest.mark.browser
 def test_from_the_first_link_to_a_second_member_on_a_phone(server, page):
     def create_account(name):

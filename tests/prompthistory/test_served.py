@@ -18,6 +18,7 @@ OLD, NEW = write_tag("two red circles"), write_tag("two green circles")
 TEXT = f" 灯が *two*  \r\n{OLD}{element('/user/images/a.png')}\n\nAfter <b>&amp;</b>\t"
 
 
+@pytest.mark.slow
 @pytest.mark.browser
 def test_a_writer_imports_gives_feedback_compares_reverts_and_exports(make_instance, page):
     server = make_instance(PROOFPLATE_FIGURE_WORKERS=1)

@@ -66,6 +66,7 @@ def test_the_ledger_page_takes_as_many_queries_however_long_it_is(
         assert "372 tokens in and 155 out" in client.get(reverse("providers:ledger")).text
 
 
+@pytest.mark.slow
 @pytest.mark.browser
 def test_an_admin_tries_practice_then_picks_and_tests_a_model(make_instance, vendor, page):
     vendor.answer("GET /models/my-model", {"id": "my-model", "object": "model"})

@@ -14,6 +14,7 @@ from tests.support.browser import scrolls_sideways, sign_in
 from tests.support.server import wait_until
 
 
+@pytest.mark.slow
 @pytest.mark.browser
 def test_a_practice_run_can_be_watched_from_start_to_download(server, page):
     server.add_user("editor")
