@@ -49,6 +49,7 @@ class Run:
     bold: bool = False
     italic: bool = False
     embedded: bool = False
+    is_type3: bool = False
     halo: Color | None = None
     letters: Floats | None = None
     """The four corners of the ink of each letter."""
@@ -165,6 +166,8 @@ class Raster(Element):
     area: Box
     pixels: NDArray[np.uint8]
     """Rows of RGBA, from the top."""
+    stored_size: tuple[int, int] | None = None
+    """The pixels across and down in the file, where `pixels` is only a likeness of them."""
 
     @cached_property
     def box(self) -> Box:

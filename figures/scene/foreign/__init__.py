@@ -4,6 +4,11 @@ Nothing outside the file is ever opened. What a Scene cannot hold is drawn as ne
 and named in `Scene.unread`.
 """
 
-from figures.scene.foreign.reader import read_foreign_svg
+from figures.scene.foreign.clips import SHAPED_CLIP
+from figures.scene.foreign.painting import FINE_PATTERN, FLAT_GRADIENT
+from figures.scene.foreign.reader import EFFECTS, read_foreign_svg
 
-__all__ = ["read_foreign_svg"]
+__all__ = ["APPEARANCE_ONLY", "SHAPED_CLIP", "read_foreign_svg"]
+
+APPEARANCE_ONLY = frozenset({*EFFECTS.values(), FINE_PATTERN, FLAT_GRADIENT})
+"""Unread features that change colours, but not what is drawn or where."""

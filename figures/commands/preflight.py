@@ -1,0 +1,61 @@
+"""`proofplate preflight`: check a figure that was made elsewhere."""
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+from typing import get_args
+
+from figures.commands.inputs import read_file
+from figures.commands.report import EXIT_STATUS, summary
+from figures.preflight.options import PreflightOptions
+from figures.spec.request import ColumnWidth, JournalName
+from proofplate.errors import Refusal
+
+HELP = "Check an SVG, PDF, PNG or TIFF made elsewhere, at the size at which it will print."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="the figure")
+    parser.add_argument("--journal", help=", ".join(get_args(JournalName)))
+    parser.add_argument("--column", help=", ".join(get_args(ColumnWidth)))
+    parser.add_argument("--width-mm", help="the printed width, in place of --column")
+    parser.add_argument(
+        "--allow-word", action="append", default=[], metavar="WORD", help="accept this spelling"
+    )
+    parser.add_argument("--json", action="store_true", help="print the response as JSON")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="for the preview; by default a temporary folder"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    asked = PreflightOptions.parse(
+        {
+            "journal": options.journal,
+            "column": options.column,
+            "widthMm": options.width_mm,
+            "allowWords": options.allow_word,
+        }
+    )
+    content = read_file(options.file, "FILE")
+
+    # Imported late, so that --help and a refused option do not wait for matplotlib.
+    from figures.preflight.run import preflight
+
+    # A name that is not valid text in the terminal's encoding could not be put in JSON.
+    name = options.file.name.encode(errors="replace").decode()
+    result = preflight(name, content, asked)
+    folder = options.out or Path(tempfile.mkdtemp(prefix="proofplate-"))
+    preview = folder / f"{options.file.stem[:60]}.preflight.png"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        preview.write_bytes(result.preview_png)
+    except OSError as error:
+        raise Refusal(f"Cannot write to {folder}: {error.strerror}.", field="--out") from None
+    response = result.response(lambda key: preview.resolve().as_uri())
+    if options.json:
+        print(json.dumps(response.as_json(), indent=2))
+    else:
+        print(summary(response, [str(preview)]))
+    return EXIT_STATUS[response.metadata.verdict]

@@ -1,0 +1,1 @@
+"""Checks a figure that was made elsewhere, at the size at which it will print."""

@@ -1,0 +1,105 @@
+"""A PNG, TIFF or JPEG: how it is stored, and a screen-sized likeness of it."""
+
+import io
+import struct
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps
+
+from proofplate import limits
+from proofplate.errors import Refusal
+
+_PLAUSIBLE_DPI = (10, 100_000)
+_COMPRESSIONS = {
+    "raw": "no",
+    "tiff_lzw": "LZW",
+    "tiff_adobe_deflate": "Deflate",
+    "tiff_deflate": "Deflate",
+    "packbits": "PackBits",
+    "jpeg": "JPEG",
+    "tiff_jpeg": "JPEG",
+    "group4": "Group 4",
+    "PNG": "Deflate",
+}
+_COLORS = {"1": "black and white", "L": "greyscale", "LA": "greyscale", "P": "indexed colour"}
+
+
+@dataclass(frozen=True)
+class Bitmap:
+    size: tuple[int, int]
+    dpi: tuple[float, float] | None
+    mode: str
+    """As Pillow names it."""
+    has_alpha: bool
+    compression: str
+    has_more_frames: bool
+
+    @property
+    def colors(self) -> str:
+        if self.mode.startswith(("I", "F")):
+            return "greyscale of more than 8 bits"
+        return _COLORS.get(self.mode, "RGB" if self.mode == "RGBA" else self.mode)
+
+    def __str__(self) -> str:
+        dpi = f" at {self.dpi[0]:.0f} dpi" if self.dpi else ""
+        alpha = " with transparency" if self.has_alpha else ""
+        return (
+            f"{self.size[0]} × {self.size[1]} pixels{dpi}, {self.colors}{alpha}, "
+            f"{self.compression} compression"
+        )
+
+
+def read_bitmap(content: bytes, name: str, longest_side: int) -> tuple[Bitmap, Image.Image]:
+    """`name` is the format's."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Our own limit on pixels applies.
+            image = Image.open(io.BytesIO(content), formats=[name])
+            limits.IMAGE_MEGAPIXELS.enforce(image.width * image.height / 1e6, f"The {name}")
+            compression = str(image.info.get("compression", name))
+            dpi, has_more_frames = _stated_dpi(image), getattr(image, "is_animated", False)
+            image.load()
+            ImageOps.exif_transpose(image, in_place=True)
+            bitmap = Bitmap(
+                image.size,
+                dpi,
+                image.mode,
+                image.has_transparency_data,
+                _COMPRESSIONS.get(compression, compression),
+                has_more_frames and name != "JPEG",
+            )
+            return bitmap, _likeness(image, longest_side)
+    except Image.DecompressionBombError:
+        limits.IMAGE_MEGAPIXELS.enforce(float("inf"), f"The {name}")
+        raise
+    except (OSError, ValueError, SyntaxError, TypeError, EOFError, LookupError, struct.error):
+        raise Refusal(
+            f"The {name} is damaged or cut off, or is stored in a way that we cannot read.",
+            suggestion="Export or upload it again.",
+        ) from None
+
+
+def _stated_dpi(image: Image.Image) -> tuple[float, float] | None:
+    # Pillow reports 72 for a JPEG whose EXIF names no resolution.
+    is_made_up = image.format == "JPEG" and not (
+        image.info.get("jfif_unit") or ExifTags.Base.XResolution in image.getexif()
+    )
+    across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
+    low, high = _PLAUSIBLE_DPI
+    if is_made_up or not (low <= across <= high and low <= down <= high):
+        return None
+    # A PNG counts pixels in a metre, which makes 299.9994 of 300.
+    return round(across, 1), round(down, 1)
+
+
+def _likeness(image: Image.Image, longest_side: int) -> Image.Image:
+    """In RGB on white."""
+    if image.mode.startswith(("I", "F")):
+        levels = np.nan_to_num(np.asarray(image, dtype=np.float32), posinf=0, neginf=0).clip(0)
+        image = Image.fromarray((levels * (255 / (levels.max() or 1))).astype(np.uint8))
+    if image.mode not in {"RGB", "RGBA", "L"} or "transparency" in image.info:
+        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    image.thumbnail((longest_side, longest_side))
+    paper = Image.new("RGBA", image.size, "white")
+    return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")

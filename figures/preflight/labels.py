@@ -1,0 +1,130 @@
+"""The labels that a reader sees, put together from the pieces in which a file holds them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from figures.geometry import Box, Floats
+from figures.scene.foreign.outlines import is_rectangle
+from figures.scene.model import OutlinedText, Scene, Shape, Text
+
+# In ems, from the ink of one piece of a label to that of the next.
+DEEPEST_KERN, NARROWEST_SPACE, WIDEST_SPACE = -0.3, 0.2, 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    text: Text
+
+    @cached_property
+    def letters(self) -> Floats:
+        """The four corners of the ink of each."""
+        return np.concatenate([run.letters for run in self.text.runs if run.letters is not None])
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(self.letters.reshape(-1, 2))
+
+    @cached_property
+    def size(self) -> float:
+        return max(run.size for run in self.text.runs)
+
+    @cached_property
+    def axes(self) -> Floats:
+        """The directions along its baseline and down from it."""
+        corners = max((run.corners for run in self.text.runs), key=lambda c: np.ptp(c, 0).sum())
+        x, y = corners[1] - corners[0]
+        angle = np.arctan2(y, x)
+        return np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))])
+
+    @property
+    def name(self) -> str:
+        return self.text.words or "outlined text"
+
+    @property
+    def is_size_known(self) -> bool:
+        return not isinstance(self.text, OutlinedText) or self.text.is_size_stated
+
+    def seen_along(self, other: "Label") -> Box:
+        """Its box, with the page turned so that `other` is level."""
+        return Box.around(self.letters.reshape(-1, 2) @ other.axes.T)
+
+    def gap_to(self, other: "Label") -> float | None:
+        """In ems from its end to the start of `other`, if that is on its line or a script's."""
+        mine, theirs = self.seen_along(self), other.seen_along(self)
+        is_level = theirs.top < mine.bottom and mine.top < theirs.bottom
+        if self.axes[0] @ other.axes[0] < 0.999 or not is_level:
+            return None
+        return (theirs.left - mine.right) / max(self.size, other.size)
+
+
+def labels_of(scene: Scene) -> list[Label]:
+    """In painting order, without those that something opaque hides."""
+    texts = [text for text in _uncovered(scene) if any(_has_ink(run.letters) for run in text.runs)]
+    pieces = list({_identity(label): label for label in map(Label, texts)}.values())
+    labels: list[Label] = []
+    for place, piece in enumerate(pieces):
+        gap = pieces[place - 1].gap_to(piece) if place else None
+        is_next = gap is not None and DEEPEST_KERN <= gap <= WIDEST_SPACE
+        if gap is not None and is_next and not _stands_alone(pieces, place):
+            labels[-1] = _joined(labels[-1], piece, is_spaced=gap >= NARROWEST_SPACE)
+        else:
+            labels.append(piece)
+    return labels
+
+
+def _has_ink(letters: Floats | None) -> bool:
+    return letters is not None and len(letters) > 0
+
+
+def _identity(label: Label) -> object:
+    """Text is drawn twice in one place to give it a halo or a shadow; the last one is seen."""
+    step = label.size / 4
+    return label.text.words, len(label.letters), *(round(edge / step) for edge in label.box.center)
+
+
+def _uncovered(scene: Scene) -> list[Text]:
+    """A label is often corrected by laying a white box, and new words, over it."""
+    order = {element: place for place, element in enumerate(scene.elements)}
+    covers = [
+        (*(shape.box.clamped(shape.clip) if shape.clip else shape.box).edges, order[shape])
+        for shape in scene.find(Shape)
+        if shape.fill and shape.fill.alpha == 1 and shape.copies is None
+        if shape.clip_outline is None and is_rectangle(shape.path)
+    ]
+    left, top, right, bottom, place = np.reshape(covers, (-1, 5)).T
+    order |= {text: order[text.shapes[-1]] for text in scene.outlined}
+
+    def is_covered(text: Text) -> bool:
+        box = text.box
+        holds = (left <= box.left) & (top <= box.top) & (right >= box.right)
+        return bool((holds & (bottom >= box.bottom) & (place > order[text])).any())
+
+    texts = sorted([*scene.texts, *scene.outlined], key=order.__getitem__)
+    return [text for text in texts if not is_covered(text)]
+
+
+def _stands_alone(pieces: list[Label], place: int) -> bool:
+    """Whether a piece that follows on from the one before is a label of its own even so.
+
+    Outlined text comes in whole labels. Tick labels are known by their even spacing.
+    """
+    before, piece = pieces[place - 1 : place + 1]
+    if isinstance(before.text, OutlinedText) or isinstance(piece.text, OutlinedText):
+        return True
+    for row in (pieces[max(place - 2, 0) : place + 1], pieces[place - 1 : place + 2]):
+        if len(row) == 3 and min(len(each.letters) for each in row) > 1:
+            first, middle, last = (np.array(each.box.center) for each in row)
+            if np.abs((first + last) / 2 - middle).max() < 0.15 * piece.size:
+                return True
+    return False
+
+
+def _joined(label: Label, piece: Label, *, is_spaced: bool) -> Label:
+    line = label.text.runs[-1].line + is_spaced - piece.text.runs[0].line
+    rise = 0.0
+    if piece.size < 0.9 * label.size:
+        rise = label.seen_along(label).center[1] - piece.seen_along(label).center[1]
+    runs = [replace(run, line=run.line + line, rise=run.rise or rise) for run in piece.text.runs]
+    return Label(replace(label.text, runs=[*label.text.runs, *runs]))

@@ -1,0 +1,130 @@
+"""What preflight's checks are given: a stranger's figure, and where it will print."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from figures.color import WHITE, Color
+from figures.geometry import POINTS_PER_MM, Box, Floats
+from figures.journals import HOUSE_STYLE, JOURNALS, Journal
+from figures.preflight.artwork import Artwork
+from figures.preflight.labels import Label, labels_of
+from figures.preflight.options import PreflightOptions
+from figures.qa.check import Finding
+from figures.scene.foreign.lettering import ROLE as OUTLINED
+from figures.scene.model import Element, Run, Scene, Shape
+
+WIDTH_SLACK_MM = 0.5
+# Where a letter's box is sampled, as shares of its width and height.
+_SAMPLES = np.array([(x, y) for x in np.linspace(0.1, 0.9, 5) for y in np.linspace(0.1, 0.9, 5)])
+
+
+@dataclass(frozen=True)
+class ForeignSubject:
+    """Its Scene, and so each finding's boxes, are at the file's own size. `scale` is to print."""
+
+    artwork: Artwork
+    options: PreflightOptions
+
+    @property
+    def scene(self) -> Scene:
+        return self.artwork.scene
+
+    @property
+    def journal(self) -> Journal:
+        return JOURNALS[self.options.journal] if self.options.journal else HOUSE_STYLE
+
+    @property
+    def own_width_mm(self) -> float:
+        return self.scene.page.width / POINTS_PER_MM
+
+    @cached_property
+    def width_mm(self) -> float:
+        options, own = self.options, self.own_width_mm
+        if options.width_mm or options.column:
+            return options.width_mm or self.journal.width_mm(options.column or "single")
+        is_ready = self.artwork.states_size and self.is_column_width(own)
+        return own if is_ready or not options.journal else self.journal.width_mm("single")
+
+    @property
+    def height_mm(self) -> float:
+        return self.scene.page.height / POINTS_PER_MM * self.scale
+
+    @property
+    def scale(self) -> float:
+        return self.width_mm / self.own_width_mm
+
+    @property
+    def is_size_known(self) -> bool:
+        options = self.options
+        return bool(
+            self.artwork.states_size or options.journal or options.column or options.width_mm
+        )
+
+    def is_column_width(self, width: float) -> bool:
+        journal = self.journal
+        ranges = [*((each, each) for each in journal.widths_mm), *journal.allowed_widths_mm]
+        return any(low - WIDTH_SLACK_MM <= width <= high + WIDTH_SLACK_MM for low, high in ranges)
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        """Those that are on the page, at least in part."""
+        return [each for each in self.all_labels if self.window(each.text).overlaps(each.box)]
+
+    @cached_property
+    def all_labels(self) -> list[Label]:
+        return labels_of(self.scene)
+
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        """Those on the page, without the letters of outlined text."""
+        shapes = (shape for shape in self.scene.find(Shape) if shape.role != OUTLINED)
+        return [shape for shape in shapes if self.window(shape).overlaps(shape.box.padded(0.01))]
+
+    @cached_property
+    def lines(self) -> dict[float, list[Shape]]:
+        """By printed weight. A white stroke is a gap, and one in its fill's colour is no line."""
+        by_weight: dict[float, list[Shape]] = {}
+        for shape in self.shapes:
+            if shape.stroke and shape.stroke[:3] not in (WHITE[:3], shape.fill and shape.fill[:3]):
+                by_weight.setdefault(round(shape.stroke_width * self.scale, 2), []).append(shape)
+        return dict(sorted(by_weight.items()))
+
+    @property
+    def textless(self) -> Finding:
+        """What a check of text finds when there is none to judge."""
+        if self.artwork.bitmap:
+            return Finding("unchecked", "Text in pixels cannot be read. A PDF or SVG of it can.")
+        return Finding(
+            "unchecked", "No text was found. If there is some, it is plain shapes or an image."
+        )
+
+    def window(self, element: Element) -> Box:
+        """The part of the page on which an element can show."""
+        return element.clip.clamped(self.scene.page) if element.clip else self.scene.page
+
+    @cached_property
+    def contrasts(self) -> dict[Label, Floats]:
+        """The WCAG ratio of each label to what is painted at many points within its letters."""
+        found = {
+            label: np.concatenate([self._contrasts(run) for run in label.text.runs])
+            for label in self.labels
+        }
+        return {label: ratios for label, ratios in found.items() if len(ratios)}
+
+    def _contrasts(self, run: Run) -> Floats:
+        assert run.letters is not None
+        page, pixels = self.scene.page, self._backdrop
+        corner = run.letters[:, :1]
+        points = (corner + _SAMPLES @ (run.letters[:, [1, 3]] - corner)).reshape(-1, 2)
+        places = points[page.holds(points)] / (page.width, page.height) * pixels.shape[1::-1]
+        columns, rows = np.minimum(places, np.subtract(pixels.shape[1::-1], 1)).astype(int).T
+        colors, where = np.unique(pixels[rows, columns], axis=0, return_inverse=True)
+        below = [Color(*color) for color in (colors / 255).tolist()]
+        ratios = [run.color.contrast(run.halo.over(each) if run.halo else each) for each in below]
+        return np.array(ratios, dtype=float)[where.ravel()]
+
+    @cached_property
+    def _backdrop(self) -> "np.typing.NDArray[np.uint8]":
+        return np.asarray(self.artwork.backdrop)

@@ -1,0 +1,1 @@
+"""The checks of a figure made elsewhere. It gets these alone, and none of them repairs."""

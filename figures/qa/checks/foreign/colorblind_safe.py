@@ -1,0 +1,33 @@
+from figures.preflight.palette import are_distinct, palette_of
+from figures.preflight.subject import ForeignSubject
+from figures.qa.check import Check, Finding, combined, gettext_noop, passed, warned
+from figures.vision import LEAST_DIFFERENCE, confusable
+
+_NAMES = {"protan": "protanopia", "deutan": "deuteranopia", "tritan": "tritanopia"}
+
+
+def find(subject: ForeignSubject) -> Finding:
+    palette = palette_of(subject)
+    colors = list(palette)
+    if all(max(color[:3]) - min(color[:3]) < 0.1 for color in colors):
+        return passed("Nothing depends on telling colours apart.")
+    findings = []
+    for first, second, kind in confusable(colors):
+        one, other = colors[first], colors[second]
+        if are_distinct(one, other):
+            message = f"{one.hex} and {other.hex} look alike with {_NAMES[kind]}."
+            findings.append(warned(message, [palette[one], palette[other]]))
+    return combined(findings, passed("Its main colours differ with each colour blindness."))
+
+
+CHECK = Check(
+    "colorblind_safe",
+    "soft",
+    gettext_noop("Colour-blind safe"),
+    "Main colours that are plainly different stay apart under simulated colour blindness: "
+    f"CIEDE2000 of at least {LEAST_DIFFERENCE['deutan']} for protanopia and deuteranopia, and "
+    f"{LEAST_DIFFERENCE['tritan']} for tritanopia. A warning does not matter if shapes or labels "
+    "tell the two apart as well.",
+    repair="None.",
+    find=find,
+)

@@ -1,0 +1,32 @@
+import numpy as np
+
+from figures.preflight.subject import ForeignSubject
+from figures.qa.check import Check, Finding, failed, gettext_noop, passed, quoted
+from figures.qa.checks.text_contrast import LEAST_RATIO
+
+
+def find(subject: ForeignSubject) -> Finding:
+    ratios = {label: float(np.median(each)) for label, each in subject.contrasts.items()}
+    if not ratios:
+        return subject.textless
+    # Rounded down, so that 4.47 is not shown as the 4.5 that it misses.
+    lowest = f"{int(min(ratios.values()) * 10 + 1e-6) / 10:.1f}:1"
+    faint = sorted((each for each in ratios if ratios[each] < LEAST_RATIO), key=ratios.__getitem__)
+    if not faint:
+        return passed(f"The lowest contrast is {lowest}.")
+    names = quoted(label.name for label in faint)
+    return failed(
+        f"Contrast falls to {lowest}, under {LEAST_RATIO}:1: {names}.",
+        [label.box for label in faint],
+    )
+
+
+CHECK = Check(
+    "text_contrast",
+    "hard",
+    gettext_noop("Text contrast"),
+    f"All text has a WCAG contrast of at least {LEAST_RATIO}:1 with most of what is painted behind "
+    "its letters. A transparent background is taken to be white.",
+    repair="None.",
+    find=find,
+)
