@@ -50,7 +50,7 @@ def require_permitted(block: str, changes: dict[str, Any], said: str) -> None:
             if abs(number) not in numbers:
                 message = f"{field} holds the number {number:g}, which the user did not give."
                 raise Refusal(message, field=field, suggestion="Leave it out.")
-        if key.endswith("Label") and isinstance(value, str) and (unit := _own_unit(value, said)):
+        if unit := next(_own_units(key, value, said), None):
             advice = "Leave it out: units are added from the table."
             message = f"{field} holds the unit “{unit}”, which the user did not give."
             raise Refusal(message, field=field, suggestion=advice)
@@ -66,15 +66,17 @@ def _numbers(value: Any) -> Iterator[float]:
         yield float(str(value))
 
 
-def _own_unit(label: str, said: str) -> str | None:
-    if label in said:
-        return None
+def _own_units(key: str, value: Any, said: str) -> Iterator[str]:
+    if not (key.endswith("Label") or key == "title") or not isinstance(value, str) or value in said:
+        return
     stated = {
         form
         for first, second in _STATED_UNIT.findall(said)
         for written in (first.rstrip("."), first + second.rstrip("."))
         for form in (written, as_unit(written))
     }
-    # A reader takes whatever is in brackets for a unit, whether or not we know it as one.
-    units = [split_unit(markup.with_powers(label))[1], *_BRACKETED.findall(label)]
-    return next((it for it in units if it and not {it, as_unit(it) or it} & stated), None)
+    # On an axis, a reader takes whatever is in brackets for a unit, even one that we do not know.
+    bracketed = [it for it in _BRACKETED.findall(value) if key != "title" or as_unit(it)]
+    for unit in filter(None, [split_unit(markup.with_powers(value))[1], *bracketed]):
+        if not {unit, as_unit(unit) or unit} & stated:
+            yield unit

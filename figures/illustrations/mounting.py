@@ -1,4 +1,4 @@
-"""Puts a picture on its page with its label beneath. It is never cropped, stretched or resampled."""
+"""Puts a picture on its page with its label beneath. It is neither cropped nor stretched."""
 
 from dataclasses import dataclass
 

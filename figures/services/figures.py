@@ -63,6 +63,13 @@ def edit_figure(
     """Add a version that is drawn from `request`, which replaces the last one whole."""
     require_role(actor, figure.team, Role.EDITOR)
     version, start = _checked_version(figure.team, request)
+    written = figure.versions.filter(pk=based_on).exclude(written_by="").first()
+    if (
+        written
+        and start is queue_render
+        and _what_is_drawn(written.request) == _what_is_drawn(request)
+    ):
+        version.written_by = written.written_by
     with transaction.atomic():
         return _append(actor, _lock(figure, expecting=based_on), version, Origin.EDIT, start)
 
@@ -78,7 +85,7 @@ def revise_figure(actor: User, figure: Figure, feedback: str, *, based_on: UUID)
         base = _lock(figure, expecting=based_on).current_version
     if request := change_by_rule(base, feedback):
         version, start = _checked_version(figure.team, request)
-        version.written_by = base.written_by
+        version.written_by = base.written_by if start is queue_render else ""
     else:
         version, start = _copy_of(base), illustrate_with_feedback if base.session_id else _draft
         version.written_by = ""
@@ -138,6 +145,10 @@ def _checked_version(team: Team, request: FigureRequest) -> tuple[FigureSpec, St
     )
     name_after(version, spec)
     return version, start
+
+
+def _what_is_drawn(request: FigureRequest) -> object:
+    return request.chart, request.map, request.diagram
 
 
 def _copy_of(version: FigureSpec) -> FigureSpec:

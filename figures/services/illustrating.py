@@ -87,11 +87,11 @@ def _with_the_same_picture(version: FigureSpec) -> FigureSpec | None:
 
 
 def _has_new_winner(earlier: FigureSpec, version: FigureSpec) -> bool:
-    """An edit follows a winner chosen by hand since. A revert brings back what was there."""
+    """Only a request that is sent again unchanged takes up a winner chosen by hand since."""
     winner = earlier.session and earlier.session.winner
-    if version.reverted_to or not winner or winner.image.deleted_at:
+    if version.reverted_to or version.request != earlier.request or not winner:
         return False
-    return winner.image.file_id != earlier.picture_id
+    return not winner.image.deleted_at and winner.image.file_id != earlier.picture_id
 
 
 def _attach(version: FigureSpec, session: RefinementSession) -> None:

@@ -13,6 +13,7 @@ from figures.spec.request import Panel, SingleFigure
 _MOST_COLUMNS_NAMED = 3
 _MOST_SEARCHED_CHARACTERS = 20_000
 _TYPES = {"diagrams": "diagram", "maps": "map", "illustrations": "illustration", "panels": "panels"}
+_TEMPLATES = {"consort": "CONSORT", "prisma2020": "PRISMA 2020"}
 
 
 def name_after(version: FigureSpec, spec: Spec) -> None:
@@ -52,7 +53,7 @@ def _words_of(part: SingleFigure) -> list[str | None]:
     if area := part.map:
         words += [area.type, area.region, area.value, area.color, area.size, area.value_label]
     if diagram := part.diagram:
-        words += [diagram.template, *_steps(diagram)]
+        words += [diagram.template, *_outline(diagram)[1]]
     return words
 
 
@@ -85,20 +86,24 @@ def _of_one(part: SingleFigure) -> str:
 
 
 def _of_diagram(diagram: Diagram) -> str:
+    from figures.text import markup
+
     if diagram.template:
-        name = {"consort": "CONSORT", "prisma2020": "PRISMA 2020"}[diagram.template]
-        return _("%s flow diagram") % name
-    steps = [" ".join(step.split()) for step in _steps(diagram)]
-    more = "…" if len(steps) > _MOST_COLUMNS_NAMED else ""
-    return (
-        _("Diagram: %s") % (", ".join(steps[:_MOST_COLUMNS_NAMED]) + more)
-        if steps
-        else _("Diagram")
-    )
+        return _("%s flow diagram") % _TEMPLATES[diagram.template]
+    title, steps = _outline(diagram)
+    listed = ", ".join(steps[:_MOST_COLUMNS_NAMED]) + "…" * (len(steps) > _MOST_COLUMNS_NAMED)
+    return markup.escape(title or (_("Diagram: %s") % listed if steps else _("Diagram")))
 
 
-def _steps(diagram: Diagram) -> list[str]:
-    return [str(getattr(n, "label", None) or getattr(n, "id", n)) for n in diagram.nodes]
+def _outline(diagram: Diagram) -> tuple[str, list[str]]:
+    """The title in a diagram's own text, and the words of its nodes."""
+    from figures.diagrams.listed import read_lists
+    from figures.diagrams.source import read_source
+
+    if not (diagram.source or diagram.nodes or diagram.edges):
+        return "", []
+    graph = read_source(diagram.source) if diagram.source else read_lists(diagram)
+    return graph.title.plain, [node.name for node in graph.nodes.values() if not node.style.hidden]
 
 
 def _of_chart(spec: SingleFigure) -> str:

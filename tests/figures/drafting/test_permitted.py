@@ -44,6 +44,7 @@ def written(reply, feedback="do better", asked=CHART):
         ({"chart": {"y": "clutch", "yLabel": "Clutch (kg)"}}, "unit “kg”"),
         ({"chart": {"y": "clutch", "yLabel": "Clutch in grams"}}, "unit “g”"),
         ({"chart": {"y": "clutch", "yLabel": "Clutch [stone]"}}, "unit “stone”"),
+        ({"chart": {"title": "Clutch (kg) by colony"}}, "unit “kg”"),
         ({"chart": {"type": "pie"}}, "chart.type"),
         ({"chart": "scatter"}, "JSON object"),
         ({"chart": SCATTER}, "changes nothing"),

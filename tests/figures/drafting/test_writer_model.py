@@ -51,7 +51,10 @@ def test_a_spec_is_mended_call_by_call_then_stored_shown_and_replayed(
 
     version = figure["currentVersion"]
     again = post({"version": version, "basedOn": version}, figure["url"] + "revert/")
-    assert (again["writtenBy"], len(scripted.requests)) == ("scripted-1", 2)
+    refit = again["request"] | {"journal": "cell", "basedOn": again["id"]}
+    refitted = post(refit, figure["url"] + "versions/")
+    assert again["writtenBy"] == refitted["writtenBy"] == "scripted-1"
+    assert len(scripted.requests) == 2
 
 
 def test_what_the_rules_understand_costs_no_call(post, scripted, dataset):

@@ -166,11 +166,12 @@ def test_only_a_change_of_what_is_pictured_pays_again(post, api, models):
     assert len(models.requests) == 4
 
 
-def test_an_edit_takes_up_a_winner_chosen_by_hand(post, api, models):
+def test_only_an_unchanged_request_takes_up_a_winner_chosen_by_hand(post, api, models):
     models.verdicts += [verdict("neuron"), verdict()]
     figure = post(CELL)
     api.post(f"/api/v1/sessions/{figure['session']}/choose/", {"iteration": 1})
-    assert checks(edit(post, figure))["prompt_match"]["status"] == "fail"
+    assert checks(edit(post, figure, caption="A cell."))["prompt_match"]["status"] == "pass"
+    assert checks(edit(post, api.get(figure["url"]).json()))["prompt_match"]["status"] == "fail"
 
 
 def test_an_outage_fails_the_version_and_trying_again_keeps_the_paid_image(post, models):
