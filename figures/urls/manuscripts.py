@@ -1,3 +1,28 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from figures.views.manuscripts import board, entries, exports
+
+_ONE = "manuscripts/<uuid:pk>/"
+_FIGURE = "manuscripts/figures/<uuid:pk>/"
+_EXPORT = "manuscripts/exports/<uuid:pk>/"
+
+urlpatterns = [
+    path("manuscripts/", board.manuscripts, name="manuscripts"),
+    path(_ONE, board.board, name="manuscript"),
+    path(f"{_ONE}change/", board.change, name="manuscript-change"),
+    path(f"{_ONE}add/", board.add, name="manuscript-add"),
+    path(f"{_ONE}comment/", board.comment, name="manuscript-comment"),
+    path(f"{_ONE}delete/", board.delete, name="manuscript-delete"),
+    path(f"{_ONE}export/", exports.start, name="manuscript-export-start"),
+    path(_FIGURE, entries.entry_page, name="manuscript-figure"),
+    path(f"{_FIGURE}comment/", entries.comment, name="manuscript-figure-comment"),
+    path(f"{_FIGURE}move/", entries.move, name="manuscript-figure-move"),
+    path(f"{_FIGURE}version/", entries.use_version, name="manuscript-figure-version"),
+    path(f"{_FIGURE}refit/", entries.refit, name="manuscript-figure-refit"),
+    path(f"{_FIGURE}approve/", entries.approve, name="manuscript-figure-approve"),
+    path(f"{_FIGURE}withdraw/", entries.withdraw, name="manuscript-figure-withdraw"),
+    path(f"{_FIGURE}remove/", entries.remove, name="manuscript-figure-remove"),
+    path(_EXPORT, exports.export_page, name="manuscript-export"),
+    path(f"{_EXPORT}cancel/", exports.cancel, name="manuscript-export-cancel"),
+    path(f"{_EXPORT}files/<str:name>", exports.export_file, name="manuscript-export-file"),
+]

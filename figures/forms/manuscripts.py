@@ -1,0 +1,73 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.chart_fields import JOURNAL_CHOICES
+from figures.journals import JOURNALS
+from figures.models.manuscripts import Manuscript
+from figures.services.manuscripts.board import Standing
+from figures.services.manuscripts.texts import LONGEST_TITLE
+
+
+def _text(label: Any, rows: int, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, widget=forms.Textarea({"rows": rows}), **options)
+
+
+class BasedOnForm(forms.Form):
+    based_on = forms.UUIDField(widget=forms.HiddenInput)
+
+
+class NewManuscriptForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=LONGEST_TITLE)
+    journal = forms.ChoiceField(label=_("Journal"), choices=JOURNAL_CHOICES)
+
+
+class ManuscriptForm(NewManuscriptForm, BasedOnForm):
+    pass
+
+
+class WordsForm(BasedOnForm):
+    caption = _text(
+        _("Caption"),
+        7,
+        required=False,
+        help_text=_("The first sentence is set in bold. Leave it blank to use the version's."),
+    )
+    alt_text = _text(_("Alt text"), 4, required=False)
+
+
+class RefitForm(BasedOnForm):
+    column = forms.ChoiceField(
+        label=_("Width"),
+        required=False,
+        choices=[
+            ("single", _("Single column")),
+            ("onehalf", _("One and a half columns")),
+            ("double", _("Double column")),
+        ],
+    )
+
+
+class CommentForm(forms.Form):
+    text = _text(_("Comment"), 3)
+
+
+class ExportForm(BasedOnForm):
+    """Asks for a reason for each figure that needs one, under the id of the version shown."""
+
+    def __init__(self, data: Any, manuscript: Manuscript, board: list[Standing]) -> None:
+        super().__init__(data, initial={"based_on": manuscript.revision}, auto_id="export_%s")
+        formats = JOURNALS[manuscript.journal].formats
+        if len(formats) > 1:
+            choices = [(each, each.upper()) for each in formats]
+            self.fields["format"] = forms.ChoiceField(
+                label=_("Figure files"), choices=choices, required=False
+            )
+        self.overridable = []
+        for standing in board:
+            if (obstacle := standing.obstacle) and obstacle.can_override:
+                entry = standing.entry
+                label = _("Reason to export figure %d all the same") % entry.number
+                self.fields[str(entry.version_id)] = _text(label, 2, help_text=obstacle.message)
+                self.overridable.append(entry.version_id)

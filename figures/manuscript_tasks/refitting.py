@@ -1,0 +1,106 @@
+"""Drawing a figure again for a journal. Its place keeps the old version until the new is drawn."""
+
+from uuid import uuid4
+
+from django.utils.translation import gettext as _
+
+from figures.manuscript_tasks.waiting import look_again
+from figures.manuscripts.fitting import refitted
+from figures.models import FigureSpec
+from figures.models.manuscripts import ManuscriptFigure
+from figures.services.figures import edit_figure
+from figures.services.manuscripts.actions import ManuscriptAction
+from figures.services.manuscripts.finding import live_entries
+from figures.spec.request import FigureRequest
+from proofplate.errors import Refusal
+from proofplate.jobs.models import Step
+from proofplate.jobs.runner import Run
+from proofplate.teams.audit import audit
+from proofplate.teams.audit.chain import lock_team
+from refinement.services.runs import committing
+
+
+def refit(run: Run) -> None:
+    if (entry := _entry_of(run.step)) is None:
+        return
+    version = _candidate(run, entry)
+    if version is None:
+        look_again(run, entry.manuscript)
+    elif not version.is_finished:
+        look_again(run, entry.manuscript, drawing=str(version.pk))
+    elif not version.result:
+        raise Refusal(**version.error or {"message": _("Its drawing was cancelled.")})
+    elif version.picture_id != entry.version.picture_id:
+        message = _("Version %d was fitted, but it has another picture.") % version.number
+        raise Refusal(message, code="conflict", suggestion=_("Look at it, then move to it."))
+    else:
+        _adopt(run, version)
+
+
+def note_failure(step: Step, error: Refusal) -> None:
+    lock_team(step.team)
+    if entry := _entry_of(step):
+        entry.refit_id, entry.refit_error = None, error.as_json()
+        entry.save()
+        step.actor.acting_key = step.api_key
+        audit(step.actor, ManuscriptAction.REFIT_FAILED, entry, after={"error": error.message})
+
+
+def _candidate(run: Run, entry: ManuscriptFigure) -> FigureSpec | None:
+    """The version that is to take the place, or None if it is too early to say."""
+    if "drawing" in run.arguments:
+        return FigureSpec.objects.get(pk=run.arguments["drawing"])
+    if not entry.version.is_finished:
+        return None
+    if entry.fits_journal and "over" not in run.arguments:
+        return entry.version
+    try:
+        return _fitted_version(run, entry)
+    except Refusal as refusal:
+        if refusal.code == "stale_version":
+            return None
+        raise
+
+
+def _fitted_version(run: Run, entry: ManuscriptFigure) -> FigureSpec:
+    held, figure = entry.version, entry.version.figure
+    if figure.deleted_at:
+        raise Refusal(_("The figure has been deleted."), code="not_found")
+    current = figure.current_version
+    wanted = _request_for(entry, entry.manuscript.journal, run.arguments.get("column"))
+    # An earlier try at this step, or another manuscript, may have asked for just this.
+    if current.request == wanted and (current.result or not current.is_finished):
+        return current
+    is_refit = current.journal and current.request == _request_for(entry, current.journal)
+    if not (current == held or is_refit or str(current.pk) == run.arguments.get("over")):
+        raise Refusal(
+            _("Version %(newer)d, by %(author)s, is newer, and a refit would replace it.")
+            % {"newer": current.number, "author": current.author},
+            code="conflict",
+            suggestion=_("Move to that version, or refit version %d all the same.") % held.number,
+        )
+    return edit_figure(run.actor, figure, wanted, based_on=current.pk)
+
+
+def _request_for(entry: ManuscriptFigure, journal: str, column: str | None = None) -> FigureRequest:
+    width = entry.metadata.get("size", {}).get("widthMm")
+    return refitted(entry.version.request, journal, width_mm=width, column=column)
+
+
+def _adopt(run: Run, version: FigureSpec) -> None:
+    with committing(run, run.step.team):
+        if (entry := _entry_of(run.step)) is None:
+            return
+        held, entry.refit_id = entry.version, None
+        if version != held:
+            entry.version, entry.revision = version, uuid4()
+            before = {"version": held.number, "journal": held.journal}
+            after = {"version": version.number, "journal": version.journal}
+            audit(run.actor, ManuscriptAction.REFITTED, entry, before=before, after=after)
+        entry.save()
+
+
+def _entry_of(step: Step) -> ManuscriptFigure | None:
+    return (
+        live_entries().filter(manuscript=step.subject_id, refit_id=step.arguments["refit"]).first()
+    )

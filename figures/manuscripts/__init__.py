@@ -1,0 +1,1 @@
+"""From a paper's finished figures to its submission package. Imports no Django."""

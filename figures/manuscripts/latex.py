@@ -1,0 +1,77 @@
+"""A `figure` environment for each figure. Whatever a user wrote comes out as text."""
+
+import re
+import unicodedata
+
+from figures.manuscripts.contents import Package, Plate
+
+_TEXT = {
+    **{character: f"\\{character}" for character in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    '"': "''",
+    "℃": "°C",
+    "‐": "-",
+    "‑": "-",
+    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
+}
+_MATH_NAMES = (
+    "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi "
+    "πpi ρrho ςvarsigma σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta "
+    "ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega ∆Delta ≤leq ≥geq ≠neq ≈approx ∼sim ∞infty "
+    "±pm ×times ⋅cdot √surd ∝propto →rightarrow ←leftarrow ↔leftrightarrow ∑Sigma ∂partial"
+)
+_MATH = {entry[0]: f"\\{entry[1:]}" for entry in _MATH_NAMES.split()} | {
+    "−": "-",
+    "′": "{}'",
+    "″": "{}''",
+}
+_SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
+_HEADER = """\
+% Needs \\usepackage{graphicx}. Paths start from the folder that holds this file.
+% Each figure is included at the size at which it was checked, so do not scale it.
+% Text in a script other than Latin or Greek needs XeLaTeX or LuaLaTeX.
+"""
+
+
+def snippet(package: Package) -> str:
+    return "\n".join([_HEADER, *(_environment(package, plate) for plate in package.plates)])
+
+
+def escape(text: str) -> str:
+    flat = " ".join(unicodedata.normalize("NFC", text).split())
+    # TeX would join two hyphens into a dash.
+    return re.sub("-(?=-)", "-{}", "".join(map(_escaped, flat)))
+
+
+def _escaped(character: str) -> str:
+    if character in _TEXT:
+        return _TEXT[character]
+    if character in _MATH:
+        return f"\\ensuremath{{{_MATH[character]}}}"
+    if script := _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0]):
+        return f"{script}{{{escape(unicodedata.normalize('NFKC', character))}}}"
+    return "" if unicodedata.category(character) in ("Cc", "Cf") else character
+
+
+def _environment(package: Package, plate: Plate) -> str:
+    width = plate.metadata.size.width_mm
+    name = "figure*" if width > package.profile.width_mm("single") + 1 else "figure"
+    # LaTeX reads no TIFF.
+    is_tiff = package.file_format == "tiff"
+    path = package.record_path(plate, "figure.pdf") if is_tiff else package.artwork_path(plate)
+    headline, rest = map(escape, plate.legend)
+    caption = f"\\textbf{{{headline}}} {rest}" if headline else rest
+    return (
+        f"\\begin{{{name}}}[tbp]\n"
+        "  \\centering\n"
+        f"  \\includegraphics[width={width:g}mm]{{{path}}}\n"
+        f"  \\caption{{{caption.strip()}}}\n"
+        f"  \\label{{fig:{plate.number}}}\n"
+        f"\\end{{{name}}}\n"
+    )

@@ -1,0 +1,110 @@
+"""Creating, changing and deleting manuscripts."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from figures.journals import JOURNALS
+from figures.models.manuscripts import Manuscript
+from figures.services.manuscripts.actions import ManuscriptAction
+from figures.services.manuscripts.entries import Addition, add_figures, renumber
+from figures.services.manuscripts.exporting import cancel_export
+from figures.services.manuscripts.finding import entries_of, lock_manuscript
+from figures.services.manuscripts.refitting import keep_fitted
+from figures.services.manuscripts.texts import tidy_title
+from proofplate.errors import Refusal
+from proofplate.jobs.models import UNFINISHED
+from proofplate.jobs.steps import cancel_steps
+from proofplate.teams.access import require_role
+from proofplate.teams.audit import audit
+from proofplate.teams.models import Role, Team, User
+
+
+@transaction.atomic
+def create_manuscript(
+    actor: User, team: Team, title: str, journal: str, figures: Sequence[Addition] = ()
+) -> Manuscript:
+    require_role(actor, team, Role.EDITOR)
+    manuscript = Manuscript.objects.create(
+        team=team, title=tidy_title(title), journal=_known(journal), author=actor
+    )
+    after = {"title": manuscript.title, "journal": journal}
+    audit(actor, ManuscriptAction.CREATED, manuscript, after=after)
+    if figures:
+        add_figures(actor, manuscript, figures)
+        manuscript.refresh_from_db()
+    return manuscript
+
+
+@transaction.atomic
+def change_manuscript(
+    actor: User,
+    manuscript: Manuscript,
+    *,
+    title: str | None = None,
+    journal: str | None = None,
+    order: Sequence[UUID] | None = None,
+    based_on: UUID | None = None,
+) -> Manuscript:
+    """Change what is given. Another journal starts a refit of every figure."""
+    require_role(actor, manuscript.team, Role.EDITOR)
+    manuscript = lock_manuscript(manuscript, expecting=based_on)
+    was = _state(manuscript)
+    if title is not None:
+        manuscript.title = tidy_title(title)
+    if journal is not None:
+        manuscript.journal = _known(journal)
+    if order is not None:
+        _reorder(manuscript, order)
+    after = {key: value for key, value in _state(manuscript).items() if value != was[key]}
+    if not after:
+        return manuscript
+    manuscript.revision, manuscript.updated_at = uuid4(), timezone.now()
+    manuscript.save()
+    before = {key: was[key] for key in after}
+    audit(actor, ManuscriptAction.CHANGED, manuscript, before=before, after=after)
+    if "journal" in after:
+        for entry in entries_of(manuscript):
+            keep_fitted(actor, entry)
+    return manuscript
+
+
+@transaction.atomic
+def delete_manuscript(actor: User, manuscript: Manuscript) -> None:
+    """Hide a manuscript and stop its work. Its figures are untouched."""
+    require_role(actor, manuscript.team, Role.EDITOR)
+    manuscript = lock_manuscript(manuscript)
+    cancel_steps(manuscript)
+    for export in manuscript.exports.filter(status__in=UNFINISHED):
+        cancel_export(actor, export)
+    manuscript.deleted_at = timezone.now()
+    manuscript.save()
+    audit(actor, ManuscriptAction.DELETED, manuscript)
+
+
+def _known(journal: str) -> str:
+    if journal not in JOURNALS:
+        message = _("The journal must be one of %s.") % ", ".join(JOURNALS)
+        raise Refusal(message, field="journal")
+    return journal
+
+
+def _state(manuscript: Manuscript) -> dict[str, Any]:
+    order = [entry.version.figure_id for entry in entries_of(manuscript)]
+    return {"title": manuscript.title, "journal": manuscript.journal, "order": order}
+
+
+def _reorder(manuscript: Manuscript, order: Sequence[UUID]) -> None:
+    entries = entries_of(manuscript)
+    by_id = {
+        pk: each for each in entries for pk in (each.pk, each.version_id, each.version.figure_id)
+    }
+    ordered = [by_id[pk] for pk in order if pk in by_id]
+    if not len(order) == len(set(ordered)) == len(entries):
+        message = _("The order must name each of the manuscript's %d figures once.") % len(entries)
+        raise Refusal(message, field="order")
+    renumber(ordered)

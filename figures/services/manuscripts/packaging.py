@@ -1,0 +1,63 @@
+"""An export's rows, as the core wants them."""
+
+from datetime import UTC
+
+from figures.export.sidecar import read_sidecar
+from figures.manuscripts.contents import Approval, Override, Package, Plate
+from figures.models import FigureSpec
+from figures.models.manuscripts import ExportedFigure, ManuscriptExport
+from figures.spec.response import Metadata
+
+_RECORD_KINDS = ("svg", "pdf", "sidecar", "input")
+
+
+def package_of(export: ManuscriptExport) -> Package:
+    figures = export.figures.select_related("version", "artwork", "approval__author")
+    figures = figures.defer("version__request_json").prefetch_related("version__files__file")
+    return Package(
+        id=export.pk,
+        title=export.title,
+        journal=export.journal,
+        file_format=export.file_format,
+        exported_by=str(export.author),
+        exported_at=export.created_at.astimezone(UTC).replace(microsecond=0),
+        plates=[_plate(figure) for figure in figures.order_by("number")],
+    )
+
+
+def metadata_of(figure: ExportedFigure) -> Metadata:
+    assert figure.version.result
+    return Metadata.model_validate(figure.version.result["metadata"])
+
+
+def _plate(figure: ExportedFigure) -> Plate:
+    assert figure.artwork
+    version, metadata, approval = figure.version, metadata_of(figure), figure.approval
+    files = version.files.all()
+    by_kind = {row.kind: row.file for row in files}
+    sidecar = read_sidecar(by_kind["sidecar"].read()) if metadata.ai_generated else None
+    return Plate(
+        number=figure.number,
+        title=version.title,
+        figure_id=version.figure_id,
+        version_id=version.pk,
+        version_number=version.number,
+        caption=figure.caption,
+        alt_text=figure.alt_text,
+        metadata=metadata,
+        generation=sidecar.generation if sidecar else None,
+        drafted_by=_writer_of(version),
+        approval=Approval(str(approval.author), approval.created_at) if approval else None,
+        override=Override(figure.problem, figure.override_reason) if figure.problem else None,
+        artwork=figure.artwork,
+        pdf=by_kind["pdf"],
+        source_data=by_kind.get("data"),
+        records={row.name: row.file for row in files if row.kind.split(".")[0] in _RECORD_KINDS},
+    )
+
+
+def _writer_of(version: FigureSpec) -> str:
+    """An edit or a refit does not undo what a model wrote, so earlier versions count."""
+    earlier = FigureSpec.objects.filter(figure=version.figure_id, number__lte=version.number)
+    written = earlier.exclude(written_by="").order_by("number")
+    return written.values_list("written_by", flat=True).last() or ""

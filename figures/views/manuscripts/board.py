@@ -1,0 +1,127 @@
+"""The list of manuscripts, and each one's status board."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from figures.forms.manuscripts import CommentForm, ExportForm, ManuscriptForm, NewManuscriptForm
+from figures.models.manuscripts import Manuscript
+from figures.services.manuscripts import editing
+from figures.services.manuscripts.board import board_of
+from figures.services.manuscripts.entries import Addition, add_figures
+from figures.services.manuscripts.finding import (
+    comments_on,
+    entries_of,
+    live_exports,
+    live_manuscripts,
+    search_manuscripts,
+)
+from figures.services.manuscripts.review import add_comment
+from figures.services.search import search_figures
+from figures.views.manuscripts.forms import posted_ids, rebased
+from proofplate.teams.access import require_role
+from proofplate.teams.models import Role
+from proofplate.teams.pages import TeamRequest, find_for_page, team_page
+from proofplate.web.forms import refusals_as_messages, refusals_on
+
+PER_PAGE = 48
+EXPORTS_SHOWN = 10
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@team_page()
+def manuscripts(request: TeamRequest) -> HttpResponse:
+    form = NewManuscriptForm(request.POST or None)
+    if request.method == "POST":
+        require_role(request.user, request.team, Role.EDITOR)
+    if form.is_valid():
+        with refusals_on(form):
+            made = editing.create_manuscript(request.user, request.team, **form.cleaned_data)
+            return redirect("figures:manuscript-add", made.pk)
+    found = search_manuscripts(request.user, request.team).annotate(
+        figure_count=Count("entries", filter=Q(entries__removed_at=None))
+    )
+    page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "figures/manuscripts/list.html", {"form": form, "page": page})
+
+
+@require_safe
+def board(request: TeamRequest, pk: UUID) -> HttpResponse:
+    return show_board(request, find_for_page(request, live_manuscripts(), pk))
+
+
+@require_POST
+def change(request: TeamRequest, pk: UUID) -> HttpResponse:
+    manuscript = find_for_page(request, live_manuscripts(), pk, Role.EDITOR)
+    form = ManuscriptForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            editing.change_manuscript(request.user, manuscript, **form.cleaned_data)
+            return redirect(manuscript)
+    return show_board(request, manuscript, rebased(form, manuscript.revision), details_form=form)
+
+
+@require_POST
+def comment(request: TeamRequest, pk: UUID) -> HttpResponse:
+    manuscript = find_for_page(request, live_manuscripts(), pk, Role.EDITOR)
+    form = CommentForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            add_comment(request.user, manuscript, form.cleaned_data["text"])
+            return redirect(f"{manuscript.get_absolute_url()}#comments")
+    return show_board(request, manuscript, 400, comment_form=form)
+
+
+@require_POST
+def delete(request: TeamRequest, pk: UUID) -> HttpResponse:
+    manuscript = find_for_page(request, live_manuscripts(), pk, Role.EDITOR)
+    editing.delete_manuscript(request.user, manuscript)
+    messages.success(request, _("“%s” was deleted.") % manuscript.title)
+    return redirect("figures:manuscripts")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def add(request: TeamRequest, pk: UUID) -> HttpResponse:
+    manuscript = find_for_page(request, live_manuscripts(), pk, Role.EDITOR)
+    if request.method == "POST":
+        with refusals_as_messages(request):
+            chosen = [Addition(each) for each in posted_ids(request, "versions")]
+            add_figures(request.user, manuscript, chosen)
+            return redirect(manuscript)
+    held = [entry.version.figure_id for entry in entries_of(manuscript)]
+    text = request.GET.get("q", "").replace("\0", "")
+    figures = search_figures(request.user, request.team, text).exclude(pk__in=held)
+    figures = figures.exclude(current__status__in=["failed", "cancelled"])
+    page = Paginator(figures, PER_PAGE).get_page(request.GET.get("page"))
+    # The latest figures, in the order in which they were made: that is most often the paper's.
+    in_order = sorted(page, key=lambda figure: figure.created_at)
+    context = {"manuscript": manuscript, "page": page, "figures": in_order, "q": text}
+    return render(request, "figures/manuscripts/add.html", context)
+
+
+def show_board(
+    request: TeamRequest, manuscript: Manuscript, status: int = 200, **refused: object
+) -> HttpResponse:
+    standings = board_of(manuscript)
+    obstacles = [each.obstacle for each in standings if each.obstacle]
+    details = {"title": manuscript.title, "journal": manuscript.journal}
+    context = {
+        "manuscript": manuscript,
+        "board": standings,
+        "working": sum(each.entry.is_working for each in standings),
+        "approved": sum(each.approval == "approved" for each in standings),
+        "passed": sum(each.entry.version.verdict == "pass" for each in standings),
+        "is_stopped": not all(obstacle.can_override for obstacle in obstacles),
+        "exports": live_exports().filter(manuscript=manuscript).order_by("-number")[:EXPORTS_SHOWN],
+        "comments": comments_on(manuscript),
+        "comment_form": CommentForm(),
+        "details_form": ManuscriptForm(initial=details | {"based_on": manuscript.revision}),
+        "export_form": ExportForm(None, manuscript, standings),
+    }
+    return render(request, "figures/manuscripts/board.html", context | refused, status=status)
