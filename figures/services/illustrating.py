@@ -34,7 +34,7 @@ def illustrate(actor: User, version: FigureSpec) -> None:
     elif not (session and session.winner):
         team, request = version.figure.team, version.request
         source = datasets_of(team, request).get("inputImage")
-        session = commission(actor, team, request, source and source.file, patron=PATRON)
+        session = commission(actor, team, request, source.file if source else None, patron=PATRON)
     else:
         _attach(version, session)
         _deliver(actor, version, session)

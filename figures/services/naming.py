@@ -1,5 +1,7 @@
 """The words by which a figure is listed and found."""
 
+from collections.abc import Sequence
+
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -8,7 +10,7 @@ from figures.models import FigureSpec
 from figures.router import route
 from figures.spec.diagram import Diagram
 from figures.spec.normalised import Spec
-from figures.spec.request import Panel, SingleFigure
+from figures.spec.request import SingleFigure
 
 _MOST_COLUMNS_NAMED = 3
 _MOST_SEARCHED_CHARACTERS = 20_000
@@ -47,7 +49,8 @@ def search_text(spec: Spec, title: str, table_name: str) -> str:
 
 def _words_of(part: SingleFigure) -> list[str | None]:
     chart = part.chart
-    words = [part.prompt, part.caption, _stated_title(part), *part.constraints.must_include]
+    words: list[str | None] = [part.prompt, part.caption, _stated_title(part)]
+    words += part.constraints.must_include
     words += [chart.type, chart.x, *chart.y_columns, chart.group, chart.value]
     words += [chart.x_label, chart.y_label, chart.value_label]
     if area := part.map:
@@ -69,7 +72,7 @@ def _subject(spec: Spec) -> str:
     return _of_one(spec)
 
 
-def _of_panels(panels: list[Panel]) -> str:
+def _of_panels(panels: Sequence[SingleFigure]) -> str:
     count = ngettext("%d panel", "%d panels", len(panels)) % len(panels)
     subjects = (_stated_title(panel) or panel.prompt or _of_one(panel) for panel in panels)
     return ": ".join(filter(None, [count, "; ".join(dict.fromkeys(filter(None, subjects)))]))

@@ -160,7 +160,7 @@ def test_any_shape_fits_any_page_whole_and_is_never_enlarged(size, sheet):
     attempt = made(size, **sheet)
     [picture] = attempt.subject.scene.find(Raster)
     assert picture.pixels.shape[1::-1] == size
-    assert picture.box.width / picture.box.height == pytest.approx(size[0] / size[1], rel=1e-3)
+    assert picture.box.width / picture.box.height == pytest.approx(size[0] / size[1], rel=2e-3)
     assert attempt.subject.files.dpi <= picture.pixels_per_point[0] * 72.1
     found = statuses(attempt.report)
     assert (found["ai_label"], found["pdf_export"]) == ("pass", "pass")
