@@ -1,11 +1,10 @@
 """Illustrations, for the loop. The picture is made beforehand, and arrives among the inputs."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from PIL import Image
+from PIL.Image import Image
 
 from figures.engine import Drawing, Evidence, Inputs, Prepared
 from figures.export import ai_label
@@ -17,6 +16,7 @@ from figures.illustrations.subject import IllustrationSubject
 from figures.page import Page
 from figures.spec.normalised import Spec
 from proofplate.providers.pictures import Picture
+from refinement.loop.pixels import decoded
 
 TITLE = "Illustration"
 
@@ -29,8 +29,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
 def _draw(inputs: Inputs, spec: Spec, page: Page) -> Drawing:
     record = record_in(inputs)
     generation = Generation.model_validate(record)
-    with Image.open(io.BytesIO(Picture.read(inputs[PICTURE].content).content)) as opened:
-        picture = opened.convert("RGBA" if opened.has_transparency_data else "RGB")
+    picture = decoded(Picture.read(inputs[PICTURE].content))
     label = ai_label.WORDS + " (practice provider)" * generation.is_practice
     mounted = mount(picture, label, spec, page)
     source = generation.source_type(is_an_edit=edit_mode_of(spec) is not None)
@@ -61,7 +60,7 @@ def _provenance(generation: Generation) -> Iterator[str]:
     yield generation.explanation
 
 
-def _other_shape(spec: Spec, picture: Image.Image) -> Iterator[str]:
+def _other_shape(spec: Spec, picture: Image) -> Iterator[str]:
     options, asked = options_of(spec), size_for(spec)
     made = f"the generator made {picture.width} × {picture.height} pixels"
     if options.image_size and not asked:

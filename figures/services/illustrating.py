@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from figures.illustrations.commission import what_is_pictured
 from figures.models import FigureSpec
+from figures.router import route
 from figures.services.commissioning import commission, delivery
 from figures.services.inputs import datasets_of
 from figures.services.steps import mark_failed, queue_illustrate, queue_render
@@ -102,6 +103,9 @@ def _attach(version: FigureSpec, session: RefinementSession) -> None:
 def _deliver(actor: User, version: FigureSpec, session: RefinementSession) -> None:
     version.picture, version.generation = delivery(session)
     if session.parent_id and session.user_prompt.split() != version.request.prompt.split():
-        version.restate(version.request.model_copy(update={"prompt": session.user_prompt}))
+        # The new prompt may lack the words by which the old one was sent to the image model.
+        routing = {"figure_style": route(version.request).style, "preferred_engine": "image"}
+        changes = {"prompt": session.user_prompt, **routing}
+        version.restate(version.request.model_copy(update=changes))
     version.save()
     queue_render(actor, version)

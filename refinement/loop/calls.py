@@ -8,9 +8,9 @@ from proofplate.errors import Refusal
 from proofplate.providers.pictures import Picture
 from proofplate.providers.protocols import Generator, ImageRequest, Judge, Questions, Writer
 from refinement.loop import briefs
-from refinement.loop.comparing import side_by_side
 from refinement.loop.lessons import Lesson
 from refinement.loop.outcomes import Drawn, Failed, Judged, Outcome, Written
+from refinement.loop.pixels import side_by_side
 from refinement.loop.state import Run
 from refinement.policy.exclusions import for_negative_prompt
 

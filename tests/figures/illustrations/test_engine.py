@@ -17,8 +17,10 @@ from figures.qa.gate import inspect
 from figures.scene.model import Raster
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
+from proofplate.providers.pictures import Picture
 from proofplate.providers.protocols import Abilities, Answer
 from refinement import loop
+from refinement.loop.pixels import decoded, side_by_side
 from refinement.policy.checklist import mark
 from tests.providers.fake import plain_picture
 
@@ -151,6 +153,7 @@ def test_every_file_says_how_the_picture_was_made(asked, source):
     assert "AI-generated image" in extract_text(io.BytesIO(files.pdf))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1200, 150), (100, 800), (1, 1)])
 @pytest.mark.parametrize(
     "sheet",
@@ -165,6 +168,13 @@ def test_any_shape_fits_any_page_whole_and_is_never_enlarged(size, sheet):
     found = statuses(attempt.report)
     assert (found["ai_label"], found["pdf_export"]) == ("pass", "pass")
     assert Image.open(io.BytesIO(attempt.subject.files.png)).width >= 1
+
+
+def test_the_judge_sees_a_sixteen_bit_input_in_its_true_greys():
+    Image.new("I;16", (8, 8), 100 * 257).save(content := io.BytesIO(), "PNG")
+    pair = side_by_side(Picture.read(content.getvalue()), plain_picture("red", (8, 8)))
+    sheet = decoded(pair)
+    assert (sheet.getpixel((9, 9)), sheet.getpixel((2000, 9))) == ((100,) * 3, (255, 0, 0))
 
 
 def test_the_core_alone_makes_no_picture():

@@ -67,6 +67,7 @@ def test_ctrl_c_cancels_the_run(make, monkeypatch):
     assert RefinementSession.objects.get().status == "cancelled"
 
 
+@pytest.mark.slow
 def test_a_key_in_the_environment_brings_the_writer_in(make, vendor, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "test-key")
     monkeypatch.setenv("OPENAI_BASE_URL", vendor.url)

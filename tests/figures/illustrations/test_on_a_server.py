@@ -166,6 +166,7 @@ def test_only_a_change_of_what_is_pictured_pays_again(post, api, models):
     assert len(models.requests) == 4
 
 
+@pytest.mark.slow
 def test_only_an_unchanged_request_takes_up_a_winner_chosen_by_hand(post, api, models):
     models.verdicts += [verdict("neuron"), verdict()]
     figure = post(CELL)
@@ -249,6 +250,14 @@ def test_feedback_goes_on_with_the_loop_and_keeps_the_constraints(post, api, mod
     assert verify_team(team).problem is None
 
 
+def test_feedback_cannot_turn_an_illustration_into_a_chart(post, models):
+    models.verdicts += [verdict(), verdict()]
+    figure = post({"prompt": "an illustration of a ward"})
+    body = {"feedback": "add a chart", "basedOn": figure["currentVersion"]}
+    made = post(body, figure["url"] + "feedback/")["result"]["metadata"]
+    assert (made["figureStyle"], made["verdict"]) == ("scientific_illustration", "pass")
+
+
 def test_feedback_that_the_loop_cannot_follow_adds_no_version(post, api, models):
     models.verdicts.append(verdict())
     figure = post(CELL)
@@ -257,6 +266,7 @@ def test_feedback_that_the_loop_cannot_follow_adds_no_version(post, api, models)
     assert FigureSpec.objects.count() == 1
 
 
+@pytest.mark.slow
 def test_the_png_holds_the_generators_own_pixels(post, api, models):
     noise = Image.effect_noise((700, 431), 80).convert("RGB")
     noise.save(content := io.BytesIO(), "PNG")
