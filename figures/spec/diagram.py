@@ -91,7 +91,7 @@ class Diagram(Schema):
     `databases`, `registers`, `duplicates`, `screened`, `excluded`, `sought`, `notRetrieved`,
     `assessed`, `reportsExcluded`, `included`. A count may be `{reason: number}`."""
     direction: Direction | None = None
-    """Holds the flow to this direction. Without it, the source's is turned if it does not fit."""
+    """Replaces the source's. It is turned only if the diagram fits in no other way."""
     title: Label | None = None
 
     @model_validator(mode="after")
@@ -116,3 +116,5 @@ class DiagramLook(Schema):
     """Corrections to words of the labels, as `{wrong: right}`."""
     spacing: float = 1
     """How much wider than usual the gaps between nodes are."""
+    plain_ink: bool = False
+    """Sets text that is too faint in its own colour in black or white."""

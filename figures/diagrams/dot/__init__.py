@@ -1,0 +1,1 @@
+"""Graphviz's DOT. It is read here, so that no text of a user's ever reaches Graphviz."""

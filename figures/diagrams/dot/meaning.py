@@ -1,0 +1,220 @@
+"""What DOT's attributes mean for the drawing. One that is not used is listed, and none is a file."""
+
+import re
+from dataclasses import replace
+from typing import cast
+
+from figures.color import Color
+from figures.diagrams.dot.colors import read_color
+from figures.diagrams.dot.labels import read_label, read_record
+from figures.diagrams.dot.syntax import Attributes, Dot, Scope, Value
+from figures.diagrams.graph import Direction, Edge, Graph, Group, Head, Node, Rank, Routing, Style
+from figures.diagrams.labels import Stack
+from figures.diagrams.scanner import Scanner
+from figures.diagrams.shape_names import SHAPES
+
+ENGINES = ("dot", "neato", "fdp", "sfdp", "circo", "twopi")
+FILLED = Color(0.9, 0.9, 0.9)
+_ROUTINGS: dict[str, Routing] = {
+    "ortho": "elbows",
+    **dict.fromkeys(("true", "spline", "curved"), "curves"),
+    **dict.fromkeys(("false", "line"), "lines"),
+}
+_HEADS: dict[str, Head] = {
+    **dict.fromkeys(("normal", "vee", "open"), "arrow"),
+    **dict.fromkeys(("empty", "onormal"), "open"),
+    "dot": "circle",
+    "odot": "ring",
+    "tee": "bar",
+    "diamond": "diamond",
+    "box": "box",
+}
+
+
+def read_dot(scanner: Scanner) -> Graph:
+    return _Meaning(Dot(scanner)).graph
+
+
+class _Attributes:
+    """Hands out a thing's attributes, and lists as left out those that nobody asked for."""
+
+    def __init__(self, attributes: Attributes, scanner: Scanner, **names: str) -> None:
+        self.left, self.scanner, self.names = dict(attributes), scanner, names
+        self.styles = set(re.findall(r"[a-z]+", self.peek("style")))
+
+    def peek(self, name: str) -> str:
+        return self.left[name].text.strip().lower() if name in self.left else ""
+
+    def text(self, name: str) -> str:
+        return self.left.pop(name, Value("", 0)).text.strip()
+
+    def choice(self, name: str, *known: str) -> str:
+        return self.text(name).lower() if self.peek(name) in {"", *known} else ""
+
+    def number(self, name: str, default: float, most: float) -> float:
+        is_number = re.fullmatch(r"\d*\.?\d+|\d+\.", self.peek(name))
+        return min(float(self.text(name)), most) if is_number else default
+
+    def label(self, name: str) -> Stack:
+        return read_label(self.left.pop(name, None), self.names, self.scanner)
+
+    def color(self, name: str) -> Color | None:
+        first, *others = re.split("[:;]", self.peek(name))
+        color = read_color(first, self.peek("colorscheme")) if first else None
+        if color and not others:
+            del self.left[name]
+        return color
+
+    def style(self) -> Style:
+        styles = self.styles
+        if styles <= {"filled", "rounded", "solid", "dashed", "dotted", "bold", "invis"}:
+            self.text("style")
+        stroke, fill = self.color("color"), self.color("fillcolor")
+        return Style(
+            fill=(fill or stroke or FILLED) if "filled" in styles else None,
+            stroke=self.color("pencolor") or stroke,
+            ink=self.color("fontcolor"),
+            dash="dashed" if "dashed" in styles else "dotted" if "dotted" in styles else None,
+            heavy=self.number("penwidth", 1, 99) >= 2 or "bold" in styles,
+            hidden=bool(styles & {"invis", "invisible"}),
+        )
+
+    def finish(self) -> None:
+        for name, value in self.left.items():
+            if name in {"image", "shapefile"} and value.text:
+                raise self.scanner.refusal(
+                    f"`{name}` names a file, and a diagram reads none",
+                    "Take it out, or set the picture beside the diagram as a panel.",
+                    value.line,
+                )
+            if value.text and name not in {"colorscheme", "compound"}:
+                is_valued = name in {"shape", "style", "layout"} or re.search(
+                    "color|arrow[ht]", name
+                )
+                self.scanner.skip(
+                    f"`{name}={value.text}`" if is_valued else f"`{name}`", value.line
+                )
+
+
+class _Meaning:
+    def __init__(self, dot: Dot) -> None:
+        self.dot, self.scanner, self.graph = dot, dot.scanner, Graph()
+        self.owners: dict[str, str] = {}
+        self._read_root()
+        for scope in dot.subgraphs.values():
+            self._read_subgraph(scope)
+        for name, attributes in dot.nodes.items():
+            self.graph.put(self._node(name, attributes))
+        merged: dict[object, tuple[str, str, Attributes, int]] = {}
+        for place, (source, target, attributes, line) in enumerate(dot.edges):
+            pair = (source, target) if dot.is_directed else frozenset((source, target))
+            key = pair if dot.is_strict else place
+            merged[key] = (
+                source,
+                target,
+                (merged[key][2] if key in merged else {}) | attributes,
+                line,
+            )
+        for edge in merged.values():
+            self.graph.link(self._edge(*edge))
+
+    def _read_root(self) -> None:
+        graph, root = self.graph, self.dot.root
+        own = _Attributes(root.attributes, self.scanner, G=root.name)
+        direction = own.choice("rankdir", "tb", "bt", "lr", "rl") or "tb"
+        graph.direction = cast(Direction, direction.upper())
+        graph.title = own.label("label")
+        graph.engine = own.choice("layout", *ENGINES) or "dot"
+        graph.routing = _ROUTINGS.get(own.choice("splines", *_ROUTINGS), "auto")
+        own.finish()
+
+    def _read_subgraph(self, scope: Scope) -> None:
+        inherited = self.dot.root.attributes
+        attributes = {
+            name: value
+            for name, value in scope.attributes.items()
+            if value is not inherited.get(name) or name in {"style", "color", "fillcolor"}
+        }
+        own = _Attributes(attributes, self.scanner, G=scope.name)
+        if kind := own.choice("rank", "same", "min", "max", "source", "sink"):
+            self.graph.ranks.append(Rank(kind, tuple(scope.members)))
+        if own.choice("cluster", "true") or scope.name.lower().startswith("cluster"):
+            outer = (self._group_id(each.name) for each in scope.outwards()[1:-1])
+            parent = next((name for name in outer if name in self.graph.groups), None)
+            name, paper, style = self._group_id(scope.name), own.color("bgcolor"), own.style()
+            style = replace(style, fill=style.fill or paper)
+            self.graph.frame(Group(name, own.label("label"), parent, style))
+            for member in scope.members:
+                if self.owners.get(member) == parent:
+                    self.owners[member] = name
+        elif own.peek("label"):
+            raise self.scanner.refusal(
+                "this subgraph has a label, but only a cluster shows one",
+                "Start the subgraph's name with `cluster`.",
+                own.left["label"].line,
+            )
+        own.finish()
+
+    def _group_id(self, name: str) -> str:
+        return f"subgraph {name}" if name in self.dot.nodes else name
+
+    def _node(self, name: str, attributes: Attributes) -> Node:
+        own = _Attributes(attributes, self.scanner, N=name, G=self.dot.root.name)
+        written = own.choice("shape", *SHAPES)
+        shape = SHAPES.get(written, "box" if own.peek("shape") else "ellipse")
+        if written.endswith("record") and not own.left["label"].is_html:
+            across = self.graph.direction in {"TB", "BT"}
+            label = read_record(own.left.pop("label"), own.names, self.scanner, across=across)
+        else:
+            label = own.label("label")
+        label = Stack() if shape == "point" else label
+        if beside := own.label("xlabel"):
+            label = Stack((label, beside)) if label else beside
+        style = own.style()
+        is_tiny = re.fullmatch(r"0?\.0\d*|0\.?", own.peek("width"))
+        if not label and (shape == "text" or is_tiny):
+            shape, style = "point", replace(style, hidden=True)
+            own.text("width"), own.text("height")
+        if shape == "text" and (label.ruled or style.fill):
+            shape = "box"
+        if shape == "box" and "rounded" in own.styles:
+            shape = "rounded"
+        node = Node(name, label, shape, style, self.owners.get(name), own.text("group"))
+        own.finish()
+        return node
+
+    def _edge(self, source: str, target: str, attributes: Attributes, line: int) -> Edge:
+        whole = f"{source}{'->' if self.dot.is_directed else '--'}{target}"
+        own = _Attributes(attributes, self.scanner, T=source, H=target, E=whole)
+        way = own.choice("dir", "forward", "back", "both", "none")
+        way = way or ("forward" if self.dot.is_directed else "none")
+        head, tail = (
+            None
+            if (kind := own.choice(end, "none", *_HEADS)) == "none"
+            else _HEADS.get(kind, "arrow")
+            for end in ("arrowhead", "arrowtail")
+        )
+        edge = Edge(
+            self._end(source, own.text("ltail"), target),
+            self._end(target, own.text("lhead"), source),
+            Stack((*own.label("label").parts, *own.label("xlabel").parts)),
+            head if way in {"forward", "both"} else None,
+            tail if way in {"back", "both"} else None,
+            own.style(),
+            length=int(own.number("minlen", 1, 10)),
+            weight=int(own.number("weight", 1, 1000)),
+            ranks=own.text("constraint").lower() not in {"false", "no", "0"},
+            head_label=own.label("headlabel"),
+            tail_label=own.label("taillabel"),
+            line=line,
+        )
+        own.finish()
+        if edge.style.hidden:
+            return replace(edge, label=Stack(), head_label=Stack(), tail_label=Stack())
+        return edge
+
+    def _end(self, node: str, cluster: str, other: str) -> str:
+        """`lhead` and `ltail` move an end to the frame of a cluster that holds only that end."""
+        group = self._group_id(cluster)
+        is_valid = group in self.graph.around(node) and group not in self.graph.around(other)
+        return group if is_valid else node

@@ -1,0 +1,78 @@
+"""Diagrams, for the loop."""
+
+from functools import partial
+
+from figures.diagrams.draw import draw_diagram
+from figures.diagrams.graph import DIAGRAM_CHARACTERS, Graph
+from figures.diagrams.labels import from_markup
+from figures.diagrams.listed import read_lists
+from figures.diagrams.source import read_source
+from figures.diagrams.source_data import source_data
+from figures.diagrams.subject import DiagramSubject
+from figures.diagrams.templates import fill_template
+from figures.engine import Drawing, Evidence, Inputs, Prepared
+from figures.export.files import Files
+from figures.page import Page
+from figures.qa.subject import respell
+from figures.spec.diagram import Diagram
+from figures.spec.normalised import Spec
+from proofplate.errors import Refusal
+
+
+def prepare(spec: Spec, inputs: Inputs) -> Prepared:
+    """Reading refuses all that can be refused without a layout, so nothing is left to validate."""
+    diagram = spec.diagram or Diagram()
+    graph = _read(diagram, spec, inputs)
+    _refuse_what_cannot_be_drawn(graph)
+    if diagram.title is not None:
+        graph.title = from_markup(diagram.title)
+    if diagram.direction and diagram.template:
+        graph.notes.append("`direction` was not used: a template has its own layout.")
+    elif diagram.direction:
+        graph.direction = "TB" if diagram.direction == "TD" else diagram.direction
+    if graph.groups and graph.engine != "dot":
+        graph.notes.append(f"`layout={graph.engine}` cannot frame clusters, so `dot` was used.")
+        graph.engine = "dot"
+    return Prepared(spec, graph.notes, partial(_draw, graph))
+
+
+def _read(diagram: Diagram, spec: Spec, inputs: Inputs) -> Graph:
+    if diagram.template:
+        return fill_template(diagram, spec.data, inputs.get("data"))
+    if diagram.source is None and not (diagram.nodes or diagram.edges):
+        raise Refusal(
+            "A diagram needs its steps, and the request has none. Proofplate never makes them up.",
+            field="diagram",
+            suggestion="Give Mermaid or DOT as diagram.source, or diagram.nodes and diagram.edges, "
+            "or a diagram.template with its counts.",
+        )
+    graph = read_lists(diagram) if diagram.source is None else read_source(diagram.source)
+    if "data" in inputs or spec.data.rows or spec.data.series:
+        graph.notes.append("`data` was not used: of diagrams, only a template reads a table.")
+    return graph
+
+
+def _refuse_what_cannot_be_drawn(graph: Graph) -> None:
+    field = graph.field_name
+    if all(node.style.hidden for node in graph.nodes.values()) and not graph.groups:
+        raise Refusal("The diagram has no node to draw.", field=field)
+    characters = sum(len(label.plain) for label in graph.labels())
+    DIAGRAM_CHARACTERS.enforce(characters, "The text of the diagram's labels", field=field)
+    for edge in graph.edges:
+        if edge.source in graph.around(edge.target) or edge.target in graph.around(edge.source):
+            place = f"The diagram's line {edge.line}" if edge.line else "An edge"
+            raise Refusal(
+                f"{place} links {edge.source!r} and {edge.target!r}, and one holds the other.",
+                field=field if edge.line else "diagram.edges",
+                suggestion="Link two nodes, or a group and something outside it.",
+            )
+
+
+def _draw(graph: Graph, spec: Spec, page: Page) -> Drawing:
+    spellings = spec.look.diagram.spellings
+    if spellings:
+        graph = graph.reworded(partial(respell, corrections=spellings))
+    drawn = draw_diagram(graph, spec, page)
+    files = Files(drawn.svg, page.dpi, graph.title.plain or "Figure", not page.paper.alpha)
+    evidence = Evidence(source_data=partial(source_data, graph))
+    return Drawing(DiagramSubject(files, spec, page, graph, drawn.need), evidence, drawn.notes)

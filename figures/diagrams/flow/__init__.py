@@ -1,0 +1,1 @@
+"""The arithmetic of flows whose labels carry counts."""

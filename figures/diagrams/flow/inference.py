@@ -1,0 +1,245 @@
+"""Works out, from a flow's shape and words, which of its counts have to agree."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+
+from figures.diagrams.flow.reading import Stated, counts_in
+from figures.diagrams.flow.sums import Sum, total
+from figures.diagrams.graph import Graph
+
+MOST_READINGS = 200
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
+
+
+_DIVIDES = _words(
+    r"randomi[sz]|randomly|allocat|assign|arms?\b|placebo|split|divided|stratified|training"
+)
+_IS_STUDY = _words(
+    r"assessed|screen|eligib|enrol|recruit|includ|analy[sz]|complet|follow|identified|consent"
+    r"|group|control|treatment|intervention|exposed|cohort"
+)
+_OVERLAPS = _words(
+    r"m?ITT\b|intent(?:ion)?[- ]to|per[- ]protocol|safety|sensitivity|sub-?(?:set|group|stud)"
+)
+_SEVERAL_REASONS = re.compile(
+    r"[*†‡]|mutually|more than one|multiple|overlap|including|of wh", re.I
+)
+_IS_ANALYSIS = _words(r"analy[sz]|m?ITT\b|intent(?:ion)?[- ]to")
+_IS_EXCLUSION = _words(r"exclu[ds]|removed|ineligible|not eligible|duplicate")
+
+
+@dataclass
+class _Step:
+    """All that lies between some counted boxes and the next ones."""
+
+    before: dict[str, None] = field(default_factory=dict)
+    after: dict[str, None] = field(default_factory=dict)
+    between: set[str] = field(default_factory=set)
+
+
+def infer_sums(graph: Graph, labels: dict[str, str], edge_labels: dict[int, str]) -> list[Sum]:
+    flow = _Flow(graph, labels, edge_labels)
+    within = (each for name in flow.counts for each in flow.breakdown(name))
+    return [*(each for step in flow.steps for each in flow.across(step)), *within]
+
+
+class _Flow:
+    def __init__(self, graph: Graph, labels: dict[str, str], edge_labels: dict[int, str]) -> None:
+        self.labels = dict(labels)
+        self.counts = {name: found for name, text in labels.items() if (found := counts_in(text))}
+        self.plain = {
+            n for n, node in graph.nodes.items() if labels.get(n) and node.shape != "diamond"
+        }
+        self.links: list[tuple[str, str]] = []
+        for index, edge in enumerate(graph.edges):
+            ends = (
+                (edge.target, edge.source)
+                if edge.tail and not edge.head
+                else (edge.source, edge.target)
+            )
+            if not edge.style.hidden and edge.source != edge.target:
+                self._link(*ends, f"edge {index}", edge_labels.get(index, ""))
+        self.sources, self.targets = {a for a, _ in self.links}, {b for _, b in self.links}
+        self.steps = self._steps()
+        self.leading_to = {name: step for step in self.steps for name in step.after}
+
+    def _link(self, source: str, target: str, name: str, label: str) -> None:
+        """A count on an edge is a loss on the way, or else the number that takes that way."""
+        counts = counts_in(label)
+        if counts:
+            self.counts[name], self.labels[name] = counts, label
+        if not counts:
+            self.links.append((source, target))
+        elif counts[0].is_loss and not self._is_loss(target):
+            self.links += [(source, name), (source, target)]
+        else:
+            self.links += [(source, name), (name, target)]
+
+    def _is_loss(self, name: str) -> bool:
+        if name not in self.counts:
+            return Stated(self.labels.get(name, ""), 0).is_loss
+        return self.counts[name][0].is_loss
+
+    def _steps(self) -> list[_Step]:
+        """Links belong to one step if they share a counted end's side, or any uncounted node."""
+        steps: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+        for source, target in self.links:
+            ports = (
+                (source, "out" * (source in self.counts)),
+                (target, "in" * (target in self.counts)),
+            )
+            first, second = (steps.setdefault(port, [port]) for port in ports)
+            if first is not second:
+                first += second
+                steps |= dict.fromkeys(second, first)
+        return [
+            _Step(
+                {name: None for name in self.counts if (name, "out") in ports},
+                {name: None for name in self.counts if (name, "in") in ports},
+                {name for name, side in ports if not side},
+            )
+            for ports in map(set, {id(ports): ports for ports in steps.values()}.values())
+        ]
+
+    def _readings(self, name: str) -> list[list[Stated]]:
+        """What a box may pass on: its first count, or all of them, as for a list of sources."""
+        first, *rest = counts = self.counts[name]
+        if not rest or first.number == total(rest):
+            return [[first]]
+        is_list = ":" in first.name or (first.is_loss and all(each.is_loss for each in rest))
+        kept = [[each] for each in rest if each.unit != first.unit or not (each.is_loss or is_list)]
+        return [counts, [first]] if is_list else [[first], counts, *kept]
+
+    def across(self, step: _Step) -> Iterator[Sum]:
+        seen = step.between & self.plain
+        has_unknown_source = any(name not in self.targets for name in seen)
+        if (
+            not (step.before and step.after)
+            or step.before.keys() & step.after
+            or has_unknown_source
+        ):
+            return
+        if all(map(self._is_loss, step.before)):
+            yield from self._past_losses(step)
+            return
+        if any(map(self._is_loss, step.before)):
+            return
+        wholes, parts = self._choices(step.before), self._choices(step.after)
+        names = [*step.before, *step.after]
+        sums = [
+            Sum(whole, part, names) for whole, part in islice(product(wholes, parts), MOST_READINGS)
+        ]
+        agreed = next((each for each in sums if each.holds), None)
+        if found := agreed or self._judged(sums[0], step):
+            yield found
+
+    def _choices(self, names: dict[str, None]) -> list[list[Stated]]:
+        readings = islice(product(*map(self._readings, names)), MOST_READINGS)
+        return [[count for reading in choice for count in reading] for choice in readings]
+
+    def _judged(self, found: Sum, step: _Step) -> Sum | None:
+        """What to make of counts that differ, which is often no fault."""
+        words = " ".join(
+            self.labels.get(name, "") for name in sorted({*found.nodes, *step.between})
+        )
+        losses = [name for name in step.after if self._is_loss(name)]
+        kept = [self.counts[name][0] for name in step.after if name not in losses]
+        units = {each.unit for each in (*found.whole, *found.parts)} - {None}
+        if units == {"reports", "studies"} and losses:
+            # One study may have several reports.
+            return replace(found, is_certain=total(found.parts) > total(found.whole))
+        if len(units) > 1:
+            return None
+        largest = max(kept, key=lambda each: each.number, default=None)
+        if largest and len(kept) > 1 and any(_OVERLAPS.search(each.name) for each in kept):
+            return replace(found, parts=[largest], exact=False)
+        is_partition = bool(losses or _DIVIDES.search(words))
+        is_study = is_partition or bool(_IS_STUDY.search(words))
+        is_short = total(found.parts) < total(found.whole)
+        has_unknown_exit = any(name not in self.sources for name in step.between & self.plain)
+        is_allocation = any(_DIVIDES.search(each.name) for each in found.whole) and len(kept) > 1
+        if is_short and (has_unknown_exit or not kept or len(step.after) == 1):
+            return replace(found, exact=False)
+        if is_short:
+            is_direct = bool(losses) or not step.between & self.plain
+            return replace(found, is_certain=is_study and is_direct) if is_study else None
+        # Branches that each fit, and together come to far more, are the same people twice.
+        fits = largest and largest.number <= total(found.whole)
+        if (
+            fits
+            and not (losses or is_allocation)
+            and total(found.parts) > 1.25 * total(found.whole)
+        ):
+            return None
+        return found if is_study else None
+
+    def _past_losses(self, step: _Step) -> Iterator[Sum]:
+        """A loss that stands in the line of flow: what follows is what went before, less that."""
+        if len(step.after) > 1 and any(map(self._is_loss, step.after)):
+            return
+        lost: dict[str, None] = {}
+        origins, pending = dict[str, None](), list(step.before)
+        for name in pending:
+            if not self._is_loss(name):
+                origins[name] = None
+            elif name not in lost:
+                lost[name], earlier = None, self.leading_to.get(name)
+                if not earlier or not all(map(self._is_loss, earlier.after)):
+                    return
+                pending += [*earlier.before, *earlier.after]
+        if not origins or all(map(self._is_loss, step.after)):
+            return
+        whole, after = self._choices(origins)[0], self._choices(step.after)[0]
+        names, losses = [*origins, *lost, *step.after], self._choices(lost)
+        exact = [Sum(whole, [*each, *after], names) for each in losses]
+        units = {each.unit for each in (*whole, *after)} - {None}
+        if agreed := next((each for each in exact if each.holds), None):
+            yield agreed
+        elif len(units) > 1:
+            return
+        elif all(_IS_EXCLUSION.search(self.counts[name][0].name) for name in lost):
+            yield exact[0]
+        elif total(after) > total(whole) or any(_IS_ANALYSIS.search(each.name) for each in after):
+            # By intention to treat the lost are analysed too, so only a drop needs explaining.
+            own = [each for name in step.after for each in self.counts[name][1:] if each.is_loss]
+            most = max(losses, key=total)
+            is_explained = total([*most, *after, *own]) >= total(whole)
+            yield (
+                Sum(whole, after, names, exact=False)
+                if is_explained
+                else Sum(whole, [*most, *after], names)
+            )
+        else:
+            yield replace(exact[0], is_certain=total(exact[0].parts) < total(whole))
+
+    def breakdown(self, name: str) -> Iterator[Sum]:
+        """A total with its reasons below it."""
+        first, *rest = self.counts[name]
+        found, label = Sum([first], rest, [name]), self.labels[name]
+        if not rest or ":" in first.name:
+            return
+        if found.holds or (len(rest) > 1 and all("receiv" in each.name.lower() for each in rest)):
+            yield found
+        elif (
+            _IS_EXCLUSION.search(first.name)
+            and first.is_loss
+            and not _SEVERAL_REASONS.search(label)
+        ):
+            is_sibling = any(_IS_EXCLUSION.search(each.name) for each in rest)
+            has_subtotals = (
+                any(
+                    total(rest[at + 1 : end]) == rest[at].number
+                    for at in range(len(rest))
+                    for end in range(at + 3, len(rest) + 1)
+                )
+                if len(rest) < 30
+                else True
+            )
+            if not (is_sibling or has_subtotals):
+                yield replace(found, is_certain=len(rest) > 1)

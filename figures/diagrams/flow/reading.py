@@ -1,0 +1,83 @@
+"""Finds the counts in a label, and tells what its words say about them."""
+
+import re
+from dataclasses import dataclass
+
+_NUMBER = r"(?:\d{1,3}(?:[,.\s']\d{3}){1,4}(?!\d)|\d{1,15}+)(?![.,]\d)"
+_THINGS = (
+    r"(?:patient|participant|subject|volunteer|individual|adult|infant|record|report|article|paper"
+    r"|citation|abstract|trial|sample|specimen|cell|image|scan|cluster|site|centre|hospital|school"
+    r"|practice|household|eye|lesion|gene|variant|rat|animal|biopsie|studie|replicate|slide)s"
+    r"|women|men|children|people|mice"
+)
+_EVENTS = (
+    r"assessed|screened|enrolled|randomi[sz]ed|randomly|excluded|allocated|assigned|analy[sz]ed"
+)
+_LOSS = (
+    r"exclu[ds]|ineligible|not eligible|did not|not meet|declin|refus|withdr[ae]w|lost\b|loss to"
+    r"|discontinu|drop(?:ped)?[- ]?outs?|removed|duplicate|not retrieved|died|deaths?\b|missing"
+    r"|screen(?:ing)? fail"
+)
+# "n = 6 per group" is a design and "n = 3-5" a range: neither is a number that flows on.
+_STATED = re.compile(
+    rf"(?<![\w/])[nN]\s?=\s?({_NUMBER})(?!\s?(?:[-–/×x+%]|to\b|per\b|each\b|in each\b|for each\b)\s?\w*(?<=[\w%/]))"
+)
+_LEADING = re.compile(
+    rf"({_NUMBER}) (?=(?:(?:{_THINGS}) )?(?:were )?(?:{_EVENTS}|included|identified|{_LOSS}))",
+    re.IGNORECASE,
+)
+_IS_LOSS = re.compile(rf"\b(?:{_LOSS})", re.IGNORECASE)
+_IS_REMAINDER = re.compile(
+    r"\b(?:after|remain\w*|without|no missing|non-?duplicate)\b", re.IGNORECASE
+)
+_THING = re.compile(rf"\b(?:{_THINGS})\b", re.IGNORECASE)
+_KINDS = {
+    **dict.fromkeys(
+        ("records", "reports", "articles", "papers", "citations", "abstracts"), "reports"
+    ),
+    **dict.fromkeys(("studies", "trials"), "studies"),
+    **dict.fromkeys(("mice", "rats", "animals"), "animals"),
+    **dict.fromkeys(
+        ("patients", "participants", "subjects", "volunteers", "individuals"), "people"
+    ),
+    **dict.fromkeys(("adults", "women", "men", "people"), "people"),
+}
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A count, and the words that name it."""
+
+    name: str
+    number: int
+    unit: str | None = None
+    """What is counted, if the label says."""
+
+    @property
+    def is_loss(self) -> bool:
+        return bool(_IS_LOSS.search(self.name)) and not _IS_REMAINDER.search(self.name)
+
+
+def counts_in(label: str) -> list[Stated]:
+    """Each `n = 120`; or failing that, a label that starts as "120 patients assessed" does."""
+    counts, start = [], 0
+    for found in _STATED.finditer(label):
+        name = label[start : found.start()].strip(" •–-:;,()[]")
+        unit = _THING.match(label, found.end() + 1) or _THING.search(name)
+        counts.append(Stated(name, _number(found[1]), _kind(unit)))
+        start = found.end()
+    if counts and not counts[0].name:
+        after = label[start:].strip(" •–-:;,()[]") if len(counts) == 1 else ""
+        counts[0] = Stated(after, counts[0].number, counts[0].unit)
+    if not counts and (leading := _LEADING.match(label)):
+        name = label[leading.end() :]
+        return [Stated(name, _number(leading[1]), _kind(_THING.match(name)))]
+    return counts
+
+
+def _number(digits: str) -> int:
+    return int(re.sub(r"\D", "", digits))
+
+
+def _kind(thing: re.Match[str] | None) -> str | None:
+    return _KINDS.get(thing[0].lower(), thing[0].lower()) if thing else None

@@ -1,0 +1,230 @@
+"""Hands Graphviz measured boxes under names of our own, and reads back where it put them."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from figures.diagrams import graphviz
+from figures.diagrams.curves import Curve, Point, backwards, through
+from figures.diagrams.graph import Direction, Edge, Graph
+from figures.diagrams.layout.placement import Placement, Texts, centered
+from figures.diagrams.setting import Setting
+from figures.diagrams.shapes import BOXES, size_of
+from figures.geometry import Box
+
+RANK_GAP, NODE_GAP, FRAME_PAD = 20.0, 11.0, 8.0
+TURNED: dict[Direction, Direction] = {"TB": "LR", "BT": "LR", "LR": "TB", "RL": "TB"}
+_HASTY = "nslimit=1; nslimit1=2; mclimit=0.2; searchsize=10;"
+
+
+@dataclass(frozen=True)
+class Options:
+    direction: Direction
+    turns_groups: bool = False
+    """Whether groups run in `direction` too, whatever they ask for."""
+    spacing: float = 1
+    haste: int = 0
+    """1 spends less effort on order and position, and 2 also draws straight lines."""
+
+
+def lay_out(graph: Graph, texts: Texts, options: Options, budget: graphviz.Budget) -> Placement:
+    return _Layout(graph, texts, options, budget).within(None, options.direction)
+
+
+class _Layout:
+    def __init__(
+        self, graph: Graph, texts: Texts, options: Options, budget: graphviz.Budget
+    ) -> None:
+        self.graph, self.texts, self.options, self.budget = graph, texts, options, budget
+        self.names = {name: f"n{place}" for place, name in enumerate([*graph.nodes, *graph.groups])}
+        self.sizes = {name: size_of(node, texts.nodes[name]) for name, node in graph.nodes.items()}
+        self.holders = {name: list(graph.around(name)) for name in self.names}
+        self.members: dict[str | None, list[str]] = {name: [] for name in [None, *graph.groups]}
+        for name, holders in self.holders.items():
+            self.members[holders[0] if holders else None].append(name)
+        self.sealed = set(graph.groups) - self._breached()
+
+    def _breached(self) -> set[str]:
+        """The groups that an edge or a rank reaches into. The others are laid out by themselves."""
+        ties = [(edge.source, edge.target) for edge in self.graph.edges]
+        ties += [(rank.members[0], other) for rank in self.graph.ranks for other in rank.members]
+        return {group for a, b in ties for group in {*self.holders[a]} ^ {*self.holders[b]}}
+
+    def within(self, scope: str | None, direction: Direction) -> Placement:
+        inner = {
+            name: self._sealed(name, direction)
+            for name in self.graph.groups
+            if name in self.sealed and self._scope(name) == scope
+        }
+        self.sizes |= {
+            name: (each.bounds.width, each.bounds.height) for name, each in inner.items()
+        }
+        edges = {i: e for i, e in enumerate(self.graph.edges) if self._scope(e.source) == scope}
+        self._even_chains(list(edges.values()), direction)
+        dot = "\n".join(self._dot(scope, direction, edges))
+        placement = self._read(json.loads(graphviz.run(dot, self.graph.engine, self.budget)), edges)
+        placement.flows = dict.fromkeys(edges, direction)
+        for name, each in inner.items():
+            placement.absorb(each, placement.boxes[name].center)
+        return placement
+
+    def _scope(self, name: str) -> str | None:
+        return next((group for group in self.holders[name] if group in self.sealed), None)
+
+    def _sealed(self, name: str, outer: Direction) -> Placement:
+        own = None if self.options.turns_groups else self.graph.groups[name].direction
+        placement, title = Placement(self.texts), self.texts.titles[name]
+        frame = Box.at(0, 0, FRAME_PAD)
+        if self.members[name]:
+            placement = self.within(name, own or outer)
+            frame = placement.bounds.padded(FRAME_PAD)
+        x, half = frame.center[0], max(frame.width, title.width + 2 * FRAME_PAD) / 2
+        top = frame.top - title.height - 2 if title.height else frame.top
+        bottom = frame.bottom if self.members[name] else frame.top + FRAME_PAD
+        placement.boxes[name] = Box(x - half, top, x + half, bottom)
+        placement.titles[name] = _title_box(placement.boxes[name], title, is_above=True)
+        return placement
+
+    def _even_chains(self, edges: list[Edge], direction: Direction) -> None:
+        """Boxes that follow one another in single file take one breadth."""
+        side, nodes = int(direction in {"LR", "RL"}), self.graph.nodes
+        outs, ins = Counter(e.source for e in edges), Counter(e.target for e in edges)
+        chains = {name: [name] for name, n in nodes.items() if n.shape in BOXES and n.label}
+        for edge in edges:
+            first, second = chains.get(edge.source), chains.get(edge.target)
+            if (
+                first
+                and second
+                and first is not second
+                and outs[edge.source] == ins[edge.target] == 1
+            ):
+                first += second
+                chains |= dict.fromkeys(second, first)
+        broadest = {
+            name: max(self.sizes[each][side] for each in chain) for name, chain in chains.items()
+        }
+        for name, breadth in broadest.items():
+            width, height = self.sizes[name]
+            self.sizes[name] = (width, breadth) if side else (breadth, height)
+
+    def _dot(
+        self, scope: str | None, direction: Direction, edges: dict[int, Edge]
+    ) -> Iterator[str]:
+        graph, options = self.graph, self.options
+        is_straight = graph.routing == "lines" or options.haste > 1
+        yield f"digraph {{ rankdir={direction}; splines={'line' if is_straight else 'true'};"
+        yield f"ranksep={_inches(RANK_GAP * options.spacing)};"
+        yield f"nodesep={_inches(NODE_GAP * options.spacing)};"
+        yield f'overlap=false; sep="+{8 * options.spacing:.0f}"; mindist=0.3;'
+        yield "fontname=Courier; fontsize=2;" + _HASTY * bool(options.haste)
+        if graph.ranks and graph.groups:
+            yield "newrank=true;"
+        yield 'node [fixedsize=true, label=""];'
+        yield "edge [dir=none, headclip=false, tailclip=false, fontname=Courier, fontsize=2];"
+        yield from self._dot_members(scope)
+        for rank in graph.ranks:
+            if rank.members and self._scope(rank.members[0]) == scope:
+                yield f"{{ rank={rank.kind}; {'; '.join(map(self.names.__getitem__, rank.members))} }}"
+        for index, edge in edges.items():
+            ends = self._stand_in(edge.source, is_source=True), self._stand_in(edge.target)
+            length = edge.length + (ends != (edge.source, edge.target))
+            label = self.texts.edges.get((index, "label"))
+            yield (
+                f"{self.names[ends[0]]} -> {self.names[ends[1]]} [id={index}, minlen={length}, "
+                f"weight={edge.weight}, constraint={edge.ranks}, len={options.spacing:.2f}"
+                + (f', label="{_filler(label.width + 7, label.height)}"]' if label else "]")
+            )
+        yield "}"
+
+    def _dot_members(self, group: str | None) -> Iterator[str]:
+        columns: dict[str, int] = {}
+        for name in self.members[group]:
+            node = self.graph.nodes.get(name)
+            if node or name in self.sealed:
+                width, height = map(_inches, self.sizes[name])
+                column = (
+                    columns.setdefault(node.column, len(columns)) if node and node.column else ""
+                )
+                yield f'{self.names[name]} [shape=box, width={width}, height={height}, group="{column}"]'
+                continue
+            title = self.texts.titles[name]
+            # Graphviz pads a cluster's label by 16 and 8.
+            filler = _filler(title.width, title.height - 5) if title.height else ""
+            yield f'subgraph cluster_{self.names[name]} {{ margin={FRAME_PAD}; label="{filler}";'
+            yield from self._dot_members(name)
+            yield "}"
+
+    def _stand_in(self, end: str, *, is_source: bool = False) -> str:
+        """Graphviz links only nodes, so a group's edge runs to its first or from its last."""
+        if end in self.graph.nodes or end in self.sealed:
+            return end
+        inside = {name for name, holders in self.holders.items() if end in holders}
+        links = [e for e in self.graph.edges if e.source in inside and e.target in inside]
+        taken = {edge.source if is_source else edge.target for edge in links}
+        free = [name for name in self.members[end] if name not in taken] or self.members[end]
+        return self._stand_in(free[len(free) // 2], is_source=is_source)
+
+    def _read(self, drawn: dict[str, Any], edges: dict[int, Edge]) -> Placement:
+        placement, ours = Placement(self.texts), {short: name for name, short in self.names.items()}
+        centers = {}
+        for thing in drawn["objects"]:
+            name = ours.get(thing["name"].removeprefix("cluster_"))
+            if name is not None and "pos" in thing:
+                centers[thing["_gvid"]] = _points(thing["pos"])[0]
+                placement.boxes[name] = centered(centers[thing["_gvid"]], *self.sizes[name])
+            elif name is not None and "bb" in thing:
+                frame = placement.boxes[name] = Box.around(np.array(_points(thing["bb"])))
+                is_above = "lp" not in thing or _points(thing["lp"])[0][1] < frame.center[1]
+                placement.titles[name] = _title_box(
+                    frame, self.texts.titles[name], is_above=is_above
+                )
+        for line in drawn.get("edges", []):
+            index = int(line["id"])
+            placement.routes[index] = _route(line, centers[line["tail"]], centers[line["head"]])
+            if (label := self.texts.edges.get((index, "label"))) and "lp" in line:
+                center = _points(line["lp"])[0]
+                placement.labels[index, "label"] = centered(center, label.width, label.height)
+        ends = {end for edge in edges.values() for end in (edge.source, edge.target)}
+        if edges.keys() - placement.routes.keys() or ends - placement.boxes.keys():
+            raise graphviz.LayoutFailed("Graphviz lost an edge or a cluster.")
+        return placement
+
+
+def _route(line: dict[str, Any], start: Point, end: Point) -> Curve:
+    points = np.array(_points(line.get("pos", "").split(";")[0]))
+    if len(points) < 4:
+        return through([start, end])
+    curve = np.array([points[at : at + 4] for at in range(0, len(points) - 3, 3)])
+    return (
+        backwards(curve)
+        if math.dist(points[0], start) > math.dist(points[-1], start) + 1
+        else curve
+    )
+
+
+def _title_box(frame: Box, title: Setting, *, is_above: bool) -> Box:
+    inset = 4 + title.height / 2
+    y = frame.top + inset if is_above else frame.bottom - inset
+    return centered((frame.left + 5 + title.width / 2, y), title.width, title.height)
+
+
+def _points(text: str) -> list[Point]:
+    """Graphviz's y runs up the page."""
+    numbers = [float(number) for number in text.replace(",", " ").split()]
+    return [(x, -y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
+
+
+def _inches(length: float) -> str:
+    return f"{length / 72:.4f}"
+
+
+def _filler(width: float, height: float) -> str:
+    """Text of a given size, as a label takes no other size: 2 pt Courier is 1.2 by 2.4."""
+    return "x" * math.ceil(min(width, 5000) / 1.2) + "\\nx" * max(
+        round(min(height, 5000) / 2.4) - 1, 0
+    )

@@ -1,0 +1,61 @@
+"""Where things are."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from figures.diagrams.curves import Curve, Point, along
+from figures.diagrams.graph import Direction
+from figures.diagrams.setting import Setting
+from figures.geometry import Box
+
+Part = tuple[int, str]
+"""An edge's place in the list, and `label`, `head_label` or `tail_label`."""
+_SHARES = np.linspace(0, 1, 9)
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Every label, set to one width."""
+
+    nodes: dict[str, Setting]
+    titles: dict[str, Setting]
+    edges: dict[Part, Setting]
+
+
+@dataclass
+class Placement:
+    texts: Texts
+    boxes: dict[str, Box] = field(default_factory=dict)
+    """Of nodes, and the frames of groups."""
+    titles: dict[str, Box] = field(default_factory=dict)
+    routes: dict[int, Curve] = field(default_factory=dict)
+    labels: dict[Part, Box] = field(default_factory=dict)
+    flows: dict[int, Direction] = field(default_factory=dict)
+    """The direction of the flow that each edge is part of."""
+    gaps: dict[int, list[Box]] = field(default_factory=dict)
+    """Where an edge is interrupted, to let a label through."""
+
+    @property
+    def bounds(self) -> Box:
+        boxes = [*self.boxes.values(), *self.labels.values()]
+        if self.routes:
+            segments = np.concatenate(list(self.routes.values()))
+            boxes.append(Box.around(along(segments, _SHARES).reshape(-1, 2)))
+        return Box.union(boxes)
+
+    def absorb(self, inner: "Placement", center: Point) -> None:
+        x, y = np.subtract(center, inner.bounds.center).tolist()
+        self.boxes |= {name: moved(box, x, y) for name, box in inner.boxes.items()}
+        self.titles |= {name: moved(box, x, y) for name, box in inner.titles.items()}
+        self.labels |= {part: moved(box, x, y) for part, box in inner.labels.items()}
+        self.routes |= {index: route + np.array([x, y]) for index, route in inner.routes.items()}
+        self.flows |= inner.flows
+
+
+def moved(box: Box, x: float, y: float) -> Box:
+    return Box(box.left + x, box.top + y, box.right + x, box.bottom + y)
+
+
+def centered(center: Point, width: float, height: float) -> Box:
+    return moved(Box(-width / 2, -height / 2, width / 2, height / 2), *center)

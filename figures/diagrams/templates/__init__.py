@@ -1,0 +1,37 @@
+"""The flow diagrams of reporting guidelines, filled in from counts."""
+
+from figures.diagrams.graph import Graph
+from figures.diagrams.templates.consort import consort
+from figures.diagrams.templates.counts import counts_in_table
+from figures.diagrams.templates.prisma import prisma
+from figures.spec.data import Data
+from figures.spec.diagram import Diagram
+from figures.tables import TableFile, load_table
+from proofplate.errors import Refusal
+
+_EXAMPLES = {
+    "consort": '{"assessed": …, "excluded": …, "randomised": …, "arms": [{"name": …, '
+    '"allocated": …, "analysed": …}, …]}',
+    "prisma2020": '{"databases": …, "duplicates": …, "screened": …, "excluded": …, "assessed": …, '
+    '"reportsExcluded": …, "included": …}, or the PRISMA2020 table as `data`',
+}
+
+
+def fill_template(diagram: Diagram, data: Data, file: TableFile | None) -> Graph:
+    has_table = file is not None or data.rows is not None
+    if diagram.counts:
+        graph = (consort if diagram.template == "consort" else prisma)(
+            diagram.counts, "diagram.counts"
+        )
+        graph.notes += ["`data` was not used, since `counts` is given."] * has_table
+        return graph
+    if not (has_table and diagram.template == "prisma2020"):
+        raise Refusal(
+            "The template needs its counts. Proofplate never makes them up.",
+            field="diagram.counts",
+            suggestion=f"Give {_EXAMPLES[diagram.template or '']}.",
+        )
+    counts, notes = counts_in_table(load_table(data, file))
+    graph = prisma(counts, "data")
+    graph.notes += notes
+    return graph

@@ -1,0 +1,73 @@
+"""Builds a template's boxes, and the sums that their counts have to satisfy."""
+
+from itertools import pairwise
+
+from figures.color import Color
+from figures.diagrams.flow.reading import counts_in
+from figures.diagrams.graph import Balance, Cell, Edge, Graph, Node, Style, Term
+from figures.diagrams.labels import Paragraph, Stack
+from figures.diagrams.templates.counts import Count
+
+Line = tuple[str, Count | None]
+"""A line without a count is left out."""
+Terms = tuple[Term, ...]
+"""The line's count, or none if it was left out."""
+
+PHASE = Color(0.85, 0.91, 0.97)
+HEADING = Color(0.92, 0.92, 0.92)
+
+
+class Form:
+    def __init__(self, field: str) -> None:
+        self.balances: list[Balance] = []
+        self.graph = Graph(field, balances=self.balances)
+
+    def box(
+        self, name: str, cell: Cell, *lines: Line, lead: str = "", nested: int = 0
+    ) -> list[Terms]:
+        """The terms of each line. With no count at all, there is no box.
+
+        The lines after the first `nested` are a list, as are the reasons for any line.
+        """
+        paragraphs = [Paragraph(lead, "start")] * bool(lead)
+
+        def write(text: str, number: int, *, is_item: bool) -> Terms:
+            text = f"{' '.join(text.split())} (n = {number:,})"
+            paragraphs.append(Paragraph(text, "start", is_item=is_item))
+            return ((name, len(counts_in(Stack(tuple(paragraphs)).plain)) - 1),)
+
+        terms: list[Terms] = []
+        for place, (text, count) in enumerate(lines):
+            is_item = bool(nested) and place >= nested
+            terms.append(write(text, count.total, is_item=is_item) if count else ())
+            if count and count.reasons:
+                # Under an item, a dash shows that the reasons are that item's.
+                reasons = [
+                    write("– " * is_item + r, n, is_item=not is_item) for r, n in count.reasons
+                ]
+                self.balance(terms[-1], sum(reasons, ()))
+        if any(terms):
+            is_list = any(each.is_item for each in paragraphs) or len(paragraphs) > 2 or lead
+            parts = paragraphs if is_list else [Paragraph(each.text) for each in paragraphs]
+            self.graph.put(Node(name, Stack(tuple(parts)), cell=cell))
+        return terms
+
+    def heading(self, text: str, cell: Cell) -> None:
+        style = Style(fill=HEADING if cell.last_row is None else PHASE)
+        label = Stack((Paragraph(text, bold=True),))
+        self.graph.put(Node(text, label, "rounded", style, cell=cell))
+
+    def phase(self, text: str, first: int, last: int) -> None:
+        cells = [node.cell for node in self.graph.nodes.values() if node.cell]
+        if any(first <= cell.row <= last and cell.last_row is None for cell in cells):
+            self.heading(text, Cell(first, 0, 0, last_row=last))
+
+    def chain(self, *names: str, aside: bool = False) -> None:
+        """Links those of the boxes that exist, each to the next."""
+        present = [name for name in names if name in self.graph.nodes]
+        for source, target in pairwise(present):
+            self.graph.link(Edge(source, target, aside=aside and target == names[-1]))
+
+    def balance(self, whole: Terms, parts: Terms, *, exact: bool = True) -> None:
+        if whole and parts:
+            self.balances.append(Balance(whole, parts, exact))

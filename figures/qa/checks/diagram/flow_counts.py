@@ -1,0 +1,66 @@
+from figures.diagrams.flow.inference import infer_sums
+from figures.diagrams.flow.reading import Stated, counts_in
+from figures.diagrams.flow.sums import Sum
+from figures.diagrams.graph import Balance, Term
+from figures.diagrams.subject import DiagramSubject
+from figures.qa.check import (
+    Check,
+    Finding,
+    combined,
+    failed,
+    gettext_noop,
+    not_applicable,
+    passed,
+    warned,
+)
+
+MOST_SHOWN = 8
+_DOUBT = " That is an error unless the boxes count different things, or list only some."
+
+
+def find(subject: DiagramSubject) -> Finding:
+    graph, picture = subject.graph, subject.picture
+    labels = {name: picture.words(name) for name in picture.nodes}
+    if graph.balances is None:
+        worded = {i: picture.edge_words(i, e.label) for i, e in enumerate(graph.edges) if e.label}
+        sums = infer_sums(graph, labels, worded)
+    else:
+        try:
+            sums = [_read(balance, labels) for balance in graph.balances]
+        except LookupError:
+            return failed("A count of the template is not in the picture.")
+    if not sums:
+        return not_applicable("No counts follow from one another.")
+
+    findings = []
+    for wrong in (each for each in sums if not each.holds):
+        boxes = [picture.nodes[name].box for name in wrong.nodes if name in picture.nodes]
+        message = wrong.complaint
+        findings.append(
+            failed(message, boxes) if wrong.is_certain else warned(message + _DOUBT, boxes)
+        )
+    shown = list(
+        dict.fromkeys(each.brief for each in sorted(sums, key=lambda each: not each.exact))
+    )
+    more = f"; and {len(shown) - MOST_SHOWN} more" if len(shown) > MOST_SHOWN else ""
+    return combined(findings, passed(f"The counts agree: {'; '.join(shown[:MOST_SHOWN])}{more}."))
+
+
+def _read(balance: Balance, labels: dict[str, str]) -> Sum:
+    def stated(terms: tuple[Term, ...]) -> list[Stated]:
+        return [counts_in(labels[name])[place] for name, place in terms]
+
+    names = [name for name, _ in (*balance.whole, *balance.parts)]
+    return Sum(stated(balance.whole), stated(balance.parts), names, balance.exact)
+
+
+CHECK = Check(
+    "flow_counts",
+    "hard",
+    gettext_noop("Counts add up"),
+    "In a CONSORT or PRISMA template, and in any flow whose labels hold `n = …`, what enters a step "
+    "equals what leaves it, and reasons add up to their total. The numbers are read from the "
+    "picture. Where the labels leave it open whether counts have to agree, a difference only warns.",
+    repair="None: a count is never changed.",
+    find=find,
+)
