@@ -151,13 +151,13 @@ class Assignment:
 
 def _read(reply: str) -> dict[str, Any]:
     try:
-        found = read_json(reply)
         # Through JSON again, since the lenient reader lets Python's own values by.
-        plain: dict[str, Any] = json.loads(
-            json.dumps(found, ensure_ascii=False, allow_nan=False).encode().replace(b"\\u0000", b"")
-        )
+        text = json.dumps(read_json(reply), ensure_ascii=False, allow_nan=False).encode()
     except (ProviderError, TypeError, ValueError, RecursionError):
         raise Refusal("The reply holds no JSON object.") from None
+    if rb"\u0000" in text:
+        raise Refusal("The reply holds a null character, which cannot be stored.")
+    plain: dict[str, Any] = json.loads(text)
     return {key: value for key, value in plain.items() if key != CANNOT or value}
 
 

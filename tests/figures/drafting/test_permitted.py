@@ -48,6 +48,7 @@ def written(reply, feedback="do better", asked=CHART):
         ({"chart": {"type": "pie"}}, "chart.type"),
         ({"chart": "scatter"}, "JSON object"),
         ({"chart": SCATTER}, "changes nothing"),
+        ({"chart": {"title": "a\0b"}}, "null character"),
         ("I would be glad to help!", "no JSON"),
         ('{"heightMm": NaN}', "no JSON"),
         ('{"chart": {"title": "\\ud800"}}', "no JSON"),

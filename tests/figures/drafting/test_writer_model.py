@@ -105,6 +105,7 @@ def test_a_model_may_say_that_it_cannot(post, scripted, dataset):
     assert "The table has no ages." in post(sentence(dataset))["error"]["message"]
 
 
+@pytest.mark.slow
 def test_after_an_outage_the_same_feedback_can_be_tried_again(post, scripted, dataset):
     figure = post(body(dataset))
     scripted.replies += [ProviderError(Problem.BAD_KEY), '{"chart": {"legend": "right"}}']

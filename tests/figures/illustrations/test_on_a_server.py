@@ -136,6 +136,7 @@ def test_a_strict_edit_is_judged_beside_its_input(post, models, sketch):
     assert (found["must_not_change"]["status"], found["strict_edit"]["status"]) == ("fail", "pass")
 
 
+@pytest.mark.slow
 def test_a_creative_edit_is_not_held_to_its_input(post, models, sketch):
     models.verdicts.append(verdict())
     figure = post(CELL | {"inputImage": sketch, "editMode": "creative"})
@@ -185,6 +186,7 @@ def test_an_outage_fails_the_version_and_trying_again_keeps_the_paid_image(post,
     assert len(sent(models, ImageRequest)) == 1
 
 
+@pytest.mark.slow
 def test_a_crash_ends_both_the_version_and_its_session(api, models, run_steps):
     models.images += [RuntimeError()] * 3
     url = api.post(FIGURES, CELL).json()["url"]
@@ -250,6 +252,7 @@ def test_feedback_goes_on_with_the_loop_and_keeps_the_constraints(post, api, mod
     assert verify_team(team).problem is None
 
 
+@pytest.mark.slow
 def test_feedback_cannot_turn_an_illustration_into_a_chart(post, models):
     models.verdicts += [verdict(), verdict()]
     figure = post({"prompt": "an illustration of a ward"})
@@ -276,3 +279,12 @@ def test_the_png_holds_the_generators_own_pixels(post, api, models):
     png = Image.open(io.BytesIO(api.get(figure["result"]["metadata"]["files"]["png"]).getvalue()))
     assert png.crop((0, 0, png.width, 431)).tobytes() == noise.tobytes()
     assert round(png.info["dpi"][0]) == figure["result"]["metadata"]["size"]["dpi"] == 200
+
+
+@pytest.mark.slow
+def test_a_stored_illustration_is_a_panel_at_no_cost_and_brings_its_label(post, api, models):
+    models.verdicts.append(verdict())
+    figure = post({"panels": [{"version": post(CELL)["currentVersion"]}], "journal": "nature"})
+    assert (figure["aiGenerated"], figure["session"], len(models.requests)) == (True, None, 2)
+    assert "does not publish" in checks(figure)["journal_rules"]["message"]
+    assert api.post(FIGURES, {"panels": [CELL]}).status_code == 400
