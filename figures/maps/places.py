@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 DATA = Path(__file__).with_name("data")
@@ -11,6 +11,7 @@ COUNTRIES = DATA / "countries-v1.json"
 _SHORT_FORMS = {"st": "saint", "the": "", "and": ""}
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """A name or code without its case, accents, punctuation or leading zeros."""
     letters = unicodedata.normalize("NFKD", name.casefold())

@@ -41,6 +41,8 @@ def read_topology(path: Path) -> dict[tuple[str, str], Geometry]:
     topology = read_json(path)
     scale, origin = topology["transform"]["scale"], topology["transform"]["translate"]
     arcs = [(np.cumsum(arc, axis=0) * scale + origin).round(3) for arc in topology["arcs"]]
+    for arc in arcs:
+        arc[arc[:, 1] < -89.99, 1] = -90  # or Antarctica has a pinhole at the pole
 
     def ring(indices: list[int]) -> Floats:
         return np.concatenate([arcs[i] if i >= 0 else arcs[~i][::-1] for i in indices])

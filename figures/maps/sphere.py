@@ -113,7 +113,9 @@ def within_a_turn(shape: Geometry, center: float = 0) -> Geometry:
 def _enclosed(ring: Floats) -> Geometry:
     ring = _unwrapped(ring)
     if abs(ring[-1, 0] - ring[0, 0]) > 180:
-        pole = 90 if ring[:, 1].mean() > 0 else -90
+        # A ring round the world encloses the smaller of its two sides.
+        heights, steps = np.sin(np.radians(ring[:, 1])), np.diff(ring[:, 0])
+        pole = 90 if (heights[1:] + heights[:-1]) @ steps / steps.sum() > 0 else -90
         ring = np.vstack([ring, (ring[-1, 0], pole), (ring[0, 0], pole)])
     return _valid(shapely.Polygon(ring))
 

@@ -1,0 +1,54 @@
+"""What a map shows, before anything has a size or a place. An item is a point or a region."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figures.charts.plot import Title
+from figures.geometry import Floats
+from figures.maps.geojson import Features
+from figures.maps.join import Join
+from figures.maps.outlines import Layer, outlines
+from figures.maps.sphere import Geometries
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A column that sets the items' colour or size."""
+
+    title: Title
+    values: Floats
+    """NaN where it is missing."""
+    names: list[str] | None = None
+    """If the values are places in this list, and no amounts."""
+
+
+@dataclass(frozen=True)
+class Content:
+    features: Features | None
+    """None for the bundled countries."""
+    places: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    """Each point's longitude and latitude."""
+    regions: NDArray[np.intp] = field(default_factory=lambda: np.arange(0))
+    """The outline of each region that has a row."""
+    join: Join | None = None
+    names: list[str] = field(default_factory=list)
+    """Of every outline: as the table has it, or else as the outlines do."""
+    nameless: list[str] = field(default_factory=list)
+    """Where the rows are that have a value but no region."""
+    color: Measure | None = None
+    size: Measure | None = None
+    labels: dict[int, str] = field(default_factory=dict)
+    """Markup, by item."""
+
+    @property
+    def is_choropleth(self) -> bool:
+        return self.join is not None
+
+    @property
+    def values(self) -> Floats:
+        return self.color.values if self.color else np.zeros(len(self.places))
+
+    def ground(self, layer: Layer) -> Geometries:
+        return outlines(layer) if self.features is None else self.features.areas

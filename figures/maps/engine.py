@@ -1,0 +1,61 @@
+"""Maps, for the loop."""
+
+from functools import partial
+
+from figures.engine import Drawing, Inputs, Prepared
+from figures.export.files import Files
+from figures.maps.build import build_content
+from figures.maps.choose import complete_map
+from figures.maps.draw import draw_map
+from figures.maps.framing import frame
+from figures.maps.geojson import FIELD, Features, read_features, read_geojson
+from figures.maps.shading import shade
+from figures.maps.subject import MapSubject
+from figures.page import Page, page_for
+from figures.spec.map import Map
+from figures.spec.normalised import Spec
+from figures.tables import Table, load_table
+from figures.text import markup
+from proofplate.errors import Refusal
+
+
+def prepare(spec: Spec, inputs: Inputs) -> Prepared:
+    if "data" not in inputs and spec.data.rows is None and not spec.data.series:
+        raise Refusal(
+            "A map needs data, and the request has none. Proofplate never makes data up.",
+            field="data",
+            suggestion="Give a table with longitudes and latitudes, or with a column of regions, "
+            "as data.file, data.dataset or data.rows.",
+        )
+    table = load_table(spec.data, inputs.get("data"))
+    features = _features(spec.map or Map(), inputs)
+    options, notes = complete_map(spec.map or Map(), spec.prompt, table, features)
+    spec = spec.model_copy(update={"map": options})
+    draw = partial(_draw, table, features)
+    return Prepared(spec, notes, draw, partial(_validate, table, features, spec))
+
+
+def _features(options: Map, inputs: Inputs) -> Features | None:
+    if isinstance(options.geometry, dict):
+        return read_features(options.geometry)
+    if FIELD in inputs:
+        return read_geojson(inputs[FIELD].content)
+    if options.geometry:
+        raise Refusal("The file that map.geometry names was not supplied.", field=FIELD)
+    return None
+
+
+def _validate(table: Table, features: Features | None, spec: Spec) -> None:
+    content, _ = build_content(spec, table, features)
+    shade(content, spec, page_for(spec), by_shape=False)
+    frame(content, spec.map or Map())
+
+
+def _draw(table: Table, features: Features | None, spec: Spec, page: Page) -> Drawing:
+    options = spec.map or Map()
+    content, evidence = build_content(spec, table, features)
+    drawn = draw_map(content, frame(content, options), spec, page)
+    title = markup.with_powers(options.title or "") or "Map"
+    files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
+    subject = MapSubject(files, spec, page, content, drawn.grounds, drawn.shading, drawn.sizing)
+    return Drawing(subject, evidence, drawn.notes)

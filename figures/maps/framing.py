@@ -1,0 +1,167 @@
+"""Which part of the world the map shows, in which projection, and what goes in insets."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from figures.geometry import Box, Floats
+from figures.maps import projections
+from figures.maps.content import Content
+from figures.maps.degrees import write_latitude, write_longitude
+from figures.maps.distortion import Distortion, distortion_of
+from figures.maps.outliers import Division, Indices, divide
+from figures.maps.projections import FOR_THE_WORLD, Projection, fitting
+from figures.maps.sphere import Geometries, Span, vertices
+from figures.spec.map import Extent, Map
+from figures.tables.wording import listed
+from proofplate.errors import Refusal
+
+LONE_POINT_METRES = 600_000
+LEAST_METRES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """What one frame has to show."""
+
+    projection: Projection
+    bounds: Box
+    """In the projection's metres, with a margin."""
+    span: Span
+    is_fixed: bool = False
+    """Whether the frame must show no more than this."""
+    is_whole: bool = False
+    """Whether it is all the world, or all round a pole."""
+    subject: Geometries = field(default_factory=lambda: np.empty(0, object))
+    """The areas that nothing may be put over."""
+    areas: Geometries | None = None
+    """The user's outlines, with only the parts that belong in this frame."""
+    name: str = ""
+
+    @cached_property
+    def distortion(self) -> Distortion:
+        return distortion_of(self.projection, self.bounds)
+
+
+@dataclass(frozen=True)
+class Framing:
+    main: Scope
+    insets: list[Scope] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def frame(content: Content, options: Map) -> Framing:
+    own = None if content.features is None else content.features.areas
+    if content.is_choropleth:
+        regions = content.ground("110m") if own is None else own
+        if own is None:
+            regions = np.where(np.isin(np.arange(len(regions)), content.regions), regions, None)
+        if not options.extent:
+            return _frame_regions(content, options, divide(regions, are_countries=own is None))
+        scope = _given(options.extent, options, equal_area=True)
+        return Framing(replace(scope, subject=regions[content.regions], areas=own))
+    if options.extent:
+        return Framing(replace(_given(options.extent, options, equal_area=False), areas=own))
+
+    places, subject = content.places, np.empty(0, object)
+    if content.features:
+        outline = vertices(np.concatenate([content.features.areas, content.features.lines]))
+        both = np.concatenate([places, outline])
+        # Outlines of a study area are shown whole, but those of a continent are only a basemap.
+        if len(places) == 1 or Span.around(both).km < 8 * Span.around(places).km:
+            places, subject = both, content.features.areas
+    scope = _fitted(places, options, margin=0.09, equal_area=False)
+    return Framing(replace(scope, subject=subject, areas=own))
+
+
+def _frame_regions(content: Content, options: Map, division: Division) -> Framing:
+    def scope_of(chosen: Indices, wanted: Map) -> Scope:
+        scope = _fitted(vertices(division.parts[chosen]), wanted, margin=0.035, equal_area=True)
+        own = content.features and division.regions(chosen, content.features.feature_count)
+        return replace(scope, subject=division.parts[chosen], areas=own)
+
+    main = scope_of(division.main, options)
+    if main.is_whole and main.projection.rim is None:
+        return Framing(replace(main, areas=content.features and content.features.areas))
+    insets = [scope_of(chosen, Map()) for chosen in division.insets]
+    insets = [
+        replace(inset, name=_inset_name(content, division, chosen, inset.span))
+        for inset, chosen in zip(insets, division.insets, strict=True)
+    ]
+    notes = []
+    if insets:
+        notes.append(f"Shown in insets, each at its own scale: {listed([i.name for i in insets])}.")
+    if cropped := [content.names[each] for each in np.unique(division.owners[division.left_out])]:
+        notes.append(
+            f"The map is not widened for the far-flung parts of {listed(cropped)}; "
+            "set map.extent to take them in."
+        )
+    return Framing(main, insets, notes)
+
+
+def _inset_name(content: Content, division: Division, chosen: Indices, span: Span) -> str:
+    owners = np.unique(division.owners[chosen])
+    names = list(dict.fromkeys(content.names[owner] for owner in owners))
+    if len(names) > 2 or not all(names) or max(map(len, names)) > 40:
+        lon, lat = span.center
+        return f"{write_latitude(round(lat))} {write_longitude(round(lon))}"
+    shares = shapely.area(division.parts[chosen]).sum() / (
+        shapely.area(division.parts[np.isin(division.owners, owners)]).sum()
+    )
+    return ", ".join(names) + (" (part)" if shares < 0.5 else "")
+
+
+def _fitted(places: Floats, options: Map, *, margin: float, equal_area: bool) -> Scope:
+    projection = fitting(options.projection, places, equal_area=equal_area)
+    span = Span.around(places)
+    if abs(projection.lat) == 90 and projection.name in projections.AZIMUTHAL:
+        reach = 90 - min(abs(span.south), abs(span.north))
+        step = 5 if reach > 12 else 10 ** math.floor(math.log10(max(reach, 0.01)))
+        rim = max(90 - math.ceil(max(reach * 1.08, 0.01) / step) * step, 1) if reach else 60
+        return _whole(replace(projection, rim=math.copysign(rim, projection.lat)))
+    is_world = projection.name in FOR_THE_WORLD and projections.is_global(places)
+    if not (is_world and equal_area):
+        _require_shown(projection, places)
+    if is_world:
+        return _whole(projection)
+    bounds = Box.around(projection.forward(places))
+    side = max(bounds.width, bounds.height)
+    room = max(side * margin, (LEAST_METRES - side) / 2) if side else LONE_POINT_METRES / 2
+    return Scope(projection, bounds.padded(room), span)
+
+
+def _whole(projection: Projection) -> Scope:
+    span = Span(*projection.domain.bounds)
+    return Scope(projection, Box(*projection.edge.bounds), span, is_fixed=True, is_whole=True)
+
+
+def _given(extent: Extent, options: Map, *, equal_area: bool) -> Scope:
+    width = min(extent.east - extent.west, 360)
+    width = width if width > 0 else width % 360 or 360
+    span = Span(extent.west, extent.south, extent.west + width, extent.north)
+    places = span.grid(49)
+    projection = fitting(options.projection, places, equal_area=equal_area)
+    if abs(projection.lat) == 90 and projection.name in projections.AZIMUTHAL and width == 360:
+        return _whole(replace(projection, rim=min(span.south, span.north, key=abs)))
+    if abs(projection.lat) < 90:
+        projection = replace(projection, lon=(span.center[0] + 180) % 360 - 180)
+    if projection.name == "mercator":
+        places[:, 1] = places[:, 1].clip(-85, 85)
+    _require_shown(projection, places)
+    places[:, 0] += round((projection.lon - span.center[0]) / 360) * 360
+    bounds = Box.around(projection.as_cut(places))
+    return Scope(projection, bounds, span, is_fixed=True, is_whole=width == 360)
+
+
+def _require_shown(projection: Projection, places: Floats) -> None:
+    if not (shown := projection.shows(places)).all():
+        lon, lat = places[shown.argmin()].round(1)
+        raise Refusal(
+            f"The {projection.title} projection cannot show all of this map: "
+            f"{write_latitude(lat)} {write_longitude(lon)} is beyond it.",
+            field="map.projection",
+            suggestion="Leave map.projection out, or set a smaller map.extent.",
+        )

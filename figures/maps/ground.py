@@ -1,0 +1,118 @@
+"""The outlines in one frame: the basemap, and a choropleth's regions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from figures.color import Color
+from figures.geometry import Floats
+from figures.maps.content import Content
+from figures.maps.framing import Scope
+from figures.maps.pens import Pens, marker
+from figures.maps.shading import Shading
+from figures.maps.sketch import Mark, Piece, moved, path_of
+from figures.maps.sphere import Geometries, Geometry
+from figures.maps.view import View
+from figures.svg.writer import Paint, Tag
+
+LEAST_BASEMAP_KM = 100
+"""On a smaller map the bundled coasts, which stray by kilometres, would put places in the sea."""
+_COARSE_METRES_PER_POINT = 30_000
+_SPECK = 0.04
+"""In square points: an island of the basemap that would print as dust."""
+_TOO_SMALL_TO_SEE = 3
+DOT_RADIUS = 1.5
+
+
+def has_basemap(content: Content, scope: Scope) -> bool:
+    is_wide = max(scope.bounds.width, scope.bounds.height) >= LEAST_BASEMAP_KM * 1000
+    return content.features is None and (is_wide or content.is_choropleth)
+
+
+@dataclass(frozen=True)
+class Ground:
+    content: Content
+    scope: Scope
+    view: View
+
+    @cached_property
+    def shapes(self) -> Geometries:
+        """Every outline, on the page."""
+        if self.scope.areas is not None:
+            return self.view.shapes(self.scope.areas)
+        if not has_basemap(self.content, self.scope):
+            return np.empty(0, object)
+        is_coarse = 1 / self.view.scale > _COARSE_METRES_PER_POINT
+        return self.view.shapes(self.content.ground("110m" if is_coarse else "50m"))
+
+    @cached_property
+    def regions(self) -> dict[int, Geometry]:
+        """By item, those that are in view; the large come first, so that none hides another."""
+        shapes = self.shapes[self.content.regions]
+        order = np.argsort(-shapely.area(shapely.envelope(shapes)), kind="stable").tolist()
+        return {item: shapes[item] for item in order if not shapes[item].is_empty}
+
+    @cached_property
+    def dots(self) -> dict[int, Floats]:
+        """Where a dot stands for each country that is too small for its colour to be seen."""
+        small = {
+            item: shape
+            for item, shape in self.regions.items()
+            if shapely.area(shapely.get_parts(shape)).max() < _TOO_SMALL_TO_SEE
+            and not self._is_cut_off(shape)
+        }
+        # Among thousands of districts, dots would hide more than they show.
+        is_crowded = self.content.features is not None and len(small) > 10
+        return {} if is_crowded else {item: middle_of(shape) for item, shape in small.items()}
+
+    @cached_property
+    def rest(self) -> Geometries:
+        parts = shapely.get_parts(np.delete(self.shapes, self.content.regions))
+        return np.asarray(parts[shapely.area(parts) > _SPECK])
+
+    def backdrop(self, shading: Shading, pens: Pens) -> list[Piece]:
+        is_world = has_basemap(self.content, self.scope)
+        if self.content.is_choropleth:
+            sea = Paint(pens.paper)
+            land, role = pens.thin(0.4, shading.absent.color), "no-data"
+        else:
+            sea = Paint(pens.sea if is_world else pens.paper)
+            land, role = pens.thin(0.45, pens.land if is_world else pens.grey(0.07)), "land"
+        return [
+            Mark(path_of(self.view.outline), sea, Tag("sea")),
+            Mark(path_of(self.rest), land, Tag(role)),
+        ]
+
+    def data(self, colors: Floats, pens: Pens) -> list[Piece]:
+        fills = [Color(*row) for row in (colors / 255).tolist()]
+        pieces: list[Piece] = [
+            Mark(path_of(shape), pens.thin(0.7, fills[item]), Tag("region", item))
+            for item, shape in self.regions.items()
+        ]
+        for item, (x, y) in self.dots.items():
+            dot = Mark(
+                marker("o", DOT_RADIUS), pens.thin(0.85, fills[item]), Tag("region-dot", item)
+            )
+            pieces += moved([dot], x, y)
+        return pieces
+
+    def lines(self, pens: Pens) -> list[Piece]:
+        if not (self.content.features and len(self.content.features.lines)):
+            return []
+        shapes = self.view.shapes(self.content.features.lines)
+        path = path_of(shapes[~shapely.is_empty(shapes)])
+        return [Mark(path, Paint(stroke=pens.grey(0.55), width=pens.page.line_width), Tag("line"))]
+
+    def _is_cut_off(self, shape: Geometry) -> bool:
+        return not self.view.frame.padded(-0.1).holds(shapely.get_coordinates(shape)).all()
+
+
+def middle_of(shape: Geometry) -> Floats:
+    """The point of its largest part that is farthest from the edge."""
+    parts = shapely.get_parts(shape)
+    largest = parts[shapely.area(parts).argmax()]
+    radius = shapely.maximum_inscribed_circle(largest, np.sqrt(largest.envelope.area) / 50 + 1e-3)
+    point: Floats = shapely.get_coordinates(radius)[0]
+    return point

@@ -1,0 +1,37 @@
+"""A small globe that shows where the map is."""
+
+import numpy as np
+import shapely
+
+from figures.geometry import Box
+from figures.maps.outlines import outlines
+from figures.maps.pens import Pens, marker
+from figures.maps.projections import Projection
+from figures.maps.sketch import Mark, Piece, moved, path_of
+from figures.maps.view import View
+from figures.svg.writer import Paint, Tag
+
+_SMALLEST_OUTLINE = 3
+"""In points. A map that would be smaller on the globe is marked with a dot."""
+
+
+def locator(view: View, center: tuple[float, float], box: Box, pens: Pens) -> list[Piece]:
+    lon, lat = center
+    projection = Projection("orthographic", round((lon + 180) % 360 - 180), round(lat * 0.8))
+    globe = View(projection, Box(*projection.edge.bounds), box)
+    land = shapely.get_parts(shapely.simplify(globe.shapes(outlines("land")), 0.15))
+    disc = marker("o", box.width / 2)
+    pieces = [
+        *moved([Mark(disc, Paint(pens.paper), Tag("locator-sea"))], *box.center),
+        Mark(path_of(land[shapely.area(land) > 0.15]), Paint(pens.grey(0.27)), Tag("locator-land")),
+        *moved([Mark(disc, pens.frame, Tag("inset-frame"))], *box.center),
+    ]
+    border = shapely.get_coordinates(view.outline.segmentize(view.frame.width / 6))
+    places = view.unplace(border)
+    places = places[~np.isnan(places).any(axis=1)]
+    points = globe.place(places[projection.shows(places)])
+    if len(points) > 3 and np.ptp(points, axis=0).max() >= _SMALLEST_OUTLINE:
+        outline = path_of(shapely.Polygon(points))
+        return [*pieces, Mark(outline, pens.locator, Tag("locator-extent"))]
+    dot = Mark(marker("o", 1.5), Paint(pens.locator.stroke), Tag("locator-extent"))
+    return [*pieces, *moved([dot], *globe.place(np.array([center]))[0].tolist())]

@@ -1,0 +1,107 @@
+"""Shapes and text that are put together first, and moved into place and written later."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from matplotlib.path import Path
+
+from figures.color import Color
+from figures.geometry import Box, Floats
+from figures.maps.sphere import Geometry
+from figures.svg.writer import Paint, SvgWriter, Tag
+from figures.text.typeset import Label
+
+
+@dataclass(frozen=True)
+class Mark:
+    path: Path
+    paint: Paint
+    tag: Tag
+
+
+@dataclass(frozen=True)
+class Ramp:
+    """A colour bar, which runs along its longer side."""
+
+    box: Box
+    colors: list[Color]
+
+
+Piece = Mark | Label | Ramp
+
+
+def moved(pieces: Sequence[Piece], x: float, y: float) -> list[Piece]:
+    def move(piece: Piece) -> Piece:
+        if isinstance(piece, Label):
+            return replace(piece, x=piece.x + x, y=piece.y + y)
+        if isinstance(piece, Ramp):
+            return replace(piece, box=Box.around(np.add(piece.box.corners, (x, y))))
+        return replace(piece, path=Path(np.add(piece.path.vertices, (x, y)), piece.path.codes))
+
+    return [move(piece) for piece in pieces]
+
+
+def extent(pieces: Sequence[Piece]) -> Box:
+    return Box.union(
+        Box.around(np.asarray(piece.path.vertices)) if isinstance(piece, Mark) else piece.box
+        for piece in pieces
+    )
+
+
+def at_origin(pieces: Sequence[Piece]) -> list[Piece]:
+    box = extent(pieces)
+    return moved(pieces, -box.left, -box.top)
+
+
+def path_of(shapes: Geometry) -> Path:
+    """Holes are wound against their shells, so that either rule of filling leaves them open."""
+    parts = shapely.get_parts(shapely.orient_polygons(shapes))
+    is_area = bool((shapely.get_dimensions(parts) == 2).any())
+    points, index = shapely.get_coordinates(
+        shapely.get_rings(parts) if is_area else parts, return_index=True
+    )
+    codes = np.where(np.diff(index, prepend=-1) != 0, Path.MOVETO, Path.LINETO)
+    if is_area:
+        codes[np.diff(index, append=-1) != 0] = Path.CLOSEPOLY
+    return Path(points.round(2), codes)
+
+
+def closed(points: Floats) -> Path:
+    return Path(np.vstack([points, points[:1]]), closed=True)
+
+
+def strokes(ends: Floats) -> Path:
+    """A line between each pair of points."""
+    points = np.reshape(ends, (-1, 2))
+    return Path(points, [Path.MOVETO, Path.LINETO] * (len(points) // 2))
+
+
+class MapWriter(SvgWriter):
+    def write(self, layer: str, pieces: Sequence[Piece]) -> None:
+        with self.group(layer):
+            for piece in pieces:
+                if isinstance(piece, Label):
+                    self.text(piece)
+                elif isinstance(piece, Mark):
+                    self.path(piece.path, piece.paint, piece.tag)
+                elif piece.box.height > piece.box.width:
+                    self.gradient(piece.box, piece.colors, Tag("color-bar"))
+                else:
+                    self._level_gradient(piece.box, piece.colors)
+
+    def _level_gradient(self, box: Box, colors: list[Color]) -> None:
+        stops = "".join(
+            f'<stop offset="{place / (len(colors) - 1):g}" stop-color="{color.hex}"/>'
+            for place, color in enumerate(colors)
+        )
+        name = self._define(
+            "gradient",
+            f'<linearGradient id="{{}}" gradientUnits="userSpaceOnUse" x1="{box.left:.3f}" y1="0" '
+            f'x2="{box.right:.3f}" y2="0">{stops}</linearGradient>',
+        )
+        self._body.append(
+            f'<rect data-role="color-bar" fill="url(#{name})" x="{box.left:.3f}" y="{box.top:.3f}" '
+            f'width="{box.width:.3f}" height="{box.height:.3f}"/>'
+        )
