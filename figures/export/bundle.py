@@ -8,7 +8,9 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePath
 from typing import Any
 
+from figures.captions.drafting import wording_for
 from figures.export import sidecar as records
+from figures.export.description import described
 from figures.export.sidecar import Sidecar, input_key, sha256
 from figures.geometry import POINTS_PER_MM
 from figures.pipeline import Attempt, Outcome
@@ -92,7 +94,11 @@ class Bundle:
 
 
 def bundle(outcome: Outcome) -> Bundle:
-    attempt, request = outcome.delivered, outcome.request
+    wording = wording_for(outcome.delivered.subject, outcome.delivered.evidence)
+    request = outcome.request
+    # The author's own words come before any that we drafted.
+    outcome = described(outcome, request.alt_text or request.caption or wording.alt_text)
+    attempt = outcome.delivered
     subject, evidence = attempt.subject, attempt.evidence
     wants_tiff = "tiff" in (request.output_format, subject.page.journal.formats[0])
     kinds = ["svg", "pdf", "png", *(["tiff"] if wants_tiff else [])]
@@ -130,8 +136,8 @@ def bundle(outcome: Outcome) -> Bundle:
         ],
         notes=[*outcome.notes, *evidence.notes, *attempt.notes],
         statistics=evidence.statistics,
-        caption=request.caption,
-        alt_text=request.alt_text,
+        caption=wording.caption,
+        alt_text=wording.alt_text,
         files={
             key: records.SavedFile(path=file.name, sha256=sha256(file.content))
             for key, file in files.items()

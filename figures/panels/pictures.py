@@ -31,7 +31,7 @@ _PNG_LINK = re.compile(rb'"data:image/png;base64,[^"]*"')
 
 @dataclass(frozen=True)
 class PictureSubject(Subject):
-    kind = "panels"
+    kind = "picture"
 
     picture: Artwork | Photograph
 

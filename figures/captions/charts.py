@@ -1,0 +1,181 @@
+"""A chart's caption: what is shown, what each mark means, n, and what was fitted or tested."""
+
+from collections.abc import Iterator
+
+from figures.captions import results
+from figures.captions.chart_alt import describe_chart
+from figures.captions.facts import Facts, name_of, unit_of
+from figures.captions.prose import (
+    Draft,
+    listed,
+    number,
+    opening,
+    readable,
+    with_unit,
+    within_sentence,
+)
+from figures.captions.selection import selection
+from figures.charts.subject import ChartSubject
+from figures.engine import Evidence
+
+_SPREADS = {
+    "sd": "mean ± s.d.",
+    "sem": "mean ± s.e.m.",
+    "ci95": "mean and its 95% confidence interval",
+}
+
+
+def draft_chart(subject: ChartSubject, evidence: Evidence) -> Draft:
+    facts = Facts(subject.spec.chart, subject.plot, evidence)
+    shown, stated = opening(_what_is_shown(facts)), readable(facts.plot.title)
+    details = [
+        *([shown] if stated and stated.casefold() != shown.casefold() else []),
+        *selection(subject.spec.data, evidence),
+        *_marks(facts),
+        *_guides(facts),
+        *results.sample_sizes(facts),
+        *results.computed(facts),
+    ]
+    return Draft(stated or shown, details, describe_chart(facts, _what_is_shown(facts)))
+
+
+def _what_is_shown(facts: Facts) -> str:
+    plot, kind = facts.plot, facts.chart.type
+    measure, along = name_of(facts.measured.title), name_of(facts.along.title)
+    if facts.along.kind == "category" and facts.along.title.unit:
+        along = within_sentence(readable(facts.along.title.text))
+    grouping = name_of(plot.legend_title) if len(facts.groups) > 1 else ""
+    groups = listed(facts.groups) if grouping == "" and facts.groups else ""
+    is_named_by_groups = all(name.casefold() in measure.casefold() for name in facts.groups)
+    by = (
+        f" by {grouping}"
+        if grouping
+        else f" for {groups}" * bool(groups and not is_named_by_groups)
+    )
+    if not measure:
+        measure, by = (groups, "") if groups else ("values", by)
+    match kind:
+        case "histogram":
+            return f"distribution of {name_of(plot.x.title) or 'values'}{by}"
+        case "heatmap":
+            value = plot.color and name_of(plot.color.title)
+            sides = listed(filter(None, [name_of(plot.y.title), name_of(plot.x.title)]))
+            return (value or "values") + f" by {sides}" * bool(sides)
+        case "survival":
+            return f"Kaplan–Meier estimates of {measure}{by}"
+        case "forest":
+            return f"forest plot of {measure}" + f" by {grouping}" * bool(grouping)
+        case "volcano":
+            return f"volcano plot of {measure} against {along}"
+    if not along:
+        return measure + by
+    if facts.along.kind == "category" and kind != "line":
+        return f"{measure} by {along}" + by.replace(" by ", " and ", 1)
+    if facts.along.kind == "date":
+        return f"{measure} over time{by}"
+    return f"{measure} against {along}" + ("," + by if grouping else by)
+
+
+def _marks(facts: Facts) -> Iterator[str]:
+    chart, kind = facts.chart, facts.chart.type
+    if kind in {"bar", "line", "scatter"}:
+        yield from _estimates(facts)
+    if chart.stacked and kind in {"bar", "histogram"} and len(facts.groups) > 1:
+        yield "Groups are stacked"
+    match kind:
+        case "box":
+            dots = "; points show the values beyond them" if facts.layers("points") else ""
+            yield (
+                "Boxes show the median and quartiles, and whiskers reach the furthest values "
+                f"within 1.5 times the interquartile range{'' if chart.points else dots}"
+            )
+        case "violin" if facts.layers("violin"):
+            inner = ", and boxes the median and quartiles" if facts.layers("box") else ""
+            yield f"Violins show a kernel density estimate, all scaled to one width{inner}"
+        case "paired":
+            yield "Lines join the values of one subject"
+        case "histogram":
+            bins = (facts.noted("Bins: ") or "").partition(";")[0].partition("of width ")[2]
+            unit = unit_of(facts.plot.x.title) if facts.plot.x.kind == "linear" else None
+            yield f"Bins are {with_unit(bins, unit)} wide" if bins else ""
+        case "heatmap":
+            yield from _cells(facts)
+        case "survival":
+            yield "Ticks mark censored times" if facts.layers("censor") else ""
+            yield "Shading shows pointwise 95% confidence intervals" * bool(facts.layers("band"))
+            yield "Numbers at risk are given below the axis" if facts.plot.follow_up else ""
+        case "forest":
+            yield from _forest(facts)
+        case "volcano":
+            limits = chart.thresholds
+            yield (
+                f"Dashed lines mark P = {limits.p:g} and a {name_of(facts.plot.x.title)} of "
+                f"±{limits.effect:g}; P values are plotted as given, with no further correction"
+            )
+            yield "Triangles mark P values of 0, which are capped" * bool(facts.layers("capped"))
+    if chart.points and kind in {"bar", "box", "violin"}:
+        yield "Points show individual values"
+    if chart.error and facts.layers("mean"):
+        yield f"Black diamonds show the {_SPREADS[chart.error]}"
+    if facts.plot.size:
+        yield f"Marker area is proportional to {name_of(facts.plot.size)}"
+
+
+def _estimates(facts: Facts) -> Iterator[str]:
+    chart = facts.chart
+    marks = {"bar": "Bars", "line": "Lines"}.get(chart.type or "", "Points")
+    spread = "Shading shows" if facts.layers("band") else "Error bars show"
+    has_spread = bool(facts.layers("band", "error-bar"))
+    if facts.shows_means and chart.error and has_spread:
+        aids = "shading" if facts.layers("band") else "error bars"
+        marks = "Points" if chart.type == "line" and facts.layers("error-bar") else marks
+        yield f"{marks} and {aids} show the {_SPREADS[chart.error]}"
+    elif facts.shows_means:
+        yield f"{marks} show means"
+    elif has_spread and chart.se:
+        yield f"{spread} ± one standard error"
+    elif has_spread and chart.error_column:
+        yield f"{spread} ± the values given as “{chart.error_column}”"
+    elif has_spread:
+        yield f"{spread} the limits given as “{chart.lower}” and “{chart.upper}”"
+
+
+def _cells(facts: Facts) -> Iterator[str]:
+    color = facts.plot.color
+    if facts.noted("A cell that several rows"):
+        yield "A cell with several observations shows their mean"
+    if color and color.diverges:
+        center = with_unit(number(facts.chart.color_center or 0), unit_of(color.title))
+        yield f"Colours diverge from {center}"
+    if facts.layers("no-data"):
+        yield "Grey cells have no data"
+
+
+def _forest(facts: Facts) -> Iterator[str]:
+    is_95 = facts.plot.table and "95%" in facts.plot.table.heading
+    intervals = "95% confidence intervals" if is_95 else "intervals, as given"
+    yield f"Squares show the estimates and lines their {intervals}"
+    if facts.chart.pool:
+        yield (
+            "A square's area shows its weight, and a diamond spans the 95% confidence interval of "
+            "a pooled estimate"
+        )
+
+
+def _guides(facts: Facts) -> Iterator[str]:
+    axes = {"horizontal": facts.plot.x, "vertical": facts.plot.y}
+    logged = [side for side, axis in axes.items() if axis.kind == "log"]
+    if logged:
+        yield "Both axes are logarithmic" if logged[1:] else f"The {logged[0]} axis is logarithmic"
+    rules = []
+    for line in facts.chart.reference_lines if facts.layers("reference") else []:
+        key, value = ("x", line.x) if line.x is not None else ("y", line.y)
+        axis = next(each for each in axes.values() if each.key == key)
+        at = with_unit(
+            str(value).replace("-", "−") if axis.kind != "date" else str(value), unit_of(axis.title)
+        )
+        rules.append(f"{at} ({readable(line.label)})" if line.label else at)
+    if rules:
+        yield f"{'Dashed lines mark' if rules[1:] else 'The dashed line marks'} {listed(rules)}"
+    if any(note.endswith("leaves some of the data out of view.") for note in facts.evidence.notes):
+        yield "Some values lie outside the range shown"

@@ -1,0 +1,195 @@
+"""The sentences of a caption that report statistics. Each number comes from the evidence."""
+
+import re
+from collections.abc import Iterator
+
+from figures.captions.facts import Facts, name_of, unit_of
+from figures.captions.prose import MOST_LISTED, counted, listed, number, readable, with_unit
+from figures.charts.printed import write_p
+from figures.spec.response import Statistic
+
+_NOUNS = {"subjects": " subjects", "estimates": " estimates", "cells with a value": " cells"}
+_MODELS = {"logistic4": "four-parameter log-logistic", "michaelis_menten": "Michaelis–Menten"}
+_POOLS = {
+    "fixed": "fixed effect, inverse variance",
+    "random": "random effects, DerSimonian–Laird",
+}
+
+
+def sample_sizes(facts: Facts) -> Iterator[str]:
+    sizes = facts.named("n")
+    if facts.chart.type in {"forest", "volcano"}:
+        sizes = [each for each in sizes if each.group is None]
+    # Those behind each mean say more than a series' total, and a long series has only some.
+    of_means = [each for each in sizes if each.method == "rows"]
+    is_complete = len(of_means) >= len(sizes) - len(of_means) and _has_every_mean(facts, of_means)
+    sizes = of_means if of_means and is_complete else [x for x in sizes if x not in of_means]
+    if not sizes:
+        return
+    counts = [each.value for each in sizes]
+    noun = _NOUNS.get(sizes[0].method, "")
+    is_per_point = sizes is of_means and facts.chart.type in {"line", "scatter"}
+    each = "point" if is_per_point else "series" if facts.chart.type == "line" else "group"
+    if len(sizes) == 1:
+        yield f"n = {counts[0]:,.0f}{noun}"
+    elif min(counts) == max(counts):
+        yield f"n = {counts[0]:,.0f}{noun} per {each}"
+    elif len(sizes) <= MOST_LISTED and not is_per_point:
+        yield "n = " + listed(f"{size.value:,.0f} ({size.group})" for size in sizes)
+    else:
+        yield f"n = {min(counts):,.0f} to {max(counts):,.0f}{noun} per {each}"
+
+
+def _has_every_mean(facts: Facts, of_means: list[Statistic]) -> bool:
+    totals = [each.value for each in facts.named("n") if each.method == "rows plotted"]
+    return not totals or sum(totals) == sum(each.value for each in of_means)
+
+
+def computed(facts: Facts) -> Iterator[str]:
+    kind = facts.chart.type
+    if kind == "scatter" and facts.chart.fit:
+        yield from _lines(facts) if facts.chart.fit == "linear" else _curves(facts)
+    elif kind == "survival":
+        yield from _survival(facts)
+    elif kind == "forest" and facts.chart.pool:
+        yield from _pooled(facts)
+    elif kind == "volcano":
+        up, down = (facts.value("n", side) or 0 for side in ("Up", "Down"))
+        yield f"Beyond both thresholds: {up:,.0f} up and {down:,.0f} down"
+    if facts.plot.brackets:
+        tests = [each for each in facts.named("p") if " vs " in (each.group or "")]
+        yield from _tests(facts, tests, "Brackets show")
+
+
+def p_value(p: float) -> str:
+    """As the figure itself prints it."""
+    return readable(write_p(p))
+
+
+def _tests(facts: Facts, tests: list[Statistic], lead: str) -> Iterator[str]:
+    names = dict.fromkeys(each.method.partition(";")[0].replace("-W", "–W") for each in tests)
+    name, _, manner = next(iter(names), "").partition(", ")
+    manner = manner if len(names) == 1 else manner.partition(",")[0]
+    how = f" ({manner})" if manner else ""
+    if facts.named("p_adjusted"):
+        how += f", with Holm's correction for {len(tests)} comparisons"
+    elif len(tests) > 1:
+        how += ", with no correction for multiple comparisons"
+    if not tests:
+        return
+    article = "" if name.startswith("Welch") else "the "
+    shown = {
+        each.group: p_value(adjusted if adjusted is not None else each.value)
+        for each in tests
+        for adjusted in [facts.value("p_adjusted", each.group)]
+    }
+    values = "; ".join(f"{group} ({p})" for group, p in shown.items())
+    yield f"{lead} P values from {article}{name}{how}" + f": {values}" * (len(tests) <= MOST_LISTED)
+
+
+def _each(parts: dict[str | None, str]) -> Iterator[str]:
+    if len(parts) > MOST_LISTED:
+        return
+    for group, text in parts.items():
+        yield f"{group}: {text}" if group else f"Fit: {text}"
+
+
+def _lines(facts: Facts) -> Iterator[str]:
+    slopes = facts.named("slope")
+    if slopes:
+        is_logged = "log" in (facts.plot.x.kind, facts.plot.y.kind)
+        fits = "Lines are least-squares fits" if slopes[1:] else "The line is a least-squares fit"
+        fits += " to the untransformed values" * is_logged
+        yield f"{fits}, and shading shows the 95% confidence band"
+    over, under = unit_of(facts.plot.y.title), unit_of(facts.plot.x.title)
+    under = "day" if facts.plot.x.kind == "date" else under
+    unit = f"{over} per {under}" if over and under else None
+    parts = {}
+    for slope in slopes:
+        said = [f"slope {with_unit(number(slope.value), unit)}"]
+        # On a date axis it would be the value in 1970.
+        if (start := facts.value("intercept", slope.group)) is not None and under != "day":
+            said.append(f"intercept {with_unit(number(start), over)}")
+        if (explained := facts.value("r_squared", slope.group)) is not None:
+            said.append(f"R² = {_r_squared(explained)}")
+        if (p := facts.value("p", slope.group)) is not None:
+            said.append(p_value(p))
+        parts[slope.group] = ", ".join(said)
+    yield from _each(parts)
+    if 0 < len(parts) <= MOST_LISTED and facts.named("p"):
+        yield "P is from a two-sided t test of zero slope"
+    if len(slopes) < len(facts.plot.series):
+        yield (
+            "A group with too few distinct points has no line"
+            if slopes
+            else "No line could be fitted"
+        )
+
+
+def _curves(facts: Facts) -> Iterator[str]:
+    fitted = [each.group for each in facts.named("converged") if each.value]
+    if fitted:
+        model = _MODELS[facts.chart.fit or ""]
+        fits = f"Curves are {model} fits" if fitted[1:] else f"The curve is a {model} fit"
+        yield f"{fits} by least squares, and shading shows the 95% confidence band"
+    x, y = unit_of(facts.plot.x.title), unit_of(facts.plot.y.title)
+    parameters = [
+        ("vmax", "Vmax", y),
+        ("km", "Km", x),
+        ("ec50", "EC₅₀", x),
+        ("log_ec50", "log₁₀ EC₅₀", None),
+        ("slope", "Hill slope", None),
+        ("bottom", "lower limit", y),
+        ("top", "upper limit", y),
+    ]
+    yield from _each(
+        {
+            group: ", ".join(
+                f"{label} = {said}"
+                for name, label, unit in parameters
+                if (said := facts.estimate(name, group, unit))
+            )
+            for group in fitted
+        }
+    )
+    if unfitted := [each.group or "" for each in facts.named("converged") if not each.value]:
+        yield "No curve could be fitted" + f" for {listed(unfitted)}" * any(unfitted)
+
+
+def _r_squared(value: float) -> str:
+    """Never rounded up to a perfect fit."""
+    texts = (f"{value:.{digits}f}" for digits in range(2, 7))
+    return next((text for text in texts if float(text) < 1), "1.00")
+
+
+def _survival(facts: Facts) -> Iterator[str]:
+    medians = [
+        f"{each.group or ''}{', ' if each.group else ''}"
+        f"{facts.estimate('median', each.group, _time_unit(facts)) or 'not reached'}, "
+        f"with {counted(each.value, 'event')}"
+        for each in facts.named("events")
+    ]
+    if 0 < len(medians) <= MOST_LISTED:
+        yield f"Median time to the event: {'; '.join(medians)}"
+    tests = facts.named("logrank_p")
+    if len(tests) == 1 and tests[0].group is None:
+        statistic, degrees = facts.value("logrank_chi2"), facts.value("df")
+        detail = f"χ² = {number(statistic)}, {degrees:g} d.f., " if statistic and degrees else ""
+        yield f"Log-rank test: {detail}{p_value(tests[0].value)}"
+    elif tests:
+        yield from _tests(facts, tests, "The plot gives")
+
+
+def _time_unit(facts: Facts) -> str | None:
+    title = facts.plot.x.title
+    own = re.fullmatch(r"(?i)(days|weeks|months|years|hours)", name_of(title))
+    return unit_of(title) or (own[0].lower() if own else None)
+
+
+def _pooled(facts: Facts) -> Iterator[str]:
+    estimate = facts.estimate("pooled", None, unit_of(facts.measured.title))
+    p, spread, spread_p = (facts.value(name) for name in ("p", "i_squared", "heterogeneity_p"))
+    if estimate and p is not None:
+        yield f"Pooled estimate ({_POOLS[facts.chart.pool or '']}): {estimate}, {p_value(p)}"
+    if spread is not None and spread_p is not None:
+        yield f"Heterogeneity: I² = {spread:.0f}%, {p_value(spread_p)} by Cochran's Q"

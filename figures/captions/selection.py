@@ -1,0 +1,33 @@
+"""Which of a table's rows a figure shows."""
+
+import re
+from collections.abc import Iterator
+
+from figures.captions.prose import listed, readable, shortened, with_unit, within_sentence
+from figures.engine import Evidence
+from figures.spec.data import Bounds, Data
+from figures.tables.cells import value_text
+from figures.tables.labels import label_and_unit
+
+_LEFT_OUT = re.compile(r"[\d,]+ of ([\d,]+) rows are (?:plotted|mapped); ([\d,]+) left out")
+
+
+def selection(data: Data, evidence: Evidence) -> Iterator[str]:
+    if data.where:
+        yield f"Data are limited to {'; '.join(_filter(data, column) for column in data.where)}"
+    for note in evidence.notes:
+        if found := _LEFT_OUT.match(note):
+            verbs = "lacks a value and is" if found[2] == "1" else "lack a value and are"
+            yield f"Of {found[1]} observations, {found[2]} {verbs} left out"
+
+
+def _filter(data: Data, column: str) -> str:
+    wanted, (label, unit) = data.where[column], label_and_unit(column)
+    if isinstance(wanted, Bounds):
+        ends = (("from", wanted.min), ("up to", wanted.max))
+        said = " ".join(f"{word} {value_text(end)}" for word, end in ends if end is not None)
+    else:
+        names = [value_text(each) for each in (wanted if isinstance(wanted, list) else [wanted])]
+        renamed = {old: readable(new) for old, new in data.rename.get(column, {}).items()}
+        said = "= " + listed(shortened(renamed.get(name, name)) or "missing" for name in names)
+    return with_unit(f"{within_sentence(label)} {said}", unit)
