@@ -9,12 +9,14 @@ from figures.journals import Journal
 from figures.manuscripts import wording
 from figures.manuscripts.contents import Package, Plate
 from figures.manuscripts.sheets import TEXT_WIDTH
-from figures.manuscripts.wording import column_heads, heading, shortened, small
+from figures.manuscripts.wording import heading, shortened, small
 from figures.qa.gate import all_checks
 from figures.spec.response import Repair, Statistic
 from refinement.evidence.typesetting import ACCENT, BAD, GOOD, MUTED, WARN, Span, paragraph, table
 
-MOST_STATISTICS = 24
+MOST_GROUPS = 16
+_SUMMARIES = {"n", "mean", "sd", "sem", "median", "q1", "q3"}
+_KEPT_TOGETHER = 320
 _TERM_WIDTH = 76
 _FINDINGS = {"fail": ("Failed", BAD), "unchecked": ("Not checked", WARN), "warn": ("Warning", WARN)}
 
@@ -32,14 +34,23 @@ def appendix(package: Package) -> Iterator[Any]:
     yield _terms(list(_rules(package.profile)))
     # Said once, and not under every figure.
     shared = set.intersection(*(set(plate.metadata.notes) for plate in package.plates))
-    if notes := [note for note in package.plates[0].metadata.notes if note in shared]:
+    notes = [note for note in package.plates[0].metadata.notes if note in shared]
+    if notes := [note for note in notes if package.profile.source not in note]:
         yield heading("Notes on every figure")
         yield from map(small, notes)
     for plate in package.plates:
-        yield CondPageBreak(110)
-        yield heading(f"{package.lead_in(plate)} {shortened(plate.title, 90)}")
-        yield _terms([*_standing(package, plate), *_checks(plate), *_record(plate, shared)])
-        yield from _statistics(plate.metadata.statistics)
+        report = _terms(
+            [
+                *_standing(package, plate),
+                *_checks(plate),
+                *_statistics(plate.metadata.statistics),
+                *_record(plate, shared),
+            ]
+        )
+        # A report of ordinary length is kept on one page, with its heading.
+        yield CondPageBreak(min(report.wrap(TEXT_WIDTH, 1e6)[1] + 50, _KEPT_TOGETHER))
+        yield heading(f"{package.lead_in(plate)} {shortened(plate.headline, 90)}")
+        yield report
 
 
 def _terms(rows: list[Row]) -> Any:
@@ -117,20 +128,30 @@ def _record(plate: Plate, said_already: set[str]) -> Iterator[Row]:
     yield Span("Record", MUTED), [version, small(f"SHA-256 of the file: {plate.artwork.sha256}")]
 
 
-def _statistics(statistics: list[Statistic]) -> Iterator[Any]:
-    """A line for each group and method, so that a fit's numbers stand together."""
-    lines: dict[tuple[str | None, str], list[str]] = {}
+def _statistics(statistics: list[Statistic]) -> Iterator[Row]:
+    groups: dict[str | None, list[Statistic]] = {}
+    methods: dict[str, dict[str, None]] = {}
     for each in statistics:
-        value = f"{each.value:,.0f}" if each.name == "n" else f"{each.value:.4g}"
-        said = f"{each.name} = {value}".replace("-", "−")
-        lines.setdefault((each.group, each.method), []).append(said)
-    if not lines:
-        return
-    rows = [column_heads("Group", "Statistic", "Method")]
-    for (group, method), values in list(lines.items())[:MOST_STATISTICS]:
-        texts = group or "All", ", ".join(values), method
-        rows.append([paragraph(text, size=wording.SMALL, rightIndent=8) for text in texts])
-    yield CondPageBreak(50)
-    yield table(rows, [130, 170, TEXT_WIDTH - 300], header=True)
-    if (more := len(lines) - MOST_STATISTICS) > 0:
-        yield small(Span(f"The figure's sidecar has {more} more lines of statistics.", MUTED))
+        groups.setdefault(each.group, []).append(each)
+        methods.setdefault(each.method, {})[each.name] = None
+    # Where there are too many, tests and fits matter more than the mean of each point.
+    by_weight = sorted(groups, key=lambda name: all(s.name in _SUMMARIES for s in groups[name]))
+    shown = set(by_weight[:MOST_GROUPS])
+    lines = [
+        small(Span(f"{name}: " if name else "", MUTED), ", ".join(map(_stated, its)))
+        for name, its in groups.items()
+        if name in shown
+    ]
+    if more := len(groups) - len(shown):
+        lines.append(small(Span(f"And {more:,} more in the figure's sidecar.", MUTED)))
+    if lines:
+        yield Span("Statistics", MUTED), lines
+        used = [f"{', '.join(names)}: {method}" for method, names in methods.items()]
+        yield _row("Methods", shortened(" · ".join(used), 2000))
+
+
+def _stated(statistic: Statistic) -> str:
+    value = statistic.value
+    is_count = value.is_integer() and abs(value) < 1e15
+    number = f"{value:.0f}" if is_count else f"{value:.4g}"
+    return f"{statistic.name} = {number.replace('-', '−')}"

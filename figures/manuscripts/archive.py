@@ -59,7 +59,7 @@ def _written(package: Package) -> dict[str, str]:
     heading = f"{package.title}\nFigures for {package.profile.title}"
     return {
         "README.txt": _text([heading, _GUIDE, f"    proofplate replay {sidecar} --out again"]),
-        "captions.txt": _text(f"{package.lead_in(each)} {''.join(each.legend)}" for each in plates),
+        "captions.txt": _text(f"{package.lead_in(each)} {each.legend}" for each in plates),
         "alt-text.txt": _text(f"{package.lead_in(each)} {each.alt_text}" for each in plates),
         "ai-statement.txt": _text(ai_statement(package)),
         "figures.tex": snippet(package),

@@ -1,6 +1,5 @@
 """What goes into a package, and where in the ZIP each file lies."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,13 +8,8 @@ from uuid import UUID
 
 from figures.journals import JOURNALS, Journal
 from figures.manuscripts.conventions import convention_of, file_name
+from figures.manuscripts.legends import headline_of
 from figures.spec.response import Metadata
-
-# A full stop before a capital, unless it ends an initial ("E. Coli") or a usual abbreviation.
-_SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\bvs)(?<!\bFig)(?<!\bSt)(?<!\.\w)[.?!](?=\s|$)|[。？！]"
-)
-_LONGEST_HEADLINE = 200
 
 
 class Blob(Protocol):
@@ -68,12 +62,12 @@ class Plate:
     """The SVG, the PDF, the sidecar and its inputs, under the names that the sidecar gives."""
 
     @property
-    def legend(self) -> tuple[str, str]:
-        """The caption's first sentence, which journals set in bold, and the rest."""
-        text = self.caption.strip() or self.title
-        end = _SENTENCE_END.search(text)
-        cut = end.end() if end else len(text)
-        return (text[:cut], text[cut:]) if cut <= _LONGEST_HEADLINE else ("", text)
+    def legend(self) -> str:
+        return self.caption.strip() or self.title
+
+    @property
+    def headline(self) -> str:
+        return headline_of(self.legend).removesuffix(".") or self.title
 
 
 @dataclass(frozen=True)

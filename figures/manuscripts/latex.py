@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from figures.manuscripts.contents import Package, Plate
+from figures.manuscripts.legends import legend_of
 
 _TEXT = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
@@ -44,7 +45,7 @@ def snippet(package: Package) -> str:
 
 
 def escape(text: str) -> str:
-    flat = " ".join(unicodedata.normalize("NFC", text).split())
+    flat = re.sub(r"\s+", " ", unicodedata.normalize("NFC", text))
     # TeX would join two hyphens into a dash.
     return re.sub("-(?=-)", "-{}", "".join(map(_escaped, flat)))
 
@@ -65,13 +66,15 @@ def _environment(package: Package, plate: Plate) -> str:
     # LaTeX reads no TIFF.
     is_tiff = package.file_format == "tiff"
     path = package.record_path(plate, "figure.pdf") if is_tiff else package.artwork_path(plate)
-    headline, rest = map(escape, plate.legend)
-    caption = f"\\textbf{{{headline}}} {rest}" if headline else rest
+    caption = "".join(
+        f"\\textbf{{{escape(piece.text)}}}" if piece.bold else escape(piece.text)
+        for piece in legend_of(plate.legend)
+    )
     return (
         f"\\begin{{{name}}}[tbp]\n"
         "  \\centering\n"
         f"  \\includegraphics[width={width:g}mm]{{{path}}}\n"
-        f"  \\caption{{{caption.strip()}}}\n"
+        f"  \\caption{{{caption}}}\n"
         f"  \\label{{fig:{plate.number}}}\n"
         f"\\end{{{name}}}\n"
     )

@@ -1,5 +1,6 @@
 """The PDF of a package: a front page, each figure at true size with its legend, the appendix."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from reportlab.platypus import CondPageBreak, Flowable
 from figures.manuscripts import wording
 from figures.manuscripts.appendix import appendix
 from figures.manuscripts.contents import Package, Plate
+from figures.manuscripts.legends import legend_of
 from figures.manuscripts.sheets import TEXT_WIDTH, Section, Sheets, Slot, with_figures
 from figures.manuscripts.statement import ai_statement
 from figures.manuscripts.wording import column_heads, heading, shortened, small
@@ -69,7 +71,7 @@ def _summary(package: Package, appendix_page: int | None) -> str:
 
 def _listing(package: Package, plate: Plate, first_pages: dict[str, int]) -> list[Any]:
     label = package.label(plate)
-    title = shortened(plate.legend[0].removesuffix(".") or plate.title, 140)
+    title = shortened(plate.headline, 140)
     return [
         small(Span(label, bold=True)),
         paragraph(title, size=wording.SMALL, before=2, rightIndent=10),
@@ -83,11 +85,10 @@ def _listing(package: Package, plate: Plate, first_pages: dict[str, int]) -> lis
 
 def _figure_page(package: Package, slot: Slot) -> Section:
     plate = slot.plate
-    headline, rest = plate.legend
-    first, *others = rest.splitlines() or [""]
-    lead = Span(f"{package.lead_in(plate)} {headline}", bold=True)
-    blocks = [slot, paragraph(lead, first, size=9, before=14)]
-    blocks += [paragraph(line, size=9) for line in others if line.strip()]
+    first, *others = _legend_lines(plate)
+    lead_in = Span(f"{package.lead_in(plate)} ", bold=True)
+    blocks = [slot, paragraph(lead_in, *first, size=9, before=14)]
+    blocks += [paragraph(*line, size=9) for line in others]
     if plate.alt_text:
         alt_text = Span("Alt text. ", MUTED, bold=True), Span(plate.alt_text, MUTED)
         blocks.append(small(*alt_text, before=10))
@@ -98,6 +99,15 @@ def _figure_page(package: Package, slot: Slot) -> Section:
         standing.append(Span(" · Exported under an override", BAD, bold=True))
     blocks.append(small(Span(f"{' · '.join(facts)} · ", MUTED), *standing, before=6))
     return Section(package.label(plate), blocks, slot.page_size)
+
+
+def _legend_lines(plate: Plate) -> list[list[Span]]:
+    lines: list[list[Span]] = [[]]
+    for piece in legend_of(plate.legend):
+        same_line, *new_lines = re.split(r"\s*\n\s*", piece.text)
+        lines[-1].append(Span(same_line, bold=piece.bold))
+        lines += [[Span(text)] for text in new_lines]
+    return lines
 
 
 class _Ruler(Flowable):  # type: ignore[misc]
