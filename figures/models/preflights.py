@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from figures.journals import JOURNALS, Journal
 from figures.models.figures import Verdict
 from figures.preflight.options import PreflightOptions
 from proofplate.jobs.models import UNFINISHED, Status
@@ -40,6 +41,10 @@ class Preflight(TeamOwned):
     @cached_property
     def options(self) -> PreflightOptions:
         return PreflightOptions.model_validate(self.options_json)
+
+    @property
+    def journal(self) -> Journal | None:
+        return JOURNALS.get(self.options.journal or "")
 
     @property
     def is_finished(self) -> bool:

@@ -6,11 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from figures.geometry import Box, Floats
+from figures.qa.check import quoted
 from figures.scene.foreign.outlines import is_rectangle
 from figures.scene.model import OutlinedText, Scene, Shape, Text
 
 # In ems, from the ink of one piece of a label to that of the next.
 DEEPEST_KERN, NARROWEST_SPACE, WIDEST_SPACE = -0.3, 0.2, 0.5
+_SCRIPT_SHARE = 0.9
+_LONGEST_LABEL = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,11 @@ class Label:
     def is_size_known(self) -> bool:
         return not isinstance(self.text, OutlinedText) or self.text.is_size_stated
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether the file vouches that this is all of a label."""
+        return isinstance(self.text, OutlinedText) and self.text.is_size_stated
+
     def seen_along(self, other: "Label") -> Box:
         """Its box, with the page turned so that `other` is level."""
         return Box.around(self.letters.reshape(-1, 2) @ other.axes.T)
@@ -65,13 +73,20 @@ def labels_of(scene: Scene) -> list[Label]:
     pieces = list({_identity(label): label for label in map(Label, texts)}.values())
     labels: list[Label] = []
     for place, piece in enumerate(pieces):
-        gap = pieces[place - 1].gap_to(piece) if place else None
-        is_next = gap is not None and DEEPEST_KERN <= gap <= WIDEST_SPACE
-        if gap is not None and is_next and not _stands_alone(pieces, place):
-            labels[-1] = _joined(labels[-1], piece, is_spaced=gap >= NARROWEST_SPACE)
-        else:
+        gap = _gap_within_label(labels[-1], piece) if labels else None
+        if gap is None or _stands_alone(pieces, place):
             labels.append(piece)
+        else:
+            labels[-1] = _joined(labels[-1], piece, is_spaced=gap >= NARROWEST_SPACE)
     return labels
+
+
+def named(labels: list[Label]) -> str:
+    return quoted(label.name for label in labels)
+
+
+def boxes(labels: list[Label]) -> list[Box]:
+    return list(dict.fromkeys(label.box for label in labels))
 
 
 def _has_ink(letters: Floats | None) -> bool:
@@ -105,26 +120,40 @@ def _uncovered(scene: Scene) -> list[Text]:
     return [text for text in texts if not is_covered(text)]
 
 
+def _gap_within_label(label: Label, piece: Label) -> float | None:
+    """The gap between them, if the piece follows on as the next part of a label would."""
+    gap = label.gap_to(piece) if len(label.letters) < _LONGEST_LABEL else None
+    # A subscript may be tucked back under a superscript.
+    is_script = piece.size < _SCRIPT_SHARE * label.size and len(piece.letters) <= 3
+    deepest = -1.5 if is_script else DEEPEST_KERN
+    return gap if gap is not None and deepest <= gap <= WIDEST_SPACE else None
+
+
 def _stands_alone(pieces: list[Label], place: int) -> bool:
     """Whether a piece that follows on from the one before is a label of its own even so.
 
-    Outlined text comes in whole labels. Tick labels are known by their even spacing.
+    matplotlib outlines whole labels. Tick labels are alike, and evenly spaced.
     """
-    before, piece = pieces[place - 1 : place + 1]
-    if isinstance(before.text, OutlinedText) or isinstance(piece.text, OutlinedText):
+    if any(each.is_whole for each in pieces[place - 1 : place + 1]):
         return True
     for row in (pieces[max(place - 2, 0) : place + 1], pieces[place - 1 : place + 2]):
-        if len(row) == 3 and min(len(each.letters) for each in row) > 1:
+        kinds = {(round(each.size, 1), _initial(each)) for each in row}
+        if len(row) == 3 and len(kinds) == 1 and min(len(each.letters) for each in row) > 1:
             first, middle, last = (np.array(each.box.center) for each in row)
-            if np.abs((first + last) / 2 - middle).max() < 0.15 * piece.size:
+            if np.abs((first + last) / 2 - middle).max() < 0.15 * row[0].size:
                 return True
     return False
+
+
+def _initial(label: Label) -> tuple[bool, bool]:
+    initial = label.text.words[:1]
+    return initial.isupper(), initial.islower()
 
 
 def _joined(label: Label, piece: Label, *, is_spaced: bool) -> Label:
     line = label.text.runs[-1].line + is_spaced - piece.text.runs[0].line
     rise = 0.0
-    if piece.size < 0.9 * label.size:
+    if piece.size < _SCRIPT_SHARE * label.size:
         rise = label.seen_along(label).center[1] - piece.seen_along(label).center[1]
     runs = [replace(run, line=run.line + line, rise=run.rise or rise) for run in piece.text.runs]
     return Label(replace(label.text, runs=[*label.text.runs, *runs]))

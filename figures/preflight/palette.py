@@ -12,41 +12,45 @@ from figures.preflight.subject import ForeignSubject
 from figures.scene.model import Raster
 
 MOST_COLORS = 16
-DISTINCT = 20
-"""In CIEDE2000: twice what must be left with colour blindness, so shades of one hue are let be."""
+DISTINCT, DISTINCT_ON_SCALE = 20, 30
+"""In CIEDE2000. Shades of one hue may look alike, and on a colour scale so may near values."""
 LEAST_SHARE = 0.0005
 """Of an image's pixels, for a colour to count."""
+_FEWEST_ON_SCALE = 12
 _SAME = 0.08
-_MOST_IMAGES = 30
+_MOST_IMAGES = 12
 
 Pixels = NDArray[np.uint8]
+Palette = dict[Color, Box]
+"""The most used colour first, each with a place where it is."""
 
 
-def palette_of(subject: ForeignSubject) -> dict[Color, Box]:
-    """The most used first, each with a place where it is."""
-    uses: Counter[Color] = Counter()
-    places: dict[Color, Box] = {}
-    for shape in subject.shapes:
-        paints = shape.gradient.colors if shape.gradient else [shape.color]
-        for color in (paint.over(WHITE) for paint in paints if paint):
-            uses[color] += 1
-            places.setdefault(color, shape.box.clamped(subject.window(shape)))
+def palettes_of(subject: ForeignSubject) -> list[Palette]:
+    """That of the shapes, and that of each large image: a reader compares colours within one."""
+    uses = [
+        (paint.over(WHITE), shape.box.clamped(subject.window(shape)))
+        for shape in subject.shapes
+        for paint in (shape.gradient.colors if shape.gradient else [shape.color])
+        if paint
+    ]
     rasters = sorted(subject.scene.find(Raster), key=lambda r: -r.area.width * r.area.height)
-    for raster in rasters[:_MOST_IMAGES]:
-        for color, box in _colors_in(raster):
-            uses[color] += 1
-            places.setdefault(color, box)
-    palette: dict[Color, Box] = {}
-    for color, _ in uses.most_common():
+    return [_palette(each) for each in (uses, *map(_colors_in, rasters[:_MOST_IMAGES]))]
+
+
+def _palette(uses: list[tuple[Color, Box]]) -> Palette:
+    places = dict(reversed(uses))
+    palette: Palette = {}
+    for color, _ in Counter(color for color, _ in uses).most_common():
         if len(palette) < MOST_COLORS and all(math.dist(color, each) > _SAME for each in palette):
             palette[color] = places[color]
     return palette
 
 
-def are_distinct(one: Color, other: Color) -> bool:
+def are_distinct(one: Color, other: Color, palette: Palette) -> bool:
     from coloraide import Color as Coloraide  # slow to import
 
-    return Coloraide(one.hex).delta_e(other.hex, method="2000") >= DISTINCT
+    least = DISTINCT_ON_SCALE if len(palette) >= _FEWEST_ON_SCALE else DISTINCT
+    return Coloraide(one.hex).delta_e(other.hex, method="2000") >= least
 
 
 def is_drawing(pixels: Pixels) -> bool:

@@ -19,7 +19,7 @@ from figures.spec.response import FigureResponse, Metadata, Resource, Size
 
 logger = logging.getLogger(__name__)
 
-FILE_NAMES = {"png": "preview.png"}
+THUMBNAIL_PIXELS = (640, 480)
 _CHECKS_OF_APPEARANCE = frozenset({"text_contrast", "colorblind_safe", "label_overlap"})
 
 
@@ -47,6 +47,12 @@ class PreflightResult:
     def plain_png(self) -> bytes:
         return preview.as_png(self.subject.artwork.picture)
 
+    @cached_property
+    def thumbnail_png(self) -> bytes:
+        picture = self.subject.artwork.picture.copy()
+        picture.thumbnail(THUMBNAIL_PIXELS)
+        return preview.as_png(picture)
+
     def response(self, uri_of: Callable[[str], str]) -> FigureResponse:
         """`uri_of("png")` gives the address of the preview."""
         artwork, uri = self.subject.artwork, uri_of("png")
@@ -67,7 +73,7 @@ class PreflightResult:
             statistics=[],
             size=self.size,
         )
-        resource = Resource(uri=uri, name=FILE_NAMES["png"], mime_type="image/png")
+        resource = Resource(uri=uri, name="preview.png", mime_type="image/png")
         return FigureResponse(resource=resource, metadata=metadata)
 
 

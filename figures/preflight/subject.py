@@ -5,19 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from figures.color import WHITE, Color
+from figures.color import WHITE
 from figures.geometry import POINTS_PER_MM, Box, Floats
 from figures.journals import HOUSE_STYLE, JOURNALS, Journal
 from figures.preflight.artwork import Artwork
+from figures.preflight.contrast import contrasts
 from figures.preflight.labels import Label, labels_of
 from figures.preflight.options import PreflightOptions
+from figures.preflight.spacing import Pair, close_pairs
 from figures.qa.check import Finding
 from figures.scene.foreign.lettering import ROLE as OUTLINED
-from figures.scene.model import Element, Run, Scene, Shape
+from figures.scene.model import Element, Scene, Shape
 
 WIDTH_SLACK_MM = 0.5
-# Where a letter's box is sampled, as shares of its width and height.
-_SAMPLES = np.array([(x, y) for x in np.linspace(0.1, 0.9, 5) for y in np.linspace(0.1, 0.9, 5)])
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,8 @@ class ForeignSubject:
         """By printed weight. A white stroke is a gap, and one in its fill's colour is no line."""
         by_weight: dict[float, list[Shape]] = {}
         for shape in self.shapes:
-            if shape.stroke and shape.stroke[:3] not in (WHITE[:3], shape.fill and shape.fill[:3]):
+            area = shape.fill if len(shape.vertices) > 2 else None
+            if shape.stroke and shape.stroke[:3] not in (WHITE[:3], area and area[:3]):
                 by_weight.setdefault(round(shape.stroke_width * self.scale, 2), []).append(shape)
         return dict(sorted(by_weight.items()))
 
@@ -107,24 +108,13 @@ class ForeignSubject:
     @cached_property
     def contrasts(self) -> dict[Label, Floats]:
         """The WCAG ratio of each label to what is painted at many points within its letters."""
+        backdrop, page = np.asarray(self.artwork.backdrop), self.scene.page
         found = {
-            label: np.concatenate([self._contrasts(run) for run in label.text.runs])
+            label: np.concatenate([contrasts(run, backdrop, page) for run in label.text.runs])
             for label in self.labels
         }
         return {label: ratios for label, ratios in found.items() if len(ratios)}
 
-    def _contrasts(self, run: Run) -> Floats:
-        assert run.letters is not None
-        page, pixels = self.scene.page, self._backdrop
-        corner = run.letters[:, :1]
-        points = (corner + _SAMPLES @ (run.letters[:, [1, 3]] - corner)).reshape(-1, 2)
-        places = points[page.holds(points)] / (page.width, page.height) * pixels.shape[1::-1]
-        columns, rows = np.minimum(places, np.subtract(pixels.shape[1::-1], 1)).astype(int).T
-        colors, where = np.unique(pixels[rows, columns], axis=0, return_inverse=True)
-        below = [Color(*color) for color in (colors / 255).tolist()]
-        ratios = [run.color.contrast(run.halo.over(each) if run.halo else each) for each in below]
-        return np.array(ratios, dtype=float)[where.ravel()]
-
     @cached_property
-    def _backdrop(self) -> "np.typing.NDArray[np.uint8]":
-        return np.asarray(self.artwork.backdrop)
+    def close_pairs(self) -> list[Pair]:
+        return list(close_pairs(self.labels))

@@ -15,6 +15,9 @@ from figures.scene import faces
 from figures.scene.model import Element, Gradient, Raster, Run, Shape, Text
 from figures.text.typeset import ASCENT, DESCENT
 
+_MOST_EXACT_COPIES = 200
+"""More are stamped, which is quick but moves each to a whole pixel."""
+
 
 def paint(elements: Iterable[Element], page: Box, size: tuple[int, int]) -> Image.Image:
     """The page on white paper, `size` pixels across and down."""
@@ -72,6 +75,11 @@ class _Painter:
         try:
             if shape.copies is None:
                 self.renderer.draw_path(pen, shape.path, self.to_pixels, shape.fill)
+                return
+            if len(shape.copies) <= _MOST_EXACT_COPIES:
+                for place in shape.copies:
+                    there = Affine2D().translate(*place) + self.to_pixels
+                    self.renderer.draw_path(pen, shape.path, there, shape.fill)
                 return
             stamp, places = Affine2D().scale(*self.scale * (1, -1)), Path(shape.copies)
             self.renderer.draw_markers(pen, shape.path, stamp, places, self.to_pixels, shape.fill)

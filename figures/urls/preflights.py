@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from figures.views import preflights
+
+urlpatterns = [
+    path("preflights/", preflights.preflights, name="preflights"),
+    path("preflights/<uuid:pk>/", preflights.preflight, name="preflight"),
+    path("preflights/<uuid:pk>/progress/", preflights.progress, name="preflight-progress"),
+    path("preflights/<uuid:pk>/files/<str:name>", preflights.preflight_file, name="preflight-file"),
+]

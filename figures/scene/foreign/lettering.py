@@ -1,6 +1,9 @@
 """Knows text that was turned into outlines, by the traces that each program leaves."""
 
+import html
 import re
+import unicodedata
+from collections import Counter
 from itertools import groupby
 
 import numpy as np
@@ -20,7 +23,7 @@ CAPITAL_HEIGHT = 0.72
 _MATPLOTLIB_GLYPH = re.compile(r"#([A-Za-z][\w .-]+)-[0-9a-f]{1,8}")
 _NUMBERED_GLYPH = re.compile(r"#(?:[\w-]*glyph-?\d+-\d+|g\d+-\d+|font_\d+_\d+)")
 """As cairo (R, Poppler), dvisvgm and MuPDF name them."""
-_TEX = re.compile(r"\\[A-Za-z]+|[{}^_$\\]")
+_MATHS = re.compile(r"(?<!\\)\$([^$]*)\$")
 
 Glyph = tuple[Shape, Floats]
 """A letter, and the matrix from its own origin to the page."""
@@ -54,18 +57,13 @@ def outlined_texts(kind: str, node: Node, style: Style, glyphs: list[Glyph]) -> 
 
 def _matplotlib_runs(node: Node, style: Style, glyphs: list[Glyph]) -> list[Run]:
     """One for each size. The group is scaled to the em, and a script again by its `<use>`."""
-    uses = [child for child in node if name_of(child) == "use"]
-    font = link_of(uses[0])[1:].rpartition("-")[0]
-    scales = {
-        link_of(use) + str(place): syntax.magnification(syntax.transform(use.get("transform", "")))
-        for place, use in enumerate(uses)
-    }
+    font = next(link_of(use) for use in node if name_of(use) == "use")[1:].rpartition("-")[0]
     em = MATPLOTLIB_EM * style.scale
-    # With TeX the glyphs are not drawn on an em of 100, but the largest are still the text's size.
-    largest = max(scales.values())
+    # A glyph's own scale differs between releases, so scripts are measured against the largest.
+    largest = max(syntax.magnification(origin) for _, origin in glyphs)
     runs: list[Run] = []
-    for scale, group in groupby(glyphs, lambda glyph: round(syntax.magnification(glyph[1]), 6)):
-        share = min(scale / style.scale / largest, 1)
+    for scale, group in groupby(glyphs, lambda glyph: syntax.magnification(glyph[1])):
+        share = scale / largest
         words = "" if runs else _recorded_words(node)
         runs.append(
             _run(list(group), style.matrix, words, font, em * share, is_script=share < 0.99)
@@ -77,20 +75,24 @@ def _recorded_words(node: Node) -> str:
     """matplotlib writes each string in a comment before its outlines."""
     for before in node.itersiblings(preceding=True):
         if isinstance(before, etree._Comment):
-            words = re.sub(r"&(lt|gt|amp);", lambda m: _ESCAPES[m[1]], before.text or "").strip()
-            return re.sub(r"\$.*?\$", lambda maths: _plain(maths[0]), words)
+            return _MATHS.sub(_plain, html.unescape(before.text or "")).strip()
         if name_of(before) != "defs":
             break
     return ""
 
 
-_ESCAPES = {"lt": "<", "gt": ">", "amp": "&"}
+def _plain(maths: re.Match[str]) -> str:
+    """Near enough to name the label by: Greek letters as such, and no other commands."""
 
+    def letter(command: re.Match[str]) -> str:
+        case = "CAPITAL" if command[1][0].isupper() else "SMALL"
+        try:
+            return unicodedata.lookup(f"GREEK {case} LETTER {command[1].replace('mbd', 'md')}")
+        except KeyError:
+            return " "
 
-def _plain(maths: str) -> str:
-    return " ".join(_TEX.sub(lambda m: "^" if m[0] == "^" else " ", maths).split()).replace(
-        "^ ", "^"
-    )
+    words = re.sub(r"\\([A-Za-z]+|.)", letter, maths[1]).replace("}{", " ")
+    return " ".join(re.sub("[{}]", "", words).split())
 
 
 def _words(glyphs: list[Glyph]) -> list[list[Glyph]]:
@@ -108,11 +110,12 @@ def _words(glyphs: list[Glyph]) -> list[list[Glyph]]:
 
 def _guessed_run(glyphs: list[Glyph]) -> Run:
     """Such glyphs come already turned, so the baseline is the line through their origins."""
-    x, y = glyphs[-1][1][:2, 2] - glyphs[0][1][:2, 2]
-    angle = np.degrees(np.arctan2(y, x)) if len(glyphs) > 1 else 0
-    frame = syntax.transform(f"rotate({angle})")
-    tallest = max(np.ptp(syntax.applied(frame.T, shape.vertices)[:, 1]) for shape, _ in glyphs)
-    return _run(glyphs, frame, "", "", float(tallest) / CAPITAL_HEIGHT)
+    steps = np.diff([origin[:2, 2] for _, origin in glyphs], axis=0)
+    # The commonest heading, since a step to or from a script is slanted.
+    headings = Counter(np.degrees(np.arctan2(steps[:, 1], steps[:, 0])).round().tolist())
+    frame = syntax.transform(f"rotate({max(headings, key=headings.__getitem__, default=0)})")
+    inks = np.array([np.ptp(syntax.applied(frame.T, shape.vertices), 0) for shape, _ in glyphs])
+    return _run(glyphs, frame, "", "", float((inks / (1, CAPITAL_HEIGHT)).max()) or 1)
 
 
 def _run(

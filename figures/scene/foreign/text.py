@@ -34,6 +34,7 @@ _BASELINE_DROP = {
     "ideographic": -0.21,
 }
 _SHIFTS = {"super": "0.36em", "sub": "-0.2em"}
+_SPACINGS = ("letter-spacing", "word-spacing")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -158,7 +159,8 @@ def _place(letters: list[_Letter]) -> None:
         if not before or abs(y - baseline) > 0.7 * size or letter.x - x > 0.25 * size:
             line, baseline, size = line + 1, y, span.style.font_size
         chunk += "x" in given or "y" in given
-        run += bool(given) or not before or before.span is not span
+        is_spaced = any(span.style.length(span.style.get(name)) for name in _SPACINGS)
+        run += bool(given) or is_spaced or not before or before.span is not span
         letter.y, letter.rise = y + span.drop - span.lift, baseline - y + span.lift
         letter.chunk, letter.run, letter.line = chunk, run, line
         x = letter.x + letter.advance
@@ -171,19 +173,21 @@ def _place(letters: list[_Letter]) -> None:
 
 
 def _run(document: Document, letters: list[_Letter]) -> Iterator[Run]:
-    first, last = letters[0], letters[-1]
+    first = letters[0]
     style, face, size = first.span.style, first.span.face, first.span.style.font_size
     fill, stroke = (_paint(document, style, name) for name in ("fill", "stroke"))
     color = fill or stroke
     shown = [each for each in letters if unicodedata.category(each.character) != "Cf"]
     if not (color and shown and style.is_visible and size * style.scale > 0):
         return
+    last = shown[-1]
     inks = [
         ink.corners * (size * letter.stretch, size) + (letter.x, letter.y)
         for letter in shown
         if (ink := faces.ink_of(face, letter.character))
     ]
-    box = Box(first.x, first.y - ASCENT * size, last.x + last.advance, first.y + DESCENT * size)
+    end = last.x + faces.letter(face, last.character)[1] * size * last.stretch
+    box = Box(first.x, first.y - ASCENT * size, end, first.y + DESCENT * size)
     font = faces.first_name(style.get("font-family"))
     bold, italic = first.span.manner
     yield Run(

@@ -2,9 +2,9 @@ import numpy as np
 
 from figures.color import WHITE
 from figures.geometry import Box
-from figures.preflight.labels import Label
+from figures.preflight.labels import Label, boxes, named
 from figures.preflight.subject import ForeignSubject
-from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed, quoted, warned
+from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed, warned
 from figures.scene.model import Shape
 
 UNSEEN_CUT, HARMFUL_CUT = 0.05, 0.25
@@ -20,11 +20,11 @@ def find(subject: ForeignSubject) -> Finding:
     depths = {label: _cut_depth(label, subject) / label.size for label in subject.all_labels}
     findings = []
     if cut := [label for label, depth in depths.items() if depth > HARMFUL_CUT]:
-        message = f"Text is cut off, or lies off the page: {quoted(each.name for each in cut)}."
-        findings.append(failed(message, [label.box for label in cut]))
+        message = f"Text is cut off, or lies off the page: {named(cut)}."
+        findings.append(failed(message, boxes(cut)))
     if shaved := [label for label, depth in depths.items() if UNSEEN_CUT < depth <= HARMFUL_CUT]:
-        message = f"The edge shaves the letters of {quoted(each.name for each in shaved)}."
-        findings.append(warned(message, [label.box for label in shaved]))
+        message = f"The edge shaves the letters of {named(shaved)}."
+        findings.append(warned(message, boxes(shaved)))
     if spilled := [shape.box for shape in subject.shapes if _spills(shape, subject.scene.page)]:
         findings.append(warned("Part of the drawing runs off the page.", spilled))
     whole = passed("All text and marks are whole and on the page.")

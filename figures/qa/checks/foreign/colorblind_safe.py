@@ -1,4 +1,6 @@
-from figures.preflight.palette import are_distinct, palette_of
+from collections.abc import Iterator
+
+from figures.preflight.palette import Palette, are_distinct, palettes_of
 from figures.preflight.subject import ForeignSubject
 from figures.qa.check import Check, Finding, combined, gettext_noop, passed, warned
 from figures.vision import LEAST_DIFFERENCE, confusable
@@ -7,17 +9,24 @@ _NAMES = {"protan": "protanopia", "deutan": "deuteranopia", "tritan": "tritanopi
 
 
 def find(subject: ForeignSubject) -> Finding:
-    palette = palette_of(subject)
-    colors = list(palette)
-    if all(max(color[:3]) - min(color[:3]) < 0.1 for color in colors):
+    palettes = [
+        palette
+        for palette in palettes_of(subject)
+        if any(max(color[:3]) - min(color[:3]) > 0.1 for color in palette)
+    ]
+    if not palettes:
         return passed("Nothing depends on telling colours apart.")
-    findings = []
+    findings = [finding for palette in palettes for finding in _lookalikes(palette)]
+    return combined(findings, passed("Its main colours differ with each colour blindness."))
+
+
+def _lookalikes(palette: Palette) -> Iterator[Finding]:
+    colors = list(palette)
     for first, second, kind in confusable(colors):
         one, other = colors[first], colors[second]
-        if are_distinct(one, other):
+        if are_distinct(one, other, palette):
             message = f"{one.hex} and {other.hex} look alike with {_NAMES[kind]}."
-            findings.append(warned(message, [palette[one], palette[other]]))
-    return combined(findings, passed("Its main colours differ with each colour blindness."))
+            yield warned(message, [palette[one], palette[other]])
 
 
 CHECK = Check(

@@ -1,9 +1,9 @@
 import math
 import re
 
-from figures.preflight.labels import Label
+from figures.preflight.labels import Label, boxes, named
 from figures.preflight.subject import ForeignSubject
-from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed, quoted
+from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed
 
 GUESS_SLACK = 1.45
 """A size guessed from outlines is this much too small for a word with no tall letter."""
@@ -28,8 +28,8 @@ def find(subject: ForeignSubject) -> Finding:
     for fault, labels in (("Too small", small), ("Too large", large)):
         if labels:
             lead = "" if findings else f"{found}, but {rule}. "
-            message = f"{lead}{fault}: {quoted(label.name for label in labels)}."
-            findings.append(failed(message, [label.box for label in labels]))
+            message = f"{lead}{fault}: {named(labels)}."
+            findings.append(failed(message, boxes(labels)))
     if is_guessed and not findings:
         return Finding("unchecked", f"{found}, going by its outlines, which state no size; {rule}.")
     return combined(findings, passed(f"{found}; {rule}."))

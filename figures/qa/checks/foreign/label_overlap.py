@@ -1,12 +1,16 @@
 import numpy as np
 
+from figures.preflight.labels import boxes, named
 from figures.preflight.subject import ForeignSubject
-from figures.qa.check import Check, Finding, gettext_noop, passed, quoted, warned
+from figures.qa.check import Check, Finding, combined, gettext_noop, passed, warned
+from figures.qa.checks.foreign.text_collision import UNSEEN_OVERLAP
 
+LEAST_GAP = 0.08
+"""In ems."""
 LOST_RATIO = 3
 """Where the contrast falls under this, a letter merges with the mark behind it."""
-LEAST_POINTS = 4
-"""Of the 25 that are sampled in each letter: a line through one letter meets about five."""
+LEAST_POINTS = 6
+"""Of the 81 that are sampled in each letter; a line through one letter meets about nine."""
 
 
 def find(subject: ForeignSubject) -> Finding:
@@ -17,17 +21,26 @@ def find(subject: ForeignSubject) -> Finding:
         for label, ratios in subject.contrasts.items()
         if (ratios < min(LOST_RATIO, np.median(ratios) / 2)).sum() >= LEAST_POINTS
     ]
-    if not crossed:
-        return passed("No dark line or mark runs through text.")
-    message = f"Lines or marks run through {quoted(label.name for label in crossed)}."
-    return warned(message, [label.box for label in crossed])
+    crowded = [
+        label
+        for pair in subject.close_pairs
+        if -LEAST_GAP < pair.overlap <= UNSEEN_OVERLAP and not pair.runs_together
+        for label in pair.labels
+    ]
+    findings = []
+    if crowded:
+        findings.append(warned(f"Labels all but touch: {named(crowded)}.", boxes(crowded)))
+    if crossed:
+        findings.append(warned(f"Lines or marks run through {named(crossed)}.", boxes(crossed)))
+    return combined(findings, passed("Labels stand clear of each other, and of dark lines."))
 
 
 CHECK = Check(
     "label_overlap",
     "soft",
     gettext_noop("Labels stand clear"),
-    f"No line or mark that has under {LOST_RATIO}:1 of contrast with a label runs through it.",
+    f"Labels are at least {LEAST_GAP} em apart, and no line or mark that has under {LOST_RATIO}:1 "
+    "of contrast with a label runs through it.",
     repair="None.",
     find=find,
 )

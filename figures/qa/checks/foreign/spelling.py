@@ -21,6 +21,8 @@ def find(subject: ForeignSubject) -> Finding:
             findings.append(failed(f"“{wrong.word}” is misspelled ({meant}?).", boxes))
         else:
             findings.append(warned(f"“{wrong.word}” may be misspelled ({meant}?).", boxes))
+    if findings:
+        findings.append(warned("If it is right, give it as a word to accept (allowWords)."))
     if wordless := [label.box for label, text in words.items() if not text.strip("\ufffd ")]:
         message = "The file does not record what some of its text says, only how it looks."
         findings.append(Finding("unchecked", message, wordless))

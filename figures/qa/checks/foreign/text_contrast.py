@@ -1,7 +1,8 @@
 import numpy as np
 
+from figures.preflight.labels import boxes, named
 from figures.preflight.subject import ForeignSubject
-from figures.qa.check import Check, Finding, failed, gettext_noop, passed, quoted
+from figures.qa.check import Check, Finding, failed, gettext_noop, passed
 from figures.qa.checks.text_contrast import LEAST_RATIO
 
 
@@ -14,10 +15,9 @@ def find(subject: ForeignSubject) -> Finding:
     faint = sorted((each for each in ratios if ratios[each] < LEAST_RATIO), key=ratios.__getitem__)
     if not faint:
         return passed(f"The lowest contrast is {lowest}.")
-    names = quoted(label.name for label in faint)
     return failed(
-        f"Contrast falls to {lowest}, under {LEAST_RATIO}:1: {names}.",
-        [label.box for label in faint],
+        f"Contrast falls to {lowest}, under {LEAST_RATIO}:1: {named(faint)}.",
+        boxes(faint),
     )
 
 

@@ -1,0 +1,34 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.chart_fields import JOURNAL_CHOICES
+from figures.forms.fields import Choice, TextList
+from figures.preflight.options import PreflightOptions
+
+_COLUMNS = [
+    ("", _("Automatic")),
+    ("single", _("Single column")),
+    ("onehalf", _("One and a half columns")),
+    ("double", _("Double column")),
+]
+
+
+class OptionsForm(forms.Form):
+    """Its fields are named as in the options, so that a refusal finds its own."""
+
+    journal = Choice(_("Journal"), [("", _("None")), *JOURNAL_CHOICES])
+    column = Choice(_("Column"), _COLUMNS)
+    widthMm = forms.FloatField(label=_("Or width (mm)"), required=False)  # noqa: N815
+    allowWords = TextList(_("Words to accept"), help_text=_("Between commas."))  # noqa: N815
+
+    def options(self) -> PreflightOptions:
+        given: dict[str, Any] = {name: self.cleaned_data[name] for name in OptionsForm.base_fields}
+        return PreflightOptions.parse({k: v for k, v in given.items() if v not in ("", None)})
+
+
+class UploadForm(OptionsForm):
+    file = forms.FileField(
+        label=_("Figure"), help_text=_("SVG, PDF, PNG, TIFF or JPEG."), allow_empty_file=True
+    )

@@ -1,0 +1,120 @@
+"""Uploading a figure that was made elsewhere, and reading its report."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from figures.forms.preflights import OptionsForm, UploadForm
+from figures.models.preflights import Preflight, PreflightReport
+from figures.services.preflights import (
+    PREVIEW,
+    all_preflights,
+    repeat_preflight,
+    search_preflights,
+    start_preflight,
+)
+from figures.spec.response import FigureResponse
+from proofplate.teams.access import require_role
+from proofplate.teams.files import serve_file
+from proofplate.teams.models import Role
+from proofplate.teams.pages import TeamRequest, find_for_page, team_page
+from proofplate.web.errors import absent
+from proofplate.web.forms import refusals_on
+
+PREFLIGHTS_PER_PAGE = 24
+ORIGINAL = "original"
+_VISIONS = {
+    "deutan": _("Deuteranopia"),
+    "protan": _("Protanopia"),
+    "tritan": _("Tritanopia"),
+    "grey": _("Greyscale"),
+}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@team_page()
+def preflights(request: TeamRequest) -> HttpResponse:
+    form = UploadForm()
+    if request.method == "POST":
+        require_role(request.user, request.team, Role.EDITOR)
+        form = UploadForm(request.POST, request.FILES)
+    if form.is_valid():
+        with refusals_on(form):
+            upload, options = form.cleaned_data["file"], form.options()
+            return redirect(
+                start_preflight(request.user, request.team, upload.name, upload.read(), options)
+            )
+    wanted = request.GET.get("q", "").replace("\0", "")
+    rows = search_preflights(request.user, request.team, wanted).defer("report__result")
+    page = Paginator(rows, PREFLIGHTS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {"form": form, "page": page, "wanted": wanted}
+    status = 400 if form.errors else 200
+    return render(request, "figures/preflight/list.html", context, status=status)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def preflight(request: TeamRequest, pk: UUID) -> HttpResponse:
+    is_posted = request.method == "POST"
+    row = find_for_page(request, all_preflights(), pk, Role.EDITOR if is_posted else Role.VIEWER)
+    form = OptionsForm(request.POST if is_posted else None, initial=row.options_json)
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(repeat_preflight(request.user, row, form.options()))
+    context: dict[str, Any] = {"preflight": row, "form": form}
+    context |= _report_context(row.finished_report) if row.finished_report else {}
+    status = 400 if form.errors else 200
+    return render(request, "figures/preflight/result.html", context, status=status)
+
+
+@require_safe
+def progress(request: TeamRequest, pk: UUID) -> HttpResponse:
+    row = find_for_page(request, Preflight.objects.all(), pk)
+    return HttpResponseClientRefresh() if row.is_finished else HttpResponse(status=204)
+
+
+@require_safe
+def preflight_file(request: TeamRequest, pk: UUID, name: str) -> HttpResponseBase:
+    # Not `find_for_page`: fetching a file must not switch the current team.
+    return send_file(request, all_preflights().find(request.user, pk), name)
+
+
+def send_file(request: HttpRequest, row: Preflight, name: str) -> HttpResponseBase:
+    """The upload itself goes out only as bytes to save, never as something to show."""
+    if name == ORIGINAL:
+        media_type = "application/octet-stream"
+        return serve_file(request, row.file, filename=row.name, content_type=media_type)
+    if not (report := row.finished_report):
+        raise absent()
+    pictures = {PREVIEW: "preview", "plain.png": "plain", "thumbnail.png": "thumbnail"}
+    if name in pictures:
+        picture = getattr(report, pictures[name])
+        return serve_file(request, picture, filename=name, content_type="image/png")
+    from figures.vision import simulate
+
+    vision: Any = {f"preview-{key}.png": key for key in _VISIONS}.get(name)
+    if vision is None:
+        raise absent()
+    png = simulate(report.plain.read(), vision)
+    return HttpResponse(png, "image/png", headers={"Cache-Control": "private, no-cache"})
+
+
+def _report_context(report: PreflightReport) -> dict[str, Any]:
+    from figures.preflight.preview import findings_of
+    from figures.qa.gate import checks_in
+
+    made = FigureResponse.model_validate(report.result).metadata
+    explanations = {check.id: check.explanation for check in checks_in("foreign")}
+    return {
+        "report": report,
+        "made": made,
+        "findings": [(each, explanations.get(each.id, "")) for each in findings_of(made.checks)],
+        "passed": [check for check in made.checks if check.status == "pass"],
+        "not_applicable": [check for check in made.checks if check.status == "not_applicable"],
+        "visions": [(key, label, f"preview-{key}.png") for key, label in _VISIONS.items()],
+    }
