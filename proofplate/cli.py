@@ -15,6 +15,7 @@ from proofplate.errors import Refusal, nearest
 # These start without Django. Each module offers HELP, add_arguments(parser) and run(options).
 STANDALONE_COMMANDS = {
     "figure": "figures.commands.figure",
+    "preflight": "figures.commands.preflight",
     "replay": "figures.commands.replay",
     "mcp": "figures.commands.mcp",
 }
@@ -54,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _dispatch(arguments)
     except Refusal as refusal:
         _report(refusal, as_json="--json" in arguments)
-        return REFUSED
+        return FAILED if refusal.code == "provider_failed" else REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

@@ -18,6 +18,7 @@ class DescribingView(ApiView):
             id=row.pk,
             url=self.url("api:dataset", row.pk),
             name=row.name,
+            kind=row.kind,
             file=self.url("api:dataset-file", row.pk),
             size=row.file.size,
             sha256=row.file.sha256,

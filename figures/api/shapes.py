@@ -21,7 +21,7 @@ WorkStatus = Literal["queued", "running", "complete", "cancelled", "failed"]
 
 class DatasetUpload(Schema):
     file: Annotated[Any, WithJsonSchema({"type": "string", "format": "binary"})]
-    """CSV, TSV, spaced text, xlsx or JSON rows."""
+    """CSV, TSV, spaced text, xlsx or JSON rows; GeoJSON; or a PNG, JPEG, WebP, TIFF or SVG."""
 
 
 class DatasetQuery(ListQuery):
@@ -33,6 +33,7 @@ class Dataset(Schema):
     id: UUID
     url: str
     name: str
+    kind: Literal["table", "geometry", "image"]
     file: str
     """The URL of the bytes as they were uploaded."""
     size: int

@@ -2,12 +2,15 @@
 
 import argparse
 import json
+import os
+import sys
 from pathlib import Path
 from typing import Any, get_args
 
 from figures.commands.inputs import read_file, read_inputs
 from figures.diagram_files import DIAGRAM_SUFFIXES, diagram_text
 from figures.commands.report import EXIT_STATUS, summary
+from figures.router import route
 from figures.spec.chart import ChartType, Fit, Test
 from figures.spec.request import ColumnWidth, FigureRequest, JournalName, OutputFormat
 from proofplate.errors import Refusal
@@ -76,13 +79,24 @@ def run(options: argparse.Namespace) -> int:
     # Imported late, so that --help and a refused request do not wait for matplotlib.
     from figures.commands.local import make_locally
 
-    made = make_locally(request, inputs)
+    if route(request).engine == "image":
+        _require_writable(options.out)
+        made = make_locally(request, inputs, on_stage=lambda stage: print(stage, file=sys.stderr))
+    else:
+        made = make_locally(request, inputs)
     response = made.save(options.out)
     if options.json:
         print(json.dumps(response.as_json(), indent=2))
     else:
         print(summary(response, [str(options.out / file.name) for file in made.files.values()]))
     return EXIT_STATUS[response.metadata.verdict]
+
+
+def _require_writable(folder: Path) -> None:
+    """Found out before a picture is paid for."""
+    existing = next(path for path in [folder, *folder.absolute().parents] if path.exists())
+    if not (existing.is_dir() and os.access(existing, os.W_OK)):
+        raise Refusal(f"Cannot write to {folder}.", field="--out")
 
 
 def read_request(path: Path) -> dict[str, Any]:

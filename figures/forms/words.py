@@ -1,17 +1,32 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
+
+from figures.models import FigureSpec
+
+_EXAMPLES = {
+    "diagram": "Left to right, double column",
+    "map": "Robinson projection, legend below",
+    "illustration": _("Make the background white"),
+    "panels": "Double column, for Nature",
+}
 
 
 class SentenceForm(forms.Form):
     prompt = forms.CharField(
         label=_("Say what to draw"),
-        widget=forms.TextInput({"placeholder": _("Mass against length by species, for Nature")}),
+        widget=forms.TextInput({"placeholder": "Mass against length by species, for Nature"}),
     )
 
 
 class FeedbackForm(forms.Form):
     feedback = forms.CharField(
         label=_("Say what to change"),
-        widget=forms.TextInput({"placeholder": _("Log y axis, legend below")}),
     )
     based_on = forms.UUIDField(widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, version: FigureSpec) -> None:
+        super().__init__(data, initial={"based_on": version.pk})
+        example = _EXAMPLES.get(version.chart_type, "Log y axis, legend below")
+        self.fields["feedback"].widget.attrs["placeholder"] = example

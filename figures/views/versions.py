@@ -31,7 +31,7 @@ def figure_page(request: TeamRequest, pk: UUID, number: int | None = None) -> Ht
     version = figure.current_version if number is None else numbered(figure, number)
     context: dict[str, Any] = {"figure": figure, "version": version}
     if version.result:
-        context["feedback"] = FeedbackForm(initial={"based_on": version.pk})
+        context["feedback"] = FeedbackForm(None, version)
         return render(request, "figures/figure.html", context | report_context(version))
     drawn = versions_of(figure).exclude(verdict="").order_by("number").last()
     context |= {"last_drawn": drawn, **progress_context(version)}
@@ -41,7 +41,8 @@ def figure_page(request: TeamRequest, pk: UUID, number: int | None = None) -> Ht
 @require_POST
 def feedback(request: TeamRequest, pk: UUID) -> HttpResponse:
     figure = find_for_page(request, live_figures(), pk, Role.EDITOR)
-    form, status = FeedbackForm(request.POST), 400
+    version = figure.current_version
+    form, status = FeedbackForm(request.POST, version), 400
     if form.is_valid():
         try:
             revise_figure(request.user, figure, **form.cleaned_data)
@@ -49,7 +50,6 @@ def feedback(request: TeamRequest, pk: UUID) -> HttpResponse:
         except Refusal as refusal:
             form.add_error("feedback", in_full(refusal))
             status = status_of(refusal)
-    version = figure.current_version
     if not version.result:
         messages.error(request, " ".join(map(str, form["feedback"].errors)))
         return redirect(figure)

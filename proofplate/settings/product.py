@@ -8,6 +8,8 @@ PAGE_URLS = [f"{app}.urls" for app in [*PRODUCT_APPS, *HOSTING_APPS]]  # mounted
 API_URLS = [f"{app}.api.urls" for app in PRODUCT_APPS]  # at /api/v1/, in the namespace "api"
 NAVIGATION = [
     (_("Figures"), "figures:gallery"),
+    (_("Manuscripts"), "figures:manuscripts"),
+    (_("Preflight"), "figures:preflights"),
     (_("Images"), "refinement:sessions"),
     (_("Texts"), "refinement:reflections"),
     (_("Documents"), "prompthistory:documents"),
