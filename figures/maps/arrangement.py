@@ -58,15 +58,14 @@ def frame_size(scope: Scope, width: float, height: float, growth: float = 0) -> 
     """The window to show in at most this width and height, and its points for each metre."""
     bounds = scope.bounds
     if bounds.width / width >= bounds.height / height * 0.9:
-        bounds = Box(
-            bounds.left, bounds.top, bounds.right, bounds.bottom + growth * bounds.width * 0.6
-        )
+        more = growth * bounds.width
+        bounds = Box(bounds.left, bounds.top - more * 0.1, bounds.right, bounds.bottom + more * 0.5)
     else:
         bounds = Box(bounds.left - growth * bounds.height * 0.6, *bounds.edges[1:])
     scale = min(width / bounds.width, height / bounds.height)
     if scope.is_fixed:
         return bounds, scale
-    across = min(width, max(bounds.width * scale * 1.35, bounds.height * scale * 0.8)) / scale
+    across = min(width, max(bounds.width * scale * 1.6, bounds.height * scale * 0.8)) / scale
     down = min(height, max(bounds.height * scale, across * scale * 0.4)) / scale
     x, y = bounds.center
     return Box(x - across / 2, y - down / 2, x + across / 2, y + down / 2), scale
@@ -109,23 +108,25 @@ def _furnished(view: View, room: Room, framing: Framing, wanted: Wanted, pens: P
     frame, em = view.frame, pens.small.size
     spots, insets = {}, []
 
-    def claim(name: str, size: tuple[float, float], corners: list[Corner]) -> Box:
-        spots[name] = Spot(*room.find(*size, corners))
+    def claim(name: str, size: tuple[float, float], corners: list[Corner], slide: float) -> Box:
+        spots[name] = Spot(*room.find(*size, corners, slide))
         room.take(spots[name].box)
         return spots[name].box
 
     for number, scope in enumerate(framing.insets):
         window, scale = _inset_window(scope, view, pens)
-        box = claim(str(number), (window.width * scale, window.height * scale), _LOWER_LEFT[:2])
+        size = window.width * scale, window.height * scale
+        # The first few stand in a row along the bottom; any more take what corners there are.
+        box = claim(str(number), size, *(([(0, 1)], 1) if number < 3 else (_LOWER_LEFT, 0.45)))
         insets.append(View(scope.projection, window, box))
     if wanted.scale_bar:
         size = scale_bar_size(framing.main, min(frame.width * 0.22, em * 11), pens)
-        claim("scale bar", size, _LOWER_LEFT)
+        claim("scale bar", size, [(1, 1)] if insets else _LOWER_LEFT, 1 if insets else 0.05)
     if wanted.north_arrow:
-        claim("north arrow", north_arrow_size(pens), _UPPER_RIGHT)
+        claim("north arrow", north_arrow_size(pens), _UPPER_RIGHT, 0.2)
     if wanted.locator:
         side = float(np.clip(np.sqrt(frame.width * frame.height) * 0.19, em * 3.5, em * 9))
-        spots["locator"] = Spot(*room.find(side, side, _UPPER_LEFT))
+        spots["locator"] = Spot(*room.find(side, side, _UPPER_LEFT, 0.12))
     return Arrangement(view, room, insets, spots)
 
 

@@ -20,12 +20,12 @@ _WRITTEN = re.compile(
 _SIDES = {"lon": "EW", "lat": "NS"}
 
 
-def write_longitude(lon: float) -> str:
-    return _write(round((lon + 180) % 360 - 180, 7), "EW")
+def write_longitude(lon: float, decimals: int | None = None) -> str:
+    return _write(round((lon + 180) % 360 - 180, 7), "EW", decimals)
 
 
-def write_latitude(lat: float) -> str:
-    return _write(round(lat, 7), "NS")
+def write_latitude(lat: float, decimals: int | None = None) -> str:
+    return _write(round(lat, 7), "NS", decimals)
 
 
 def read_degrees(text: str, option: str) -> float | None:
@@ -83,6 +83,8 @@ def _from_text(column: Column, option: str) -> Floats:
     return values
 
 
-def _write(degrees: float, sides: str) -> str:
+def _write(degrees: float, sides: str, decimals: int | None) -> str:
     side = "" if degrees % 180 == 0 else sides[int(degrees < 0)]
+    if decimals is not None:
+        return f"{abs(degrees):.{decimals}f}°{side}"
     return f"{abs(degrees):.7f}".rstrip("0").rstrip(".") + f"°{side}"

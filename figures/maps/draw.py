@@ -154,15 +154,19 @@ class _Easel:
         main = self.grounds[0]
         wishes, discs = self._on_regions() if self.content.is_choropleth else self._by_points()
         pieces: list[Piece] = []
-        for each in place_labels(wishes, discs, taken, main.view.outline, self.pens):
+        regions = np.array([*main.regions.values()], object)
+        for each in place_labels(wishes, discs, taken, main.view.outline, regions, self.pens):
             if each.leader is not None:
                 pieces.append(Mark(strokes(each.leader), self.pens.thin(1), Tag("leader")))
-            pieces.append(self.legible(each.label))
+            if each.needs_plate:
+                plate = closed(each.label.box.padded(0.7).corners)
+                pieces.append(Mark(plate, Paint(self.pens.paper), Tag("label-plate")))
+            pieces.append(each.label if each.needs_plate else self.legible(each.label))
         return pieces
 
     def legible(self, label: Label) -> Label:
         """In black or white, whichever reads better on the region under it."""
-        regions = self.grounds[0].regions
+        regions = {item: s for ground in self.grounds for item, s in ground.regions.items()}
         under = shapely.intersects_xy(np.array([*regions.values()], object), *label.box.center)
         if not under.any():
             return label

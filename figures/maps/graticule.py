@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import shapely
@@ -38,8 +38,8 @@ def step_for(degrees: float, count: float) -> float:
 
 def graticule(view: View, pens: Pens) -> list[Line]:
     west, south, east, north = _in_view(view)
-    spacing = pens.small.size * 7
-    lon_step = step_for(east - west, np.clip(view.frame.width / spacing, 4.2, 7))
+    spacing = pens.small.size * 6
+    lon_step = step_for(east - west, np.clip(view.frame.width / spacing, 4.5, 8))
     lat_step = step_for(north - south, np.clip(view.frame.height / spacing * 1.2, 4.2, 6))
     reach, is_round = view.reach, view.projection.rim is not None
     if is_round:
@@ -52,12 +52,12 @@ def graticule(view: View, pens: Pens) -> list[Line]:
         lon = rank * lon_step
         if lon - reach.west < 360 and (is_round or abs(lon - view.projection.lon) < 180):
             points = np.column_stack([np.full(41, lon), reach.south + along * reach.height])
-            found.append((True, rank, write_longitude(lon), points))
+            found.append((True, rank, write_longitude(lon, _decimals(lon_step)), points))
     for rank in _ranks(reach.south, reach.north, lat_step):
         lat = rank * lat_step
         if abs(lat) < 90 and lat != view.projection.rim:
             points = np.column_stack([reach.west + along * reach.width, np.full(41, lat)])
-            found.append((False, rank, write_latitude(lat), points))
+            found.append((False, rank, write_latitude(lat, _decimals(lat_step)), points))
     shapes = view.shapes(np.array([shapely.LineString(each[3]) for each in found], dtype=object))
     return [
         Line(*each[:3], shapely.line_merge(shape))
@@ -74,7 +74,7 @@ def label_lines(lines: list[Line], view: View, allowed: Box, room: Room, pens: P
         outside = [
             (line.rank, label)
             for line in kin
-            for label in _at_the_edge(line, view, pens)
+            for label in islice(_at_the_edge(line, view, pens), 1)
             if allowed.contains(label.box)
         ]
         kept = _spaced(outside, labels, pens.gap)
@@ -89,6 +89,10 @@ def _in_view(view: View) -> tuple[float, float, float, float]:
     if view.reach.width == 360 and not view.is_filled and view.projection.lat in {0, 90, -90}:
         return view.reach.west, view.reach.south, view.reach.east, view.reach.north
     return (*np.nanmin(places, axis=0).tolist(), *np.nanmax(places, axis=0).tolist())
+
+
+def _decimals(step: float) -> int:
+    return max(0, -math.floor(math.log10(step)))
 
 
 def _ranks(low: float, high: float, step: float) -> range:

@@ -76,10 +76,10 @@ class Ground:
         is_world = has_basemap(self.content, self.scope)
         if self.content.is_choropleth:
             sea = Paint(pens.paper)
-            land, role = pens.thin(0.4, shading.absent.color), "no-data"
+            land, role = pens.basemap(shading.absent.color), "no-data"
         else:
             sea = Paint(pens.sea if is_world else pens.paper)
-            land, role = pens.thin(0.45, pens.land if is_world else pens.grey(0.07)), "land"
+            land, role = pens.basemap(pens.land if is_world else pens.grey(0.07)), "land"
         return [
             Mark(path_of(self.view.outline), sea, Tag("sea")),
             Mark(path_of(self.rest), land, Tag(role)),
@@ -88,7 +88,7 @@ class Ground:
     def data(self, colors: Floats, pens: Pens) -> list[Piece]:
         fills = [Color(*row) for row in (colors / 255).tolist()]
         pieces: list[Piece] = [
-            Mark(path_of(shape), pens.thin(0.7, fills[item]), Tag("region", item))
+            Mark(path_of(shape), pens.region(fills[item]), Tag("region", item))
             for item, shape in self.regions.items()
         ]
         for item, (x, y) in self.dots.items():

@@ -7,12 +7,12 @@ import shapely
 
 from figures.geometry import Box, Floats
 from figures.maps.pens import Pens
-from figures.maps.sphere import Geometry
+from figures.maps.sphere import Geometries, Geometry, lattice
 from figures.text.typeset import Block, Label, typeset
 
 # In the order that cartographers prefer: right, the corners, left, above and below.
 _WAYS = np.array([(1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (-1, 0), (0, -1), (0, 1)], float)
-_REACHES = (0, 1, 1.8, 2.8, 4, 5.5)
+_REACHES = (0, 1, 1.8, 2.8, 4, 5.5, 7.5)
 """In ems beyond the marker."""
 _LONGEST_LINE = 12
 
@@ -30,10 +30,17 @@ class Wish:
 class Placed:
     label: Label
     leader: Floats | None
+    needs_plate: bool = False
+    """Whether it had to go on regions other than its own."""
 
 
 def place_labels(
-    wishes: list[Wish], discs: Floats, taken: list[Box], outline: Geometry, pens: Pens
+    wishes: list[Wish],
+    discs: Floats,
+    taken: list[Box],
+    outline: Geometry,
+    regions: Geometries,
+    pens: Pens,
 ) -> list[Placed]:
     """`discs` holds the x, y and radius of each marker. A label with no room is still placed."""
     boxes, placed, waiting = list(taken), [], []
@@ -50,9 +57,10 @@ def place_labels(
     neighbours = (np.abs(anchors[:, None] - anchors) < (em * 5, em * 2)).all(axis=2).sum(axis=1)
     discs = np.vstack([discs, np.column_stack([anchors, np.ones(len(anchors))])])
     leaders: list[Geometry] = []
+    tree = shapely.STRtree(regions)
     for index in np.argsort(-neighbours, kind="stable"):
         wish, block = waiting[index]
-        placed.append(best := _beside(wish, block, discs, boxes, leaders, outline, em))
+        placed.append(best := _beside(wish, block, discs, boxes, leaders, outline, tree, em))
         boxes.append(best.label.box)
         if best.leader is not None:
             leaders.append(shapely.LineString(best.leader))
@@ -62,13 +70,20 @@ def place_labels(
 def _on_its_region(wish: Wish, block: Block, taken: list[Box], pens: Pens) -> Label | None:
     if wish.area is None:
         return None
-    x, y = wish.point.tolist()
+    parts = shapely.get_parts(wish.area)
+    part = parts[shapely.area(parts).argmax()]
+    middle = shapely.get_coordinates(part.centroid)
+    centers = np.vstack([middle, wish.point, lattice(*part.bounds, 15)])
+    centers = centers[np.argsort(np.hypot(*(centers - middle).T), kind="stable")]
+    shapely.prepare(part)
     for each in (block, typeset(wish.text, pens.small, block.width * 0.7)):
-        label = Label(each, "point-label", x, y, "middle", "middle")
-        box = shapely.box(*label.box.edges)
-        fits = (wish.area & box).area >= box.area * 0.93
-        if fits and not any(label.box.padded(0.6).overlaps(other) for other in taken):
-            return label
+        # Letters do not reach the corners of their box.
+        half = np.array((each.width, each.height * 0.7)) / 2
+        fits = shapely.contains(part, shapely.box(*(centers - half).T, *(centers + half).T))
+        for x, y in centers[fits].tolist():
+            label = Label(each, "point-label", x, y, "middle", "middle")
+            if not any(label.box.padded(0.6).overlaps(other) for other in taken):
+                return label
     return None
 
 
@@ -79,6 +94,7 @@ def _beside(
     taken: list[Box],
     leaders: list[Geometry],
     outline: Geometry,
+    regions: shapely.STRtree,
     em: float,
 ) -> Placed:
     half = np.array((block.width, block.height)) / 2
@@ -97,7 +113,7 @@ def _beside(
         centers[:, None] - half - 0.8, others[:, :2]
     )
     overlap = depths.clip(0).prod(axis=2).sum(axis=1)
-    near = discs[(np.abs(discs[:, :2] - wish.point) < half * 2 + em * 9).all(axis=1)]
+    near = discs[(np.abs(discs[:, :2] - wish.point) < half * 2 + em * 11).all(axis=1)]
     near = near[:: len(near) // 2000 + 1]
     covered = (np.abs(centers[:, None] - near[:, :2]) < half + near[:, 2:] - 0.3).all(axis=2)
     crossings = sum(shapely.intersects(boxes, leader) for leader in leaders) + has_leader * (
@@ -108,8 +124,10 @@ def _beside(
     gaps = np.hypot(*(np.abs(centers[:, None] - near[:, :2]) - half).clip(0).T).T - near[:, 2]
     is_other = np.hypot(*(near[:, :2] - wish.point).T) > wish.radius
     ambiguous = ~has_leader & ((gaps < em * 0.3) & is_other).any(axis=1)
+    on_regions = np.isin(np.arange(len(boxes)), regions.query(boxes, "intersects")[0])
     cost = (
-        ~shapely.within(boxes, outline) * 3000
+        on_regions * 45
+        + ~shapely.within(boxes, outline) * 3000
         + ~shapely.within(boxes, outline.envelope) * 30000
         + (overlap > 0) * (5000 + overlap)
         + np.minimum(covered.sum(axis=1), 9) * 100
@@ -122,4 +140,4 @@ def _beside(
     best = int(cost.argmin())
     x, y = (centers[best] - (0, half[1])).tolist()
     leader = np.array([starts[best], touching[best]]) if has_leader[best] else None
-    return Placed(Label(block, "point-label", x, y, "middle"), leader)
+    return Placed(Label(block, "point-label", x, y, "middle"), leader, bool(on_regions[best]))

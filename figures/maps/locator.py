@@ -1,5 +1,7 @@
 """A small globe that shows where the map is."""
 
+import math
+
 import numpy as np
 import shapely
 
@@ -8,6 +10,7 @@ from figures.maps.outlines import outlines
 from figures.maps.pens import Pens, marker
 from figures.maps.projections import Projection
 from figures.maps.sketch import Mark, Piece, moved, path_of
+from figures.maps.sphere import wrapped
 from figures.maps.view import View
 from figures.svg.writer import Paint, Tag
 
@@ -17,7 +20,9 @@ _SMALLEST_OUTLINE = 3
 
 def locator(view: View, center: tuple[float, float], box: Box, pens: Pens) -> list[Piece]:
     lon, lat = center
-    projection = Projection("orthographic", round((lon + 180) % 360 - 180), round(lat * 0.8))
+    # Always a little tilted, since a horizon that grazes a pole is hard to cut along.
+    tilt = math.copysign(max(round(abs(lat) * 0.8), 12), lat)
+    projection = Projection("orthographic", round(wrapped(lon)), tilt)
     globe = View(projection, Box(*projection.edge.bounds), box)
     land = shapely.get_parts(shapely.simplify(globe.shapes(outlines("land")), 0.15))
     disc = marker("o", box.width / 2)

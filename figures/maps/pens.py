@@ -29,6 +29,14 @@ class Pens:
     def thin(self, strength: float, fill: Color | None = None) -> Paint:
         return Paint(fill, self.grey(strength), self.hairline, join="round")
 
+    def basemap(self, fill: Color) -> Paint:
+        """Where a journal asks for heavier lines, they are made paler."""
+        return self.thin(0.45 if self.hairline < 0.45 else 0.33, fill)
+
+    def region(self, fill: Color) -> Paint:
+        """A dark line would not show between two dark regions."""
+        return self.thin(0.4 if fill.contrast(self.page.ink) < 2.6 else 0.75, fill)
+
 
 def marker(name: str, radius: float) -> Path:
     """Centred on its box, which is how a reader finds the place that it marks."""

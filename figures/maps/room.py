@@ -45,12 +45,18 @@ class Room:
             self.frame.contains(box) and not self._taken[top : bottom + 1, left : right + 1].any()
         )
 
-    def find(self, width: float, height: float, corners: Sequence[Corner]) -> tuple[Box, bool]:
-        """A place along the edge, near one of these corners, and whether it is clear."""
+    def find(
+        self, width: float, height: float, corners: Sequence[Corner], slide: float
+    ) -> tuple[Box, bool]:
+        """A place on the edge, at most `slide` of it from one of these corners, and if it is clear."""
         inner = self.frame.padded(-self.margin)
         spare = np.maximum((inner.width - width, inner.height - height), 0)
-        along, ends = np.linspace(0, 1, 61), (np.zeros(61), np.ones(61))
-        sides = [(along, end) for end in ends] + [(end, along) for end in ends]
+        along = np.linspace(0, 1, 61)
+        along = along[np.minimum(along, 1 - along) <= slide]
+        ends = np.zeros(len(along)), np.ones(len(along))
+        sides = [(along, ends[row]) for row in sorted({row for _, row in corners})]
+        if slide < 0.5:
+            sides += [(end, along) for end in ends]
         shares = np.concatenate([np.column_stack(side) for side in sides])
         starts = shares * spare + (inner.left, inner.top)
 
