@@ -1,4 +1,4 @@
-"""Writes a laid-out diagram as SVG. `data-series` is a node's, edge's or group's place in its list."""
+"""Writes a laid-out diagram as SVG. `data-series` is a thing's place in the graph's list."""
 
 from dataclasses import dataclass, replace
 
@@ -10,7 +10,8 @@ from figures.diagrams import shapes
 from figures.diagrams.curves import as_path, avoiding, backwards
 from figures.diagrams.graph import Edge, Graph, Group, Node, Style
 from figures.diagrams.heads import FORMS, with_head
-from figures.diagrams.layout.fit import Fit, Room, fit
+from figures.diagrams.layout.fit import Fit, Size, fit
+from figures.diagrams.layout.trials import Room
 from figures.diagrams.setting import EM, Lines, Setter, Setting, written
 from figures.geometry import POINTS_PER_MM, Box
 from figures.page import Page
@@ -28,8 +29,8 @@ _DASHES = {None: (), "dashed": (3.5, 2.5), "dotted": (1, 1.8)}
 @dataclass(frozen=True)
 class Drawn:
     svg: bytes
-    need: tuple[float, float]
-    """The least page, in points, that holds it in the smallest legal type."""
+    needs: list[Size]
+    """Pages, in points, that would hold it in the smallest legal type."""
     notes: list[str]
 
 
@@ -64,8 +65,8 @@ def draw_diagram(graph: Graph, spec: Spec, page: Page) -> Drawn:
     notes = list(fitted.notes)
     if fitted.placement.gaps:
         notes.append("A line is interrupted where it passes behind a label.")
-    need = fitted.need[0] + 2 * MARGIN, fitted.need[1] + extra
-    return Drawn(svg.finish(title=graph.title.plain, description=spec.caption), need, notes)
+    needs = [(across + 2 * MARGIN, down + extra) for across, down in fitted.needs]
+    return Drawn(svg.finish(title=graph.title.plain, description=spec.caption), needs, notes)
 
 
 def fixed_height(spec: Spec, page: Page) -> float | None:

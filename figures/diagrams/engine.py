@@ -5,6 +5,7 @@ from functools import partial
 from figures.diagrams.draw import draw_diagram
 from figures.diagrams.graph import DIAGRAM_CHARACTERS, Graph
 from figures.diagrams.labels import from_markup
+from figures.diagrams.layout.structure import with_sidings
 from figures.diagrams.listed import read_lists
 from figures.diagrams.source import read_source
 from figures.diagrams.source_data import source_data
@@ -33,7 +34,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     if graph.groups and graph.engine != "dot":
         graph.notes.append(f"`layout={graph.engine}` cannot frame clusters, so `dot` was used.")
         graph.engine = "dot"
-    return Prepared(spec, graph.notes, partial(_draw, graph))
+    return Prepared(spec, graph.notes, partial(_draw, with_sidings(graph)))
 
 
 def _read(diagram: Diagram, spec: Spec, inputs: Inputs) -> Graph:
@@ -75,4 +76,4 @@ def _draw(graph: Graph, spec: Spec, page: Page) -> Drawing:
     drawn = draw_diagram(graph, spec, page)
     files = Files(drawn.svg, page.dpi, graph.title.plain or "Figure", not page.paper.alpha)
     evidence = Evidence(source_data=partial(source_data, graph))
-    return Drawing(DiagramSubject(files, spec, page, graph, drawn.need), evidence, drawn.notes)
+    return Drawing(DiagramSubject(files, spec, page, graph, drawn.needs), evidence, drawn.notes)

@@ -61,7 +61,7 @@ class Edge:
     source: str
     target: str
     """The id of a node or of a group, as `source` is."""
-    label: Stack = Stack()
+    label: Stack = field(default_factory=Stack)
     head: Head | None = "arrow"
     tail: Head | None = None
     style: Style = Style()
@@ -70,17 +70,17 @@ class Edge:
     weight: int = 1
     ranks: bool = True
     """Whether it has a say in which rank a node takes."""
-    head_label: Stack = Stack()
-    tail_label: Stack = Stack()
+    head_label: Stack = field(default_factory=Stack)
+    tail_label: Stack = field(default_factory=Stack)
     aside: bool = False
-    """In a grid, it enters its target from the side."""
+    """It branches off the flow, and enters its target from the side."""
     line: int | None = None
 
 
 @dataclass(frozen=True)
 class Group:
     id: str
-    label: Stack = Stack()
+    label: Stack = field(default_factory=Stack)
     parent: str | None = None
     style: Style = Style()
     direction: Direction | None = None

@@ -9,6 +9,7 @@ from figures.text import markup
 from figures.text.typeset import Anchor
 
 BULLET = "•"
+_COUNT = re.compile(r"\b[nN] ?= ?\d")
 _LIST_MARK = re.compile(rf"{BULLET}\s*(?=\S)")
 
 
@@ -60,10 +61,12 @@ def stacked(lines: Iterable[Paragraph]) -> Stack:
         kept = [replace(line, align="start") for line in kept]
     parts: list[Paragraph] = []
     for look, alike in groupby(kept, lambda line: replace(line, text="")):
-        if look.is_item:
-            parts += alike
+        run = list(alike)
+        # Counts are kept apart, so that it is plain where each ends when they are wrapped.
+        if look.is_item or sum(bool(_COUNT.search(line.text)) for line in run) > 1:
+            parts += run
         else:
-            parts.append(replace(look, text="\n".join(line.text for line in alike)))
+            parts.append(replace(look, text="\n".join(line.text for line in run)))
     return Stack(tuple(parts))
 
 

@@ -12,7 +12,7 @@ from figures.text.typeset import Anchor, Block, Label, Run, TextStyle, typeset
 EM = 10.0
 PAD_X, PAD_Y = 5.5, 4.5
 INDENT = 7.0
-PARAGRAPH_GAP = 2.1
+PARAGRAPH_GAP = 3.4
 SCRIPT_SCALE = 0.72
 _COUNT = re.compile(r" (?=\(?[nN] ?= ?\d)")
 _BROKEN_COUNT = re.compile(r"(?<!\w)[nN] ?=?$")

@@ -19,8 +19,8 @@ class DiagramSubject(Subject):
     kind = "diagram"
 
     graph: Graph
-    need: tuple[float, float]
-    """The least page, in points, that holds it in the smallest legal type."""
+    needs: list[tuple[float, float]]
+    """Pages, in points, that would hold it in the smallest legal type."""
 
     @cached_property
     def picture(self) -> Picture:

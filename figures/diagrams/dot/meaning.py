@@ -1,4 +1,4 @@
-"""What DOT's attributes mean for the drawing. One that is not used is listed, and none is a file."""
+"""What DOT's attributes mean for the drawing. Those that are not used are listed."""
 
 import re
 from dataclasses import replace

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-_NUMBER = r"(?:\d{1,3}(?:[,.\s']\d{3}){1,4}(?!\d)|\d{1,15}+)(?![.,]\d)"
+_NUMBER = r"(?>[1-9]\d{0,2}(?:[,.\s']\d{3}){1,4}(?!\d)|\d{1,15})(?![.,]?\d)"
 _THINGS = (
     r"(?:patient|participant|subject|volunteer|individual|adult|infant|record|report|article|paper"
     r"|citation|abstract|trial|sample|specimen|cell|image|scan|cluster|site|centre|hospital|school"
@@ -19,9 +19,8 @@ _LOSS = (
     r"|screen(?:ing)? fail"
 )
 # "n = 6 per group" is a design and "n = 3-5" a range: neither is a number that flows on.
-_STATED = re.compile(
-    rf"(?<![\w/])[nN]\s?=\s?({_NUMBER})(?!\s?(?:[-–/×x+%]|to\b|per\b|each\b|in each\b|for each\b)\s?\w*(?<=[\w%/]))"
-)
+_QUALIFIED = r"\s?(?:[-–/×x+]\s?\d|/\w|%|to \d|per\b|(?:in |for )?each\b)"
+_STATED = re.compile(rf"(?<![\w/])[nN]\s?=\s?({_NUMBER})(?!{_QUALIFIED})")
 _LEADING = re.compile(
     rf"({_NUMBER}) (?=(?:(?:{_THINGS}) )?(?:were )?(?:{_EVENTS}|included|identified|{_LOSS}))",
     re.IGNORECASE,

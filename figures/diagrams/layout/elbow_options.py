@@ -22,6 +22,7 @@ class Span:
     """The top of the target's rank."""
     lanes: list[float]
     """Where a line might run along the flow, clear of what lies between."""
+    is_aside: bool
     is_join: bool
     is_decision: bool
 
@@ -53,7 +54,7 @@ def _straight(source: Box, target: Box) -> Iterator[Option]:
     ends = sorted([source, target], key=lambda box: box.width)
     for cost, x in [(0, ends[0].center[0]), (0.1, ends[1].center[0]), *_ports(low, high)[1:]]:
         if low + 4 < x < high - 4:
-            yield cost + (1 if abs(x1 - x2) < 2 * SMALLEST_JOG else 3), [(x, y1), (x, y2)]
+            yield cost + (1 if abs(x1 - x2) < 3 * SMALLEST_JOG else 3), [(x, y1), (x, y2)]
 
 
 def _forwards(span: Span) -> Iterator[Option]:
@@ -81,7 +82,7 @@ def _one_bend(span: Span) -> Iterator[Option]:
             yield cost + (1.5 if span.is_decision else 3.2), [(x1, y1), (x, y1), (x, y2)]
     for cost, x in _ports(source.left, source.right):
         if not target.left - ARROW_ROOM < x < target.right + ARROW_ROOM:
-            yield cost + 3.3, [(x, y1), (x, y2), (x2, y2)]
+            yield cost + (0 if span.is_aside else 3.3), [(x, y1), (x, y2), (x2, y2)]
 
 
 def _round_the_side(span: Span) -> Iterator[Option]:

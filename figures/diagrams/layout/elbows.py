@@ -11,13 +11,14 @@ from itertools import pairwise
 from figures.diagrams.curves import Point, through
 from figures.diagrams.graph import Direction, Edge, Graph
 from figures.diagrams.layout.elbow_options import ARROW_ROOM, TRACK, Span, options
-from figures.diagrams.layout.placement import Placement, centered
-from figures.diagrams.shapes import BOXES, ROUND
+from figures.diagrams.layout.placement import Placement, to_flow, to_page
+from figures.diagrams.shapes import ROUND
 from figures.geometry import Box
 
 MOST_EDGES = 150
 CLEARANCE, CROSSING_COST = 3.0, 3.0
 EDGES_PER_CROSSING = 7
+LABEL_ROOM = 16.0
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def suits_elbows(graph: Graph) -> bool:
 
 
 def with_elbows(graph: Graph, placement: Placement) -> Placement | None:
-    router = _Router(graph, replace(placement, boxes=_evened(graph, placement), routes={}))
+    router = _Router(graph, replace(placement, routes={}, labels={}))
     edges = {index: edge for index, edge in enumerate(graph.edges) if not edge.style.hidden}
     spans = {index: router.span(edge, placement, index) for index, edge in edges.items()}
 
@@ -58,26 +59,6 @@ def with_elbows(graph: Graph, placement: Placement) -> Placement | None:
     return None if is_tangled and graph.routing == "auto" else router.placement
 
 
-def _evened(graph: Graph, placement: Placement) -> dict[str, Box]:
-    """Boxes of one rank take one depth, for which the rank has room already."""
-    flows = {e.source: placement.flows[i] for i, e in enumerate(graph.edges)}
-    flows |= {e.target: placement.flows[i] for i, e in enumerate(graph.edges)}
-    ranks: dict[object, list[str]] = {}
-    for name, node in graph.nodes.items():
-        if node.shape in BOXES and node.label and name in flows:
-            level = round(_to_flow(placement.boxes[name], flows[name]).center[1])
-            ranks.setdefault((node.group, flows[name], level), []).append(name)
-    boxes = dict(placement.boxes)
-    for names in ranks.values():
-        depths = {name: _to_flow(boxes[name], flows[name]).height for name in names}
-        deepest = max(depths.values())
-        for name in (name for name in names if depths[name] > deepest / 2):
-            box, is_upright = boxes[name], flows[name] in {"TB", "BT"}
-            size = (box.width, deepest) if is_upright else (deepest, box.height)
-            boxes[name] = centered(box.center, *size)
-    return boxes
-
-
 class _Router:
     def __init__(self, graph: Graph, placement: Placement) -> None:
         self.graph, self.placement = graph, placement
@@ -86,7 +67,7 @@ class _Router:
         shown = [edge for edge in graph.edges if not edge.style.hidden]
         self.outs, self.ins = Counter(e.source for e in shown), Counter(e.target for e in shown)
         self.flowing = {
-            way: {name: _to_flow(box, way) for name, box in placement.boxes.items()}
+            way: {name: to_flow(box, way) for name, box in placement.boxes.items()}
             for way in set(placement.flows.values())
         }
 
@@ -102,7 +83,7 @@ class _Router:
         sides |= {min(sides) - 2 * TRACK, max(sides) + 2 * TRACK}
         sides |= {x for box in between for x in (box.left - 5.5, box.right + 5.5)}
         route = laid_out.routes[index]
-        sides.add(_to_flow(Box.at(*route[len(route) // 2][0].tolist(), 0), way).left)
+        sides.add(to_flow(Box.at(*route[len(route) // 2][0].tolist(), 0), way).left)
         lanes = [
             x
             for x in sides
@@ -114,6 +95,7 @@ class _Router:
             max(b.bottom for b in between if abs(b.center[1] - source.center[1]) < 1),
             min(b.top for b in between if abs(b.center[1] - target.center[1]) < 1),
             sorted(lanes, key=lambda x: (abs(x - middle), x))[:8],
+            is_aside=edge.aside,
             is_join=self.ins[edge.target] > 1 and self.outs[edge.source] == 1,
             is_decision=getattr(self.graph.nodes.get(edge.source), "shape", "") == "diamond",
         )
@@ -134,7 +116,7 @@ class _Router:
         for cost, flowing in options(span):
             if best and cost >= best[0]:
                 break
-            stretches = _stretches(edge, [_to_page(p, way) for p in flowing], boxes)
+            stretches = _stretches(edge, [to_page(p, way) for p in flowing], boxes)
             if any(self._is_blocked(each.box, obstacles) for each in stretches):
                 continue
             crossings = self._crossings(stretches)
@@ -144,6 +126,7 @@ class _Router:
             self.crossings += best[1]
             self.stretches += best[2]
             self.placement.routes[index] = through(best[2][0].corners)
+            self.placement.labels[index, "label"] = _place_for_label(best[2])
         return best is not None
 
     def _is_blocked(self, line: Box, obstacles: list[Box]) -> bool:
@@ -212,6 +195,13 @@ def _stretches(edge: Edge, corners: list[Point], boxes: dict[str, Box]) -> list[
     ]
 
 
+def _place_for_label(stretches: list[_Stretch]) -> Box:
+    """Above or right of the last stretch that has room, where it is plain which way is meant."""
+    roomy = [each.box for each in stretches if max(each.box.width, each.box.height) > LABEL_ROOM]
+    x, y = (roomy[-1] if roomy else stretches[-1].box).center
+    return Box.at(x + 1, y - 1, 0)
+
+
 def _on_rim(inner: Point, outer: Point, box: Box) -> Point:
     if abs(inner[0] - outer[0]) < 0.01:
         return inner[0], box.bottom if outer[1] > inner[1] else box.top
@@ -231,15 +221,3 @@ def _same(first: list[Point], second: list[Point]) -> bool:
     return len(first) == len(second) and all(
         abs(a[0] - b[0]) + abs(a[1] - b[1]) < 0.05 for a, b in zip(first, second, strict=True)
     )
-
-
-def _to_flow(box: Box, way: Direction) -> Box:
-    left, top, right, bottom = box.edges
-    if way in {"LR", "RL"}:
-        left, top, right, bottom = top, left, bottom, right
-    return Box(left, -bottom, right, -top) if way in {"BT", "RL"} else Box(left, top, right, bottom)
-
-
-def _to_page(point: Point, way: Direction) -> Point:
-    across, down = point[0], -point[1] if way in {"BT", "RL"} else point[1]
-    return (down, across) if way in {"LR", "RL"} else (across, down)

@@ -12,8 +12,8 @@ PHASE_WIDTH, PHASE_GAP = 17.0, 6.0
 WIDEST_COLUMN = 23 * EM
 
 
-def lay_out_grid(graph: Graph, setter: Setter, width: float) -> Placement:
-    """At most `width` wide, unless a word is too long for its box."""
+def lay_out_grid(graph: Graph, setter: Setter, width: float) -> tuple[Placement, float]:
+    """At most `width` wide, unless a word is too long for its box; and the width of a column."""
     cells = {name: node.cell for name, node in graph.nodes.items() if node.cell}
     phases = {name: cell for name, cell in cells.items() if cell.last_row is not None}
     steps = {name: cell for name, cell in cells.items() if name not in phases}
@@ -30,6 +30,7 @@ def lay_out_grid(graph: Graph, setter: Setter, width: float) -> Placement:
     heights = dict.fromkeys(sorted({cell.row for cell in steps.values()}), 0.0)
     for name, cell in steps.items():
         heights[cell.row] = max(heights[cell.row], sizes[name][1])
+    tallest = dict(heights)
     for name, cell in phases.items():
         rows = _rows(cell, heights)
         lack = sizes[name][0] - sum(heights[row] + ROW_GAP for row in rows) + ROW_GAP
@@ -39,8 +40,8 @@ def lay_out_grid(graph: Graph, setter: Setter, width: float) -> Placement:
     placement = Placement(Texts(settings, {}, {}))
     for name, cell in steps.items():
         # Boxes side by side take one height, unless one would be mostly empty.
-        is_short = sizes[name][1] < heights[cell.row] / 2
-        inset = (heights[cell.row] - sizes[name][1]) / 2 * is_short
+        is_short = sizes[name][1] < tallest[cell.row] / 2
+        inset = (heights[cell.row] - (sizes[name][1] if is_short else tallest[cell.row])) / 2
         top, bottom = tops[cell.row] + inset, tops[cell.row] + heights[cell.row] - inset
         placement.boxes[name] = Box(cell.left * pitch, top, cell.right * pitch - COLUMN_GAP, bottom)
     for name, cell in phases.items():
@@ -49,7 +50,7 @@ def lay_out_grid(graph: Graph, setter: Setter, width: float) -> Placement:
         placement.boxes[name] = Box(-PHASE_GAP - PHASE_WIDTH, top, -PHASE_GAP, bottom)
     for index, edge in enumerate(graph.edges):
         placement.routes[index] = through(_corners(edge, placement))
-    return placement
+    return placement, pitch - COLUMN_GAP
 
 
 def _rows(phase: Cell, heights: dict[int, float]) -> list[int]:
@@ -60,6 +61,7 @@ def _tops(graph: Graph, steps: dict[str, Cell], heights: dict[int, float]) -> di
     gaps = dict.fromkeys(heights, PHASE_GAP)
     for edge in graph.edges:
         source, target = steps[edge.source], steps[edge.target]
+        source, target = sorted((source, target), key=lambda cell: cell.row)
         forks = source.row < target.row and source.left != target.left and not edge.aside
         gaps[target.row] = max(
             gaps[target.row], FORK_GAP if forks else ROW_GAP * (source.row < target.row)

@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -12,13 +11,15 @@ import numpy as np
 from figures.diagrams import graphviz
 from figures.diagrams.curves import Curve, Point, backwards, through
 from figures.diagrams.graph import Direction, Edge, Graph
-from figures.diagrams.layout.placement import Placement, Texts, centered
+from figures.diagrams.layout.placement import TITLE_INSET, Placement, Texts, centered
+from figures.diagrams.layout.structure import chains, returning, single_file
 from figures.diagrams.setting import Setting
 from figures.diagrams.shapes import BOXES, size_of
 from figures.geometry import Box
 
 RANK_GAP, NODE_GAP, FRAME_PAD = 20.0, 11.0, 8.0
-TURNED: dict[Direction, Direction] = {"TB": "LR", "BT": "LR", "LR": "TB", "RL": "TB"}
+ONWARD_WEIGHT, SINGLE_FILE_WEIGHT = 4, 16
+"""Against 1 for an edge that loops back, so that the main line is the straight one."""
 _HASTY = "nslimit=1; nslimit1=2; mclimit=0.2; searchsize=10;"
 
 
@@ -43,6 +44,7 @@ class _Layout:
         self.graph, self.texts, self.options, self.budget = graph, texts, options, budget
         self.names = {name: f"n{place}" for place, name in enumerate([*graph.nodes, *graph.groups])}
         self.sizes = {name: size_of(node, texts.nodes[name]) for name, node in graph.nodes.items()}
+        self.columns = {node.column: place for place, node in enumerate(graph.nodes.values())}
         self.holders = {name: list(graph.around(name)) for name in self.names}
         self.members: dict[str | None, list[str]] = {name: [] for name in [None, *graph.groups]}
         for name, holders in self.holders.items():
@@ -65,8 +67,12 @@ class _Layout:
             name: (each.bounds.width, each.bounds.height) for name, each in inner.items()
         }
         edges = {i: e for i, e in enumerate(self.graph.edges) if self._scope(e.source) == scope}
-        self._even_chains(list(edges.values()), direction)
-        dot = "\n".join(self._dot(scope, direction, edges))
+        back = returning(edges)
+        single = single_file({index: edge for index, edge in edges.items() if index not in back})
+        self._even_chains([edges[index] for index in sorted(single)], direction)
+        weights = dict.fromkeys(back, 1) | dict.fromkeys(single, SINGLE_FILE_WEIGHT)
+        lines = [*self._dot_graph(scope, direction), *self._dot_edges(edges, weights), "}"]
+        dot = "\n".join(lines)
         placement = self._read(json.loads(graphviz.run(dot, self.graph.engine, self.budget)), edges)
         placement.flows = dict.fromkeys(edges, direction)
         for name, each in inner.items():
@@ -90,31 +96,17 @@ class _Layout:
         placement.titles[name] = _title_box(placement.boxes[name], title, is_above=True)
         return placement
 
-    def _even_chains(self, edges: list[Edge], direction: Direction) -> None:
+    def _even_chains(self, links: list[Edge], direction: Direction) -> None:
         """Boxes that follow one another in single file take one breadth."""
-        side, nodes = int(direction in {"LR", "RL"}), self.graph.nodes
-        outs, ins = Counter(e.source for e in edges), Counter(e.target for e in edges)
-        chains = {name: [name] for name, n in nodes.items() if n.shape in BOXES and n.label}
-        for edge in edges:
-            first, second = chains.get(edge.source), chains.get(edge.target)
-            if (
-                first
-                and second
-                and first is not second
-                and outs[edge.source] == ins[edge.target] == 1
-            ):
-                first += second
-                chains |= dict.fromkeys(second, first)
-        broadest = {
-            name: max(self.sizes[each][side] for each in chain) for name, chain in chains.items()
-        }
-        for name, breadth in broadest.items():
-            width, height = self.sizes[name]
-            self.sizes[name] = (width, breadth) if side else (breadth, height)
+        side = int(direction in {"LR", "RL"})
+        boxes = [name for name, n in self.graph.nodes.items() if n.shape in BOXES and n.label]
+        for chain in chains(boxes, links):
+            breadth = max(self.sizes[name][side] for name in chain)
+            for name in chain:
+                width, height = self.sizes[name]
+                self.sizes[name] = (width, breadth) if side else (breadth, height)
 
-    def _dot(
-        self, scope: str | None, direction: Direction, edges: dict[int, Edge]
-    ) -> Iterator[str]:
+    def _dot_graph(self, scope: str | None, direction: Direction) -> Iterator[str]:
         graph, options = self.graph, self.options
         is_straight = graph.routing == "lines" or options.haste > 1
         yield f"digraph {{ rankdir={direction}; splines={'line' if is_straight else 'true'};"
@@ -129,33 +121,35 @@ class _Layout:
         yield from self._dot_members(scope)
         for rank in graph.ranks:
             if rank.members and self._scope(rank.members[0]) == scope:
-                yield f"{{ rank={rank.kind}; {'; '.join(map(self.names.__getitem__, rank.members))} }}"
-        for index, edge in edges.items():
+                members = "; ".join(self.names[name] for name in rank.members)
+                yield f"{{ rank={rank.kind}; {members} }}"
+
+    def _dot_edges(self, edges: dict[int, Edge], weights: dict[int, int]) -> Iterator[str]:
+        # Graphviz keeps to the order of the edges, so a siding comes out right of the flow.
+        for index, edge in sorted(edges.items(), key=lambda item: item[1].aside):
             ends = self._stand_in(edge.source, is_source=True), self._stand_in(edge.target)
             length = edge.length + (ends != (edge.source, edge.target))
+            is_layered = self.graph.engine == "dot" and not self.graph.ranks
+            weight = edge.weight * (weights.get(index, ONWARD_WEIGHT) if is_layered else 1)
             label = self.texts.edges.get((index, "label"))
             yield (
                 f"{self.names[ends[0]]} -> {self.names[ends[1]]} [id={index}, minlen={length}, "
-                f"weight={edge.weight}, constraint={edge.ranks}, len={options.spacing:.2f}"
+                f"weight={weight}, constraint={edge.ranks}, len={self.options.spacing:.2f}"
                 + (f', label="{_filler(label.width + 7, label.height)}"]' if label else "]")
             )
-        yield "}"
 
     def _dot_members(self, group: str | None) -> Iterator[str]:
-        columns: dict[str, int] = {}
         for name in self.members[group]:
-            node = self.graph.nodes.get(name)
+            node, short = self.graph.nodes.get(name), self.names[name]
             if node or name in self.sealed:
                 width, height = map(_inches, self.sizes[name])
-                column = (
-                    columns.setdefault(node.column, len(columns)) if node and node.column else ""
-                )
-                yield f'{self.names[name]} [shape=box, width={width}, height={height}, group="{column}"]'
+                column = self.columns[node.column] if node and node.column else ""
+                yield f'{short} [shape=box, width={width}, height={height}, group="{column}"]'
                 continue
             title = self.texts.titles[name]
-            # Graphviz pads a cluster's label by 16 and 8.
+            # Graphviz adds 8 to the height of a cluster's label.
             filler = _filler(title.width, title.height - 5) if title.height else ""
-            yield f'subgraph cluster_{self.names[name]} {{ margin={FRAME_PAD}; label="{filler}";'
+            yield f'subgraph cluster_{short} {{ margin={FRAME_PAD}; label="{filler}";'
             yield from self._dot_members(name)
             yield "}"
 
@@ -210,7 +204,7 @@ def _route(line: dict[str, Any], start: Point, end: Point) -> Curve:
 def _title_box(frame: Box, title: Setting, *, is_above: bool) -> Box:
     inset = 4 + title.height / 2
     y = frame.top + inset if is_above else frame.bottom - inset
-    return centered((frame.left + 5 + title.width / 2, y), title.width, title.height)
+    return centered((frame.left + TITLE_INSET + title.width / 2, y), title.width, title.height)
 
 
 def _points(text: str) -> list[Point]:
@@ -225,6 +219,5 @@ def _inches(length: float) -> str:
 
 def _filler(width: float, height: float) -> str:
     """Text of a given size, as a label takes no other size: 2 pt Courier is 1.2 by 2.4."""
-    return "x" * math.ceil(min(width, 5000) / 1.2) + "\\nx" * max(
-        round(min(height, 5000) / 2.4) - 1, 0
-    )
+    letters, lines = math.ceil(min(width, 5000) / 1.2), round(min(height, 5000) / 2.4)
+    return "x" * letters + "\\nx" * max(lines - 1, 0)

@@ -1,12 +1,13 @@
 """Finds each group's title and each edge's label a place that no line crosses."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from figures.diagrams.curves import sampled
 from figures.diagrams.graph import Graph
-from figures.diagrams.layout.placement import Part, Placement, centered, moved
+from figures.diagrams.layout.placement import TITLE_INSET, Part, Placement, centered, moved
 from figures.diagrams.setting import Setting
 from figures.geometry import Box, Floats
 
@@ -18,12 +19,15 @@ AMPLE, LEAST = 4.0, 1.2
 MOST_TRIES = 40
 
 
-def place_labels(graph: Graph, placement: Placement) -> int:
-    """Moves the labels, and returns how many found no clear place."""
+def place_labels(graph: Graph, placement: Placement, widest: float) -> int:
+    """Moves the labels, and returns how many found no clear place.
+
+    A frame may grow to hold its title, while the whole stays within `widest`.
+    """
     sheet = _Sheet(graph, placement)
     for name in placement.titles:
         if graph.groups[name].label:
-            sheet.place_title(name)
+            sheet.place_title(name, widest)
     hints, placement.labels = placement.labels, {}
     parts = [part for part in placement.texts.edges if part[0] in placement.routes]
     # A short edge has the fewest places to choose from.
@@ -62,16 +66,41 @@ class _Sheet:
         self.solids = np.vstack([self.solids, box.padded(0.5).edges])
         return box
 
-    def place_title(self, name: str) -> None:
+    def place_title(self, name: str, widest: float) -> None:
         placement = self.placement
         title, frame = placement.titles[name], placement.boxes[name]
-        slack = max(frame.right - 5 - title.right, 0)
+        slack = max(frame.right - TITLE_INSET - title.right, 0)
         shifts = [0, slack, *np.linspace(0, slack, MOST_TRIES).tolist()]
-        places = (moved(title, shift, 0) for shift in shifts)
-        title = next((box for box in places if not self.crossers(box.padded(2))), title)
+        beyond = np.linspace(0, title.width, MOST_TRIES).tolist()
+        for shift in [*shifts, *(each for by in beyond[1:] for each in (-by, slack + by))]:
+            box = moved(title, shift, 0)
+            if not self.crossers(box.padded(2)) and self._widen(name, shift, slack, widest):
+                title = box
+                break
         for index in self.crossers(title.padded(LEAST)):
             placement.gaps.setdefault(index, []).append(title.padded(LEAST))
         placement.titles[name] = self.take(title)
+
+    def _widen(self, name: str, shift: float, slack: float, widest: float) -> bool:
+        """Makes the frame hold a title that is moved by `shift`, if nothing is in the way."""
+        frame = self.placement.boxes[name]
+        if 0 <= shift <= slack:
+            return True
+        if shift < 0:
+            wider = replace(frame, left=frame.left + shift)
+            strip = replace(wider.padded(AMPLE), right=frame.left - 0.1)
+        else:
+            wider = replace(frame, right=frame.right + shift - slack)
+            strip = replace(wider.padded(AMPLE), left=frame.right + 0.1)
+        is_possible = (
+            self.is_free(strip)
+            and not self.crossers(strip)
+            and Box.union([self.placement.bounds, wider]).width <= widest
+        )
+        if is_possible:
+            self.placement.boxes[name] = wider
+            self.solids = np.vstack([self.solids, *(side.edges for side in _sides(wider))])
+        return is_possible
 
     def place_label(self, part: Part, hint: Box | None) -> bool:
         index, text = part[0], self.placement.texts.edges[part]

@@ -11,6 +11,7 @@ from figures.geometry import Box
 
 Part = tuple[int, str]
 """An edge's place in the list, and `label`, `head_label` or `tail_label`."""
+TITLE_INSET = 5.0
 _SHARES = np.linspace(0, 1, 9)
 
 
@@ -59,3 +60,16 @@ def moved(box: Box, x: float, y: float) -> Box:
 
 def centered(center: Point, width: float, height: float) -> Box:
     return moved(Box(-width / 2, -height / 2, width / 2, height / 2), *center)
+
+
+def to_flow(box: Box, way: Direction) -> Box:
+    """As it would stand if the flow ran down the page."""
+    left, top, right, bottom = box.edges
+    if way in {"LR", "RL"}:
+        left, top, right, bottom = top, left, bottom, right
+    return Box(left, -bottom, right, -top) if way in {"BT", "RL"} else Box(left, top, right, bottom)
+
+
+def to_page(point: Point, way: Direction) -> Point:
+    across, down = point[0], -point[1] if way in {"BT", "RL"} else point[1]
+    return (down, across) if way in {"LR", "RL"} else (across, down)

@@ -29,7 +29,8 @@ _STYLING = re.compile(
     r"((?:[^\n;%]|%(?!%)|;(?=[ \t]*[a-z-]++:(?!:)))*+)"
 )
 _UNSEEN = re.compile(
-    r'(click)[ \t]++(?![-=&\[({])(?:"[^"\n]*"|[^\n;])*+|(accDescr)\s*\{[^}]*\}|(acc(?:Title|Descr))\s*:.*'
+    r'(click)[ \t]++(?![-=&\[({])(?:"[^"\n]*"|[^\n;])*+'
+    r"|(accDescr)\s*\{[^}]*\}|(acc(?:Title|Descr))\s*:.*"
 )
 _NODE = re.compile(rf'\s*+(?:({NAME})|"([^"\n]++)")')
 _CLASS = re.compile(r"[ \t]*:::((?:\w|-(?![->.]))++)")

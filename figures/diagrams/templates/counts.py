@@ -130,6 +130,6 @@ def _number(value: Any, field: str, name: str) -> int:
         raise Refusal(
             f"The count of {name!r} is {str(value)[:60]!r}, which is no whole number of 0 or more.",
             field=field,
-            suggestion="Give a number, or reasons as {reason: number} or as `Reason, 12; Other, 3`.",
+            suggestion="Give a number, or reasons as {reason: number} or `Reason, 12; Other, 3`.",
         )
     return int(value)

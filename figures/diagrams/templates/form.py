@@ -47,8 +47,7 @@ class Form:
                 ]
                 self.balance(terms[-1], sum(reasons, ()))
         if any(terms):
-            is_list = any(each.is_item for each in paragraphs) or len(paragraphs) > 2 or lead
-            parts = paragraphs if is_list else [Paragraph(each.text) for each in paragraphs]
+            parts = paragraphs if paragraphs[1:] else [Paragraph(paragraphs[0].text)]
             self.graph.put(Node(name, Stack(tuple(parts)), cell=cell))
         return terms
 

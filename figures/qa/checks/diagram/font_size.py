@@ -11,30 +11,39 @@ _COLUMNS = ("single", "onehalf", "double")
 
 def find(subject: DiagramSubject) -> Finding:
     finding, page = font_size.find(subject), subject.page
-    journal, size = page.journal, subject.picture.size
-    width, height = (math.ceil(side / POINTS_PER_MM) for side in subject.need)
-    tallest = max(subject.scene.page.height, page.max_height if subject.may_grow else 0)
-    is_too_wide, is_too_tall = subject.need[0] > page.width, subject.need[1] > tallest
-    if finding.status != "fail" or not (is_too_wide or is_too_tall):
+    tallest = page.max_height if subject.may_grow else subject.scene.page.height
+    if finding.status != "fail" or any(w <= page.width and h <= tallest for w, h in subject.needs):
         return finding
-
-    wider = [name for name in _COLUMNS if journal.width_mm(name) >= width]
-    advice = "Split it, or shorten its labels."
-    if not (subject.spec.journal or subject.spec.column) or (is_too_tall and not subject.may_grow):
-        advice = "Give it that size, split it, or shorten its labels."
-    elif wider and not is_too_tall:
-        advice = f"It fits the column `{wider[0]}`."
+    journal = page.journal
     return failed(
         f"To fit {page.width / POINTS_PER_MM:.4g} × {tallest / POINTS_PER_MM:.4g} mm the text is "
-        f"{size:.3g} pt, under the {journal.text_pt[0]:g} pt that {journal.title} asks for. The "
-        f"diagram needs a width of {width} mm, at a height of {height} mm. {advice}",
+        f"{subject.picture.size:.3g} pt, under the {journal.text_pt[0]:g} pt that {journal.title} "
+        f"asks for. {_advice(subject, tallest)}",
         finding.boxes,
     )
 
 
+def _advice(subject: DiagramSubject, tallest: float) -> str:
+    page, needs = subject.page, subject.needs
+    short_enough = [size for size in needs if size[1] <= tallest]
+    width, height = map(_mm, min(short_enough) if short_enough else min(needs, key=max))
+    advice = f"The diagram needs a width of {width} mm, at a height of {height} mm"
+    narrow_enough = [_mm(size[1]) for size in needs if size[0] <= page.width]
+    if narrow_enough and width > _mm(page.width):
+        advice += f"; or, at this width, a height of {min(narrow_enough)} mm"
+    columns = [name for name in _COLUMNS if page.journal.width_mm(name) >= width]
+    if columns and short_enough:
+        return f"{advice}. It fits the column `{columns[0]}`."
+    return f"{advice}. Give it that room, split it, or shorten its labels."
+
+
+def _mm(points: float) -> int:
+    return math.ceil(points / POINTS_PER_MM)
+
+
 CHECK = replace(
     font_size.CHECK,
-    explanation=f"{font_size.CHECK.explanation} A diagram that fits at no legal size is drawn whole "
-    "in smaller type, and fails with the width that it needs.",
+    explanation=f"{font_size.CHECK.explanation} A diagram that fits at no legal size is drawn "
+    "whole in smaller type, and fails with the width that it needs.",
     find=find,
 )

@@ -1,0 +1,169 @@
+"""The layouts worth trying, from the most faithful: narrower lines, a turn, a fold, less air."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from figures.diagrams import graphviz
+from figures.diagrams.graph import Direction, Graph
+from figures.diagrams.layout.grid import lay_out_grid
+from figures.diagrams.layout.layered import Options, lay_out
+from figures.diagrams.layout.placement import Placement, Texts
+from figures.diagrams.layout.structure import folded
+from figures.diagrams.setting import EM, Setter, Setting
+from figures.diagrams.shapes import COMPACT
+from proofplate.errors import Refusal
+
+# A cost is the share of the type size that is worth giving up to avoid something.
+WRAPS = {20 * EM: 0.0, 14 * EM: 0.02, 10 * EM: 0.07, 7 * EM: 0.16, 4.5 * EM: 0.35}
+"""The widest that a line of text may be, and its cost."""
+TURN_COST, FOLD_COST = 0.15, 0.2
+COMFORTABLE_COLUMN = 12 * EM
+TIGHT = 0.75
+TURNED: dict[Direction, Direction] = {"TB": "LR", "BT": "LR", "LR": "TB", "RL": "TB"}
+INSTRUCTIONS = 8 * 10**9
+"""For Graphviz, in each degree of haste: a few seconds' work."""
+LARGE = 250
+"""Nodes and edges together, above which Graphviz is hurried."""
+
+
+@dataclass(frozen=True)
+class Room:
+    """In points."""
+
+    width: float
+    height: float
+    largest: float
+    smallest: float
+    """The type sizes to choose between."""
+
+    def size_for(self, placement: Placement) -> float:
+        bounds = placement.bounds
+        size = EM * min(self.width / bounds.width, self.height / bounds.height) + 1e-6
+        if size < self.smallest:
+            return max(math.floor(size * 100) / 100, 0.01)
+        return min(max(math.floor(size * 2) / 2, self.smallest), self.largest)
+
+
+@dataclass(frozen=True)
+class Trial:
+    placement: Placement
+    size: float
+    cost: float = 0
+    note: str | None = None
+    is_grid: bool = False
+
+    @property
+    def merit(self) -> float:
+        return self.size * (1 - self.cost)
+
+
+class Search:
+    def __init__(self, graph: Graph, setter: Setter, room: Room) -> None:
+        self.graph, self.setter, self.room = graph, setter, room
+        self.trials: list[Trial] = []
+        self._texts: dict[float, Texts] = {}
+
+    def run(self, spacing: float) -> list[Trial]:
+        graph = self.graph
+        if any(node.cell for node in graph.nodes.values()):
+            return list(self._grids(graph))
+        for haste in range(len(graph.nodes) + len(graph.edges) > LARGE, 3):
+            budget = graphviz.Budget(INSTRUCTIONS)
+            self._layers(spacing, haste, budget)
+            self._folds()
+            if (
+                self.trials
+                and spacing == 1
+                and all(t.size < self.room.smallest for t in self.trials)
+            ):
+                self._layers(TIGHT, haste, budget)
+            if self.trials:
+                return self.trials
+        raise Refusal(
+            "The diagram is too tangled to lay out in the time allowed.",
+            code="limit_exceeded",
+            field=graph.field_name,
+            suggestion="Split it, or leave out some of its longest edges.",
+        )
+
+    def _could_win(self, cost: float) -> bool:
+        legal = (trial for trial in self.trials if trial.size >= self.room.smallest)
+        return all(trial.merit < self.room.largest * (1 - cost) for trial in legal)
+
+    def _ways(self) -> Iterator[tuple[Options, str | None]]:
+        graph = self.graph
+        own = {group.direction for group in graph.groups.values()} - {None}
+        yield Options(graph.direction), None
+        if own - {graph.direction}:
+            note = "Subgraphs follow the diagram's direction instead of their own, to fit the page."
+            yield Options(graph.direction, turns_groups=True), note
+        if graph.engine == "dot":
+            turned = TURNED[graph.direction]
+            note = f"The diagram was turned from {graph.direction} to {turned}, to fit the page."
+            yield Options(turned), note
+            if own - {turned}:
+                yield Options(turned, turns_groups=True), note
+
+    def _layers(self, spacing: float, haste: int, budget: graphviz.Budget) -> None:
+        tried = set()
+        for wrap, wrap_cost in WRAPS.items():
+            for options, note in self._ways():
+                cost = wrap_cost + TURN_COST * bool(note)
+                if not self._could_win(cost):
+                    continue
+                texts = self._set(wrap)
+                settings = (*texts.nodes.values(), *texts.titles.values(), *texts.edges.values())
+                if (key := (options, *(each.width for each in settings))) in tried:
+                    continue
+                tried.add(key)
+                try:
+                    placement = lay_out(
+                        self.graph, texts, replace(options, spacing=spacing, haste=haste), budget
+                    )
+                except graphviz.LayoutFailed:
+                    continue
+                self.trials.append(Trial(placement, self.room.size_for(placement), cost, note))
+
+    def _folds(self) -> None:
+        for columns in range(2, 9):
+            if self._could_win(FOLD_COST) and (graph := folded(self.graph, columns)):
+                note = f"The chain was folded into {columns} columns, to fit the page."
+                self.trials += (
+                    replace(t, cost=t.cost + FOLD_COST, note=note) for t in self._grids(graph)
+                )
+
+    def _grids(self, graph: Graph) -> Iterator[Trial]:
+        """A grid fills the width, so smaller type is wider columns."""
+        room = self.room
+        steps = int((room.largest - room.smallest) * 2)
+        widths = [room.width * EM / (room.largest - step / 2) for step in range(steps + 1)]
+        for width in [*widths, *(widths[-1] * more for more in (1.25, 1.5, 2, 3))]:
+            placement, column = lay_out_grid(graph, self.setter, width)
+            cramp = max(1 - column / COMFORTABLE_COLUMN, 0)
+            size = room.size_for(placement)
+            yield Trial(placement, size, min(cramp, 0.7), is_grid=True)
+            if not cramp and size >= max(room.width * EM / width - 0.01, room.smallest):
+                return
+
+    def _set(self, wrap: float) -> Texts:
+        graph, setter = self.graph, self.setter
+        if wrap not in self._texts:
+            self._texts[wrap] = Texts(
+                {name: self._set_node(name, wrap) for name in graph.nodes},
+                {k: setter.set(g.label.in_bold(), wrap * 1.5) for k, g in graph.groups.items()},
+                {
+                    (index, part): setter.set(label, max(wrap * 0.6, min(WRAPS)))
+                    for index, edge in enumerate(graph.edges)
+                    for part in ("label", "tail_label", "head_label")
+                    if (label := getattr(edge, part)) and not edge.style.hidden
+                },
+            )
+        return self._texts[wrap]
+
+    def _set_node(self, name: str, wrap: float) -> Setting:
+        node = self.graph.nodes[name]
+        if node.shape in COMPACT:
+            whole = self.setter.set(node.label, math.inf)
+            wrap = min(wrap, max(round(math.sqrt(whole.width * whole.height) * 2.1), 7 * EM))
+        return self.setter.set(node.label, wrap)
