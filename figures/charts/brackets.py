@@ -11,7 +11,6 @@ import numpy as np
 
 from figures.charts.layers import Areas, Lines, PointLabels, xy
 from figures.charts.plot import Plot
-from figures.charts.printed import write_p
 from figures.geometry import Box, Floats
 from figures.page import Page
 from figures.text.typeset import Label, typeset
@@ -52,7 +51,7 @@ def set_brackets(plot: Plot, place: Place, frame: Box, page: Page) -> list[SetBr
         places = np.array(sorted((bracket.start, bracket.end)))
         feet = xy(places, np.inf) if is_upright else xy(np.inf, places)
         first, last = turned(place(feet))[:, 0].tolist()
-        block = typeset(write_p(bracket.p), style)
+        block = typeset(bracket.text, style, room.width * 0.9)
         half = block.width / 2
         middle = max((first + last) / 2, room.left + half + 1.5)
         low, high = min(first, middle - half) - 1.5, max(last, middle + half) + 1.5

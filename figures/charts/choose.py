@@ -6,6 +6,7 @@ import numpy as np
 
 from figures.charts import roles
 from figures.charts.prompts import prompted_type, with_prompted_columns
+from figures.charts.variety import combinations, distinct, is_key
 from figures.spec.chart import Chart, ChartType
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
@@ -84,8 +85,8 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
     times = [column for column in free if is_time(column)]
     numbers = [c for c in free if c.kind != "date" and not c.holds_names and not is_time(c)]
     # A column with a unit or many values is more likely a measurement than a code.
-    numbers.sort(key=lambda column: (column.unit is None, _distinct(column) < 5))
-    groups = [column for column in names if _distinct(column) in _FEW_GROUPS]
+    numbers.sort(key=lambda column: (column.unit is None, distinct(column) < 5))
+    groups = [column for column in names if distinct(column) in _FEW_GROUPS]
 
     if chart.type == "heatmap":
         x = chart.x or _first(names + times + numbers)
@@ -100,9 +101,9 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
     if chart.type in {"bar", "box", "violin"}:
         candidates = names + times + numbers if chart.type == "bar" else groups + names + times
     elif chart.type is None:
-        timed = [time for time in times if _distinct(time) > 4 or _is_key([time], table)]
-        keys = [column for column in names if _is_key([column], table) and table.row_count <= 60]
-        varied = [column for column in numbers if _distinct(column) >= 5]
+        timed = [time for time in times if distinct(time) > 4 or is_key([time], table)]
+        keys = [column for column in names if is_key([column], table) and table.row_count <= 60]
+        varied = [column for column in numbers if distinct(column) >= 5]
         candidates = timed + keys + (numbers if len(varied) > 1 else groups + names + numbers)
     else:
         candidates = times + numbers + names if chart.type == "line" else numbers + times + names
@@ -144,20 +145,20 @@ def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
             suggestion="Name a column of numbers; or give only x and group, to count rows.",
         )
     along = ys[0] if ys[0].holds_names else x
-    once = _is_key([along, *group], table)
+    once = is_key([along, *group], table)
     if along.holds_names:
         if chart.lower:
             return "scatter", f"each name in {along.name!r} has an estimate and its bounds"
         if once or chart.error or chart.stacked:
             return "bar", f"each name in {along.name!r} has one value to show"
-        if along is x and table.row_count < _FEWEST_IN_A_BOX * _combinations([x, *group], table):
+        if along is x and table.row_count < _FEWEST_IN_A_BOX * combinations([x, *group], table):
             return "scatter", f"each name in {along.name!r} has too few values for a box"
         return "box", f"each name in {along.name!r} has many values"
     if is_time(x):
         return "line", f"{x.name!r} runs through time"
     if once and not group and (np.diff(x.numbers("chart.x")) > 0).all():
         return "line", f"{x.name!r} rises row by row, with one value at each step"
-    if once and group and _distinct(x) * _distinct(group[0]) == table.row_count:
+    if once and group and distinct(x) * distinct(group[0]) == table.row_count:
         return "line", f"every series has one value at each step of {x.name!r}"
     return "scatter", f"{x.name!r} and {ys[0].name!r} are both numbers"
 
@@ -170,25 +171,6 @@ def is_time(column: Column) -> bool:
     return column.kind == "date" or (column.kind == "number" and bool(_TIME.search(column.label)))
 
 
-def _distinct(column: Column) -> int:
-    if column.kind != "number":
-        return len(column.categories().names)
-    return len(np.unique(column.numbers("chart")[~column.missing]))
-
-
 def _is_replicated(column: Column, table: Table) -> bool:
     """A few values, each in several rows, were set by the experimenter rather than measured."""
-    return 1 < _distinct(column) <= min(12, table.row_count / 3)
-
-
-def _is_key(columns: list[Column], table: Table) -> bool:
-    """Whether no two rows agree in all of these columns."""
-    return _combinations(columns, table) == table.row_count
-
-
-def _combinations(columns: list[Column], table: Table) -> int:
-    combined = np.zeros(table.row_count, dtype=np.int64)
-    for column in columns:
-        values = column.numbers("chart") if column.kind == "number" else column.categories().codes
-        combined = combined * table.row_count + np.unique(values, return_inverse=True)[1]
-    return len(np.unique(combined))
+    return 1 < distinct(column) <= min(12, table.row_count / 3)

@@ -38,11 +38,20 @@ def brackets(source: Source, arranged: Arrangement, *, along_x: bool = False) ->
     pairs = _named_pairs(source, samples) if source.chart.pairs else _all_pairs(samples, along_x)
     tests = [_test(source, *pair) for pair in pairs]
     shown = record(source, [_name(*pair) for pair in pairs], tests)
-    source.notes.append(f"Brackets show the p value of the {tests[0].method.split(',')[0]}.")
+    source.notes.append(f"Brackets show p values ({tests[0].method.split(',')[0]}, two-sided).")
     is_log = getattr(source.chart, f"{source.y_key}_scale") == "log"
     if is_log and source.chart.compare != "mann_whitney":
         source.notes.append("The tests use the values themselves, not their logarithms.")
-    return [Bracket(a.place, b.place, p) for (a, b), p in zip(pairs, shown, strict=True)]
+    # Series that run along x lie too close together for a bracket's ends to tell them apart.
+    return [
+        Bracket(
+            f"{a.series.name}:" if along_x and a.series.name and a.series is b.series else "",
+            p,
+            a.place,
+            b.place,
+        )
+        for (a, b), p in zip(pairs, shown, strict=True)
+    ]
 
 
 def is_asked(source: Source, tests: Sequence[str]) -> bool:

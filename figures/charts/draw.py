@@ -26,6 +26,7 @@ from figures.charts.layout import Layout, lay_out
 from figures.charts.palette import color_ramp, series_styles
 from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
+from figures.charts.risk_table import risk_keys
 from figures.charts.source import at_most
 from figures.color import WHITE
 from figures.geometry import Box, Floats
@@ -171,6 +172,9 @@ class _Easel:
         for bracket in self.layout.brackets:
             self.writer.path(as_path(bracket.line), self.rule, Tag("bracket"))
             self.writer.text(bracket.label)
+        for series, key in enumerate(risk_keys(self.layout.printed)):
+            artist = self.pens.artist(Lines("risk-key", series, key), key)
+            self.backend.draw_on_page(artist, Tag("risk-key", series))
         for label in [*labels, *self.layout.printed]:
             self.writer.text(label)
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from figures.geometry import Floats
 
-AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent", "ink"]
+AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent", "ink", "hollow"]
 GUIDES = frozenset({"fit", "fit-band", "reference"})
 """Roles that help in reading the data but are not data."""
 

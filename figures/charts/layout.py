@@ -23,6 +23,8 @@ from figures.text.typeset import Label, typeset
 
 EDGE = 2.0
 SMALLEST_FRAME = 24.0
+_WIDEST_IN_PROPORTION = 82 / 0.62 * POINTS_PER_MM
+"""A wider chart grows no taller: 82 mm for most."""
 CORNERS: tuple[LegendPlace, ...] = ("upper left", "upper right", "lower right", "lower left")
 
 
@@ -103,8 +105,8 @@ class _Sheet:
             block = typeset(plot.title, page.text(bold=True), page.width - 2 * EDGE)
             self.title = Label(block, "title", EDGE, EDGE)
             self.top += block.height + page.font_size * 0.7
-        golden = min(page.width * 0.62, 82 * POINTS_PER_MM)
-        self.natural_height = max(golden * page.stretch, height_for_names(plot.y, page))
+        usual = min(page.width, _WIDEST_IN_PROPORTION) * plot.shape
+        self.natural_height = max(usual * page.stretch, height_for_names(plot.y, page))
         if plot.table:
             self.natural_height = height_for_rows(plot.table, page)
         self.has_remarks_above = False

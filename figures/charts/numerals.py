@@ -34,7 +34,7 @@ def log_ticks(low: float, high: float, count: int) -> tuple[list[float], list[fl
     """Labelled and unlabelled ticks within the range: decades, with 2 and 5 if there are few."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
 
-    def within(digits: Sequence[int], stride: int = 1) -> list[float]:
+    def within(digits: Sequence[float], stride: int = 1) -> list[float]:
         ticks = (float(f"{d}e{power}") for power in powers if power % stride == 0 for d in digits)
         return [tick for tick in ticks if low * (1 - 1e-9) <= tick <= high * (1 + 1e-9)]
 
@@ -47,6 +47,8 @@ def log_ticks(low: float, high: float, count: int) -> tuple[list[float], list[fl
             return major, minor
     if len(decades) >= 2:
         return decades, minor
+    if 3 <= len(close := within([1, 1.5, 2, 3, 5, 7])) <= max(count + 1, 3):
+        return close, minor
     return [tick for tick in linear_ticks(low, high, max(count, 3)) if low <= tick <= high], []
 
 

@@ -124,6 +124,7 @@ class Pens:
             "solid": (color, TRANSPARENT),
             "absent": (color, TRANSPARENT),
             "ink": (self._page.ink, TRANSPARENT),
+            "hollow": (self._paper, self._page.ink),
             "tiled": (color, WHITE if self._page.ink == BLACK else BLACK),
             "light": (color.faded(0.3).over(self._paper), color),
             "overlaid": (color.faded(0.25), TRANSPARENT),

@@ -40,6 +40,8 @@ class Axis:
     """Its categories are the striped rows of a table, with no line or ticks."""
     steps: tuple[float, ...] = ()
     """Intervals between ticks that suit it better than the usual round ones."""
+    is_tight: bool = False
+    """It ends with the data, and is not drawn out to the next tick."""
     whole_numbers: bool = False
     from_zero: bool = False
     diverges: bool = False
@@ -60,6 +62,8 @@ class Plot:
     color: Axis | None = None
     size: Title | None = None
     title: str = ""
+    shape: float = 0.62
+    """The frame's usual height, as a share of the page's width."""
     reference_labels: list[tuple[str, Layer]] = field(default_factory=list)
     own_colors: list[int | None] | None = None
     """Each series' place in the palette, or None for grey, where colours have a set meaning."""

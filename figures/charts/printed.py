@@ -14,24 +14,24 @@ _SIGNIFICANCE_LEVELS = (0.05, 0.01, 0.001)
 
 
 @dataclass(frozen=True)
-class Bracket:
-    """A comparison of two places on the axis of categories."""
-
-    start: float
-    end: float
-    p: float
-
-
-@dataclass(frozen=True)
 class Remark:
-    """A test of whole series, written in a free corner."""
+    """The result of a test. One of whole series is written in a free corner."""
 
     subject: str
+    """What goes before the p value, if its place does not say what was tested."""
     p: float
 
     @property
     def text(self) -> str:
-        return f"{self.subject} {write_p(self.p)}"
+        return f"{self.subject} {write_p(self.p)}".strip()
+
+
+@dataclass(frozen=True)
+class Bracket(Remark):
+    """A comparison of two places on the axis of categories."""
+
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from figures.charts.layers import xy
 from figures.charts.plot import Plot
 from figures.charts.rulers import Ruler
-from figures.geometry import Box
+from figures.geometry import Box, Floats
 from figures.page import Page
 from figures.stats.survival import at_risk
 from figures.text.typeset import Label, typeset
@@ -12,6 +13,8 @@ from figures.text.typeset import Label, typeset
 HEADING = "Number at risk"
 _WIDEST_BESIDE = 0.24
 """Of the page. A longer name goes above its numbers, so that the curves keep their width."""
+_KEY = 1.4
+"""In ems: the room before each name for a stroke of its curve's colour."""
 
 
 def risk_table(plot: Plot, axis: Ruler, frame: Box, page: Page) -> list[Label]:
@@ -23,18 +26,19 @@ def risk_table(plot: Plot, axis: Ruler, frame: Box, page: Page) -> list[Label]:
         [typeset(f"{count:,.0f}", style) for count in at_risk(times, ticks)]
         for times in plot.follow_up
     ]
-    names = [typeset(name, style, frame.width) for name in plot.series]
+    key = em * _KEY * (len(plot.series) > 1)
+    names = [typeset(name, style, frame.width - key) for name in plot.series]
     widest = max(name.width for name in names)
     is_beside = 0 < widest <= page.width * _WIDEST_BESIDE
     first = min(frame.left, min(places) - max(block.width for row in rows for block in row) / 2)
-    left = first - (widest + em * 0.9) * is_beside
+    left = first - (key + widest + em * 1.2) * is_beside
 
     top = max(label.box.bottom for label in axis.labels) + em * 0.5
     labels = [Label(typeset(HEADING, page.text(small=True, bold=True)), "risk-title", left, top)]
     top += em * 1.35
     for name, counts in zip(names, rows, strict=True):
         if name.width:
-            labels.append(Label(name, "risk-name", left, top))
+            labels.append(Label(name, "risk-name", left + key, top))
             top += 0 if is_beside else name.height + em * 0.2
         labels += [
             Label(count, "risk-count", x, top, "middle")
@@ -42,3 +46,13 @@ def risk_table(plot: Plot, axis: Ruler, frame: Box, page: Page) -> list[Label]:
         ]
         top += max(name.height * is_beside, em) + em * (0.25 if is_beside else 0.45)
     return labels
+
+
+def risk_keys(labels: list[Label]) -> list[Floats]:
+    """A stroke before each name, if there are several."""
+    names = [label for label in labels if label.role == "risk-name"]
+    return [
+        xy(name.x - em * np.array([_KEY, 0.4]), name.y + name.block.baselines[0] - em * 0.35)
+        for name in (names if len(names) > 1 else [])
+        for em in [name.block.style.size]
+    ]

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 
+from figures.charts.source import field_of
 from figures.charts.studies import names_a_ratio
+from figures.charts.variety import distinct, is_key
 from figures.spec.chart import Chart, ChartType
 from figures.tables import Column, Table
 from proofplate.errors import Refusal
@@ -44,6 +46,12 @@ _FEATURE = (
     r"\b(gene|name|label)\b",
     r"\b(protein|feature|metabolite)\b",
 )
+_NEEDED = {
+    "survival": [["x"], ["event"]],
+    "paired": [["subject"], ["x"], ["y"]],
+    "forest": [["se", "lower"]],
+    "volcano": [["x"], ["y"]],
+}
 
 
 def implied_type(chart: Chart) -> tuple[ChartType, str] | None:
@@ -60,10 +68,19 @@ def implied_type(chart: Chart) -> tuple[ChartType, str] | None:
 
 
 def with_roles(chart: Chart, table: Table) -> Chart:
-    """Fill the roles that can be told. The chart type refuses if one that it needs stays open."""
+    """Fill the roles that can be told. One that is needed and cannot be is asked for."""
     picker = _Picker(chart, table)
     CHOOSERS[chart.type or ""](picker)
-    return picker.chart
+    chart = picker.chart
+    for choices in _NEEDED[chart.type or ""]:
+        if not any(getattr(chart, option) for option in choices) and len(chart.y_columns) < 2:
+            raise Refusal(
+                f"A {chart.type} chart needs {' or '.join(map(field_of, choices))}, and no "
+                "column's name says which to take.",
+                field=field_of(choices[0]),
+                suggestion=f"Name one of: {', '.join(c.name for c in table.columns[:40])}.",
+            )
+    return chart
 
 
 class _Picker:
@@ -102,17 +119,19 @@ class _Picker:
 
 
 def _survival(picker: _Picker) -> None:
-    picker.pick("event", [c for c in picker.free() if _levels(c) <= 4], *_EVENT)
+    if not picker.chart.event:
+        picker.pick("event", [c for c in picker.free() if distinct(c) <= 4], *_EVENT)
     picker.pick("x", picker.numbers(), *_TIME)
     if picker.is_open:
-        few = [column for column in picker.free() if 2 <= _levels(column) <= 6]
+        few = [column for column in picker.free() if 2 <= distinct(column) <= 6]
         picker.pick("group", few, *_ARM)
 
 
 def _paired(picker: _Picker) -> None:
-    repeated = [column for column in picker.free() if _levels(column) < picker.table.row_count]
-    if len(picker.chart.y_columns) > 1:
+    chart = picker.chart
+    if len(chart.y_columns) > 1 or (chart.x and chart.y and chart.subject):
         return
+    repeated = [column for column in picker.free() if distinct(column) < picker.table.row_count]
     picker.pick("subject", repeated, *_SUBJECT)
     if not picker.chart.subject and picker.is_open:
         # With no subject in two rows, each row is one subject and its columns the conditions.
@@ -120,9 +139,13 @@ def _paired(picker: _Picker) -> None:
         if 2 <= len(measures) <= 6:
             picker.set("y", measures)
         return
-    few = [column for column in picker.free() if 2 <= _levels(column) <= 12]
+    few = [column for column in picker.free() if 2 <= distinct(column) <= 12]
+    if picker.chart.subject:
+        # No subject is in one condition twice.
+        subject = picker.table.column(picker.chart.subject, "chart.subject")
+        few = [c for c in few if is_key([c, subject], picker.table)] or few
     picker.pick("x", few, *_CONDITION)
-    picker.pick("x", sorted(few, key=_levels), "")
+    picker.pick("x", sorted(few, key=distinct), "")
     picker.pick("y", picker.numbers(), "")
 
 
@@ -141,7 +164,7 @@ def _forest(picker: _Picker) -> None:
         picker.pick("x", picker.numbers(), *_ESTIMATE, "")
         names = "y"
     if not picker.chart.label:
-        picker.pick(names, sorted(picker.names(), key=_levels, reverse=True), "")
+        picker.pick(names, sorted(picker.names(), key=distinct, reverse=True), "")
     if picker.is_open:
         picker.pick("group", picker.names(), r"\b(sub)?group\b|\bcategory\b")
         if names_a_ratio(picker.chart.x or ""):
@@ -166,7 +189,3 @@ CHOOSERS: dict[str, Callable[[_Picker], None]] = {
 def _words(column: Column) -> str:
     """`seTE` is "se te", and `adj.P.Val` "adj p val"."""
     return re.sub(r"[\W_]+|(?<=[a-z\d])(?=[A-Z])", " ", column.name).strip().casefold()
-
-
-def _levels(column: Column) -> int:
-    return len(column.categories().names)

@@ -127,7 +127,7 @@ def _linear(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
     ticks = numerals.stepped_ticks(inner_low, inner_high, count, axis.steps)
     ticks = ticks or numerals.linear_ticks(inner_low, inner_high, count, whole=whole)
     # An axis that nearly reaches its next tick looks better ending on it.
-    reach = (ticks[1] - ticks[0]) * (0.7 if axis.from_zero else 0.35)
+    reach = (ticks[1] - ticks[0]) * (0.15 if axis.is_tight else 0.7 if axis.from_zero else 0.35)
     if fixed[0] is None and ticks[0] < low < ticks[0] + reach:
         low = ticks[0]
     if fixed[1] is None and ticks[-1] - reach < high < ticks[-1]:

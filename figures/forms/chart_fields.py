@@ -7,6 +7,7 @@ from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 
 from figures.forms.fields import Choice, NumberOrText, Text
+from figures.forms.statistics_fields import Pairs, Thresholds
 from figures.journals import JOURNALS
 from figures.models import Dataset
 from figures.spec.chart import ChartType
@@ -17,7 +18,12 @@ _TYPE_NAMES = {
     "bar": _("Bar"),
     "box": _("Box"),
     "histogram": _("Histogram"),
+    "violin": _("Violin"),
     "heatmap": _("Heatmap"),
+    "paired": _("Paired"),
+    "survival": _("Survival"),
+    "forest": _("Forest"),
+    "volcano": _("Volcano"),
 }
 TYPE_CHOICES = [(name, _TYPE_NAMES.get(name, name.title())) for name in get_args(ChartType)]
 JOURNAL_CHOICES = [(name, journal.title) for name, journal in JOURNALS.items()]
@@ -39,6 +45,11 @@ def sections(columns: list[str]) -> dict[str, Section]:
             "chart.y": column(_("Y axis")),
             "chart.group": column(_("Group by")),
             "chart.value": column(_("Colour by")),
+            "chart.event": column(_("Event column")),
+            "chart.eventValue": NumberOrText(
+                _("Value that means an event"),
+                widget=forms.TextInput({"placeholder": _("1, yes or true")}),
+            ),
         },
         "further": {
             FURTHER_Y: forms.MultipleChoiceField(
@@ -51,6 +62,8 @@ def sections(columns: list[str]) -> dict[str, Section]:
         "page": _page(),
         "marks": {
             **_statistics(),
+            **_tests(),
+            "chart.subject": column(_("Subject column")),
             "chart.errorColumn": column(_("± error column")),
             "chart.se": column(_("Standard error column")),
             "chart.lower": column(_("Lower bound column")),
@@ -98,8 +111,14 @@ def _statistics() -> Section:
         ("ci95", _("Mean with 95% CI")),
     ]
     points = [("", _("Automatic")), ("True", _("Show")), ("False", _("Hide"))]
+    fits = [
+        ("", _("None")),
+        ("linear", _("Linear")),
+        ("logistic4", _("Four-parameter logistic")),
+        ("michaelis_menten", _("Michaelis-Menten")),
+    ]
     return {
-        "chart.fit": Choice(_("Fitted line"), [("", _("None")), ("linear", _("Linear"))]),
+        "chart.fit": Choice(_("Fitted line"), fits),
         "chart.error": Choice(_("Summary of repeats"), spreads),
         "chart.points": forms.TypedChoiceField(
             label=_("Single observations"),
@@ -115,6 +134,31 @@ def _statistics() -> Section:
         ),
         "chart.stacked": forms.BooleanField(label=_("Stack the groups"), required=False),
         "chart.colorCenter": forms.FloatField(label=_("Middle of the colours"), required=False),
+    }
+
+
+def _tests() -> Section:
+    tests = [
+        ("", _("None")),
+        ("welch", _("Welch's t test")),
+        ("paired_t", _("Paired t test")),
+        ("mann_whitney", _("Mann-Whitney")),
+        ("logrank", _("Log-rank")),
+    ]
+    pools = [("", _("None")), ("fixed", _("Fixed effect")), ("random", _("Random effects"))]
+    scales = [("", _("Automatic")), ("raw", _("p values")), ("neglog10", _("−log10 p"))]
+    return {
+        "chart.compare": Choice(_("Test"), tests),
+        "chart.correction": Choice(_("Correction"), [("", _("Holm")), ("none", _("None"))]),
+        "chart.pairs": Pairs(_("Pairs to compare")),
+        "chart.pool": Choice(_("Pooled estimate"), pools),
+        "chart.pScale": Choice(_("The y column holds"), scales),
+        "chart.thresholds": Thresholds(_("Least effect, and p to stay under")),
+        "chart.labelTop": forms.IntegerField(
+            label=_("Points to label"),
+            required=False,
+            widget=forms.NumberInput({"placeholder": 10}),
+        ),
     }
 
 

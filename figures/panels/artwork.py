@@ -133,25 +133,22 @@ def _direction(vector: Floats) -> Floats:
 
 
 def _live(text: OutlinedText) -> Text | None:
-    """Outlines as text again, if the file records their words and these fit them one for one."""
+    """Outlines as text again, if the file records their words and each letter fits its shape."""
     run = text.runs[0]
     bold, italic = "Bold" in run.font, "Oblique" in run.font or "Italic" in run.font
-    face, shown = faces.nearest_face(run.font, bold, italic), markup.squeezed(run.text)
-    ink = faces.ink_of(face, shown[0]) if shown and run.text == run.text.strip() else None
-    is_whole = len(text.runs) == 1 and text.is_size_stated and len(shown) == len(text.shapes)
-    if not (is_whole and ink and run.letters is not None):
+    face = faces.nearest_face(run.font, bold, italic)
+    inks = [ink for letter in run.text if (ink := faces.ink_of(face, letter))]
+    is_whole = len(text.runs) == 1 and text.is_size_stated and len(inks) == len(text.shapes)
+    if not is_whole or run.letters is None or run.text != run.text.strip():
         return None
     along = _direction(run.corners[1] - run.corners[0])
     axes = np.array([along, (-along[1], along[0])])
-    # A glyph may be drawn with y upwards, so its corners come in either order.
-    seen = Box.around(run.letters[0] @ axes.T)
-    if not np.allclose(
-        (seen.width, seen.height),
-        np.multiply((ink.width, ink.height), run.size),
-        atol=run.size / 20,
-    ):
+    seen = [Box.around(corners @ axes.T) for corners in run.letters]
+    x, y = seen[0].left - inks[0].left * run.size, seen[0].top - inks[0].top * run.size
+    meant = np.array([(ink.width, ink.top, ink.bottom) for ink in inks]) * run.size
+    found = [(box.width, box.top - y, box.bottom - y) for box in seen]
+    if not np.allclose(found, meant, atol=run.size / 50):
         return None
-    x, y = seen.left - ink.left * run.size, seen.top - ink.top * run.size
     box = Box(x, y - ASCENT * run.size, x + face.width(run.text, run.size), y + DESCENT * run.size)
     live = replace(run, face=face, corners=box.corners @ axes, bold=bold, italic=italic)
     return Text(role=ROLE, series=None, clip=text.clip, runs=[live])

@@ -17,7 +17,7 @@ from figures.text import markup
 _NUMBER = re.compile(
     r"(?=-?\d)(?:(?P<digits>-?\d+(?:\.\d+)?)(?!\d*\^)×?)?(?:10\^\{(?P<power>-?\d+)\})?"
 )
-_P_VALUE = re.compile(r"(?P<subject>.*?)P(?P<relation>[=<>])(?P<number>\d+(?:\.\d+)?)")
+_P_VALUE = re.compile(r"(?P<subject>.*)P(?P<relation>[=<>])(?P<number>\d+(?:\.\d+)?)")
 
 
 def misprints(plot: Plot, tracer: Tracer) -> Iterator[Untrue]:
@@ -53,7 +53,7 @@ def _brackets(plot: Plot, tracer: Tracer) -> Iterator[Untrue]:
             yield Untrue("A bracket does not join the groups that were compared.", [tracer.frame])
         elif (label := _label_on(line, labels, dimension)) is None:
             yield Untrue("A bracket has no p value on it.", [line.box])
-        elif not _states_p(label, "", bracket.p):
+        elif not _states_p(label, bracket.subject, bracket.p):
             yield Untrue(
                 f"“{label.words}” stands where the test gives {bracket.p:.3g}.", [label.box]
             )
@@ -93,6 +93,10 @@ def _risk_table(plot: Plot, scene: Scene) -> Iterator[Untrue]:
         if markup.squeezed(owner) != markup.squeezed(markup.plain(name)):
             message = f"The numbers at risk of “{markup.plain(name)}” are named “{owner}”."
             yield Untrue(message, [Box.union(count.box for count in row)])
+        keys = [key for key in scene.find(Shape, "risk-key") if key.box.top < row[0].box.bottom]
+        curves = [line for line in scene.find(Shape, "line") if line.series == index]
+        if keys and curves and max(keys, key=lambda key: key.box.top).stroke != curves[0].stroke:
+            yield Untrue(f"The row of “{owner}” is not keyed in its curve's colour.", [row[0].box])
         for count, tick in zip(row, ticks, strict=True):
             true = int((times >= (read_numeral(tick.with_powers) or 0)).sum())
             if abs(count.box.center[0] - tick.box.center[0]) > 1:

@@ -2,7 +2,7 @@
 
 const form = document.querySelector("form.editor");
 const data = document.getElementById("editor-data");
-const COLUMN_ROLES = ["x", "y", "group", "value"];
+const COLUMN_ROLES = ["x", "y", "group", "value", "event", "subject", "se", "lower", "upper", "label"];
 
 const field = (name) => form.elements[name];
 
@@ -10,6 +10,16 @@ function showOptionsOfType() {
   const type = field("chart.type").value;
   for (const part of form.querySelectorAll("[data-types]")) {
     part.hidden = Boolean(type) && !part.dataset.types.split(" ").includes(type);
+  }
+  // Survival curves have one test and one kind of band, and no other type has that test.
+  offerOnly("chart.compare", (test) => !type || (test === "logrank") === (type === "survival"));
+  offerOnly("chart.error", (spread) => type !== "survival" || spread === "ci95");
+}
+
+function offerOnly(name, suits) {
+  for (const option of field(name).options) {
+    option.hidden = option.disabled = Boolean(option.value) && !suits(option.value);
+    if (option.disabled && option.selected) field(name).value = "";
   }
 }
 
@@ -27,6 +37,8 @@ function showUnitsOfPlottedColumns() {
   let ys = plottedColumns("y", "y.further");
   // Several columns on one axis have one unit.
   if (ys.length > 1 && has(shared) && ys.some(has)) ys = [shared];
+  // A volcano's y axis shows the logarithm of its column, which has no unit.
+  if (field("chart.type").value === "volcano") ys = [];
   const wanted = [...plottedColumns("x", "value", "size"), ...ys];
   for (const slot of slots) {
     const isWanted = wanted.length === 0 || wanted.includes(keyOf(slot));
@@ -46,7 +58,9 @@ function showWidths(widths) {
 function suggestColumns(chart = {}) {
   const [first, ...further] = [chart.y].flat();
   for (const role of COLUMN_ROLES) {
-    field(`chart.${role}`).value = (role === "y" ? first : chart[role]) ?? "";
+    const input = field(`chart.${role}`);
+    input.value = (role === "y" ? first : chart[role]) ?? "";
+    if (input.value) input.closest("details")?.toggleAttribute("open", true);
   }
   for (const box of form.querySelectorAll('[name="chart.y.further"]')) {
     box.checked = further.includes(box.value);
@@ -64,7 +78,8 @@ if (data) {
     showWidths(widths);
   };
   form.addEventListener("change", ({ target }) => {
-    if (target.closest("#columns, .further")) suggests = false;
+    const isRole = COLUMN_ROLES.some((role) => target.name === `chart.${role}`);
+    if (isRole || target.closest(".further")) suggests = false;
     if (target.name === "chart.type" && suggests) suggestColumns(suggestions[target.value]);
     update();
   });

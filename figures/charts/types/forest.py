@@ -30,6 +30,7 @@ def build(source: Source) -> Plot:
     axis = source.number_axis(key, [estimate])
     if not axis.title.unit and _EFFECT_SIZE.fullmatch(estimate.label):
         axis = replace(axis, title=replace(axis.title, exemption="an effect size"))
+    axis = replace(axis, is_tight=True)
     studies = read_studies(source, estimate, axis, drawn)
     source.record("n", "", len(drawn), "estimates")
 
@@ -106,7 +107,7 @@ def _overall(source: Source, studies: Studies, drawn: Rows, rows: list[Row]) -> 
         raise Refusal("Pooling needs at least two estimates with intervals.", field="chart.pool")
     found, values = studies.pooled(source, drawn[usable], "")
     rows.append(Row(_OVERALL[source.chart.pool or ""], tuple(values.tolist()), "bold"))
-    spread = f"*I*² = {found.i_squared:.0f}%, {write_p(found.heterogeneity_p)}"
+    spread = f"I² = {found.i_squared:.0f}%, {write_p(found.heterogeneity_p)}"
     rows.append(Row(spread, style="indented"))
     source.notes.append(
         "A diamond spans the 95% confidence interval of a pooled estimate, and a square's area "
@@ -120,4 +121,4 @@ def _overall(source: Source, studies: Studies, drawn: Rows, rows: list[Row]) -> 
 def _diamonds(rows: list[Row], places: list[int]) -> Floats:
     middle, lower, upper = np.array([rows[place].values for place in places]).reshape(-1, 3).T
     y = np.array(places, dtype=float)
-    return strokes(xy(lower, y), xy(middle, y - 0.3), xy(upper, y), xy(middle, y + 0.3))
+    return strokes(xy(lower, y), xy(middle, y - 0.26), xy(upper, y), xy(middle, y + 0.26))

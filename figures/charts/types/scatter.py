@@ -22,8 +22,8 @@ MAX_LABELS = 300
 
 
 def build(source: Source) -> Plot:
-    # Names down the side suit estimates with intervals; otherwise text in y is likelier a slip.
-    if any(getattr(source.chart, option) for option in estimates.UNCERTAINTY_OPTIONS):
+    # Names down the side suit intervals and tests; otherwise text in y is likelier a slip.
+    if any(getattr(source.chart, option) for option in {*estimates.UNCERTAINTY_OPTIONS, "compare"}):
         source.turn_if_categories_are_y()
     size, label = source.column("size"), source.column("label")
     if source.chart.error and (size or label):

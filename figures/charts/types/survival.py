@@ -42,7 +42,7 @@ def build(source: Source) -> Plot:
     if source.chart.error not in (None, "ci95"):
         raise Refusal("A survival curve's band can only be ci95.", field="chart.error")
 
-    x_axis = source.number_axis("x", [time], from_zero=True)
+    x_axis = source.number_axis("x", [time], from_zero=True, is_tight=True)
     if re.search(r"(?i)\b(months?|mo)\b", x_axis.title.text):
         x_axis = replace(x_axis, steps=_MONTH_STEPS)
     y_axis, whole = _share_axis(source)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from figures.charts import comparisons, estimates, slots
-from figures.charts.layers import Areas, Layer, Lines, Markers, joined, strokes, xy
+from figures.charts.layers import Areas, Layer, Lines, Markers, joined, rectangles, strokes, xy
 from figures.charts.plot import Plot
 from figures.charts.samples import Sample, arrange
 from figures.charts.source import Source, at_most
@@ -35,24 +35,23 @@ def build(source: Source) -> Plot:
         samples = arranged.samples(source, series)
         outlines, dots = zip(*(_violin(source, s, half, is_log) for s in samples), strict=True)
         shapes = joined(outline for outline in outlines if len(outline))
-        layers += [
-            Areas("violin", series.index, shapes, look="light", keyed=True),
-            Markers(
-                "points",
-                series.index,
-                np.concatenate(dots),
-                look="observation",
-                keyed=not len(shapes),
-            ),
-        ]
+        layers.append(Areas("violin", series.index, shapes, look="light", keyed=True))
         q1, median, q3 = np.array([estimates.quartiles(source, sample) for sample in samples]).T
         if not source.chart.error:
             center = np.array([sample.place for sample in samples])
-            across = strokes(xy(center - half * 0.3, median), xy(center + half * 0.3, median))
-            upright = strokes(xy(center, q1), xy(center, q3))
-            layers.append(Lines("quartiles", series.index, upright, look="heavy ink"))
+            left, right = center - half * 0.17, center + half * 0.17
+            across = strokes(xy(left, median), xy(right, median))
+            layers.append(
+                Areas("box", series.index, rectangles(left, right, q1, q3), look="hollow")
+            )
             layers.append(Lines("median", series.index, across, look="heavy ink"))
-            source.notes.append("In each violin a bar spans the quartiles and crosses the median.")
+            source.notes.append(
+                "In each violin a box spans the quartiles, with a line at the median."
+            )
+        points = np.concatenate(dots)
+        layers.append(
+            Markers("points", series.index, points, look="observation", keyed=not len(shapes))
+        )
     layers += estimates.means_beside(source, arranged, 0)
     return source.plot(
         arranged.axis, y_axis, layers, brackets=comparisons.brackets(source, arranged)

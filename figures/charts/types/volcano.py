@@ -69,6 +69,7 @@ def build(source: Source) -> Plot:
         replace(x_axis, title=_effect_title(source, effect, x_axis.title)),
         replace(y_axis, title=y_title),
         layers,
+        shape=0.85,
         series=list(_CLASSES),
         own_colors=list(_CLASSES.values()),
         further_keys=[(CAPPED, key)] if is_capped.any() else [],

@@ -62,3 +62,83 @@ def _values(chance, kind):
     offset = chance.choice([0, 0, 5, -5, 1000]) * scale
     shape = chance.choice([chance.gauss, lambda: chance.lognormvariate(0, 3), lambda: 1])
     return lambda: offset + shape() * scale
+
+
+def random_paper_request(seed):
+    """Of the types and options that compute something."""
+    chance = random.Random(seed)
+    table = chance.choice([_compared, _compared, _dosed, _followed, _estimated, _screened])
+    rows, chart = table(chance, chance.choice([1, 2, 6, 24, 24, 60, 60]))
+    groups = chance.sample(NAMES, chance.choice([1, 1, 2, 2, 3]))
+    for row in rows:
+        row["g"] = groups[row.get("s", chance.randrange(6)) % len(groups)]
+        row["b"] = None if chance.random() < 0.03 else row["b"]
+    options = {
+        "title": "Growth of *E. coli* in CO_{2} under a title long enough to need a second line",
+        "legend": chance.choice(["top", "bottom", "right", "upper left", "lower right"]),
+        "referenceLines": [{"y": 0.5, "label": "Limit"}],
+        "yScale": "log",
+        "xRange": [None, 20],
+        "error": chance.choice(["sd", "ci95"]),
+        "points": True,
+    }
+    chart |= {name: value for name, value in options.items() if chance.random() < 0.12}
+    return {
+        "data": {"rows": rows, "units": {"a": "s", "b": "m^{2}"}},
+        "chart": {"x": "a", "y": "b", "group": "g"} | chart,
+        "journal": chance.choice([None, "nature", "science", "cell", "plos", "ieee", "elsevier"]),
+        "column": chance.choice(["single", "single", "onehalf", "double"]),
+    }
+
+
+def _compared(chance, count):
+    names, y = chance.sample(NAMES, chance.randint(2, 3)), _values(chance, "number")
+    rows = [{"a": name, "b": y(), "s": at} for at in range(count) for name in names]
+    chart = {
+        "type": chance.choice(["bar", "box", "violin", "paired", "scatter"]),
+        "compare": chance.choice(["welch", "paired_t", "mann_whitney", None]),
+        "subject": "s",
+    }
+    return rows, chart | ({"x": "b", "y": "a"} if chance.random() < 0.2 else {})
+
+
+def _dosed(chance, count):
+    unit, noise = 10.0 ** chance.choice([0, 0, -9, 4]), _values(chance, "number")
+    doses = [chance.choice([0, 0.1, 0.3, 1, 3, 10, 30, 100]) for _ in range(count)]
+    height = abs(noise()) * chance.choice([0, 5, 50, -50])
+    rows = [{"a": dose * unit, "b": height * dose / (2 + dose) + noise()} for dose in doses]
+    fit, scale = chance.choice(["logistic4", "michaelis_menten"]), chance.choice(["linear", "log"])
+    return rows, {"type": "scatter", "fit": fit, "xScale": scale}
+
+
+def _followed(chance, count):
+    scale, share = chance.choice([0.01, 3, 40, 1e5]), chance.choice([0, 0.3, 0.7, 0.7, 1])
+    rows = [
+        {"a": round(chance.expovariate(1), 1) * scale, "b": int(chance.random() < share)}
+        for _ in range(count)
+    ]
+    test = chance.choice(["logrank", None])
+    return rows, {"type": "survival", "y": None, "event": "b", "compare": test}
+
+
+def _estimated(chance, count):
+    x, scale = _values(chance, "number"), chance.choice(["linear", "linear", "log"])
+    rows = [
+        {"a": value, "b": chance.choice(NAMES), "se": chance.uniform(0.05, 0.6) * size}
+        for value in (abs(x()) if scale == "log" else x() for _ in range(min(count, 12)))
+        for size in [1 if scale == "log" else abs(value)]
+    ]
+    pool = chance.choice([None, "fixed", "random"])
+    return rows, {"type": "forest", "se": "se", "xScale": scale, "pool": pool}
+
+
+def _screened(chance, count):
+    rows = [
+        {
+            "a": chance.gauss(0, 2),
+            "b": chance.choice([0, 1, *[chance.random() ** 9] * 20]),
+            "n": f"G{at}",
+        }
+        for at in range(count * 3)
+    ]
+    return rows, {"type": "volcano", "label": "n", "labelTop": chance.choice([None, 0, 3, 15])}

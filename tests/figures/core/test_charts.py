@@ -231,7 +231,7 @@ def test_twelve_long_series_names_fit_a_single_column():
     ],
 )
 def test_an_open_chart_type_is_chosen_from_the_data_with_a_reason(chart, kind, reason):
-    outcome = make(chart)
+    outcome = make(chart, figureStyle="scientific_chart")
     assert outcome.delivered.subject.spec.chart.type == kind
     assert reason in notes(outcome)
 
@@ -301,9 +301,3 @@ def test_a_dense_series_wholly_out_of_a_set_range_is_not_called_invisible():
     table = table_of(time_s=[*x, *(x + 5)], mass_g=[*x, *x], arm="A" * 6000 + "B" * 6000)
     outcome = make({"type": "scatter", **XY, "group": "arm", "xRange": [0, 2]}, table)
     assert result(outcome, "data_fidelity").status == "pass"
-
-
-@pytest.mark.parametrize("key", ["diagram", "map", "panels"])
-def test_other_kinds_of_figure_are_refused_as_absent_rather_than_unknown(key):
-    with pytest.raises(Refusal, match="This version has no"):
-        make(**{key: {}})

@@ -110,12 +110,15 @@ def test_doses_with_their_units_can_be_declared_names():
     ],
 )
 def test_a_prompt_chooses_the_type_and_columns_that_it_names(prompt, chosen):
-    assert chart_of(make({}, prompt=prompt)) == chosen
+    assert chart_of(make({}, prompt=prompt, figureStyle="scientific_chart")) == chosen
 
 
 def test_the_replicated_column_goes_on_x():
     table = table_of(length_cm=range(15), dose_mg=[0, 1, 2, 4, 8] * 3)
-    assert chart_of(make({}, table))[1:3] == ("dose_mg", "length_cm")
+    assert chart_of(make({}, table, figureStyle="scientific_chart"))[1:3] == (
+        "dose_mg",
+        "length_cm",
+    )
 
 
 def test_estimates_with_bounds_are_points_rather_than_bars():

@@ -1,0 +1,3 @@
+from tests.providers.fake import scripted
+
+__all__ = ["scripted"]

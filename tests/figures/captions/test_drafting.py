@@ -1,0 +1,176 @@
+"""What a drafted caption and alt text say."""
+
+import json
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+from figures.captions import drafting
+from figures.captions.prose import number, readable
+from figures.export.bundle import bundle
+from figures.export.sidecar import sha256
+from figures.page import page_for
+from figures.pipeline import prepare
+from figures.spec.request import FigureRequest
+from proofplate.errors import Refusal
+from tests.figures.core.making import SVG, make, table_of
+from tests.figures.panels.making import BOX, LINE, changed, compose, picture
+
+QUICK = {"qa": {"enabled": False}}
+REQUESTS = Path(__file__).parents[3] / "benchmarks" / "requests"
+
+
+def of(outcome):
+    return drafting.wording_for(outcome.delivered.subject, outcome.delivered.evidence)
+
+
+def caption(*args, **options):
+    return of(make(*args, **options, **QUICK)).caption
+
+
+def test_bars_say_what_they_are_and_how_many():
+    assert caption("bar") == (
+        "Mass by dose (mg) and species. Bars and error bars show the mean ± s.d. "
+        "n = 3 (Oat, 0); 3 (Oat, 10); 3 (Rye, 0); and 4 (Rye, 10)."
+    )
+
+
+@pytest.mark.parametrize(
+    ("chart", "changes", "said"),
+    [
+        ("line", {}, "mean ± s.e.m. n = 3 to 4 per point."),
+        ("line", {"error": "ci95"}, "mean and its 95% confidence interval"),
+        ("line", {"error": None}, "Lines show means."),
+        ("box", {}, "within 1.5 times the interquartile range. Points show individual values."),
+        ("box", {"type": "violin", "error": "sd"}, "Black diamonds show the mean ± s.d."),
+        ("histogram", {"bins": [10, 30, 50]}, "Distribution of mass by species. Groups are"),
+        ("heatmap", {}, "Height by species and dose. Of 13 observations, 1 lacks a value"),
+        ("scatter", {"yScale": "log"}, "The vertical axis is logarithmic."),
+        ("scatter", {"referenceLines": [{"y": 20, "label": "limit"}]}, "marks 20 g (limit)."),
+        ("scatter", {"xRange": [0, 5]}, "Some values lie outside the range shown."),
+        ("scatter", {"errorColumn": "day"}, "Error bars show ± the values given as “day”."),
+        ("bar", {"compare": "welch"}, "Welch's t test (two-sided), with Holm's correction for 2"),
+        ("bar", {"compare": "welch", "correction": "none"}, "no correction for multiple"),
+    ],
+)
+def test_each_mark_is_explained(chart, changes, said):
+    assert said in caption(chart, changes=changes)
+
+
+def test_nothing_is_said_of_what_was_not_drawn_or_computed():
+    text = caption("histogram", changes={"error": "sem", "fit": "linear", "compare": "welch"})
+    assert not any(word in text for word in ("s.e.m", "fit", "P ", "Welch"))
+
+
+def test_a_filter_is_stated():
+    where = {"species": "Rye", "dose_mg": {"min": 5}}
+    assert "limited to species = Rye; dose from 5 mg." in caption("scatter", data={"where": where})
+
+
+def test_a_fitted_line_gives_its_parameters_with_their_units():
+    table = table_of(time_s=[1, 2, 3, 4], mass_g=[1, 3, 2, 4])
+    text = caption({"type": "scatter", "x": "time_s", "y": "mass_g", "fit": "linear"}, table)
+    assert "slope 0.8 g per s, intercept 0.5 g, R² = 0.64, P = 0.20." in text
+
+
+def test_a_fit_that_failed_is_said_to_have_failed():
+    table = table_of(dose_mg=[1, 2, 3], mass_g=[5, 5, 5])
+    text = caption({"type": "scatter", "x": "dose_mg", "y": "mass_g", "fit": "logistic4"}, table)
+    assert text.endswith("No curve could be fitted.")
+
+
+def test_survival_gives_medians_events_and_the_test():
+    table = table_of(time_d=[1, 2, 3, 4, 5, 6], died=[1, 1, 1, 1, 0, 0], arm="AAABBB")
+    chart = {"type": "survival", "x": "time_d", "event": "died", "group": "arm"}
+    text = caption(chart | {"compare": "logrank"}, table)
+    assert "n = 3 subjects per group" in text
+    assert "with 3 events; B, not reached, with 1 event." in text
+    assert text.endswith("Log-rank test: χ² = 5.05, 1 d.f., P = 0.025.")
+
+
+def test_a_forest_plot_gives_its_pooled_estimate():
+    table = table_of(study="AB", effect=[1, 3], se=[1, 1])
+    chart = {"type": "forest", "x": "effect", "y": "study", "se": "se", "pool": "fixed"}
+    assert "(fixed effect, inverse variance): 2 (95% CI 0.614 to 3.39)" in caption(chart, table)
+
+
+def test_a_map_names_its_projection_and_basemap():
+    rows = [{"country": "Peru", "rain_mm": 17}, {"country": "Chile", "rain_mm": 15}]
+    wording = of(make({}, None, data={"rows": rows}, map={"projection": "mercator"}, **QUICK))
+    assert wording.caption.endswith("Mercator projection; basemap from Natural Earth.")
+    assert "from 15 mm (Chile) to 17 mm (Peru)" in wording.alt_text
+
+
+def test_a_diagram_is_told_link_by_link():
+    wording = of(
+        make({}, None, diagram={"source": "graph TB; Sow -->|wait| Reap --> Weigh"}, **QUICK)
+    )
+    assert wording.caption == "Flow diagram from “Sow” to “Weigh”."
+    assert wording.alt_text.endswith("“Sow” leads to “Reap” (wait). “Reap” leads to “Weigh”.")
+
+
+@pytest.mark.parametrize("sides", [{}, {"x": "mass_g", "y": "species"}])
+def test_alt_text_names_the_highest_and_lowest_bar_whichever_way_it_is_turned(sides):
+    outcome = make({"type": "bar", "x": "species", "y": "mass_g"} | sides, **QUICK)
+    assert of(outcome).alt_text == (
+        "Bar chart of mass by species. "
+        "The mean is highest for Rye (31.7 g), and lowest for Oat (17.2 g)."
+    )
+
+
+def test_panels_are_told_by_letter_and_what_they_share_only_once():
+    panels = BOX, changed(BOX, y="height_cm"), LINE | {"caption": "Our own words"}, picture()
+    text = of(compose(*panels, chart={"title": "Growth"}, **QUICK)).caption
+    assert text.startswith("Growth. a, Mass by species.")
+    assert "c, Our own words. d, Image [describe what it shows]. Panels a and b: Boxes" in text
+    assert text.count("Boxes show") == 1
+
+
+def test_the_response_the_sidecar_and_the_svg_carry_the_words():
+    made = bundle(make("box", changes={"title": "R&D <5%"}, **QUICK))
+    metadata, svg = made.response(str).metadata, made.files["svg"].content
+    assert metadata.caption == made.sidecar.caption
+    assert metadata.caption.startswith("R&D <5%. Mass by species.")
+    assert etree.fromstring(svg).findtext(f"{SVG}desc") == metadata.alt_text != ""
+    assert made.sidecar.attempts[0].svg_sha256 == sha256(svg)
+
+
+def test_the_requests_own_words_are_kept():
+    made = bundle(make("box", caption="Ours.", altText="Two <b>boxes</b> \\1", **QUICK))
+    assert (made.sidecar.caption, made.sidecar.alt_text) == ("Ours.", "Two <b>boxes</b> \\1")
+    [description] = etree.fromstring(made.files["svg"].content).findall(f"{SVG}desc")
+    assert description.text == "Two <b>boxes</b> \\1"
+
+
+def test_a_fault_in_drafting_does_not_cost_the_figure(monkeypatch, caplog):
+    monkeypatch.setattr(drafting, "_drafted", lambda *_: 1 / 0)
+    assert bundle(make("box", **QUICK)).sidecar.caption == ""
+    assert "could not be drafted" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(49.686, "49.7"), (-5780.83, "−5781"), (8.6, "8.6"), (7.4999, "7.50"), (1e-7, "1.00 × 10⁻⁷")],
+)
+def test_numbers_are_rounded_as_a_journal_would(value, text):
+    assert number(value) == text
+
+
+def test_markup_becomes_plain_text():
+    assert readable("CO_{2} (m^{-2}), *E. coli*") == "CO₂ (m⁻²), E. coli"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["charts", "paper-charts", "panels"])
+def test_every_chart_of_the_benchmark_gets_words(name):
+    for line in (REQUESTS / f"{name}.jsonl").read_text().splitlines():
+        try:
+            _, prepared = prepare(FigureRequest.parse(json.loads(line)["request"]), {})
+            drawing = prepared.draw(prepared.spec, page_for(prepared.spec))
+        except Refusal:
+            continue
+        wording = drafting.wording_for(drawing.subject, drawing.evidence)
+        for text in (wording.caption, wording.alt_text):
+            assert text.endswith(".")
+            assert not {"None", "nan", "inf"} & set(text.replace(".", " ").split())
