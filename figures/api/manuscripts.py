@@ -12,6 +12,7 @@ from figures.services.manuscripts import editing, entries, exporting, refitting,
 from figures.services.manuscripts.finding import (
     comments_on,
     entry_named,
+    live_entries,
     live_exports,
     search_manuscripts,
 )
@@ -80,6 +81,16 @@ class OneManuscript(ManuscriptView):
 
 
 class Entries(_Creating):
+    @extend_schema(
+        operation_id="manuscripts_figures_list",
+        parameters=_LIST,
+        responses=page_of(shapes.ManuscriptFigure),
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """The manuscript's figures, in order."""
+        found = live_entries().filter(manuscript=self.find(id))
+        return self.page(self.query(ListQuery), found, self.entry, "number")
+
     @extend_schema(parameters=[WAIT], request=shapes.ManuscriptAddition, responses=_STARTS_FIGURE)
     def post(self, request: Request, id: UUID) -> Response:
         """Add a figure at the end."""

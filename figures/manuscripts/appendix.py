@@ -14,7 +14,7 @@ from figures.qa.gate import all_checks
 from figures.spec.response import Repair, Statistic
 from refinement.evidence.typesetting import ACCENT, BAD, GOOD, MUTED, WARN, Span, paragraph, table
 
-MOST_GROUPS = 16
+MOST_GROUPS = 30
 _SUMMARIES = {"n", "mean", "sd", "sem", "median", "q1", "q3"}
 _KEPT_TOGETHER = 320
 _TERM_WIDTH = 76

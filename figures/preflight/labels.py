@@ -58,10 +58,10 @@ class Label:
         """Its box, with the page turned so that `other` is level."""
         return Box.around(self.letters.reshape(-1, 2) @ other.axes.T)
 
-    def gap_to(self, other: "Label") -> float | None:
-        """In ems from its end to the start of `other`, if that is on its line or a script's."""
+    def gap_to(self, other: "Label", *, reach: float = 0) -> float | None:
+        """In ems from its end to the start of `other`, if that is within `reach` of its line."""
         mine, theirs = self.seen_along(self), other.seen_along(self)
-        is_level = theirs.top < mine.bottom and mine.top < theirs.bottom
+        is_level = max(theirs.top - mine.bottom, mine.top - theirs.bottom) < reach * self.size
         if self.axes[0] @ other.axes[0] < 0.999 or not is_level:
             return None
         return (theirs.left - mine.right) / max(self.size, other.size)
@@ -74,7 +74,7 @@ def labels_of(scene: Scene) -> list[Label]:
     labels: list[Label] = []
     for place, piece in enumerate(pieces):
         gap = _gap_within_label(labels[-1], piece) if labels else None
-        if gap is None or _stands_alone(pieces, place):
+        if gap is None or (labels[-1] is pieces[place - 1] and _stands_alone(pieces, place)):
             labels.append(piece)
         else:
             labels[-1] = _joined(labels[-1], piece, is_spaced=gap >= NARROWEST_SPACE)
@@ -122,9 +122,11 @@ def _uncovered(scene: Scene) -> list[Text]:
 
 def _gap_within_label(label: Label, piece: Label) -> float | None:
     """The gap between them, if the piece follows on as the next part of a label would."""
-    gap = label.gap_to(piece) if len(label.letters) < _LONGEST_LABEL else None
-    # A subscript may be tucked back under a superscript.
+    if len(label.letters) > _LONGEST_LABEL:
+        return None
+    # A script may be clear above its letter, or tucked back under another script.
     is_script = piece.size < _SCRIPT_SHARE * label.size and len(piece.letters) <= 3
+    gap = label.gap_to(piece, reach=0.2 if is_script else 0)
     deepest = -1.5 if is_script else DEEPEST_KERN
     return gap if gap is not None and deepest <= gap <= WIDEST_SPACE else None
 

@@ -91,6 +91,7 @@ ROUTES = [
     api("manuscript", on(manuscript)),
     api("manuscript", on(manuscript_of, **NEW), "PATCH"),
     api("manuscript", on(manuscript_of), "DELETE", 204),
+    api("manuscript-figures", on(manuscript)),
     api("manuscript-figures", adding("version"), "POST", 201),
     api("manuscript-figure", on(entry, nested=True)),
     api("manuscript-figure", on(entry, nested=True, caption="Terns."), "PATCH"),

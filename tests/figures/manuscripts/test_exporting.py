@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
 from figures.manuscripts.archive import write_archive
 from figures.manuscripts.proofs import write_proofs
@@ -77,10 +77,14 @@ def test_the_same_export_gives_the_same_bytes(cast):
 
 
 def test_a_journals_second_format_is_made_at_its_resolution(cast):
-    manuscript = manuscript_of(cast, drawn(cast, journal="cell"), journal="cell")
+    version = drawn(cast, journal="cell")
+    manuscript = manuscript_of(cast, version, journal="cell")
     files = unzipped(exported(cast, manuscript, file_format="tiff").archive.read())
     with Image.open(io.BytesIO(files["figures/Figure1.tif"])) as tiff:
         assert (tiff.width, tiff.mode, tiff.info["compression"]) == (1004, "RGB", "tiff_lzw")
+        png = Image.open(io.BytesIO(version.files.get(kind="png").file.read()))
+        assert (tiff.info["dpi"], tiff.size) == ((300, 300), png.size)
+        assert ImageChops.difference(tiff, png).convert("L").getextrema()[1] < 16
     assert b"{records/Figure1/figure.pdf}" in files["figures.tex"]
     with pytest.raises(Refusal, match="Cell takes only pdf, tiff"):
         start_export(cast.editor, manuscript, file_format="png")
