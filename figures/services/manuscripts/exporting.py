@@ -97,10 +97,10 @@ def fix_contents(
 def continue_export(actor: User, export: ManuscriptExport, step: str, **arguments: Any) -> None:
     enqueue(
         actor,
-        f"figures.manuscript_tasks.exporting.{step}",
+        f"figures.services.manuscripts.tasks.exporting.{step}",
         export,
         queue=Queue.FIGURES,
-        on_failure="figures.manuscript_tasks.exporting.note_failure",
+        on_failure="figures.services.manuscripts.tasks.exporting.note_failure",
         arguments=arguments,
     )
 

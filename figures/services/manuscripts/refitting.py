@@ -46,9 +46,9 @@ def _start(actor: User, entry: ManuscriptFigure, **arguments: str | None) -> Non
     entry.save(update_fields=["refit_id", "refit_error"])
     enqueue(
         actor,
-        "figures.manuscript_tasks.refitting.refit",
+        "figures.services.manuscripts.tasks.refitting.refit",
         entry.manuscript,
         queue=Queue.FIGURES,
-        on_failure="figures.manuscript_tasks.refitting.note_failure",
+        on_failure="figures.services.manuscripts.tasks.refitting.note_failure",
         arguments={"refit": str(entry.refit_id), **arguments},
     )

@@ -3,13 +3,13 @@ from unittest.mock import patch
 import pytest
 
 from figures import pipeline
-from figures.manuscript_tasks import refitting
 from figures.services.figures import delete_figure
 from figures.services.manuscripts.board import Standing
 from figures.services.manuscripts.editing import change_manuscript
 from figures.services.manuscripts.entries import change_figure, remove_figure
 from figures.services.manuscripts.finding import entries_of
 from figures.services.manuscripts.refitting import refit_figure
+from figures.services.manuscripts.tasks import refitting
 from proofplate.errors import Refusal
 from proofplate.teams.models import AuditEntry
 from tests.figures.manuscripts.samples import drawn, edited, manuscript_of, only_entry, queued, work

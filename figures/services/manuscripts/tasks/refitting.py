@@ -4,13 +4,13 @@ from uuid import uuid4
 
 from django.utils.translation import gettext as _
 
-from figures.manuscript_tasks.waiting import look_again
 from figures.manuscripts.fitting import refitted
 from figures.models import FigureSpec
 from figures.models.manuscripts import ManuscriptFigure
 from figures.services.figures import edit_figure
 from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.finding import live_entries
+from figures.services.manuscripts.tasks.waiting import look_again
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Step

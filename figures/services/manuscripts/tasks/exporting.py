@@ -6,7 +6,6 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from figures.journals import JOURNALS
-from figures.manuscript_tasks.waiting import look_again
 from figures.manuscripts.archive import write_archive
 from figures.manuscripts.artwork import rasterised
 from figures.manuscripts.proofs import write_proofs
@@ -16,6 +15,7 @@ from figures.services.manuscripts.board import board_of
 from figures.services.manuscripts.exporting import continue_export, fix_contents
 from figures.services.manuscripts.finding import entries_of, lock_manuscript
 from figures.services.manuscripts.packaging import metadata_of, package_of
+from figures.services.manuscripts.tasks.waiting import look_again
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status, Step
 from proofplate.jobs.runner import Run
