@@ -121,7 +121,7 @@ def _furnished(view: View, room: Room, framing: Framing, wanted: Wanted, pens: P
         insets.append(View(scope.projection, window, box))
     if wanted.scale_bar:
         size = scale_bar_size(framing.main, min(frame.width * 0.22, em * 11), pens)
-        claim("scale bar", size, [(1, 1)] if insets else _LOWER_LEFT, 1 if insets else 0.05)
+        claim("scale bar", size, [(1, 1), (0, 0)] if insets else _LOWER_LEFT, 1 if insets else 0.05)
     if wanted.north_arrow:
         claim("north arrow", north_arrow_size(pens), _UPPER_RIGHT, 0.2)
     if wanted.locator:

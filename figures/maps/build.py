@@ -11,6 +11,7 @@ from figures.charts.titles import Titles
 from figures.engine import Evidence
 from figures.maps.content import Content, Measure
 from figures.maps.degrees import coordinates
+from figures.maps.doubts import doubts_about
 from figures.maps.geojson import Features
 from figures.maps.join import Join, join, region_names
 from figures.spec.chart import Chart
@@ -64,11 +65,7 @@ class _Source:
                 f"{len(rows):,} of {self.table.row_count:,} rows are mapped; {left_out:,} left "
                 f"out because {lacking} is missing."
             )
-        if at_zero := int((places[rows] == 0).all(axis=1).sum()):
-            self.notes.append(
-                f"Drawn at exactly 0°, 0°, which often stands for an unknown place: "
-                f"{counted(at_zero, 'row')}."
-            )
+        self.notes += doubts_about(places[rows])
         content = Content(
             self.features,
             places[rows],

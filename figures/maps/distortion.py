@@ -48,7 +48,7 @@ def distortion_of(projection: Projection, window: Box) -> Distortion:
         no_bar = f"the scale varies by {amount} across the map"
     if has_pole:
         no_arrow = "a pole is on the map, so north lies a different way at every place"
-    elif turn > MOST_TURN or (turn > 1 and window.width > 2e7):
+    elif turn > MOST_TURN or (turn > 1 and window.width > 2e7) or (turn > 30 and no_bar):
         no_arrow = f"north turns by {turn:.0f}° across the map"
     return Distortion(stretch, no_bar, no_arrow)
 

@@ -62,7 +62,7 @@ def draw_map(content: Content, framing: Framing, spec: Spec, page: Page) -> Draw
     )
     writer.write("basemap", [sea, net, land] if content.is_choropleth else [sea, land, net])
     writer.write("regions", main.data(easel.colors, pens) if content.is_choropleth else [])
-    writer.write("lines", main.lines(pens))
+    writer.write("lines", [*main.lines(pens), *easel.veils])
     writer.write("frame", [Mark(path_of(main.view.outline), pens.frame, Tag("map-frame"))])
     for number, inset in enumerate(insets):
         writer.write(f"inset-{number + 1}", easel.inset(number, inset))
@@ -81,6 +81,12 @@ def draw_map(content: Content, framing: Framing, spec: Spec, page: Page) -> Draw
     return Drawn(svg, easel.grounds, easel.shading, easel.sizing, easel.notes)
 
 
+def _is_struck_through(label: Box, borders: shapely.STRtree) -> bool:
+    box = shapely.box(*label.edges)
+    crossing = borders.geometries[borders.query(box, "intersects")]
+    return bool(shapely.length(shapely.intersection(crossing, box)).sum() > label.height * 2)
+
+
 class _Easel:
     def __init__(self, content: Content, framing: Framing, spec: Spec, page: Page) -> None:
         self.content, self.framing, self.options = content, framing, spec.map or Map()
@@ -89,6 +95,7 @@ class _Easel:
         self.shading = shade(content, spec, page, by_shape=is_plain and not content.is_choropleth)
         self.colors = self.shading.colors(content.values)
         self.taken: list[Box] = []
+        self.veils: list[Piece] = []
 
         scope, options = framing.main, self.options
         doubts = scope.distortion
@@ -155,12 +162,15 @@ class _Easel:
         wishes, discs = self._on_regions() if self.content.is_choropleth else self._by_points()
         pieces: list[Piece] = []
         regions = np.array([*main.regions.values()], object)
+        borders = shapely.STRtree(shapely.boundary(main.rest))
         for each in place_labels(wishes, discs, taken, main.view.outline, regions, self.pens):
             if each.leader is not None:
                 pieces.append(Mark(strokes(each.leader), self.pens.thin(1), Tag("leader")))
+            plate = closed(each.label.box.padded(0.7).corners)
             if each.needs_plate:
-                plate = closed(each.label.box.padded(0.7).corners)
                 pieces.append(Mark(plate, Paint(self.pens.paper), Tag("label-plate")))
+            elif not self.content.is_choropleth and _is_struck_through(each.label.box, borders):
+                self.veils.append(Mark(plate, Paint(self.pens.land.faded(0.75)), Tag("label-veil")))
             pieces.append(each.label if each.needs_plate else self.legible(each.label))
         return pieces
 

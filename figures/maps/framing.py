@@ -21,6 +21,9 @@ from proofplate.errors import Refusal
 
 LONE_POINT_METRES = 600_000
 LEAST_METRES = 20
+LEAST_COUNTRY_METRES = 200_000
+"""Any closer, and the bundled outlines show their corners."""
+_CLOSE_SQUARE_DEGREES = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +59,7 @@ class Framing:
 def frame(content: Content, options: Map) -> Framing:
     own = None if content.features is None else content.features.areas
     if content.is_choropleth:
-        regions = content.ground("110m") if own is None else own
-        if own is None:
-            regions = np.where(np.isin(np.arange(len(regions)), content.regions), regions, None)
+        regions = _countries(content) if own is None else own
         if not options.extent:
             return _frame_regions(content, options, divide(regions, are_countries=own is None))
         scope = _given(options.extent, options, equal_area=True)
@@ -73,13 +74,21 @@ def frame(content: Content, options: Map) -> Framing:
         # Outlines of a study area are shown whole, but those of a continent are only a basemap.
         if len(places) == 1 or Span.around(both).km < 8 * Span.around(places).km:
             places, subject = both, content.features.areas
-    scope = _fitted(places, options, margin=0.09, equal_area=False)
+    scope = _fitted(places, options, 0.09, LEAST_METRES, equal_area=False)
     return Framing(replace(scope, subject=subject, areas=own))
+
+
+def _countries(content: Content) -> Geometries:
+    """Those with a row. The coarse outlines lack such islands as Mallorca, which a close view needs."""
+    is_close = shapely.area(content.ground("110m")[content.regions]).sum() < _CLOSE_SQUARE_DEGREES
+    every = content.ground("50m" if is_close else "110m")
+    return np.where(np.isin(np.arange(len(every)), content.regions), every, None)
 
 
 def _frame_regions(content: Content, options: Map, division: Division) -> Framing:
     def scope_of(chosen: Indices, wanted: Map) -> Scope:
-        scope = _fitted(vertices(division.parts[chosen]), wanted, margin=0.035, equal_area=True)
+        least = LEAST_METRES if content.features else LEAST_COUNTRY_METRES
+        scope = _fitted(vertices(division.parts[chosen]), wanted, 0.035, least, equal_area=True)
         own = content.features and division.regions(chosen, content.features.feature_count)
         return replace(scope, subject=division.parts[chosen], areas=own)
 
@@ -107,14 +116,29 @@ def _inset_name(content: Content, division: Division, chosen: Indices, span: Spa
     names = list(dict.fromkeys(content.names[owner] for owner in owners))
     if len(names) > 2 or not all(names) or max(map(len, names)) > 40:
         lon, lat = span.center
-        return f"{write_latitude(round(lat))} {write_longitude(round(lon))}"
+        place = f"{write_latitude(round(lat))} {write_longitude(round(lon))}"
+        return _shared_name(content, owners) or place
     shares = shapely.area(division.parts[chosen]).sum() / (
         shapely.area(division.parts[np.isin(division.owners, owners)]).sum()
     )
     return ", ".join(names) + (" (part)" if shares < 0.5 else "")
 
 
-def _fitted(places: Floats, options: Map, *, margin: float, equal_area: bool) -> Scope:
+def _shared_name(content: Content, owners: Indices) -> str | None:
+    """What these features alone have in common, as counties have the name of their state."""
+    shared = [
+        values[owners[0]]
+        for values in (content.features.values.values() if content.features else ())
+        if len({values[owner] for owner in owners}) == 1
+        and values.count(values[owners[0]]) == len(owners)
+    ]
+    words = [name for name in shared if len(name) <= 40 and not any(map(str.isdigit, name))]
+    return max(words, key=len, default=None)
+
+
+def _fitted(
+    places: Floats, options: Map, margin: float, least: float, *, equal_area: bool
+) -> Scope:
     projection = fitting(options.projection, places, equal_area=equal_area)
     span = Span.around(places)
     if abs(projection.lat) == 90 and projection.name in projections.AZIMUTHAL:
@@ -123,14 +147,15 @@ def _fitted(places: Floats, options: Map, *, margin: float, equal_area: bool) ->
         rim = max(90 - math.ceil(max(reach * 1.08, 0.01) / step) * step, 1) if reach else 60
         return _whole(replace(projection, rim=math.copysign(rim, projection.lat)))
     is_world = projection.name in FOR_THE_WORLD and projections.is_global(places)
+    is_world = is_world and projections.fills_the_world(span)
     if not (is_world and equal_area):
         _require_shown(projection, places)
     if is_world:
         return _whole(projection)
     bounds = Box.around(projection.forward(places))
     side = max(bounds.width, bounds.height)
-    room = max(side * margin, (LEAST_METRES - side) / 2) if side else LONE_POINT_METRES / 2
-    return Scope(projection, bounds.padded(room), span)
+    room = max(side * margin, (least - side) / 2) if side else LONE_POINT_METRES / 2
+    return Scope(projection, bounds.padded(room / 2 if span.km > 10_000 else room), span)
 
 
 def _whole(projection: Projection) -> Scope:

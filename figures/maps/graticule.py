@@ -39,7 +39,9 @@ def step_for(degrees: float, count: float) -> float:
 def graticule(view: View, pens: Pens) -> list[Line]:
     west, south, east, north = _in_view(view)
     spacing = pens.small.size * 6
-    lon_step = step_for(east - west, np.clip(view.frame.width / spacing, 4.5, 8))
+    lon_step = step_for(
+        _across_the_middle(view) or east - west, np.clip(view.frame.width / spacing, 4.5, 8)
+    )
     lat_step = step_for(north - south, np.clip(view.frame.height / spacing * 1.2, 4.2, 6))
     reach, is_round = view.reach, view.projection.rim is not None
     if is_round:
@@ -89,6 +91,13 @@ def _in_view(view: View) -> tuple[float, float, float, float]:
     if view.reach.width == 360 and not view.is_filled and view.projection.lat in {0, 90, -90}:
         return view.reach.west, view.reach.south, view.reach.east, view.reach.north
     return (*np.nanmin(places, axis=0).tolist(), *np.nanmax(places, axis=0).tolist())
+
+
+def _across_the_middle(view: View) -> float:
+    """Degrees of longitude, or 0. The top edge of a northern map crosses many more than the rest."""
+    frame = view.frame
+    row = np.column_stack([np.linspace(frame.left, frame.right, 9), np.full(9, frame.center[1])])
+    return float(np.nan_to_num(np.ptp(view.unplace(row)[:, 0]))) if view.is_filled else 0
 
 
 def _decimals(step: float) -> int:

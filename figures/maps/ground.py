@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from figures.color import Color
-from figures.geometry import Floats
+from figures.geometry import Box, Floats
 from figures.maps.content import Content
 from figures.maps.framing import Scope
 from figures.maps.pens import Pens, marker
@@ -22,8 +22,12 @@ LEAST_BASEMAP_KM = 100
 _COARSE_METRES_PER_POINT = 30_000
 _SPECK = 0.04
 """In square points: an island of the basemap that would print as dust."""
-_TOO_SMALL_TO_SEE = 3
-DOT_RADIUS = 1.5
+_TOO_SMALL_ALONE = 4
+_TOO_SMALL_AMONG_OTHERS = 0.7
+"""In square points. A dot is larger than either, and among other regions it hides some of them."""
+DOT_RADIUS = 1.3
+_MANY = 250
+"""More regions than there are countries."""
 
 
 def has_basemap(content: Content, scope: Scope) -> bool:
@@ -57,12 +61,8 @@ class Ground:
     @cached_property
     def dots(self) -> dict[int, Floats]:
         """Where a dot stands for each country that is too small for its colour to be seen."""
-        small = {
-            item: shape
-            for item, shape in self.regions.items()
-            if shapely.area(shapely.get_parts(shape)).max() < _TOO_SMALL_TO_SEE
-            and not self._is_cut_off(shape)
-        }
+        tree = shapely.STRtree([*self.regions.values()])
+        small = {item: s for item, s in self.regions.items() if self._is_too_small(s, tree)}
         # Among thousands of districts, dots would hide more than they show.
         is_crowded = self.content.features is not None and len(small) > 10
         return {} if is_crowded else {item: middle_of(shape) for item, shape in small.items()}
@@ -87,8 +87,12 @@ class Ground:
 
     def data(self, colors: Floats, pens: Pens) -> list[Piece]:
         fills = [Color(*row) for row in (colors / 255).tolist()]
+        areas = shapely.area([*self.regions.values()])
+        is_crowded = len(areas) > _MANY and bool(np.median(areas) < (pens.hairline * 18) ** 2)
         pieces: list[Piece] = [
-            Mark(path_of(shape), pens.region(fills[item]), Tag("region", item))
+            Mark(
+                path_of(shape), pens.region(fills[item], is_crowded=is_crowded), Tag("region", item)
+            )
             for item, shape in self.regions.items()
         ]
         for item, (x, y) in self.dots.items():
@@ -105,14 +109,24 @@ class Ground:
         path = path_of(shapes[~shapely.is_empty(shapes)])
         return [Mark(path, Paint(stroke=pens.grey(0.55), width=pens.page.line_width), Tag("line"))]
 
-    def _is_cut_off(self, shape: Geometry) -> bool:
-        return not self.view.frame.padded(-0.1).holds(shapely.get_coordinates(shape)).all()
+    def _is_too_small(self, shape: Geometry, regions: shapely.STRtree) -> bool:
+        part = largest_part(shape)
+        if part.area >= _TOO_SMALL_ALONE:
+            return False
+        is_cut_off = not self.view.frame.padded(-0.1).contains(Box(*part.bounds))
+        return not is_cut_off and (
+            part.area < _TOO_SMALL_AMONG_OTHERS or len(regions.query(part, "dwithin", 0.5)) == 1
+        )
+
+
+def largest_part(shape: Geometry) -> Geometry:
+    parts = shapely.get_parts(shape)
+    return parts[shapely.area(parts).argmax()]
 
 
 def middle_of(shape: Geometry) -> Floats:
     """The point of its largest part that is farthest from the edge."""
-    parts = shapely.get_parts(shape)
-    largest = parts[shapely.area(parts).argmax()]
+    largest = largest_part(shape)
     radius = shapely.maximum_inscribed_circle(largest, np.sqrt(largest.envelope.area) / 50 + 1e-3)
     point: Floats = shapely.get_coordinates(radius)[0]
     return point

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from figures.geometry import Box, Floats
+from figures.maps.ground import largest_part
 from figures.maps.pens import Pens
 from figures.maps.sphere import Geometries, Geometry, lattice
 from figures.text.typeset import Block, Label, typeset
@@ -57,7 +58,7 @@ def place_labels(
     neighbours = (np.abs(anchors[:, None] - anchors) < (em * 5, em * 2)).all(axis=2).sum(axis=1)
     discs = np.vstack([discs, np.column_stack([anchors, np.ones(len(anchors))])])
     leaders: list[Geometry] = []
-    tree = shapely.STRtree(regions)
+    tree, outline = shapely.STRtree(regions), outline.buffer(-1)
     for index in np.argsort(-neighbours, kind="stable"):
         wish, block = waiting[index]
         placed.append(best := _beside(wish, block, discs, boxes, leaders, outline, tree, em))
@@ -70,15 +71,15 @@ def place_labels(
 def _on_its_region(wish: Wish, block: Block, taken: list[Box], pens: Pens) -> Label | None:
     if wish.area is None:
         return None
-    parts = shapely.get_parts(wish.area)
-    part = parts[shapely.area(parts).argmax()]
+    part = largest_part(wish.area)
     middle = shapely.get_coordinates(part.centroid)
     centers = np.vstack([middle, wish.point, lattice(*part.bounds, 15)])
     centers = centers[np.argsort(np.hypot(*(centers - middle).T), kind="stable")]
     shapely.prepare(part)
-    for each in (block, typeset(wish.text, pens.small, block.width * 0.7)):
+    wrapped = typeset(wish.text, pens.small, block.width * 0.7)
+    for each, clearance in ((block, pens.gap), (block, 0), (wrapped, 0)):
         # Letters do not reach the corners of their box.
-        half = np.array((each.width, each.height * 0.7)) / 2
+        half = np.array((each.width, each.height * 0.7)) / 2 + clearance
         fits = shapely.contains(part, shapely.box(*(centers - half).T, *(centers + half).T))
         for x, y in centers[fits].tolist():
             label = Label(each, "point-label", x, y, "middle", "middle")
@@ -126,7 +127,7 @@ def _beside(
     ambiguous = ~has_leader & ((gaps < em * 0.3) & is_other).any(axis=1)
     on_regions = np.isin(np.arange(len(boxes)), regions.query(boxes, "intersects")[0])
     cost = (
-        on_regions * 45
+        on_regions * 80
         + ~shapely.within(boxes, outline) * 3000
         + ~shapely.within(boxes, outline.envelope) * 30000
         + (overlap > 0) * (5000 + overlap)

@@ -12,6 +12,8 @@ from figures.maps.sphere import Geometries, Span, vertices, wrapped
 MOST_INSETS = 6
 _GAP = 0.16
 """What parts two clusters, as a share of the side of a square with all the regions' area."""
+_STRAIT = 2.5
+"""In degrees. Islands this far apart are one cluster; the user's, if that square is as wide."""
 _CHEAP = 1.45
 """A cluster that enlarges the main map no more than this stays in it."""
 
@@ -44,7 +46,8 @@ def divide(regions: Geometries, *, are_countries: bool) -> Division:
     bounds = shapely.bounds(parts)
     areas = shapely.area(parts) * np.cos(np.radians(bounds[:, 1::2].mean(axis=1)))
     boxes = _flattened(bounds, areas)
-    gap = _GAP * float(np.sqrt(areas.sum()))
+    side = float(np.sqrt(areas.sum()))
+    gap = max(side * _GAP, _STRAIT if are_countries else min(side, _STRAIT))
 
     def owns_most(cluster: Indices) -> int:
         """How many regions have their largest part in it."""
@@ -55,8 +58,9 @@ def divide(regions: Geometries, *, are_countries: bool) -> Division:
     clusters = _clusters(boxes, everything, gap)
     clusters.sort(key=lambda c: -areas[c].sum() * max(owns_most(c), 0.5))
     main, others = clusters[0], clusters[1:]
-    weighty = areas[main].sum() * (0.05 if are_countries else 0.5)
-    main = np.concatenate([main, *(c for c in others if owns_most(c) and areas[c].sum() > weighty)])
+    weighty = areas[main].sum() * (0.02 if are_countries else 0.35)
+    peers = [c for c in others if areas[c].sum() > weighty and (owns_most(c) or not are_countries)]
+    main = np.concatenate([main, *peers])
     main = _absorbed(boxes, main, [c for c in others if c[0] not in main])
 
     far = _clusters(

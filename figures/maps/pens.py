@@ -33,8 +33,10 @@ class Pens:
         """Where a journal asks for heavier lines, they are made paler."""
         return self.thin(0.45 if self.hairline < 0.45 else 0.33, fill)
 
-    def region(self, fill: Color) -> Paint:
-        """A dark line would not show between two dark regions."""
+    def region(self, fill: Color, *, is_crowded: bool) -> Paint:
+        """A dark line would not show between two dark regions, and any would swamp tiny ones."""
+        if is_crowded:
+            return Paint(fill, fill, self.hairline, join="round")
         return self.thin(0.4 if fill.contrast(self.page.ink) < 2.6 else 0.75, fill)
 
 

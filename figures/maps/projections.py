@@ -12,8 +12,8 @@ from figures.maps.sphere import Geometry, Span, arc_degrees, polygon, within_a_t
 from figures.spec.map import ProjectionName
 
 EARTH = pyproj.Geod(ellps="WGS84")
-WIDEST_REGION = 72
-"""Degrees from the middle to the farthest place. What is wider is shown on the whole world."""
+WIDEST_REGION = 62
+"""Degrees from the middle to the farthest place. What is wider needs a projection of the world."""
 
 _KINDS = {
     "equal_earth": ("eqearth", "Equal Earth"),
@@ -21,7 +21,7 @@ _KINDS = {
     "mollweide": ("moll", "Mollweide"),
     "albers": ("aea", "Albers equal-area"),
     "lambert_conformal": ("lcc", "Lambert conformal conic"),
-    "lambert_azimuthal": ("laea", "Lambert equal-area"),
+    "lambert_azimuthal": ("laea", "Lambert azimuthal equal-area"),
     "stereographic": ("stere", "Stereographic"),
     "transverse_mercator": ("tmerc", "Transverse Mercator"),
     "mercator": ("merc", "Mercator"),
@@ -128,12 +128,13 @@ def fitting(name: ProjectionName, places: Floats, *, equal_area: bool) -> Projec
     if is_global(places) and name in {"auto", *FOR_THE_WORLD}:
         # The world is cut in the Atlantic only if the data gather round the Pacific.
         is_pacific = span.east > 185 and span.width < 240
-        return Projection("equal_earth" if name == "auto" else name, 160 if is_pacific else 0)
+        middle = (160 if is_pacific else 0) if fills_the_world(span) else round(wrapped(lon))
+        return Projection("equal_earth" if name == "auto" else name, middle)
     if name == "auto":
         name = "lambert_azimuthal"
         if span.width > 60 and max(-span.south, span.north) <= 20:
             name = "plate_carree"
-        elif 25 <= abs(lat) <= 70 and span.width > max(15, span.height * 1.5):
+        elif 25 <= abs(lat) <= 70 and span.width > max(15, span.height * 1.5) and span.height < 35:
             name = "albers"
     spread = min(round(span.height / 3, digits), 40)
     return Projection(name, round(wrapped(lon), digits), round(lat, digits), spread)
@@ -148,6 +149,11 @@ def is_polar(span: Span) -> bool:
         or (farthest >= 55 and nearest > 89.5)
         or (span.width > 120 and farthest >= 60)
     )
+
+
+def fills_the_world(span: Span) -> bool:
+    """Of places that are global: those of one hemisphere, such as the Americas, get only that."""
+    return span.width > 170 or span.height > 150
 
 
 def is_global(places: Floats) -> bool:

@@ -17,6 +17,7 @@ from figures.maps.sphere import Geometry, polygon
 
 RENAMED = {"Macedonia": "North Macedonia", "eSwatini": "Eswatini"}
 AMBIGUOUS = {"Congo"}
+TOO_SMALL_FOR_50M = {"Tuvalu", "Gibraltar"}
 
 
 def rebuild(atlas: Path, iso: Path) -> None:
@@ -24,6 +25,7 @@ def rebuild(atlas: Path, iso: Path) -> None:
     # Ashmore and Cartier Islands carry Australia's number, and are part of it.
     australia, islands = ("036", "Australia"), ("036", "Ashmore and Cartier Is.")
     fine[australia] |= fine.pop(islands)
+    fine |= read_topology(atlas / "countries-10m.json", only=TOO_SMALL_FOR_50M)
     keys = sorted(fine, key=lambda key: key[1])
     lines = [json.dumps(names, ensure_ascii=False) for names in read_names(iso, keys)]
     COUNTRIES.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8")
@@ -36,7 +38,7 @@ def rebuild(atlas: Path, iso: Path) -> None:
         write_layer(archive, "land", list(shapely.simplify(land, 0.5)))
 
 
-def read_topology(path: Path) -> dict[tuple[str, str], Geometry]:
+def read_topology(path: Path, only: set[str] | None = None) -> dict[tuple[str, str], Geometry]:
     """Each country's area, by its ISO number and name."""
     topology = read_json(path)
     scale, origin = topology["transform"]["scale"], topology["transform"]["translate"]
@@ -49,6 +51,8 @@ def read_topology(path: Path) -> dict[tuple[str, str], Geometry]:
 
     found = {}
     for country in topology["objects"]["countries"]["geometries"]:
+        if only and country["properties"]["name"] not in only:
+            continue
         parts = [country["arcs"]] if country["type"] == "Polygon" else country["arcs"]
         area = shapely.union_all([polygon([ring(each) for each in part]) for part in parts])
         found[country.get("id", ""), country["properties"]["name"]] = area

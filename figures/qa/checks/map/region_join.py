@@ -4,7 +4,6 @@ from figures.maps.subject import MapSubject
 from figures.qa.check import Check, Finding, failed, gettext_noop, not_applicable, passed, quoted
 from figures.scene.model import Shape
 
-
 MOST_NAMED = 30
 
 
@@ -25,9 +24,9 @@ def find(subject: MapSubject) -> Finding:
     if subject.options.allow_unmatched or not (join.unmatched or content.nameless):
         return passed(summary)
     taken = set(content.regions.tolist())
-    free = [name for outline, name in enumerate(join.names) if outline not in taken][:5000]
+    free = [name for outline, name in enumerate(join.names) if outline not in taken]
     guesses = "".join(
-        f" Is “{name}” “{meant}”?"
+        f" The outline of “{name}” has no area." if name == meant else f" Is “{name}” “{meant}”?"
         for name in join.unmatched[:4]
         for meant in get_close_matches(name[:200], free, n=1, cutoff=0.8)
     )

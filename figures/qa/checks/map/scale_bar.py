@@ -32,6 +32,11 @@ def find(subject: MapSubject) -> Finding:
             found.append(failed(f"{ground.scope.name or 'The map'} has no scale bar."))
         else:
             found += [_measure(bar, labels, ground.view) for bar in own]
+    for plate in subject.scene.find(Shape, "plate"):
+        if cut := [
+            bar.box for bar in bars if plate.box.overlaps(bar.box) and bar.series is not None
+        ]:
+            found.append(failed("An inset's scale bar is covered. Make the figure larger.", cut))
     return combined([finding for finding in found if finding.status == "fail"], found[0])
 
 
