@@ -19,9 +19,10 @@ from figures.qa.checks.text_contrast import LEAST_RATIO
 from figures.spec.normalised import Spec
 from figures.spec.request import Dimensions
 from figures.svg.writer import Paint, SvgWriter, Tag
-from figures.text.typeset import Label, typeset
+from figures.text.typeset import Block, Label, typeset
 
 MARGIN = 3.0
+MOST_GROWTH = 1.75
 LEAST_HEIGHT = 15 * POINTS_PER_MM
 _DASHES = {None: (), "dashed": (3.5, 2.5), "dotted": (1, 1.8)}
 
@@ -35,16 +36,17 @@ class Drawn:
 
 
 def draw_diagram(graph: Graph, spec: Spec, page: Page) -> Drawn:
-    title = typeset(graph.title.markup, page.text(bold=True), page.width - 2 * MARGIN)
-    heading = title.height + page.font_size if graph.title else 0
     fixed = fixed_height(spec, page)
-    extra = 2 * MARGIN + heading
-    room = Room(
-        page.width - 2 * MARGIN,
-        max((fixed or page.max_height) - extra, 1),
-        page.text().size,
-        min(page.journal.text_pt[0], page.text().size),
-    )
+
+    def titled(size: float) -> tuple[Block, float, Room]:
+        style = replace(page.text(bold=True), size=size)
+        title = typeset(graph.title.markup, style, page.width - 2 * MARGIN)
+        heading = title.height + size if graph.title else 0
+        height = max((fixed or page.max_height) - 2 * MARGIN - heading, 1)
+        smallest = min(page.journal.text_pt[0], size)
+        return title, heading, Room(page.width - 2 * MARGIN, height, size, smallest)
+
+    title, heading, room = titled(page.text().size)
     fitted = fit(
         graph,
         Setter(page.text()),
@@ -52,6 +54,11 @@ def draw_diagram(graph: Graph, spec: Spec, page: Page) -> Drawn:
         spacing=spec.look.diagram.spacing,
         keeps_direction=bool(spec.diagram and spec.diagram.direction),
     )
+    if _is_a_canvas(spec, page):
+        size = titled(room.largest * MOST_GROWTH)[2].size_for(fitted.placement)
+        if size > room.largest:
+            fitted, (title, heading, _) = replace(fitted, size=size), titled(size)
+    extra = 2 * MARGIN + heading
     used = fitted.placement.bounds.height * fitted.size / EM + extra
     height = fixed or max(used, LEAST_HEIGHT)
     top = max(height - used, 0) / 2 + MARGIN
@@ -71,9 +78,18 @@ def draw_diagram(graph: Graph, spec: Spec, page: Page) -> Drawn:
 
 def fixed_height(spec: Spec, page: Page) -> float | None:
     """A page that is 1200 pixels tall only because nobody asked for a size follows the drawing."""
-    default = Dimensions()
-    is_default = abs((page.height or 0) - default.height / default.dpi * 72) < 0.01
-    return None if is_default and not (spec.dimensions or spec.height_mm) else page.height
+    is_default = _is_as_tall(page, Dimensions()) and not (spec.dimensions or spec.height_mm)
+    return None if is_default else page.height
+
+
+def _is_a_canvas(spec: Spec, page: Page) -> bool:
+    """A whole picture of a size in pixels, which the diagram may grow to fill. A panel is none."""
+    is_free = not (spec.journal or spec.column or spec.look.font_size)
+    return is_free and spec.dimensions is not None and _is_as_tall(page, spec.dimensions)
+
+
+def _is_as_tall(page: Page, pixels: Dimensions) -> bool:
+    return abs((page.height or 0) - pixels.height / pixels.dpi * 72) < 0.01
 
 
 class _Painter:

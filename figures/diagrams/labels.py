@@ -8,7 +8,7 @@ from itertools import groupby
 from figures.text import markup
 from figures.text.typeset import Anchor
 
-BULLET = "•"
+BULLET, DASH = "•", "–"
 _COUNT = re.compile(r"\b[nN] ?= ?\d")
 _LIST_MARK = re.compile(rf"{BULLET}\s*(?=\S)")
 
@@ -18,8 +18,12 @@ class Paragraph:
     text: str
     align: Anchor = "middle"
     bold: bool = False
-    is_item: bool = False
-    """Of a list: it hangs from a bullet."""
+    mark: str = ""
+    """What it hangs from: a bullet in a list, a dash in a list within that."""
+
+    @property
+    def marked(self) -> str:
+        return f"{self.mark} {self.text}" if self.mark else self.text
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,12 @@ class Stack:
 
     @property
     def markup(self) -> str:
-        return "\n".join(f"{BULLET} " * each.is_item + each.text for each in self.paragraphs())
+        return "\n".join(each.marked for each in self.paragraphs())
 
     @property
     def plain(self) -> str:
         """The words that a reader sees, on one line."""
-        texts = (f"{BULLET} " * each.is_item + each.text for each in self.paragraphs())
+        texts = (each.marked for each in self.paragraphs())
         return " ".join(word for text in texts for word in markup.plain(text).split())
 
     def changed(self, change: Callable[[Paragraph], Paragraph]) -> "Stack":
@@ -57,13 +61,13 @@ class Stack:
 def stacked(lines: Iterable[Paragraph]) -> Stack:
     """Lines that look alike become one paragraph. A label with a list is set flush left."""
     kept = [_as_item(line) for line in lines if markup.plain(line.text).strip()]
-    if len(kept) > 1 and any(line.is_item for line in kept):
+    if len(kept) > 1 and any(line.mark for line in kept):
         kept = [replace(line, align="start") for line in kept]
     parts: list[Paragraph] = []
     for look, alike in groupby(kept, lambda line: replace(line, text="")):
         run = list(alike)
         # Counts are kept apart, so that it is plain where each ends when they are wrapped.
-        if look.is_item or sum(bool(_COUNT.search(line.text)) for line in run) > 1:
+        if look.mark or sum(bool(_COUNT.search(line.text)) for line in run) > 1:
             parts += run
         else:
             parts.append(replace(look, text="\n".join(line.text for line in run)))
@@ -76,4 +80,4 @@ def from_markup(text: str) -> Stack:
 
 def _as_item(line: Paragraph) -> Paragraph:
     mark = _LIST_MARK.match(line.text)
-    return replace(line, text=line.text[mark.end() :], is_item=True) if mark else line
+    return replace(line, text=line.text[mark.end() :], mark=BULLET) if mark else line

@@ -60,7 +60,7 @@ class Picture:
             alike = self._edge_labels.get(squeezed(plain(paragraph.text)), [])
             # Each paragraph of a label stands a little further from the line.
             reach = self.size * (
-                BESIDE + len(label.plain) * (len(label.parts) > 1 or paragraph.is_item)
+                BESIDE + len(label.plain) * bool(label.parts[1:] or paragraph.mark)
             )
             near = (t for t in alike if self.crosses(self.edges[index], t.box.padded(reach)))
             if (text := next(near, None)) is None:

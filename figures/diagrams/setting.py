@@ -5,17 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from figures.diagrams.curves import Point
-from figures.diagrams.labels import BULLET, Paragraph, Stack
+from figures.diagrams.labels import BULLET, DASH, Paragraph, Stack
 from figures.geometry import Box
 from figures.text.typeset import Anchor, Block, Label, Run, TextStyle, typeset
 
 EM = 10.0
 PAD_X, PAD_Y = 5.5, 4.5
-INDENT = 7.0
+_INDENTS = {"": 0.0, BULLET: 7.0, DASH: 15.5}
+MARK_GAP = 3.2
 PARAGRAPH_GAP = 3.4
 SCRIPT_SCALE = 0.72
-_COUNT = re.compile(r" (?=\(?[nN] ?= ?\d)")
-_BROKEN_COUNT = re.compile(r"(?<!\w)[nN] ?=?$")
+_UNIT = r"(?:[kcmµμnp]?(?:g|L|l|m|M|mol|s|Hz|V|W)|h|min|°C|%|mmHg|IU|bp|kb)(?![\w-])"
+_TIED = re.compile(rf"(?<=\b[nN]) (?==)|(?<=[=<>≤≥]) (?=\d)|(?<=\d) (?={_UNIT})")
+"""The spaces at which no line breaks: within `n = 12`, `< 65` and `10 mg`."""
+_TIE = "¦"
+"""It stands in for such a space while lines are filled."""
 
 
 @dataclass(frozen=True)
@@ -84,15 +88,15 @@ class Setter:
         return Setting(max(widths), sum(heights) + gaps, None, tuple(parts), False, label.ruled)
 
     def _paragraph(self, paragraph: Paragraph, wrap: float) -> Setting:
-        indent = INDENT * paragraph.is_item
+        indent = _INDENTS[paragraph.mark]
         blocks = [
             self._line(text, paragraph.bold, wrap - indent) for text in paragraph.text.split("\n")
         ]
         block = Block([line for each in blocks for line in each.lines], blocks[0].style)
         words = Setting(block.width, block.height, Lines(block, paragraph.align))
-        if not paragraph.is_item:
+        if not paragraph.mark:
             return words
-        bullet = Lines(self._line(BULLET, False, wrap), "start")
+        bullet = Lines(self._line(paragraph.mark, False, wrap), "start")
         return _Item(block.width + indent, block.height, bullet, (words,))
 
     def _line(self, text: str, bold: bool, wrap: float) -> Block:
@@ -102,12 +106,21 @@ class Setter:
         if self._whole[text, bold].width <= wrap:
             return self._whole[text, bold]
         if (text, bold, wrap) not in self._wrapped:
-            block = typeset(text, style, wrap)
-            ends = ("".join(run.text for run in line) for line in block.lines[:-1])
-            if any(map(_BROKEN_COUNT.search, ends)):
-                block = typeset(_COUNT.sub("\n", text), style, wrap)
-            self._wrapped[text, bold, wrap] = block
+            self._wrapped[text, bold, wrap] = _wrapped(text, style, wrap)
         return self._wrapped[text, bold, wrap]
+
+
+def _wrapped(text: str, style: TextStyle, wrap: float) -> Block:
+    if _TIE in text or "$" in text:
+        return typeset(text, style, wrap)
+
+    def untied(run: Run) -> Run:
+        words = run.text.replace(_TIE, " ")
+        face = run.family.face(bold=style.bold, italic=run.italic)
+        return replace(run, text=words, width=face.width(words, run.size))
+
+    block = typeset(_TIED.sub(_TIE, text), style, wrap)
+    return Block([[untied(run) for run in line] for line in block.lines], block.style)
 
 
 class _Item(Setting):
@@ -115,8 +128,9 @@ class _Item(Setting):
 
     def placed(self, box: Box) -> Iterator[tuple[Lines, Box] | tuple[Point, Point]]:
         assert self.lines
-        yield self.lines, replace(box, bottom=box.top + self.lines.block.height)
-        yield from self.parts[0].placed(replace(box, left=box.left + INDENT))
+        mark, left = self.lines.block, box.left + self.width - self.parts[0].width
+        yield self.lines, Box(left - MARK_GAP - mark.width, box.top, left, box.top + mark.height)
+        yield from self.parts[0].placed(replace(box, left=left))
 
 
 def padded(setting: Setting) -> Setting:

@@ -30,6 +30,12 @@ class _Stretch:
     """Without what lies within the edge's own ends."""
 
 
+@dataclass(frozen=True)
+class _Meetings:
+    crossings: int
+    shares: dict[int, str]
+
+
 def suits_elbows(graph: Graph) -> bool:
     edges = [edge for edge in graph.edges if not edge.style.hidden]
     if len(edges) > MOST_EDGES or graph.engine != "dot" or any(e.source == e.target for e in edges):
@@ -64,6 +70,8 @@ class _Router:
         self.graph, self.placement = graph, placement
         self.stretches: list[_Stretch] = []
         self.crossings = 0
+        self.shares: dict[int, str] = {}
+        """By the `id` of an edge: whether it runs with others as a fork or as a join."""
         shown = [edge for edge in graph.edges if not edge.style.hidden]
         self.outs, self.ins = Counter(e.source for e in shown), Counter(e.target for e in shown)
         self.flowing = {
@@ -112,18 +120,19 @@ class _Router:
     def route(self, index: int, edge: Edge, span: Span, way: Direction) -> bool:
         boxes = self.placement.boxes
         obstacles = [boxes[name].padded(CLEARANCE) for name in self._obstacles(edge)]
-        best: tuple[float, int, list[_Stretch]] | None = None
+        best: tuple[float, _Meetings, list[_Stretch]] | None = None
         for cost, flowing in options(span):
             if best and cost >= best[0]:
                 break
             stretches = _stretches(edge, [to_page(p, way) for p in flowing], boxes)
             if any(self._is_blocked(each.box, obstacles) for each in stretches):
                 continue
-            crossings = self._crossings(stretches)
-            if crossings is not None and not (best and best[0] <= cost + CROSSING_COST * crossings):
-                best = cost + CROSSING_COST * crossings, crossings, stretches
+            if met := self._meetings(stretches):
+                whole = cost + CROSSING_COST * met.crossings
+                best = best if best and best[0] <= whole else (whole, met, stretches)
         if best:
-            self.crossings += best[1]
+            self.crossings += best[1].crossings
+            self.shares |= best[1].shares
             self.stretches += best[2]
             self.placement.routes[index] = through(best[2][0].corners)
             self.placement.labels[index, "label"] = _place_for_label(best[2])
@@ -135,10 +144,10 @@ class _Router:
             return True
         for name, title in self.placement.titles.items():
             frame = self.placement.boxes[name]
-            if not line.overlaps(frame.padded(2)):
+            if not line.overlaps(frame.padded(CLEARANCE)):
                 continue
             if _is_upright(line):
-                if min(abs(line.left - frame.left), abs(line.left - frame.right)) < 2:
+                if min(abs(line.left - frame.left), abs(line.left - frame.right)) < CLEARANCE:
                     return True
             elif line.overlaps(title.padded(1)) or any(
                 abs(line.top - y) < 2 for y in frame.edges[1::2]
@@ -146,9 +155,9 @@ class _Router:
                 return True
         return False
 
-    def _crossings(self, stretches: list[_Stretch]) -> int | None:
-        """None if it would run along an edge that it has nothing to do with."""
-        crossed = set()
+    def _meetings(self, stretches: list[_Stretch]) -> _Meetings | None:
+        """None if it would run along another edge in a way that could be misread."""
+        crossed, shares = set(), dict[int, str]()
         for new in stretches:
             reach = new.box.padded(CLEARANCE)
             for old in self.stretches:
@@ -160,9 +169,15 @@ class _Router:
                         level.left + 1 < upright.left < level.right - 1
                     ):
                         crossed.add((round(upright.left), round(level.top)))
-                elif not self._may_share(new, old):
+                    continue
+                if not self._may_share(new, old):
                     return None
-        return len(crossed)
+                # An edge that both forked and joined would seem to link its two companions.
+                kind = "fork" if new.edge.source == old.edge.source else "join"
+                for edge in map(id, (new.edge, old.edge)):
+                    if shares.setdefault(edge, self.shares.get(edge, kind)) != kind:
+                        return None
+        return _Meetings(len(crossed), shares)
 
     def _meet_at_a_joint(self, new: _Stretch, old: _Stretch) -> bool:
         common = {new.edge.source, new.edge.target} & {old.edge.source, old.edge.target}
@@ -178,10 +193,7 @@ class _Router:
             return _same(new.corners[: new.place + 1], old.corners[: old.place + 1])
         if a.target != b.target or a.head != b.head:
             return False
-        rest = new.corners[new.place + 1 :]
-        # Were a bar shared by a fork and a join, it would seem to link every pair on it.
-        is_plain = len(rest) == 1 or self.outs[a.source] == self.outs[b.source] == 1
-        return is_plain and _same(rest, old.corners[old.place + 1 :])
+        return _same(new.corners[new.place + 1 :], old.corners[old.place + 1 :])
 
 
 def _stretches(edge: Edge, corners: list[Point], boxes: dict[str, Box]) -> list[_Stretch]:

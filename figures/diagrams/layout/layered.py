@@ -49,13 +49,13 @@ class _Layout:
         self.members: dict[str | None, list[str]] = {name: [] for name in [None, *graph.groups]}
         for name, holders in self.holders.items():
             self.members[holders[0] if holders else None].append(name)
+        self.ties = [(edge.source, edge.target) for edge in graph.edges]
+        self.ties += [(rank.members[0], other) for rank in graph.ranks for other in rank.members]
         self.sealed = set(graph.groups) - self._breached()
 
     def _breached(self) -> set[str]:
         """The groups that an edge or a rank reaches into. The others are laid out by themselves."""
-        ties = [(edge.source, edge.target) for edge in self.graph.edges]
-        ties += [(rank.members[0], other) for rank in self.graph.ranks for other in rank.members]
-        return {group for a, b in ties for group in {*self.holders[a]} ^ {*self.holders[b]}}
+        return {group for a, b in self.ties for group in {*self.holders[a]} ^ {*self.holders[b]}}
 
     def within(self, scope: str | None, direction: Direction) -> Placement:
         inner = {
@@ -97,14 +97,15 @@ class _Layout:
         return placement
 
     def _even_chains(self, links: list[Edge], direction: Direction) -> None:
-        """Boxes that follow one another in single file take one breadth."""
+        """Boxes that follow one another in single file take one breadth, but none becomes a post."""
         side = int(direction in {"LR", "RL"})
         boxes = [name for name, n in self.graph.nodes.items() if n.shape in BOXES and n.label]
         for chain in chains(boxes, links):
             breadth = max(self.sizes[name][side] for name in chain)
             for name in chain:
                 width, height = self.sizes[name]
-                self.sizes[name] = (width, breadth) if side else (breadth, height)
+                if not side or height > breadth / 3:
+                    self.sizes[name] = (width, breadth) if side else (breadth, height)
 
     def _dot_graph(self, scope: str | None, direction: Direction) -> Iterator[str]:
         graph, options = self.graph, self.options
@@ -118,28 +119,41 @@ class _Layout:
             yield "newrank=true;"
         yield 'node [fixedsize=true, label=""];'
         yield "edge [dir=none, headclip=false, tailclip=false, fontname=Courier, fontsize=2];"
-        yield from self._dot_members(scope)
+        members = self.members[scope]
+        if direction in {"LR", "RL"}:
+            # Graphviz stacks unlinked parts from the bottom up, and people read from the top.
+            members = [name for part in reversed(self._parts(members)) for name in part]
+        yield from self._dot_members(members)
         for rank in graph.ranks:
             if rank.members and self._scope(rank.members[0]) == scope:
                 members = "; ".join(self.names[name] for name in rank.members)
                 yield f"{{ rank={rank.kind}; {members} }}"
 
     def _dot_edges(self, edges: dict[int, Edge], weights: dict[int, int]) -> Iterator[str]:
-        # Graphviz keeps to the order of the edges, so a siding comes out right of the flow.
+        # A siding comes last of its node's ordered edges, and so right of the flow.
         for index, edge in sorted(edges.items(), key=lambda item: item[1].aside):
             ends = self._stand_in(edge.source, is_source=True), self._stand_in(edge.target)
             length = edge.length + (ends != (edge.source, edge.target))
             is_layered = self.graph.engine == "dot" and not self.graph.ranks
             weight = edge.weight * (weights.get(index, ONWARD_WEIGHT) if is_layered else 1)
             label = self.texts.edges.get((index, "label"))
+            if edge.aside and edge.source in self.graph.nodes:
+                yield f"{self.names[edge.source]} [ordering=out]"
             yield (
                 f"{self.names[ends[0]]} -> {self.names[ends[1]]} [id={index}, minlen={length}, "
                 f"weight={weight}, constraint={edge.ranks}, len={self.options.spacing:.2f}"
                 + (f', label="{_filler(label.width + 7, label.height)}"]' if label else "]")
             )
 
-    def _dot_members(self, group: str | None) -> Iterator[str]:
-        for name in self.members[group]:
+    def _parts(self, members: list[str]) -> list[list[str]]:
+        """The members, gathered by the edges and ranks that tie them or their contents."""
+        outer = {name: name for name in members}
+        outer |= {n: g for n, holders in self.holders.items() for g in holders if g in members}
+        links = [Edge(outer[a], outer[b]) for a, b in self.ties if a in outer and b in outer]
+        return [sorted(part, key=members.index) for part in chains(members, links)]
+
+    def _dot_members(self, members: list[str]) -> Iterator[str]:
+        for name in members:
             node, short = self.graph.nodes.get(name), self.names[name]
             if node or name in self.sealed:
                 width, height = map(_inches, self.sizes[name])
@@ -150,7 +164,7 @@ class _Layout:
             # Graphviz adds 8 to the height of a cluster's label.
             filler = _filler(title.width, title.height - 5) if title.height else ""
             yield f'subgraph cluster_{short} {{ margin={FRAME_PAD}; label="{filler}";'
-            yield from self._dot_members(name)
+            yield from self._dot_members(self.members[name])
             yield "}"
 
     def _stand_in(self, end: str, *, is_source: bool = False) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from figures.diagrams.curves import Curve, Point, along
+from figures.diagrams.curves import Curve, Point
 from figures.diagrams.graph import Direction
 from figures.diagrams.setting import Setting
 from figures.geometry import Box
@@ -12,7 +12,6 @@ from figures.geometry import Box
 Part = tuple[int, str]
 """An edge's place in the list, and `label`, `head_label` or `tail_label`."""
 TITLE_INSET = 5.0
-_SHARES = np.linspace(0, 1, 9)
 
 
 @dataclass(frozen=True)
@@ -41,8 +40,8 @@ class Placement:
     def bounds(self) -> Box:
         boxes = [*self.boxes.values(), *self.labels.values()]
         if self.routes:
-            segments = np.concatenate(list(self.routes.values()))
-            boxes.append(Box.around(along(segments, _SHARES).reshape(-1, 2)))
+            # Control points too, since a reader of the SVG bounds a curve by them.
+            boxes.append(Box.around(np.concatenate(list(self.routes.values())).reshape(-1, 2)))
         return Box.union(boxes)
 
     def absorb(self, inner: "Placement", center: Point) -> None:

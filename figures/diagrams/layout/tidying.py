@@ -55,7 +55,10 @@ class _Aligner:
             if flowing[edge.source].bottom < flowing[edge.target].top and not edge.aside
         ]
         self.fixed = {end for edge in edges if edge.aside for end in (edge.source, edge.target)}
-        self.fixed |= {*graph.groups, *(name for rank in graph.ranks for name in rank.members)}
+        level = [
+            e for e in edges if abs(flowing[e.source].center[1] - flowing[e.target].center[1]) < 1
+        ]
+        self.fixed |= {*graph.groups, *(end for e in level for end in (e.source, e.target))}
         self.order = sorted(boxes, key=lambda name: -flowing[name].top)
 
     def _across(self, name: str) -> float:
@@ -69,6 +72,18 @@ class _Aligner:
             is_movable = self.fixed.isdisjoint(run)
             if is_movable and any(self._slide(run, x - here) for x in self._wishes(name)):
                 runs = self._runs()
+        for name in reversed(self.order):
+            if self._center_branches(name, runs):
+                runs = self._runs()
+
+    def _center_branches(self, name: str, runs: dict[str, list[str]]) -> bool:
+        """Where a fork could not move over its branches, they move under it."""
+        after = [edge.target for edge in self.edges if edge.source == name]
+        shifts = [self._across(name) - self._across(each) for each in after]
+        branches = list(dict.fromkeys(each for first in after for each in runs[first]))
+        is_movable = self.fixed.isdisjoint(branches) and all(abs(by) >= 1 for by in shifts)
+        middle = (min(shifts, default=0) + max(shifts, default=0)) / 2
+        return is_movable and abs(middle) >= 1 and self._slide(branches, middle)
 
     def _runs(self) -> dict[str, list[str]]:
         straight = [

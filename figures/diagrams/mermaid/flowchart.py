@@ -29,7 +29,7 @@ _STYLING = re.compile(
     r"((?:[^\n;%]|%(?!%)|;(?=[ \t]*[a-z-]++:(?!:)))*+)"
 )
 _UNSEEN = re.compile(
-    r'(click)[ \t]++(?![-=&\[({])(?:"[^"\n]*"|[^\n;])*+'
+    r'(click)[ \t]++(?![-=&\[({])(?:"[^"]*"|[^\n;])*+'
     r"|(accDescr)\s*\{[^}]*\}|(acc(?:Title|Descr))\s*:.*"
 )
 _NODE = re.compile(rf'\s*+(?:({NAME})|"([^"\n]++)")')

@@ -12,7 +12,7 @@ MOST_RANKS = 6
 NAME = r"""(?:[^\s\[\](){}<>|&;:@"~=,%-]|-(?![->.\s])|:(?!::)|[&@](?=\w)|%(?!%))++"""
 
 _OPENER = re.compile(r"[ \t]*+[\[({]|>")
-_QUOTED = re.compile(r'[\[({/\\-]{0,2}\s*+"[^"]*+"')
+_QUOTED = re.compile(r'([\[({/\\-]{0,2})\s*+"[^"]*+"')
 _BRACKETS = {"[": "]", "(": ")", "{": "}", ">": "]"}
 _SHAPES = {
     "(": {"(())": "double-circle", "()": "circle", "[]": "stadium", "--": "ellipse", "": "rounded"},
@@ -52,7 +52,8 @@ def read_shape(scanner: Scanner) -> tuple[str, Stack] | None:
         return None
     kind, start, depth = opener[0][-1], scanner.at, 1
     closer = _BRACKETS[kind]
-    scanner.take(_QUOTED)
+    if quoted := scanner.take(_QUOTED):
+        depth += quoted[1].count(kind)
     brackets = re.compile(f"[{re.escape(closer + kind.replace('>', '['))}]")
     for bracket in brackets.finditer(scanner.text, scanner.at):
         depth += -1 if bracket[0] == closer else 1

@@ -5,7 +5,7 @@ from itertools import pairwise
 from figures.color import Color
 from figures.diagrams.flow.reading import counts_in
 from figures.diagrams.graph import Balance, Cell, Edge, Graph, Node, Style, Term
-from figures.diagrams.labels import Paragraph, Stack
+from figures.diagrams.labels import BULLET, DASH, Paragraph, Stack
 from figures.diagrams.templates.counts import Count
 
 Line = tuple[str, Count | None]
@@ -27,24 +27,21 @@ class Form:
     ) -> list[Terms]:
         """The terms of each line. With no count at all, there is no box.
 
-        The lines after the first `nested` are a list, as are the reasons for any line.
+        The lines after a `lead` or after the first `nested` are a list, as are any line's reasons.
         """
         paragraphs = [Paragraph(lead, "start")] * bool(lead)
 
-        def write(text: str, number: int, *, is_item: bool) -> Terms:
+        def write(text: str, number: int, mark: str) -> Terms:
             text = f"{' '.join(text.split())} (n = {number:,})"
-            paragraphs.append(Paragraph(text, "start", is_item=is_item))
+            paragraphs.append(Paragraph(text, "start", mark=mark))
             return ((name, len(counts_in(Stack(tuple(paragraphs)).plain)) - 1),)
 
         terms: list[Terms] = []
         for place, (text, count) in enumerate(lines):
-            is_item = bool(nested) and place >= nested
-            terms.append(write(text, count.total, is_item=is_item) if count else ())
+            mark = BULLET if lead or 0 < nested <= place else ""
+            terms.append(write(text, count.total, mark) if count else ())
             if count and count.reasons:
-                # Under an item, a dash shows that the reasons are that item's.
-                reasons = [
-                    write("– " * is_item + r, n, is_item=not is_item) for r, n in count.reasons
-                ]
+                reasons = [write(*reason, DASH if mark else BULLET) for reason in count.reasons]
                 self.balance(terms[-1], sum(reasons, ()))
         if any(terms):
             parts = paragraphs if paragraphs[1:] else [Paragraph(paragraphs[0].text)]
