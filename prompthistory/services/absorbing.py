@@ -16,9 +16,9 @@ from prompthistory.models import (
 )
 from prompthistory.records import ImageRecord, PositionRecord, VersionRecord
 from prompthistory.services.images import StoredPicture
-from prompthistory.services.inserting import insert_rows
 from prompthistory.services.snapshot import Snapshot
 from prompthistory.transfer.reconciling import Slot
+from proofplate.inserting import insert_rows
 from proofplate.teams.audit import audit
 from proofplate.teams.models import User
 

@@ -15,13 +15,13 @@ from prompthistory.models import DocumentImport, Message, PromptPosition
 from prompthistory.records import PositionRecord, story_fingerprint
 from prompthistory.services.absorbing import Histories
 from prompthistory.services.images import StoredPicture
-from prompthistory.services.inserting import insert_rows
 from prompthistory.services.snapshot import Snapshot
 from prompthistory.services.tagging import remove_position
 from prompthistory.tags import prompts_in, replace_prompts, split_at_tags
 from prompthistory.transfer.aligning import Line, align
 from prompthistory.transfer.reconciling import Arrival, Slot
 from proofplate.errors import Refusal
+from proofplate.inserting import insert_rows
 from proofplate.teams.audit import audit
 from proofplate.teams.models import User
 
