@@ -30,6 +30,8 @@ INSTANCE_COMMANDS = {
     "doctor": "Check the set-up, and say how to mend what is wrong.",
     "backup": "Write the database and files to one archive, even while they are in use.",
     "restore": "Fill a new instance from a backup.",
+    "exportteam": "Write all of one team's data to an archive.",
+    "deleteteam": "Delete a team and all its data, for good.",
     "rotatekey": "Replace the secret key, keeping provider keys and queued work.",
     "verifyaudit": "Check that the audit log and what it vouches for are unaltered.",
 }

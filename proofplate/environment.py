@@ -1,5 +1,7 @@
 """Settings from the environment, refused by name when they make no sense."""
 
+import re
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,6 +19,21 @@ def positive_number(name: str, default: int) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise Refusal(f"{name} must be a whole number above 0, not {text!r}.", code="bad_setup")
     return int(text)
+
+
+def whole_number(name: str, default: int) -> int:
+    text = env.str(name, default="") or str(int(default))
+    if not text.isdecimal():
+        raise Refusal(f"{name} must be a whole number, not {text!r}.", code="bad_setup")
+    return int(text)
+
+
+def one_of(name: str, default: str, *others: str) -> str:
+    choice: str = env.str(name, default="").lower() or default
+    if choice not in (choices := (default, *others)):
+        problem = f"{name} must be one of {', '.join(choices)}, not {choice!r}."
+        raise Refusal(problem, code="bad_setup")
+    return choice
 
 
 def time_zone() -> str:
@@ -66,7 +83,43 @@ def database(home: Path) -> dict[str, Any]:
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         }
+    else:
+        config["OPTIONS"] = {"connect_timeout": 10, **config.get("OPTIONS", {})}
     # A cluster polls all the time; in the threaded web server, kept connections stall SQLite.
     config["CONN_MAX_AGE"] = 60 if env.str("Q_CLUSTER_NAME", default="") else 0
     config["CONN_HEALTH_CHECKS"] = True
     return config
+
+
+def bucket() -> dict[str, Any] | None:
+    """The options of django-storages, if the files are kept in a bucket."""
+    names = ("BUCKET", "ENDPOINT", "REGION", "PREFIX", "ACCESS_KEY", "SECRET_KEY")
+    given = {name: text for name in names if (text := env.str(f"PROOFPLATE_S3_{name}", ""))}
+    if not given:
+        return None
+    needed = ["BUCKET"]
+    if "ACCESS_KEY" in given or "SECRET_KEY" in given:
+        needed += ["ACCESS_KEY", "SECRET_KEY"]
+    if missing := [name for name in needed if name not in given]:
+        problem = f"PROOFPLATE_S3_{missing[0]} is needed beside the other PROOFPLATE_S3 settings."
+        raise Refusal(problem, code="bad_setup")
+    if not re.fullmatch(r"https?://[^\s/@]+/?", given.get("ENDPOINT", "https://default")):
+        raise Refusal(
+            "PROOFPLATE_S3_ENDPOINT must be a scheme and a host, with no path or password.",
+            code="bad_setup",
+            suggestion="Write it like https://s3.example.org.",
+        )
+    if not find_spec("storages") or not find_spec("boto3"):
+        raise Refusal(
+            "PROOFPLATE_S3_BUCKET is set, but the libraries for S3 are not installed.",
+            code="bad_setup",
+            suggestion="Run: pip install 'django-storages[s3]'",
+        )
+    return {
+        "bucket_name": given["BUCKET"],
+        "endpoint_url": given.get("ENDPOINT"),
+        "region_name": given.get("REGION"),
+        "location": given.get("PREFIX", "").strip("/"),
+        "access_key": given.get("ACCESS_KEY"),
+        "secret_key": given.get("SECRET_KEY"),
+    }

@@ -3,6 +3,8 @@
 import os
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
 import django
@@ -16,18 +18,22 @@ from proofplate.cli import usage_refusal
 from proofplate.errors import Refusal
 from proofplate.home import exclusively
 
+SCHEMA_LOCK = int.from_bytes(b"pplate")
 # Commands that never open the database, or whose job is to look at it as it is.
 LEAVE_DATABASE_ALONE = {
+    "backup",
     "check",
     "collectstatic",
     "compilemessages",
     "dbshell",
     "diffsettings",
+    "doctor",
     "findstatic",
     "help",
     "makemessages",
     "makemigrations",
     "migrate",
+    "restore",
     "showmigrations",
     "spectacular",
     "sqlmigrate",
@@ -79,17 +85,40 @@ def needs_database(command: str) -> bool:
     return command not in LEAVE_DATABASE_ALONE
 
 
-def prepare_database() -> None:
-    """Create or migrate the database. Of two commands that start together, the second waits."""
+@contextmanager
+def sole_use_of_schema() -> Iterator[None]:
+    """Keep every other process, on any host, from migrating or restoring during the block."""
     with exclusively(settings.DATA_HOME, "migrate"):
         try:
-            executor = MigrationExecutor(connection)
+            connection.introspection.table_names()
         except DatabaseError as error:
             raise Refusal(
                 f"The database {connection.settings_dict['NAME']} cannot be opened: {error}.",
                 code="bad_setup",
                 suggestion="Check DATABASE_URL and PROOFPLATE_HOME, or restore a backup.",
             ) from None
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            print("Preparing the database...", file=sys.stderr)
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        _on_postgresql("pg_advisory_lock")
+        try:
+            yield
+        finally:
+            with suppress(DatabaseError):  # A lost connection has given up its lock.
+                _on_postgresql("pg_advisory_unlock")
+
+
+def _on_postgresql(lock_function: str) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {lock_function}(%s)", [SCHEMA_LOCK])
+
+
+def migrate() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        print("Preparing the database...", file=sys.stderr)
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def prepare_database() -> None:
+    """Create or migrate the database. Of two commands that start together, the second waits."""
+    with sole_use_of_schema():
+        migrate()

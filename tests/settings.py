@@ -14,8 +14,9 @@ for _name in [name for name in os.environ if name.startswith("PROOFPLATE_")]:
         del os.environ[_name]
 # Nor may a test spend a developer's key, or reach a vendor.
 for _name in list(os.environ):
-    if _name.startswith(("OPENAI_", "ANTHROPIC_", "GEMINI_", "GOOGLE_")):
+    if _name.startswith(("OPENAI_", "ANTHROPIC_", "GEMINI_", "GOOGLE_", "AWS_")):
         del os.environ[_name]
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 os.environ["PROOFPLATE_HOME"] = _home
 os.environ["DATABASE_URL"] = os.environ.get("PROOFPLATE_TEST_DATABASE_URL", "")
 

@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from proofplate.custody import views
 
 app_name = "custody"
-urlpatterns: list[URLPattern] = []
+
+urlpatterns = [
+    path("teams/<uuid:team_id>/data/", views.data, name="data"),
+    path("teams/<uuid:team_id>/data/export/", views.export, name="export"),
+]

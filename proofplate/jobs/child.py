@@ -58,7 +58,7 @@ def _run_cluster(lifeline: int, queue: str) -> None:
     # Workers are forked from this process, so each new one starts warm.
     for name in settings.WORKER_WARM_UP[queue]:
         import_string(name)()
-    import_string("proofplate.jobs.runner.run_step")
+    import_string("proofplate.jobs.runner.run_next")
     connections.close_all()
     Cluster().start()
     os.write(lifeline, b".")

@@ -1,3 +1,6 @@
+from datetime import datetime, timedelta
+
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -23,6 +26,10 @@ class Status(models.TextChoices):
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
 
+def a_lease_from_now() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.STEP_LEASE_SECONDS)
+
+
 class Step(TeamOwned):
     queue = models.CharField(_("queue"), max_length=16, choices=Queue)
     # Dotted names. Rows outlive an upgrade, so a function that moves must leave its old name.
@@ -44,7 +51,8 @@ class Step(TeamOwned):
     cluster = models.CharField(max_length=100, blank=True)
     lease_expires_at = models.DateTimeField(null=True, blank=True)
     queued_at = models.DateTimeField(default=timezone.now)
-    woken_at = models.DateTimeField(default=timezone.now)
+    # When a worker may take it. A step that was not enqueued is left to its maker for a while.
+    due_at = models.DateTimeField(default=a_lease_from_now)
     started_at = models.DateTimeField(_("started"), null=True, blank=True)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
 
@@ -54,6 +62,7 @@ class Step(TeamOwned):
         indexes = [
             models.Index(fields=["status", "queue", "queued_at"]),
             models.Index(fields=["cluster", "finished_at"]),
+            models.Index(fields=["team", "queue", "started_at"], name="steps_by_turn"),
         ]
 
     def __str__(self) -> str:
@@ -62,3 +71,13 @@ class Step(TeamOwned):
     @property
     def is_finished(self) -> bool:
         return self.status not in UNFINISHED
+
+
+class SharedSetup(models.Model):
+    """One row, against which each host checks that it has the others' secret key and files."""
+
+    key_fingerprint = models.CharField(max_length=64)
+    storage_mark = models.CharField(max_length=64, blank=True)
+
+    def __str__(self) -> str:
+        return "shared set-up"

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Min, Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django_q.models import OrmQ
 
@@ -12,13 +12,15 @@ from proofplate.errors import Refusal
 from proofplate.jobs.models import Queue, Status, Step
 from proofplate.jobs.runner import retry_or_fail
 from proofplate.jobs.steps import send_wake_up
+from proofplate.jobs.turns import due_steps
 
 
 def sweep() -> None:
     """Safe to run on any number of hosts at once."""
     _reclaim_expired_leases()
     for queue in Queue:
-        _resend_lost_messages(queue)
+        if (count := _missing_messages(queue)) > 0:
+            _send_missing_messages(queue, count)
 
 
 def release_steps_of(cluster: str) -> None:
@@ -27,14 +29,25 @@ def release_steps_of(cluster: str) -> None:
     running.update(lease_expires_at=timezone.now())
 
 
+def recall_running_steps() -> int:
+    """Put them back in the queue at no cost in attempts. Their workers can no longer commit."""
+    return Step.objects.filter(status=Status.RUNNING).update(
+        status=Status.QUEUED,
+        stage="",
+        attempts=F("attempts") - 1,
+        lease_expires_at=None,
+        due_at=timezone.now(),
+    )
+
+
 def is_hung(queue: Queue, cluster: str, ready_at: datetime) -> bool:
     """Whether the cluster has stood idle while work waited.
 
     A worker that is killed while idle takes the lock of its cluster's inner queue with it.
     Two leases give the sweeper time to rule out a lost message first.
     """
-    cutoff = timezone.now() - 2 * _lease()
-    waiting = Step.objects.filter(status=Status.QUEUED, queue=queue, queued_at__lt=cutoff)
+    cutoff = timezone.now() - timedelta(seconds=2 * settings.STEP_LEASE_SECONDS)
+    waiting = Step.objects.filter(status=Status.QUEUED, queue=queue, due_at__lt=cutoff)
     active = Step.objects.filter(
         Q(status=Status.RUNNING) | Q(finished_at__gte=cutoff), cluster=cluster
     )
@@ -52,18 +65,16 @@ def _reclaim_expired_leases() -> None:
         retry_or_fail(expired.filter(pk=pk), error)
 
 
-def _resend_lost_messages(queue: Queue) -> None:
-    """A message is lost when a dead cluster had fetched it, or when the secret key changed."""
-    now = timezone.now()
-    # Messages leave in order, so a step woken after the oldest waiting one still has its own.
-    oldest = OrmQ.objects.filter(key=queue, lock__lte=now).aggregate(at=Min("lock"))["at"]
-    cutoff = min(oldest or now, now - _lease())
-    forgotten = Step.objects.filter(status=Status.QUEUED, queue=queue, woken_at__lt=cutoff)
-    for step in list(forgotten.order_by("queued_at")):
-        with transaction.atomic():
-            send_wake_up(step)
-            Step.objects.filter(pk=step.pk).update(woken_at=step.woken_at)
+@transaction.atomic
+def _send_missing_messages(queue: Queue, count: int) -> None:
+    for _ in range(count):
+        send_wake_up(queue)
 
 
-def _lease() -> timedelta:
-    return timedelta(seconds=settings.STEP_LEASE_SECONDS)
+def _missing_messages(queue: Queue) -> int:
+    """A message is lost when a dead cluster had fetched it, or when the secret key changed.
+
+    Those that live clusters have fetched count as lost too. A spare one finds nothing to do.
+    """
+    waiting = OrmQ.objects.filter(key=queue, lock__lte=timezone.now())
+    return int(due_steps(queue).count() - waiting.count())

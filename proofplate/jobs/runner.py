@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
@@ -16,8 +16,13 @@ from django.utils.module_loading import import_string
 from django_q.exceptions import TimeoutException
 
 from proofplate.errors import Refusal
-from proofplate.jobs.models import Status, Step
+from proofplate.jobs.hosts import require_instance_key
+from proofplate.jobs.models import Status, Step, a_lease_from_now
 from proofplate.jobs.steps import send_wake_up
+from proofplate.jobs.turns import next_in_turn
+from proofplate.teams.audit.chain import lock_team
+from proofplate.teams.files import StorageFault
+from proofplate.teams.quota import finishing_accepted_work
 
 logger = logging.getLogger(__name__)
 
@@ -51,19 +56,33 @@ class Run:
         Of all the attempts at a step, at most one gets through it. Do slow work before it.
         """
         with transaction.atomic():
+            # The team before the step, as cancelling takes them, or the two could deadlock.
+            lock_team(self.step.team)
             if not _finish(held(self.step), Status.COMPLETE):
                 raise Superseded
             yield
 
 
+def run_next(queue: str) -> None:
+    """What a queue message asks for. It may arrive twice, late, or with nothing left to do."""
+    if step := claim_next(queue):
+        _run(step)
+
+
 def run_step(step_id: UUID | str) -> None:
-    """What a queue message asks for. It may arrive twice, late, or for a cancelled step."""
-    if (step := claim(step_id)) is None:
-        return
+    """Run this step out of turn, unless it has been taken or cancelled."""
+    if step := claim(step_id):
+        _run(step)
+
+
+@finishing_accepted_work()
+def _run(step: Step) -> None:
     try:
         with _renewing_lease(step), suppress(Superseded):
             import_string(step.handler)(Run(step))
             _finish(held(step), Status.COMPLETE)
+    except StorageFault as fault:
+        retry_or_fail(held(step), fault, pause=settings.STEP_LEASE_SECONDS * step.attempts**2)
     except Refusal as refusal:
         fail(held(step), refusal)
     except TimeoutException:
@@ -71,12 +90,37 @@ def run_step(step_id: UUID | str) -> None:
         raise  # django-q2 replaces the worker, which was stopped at an arbitrary point.
     except Exception:
         logger.exception("Step %s (%s) failed on attempt %d", step.pk, step.handler, step.attempts)
-        fault = Refusal(
+        crash = Refusal(
             "The work met a fault in Proofplate itself.",
             code="internal_error",
             suggestion=f"The operator will find the cause in the log, under step {step.pk}.",
         )
-        retry_or_fail(held(step), fault)
+        retry_or_fail(held(step), crash)
+    if logger.isEnabledFor(logging.INFO):
+        _log_attempt(step)
+
+
+def _log_attempt(step: Step) -> None:
+    assert step.started_at
+    fields = {
+        "step": step.pk,
+        "handler": step.handler,
+        "team": step.team_id,
+        "attempt": step.attempts,
+        "status": Step.objects.filter(pk=step.pk).values_list("status", flat=True).first(),
+        "ms": round((timezone.now() - step.started_at).total_seconds() * 1000),
+    }
+    logger.info("%s: %s", step.handler, fields["status"], extra={"fields": fields})
+
+
+@transaction.atomic
+def claim_next(queue: str) -> Step | None:
+    # Its lock also makes workers choose one after another, each seeing the last one's choice.
+    require_instance_key()
+    while step_id := next_in_turn(queue):
+        if step := claim(step_id):
+            return step
+    return None
 
 
 @transaction.atomic
@@ -87,9 +131,9 @@ def claim(step_id: UUID | str) -> Step | None:
         attempts=F("attempts") + 1,
         cluster=os.environ.get(CLUSTER_VARIABLE, ""),
         started_at=timezone.now(),
-        lease_expires_at=_lease_end(),
+        lease_expires_at=a_lease_from_now(),
     )
-    return Step.objects.select_related("actor", "api_key").get(pk=step_id) if won else None
+    return Step.objects.select_related("actor", "api_key", "team").get(pk=step_id) if won else None
 
 
 def held(step: Step) -> QuerySet[Step]:
@@ -98,21 +142,24 @@ def held(step: Step) -> QuerySet[Step]:
 
 
 @transaction.atomic
-def retry_or_fail(row: QuerySet[Step], error: Refusal) -> None:
-    if (step := row.select_for_update().first()) is None:
+def retry_or_fail(row: QuerySet[Step], error: Refusal, *, pause: int = 0) -> None:
+    if (step := _locked(row)) is None:
         return
     if step.attempts >= step.max_attempts:
         fail(row, error)
         return
     step.status, step.stage, step.lease_expires_at = Status.QUEUED, "", None
     step.queued_at = timezone.now()
-    send_wake_up(step)
+    step.due_at = step.queued_at + timedelta(seconds=pause)
     step.save()
+    if not pause:  # Otherwise the sweeper sends it, once the step is due.
+        send_wake_up(step.queue)
 
 
 @transaction.atomic
+@finishing_accepted_work()
 def fail(row: QuerySet[Step], error: Refusal) -> None:
-    if (step := row.select_for_update().first()) is None:
+    if (step := _locked(row)) is None:
         return
     _finish(row, Status.FAILED, error)
     if step.on_failure:
@@ -125,6 +172,13 @@ def fail(row: QuerySet[Step], error: Refusal) -> None:
             logger.exception("The failure hook of step %s failed too", step.pk)
 
 
+def _locked(row: QuerySet[Step]) -> Step | None:
+    """The team is locked first, as in `Run.commit`: a failure hook will want it."""
+    if step := row.first():
+        lock_team(step.team)
+    return row.select_for_update().first()
+
+
 def _finish(row: QuerySet[Step], status: Status, error: Refusal | None = None) -> int:
     return row.update(
         status=status,
@@ -134,10 +188,6 @@ def _finish(row: QuerySet[Step], status: Status, error: Refusal | None = None) -
     )
 
 
-def _lease_end() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.STEP_LEASE_SECONDS)
-
-
 @contextmanager
 def _renewing_lease(step: Step) -> Iterator[None]:
     done = threading.Event()
@@ -145,7 +195,7 @@ def _renewing_lease(step: Step) -> Iterator[None]:
     def renew() -> None:
         while not done.wait(settings.STEP_LEASE_SECONDS / 4):
             try:
-                held(step).update(lease_expires_at=_lease_end())
+                held(step).update(lease_expires_at=a_lease_from_now())
             except DatabaseError:
                 logger.warning("The lease of step %s could not be renewed", step.pk)
             finally:

@@ -8,6 +8,7 @@ from django_q.tasks import async_task
 
 from proofplate.jobs.models import UNFINISHED, Queue, Status, Step
 from proofplate.teams.models import TeamScoped, User
+from proofplate.teams.quota import require_room
 
 
 @transaction.atomic
@@ -26,6 +27,7 @@ def enqueue(
     `subject` is the row that the work is for. If the step fails for good,
     `on_failure(step, refusal)` runs in the transaction that records it.
     """
+    require_room(subject.owning_team)
     step = Step(
         team=subject.owning_team,
         queue=queue,
@@ -36,16 +38,16 @@ def enqueue(
         actor=actor,
         api_key=actor.acting_key,
         max_attempts=max_attempts,
+        due_at=timezone.now(),
     )
-    send_wake_up(step)
     step.save(force_insert=True)
+    send_wake_up(queue)
     return step
 
 
-def send_wake_up(step: Step) -> None:
-    async_task("proofplate.jobs.runner.run_step", str(step.pk), cluster=str(step.queue))
-    # Later than the message's own time, which is how the sweeper tells that it still waits.
-    step.woken_at = timezone.now()
+def send_wake_up(queue: str) -> None:
+    """Have a worker run one step. The message names none: whose turn it is may change."""
+    async_task("proofplate.jobs.runner.run_next", str(queue), cluster=str(queue))
 
 
 def latest_step(subject: TeamScoped) -> Step | None:

@@ -10,8 +10,10 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
+from django.utils.module_loading import import_string
 
 from proofplate.errors import Refusal
+from proofplate.jobs.hosts import require_instance_key, require_instance_storage
 from proofplate.jobs.models import Queue
 from proofplate.jobs.processes import Child
 from proofplate.jobs.recovery import is_hung, release_steps_of, sweep
@@ -36,6 +38,10 @@ class Supervisor:
         web_answers: Callable[[], bool] = lambda: True,
     ) -> None:
         """Run until signalled. `announce` is called once everything has started."""
+        require_instance_key()
+        require_instance_storage()
+        for name in settings.HOST_START_UP:
+            import_string(name)()
         signal.signal(signal.SIGINT, self._request_stop)
         signal.signal(signal.SIGTERM, self._request_stop)
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
@@ -76,6 +82,7 @@ class Supervisor:
             if time.monotonic() >= next_sweep:
                 next_sweep = time.monotonic() + settings.STEP_LEASE_SECONDS / 4
                 with _surviving_database_faults():
+                    require_instance_key()  # After a rotation, this host must start afresh.
                     sweep()
                     self._restart_hung_clusters()
             time.sleep(TICK_SECONDS)

@@ -1,9 +1,11 @@
 """Where things are kept."""
 
+import os
 from pathlib import Path
+from typing import Any
 
-from proofplate.environment import database, env
-from proofplate.home import open_home, secret_key
+from proofplate.environment import bucket, database, env
+from proofplate.home import open_home, secret_keys
 
 DATA_HOME = open_home()
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -21,9 +23,27 @@ CACHES = {
     },
     "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
-MEDIA_ROOT = DATA_HOME / "files"
+
+MEDIA_ROOT = (
+    Path(env.str("PROOFPLATE_FILES_DIR", "") or DATA_HOME / "files").expanduser().absolute()
+)
+FILES_PLACE = f"the folder {MEDIA_ROOT}"
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if _bucket := bucket():
+    STORAGES["default"] = {"BACKEND": "proofplate.custody.s3.BucketStorage", "OPTIONS": _bucket}
+    FILES_PLACE = f"the bucket {_bucket['bucket_name']}/{_bucket['location']}".rstrip("/")
+
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_HOME / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
-SECRET_KEY = env.str("PROOFPLATE_SECRET_KEY", default="") or secret_key(DATA_HOME)
+
+# Read from os.environ, since django-environ takes a value that starts with "$" for a variable.
+_given_key = os.environ.get("PROOFPLATE_SECRET_KEY")
+SECRET_KEY_IS_GIVEN = bool(_given_key)
+SECRET_KEY, *SECRET_KEY_FALLBACKS = [_given_key] if _given_key else secret_keys(DATA_HOME)
+if _old_key := os.environ.get("PROOFPLATE_OLD_SECRET_KEY"):
+    SECRET_KEY_FALLBACKS.append(_old_key)

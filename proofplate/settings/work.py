@@ -5,6 +5,8 @@ from typing import Any
 from proofplate.environment import positive_number
 
 STEP_LEASE_SECONDS = positive_number("PROOFPLATE_LEASE_SECONDS", 20)
+# Functions that `serve` and `worker` call once, before they take work.
+HOST_START_UP = ["proofplate.custody.deletion.remove_leftover_files"]
 
 
 def _cluster(workers: int, timeout: int) -> dict[str, int]:

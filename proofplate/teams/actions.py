@@ -11,6 +11,8 @@ class AuditAction(models.TextChoices):
 class TeamAction(AuditAction):
     TEAM_CREATED = "team.created", _("Created the team")
     TEAM_RENAMED = "team.renamed", _("Renamed the team")
+    TEAM_EXPORTED = "team.exported", _("Exported the team's data")
+    QUOTA_CHANGED = "team.quota_changed", _("Changed the storage quota")
     MEMBER_ADDED = "member.added", _("Added a member")
     MEMBER_ROLE_CHANGED = "member.role_changed", _("Changed a role")
     MEMBER_REMOVED = "member.removed", _("Removed a member")

@@ -1,19 +1,30 @@
 """Storing a team's bytes, and handing them back safely."""
 
 import hashlib
+import logging
 import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import IntegrityError, transaction
 from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.utils.cache import get_conditional_response
+from django.utils.translation import gettext as _
 
+from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
+from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.models import Role, StoredFile, Team, User
+from proofplate.teams.quota import require_room, take_room
 from proofplate.web.errors import absent
+
+logger = logging.getLogger(__name__)
 
 SHOWN_IN_BROWSER = {
     "application/pdf",
@@ -27,6 +38,24 @@ SHOWN_IN_BROWSER = {
 INERT = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 
 
+class StorageFault(Refusal):
+    """The disk is full or the bucket does not answer. It may pass, so a step tries again."""
+
+
+@contextmanager
+def storage_faults() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        # The cause may name paths and hosts, which are the operator's business.
+        logger.error("The files in %s cannot be used: %s", settings.FILES_PLACE, error)
+        raise StorageFault(
+            _("The server's file storage failed: %s.") % (error.strerror or _("see its log")),
+            code="unavailable",
+            suggestion=_("Try again. If it goes on, the operator will find the cause in the log."),
+        ) from error
+
+
 def store_file(team: Team, content: "bytes | File[Any]") -> StoredFile:
     """Keep `content`, once per team. The caller has checked the role."""
     file = ContentFile(content) if isinstance(content, bytes) else content
@@ -36,15 +65,37 @@ def store_file(team: Team, content: "bytes | File[Any]") -> StoredFile:
     sha256, size = digest.hexdigest(), file.size
     if known := StoredFile.objects.of_team(team).filter(sha256=sha256).first():
         return known
+    require_room(team, size)
     # The bytes go first, under a name of their own: a crash or a race can leave a spare file,
     # but never a row whose file is absent or half written.
-    path = default_storage.save(f"{team.pk}/{sha256[:2]}/{sha256}.{secrets.token_hex(4)}", file)
-    stored, created = StoredFile.objects.get_or_create(
-        team=team, sha256=sha256, defaults={"size": size, "path": path}
-    )
-    if not created:
-        default_storage.delete(path)
+    path = f"{team.pk}/{sha256[:2]}/{sha256}.{secrets.token_hex(4)}"
+    try:
+        with storage_faults():
+            path = default_storage.save(path, file)
+        stored = _record(StoredFile(team=team, sha256=sha256, size=size, path=path))
+    except (Refusal, IntegrityError):
+        # Not after any other fault: a commit whose answer was lost may have kept the row.
+        discard(path)
+        raise
+    if stored.path != path:
+        discard(path)
     return stored
+
+
+@transaction.atomic
+def _record(new: StoredFile) -> StoredFile:
+    lock_team(new.team)
+    if known := StoredFile.objects.of_team(new.team).filter(sha256=new.sha256).first():
+        return known
+    take_room(new.team, new.size)
+    new.save(force_insert=True)
+    return new
+
+
+def discard(path: str) -> None:
+    """Remove bytes that no row names. If that fails, they only take up room."""
+    with suppress(OSError):
+        default_storage.delete(path)
 
 
 def serve_file(
@@ -62,8 +113,10 @@ def serve_file(
     etag = f'"{stored.sha256}"'
     response: HttpResponseBase | None = get_conditional_response(request, etag=etag)
     if response is None:
+        with storage_faults():
+            file = stored.open()
         response = FileResponse(
-            stored.open(),
+            file,
             content_type=content_type,
             as_attachment=download or content_type not in SHOWN_IN_BROWSER,
             filename=re.sub(r"[\x00-\x1f\x7f/\\]", "_", filename) or "file",

@@ -1,8 +1,12 @@
+import errno
+
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from proofplate.errors import Refusal
 from proofplate.teams.files import serve_file, store_file
+from proofplate.teams.models import StoredFile
 
 
 @pytest.fixture
@@ -40,3 +44,22 @@ def test_a_cached_copy_is_confirmed_only_to_a_member(serve, outsider):
     assert serve(headers=headers).status_code == 304
     with pytest.raises(Refusal, match="does not exist"):
         serve(outsider, headers)
+
+
+def test_a_file_that_cannot_be_written_leaves_no_row_and_no_part(team, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+
+    class FillsTheDisk(ContentFile):
+        readings = 0
+
+        def chunks(self, chunk_size=None):
+            yield b"half"
+            self.readings += 1
+            if self.readings > 1:  # The first is for its hash.
+                raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(Refusal, match="No space left") as refused:
+        store_file(team, FillsTheDisk(b"half"))
+    assert refused.value.code == "unavailable"
+    assert not StoredFile.objects.exists()
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []

@@ -178,7 +178,7 @@ def test_a_signal_lets_running_work_finish_and_leaves_no_process(make_instance, 
 
 
 @pytest.mark.slow
-def test_work_survives_a_killed_supervisor_and_a_new_secret_key(make_instance, probe_settings):
+def test_work_survives_a_killed_supervisor_and_a_lost_secret_key(make_instance, probe_settings):
     server = make_instance(PROOFPLATE_LEASE_SECONDS=2, **probe_settings).start()
     probe = Probe(server)
     jobs = [probe.start_held("restart")[0], *[probe.post().json() for _ in range(4)]]
@@ -187,6 +187,9 @@ def test_work_survives_a_killed_supervisor_and_a_new_secret_key(make_instance, p
     server.process.wait()
     wait_until(lambda: not still_running(processes), 10)
     (server.home / "secret-key").unlink()
+    refused = server.run("worker")
+    assert (refused.returncode, "--old-key-lost" in refused.stderr) == (2, True)
+    assert server.run("rotatekey", "--old-key-lost").returncode == 0
     probe.open("restart")
     server.start("worker")
     wait_until(lambda: all(probe.effects(job) for job in jobs))

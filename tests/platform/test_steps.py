@@ -3,11 +3,13 @@ from datetime import timedelta
 import pytest
 from django.db import transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django_q.models import OrmQ
 
+from proofplate.errors import Refusal
 from proofplate.jobs.models import Queue, Status, Step
 from proofplate.jobs.recovery import is_hung, sweep
-from proofplate.jobs.runner import Run, Superseded, claim, run_step
+from proofplate.jobs.runner import Run, Superseded, claim, claim_next, run_next, run_step
 from proofplate.jobs.steps import cancel_steps
 from proofplate.teams.models import AuditEntry, StoredFile
 from proofplate.teams.services.keys import create_key
@@ -119,29 +121,73 @@ def test_cancelling_stops_a_running_step_and_a_queued_one(start):
     assert claim(queued.pk) is None
 
 
-def test_a_lost_message_is_sent_again_even_behind_a_backlog(start):
-    lost = start()
-    OrmQ.objects.all().delete()
-    Step.objects.update(woken_at=LONG_AGO)
-    waiting = start()
-    sweep()
-    sweep()
-    resent = sorted(message.task["args"][0] for message in OrmQ.objects.all())
-    assert resent == sorted([str(lost.pk), str(waiting.pk)])
-
-
-def test_a_message_that_only_waits_long_is_not_doubled(start, settings):
+def test_a_lost_message_is_sent_again_once_even_behind_a_backlog(start):
     start()
-    settings.STEP_LEASE_SECONDS = 0
+    OrmQ.objects.all().delete()
+    start()
     sweep()
-    assert OrmQ.objects.count() == 1
+    sweep()
+    assert OrmQ.objects.count() == 2
+    for message in OrmQ.objects.all():
+        import_string(message.task["func"])(*message.task["args"])
+    assert effects().count() == 2
+
+
+def test_a_backlog_does_not_starve_another_team(start, outsider, other_team, team):
+    for _ in range(8):
+        start()
+    run_next(Queue.FIGURES)
+    for _ in range(2):
+        work.start(outsider, other_team, "work")
+    for _ in range(5):
+        run_next(Queue.FIGURES)
+    served = [entry.team for entry in effects().order_by("created_at")]
+    assert served == [team, other_team, team, other_team, team, team]
+
+
+def test_a_free_worker_goes_to_the_team_with_least_running(start, outsider, other_team):
+    slow, _ = start(), start()
+    quick = [work.start(outsider, other_team, "work") for _ in range(3)]
+    assert claim_next(Queue.FIGURES) == slow
+    for step in quick:
+        assert claim_next(Queue.FIGURES) == step
+        Step.objects.filter(pk=step.pk).update(status=Status.COMPLETE)
+
+
+def test_a_step_that_was_not_enqueued_is_left_to_its_maker(editor, team):
+    made = {"team": team, "actor": editor, "subject_id": team.pk, "max_attempts": 1}
+    Step.objects.create(queue=Queue.MODELS, **made)
+    sweep()
+    assert (OrmQ.objects.count(), claim_next(Queue.MODELS)) == (0, None)
+
+
+def test_a_step_waits_out_a_failure_of_the_storage(start, settings, tmp_path):
+    step = start("store")
+    (tmp_path / "not-a-folder").touch()
+    settings.MEDIA_ROOT = tmp_path / "not-a-folder"
+    run_next(Queue.FIGURES)
+    assert claim_next(Queue.FIGURES) is None
+    settings.MEDIA_ROOT = tmp_path
+    Step.objects.update(due_at=LONG_AGO)
+    run_next(Queue.FIGURES)
+    step.refresh_from_db()
+    assert (step.status, step.attempts) == (Status.COMPLETE, 2)
+
+
+def test_a_worker_with_another_secret_key_takes_no_work(start, settings):
+    claim_next(Queue.FIGURES)
+    start()
+    settings.SECRET_KEY = "another"
+    with pytest.raises(Refusal, match="secret key is not the one"):
+        run_next(Queue.FIGURES)
+    assert Step.objects.get().attempts == 0
 
 
 def test_a_cluster_is_hung_only_if_it_idles_while_its_own_queue_waits(start):
     busy = start()
     start()
     assert not is_hung(Queue.FIGURES, "here", LONG_AGO)
-    Step.objects.update(queued_at=LONG_AGO)
+    Step.objects.update(due_at=LONG_AGO)
     assert is_hung(Queue.FIGURES, "here", LONG_AGO)
     assert not is_hung(Queue.MODELS, "here", LONG_AGO)
     assert not is_hung(Queue.FIGURES, "here", timezone.now())

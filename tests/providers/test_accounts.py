@@ -59,7 +59,7 @@ def test_a_key_is_neither_stored_nor_shown_nor_logged_nor_in_an_error(
     assert stored_key(account) == KEY
 
 
-def test_a_key_outlives_a_new_secret_only_while_the_old_one_is_a_fallback(settings):
+def test_a_key_outlives_a_new_secret_only_while_the_old_one_is_a_fallback(db, settings):
     sealed, old = seal(KEY), settings.SECRET_KEY
     settings.SECRET_KEY = "a-new-secret"
     with pytest.raises(Refusal, match="secret key has changed"):

@@ -20,6 +20,7 @@ from uuid import uuid4
 import pytest
 
 from tests.support.cast import PASSWORD, TEAM_NAME
+from tests.support.hosting import on_postgres
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -125,6 +126,9 @@ class Instance:
             return Reply(response.status, response.headers, response.read())
 
     def sql(self, query, *parameters):
+        """With `?` for each parameter, on either database."""
+        if (url := self.environment.get("DATABASE_URL", "")).startswith("postgres"):
+            return on_postgres(url, query.replace("?", "%s"), *parameters)
         with closing(sqlite3.connect(self.home / "proofplate.sqlite3", timeout=20)) as db, db:
             return db.execute(query, parameters).fetchall()
 
@@ -176,7 +180,10 @@ def migrated_home(tmp_path_factory):
 
 @pytest.fixture
 def make_instance(tmp_path, migrated_home):
-    """`make_instance(PROOFPLATE_LEASE_SECONDS=1).start()`; it is stopped after the test."""
+    """`make_instance(PROOFPLATE_LEASE_SECONDS=1).start()`; it is stopped after the test.
+
+    Hosts of one instance are each made with the same `**hosted` settings.
+    """
     instances = []
 
     def make(**settings):

@@ -14,7 +14,7 @@ from proofplate.providers.actions import ProviderAction
 from proofplate.providers.models import Allowance, ProviderCall
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
-from proofplate.teams.models import Role, Team, User
+from proofplate.teams.models import DeletedTeam, Role, Team, User
 
 MONTHLY_CALLS = Limit("PROOFPLATE_MONTHLY_CALLS", 5_000, "calls a month")
 LOCAL_TEAM = UUID("7a1c0a50-5d0e-4c57-9b0e-10ca10000002")
@@ -45,7 +45,10 @@ class Budget:
 
 def allowance_of(team: Team) -> Allowance:
     def is_the_first_team() -> bool:
-        return Team.objects.exclude(pk=LOCAL_TEAM).order_by("created_at", "pk").first() == team
+        first = Team.objects.exclude(pk=LOCAL_TEAM).order_by("created_at", "pk").first()
+        # No team becomes the first because those before it were deleted.
+        deleted = DeletedTeam.objects.exclude(team_id=LOCAL_TEAM)
+        return first == team and not deleted.filter(team_created_at__lte=team.created_at).exists()
 
     defaults = {"environment_keys": is_the_first_team}
     return Allowance.objects.get_or_create(team=team, defaults=defaults)[0]

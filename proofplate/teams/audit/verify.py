@@ -17,6 +17,20 @@ class Verification:
     head: str
     problem: str | None
 
+    def __str__(self) -> str:
+        if self.problem:
+            return f"{self.team}: FAILED. {self.problem}"
+        return f"{self.team}: {self.entries:,} entries intact. Head {self.head}"
+
+    def as_json(self) -> dict[str, str | int | None]:
+        return {
+            "id": str(self.team.pk),
+            "name": self.team.name,
+            "entries": self.entries,
+            "head": self.head,
+            "problem": self.problem,
+        }
+
 
 def verify_team(team: Team, *, earlier_head: str | None = None) -> Verification:
     """Find the first fault. Only an `earlier_head` can show that the end was cut off."""

@@ -1,6 +1,8 @@
 from proofplate.teams.models.audit import AuditEntry, AuditHead, AuditLink
 from proofplate.teams.models.credentials import ApiKey, Invitation, SetupLink
-from proofplate.teams.models.files import StoredFile
+from proofplate.teams.models.deleted import DeletedTeam
+from proofplate.teams.models.files import StorageQuota, StoredFile
+from proofplate.teams.models.identities import Identity
 from proofplate.teams.models.membership import Membership
 from proofplate.teams.models.people import Role, Team, User
 from proofplate.teams.models.scoping import TeamOwned, TeamQuerySet, TeamScoped
@@ -10,10 +12,13 @@ __all__ = [
     "AuditEntry",
     "AuditHead",
     "AuditLink",
+    "DeletedTeam",
+    "Identity",
     "Invitation",
     "Membership",
     "Role",
     "SetupLink",
+    "StorageQuota",
     "StoredFile",
     "Team",
     "TeamOwned",

@@ -1,4 +1,4 @@
-"""The three ways to get an account: the set-up link, an invitation, or the operator."""
+"""Accounts with a password: from the set-up link, an invitation, or the operator."""
 
 from contextlib import suppress
 from uuid import UUID
@@ -92,6 +92,12 @@ def team_named(name_or_id: str) -> Team | None:
             suggestion=_("Give one of their ids: %s.") % ", ".join(str(team.pk) for team in teams),
         )
     return teams[0] if teams else None
+
+
+def existing_team(name_or_id: str) -> Team:
+    if team := team_named(name_or_id):
+        return team
+    raise Refusal(f"There is no team {name_or_id!r}.", code="not_found", field="team")
 
 
 def _create_user(username: str, password: str | None) -> User:

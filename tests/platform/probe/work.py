@@ -58,6 +58,12 @@ def work(run):
             raise RuntimeError("a secret detail")
 
 
+def store(run):
+    """Stores a file, as a render does, and then does `work`."""
+    store_file(run.step.team, os.urandom(8))
+    work(run)
+
+
 def refuse(run):
     raise Refusal("The table is empty.", field="data")
 

@@ -7,9 +7,9 @@ from typing import Any
 from proofplate.cli import FAILED, INSTANCE_COMMANDS
 from proofplate.errors import Refusal
 from proofplate.startup import ProofplateCommand
-from proofplate.teams.audit.verify import Verification, verify_team
+from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import Team
-from proofplate.teams.services.users import team_named
+from proofplate.teams.services.users import existing_team
 
 
 class Command(ProofplateCommand):
@@ -21,7 +21,8 @@ class Command(ProofplateCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        teams, head = _teams(options["team"]), options["head"]
+        name, head = options["team"], options["head"]
+        teams = list(Team.objects.all()) if name is None else [existing_team(name)]
         if head is not None and not re.fullmatch(r"\d{1,18}:[0-9a-f]{64}", head):
             raise Refusal("--head takes a head as it was printed: NUMBER:HASH.", field="head")
         if head and len(teams) != 1:
@@ -29,32 +30,9 @@ class Command(ProofplateCommand):
         results = [verify_team(team, earlier_head=head) for team in teams]
         intact = not any(result.problem for result in results)
         if options["json"]:
-            self.stdout.write(json.dumps({"intact": intact, "teams": [*map(_as_json, results)]}))
+            report = {"intact": intact, "teams": [result.as_json() for result in results]}
+            self.stdout.write(json.dumps(report))
         else:
-            self.stdout.write("\n".join(map(_as_text, results)) or "There are no teams yet.")
+            self.stdout.write("\n".join(map(str, results)) or "There are no teams yet.")
         if not intact:
             sys.exit(FAILED)
-
-
-def _teams(name: str | None) -> list[Team]:
-    if name is None:
-        return list(Team.objects.all())
-    if team := team_named(name):
-        return [team]
-    raise Refusal(f"There is no team {name!r}.", code="not_found", field="team")
-
-
-def _as_json(result: Verification) -> dict[str, Any]:
-    return {
-        "id": str(result.team.pk),
-        "name": result.team.name,
-        "entries": result.entries,
-        "head": result.head,
-        "problem": result.problem,
-    }
-
-
-def _as_text(result: Verification) -> str:
-    if result.problem:
-        return f"{result.team}: FAILED. {result.problem}"
-    return f"{result.team}: {result.entries:,} entries intact. Head {result.head}"

@@ -1,0 +1,42 @@
+"""The tables as they were after some migrations, which need not be all that this release has."""
+
+from django.apps.registry import Apps
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from proofplate.custody.rows import tables_of
+
+Migrations = set[tuple[str, str]]
+
+
+def applied_migrations() -> Migrations:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def unknown_among(migrations: Migrations) -> list[str]:
+    """Those of a later release. An app that is no longer installed may leave its own behind."""
+    loader = MigrationLoader(None)
+    unknown = migrations - set(loader.disk_migrations)
+    return sorted(f"{app}.{name}" for app, name in unknown if app in loader.migrated_apps)
+
+
+def models_after(migrations: Migrations) -> Apps:
+    loader = MigrationLoader(None)
+    return loader.project_state(sorted(migrations & set(loader.graph.nodes))).apps
+
+
+def rebuild_as(migrations: Migrations) -> None:
+    """Bring an empty database to exactly these migrations, within the caller's transaction."""
+    if (applied := applied_migrations()) - migrations:
+        # Dropped, because not every migration can be run backwards.
+        with connection.schema_editor() as editor:
+            for table in tables_of(models_after(applied)):
+                name = editor.quote_name(table._meta.db_table)
+                editor.execute(editor.sql_delete_table % {"table": name})
+        MigrationRecorder(connection).flush()
+    executor = MigrationExecutor(connection)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    if plan := [step for step in everything if (step[0].app_label, step[0].name) in migrations]:
+        executor.migrate(None, plan)
