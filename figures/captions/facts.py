@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from figures.captions.prose import number, readable, with_unit, within_sentence
+from figures.captions.prose import number, opening, readable, with_unit, within_sentence
 from figures.charts.layers import Layer
 from figures.charts.plot import Axis, Plot, Title
 from figures.engine import Evidence
@@ -41,6 +41,14 @@ class Facts:
     @property
     def shows_means(self) -> bool:
         return self.noted("Rows that share an x") is not None
+
+    def called(self, group: str | None, *, opens: bool = False) -> str:
+        """A group that is only a number reads as a result, unless it is said what it numbers."""
+        title = self.plot.legend_title
+        if not (group and group in self.groups and re.fullmatch(r"[-−]?[\d.,]+", group)):
+            return group or ""
+        named = f"{name_of(title)} {with_unit(group, unit_of(title))}".strip()
+        return opening(named) if opens else named
 
     def layers(self, *roles: str) -> list[Layer]:
         return [layer for layer in self.plot.layers if layer.role in roles]

@@ -30,12 +30,13 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     noun = _NOUNS.get(sizes[0].method, "")
     is_per_point = sizes is of_means and facts.chart.type in {"line", "scatter"}
     each = "point" if is_per_point else "series" if facts.chart.type == "line" else "group"
+    each = "condition" if facts.chart.type == "paired" and not facts.groups else each
     if len(sizes) == 1:
         yield f"n = {counts[0]:,.0f}{noun}"
     elif min(counts) == max(counts):
         yield f"n = {counts[0]:,.0f}{noun} per {each}"
     elif len(sizes) <= MOST_LISTED and not is_per_point:
-        yield "n = " + listed(f"{size.value:,.0f} ({size.group})" for size in sizes)
+        yield "n = " + listed(f"{size.value:,.0f} ({facts.called(size.group)})" for size in sizes)
     else:
         yield f"n = {min(counts):,.0f} to {max(counts):,.0f}{noun} per {each}"
 
@@ -87,11 +88,11 @@ def _tests(facts: Facts, tests: list[Statistic], lead: str) -> Iterator[str]:
     yield f"{lead} P values from {article}{name}{how}" + f": {values}" * (len(tests) <= MOST_LISTED)
 
 
-def _each(parts: dict[str | None, str]) -> Iterator[str]:
+def _each(facts: Facts, parts: dict[str | None, str]) -> Iterator[str]:
     if len(parts) > MOST_LISTED:
         return
     for group, text in parts.items():
-        yield f"{group}: {text}" if group else f"Fit: {text}"
+        yield f"{facts.called(group, opens=True)}: {text}" if group else f"Fit: {text}"
 
 
 def _lines(facts: Facts) -> Iterator[str]:
@@ -115,7 +116,7 @@ def _lines(facts: Facts) -> Iterator[str]:
         if (p := facts.value("p", slope.group)) is not None:
             said.append(p_value(p))
         parts[slope.group] = ", ".join(said)
-    yield from _each(parts)
+    yield from _each(facts, parts)
     if 0 < len(parts) <= MOST_LISTED and facts.named("p"):
         yield "P is from a two-sided t test of zero slope"
     if len(slopes) < len(facts.plot.series):
@@ -143,6 +144,7 @@ def _curves(facts: Facts) -> Iterator[str]:
         ("top", "upper limit", y),
     ]
     yield from _each(
+        facts,
         {
             group: ", ".join(
                 f"{label} = {said}"
@@ -150,7 +152,7 @@ def _curves(facts: Facts) -> Iterator[str]:
                 if (said := facts.estimate(name, group, unit))
             )
             for group in fitted
-        }
+        },
     )
     if unfitted := [each.group or "" for each in facts.named("converged") if not each.value]:
         yield "No curve could be fitted" + f" for {listed(unfitted)}" * any(unfitted)
@@ -164,7 +166,7 @@ def _r_squared(value: float) -> str:
 
 def _survival(facts: Facts) -> Iterator[str]:
     medians = [
-        f"{each.group or ''}{', ' if each.group else ''}"
+        f"{facts.called(each.group)}{', ' if each.group else ''}"
         f"{facts.estimate('median', each.group, _time_unit(facts)) or 'not reached'}, "
         f"with {counted(each.value, 'event')}"
         for each in facts.named("events")
@@ -182,8 +184,8 @@ def _survival(facts: Facts) -> Iterator[str]:
 
 def _time_unit(facts: Facts) -> str | None:
     title = facts.plot.x.title
-    own = re.fullmatch(r"(?i)(days|weeks|months|years|hours)", name_of(title))
-    return unit_of(title) or (own[0].lower() if own else None)
+    own = re.fullmatch(r"(?i)(day|week|month|year|hour)s?", name_of(title))
+    return unit_of(title) or (f"{own[1].lower()}s" if own else None)
 
 
 def _pooled(facts: Facts) -> Iterator[str]:

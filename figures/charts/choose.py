@@ -5,11 +5,12 @@ import re
 import numpy as np
 
 from figures.charts import roles
-from figures.charts.prompts import prompted_type, with_prompted_columns
+from figures.charts.studies import names_a_logarithm, names_a_ratio
 from figures.charts.variety import combinations, distinct, is_key
 from figures.spec.chart import Chart, ChartType
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
+from figures.text import markup
 from proofplate.errors import Refusal
 
 _ROW_ID = re.compile(r"|row ?(names?|number)?|index|id|no\.?|#|unnamed.*|column \d+", re.IGNORECASE)
@@ -18,17 +19,16 @@ _TIME = re.compile(
 )
 _FEW_GROUPS = range(2, 8)
 _FEWEST_IN_A_BOX = 5
+_WIDE_DOSES = 20
+"""The ratio of the highest to the lowest, beyond which a linear axis crowds the low ones."""
 
 
 def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
     """The chart with its type and columns set, and the reason if anything was chosen."""
     reason = ""
-    if spec.chart.type is None and (asked := prompted_type(spec.prompt)):
-        spec, reason = spec.patched({"chart.type": asked}), "the prompt asks for it"
     if spec.chart.type is None and (implied := roles.implied_type(spec.chart)):
         spec, reason = spec.patched({"chart.type": implied[0]}), implied[1]
-    given = _for_series(spec) if spec.data.series else spec.chart
-    chart = with_prompted_columns(given, spec.prompt, table)
+    chart = given = _for_series(spec) if spec.data.series else spec.chart
     if chart.type in roles.CHOOSERS:
         chart = roles.with_roles(chart, table)
     elif not _has_columns(chart):
@@ -38,6 +38,9 @@ def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
         chart = chart.model_copy(update={"type": kind})
     if chart.type == "histogram" and spec.data.series and not spec.chart.x:
         chart = chart.model_copy(update={"x": None})
+    is_logged = chart.x_scale is None and _suits_a_log_axis(chart, table)
+    if is_logged:
+        chart = chart.model_copy(update={"x_scale": "log"})
     picked = [
         f"{option} = {', '.join(chart.y_columns) if option == 'y' else getattr(chart, option)}"
         for option in ("x", "y", *roles.COLUMN_OPTIONS[1:])
@@ -46,8 +49,24 @@ def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
     sentences = [
         f"No chart type was given; {chart.type} was chosen because {reason}." if reason else "",
         f"Columns chosen from the table: {'; '.join(picked)}." if picked else "",
+        "The x axis is logarithmic; chart.xScale can say otherwise." if is_logged else "",
     ]
     return chart, " ".join(filter(None, sentences)) or None
+
+
+def _suits_a_log_axis(chart: Chart, table: Table) -> bool:
+    is_dose = chart.type == "scatter" and chart.fit == "logistic4"
+    x = table.column(chart.x, "chart.x") if chart.x else None
+    if x is None or x.kind != "number" or x.holds_names:
+        return False
+    label = markup.plain(chart.x_label or "") or x.label
+    if not is_dose:
+        return chart.type == "forest" and names_a_ratio(label)
+    doses = x.numbers("chart.x")[~x.missing]
+    given = doses[doses > 0]
+    if not len(given) or doses.min() < 0 or names_a_logarithm(label):
+        return False
+    return bool(given.max() > given.min() * _WIDE_DOSES)
 
 
 def _for_series(spec: Spec) -> Chart:

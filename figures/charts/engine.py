@@ -7,6 +7,7 @@ from figures.charts.choose import complete_chart
 from figures.charts.draw import draw_chart
 from figures.charts.row_table import fitted_to_page
 from figures.charts.subject import ChartSubject
+from figures.charts.turning import TURNED, should_turn
 from figures.engine import Drawing, Inputs, Prepared
 from figures.export.files import Files
 from figures.page import Page
@@ -25,8 +26,12 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
 
 def _draw(table: Table, spec: Spec, page: Page) -> Drawing:
     plot, evidence = build_plot(spec, table)
+    notes = [TURNED] if should_turn(plot, spec.chart, page) else []
+    if notes:
+        plot, evidence = build_plot(spec.patched({"look.horizontal": True}), table)
     plot = fitted_to_page(plot, page)
     drawn = draw_chart(plot, spec, page)
     title = markup.with_powers(plot.title) or "Figure"
     files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
-    return Drawing(ChartSubject(files, spec, page, plot, drawn.frame), evidence, drawn.notes)
+    subject = ChartSubject(files, spec, page, plot, drawn.frame)
+    return Drawing(subject, evidence, [*notes, *drawn.notes])

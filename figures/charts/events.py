@@ -14,7 +14,8 @@ from proofplate.errors import Refusal
 
 _YES, _NO = {"1", "true", "yes", "y"}, {"0", "false", "no", "n"}
 _EVENT = {"event", "dead", "died", "death", "deceased", "failed", "relapsed", "progressed"}
-_CENSORED = {"censored", "censor", "alive", "living", "no event"}
+_EVENT |= {"relapse", "progression", "recurred", "recurrence", "recurred/progressed"}
+_CENSORED = {"censored", "censor", "alive", "living", "no event", "diseasefree", "disease-free"}
 # In a column of such a name, 1 often means that there was no event.
 _REVERSED = re.compile(r"(?i)cens|cnsr|alive|living|surviv|free")
 
@@ -22,7 +23,8 @@ _REVERSED = re.compile(r"(?i)cens|cnsr|alive|living|surviv|free")
 def had_event(source: Source, column: Column) -> Mask:
     categories = column.categories()
     names, wanted = categories.names, source.chart.event_value
-    words = [name.casefold() for name in names]
+    # Registries write a code and its meaning together, as in "1:DECEASED".
+    words = [re.sub(r"^\d ?[:=] ?(?=[a-z])", "", name.casefold()) for name in names]
     if wanted is None:
         events, others = _EVENT, _CENSORED
         if not _REVERSED.search(column.name):

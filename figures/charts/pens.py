@@ -33,6 +33,9 @@ class Pens:
         self._styles, self._page = styles, page
         self._paper = page.paper.over(WHITE)
         self.marker_count = sum(len(x.points) for x in plot.layers if isinstance(x, Markers))
+        # Points that are picked out in colour do not shrink for the grey crowd behind them.
+        self._picked = {i for i, own in enumerate(plot.own_colors or []) if own is not None}
+        self._picked_count = sum(len(x.points) for x in plot.layers if x.series in self._picked)
         sizes = [layer.values.max() for layer in plot.layers if isinstance(layer, Bubbles)]
         self.largest_value = float(max(sizes, default=1))
         self._longest_line = max(
@@ -41,7 +44,7 @@ class Pens:
 
     def marker_size(self, layer: Markers, *, as_key: bool = False) -> float:
         """The diameter in points, which falls as the plot gets crowded."""
-        crowding = 0 if as_key else max(0, math.log10(max(self.marker_count, 1) / 150))
+        crowding = 0 if as_key else max(0, math.log10(self._crowd(layer) / 150))
         if layer.look in _SIGNS:
             return self._page.font_size * _SIGNS[layer.look][1]
         share = 0.5 if layer.look in {"cloud", "solid"} else 0.34
@@ -75,6 +78,9 @@ class Pens:
         path = as_path(rectangles(x - half, x + half, y - half, y + half), closed=True)
         return self._patch(path, self._styles[layer.series or 0].color, TRANSPARENT, 0)
 
+    def _crowd(self, layer: Markers) -> int:
+        return max(self._picked_count if layer.series in self._picked else self.marker_count, 1)
+
     def _markers(self, layer: Markers, points: Floats, *, as_key: bool) -> Artist:
         style = self._styles[layer.series or 0]
         color = self._page.ink if layer.look == "mean" or layer.series is None else style.color
@@ -83,7 +89,7 @@ class Pens:
         if layer.look in _SIGNS:
             marker, scale = _SIGNS[layer.look][0], 1
         if layer.look in {"cloud", "observation"} and not as_key:
-            color = color.faded(round(min(0.8, max(0.25, 4.5 / self.marker_count**0.25)), 2))
+            color = color.faded(round(min(0.8, max(0.25, 4.5 / self._crowd(layer) ** 0.25)), 2))
         return Line2D(
             points[:, 0],
             points[:, 1],

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from figures.charts.source import field_of
-from figures.charts.studies import names_a_ratio
 from figures.charts.variety import distinct, is_key
 from figures.spec.chart import Chart, ChartType
 from figures.tables import Column, Table
@@ -167,8 +166,6 @@ def _forest(picker: _Picker) -> None:
         picker.pick(names, sorted(picker.names(), key=distinct, reverse=True), "")
     if picker.is_open:
         picker.pick("group", picker.names(), r"\b(sub)?group\b|\bcategory\b")
-        if names_a_ratio(picker.chart.x or ""):
-            picker.set("x_scale", "log")
 
 
 def _volcano(picker: _Picker) -> None:

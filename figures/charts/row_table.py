@@ -33,7 +33,7 @@ def fitted_to_page(plot: Plot, page: Page) -> Plot:
     for lines, estimates in [*printed, (0, "left out")]:
         table = replace(table, estimates=estimates)  # type: ignore[arg-type]
         room = page.width - frame - _width(_estimates(table, page)) - em * (2 * _GAP + 1)
-        table = replace(table, name_width=min(room, page.width * 0.5))
+        table = replace(table, name_width=min(room, page.width * 0.5) if lines else room)
         names = _names(table, page)
         is_tidy = max(len(block.lines) for _, block in names) <= lines
         fits = max(indent + block.width for indent, block in names) <= room

@@ -19,6 +19,8 @@ from figures.text.typeset import Block, Label, typeset
 Side = Literal["bottom", "left", "right"]
 LONGEST_NAME = 0.38
 """Of the page's width; a longer category name is wrapped."""
+MOST_LINES = 3
+"""Of a name that stands upright under its tick."""
 _PREFIXES = {"bottom": "x", "left": "y", "right": "value"}
 
 
@@ -142,7 +144,7 @@ def _categories(
     else:
         blocks = [typeset(name, style, math.inf if axis.sequence else slot - gap) for name in names]
         needed = max(block.width for block in blocks) + gap * (1.5 if axis.sequence else 0.6)
-        is_awkward = needed > slot or max(len(block.lines) for block in blocks) > 3
+        is_awkward = needed > slot or max(len(block.lines) for block in blocks) > MOST_LINES
         if is_awkward and not (axis.sequence and len(names) > MOST_NAMED):
             blocks = [typeset(name, style, longest) for name in names]
             needed = max(block.height for block in blocks) + 0.5

@@ -176,7 +176,7 @@ class Source:
         is_date = bool(columns) and all(column.kind == "date" for column in columns)
         if not is_date and any(column.kind == "date" for column in columns):
             raise Refusal("One axis cannot show both dates and numbers.", field=field_of(key))
-        scale: Scale = getattr(self.chart, f"{key}_scale", "linear")
+        scale: Scale = getattr(self.chart, f"{key}_scale", None) or "linear"
         if is_date and scale == "log":
             raise Refusal("Dates cannot go on a log axis.", field=f"chart.{key}Scale")
         field = f"chart.{key}Range"
@@ -191,7 +191,7 @@ class Source:
     def x_axis(self) -> tuple[Axis, Floats]:
         """The axis of `x` as its kind asks, and each row's place on it."""
         column = self.required(self.x, self.x_key)
-        if column.holds_names and getattr(self.chart, f"{self.x_key}_scale") == "linear":
+        if column.holds_names and getattr(self.chart, f"{self.x_key}_scale") != "log":
             return self.category_axis(self.x_key, column)
         return self.number_axis(self.x_key, [column]), self.numbers(column, self.x_key)
 

@@ -48,7 +48,11 @@ class Studies:
 
 
 def names_a_ratio(label: str) -> bool:
-    return bool(_RATIO.search(label)) and not _LOGARITHM.search(label)
+    return bool(_RATIO.search(label)) and not names_a_logarithm(label)
+
+
+def names_a_logarithm(label: str) -> bool:
+    return bool(_LOGARITHM.search(label))
 
 
 def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> Studies:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from figures.charts.plot import Plot
+from figures.charts.turning import can_turn
 from figures.geometry import Box
 from figures.qa.subject import Subject
 from figures.scene.model import Element
@@ -50,11 +51,6 @@ class ChartSubject(Subject):
         roles = {element.role for element in crowded}
         if "legend-label" in roles and chart.legend not in {"auto", "bottom"}:
             return {"chart.legend": "auto"}
-        can_turn = plot.x.kind == "category" and plot.y.kind != "category" and plot.x.key == "x"
-        if (
-            "x-tick-label" in roles
-            and can_turn
-            and chart.type in {"bar", "box", "violin", "paired"}
-        ):
+        if "x-tick-label" in roles and can_turn(plot, chart):
             return {"look.horizontal": True}
         return super().more_room(crowded)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from figures.charts.plot import AxisKey, Title
-from figures.charts.prompts import RELATION
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
 from figures.tables.unit_sizes import are_different_units
@@ -27,6 +26,13 @@ _EXEMPT = {
     "a logarithm": r"\b(neg|minus)?(log|ln)(2|10|₂|₁₀|fc|2fc)?\b"
     r"|^(absorbance|optical density|od)( at)? ?(\d{3}( ?nm)?)?$",
 }
+_RELATION = re.compile(
+    r"(?:^|\b(?:chart|plot|graph|figure|heatmap) (?:of|showing|comparing) |^(?:plot|show|draw) )"
+    r"(?:the )?(?P<y>(?:(?!\b(?:chart|plot|graph|figure|heatmap)\b)[^.,;:]){2,60}?)"
+    r" (?:against|versus|vs\.?|by|over|as a function of) (?P<x>[^.,;:]{2,60}?)"
+    r"(?= (?:for|by|with|across|from|at|grouped)\b|[.,;:]|$)",
+    re.IGNORECASE,
+)
 _OWN_UNIT = re.compile(
     r"(?i)(study )?(day|week|month)s?|hours?|minutes|seconds|(%|percent(age)?\b).*"
 )
@@ -113,7 +119,7 @@ class Titles:
             return stated[:500]
         if column.name == "y" and len(data.series) == 1 and data.series[0].name:
             return data.series[0].name
-        if column.name != "series" and (relation := RELATION.search(self._spec.prompt)):
+        if column.name != "series" and (relation := _RELATION.search(self._spec.prompt)):
             phrase = relation[column.name].strip()
             if (tail := _IN_UNIT.search(phrase)) and (unit := as_unit(tail[1])):
                 phrase = f"{phrase[: tail.start()]} ({unit})"

@@ -177,6 +177,7 @@ def _words() -> Section:
 
 def _axes() -> Section:
     scales = [("", _("Linear")), ("log", _("Logarithmic"))]
+    x_scales = [("", _("Automatic")), ("linear", _("Linear")), ("log", _("Logarithmic"))]
     places = [
         ("", _("Automatic")),
         ("top", _("Above")),
@@ -189,7 +190,7 @@ def _axes() -> Section:
         ("none", _("None")),
     ]
     return {
-        "chart.xScale": Choice(_("X scale"), scales),
+        "chart.xScale": Choice(_("X scale"), x_scales),
         "chart.xRange.0": NumberOrText(_("X from")),
         "chart.xRange.1": NumberOrText(_("X to")),
         "chart.yScale": Choice(_("Y scale"), scales),

@@ -91,7 +91,8 @@ class Chart(Schema):
     x_label: Label | None = None
     y_label: Label | None = None
     value_label: Label | None = None
-    x_scale: Scale = "linear"
+    x_scale: Scale | None = None
+    """When absent: log for a logistic curve's doses and a forest plot's ratios, or else linear."""
     y_scale: Scale = "linear"
     x_range: Range | None = None
     """The axis's ends; null leaves an end to the data."""

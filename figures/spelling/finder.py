@@ -58,6 +58,12 @@ def _is_short_word_swapped(word: str) -> bool:
 
 def _judge(word: str, listed: tuple[str, ...]) -> Misspelling:
     near = _near_common_words(word)
+    # The list may offer a word's plural too, which is no rival if it is further from the slip.
+    listed = tuple(
+        each
+        for each in listed
+        if each in near or not (each.endswith("s") and each[:-1] in listed and each[:-1] in near)
+    )
     # The list is sometimes wrong, so a likelier word that it overlooks is offered too.
     corrections = listed if set(listed) & set(near) else listed + near
     return Misspelling(

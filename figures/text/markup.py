@@ -46,7 +46,7 @@ _TEXT = re.compile(
             *_COMMON,
             r"(?<=[\w)])\^(?P<power>[-−+]?\d+)",
             r"<(?P<tag>i|sub|sup)>(?P<tagged>.*?)</(?P=tag)>",
-            r"(?<![\w*])\*(?P<starred>[^\s*](?:[^*]*[^\s*\\])?)\*(?![\w*])",
+            r"(?<![\w*])\*(?P<starred>[^\s*](?:[^*]*[^\s*\\])?)\*(?!(?!_\{)[\w*])",
             # Dollars are prices unless they hold something that only TeX would.
             r"\$(?=[^$]*[\\_^])(?P<math>[^\s$](?:[^$]*[^\s$\\])?)\$(?!\d)",
         ]

@@ -19,6 +19,7 @@ _RISE = {1: 0.36, 0: 0.0, -1: -0.2}
 _SCRIPT_SCALE = 0.72
 # A line may break after a space, after a hyphen within a word, and after any CJK character.
 _PIECES = re.compile(r"\n|[\u3000-\u9fff]|(?:[^\s\u3000-\u9fff](?<![a-z]-))+-? *|\S *| +")
+_STATED = re.compile(r"\(?[^\W\d]\S? [=<>≤≥] (?:\d\S* ?)?$")
 
 Anchor = Literal["start", "middle", "end"]
 
@@ -148,11 +149,16 @@ def _words(spans: list[Span]) -> list[list[Span]]:
     for span in spans:
         for place, piece in enumerate(_PIECES.findall(span.text)):
             continues = place == 0 and words and not words[-1][-1].text[-1].isspace()
-            if continues and piece != "\n":
+            if (continues or (words and _states_a_value(words[-1], piece))) and piece != "\n":
                 words[-1].append(replace(span, text=piece))
             else:
                 words.append([replace(span, text=piece)])
     return words
+
+
+def _states_a_value(word: list[Span], piece: str) -> bool:
+    """Whether the piece carries on the likes of "P = 0.03", which is never broken."""
+    return bool(_STATED.match("".join(span.text for span in word) + piece))
 
 
 def _fill(words: list[list[Span]], style: TextStyle, max_width: float) -> list[list[Run]]:

@@ -40,7 +40,7 @@ def read_sentence(request: FigureRequest, table: Table | None) -> Reading:
     if kind == "diagrams" and request.prompt.strip() and not _has_diagram(request):
         return _read_diagram(request)
     if not (table and needs_table(request)):
-        return Reading(request)
+        return _read_type(request) if kind == "charts" else Reading(request)
     draft = Draft(request, "map" if kind == "maps" else "chart", table, request.prompt)
     settings.read_wording(draft)
     settings.read_sheet(draft)
@@ -58,6 +58,14 @@ def read_sentence(request: FigureRequest, table: Table | None) -> Reading:
     reading = _filled_in(draft)
     unread = [] if is_understood else ["The prompt does not say which columns to draw."]
     return Reading(reading.request, is_understood, [*reading.notes, *unread])
+
+
+def _read_type(request: FigureRequest) -> Reading:
+    """Where the columns are given, the prompt may still name the type."""
+    draft = Draft(request, "chart", None, request.prompt)
+    read_switches(draft)
+    draft.changes = {path: value for path, value in draft.changes.items() if path[-1] == "type"}
+    return _filled_in(draft) if draft.changes else Reading(request)
 
 
 def _has_diagram(request: FigureRequest) -> bool:

@@ -56,7 +56,7 @@ def _scales() -> Iterator[Switch]:
     both = {"xScale": "log", "yScale": "log"}
     yield Switch(rf"log[ -]log(?: axes| scales?| plot)?|{_LOG}(?: on)?(?: both)? axes", both)
     yield Switch(rf"both axes (?:on a |as )?{_LOG}|{_LOG} x and y(?: ax[ei]s)?", both)
-    for words, scale in ((_LOG, "log"), ("linear(?: scale)?", None)):
+    for words, scale in ((_LOG, "log"), ("linear(?: scale)?", "linear")):
         for axis, name in (("x", "x|horizontal"), ("y", "y|vertical")):
             place = rf"(?:{name})(?:[ -](?:axis|scale))?"
             before, after = "(?: (?:on|for))?(?: the)?", "(?: (?:to|on|as|in|is|should be|a))*"
@@ -64,7 +64,7 @@ def _scales() -> Iterator[Switch]:
                 rf"{words}{before} {place}|{place}{after} {words}", {f"{axis}Scale": scale}
             )
     yield Switch(r"(?:semi-?)?log(?:arithmic)?[ -](?:scale|axis)", {"yScale": "log"})
-    yield Switch(r"linear (?:scales?|ax[ei]s)", {"xScale": None, "yScale": None})
+    yield Switch(r"linear (?:scales?|ax[ei]s)", {"xScale": "linear", "yScale": None})
 
 
 def _legends(*places: str) -> Iterator[Switch]:

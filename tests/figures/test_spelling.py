@@ -57,6 +57,10 @@ def test_an_unlisted_word_one_edit_from_a_common_one_is_only_suspected(word, cor
     assert find_misspellings([word]) == [Misspelling(word, (correction,), False)]
 
 
+def test_a_plural_that_is_further_from_the_slip_is_not_offered():
+    assert find_misspellings(["Distribtuion"])[0].corrections == ("Distribution",)
+
+
 def test_a_likelier_word_that_the_list_overlooks_prevents_a_single_correction(monkeypatch):
     monkeypatch.setattr(finder, "listed_corrections", lambda words: {"flippr": ("floppy",)})
     assert find_misspellings(["flippr"])[0].corrections == ("floppy", "flipper")

@@ -174,3 +174,10 @@ def test_every_chart_of_the_benchmark_gets_words(name):
         for text in (wording.caption, wording.alt_text):
             assert text.endswith(".")
             assert not {"None", "nan", "inf"} & set(text.replace(".", " ").split())
+
+
+def test_a_group_that_is_a_number_is_said_with_what_it_numbers():
+    chart = {"type": "scatter", "x": "height_cm", "y": "mass_g", "group": "dose_mg"}
+    said = caption(chart | {"fit": "linear"})
+    assert "Dose 0 mg: slope" in said
+    assert "Dose 10 mg: slope" in said

@@ -301,3 +301,24 @@ def test_a_dense_series_wholly_out_of_a_set_range_is_not_called_invisible():
     table = table_of(time_s=[*x, *(x + 5)], mass_g=[*x, *x], arm="A" * 6000 + "B" * 6000)
     outcome = make({"type": "scatter", **XY, "group": "arm", "xRange": [0, 2]}, table)
     assert result(outcome, "data_fidelity").status == "pass"
+
+
+ARMS = [f"Home monitoring by visiting nurse {at}" for at in range(7)]
+
+
+@pytest.mark.parametrize(
+    ("names", "page", "turned"),
+    [
+        (ARMS, {"journal": "plos"}, True),
+        (ARMS, {"column": "double"}, False),
+        (ARMS, {"heightMm": 40, "column": "onehalf", "journal": "plos"}, False),
+        ([f"Field {at}" for at in range(20)], {}, False),
+    ],
+)
+def test_long_names_that_would_slant_lay_the_chart_on_its_side(names, page, turned):
+    table = table_of(arm=names, mass_g=range(len(names)))
+    outcome = make({"type": "bar", "x": "arm", "y": "mass_g"}, table, **page)
+    first = outcome.attempts[0]
+    assert (first.subject.plot.y.kind == "category") == turned
+    assert any("on its side" in note for note in first.notes) == turned
+    assert result(outcome, "data_fidelity").status == "pass"

@@ -114,7 +114,7 @@ def test_the_exit_status_tells_failed_from_unchecked(run):
         ("none.json", b"{}", "data"),
         ("deep.json", b'{"a":' * 101 + b"1" + b"}" * 101, "NESTING"),
         ("gone.json", b'{"data": {"file": "gone.csv"}}', "No such file"),
-        ("image.json", b'{"preferredEngine": "image"}', "as an image"),
+        ("image.json", b'{"preferredEngine": "image"}', "made from words"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

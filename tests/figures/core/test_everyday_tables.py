@@ -113,6 +113,11 @@ def test_a_prompt_chooses_the_type_and_columns_that_it_names(prompt, chosen):
     assert chart_of(make({}, prompt=prompt, figureStyle="scientific_chart")) == chosen
 
 
+@pytest.mark.parametrize("prompt", ["A violin plot", "Violins, not a bar chart"])
+def test_a_prompt_may_name_the_type_of_given_columns(prompt):
+    assert chart_of(make({"x": "species", "y": "mass_g"}, prompt=prompt))[0] == "violin"
+
+
 def test_the_replicated_column_goes_on_x():
     table = table_of(length_cm=range(15), dose_mg=[0, 1, 2, 4, 8] * 3)
     assert chart_of(make({}, table, figureStyle="scientific_chart"))[1:3] == (

@@ -7,7 +7,9 @@ import pytest
 
 from figures.charts.printed import write_p
 from figures.scene.model import Shape, Text
+from figures.spec.request import FigureRequest
 from figures.text import markup
+from figures.text.typeset import typeset
 from proofplate.errors import Refusal
 from tests.figures.core.making import make, notes, result, statistics, table_of, words
 from tests.figures.core.paper_tables import MICE, PAPER, STUDIES, TRIAL, paper, passes
@@ -142,6 +144,26 @@ def test_zero_doses_stay_in_the_fit_and_in_view():
     assert outcome.delivered.subject.frame.holds(shapes(outcome, "points")[0].centers).sum() == 9
 
 
+@pytest.mark.parametrize(("scale", "kind"), [(None, "log"), ("linear", "linear")])
+def test_doses_and_ratios_get_a_log_axis_unless_another_is_asked_for(scale, kind):
+    ratios = table_of(study="AB", hazard_ratio=[0.5, 2], se=[0.1, 0.2])
+    forest = make({"type": "forest", "x": "hazard_ratio", "xScale": scale}, ratios)
+    for outcome in (paper("dose", {"xScale": scale}), forest):
+        stored = FigureRequest.parse(outcome.request.as_given())
+        assert (stored.chart.x_scale, outcome.delivered.subject.plot.x.kind) == (scale, kind)
+
+
+def test_a_p_value_is_never_broken_over_two_lines():
+    style = paper("forest").delivered.subject.page.text()
+    lines = typeset("I² = 63%, *P* = 0.00020", style, 1).lines
+    assert ["".join(run.text for run in line) for line in lines] == ["I² = 63%,", "P = 0.00020"]
+
+
+def test_an_italic_symbol_may_have_a_subscript():
+    assert markup.parse("*A*_{net}") == [markup.Span("A", True), markup.Span("net", shift=-1)]
+    assert markup.plain("a *b*_c") == "a *b*_c"
+
+
 def test_a_rising_curve_is_fitted_to_doses_given_as_logarithms():
     x = np.arange(-9, -3.9, 0.5)
     table = table_of(log_dose=x, mass_g=(50 / (1 + 10 ** (-6.5 - x))).round(2))
@@ -191,7 +213,13 @@ def test_a_survival_label_in_per_cent_gets_an_axis_to_100():
 
 
 @pytest.mark.parametrize(
-    ("yes", "no", "value"), [("died", "alive", None), ("TRUE", "FALSE", True), ("2", "1", 2)]
+    ("yes", "no", "value"),
+    [
+        ("died", "alive", None),
+        ("TRUE", "FALSE", True),
+        ("1:DECEASED", "0:LIVING", None),
+        ("2", "1", 2),
+    ],
 )
 def test_events_may_be_coded_in_other_ways(yes, no, value):
     table = TRIAL.replace(",1\n", ",?y\n").replace(",0\n", f",{no}\n").replace("?y", yes)
@@ -221,8 +249,8 @@ def test_ratios_are_pooled_as_logarithms_and_a_reference_row_is_not(scale):
 
 
 def test_estimates_that_have_no_room_are_left_out_and_said_to_be():
-    names = [f"A cohort followed for a long time at site number {at}" for at in range(20)]
-    table = table_of(study=names, smd=[-0.5] * 20, se=[0.1] * 20)
+    names = [f"A cohort followed for a long time at site number {at}" for at in range(28)]
+    table = table_of(study=names, smd=[-0.5] * 28, se=[0.1] * 28)
     outcome = paper("forest", {"type": "forest", "pool": None}, table, journal="plos")
     assert (passes(outcome), words(outcome, "estimate")) == (True, [])
     assert "no room to print the estimates" in notes(outcome)

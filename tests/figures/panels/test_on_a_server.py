@@ -87,8 +87,9 @@ def test_another_teams_version_is_not_found(cast):
     assert (refused.value.code, refused.value.field) == ("not_found", "panels.0.version")
 
 
-def test_a_deleted_figure_serves_only_where_it_is_already_a_panel(cast):
+def test_a_deleted_figure_serves_only_where_it_is_already_a_panel(cast, run_steps):
     used, unused = (start(cast.editor, upload(cast)) for _ in range(2))
+    run_steps()
     whole = compose(cast, used)
     for version in (used, unused):
         delete_figure(cast.editor, version.figure)
