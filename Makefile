@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 
-.PHONY: run test test-slow test-models lint bench bench-figures docs lock
+.PHONY: run test test-slow test-postgres test-models lint bench bench-figures docs lock
 
 run: $(INSTALLED)
 	exec $(BIN)/proofplate serve $(ARGS)
@@ -13,6 +13,9 @@ test: $(INSTALLED_DEV)
 
 test-slow: $(INSTALLED_DEV)
 	$(BIN)/pytest -n 2 --dist worksteal -m slow --ignore-glob "*/real_models" $(ARGS)
+
+test-postgres: $(INSTALLED_DEV)
+	.ci/with-servers $(BIN)/pytest -n 2 --dist worksteal -m "database and not slow or servers" $(ARGS)
 
 # Downloads PyTorch and some small models, so it has an environment of its own.
 test-models:
@@ -40,10 +43,12 @@ docs: $(INSTALLED)
 
 LOCK = $(BIN)/uv pip compile --quiet --universal --generate-hashes --python-version 3.11 \
 	--custom-compile-command "make lock" pyproject.toml
+HOSTED = --extra oidc --extra postgres --extra s3
 
 lock:
 	$(LOCK) --output-file requirements/run.txt
-	$(LOCK) --extra oidc --extra postgres --extra s3 --group dev --constraint requirements/run.txt --output-file requirements/dev.txt
+	$(LOCK) $(HOSTED) --constraint requirements/run.txt --output-file requirements/hosted.txt
+	$(LOCK) $(HOSTED) --group dev --constraint requirements/hosted.txt --output-file requirements/dev.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Proofplate needs Python 3.11 or later: try make PYTHON=python3.12")'

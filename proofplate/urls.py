@@ -5,12 +5,11 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from proofplate.teams.views import joining
+from proofplate.teams.views import joining, single_sign_on
 from proofplate.web import views
 
 urlpatterns = [
     path("", views.home, name="home"),
-    path("healthz", views.health, name="health"),
     path("favicon.ico", views.favicon, name="favicon"),
     path("language/", login_not_required(set_language), name="set_language"),
     # Only these of allauth's views are mounted: there is no sign-up, and no e-mail to reset by.
@@ -18,7 +17,9 @@ urlpatterns = [
     path("accounts/logout/", accounts.logout, name="account_logout"),
     path("accounts/inactive/", accounts.account_inactive, name="account_inactive"),
     path("accounts/password/", accounts.password_change, name="account_change_password"),
-    path("accounts/password/set/", accounts.password_set, name="account_set_password"),
+    path("accounts/password/set/", single_sign_on.set_password, name="account_set_password"),
+    path("accounts/oidc/", single_sign_on.begin, name="oidc_begin"),
+    path("accounts/oidc/callback/", single_sign_on.finish, name="oidc_finish"),
     path("admin/", admin.site.urls),
     path("api/v1/", include("proofplate.api.urls")),
     path("", include("proofplate.teams.urls")),

@@ -4,6 +4,7 @@
 `versions`    edit and revert a prompt; start a position with no document; add and adopt candidates
 `images`      tie a picture to its version; show, hide and delete it
 `jobs`        feedback and drawing, in the background, for one position or many
+`retrying`    what an admin's retry of a failed step does
 `preferences` feedback presets and the update template
 `importing`, `exporting`
 """

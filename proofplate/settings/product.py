@@ -16,5 +16,11 @@ NAVIGATION = [
     (_("Models"), "providers:setup"),
 ]
 HOME_PAGE = "figures:gallery"
+# What starts a failed step's work again, by the package of its handler.
+STEP_RETRIES = {
+    app: f"{app}.services.retrying.retry_step" for app in ("figures", "refinement", "prompthistory")
+}
+# What `doctor` runs beside its own tests. Each returns what it saw, or raises a Refusal.
+DOCTOR_TESTS = {"figures": "figures.services.doctor.draw_examples"}
 # Functions that a cluster calls once, before it forks its workers.
 WORKER_WARM_UP: dict[str, list[str]] = {"figures": ["figures.tasks.warm_up"], "models": []}

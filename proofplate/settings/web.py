@@ -1,9 +1,9 @@
-"""Requests, safety, accounts, the API and logs."""
+"""Requests, safety and the API."""
 
 from urllib.parse import urlsplit
 
 from proofplate import __version__, limits
-from proofplate.environment import env, positive_number, public_url, time_zone
+from proofplate.environment import env, positive_number, public_url, time_zone, whole_number
 from proofplate.settings.data import ASSETS, PACKAGE
 from proofplate.settings.product import HOSTING_APPS, PRODUCT_APPS
 
@@ -34,6 +34,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "proofplate.web.logs.RequestLogMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -43,6 +44,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "proofplate.web.middleware.RefusalMiddleware",
+    "proofplate.web.rates.RateLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "proofplate.web.middleware.SignInRequiredMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -90,7 +92,14 @@ ALLOWED_HOSTS = [
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+if PUBLIC_URL.startswith("https:"):
+    # Our server speaks plain HTTP, so a proxy stands in front, and says how each request came.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz"]
+    SECURE_HSTS_SECONDS = whole_number("PROOFPLATE_HSTS_SECONDS", 365 * 24 * 3600)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("PROOFPLATE_PROXIES", PUBLIC_URL.startswith("https:"))
 # Cookies ignore ports, so Django's own names would clash with other projects on localhost.
 SESSION_COOKIE_NAME = "proofplate_session"
 CSRF_COOKIE_NAME = "proofplate_csrf"
@@ -108,27 +117,6 @@ CONTENT_SECURITY_POLICY = {
         "style-src": ["'self'"],
     }
 }
-
-# Accounts
-
-AUTH_USER_MODEL = "teams.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
-]
-LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "proofplate.teams.accounts.AccountAdapter"
-ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_FORMS = {
-    "login": "proofplate.teams.accounts.SignInForm",
-    "change_password": "proofplate.teams.accounts.PasswordChangeForm",
-    "set_password": "proofplate.teams.accounts.PasswordSetForm",
-}
-ACCOUNT_LOGIN_METHODS = {"username"}
-ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 
 # API
 
@@ -153,18 +141,4 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     # Pydantic names its own enums.
     "POSTPROCESSING_HOOKS": [],
-}
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "WARNING"},
-        # A refused request is the client's news, and its path may hold an invitation's token.
-        "django.request": {"level": "ERROR"},
-        "django.security.csrf": {"level": "ERROR"},
-    },
 }

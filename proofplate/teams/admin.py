@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from proofplate.teams.admin_base import TeamAdmin, TeamInline
-from proofplate.teams.models import AuditEntry, Membership, StoredFile, Team, User
+from proofplate.teams.models import AuditEntry, Identity, Membership, StoredFile, Team, User
 
 if TYPE_CHECKING:
     BaseUserAdmin = auth_admin.UserAdmin[User]
@@ -17,6 +17,14 @@ else:
 
 # Roles replace groups, and accounts have no e-mail address.
 admin.site.unregister([Group, allauth_admin.EmailAddress])
+
+
+class IdentityInline(TeamInline):
+    model = Identity
+    fields = readonly_fields = ["issuer", "subject", "created_at"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
 
 
 @admin.register(User)
@@ -31,6 +39,7 @@ class UserAdmin(BaseUserAdmin):
     list_display = ["username", "is_active", "is_superuser", "last_login"]
     list_filter = ["is_active", "is_superuser"]
     search_fields = ["username"]
+    inlines = [IdentityInline]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -6,5 +6,6 @@
 `reflections`  start, cancel and continue a reflection
 `lessons`      the team's memory
 `runs`         the steps and the statuses that both loops share
+`retrying`     what an admin's retry of a failed step does
 `local`        the user and the team that the commands act as
 """

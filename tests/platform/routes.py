@@ -56,7 +56,6 @@ SENT_HOME = dict.fromkeys(SIGNED_IN, 302)
 
 PAGES = [
     Route("home", SIGNED_IN, status=302),
-    Route("health", PUBLIC),
     Route("favicon", PUBLIC, status=302),
     Route("set_language", PUBLIC, sending(language="zh-hans"), method="POST", status=302),
     Route("account_login", PUBLIC, expect=SENT_HOME),
@@ -64,6 +63,9 @@ PAGES = [
     Route("account_inactive", PUBLIC),
     Route("account_change_password", SIGNED_IN),
     Route("account_set_password", SIGNED_IN, status=302),
+    # With no provider set up.
+    Route("oidc_begin", PUBLIC, method="POST", status=404),
+    Route("oidc_finish", PUBLIC, status=404),
     Route("teams:setup", PUBLIC, lambda cast: Call(new_setup_secret())),
     Route("teams:join", PUBLIC, invitation_link),
     Route("teams:current", SIGNED_IN, status=302),

@@ -12,7 +12,7 @@ from django.urls import URLResolver, get_resolver, path, reverse
 from rest_framework.test import APIClient
 from rest_framework.views import APIView
 
-from proofplate.web.views import health
+from proofplate.operations.views import health
 from tests.support.access import PUBLIC
 from tests.support.cast import TEAM_NAME, api_client, signed_in
 

@@ -26,6 +26,12 @@ def team_field(context: template.RequestContext) -> str:
     return format_html('<input type="hidden" name="team" value="{}">', context["team"].pk)
 
 
+@register.simple_tag
+def identity_provider() -> str:
+    """The name of the single sign-on service, if there is one."""
+    return settings.OIDC["name"] if settings.OIDC else ""
+
+
 @register.filter
 def moment(value: datetime) -> str:
     local = timezone.localtime(value)

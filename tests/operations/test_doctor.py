@@ -1,0 +1,45 @@
+import json
+from datetime import timedelta
+
+import pytest
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from proofplate.jobs.models import Step
+from proofplate.operations.doctor import examine
+from proofplate.providers.models import ProviderAccount
+from proofplate.providers.sealing import seal
+from proofplate.teams.files import store_file
+from tests.refinement.making import trimmed_reflection
+from tests.support.server import Instance
+
+
+def problems():
+    return {each.name: each.message for each in examine(all_files=True) if each.status != "ok"}
+
+
+def test_doctor_names_each_thing_that_is_wrong(cast, settings):
+    settings.DOCTOR_TESTS = {}
+    file = store_file(cast.team, b"x,y\n")
+    ProviderAccount.objects.create(team=cast.team, name="Lab key", sealed_key=seal("sk-secret"))
+    trimmed_reflection(cast)
+    assert problems() == {}
+
+    default_storage.delete(file.path)
+    Step.objects.update(due_at=timezone.now() - timedelta(days=1))
+    settings.SECRET_KEY = "another-" * 8
+    settings.PUBLIC_URL = "http://figures.example.org"
+    found = problems()
+    assert set(found) == {"settings", "files", "keys", "work"}
+    assert "unencrypted" in found["settings"]
+    assert file.path in found["files"]
+    assert "Lab key" in found["keys"]
+
+
+@pytest.mark.slow
+def test_doctor_leaves_a_new_database_alone_and_says_what_it_could_not_check(tmp_path):
+    done = Instance(tmp_path / "home").run("doctor", "--json")
+    statuses = {each["name"]: each["status"] for each in json.loads(done.stdout)["findings"]}
+    assert done.returncode == 1
+    assert (statuses["database"], statuses["files"]) == ("problem", "unchecked")
+    assert statuses["figures"] == "ok"
