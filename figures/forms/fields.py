@@ -7,6 +7,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
+
+COLUMN_CHOICES = [
+    ("single", _("Single column")),
+    ("onehalf", _("1.5 columns")),
+    ("double", _("Double column")),
+]
 
 
 class Text(forms.CharField):

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from figures.forms.chart_fields import JOURNAL_CHOICES
+from figures.forms.fields import COLUMN_CHOICES, Choice
 from figures.journals import JOURNALS
 from figures.models.manuscripts import Manuscript
 from figures.services.manuscripts.board import Standing
@@ -38,15 +39,7 @@ class WordsForm(BasedOnForm):
 
 
 class RefitForm(BasedOnForm):
-    column = forms.ChoiceField(
-        label=_("Width"),
-        required=False,
-        choices=[
-            ("single", _("Single column")),
-            ("onehalf", _("One and a half columns")),
-            ("double", _("Double column")),
-        ],
-    )
+    column = Choice(_("Width"), COLUMN_CHOICES)
 
 
 class CommentForm(forms.Form):
@@ -61,9 +54,7 @@ class ExportForm(BasedOnForm):
         formats = JOURNALS[manuscript.journal].formats
         if len(formats) > 1:
             choices = [(each, each.upper()) for each in formats]
-            self.fields["format"] = forms.ChoiceField(
-                label=_("Figure files"), choices=choices, required=False
-            )
+            self.fields["format"] = Choice(_("Figure files"), choices)
         self.overridable = []
         for standing in board:
             if (obstacle := standing.obstacle) and obstacle.can_override:

@@ -4,22 +4,15 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from figures.forms.chart_fields import JOURNAL_CHOICES
-from figures.forms.fields import Choice, TextList
+from figures.forms.fields import COLUMN_CHOICES, Choice, TextList
 from figures.preflight.options import PreflightOptions
-
-_COLUMNS = [
-    ("", _("Automatic")),
-    ("single", _("Single column")),
-    ("onehalf", _("One and a half columns")),
-    ("double", _("Double column")),
-]
 
 
 class OptionsForm(forms.Form):
     """Its fields are named as in the options, so that a refusal finds its own."""
 
     journal = Choice(_("Journal"), [("", _("None")), *JOURNAL_CHOICES])
-    column = Choice(_("Column"), _COLUMNS)
+    column = Choice(_("Column"), [("", _("Automatic")), *COLUMN_CHOICES])
     widthMm = forms.FloatField(label=_("Or width (mm)"), required=False)  # noqa: N815
     allowWords = TextList(_("Words to accept"), help_text=_("Between commas."))  # noqa: N815
 
