@@ -109,14 +109,16 @@ def note_failure(step: Step, error: Refusal) -> None:
 
 
 def warm_up() -> None:
-    """Draw one figure, so that every worker is forked with its libraries and fonts loaded."""
+    """Draw a chart and a diagram, so that every worker is forked with their libraries loaded."""
     from figures.examples import example_request, example_table
     from figures.export.bundle import bundle
     from figures.pipeline import make_figure
+    from figures.spec.request import FigureRequest
     from figures.tables import TableFile
 
     try:
         bundle(make_figure(example_request(), {"data": TableFile(*example_table())}))
+        make_figure(FigureRequest.parse({"diagram": {"source": "graph TD; A --> B"}}))
     except Refusal:
         return  # The operator's limits are too tight for the example, and the imports are done.
 

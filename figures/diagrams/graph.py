@@ -11,6 +11,8 @@ from proofplate import limits
 DIAGRAM_EDGES = limits.Limit("PROOFPLATE_MAX_DIAGRAM_EDGES", 1000, "edges")
 DIAGRAM_CHARACTERS = limits.Limit("PROOFPLATE_MAX_DIAGRAM_CHARACTERS", 50_000, "characters")
 
+LARGE = 250
+
 Direction = Literal["TB", "BT", "LR", "RL"]
 Head = Literal["arrow", "open", "circle", "ring", "cross", "bar", "diamond", "box"]
 Routing = Literal["auto", "elbows", "curves", "lines"]
@@ -125,17 +127,24 @@ class Graph:
     """Given by a template; for other diagrams they are read from the flow."""
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def is_large(self) -> bool:
+        """So large that its layout is hurried."""
+        return len(self.nodes) + len(self.edges) > LARGE
+
     def put(self, node: Node) -> None:
-        self.nodes[node.id] = node
-        self._enforce_limits()
+        is_new, self.nodes[node.id] = node.id not in self.nodes, node
+        if is_new:
+            self._enforce_limits()
 
     def link(self, edge: Edge) -> None:
         self.edges.append(edge)
         DIAGRAM_EDGES.enforce(len(self.edges), "The diagram", field=self.field_name)
 
     def frame(self, group: Group) -> None:
-        self.groups[group.id] = group
-        self._enforce_limits()
+        is_new, self.groups[group.id] = group.id not in self.groups, group
+        if is_new:
+            self._enforce_limits()
 
     def _enforce_limits(self) -> None:
         most = max(len(self.nodes.keys() - self.groups.keys()), len(self.groups))

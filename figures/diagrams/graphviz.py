@@ -4,6 +4,7 @@ Its work is bounded by counting instructions rather than seconds, so that a diag
 same on a slow machine as on a fast one.
 """
 
+import atexit
 import hashlib
 import os
 import platform
@@ -108,6 +109,10 @@ def _compiled() -> tuple["wasmtime.Engine", "wasmtime.Linker", "wasmtime.Module"
     with suppress(OSError):
         _keep(path, bytes(module.serialize()))
     return runtime, linker, module
+
+
+# Left to the interpreter's last moments, wasmtime's objects find their library gone, and say so.
+atexit.register(_compiled.cache_clear)
 
 
 def _keep(path: Path, compiled: bytes) -> None:

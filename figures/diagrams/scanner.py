@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from proofplate.errors import Refusal
 
-MOST_LINES_NAMED = 5
+MOST_LINES_NAMED, MOST_KINDS_NAMED = 5, 40
 
 
 class Scanner:
@@ -42,6 +42,8 @@ class Scanner:
 
     def notes(self) -> list[str]:
         listed = [f"{what} ({_lines(sorted(lines))})" for what, lines in self._skipped.items()]
+        if len(listed) > MOST_KINDS_NAMED:
+            listed[MOST_KINDS_NAMED:] = [f"and {len(listed) - MOST_KINDS_NAMED} more"]
         return [f"Left out, as decoration only: {'; '.join(listed)}."] if listed else []
 
 

@@ -11,6 +11,7 @@ from figures.qa.subject import Subject
 from figures.scene.model import Element
 from figures.spec.normalised import Patch
 
+MOST_SPACING = 2
 LABEL_ROLES = ("title", "node-label", "edge-label", "group-label")
 
 
@@ -48,6 +49,9 @@ class DiagramSubject(Subject):
         return {"look.diagram.spellings": spellings} if corrections else {}
 
     def more_room(self, crowded: Sequence[Element]) -> Patch:
-        if self.picture.size < self.page.journal.text_pt[0] - 0.01:
+        spacing = round(self.spec.look.diagram.spacing * 1.4, 2)
+        is_too_small = self.picture.size < self.page.journal.text_pt[0] - 0.01
+        # A large diagram has time for one layout, not for one at each attempt.
+        if is_too_small or self.graph.is_large or spacing > MOST_SPACING:
             return {}
-        return {"look.diagram.spacing": round(self.spec.look.diagram.spacing * 1.4, 2)}
+        return {"look.diagram.spacing": spacing}

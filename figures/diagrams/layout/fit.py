@@ -11,7 +11,7 @@ from figures.diagrams.layout.elbows import suits_elbows, with_elbows
 from figures.diagrams.layout.lettering import place_labels
 from figures.diagrams.layout.placement import Placement
 from figures.diagrams.layout.tidying import aligned, evened
-from figures.diagrams.layout.trials import LARGE, Room, Search, Trial
+from figures.diagrams.layout.trials import Room, Search, Trial
 from figures.diagrams.setting import EM, Setter
 from figures.diagrams.shapes import outline
 
@@ -34,7 +34,7 @@ def fit(graph: Graph, setter: Setter, room: Room, *, spacing: float, keeps_direc
         return is_legal, is_legal and keeps_direction and not trial.note, trial.merit
 
     trials = sorted(Search(graph, setter, room).run(spacing), key=preference, reverse=True)
-    most = 1 if len(graph.nodes) + len(graph.edges) > LARGE else MOST_FINISHED
+    most = 1 if graph.is_large else MOST_FINISHED
     finished: list[tuple[bool, int, Trial]] = []
     for trial in [each for each in trials[:most] if each.size >= room.smallest] or trials[:1]:
         placement, unplaced = _finished(graph, trial, room)

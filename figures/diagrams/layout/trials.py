@@ -23,8 +23,8 @@ TIGHT = 0.75
 TURNED: dict[Direction, Direction] = {"TB": "LR", "BT": "LR", "LR": "TB", "RL": "TB"}
 INSTRUCTIONS = 8 * 10**9
 """For Graphviz, in each degree of haste: a few seconds' work."""
-LARGE = 250
-"""Nodes and edges together, above which Graphviz is hurried."""
+FEW_WRAPS = (20 * EM, 10 * EM)
+"""All that a large diagram is tried with."""
 
 
 @dataclass(frozen=True)
@@ -68,15 +68,12 @@ class Search:
         graph = self.graph
         if any(node.cell for node in graph.nodes.values()):
             return list(self._grids(graph))
-        for haste in range(len(graph.nodes) + len(graph.edges) > LARGE, 3):
+        for haste in range(graph.is_large, 3):
             budget = graphviz.Budget(INSTRUCTIONS)
             self._layers(spacing, haste, budget)
             self._folds()
-            if (
-                self.trials
-                and spacing == 1
-                and all(t.size < self.room.smallest for t in self.trials)
-            ):
+            best = max((trial.size for trial in self.trials), default=0)
+            if spacing == 1 and self.room.smallest * TIGHT <= best < self.room.smallest:
                 self._layers(TIGHT, haste, budget)
             if self.trials:
                 return self.trials
@@ -107,9 +104,9 @@ class Search:
 
     def _layers(self, spacing: float, haste: int, budget: graphviz.Budget) -> None:
         tried = set()
-        for wrap, wrap_cost in WRAPS.items():
+        for wrap in FEW_WRAPS if self.graph.is_large else WRAPS:
             for options, note in self._ways():
-                cost = wrap_cost + TURN_COST * bool(note)
+                cost = WRAPS[wrap] + TURN_COST * bool(note)
                 if not self._could_win(cost):
                     continue
                 texts = self._set(wrap)
@@ -126,7 +123,7 @@ class Search:
                 self.trials.append(Trial(placement, self.room.size_for(placement), cost, note))
 
     def _folds(self) -> None:
-        for columns in range(2, 9):
+        for columns in () if self.graph.is_large else range(2, 9):
             if self._could_win(FOLD_COST) and (graph := folded(self.graph, columns)):
                 note = f"The chain was folded into {columns} columns, to fit the page."
                 self.trials += (

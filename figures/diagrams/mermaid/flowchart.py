@@ -8,12 +8,13 @@ from typing import cast
 
 from figures.diagrams.graph import Direction, Graph, Group, Node
 from figures.diagrams.labels import Stack
-from figures.diagrams.mermaid.styles import Css, styled
+from figures.diagrams.mermaid.styles import Css, read_css, styled
 from figures.diagrams.mermaid.syntax import NAME, read_data, read_label, read_link, read_shape
 from figures.diagrams.scanner import Scanner
 from figures.diagrams.shape_names import SHAPES
 from proofplate import limits
 
+MOST_CLASSES = 30
 _DIRECTIONS = {"TD": "TB", "BR": "TB", "V": "TB", "^": "BT", ">": "LR", "<": "RL"}
 _HEADER = re.compile(
     r"(?:flowchart(?:-elk|-v2)?|graph)\b[ \t]*(?:(TB|TD|BT|BR|LR|RL|v)\b|([<>^]))?", re.IGNORECASE
@@ -61,8 +62,9 @@ class _Flowchart:
         self.owners: dict[str, str] = {}
         self.shaped: set[str] = set()
         self.edge_ids: dict[str, int] = {}
-        self.classes: dict[str, list[str]] = defaultdict(list)
-        self.rules: dict[tuple[str, str], list[Css]] = defaultdict(list)
+        self.classes: dict[str, dict[str, None]] = defaultdict(dict)
+        self.rules: dict[tuple[str, str], Css] = defaultdict(dict)
+        self.rule_lines: dict[tuple[str, str], int] = {}
 
     def read(self) -> Graph:
         scanner = self.scanner
@@ -90,7 +92,7 @@ class _Flowchart:
         elif self.open and scanner.take(_END):
             name, _, met = self.open.pop()
             # As in Mermaid, a node belongs to the first subgraph to end that mentions it.
-            self.owners = dict.fromkeys(met, name) | self.owners
+            self.owners |= {each: name for each in met if each not in self.owners}
         elif scanner.take(_END):
             raise scanner.refusal("this `end` ends no subgraph")
         elif (found := scanner.take(_DIRECTION)) and self.open:
@@ -98,14 +100,24 @@ class _Flowchart:
         elif found:
             graph.direction = _direction(found[1])
         elif found := scanner.take(_STYLING):
-            for name in re.split(r",\s*", found[2]):
-                if found[1] == "class":
-                    self.classes[name] += re.findall(r"[\w-]+", found[3])
-                self.rules[found[1], name].append(Css(found[3], line))
+            self._style(found[1], re.split(r",\s*", found[2]), found[3], line)
         elif found := scanner.take(_UNSEEN):
             scanner.skip(f"`{found[1] or found[2] or found[3]}`", line)
         else:
             self._chain()
+
+    def _style(self, kind: str, names: list[str], text: str, line: int) -> None:
+        classes = dict.fromkeys(re.findall(r"[\w-]+", text) if kind == "class" else ())
+        css = read_css(text, self.scanner, line)
+        for name in names:
+            self._classify(name, *classes)
+            self.rules[kind, name] |= css
+            self.rule_lines.setdefault((kind, name), line)
+
+    def _classify(self, name: str, *classes: str) -> None:
+        self.classes[name] |= dict.fromkeys(classes)
+        if len(self.classes[name]) > MOST_CLASSES:
+            raise self.scanner.refusal(f"`{name[:40]}` has more than {MOST_CLASSES} classes")
 
     def _begin(self, written: str, line: int) -> None:
         limits.NESTING_DEPTH.enforce(len(self.open) + 1, "The diagram", field="diagram.source")
@@ -113,7 +125,7 @@ class _Flowchart:
         label = titled[1] if titled else read_label(written, self.scanner, line)
         name = written.strip('"').strip() or f"subgraph {len(self.graph.groups) + 1}"
         if found := self.scanner.take(_CLASS):
-            self.classes[name].append(found[1])
+            self._classify(name, found[1])
         parent = self.open[-1][0] if self.open else None
         if name not in self.graph.groups:
             self.graph.frame(Group(name, label, parent))
@@ -147,7 +159,7 @@ class _Flowchart:
             self.shaped.add(name)
         data = read_data(scanner)
         while found := scanner.take(_CLASS):
-            self.classes[name].append(found[1])
+            self._classify(name, found[1])
         if name in self.edge_ids and data:
             scanner.skip("an edge's animation or curve")
             return name
@@ -195,20 +207,18 @@ class _Flowchart:
     def _apply_styles(self) -> None:
         graph, scanner, rules = self.graph, self.scanner, self.rules
 
-        def of(name: str, *first: str) -> list[Css]:
-            keys = [("classDef", each) for each in dict.fromkeys([*first, *self.classes[name]])]
-            return [css for key in [*keys, ("style", name)] for css in rules.get(key, [])]
+        def of(name: str, *first: tuple[str, str]) -> Css:
+            keys = [*first, *(("classDef", each) for each in self.classes[name]), ("style", name)]
+            return {key: value for each in keys for key, value in rules.get(each, {}).items()}
 
-        graph.nodes = {k: styled(n, of(k, "default"), scanner) for k, n in graph.nodes.items()}
-        graph.groups = {k: styled(g, of(k), scanner) for k, g in graph.groups.items()}
+        graph.nodes = {k: styled(n, of(k, ("classDef", "default"))) for k, n in graph.nodes.items()}
+        graph.groups = {k: styled(g, of(k)) for k, g in graph.groups.items()}
         names = {index: name for name, index in self.edge_ids.items()}
         for index, edge in enumerate(graph.edges):
-            own = [
-                css for key in ("default", str(index)) for css in rules.get(("linkStyle", key), [])
-            ]
-            graph.edges[index] = styled(edge, own + of(names.get(index, "")), scanner)
+            css = of(names.get(index, ""), ("linkStyle", "default"), ("linkStyle", str(index)))
+            graph.edges[index] = styled(edge, css)
         known = {*graph.nodes, *graph.groups, *self.edge_ids}
         links = {"default", *map(str, range(len(graph.edges)))}
-        for (kind, name), found in rules.items():
+        for (kind, name), line in self.rule_lines.items():
             if kind != "classDef" and name not in (links if kind == "linkStyle" else known):
-                scanner.skip(f"`{kind} {name}`, which names nothing", found[0].line)
+                scanner.skip(f"`{kind} {name}`, which names nothing", line)

@@ -1,7 +1,7 @@
 """The CSS of `style`, `classDef` and `linkStyle`."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from figures.color import Color, parse_color
@@ -11,32 +11,40 @@ from proofplate.errors import Refusal
 
 HEAVY_PIXELS = 2
 _COLORS = {"fill": "fill", "stroke": "stroke", "color": "ink"}
+_OF_TEXT = {
+    "font-weight": {"normal", "bold", "bolder", "600", "700", "800", "900"},
+    "text-align": {"left", "center"},
+}
 _DECLARATION = re.compile(r"(?<![\w-])([\w-]++)\s*:\s*((?:\([^()]*\)|[^,;])*+)")
 _RGBA = re.compile(r"rgba\(([^()]+),\s*(0?\.\d+|[01](?:\.0*)?)\s*\)")
 
 Styled = TypeVar("Styled", Node, Edge, Group)
 
 
-@dataclass(frozen=True)
-class Css:
-    text: str
-    line: int
+Css = dict[str, str]
+"""The value of each property that is drawn."""
 
 
-def styled(thing: Styled, rules: list[Css], scanner: Scanner) -> Styled:
-    for css in rules:
-        for name, written in _DECLARATION.findall(css.text):
-            value = written.replace("!important", "").strip().lower()
-            if name == "font-weight" and value in {"bold", "bolder", "600", "700", "800", "900"}:
-                thing = replace(thing, label=thing.label.in_bold())
-            elif name == "text-align" and value == "left":
-                label = thing.label.changed(lambda each: replace(each, align="start"))
-                thing = replace(thing, label=label)
-            elif style := _declared(thing.style, name, value):
-                thing = replace(thing, style=style)
-            else:
-                scanner.skip(f"the style `{name}:{value}`", css.line)
-    return thing
+def read_css(text: str, scanner: Scanner, line: int) -> Css:
+    css = {}
+    for name, written in _DECLARATION.findall(text):
+        value = written.replace("!important", "").strip().lower()
+        if value in _OF_TEXT.get(name, ()) or _declared(Style(), name, value):
+            css[name] = value
+        else:
+            scanner.skip(f"the style `{name}:{value}`", line)
+    return css
+
+
+def styled(thing: Styled, css: Css) -> Styled:
+    label, style = thing.label, thing.style
+    for name, value in css.items():
+        style = _declared(style, name, value) or style
+    if css.get("font-weight", "normal") != "normal":
+        label = label.in_bold()
+    if css.get("text-align") == "left":
+        label = label.changed(lambda each: replace(each, align="start"))
+    return replace(thing, label=label, style=style)
 
 
 def _declared(style: Style, name: str, value: str) -> Style | None:

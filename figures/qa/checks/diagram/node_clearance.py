@@ -15,25 +15,25 @@ def find(subject: DiagramSubject) -> Finding:
     inner = [shape.box.padded(-GRAZE * picture.size) for shape in picture.nodes.values()]
     left, top, right, bottom = np.array([box.edges for box in inner]).reshape(-1, 4).T
 
-    def entered(shape: Shape, own: set[str]) -> list[str]:
+    def entered(shape: Shape, own: set[str], *, is_solid: bool) -> list[str]:
         box, line = shape.box, Path(np.concatenate(picture.lines(shape)))
         near = (left < box.right) & (right > box.left) & (top < box.bottom) & (bottom > box.top)
         return [
             names[place]
             for place in np.flatnonzero(near)
             if names[place] not in own
-            and picture.crosses(shape, inner[place])
-            and Path(picture.lines(picture.nodes[names[place]])[0]).intersects_path(line)
+            and (is_solid or picture.crosses(shape, inner[place]))
+            and Path(picture.lines(picture.nodes[names[place]])[0]).intersects_path(line, is_solid)
         ]
 
     findings = []
     for name, shape in picture.nodes.items():
-        if hit := entered(shape, {name}):
+        if hit := entered(shape, {name}, is_solid=True):
             message = f"{quoted([graph.name_of(name)])} overlaps {quoted(map(graph.name_of, hit))}."
             findings.append(failed(message, [shape.box], subject.more_room([shape])))
     for index, edge in enumerate(graph.edges):
         ends, line = (edge.source, edge.target), picture.edges.get(index)
-        if line and (hit := entered(line, set(ends))):
+        if line and (hit := entered(line, set(ends), is_solid=False)):
             between = " to ".join(quoted([graph.name_of(end)]) for end in ends)
             message = f"The edge from {between} runs through {quoted(map(graph.name_of, hit))}."
             boxes = [picture.nodes[name].box for name in hit]
