@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from figures.preflight.artwork import USUAL_DPI
 from figures.preflight.subject import ForeignSubject
 from figures.qa.check import quoted
+from figures.qa.gate import Report
 from figures.scene.faces import has_true_widths
 from figures.scene.model import Raster
+from figures.spec.request import QaOptions
 
 
-def notes_on(subject: ForeignSubject) -> Iterator[str]:
+def notes_on(subject: ForeignSubject, report: Report) -> Iterator[str]:
     artwork, scene, options = subject.artwork, subject.scene, subject.options
+    if report.verdict == "fail" and not report.hard_failures:
+        yield f"No check failed, but warnings bring the score under {QaOptions().min_score:.0%}."
     if artwork.bitmap:
         yield f"The {artwork.kind.upper()} is {artwork.bitmap}."
     yield _size(subject)

@@ -7,14 +7,15 @@ from PIL import Image, ImageDraw, ImageFont
 from figures.spec.response import CheckResult, Size
 from proofplate.pdf.fonts import ARIMO
 
-_INKS = {"fail": "#c2261c", "unchecked": "#55606e", "warn": "#a35f00"}
+_INKS = {"fail": "#c2261c", "warn": "#a35f00", "unchecked": "#55606e"}
 _SMALLEST_SIDE = 900
 _MARGIN, _RADIUS = 5, 18
 
 
 def findings_of(results: list[CheckResult]) -> list[CheckResult]:
-    """Worst first, which is how they are numbered."""
-    return [result for status in _INKS for result in results if result.status == status]
+    """Worst first, which is how they are numbered. What is unchecked counts if it has a place."""
+    found = [result for result in results if result.status != "unchecked" or result.boxes]
+    return [result for status in _INKS for result in found if result.status == status]
 
 
 def outlined(picture: Image.Image, results: list[CheckResult], size: Size) -> bytes:

@@ -68,7 +68,7 @@ class PreflightResult:
             qa_score=self.report.score,
             checks=self.report.results,
             repairs=[],
-            notes=list(notes_on(self.subject)),
+            notes=list(notes_on(self.subject, self.report)),
             files={"png": uri},
             statistics=[],
             size=self.size,

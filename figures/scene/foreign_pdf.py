@@ -15,13 +15,13 @@ from PIL import Image
 from figures.color import Color
 from figures.geometry import Box, Floats
 from figures.scene import syntax
+from figures.scene.foreign.reader import SIDE_POINTS
 from figures.scene.model import Element, Raster, Scene, Shape
 from figures.scene.pdf_text import read_texts
 from proofplate import limits
 from proofplate.errors import Refusal
 
 TIMEOUT_SECONDS = 30
-SIDE_POINTS = (1, 100_000)
 _CODES = {0: Path.LINETO, 1: Path.CURVE4, 2: Path.MOVETO}
 
 

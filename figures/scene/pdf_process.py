@@ -6,7 +6,9 @@ and PDFium aborts when an allocation fails. It imports nothing of ours, so that 
 
 import ctypes
 import json
+import re
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -18,6 +20,11 @@ MOST_OBJECTS = 300_000
 MOST_SEGMENTS = 300_000
 """Past this many, a path is given by its bounds alone."""
 
+_DEFLATED = re.compile(
+    rb"/Filter\s*\[?\s*/FlateDecode(?:(?!endobj).){0,1000}?>>\s*stream\r?\n", re.S
+)
+_PIECE = 1 << 14
+
 Record = dict[str, Any]
 
 
@@ -27,14 +34,18 @@ def main(longest_side: int, max_bytes: int, max_pixels: int) -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (max_bytes, max_bytes))
+    content = sys.stdin.buffer.read()
     try:
-        document = pypdfium2.PdfDocument(sys.stdin.buffer.read())
+        document = pypdfium2.PdfDocument(content)
         page = document[0]
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}
         _give_up("encrypted" if is_locked else "damaged")
     reader = _Page(page, max_pixels)
     objects = list(reader.objects(page, reader.to_sheet, None))
+    is_encrypted = raw.FPDF_GetSecurityHandlerRevision(document) != -1
+    if not is_encrypted and _has_garbled_stream(content):
+        _give_up("damaged")
     reader.read_letters()
     width, height = page.get_size()
     size = [max(round(side * longest_side / max(width, height)), 1) for side in (width, height)]
@@ -42,7 +53,7 @@ def main(longest_side: int, max_bytes: int, max_pixels: int) -> None:
         "page": [width, height],
         "pixels": size,
         "pages": len(document),
-        "isEncrypted": raw.FPDF_GetSecurityHandlerRevision(document) != -1,
+        "isEncrypted": is_encrypted,
         "objects": objects,
     }
     sys.stdout.buffer.write(json.dumps(about).encode() + b"\n" + _rendered(page, *size))
@@ -54,6 +65,20 @@ def main(longest_side: int, max_bytes: int, max_pixels: int) -> None:
 def _give_up(problem: str) -> None:
     print(json.dumps({"problem": problem}))
     sys.exit()
+
+
+def _has_garbled_stream(content: bytes) -> bool:
+    """PDFium draws such a stream as far as it can, and leaves the rest out without a word."""
+    end = 0
+    while stream := _DEFLATED.search(content, end):
+        end = max(content.find(b"endstream", stream.end()), stream.end())
+        packed, unpacker = content[stream.end() : end].rstrip(b"\r\n"), zlib.decompressobj()
+        try:
+            for start in range(0, len(packed), _PIECE):
+                unpacker.decompress(packed[start : start + _PIECE])
+        except zlib.error:
+            return True
+    return False
 
 
 class _Page:

@@ -110,11 +110,14 @@ def _report_context(report: PreflightReport) -> dict[str, Any]:
 
     made = FigureResponse.model_validate(report.result).metadata
     explanations = {check.id: check.explanation for check in checks_in("foreign")}
+    findings = findings_of(made.checks)
+    others = [check for check in made.checks if check not in findings]
     return {
         "report": report,
         "made": made,
-        "findings": [(each, explanations.get(each.id, "")) for each in findings_of(made.checks)],
-        "passed": [check for check in made.checks if check.status == "pass"],
-        "not_applicable": [check for check in made.checks if check.status == "not_applicable"],
+        "findings": [(each, explanations.get(each.id, "")) for each in findings],
+        "unchecked": [check for check in others if check.status == "unchecked"],
+        "passed": [check for check in others if check.status == "pass"],
+        "not_applicable": [check for check in others if check.status == "not_applicable"],
         "visions": [(key, label, f"preview-{key}.png") for key, label in _VISIONS.items()],
     }

@@ -5,6 +5,7 @@ from matplotlib.colors import to_hex
 from PIL import Image
 
 from figures.preflight import artwork
+from figures.preflight.run import preflight
 from figures.qa.gate import checks_in
 from tests.figures.preflight.samples import (
     SOUND,
@@ -152,6 +153,13 @@ def test_a_width_or_height_that_the_journal_does_not_print_fails():
     assert "columns are" in checked(svg(), journal="nature", widthMm=100)["journal_rules"].message
     tall = svg(size='viewBox="0 0 252 600"')
     assert "allows 170" in checked(tall, journal="nature")["journal_rules"].message
+
+
+def test_a_failure_by_warnings_alone_is_explained():
+    result = preflight("figure", svg(SOUND + '<text x="20" y="143.5">Wing length</text>'))
+    made = result.response(str).metadata
+    assert (made.verdict, result.report.hard_failures) == ("fail", 0)
+    assert made.notes[0] == "No check failed, but warnings bring the score under 90%."
 
 
 def test_an_accepted_word_is_not_a_misspelling():

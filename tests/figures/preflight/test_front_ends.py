@@ -124,6 +124,14 @@ def test_the_page_shows_a_files_words_as_text_and_checks_it_again(editor, run_st
     assert (second.file, second.options.journal) == (first.file, "plos")
 
 
+def test_the_page_lists_what_pixels_hide_after_what_was_found(editor, run_steps):
+    pages = signed_in(editor)
+    address = pages.post("/preflights/", upload(bitmap(), "figure.png", journal="plos")).url
+    run_steps()
+    html = pages.get(address).text
+    assert html.index("send PLOS a TIFF") < html.index("7 checks could not be made")
+
+
 def test_the_benchmark_counts_misses_and_false_alarms_apart(tmp_path, capsys):
     for name, content in (("missed", svg()), ("alarm", CUT_OFF)):
         (tmp_path / f"{name}.svg").write_bytes(content)

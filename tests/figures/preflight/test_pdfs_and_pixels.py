@@ -84,6 +84,7 @@ VAST_IMAGE = pdf_with(
     b"5 0 obj<</Subtype/Image/Width 60000/Height 60000/BitsPerComponent 8/ColorSpace/DeviceGray"
     b"/Length 1>>stream\n0\nendstream endobj",
 )
+LINES = zlib.compress(b"".join(b"0 %d m 99 %d l S " % (y, y) for y in range(99)))
 REFUSED = {
     "empty": (b"", "is empty"),
     "table": (b"a,b\n1,2\n", "not an SVG, PDF"),
@@ -91,7 +92,7 @@ REFUSED = {
     "blank SVG": (svg(""), "Nothing is drawn"),
     "cut PDF": (pdf(labelled)[:-200], "damaged or cut off"),
     "garbled PDF": (b"%PDF-1.7\nnothing\n%%EOF", "damaged or cut off"),
-    "garbled stream": (pdf_with(b"not deflated"), "blank or damaged"),
+    "garbled stream": (pdf_with(LINES[:-40] + b"x" * 8 + LINES[-32:]), "damaged or cut off"),
     "encrypted PDF": (pdf(labelled, encrypt="secret"), "without its password"),
     "vast image in a PDF": (VAST_IMAGE, "PROOFPLATE_MAX_IMAGE_MEGAPIXELS"),
     "cut PNG": (bitmap()[:-90], "damaged or cut off"),
