@@ -1,5 +1,6 @@
 """The QA appendix: the rules that were applied, and what each check found in each figure."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -131,9 +132,12 @@ def _record(plate: Plate, said_already: set[str]) -> Iterator[Row]:
 def _statistics(statistics: list[Statistic]) -> Iterator[Row]:
     groups: dict[str | None, list[Statistic]] = {}
     methods: dict[str, dict[str, None]] = {}
+    counted = {each.group for each in statistics if each.name == "n"}
     for each in statistics:
         groups.setdefault(each.group, []).append(each)
-        methods.setdefault(each.method, {})[each.name] = None
+        # A group's own n stands beside its values, and would list one method once for each group.
+        method = re.sub(r"; n = \d+$", "", each.method) if each.group in counted else each.method
+        methods.setdefault(method, {})[each.name] = None
     # Where there are too many, tests and fits matter more than the mean of each point.
     by_weight = sorted(groups, key=lambda name: all(s.name in _SUMMARIES for s in groups[name]))
     shown = set(by_weight[:MOST_GROUPS])

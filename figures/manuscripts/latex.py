@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
 from figures.manuscripts.contents import Package, Plate
 from figures.manuscripts.legends import legend_of
 
+_THIN_SPACES = "\N{THIN SPACE}\N{NARROW NO-BREAK SPACE}"
 _TEXT = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     "\\": r"\textbackslash{}",
@@ -15,7 +17,9 @@ _TEXT = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "`": r"\textasciigrave{}",
-    '"': "''",
+    '"': "”",
+    "\N{NO-BREAK SPACE}": "~",
+    **dict.fromkeys(_THIN_SPACES, r"\,"),
     "℃": "°C",
     "‐": "-",
     "‑": "-",
@@ -25,7 +29,11 @@ _MATH_NAMES = (
     "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi "
     "πpi ρrho ςvarsigma σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta "
     "ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega ∆Delta ≤leq ≥geq ≠neq ≈approx ∼sim ∞infty "
-    "±pm ×times ⋅cdot √surd ∝propto →rightarrow ←leftarrow ↔leftrightarrow ∑Sigma ∂partial"
+    "±pm ×times ⋅cdot √surd ∝propto →rightarrow ←leftarrow ↔leftrightarrow ∑Sigma ∂partial "
+    "ϵepsilon ϕphi ϑvartheta ≪ll ≫gg ⩽leqslant ⩾geqslant ≃simeq ≡equiv ∓mp ∗ast ∙cdot ∈in ∇nabla "
+    "∫int ∩cap ∪cup ⊥perp ∥parallel ↑uparrow ↓downarrow ⇒Rightarrow ⇌rightleftharpoons ℓell "
+    "●bullet ○circ ■blacksquare □square ▲blacktriangle △triangle ▼blacktriangledown "
+    "▽triangledown ◆blacklozenge ◇lozenge ★bigstar ✓checkmark"
 )
 _MATH = {entry[0]: f"\\{entry[1:]}" for entry in _MATH_NAMES.split()} | {
     "−": "-",
@@ -34,9 +42,9 @@ _MATH = {entry[0]: f"\\{entry[1:]}" for entry in _MATH_NAMES.split()} | {
 }
 _SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
 _HEADER = """\
-% Needs \\usepackage{graphicx}. Paths start from the folder that holds this file.
+% Needs \\usepackage{graphicx,amssymb}. Paths start from the folder that holds this file.
 % Each figure is included at the size at which it was checked, so do not scale it.
-% Text in a script other than Latin or Greek needs XeLaTeX or LuaLaTeX.
+% Rare symbols, and scripts other than Latin and Greek, need XeLaTeX or LuaLaTeX.
 """
 
 
@@ -45,9 +53,22 @@ def snippet(package: Package) -> str:
 
 
 def escape(text: str) -> str:
-    flat = re.sub(r"\s+", " ", unicodedata.normalize("NFC", text))
+    flat = re.sub(
+        f"[^\\S\N{NO-BREAK SPACE}{_THIN_SPACES}]+", " ", unicodedata.normalize("NFC", text)
+    )
+    flat = re.sub(r'(?<![^\s(\[])"(?=\S)', "“", flat)
+    pieces = (
+        f"{script}{{{escape(unicodedata.normalize('NFKC', ''.join(run)))}}}"
+        if script
+        else "".join(map(_escaped, run))
+        for script, run in groupby(flat, _script_of)
+    )
     # TeX would join two hyphens into a dash.
-    return re.sub("-(?=-)", "-{}", "".join(map(_escaped, flat)))
+    return re.sub("-(?=-)", "-{}", "".join(pieces))
+
+
+def _script_of(character: str) -> str | None:
+    return _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0])
 
 
 def _escaped(character: str) -> str:
@@ -55,8 +76,6 @@ def _escaped(character: str) -> str:
         return _TEXT[character]
     if character in _MATH:
         return f"\\ensuremath{{{_MATH[character]}}}"
-    if script := _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0]):
-        return f"{script}{{{escape(unicodedata.normalize('NFKC', character))}}}"
     return "" if unicodedata.category(character) in ("Cc", "Cf") else character
 
 

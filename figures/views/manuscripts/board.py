@@ -24,7 +24,7 @@ from figures.services.manuscripts.finding import (
 )
 from figures.services.manuscripts.review import add_comment
 from figures.services.search import search_figures
-from figures.views.manuscripts.forms import posted_ids, rebased
+from figures.views.manuscripts.forms import posted_ids, rebased, recall_own_captions
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
@@ -62,7 +62,9 @@ def change(request: TeamRequest, pk: UUID) -> HttpResponse:
     form = ManuscriptForm(request.POST)
     if form.is_valid():
         with refusals_on(form):
-            editing.change_manuscript(request.user, manuscript, **form.cleaned_data)
+            changed = editing.change_manuscript(request.user, manuscript, **form.cleaned_data)
+            if changed.journal != manuscript.journal:
+                recall_own_captions(request, entries_of(changed))
             return redirect(manuscript)
     return show_board(request, manuscript, rebased(form, manuscript.revision), details_form=form)
 

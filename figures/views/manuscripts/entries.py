@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from figures.forms.manuscripts import CommentForm, RefitForm, WordsForm
+from figures.manuscripts.legends import legend_of
 from figures.models.manuscripts import ManuscriptFigure
 from figures.services.manuscripts import review
 from figures.services.manuscripts.board import Standing
@@ -17,7 +18,7 @@ from figures.services.manuscripts.entries import change_figure, remove_figure
 from figures.services.manuscripts.finding import comments_on, entries_of, live_entries
 from figures.services.manuscripts.refitting import refit_figure
 from figures.services.search import versions_of
-from figures.views.manuscripts.forms import posted_ids, rebased
+from figures.views.manuscripts.forms import posted_ids, rebased, recall_own_captions
 from figures.views.versions import posted_id
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
@@ -66,9 +67,7 @@ def use_version(request: TeamRequest, pk: UUID) -> HttpResponse:
     with refusals_as_messages(request):
         version, based_on = posted_ids(request, "version")[0], posted_id(request, "based_on")
         change_figure(request.user, entry, version=version, based_on=based_on)
-        if entry.own_caption:
-            advice = _("Figure %d keeps your own caption. Check that it is still true.")
-            messages.info(request, advice % entry.number)
+        recall_own_captions(request, [entry])
     return _back(request, entry)
 
 
@@ -123,8 +122,12 @@ def _show(
     based_on = {"based_on": entry.revision}
     words = {"caption": entry.caption, "alt_text": entry.alt_text}
     column = {"column": entry.version.request.column}
+    places = {each.number: each for each in entries_of(entry.manuscript)}
     context = {
         "manuscript": entry.manuscript,
+        "previous": places.get(entry.number - 1),
+        "next": places.get(entry.number + 1),
+        "legend": legend_of(entry.caption),
         "entry": entry,
         "version": entry.version,
         "standing": Standing(entry),

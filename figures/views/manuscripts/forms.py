@@ -1,11 +1,13 @@
-"""Reading what was posted, and showing a refused form again with what was typed."""
+"""Reading what was posted, and answering it."""
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.forms import Form
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from figures.models.manuscripts import ManuscriptFigure
 from proofplate.errors import Refusal
 
 
@@ -24,3 +26,10 @@ def posted_ids(request: HttpRequest, name: str) -> list[UUID]:
     if not ids:
         raise Refusal(_("Choose at least one figure."))
     return ids
+
+
+def recall_own_captions(request: HttpRequest, entries: list[ManuscriptFigure]) -> None:
+    """A drafted caption follows its figure to a new version, down to the panel letters' case."""
+    if numbers := [str(entry.number) for entry in entries if entry.own_caption]:
+        advice = _("Your own caption is kept for figure %s. Check that it is still true.")
+        messages.info(request, advice % ", ".join(numbers))

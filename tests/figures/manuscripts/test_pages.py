@@ -53,6 +53,22 @@ def test_the_board_moves_a_figure_and_offers_a_newer_version(cast, pages):
     assert [each.version for each in entries_of(manuscript)] == [newer, first]
 
 
+def test_a_figures_page_sets_its_legend_and_leads_to_its_neighbours(cast, pages):
+    first, second = entries_of(manuscript_of(cast, drawn(cast), drawn(cast)))
+    html = pages.get(first.get_absolute_url()).text
+    assert "<strong>Mass rises with wing length.</strong> Each point" in html
+    assert f'rel="next" href="{second.get_absolute_url()}"' in html
+    assert 'rel="prev"' not in html
+
+
+def test_another_journal_recalls_the_captions_that_will_not_follow(cast, pages):
+    manuscript = manuscript_of(cast, drawn(cast), drawn(cast))
+    change_figure(cast.editor, entries_of(manuscript)[1], caption="a, Terns. b, Gulls.")
+    form = {"title": "Terns", "journal": "plos", "based_on": manuscript.revision}
+    reply = pages.post(url("figures:manuscript-change", manuscript.pk), form, follow=True)
+    assert "Your own caption is kept for figure 2." in reply.text
+
+
 def test_the_export_form_wants_a_reason_for_a_failed_figure_and_shows_progress(cast, pages):
     failing = drawn(cast, **FAILING)
     manuscript = manuscript_of(cast, failing)

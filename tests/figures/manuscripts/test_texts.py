@@ -35,6 +35,9 @@ def test_the_first_sentence_and_panel_letters_are_bold_and_no_word_changes(capti
         ("^^5c ~", r"\textasciicircum{}\textasciicircum{}5c \textasciitilde{}"),
         ("P < 0.05\n\nα ≥ 1", r"P \textless{} 0.05 \ensuremath{\alpha} \ensuremath{\geq} 1"),
         ("CO₂ m⁻", r"CO\textsubscript{2} m\textsuperscript{\ensuremath{-}}"),
+        ("IC₅₀ 10⁻³", r"IC\textsubscript{50} 10\textsuperscript{\ensuremath{-}3}"),
+        ('"wild" type ("WT")', "“wild” type (“WT”)"),
+        ("▲, 5\N{NO-BREAK SPACE}mg\N{THIN SPACE}%", r"\ensuremath{\blacktriangle}, 5~mg\,\%"),
         ("a--b\x07", "a-{}-b"),
     ],
 )
@@ -43,7 +46,7 @@ def test_latex_shows_what_was_typed(text, latex):
 
 
 def test_no_character_leaves_latex_a_special_one_to_act_on():
-    escaped = escape("".join(map(chr, range(0x20, 0x3000))))
+    escaped = escape("".join(map(chr, range(0x20, 0x3000))).replace("\N{NO-BREAK SPACE}", ""))
     assert not re.search(r"(?<!\\)[#$%&_^~]", escaped)
     assert len(re.findall(r"(?<!\\)\{", escaped)) == len(re.findall(r"(?<!\\)\}", escaped))
 
