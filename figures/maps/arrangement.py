@@ -88,7 +88,7 @@ def arrange(
             rings = shapely.get_exterior_ring(shapely.get_parts(view.shapes(parts)))
             drawn = [shapely.get_coordinates(ring) for ring in rings if ring]
             metres = [(ring - view.frame.center) / scale + window.center for ring in drawn]
-        room = Room(view.frame, pens.gap * 1.4)
+        room = Room(view.frame, pens.gap * 1.4, is_round=scope.projection.rim is not None)
         room.take_areas([view.on_page(ring) for ring in metres])
         room.take_points(view.on_page(points), clearance)
         if not view.is_filled:
@@ -131,7 +131,7 @@ def _furnished(view: View, room: Room, framing: Framing, wanted: Wanted, pens: P
 
 
 def _inset_window(scope: Scope, main: View, pens: Pens) -> tuple[Box, float]:
-    """At the main map's scale if that is neither too large nor too small, with two lines of text."""
+    """At the main map's scale unless that is too large or too small, with two lines of text."""
     bounds, title = scope.bounds, inset_title(scope, pens)
     side, whole = max(bounds.width, bounds.height), max(main.frame.width, main.frame.height)
     scale = float(np.clip(side * main.scale, whole * 0.1, whole * 0.22)) / side

@@ -15,6 +15,8 @@ from figures.svg.writer import Paint, Tag
 from figures.text.typeset import Label, typeset
 
 _NAMES_ITS_PARALLEL = 1.05
+_DART = np.array([(0, 1.25), (0.4, -0.55), (0, -0.15), (-0.4, -0.55)])
+"""About the mean of its corners, which is where it points north."""
 
 
 def scale_bar_size(scope: Scope, length: float, pens: Pens) -> tuple[float, float]:
@@ -62,15 +64,15 @@ def north_arrow(view: View, box: Box, pens: Pens) -> list[Piece]:
     size, center = pens.small.size, np.array(box.center)
     pieces: list[Piece] = []
     # The letter pushes the arrow off the middle of the box, so north is taken again there.
-    for _ in range(2):
+    for _ in range(4):
         here = view.unplace(center[None])
         if np.isnan(here).any():
             return []
         step = view.place(here + np.array((0, 1e-5)))[0] - view.place(here)[0]
         north = step / np.hypot(*step)
         east = np.array((-north[1], north[0]))
-        dart = np.array([(0, 0.9), (0.4, -0.9), (0, -0.5), (-0.4, -0.9)]) * size @ (east, north)
-        x, y = (north * size * 1.5).tolist()
+        dart = _DART * size @ (east, north)
+        x, y = (north * size * 1.85).tolist()
         pieces = [
             Mark(closed(dart), Paint(pens.page.ink), Tag("north-arrow")),
             Label(typeset("N", pens.small), "north-label", x, y, "middle", "middle"),

@@ -252,7 +252,7 @@ class _Easel:
             raise Refusal(
                 "None of the data lie within map.extent.",
                 field="map.extent",
-                suggestion="As a list it is [west, south, east, north]. Leave it out to fit the data.",
+                suggestion="It is [west, south, east, north]. Leave it out to fit the data.",
             )
         if not (content.features or has_basemap(content, scope)):
             notes.append(

@@ -79,7 +79,7 @@ def frame(content: Content, options: Map) -> Framing:
 
 
 def _countries(content: Content) -> Geometries:
-    """Those with a row. The coarse outlines lack such islands as Mallorca, which a close view needs."""
+    """Those with a row. A close view needs such islands as Mallorca, which 110m lacks."""
     is_close = shapely.area(content.ground("110m")[content.regions]).sum() < _CLOSE_SQUARE_DEGREES
     every = content.ground("50m" if is_close else "110m")
     return np.where(np.isin(np.arange(len(every)), content.regions), every, None)
@@ -87,8 +87,9 @@ def _countries(content: Content) -> Geometries:
 
 def _frame_regions(content: Content, options: Map, division: Division) -> Framing:
     def scope_of(chosen: Indices, wanted: Map) -> Scope:
+        margin = 0.08 if content.labels and wanted is options else 0.035
         least = LEAST_METRES if content.features else LEAST_COUNTRY_METRES
-        scope = _fitted(vertices(division.parts[chosen]), wanted, 0.035, least, equal_area=True)
+        scope = _fitted(vertices(division.parts[chosen]), wanted, margin, least, equal_area=True)
         own = content.features and division.regions(chosen, content.features.feature_count)
         return replace(scope, subject=division.parts[chosen], areas=own)
 

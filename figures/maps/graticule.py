@@ -94,7 +94,7 @@ def _in_view(view: View) -> tuple[float, float, float, float]:
 
 
 def _across_the_middle(view: View) -> float:
-    """Degrees of longitude, or 0. The top edge of a northern map crosses many more than the rest."""
+    """Degrees of longitude, or 0. The edge that is nearer a pole crosses many more."""
     frame = view.frame
     row = np.column_stack([np.linspace(frame.left, frame.right, 9), np.full(9, frame.center[1])])
     return float(np.nan_to_num(np.ptp(view.unplace(row)[:, 0]))) if view.is_filled else 0

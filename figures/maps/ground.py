@@ -24,7 +24,7 @@ _SPECK = 0.04
 """In square points: an island of the basemap that would print as dust."""
 _TOO_SMALL_ALONE = 4
 _TOO_SMALL_AMONG_OTHERS = 0.7
-"""In square points. A dot is larger than either, and among other regions it hides some of them."""
+"""In square points. A dot is larger than either, so it would hide a small neighbour."""
 DOT_RADIUS = 1.3
 _MANY = 250
 """More regions than there are countries."""
@@ -61,7 +61,7 @@ class Ground:
     @cached_property
     def dots(self) -> dict[int, Floats]:
         """Where a dot stands for each country that is too small for its colour to be seen."""
-        tree = shapely.STRtree([*self.regions.values()])
+        tree = shapely.STRtree([s for s in self.regions.values() if s.area < _TOO_SMALL_ALONE * 8])
         small = {item: s for item, s in self.regions.items() if self._is_too_small(s, tree)}
         # Among thousands of districts, dots would hide more than they show.
         is_crowded = self.content.features is not None and len(small) > 10
@@ -109,13 +109,13 @@ class Ground:
         path = path_of(shapes[~shapely.is_empty(shapes)])
         return [Mark(path, Paint(stroke=pens.grey(0.55), width=pens.page.line_width), Tag("line"))]
 
-    def _is_too_small(self, shape: Geometry, regions: shapely.STRtree) -> bool:
+    def _is_too_small(self, shape: Geometry, small: shapely.STRtree) -> bool:
         part = largest_part(shape)
         if part.area >= _TOO_SMALL_ALONE:
             return False
         is_cut_off = not self.view.frame.padded(-0.1).contains(Box(*part.bounds))
         return not is_cut_off and (
-            part.area < _TOO_SMALL_AMONG_OTHERS or len(regions.query(part, "dwithin", 0.5)) == 1
+            part.area < _TOO_SMALL_AMONG_OTHERS or len(small.query(part, "dwithin", 0.5)) <= 1
         )
 
 

@@ -68,8 +68,9 @@ def _property(features: Features, key: str) -> str:
         for name in sorted(features.properties, key=lambda name: name != spelling):
             if name.casefold() == spelling.casefold():
                 return name
+    known = listed(features.properties, 60) or "none"
     raise Refusal(
-        f"The geometry has no property {key!r}. It has {listed(features.properties, 60) or 'none'}.",
+        f"The geometry has no property {key!r}. It has {known}.",
         field="map.key",
         suggestion=did_you_mean(key, features.properties),
     )

@@ -47,6 +47,10 @@ def lay_out(
     title = typeset(options.title, page.text(bold=True), whole) if options.title else None
     small_print = typeset(credit, pens.small, whole)
     left, above, right, below = _gutters(scope, pens) if has_graticule else (0, 0, 0, 0)
+    if scope.is_fixed and len(keys.content.places):
+        # There is no margin inside such a frame, so a marker at its edge hangs over.
+        overhang = keys.sizing.largest + pens.hairline - EDGE
+        left, above, right, below = (max(side, overhang) for side in (left, above, right, below))
     top = EDGE + (title.height + pens.gap * 1.5 if title else 0) + above
     foot = below + pens.gap * 1.5 + small_print.height + EDGE
 

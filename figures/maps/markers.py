@@ -19,7 +19,7 @@ MAX_VECTOR_MARKERS = 10_000
 FEW_MARKERS = 100
 COLOR_STEPS = 32
 RADIUS_STEP = 0.25
-"""Beyond FEW_MARKERS, colours and radii go in these steps: each kind costs the PDF a millisecond."""
+"""Beyond FEW_MARKERS, colours and radii go in these steps: each kind slows the PDF."""
 _OUTLINED = 2500
 
 

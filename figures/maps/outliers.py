@@ -14,6 +14,8 @@ _GAP = 0.16
 """What parts two clusters, as a share of the side of a square with all the regions' area."""
 _STRAIT = 2.5
 """In degrees. Islands this far apart are one cluster; the user's, if that square is as wide."""
+_FARTHEST_COUNTRY = 30
+"""In degrees. One that is further off belongs to another part of the world, not in an inset."""
 _CHEAP = 1.45
 """A cluster that enlarges the main map no more than this stays in it."""
 
@@ -69,6 +71,9 @@ def divide(regions: Geometries, *, are_countries: bool) -> Division:
     far.sort(key=lambda c: (not owns_most(c), -areas[c].sum()))
     needed = sum(bool(owns_most(cluster)) for cluster in far)
     is_scattered = needed > (2 if are_countries else MOST_INSETS)
+    if are_countries:
+        near = _box(boxes, main).padded(_FARTHEST_COUNTRY)
+        is_scattered |= not all(near.overlaps(_box(boxes, cluster)) for cluster in far[:needed])
     if is_scattered and are_countries:
         main, far, needed = np.concatenate([main, *far[:needed]]), far[needed:], 0
     elif is_scattered or Span.around(vertices(shapely.envelope(parts[main]))).width > 200:

@@ -14,8 +14,10 @@ _CELLS = 160
 
 
 class Room:
-    def __init__(self, frame: Box, margin: float) -> None:
+    def __init__(self, frame: Box, margin: float, *, is_round: bool) -> None:
         self.frame, self.margin = frame, margin
+        # A round map has no corners, so those of the square within it serve.
+        self._edge = margin + is_round * frame.width * (1 - math.sqrt(0.5)) / 2
         self.cell = max(frame.width, frame.height) / _CELLS
         shape = (math.ceil(frame.height / self.cell) + 1, math.ceil(frame.width / self.cell) + 1)
         self._taken = np.zeros(shape)
@@ -48,8 +50,8 @@ class Room:
     def find(
         self, width: float, height: float, corners: Sequence[Corner], slide: float
     ) -> tuple[Box, bool]:
-        """A place on the edge, at most `slide` of it from one of these corners, and if it is clear."""
-        inner = self.frame.padded(-self.margin)
+        """A place on the edge, at most `slide` of it from one of `corners`, and if it is clear."""
+        inner = self.frame.padded(-self._edge)
         spare = np.maximum((inner.width - width, inner.height - height), 0)
         along = np.linspace(0, 1, 61)
         along = along[np.minimum(along, 1 - along) <= slide]

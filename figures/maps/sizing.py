@@ -43,7 +43,9 @@ def size_markers(content: Content, page: Page) -> Sizing:
     largest = round(max(min(page.font_size * 1.3, page.width / 30) / crowding, 2.5), 2)
     low, high = float(content.size.values.min()), float(content.size.values.max())
     if high - low <= abs(high) * 1e-9:
-        return Sizing(largest / 2, high, None if high > 0 else high - 1, (high,))
+        if high > 0:
+            return Sizing(largest / 2, high, None, (float(f"{high:.4g}"),))
+        return Sizing(largest / 2, high, high - 1, (high,))
     whole = bool((content.size.values % 1 == 0).all())
     # Magnitudes from 4 to 6 would all look alike, and a negative value has no area.
     if low < 0 or low > high / 3:

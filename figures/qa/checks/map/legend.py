@@ -51,7 +51,9 @@ def _swatches(subject: MapSubject) -> Iterator[Finding]:
     scene = subject.scene
     keys = {markup.squeezed(words): key for key, words in read_swatches(scene)}
     meant = {markup.plain(each.name): each.color for each in subject.shading.swatches if each.name}
-    meant |= {NO_DATA: shape.fill for shape in scene.find(Shape, "no-data") if shape.fill}
+    for shape in scene.find(Shape, "no-data"):
+        if shape.fill:
+            meant[NO_DATA] = shape.fill
     seen: dict[object, str] = {}
     for name, color in meant.items():
         if (key := keys.get(markup.squeezed(name))) is None:

@@ -31,9 +31,9 @@ def find(subject: MapSubject) -> Finding:
         view = subject.grounds[0].view
     except Unreadable as error:
         return failed(str(error), error.boxes)
-    middle = arrow.vertices.mean(axis=0)
+    middle = np.unique(arrow.vertices, axis=0).mean(axis=0)
     tip = arrow.vertices[np.hypot(*(arrow.vertices - middle).T).argmax()]
-    ends = view.unplace(np.array([middle, tip]))
+    ends = view.unplace(np.array([middle, middle + (tip - middle) / 100]))
     error = abs(float(measured(ends[:1], ends[1:])[0][0]))
     if not error <= TOLERANCE:
         return failed(f"The arrow points {error:.1f}° away from north.", [arrow.box])
