@@ -4,7 +4,9 @@ import hashlib
 import json
 
 from prompthistory.tags import write_tag
+from proofplate.teams.services.common import hash_secret
 
+API_KEY = "not-a-real-api-key"
 PROVIDER_KEY = "not-a-real-key-0123456789"
 PRELUDE = "from proofplate.providers import models, sealing; "
 ADD_ACCOUNT = PRELUDE + (
@@ -23,12 +25,12 @@ FIGURE = {
 
 
 class Api:
-    def __init__(self, server, key):
-        self.server, self.key = server, key
+    def __init__(self, server):
+        self.server = server
 
     def send(self, method, path, body=None):
         path = path if path.startswith(("/", "http")) else f"/api/v1/{path}"
-        reply = self.server.request(method, path, key=self.key, body=body)
+        reply = self.server.request(method, path, key=API_KEY, body=body)
         assert reply.status < 300, reply.content
         return reply
 
@@ -53,8 +55,9 @@ def in_python(instance, code):
 
 
 def fill(server):
-    """Returns the API key of the team's admin."""
-    api = Api(server, server.add_user("owner", "admin"))
+    server.add_user("owner", "admin")
+    server.sql("UPDATE teams_apikey SET secret_hash = ?", hash_secret(API_KEY))
+    api = Api(server)
     api.post("providers/practice/")
     assert api.post("figures/?wait=30", FIGURE)["status"] == "complete"
     story = {"title": "灯台", "text": f"Dawn. {write_tag('two red circles')}"}
@@ -64,12 +67,11 @@ def fill(server):
     session = {"prompt": "a blue square", "maxIterations": 2, "seed": 1}
     assert api.post("sessions/?wait=30", session)["status"] == "complete"
     in_python(server, ADD_ACCOUNT)
-    return api.key
 
 
-def read_back(server, key):
+def read_back(server):
     """Only what no later release may change."""
-    api = Api(server, key)
+    api = Api(server)
     figure = api.get(f"figures/{api.only('figures/')['id']}/")["result"]["metadata"]
     document = api.only("documents/")
     position = api.only(f"positions/?document={document['id']}")

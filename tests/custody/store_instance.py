@@ -23,8 +23,8 @@ def store(folder, scratch):
 
     server = Instance(scratch / "home")
     try:
-        key = fill(server.start())
-        expected = {"apiKey": key, "seen": read_back(server, key), "heads": audit_heads(server)}
+        fill(server.start())
+        expected = {"seen": read_back(server), "heads": audit_heads(server)}
     finally:
         server.stop()
     folder.mkdir(parents=True, exist_ok=True)
