@@ -15,7 +15,10 @@ from proofplate.schema import Schema
 
 FORMAT = "proofplate-figure"
 FORMAT_VERSION = 1
-_LIBRARIES = ("matplotlib", "numpy", "scipy", "svglib", "reportlab", "pypdfium2", "pillow", "typos")
+_LIBRARIES = (
+    *("matplotlib", "numpy", "scipy", "svglib", "reportlab", "pypdfium2", "pillow", "typos"),
+    *("pyproj", "shapely"),
+)
 
 
 class SavedFile(Schema):

@@ -45,7 +45,9 @@ def lay_out(
     pens, page, scope = keys.pens, keys.pens.page, framing.main
     whole = page.width - 2 * EDGE
     title = typeset(options.title, page.text(bold=True), whole) if options.title else None
-    small_print = typeset(credit, pens.small, whole)
+    small_print = typeset(credit, pens.small)
+    if small_print.width > whole:
+        small_print = typeset(credit.replace(". ", "\n"), pens.small, whole)
     left, above, right, below = _gutters(scope, pens) if has_graticule else (0, 0, 0, 0)
     if scope.is_fixed and len(keys.content.places):
         # There is no margin inside such a frame, so a marker at its edge hangs over.
