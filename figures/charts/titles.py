@@ -23,7 +23,7 @@ _EXEMPT = {
     "a probability": r"\b(probability|prob|[pq] ?val(ue)?s?|p ?adj|fdr)\b",
     "a correlation": r"\b(corr|correlation)\b|^r ?[2²]$|^(pearson|spearman)( s)? (r|rho|ρ)$",
     "an effect size": r"\b(effect size|cohen s d|hedges g|smd|z ?score)\b",
-    "a logarithm": r"\b(neg|minus)?(log|ln)(2|10|₂|₁₀|fc|2fc)?\b"
+    "a logarithm": r"\b(neg|minus)?(log|ln)(2|10|₂|₁₀|fc|2fc|2?fold(change)?)?\b"
     r"|^(absorbance|optical density|od)( at)? ?(\d{3}( ?nm)?)?$",
 }
 _RELATION = re.compile(

@@ -153,7 +153,7 @@ def _tests() -> Section:
         "chart.pairs": Pairs(_("Pairs to compare")),
         "chart.pool": Choice(_("Pooled estimate"), pools),
         "chart.pScale": Choice(_("The y column holds"), scales),
-        "chart.thresholds": Thresholds(_("Least effect, and p to stay under")),
+        "chart.thresholds": Thresholds(_("Thresholds: effect, p")),
         "chart.labelTop": forms.IntegerField(
             label=_("Points to label"),
             required=False,

@@ -111,6 +111,12 @@ def _outline(diagram: Diagram) -> tuple[str, list[str]]:
 
 def _of_chart(spec: SingleFigure) -> str:
     chart = spec.chart
+    if chart.type == "survival":
+        measure = chart.y_label or _("Survival")
+        return _related(_("%(y)s by %(x)s"), measure, chart.group and _readable(chart.group))
+    if chart.type in {"forest", "volcano"}:
+        kind = _("Forest plot") if chart.type == "forest" else _("Volcano plot")
+        return ": ".join(filter(None, [kind, chart.x_label or (chart.x and _readable(chart.x))]))
     if spec.data.series:
         measures = [series.name for series in spec.data.series if series.name]
         along = chart.x_label
@@ -120,11 +126,15 @@ def _of_chart(spec: SingleFigure) -> str:
         along = chart.x_label or (chart.x and _readable(chart.x))
     more = "…" if len(measures) > _MOST_COLUMNS_NAMED else ""
     measure = chart.y_label or ", ".join(measures[:_MOST_COLUMNS_NAMED]) + more
+    wording = _("%(y)s against %(x)s") if chart.type == "scatter" else _("%(y)s by %(x)s")
+    return _related(wording, measure, along)
+
+
+def _related(wording: str, measure: str, along: str | None) -> str:
     if not (measure and along):
         return measure or along or ""
     if along[1:2].islower() and along.split()[0].isalpha() and len(along.split()[0]) > 2:
         along = along[0].lower() + along[1:]
-    wording = _("%(y)s against %(x)s") if chart.type == "scatter" else _("%(y)s by %(x)s")
     return wording % {"y": measure, "x": along}
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import Field, SerializeAsAny
+from pydantic import Field, SerializeAsAny, field_validator
 
 from figures.spec.diagram import DiagramLook
 from figures.spec.map import MapLook
@@ -35,6 +35,11 @@ class Spec(FigureRequest):
     look: Look = Field(default_factory=Look)
     panels: list[SerializeAsAny[SingleFigure]] = []  # type: ignore[assignment]
     """Once they are prepared, each is a Spec of its own."""
+
+    @field_validator("panels", mode="before")
+    @classmethod
+    def _read_prepared(cls, panels: Any) -> Any:
+        return [cls.model_validate(each) if isinstance(each, dict) else each for each in panels]
 
     def value_at(self, path: str) -> Any:
         value: Any = self

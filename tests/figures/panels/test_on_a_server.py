@@ -56,7 +56,9 @@ def test_a_stored_figure_and_an_upload_are_composed_and_replay_offline(
     assert (made["verdict"], made["size"]["widthMm"]) == ("pass", 184)
     assert made["caption"].startswith("(A) Mass against wing, by colony.")
     assert made["caption"].endswith("(B) The colony.")
-    assert replays(Figure.objects.get(pk=started.json()["id"]).current, tmp_path)
+    figure = Figure.objects.get(pk=started.json()["id"])
+    assert "(B) The colony." in signed_in(cast.editor).get(figure.get_absolute_url()).text
+    assert replays(figure.current, tmp_path)
 
 
 def test_a_generated_panel_labels_the_whole_and_fails_a_journal_that_bars_it(
