@@ -1,9 +1,10 @@
 """Diagrams, for the loop."""
 
+from collections import Counter
 from functools import partial
 
 from figures.diagrams.draw import draw_diagram
-from figures.diagrams.graph import DIAGRAM_CHARACTERS, Graph
+from figures.diagrams.graph import DIAGRAM_CHARACTERS, DIAGRAM_PARAGRAPHS, DIAGRAM_PARALLELS, Graph
 from figures.diagrams.labels import from_markup
 from figures.diagrams.layout.structure import with_sidings
 from figures.diagrams.listed import read_lists
@@ -59,6 +60,10 @@ def _refuse_what_cannot_be_drawn(graph: Graph) -> None:
         raise Refusal("The diagram has no node to draw.", field=field)
     characters = sum(len(label.plain) for label in graph.labels())
     DIAGRAM_CHARACTERS.enforce(characters, "The text of the diagram's labels", field=field)
+    paragraphs = sum(1 for label in graph.labels() for _ in label.paragraphs())
+    DIAGRAM_PARAGRAPHS.enforce(paragraphs, "The text of the diagram's labels", field=field)
+    for (source, target), count in Counter((e.source, e.target) for e in graph.edges).items():
+        DIAGRAM_PARALLELS.enforce(count, f"The way from {source!r} to {target!r}", field=field)
     for edge in graph.edges:
         if edge.source in graph.around(edge.target) or edge.target in graph.around(edge.source):
             place = f"The diagram's line {edge.line}" if edge.line else "An edge"

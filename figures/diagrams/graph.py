@@ -11,6 +11,8 @@ from proofplate import limits
 DIAGRAM_EDGES = limits.Limit("PROOFPLATE_MAX_DIAGRAM_EDGES", 1000, "edges")
 DIAGRAM_CHARACTERS = limits.Limit("PROOFPLATE_MAX_DIAGRAM_CHARACTERS", 50_000, "characters")
 
+DIAGRAM_PARAGRAPHS = limits.Limit("PROOFPLATE_MAX_DIAGRAM_PARAGRAPHS", 2500, "paragraphs and cells")
+DIAGRAM_PARALLELS = limits.Limit("PROOFPLATE_MAX_DIAGRAM_PARALLELS", 20, "edges")
 LARGE = 250
 
 Direction = Literal["TB", "BT", "LR", "RL"]

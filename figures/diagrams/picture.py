@@ -93,12 +93,32 @@ class Picture:
         return float(min(nearest))
 
     def crosses(self, shape: Shape, box: Box) -> bool:
-        """Whether the shape's line enters the box, by Liang and Barsky's clipping."""
-        for line in self.lines(shape):
-            starts, steps = line[:-1], np.diff(line, axis=0)
-            steps = np.where(steps == 0, 1e-12, steps)
-            near, far = (box.edges[:2] - starts) / steps, (box.edges[2:] - starts) / steps
-            enters, leaves = np.minimum(near, far).max(axis=1), np.maximum(near, far).min(axis=1)
-            if (enters.clip(0, None) < leaves.clip(None, 1)).any():
-                return True
-        return False
+        """Whether the shape's line enters the box."""
+        return any(_enter(line[:-1], line[1:], box) for line in self.lines(shape))
+
+    def is_crossed(self, box: Box) -> bool:
+        """Whether any line at all enters the box."""
+        starts, ends, (left, top, right, bottom) = self._segments
+        near = np.flatnonzero((top < box.bottom) & (bottom > box.top))
+        near = near[(left[near] < box.right) & (right[near] > box.left)]
+        return bool(len(near)) and _enter(starts[near], ends[near], box)
+
+    @cached_property
+    def _segments(self) -> tuple[Floats, Floats, Floats]:
+        shapes = (shape for shape in self.scene.find(Shape) if shape.role != "paper")
+        lines = [np.empty((0, 2)), *(line for shape in shapes for line in self.lines(shape))]
+        starts = np.concatenate([line[:-1] for line in lines])
+        ends = np.concatenate([line[1:] for line in lines])
+        return (
+            starts,
+            ends,
+            np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)]).T.copy(),
+        )
+
+
+def _enter(starts: Floats, ends: Floats, box: Box) -> bool:
+    """Liang and Barsky's clipping."""
+    steps = np.where(ends == starts, 1e-12, ends - starts)
+    near, far = (box.edges[:2] - starts) / steps, (box.edges[2:] - starts) / steps
+    enters, leaves = np.minimum(near, far).max(axis=1), np.maximum(near, far).min(axis=1)
+    return bool((enters.clip(0, None) < leaves.clip(None, 1)).any())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from figures.diagrams.curves import Point
 from figures.diagrams.labels import BULLET, DASH, Paragraph, Stack
@@ -141,9 +142,13 @@ def padded(setting: Setting) -> Setting:
 def _in_columns(rows: list[Setting]) -> list[Setting]:
     """Rows with equally many cells share the widths of their columns."""
 
+    @cache
+    def widths_of(cells: int) -> list[float]:
+        alike = [each.parts for each in rows if each.across and len(each.parts) == cells]
+        return [max(cell.width for cell in column) for column in zip(*alike, strict=True)]
+
     def aligned(row: Setting) -> Setting:
-        alike = [each.parts for each in rows if each.across and len(each.parts) == len(row.parts)]
-        widths = [max(cell.width for cell in column) for column in zip(*alike, strict=True)]
+        widths = widths_of(len(row.parts))
         cells = tuple(replace(c, width=w) for c, w in zip(row.parts, widths, strict=True))
         return replace(row, parts=cells, width=sum(widths))
 

@@ -3,6 +3,7 @@
 import re
 
 from figures.diagrams.dot.syntax import Value
+from figures.diagrams.graph import DIAGRAM_PARAGRAPHS
 from figures.diagrams.html_labels import decoded, literal, read_html
 from figures.diagrams.labels import Paragraph, Stack, stacked
 from figures.diagrams.scanner import Scanner
@@ -34,6 +35,7 @@ def read_record(value: Value, names: dict[str, str], scanner: Scanner, *, across
         is_across = across == bool(len(levels) % 2)
         return Stack(tuple(cell or Stack() for cell in levels.pop()), is_across, ruled=True)
 
+    DIAGRAM_PARAGRAPHS.enforce(value.text.count("|"), "A record", field="diagram.source")
     for piece in _FIELDS.findall(value.text):
         if piece == "{":
             levels.append([None])

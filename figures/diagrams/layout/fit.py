@@ -1,4 +1,4 @@
-"""Chooses the layout that fits the page best, and finishes it: its lines, their ends, its labels."""
+"""Chooses the layout that fits the page best, and finishes it: its lines and its labels."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

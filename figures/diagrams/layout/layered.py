@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -131,26 +130,25 @@ class _Layout:
                 yield f"{{ rank={rank.kind}; {members} }}"
 
     def _dot_edges(self, edges: dict[int, Edge], weights: dict[int, int]) -> Iterator[str]:
-        loops = Counter(edge.source for edge in edges.values() if edge.source == edge.target)
-        # A siding comes last of its node's ordered edges, and so right of the flow.
-        for index, edge in sorted(edges.items(), key=lambda item: item[1].aside):
+        def order(index: int) -> tuple[bool, bool]:
+            edge = edges[index]
+            return edge.aside, edge.source == edge.target and bool(edge.label)
+
+        # A siding comes last of its node's ordered edges, and so right of the flow. A loop with
+        # a label comes outside the plain ones.
+        for index in sorted(edges, key=order):
+            edge = edges[index]
             ends = self._stand_in(edge.source, is_source=True), self._stand_in(edge.target)
             length = edge.length + (ends != (edge.source, edge.target))
             is_layered = self.graph.engine == "dot" and not self.graph.ranks
             weight = edge.weight * (weights.get(index, ONWARD_WEIGHT) if is_layered else 1)
             label = self.texts.edges.get((index, "label"))
-            # Loops nest, and the outer one bulges by less than the room that it is given.
-            room = 2 if edge.source == edge.target and loops[edge.source] > 1 else 1
             if edge.aside and edge.source in self.graph.nodes:
                 yield f"{self.names[edge.source]} [ordering=out]"
             yield (
                 f"{self.names[ends[0]]} -> {self.names[ends[1]]} [id={index}, minlen={length}, "
                 f"weight={weight}, constraint={edge.ranks}, len={self.options.spacing:.2f}"
-                + (
-                    f', label="{_filler((label.width + 7) * room, label.height)}"]'
-                    if label
-                    else "]"
-                )
+                + (f', label="{_filler(label.width + 7, label.height)}"]' if label else "]")
             )
 
     def _parts(self, members: list[str]) -> list[list[str]]:
@@ -170,7 +168,7 @@ class _Layout:
                 continue
             title = self.texts.titles[name]
             # Graphviz adds 8 to the height of a cluster's label.
-            filler = _filler(title.width, title.height - 5) if title.height else ""
+            filler = _filler(title.width, title.height - 2.5) if title.height else ""
             yield f'subgraph cluster_{short} {{ margin={FRAME_PAD}; label="{filler}";'
             yield from self._dot_members(self.members[name])
             yield "}"

@@ -46,7 +46,7 @@ def test_120_assessed_15_excluded_and_100_randomised_fails_and_shows_the_sum():
         ),
         (
             "a[Screened n=90] --> x[Excluded n=10] & b[Randomised n=80]\nb --> c[Drug n=40] & "
-            "d[Placebo n=40]\nc --> l[Lost to follow-up n=2<br>Discontinued n=3] & e[Completed n=%s]",
+            "d[Placebo n=40]\nc --> l[Lost n=2<br>Discontinued n=3] & e[Completed n=%s]",
             35,
             30,
         ),

@@ -22,10 +22,11 @@ pairs = st.lists(st.tuples(st.sampled_from("abcxo"), st.sampled_from("abcxo")), 
 SEEDS = [
     FLOW,
     STATES,
-    '---\ntitle: T\n---\n%%{init: {}}%%\ngraph LR;a:::k & b e1@==>|"x"| c@{shape: cyl, label: "`**y**`"}'
+    '---\ntitle: T\n---\n%%{init: {}}%%\ngraph LR;a:::k & b e1@==>|"x"| '
+    'c@{shape: cyl, label: "`**y**`"}'
     "\nclassDef k fill:#f9f,stroke-width:2px;linkStyle 0 color:red\nc ~~~ d{{<i>z</i><br>$$x^2$$}}",
     "strict graph G { subgraph cluster_a { label=<<table><tr><td>x</td></tr></table>>; a:p -- b } "
-    '{rank=same; b; c} c [shape=record, label="{x|<p> y}\\l"]; c -- a [lhead=cluster_a, minlen=0] }',
+    '{rank=same; b; c} c [shape=record, label="{x|<p> y}\\l"]; c--a [lhead=cluster_a minlen=0] }',
 ]
 PIECES = [
     *"[](){}<>|&;:@\"'`\\\n#%$*=,-~\0\u202e😀",
@@ -145,8 +146,10 @@ def test_a_tangle_at_the_limits_is_drawn_within_a_step_s_time():
         ("graph TD\n" + " --> ".join([" & ".join(f"n{n}" for n in range(400))] * 2), "EDGES"),
         ({"nodes": list(range(501))}, "NODES"),
         ({"nodes": [f"{n:400}".replace(" ", "a") for n in range(126)]}, "CHARACTERS"),
+        ("graph TD\n" + "a --> b\n" * 21, "PARALLELS"),
+        ('digraph { a [shape=record, label="' + "x|" * 2500 + 'x"] }', "PARAGRAPHS"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_diagram_past_a_limit_is_refused_at_once(diagram, setting):
     began = time.process_time()

@@ -1,31 +1,19 @@
 from dataclasses import replace
 
-import numpy as np
-
 from figures.diagrams.subject import DiagramSubject
 from figures.geometry import Box
 from figures.qa.check import Finding, combined, failed, passed, quoted
 from figures.qa.checks import text_collision
-from figures.scene.model import Shape, Text
+from figures.scene.model import Text
 
 
 def find(subject: DiagramSubject) -> Finding:
     picture, scene = subject.picture, subject.scene
-    shapes = [shape for shape in scene.find(Shape) if shape.role != "paper"]
-    left, top, right, bottom = np.array([shape.box.edges for shape in shapes]).reshape(-1, 4).T
 
     def is_crossed(text: Text) -> bool:
-        box = text.box
-        near = (left < box.right) & (right > box.left) & (top < box.bottom) & (bottom > box.top)
         # Letters do not fill their boxes, and the short lines of a label leave its corners empty.
-        return any(
-            picture.crosses(shapes[place], box)
-            and any(
-                picture.crosses(shapes[place], Box.around(r.corners).padded(-0.04 * r.size))
-                for r in text.runs
-            )
-            for place in np.flatnonzero(near)
-        )
+        boxes = (Box.around(run.corners).padded(-0.04 * run.size) for run in text.runs)
+        return picture.is_crossed(text.box) and any(map(picture.is_crossed, boxes))
 
     findings = [finding for finding in [text_collision.find(subject)] if finding.status != "pass"]
     if crossed := list(filter(is_crossed, scene.texts)):
