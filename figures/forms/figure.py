@@ -148,8 +148,6 @@ class FigureForm(forms.Form):
         is_sideways = self.initial["chart.type"] == "histogram" and self.initial["chart.y"]
         if option == "y" and not is_sideways:
             types.remove("histogram")
-        if name == FURTHER_Y:
-            types = [each for each in types if each not in {"forest", "volcano"}]
         return [chart_type for chart_type in types if option in options_of(chart_type)]
 
     def _entry(self, name: str) -> tuple[list[str], Any]:

@@ -26,6 +26,14 @@ def test_the_form_shows_and_changes_one_threshold_and_keeps_the_other(pages, edi
     assert latest_request()["chart"]["thresholds"] == {"effect": 2, "p": 0.01}
 
 
+def test_a_change_of_type_keeps_the_columns_that_were_chosen(pages, dataset):
+    page = pages.get(url("figures:create", dataset.pk))
+    asked = {"chart.type": "volcano", "chart.x": "clutch", "chart.y": "mass_g"}
+    assert submit(pages, page, asked | {"chart.pScale": "neglog10"}).status_code == 302
+    assert latest_request()["chart"]["y"] == "mass_g"
+
+
+@pytest.mark.slow
 @pytest.mark.browser
 def test_a_trial_becomes_survival_curves_with_a_log_rank_test(make_instance, page):
     server = make_instance(PROOFPLATE_FIGURE_WORKERS=1)
@@ -36,11 +44,14 @@ def test_a_trial_becomes_survival_curves_with_a_log_rank_test(make_instance, pag
     page.get_by_label("Upload a file").set_input_files(table)
     page.get_by_role("button", name="Read the table").click()
     page.get_by_role("link", name="Choose the chart").click()
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.get_by_text("Statistics and marks").click()
+    page.get_by_label("Volcano").check()
+    expect(page.get_by_label("Least effect")).to_be_visible()
+    assert not scrolls_sideways(page)
     page.get_by_label("Survival").check()
     expect(page.get_by_label("Event column")).to_have_value("status")
-    page.get_by_text("Statistics and marks").click()
     page.get_by_label("Test", exact=True).select_option("logrank")
-    page.set_viewport_size({"width": 375, "height": 700})
     assert not scrolls_sideways(page)
     page.get_by_role("button", name="Make the figure").click()
     expect(page.locator(".verdict h2")).to_have_text("Passed", timeout=90_000)
