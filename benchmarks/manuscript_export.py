@@ -23,7 +23,7 @@ CASES = {"nature": ["pdf"], "plos": ["tiff"], "elsevier": ["pdf", "tiff"]}
 _MASS = {"x": "species", "y": "body_mass_g", "group": "sex"}
 _SCATTER = {"type": "scatter", "x": "flipper_length_mm", "y": "body_mass_g", "group": "species"}
 # The last is 49 megapixels at Elsevier's 1000 dpi, just under the limit for a picture.
-KINDS = [
+KINDS: list[dict[str, Any]] = [
     {"chart": _SCATTER, "column": "double"},
     {"chart": {"type": "box", **_MASS}, "column": "onehalf"},
     {"chart": {"type": "bar", "error": "sd", **_MASS}},
@@ -63,7 +63,7 @@ def draw(journal: str, figures: int, table: Path) -> None:
     additions = []
     for number, kind in enumerate(islice(cycle(KINDS), figures), 1):
         # Each has a title of its own, since equal files would be stored once.
-        chart = {"title": f"Sample {number}"} | dict(kind["chart"])
+        chart = {"title": f"Sample {number}"} | kind["chart"]
         request = FigureRequest.parse({**kind, "chart": chart, "data": data, "journal": journal})
         additions.append(Addition(create_figure(user, team, request).pk))
     run_steps()

@@ -20,6 +20,7 @@ _SUMMARIES = {"n", "mean", "sd", "sem", "median", "q1", "q3"}
 _KEPT_TOGETHER = 320
 _TERM_WIDTH = 76
 _FINDINGS = {"fail": ("Failed", BAD), "unchecked": ("Not checked", WARN), "warn": ("Warning", WARN)}
+_LISTED = {"pass": ("Passed", GOOD), "not_applicable": ("Do not apply", MUTED)}
 
 Row = tuple[Span, list[Any]]
 
@@ -99,9 +100,9 @@ def _checks(plate: Plate) -> Iterator[Row]:
         for check in (each for each in checks if each.status == status):
             said = small(Span(f"{_title(check.id)}. ", bold=True), check.message)
             yield Span(term, colour, bold=True), [said]
-    for status, term in (("pass", Span("Passed", GOOD)), ("not_applicable", None)):
+    for status, (term, colour) in _LISTED.items():
         if titles := [_title(check.id) for check in checks if check.status == status]:
-            yield term or Span("Do not apply", MUTED), [small(" · ".join(titles))]
+            yield Span(term, colour), [small(" · ".join(titles))]
     delivered = plate.metadata.delivered_attempt
     if repairs := [repair for repair in plate.metadata.repairs if repair.attempt <= delivered]:
         yield Span("Repairs", MUTED), [small(_repair(repair)) for repair in repairs]

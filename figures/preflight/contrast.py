@@ -27,10 +27,12 @@ def contrasts(run: Run, backdrop: NDArray[np.uint8], page: Box) -> Floats:
 
 
 def _over(color: Color, below: Floats) -> Floats:
-    return np.array(color[:3]) * color.alpha + below * (1 - color.alpha)
+    mixed: Floats = np.array(color[:3]) * color.alpha + below * (1 - color.alpha)
+    return mixed
 
 
 def _luminance(colors: Floats) -> Floats:
     """With WCAG's allowance for flare."""
     linear = np.where(colors <= 0.04045, colors / 12.92, ((colors + 0.055) / 1.055) ** 2.4)
-    return linear @ np.array([0.2126, 0.7152, 0.0722]) + 0.05
+    luminance: Floats = linear @ np.array([0.2126, 0.7152, 0.0722]) + 0.05
+    return luminance

@@ -127,7 +127,7 @@ def _run(
     *,
     is_script: bool = False,
 ) -> Run:
-    back = np.linalg.inv(frame)
+    back = np.linalg.inv(frame).astype(float)
     inks = [Box.around(syntax.applied(back, shape.vertices)) for shape, _ in glyphs]
     return Run(
         words,

@@ -103,7 +103,7 @@ def draw_pattern(document: Document, path: Path, style: Style, visit: Visit) -> 
     if not (size > 0).all():
         return
     turn = transform(own.get("patternTransform", ""))
-    reach = (syntax.applied(np.linalg.inv(turn), box.corners) - origin) / size
+    reach = (syntax.applied(np.linalg.inv(turn).astype(float), box.corners) - origin) / size
     first, last = np.floor(reach.min(axis=0)), np.ceil(reach.max(axis=0) - 1e-6)
     if not (last - first).prod() <= MOST_TILES:
         document.note(FINE_PATTERN)

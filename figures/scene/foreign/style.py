@@ -151,6 +151,7 @@ def _color(text: str) -> Color:
         from coloraide import Color as Coloraide  # slow to import, and seldom needed
 
         mixed = Coloraide(text).convert("srgb").clip()
-        return Color(*mixed.coords(nans=False), mixed.alpha(nans=False))
+        red, green, blue = mixed.coords(nans=False)
+        return Color(red, green, blue, mixed.alpha(nans=False))
     except (Refusal, ValueError):
         raise Unread(f"the colour {text[:40]!r}") from None

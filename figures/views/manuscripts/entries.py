@@ -112,7 +112,7 @@ def _back(request: TeamRequest, entry: ManuscriptFigure) -> HttpResponse:
     """To the page that held the form: at the figure, unless there is a message to read."""
     if "on_board" not in request.POST:
         return redirect(entry)
-    anchor = "" if len(messages.get_messages(request)) else f"#figure-{entry.pk}"  # type: ignore[arg-type]
+    anchor = "" if len(messages.get_messages(request)) else f"#figure-{entry.pk}"
     return redirect(entry.manuscript.get_absolute_url() + anchor)
 
 

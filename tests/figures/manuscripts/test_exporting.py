@@ -166,6 +166,7 @@ def test_cancelling_or_deleting_the_manuscript_stops_an_export(cast):
     assert [(fresh(each).status, fresh(each).pdf) for each in exports] == [("cancelled", None)] * 2
 
 
+@pytest.mark.slow
 def test_a_poster_gets_a_larger_page_and_long_texts_run_on(cast):
     poster = drawn(cast, journal=None, dimensions={"width": 600, "height": 700, "dpi": 50})
     package = package_of(exported(cast, manuscript_of(cast, drawn(cast))))
@@ -200,6 +201,7 @@ def test_the_statement_names_each_generated_picture_and_each_drafting_model(cast
     assert "Fig. 1 was drawn were drafted by a language model, write-2." in said
 
 
+@pytest.mark.slow
 @pytest.mark.slow
 def test_a_generated_picture_survives_a_refit_and_is_declared(cast, run_steps):
     asked = {"prompt": "a red circle", "preferredEngine": "image", "data": {}, "chart": {}}

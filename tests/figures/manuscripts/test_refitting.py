@@ -108,6 +108,7 @@ def test_an_edit_that_lands_during_a_refit_is_kept(cast):
 
 
 @pytest.mark.parametrize("steps_between", [0, 1, 2, 3])
+@pytest.mark.slow
 def test_the_last_of_two_quick_switches_wins(cast, steps_between):
     manuscript = manuscript_of(cast, drawn(cast), journal="cell")
     work(steps_between)

@@ -194,6 +194,7 @@ def crowded(axes):
         pytest.param("pdf", {"pdf.fonttype": 3}, marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_a_chart_gets_the_same_findings_however_matplotlib_saved_it(kind, settings):
     good, bad = (checked(plotted(draw, kind, settings)) for draw in (tidy, crowded))
     for check in ("clipping", "text_collision", "spelling"):

@@ -22,7 +22,7 @@ def find(subject: ForeignSubject) -> Finding:
     span = low if low == high else f"{low} to {high}"
     found = f"Text prints at {'about ' if is_guessed else ''}{span} pt"
 
-    findings = []
+    findings: list[Finding] = []
     small = [label for label in subject.labels if _is_small(label, subject)]
     large = [label for label in subject.labels if _is_large(label, subject)]
     for fault, labels in (("Too small", small), ("Too large", large)):
