@@ -37,8 +37,8 @@ def complete_map(
     else:
         region = options.region or _region(table, features, options)
         columns = {"region": region, "value": shade or _value(table, region, prompt)}
-    for option, name in columns.items():
-        if name is None and option != "color":
+    for option, column in columns.items():
+        if column is None and option != "color":
             raise _lacking(option, table, is_open=not (options.type or asked or "value" in option))
     given = options.model_dump(exclude={"geometry"}) | {"color": shade, "value": shade}
     chosen = [f"{name!r} as {key}" for key, name in columns.items() if name and not given[key]]

@@ -88,6 +88,9 @@ def _is_struck_through(label: Box, borders: shapely.STRtree) -> bool:
 
 
 class _Easel:
+    layout: Layout
+    grounds: list[Ground]
+
     def __init__(self, content: Content, framing: Framing, spec: Spec, page: Page) -> None:
         self.content, self.framing, self.options = content, framing, spec.map or Map()
         self.pens, self.sizing = Pens(page), size_markers(content, page)
@@ -170,7 +173,9 @@ class _Easel:
             if each.needs_plate:
                 pieces.append(Mark(plate, Paint(self.pens.paper), Tag("label-plate")))
             elif not self.content.is_choropleth and _is_struck_through(each.label.box, borders):
-                self.veils.append(Mark(plate, Paint(self.pens.land.faded(0.75)), Tag("label-veil")))
+                is_ashore = shapely.intersects_xy(main.rest, *each.label.box.center).any()
+                veil = main.land_color(self.pens) if is_ashore else main.sea_color(self.pens)
+                self.veils.append(Mark(plate, Paint(veil.faded(0.75)), Tag("label-veil")))
             pieces.append(each.label if each.needs_plate else self.legible(each.label))
         return pieces
 
@@ -225,7 +230,7 @@ class _Easel:
             credit = f"{CREDIT}. {credit}"
         elif self.wanted.locator:
             credit = f"{CREDIT.replace('Basemap', 'Globe')}. {credit}"
-        self.layout: Layout = lay_out(
+        self.layout = lay_out(
             self.framing, keys, self.options, self.wanted, credit, has_graticule=self.has_graticule
         )
         views = [self.layout.arrangement.view, *self.layout.arrangement.insets]

@@ -118,9 +118,9 @@ def astray_regions(subject: MapSubject) -> Iterator[Finding]:
     misplaced, found = [], []
     for ground, meant in zip(subject.grounds, subject.meant, strict=True):
         for item, outline in meant.regions.items():
-            shape = drawn[item].pop(0) if drawn.get(item) else None
-            if shape and _is_drawn_as(shape, _carried(outline, meant, ground)):
-                found.append(shape)
+            region = drawn[item].pop(0) if drawn.get(item) else None
+            if region and _is_drawn_as(region, _carried(outline, meant, ground)):
+                found.append(region)
             else:
                 misplaced.append(item)
 

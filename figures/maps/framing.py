@@ -82,20 +82,24 @@ def _countries(content: Content) -> Geometries:
     """Those with a row. A close view needs such islands as Mallorca, which 110m lacks."""
     is_close = shapely.area(content.ground("110m")[content.regions]).sum() < _CLOSE_SQUARE_DEGREES
     every = content.ground("50m" if is_close else "110m")
-    return np.where(np.isin(np.arange(len(every)), content.regions), every, None)
+    kept = np.full(len(every), None, object)
+    kept[content.regions] = every[content.regions]
+    return kept
 
 
 def _frame_regions(content: Content, options: Map, division: Division) -> Framing:
+    features = content.features
+
     def scope_of(chosen: Indices, wanted: Map) -> Scope:
         margin = 0.08 if content.labels and wanted is options else 0.035
-        least = LEAST_METRES if content.features else LEAST_COUNTRY_METRES
+        least = LEAST_METRES if features else LEAST_COUNTRY_METRES
         scope = _fitted(vertices(division.parts[chosen]), wanted, margin, least, equal_area=True)
-        own = content.features and division.regions(chosen, content.features.feature_count)
+        own = division.regions(chosen, features.feature_count) if features else None
         return replace(scope, subject=division.parts[chosen], areas=own)
 
     main = scope_of(division.main, options)
     if main.is_whole and main.projection.rim is None:
-        return Framing(replace(main, areas=content.features and content.features.areas))
+        return Framing(replace(main, areas=features.areas if features else None))
     insets = [scope_of(chosen, Map()) for chosen in division.insets]
     insets = [
         replace(inset, name=_inset_name(content, division, chosen, inset.span))

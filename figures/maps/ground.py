@@ -72,14 +72,19 @@ class Ground:
         parts = shapely.get_parts(np.delete(self.shapes, self.content.regions))
         return np.asarray(parts[shapely.area(parts) > _SPECK])
 
+    def sea_color(self, pens: Pens) -> Color:
+        return pens.sea if has_basemap(self.content, self.scope) else pens.paper
+
+    def land_color(self, pens: Pens) -> Color:
+        return pens.land if has_basemap(self.content, self.scope) else pens.grey(0.07)
+
     def backdrop(self, shading: Shading, pens: Pens) -> list[Piece]:
-        is_world = has_basemap(self.content, self.scope)
         if self.content.is_choropleth:
             sea = Paint(pens.paper)
             land, role = pens.basemap(shading.absent.color), "no-data"
         else:
-            sea = Paint(pens.sea if is_world else pens.paper)
-            land, role = pens.basemap(pens.land if is_world else pens.grey(0.07)), "land"
+            sea = Paint(self.sea_color(pens))
+            land, role = pens.basemap(self.land_color(pens)), "land"
         return [
             Mark(path_of(self.view.outline), sea, Tag("sea")),
             Mark(path_of(self.rest), land, Tag(role)),

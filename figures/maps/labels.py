@@ -73,7 +73,7 @@ def _on_its_region(wish: Wish, block: Block, taken: list[Box], pens: Pens) -> La
         return None
     part = largest_part(wish.area)
     middle = shapely.get_coordinates(part.centroid)
-    centers = np.vstack([middle, wish.point, lattice(*part.bounds, 15)])
+    centers = np.vstack([middle, wish.point, lattice(*Box(*part.bounds).edges, 15)])
     centers = centers[np.argsort(np.hypot(*(centers - middle).T), kind="stable")]
     shapely.prepare(part)
     wrapped = typeset(wish.text, pens.small, block.width * 0.7)

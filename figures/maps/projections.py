@@ -7,7 +7,7 @@ import numpy as np
 import pyproj
 import shapely
 
-from figures.geometry import Floats
+from figures.geometry import Floats, Mask
 from figures.maps.sphere import Geometry, Span, arc_degrees, polygon, within_a_turn, wrapped
 from figures.spec.map import ProjectionName
 
@@ -77,8 +77,8 @@ class Projection:
             is_true = np.hypot(*(self.forward(places) - points).T) < 2000
         return np.where((is_true & self.shows(places))[:, None], places, np.nan)
 
-    def shows(self, places: Floats) -> Floats:
-        inside: Floats = shapely.intersects_xy(
+    def shows(self, places: Floats) -> Mask:
+        inside: Mask = shapely.intersects_xy(
             self.domain, wrapped(places[:, 0], self.lon), places[:, 1]
         )
         return inside

@@ -34,9 +34,9 @@ def find(subject: MapSubject) -> Finding:
     middle = np.unique(arrow.vertices, axis=0).mean(axis=0)
     tip = arrow.vertices[np.hypot(*(arrow.vertices - middle).T).argmax()]
     ends = view.unplace(np.array([middle, middle + (tip - middle) / 100]))
-    error = abs(float(measured(ends[:1], ends[1:])[0][0]))
-    if not error <= TOLERANCE:
-        return failed(f"The arrow points {error:.1f}° away from north.", [arrow.box])
+    astray = abs(float(measured(ends[:1], ends[1:])[0][0]))
+    if not astray <= TOLERANCE:
+        return failed(f"The arrow points {astray:.1f}° away from north.", [arrow.box])
     lean = abs(np.degrees(np.arctan2(tip[0] - middle[0], middle[1] - tip[1])))
     return passed(f"The arrow points north where it stands, which is {lean:.1f}° off the vertical.")
 
