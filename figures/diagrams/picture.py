@@ -62,7 +62,13 @@ class Picture:
             reach = self.size * (
                 BESIDE + len(label.plain) * bool(label.parts[1:] or paragraph.mark)
             )
-            near = (t for t in alike if self.crosses(self.edges[index], t.box.padded(reach)))
+            edge = self.edges[index]
+            around = edge.box.padded(reach)
+            near = (
+                t
+                for t in alike
+                if around.overlaps(t.box) and self.crosses(edge, t.box.padded(reach))
+            )
             if (text := next(near, None)) is None:
                 return ""
             found.append(text.words)

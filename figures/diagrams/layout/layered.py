@@ -97,7 +97,7 @@ class _Layout:
         return placement
 
     def _even_chains(self, links: list[Edge], direction: Direction) -> None:
-        """Boxes that follow one another in single file take one breadth, but none becomes a post."""
+        """Boxes that follow one another in single file take one breadth, within reason."""
         side = int(direction in {"LR", "RL"})
         boxes = [name for name, n in self.graph.nodes.items() if n.shape in BOXES and n.label]
         for chain in chains(boxes, links):

@@ -79,10 +79,12 @@ class _Aligner:
     def _center_branches(self, name: str, runs: dict[str, list[str]]) -> bool:
         """Where a fork could not move over its branches, they move under it."""
         after = [edge.target for edge in self.edges if edge.source == name]
+        if len(after) < 2 or sum(edge.target in after for edge in self.edges) > len(after):
+            return False
         shifts = [self._across(name) - self._across(each) for each in after]
         branches = list(dict.fromkeys(each for first in after for each in runs[first]))
         is_movable = self.fixed.isdisjoint(branches) and all(abs(by) >= 1 for by in shifts)
-        middle = (min(shifts, default=0) + max(shifts, default=0)) / 2
+        middle = (min(shifts) + max(shifts)) / 2
         return is_movable and abs(middle) >= 1 and self._slide(branches, middle)
 
     def _runs(self) -> dict[str, list[str]]:

@@ -19,7 +19,8 @@ WRAPS = {20 * EM: 0.0, 14 * EM: 0.02, 10 * EM: 0.07, 7 * EM: 0.16, 4.5 * EM: 0.3
 """The widest that a line of text may be, and its cost."""
 TURN_COST, FOLD_COST = 0.15, 0.2
 COMFORTABLE_COLUMN = 12 * EM
-TIGHT = 0.75
+TIGHTER = (0.75, 0.6)
+"""The spacings to try when nothing fits at the usual one."""
 TURNED: dict[Direction, Direction] = {"TB": "LR", "BT": "LR", "LR": "TB", "RL": "TB"}
 INSTRUCTIONS = 8 * 10**9
 """For Graphviz, in each degree of haste: a few seconds' work."""
@@ -72,9 +73,10 @@ class Search:
             budget = graphviz.Budget(INSTRUCTIONS)
             self._layers(spacing, haste, budget)
             self._folds()
-            best = max((trial.size for trial in self.trials), default=0)
-            if spacing == 1 and self.room.smallest * TIGHT <= best < self.room.smallest:
-                self._layers(TIGHT, haste, budget)
+            for tight in TIGHTER[: 1 if graph.is_large else None] if spacing == 1 else ():
+                best = max((trial.size for trial in self.trials), default=0)
+                if self.room.smallest * TIGHTER[0] <= best < self.room.smallest:
+                    self._layers(tight, haste, budget)
             if self.trials:
                 return self.trials
         raise Refusal(

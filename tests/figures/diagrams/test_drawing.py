@@ -134,3 +134,24 @@ def test_type_grows_to_fill_a_picture_of_a_given_size_but_not_a_column():
     column = draw("graph LR\na --> b", journal=None, column="double", heightMm=100)
     sizes = [round(each.delivered.subject.picture.size) for each in (canvas, column)]
     assert sizes == [14, 8]
+
+
+@pytest.mark.slow
+def test_a_worker_forked_after_warming_up_lays_out_and_survives_a_spent_budget():
+    script = """
+import os
+from figures.diagrams import graphviz
+
+def lay_out(instructions):
+    return graphviz.run("digraph { a -> b }", "dot", graphviz.Budget(instructions))
+
+before = lay_out(10**9)
+if child := os.fork():
+    raise SystemExit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+try:
+    lay_out(1000)
+except graphviz.LayoutFailed:
+    print(lay_out(10**9) == before)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"True\n", b"")

@@ -23,7 +23,7 @@ def find(subject: DiagramSubject) -> Finding:
             for place in np.flatnonzero(near)
             if names[place] not in own
             and (is_solid or picture.crosses(shape, inner[place]))
-            and Path(picture.lines(picture.nodes[names[place]])[0]).intersects_path(line, is_solid)
+            and _meets(line, Path(picture.lines(picture.nodes[names[place]])[0]))
         ]
 
     findings = []
@@ -39,6 +39,11 @@ def find(subject: DiagramSubject) -> Finding:
             boxes = [picture.nodes[name].box for name in hit]
             findings.append(failed(message, boxes, subject.more_room([line])))
     return combined(findings, passed("No node overlaps another, and no edge runs through one."))
+
+
+def _meets(line: Path, rim: Path) -> bool:
+    start = np.asarray(line.vertices)[:1]
+    return rim.intersects_path(line, filled=False) or bool(rim.contains_points(start).any())
 
 
 CHECK = Check(
