@@ -97,6 +97,9 @@ def _load_tables(archive: Archive, tables: list[Table]) -> None:
     counts = archive.manifest["rows"]
     if strays := {label for label, count in counts.items() if count} - set(map(label_of, tables)):
         raise archive.from_a_later_release(f"has the table {min(strays)}")
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # A migration makes some immediate.
     for table in tables:
         # Django has made content types and permissions, under numbers of its own.
         table._base_manager.all()._raw_delete(connection.alias)
