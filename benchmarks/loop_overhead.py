@@ -6,52 +6,19 @@ claiming the step, the ledger, thumbnails, files, the prompt history and the aud
 """
 
 import argparse
-import json
-import os
-import re
 import sqlite3
 import statistics
-import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
-from typing import Any
-from urllib.request import ProxyHandler, Request, build_opener
 from uuid import UUID
+
+from benchmarks.instances import ask, served
 
 TARGET_SECONDS = 0.25
 PROMPT = "three red circles left of a blue square"
-PROGRAM = str(Path(sys.executable).with_name("proofplate"))
-
-
-@contextmanager
-def instance(home: Path) -> Iterator[tuple[str, str]]:
-    """A server's address, and a key to it."""
-    inherited = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
-    env = inherited | {"PROOFPLATE_HOME": str(home), "PROOFPLATE_MODEL_WORKERS": "1"}
-    add_user = [PROGRAM, "adduser", "bench", "--team", "Bench", "--role", "editor", "--api-key"]
-    key = subprocess.check_output(add_user, env=env, text=True).splitlines()[-1]
-    serve = [PROGRAM, "serve", "--port", "0"]
-    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(serve, env=env, text=True, **pipes) as server:
-        try:
-            assert server.stdout
-            said = (re.search(r"running at (\S+)/", line) for line in server.stdout)
-            if (address := next(filter(None, said), None)) is None:
-                raise SystemExit("The server did not start.")
-            yield address[1], key
-        finally:
-            server.terminate()
-
-
-def ask(url: str, key: str, body: dict[str, Any] | None = None) -> Any:
-    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
-    request = Request(f"{url}?wait=30", json.dumps(body).encode() if body else None, headers)
-    with build_opener(ProxyHandler({})).open(request) as response:
-        return json.load(response)
 
 
 def time_session(url: str, key: str, home: Path, seed: int) -> tuple[float, int]:
@@ -73,7 +40,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sessions", type=int, default=10)
     count = parser.parse_args().sessions
-    with tempfile.TemporaryDirectory() as folder, instance(home := Path(folder)) as (url, key):
+    with tempfile.TemporaryDirectory() as folder, served(home := Path(folder)) as (url, key):
         # The first only warms the worker up.
         timed = [time_session(url, key, home, seed) for seed in range(count + 1)][1:]
     calls = sum(made for _seconds, made in timed)

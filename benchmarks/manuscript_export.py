@@ -4,19 +4,15 @@ A fresh process, warmed up as a worker is, runs every step of one export. Anothe
 """
 
 import argparse
-import os
 import resource
 import sys
 import tempfile
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 from benchmarks import samples
+from benchmarks.instances import in_new_process, run_steps
 
 TARGET_MB = 500
 CASES = {"nature": ["pdf"], "plos": ["tiff"], "elsevier": ["pdf", "tiff"]}
@@ -30,19 +26,6 @@ KINDS: list[dict[str, Any]] = [
     {"chart": {"type": "histogram", "x": "body_mass_g"}},
     {"chart": _SCATTER | {"x": "bill_length_mm"}, "column": "double", "heightMm": 168},
 ]
-
-
-def run_steps() -> list[float]:
-    """The seconds that each took."""
-    from proofplate.jobs.models import Status, Step
-    from proofplate.jobs.runner import run_step
-
-    seconds = []
-    while step := Step.objects.filter(status=Status.QUEUED).order_by("queued_at").first():
-        start = time.perf_counter()
-        run_step(step.pk)
-        seconds.append(time.perf_counter() - start)
-    return seconds
 
 
 def draw(journal: str, figures: int, table: Path) -> None:
@@ -87,19 +70,6 @@ def export(file_format: str) -> tuple[float, str]:
     sizes = made.pdf.size / 1e6, made.archive.size / 1e6
     line = f"{peak:>8.0f} MB{sum(seconds):>7.1f} s{max(seconds):>12.1f} s"
     return max(peak, *sizes), line + "".join(f"{size:>7.1f} MB" for size in sizes)
-
-
-def set_up_django(home: str) -> None:
-    import django
-
-    os.environ.pop("DATABASE_URL", None)
-    os.environ.update(PROOFPLATE_HOME=home, DJANGO_SETTINGS_MODULE="proofplate.settings")
-    django.setup()
-
-
-def in_new_process(home: str, work: Callable[..., Any], *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, get_context("spawn"), set_up_django, (home,)) as pool:
-        return pool.submit(work, *arguments).result()
 
 
 def main() -> int:

@@ -22,13 +22,14 @@ COLUMNS = {"x": "flipper_length_mm", "y": "body_mass_g", "group": "species"}
 MEMORY_TARGET_MB = 1000
 
 
-def proofplate_figure(table: Path, out: Path) -> None:
+def proofplate_figure(table: Path, out: Path, chart: dict[str, str] | None = None) -> None:
     from figures.export.bundle import bundle
     from figures.pipeline import make_figure
     from figures.spec.request import FigureRequest
     from figures.tables import TableFile
 
-    request = FigureRequest.parse({"chart": {"type": "scatter", **COLUMNS}, "journal": "nature"})
+    chart = chart or {"type": "scatter", **COLUMNS}
+    request = FigureRequest.parse({"chart": chart, "journal": "nature"})
     made = bundle(make_figure(request, {"data": TableFile(table.name, table.read_bytes())}))
     if not made.save(out).metadata.qa_passed:
         raise SystemExit("The figure failed its checks, so its time means nothing.")

@@ -109,16 +109,11 @@ def note_failure(step: Step, error: Refusal) -> None:
 
 
 def warm_up() -> None:
-    """Draw a chart and a diagram, so that every worker is forked with their libraries loaded."""
-    from figures.examples import example_request, example_table
-    from figures.export.bundle import bundle
-    from figures.pipeline import make_figure
-    from figures.spec.request import FigureRequest
-    from figures.tables import TableFile
+    """Draw a figure of each kind, so that every worker is forked with its libraries loaded."""
+    from figures.examples.drawing import drawn_examples
 
     try:
-        bundle(make_figure(example_request(), {"data": TableFile(*example_table())}))
-        make_figure(FigureRequest.parse({"diagram": {"source": "graph TD; A --> B"}}))
+        drawn_examples()
     except Refusal:
         return  # The operator's limits are too tight for the example, and the imports are done.
 

@@ -126,7 +126,6 @@ class VersionAdmin(TeamAdmin):
         *("author_name", "is_imported", "model", "is_practice", "created_at"),
     ]
     ordering = ["-created_at"]
-    date_hierarchy = "created_at"
     actions = ["compare", "revert"]
 
     @admin.display(description=_("timeline"))

@@ -41,7 +41,10 @@ class Figure(TeamOwned):
     class Meta:
         verbose_name = _("figure")
         verbose_name_plural = _("figures")
-        indexes = [models.Index(fields=["team", "-updated_at"])]
+        indexes = [
+            models.Index(fields=["team", "-updated_at", "id"]),
+            models.Index(fields=["team", "-created_at", "id"]),
+        ]
 
     def __str__(self) -> str:
         return self.title
@@ -103,10 +106,12 @@ class FigureSpec(TeamScoped):
 
     team_path = "figure__team"
     audit_links = {"figure": "figure_id", "dataset": "dataset_id"}
+    indexed_text = ("title", "search_text", "chart_type", "journal", "verdict")
 
     class Meta:
         verbose_name = _("figure spec")
         verbose_name_plural = _("figure specs")
+        indexes = [models.Index(fields=["created_at", "id"])]
         constraints = [
             models.UniqueConstraint(fields=["figure", "number"], name="figure_version_once")
         ]

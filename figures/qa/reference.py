@@ -12,6 +12,11 @@ Every check reads the delivered SVG and compares it with the request and the tab
 [Figures](figures.md#the-gate-and-the-loop) explains how their findings make a verdict. A
 figure gets the checks of its kind too, in place of a common one with the same id.
 """
+_HEADINGS = {
+    None: "Checks of every figure",
+    "foreign": "Checks of a preflight",
+    "panels": "Checks of panels",
+}
 _JOURNALS = """\
 ## Journals
 
@@ -27,7 +32,7 @@ Where it names no resolution we use 300 dpi.
 def manual_page() -> str:
     lines = [_INTRODUCTION]
     for kind in (None, *kinds()):
-        heading = f"Checks of kind `{kind}`" if kind else "Checks of every figure"
+        heading = _HEADINGS.get(kind) or f"Checks of {kind}s"
         lines += [f"## {heading}\n", "| Id | Severity | Rule | Repair |\n|---|---|---|---|"]
         lines += [
             f"| `{check.id}` | {check.severity} | {check.explanation} | {check.repair} |"

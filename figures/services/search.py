@@ -3,6 +3,7 @@
 from figures.models import Figure, FigureSpec
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
+from proofplate.web.search import narrowed
 
 _MOST_SEARCH_WORDS = 20
 
@@ -26,9 +27,13 @@ def search_figures(
 ) -> TeamQuerySet[Figure]:
     """The figures whose current version has every word of `text`, and each value in `wanted`."""
     require_role(actor, team, Role.VIEWER)
-    figures = live_figures().of_team(team)
-    for word in (text or "").casefold().split()[:_MOST_SEARCH_WORDS]:
+    words = (text or "").casefold().split()[:_MOST_SEARCH_WORDS]
+    values = {f"current__{key}": value for key, value in wanted.items() if value}
+    sought = " ".join([*words, *map(str, values.values())])
+    figures = narrowed(live_figures().of_team(team), sought, ["current__search_text", *values])
+    for word in words:
         figures = figures.filter(current__search_text__contains=word)
-    figures = figures.filter(**{f"current__{key}": value for key, value in wanted.items() if value})
-    figures = figures.select_related("current__author").defer("current__request_json")
+    figures = (
+        figures.filter(**values).select_related("current__author").defer("current__request_json")
+    )
     return figures.order_by("-updated_at", "pk")

@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -10,6 +9,7 @@ from figures.services.figures import create_figure
 from figures.services.search import search_figures
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, team_page
+from proofplate.web.paging import asked_page
 
 FIGURES_PER_PAGE = 24
 
@@ -27,7 +27,7 @@ def gallery(request: TeamRequest) -> HttpResponse:
         chart_type=wanted.get("type"),
         journal=wanted.get("journal"),
     )
-    page = Paginator(figures, FIGURES_PER_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, figures, FIGURES_PER_PAGE)
     return render(request, "figures/gallery.html", {"form": form, "page": page})
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -26,6 +25,7 @@ from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.errors import absent
 from proofplate.web.forms import refusals_on
+from proofplate.web.paging import asked_page
 
 PREFLIGHTS_PER_PAGE = 24
 ORIGINAL = "original"
@@ -52,7 +52,7 @@ def preflights(request: TeamRequest) -> HttpResponse:
             )
     wanted = request.GET.get("q", "").replace("\0", "")
     rows = search_preflights(request.user, request.team, wanted).defer("report__result")
-    page = Paginator(rows, PREFLIGHTS_PER_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, rows, PREFLIGHTS_PER_PAGE)
     context = {"form": form, "page": page, "wanted": wanted}
     status = 400 if form.errors else 200
     return render(request, "figures/preflight/list.html", context, status=status)

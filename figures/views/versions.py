@@ -4,7 +4,6 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -21,6 +20,7 @@ from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
 from proofplate.web.errors import absent, status_of
 from proofplate.web.forms import in_full, refusals_as_messages
+from proofplate.web.paging import asked_page
 
 VERSIONS_PER_PAGE = 30
 
@@ -71,9 +71,8 @@ def progress(request: TeamRequest, pk: UUID) -> HttpResponse:
 def history(request: TeamRequest, pk: UUID) -> HttpResponse:
     figure = find_for_page(request, live_figures(), pk)
     versions = versions_of(figure).select_related("reverted_to").order_by("-number")
-    paginator = Paginator(versions.defer("reverted_to__request_json"), VERSIONS_PER_PAGE)
-    context = {"figure": figure, "page": paginator.get_page(request.GET.get("page"))}
-    return render(request, "figures/history.html", context)
+    page = asked_page(request, versions.defer("reverted_to__request_json"), VERSIONS_PER_PAGE)
+    return render(request, "figures/history.html", {"figure": figure, "page": page})
 
 
 @require_safe

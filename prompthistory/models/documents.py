@@ -18,10 +18,12 @@ class Document(TeamOwned):
     deleted_at = models.DateTimeField(_("deleted"), null=True, blank=True)
 
     audit_links = {"document": "pk"}
+    indexed_text = ("title",)
 
     class Meta:
         verbose_name = _("document")
         verbose_name_plural = _("documents")
+        indexes = [models.Index(fields=["team", "-updated_at", "id"])]
 
     def __str__(self) -> str:
         return self.title

@@ -36,6 +36,8 @@ class PromptText(TeamOwned):
     sha256 = models.CharField(max_length=64)
     text = models.TextField(_("prompt"))
 
+    indexed_text = ("text",)
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "sha256"], name="prompt_kept_once")]
 
@@ -75,7 +77,10 @@ class PromptPosition(TeamOwned):
     class Meta:
         verbose_name = _("prompt position")
         verbose_name_plural = _("prompt positions")
-        indexes = [models.Index(fields=["document", "place"])]
+        indexes = [
+            models.Index(fields=["document", "place"]),
+            models.Index(fields=["created_at", "id"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.document.title[:150]} #{self.label}" if self.document else str(self.pk)
@@ -144,10 +149,12 @@ class PromptVersion(TeamScoped):
 
     team_path = "position__team"
     audit_links = {"document": "position.document_id", "position": "position_id"}
+    indexed_text = ("feedback", "author_name")
 
     class Meta:
         verbose_name = _("prompt version")
         verbose_name_plural = _("prompt versions")
+        indexes = [models.Index(fields=["created_at", "id"])]
         constraints = [
             models.UniqueConstraint(fields=["position", "number"], name="one_prompt_version")
         ]
@@ -203,6 +210,7 @@ class GeneratedImage(TeamScoped):
     class Meta:
         verbose_name = _("generated image")
         verbose_name_plural = _("generated images")
+        indexes = [models.Index(fields=["created_at", "id"])]
         constraints = [
             models.UniqueConstraint(fields=["position", "number"], name="one_generated_image")
         ]

@@ -16,6 +16,8 @@ from proofplate.providers.services.roles import assignments
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.forms import refusals_as_messages, refusals_on
+from proofplate.web.paging import asked_page
+from proofplate.web.search import narrowed
 
 DOCUMENTS_PER_PAGE = 24
 
@@ -25,8 +27,8 @@ DOCUMENTS_PER_PAGE = 24
 def index(request: TeamRequest) -> HttpResponse:
     words = search_words(request)
     rows = queries.counted_documents().of_team(request.team).filter(title__icontains=words)
-    paginator = Paginator(rows.order_by("-updated_at", "pk"), DOCUMENTS_PER_PAGE)
-    context = {"page": paginator.get_page(request.GET.get("page")), "words": words}
+    rows = narrowed(rows, words, ["title"]).order_by("-updated_at", "pk")
+    context = {"page": asked_page(request, rows, DOCUMENTS_PER_PAGE), "words": words}
     return render(request, "prompthistory/documents.html", context)
 
 

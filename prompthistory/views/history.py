@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -13,6 +12,7 @@ from prompthistory.views.plates import plate_context
 from proofplate.teams.access import has_role
 from proofplate.teams.models import Role, User
 from proofplate.teams.pages import TeamRequest, find_for_page
+from proofplate.web.paging import asked_page
 
 VERSIONS_PER_PAGE = 20
 
@@ -42,8 +42,7 @@ def image(request: TeamRequest, pk: UUID) -> HttpResponseBase:
 
 
 def timeline_context(request: HttpRequest, position: PromptPosition) -> dict[str, Any]:
-    paginator = Paginator(queries.versions_of(position).reverse(), VERSIONS_PER_PAGE)
-    return {"page": paginator.get_page(request.GET.get("page"))}
+    return {"page": asked_page(request, queries.versions_of(position).reverse(), VERSIONS_PER_PAGE)}
 
 
 def comparison_context(

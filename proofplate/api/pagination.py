@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from proofplate.errors import Refusal
 from proofplate.schema import Schema
 from proofplate.web.links import absolute_url
+from proofplate.web.paging import with_joins
 
 Row = TypeVar("Row", bound=Model)
 
@@ -47,7 +48,7 @@ def paginate(
     rows = rows.order_by(order, "pk")
     if query.cursor:
         rows = rows.filter(_after(rows, query.cursor, order))
-    page = list(rows[: query.limit + 1])
+    page = list(with_joins(rows, rows[: query.limit + 1]))
     following = None
     if len(page) > query.limit:
         page.pop()

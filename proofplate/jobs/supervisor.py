@@ -17,6 +17,7 @@ from proofplate.jobs.hosts import require_instance_key, require_instance_storage
 from proofplate.jobs.models import Queue
 from proofplate.jobs.processes import Child
 from proofplate.jobs.recovery import is_hung, release_steps_of, sweep
+from proofplate.jobs.upkeep import SECONDS_BETWEEN_UPKEEP, refresh_statistics
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ class Supervisor:
         return all(child.check_ready() for child in self.children)
 
     def _watch(self) -> None:
-        next_sweep = 0.0
+        next_sweep = next_upkeep = 0.0
         while not self.stop_requests:
             for child in self.children:
                 # One that dies at once is not restarted in a tight loop.
@@ -85,6 +86,10 @@ class Supervisor:
                     require_instance_key()  # After a rotation, this host must start afresh.
                     sweep()
                     self._restart_hung_clusters()
+            if time.monotonic() >= next_upkeep:
+                next_upkeep = time.monotonic() + SECONDS_BETWEEN_UPKEEP
+                with _surviving_database_faults():
+                    refresh_statistics()
             time.sleep(TICK_SECONDS)
 
     def _restart_hung_clusters(self) -> None:

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -19,6 +18,7 @@ from proofplate.providers.services.sources import sources_of
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, team_page
 from proofplate.web.forms import refusals_as_messages
+from proofplate.web.paging import asked_page
 
 CALLS_PER_PAGE = 50
 PURPOSES = {
@@ -97,7 +97,7 @@ def ledger(request: TeamRequest) -> HttpResponse:
     calls, budget = list_calls(request.user, request.team), budget_of(request.team)
     this_month = calls.filter(created_at__gte=budget.since)
     context = {
-        "page": Paginator(calls, CALLS_PER_PAGE).get_page(request.GET.get("page")),
+        "page": asked_page(request, calls, CALLS_PER_PAGE),
         "budget": budget,
         "tokens": this_month.aggregate(read=Sum("input_tokens"), written=Sum("output_tokens")),
     }

@@ -8,7 +8,10 @@ from django.db import models
 from django.http import Http404, HttpRequest
 
 from proofplate.teams.access import has_role
+from proofplate.teams.admin_filters import DaysFilter, OwnValuesFilter, TeamFilter
 from proofplate.teams.models import Role, Team, TeamScoped, User
+from proofplate.web.paging import LookAheadPaginator
+from proofplate.web.search import narrowed
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[Any]
@@ -33,22 +36,13 @@ def within_teams(rows: models.QuerySet[Any], user: User, role: Role) -> models.Q
     return rows.filter(**{f"{rows.model.team_path}__in": teams})
 
 
-class OwnValuesFilter(admin.AllValuesFieldListFilter):
-    """Django's filter offers every team's values when the field is on a related model."""
-
-    def __init__(
-        self, field: Any, request: Any, params: Any, model: Any, model_admin: Any, field_path: str
-    ) -> None:
-        super().__init__(field, request, params, model, model_admin, field_path)
-        rows = model_admin.get_queryset(request).order_by(field_path)
-        self.lookup_choices = rows.values_list(field_path, flat=True).distinct()
-
-
 class TeamAdmin(ModelAdmin):
     """An action declares `permissions=["act"]` and calls a service, which checks each row."""
 
     # Whether a team's admins may add and change rows in a form. History never allows it.
     editable = False
+    list_per_page = 50
+    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Any]:
         return within_teams(super().get_queryset(request), acting_user(request), Role.AUDITOR)
@@ -58,6 +52,16 @@ class TeamAdmin(ModelAdmin):
             raise Http404
         return row
 
+    def get_paginator(self, request: Any, queryset: Any, per_page: int, *args: Any) -> Any:  # type: ignore[override]
+        return LookAheadPaginator(
+            queryset, per_page, request.GET.get("p") or request.GET.get("page")
+        )
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        fields = [name.lstrip("^=") for name in self.get_search_fields(request)]
+        rows = narrowed(queryset, search_term, fields) if fields else queryset
+        return super().get_search_results(request, rows, search_term)
+
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         return [self._scoped_filter(entry) for entry in super().get_list_filter(request)]
 
@@ -65,9 +69,13 @@ class TeamAdmin(ModelAdmin):
         if not isinstance(entry, str):
             return entry
         field = get_fields_from_path(self.model, entry)[-1]
+        if field.related_model is Team:
+            return (entry, TeamFilter)
         if field.is_relation:
             return (entry, admin.RelatedOnlyFieldListFilter)
-        if field.choices or isinstance(field, models.BooleanField | models.DateField):
+        if isinstance(field, models.DateTimeField):
+            return (entry, DaysFilter)
+        if field.choices or isinstance(field, models.BooleanField):
             return entry
         return (entry, OwnValuesFilter)
 

@@ -1,13 +1,13 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
+from proofplate.web.paging import asked_page
 from refinement.forms.reflections import LessonSearchForm
 from refinement.services.lessons import MOST_LESSONS, delete_lesson, kept_lessons, search_lessons
 
@@ -20,7 +20,7 @@ def listing(request: TeamRequest) -> HttpResponse:
     form = LessonSearchForm(request.GET)
     wanted = form.cleaned_data if form.is_valid() else {}
     rows = search_lessons(request.team, wanted.get("q", ""), wanted.get("kind", ""))
-    page = Paginator(rows, LESSONS_PER_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, rows, LESSONS_PER_PAGE)
     context = {"form": form, "page": page, "most": MOST_LESSONS.value}
     return render(request, "refinement/lessons.html", context)
 

@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -8,6 +7,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.forms import refusals_as_messages, refusals_on
+from proofplate.web.paging import asked_page
 from refinement.forms.reflections import ReflectionForm
 from refinement.services.reflections import (
     cancel_reflection,
@@ -25,7 +25,7 @@ ROWS_PER_PAGE = 30
 @team_page()
 def listing(request: TeamRequest) -> HttpResponse:
     rows = reflections().of_team(request.team)
-    page = Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, rows, ROWS_PER_PAGE)
     return render(request, "refinement/reflections.html", {"page": page})
 
 

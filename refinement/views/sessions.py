@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_safe
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
+from proofplate.web.paging import asked_page
 from refinement.evidence.checklist import checklist_grid
 from refinement.evidence.files import send_file
 from refinement.evidence.plots import score_plots
@@ -31,7 +31,7 @@ def listing(request: TeamRequest) -> HttpResponse:
     rows = sessions().of_team(request.team).filter(user_prompt__icontains=wanted.get("q", ""))
     if position := wanted.get("position"):
         rows = rows.filter(position=position)
-    page = Paginator(rows, SESSIONS_PER_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, rows, SESSIONS_PER_PAGE)
     return render(request, "refinement/sessions.html", {"form": form, "page": page})
 
 

@@ -76,10 +76,13 @@ def test_pages_take_as_many_queries_for_a_long_chat_as_for_a_short_one(count, ow
         for index, url in enumerate(pages_about(position)):
             with CaptureQueriesContext(connection) as captured:
                 assert client.get(url).status_code == 200
-            counts[index] = len(captured)
+            counts[index, url.startswith("/admin/") and url.count("/") == 4] = len(captured)
         return counts
 
-    assert queries_with(2, 1) == queries_with(count, 5)
+    short, long = queries_with(2, 1), queries_with(count, 5)
+    for (index, is_admin_list), needed in long.items():
+        # Past its first page, an admin list also asks for the page's ids and a filter's values.
+        assert 0 <= needed - short[index, is_admin_list] <= (3 if is_admin_list else 0)
 
 
 def test_refused_feedback_stays_in_its_box(editor, position, scripted):

@@ -3,7 +3,6 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -29,6 +28,7 @@ from proofplate.teams.access import require_role
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.forms import refusals_as_messages, refusals_on
+from proofplate.web.paging import asked_page
 
 PER_PAGE = 48
 EXPORTS_SHOWN = 10
@@ -47,7 +47,7 @@ def manuscripts(request: TeamRequest) -> HttpResponse:
     found = search_manuscripts(request.user, request.team).annotate(
         figure_count=Count("entries", filter=Q(entries__removed_at=None))
     )
-    page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, found, PER_PAGE)
     return render(request, "figures/manuscripts/list.html", {"form": form, "page": page})
 
 
@@ -100,7 +100,7 @@ def add(request: TeamRequest, pk: UUID) -> HttpResponse:
     text = request.GET.get("q", "").replace("\0", "")
     figures = search_figures(request.user, request.team, text).exclude(pk__in=held)
     figures = figures.exclude(current__status__in=["failed", "cancelled"])
-    page = Paginator(figures, PER_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, figures, PER_PAGE)
     # The latest figures, in the order in which they were made: that is most often the paper's.
     in_order = sorted(page, key=lambda figure: figure.created_at)
     context = {"manuscript": manuscript, "page": page, "figures": in_order, "q": text}

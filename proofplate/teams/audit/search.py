@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from proofplate.teams.access import require_role
 from proofplate.teams.models import AuditEntry, Role, Team, TeamScoped, User
+from proofplate.web.search import narrowed
 
 
 def link_kinds() -> list[str]:
@@ -32,7 +33,8 @@ def search_log(
 ) -> QuerySet[AuditEntry]:
     """Entries, newest first. `actor` is a username or an id; `until` is not included."""
     require_role(reader, team, Role.AUDITOR)
-    entries = AuditEntry.objects.of_team(team)
+    sought = " ".join(filter(None, [text, actor, action]))
+    entries = narrowed(AuditEntry.objects.of_team(team), sought, AuditEntry.indexed_text)
     if actor:
         entries = entries.filter(Q(actor_name__iexact=actor) | Q(actor_id=actor))
     if action:

@@ -36,11 +36,24 @@ class AuditEntry(TeamOwned):
     previous_hash = models.CharField(max_length=64, blank=True)
     hash = models.CharField(max_length=64)
 
+    indexed_text = (
+        "actor_id",
+        "actor_name",
+        "action",
+        "target_id",
+        "target_name",
+        "before",
+        "after",
+    )
+
     class Meta:
         verbose_name = _("audit entry")
         verbose_name_plural = _("audit entries")
         constraints = [models.UniqueConstraint(fields=["team", "sequence"], name="one_chain")]
-        indexes = [models.Index(fields=["team", "created_at"])]
+        indexes = [
+            models.Index(fields=["team", "created_at"]),
+            models.Index(fields=["created_at", "id"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.sequence}: {self.action}"

@@ -1,7 +1,6 @@
 import json
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -10,6 +9,7 @@ from proofplate.teams.audit.search import search_log
 from proofplate.teams.forms import AuditFilterForm
 from proofplate.teams.models import AuditEntry, AuditHead, Role
 from proofplate.teams.pages import TeamRequest, team_page
+from proofplate.web.paging import asked_page
 
 ENTRIES_PER_PAGE = 50
 
@@ -23,7 +23,7 @@ def log(request: TeamRequest) -> HttpResponse:
         if form.is_valid()
         else AuditEntry.objects.order_by("sequence").none()
     )
-    page = Paginator(entries, ENTRIES_PER_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, entries, ENTRIES_PER_PAGE)
     context = {
         "form": form,
         "page": page,

@@ -1,0 +1,82 @@
+"""Figures a second through the API and the queue on two workers, beside two bare processes."""
+
+import argparse
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from benchmarks import samples
+from benchmarks.instances import ask, served
+from benchmarks.speed import COLUMNS, proofplate_figure
+
+TARGET_SHARE = 0.7
+WORKERS = 2
+
+
+def chart_numbered(number: int) -> dict[str, Any]:
+    """Each has a title of its own, since equal files would be stored once."""
+    return {"type": "scatter", "title": f"Sample {number}", **COLUMNS}
+
+
+def bare_rate(table: Path, figures: int) -> float:
+    def draw(numbers: range) -> None:
+        folders = [table.with_name(f"bare-{number}") for number in numbers]
+        tables, charts = [table] * len(numbers), map(chart_numbered, numbers)
+        list(pool.map(proofplate_figure, tables, folders, charts))
+
+    with ProcessPoolExecutor(WORKERS, get_context("spawn")) as pool:
+        draw(range(-6, 0))
+        start = time.perf_counter()
+        draw(range(figures))
+        return figures / (time.perf_counter() - start)
+
+
+def served_rate(table: Path, figures: int) -> float:
+    """From the first request until the last figure has been fetched and seen to pass."""
+
+    def draw(numbers: range) -> None:
+        request = {"data": {"dataset": dataset}, "journal": "nature"}
+        started = [
+            ask(f"{url}/api/v1/figures/", key, request | {"chart": chart_numbered(each)}, wait=0)
+            for each in numbers
+        ]
+        for figure in started:
+            while figure["status"] in ("queued", "running"):
+                figure = ask(figure["url"], key)
+            if figure["status"] != "complete" or not figure["result"]["metadata"]["qaPassed"]:
+                raise SystemExit(f"A figure did not pass: {figure}")
+
+    unlimited = {"PROOFPLATE_MAX_API_REQUESTS_PER_MINUTE": "100000"}
+    with served(table.with_name("home"), **unlimited) as (url, key):
+        dataset = httpx.post(
+            f"{url}/api/v1/datasets/",
+            files={"file": (table.name, table.read_bytes())},
+            headers={"Authorization": f"Bearer {key}"},
+            timeout=60,
+            trust_env=False,
+        ).json()["id"]
+        draw(range(-6, 0))
+        start = time.perf_counter()
+        draw(range(figures))
+        return figures / (time.perf_counter() - start)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--figures", type=int, default=200)
+    figures = parser.parse_args().figures
+    with tempfile.TemporaryDirectory() as scratch:
+        table = samples.write_penguins(Path(scratch, "penguins.csv"), 344)
+        bare, ours = bare_rate(table, figures), served_rate(table, figures)
+    print(f"{figures} figures: {ours:.1f} a second served, {bare:.1f} bare: {ours / bare:.0%}")
+    return int(ours < TARGET_SHARE * bare)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

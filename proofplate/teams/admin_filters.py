@@ -1,0 +1,73 @@
+"""List filters that show nothing of other teams, and stay quick on a long list."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from hashlib import sha256
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.core.cache import caches
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from proofplate.teams.models import Role
+
+NEWEST_ROWS = 300
+SECONDS_TO_KEEP_VALUES = 300
+
+
+class TeamFilter(admin.RelatedFieldListFilter):
+    def field_choices(self, field: Any, request: Any, model_admin: Any) -> list[Any]:
+        return list(request.user.teams(Role.AUDITOR).values_list("pk", "name"))
+
+
+class OwnValuesFilter(admin.AllValuesFieldListFilter):
+    """Django's filter offers every team's values when the field is on a related model."""
+
+    def __init__(
+        self, field: Any, request: Any, params: Any, model: Any, model_admin: Any, field_path: str
+    ) -> None:
+        super().__init__(field, request, params, model, model_admin, field_path)
+        values = model_admin.get_queryset(request).values_list(field_path, flat=True)
+        found = list(values.order_by("-created_at")[:NEWEST_ROWS])
+        if len(found) == NEWEST_ROWS:
+            # Older rows seldom change, so what they hold is remembered for a while.
+            teams = sorted(request.user.teams(Role.AUDITOR).values_list("pk", flat=True))
+            key = sha256(f"{model._meta.label}.{field_path}{teams}".encode()).hexdigest()
+            found += caches["process"].get_or_set(
+                key, lambda: list(values.order_by().distinct()), SECONDS_TO_KEEP_VALUES
+            )
+        self.lookup_choices = sorted(set(found), key=str)  # type: ignore[assignment]
+
+
+class DaysFilter(admin.FieldListFilter):
+    """From one day to another, both included."""
+
+    template = "admin/days_filter.html"
+
+    def expected_parameters(self) -> list[str | None]:
+        return [f"{self.field_path}__gte", f"{self.field_path}__lte"]
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        ours = self.expected_parameters()
+        yield {
+            "ends": [(name, changelist.params.get(name, "")) for name in ours],
+            "others": [pair for pair in changelist.params.items() if pair[0] not in ours],
+        }
+
+    def queryset(self, request: Any, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        first, last = (request.GET.get(name) for name in self.expected_parameters())
+        if first:
+            queryset = queryset.filter(**{f"{self.field_path}__gte": _midnight(first, 0)})
+        if last:
+            queryset = queryset.filter(**{f"{self.field_path}__lt": _midnight(last, 1)})
+        return queryset
+
+
+def _midnight(day: str, days_later: int) -> datetime:
+    try:
+        start = date.fromisoformat(day) + timedelta(days=days_later)
+        return datetime.combine(start, time.min, timezone.get_current_timezone()).astimezone()
+    except (OverflowError, ValueError) as error:
+        raise IncorrectLookupParameters(error) from None

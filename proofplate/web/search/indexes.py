@@ -1,0 +1,130 @@
+"""Each database's trigram index. It is derived data, built after the migrations."""
+
+import logging
+from collections.abc import Iterator
+from typing import Any, Protocol
+from uuid import UUID
+
+from django.apps import apps as installed_apps
+from django.db import DatabaseError, connection, models, transaction
+
+logger = logging.getLogger(__name__)
+
+
+class TrigramIndex(Protocol):
+    def build(self) -> None: ...
+    def drop(self) -> None: ...
+    def lookup(self, word: str, limit: int) -> list[UUID] | None:
+        """The ids of rows that may hold the word, or None if there is no index to say."""
+
+
+def index_of(model: Any) -> TrigramIndex:
+    kind = _SqliteIndex if connection.vendor == "sqlite" else _PostgresIndex
+    return kind(model._meta.db_table, model.indexed_text)
+
+
+def drop_before_migrating(plan: list[Any], **signal: Any) -> None:
+    """SQLite alters a table by copying it, which loses its triggers."""
+    changing = {migration.app_label for migration, _backwards in plan}
+    for model in _indexed_models():
+        if model._meta.app_label in changing:
+            index_of(model).drop()
+
+
+def build_after_migrating(apps: Any = installed_apps, **signal: Any) -> None:
+    columns = {
+        model._meta.db_table: {field.name for field in model._meta.fields}
+        for model in apps.get_models()
+    }
+    for model in _indexed_models():
+        # A restore stops at its backup's migrations first, where a column may not exist yet.
+        if columns.get(model._meta.db_table, set()) >= set(model.indexed_text):  # type: ignore[attr-defined]
+            try:
+                with transaction.atomic():
+                    index_of(model).build()
+            except DatabaseError as error:
+                logger.warning("Search will be slower without its index: %s", error)
+                return
+
+
+def _indexed_models() -> Iterator[type[models.Model]]:
+    return (model for model in installed_apps.get_models() if hasattr(model, "indexed_text"))
+
+
+def _execute(statement: str, *parameters: Any) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters or None)
+        return [row[0] for row in cursor.fetchall()] if cursor.description else []
+
+
+class _Index:
+    def __init__(self, table: str, columns: tuple[str, ...]) -> None:
+        self.table, self.columns, self.name = table, columns, f"{table}_trigrams"
+
+    def text(self, row: str = "") -> str:
+        parts = (f"""coalesce(CAST({row}"{name}" AS text), '')""" for name in self.columns)
+        return " || ' ' || ".join(parts)
+
+
+class _PostgresIndex(_Index):
+    def build(self) -> None:
+        _execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
+        _execute(
+            f"CREATE INDEX IF NOT EXISTS {self.name} ON {self.table} "
+            f"USING gin (upper({self.text()}) gin_trgm_ops) WITH (gin_pending_list_limit = 64)"
+        )
+
+    def drop(self) -> None:
+        _execute(f"DROP INDEX IF EXISTS {self.name}")
+
+    def lookup(self, word: str, limit: int) -> list[UUID] | None:
+        pattern = f"%{connection.ops.prep_for_like_query(word)}%"
+        query = f"SELECT id FROM {self.table} WHERE upper({self.text()}) LIKE upper(%s) LIMIT %s"
+        return _execute(query, pattern, limit)
+
+
+class _SqliteIndex(_Index):
+    """FTS5 knows a row by a number. The table's own rowid would not survive a dump."""
+
+    def build(self) -> None:
+        if self._exists():
+            return
+        name, columns = self.name, ", ".join(f'"{column}"' for column in self.columns)
+        add = f"INSERT INTO {name} (rowid, text) SELECT n, {self.text('new.')} FROM {name}_rows"
+        remove = (
+            f"INSERT INTO {name} ({name}, rowid, text) "
+            f"SELECT 'delete', n, {self.text('old.')} FROM {name}_rows WHERE id = old.id"
+        )
+        changed = f"{self.text('old.')} != {self.text('new.')}"
+        for statement in (
+            f"CREATE VIRTUAL TABLE {name} USING "
+            "fts5(text, content='', tokenize=trigram, detail=none, columnsize=0)",
+            f"CREATE TABLE {name}_rows (n INTEGER PRIMARY KEY, id TEXT UNIQUE)",
+            f"INSERT INTO {name}_rows (id) SELECT id FROM {self.table}",
+            f"{add} JOIN {self.table} AS new USING (id)",
+            f"CREATE TRIGGER {name}_insert AFTER INSERT ON {self.table} BEGIN "
+            f"INSERT INTO {name}_rows (id) VALUES (new.id); {add} WHERE id = new.id; END",
+            f"CREATE TRIGGER {name}_update AFTER UPDATE OF {columns} ON {self.table} "
+            f"WHEN {changed} BEGIN {remove}; {add} WHERE id = new.id; END",
+            f"CREATE TRIGGER {name}_delete AFTER DELETE ON {self.table} BEGIN "
+            f"{remove}; DELETE FROM {name}_rows WHERE id = old.id; END",
+        ):
+            _execute(statement)
+
+    @transaction.atomic
+    def drop(self) -> None:
+        for event in ("insert", "update", "delete"):
+            _execute(f"DROP TRIGGER IF EXISTS {self.name}_{event}")
+        for table in (self.name, f"{self.name}_rows"):
+            _execute(f"DROP TABLE IF EXISTS {table}")
+
+    def lookup(self, word: str, limit: int) -> list[UUID] | None:
+        if not self._exists():
+            return None
+        trigrams = " ".join(f'"{word[start : start + 3]}"' for start in range(len(word) - 2))
+        numbers = f"SELECT rowid FROM {self.name} WHERE {self.name} MATCH %s LIMIT %s"
+        query = f"SELECT id FROM {self.name}_rows WHERE n IN ({numbers})"
+        return [UUID(found) for found in _execute(query, trigrams, limit)]
+
+    def _exists(self) -> bool:
+        return bool(_execute("SELECT 1 FROM sqlite_master WHERE name = %s", self.name))
