@@ -8,7 +8,7 @@ from matplotlib.path import Path
 from figures.diagrams.curves import Curve, backwards, leaving
 from figures.diagrams.graph import Head
 from figures.diagrams.shapes import outline, polygon
-from figures.geometry import Box, Floats
+from figures.geometry import Box, Floats, Mask
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,9 @@ def with_head(curve: Curve, form: Form, *, is_heavy: bool) -> tuple[Curve, Path]
     """The curve shortened to make room at its end, and the head that stands there."""
     tip, scale = curve[-1, 3], 1.25 if is_heavy else 1
 
-    def is_near(points: Floats) -> np.typing.NDArray[np.bool_]:
-        return np.less(np.hypot(*(points - tip).T), form.reach * scale)
+    def is_near(points: Floats) -> Mask:
+        distances: Floats = np.hypot(*(points - tip).T)
+        return distances < form.reach * scale
 
     shortened = backwards(leaving(backwards(curve), is_near))
     back = shortened[-1, 3] - tip

@@ -91,7 +91,7 @@ class _Router:
         sides |= {min(sides) - 2 * TRACK, max(sides) + 2 * TRACK}
         sides |= {x for box in between for x in (box.left - 5.5, box.right + 5.5)}
         route = laid_out.routes[index]
-        sides.add(to_flow(Box.at(*route[len(route) // 2][0].tolist(), 0), way).left)
+        sides.add(to_flow(Box.around(route[len(route) // 2, :1]), way).left)
         lanes = [
             x
             for x in sides

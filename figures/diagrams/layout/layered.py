@@ -126,8 +126,8 @@ class _Layout:
         yield from self._dot_members(members)
         for rank in graph.ranks:
             if rank.members and self._scope(rank.members[0]) == scope:
-                members = "; ".join(self.names[name] for name in rank.members)
-                yield f"{{ rank={rank.kind}; {members} }}"
+                level = "; ".join(self.names[name] for name in rank.members)
+                yield f"{{ rank={rank.kind}; {level} }}"
 
     def _dot_edges(self, edges: dict[int, Edge], weights: dict[int, int]) -> Iterator[str]:
         def order(index: int) -> tuple[bool, bool]:

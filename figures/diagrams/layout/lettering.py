@@ -124,7 +124,11 @@ class _Sheet:
         """Points of the edge that it shares with no other, from the best place outwards."""
         index, line = part[0], self.lines[part[0]]
         spread = range(1, len(line) - 1, max(len(line) // MOST_TRIES, 1))
-        own = [at for at in spread if self.crossers(Box.at(*line[at].tolist(), 1)) <= {index}]
+        own = [
+            at
+            for at in spread
+            if self.crossers(centered(tuple(line[at].tolist()), 2, 2)) <= {index}
+        ]
         own = own or [len(line) // 2]
         if part[1] != "label":
             return (own if part[1] == "tail_label" else own[::-1])[: max(len(own) // 2, 1)]
