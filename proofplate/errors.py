@@ -15,11 +15,11 @@ class Refusal(Exception):
         field: str | None = None,
         suggestion: str | None = None,
     ) -> None:
-        super().__init__(message)
-        self.message = message
+        self.message = _storable(message)
         self.code = code
-        self.field = field
-        self.suggestion = suggestion
+        self.field = field and _storable(field)
+        self.suggestion = suggestion and _storable(suggestion)
+        super().__init__(self.message)
 
     def as_json(self) -> dict[str, str | None]:
         return {
@@ -28,6 +28,11 @@ class Refusal(Exception):
             "field": self.field,
             "suggestion": self.suggestion,
         }
+
+
+def _storable(text: str) -> str:
+    """A refusal may quote anything, and PostgreSQL stores neither NUL nor half a surrogate pair."""
+    return str(text).replace("\0", "\\0").encode(errors="backslashreplace").decode()
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

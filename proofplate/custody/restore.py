@@ -46,7 +46,7 @@ class Restored:
 def restore(path: Path, *, old_key_lost: bool = False) -> Restored:
     """The tables are built as they were at the backup, filled, and migrated as in any upgrade."""
     with verified(path, BACKUP) as archive, sole_use_of_schema():
-        migrations = {(app, name) for app, name in archive.manifest["migrations"]}
+        migrations = frozenset((app, name) for app, name in archive.manifest["migrations"])
         if unknown := unknown_among(migrations):
             raise archive.from_a_later_release(f"has the migration {unknown[0]}")
         unreadable = _fill(archive, migrations, old_key_lost)

@@ -1,5 +1,7 @@
 """The tables as they were after some migrations, which need not be all that this release has."""
 
+from functools import cache
+
 from django.apps.registry import Apps
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -8,11 +10,11 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from proofplate.custody.rows import tables_of
 
-Migrations = set[tuple[str, str]]
+Migrations = frozenset[tuple[str, str]]
 
 
 def applied_migrations() -> Migrations:
-    return set(MigrationRecorder(connection).applied_migrations())
+    return frozenset(MigrationRecorder(connection).applied_migrations())
 
 
 def unknown_among(migrations: Migrations) -> list[str]:
@@ -22,6 +24,7 @@ def unknown_among(migrations: Migrations) -> list[str]:
     return sorted(f"{app}.{name}" for app, name in unknown if app in loader.migrated_apps)
 
 
+@cache
 def models_after(migrations: Migrations) -> Apps:
     loader = MigrationLoader(None)
     return loader.project_state(sorted(migrations & set(loader.graph.nodes))).apps

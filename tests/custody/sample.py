@@ -40,9 +40,8 @@ class Api:
     def get(self, path):
         return self.send("GET", path).json()
 
-    def only(self, path):
-        [result] = self.get(path)["results"]
-        return result
+    def oldest(self, path):
+        return self.get(path)["results"][-1]
 
     def checksum(self, url):
         return hashlib.sha256(self.send("GET", url).content).hexdigest()
@@ -61,7 +60,7 @@ def fill(server):
     api.post("providers/practice/")
     assert api.post("figures/?wait=30", FIGURE)["status"] == "complete"
     story = {"title": "灯台", "text": f"Dawn. {write_tag('two red circles')}"}
-    position = api.only(f"positions/?document={api.post('documents/', story)['id']}")
+    position = api.oldest(f"positions/?document={api.post('documents/', story)['id']}")
     change = {"text": "two green circles", "basedOn": position["currentVersion"]}
     api.post(f"positions/{position['id']}/versions/", change)
     session = {"prompt": "a blue square", "maxIterations": 2, "seed": 1}
@@ -72,11 +71,11 @@ def fill(server):
 def read_back(server):
     """Only what no later release may change."""
     api = Api(server)
-    figure = api.get(f"figures/{api.only('figures/')['id']}/")["result"]["metadata"]
-    document = api.only("documents/")
-    position = api.only(f"positions/?document={document['id']}")
+    figure = api.get(f"figures/{api.oldest('figures/')['id']}/")["result"]["metadata"]
+    document = api.oldest("documents/")
+    position = api.oldest(f"positions/?document={document['id']}")
     versions = api.get(f"positions/{position['id']}/versions/")["results"]
-    session = api.get(f"sessions/{api.only('sessions/')['id']}/")
+    session = api.get(f"sessions/{api.oldest('sessions/')['id']}/")
     return {
         "verdict": figure["verdict"],
         "files": {kind: api.checksum(figure["files"][kind]) for kind in ("svg", "pdf", "png")},

@@ -55,7 +55,7 @@ def test_an_instance_of_two_hosts_from_its_first_figure_to_its_deletion(make_ins
 
     fill(web)
     seen, api = read_back(web), Api(web)
-    picture = api.get(f"figures/{api.only('figures/')['id']}/")["result"]["metadata"]["files"][
+    picture = api.get(f"figures/{api.oldest('figures/')['id']}/")["result"]["metadata"]["files"][
         "png"
     ]
     stranger = web.add_user("stranger", "admin", "Glacier Desk")
@@ -67,7 +67,7 @@ def test_an_instance_of_two_hosts_from_its_first_figure_to_its_deletion(make_ins
     paused = [pid for host in (web, worker) for pid in host.workers("models")]
     for pid in paused:
         os.kill(pid, signal.SIGSTOP)
-    waiting = api.post("reflections/", {"task": "Describe a lighthouse."})
+    waiting = api.post("sessions/", {"prompt": "a red circle", "maxIterations": 1})
     rotated = make_instance(**shared | new_key | old_key).run("rotatekey", "--json")
     assert json.loads(rotated.stdout)["waitingSteps"] == 1
     for host in (web, worker):
@@ -75,9 +75,11 @@ def test_an_instance_of_two_hosts_from_its_first_figure_to_its_deletion(make_ins
         assert "secret key is not the one" in host.log
         host.environment |= new_key
     worker.start("worker")
-    wait_until(lambda: web.sql("SELECT status FROM refinement_reflectionrun") == [("complete",)])
+    wait_until(
+        lambda: web.sql("SELECT status FROM refinement_refinementsession") == [("complete",)] * 2
+    )
     assert read_back(web.start()) == seen
-    assert api.get(f"reflections/{waiting['id']}/")["status"] == "complete"
+    assert api.get(f"sessions/{waiting['id']}/")["status"] == "complete"
 
     made = [api.post("figures/", FIGURE | {"caption": f"No. {n}"}) for n in range(8)]
     assert {api.get(f"figures/{each['id']}/?wait=30")["status"] for each in made} == {"complete"}

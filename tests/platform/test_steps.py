@@ -78,6 +78,11 @@ def test_a_refusal_fails_the_step_at_once_and_reaches_the_hook(start, run_steps)
     assert effects("probe.failed").get().after == {"code": "invalid_request"}
 
 
+def test_a_refusal_that_quotes_binary_is_recorded_on_either_database(start, run_steps):
+    start("quote_binary")
+    assert run_steps()[0].error["message"] == r"There is no column a\0\udc80."
+
+
 def test_a_broken_failure_hook_does_not_keep_the_step_alive(start, run_steps):
     start("refuse")
     Step.objects.update(on_failure="no.such.hook")

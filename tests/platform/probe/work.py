@@ -68,6 +68,10 @@ def refuse(run):
     raise Refusal("The table is empty.", field="data")
 
 
+def quote_binary(run):
+    raise Refusal("There is no column a\0\udc80.")
+
+
 def note_failure(step, error):
     subject = StoredFile.objects.get(pk=step.subject_id)
     audit(step.actor, ProbeAction.FAILED, subject, after={"code": error.code})
