@@ -311,7 +311,7 @@ ARMS = [f"Home monitoring by visiting nurse {at}" for at in range(7)]
     [
         (ARMS, {"journal": "plos"}, True),
         (ARMS, {"column": "double"}, False),
-        (ARMS, {"heightMm": 40, "column": "onehalf", "journal": "plos"}, False),
+        (ARMS, {"heightMm": 40, "journal": "plos"}, False),
         ([f"Field {at}" for at in range(20)], {}, False),
     ],
 )
