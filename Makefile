@@ -44,6 +44,7 @@ bench-figures: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m figures.qa.reference > docs/checks.md
+	$(BIN)/python docs/write_gallery.py > /dev/null
 
 LOCK = $(BIN)/uv pip compile --quiet --universal --generate-hashes --python-version 3.11 \
 	--custom-compile-command "make lock" pyproject.toml

@@ -13,6 +13,23 @@ def test_the_page_of_checks_is_what_make_docs_writes():
     assert (CHECKOUT / "docs/checks.md").read_text(encoding="utf-8") == manual_page() + "\n"
 
 
+def test_the_gallery_has_each_example_as_it_now_is():
+    gallery = (CHECKOUT / "docs/gallery.md").read_text(encoding="utf-8")
+    examples = sorted(CHECKOUT.glob("examples/*.json"))
+    assert [path.name for path in examples if path.read_text("utf-8") not in gallery] == []
+
+
+def test_every_setting_is_in_the_manual():
+    def names_in(paths):
+        return set(
+            re.findall(r"PROOFPLATE_\w*[A-Z]\b", " ".join(p.read_text("utf-8") for p in paths))
+        )
+
+    packages = ["figures", "prompthistory", "proofplate", "refinement"]
+    used = names_in(path for package in packages for path in (CHECKOUT / package).rglob("*.py"))
+    assert used - names_in(PAGES) == {"PROOFPLATE_CLUSTER_ID"}  # Only the supervisor sets it.
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_every_link_to_a_file_leads_to_one(path):
     links = re.findall(

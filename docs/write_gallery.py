@@ -1,0 +1,71 @@
+"""Writes gallery.md and its pictures from the requests in examples/: `make docs`."""
+
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from proofplate.cli import main
+
+DOCS = Path(__file__).parent
+EXAMPLES = DOCS.parent / "examples"
+PIXELS_PER_MM = 8
+SHOWN_PIXELS_PER_MM = 4.5
+TITLES = {
+    "scatter": "Scatter with fitted lines",
+    "line": "Lines with error bars",
+    "bar": "Bars",
+    "brackets": "Bars with points and significance brackets",
+    "box": "Boxes",
+    "violin": "Violins",
+    "paired": "Paired values",
+    "histogram": "Histogram",
+    "heatmap": "Heatmap",
+    "dose-response": "Dose-response",
+    "survival": "Kaplan-Meier curves",
+    "forest": "Forest plot",
+    "volcano": "Volcano plot",
+    "flowchart": "Flowchart",
+    "consort": "CONSORT diagram",
+    "prisma": "PRISMA diagram",
+    "map-points": "Map of points",
+    "map-choropleth": "Choropleth",
+    "panels": "Panels",
+}
+INTRODUCTION = """\
+# Gallery
+
+<!-- Written by `make docs` from examples/. -->
+
+Each picture is what its request gives, untouched, and passes every check. All the data are made up.
+
+```sh
+proofplate figure examples/scatter.json --out out
+```
+"""
+
+
+def picture_of(name: str) -> float:
+    """Save the example's picture, and give its width in millimetres."""
+    with tempfile.TemporaryDirectory() as out:
+        if main(["figure", str(EXAMPLES / f"{name}.json"), "--out", out]) != 0:
+            raise SystemExit(f"The example {name} does not pass.")
+        picture = Image.open(next(Path(out).glob("*.png")))
+        width = float(picture.width / picture.info["dpi"][0] * 25.4)
+        picture.thumbnail((width * PIXELS_PER_MM, picture.height), Image.Resampling.LANCZOS)
+        small = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+        small.save(DOCS / "images" / f"gallery-{name}.png", optimize=True)
+    return width
+
+
+def section(name: str, title: str) -> str:
+    shown = round(picture_of(name) * SHOWN_PIXELS_PER_MM)
+    request = (EXAMPLES / f"{name}.json").read_text(encoding="utf-8")
+    picture = f'<img src="images/gallery-{name}.png" width="{shown}" alt="{title}">'
+    link = f"[examples/{name}.json](../examples/{name}.json)"
+    return f"## {title}\n\n{picture}\n\n{link}\n\n```json\n{request}```\n"
+
+
+if __name__ == "__main__":
+    sections = [section(name, title) for name, title in TITLES.items()]
+    (DOCS / "gallery.md").write_text("\n".join([INTRODUCTION, *sections]), encoding="utf-8")
