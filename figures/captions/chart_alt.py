@@ -48,7 +48,7 @@ def describe_chart(facts: Facts, shown: str) -> list[str]:
 
 def _known(facts: Facts, layers: list[Layer]) -> Floats:
     """As (along, measured), whichever way the chart is turned."""
-    points = np.concatenate([layer.points for layer in layers] or [np.empty((0, 2))])
+    points: Floats = np.concatenate([layer.points for layer in layers] or [np.empty((0, 2))])
     points = points[np.isfinite(points).all(axis=1)]
     return points[:, ::-1] if facts.is_on_its_side else points
 

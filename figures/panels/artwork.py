@@ -43,7 +43,7 @@ def read_artwork(content: bytes) -> Artwork:
     recovered = {text.shapes[0]: (text, live) for text in scene.outlined if (live := _live(text))}
     replaced = {shape for text, _ in recovered.values() for shape in text.shapes}
     elements = [
-        recovered[element][1] if element in recovered else element  # type: ignore[index]
+        recovered[element][1] if element in recovered else element
         for element in scene.elements
         if element in recovered or element not in replaced
     ]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from figures.engine import Inputs
 from proofplate import limits
@@ -80,7 +80,7 @@ def _opened(content: bytes) -> Iterator[Image.Image]:
             yield Image.open(io.BytesIO(content), formats=FORMATS)
     except Image.DecompressionBombError:
         limits.IMAGE_MEGAPIXELS.enforce(float("inf"), "The image")
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise Refusal(
             "The file is not an SVG, PNG, JPEG, TIFF or WebP picture.",
             suggestion="Export it as one of those; a drawing is best as SVG.",

@@ -49,7 +49,7 @@ def composed(frame: bytes, panels: Iterable[tuple[str, Box, bytes]]) -> bytes:
 
 def part_of(root: etree._Element, letter: str, cell: Box) -> bytes:
     """A panel alone, on a page that is its cell. What has strayed from the cell stays astray."""
-    page = etree.Element(root.tag, dict(root.items()), nsmap=root.nsmap)  # type: ignore[arg-type]
+    page = etree.Element(root.tag, dict(root.items()), nsmap=root.nsmap)
     page.set("width", f"{cell.width / POINTS_PER_MM:.6f}mm")
     page.set("height", f"{cell.height / POINTS_PER_MM:.6f}mm")
     page.set("viewBox", f"{cell.left:.2f} {cell.top:.2f} {cell.width:.2f} {cell.height:.2f}")
@@ -60,7 +60,7 @@ def part_of(root: etree._Element, letter: str, cell: Box) -> bytes:
 
 def without_panels(root: etree._Element) -> bytes:
     """What belongs to the figure itself: its paper, letters, title and shared legend."""
-    page = etree.Element(root.tag, dict(root.items()), nsmap=root.nsmap)  # type: ignore[arg-type]
+    page = etree.Element(root.tag, dict(root.items()), nsmap=root.nsmap)
     page.extend(deepcopy(x) for x in root if not re.fullmatch(r"panel-[a-z]", x.get("id", "")))
     return etree.tostring(page)
 

@@ -142,7 +142,7 @@ class Tracer:
                 continue
             reach = Box.at(point[0], point[1], self.marker_reach * 8)
             tips = [
-                Box.at(*leader.vertices[-1].tolist(), 2.5)
+                Box.at(leader.vertices[-1, 0], leader.vertices[-1, 1], 2.5)
                 for leader in leaders
                 if reach.holds(leader.vertices[:1])[0] and _points_at(leader, point)
             ]

@@ -31,7 +31,8 @@ class Curve:
     def with_limits(self, index: int) -> Floats:
         """A parameter, and its 95% limits."""
         half = self.t * math.sqrt(self.covariance[index, index])
-        return float(self.parameters[index]) + np.array([0, -half, half])
+        value = self.parameters[index]
+        return np.array([value, value - half, value + half])
 
     def band(self, log_doses: Floats) -> tuple[Floats, Floats]:
         """The curve, and half the width of its 95% confidence band by the delta method."""
@@ -71,7 +72,8 @@ def _saturation(log_doses: Floats, parameters: Floats) -> Floats:
 
 
 def _rise(values: Floats) -> Floats:
-    return (1 + np.tanh(values / 2)) / 2
+    share: Floats = (1 + np.tanh(values / 2)) / 2
+    return share
 
 
 def _unit(log_doses: Floats, responses: Floats, *, parameters: int) -> float:

@@ -29,7 +29,8 @@ class Pooled:
 
     @property
     def with_limits(self) -> Floats:
-        return self.estimate + np.array([0, -Z_975, Z_975]) * self.se
+        half = Z_975 * self.se
+        return np.array([self.estimate, self.estimate - half, self.estimate + half])
 
     @property
     def p(self) -> float:

@@ -52,7 +52,8 @@ def recompose(request: TeamRequest, pk: UUID) -> HttpResponse:
     current = figure.current_version
     if request.method != "POST" and not current.request.panels:
         return redirect("figures:edit", figure.pk)
-    context = {"figure": figure, "based_on": request.POST.get("based_on", current.pk)}
+    based_on = request.POST.get("based_on", current.pk)
+    context: dict[str, Any] = {"figure": figure, "based_on": based_on}
 
     def save(asked: FigureRequest) -> FigureSpec:
         try:

@@ -66,7 +66,7 @@ def _links(source: Source, samples: list[Sample]) -> Floats:
     subjects = [comparisons.subjects_of(source, sample) for sample in samples]
     starts, ends = [np.empty((0, 2))], [np.empty((0, 2))]
     for index in range(len(samples) - 1):
-        _, left, right = np.intersect1d(*subjects[index : index + 2], return_indices=True)
+        _, left, right = np.intersect1d(subjects[index], subjects[index + 1], return_indices=True)
         starts.append(xy(samples[index].place, samples[index].values[left]))
         ends.append(xy(samples[index + 1].place, samples[index + 1].values[right]))
     counts = np.unique(np.concatenate(subjects), return_counts=True)[1]

@@ -116,8 +116,9 @@ def _tests(source: Source, cohorts: list[Cohort]) -> list[Remark]:
         for index, pair in enumerate(source.chart.pairs or [])
     ]
     pairs = list(dict.fromkeys(pairs))
+    families = [[cohorts[a], cohorts[b]] for a, b in pairs] or [cohorts]
     try:
-        tests = [logrank([cohorts[i] for i in each]) for each in pairs or [range(len(cohorts))]]
+        tests = [logrank(family) for family in families]
     except Undefined as reason:
         message = f"The log-rank test cannot be made: {reason}."
         raise Refusal(message, field="chart.compare") from None
