@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from uuid import UUID
 
+from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.http import HttpResponseBase, QueryDict
 from django.urls import reverse
@@ -14,6 +16,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from proofplate.api import idempotency
+from proofplate.api.committing import committing_at_the_end
 from proofplate.api.formats import to_json
 from proofplate.api.models import RememberedRequest
 from proofplate.api.pagination import ListQuery, Row, paginate
@@ -33,11 +36,6 @@ class WorkResponse(Response):
     hold: Hold | None = None
 
 
-class _Repeated(Exception):
-    def __init__(self, first: RememberedRequest) -> None:
-        self.first = first
-
-
 class ApiView(APIView):
     """Knows who is asking, reads bodies and queries, and honours Idempotency-Key and `wait`."""
 
@@ -47,7 +45,6 @@ class ApiView(APIView):
     secret_keys: tuple[str, ...] = ()
 
     _wait: float = 0
-    _record: RememberedRequest | None = None
 
     def body(self, shape: type[Shape]) -> Shape:
         data = self.request.data
@@ -92,26 +89,14 @@ class ApiView(APIView):
         # Asked before the view reads anything, so that a 201 never carries an unfinished state.
         hold = self._resumed
         self._work_has_ended = bool(hold and not still_working({hold.subject_id}))
-        if request.method == "POST" and idempotency.HEADER in request.headers:
-            record = idempotency.reserve(request, request.auth)
-            if record.status is not None:
-                raise _Repeated(record)
-            self._record = record
-
-    def handle_exception(self, exc: Exception) -> Response:
-        if isinstance(exc, _Repeated):
-            return self._repeat(exc.first)
-        if self._record:
-            # Nothing was done, so the client may try again under the same key.
-            self._record.delete()
-            self._record = None
-        return super().handle_exception(exc)
+        post = getattr(self, "post", None)
+        if post and request.method == "POST" and idempotency.HEADER in request.headers:
+            keyed = idempotency.KeyedRequest(request, request.auth)
+            vars(self)["post"] = partial(self._post_once, keyed, post)
 
     def finalize_response(
         self, request: Request, response: HttpResponseBase, *args: Any, **kwargs: Any
     ) -> Any:
-        if self._record:
-            self._remember(self._record, response)
         hold = self._resumed
         if hold and hold.started_by_request and response.status_code == 200:
             response.status_code = 201 if self._work_has_ended else 202
@@ -130,16 +115,32 @@ class ApiView(APIView):
             response.hold = Hold(subject_id, self._wait, urlsplit(url).path, True)
         return response
 
-    def _remember(self, record: RememberedRequest, response: HttpResponseBase) -> None:
-        if not isinstance(response, Response):
-            record.delete()  # a file, which is made again
-            return
+    def _post_once(
+        self, keyed: idempotency.KeyedRequest, post: Callable[..., Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        """The change and its answer are kept together or not at all, even if the server dies."""
+        if first := keyed.first_answer():
+            return self._repeat(first)
+        try:
+            with committing_at_the_end():
+                response = post(*args, **kwargs)
+                if isinstance(response, Response):  # A file is made again.
+                    self._remember(keyed, response)
+        except (Refusal, IntegrityError):
+            # A repeat may have overtaken this request, and be the reason that it failed.
+            if first := keyed.first_answer():
+                return self._repeat(first)
+            raise
+        return response
+
+    def _remember(self, keyed: idempotency.KeyedRequest, response: Response) -> None:
         data = json.loads(to_json(response.data))
-        record.body = to_json(data | dict.fromkeys(self.secret_keys) if self.secret_keys else data)
-        record.status = response.status_code
-        record.location = response.headers.get("Location", "")
-        record.subject_id = getattr(response, "subject_id", None)
-        record.save()
+        keyed.remember(
+            status=response.status_code,
+            body=to_json(data | dict.fromkeys(self.secret_keys) if self.secret_keys else data),
+            location=response.headers.get("Location", ""),
+            subject_id=getattr(response, "subject_id", None),
+        )
 
     def _repeat(self, first: RememberedRequest) -> Response:
         data = json.loads(first.body)

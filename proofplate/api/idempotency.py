@@ -3,44 +3,43 @@
 import hashlib
 import json
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import Q
 from django.http import QueryDict
 from django.utils import timezone
 from rest_framework.request import Request
 
-from proofplate.api.errors import TryAgain
 from proofplate.api.models import RememberedRequest
 from proofplate.errors import Refusal
 from proofplate.teams.models import ApiKey
 
 HEADER = "Idempotency-Key"
 REMEMBERED_FOR = timedelta(hours=24)
-# With no answer after this long, the first request died with its server.
-ABANDONED_AFTER = timedelta(minutes=5)
 
 
-def reserve(request: Request, api_key: ApiKey) -> RememberedRequest:
-    """The record of this request. If it has a `status`, the request is a repeat."""
-    name = request.headers[HEADER]
-    if not (0 < len(name) <= 255 and name.isascii() and name.isprintable()):
-        raise Refusal(f"{HEADER} must be 1 to 255 ASCII characters.", field=HEADER)
-    fingerprint = _fingerprint(request)
-    _forget_old_requests()
-    record, is_first = RememberedRequest.objects.get_or_create(
-        api_key=api_key, idempotency_key=name, defaults={"fingerprint": fingerprint}
-    )
-    if record.fingerprint != fingerprint:
-        raise Refusal(
-            f"This {HEADER} was first used for a different request.",
-            code="idempotency_mismatch",
-            field=HEADER,
-            suggestion="Use a new one for each new request.",
-        )
-    if not is_first and record.status is None:
-        message = f"The first request with this {HEADER} is still being answered."
-        raise TryAgain(message, code="conflict", seconds=1)
-    return record
+class KeyedRequest:
+    def __init__(self, request: Request, api_key: ApiKey) -> None:
+        name = request.headers[HEADER]
+        if not (0 < len(name) <= 255 and name.isascii() and name.isprintable()):
+            raise Refusal(f"{HEADER} must be 1 to 255 ASCII characters.", field=HEADER)
+        self.identity = {"api_key": api_key, "idempotency_key": name}
+        self.fingerprint = _fingerprint(request)
+        RememberedRequest.objects.filter(created_at__lt=timezone.now() - REMEMBERED_FOR).delete()
+
+    def first_answer(self) -> RememberedRequest | None:
+        first = RememberedRequest.objects.filter(**self.identity).first()
+        if first and first.fingerprint != self.fingerprint:
+            raise Refusal(
+                f"This {HEADER} was first used for a different request.",
+                code="idempotency_mismatch",
+                field=HEADER,
+                suggestion="Use a new one for each new request.",
+            )
+        return first
+
+    def remember(self, **answer: Any) -> None:
+        """Raises IntegrityError if a repeat was answered meanwhile."""
+        RememberedRequest.objects.create(**self.identity, fingerprint=self.fingerprint, **answer)
 
 
 def _fingerprint(request: Request) -> str:
@@ -56,9 +55,3 @@ def _fingerprint(request: Request) -> str:
                 digest.update(chunk)
             upload.seek(0)
     return digest.hexdigest()
-
-
-def _forget_old_requests() -> None:
-    now = timezone.now()
-    abandoned = Q(status=None, created_at__lt=now - ABANDONED_AFTER)
-    RememberedRequest.objects.filter(abandoned | Q(created_at__lt=now - REMEMBERED_FOR)).delete()

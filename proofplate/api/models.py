@@ -5,13 +5,13 @@ from proofplate.teams.models import ApiKey
 
 
 class RememberedRequest(models.Model):
-    """A POST that came with an Idempotency-Key, and its answer once there is one."""
+    """A POST that came with an Idempotency-Key, and its answer."""
 
     api_key = models.ForeignKey(ApiKey, models.CASCADE, "+")
     idempotency_key = models.CharField(max_length=255)
     fingerprint = models.CharField(max_length=64)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
-    status = models.PositiveSmallIntegerField(null=True)
+    status = models.PositiveSmallIntegerField()
     # Text, because jsonb would reorder the keys.
     body = models.TextField(blank=True)
     location = models.TextField(blank=True)

@@ -114,13 +114,6 @@ def test_a_refused_post_does_not_spend_its_idempotency_key(api):
     assert api.post(INVITATIONS, {"role": "admin"}, headers=ONCE).status_code == 201
 
 
-def test_a_repeat_is_told_to_wait_while_the_first_is_still_being_answered(api):
-    api.post(KEYS, {"name": "x"}, headers=ONCE)
-    RememberedRequest.objects.update(status=None)
-    reply = api.post(KEYS, {"name": "x"}, headers=ONCE)
-    assert (reply.status_code, reply["Retry-After"]) == (409, "1")
-
-
 def test_one_clients_idempotency_key_is_not_anothers(api, outsider):
     ours = api.post(KEYS, {"name": "x"}, headers=ONCE).json()
     assert api_client(outsider).post(KEYS, {"name": "x"}, headers=ONCE).json()["id"] != ours["id"]
