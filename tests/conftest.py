@@ -16,6 +16,7 @@ pytest_plugins = [
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses the test database; set automatically")
     config.addinivalue_line("markers", "servers: needs the servers of .ci/with-servers")
+    config.addinivalue_line("markers", "soak: runs only for PROOFPLATE_TEST_SOAK_SECONDS")
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m chooses
@@ -28,3 +29,5 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.database)
         if item.get_closest_marker("servers") and not has_servers:
             item.add_marker(pytest.mark.skip(reason="Run it under .ci/with-servers."))
+        if item.get_closest_marker("soak") and "PROOFPLATE_TEST_SOAK_SECONDS" not in os.environ:
+            item.add_marker(pytest.mark.skip(reason="Set PROOFPLATE_TEST_SOAK_SECONDS."))
