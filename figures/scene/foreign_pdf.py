@@ -1,8 +1,6 @@
 """Reads the first page of a PDF that was made elsewhere into a Scene."""
 
 import json
-import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path as FilePath
 from typing import Any, NoReturn
@@ -14,6 +12,7 @@ from PIL import Image
 
 from figures.color import Color
 from figures.geometry import Box, Floats
+from figures.isolating import run_isolated
 from figures.scene import syntax
 from figures.scene.foreign.reader import SIDE_POINTS
 from figures.scene.model import Element, Raster, Scene, Shape
@@ -59,15 +58,7 @@ def _run_pdfium(content: bytes, longest_side: int) -> bytes:
     memory = (3 * limits.UNPACKED_MB.value + 200) * limits.MEGABYTE
     arguments = [longest_side, memory, limits.IMAGE_MEGAPIXELS.value * 1_000_000]
     script = FilePath(__file__).with_name("pdf_process.py")
-    try:
-        process = subprocess.run(
-            [sys.executable, "-P", script, json.dumps(arguments)],
-            input=content,
-            capture_output=True,
-            timeout=TIMEOUT_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
+    if (process := run_isolated(script, arguments, content, TIMEOUT_SECONDS)) is None:
         _refuse("seconds")
     if process.returncode < 0 or b"MemoryError" in process.stderr:
         _refuse("memory")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
@@ -32,7 +33,7 @@ class _Painter:
     def __init__(self, page: Box, size: tuple[int, int]) -> None:
         self.page, self.size = page, size
         self.scale = np.array([size[0] / page.width, size[1] / page.height])
-        self.renderer = RendererAgg(*size, dpi=72 * self.scale[0])
+        self.renderer: Any = RendererAgg(*size, dpi=72 * self.scale[0])  # type: ignore[no-untyped-call]
         np.asarray(self.renderer.buffer_rgba())[:] = 255
         self.to_pixels = Affine2D().scale(*self.scale * (1, -1)).translate(0, size[1])
 
@@ -94,7 +95,7 @@ class _Painter:
     def _gradient(self, shape: Shape, gradient: Gradient) -> None:
         columns, rows = self._pixels_of(shape.box)
         line = gradient.end - gradient.start
-        line = line / max(line @ line, 1e-9)
+        line = line / max(float(line @ line), 1e-9)
         across = (columns / self.scale[0] - gradient.start[0]) * line[0]
         down = (rows / self.scale[1] - gradient.start[1]) * line[1]
         steps = ((across + down[:, None]).clip(0, 1) * 255).astype(np.uint8)
@@ -124,9 +125,7 @@ class _Painter:
         (left, top), (right, bottom) = np.rint(box.clamped(self.page).corners[::2] * self.scale)
         return np.arange(left, right) + 0.5, np.arange(top, bottom) + 0.5
 
-    def _paste(
-        self, pen: GraphicsContextBase, pixels: object, columns: Floats, rows: Floats
-    ) -> None:
+    def _paste(self, pen: GraphicsContextBase, pixels: Any, columns: Floats, rows: Floats) -> None:
         if len(columns) and len(rows):
             corner = int(columns[0]), self.size[1] - math.ceil(rows[-1])
             self.renderer.draw_image(pen, *corner, np.ascontiguousarray(np.flipud(pixels)))

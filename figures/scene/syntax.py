@@ -88,8 +88,8 @@ def outline(tag: str, attributes: Mapping[str, str]) -> Path | None:
 def _path(data: str) -> Path | None:
     if _STRAIGHT.fullmatch(data) and data[0] == "M":
         return _straight_path(data)
-    from fontTools.pens.recordingPen import RecordingPen  # type: ignore[import-untyped]
-    from fontTools.svgLib.path import parse_path  # type: ignore[import-untyped]
+    from fontTools.pens.recordingPen import RecordingPen
+    from fontTools.svgLib.path import parse_path
 
     pen = RecordingPen()
     parse_path(data, pen)

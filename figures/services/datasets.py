@@ -85,7 +85,7 @@ def preview_data(actor: User, team: Team, data: Data) -> TableSummary:
 
 def dataset_named_in(data: Data, team: Team) -> Dataset | None:
     named = next(references(FigureRequest(data=data)), None)
-    return named and dataset_for(team, named)
+    return dataset_for(team, named) if named else None
 
 
 def _file_name(name: str) -> str:

@@ -3,11 +3,10 @@
 import io
 import json
 import re
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
+from figures.isolating import run_isolated
 from figures.tables.grid import BYTES_PER_CELL, MARGIN_ROWS, collect_grid, enforce_size
 from figures.tables.sheet import Sheet
 from figures.tables.wording import did_you_mean, listed, quoted
@@ -70,21 +69,13 @@ def _run_calamine(content: bytes, subject: str, wanted: str | int | None) -> byt
         max_bytes // BYTES_PER_CELL,
     ]
     script = Path(__file__).with_name("workbook_process.py")
-    try:
-        process = subprocess.run(
-            [sys.executable, "-P", script, json.dumps(arguments)],
-            input=content,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
+    if (process := run_isolated(script, arguments, content, _TIMEOUT_SECONDS)) is None:
         raise Refusal(
             f"{subject} could not be read in {_TIMEOUT_SECONDS} seconds.",
             code="limit_exceeded",
             field="data",
             suggestion="Save the sheet as CSV.",
-        ) from None
+        )
     if process.returncode == 0:
         return process.stdout
     if re.search(rb"memory allocation|MemoryError|Cell limit", process.stderr):

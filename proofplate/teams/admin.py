@@ -21,7 +21,7 @@ admin.site.unregister([Group, allauth_admin.EmailAddress])
 
 class IdentityInline(TeamInline):
     model = Identity
-    fields = readonly_fields = ["issuer", "subject", "created_at"]
+    fields = readonly_fields = ("issuer", "subject", "created_at")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True

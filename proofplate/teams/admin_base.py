@@ -52,7 +52,7 @@ class TeamAdmin(ModelAdmin):
             raise Http404
         return row
 
-    def get_paginator(self, request: Any, queryset: Any, per_page: int, *args: Any) -> Any:  # type: ignore[override]
+    def get_paginator(self, request: Any, queryset: Any, per_page: int, *args: Any) -> Any:
         return LookAheadPaginator(
             queryset, per_page, request.GET.get("p") or request.GET.get("page")
         )

@@ -35,9 +35,10 @@ class OwnValuesFilter(admin.AllValuesFieldListFilter):
             # Older rows seldom change, so what they hold is remembered for a while.
             teams = sorted(request.user.teams(Role.AUDITOR).values_list("pk", flat=True))
             key = sha256(f"{model._meta.label}.{field_path}{teams}".encode()).hexdigest()
-            found += caches["process"].get_or_set(
+            older: Any = caches["process"].get_or_set(
                 key, lambda: list(values.order_by().distinct()), SECONDS_TO_KEEP_VALUES
             )
+            found += older
         self.lookup_choices = sorted(set(found), key=str)  # type: ignore[assignment]
 
 

@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.core import checks
 from django.db.models.signals import post_migrate, pre_migrate
 
@@ -12,6 +12,6 @@ class WebConfig(AppConfig):
     def ready(self) -> None:
         checks.register(check_setup)
         # These are sent once for each app that has models. Any one of them will do.
-        once = self.apps.get_app_config("contenttypes")
+        once = apps.get_app_config("contenttypes")
         pre_migrate.connect(indexes.drop_before_migrating, once)
         post_migrate.connect(indexes.build_after_migrating, once)

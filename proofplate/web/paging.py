@@ -26,7 +26,7 @@ class LookAheadPaginator(Paginator):  # type: ignore[type-arg]
         self.rows, self.horizon = rows, (number + PAGES_AHEAD) * per_page
 
     @cached_property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         seen = self.rows.order_by().values("pk")[: self.horizon + 1].count()
         return AtLeast(self.horizon) if seen > self.horizon else seen
 
