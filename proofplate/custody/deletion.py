@@ -61,7 +61,8 @@ def _delete_rows(actor: User | None, team: Team, confirmation: str) -> DeletedTe
 
 def _forget_mentions(tables: list[models.QuerySet[Any]]) -> None:
     """The admin site's history and the cache name rows by id, with no link that we could follow."""
-    cache_table = connection.ops.quote_name(str(settings.CACHES["default"]["LOCATION"]))
+    caches: dict[str, Any] = settings.CACHES
+    cache_table = connection.ops.quote_name(caches["default"]["LOCATION"])
     logged = set(LogEntry.objects.values_list("object_id", flat=True))
     cached = defaultdict(list)
     with connection.cursor() as cursor:
