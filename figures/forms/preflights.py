@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from figures.forms.chart_fields import JOURNAL_CHOICES
 from figures.forms.fields import COLUMN_CHOICES, Choice, TextList
@@ -12,7 +13,7 @@ class OptionsForm(forms.Form):
     """Its fields are named as in the options, so that a refusal finds its own."""
 
     journal = Choice(_("Journal"), [("", _("None")), *JOURNAL_CHOICES])
-    column = Choice(_("Column"), [("", _("Automatic")), *COLUMN_CHOICES])
+    column = Choice(pgettext_lazy("of a page", "Column"), [("", _("Automatic")), *COLUMN_CHOICES])
     widthMm = forms.FloatField(label=_("Or width (mm)"), required=False)  # noqa: N815
     allowWords = TextList(_("Words to accept"), help_text=_("Between commas."))  # noqa: N815
 

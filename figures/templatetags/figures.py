@@ -5,7 +5,7 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from figures.forms.chart_fields import JOURNAL_CHOICES
@@ -18,11 +18,11 @@ register = template.Library()
 _CHECK_STATUSES = {
     "pass": _("Passed"),
     "warn": _("Warning"),
-    "fail": _("Failed"),
+    "fail": pgettext_lazy("of a check", "Failed"),
     "unchecked": _("Not checked"),
     "not_applicable": _("Does not apply"),
 }
-_KINDS = {"number": _("Number"), "date": _("Date"), "text": _("Text")}
+_KINDS = {"number": _("Number"), "date": _("Date"), "text": pgettext_lazy("kind of column", "Text")}
 
 
 @register.filter

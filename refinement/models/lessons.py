@@ -2,13 +2,14 @@ from django.db import models
 from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from proofplate.teams.models import TeamOwned
 
 
 class LessonKind(models.TextChoices):
     IMAGE = "image", _("Image prompt")
-    TEXT = "text", _("Text")
+    TEXT = "text", pgettext_lazy("kind of lesson", "Text")
 
 
 class Lesson(TeamOwned):

@@ -4,6 +4,7 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from prompthistory.models import GeneratedImage, PromptPosition, PromptVersion
@@ -93,7 +94,7 @@ class RefinementSession(LoopRun):
     @property
     def explanation(self) -> str:
         if self.status == Status.CANCELLED:
-            return f"{_('The run was cancelled.')} {self.loop.explanation}"
+            return gettext("The run was cancelled.") + " " + self.loop.explanation
         return self.loop.explanation
 
 

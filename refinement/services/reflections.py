@@ -74,7 +74,7 @@ def lack_of_writer(team: Team, provider: str = "") -> Refusal | None:
             raise
         cause = refusal.message
     return Refusal(
-        f"{cause} {_('Writing, critiquing or revising a text needs a language model.')}",
+        cause + " " + _("Writing, critiquing or revising a text needs a language model."),
         code="no_provider",
         suggestion=_(
             "An admin of the team can choose a writer on the Models page. With no model, give a "
