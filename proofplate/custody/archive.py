@@ -135,7 +135,8 @@ class Archive:
         self._require_format(kind)
         lines = zip_file.read(CHECKSUMS).decode().splitlines()
         self.checksums = {line[66:]: line[:64] for line in lines}
-        if odd := set(zip_file.namelist()) ^ {*self.checksums, CHECKSUMS}:
+        members = {entry.filename for entry in zip_file.infolist() if not entry.is_dir()}
+        if odd := members ^ {*self.checksums, CHECKSUMS}:
             raise BadZipFile(f"{min(odd)} is in only one of the archive and its list of checksums")
         for name, expected in self.checksums.items():
             with zip_file.open(name) as member:
