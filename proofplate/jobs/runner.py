@@ -23,6 +23,7 @@ from proofplate.jobs.turns import next_in_turn
 from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.files import StorageFault
 from proofplate.teams.quota import finishing_accepted_work
+from proofplate.web.outages import outage
 
 logger = logging.getLogger(__name__)
 
@@ -82,22 +83,24 @@ def _run(step: Step) -> None:
             import_string(step.handler)(Run(step))
             _finish(held(step), Status.COMPLETE)
     except StorageFault as fault:
-        retry_or_fail(held(step), fault, pause=settings.STEP_LEASE_SECONDS * step.attempts**2)
+        _wait_out(step, fault)
     except Refusal as refusal:
         fail(held(step), refusal)
     except TimeoutException:
         fail(held(step), _timed_out(step))
         raise  # django-q2 replaces the worker, which was stopped at an arbitrary point.
-    except Exception:
+    except Exception as error:
         logger.exception("Step %s (%s) failed on attempt %d", step.pk, step.handler, step.attempts)
-        crash = Refusal(
-            "The work met a fault in Proofplate itself.",
-            code="internal_error",
-            suggestion=f"The operator will find the cause in the log, under step {step.pk}.",
-        )
-        retry_or_fail(held(step), crash)
+        if passing := outage(error):
+            _wait_out(step, passing)
+        else:
+            retry_or_fail(held(step), _crashed(step))
     if logger.isEnabledFor(logging.INFO):
         _log_attempt(step)
+
+
+def _wait_out(step: Step, fault: Refusal) -> None:
+    retry_or_fail(held(step), fault, pause=settings.STEP_LEASE_SECONDS * step.attempts**2)
 
 
 def _log_attempt(step: Step) -> None:
@@ -206,6 +209,14 @@ def _renewing_lease(step: Step) -> Iterator[None]:
         yield
     finally:
         done.set()
+
+
+def _crashed(step: Step) -> Refusal:
+    return Refusal(
+        "The work met a fault in Proofplate itself.",
+        code="internal_error",
+        suggestion=f"The operator will find the cause in the log, under step {step.pk}.",
+    )
 
 
 def _timed_out(step: Step) -> Refusal:

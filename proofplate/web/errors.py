@@ -1,5 +1,6 @@
 """A Refusal as an HTTP answer: JSON for programs, a page for people."""
 
+import sys
 from http import HTTPStatus
 
 from django.core.exceptions import DisallowedHost
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from proofplate.errors import Refusal
+from proofplate.web.outages import outage
 
 # Any other code is a fault in the request: 400.
 STATUS_BY_CODE = {
@@ -97,7 +99,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    refusal = Refusal(
+    refusal = outage(sys.exception()) or Refusal(
         _("The server met a fault of its own."),
         code="internal_error",
         suggestion=_("Try again. If it goes on, the operator will find the cause in the log."),
