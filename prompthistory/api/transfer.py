@@ -72,7 +72,7 @@ class Merge(ImportView):
 class Export(ApiView):
     @extend_schema(
         parameters=query_parameters(shapes.ExportQuery),
-        responses={(200, "application/octet-stream"): FILE},
+        responses={(200, "*/*"): FILE},
     )
     def get(self, request: Request, id: UUID) -> FileResponse:
         """The document and its history, as a file."""
