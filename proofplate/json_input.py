@@ -1,16 +1,22 @@
 """JSON from users: parsed within limits, with errors that say where."""
 
 import json
+import re
 from typing import Any, NoReturn
 
 from proofplate import limits
 from proofplate.errors import Refusal
+
+# About the least that each takes in memory. Written out, it can be as short as three bytes.
+_BYTES_EACH = {b"[": 56, b"{": 80}
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 def parse_json(content: bytes | str, subject: str) -> Any:
     """Parse `content`; `subject` ("The request") names it in errors."""
     if not content.strip():
         raise Refusal(f"{subject} is empty.")
+    _check_size(content, subject)
 
     def refuse_constant(name: str) -> NoReturn:
         raise Refusal(f"{subject} holds {name}, which JSON does not allow.", suggestion="Use null.")
@@ -42,6 +48,17 @@ def parse_json(content: bytes | str, subject: str) -> Any:
         raise
     _check_contents(value, subject)
     return value
+
+
+def _check_size(content: bytes | str, subject: str) -> None:
+    def megabytes(text: bytes) -> float:
+        return sum(size * text.count(mark) for mark, size in _BYTES_EACH.items()) / limits.MEGABYTE
+
+    if len(content) > limits.MEGABYTE:
+        text = content.encode(errors="replace") if isinstance(content, str) else content
+        if megabytes(text) > limits.UNPACKED_MB.value:
+            structure = _STRING.sub(b"", text)
+            limits.UNPACKED_MB.enforce(megabytes(structure), f"{subject}, with its many parts,")
 
 
 def _check_contents(value: Any, subject: str) -> None:

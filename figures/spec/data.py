@@ -3,21 +3,42 @@
 from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
-from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr, model_validator
+from pydantic import (
+    BeforeValidator,
+   
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+    model_validator,
+)
 
+from proofplate import limits
 from proofplate.schema import Schema
 
 Value = StrictBool | StrictInt | StrictFloat | StrictStr
 Cell = Value | None
 
 
+def _few_enough(rows: Any) -> Any:
+    if isinstance(rows, list):
+        limits.ROWS.enforce(len(rows), "The table", field="data")
+    return rows
+
+
+# Counted before they are copied, and refused at the first fault: a million errors fill the memory.
+Cells = Annotated[list[Cell], Field(fail_fast=True), BeforeValidator(_few_enough)]
+Rows = Annotated[list[dict[str, Cell]], Field(fail_fast=True), BeforeValidator(_few_enough)]
+
+
 class Series(Schema):
     """Either `values`, one for each of `data.labels`, or paired `x` and `y`."""
 
     name: str = ""
-    values: list[Cell] | None = None
-    x: list[Cell] | None = None
-    y: list[Cell] | None = None
+    values: Cells | None = None
+    x: Cells | None = None
+    y: Cells | None = None
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
@@ -56,9 +77,9 @@ class Data(Reading):
     """A table's path, relative to the request. Commands only."""
     dataset: UUID | None = None
     """The id of an uploaded table."""
-    rows: list[dict[str, Cell]] | None = None
+    rows: Rows | None = None
     series: list[Series] = []
-    labels: list[Cell] = []
+    labels: Cells = []
     units: dict[str, str] = {}
     """A unit, or `unitless`, by column name or for `x`, `y` or `value`."""
     where: dict[str, Cell | list[Cell] | Bounds] = {}

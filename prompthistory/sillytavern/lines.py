@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import islice
 from typing import Any
 
 from prompthistory.records import MessageRecord
@@ -17,11 +18,15 @@ UNNAMED = "proofplate_unnamed"
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
 # Not str.splitlines(): JSON leaves U+2028 and U+0085 unescaped inside a string.
 _LINE_END = re.compile(r"\r*\n|\r")
+_FILLED_LINE = re.compile(r"\S[^\r\n]*")
 
 
 def read_lines(text: str, notes: list[str]) -> tuple[dict[str, Any], list[MessageRecord]]:
     header: dict[str, Any] = {}
     messages: list[MessageRecord] = []
+    # Counted first, since reading a million lines only to refuse them is slow. One may be a header.
+    filled = sum(1 for _match in islice(_FILLED_LINE.finditer(text), limits.ROWS.value + 2))
+    limits.ROWS.enforce(filled - 1, "The chat", field="file")
     for number, line in enumerate(_LINE_END.split(text), 1):
         if not (line := line.strip()):
             continue
@@ -29,11 +34,11 @@ def read_lines(text: str, notes: list[str]) -> tuple[dict[str, Any], list[Messag
             raise _broken(
                 _("Line %d starts a JSON list, but a chat has one object a line.") % number
             )
-        limits.ROWS.enforce(len(messages) + 1, "The chat", field="file")
         value = _parse(line, number, notes)
         if not (header or messages) and "mes" not in value and value.keys() & HEADER_KEYS:
             header = value
         else:
+            limits.ROWS.enforce(filled - bool(header), "The chat", field="file")
             messages.append(_message(value, number))
     return header, messages
 

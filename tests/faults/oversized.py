@@ -72,7 +72,7 @@ def svg_groups(depth):
 _BY_SETTING = {
     "UPLOAD_MB": [
         ("table", "51-mb.csv", lambda: b"a,b\n" + (b"1," + b"x" * 997 + b"\n") * 51_000),
-        ("request", "51-mb.json", lambda: as_json({"caption": "x" * 51 * MB})),
+        ("request", "51-mb.json", lambda: as_json({"data": {"metadata": {"a": "x" * 51 * MB}}})),
         ("picture", "51-mb.png", lambda: png(8, 8) + bytes(51 * MB)),
         ("chat", "51-mb.jsonl", lambda: as_json({"mes": "x" * 51 * MB})),
     ],
@@ -80,12 +80,16 @@ _BY_SETTING = {
         ("table", "201-mb.xlsx", lambda: packed("xl/worksheets/sheet1.xml", 201)),
         ("chat", "201-mb.zip", lambda: packed("chat.jsonl", 201)),
         ("images", "201-mb-of-images.zip", lambda: packed("1.png", 201)),
+        (
+            "request",
+            "empty-rows.json",
+            lambda: b'{"data":{"rows":[' + b"{}," * 16_000_000 + b"{}]}}",
+        ),
     ],
     "ROWS": [
         ("table", "one-more.csv", lambda: b"a,b\n" + b"1,2\n" * 1_000_001),
         ("table", "24-million.csv", lambda: b"a\n" + b"1\n" * 24_000_000),
         ("request", "rows.json", lambda: as_json({"data": {"rows": [{"a": 1}] * 1_000_001}})),
-        ("request", "6-million.json", lambda: as_json({"data": {"rows": [{"a": 1}] * 6_000_000}})),
         (
             "request",
             "series.json",
