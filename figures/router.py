@@ -32,7 +32,8 @@ _DIAGRAM = re.compile(
     r"(?i)\b(?:flow ?chart|diagram|workflow|pipeline|schematic|consort|prisma|decision tree)\b"
 )
 _ARROWS = re.compile(
-    r"\S\s*(?:->|=>|[→⟶⇒➔])\s*\S|\b(?:di)?graph\b[^{\n]*\{|^(?:flowchart|graph) [A-Z]{2}\b"
+    r"\S\s*(?:->|=>|<-(?![\d.])|-\||[→⟶⇒➔←↔⇄⇌⊣])\s*\S"
+    r"|\b(?:di)?graph\b[^{\n]*\{|^(?:flowchart|graph) [A-Z]{2}\b"
 )
 _MAP = re.compile(r"(?i)(?<!heat )(?<!heat-)(?<!colour )(?<!color )\b(?:map(?:ped)?|choropleth)\b")
 _CHART = re.compile(r"(?i)\b(?:(?<!flow )chart|plot|graph|histogram|heat ?map|against|versus|vs)\b")

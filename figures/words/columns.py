@@ -17,6 +17,20 @@ def named(phrase: str, columns: Iterable[Column]) -> list[Column]:
     return [column for score, column in scores if score == best] if best[0] else []
 
 
+def words_meaning(column: Column, words: list[str]) -> set[int]:
+    """The places of the words that spell, or spell out, a part of the column's name."""
+    words = ["".join(words_of(word)) for word in words]
+    places = set()
+    for own in {*words_of(column.label), *words_of(column.name), *words_of(column.unit or "")}:
+        for start, word in enumerate(words):
+            if _singular(word) == _singular(own):
+                places.add(start)
+            elif len(own) >= _SHORTEST_STEM and "".join(words[start : start + 4]).startswith(own):
+                following = range(start, min(start + 4, len(words)))
+                places |= {at for at in following if len("".join(words[start:at])) < len(own)}
+    return places
+
+
 def words_of(text: str) -> list[str]:
     words = re.findall(r"[^\W_]+", text.casefold().replace("₂", "2"))
     return [word for word in words if word not in _SMALL_WORDS] or words

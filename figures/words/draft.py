@@ -14,11 +14,23 @@ from proofplate.errors import Refusal
 Block = Literal["chart", "map", "diagram"]
 GAP = "\0"
 """Stands where words have been read, so that no later rule reads across them."""
+NUMBER = r"([-−]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e-?\d+)?)"
+_FILLER = re.compile(
+    r"(?i)\b(?:please|thanks|can|could|you|i|want|would|like|and|also|then|but|now|instead|the|an?"
+    r"|it|this|them|make|put|move|place|use|using|add|show|draw|set|change|switch|turn|lay|out|go"
+    r"|with|to|into|as|on|in|of|for|be|should|figure|chart|plot|map|diagram|layout|colou?rs?)\b"
+    r"|[\W_]"
+)
 _NEGATION = re.compile(
     r"\b(?:no|not|without|remove|hide|drop|delete|omit|turn off|get rid of"
     r"|(?:do not|don['’]t) (?:show|use|draw|add))(?: (?:the|an?|any))? $",
     re.IGNORECASE,
 )
+
+
+def number_in(text: str) -> int | float:
+    value = float(text.replace("−", "-").replace(",", ""))
+    return int(value) if value.is_integer() else value
 
 
 @dataclass
@@ -54,6 +66,15 @@ class Draft:
     def get(self, key: str) -> Any:
         block = getattr(self.request, self.block)
         return self.changes.get((self.block, key), block.as_given().get(key) if block else None)
+
+    def kept(self, column: Column) -> Any:
+        """The condition that picks rows by this column, if there is one."""
+        given = self.request.data.as_given().get("where", {}).get(column.name)
+        return self.changes.get(("data", "where", column.name), given)
+
+    def unread_clauses(self) -> list[str]:
+        clauses = [clause.strip(" .") for clause in re.split(f"[,;{GAP}]", self.text)]
+        return [clause for clause in clauses if _FILLER.sub("", clause)]
 
     def column(self, phrase: str) -> Column | None:
         found = named(phrase, self.columns)

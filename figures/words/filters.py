@@ -4,77 +4,165 @@ import re
 from typing import Any
 
 from figures.tables import Column
-from figures.words.draft import Draft
+from figures.words.draft import NUMBER, Draft, number_in
 
 _YEAR = r"([12]\d{3})\b"
 _MOST_NAMES = 2000
-_KEEPS = r"only|just|for|in|among|from|on|of"
-_DROPS = r"without|except(?: for)?|exclud(?:e|ing)|remove|drop|hide|omit|leave out|but not"
+_KEEPS = r"only use|only show|only|just|for|in|among|from|on|of"
+_DROPS = (
+    r"without|except(?: for)?|exclud(?:e|ing)|remove|drop|hide|omit|leave out"
+    r"|(?:but )?not(?: for| in| on)?|(?:do not|don['’]t) (?:show|include)|(?:for )?non"
+)
+_COMPARISONS = {
+    r">=|≥|at least": ("min", True),
+    r"<=|≤|at most": ("max", True),
+    r">|above|over|(?:greater|more|higher|larger) than": ("min", False),
+    r"<|below|under|(?:less|lower|smaller|fewer) than": ("max", False),
+}
+_OPENING = r"\b(?:where|when|whose|with|only|for|at|and) (?:an? |the )?"
+_SUBJECT = r"((?:(?!\b(?:where|when|whose|with|by|against|vs|versus)\b)[^,;\0<>=≤≥]){1,60}?)"
 
 
 def read_filters(draft: Draft) -> None:
-    _read_conditions(draft)
+    _read_comparisons(draft)
+    _read_equalities(draft)
     years = [c for c in draft.columns if c.kind == "number" and re.search(r"(?i)\byear\b", c.label)]
     if len(years) == 1:
         _read_years(draft, years[0])
     for column in draft.columns:
-        if column.holds_names and len(column.categories().names) <= _MOST_NAMES:
+        if column.holds_names:
             _read_names(draft, column)
 
 
-def _read_conditions(draft: Draft) -> None:
-    relation = r"(>=|≥|<=|≤|==?|is at least|is at most|equals|is)"
-    condition = rf"\b(?:where|when) ([^,;\0]{{1,60}}?) ?{relation} ?\"?([^,;\0\"]{{1,60}}?)\"?"
-    for match, _ in draft.find(condition + r"(?=\.?$|[,;\0]| and | with )"):
-        if column := draft.column(match[1]):
-            draft.take(match)
-            sign, value = match[2].lower(), match[3].strip()
-            end = "min" if sign in {">=", "≥", "is at least"} else None
-            end = "max" if sign in {"<=", "≤", "is at most"} else end
-            _keep(draft, column, {end: value} if end else value)
+def spoken_names(draft: Draft, column: Column, text: str) -> dict[str, str]:
+    """The column's values that the text holds, by how it spells them, the longest first."""
+    names, text = column.categories().names, text.casefold()
+    # A name that is also a column's, or a single letter, is more likely just a word.
+    found = [
+        name
+        for name in sorted(names if len(names) <= _MOST_NAMES else [], key=len, reverse=True)
+        if len(name) > 1 and name.casefold() in text and not draft.column(name)
+    ]
+    spellings = {f"{name.casefold()}s": name for name in found if len(name) > 2}
+    spellings |= {name.casefold(): name for name in found}
+    return {
+        said: name
+        for said, name in spellings.items()
+        if re.search(rf"(?<!\w){re.escape(said)}(?!\w)", text)
+    }
+
+
+def _read_comparisons(draft: Draft) -> None:
+    for column in (c for c in draft.columns if c.kind == "number"):
+        # A number in any other unit is left unread, since it would pick the wrong rows.
+        unit = rf"(?: ?{re.escape(column.unit)})?" if column.unit else ""
+        ending = r"(?=\.?$|\. |[,;\0]| (?:and|with|by|in|for|against|colou?red|sized)\b)"
+        for relation, (end, is_included) in _COMPARISONS.items():
+            pattern = rf"{_OPENING}{_SUBJECT}(?: is| of)? ?(?:{relation}) ?{NUMBER}{unit}"
+            for match, is_negated in draft.find(pattern + ending):
+                if not is_negated and _is_all_of(match[1], column, draft):
+                    draft.take(match)
+                    bound = number_in(match[2])
+                    bound = bound if is_included else _next_value(column, bound, end)
+                    _keep(draft, column, {end: bound})
+
+
+def _is_all_of(phrase: str, column: Column, draft: Draft) -> bool:
+    return draft.column(phrase) is column and not re.search(r"(?i)\b(?:not|no|and|or)\b", phrase)
+
+
+def _next_value(column: Column, bound: float, end: str) -> float:
+    """`where` includes its bounds, so "above 5" starts at the column's first value past 5."""
+    values, sign = column.numbers("prompt"), 1 if end == "min" else -1
+    if bound not in values:
+        return bound
+    beyond = values[sign * values > sign * bound]
+    return number_in(str(sign * (sign * beyond).min())) if len(beyond) else bound + sign
+
+
+def _read_equalities(draft: Draft) -> None:
+    value = r"\"?(?!not |at |above |below |over |under )([^,;\0\"<>]{1,60}?)\"?"
+    condition = rf"\b(?:where|when) {_SUBJECT}(?: ?==? ?| equals | is ){value}"
+    for pattern in (
+        condition + r"(?=\.?$|[,;\0]| and | with )",
+        rf"\bat {_SUBJECT}(?: =| of)? {NUMBER}(?=\.?$|[,;\0]| (?:with|by)\b)",
+    ):
+        for match, _ in draft.find(pattern):
+            if (column := draft.column(match[1])) and " than " not in match[2]:
+                draft.take(match)
+                _keep(draft, column, match[2].strip())
 
 
 def _read_years(draft: Draft, column: Column) -> None:
-    for match, _ in draft.find(rf"(?:\b(?:from|between) )?\b{_YEAR} ?(?:to|and|[-–]) ?{_YEAR}"):
-        draft.take(match)
-        _keep(draft, column, {"min": int(match[1]), "max": int(match[2])})
-    words = r"since|from|after|before|until|up to|in|for|only"
-    for match, is_negated in draft.find(rf"\b({words})(?: the year)? {_YEAR}(?: onwards?| only)?"):
+    span = rf"\bbetween {_YEAR} and {_YEAR}|(?:\b(?:from|in|for) )?\b{_YEAR} ?(?:to|[-–]) ?{_YEAR}"
+    for match, is_negated in draft.find(span):
+        if not is_negated:
+            draft.take(match)
+            first, last = map(int, filter(None, match.groups()))
+            _keep(draft, column, {"min": first, "max": last})
+    for match, is_negated in draft.find(r"\b(?:in|for|during|only) the ([12]\d\d0)s\b"):
+        if not is_negated:
+            draft.take(match)
+            _keep(draft, column, {"min": int(match[1]), "max": int(match[1]) + 9})
+    words = r"since|from|after|before|until|up to"
+    for match, is_negated in draft.find(rf"\b({words})(?: the year)? {_YEAR}(?: onwards?)?"):
+        if not is_negated:
+            draft.take(match)
+            word = match[1].lower()
+            end = "min" if word in {"since", "from", "after"} else "max"
+            _keep(draft, column, {end: int(match[2]) + {"after": 1, "before": -1}.get(word, 0)})
+    several = rf"{_YEAR}(?:(?:, and |, | and | or ){_YEAR})*"
+    lead = rf"(?:\b(?P<drop>{_DROPS}) |\b(?:in|for|only)(?: the years?)? |, (?=\d+\.?$)|\()"
+    for match, is_negated in draft.find(rf"{lead}{several}(?: only|\))?"):
         if is_negated:
             continue
         draft.take(match)
-        year = int(match[2])
-        bounds = {
-            "since": {"min": year},
-            "from": {"min": year},
-            "after": {"min": year + 1},
-            "before": {"max": year - 1},
-            "until": {"max": year},
-            "up to": {"max": year},
-        }
-        _keep(draft, column, bounds.get(match[1].lower(), year))
+        years = [int(year) for year in re.findall(_YEAR, match[0])]
+        if match["drop"]:
+            present = sorted({int(year) for year in column.numbers("prompt")[~column.missing]})
+            _drop(draft, column, present, years)
+        else:
+            _keep(draft, column, years if len(years) > 1 else years[0])
 
 
 def _read_names(draft: Draft, column: Column) -> None:
-    text = draft.text.casefold()
-    names = column.categories().names
-    # A name that is also a column's, or a single letter, is more likely just a word.
-    said = {
-        name.casefold(): name
-        for name in sorted(names, key=len, reverse=True)
-        if len(name) > 1 and name.casefold() in text and not draft.column(name)
-    }
-    if not said:
+    if not (said := spoken_names(draft, column, draft.text)):
         return
     one = rf"(?<!\w)(?:{'|'.join(map(re.escape, said))})(?!\w)"
-    several = rf"{one}(?:(?:, and |, | and | or ){one})*"
-    for match, _ in draft.find(rf"\b(?:({_DROPS})|{_KEEPS})(?: the)? ({several})|({several}) only"):
-        found = re.findall(one, (match[2] or match[3]).casefold())
-        chosen = [said[name] for name in found]
-        kept = [name for name in names if name not in chosen] if match[1] else chosen
-        draft.take(match)
-        _keep(draft, column, kept)
+    several = rf"{one}(?:(?:, and |, | and | or | vs\.? | versus ){one})*"
+    pattern = rf"\b(?:({_DROPS})|{_KEEPS})(?: the)?[ -]({several})(?: only)?|({several}) only"
+    kept: list[str] = []
+    dropped: list[str] = []
+    for match, is_negated in draft.find(pattern):
+        if not is_negated:
+            draft.take(match)
+            found = re.findall(one, (match[2] or match[3]).casefold())
+            (dropped if match[1] else kept)[:0] = [said[name] for name in found]
+    if kept:
+        _keep(draft, column, list(dict.fromkeys(kept)))
+    if dropped:
+        _drop(draft, column, list(column.categories().names), dropped)
+
+
+def _drop(draft: Draft, column: Column, present: list[Any], dropped: list[Any]) -> None:
+    """What was left out before stays out."""
+    kept = draft.kept(column)
+    if isinstance(kept, dict):
+        low, high = (kept.get(end) for end in ("min", "max"))
+        present = [
+            each
+            for each in present
+            if not (isinstance(low, int | float) and isinstance(each, int) and each < low)
+            and not (isinstance(high, int | float) and isinstance(each, int) and each > high)
+        ]
+    elif kept is not None:
+        before = {str(each).casefold() for each in (kept if isinstance(kept, list) else [kept])}
+        present = [each for each in present if str(each).casefold() in before]
+    _keep(draft, column, [each for each in present if each not in dropped])
 
 
 def _keep(draft: Draft, column: Column, condition: Any) -> None:
+    before = draft.kept(column)
+    if isinstance(before, dict) and isinstance(condition, dict):
+        condition = before | condition
     draft.changes["data", "where", column.name] = condition

@@ -1,10 +1,17 @@
 """A diagram written as a sentence: "A -> B -> C", or "first this, then that"."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import Any
 
-ARROW = re.compile(r"\s*(?:-{1,2}[(\[]([^()\[\]]{1,80})[)\]])?(?:-{1,2}>|={1,2}>|[→⟶⇒➔])\s*")
+ARROW = re.compile(
+    r"\s*(?:-{1,2}[(\[]([^()\[\]]{1,80})[)\]])?"
+    r"(<[-=]{1,2}>|[↔⇄⇌]|-{1,2}>|={1,2}>|[→⟶⇒➔]|<-{1,2}(?![\d.])|←|-{1,2}\||⊣)"
+    r"(?:\|([^|]{1,80})\|)?\s*"
+)
+_HEADS = {"both": r"<.+>|[↔⇄⇌]", "back": r"<-+|←", "inhibit": r"-+\||⊣"}
+_MOST_CLOSING_CLAUSES = 8
 SOURCE = re.compile(
     r"(?m)^\s*(?:(?:flowchart|graph) +(?:T[BD]|BT|LR|RL)\b|(?:strict +)?(?:di)?graph\b[^{\n]*\{)"
 )
@@ -14,12 +21,24 @@ _INTRODUCTION = re.compile(
     rf"|(?:(?:please|draw|make|create|show|an?|the|simple)\s+)+{_KIND}(?: (?:of|for|showing))?"
     rf"|{_KIND} (?:of|for|showing)|draw)\s+"
 )
+_HEADING = re.compile(r"(?i)^(?:please )?(?:draw|show|make|create)\b[^:\n>→]*:\s+")
+# A list is a chain only if it is called one: "a diagram of a cell: nucleus, wall" is not.
+_SEQUENCE = re.compile(r"(?i)\b(?:flow ?chart|workflow|pipeline|process|steps|stages|flow)\b")
+_BRANCHING = re.compile(r"(?i)\b(?:if|otherwise|else|either|unless|consort|prisma)\b")
 _THEN = re.compile(r"(?i),?\s+(?:and )?(?:then|followed by|and finally|finally),?\s+")
 
 
 def introduction(prompt: str) -> str:
-    match = _INTRODUCTION.match(prompt.strip())
+    match = _HEADING.match(prompt.strip()) or _INTRODUCTION.match(prompt.strip())
     return match[0] if match else ""
+
+
+def closing_clauses(prompt: str) -> list[int]:
+    """Where each of the last clauses starts. They may be options, and not steps."""
+    if SOURCE.search(prompt):
+        return []
+    starts = [match.start() for match in re.finditer(r"[,;\n]|\. | titled ", prompt)]
+    return [at for at in starts[-_MOST_CLOSING_CLAUSES:] if not ARROW.search(prompt, at)]
 
 
 def read_flow(prompt: str) -> dict[str, Any] | None:
@@ -31,26 +50,45 @@ def read_flow(prompt: str) -> dict[str, Any] | None:
     text = prompt.strip().removeprefix(opening).rstrip(". ")
     if ARROW.search(text):
         return _from_arrows(text)
+    if _BRANCHING.search(prompt):
+        return None
     steps = _THEN.split(text)
-    if opening.rstrip().endswith(":"):
+    if opening.rstrip().endswith(":") and _SEQUENCE.search(opening):
         steps = [part for step in steps for part in re.split(r"[,;\n]\s*(?:and )?", step)]
     names = [_name(re.sub(r"(?i)^first,? ", "", step)) for step in steps if step.strip()]
     return {"edges": [list(pair) for pair in pairwise(names)]} if len(names) > 1 else None
 
 
+def read_steps(prompt: str, labels: Sequence[object]) -> dict[str, Any] | None:
+    """The labels as a chain, if the prompt says that they are one."""
+    names = [str(label).strip() for label in labels if label is not None]
+    is_chain = _SEQUENCE.search(prompt) and not _BRANCHING.search(prompt)
+    if not (is_chain and all(names) and len(names) > 1):
+        return None
+    return {"edges": [list(pair) for pair in pairwise(names)]}
+
+
 def _from_arrows(text: str) -> dict[str, Any] | None:
     nodes: dict[str, str] = {}
-    edges = []
+    edges: list[Any] = []
     for chain in _chains(text):
         parts = ARROW.split(chain)
-        steps = [[_name(name) for name in part.split(" & ")] for part in parts[::2]]
+        steps = [[_name(name) for name in part.split(" & ")] for part in parts[::4]]
         if not all(map(all, steps)):
             return None
         # "Sample" and "sample" are one box.
         steps = [[nodes.setdefault(name.casefold(), name) for name in step] for step in steps]
-        for (before, after), label in zip(pairwise(steps), parts[1::2], strict=True):
-            edges += [[*pair, label] if label else list(pair) for pair in product(before, after)]
+        arrows = zip(parts[1::4], parts[2::4], parts[3::4], strict=True)
+        for ends, (label, arrow, piped) in zip(pairwise(steps), arrows, strict=True):
+            edges += [_edge(*pair, arrow, label or piped) for pair in product(*ends)]
     return {"nodes": list(nodes.values()), "edges": edges}
+
+
+def _edge(left: str, right: str, arrow: str, label: str | None) -> list[str] | dict[str, str]:
+    head = next((name for name, signs in _HEADS.items() if re.fullmatch(signs, arrow)), None)
+    if head in {None, "back"}:
+        return ([right, left] if head else [left, right]) + ([label] if label else [])
+    return {"from": left, "to": right, "arrow": str(head)} | ({"label": label} if label else {})
 
 
 def _chains(text: str) -> list[str]:

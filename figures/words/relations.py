@@ -19,12 +19,21 @@ _TURNED = [
     r"(?:relation(?:ship)?|correlation|association) between (?P<x>.+?) and (?P<y>.+)",
     r"how (?:does |do )?(?P<y>.+?) (?:var(?:y|ies)|changes?|depends?|differs?) "
     r"(?:with|on|over|by|across|between) (?P<x>.+)",
+    r"(?:how |is |are |does |do )*(?P<y>.+?) (?:relate[sd]?|correlate[sd]?|associated) "
+    r"(?:to|with) (?P<x>.+)",
+    r"(?P<x>.+?) on (?:the )?x(?:[ -]axis)?,? (?:and )?(?P<y>.+?) on (?:the )?y(?:[ -]axis)?\b",
+    r"(?P<y>.+?) on (?:the )?y(?:[ -]axis)?,? (?:and )?(?P<x>.+?) on (?:the )?x(?:[ -]axis)?\b",
 ]
 _AGAINST = r" (?:against|versus|vs\.?|as a function of|over|through) "
-_BY = r" (?:and )?(?:by|for each|for every|in each|at each|across|between|among|according to) "
+_BY = (
+    r"(?:^| )(?:and )?(?:by|for each|for every|in each|at each|across|between|among|according to) "
+)
 _ASIDE = r"(?i) (?:with|using|from|on an?|showing)\b.*|(?<!\bvs)[.;:?](?:\s.*)?$"
 _COUNT = re.compile(r"(?i)(?:number|counts?|how many|frequency)\b")
 _MEAN = re.compile(r"(?i)(?:mean|average)s? ")
+_QUALIFIER = re.compile(r"(?i)^(?:(?:means?|average|median|log|distribution|spread|of) )+")
+_COURSE = re.compile(r"(?i)\b(?:growth|trends?|changes? in)\b")
+_MOST_LINES = 12
 _TIME = re.compile(r"(?i)(?:the )?(?:time|years|days)\W*")
 
 
@@ -40,6 +49,9 @@ def read_chart_columns(draft: Draft) -> bool:
     if not along and splits and kind != "histogram":
         along, *splits = splits
 
+    if not along and kind in {None, "line"} and _COURSE.search(subject):
+        along = "time" if any(map(is_time, draft.columns)) else ""
+
     x = _one(draft, along) if along else None
     ys = _measures(draft, subject, x)
     is_counted = bool(_COUNT.match(subject)) and not ys
@@ -51,7 +63,7 @@ def read_chart_columns(draft: Draft) -> bool:
         numbers = [c for c in draft.columns if c.kind == "number" and c is not x]
         ys = [_the_only(draft, subject, numbers)]
     if x is None and len(ys) == 1:
-        if kind not in {None, "histogram", "box", "violin"}:
+        if kind not in {None, "histogram", "box", "violin"} or draft.get("fit"):
             draft.set("y", ys[0].name)
             return False
         x, ys = (ys[0], []) if kind in {None, "histogram"} else (None, ys)
@@ -59,13 +71,15 @@ def read_chart_columns(draft: Draft) -> bool:
     names = [column.name for column in ys]
     draft.set("x", x and x.name)
     draft.set("value" if kind == "heatmap" and splits else "y", names[0] if len(ys) == 1 else names)
-    for axis, phrase, column in (("x", along, x), ("y", subject, next(iter(ys), None))):
+    for axis, phrase, column in (("x", along or subject, x), ("y", subject, next(iter(ys), None))):
         if column and re.match(r"(?i)log\b", phrase) and "log" not in column.name.lower():
             draft.set(f"{axis}Scale", "log")
     if not names:
         draft.set("y", None)
     elif _MEAN.match(subject) and not _MEAN.match(ys[0].label + " ") and kind in {None, "bar"}:
         draft.set("error", draft.get("error") or "sd")
+    if x and is_time(x) and len(ys) == 1 and not splits:
+        _keep_named_rows_apart(draft)
     return _read_groups(draft, splits, ["y" if kind == "heatmap" else "group"])
 
 
@@ -121,19 +135,36 @@ def _one(draft: Draft, phrase: str) -> Column | None:
 def _measures(draft: Draft, subject: str, x: Column | None) -> list[Column]:
     """One column, or several as in "imports and exports"."""
     free = [column for column in draft.columns if column is not x and not column.holds_names]
-    found = [named(part, free) for part in _listed([subject])]
+    parts = _listed([subject])
+    found = [_plainly_named(part, free) for part in parts]
     if len(found) > 1 and all(len(each) == 1 for each in found):
         return list(dict.fromkeys(each[0] for each in found))
-    whole = named(subject, free)
+    if len({each[0] for each in found if len(each) == 1}) > 1:
+        lost = next(part for part, each in zip(parts, found, strict=True) if len(each) != 1)
+        raise draft.no_such_column(lost, "prompt")
+    whole = _plainly_named(subject, free)
     if len(whole) > 1:
         raise draft.no_such_column(subject, "prompt")
     return whole
+
+
+def _plainly_named(phrase: str, columns: list[Column]) -> list[Column]:
+    return named(phrase, columns) or named(_QUALIFIER.sub("", phrase), columns)
 
 
 def _the_only(draft: Draft, phrase: str, candidates: list[Column]) -> Column:
     if len(candidates) != 1:
         raise draft.no_such_column(phrase, "prompt")
     return candidates[0]
+
+
+def _keep_named_rows_apart(draft: Draft) -> None:
+    """A course over time "for Japan and Peru" is a line for each, and not their mean."""
+    for column in draft.columns:
+        kept = draft.changes.get(("data", "where", column.name))
+        is_several = isinstance(kept, list) and 1 < len(kept) <= _MOST_LINES
+        if is_several and column.holds_names and not draft.get("group"):
+            draft.set("group", column.name)
 
 
 def _read_groups(draft: Draft, splits: list[str], keys: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from typing import Any
 
 from figures.router import route
 from figures.spec.request import FigureRequest
@@ -9,10 +10,14 @@ from figures.tables import Table
 from figures.words import settings
 from figures.words.draft import Draft
 from figures.words.filters import read_filters
-from figures.words.flows import introduction, read_flow
+from figures.words.flows import closing_clauses, introduction, read_flow, read_steps
 from figures.words.relations import read_chart_columns, read_map_columns
 from figures.words.switches import read_switches
+from figures.words.unread import unread_notes
 from proofplate.errors import Refusal
+
+# What every chart type takes, so that a word in passing cannot get a request refused.
+_FOR_SERIES = {"title", "xLabel", "yLabel", "xScale", "yScale", "xRange", "yRange", "legend"}
 
 
 @dataclass(frozen=True)
@@ -40,32 +45,47 @@ def read_sentence(request: FigureRequest, table: Table | None) -> Reading:
     if kind == "diagrams" and request.prompt.strip() and not _has_diagram(request):
         return _read_diagram(request)
     if not (table and needs_table(request)):
-        return _read_type(request) if kind == "charts" else Reading(request)
+        return _read_look(request) if kind == "charts" else Reading(request)
     draft = Draft(request, "map" if kind == "maps" else "chart", table, request.prompt)
-    settings.read_wording(draft)
-    settings.read_sheet(draft)
-    if draft.block == "chart":
-        settings.read_axes(draft)
-    read_switches(draft)
+    _read_options(draft)
     settings.read_roles(draft)
     read_filters(draft)
     try:
         read_columns = read_map_columns if kind == "maps" else read_chart_columns
         is_understood = read_columns(draft)
+        settings.read_colors(draft)
+        unread = unread_notes(draft, is_understood=is_understood)
     except Refusal as problem:
         return Reading(request, is_understood=False, problem=problem)
-    settings.read_colors(draft)
     reading = _filled_in(draft)
-    unread = [] if is_understood else ["The prompt does not say which columns to draw."]
     return Reading(reading.request, is_understood, [*reading.notes, *unread])
 
 
-def _read_type(request: FigureRequest) -> Reading:
-    """Where the columns are given, the prompt may still name the type."""
-    draft = Draft(request, "chart", None, request.prompt)
+def _read_options(draft: Draft) -> Draft:
+    settings.read_wording(draft)
+    settings.read_sheet(draft)
+    if draft.block == "chart":
+        settings.read_axes(draft)
     read_switches(draft)
-    draft.changes = {path: value for path, value in draft.changes.items() if path[-1] == "type"}
-    return _filled_in(draft) if draft.changes else Reading(request)
+    return draft
+
+
+def _read_look(request: FigureRequest) -> Reading:
+    """Where the columns are given, the prompt may still name the type.
+
+    It sets more only for series with no `chart`: otherwise an option could never be turned off.
+    """
+    draft = _read_options(Draft(request, "chart", None, request.prompt))
+    _drop_outranked(draft)
+    taken = {"type"}
+    if request.data.series and "chart" not in request.model_fields_set:
+        taken |= _FOR_SERIES | {"journal", "column", "heightMm"}
+        taken |= {"stacked"} if draft.get("type") == "bar" else set()
+        taken |= {"fit"} if draft.get("type") in {None, "scatter"} else set()
+    left = {path: draft.changes.pop(path) for path in list(draft.changes) if path[-1] not in taken}
+    reading = _filled_in(draft) if draft.changes else Reading(request)
+    note = f"Not taken from the prompt; give it as a field if you want it: {_listed(left)}."
+    return Reading(reading.request, notes=reading.notes + [note] * bool(left))
 
 
 def _has_diagram(request: FigureRequest) -> bool:
@@ -74,36 +94,54 @@ def _has_diagram(request: FigureRequest) -> bool:
 
 
 def _read_diagram(request: FigureRequest) -> Reading:
-    flow = read_flow(request.prompt)
+    steps, closing = _closing_options(request)
+    flow, source = read_flow(steps), "the prompt"
+    if flow is None and (flow := read_steps(steps, request.data.labels)):
+        source = "data.labels, as steps in their order"
     if flow is None:
         problem = Refusal(
             "The prompt does not spell out the diagram's steps, and Proofplate makes none up.",
             field="diagram",
-            suggestion='Write them as "A -> B -> C", or give diagram.source in Mermaid or DOT.',
+            suggestion='Write them as "A -> B -> C", give diagram.source in Mermaid or DOT, '
+            "or give diagram.template with its counts.",
         )
         return Reading(request, is_understood=False, problem=problem)
-    draft = Draft(request, "diagram", None, introduction(request.prompt))
-    settings.read_wording(draft)
-    settings.read_sheet(draft)
-    read_switches(draft)
+    draft = _read_options(Draft(request, "diagram", None, f"{introduction(steps)}; {closing}"))
     notes = _filled_in(draft).notes
     for key, value in flow.items():
         draft.set(key, value)
-    return Reading(draft.result(), notes=["The diagram was read from the prompt.", *notes])
+    return Reading(draft.result(), notes=[f"The diagram was read from {source}.", *notes])
+
+
+def _closing_options(request: FigureRequest) -> tuple[str, str]:
+    """Parts "A -> B" from ", left to right", which is no part of B's name."""
+    prompt = request.prompt
+    for cut in closing_clauses(prompt):
+        draft = _read_options(Draft(request, "diagram", None, prompt[cut:]))
+        if draft.changes and not draft.unread_clauses():
+            return prompt[:cut], prompt[cut:]
+    return prompt, ""
 
 
 def _filled_in(draft: Draft) -> Reading:
+    _drop_outranked(draft)
+    notes = [f"Read from the prompt: {_listed(draft.changes)}."] if draft.changes else []
+    return Reading(draft.result(), notes=notes)
+
+
+def _drop_outranked(draft: Draft) -> None:
     """A field of the request outranks its prompt."""
     given = draft.request.as_given()
     for path, value in list(draft.changes.items()):
         holder = given
         for key in path[:-1]:
-            holder = holder.get(key, {})
+            holder = holder.get(key) or {}
         if value is None or path[-1] in holder:
             del draft.changes[path]
-    said = [
+
+
+def _listed(changes: dict[tuple[str, ...], Any]) -> str:
+    return "; ".join(
         f"{'.'.join(path)} = {json.dumps(value, ensure_ascii=False)}"
-        for path, value in draft.changes.items()
-    ]
-    notes = [f"Read from the prompt: {'; '.join(said)}."] if said else []
-    return Reading(draft.result(), notes=notes)
+        for path, value in changes.items()
+    )

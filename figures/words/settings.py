@@ -5,11 +5,13 @@ from typing import get_args
 
 from figures.spec.request import JournalName
 from figures.tables.units import as_unit
-from figures.words.draft import Draft
+from figures.words.draft import NUMBER, Draft, number_in
 
-_NUMBER = r"([-−]?\d+(?:\.\d+)?(?:e-?\d+)?)"
 _QUOTED = r"\"([^\"]+)\"|“([^”]+)”|'([^']+)'"
-_WORDING = rf"(?:(?: (?:to|as|is|should be|it)|:| =)? (?:{_QUOTED})|(?: to| as|:| =) ([^;,\0]+))"
+_WORDING = (
+    rf"(?:(?: (?:to|as|is|should be|it)|:| =)? (?:{_QUOTED})"
+    r"|(?: to| as| should be|:| =) ([^;,\0]+))"
+)
 _AXIS = r"\b([xy])(?:[ -]axis)?"
 _COLOR = (
     r"(#[0-9a-f]{6}\b|(?:red|orange|yellow|green|blue|purple|pink|brown|black|gr[ae]y|teal|navy)\b)"
@@ -22,6 +24,7 @@ _COLUMNS = {
 }
 _ROLES = {
     "color": r"(?:colou?r(?:ed)?|group(?:ed)?|split|shaded?)(?: it| them| the \w+)? by",
+    "subject": r"(?:paired|matched) by",
     "size": r"sized?(?: it| them| the \w+)? by",
     "label": r"label(?:l?ed)?(?: it| them| (?:the|each) \w+)? (?:by|with)",
 }
@@ -61,37 +64,55 @@ def read_sheet(draft: Draft) -> None:
         for match, _ in draft.find(rf"\b(?:{pattern})(?: wide| width)?\b"):
             draft.take(match)
             draft.changes["column",] = width
-    for match, _ in draft.find(rf"{_NUMBER} ?mm (?:tall|high)|height(?: of| to)? {_NUMBER} ?mm"):
+    for match, _ in draft.find(rf"{NUMBER} ?mm (?:tall|high)|height(?: of| to)? {NUMBER} ?mm"):
         draft.take(match)
-        draft.changes["heightMm",] = _number(match[1] or match[2])
+        draft.changes["heightMm",] = number_in(match[1] or match[2])
 
 
 def read_axes(draft: Draft) -> None:
-    span = rf"{_AXIS}(?: range| limits)?(?: from| between|:)? {_NUMBER} (?:to|and|–) {_NUMBER}"
+    span = rf"{_AXIS}(?: range| limits)?(?: from| between|:)? {NUMBER} (?:to|and|–) {NUMBER}"
     for match, _ in draft.find(span):
         draft.take(match)
-        draft.set(f"{match[1].lower()}Range", [_number(match[2]), _number(match[3])])
+        draft.set(f"{match[1].lower()}Range", [number_in(match[2]), number_in(match[3])])
     start = rf"(?:start(?: the)? {_AXIS}|{_AXIS} (?:should )?start(?:s|ing)?) (?:at|from) "
-    for match, _ in draft.find(rf"{start}(?:zero|{_NUMBER})"):
+    for match, _ in draft.find(rf"{start}(?:zero|{NUMBER})"):
         draft.take(match)
         key = f"{(match[1] or match[2]).lower()}Range"
-        draft.set(key, [_number(match[3] or "0"), (draft.get(key) or [None, None])[1]])
+        draft.set(key, [number_in(match[3] or "0"), (draft.get(key) or [None, None])[1]])
     rule = r"\b(?:(horizontal|vertical) |reference |dashed )+line at (?:([xy]) ?= ?)?"
-    for match, is_negated in draft.find(rf"{rule}(?:zero|{_NUMBER})"):
+    for match, is_negated in draft.find(rf"{rule}(?:zero|{NUMBER})"):
         if not is_negated:
             draft.take(match)
             axis = (match[2] or ("x" if (match[1] or "").lower() == "vertical" else "y")).lower()
-            line = {axis: _number(match[3] or "0")}
+            line = {axis: number_in(match[3] or "0")}
             draft.set("referenceLines", [*(draft.get("referenceLines") or []), line])
     for match, _ in draft.find(r"\b(\d{1,4}) bins\b"):
         draft.take(match)
         draft.set("bins", int(match[1]))
+    for match, _ in draft.find(
+        r"\blabel(?:l?ing)?(?: the)? top (\d{1,3})(?: genes| hits| proteins)?"
+    ):
+        draft.take(match)
+        draft.set("labelTop", int(match[1]))
     for match, _ in draft.find(r"\b(?:swap|flip|switch)(?: the)? (?:axes|x and y(?: axes)?)\b"):
         draft.take(match)
         for suffix in ("", "Label", "Scale", "Range"):
             x, y = draft.get(f"x{suffix}"), draft.get(f"y{suffix}")
             draft.set(f"x{suffix}", y)
             draft.set(f"y{suffix}", x)
+
+
+def read_axis_columns(draft: Draft) -> None:
+    """In feedback, as in "put wing length on the x axis". The old column's title and range go."""
+    for match, _ in draft.find(rf"\b(?:put|plot|show|use) ([^,;\0]{{1,60}}?) on the {_AXIS}"):
+        if column := draft.column(match[1]):
+            draft.take(match)
+            axis = match[2].lower()
+            draft.set(axis, column.name)
+            for key in (f"{axis}Label", f"{axis}Range"):
+                draft.changes.setdefault(("chart", key), None)
+            if axis in draft.request.data.units:
+                draft.changes["data", "units", axis] = None
 
 
 def read_units(draft: Draft) -> None:
@@ -115,7 +136,7 @@ def read_roles(draft: Draft) -> None:
     ending = r"(?= (?:and|with|in|for|on|against|sized?|colou?red|label(?:l?ed)?)\b|[.,;\0]|$)"
     for role, pattern in _ROLES.items():
         for match, is_negated in draft.find(rf"\b{pattern} ([^.,;\0]{{1,60}}?){ending}"):
-            if column := draft.column(match[1]):
+            if (column := draft.column(match[1])) and (role, draft.block) != ("subject", "map"):
                 draft.take(match)
                 draft.set(_key_for(role, draft), None if is_negated else column.name)
 
@@ -144,8 +165,3 @@ def _key_for(role: str, draft: Draft) -> str:
         return "value" if draft.get("type") == "heatmap" else "group"
     is_points = draft.get("type") == "points" or (not draft.get("type") and has_coordinates(draft))
     return "color" if is_points else "value"
-
-
-def _number(text: str) -> int | float:
-    value = float(text.replace("−", "-"))
-    return int(value) if value.is_integer() else value

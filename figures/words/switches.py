@@ -63,7 +63,9 @@ def _scales() -> Iterator[Switch]:
             yield Switch(
                 rf"{words}{before} {place}|{place}{after} {words}", {f"{axis}Scale": scale}
             )
-    yield Switch(r"(?:semi-?)?log(?:arithmic)?[ -](?:scale|axis)", {"yScale": "log"})
+    yield Switch(
+        r"(?:semi-?)?log(?:arithmic)?[ -](?:scale|axis)", {"yScale": "log"}, dict.fromkeys(both)
+    )
     yield Switch(r"linear (?:scales?|ax[ei]s)", {"xScale": "linear", "yScale": None})
 
 
@@ -91,7 +93,11 @@ _SWITCHES: dict[Block, list[Switch]] = {
         Switch(_ERROR.format(r"s\.?e\.?m\.?|standard errors?(?: of the mean)?"), {"error": "sem"}),
         Switch(_ERROR.format(r"sd|s\.d\.|standard deviations?"), {"error": "sd"}),
         Switch(_ERROR.format(r"(?:95 ?% )?confidence intervals?|95 ?% cis?"), {"error": "ci95"}),
-        Switch(r"(?:individual |raw |data |all )*(?:points|dots|observations)", {"points": True}),
+        Switch(
+            r"(?:individual |raw |data |all )*(?:points|dots|observations)",
+            {"points": True},
+            {"points": False},
+        ),
         Switch(r"welch(?:['’]s)?(?: t)?(?:[ -]tests?)?", {"compare": "welch"}),
         Switch(r"paired t[ -]tests?", {"compare": "paired_t"}),
         Switch(r"mann[ –-]whitney(?: u)?(?: tests?)?", {"compare": "mann_whitney"}),

@@ -90,6 +90,124 @@ def test_a_sentence_picks_rows(words, where):
     assert (request.chart.x, request.data.as_given()["where"]) == (WING, where)
 
 
+@pytest.mark.parametrize(
+    ("words", "where"),
+    [
+        ("for gulls", {"species": ["Gull"]}),
+        ("for non-Gull birds", {"species": ["Tern", "Skua"]}),
+        ("without Gull, not Tern", {"species": ["Skua"]}),
+        ("in 2020 and 2022", {"year": [2020, 2022]}),
+        ("between 2020 and 2022", {"year": {"min": 2020, "max": 2022}}),
+        ("after 2020, until 2021", {"year": {"min": 2021, "max": 2021}}),
+        ("excluding 2021", {"year": [2020, 2022]}),
+        ("in the 2020s", {"year": {"min": 2020, "max": 2029}}),
+        ("where bill length > 49", {"bill_length_mm": {"min": 50}}),
+        ("with body mass below 1,010 g", {MASS: {"max": 903}}),
+        ("where mass is at least 112 and mass < 1000", {MASS: {"min": 112, "max": 1000}}),
+    ],
+)
+def test_rows_are_picked_as_people_say_it(words, where):
+    reading = read(f"Mass against wing length {words}")
+    assert (reading.problem, reading.request.data.as_given()["where"]) == (None, where)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "quoted"),
+    [
+        ("Mass against wing length for birds heavier than 400 g", "than 400"),
+        ("Mass against wing length with mass above 1 kg", "above 1"),
+        ("Mass against wing length, only adults", "only adults"),
+        ("Gull mass by sex", "Gull"),
+        ("Total mass by island", "Total"),
+        ("Bar chart of median mass by island", "median"),
+        ("Change in mass by island", "Change in"),
+        ("Ratio of wing length to mass by species", "Ratio of"),
+        ("Mass by species in Wales", "in Wales"),
+        ("Mass against wing length with a quadratic fit", "quadratic fit"),
+        ("Mass against wing length, one panel per island", "panel per"),
+        ("Pie chart of species", "Pie chart"),
+        ("Wing length, mass and tail span by species", "tail span"),
+        ("Map of nests coloured by clutch", "coloured by clutch"),
+    ],
+)
+def test_words_that_would_change_the_figure_are_never_skipped(prompt, quoted):
+    reading = read(prompt)
+    assert not reading.is_understood
+    assert f"“{quoted}" in reading.problem.message
+
+
+def test_words_that_only_describe_are_quoted_in_a_note():
+    trial = "diet,gain_g\nOat,4\nOat,5\nRye,7\nRye,6\n"
+    reading = read("Gain of non-laying hens by diet after 6 weeks", trial)
+    assert reading.request.chart.as_given() == {"x": "diet", "y": "gain_g"}
+    assert reading.notes[1].endswith("“non-laying hens”, “after 6 weeks”.")
+    assert len(read("Please plot the mean body mass for each species").notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("prompt", "chart"),
+    [
+        ("Is mass correlated with wing length?", {"x": WING, "y": MASS}),
+        ("Mass on the x axis and wing length on the y axis", {"x": MASS, "y": WING}),
+        ("Mass over time for Tern and Gull", {"x": "year", "y": MASS, "group": "species"}),
+        ("Kaplan-Meier curves by sex", {"type": "survival", "group": "sex"}),
+        ("Histogram of log mass", {"type": "histogram", "x": MASS, "xScale": "log"}),
+        ("Mass by sex, paired by species", {"x": "sex", "y": MASS, "subject": "species"}),
+    ],
+)
+def test_each_column_gets_the_role_that_the_sentence_gives_it(prompt, chart):
+    assert read(prompt).request.chart.as_given() == chart
+
+
+def test_a_prompt_sets_the_options_of_series_until_they_are_changed():
+    data = {"series": [{"name": "Yield", "values": [3, 50]}], "labels": ["a", "b"]}
+    first = asked('Bar chart, log y axis, titled "Harvest"', data=data)
+    chart = {"type": "bar", "title": "Harvest"}
+    assert read_sentence(first, None).request.chart.as_given() == chart | {"yScale": "log"}
+    after = read_sentence(apply_feedback(first, "no log y axis", None), None)
+    assert after.request.chart.as_given() == chart
+    assert after.notes[0].startswith("Not taken from the prompt")
+
+
+def test_rows_that_feedback_left_out_stay_out():
+    first = apply_feedback(asked("", chart=SCATTER), "remove Gull", table())
+    assert apply_feedback(first, "don't show Tern", table()).data.where == {"species": ["Skua"]}
+
+
+def test_a_diagrams_closing_options_are_not_steps():
+    prompt = 'Show the dogma: DNA -> RNA -> protein, left to right, titled "Flow". For Nature'
+    request = read_sentence(FigureRequest(prompt=prompt), None).request
+    assert (request.diagram.nodes, request.journal) == (["DNA", "RNA", "Protein"], "nature")
+    assert (request.diagram.direction, request.diagram.title) == ("LR", "Flow")
+
+
+def test_arrows_keep_their_meaning():
+    request = read_sentence(FigureRequest(prompt="A <- B <-> C -| D -->|yes| E"), None).request
+    assert request.diagram.as_given()["edges"] == [
+        ["B", "A"],
+        {"from": "B", "to": "C", "arrow": "both"},
+        {"from": "C", "to": "D", "arrow": "inhibit"},
+        ["D", "E", "yes"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Diagram of a cell: nucleus, wall, ribosomes",
+        "CONSORT flow diagram: 120 assessed, 20 excluded, 100 randomised",
+        "Flowchart of screening, then if eligible randomise, otherwise exclude",
+    ],
+)
+def test_a_list_that_is_no_chain_is_not_drawn_as_one(prompt):
+    assert "makes none up" in read_sentence(FigureRequest(prompt=prompt), None).problem.message
+
+
+def test_labels_are_the_steps_of_a_workflow():
+    request = FigureRequest.parse({"prompt": "Our workflow", "data": {"labels": ["Cut", "Fix"]}})
+    assert read_sentence(request, None).request.diagram.edges == [["Cut", "Fix"]]
+
+
 def test_abbreviated_columns_are_found_by_their_words():
     chart = read(
         "Life expectancy against GDP per capita, sized by population", NATIONS
@@ -183,6 +301,8 @@ def test_a_diagram_that_is_only_described_is_not_made_up():
         ("change the title to Seabirds in 2021", {"title": "Seabirds in 2021"}),
         ("swap the axes", {"x": MASS, "y": WING}),
         ("colour by sex instead", {"group": "sex"}),
+        ("put bill length on the x axis", {"x": "bill_length_mm"}),
+        ("y axis from 1,000 to 2,000", {"yRange": [1000, 2000]}),
         ("make Tern red", {"colors": {"Tern": "red"}}),
         ("add a horizontal line at 500", {"referenceLines": [{"y": 500}]}),
     ],
