@@ -2,19 +2,10 @@
 
 from typing import Any
 
-_ARM = dict.fromkeys(["allocated", "lostToFollowUp", "discontinued", "analysed"])
-_CONSORT = dict.fromkeys(["assessed", "excluded", "randomised"]) | {
-    "arms": [{"name": "Intervention"} | _ARM, {"name": "Control"} | _ARM]
-}
-_PRISMA = dict.fromkeys(
-    [
-        *["databases", "registers", "duplicates", "screened", "excluded", "sought"],
-        *["notRetrieved", "assessed", "reportsExcluded", "included"],
-    ]
-)
+_CONSORT = {"arms": [{"name": "intervention"}, {"name": "control"}]}
 STARTS: dict[str, dict[str, Any]] = {
     "diagram": {"diagram": {}, "column": "single"},
     "consort": {"diagram": {"template": "consort", "counts": _CONSORT}, "column": "onehalf"},
-    "prisma": {"diagram": {"template": "prisma2020", "counts": _PRISMA}, "column": "onehalf"},
+    "prisma": {"diagram": {"template": "prisma2020"}, "column": "onehalf"},
     "illustration": {"figureStyle": "scientific_illustration", "column": "single"},
 }

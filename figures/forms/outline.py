@@ -16,10 +16,14 @@ Sections = dict[Any, dict[str, forms.Field]]
 
 
 class OutlineForm(forms.Form):
-    """Sections after the second are folded until they are used."""
-
     uploads: dict[str, str] = {}
     """The path of the attachment that each file field sets."""
+    folded: frozenset[Any] | None = None
+    """The sections that are folded until they are used; by default, all after the second."""
+    titled: frozenset[Any] = frozenset()
+    """The open sections that show their titles."""
+    repeated: Any = None
+    """The section that is offered again each time that it is filled in."""
 
     def __init__(self, data: Any, base: FigureRequest) -> None:
         super().__init__(data)
@@ -28,7 +32,7 @@ class OutlineForm(forms.Form):
         self._sections = self.sections(base)
         for fields in self._sections.values():
             self.fields |= fields
-        self.initial = {name: value_at(self._base, self.path_of(name)) for name in self.fields}
+        self.initial = {name: self.initial_of(name) for name in self.fields}
         for name, field in self.fields.items():
             if isinstance(field, Choice):
                 field.offer(self.initial[name])
@@ -39,10 +43,16 @@ class OutlineForm(forms.Form):
     def path_of(self, name: str) -> list[str]:
         return name.split(".")
 
+    def initial_of(self, name: str) -> Any:
+        return value_at(self._base, self.path_of(name))
+
+    def apply(self, document: dict[str, Any], changed: list[str]) -> None:
+        for name in changed:
+            put(document, self.path_of(name), self.cleaned_data[name])
+
     def request(self) -> FigureRequest:
         document = deepcopy(self._base)
-        for name in self.changed_data:
-            put(document, self.path_of(name), self.cleaned_data[name])
+        self.apply(document, self.changed_data)
         return FigureRequest.parse(document)
 
     @property
@@ -50,10 +60,13 @@ class OutlineForm(forms.Form):
         return [
             {
                 "title": title,
+                "is_folded": at > 1 if self.folded is None else title in self.folded,
+                "is_titled": title in self.titled,
+                "repeats": title == self.repeated,
                 "fields": [(self[name], "") for name in fields],
                 "in_use": any(self[name].value() or self[name].errors for name in fields),
             }
-            for title, fields in self._sections.items()
+            for at, (title, fields) in enumerate(self._sections.items())
         ]
 
 

@@ -7,6 +7,7 @@ from django.http import QueryDict
 from figures.diagram_files import diagram_text
 from figures.forms.diagram import SOURCE_FILE, DiagramForm
 from figures.forms.figure import FigureForm, JsonForm, parse_request
+from figures.forms.flows import flow_form
 from figures.forms.illustration import IllustrationForm
 from figures.forms.map import MapForm
 from figures.forms.outline import OutlineForm
@@ -30,8 +31,10 @@ def form_for(
     kind = route(base).kind
     if kind == "panels":
         return JsonForm.showing(base)
-    if kind in {"diagrams", "illustrations"}:
-        return (DiagramForm if kind == "diagrams" else IllustrationForm)(data, base)
+    if kind == "diagrams":
+        return flow_form(data, base) or DiagramForm(data, base)
+    if kind == "illustrations":
+        return IllustrationForm(data, base)
     table = preview_data(request.user, request.team, base.data)
     if kind == "maps":
         return MapForm(data, base, table)

@@ -30,9 +30,8 @@ ASSESSED, EXCLUDED, RANDOMISED, ALLOCATED, FOLLOWED, ANALYSED = range(6)
 
 def consort(given: dict[str, Any], field: str) -> Graph:
     counts, form = Counts(given, KEYS, field), Form(field)
-    arms = _arms(counts)
-    # Whoever writes "randomized" gets the rest in American spelling too.
-    is_american = any("randomiz" in key.lower() for key in given)
+    arms = arms_of(counts)
+    american = is_american(given)
     columns = max(len(arms), 2)
     middle, half = columns / 2, max(columns / 4, 0.5)
     trunk = middle - half, middle + half
@@ -44,7 +43,7 @@ def consort(given: dict[str, Any], field: str) -> Graph:
     [excluded] = form.box("excluded", aside, ("Excluded", counts.get("excluded")))
     if excluded:
         counts.need("assessed")
-    word = "Randomized" if is_american else "Randomised"
+    word = "Randomized" if american else "Randomised"
     [randomised] = form.box(
         "randomised", Cell(RANDOMISED, *trunk), (word, counts.need("randomised"))
     )
@@ -53,15 +52,20 @@ def consort(given: dict[str, Any], field: str) -> Graph:
     form.balance(assessed, excluded + randomised)
 
     first = (columns - len(arms)) / 2
-    allocated = [_arm(form, arm, n + 1, first + n, is_american) for n, arm in enumerate(arms)]
+    allocated = [_arm(form, arm, n + 1, first + n, american) for n, arm in enumerate(arms)]
     form.balance(randomised, sum(allocated, ()))
-    form.phase("Enrollment" if is_american else "Enrolment", ASSESSED, RANDOMISED)
+    form.phase("Enrollment" if american else "Enrolment", ASSESSED, RANDOMISED)
     for name, row in (("Allocation", ALLOCATED), ("Follow-up", FOLLOWED), ("Analysis", ANALYSED)):
         form.phase(name, row, row)
     return form.graph
 
 
-def _arms(counts: Counts) -> list[Counts]:
+def is_american(given: dict[str, Any]) -> bool:
+    """Whoever writes "randomized" gets the rest in American spelling too."""
+    return any("randomiz" in key.lower() for key in given)
+
+
+def arms_of(counts: Counts) -> list[Counts]:
     arms, field = counts.raw("arms"), f"{counts.field}.arms"
     if isinstance(arms, dict) and all(isinstance(arm, dict) for arm in arms.values()):
         arms = [{"name": name} | arm for name, arm in arms.items()]
@@ -74,7 +78,7 @@ def _arms(counts: Counts) -> list[Counts]:
     return [Counts(arm, ARM_KEYS, f"{field}.{place}") for place, arm in enumerate(arms)]
 
 
-def _arm(form: Form, arm: Counts, number: int, left: float, is_american: bool) -> Terms:
+def _arm(form: Form, arm: Counts, number: int, left: float, american: bool) -> Terms:
     name = arm.raw("name")
     if not (isinstance(name, str) and name.strip()):
         raise Refusal("Each arm needs a `name`.", field=f"{arm.field}.name")
@@ -96,7 +100,7 @@ def _arm(form: Form, arm: Counts, number: int, left: float, is_american: bool) -
     analysed, left_out = form.box(
         boxes[2],
         Cell(ANALYSED, left, left + 1),
-        ("Analyzed" if is_american else "Analysed", arm.get("analysed")),
+        ("Analyzed" if american else "Analysed", arm.get("analysed")),
         ("Excluded from analysis", arm.get("excludedFromAnalysis")),
     )
     form.chain("randomised", *boxes)

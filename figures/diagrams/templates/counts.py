@@ -1,7 +1,7 @@
 """A template's counts as people give them: numbers, or reasons with a number each."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from figures.tables import Table
@@ -12,13 +12,15 @@ LARGEST = 10**12
 _WHOLE = re.compile(r"(?:\d{1,3}(?:[, \xa0\u202f]\d{3})+|\d{1,12})(?:\.0)?", re.ASCII)
 _REASON = re.compile(rf"(.*?\S)\s*[,:=]\s*({_WHOLE.pattern})", re.DOTALL)
 _PLACEHOLDER = re.compile(r"(?:^|[,\s])xxx$", re.IGNORECASE)
-_TOTALS, _NAMES = ("n", "total", "count"), ("reason", "name", "label")
+TOTALS, _NAMES = ("n", "total", "count"), ("reason", "name", "label")
 
 
 @dataclass(frozen=True)
 class Count:
     total: int
     reasons: tuple[tuple[str, int], ...] = ()
+    is_summed: bool = False
+    """Whether no total was given, so that it is the sum of the reasons."""
 
 
 class Counts:
@@ -54,7 +56,7 @@ class Counts:
         found = [self.given[each] for each in (key, f"{key}Reasons") if each in self.given]
         counts = [_count(value, place, key) for place, value in found]
         reasons = tuple(reason for count in counts for reason in count.reasons)
-        return Count(counts[0].total, reasons) if counts else None
+        return replace(counts[0], reasons=reasons) if counts else None
 
     def need(self, key: str) -> Count:
         if count := self.get(key):
@@ -97,8 +99,8 @@ def _folded(key: str) -> str:
 def _count(value: Any, field: str, key: str) -> Count:
     total = None
     if isinstance(value, dict):
-        total = next((value[name] for name in _TOTALS if name in value), None)
-        value = {name: each for name, each in value.items() if name not in _TOTALS}
+        total = next((value[name] for name in TOTALS if name in value), None)
+        value = {name: each for name, each in value.items() if name not in TOTALS}
         value = value["reasons"] if value.keys() == {"reasons"} else value
     if isinstance(value, str) and not _WHOLE.fullmatch(value.strip()):
         found = [_REASON.fullmatch(part.strip()[:500]) for part in value.split(";") if part.strip()]
@@ -110,14 +112,14 @@ def _count(value: Any, field: str, key: str) -> Count:
     if len(listed) > MOST_REASONS or not (listed or total is not None):
         raise Refusal(f"{key!r} takes from 1 to {MOST_REASONS} reasons.", field=field)
     reasons = tuple(_reason(each, field, key) for each in listed)
-    return Count(
-        sum(n for _, n in reasons) if total is None else _number(total, field, key), reasons
-    )
+    if total is None:
+        return Count(sum(n for _, n in reasons), reasons, is_summed=True)
+    return Count(_number(total, field, key), reasons)
 
 
 def _reason(given: Any, field: str, key: str) -> tuple[str, int]:
     if isinstance(given, dict) and len(given) == 2:
-        given = [given[name] for name in (*_NAMES, *_TOTALS) if name in given]
+        given = [given[name] for name in (*_NAMES, *TOTALS) if name in given]
     if not (isinstance(given, list | tuple) and len(given) == 2 and isinstance(given[0], str)):
         raise Refusal(f"Give the reasons for {key!r} as {{reason: number}}.", field=field)
     return given[0], _number(given[1], field, given[0])
