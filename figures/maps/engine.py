@@ -30,9 +30,19 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     table = load_table(spec.data, inputs.get("data"))
     features = _features(spec.map or Map(), inputs)
     options, notes = complete_map(spec.map or Map(), spec.prompt, table, features)
+    if spec.data.series and options.type == "points":
+        options = _with_series_named(options, len(spec.data.series), table)
     spec = spec.model_copy(update={"map": options})
     draw = partial(_draw, table, features)
     return Prepared(spec, notes, draw, partial(_validate, table, features, spec))
+
+
+def _with_series_named(options: Map, series: int, table: Table) -> Map:
+    """Several series get a key, and `data.labels` name the points."""
+    has_labels = any(column.name == "label" for column in table.columns)
+    color = options.color or ("series" if series > 1 else None)
+    label = options.label or ("label" if has_labels else None)
+    return options.model_copy(update={"color": color, "label": label})
 
 
 def _features(options: Map, inputs: Inputs) -> Features | None:

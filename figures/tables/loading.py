@@ -48,6 +48,8 @@ def _long_table(data: Data) -> Table:
         columns["series"] += [name] * len(y)
         columns["x"] += map(value_text, x)
         columns["y"] += map(value_text, y)
+    if len(data.labels) == len(columns["x"]) and all(each.values is None for each in data.series):
+        columns["label"] = list(map(value_text, data.labels))
     table = assemble_json(columns, data.model_copy(update={"columns": None}), "data.series", [])
     # A series' name is text and keeps its place, even if it is "2024" or "NA".
     groups = Categories(*encode(columns["series"]))

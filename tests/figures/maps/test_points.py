@@ -3,7 +3,9 @@ import pytest
 
 from figures.maps.degrees import read_degrees
 from figures.maps.doubts import doubts_about
+from figures.pipeline import make_figure
 from figures.scene.model import Raster, Shape
+from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from tests.figures.core.making import notes, words
 from tests.figures.maps.making import TOWNS, make, points, scene, towns, verdict
@@ -79,3 +81,11 @@ def test_very_many_points_are_drawn_as_pixels_and_still_checked():
     places = np.random.default_rng(1).normal((10, 48), 4, (12_000, 2)).round(3).tolist()
     outcome = points(*places)
     assert (verdict(outcome), len(scene(outcome).find(Raster, "points"))) == ("pass", 1)
+
+
+def test_series_of_places_are_keyed_and_labelled():
+    series = [{"name": "Lakes", "x": [10.7], "y": [59.9]}, {"name": "Bogs", "x": [5.3], "y": [60]}]
+    data = {"series": series, "labels": ["Oslo", "Bergen"]}
+    outcome = make_figure(FigureRequest.parse({"figureStyle": "scientific_map", "data": data}))
+    assert outcome.delivered.report.verdict == "pass"
+    assert {"Lakes", "Bogs", "Oslo", "Bergen"} <= set(words(outcome))
