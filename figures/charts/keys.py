@@ -30,17 +30,6 @@ def draw_legend(legend: Legend, writer: SvgWriter, page: Page) -> None:
             writer.text(label)
 
 
-def draw_shared_legend(
-    charts: Charts, writer: SvgWriter, page: Page, width: float, *, left: float = 0, top: float = 0
-) -> float:
-    """Draw one legend for all the charts, centred in `width`, and give its height."""
-    legend = shared_legend(charts, page, width)
-    if legend is None:
-        return 0
-    draw_legend(legend.moved_to(left + max(0, width - legend.box.width) / 2, top), writer, page)
-    return legend.box.height
-
-
 def shared_legend(charts: Charts, page: Page, width: float) -> Legend | None:
     """A series has one entry, with the key of the first chart that shows it.
 

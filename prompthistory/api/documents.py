@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from prompthistory import queries
-from prompthistory.api import shapes
+from prompthistory.api import document_shapes as shapes
 from prompthistory.services import documents
 from proofplate.api.base import ApiView
 from proofplate.api.openapi import query_parameters

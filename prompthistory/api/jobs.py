@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from prompthistory import queries
-from prompthistory.api import shapes
+from prompthistory.api import prompt_shapes as shapes
 from prompthistory.models import ImageMode, PromptJob
 from prompthistory.services import jobs
 from proofplate.api.base import ApiView

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from prompthistory import queries
-from prompthistory.api import shapes
+from prompthistory.api import prompt_shapes as shapes
 from prompthistory.api.jobs import JobView
 from prompthistory.api.transfer import FILE
 from prompthistory.diff import word_diff

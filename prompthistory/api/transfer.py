@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from prompthistory import queries
-from prompthistory.api import shapes
+from prompthistory.api import document_shapes as shapes
 from prompthistory.models import Document
 from prompthistory.services.exporting import export_document
 from prompthistory.services.importing import Upload, import_file

@@ -3,7 +3,7 @@
 import pytest
 
 from figures.charts.engine import prepare
-from figures.charts.keys import draw_shared_legend
+from figures.charts.keys import draw_legend, shared_legend
 from figures.page import page_for
 from figures.qa.looks import look_of, series_keys
 from figures.scene.model import Shape
@@ -43,7 +43,9 @@ def test_a_shared_legend_names_each_series_once():
     subjects = [drawn("scatter", look, data={"where": {"species": "Rye"}}), drawn("bar", look)]
     page = subjects[0].page
     writer = SvgWriter(page.width, 50, page.family)
-    height = draw_shared_legend([(s.plot, s.spec) for s in subjects], writer, page, 200, top=20)
+    legend = shared_legend([(s.plot, s.spec) for s in subjects], page, 200)
+    height = legend.box.height
+    draw_legend(legend.moved_to(0, 20), writer, page)
     scene = read_svg(writer.finish())
     assert [text.words for text in scene.texts] == ["Species", "Oat", "Rye"]
     assert all(20 - 0.5 <= text.box.top < text.box.bottom <= 20.5 + height for text in scene.texts)
