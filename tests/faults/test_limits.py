@@ -62,7 +62,7 @@ class FrontEnds:
             self.client.get(_api_path(reply.headers["Location"]), params={"wait": 30})
             reply = self.browser.get(reply.headers["Location"])
         assert reply.status_code < 500
-        return " ".join(re.findall(r"[^<>]*over the limit of[^<>]*", reply.text))
+        return " ".join(re.findall(r"over the limit of [^<>]*", reply.text))
 
     def command(self, *arguments):
         out = ["--out", self.server.home.parent / "out"] * (arguments[0] in ("figure", "refine"))

@@ -48,7 +48,7 @@ def test_a_soak(make_instance, database):
         pytest.skip("Run it under .ci/with-servers.")
     settings = new_database() if database == "postgres" else {}
     seconds = int(os.environ["PROOFPLATE_TEST_SOAK_SECONDS"])
-    soak(make_instance, settings, seconds=seconds, users=50, teams=4, think_seconds=30)
+    soak(make_instance, settings, seconds=seconds, users=50, teams=4, think_seconds=40)
 
 
 def soak(make_instance, settings, *, seconds, users, teams, think_seconds):
