@@ -16,7 +16,7 @@ from proofplate.teams.audit import audit
 from proofplate.teams.files import store_file
 from refinement.models import RefinementSession
 from refinement.reflection.records import Round
-from refinement.services.runs import committing, record_failure
+from refinement.services.runs import record_failure
 from refinement.tasks.sessions import make_next_call
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def draft(run: Run) -> None:
         except Refusal as refusal:
             failure = refusal
 
-    with committing(run, team):
+    with run.commit():
         drafting.save()
         if failure:
             mark_failed(run.actor, version, failure.as_json())
@@ -89,7 +89,7 @@ def render(run: Run) -> None:
     if version.title.casefold() not in version.search_text:
         version.search_text += f"\n{version.title.casefold()}"
 
-    with committing(run, version.figure.team):
+    with run.commit():
         version.save(update_fields=["status", "verdict", "result", "title", "search_text"])
         FigureFile.objects.bulk_create(files)
         RenderAttempt.objects.bulk_create(report.attempt for report in reports)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -19,7 +18,6 @@ from proofplate.jobs.models import UNFINISHED, Status, Step
 from proofplate.jobs.runner import Run
 from proofplate.providers.protocols import ImageRequest, Revision, TextRequest, TextResult
 from proofplate.providers.services import generator_for, writer_for
-from proofplate.teams.audit.chain import lock_team
 
 
 def rewrite(run: Run) -> None:
@@ -92,9 +90,6 @@ def _working_on(run: Run) -> Iterator[JobItem]:
 
 @contextmanager
 def _committing(run: Run, item: JobItem) -> Iterator[None]:
-    with transaction.atomic():
-        # The team before the step, as cancelling takes them, or the two could deadlock.
-        lock_team(item.job.team)
-        with run.commit():
-            yield
-            item.save()
+    with run.commit():
+        yield
+        item.save()

@@ -94,7 +94,7 @@ def advance(step: Run) -> None:
         step.report("reflect")
         loop = polishing.loop_for(run.request, writer_for(step.actor, run.team, subject=run))
         rounds = loop.advance(run.rounds)
-        with runs.committing(step, run.team):
+        with step.commit():
             for each in rounds:
                 run.steps.update_or_create(number=each.number, defaults={"record": each.as_json()})
             if reason := loop.reason(rounds):

@@ -15,7 +15,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.module_loading import import_string
 
 from proofplate.errors import Refusal
-from proofplate.jobs.models import Step
+from proofplate.jobs.hosts import require_instance_key
+from proofplate.jobs.models import SharedSetup, Step
 from proofplate.limits import MEGABYTE
 from proofplate.operations.queues import depths, stalled_queues
 from proofplate.providers.models import ProviderAccount
@@ -39,7 +40,7 @@ def examine(*, all_files: bool) -> Iterator[Finding]:
     yield _try("disk", _disk)
     yield _try("storage", _storage)
     yield (database := _try("database", _database))
-    of_the_rows = {"files": lambda: _files(all_files), "keys": _provider_keys, "work": _work}
+    of_the_rows = {"files": lambda: _files(all_files), "keys": _keys, "work": _work}
     for name, test in of_the_rows.items():
         skipped = Finding(name, "unchecked", "It needs the database.")
         yield _try(name, test) if database.status == "ok" else skipped
@@ -115,7 +116,9 @@ def _files(all_files: bool) -> str:
     return f"{len(sought):,} of {paths.count():,} were looked for, and are there."
 
 
-def _provider_keys() -> str:
+def _keys() -> str:
+    if SharedSetup.objects.exists():  # Or else this host's key would become the instance's.
+        require_instance_key()
     accounts = ProviderAccount.objects.exclude(sealed_key="").select_related("team")
     for account in accounts:
         try:

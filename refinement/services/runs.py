@@ -5,19 +5,16 @@ from contextlib import contextmanager
 from typing import TypeVar, cast
 from uuid import UUID
 
-from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from prompthistory.services.locking import take_turn
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Queue, Status, Step
-from proofplate.jobs.runner import Run
 from proofplate.jobs.steps import cancel_steps, enqueue
 from proofplate.providers.catalogue import SERVICES
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services.roles import Assignment, assignment_for
-from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.models import Team, User
 from refinement.models import LoopRun
 
@@ -86,15 +83,6 @@ def working_on(kind: type[AnyRun], run_id: UUID) -> Iterator[AnyRun]:
     run = cast(AnyRun, row.select_related("team").get())
     with translation.override(run.language):
         yield run
-
-
-@contextmanager
-def committing(step: Run, team: Team) -> Iterator[None]:
-    with transaction.atomic():
-        # The team before the step, as cancelling takes them, or the two could deadlock.
-        lock_team(team)
-        with step.commit():
-            yield
 
 
 def record_failure(kind: type[LoopRun], run_id: UUID, error: Refusal) -> None:

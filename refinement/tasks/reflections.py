@@ -24,7 +24,7 @@ def advance(step: Run) -> None:
 
         loop = request.loop(_TeamWriter(step.actor, run), recall if request.use_lessons else None)
         rounds = loop.advance(so_far)
-        with runs.committing(step, run.team):
+        with step.commit():
             _record(run, rounds)
             if reason := loop.reason(rounds):
                 run.status, run.reason, run.finished_at = Status.COMPLETE, reason, timezone.now()

@@ -56,7 +56,7 @@ def make_next_call(step: Run, session_id: UUID, report: Callable[[CallKind], obj
         report(call.kind)
         made = _make_call(step.actor, session, call)
         try:
-            with runs.committing(step, session.team):
+            with step.commit():
                 # While the step is ours, a user can change no more than these.
                 session.refresh_from_db(fields=["based_on", "chosen", "chosen_by"])
                 _record(step.actor, session, made)

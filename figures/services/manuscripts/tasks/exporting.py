@@ -22,7 +22,6 @@ from proofplate.jobs.runner import Run
 from proofplate.teams.audit import audit
 from proofplate.teams.files import store_file
 from proofplate.teams.models import StoredFile
-from refinement.services.runs import committing
 
 
 def gather(run: Run) -> None:
@@ -31,7 +30,7 @@ def gather(run: Run) -> None:
     if any(entry.is_working for entry in entries_of(export.manuscript)):
         look_again(run, export)
         return
-    with committing(run, export.manuscript.team):
+    with run.commit():
         manuscript = lock_manuscript(export.manuscript)
         if str(manuscript.revision) != run.arguments["revision"]:
             message = _("The manuscript changed while the export waited for its figures.")
@@ -47,7 +46,7 @@ def convert(run: Run) -> None:
     export = _running(run)
     figure, *others = export.figures.filter(artwork=None).order_by("number")
     figure.artwork = _artwork(export, figure)
-    with committing(run, export.manuscript.team):
+    with run.commit():
         figure.save(update_fields=["artwork"])
         continue_export(run.actor, export, "convert" if others else "typeset")
 
@@ -55,7 +54,7 @@ def convert(run: Run) -> None:
 def typeset(run: Run) -> None:
     export = _running(run)
     export.pdf = store_file(export.manuscript.team, write_proofs(package_of(export)))
-    with committing(run, export.manuscript.team):
+    with run.commit():
         export.save(update_fields=["pdf"])
         continue_export(run.actor, export, "pack")
 
@@ -67,7 +66,7 @@ def pack(run: Run) -> None:
         write_archive(package_of(export), export.pdf, target)
         export.archive = store_file(export.manuscript.team, File(target, "package.zip"))
     export.status = Status.COMPLETE
-    with committing(run, export.manuscript.team):
+    with run.commit():
         export.save(update_fields=["archive", "status"])
         audit(run.actor, ManuscriptAction.EXPORTED, export, after={"sha256": export.archive.sha256})
 

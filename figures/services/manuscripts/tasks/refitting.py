@@ -17,7 +17,6 @@ from proofplate.jobs.models import Step
 from proofplate.jobs.runner import Run
 from proofplate.teams.audit import audit
 from proofplate.teams.audit.chain import lock_team
-from refinement.services.runs import committing
 
 
 def refit(run: Run) -> None:
@@ -88,7 +87,7 @@ def _request_for(entry: ManuscriptFigure, journal: str, column: str | None = Non
 
 
 def _adopt(run: Run, version: FigureSpec) -> None:
-    with committing(run, run.step.team):
+    with run.commit():
         if (entry := _entry_of(run.step)) is None:
             return
         held, entry.refit_id = entry.version, None

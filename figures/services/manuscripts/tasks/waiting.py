@@ -7,7 +7,6 @@ from proofplate.jobs.models import Queue
 from proofplate.jobs.runner import Run
 from proofplate.jobs.steps import enqueue
 from proofplate.teams.models import TeamScoped
-from refinement.services.runs import committing
 
 LONGEST_PAUSE_SECONDS = 1
 
@@ -16,7 +15,7 @@ def look_again(run: Run, subject: TeamScoped, **more: Any) -> None:
     """End this step, and put the same one at the back of the queue, behind the drawing."""
     looks = run.arguments.get("looks", 0)
     time.sleep(min(looks / 20, LONGEST_PAUSE_SECONDS))
-    with committing(run, subject.owning_team):
+    with run.commit():
         enqueue(
             run.actor,
             run.step.handler,
