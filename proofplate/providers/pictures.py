@@ -30,7 +30,10 @@ class Picture:
                 # Cameras' multi-picture files are JPEGs under another name.
                 media_type = MEDIA_TYPES.get(image.format or "", "image/jpeg")
                 return cls(content, media_type, image.width, image.height)
-        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        except Image.DecompressionBombError:
+            limits.IMAGE_MEGAPIXELS.enforce(float("inf"), "The picture")
+            raise
+        except (OSError, SyntaxError, ValueError):
             raise Refusal("That is not a readable PNG, JPEG or WebP picture.") from None
 
     @property

@@ -14,6 +14,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from prompthistory.tags import write_tag
+from proofplate.json_input import parse_json
 from tests.faults.oversized import CHART, OVERSIZED, as_json
 from tests.support.cast import PASSWORD
 from tests.support.server import CHECKOUT, Instance
@@ -257,6 +258,11 @@ def test_it_is_refused_quickly_by_the_limits_name(front_ends, sample, way):
 def test_a_million_wrong_cells_are_refused_at_the_first(front_ends):
     reply = front_ends.client.post("figures/", json={"data": {"labels": [[]] * 1_000_000}})
     assert (reply.status_code, reply.json()["error"]["field"]) == (400, "data.labels.0")
+
+
+def test_brackets_in_a_text_do_not_count_as_parts():
+    value = {"text": '\\"' + "[{" * 2_000_000}
+    assert parse_json(as_json(value), "The request") == value
 
 
 def test_a_key_is_refused_its_601st_request_in_a_minute(front_ends):
