@@ -48,7 +48,15 @@ class Iterations(TeamInline):
 @admin.register(RefinementSession)
 class SessionAdmin(TeamAdmin):
     list_display = ["__str__", "team", "status", "stopping_reason", "author_name", "created_at"]
-    list_filter = ["status", "strategy", "stopping_reason", "is_practice", "team", "author_name"]
+    list_filter = [
+        "status",
+        "strategy",
+        "stopping_reason",
+        "is_practice",
+        "team",
+        "author_name",
+        "created_at",
+    ]
     search_fields = ["user_prompt"]
     ordering = ["-created_at"]
     inlines = [Iterations]
@@ -61,6 +69,10 @@ class SessionAdmin(TeamAdmin):
             {"fields": ["stopping_reason", "explanation", "best", "chosen", "chosen_by"]},
         ),
     ]
+
+    @admin.display(description=_("explanation"))
+    def explanation(self, session: RefinementSession) -> str:
+        return session.explanation
 
 
 @admin.register(RefinementIteration)
@@ -92,7 +104,7 @@ class Steps(TeamInline):
 @admin.register(ReflectionRun)
 class ReflectionAdmin(TeamAdmin):
     list_display = ["__str__", "team", "status", "reason", "author_name", "created_at"]
-    list_filter = ["status", "reason", "team", "author_name"]
+    list_filter = ["status", "reason", "team", "author_name", "created_at"]
     search_fields = ["task"]
     ordering = ["-created_at"]
     inlines = [Steps]

@@ -88,7 +88,7 @@ class FigureAdmin(TeamAdmin):
 @admin.register(FigureSpec)
 class FigureSpecAdmin(WithStyle, VersionLinks, TeamAdmin):
     list_display = ["__str__", "origin", "author", "status", "verdict", "created_at", "links"]
-    list_filter = ["status", "verdict", "origin", "figure__team"]
+    list_filter = ["status", "verdict", "origin", "figure__team", "created_at"]
     list_select_related = ["author"]
     search_fields = ["title", "id", "figure__id"]
     ordering = ["-created_at"]
@@ -104,7 +104,7 @@ class FigureSpecAdmin(WithStyle, VersionLinks, TeamAdmin):
         "status",
         "error",
         "verdict",
-        "picture",
+        "drawing",
         "request_json",
         "links",
     )
@@ -125,8 +125,9 @@ class FigureSpecAdmin(WithStyle, VersionLinks, TeamAdmin):
         ]
         return [*own, *super().get_urls()]
 
+    # Not named `picture`: the model's field of that name would be shown instead.
     @admin.display(description=_("picture"))
-    def picture(self, version: FigureSpec) -> str:
+    def drawing(self, version: FigureSpec) -> str:
         return _picture(version, picture_name(version))
 
     @admin.action(description=_("Compare the two selected versions"), permissions=["act"])

@@ -21,13 +21,17 @@ class ReportInline(TeamInline):
 
 @admin.register(Preflight)
 class PreflightAdmin(TeamAdmin):
-    list_display = ["name", "team", "author", "status", "report__verdict", "created_at"]
+    list_display = ["name", "team", "author", "status", "verdict", "created_at"]
     list_filter = ["status", "report__verdict", "team"]
     list_select_related = ["team", "author", "report"]
     search_fields = ["name", "id"]
     ordering = ["-created_at"]
     fields = ["name", "team", "author", "created_at", "file", "options_json", "status", "error"]
     inlines = [ReportInline]
+
+    @admin.display(description=_("verdict"), ordering="report__verdict")
+    def verdict(self, preflight: Preflight) -> str | None:
+        return preflight.report.get_verdict_display() if hasattr(preflight, "report") else None
 
 
 @admin.register(PreflightReport)

@@ -5,6 +5,7 @@ from typing import get_args
 from django import forms
 from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from figures.forms.fields import Choice, NumberOrText, Text
 from figures.forms.statistics_fields import Pairs, Thresholds
@@ -148,7 +149,7 @@ def _tests() -> Section:
     pools = [("", _("None")), ("fixed", _("Fixed effect")), ("random", _("Random effects"))]
     scales = [("", _("Automatic")), ("raw", _("p values")), ("neglog10", _("−log10 p"))]
     return {
-        "chart.compare": Choice(_("Test"), tests),
+        "chart.compare": Choice(pgettext_lazy("statistical", "Test"), tests),
         "chart.correction": Choice(_("Correction"), [("", _("Holm")), ("none", _("None"))]),
         "chart.pairs": Pairs(_("Pairs to compare")),
         "chart.pool": Choice(_("Pooled estimate"), pools),

@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200, verbose_name="name")),
                 ("format_version", models.PositiveSmallIntegerField(default=1)),
                 ("summary", models.JSONField(blank=True, null=True)),
-                ("problem", models.JSONField(blank=True, null=True)),
+                ("problem", models.JSONField(blank=True, null=True, verbose_name="problem")),
                 (
                     "author",
                     models.ForeignKey(
@@ -129,7 +129,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("format_version", models.PositiveSmallIntegerField(default=1)),
-                ("request_json", models.TextField()),
+                ("request_json", models.TextField(verbose_name="request")),
                 ("title", models.CharField(max_length=200, verbose_name="title")),
                 ("chart_type", models.CharField(max_length=32, verbose_name="type")),
                 ("journal", models.CharField(blank=True, max_length=32, verbose_name="journal")),

@@ -24,7 +24,7 @@ class Dataset(TeamOwned):
     format_version = models.PositiveSmallIntegerField(default=1)
     # How it reads with no options, or else the error that says which option it needs.
     summary = models.JSONField(null=True, blank=True)
-    problem = models.JSONField(null=True, blank=True)
+    problem = models.JSONField(_("problem"), null=True, blank=True)
 
     audit_links = {"dataset": "pk"}
 

@@ -81,7 +81,7 @@ class FigureSpec(TeamScoped):
 
     format_version = models.PositiveSmallIntegerField(default=1)
     # Text, because PostgreSQL's JSON sorts keys, and their order is the order of a table's columns.
-    request_json = models.TextField()
+    request_json = models.TextField(_("request"))
     feedback = models.TextField(_("feedback"), blank=True)
     # Where a model had to work words into the request: what it was before, and which model.
     asked_json = models.TextField(blank=True)

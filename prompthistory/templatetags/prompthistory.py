@@ -33,6 +33,11 @@ def page_size(image: GeneratedImage) -> str:
     return format_html('width="{}" height="{}"', ceil(width * scale), ceil(height * scale))
 
 
+@register.filter
+def as_text(setting: object) -> str:
+    return ", ".join(map(str, setting)) if isinstance(setting, list) else str(setting)
+
+
 @register.simple_tag
 def diff(before: str, after: str, without: str = "") -> str:
     """`without` "added" or "removed" gives one side of a comparison."""

@@ -67,6 +67,10 @@ class AuditEntryAdmin(TeamAdmin):
     readonly_fields = ["created_at", "related"]
     ordering = ["-created_at"]
 
+    @admin.display(description=_("related"))
+    def related(self, entry: AuditEntry) -> object:
+        return entry.related
+
 
 @admin.register(StoredFile)
 class StoredFileAdmin(TeamAdmin):

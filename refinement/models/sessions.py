@@ -44,7 +44,9 @@ class RefinementSession(LoopRun):
     based_on = models.ForeignKey(PromptVersion, models.CASCADE, "+")
     # The version that the next image is drawn from.
     version = models.ForeignKey(PromptVersion, models.CASCADE, "+")
-    parent = models.ForeignKey("self", models.CASCADE, "children", null=True, blank=True)
+    parent = models.ForeignKey(
+        "self", models.CASCADE, "children", null=True, blank=True, verbose_name=_("based on")
+    )
     reference = models.ForeignKey(StoredFile, models.RESTRICT, "+", null=True, blank=True)
     use_lessons = models.BooleanField(_("uses lessons"))
     lesson_similarity = models.FloatField()
@@ -61,10 +63,24 @@ class RefinementSession(LoopRun):
     stopping_reason = models.CharField(
         _("why it stopped"), max_length=32, choices=STOPPING_REASONS, blank=True
     )
-    best = models.ForeignKey("RefinementIteration", models.SET_NULL, "+", null=True, blank=True)
+    best = models.ForeignKey(
+        "RefinementIteration",
+        models.SET_NULL,
+        "+",
+        null=True,
+        blank=True,
+        verbose_name=_("best image"),
+    )
 
     # A winner picked by hand, over `best`.
-    chosen = models.ForeignKey("RefinementIteration", models.SET_NULL, "+", null=True, blank=True)
+    chosen = models.ForeignKey(
+        "RefinementIteration",
+        models.SET_NULL,
+        "+",
+        null=True,
+        blank=True,
+        verbose_name=_("chosen image"),
+    )
     chosen_by = models.CharField(_("chosen by"), max_length=150, blank=True)
 
     audit_links = {"document": "position.document_id", "position": "position_id"}
@@ -105,7 +121,9 @@ class RefinementIteration(TeamScoped):
         RefinementSession, models.CASCADE, "iterations", verbose_name=_("refinement session")
     )
     number = models.PositiveSmallIntegerField(_("number"))
-    image = models.OneToOneField(GeneratedImage, models.CASCADE, related_name="+")
+    image = models.OneToOneField(
+        GeneratedImage, models.CASCADE, related_name="+", verbose_name=_("image")
+    )
     judge_model = models.CharField(_("judge"), max_length=200, blank=True)
     record = models.JSONField(_("record"))
 

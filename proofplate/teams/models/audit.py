@@ -20,21 +20,21 @@ class SearchableJson(json.JSONEncoder):
 class AuditEntry(TeamOwned):
     """One link of a team's chain. People and things are named as text, so it outlives them."""
 
-    format = models.PositiveSmallIntegerField(default=1)
+    format = models.PositiveSmallIntegerField(_("format"), default=1)
     sequence = models.PositiveBigIntegerField(_("number"))
-    actor_id = models.CharField(max_length=36, blank=True)
+    actor_id = models.CharField(_("actor id"), max_length=36, blank=True)
     actor_name = models.CharField(_("actor"), max_length=150, blank=True)
-    api_key_id = models.CharField(max_length=36, blank=True)
+    api_key_id = models.CharField(_("API key id"), max_length=36, blank=True)
     api_key_name = models.CharField(_("API key"), max_length=80, blank=True)
     action = models.CharField(_("action"), max_length=64)
-    target_type = models.CharField(max_length=100)
-    target_id = models.CharField(max_length=36)
+    target_type = models.CharField(_("target type"), max_length=100)
+    target_id = models.CharField(_("target id"), max_length=36)
     target_name = models.CharField(_("target"), max_length=200)
     before = models.JSONField(_("before"), null=True, blank=True, encoder=SearchableJson)
     after = models.JSONField(_("after"), null=True, blank=True, encoder=SearchableJson)
-    content_hash = models.CharField(max_length=64, blank=True)
-    previous_hash = models.CharField(max_length=64, blank=True)
-    hash = models.CharField(max_length=64)
+    content_hash = models.CharField(_("content hash"), max_length=64, blank=True)
+    previous_hash = models.CharField(_("previous hash"), max_length=64, blank=True)
+    hash = models.CharField(_("hash"), max_length=64)
 
     indexed_text = (
         "actor_id",

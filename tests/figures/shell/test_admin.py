@@ -41,3 +41,8 @@ def test_a_deleted_figure_can_still_be_audited(owner, auditor, drawn):
     delete_figure(owner, drawn.figure)
     page = signed_in(auditor).get(url("admin:figures_figurespec_change", drawn.pk))
     assert "wing_mm" in page.text
+
+
+def test_a_specs_page_shows_its_figure(auditor, drawn):
+    page = signed_in(auditor).get(url("admin:figures_figurespec_change", drawn.pk))
+    assert f'src="{url("figures:file", drawn.pk, "figure.svg")}"' in page.text
