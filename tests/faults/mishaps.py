@@ -86,10 +86,10 @@ class Mishaps:
 
     def _kill_workers(self, queue):
         self._when_busy(queue)
-        # django-q2 starts its workers first, and then its monitor and its pusher.
+        # The oldest: at first the workers, and once those are replaced, the monitor and pusher.
         workers = wait_until(lambda: self.server.workers(queue)[:-2], PATIENCE_SECONDS)
         _kill(workers)
-        self.tally["workers killed"] += len(workers)
+        self.tally["workers, monitors and pushers killed"] += len(workers)
 
     def _kill_cluster(self, queue):
         self._when_busy(queue)

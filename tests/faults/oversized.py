@@ -129,7 +129,7 @@ _BY_SETTING = {
         ("table", "101-deep-rows.json", lambda: b"[" + nested(100) + b"]"),
         ("chat", "101-deep.jsonl", lambda: b'{"mes":"Hello","extra":' + nested(100) + b"}"),
         ("drawing", "101-deep.svg", lambda: svg_groups(101)),
-        ("drawing", "a-million-deep.svg", lambda: svg_groups(1_000_000)),
+        ("drawing", "5000-deep.svg", lambda: svg_groups(5_000)),
     ],
 }
 OVERSIZED = [

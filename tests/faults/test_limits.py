@@ -13,6 +13,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from prompthistory.elements import html_element
 from prompthistory.tags import write_tag
 from proofplate.json_input import parse_json
 from tests.faults.oversized import CHART, OVERSIZED, as_json
@@ -27,7 +28,9 @@ pytestmark = [
 CAPPED = ("prlimit", "--data=1000000000", sys.executable, str(CHECKOUT / "manage.py"))
 # Far above what any takes on an idle machine, and below a step's time limit.
 QUICK_SECONDS = 30
-ILLUSTRATED_CHAT = as_json({"mes": write_tag("a fox") + '\n<img src="/user/images/1.png">'})
+ILLUSTRATED_CHAT = as_json(
+    {"mes": write_tag("a fox") + html_element("/user/images/1.png", "a fox", "1")}
+)
 
 
 class FrontEnds:
@@ -268,10 +271,10 @@ def test_brackets_in_a_text_do_not_count_as_parts():
 def test_a_key_is_refused_its_601st_request_in_a_minute(front_ends):
     server = front_ends.server
     key = server.add_user("hasty")
-    for _ in range(600):
+    for number in range(600):
         assert server.request("GET", "/api/v1/me/", key=key).status == 200
-        # A busy machine must not let the minute run out.
-        server.sql("UPDATE teams_apikey SET window_started_at = last_used_at")
+        if number % 50 == 0:  # A busy machine must not let the minute run out.
+            server.sql("UPDATE teams_apikey SET window_started_at = last_used_at")
     reply = server.request("GET", "/api/v1/me/", key=key)
     assert (reply.status, reply.json()["error"]["code"]) == (429, "rate_limited")
     assert "PROOFPLATE_MAX_API_REQUESTS_PER_MINUTE" in reply.json()["error"]["message"]

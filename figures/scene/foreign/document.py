@@ -78,6 +78,8 @@ def _parse(content: bytes) -> Node:
     except etree.XMLSyntaxError as error:
         if "entity amplification" in error.msg or "entity reference loop" in error.msg:
             raise _entities() from None
+        if "Excessive depth" in error.msg:
+            limits.NESTING_DEPTH.enforce(float("inf"), "The SVG")
         raise Refusal(f"The SVG is damaged: {error.msg}.", suggestion="Export it again.") from None
     if name_of(root) != "svg":
         raise Refusal("The file is XML, but not SVG.")
