@@ -11,7 +11,7 @@ from figures.forms.fields import Text
 
 _NUMBER = r"(\d{1,3}(?:[,\xa0\u202f]\d{3}){1,3}|\d{1,12})"
 _REASON = re.compile(
-    rf"(.*?\S)(?:\s*(?:[:=\t]|,(?!\d{{3}}\b))\s*{_NUMBER}|\s*\((?:[nN]\s*=\s*)?{_NUMBER}\))"
+    rf"(.*?\S)(?:\s*(?:[:\uff1a=\t]|,(?!\d{{3}}\b))\s*{_NUMBER}|\s*\((?:[nN]\s*=\s*)?{_NUMBER}\))"
 )
 _LONGEST_LINE = 600
 
@@ -22,7 +22,7 @@ class Reasons(forms.Textarea):
 
 class ReasonLines(Text):
     def __init__(self, label: Any) -> None:
-        widget = Reasons({"rows": 2, "placeholder": _("One to a line, as Reason: number")})
+        widget = Reasons({"rows": 2, "placeholder": _("One to a line, as Name: 12")})
         super().__init__(label, widget=widget)
 
     def prepare_value(self, value: Any) -> Any:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
@@ -11,10 +13,12 @@ from figures.forms.outline import (
     page_fields,
     upload,
 )
+from figures.forms.paths import put
 from figures.spec.diagram import Diagram
 from figures.spec.request import FigureRequest
 
 SOURCE_FILE = "source_file"
+_SOURCE = "diagram.source"
 _EXAMPLE = "flowchart TD\n  A[Collect samples] --> B{Enough DNA?}\n  B -- yes --> C[Sequence]"
 _DIRECTIONS = [
     ("", _("Whichever fits")),
@@ -33,6 +37,15 @@ class DiagramForm(OutlineForm):
             _("Title and caption"): {"diagram.title": Text(_("Title")), "caption": caption()},
         }
 
+    def initial_of(self, name: str) -> Any:
+        return (name == _SOURCE and self._as_arrows()) or super().initial_of(name)
+
+    def apply(self, document: dict[str, Any], changed: list[str]) -> None:
+        if _SOURCE in changed:
+            for key in ("nodes", "edges"):
+                put(document, ["diagram", key], None)
+        super().apply(document, changed)
+
     def request(self) -> FigureRequest:
         """Text that is neither Mermaid nor DOT may be a sentence, such as "A -> B -> C"."""
         from figures.words.flows import SOURCE, read_flow
@@ -49,14 +62,19 @@ class DiagramForm(OutlineForm):
             return request.model_copy(update={"diagram": Diagram.parse(given | flow)})
         return request
 
+    def _as_arrows(self) -> str | None:
+        from figures.words.flows import written_flow
+
+        return written_flow(self._base.get("diagram") or {})
+
     def _content(self, diagram: Diagram) -> dict[str, forms.Field]:
         if diagram.template:
             hint = _('Your study\'s numbers. Any count may be split, as {"reason": number}.')
             return {"diagram.counts": Structure(_("Counts"), help_text=hint)}
-        if diagram.nodes or diagram.edges:
+        if (diagram.nodes or diagram.edges) and not self._as_arrows():
             return {"diagram.nodes": Structure(_("Nodes")), "diagram.edges": Structure(_("Edges"))}
         return {
-            "diagram.source": Text(
+            _SOURCE: Text(
                 _("Mermaid, DOT, or steps joined by arrows"),
                 widget=code_area(14, placeholder=_EXAMPLE, wrap="off"),
                 strip=False,

@@ -37,7 +37,7 @@ _REVIEW = {
         "databases": _("Records from databases"),
         "registers": _("Records from registers"),
         "duplicates": _("Duplicates removed"),
-        "automation": _("Removed by automation tools"),
+        "automation": _("Removed by software"),
         "removedOther": _("Removed for other reasons"),
     },
     _("Screening"): {
@@ -45,7 +45,7 @@ _REVIEW = {
         "excluded": _("Records excluded"),
         "sought": _("Reports sought for retrieval"),
         "notRetrieved": _("Reports not retrieved"),
-        "assessed": _("Reports assessed for eligibility"),
+        "assessed": _("Reports assessed"),
         "reportsExcluded": _("Reports excluded"),
     },
     _("Included"): {
@@ -130,6 +130,7 @@ class FlowForm(OutlineForm):
             fields[name], self._shown[name] = number_field(label), stated_total(count)
             if key in self.reasons or (count and count.reasons):
                 parts = self.reasons.get(key) or _("%(count)s, in parts") % {"count": label}
+                fields[name].widget.attrs["placeholder"] = _("Sum of the list")
                 fields[f"{name}.reasons"] = ReasonLines(parts)
                 self._shown[f"{name}.reasons"] = count.reasons if count else None
         return fields

@@ -8,7 +8,7 @@ from figures.forms.filters import filter_forms, where_of
 from figures.forms.outline import OutlineForm, Sections, Switch, caption, page_fields, upload
 from figures.forms.paths import put, value_at
 from figures.services.summaries import TableSummary
-from figures.spec.map import ProjectionName
+from figures.spec.map import Map, ProjectionName
 from figures.spec.request import FigureRequest
 
 _TYPES = [("", _("Automatic")), ("points", _("Points")), ("choropleth", _("Coloured regions"))]
@@ -18,6 +18,17 @@ _PROJECTIONS = [("", _("Fitted to the extent"))] + [
 _LEGENDS = [("", _("Automatic")), ("right", _("To the right")), ("bottom", _("Below"))]
 # The columns that each unit field may stand for.
 _UNITS = {"color_unit": ("color", "value"), "size_unit": ("size",)}
+_ONLY_FOR = {
+    "points": {"map.lon", "map.lat", "map.color", "map.size", "size_unit"},
+    "choropleth": {"map.region", "map.value", "map.key", "map.allowUnmatched"},
+}
+
+
+def suggested_map(table: TableSummary) -> Map:
+    from figures.maps.choose import coordinate
+
+    lon, lat = (coordinate(table.columns, option) for option in ("lon", "lat"))
+    return Map(type="points", lon=lon, lat=lat) if lon and lat else Map(type="choropleth")
 
 
 class MapForm(OutlineForm):
@@ -37,11 +48,35 @@ class MapForm(OutlineForm):
         put(document, ["data", "where"], where_of(self.filters) or None)
         return FigureRequest.parse(document)
 
+    def types_using(self, name: str) -> str:
+        return next((kind for kind, names in _ONLY_FOR.items() if name in names), "")
+
+    def initial_of(self, name: str) -> Any:
+        given = super().initial_of(name)
+        return given or self._base_units.get("value") if name == "color_unit" else given
+
+    def apply(self, document: dict[str, Any], changed: list[str]) -> None:
+        # A unit given for the colours, and not for a column, is not that of their next column.
+        is_loose = "value" in self._base_units.keys() - {c.name for c in self.table.columns}
+        if is_loose and {"map.color", "map.value", "color_unit"} & {*changed}:
+            put(document, ["data", "units", "value"], None)
+        super().apply(document, changed)
+        kind = self.cleaned_data["map.type"]
+        for name in self.fields if kind else ():
+            is_unused = self.types_using(name) not in {"", kind} and name.startswith("map.")
+            if is_unused and {name, "map.type"} & {*changed}:
+                put(document, name.split("."), None)
+
+    @property
+    def _base_units(self) -> dict[str, str]:
+        return value_at(self._base, ["data", "units"]) or {}
+
     def path_of(self, name: str) -> list[str]:
         if name not in _UNITS:
             return super().path_of(name)
         chosen = getattr(self, "cleaned_data", self.initial_columns)
-        column = next(filter(None, (chosen.get(f"map.{role}") for role in _UNITS[name])), None)
+        roles = _UNITS[name][::-1] if chosen.get("map.type") == "choropleth" else _UNITS[name]
+        column = next(filter(None, (chosen.get(f"map.{role}") for role in roles)), None)
         return ["data", "units", column or _UNITS[name][-1]]
 
     @property

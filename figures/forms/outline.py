@@ -43,6 +43,10 @@ class OutlineForm(forms.Form):
     def path_of(self, name: str) -> list[str]:
         return name.split(".")
 
+    def types_using(self, name: str) -> str:
+        """The only type of figure that has a use for the field, if there is one."""
+        return ""
+
     def initial_of(self, name: str) -> Any:
         return value_at(self._base, self.path_of(name))
 
@@ -63,7 +67,7 @@ class OutlineForm(forms.Form):
                 "is_folded": at > 1 if self.folded is None else title in self.folded,
                 "is_titled": title in self.titled,
                 "repeats": title == self.repeated,
-                "fields": [(self[name], "") for name in fields],
+                "fields": [(self[name], self.types_using(name)) for name in fields],
                 "in_use": any(self[name].value() or self[name].errors for name in fields),
             }
             for at, (title, fields) in enumerate(self._sections.items())

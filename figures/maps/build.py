@@ -127,7 +127,7 @@ class _Source:
             f"({column.conventions.place}s {column.lines[0]} and {column.lines[1]}), and a region "
             "has one colour.",
             field="map.region",
-            suggestion="Keep one row for each region with data.where"
+            suggestion="Keep one row for each region with a row filter (data.where)"
             + example.replace("'", '"')
             + ".",
         )

@@ -1,6 +1,8 @@
 """Chooses the type and the columns that a request leaves open, and says what it chose."""
 
 import re
+from collections.abc import Sequence
+from typing import Protocol
 
 from figures.maps.geojson import Features
 from figures.maps.join import join, region_names
@@ -17,10 +19,21 @@ _NO_MEASURE = re.compile(r"(?i)(.*[ _])?(id|code|fips|geoid|year|index|rownames|
 _ONLY_FOR = {"points": ("lon", "lat", "size"), "choropleth": ("region", "key", "allow_unmatched")}
 
 
+class _Headed(Protocol):
+    """A column, or a summary of one."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def label(self) -> str: ...
+    @property
+    def kind(self) -> str: ...
+
+
 def complete_map(
     options: Map, prompt: str, table: Table, features: Features | None
 ) -> tuple[Map, list[str]]:
-    lon, lat = (_coordinate(table, option) for option in ("lon", "lat"))
+    lon, lat = (coordinate(table.columns, option) for option in ("lon", "lat"))
     asked = [kind for kind, names in _ONLY_FOR.items() if any(getattr(options, n) for n in names)]
     if "choropleth" in prompt.casefold():
         asked.append("choropleth")
@@ -49,15 +62,15 @@ def complete_map(
     return options.model_copy(update={"type": kind, "color": None, "value": None} | columns), notes
 
 
-def _coordinate(table: Table, option: str) -> str | None:
+def coordinate(columns: Sequence[_Headed], option: str) -> str | None:
     named, lettered = _NAMES[option]
-    words = {c.name: re.findall(r"[a-z]+", f"{c.label} {c.name}".casefold()) for c in table.columns}
+    words = {c.name: re.findall(r"[a-z]+", f"{c.label} {c.name}".casefold()) for c in columns}
     tests = (
         lambda column: re.fullmatch(named, re.sub(r"[\W_]", "", column.label.casefold())),
         lambda column: any(re.fullmatch(named, word) for word in words[column.name]),
         lambda column: column.name.casefold() == lettered and column.kind == "number",
     )
-    return next((c.name for test in tests for c in table.columns if test(c)), None)
+    return next((c.name for test in tests for c in columns if test(c)), None)
 
 
 def _region(table: Table, features: Features | None, options: Map) -> str | None:

@@ -24,6 +24,8 @@ LEAST_METRES = 20
 LEAST_COUNTRY_METRES = 200_000
 """Any closer, and the bundled outlines show their corners."""
 _CLOSE_SQUARE_DEGREES = 400
+_EUROPE = shapely.box(-25, 34, 46, 71)
+_FEWEST_IN_EUROPE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,10 @@ def frame(content: Content, options: Map) -> Framing:
     own = None if content.features is None else content.features.areas
     if content.is_choropleth:
         regions = _countries(content) if own is None else own
+        if not options.extent and own is None and (europe := _as_europe(content, regions)):
+            framing = _frame_regions(content, options, europe)
+            note = "The map is of Europe, and Russia runs off it; set map.extent to take it all in."
+            return replace(framing, notes=[*framing.notes, note])
         if not options.extent:
             return _frame_regions(content, options, divide(regions, are_countries=own is None))
         scope = _given(options.extent, options, equal_area=True)
@@ -85,6 +91,19 @@ def _countries(content: Content) -> Geometries:
     kept = np.full(len(every), None, object)
     kept[content.regions] = every[content.regions]
     return kept
+
+
+def _as_europe(content: Content, countries: Geometries) -> Division | None:
+    """Among European countries, the whole of Russia would leave the others too small to read."""
+    russia = [each for each in content.regions if content.names[each] == "Russia"]
+    if not russia or len(content.regions) < _FEWEST_IN_EUROPE:
+        return None
+    others = [each for each in content.regions if each not in russia]
+    if not shapely.intersects(countries[others], _EUROPE).all():
+        return None
+    cropped = countries.copy()
+    cropped[russia] = shapely.intersection(countries[russia], _EUROPE)
+    return divide(cropped, are_countries=True)
 
 
 def _frame_regions(content: Content, options: Map, division: Division) -> Framing:

@@ -11,13 +11,13 @@ from django.views.decorators.http import require_http_methods
 
 from figures.examples.starts import STARTS
 from figures.forms.figure import JsonForm
+from figures.forms.map import suggested_map
 from figures.forms.tables import ReadingForm
 from figures.models import Dataset, FigureSpec
 from figures.services.datasets import preview_dataset
 from figures.services.figures import create_figure, edit_figure
 from figures.services.search import live_figures
 from figures.spec.data import Data
-from figures.spec.map import Map
 from figures.spec.request import FigureRequest
 from figures.views.editor_forms import EditorForm, as_understood, form_for, posted_form
 from figures.views.versions import posted_id
@@ -37,10 +37,11 @@ def create(request: TeamRequest, pk: UUID) -> HttpResponse:
         if not options.is_valid():
             raise Refusal(_("The reading options cannot be used."))
         reading = options.reading()
-        charts = preview_dataset(request.user, dataset, reading).suggested_charts
+        table = preview_dataset(request.user, dataset, reading)
+        charts = table.suggested_charts
         data = Data(dataset=dataset.pk, **dict(reading))
         if "map" in request.GET:
-            return FigureRequest(data=data, column="single", map=Map())
+            return FigureRequest(data=data, column="single", map=suggested_map(table))
         return FigureRequest(data=data, column="single", **({"chart": charts[0]} if charts else {}))
 
     def save(asked: FigureRequest) -> FigureSpec:

@@ -36,6 +36,7 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
         settings.read_colors(draft)
         settings.read_units(draft)
         read_filters(draft)
+        settings.forget_replaced_columns(draft)
 
     unread = draft.unread_clauses()
     if unread or not draft.changes:

@@ -59,6 +59,22 @@ def read_flow(prompt: str) -> dict[str, Any] | None:
     return {"edges": [list(pair) for pair in pairwise(names)]} if len(names) > 1 else None
 
 
+def written_flow(diagram: dict[str, Any]) -> str | None:
+    """Nodes and edges as lines of arrows, if those read back as the very same."""
+    edges = diagram.get("edges", [])
+    if not edges or "groups" in diagram or not all(isinstance(edge, list) for edge in edges):
+        return None
+    text, last = "", None
+    for start, end, *label in edges:
+        text += "" if start == last else f"\n{start}"
+        text += f" -({label[0]})-> {end}" if label else f" -> {end}"
+        last = end
+    read = read_flow(text) or {}
+    nodes = read.get("nodes")
+    is_same = read.get("edges") == edges and diagram.get("nodes", nodes) == nodes
+    return text.strip() if is_same else None
+
+
 def read_steps(prompt: str, labels: Sequence[object]) -> dict[str, Any] | None:
     """The labels as a chain, if the prompt says that they are one."""
     names = [str(label).strip() for label in labels if label is not None]

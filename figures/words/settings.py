@@ -28,6 +28,7 @@ _ROLES = {
     "size": r"sized?(?: it| them| the \w+)? by",
     "label": r"label(?:l?ed)?(?: it| them| (?:the|each) \w+)? (?:by|with)",
 }
+_DESCRIBED = {"x": "x", "y": "y", "value": "value", "color": "value", "size": "size"}
 
 
 def read_wording(draft: Draft) -> None:
@@ -96,23 +97,50 @@ def read_axes(draft: Draft) -> None:
         draft.set("labelTop", int(match[1]))
     for match, _ in draft.find(r"\b(?:swap|flip|switch)(?: the)? (?:axes|x and y(?: axes)?)\b"):
         draft.take(match)
-        for suffix in ("", "Label", "Scale", "Range"):
-            x, y = draft.get(f"x{suffix}"), draft.get(f"y{suffix}")
-            draft.set(f"x{suffix}", y)
-            draft.set(f"y{suffix}", x)
+        _swap_axes(draft)
+    event = r"\b(?:where |with )?(\w[\w.]*) (?:= ?)?(\w+) (?:is|means) (?:the |an )?event\b"
+    for match, _ in draft.find(event):
+        if column := draft.column(match[1]):
+            draft.take(match)
+            draft.set("event", column.name)
+            draft.set("eventValue", match[2])
+
+
+def _swap_axes(draft: Draft) -> None:
+    """Whatever was said of an axis goes with its column."""
+    for suffix in ("", "Label", "Scale", "Range"):
+        x, y = draft.get(f"x{suffix}"), draft.get(f"y{suffix}")
+        draft.set(f"x{suffix}", y)
+        draft.set(f"y{suffix}", x)
+    units, other = draft.request.data.units, {"x": "y", "y": "x"}
+    if units.keys() & other.keys() - {column.name for column in draft.columns}:
+        for axis, opposite in other.items():
+            draft.changes["data", "units", axis] = units.get(opposite)
+    if lines := draft.get("referenceLines"):
+        turned = [{other.get(key, key): at for key, at in line.items()} for line in lines]
+        draft.set("referenceLines", turned)
 
 
 def read_axis_columns(draft: Draft) -> None:
-    """In feedback, as in "put wing length on the x axis". The old column's title and range go."""
+    """In feedback, as in "put wing length on the x axis"."""
     for match, _ in draft.find(rf"\b(?:put|plot|show|use) ([^,;\0]{{1,60}}?) on the {_AXIS}"):
         if column := draft.column(match[1]):
             draft.take(match)
-            axis = match[2].lower()
-            draft.set(axis, column.name)
-            for key in (f"{axis}Label", f"{axis}Range"):
-                draft.changes.setdefault(("chart", key), None)
-            if axis in draft.request.data.units:
-                draft.changes["data", "units", axis] = None
+            draft.set(match[2].lower(), column.name)
+
+
+def forget_replaced_columns(draft: Draft) -> None:
+    """A unit, title or range that was given for an axis or a key is not that of its next column."""
+    before = getattr(draft.request, draft.block)
+    columns = {column.name for column in draft.columns}
+    for role, key in _DESCRIBED.items():
+        now = draft.changes.get((draft.block, role))
+        if now is None or (before and before.as_given().get(role) == now):
+            continue
+        for option in (f"{key}Label", f"{key}Range", *["colorCenter"] * (key == "value")):
+            draft.changes.setdefault((draft.block, option), None)
+        if key in draft.request.data.units.keys() - columns:
+            draft.changes.setdefault(("data", "units", key), None)
 
 
 def read_units(draft: Draft) -> None:
@@ -138,6 +166,8 @@ def read_roles(draft: Draft) -> None:
         for match, is_negated in draft.find(rf"\b{pattern} ([^.,;\0]{{1,60}}?){ending}"):
             if (column := draft.column(match[1])) and (role, draft.block) != ("subject", "map"):
                 draft.take(match)
+                if role == "color" and draft.block == "map":
+                    draft.changes |= {("map", "color"): None, ("map", "value"): None}
                 draft.set(_key_for(role, draft), None if is_negated else column.name)
 
 

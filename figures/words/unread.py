@@ -5,6 +5,7 @@ import re
 from figures.charts.choose import is_time
 from figures.charts.variety import is_key
 from figures.tables import Column
+from figures.tables.units import as_unit
 from figures.tables.wording import listed
 from figures.words.columns import named, words_meaning
 from figures.words.draft import GAP, Draft
@@ -62,6 +63,9 @@ def unread_notes(draft: Draft, *, is_understood: bool) -> list[str]:
         text = re.sub(r"(?i)\b(?:changes?|growth|trends?)\b", GAP, text)
     rest = _WORD.sub(lambda word: GAP if _GRAMMAR.fullmatch(word[0]) else word[0], text)
     phrases = [each.strip(" ,.;:?!-") for each in rest.split(GAP) if _WORD.search(each)]
+    if any(column.kind == "number" and not column.unit for column in _drawn(draft)):
+        # Units are read later, where the axes are titled.
+        phrases = [phrase for phrase in phrases if not as_unit(phrase.strip("()[] "))]
     _refuse_undrawn(draft, phrases)
     quoted = ", ".join(f"“{phrase[:60]}”" for phrase in phrases[:10])
     return [f"These words of the prompt chose no column, row or option: {quoted}."] * bool(phrases)

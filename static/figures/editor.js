@@ -68,6 +68,19 @@ function suggestColumns(chart = {}) {
   form.querySelector(".further").open = further.length > 0;
 }
 
+function showOptionsOfMap() {
+  const type = field("map.type").value;
+  for (const part of form.querySelectorAll("[data-types]")) {
+    part.hidden = Boolean(type && part.dataset.types) && part.dataset.types !== type;
+  }
+}
+
+if (field("map.type")) {
+  form.addEventListener("change", showOptionsOfMap);
+  addEventListener("pageshow", showOptionsOfMap);
+  showOptionsOfMap();
+}
+
 if (data) {
   const { suggestions, widths } = JSON.parse(data.textContent);
   // Columns follow the type only until the person has picked one.

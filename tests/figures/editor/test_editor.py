@@ -141,3 +141,25 @@ def test_an_upload_is_read_as_its_kind_or_refused(editor, name, content, kind):
     file = {"file": SimpleUploadedFile(name, content)}
     reply = api_client(editor).post(url("api:datasets"), file, format="multipart")
     assert (reply.status_code, reply.json().get("kind")) == (201 if kind else 400, kind)
+
+
+def test_arrows_come_back_as_arrows(pages, run_steps):
+    typed = "Collect -> Wash -> Dry\nWash -(dirty)-> Collect"
+    submit(pages, pages.get(url("figures:start", "diagram")), {"diagram.source": typed})
+    run_steps()
+    editor = pages.get(url("figures:edit", latest().figure_id))
+    assert parsed(editor).get_element_by_id("id_diagram.source").text.strip() == typed
+    submit(pages, editor, {"diagram.source": "graph TD\n a --> b"})
+    assert latest().request.diagram.as_given() == {"source": "graph TD\n a --> b"}
+
+
+def test_a_map_starts_from_its_table_and_keeps_nothing_of_another_type_or_column(cast, pages):
+    table = upload(cast, "sites.csv", b"country,lat,lon,rain,heat\nPeru,-9,-75,4,20\n")
+    form = pages.get(url("figures:create", table.pk) + "?map=1")
+    assert parsed(form).xpath("//select[@name='map.lon']/option[@selected]/@value") == ["lon"]
+
+    regions = submit(pages, form, {"map.type": "choropleth", "color_unit": "mm", "show": "fields"})
+    assert parsed(regions).xpath("//*[@name='color_unit']/@value") == ["mm"]
+    submit(pages, regions, {"map.value": "heat"})
+    assert latest().request.map.as_given() == {"type": "choropleth", "value": "heat"}
+    assert latest().request.data.units == {}

@@ -104,3 +104,12 @@ def test_a_country_too_small_to_see_gets_a_dot():
 def test_a_country_on_another_continent_widens_the_map():
     outcome = regions({"DR Congo": 1, "Netherlands": 2})
     assert main_view(outcome).shows(np.array([(23.0, -3), (5, 52)])).all()
+
+
+@pytest.mark.parametrize(("other", "is_europe"), [("Portugal", True), ("Japan", False)])
+def test_russia_does_not_make_a_map_of_europe_one_of_the_pole(other, is_europe):
+    names = ["Russia", "Norway", "France", "Türkiye", "Iceland", other]
+    outcome = regions(dict(zip(names, range(6), strict=True)))
+    assert verdict(outcome) == "pass"
+    assert (main_view(outcome).window.width < 8e6) == is_europe
+    assert ("Russia runs off" in notes(outcome)) == is_europe

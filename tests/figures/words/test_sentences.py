@@ -373,3 +373,23 @@ def test_a_request_that_cannot_be_met_never_falls_back_to_an_image_model(request
     with pytest.raises(Refusal) as refusal:
         make_figure(FigureRequest.parse(request_))
     assert refusal.value.field == field
+
+
+def test_a_unit_and_a_label_stay_with_their_column():
+    data = {"file": "t.csv", "units": {"value": "years"}}
+    before = asked("", data=data, map={"value": "lifeExp", "valueLabel": "Life"})
+    after = apply_feedback(before, "colour by population", table(NATIONS))
+    assert (after.map.as_given(), after.data.units) == ({"value": "pop"}, {})
+
+    chart = SCATTER | {"xLabel": "Wing", "referenceLines": [{"y": 500}]}
+    before = asked("", data={"file": "t.csv", "units": {"x": "mm"}}, chart=chart)
+    after = apply_feedback(before, "swap the axes", table())
+    assert (after.data.units, after.chart.y_label) == ({"y": "mm"}, "Wing")
+    assert after.chart.reference_lines[0].x == 500
+
+
+def test_a_sentence_says_which_value_is_the_event():
+    chart = read(
+        "Survival curves by sex, status 2 is the event", "days,status,sex\n1,2,f\n"
+    ).request
+    assert (chart.chart.event, chart.chart.event_value, chart.chart.group) == ("status", "2", "sex")
