@@ -108,8 +108,9 @@ def _marks(facts: Facts) -> Iterator[str]:
             yield from _forest(facts)
         case "volcano":
             limits = chart.thresholds
+            p = "adjusted P" if "adjusted" in facts.plot.y.title.text.casefold() else "P"
             yield (
-                f"Dashed lines mark P = {limits.p:g} and a {name_of(facts.plot.x.title)} of "
+                f"Dashed lines mark {p} = {limits.p:g} and a {name_of(facts.plot.x.title)} of "
                 f"±{limits.effect:g}; P values are plotted as given, with no further correction"
             )
             yield "Triangles mark P values of 0, which are capped" * bool(facts.layers("capped"))

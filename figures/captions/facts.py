@@ -44,11 +44,20 @@ class Facts:
 
     def called(self, group: str | None, *, opens: bool = False) -> str:
         """A group that is only a number reads as a result, unless it is said what it numbers."""
-        title = self.plot.legend_title
-        if not (group and group in self.groups and re.fullmatch(r"[-−]?[\d.,]+", group)):
-            return group or ""
-        named = f"{name_of(title)} {with_unit(group, unit_of(title))}".strip()
-        return opening(named) if opens else named
+        sides = (group or "").split(" vs ")
+        named = " vs ".join(self._side(side, place) for place, side in enumerate(sides))
+        return opening(named) if opens and named != group else named
+
+    def _side(self, name: str, place: int) -> str:
+        """A series, a category, or both. In "a, x vs y" the lone name is a category."""
+        legend, along = self.plot.legend_title, self.along
+        series, _, category = name.rpartition(", ")
+        if series in self.groups and category in along.categories:
+            return f"{_numbered(series, legend)}, {_numbered(category, along.title)}"
+        is_category = name in along.categories and self.chart.type != "forest"
+        if name in self.groups and not (place and is_category):
+            return _numbered(name, legend)
+        return _numbered(name, along.title) if is_category else name
 
     def layers(self, *roles: str) -> list[Layer]:
         return [layer for layer in self.plot.layers if layer.role in roles]
@@ -60,12 +69,12 @@ class Facts:
         return self._values.get((name, group))
 
     def estimate(self, name: str, group: str | None, unit: str | None = None) -> str | None:
-        """With its 95% confidence interval, if both limits are known."""
+        """With its 95% confidence interval, if that is known."""
         value, lower, upper = (self.value(name + end, group) for end in ("", "_lower", "_upper"))
         if value is None:
             return None
-        known = lower is not None and upper is not None
-        limits = f" (95% CI {number(lower or 0)} to {number(upper or 0)})" if known else ""
+        end = number(upper) if upper is not None else "not reached" * (name == "median")
+        limits = f" (95% CI {number(lower)} to {end})" if lower is not None and end else ""
         return with_unit(number(value), unit) + limits
 
     def noted(self, start: str) -> str | None:
@@ -74,6 +83,12 @@ class Facts:
     @cached_property
     def _values(self) -> dict[tuple[str, str | None], float]:
         return {(each.name, each.group): each.value for each in self.evidence.statistics}
+
+
+def _numbered(name: str, title: Title) -> str:
+    if not re.fullmatch(r"[-−]?[\d.,]+", name):
+        return name
+    return f"{name_of(title)} {with_unit(name, unit_of(title))}".strip()
 
 
 def name_of(title: Title) -> str:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from figures.captions.facts import Facts, name_of, unit_of
 from figures.captions.prose import MOST_LISTED, counted, listed, number, readable, with_unit
+from figures.charts.comparisons import AS_INDEPENDENT
 from figures.charts.printed import write_p
+from figures.charts.studies import AS_RATIOS
 from figures.spec.response import Statistic
 
 _NOUNS = {"subjects": " subjects", "estimates": " estimates", "cells with a value": " cells"}
@@ -84,8 +86,14 @@ def _tests(facts: Facts, tests: list[Statistic], lead: str) -> Iterator[str]:
         for each in tests
         for adjusted in [facts.value("p_adjusted", each.group)]
     }
-    values = "; ".join(f"{group} ({p})" for group, p in shown.items())
+    values = "; ".join(f"{facts.called(group)} ({p})" for group, p in shown.items())
     yield f"{lead} P values from {article}{name}{how}" + f": {values}" * (len(tests) <= MOST_LISTED)
+    if facts.noted("Values with no partner"):
+        pairs = sorted({int(n) for x in tests for n in re.findall(r"n = (\d+) pairs", x.method)})
+        span = f"{pairs[0]:,}" + f" to {pairs[-1]:,}" * (len(pairs) > 1)
+        yield f"Only complete pairs are tested (n = {span})"
+    if facts.noted(AS_INDEPENDENT):
+        yield f"{AS_INDEPENDENT}, though some come from one subject"
 
 
 def _each(facts: Facts, parts: dict[str | None, str]) -> Iterator[str]:
@@ -154,6 +162,9 @@ def _curves(facts: Facts) -> Iterator[str]:
             for group in fitted
         },
     )
+    if any(note.endswith("outside the doses that were measured.") for note in facts.evidence.notes):
+        name = "EC₅₀" if facts.chart.fit == "logistic4" else "Km"
+        yield f"{'At least one' if fitted[1:] else 'The'} {name} lies outside the range measured"
     if unfitted := [each.group or "" for each in facts.named("converged") if not each.value]:
         yield "No curve could be fitted" + f" for {listed(unfitted)}" * any(unfitted)
 
@@ -192,6 +203,7 @@ def _pooled(facts: Facts) -> Iterator[str]:
     estimate = facts.estimate("pooled", None, unit_of(facts.measured.title))
     p, spread, spread_p = (facts.value(name) for name in ("p", "i_squared", "heterogeneity_p"))
     if estimate and p is not None:
-        yield f"Pooled estimate ({_POOLS[facts.chart.pool or '']}): {estimate}, {p_value(p)}"
+        how = _POOLS[facts.chart.pool or ""] + ", on the log scale" * bool(facts.noted(AS_RATIOS))
+        yield f"Pooled estimate ({how}): {estimate}, {p_value(p)}"
     if spread is not None and spread_p is not None:
         yield f"Heterogeneity: I² = {spread:.0f}%, {p_value(spread_p)} by Cochran's Q"

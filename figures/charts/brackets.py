@@ -57,7 +57,9 @@ def set_brackets(plot: Plot, place: Place, frame: Box, page: Page) -> list[SetBr
         low, high = min(first, middle - half) - 1.5, max(last, middle + half) + 1.5
 
         under = [top for left, right, top in taken if left < high and low < right]
-        level = max([_highest(starts, ends, low, high, room.top) + gap, *under]) + leg
+        reach = (last - first) * bracket.reach / np.ptp(places)
+        span = min(low, first - reach), max(high, last + reach)
+        level = max([_highest(starts, ends, *span, room.top) + gap, *under]) + leg
         for rule in levels:
             if level - leg - 1 < rule < level + block.height + 2:
                 level = rule + gap + leg

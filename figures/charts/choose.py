@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from figures.charts import roles
-from figures.charts.studies import names_a_logarithm, names_a_ratio
+from figures.charts.logarithms import names_a_logarithm, why_ratios
 from figures.charts.variety import combinations, distinct, is_key
 from figures.spec.chart import Chart, ChartType
 from figures.spec.normalised import Spec
@@ -61,10 +61,10 @@ def _suits_a_log_axis(chart: Chart, table: Table) -> bool:
         return False
     label = markup.plain(chart.x_label or "") or x.label
     if not is_dose:
-        return chart.type == "forest" and names_a_ratio(label)
+        return chart.type == "forest" and bool(why_ratios(chart, table, x, chart.x_label))
     doses = x.numbers("chart.x")[~x.missing]
     given = doses[doses > 0]
-    if not len(given) or doses.min() < 0 or names_a_logarithm(label):
+    if not len(given) or doses.min() < 0 or any(map(names_a_logarithm, (label, x.label))):
         return False
     return bool(given.max() > given.min() * _WIDE_DOSES)
 

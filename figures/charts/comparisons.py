@@ -20,6 +20,8 @@ from proofplate.errors import Refusal
 OPTIONS = frozenset({"compare", "pairs", "correction", "subject"})
 MOST_UNASKED = 28
 """Every pair of eight groups."""
+AS_INDEPENDENT = "The test takes all values as independent"
+_FEW_FOR_RANKS = 8
 _TESTS = {
     "welch": comparing.welch,
     "paired_t": comparing.paired_t,
@@ -39,6 +41,17 @@ def brackets(source: Source, arranged: Arrangement, *, along_x: bool = False) ->
     tests = [_test(source, *pair) for pair in pairs]
     shown = record(source, [_name(*pair) for pair in pairs], tests)
     source.notes.append(f"Brackets show p values ({tests[0].method.split(',')[0]}, two-sided).")
+    if source.chart.compare != "paired_t" and _repeats_subjects(source, pairs):
+        source.notes.append(
+            f"{AS_INDEPENDENT}, though some come from one subject. Use paired_t, or give one "
+            "value for each subject."
+        )
+    is_rough = any("normal approximation" in test.method for test in tests)
+    if is_rough and min(len(each.values) for pair in pairs for each in pair) < _FEW_FOR_RANKS:
+        source.notes.append(
+            "Tied values call for the normal approximation, whose p values can be too small in "
+            f"groups of under {_FEW_FOR_RANKS}."
+        )
     is_log = getattr(source.chart, f"{source.y_key}_scale") == "log"
     if is_log and source.chart.compare != "mann_whitney":
         source.notes.append("The tests use the values themselves, not their logarithms.")
@@ -49,6 +62,7 @@ def brackets(source: Source, arranged: Arrangement, *, along_x: bool = False) ->
             p,
             a.place,
             b.place,
+            arranged.width * 0.4,
         )
         for (a, b), p in zip(pairs, shown, strict=True)
     ]
@@ -108,6 +122,16 @@ def subjects_of(source: Source, sample: Sample) -> Rows:
             suggestion="Tell the rows apart with chart.group or data.where.",
         )
     return codes
+
+
+def _repeats_subjects(source: Source, pairs: list[Pair]) -> bool:
+    column = source.column("subject")
+    if column is None:
+        return source.chart.type == "paired" and any(
+            len(np.intersect1d(a.rows, b.rows)) for a, b in pairs
+        )
+    tested = (column.categories().codes[np.append(a.rows, b.rows)] for a, b in pairs)
+    return any(len(np.unique(codes[codes >= 0])) < (codes >= 0).sum() for codes in tested)
 
 
 def _all_pairs(samples: list[Sample], along_x: bool) -> list[Pair]:

@@ -173,7 +173,8 @@ class _Easel:
             self.writer.path(as_path(bracket.line), self.rule, Tag("bracket"))
             self.writer.text(bracket.label)
         for series, key in enumerate(risk_keys(self.layout.printed)):
-            artist = self.pens.artist(Lines("risk-key", series, key), key)
+            curve = next(x for x in plot.layers if isinstance(x, Lines) and x.series == series)
+            artist = self.pens.artist(Lines("risk-key", series, key, look=curve.look), key)
             self.backend.draw_on_page(artist, Tag("risk-key", series))
         for label in [*labels, *self.layout.printed]:
             self.writer.text(label)

@@ -13,7 +13,8 @@ from figures.text import markup
 from proofplate.errors import Refusal
 
 _YES, _NO = {"1", "true", "yes", "y"}, {"0", "false", "no", "n"}
-_EVENT = {"event", "dead", "died", "death", "deceased", "failed", "relapsed", "progressed"}
+_DEATH = {"dead", "died", "death", "deceased"}
+_EVENT = _DEATH | {"event", "failed", "relapsed", "progressed"}
 _EVENT |= {"relapse", "progression", "recurred", "recurrence", "recurred/progressed"}
 _CENSORED = {"censored", "censor", "alive", "living", "no event", "diseasefree", "disease-free"}
 # In a column of such a name, 1 often means that there was no event.
@@ -31,6 +32,8 @@ def had_event(source: Source, column: Column) -> Mask:
             events, others = events | _YES, others | _NO
         if not set(words) <= events | others:
             raise _unclear(column, "it is not clear which means an event")
+        if words == ["1"] and source.spec.data.where:
+            raise _unclear(column, "the rows left out may be coded 0 or 2")
         is_event = [word in events for word in words]
     else:
         if isinstance(wanted, bool):
@@ -39,6 +42,14 @@ def had_event(source: Source, column: Column) -> Mask:
             is_event = [is_called(markup.escape(name), wanted) for name in names]
         if not any(is_event) and len(names) > 1:
             raise _unclear(column, f"none is {wanted!r}")
+        deaths = {counts for word, counts in zip(words, is_event, strict=True) if word in _DEATH}
+        if len(deaths) > 1:
+            raise Refusal(
+                f"Column {column.name!r} holds {listed(names)}, and only {wanted!r} would count "
+                "as a death; its other spellings would be censored.",
+                field="chart.eventValue",
+                suggestion="Give them one name with data.rename.",
+            )
 
     def those(flag: bool) -> str:
         return listed([n for n, e in zip(names, is_event, strict=True) if e is flag]) or "none"

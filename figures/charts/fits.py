@@ -6,6 +6,7 @@ import numpy as np
 
 from figures.charts.estimates import t_975
 from figures.charts.layers import Areas, Layer, Lines, ribbon, xy
+from figures.charts.logarithms import name_of_logarithm, names_a_logarithm, natural_log_factor
 from figures.charts.plot import Axis
 from figures.charts.source import Series, Source
 from figures.geometry import Floats
@@ -64,7 +65,9 @@ def _line(source: Source, name: str, x: Floats, y: Floats, axis: Axis) -> tuple[
 def _curve(source: Source, name: str, x: Floats, y: Floats, axis: Axis) -> tuple[Floats, ...]:
     model = _MODELS[source.chart.fit or ""]
     is_logistic = source.chart.fit == "logistic4"
-    is_logged = is_logistic and axis.kind == "linear" and axis.title.exemption == "a logarithm"
+    assert source.x
+    names = markup.plain(axis.title.text), source.x.label
+    is_logged = is_logistic and axis.kind == "linear" and any(map(names_a_logarithm, names))
     if axis.kind == "date" or (x.min() < 0 and not is_logged):
         raise Refusal(
             f"A {model} curve needs doses of zero or more in x.",
@@ -72,14 +75,16 @@ def _curve(source: Source, name: str, x: Floats, y: Floats, axis: Axis) -> tuple
             suggestion='If x holds logarithms, say so in chart.xLabel, as in "log_{10} dose".',
         )
 
+    factor = natural_log_factor(*names)
+
     def logarithms(values: Floats) -> Floats:
         with np.errstate(divide="ignore"):
-            return values * math.log(10) if is_logged else np.log(values)
+            return values * factor if is_logged else np.log(values)
 
     doses = logarithms(x)
     curve = (curves.logistic4 if is_logistic else curves.michaelis_menten)(doses, y)
     method = f"{model} curve by least squares; n = {len(x)}"
-    method += "; x is taken as log10 of the dose" if is_logged else ""
+    method += f"; x is taken as {name_of_logarithm(factor)} of the dose" if is_logged else ""
     midpoint = "log_ec50" if is_logged else "ec50" if is_logistic else "km"
     source.record("converged", name, 1, method)
     for parameter, values in _parameters(curve, midpoint).items():

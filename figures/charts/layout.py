@@ -12,7 +12,7 @@ from figures.charts.layers import Areas, Bubbles, Cells, Layer, Markers, PointLa
 from figures.charts.legend import Legend
 from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
-from figures.charts.risk_table import risk_table
+from figures.charts.risk_table import has_long_names, risk_table
 from figures.charts.row_table import height_for_rows, row_ruler
 from figures.charts.rulers import Ruler, height_for_names, ruler
 from figures.charts.scale import Extent, extent_of
@@ -73,7 +73,7 @@ def lay_out(
 def _with_legend(sheet: "_Sheet", pens: Pens, place: LegendPlace) -> Layout:
     plot, page = sheet.plot, sheet.page
     sections = legends.sections_of(plot, pens, always=place != "auto") if place != "none" else []
-    if not sections:
+    if not sections or (place == "auto" and has_long_names(plot, page)):
         return sheet.settle()
     column = legends.stacked(sections, page, page.width * 0.42, spread=False)
     if place == "auto" or place in CORNERS:

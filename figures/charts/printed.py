@@ -32,6 +32,8 @@ class Bracket(Remark):
 
     start: float
     end: float
+    reach: float = 0
+    """How far each group's marks spread to either side of its place."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,13 @@ _KEY = 1.4
 """In ems: the room before each name for a stroke of its curve's colour."""
 
 
+def has_long_names(plot: Plot, page: Page) -> bool:
+    """Then each has a line of its own in the table, which serves as the legend."""
+    names = plot.series if plot.follow_up else []
+    style, most = page.text(small=True), page.width * _WIDEST_BESIDE
+    return any(typeset(name, style, page.width).width > most for name in names)
+
+
 def risk_table(plot: Plot, axis: Ruler, frame: Box, page: Page) -> list[Label]:
     if not plot.follow_up:
         return []
@@ -29,7 +36,7 @@ def risk_table(plot: Plot, axis: Ruler, frame: Box, page: Page) -> list[Label]:
     key = em * _KEY * (len(plot.series) > 1)
     names = [typeset(name, style, frame.width - key) for name in plot.series]
     widest = max(name.width for name in names)
-    is_beside = 0 < widest <= page.width * _WIDEST_BESIDE
+    is_beside = widest > 0 and not has_long_names(plot, page)
     first = min(frame.left, min(places) - max(block.width for row in rows for block in row) / 2)
     left = first - (key + widest + em * 1.2) * is_beside
 

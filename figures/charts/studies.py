@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from figures.charts.logarithms import names_a_logarithm, names_a_ratio, why_ratios
 from figures.charts.plot import Axis
 from figures.charts.source import LARGEST_VALUE, Rows, Source, field_of
 from figures.geometry import Floats, Mask
@@ -13,10 +14,9 @@ from figures.tables import Column
 from figures.text import markup
 from proofplate.errors import Refusal
 
-_RATIO = re.compile(
-    r"(?i)\b(odds|hazard|risk|rate|prevalence)[ _]ratio|relative[ _]risk|^a?(or|hr|i?rr)\b"
-)
-_LOGARITHM = re.compile(r"(?i)(?<![a-z])(log|ln)(?![a-z]{3})")
+AS_RATIOS = "The estimates are taken to be ratios"
+_OTHER_LEVEL = re.compile(r"(?<![\d.])(80|89|90|99)(?!\d)")
+_IN_A_LABEL = re.compile(r"(\d+) ?% ?(?:C[Ir]|confidence|credible)")
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,6 @@ class Studies:
         return found, values
 
 
-def names_a_ratio(label: str) -> bool:
-    return bool(_RATIO.search(label)) and not names_a_logarithm(label)
-
-
-def names_a_logarithm(label: str) -> bool:
-    return bool(_LOGARITHM.search(label))
-
-
 def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> Studies:
     """`rows` are those that are drawn; the others may hold anything."""
     given = [option for option in ("se", "lower", "upper") if getattr(source.chart, option)]
@@ -72,7 +64,7 @@ def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> St
     columns = {axis.key: estimate} | {o: source.required(source.column(o), o) for o in given}
     drawn = np.isin(np.arange(source.table.row_count), rows)
     middle, *others = (np.where(drawn, source.numbers(c, o), np.nan) for o, c in columns.items())
-    is_ratio = axis.kind == "log" or names_a_ratio(markup.plain(axis.title.text))
+    is_ratio = _are_ratios(source, estimate, axis)
 
     def refuse_any(wrong: Mask, problem: str, option: str) -> None:
         if wrong.any():
@@ -102,5 +94,38 @@ def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> St
         unusable = (errors == 0) | np.isinf(errors)
         refuse_any(unusable, "the interval gives no standard error to weigh it by", given[0])
         if given != ["se"]:
+            _require_95(columns["lower"], axis)
             source.notes.append("For pooling, the limits are taken to be 95% confidence limits.")
     return Studies(np.column_stack([middle, lower, upper]), errors, is_ratio)
+
+
+def _are_ratios(source: Source, estimate: Column, axis: Axis) -> bool:
+    label = getattr(source.chart, f"{axis.key}_label")
+    if names_a_logarithm(estimate.name) and names_a_ratio(markup.plain(label or "")):
+        raise Refusal(
+            f"Column {estimate.name!r} is named as logarithms, but its label as plain ratios.",
+            field=axis.label_field,
+            suggestion='Say so in the label, as in "log odds ratio", or give the ratios.',
+        )
+    is_plain = names_a_ratio(estimate.name) and not (source.numbers(estimate, axis.key) <= 0).any()
+    if is_plain and axis.kind != "log" and names_a_logarithm(markup.plain(label or "")):
+        raise Refusal(
+            f"Column {estimate.name!r} is named as plain ratios, but its label as logarithms.",
+            field=axis.label_field,
+            suggestion="Take log out of the label, or put it in the column's name.",
+        )
+    reason = why_ratios(source.chart, source.table, estimate, label)
+    reason = reason or ("their axis is logarithmic" if axis.kind == "log" else None)
+    if reason:
+        source.notes.append(f"{AS_RATIOS}, with no effect at 1, because {reason}.")
+    return bool(reason)
+
+
+def _require_95(lower: Column, axis: Axis) -> None:
+    stated = " ".join([lower.name, *_IN_A_LABEL.findall(axis.title.text)])
+    if level := _OTHER_LEVEL.search(stated):
+        raise Refusal(
+            f"The limits are named as {level[0]}% limits, and pooling needs 95% ones.",
+            field="chart.lower",
+            suggestion="Give standard errors in chart.se, or leave out chart.pool.",
+        )

@@ -18,6 +18,7 @@ from proofplate.errors import Refusal
 SMALLEST_CELL_MM = 12
 _WIDE_CELL_MM = 120
 _ALIGNING_TURNS = 3
+_MUCH_TALLER = 1.2
 _LEAST_SHARE = {"charts": 0.6, "maps": 0.7, "pictures": 0.75, "illustrations": 0.75}
 """How far each kind may be squeezed before the others are. A diagram has no slack."""
 _KEEP_THEIR_SHAPE = frozenset({"diagrams", "pictures", "illustrations"})
@@ -59,6 +60,10 @@ def arrange(
     sketches = [
         member.draw(spec, _open_page(page, spec, right - left, room))
         for member, spec, (left, right) in zip(members, specs, spans, strict=True)
+    ]
+    sketches = [
+        _lowered(member, sketch, _height_beside(slot, sketches, grid))
+        for member, sketch, slot in zip(members, sketches, grid.slots, strict=True)
     ]
     needs = list(map(_need, members, sketches, grid.slots))
     natural = natural_total(needs, grid.row_count, spacing.down) + furniture
@@ -103,6 +108,33 @@ def _open_page(page: Page, spec: Spec, width: float, room: float) -> Page:
         stretch=page.stretch * spec.look.stretch * flatter,
         notes=[],
     )
+
+
+def _height_beside(slot: Slot, sketches: list[Drawing], grid: Grid) -> float:
+    """What the other panels in its rows need."""
+    rows: dict[range, float] = {}
+    for other, sketch in zip(grid.slots, sketches, strict=True):
+        if other is not slot and set(other.rows) <= set(slot.rows):
+            rows[other.rows] = max(rows.get(other.rows, 0), height_of(sketch.subject.files.svg))
+    return sum(rows.values())
+
+
+def _lowered(member: Member, sketch: Drawing, beside: float) -> Drawing:
+    """A diagram that alone makes its row tall is turned or folded, if its type stays as large."""
+    subject = sketch.subject
+    diagram, height = subject.spec.diagram, height_of(subject.files.svg)
+    is_free = member.kind == "diagrams" and not (
+        diagram and (diagram.direction or diagram.template)
+    )
+    if not is_free or subject.page.height or height < beside * _MUCH_TALLER:
+        return sketch
+    page = replace(subject.page, max_height=max(beside, height / 2), notes=[])
+    lower = member.draw(subject.spec, page)
+    sizes = [
+        min((run.size for text in each.subject.scene.texts for run in text.runs), default=0)
+        for each in (lower, sketch)
+    ]
+    return lower if sizes[0] > sizes[1] - 0.01 else sketch
 
 
 def _need(member: Member, sketch: Drawing, slot: Slot) -> Need:

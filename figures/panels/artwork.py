@@ -14,6 +14,7 @@ from figures.geometry import Box, Floats
 from figures.page import Page
 from figures.scene import faces
 from figures.scene.foreign import read_foreign_svg
+from figures.scene.foreign.plain_lettering import plain_words
 from figures.scene.model import Element, OutlinedText, Raster, Run, Shape, Text
 from figures.svg.writer import Paint, SvgWriter, Tag
 from figures.text import markup, typeset
@@ -56,7 +57,8 @@ def read_artwork(content: bytes) -> Artwork:
         lost.append("a gradient, which is drawn in its middle colour")
     if any(each.clip_outline is not None for each in elements):
         lost.append("a clip that is no rectangle, which is drawn as the rectangle around it")
-    return Artwork(scene.page, elements, lost, len(scene.outlined) - len(recovered))
+    unreadable = len(scene.outlined) - len(recovered) + len(plain_words(scene))
+    return Artwork(scene.page, elements, lost, unreadable)
 
 
 def draw_artwork(artwork: Artwork, scale: float, writer: SvgWriter, page: Page) -> None:

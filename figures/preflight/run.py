@@ -11,7 +11,7 @@ from figures.preflight.artwork import USUAL_DPI, open_artwork
 from figures.preflight.notes import notes_on
 from figures.preflight.options import PreflightOptions
 from figures.preflight.subject import ForeignSubject
-from figures.qa.check import Check, Finding
+from figures.qa.check import Check, Finding, combined
 from figures.qa.gate import MAX_BOXES, Report, checks_in, weigh
 from figures.scene.foreign import APPEARANCE_ONLY
 from figures.spec.request import QaOptions
@@ -20,6 +20,9 @@ from figures.spec.response import FigureResponse, Metadata, Resource, Size
 logger = logging.getLogger(__name__)
 
 THUMBNAIL_PIXELS = (640, 480)
+_CHECKS_OF_TEXT = frozenset(
+    {"spelling", "font_size", "text_contrast", "clipping", "text_collision", "label_overlap"}
+)
 _CHECKS_OF_APPEARANCE = frozenset({"text_contrast", "colorblind_safe", "label_overlap"})
 
 
@@ -90,6 +93,8 @@ def preflight(
 def _run(check: Check, subject: ForeignSubject) -> Finding:
     try:
         finding = check.find(subject)
+        if check.id in _CHECKS_OF_TEXT and subject.labels and (rest := subject.unread_text):
+            finding = rest if finding.status == "pass" else combined([finding, rest], rest)
     except Exception:
         logger.exception("The check %s broke", check.id)
         return Finding("unchecked", "This check could not be made, because of a fault of ours.")

@@ -1,5 +1,6 @@
 """What preflight's checks are given: a stranger's figure, and where it will print."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,9 +16,11 @@ from figures.preflight.options import PreflightOptions
 from figures.preflight.spacing import Pair, close_pairs
 from figures.qa.check import Finding
 from figures.scene.foreign.lettering import ROLE as OUTLINED
-from figures.scene.model import Element, Scene, Shape
+from figures.scene.foreign.plain_lettering import plain_words
+from figures.scene.model import Element, Raster, Scene, Shape
 
 WIDTH_SLACK_MM = 0.5
+PANEL_LETTER = re.compile(r"\(?[A-Za-z][.)]?")
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,18 @@ class ForeignSubject:
         return Finding(
             "unchecked", "No text was found. If there is some, it is plain shapes or an image."
         )
+
+    @cached_property
+    def unread_text(self) -> Finding | None:
+        """What a check of text must add if, beside the labels, there is text that it cannot see."""
+        if words := plain_words(self.scene):
+            message = "Some text seems to be plain shapes, and was not judged. Export it as text."
+            return Finding("unchecked", message, words)
+        images = self.scene.find(Raster, "", "image")
+        if images and all(PANEL_LETTER.fullmatch(label.text.words) for label in self.labels):
+            message = "Its only text is panel letters; any within its images was not judged."
+            return Finding("unchecked", message, [image.area for image in images])
+        return None
 
     def window(self, element: Element) -> Box:
         """The part of the page on which an element can show."""

@@ -13,6 +13,7 @@ from figures.spec.normalised import Spec
 from figures.spec.request import SingleFigure
 
 _MOST_COLUMNS_NAMED = 3
+_LONGEST_LIST = 50
 _MOST_SEARCHED_CHARACTERS = 20_000
 _TYPES = {"diagrams": "diagram", "maps": "map", "illustrations": "illustration", "panels": "panels"}
 _TEMPLATES = {"consort": "CONSORT", "prisma2020": "PRISMA 2020"}
@@ -75,7 +76,11 @@ def _subject(spec: Spec) -> str:
 def _of_panels(panels: Sequence[SingleFigure]) -> str:
     count = ngettext("%d panel", "%d panels", len(panels)) % len(panels)
     subjects = (_stated_title(panel) or panel.prompt or _of_one(panel) for panel in panels)
-    return ": ".join(filter(None, [count, "; ".join(dict.fromkeys(filter(None, subjects)))]))
+    first, *others = list(dict.fromkeys(filter(None, subjects))) or [""]
+    named = "; ".join([first, *others])
+    if others and len(named) > _LONGEST_LIST:
+        named = first.removesuffix("…") + "…"
+    return ": ".join(filter(None, [count, named]))
 
 
 def _of_one(part: SingleFigure) -> str:

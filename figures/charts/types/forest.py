@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from figures.charts.layers import Areas, Layer, Lines, Squares, rule, strokes, xy
+from figures.charts.logarithms import why_ratios
 from figures.charts.plot import Axis, AxisKey, Plot
 from figures.charts.printed import Row, RowTable, decimals_for, write_p
 from figures.charts.source import Rows, Source, at_most
@@ -28,10 +29,13 @@ def build(source: Source) -> Plot:
     drawn = np.concatenate([rows for _, rows in groups])
     at_most(len(drawn), MAX_ROWS, "rows of estimates", "chart")
     axis = source.number_axis(key, [estimate])
-    if not axis.title.unit and _EFFECT_SIZE.fullmatch(estimate.label):
+    studies = read_studies(source, estimate, axis, drawn)
+    is_effect_size = _EFFECT_SIZE.fullmatch(estimate.label) or why_ratios(
+        source.chart, source.table, estimate, getattr(source.chart, f"{key}_label")
+    )
+    if not axis.title.unit and is_effect_size:
         axis = replace(axis, title=replace(axis.title, exemption="an effect size"))
     axis = replace(axis, is_tight=True)
-    studies = read_studies(source, estimate, axis, drawn)
     source.record("n", "", len(drawn), "estimates")
 
     rows, places, pooled = _rows(source, studies, groups, names)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -23,6 +24,7 @@ OPTIONS = frozenset({"group", "x_range", "y_range", "reference_lines", "event", 
 OPTIONS |= {"error", "compare", "pairs", "correction"}
 UNUSED = frozenset({"y"})
 MAX_CURVES = 20
+_MOST_SOLID = 7
 _METHOD = "Kaplan-Meier estimate"
 _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120)
 
@@ -80,10 +82,17 @@ def _curve(source: Source, series: Series, cohort: Cohort) -> list[Layer]:
         source.notes.append(f"The curve{whose} rests on only one subject.")
     if np.isnan(medians[0]):
         source.notes.append(f"The curve{whose} never falls to a half, so it has no median.")
+    elif np.isclose(curve.at(medians[:1]), 0.5)[0] and curve.survival[-1] < 0.5 - 1e-9:
+        end = curve.times[curve.survival < 0.5 - 1e-9][0]
+        source.notes.append(
+            f"The curve{whose} stays at exactly a half from {medians[0]:g} to {end:g}. Its median "
+            "is given as the first; some programs give the midpoint."
+        )
 
     censored = np.unique(cohort.times[~cohort.had_event])
+    corners = xy(*_steps(curve, curve.survival, 1))
     layers: list[Layer] = [
-        Lines("line", series.index, xy(*_steps(curve, curve.survival, 1)), keyed=True),
+        Lines("line", series.index, corners, keyed=True, look=_look(source)),
         Markers("censor", series.index, xy(censored, curve.at(censored)), look="tick"),
     ]
     if source.chart.error:
@@ -92,6 +101,11 @@ def _curve(source: Source, series: Series, cohort: Cohort) -> list[Layer]:
         layers.append(Areas("band", series.index, band, look="wash"))
         source.notes.append("Bands are pointwise 95% confidence intervals (Greenwood, log-log).")
     return layers
+
+
+def _look(source: Source) -> Literal["solid", "dashed"]:
+    """Dashes blur a staircase, so they wait until the colours run out."""
+    return "dashed" if len(source.all_series) > _MOST_SOLID else "solid"
 
 
 def _steps(curve: SurvivalCurve, heights: Floats, first: float) -> tuple[Floats, Floats]:

@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from figures.charts.layers import Layer, Markers, PointLabels, rule, xy
+from figures.charts.logarithms import name_of_logarithm, names_a_logarithm, natural_log_factor
 from figures.charts.plot import Plot, Title
 from figures.charts.source import Rows, Source
 from figures.geometry import Floats
 from figures.tables import Column
+from figures.text import markup
 from proofplate.errors import Refusal
 
 OPTIONS = frozenset({"x_range", "y_range", "reference_lines", "label"})
@@ -19,7 +21,8 @@ USUAL_LABELS = 10
 CAPPED = "*P* = 0, capped"
 _CLASSES = {"Down": 0, "Not significant": None, "Up": 1}
 """With each one's place in the palette; None is grey."""
-_LOGGED = re.compile(r"(?i)log|lg")
+_LOGGED = re.compile(r"(?i)log|lg|(?<![a-z])(neg|minus)?ln")
+_PLAIN_RATIO = re.compile(r"(?i:fold|ratio(?!n)|(?<![a-z])(fc|or|hr|rr)(?![a-z]))|FC")
 _ADJUSTED = re.compile(r"(?i)adj|fdr|(?<![a-z])q(?![a-z])|q.?val")
 
 
@@ -30,6 +33,10 @@ def build(source: Source) -> Plot:
         raise Refusal("A volcano plot takes one column of p values.", field="chart.y")
     rows, limits = source.series()[0].rows, source.chart.thresholds
     x, y = source.numbers(effect, "x")[rows], _heights(source, p_column, rows)
+    x_axis = source.number_axis("x", [effect])
+    x_title = _effect_title(source, effect, x_axis.title)
+    if _are_plain_ratios(effect, x):
+        x, x_title = _as_log2(source, effect, x, x_title)
     least = -math.log10(limits.p)
     is_capped = np.isinf(y)
     if is_capped.any():
@@ -58,7 +65,6 @@ def build(source: Source) -> Plot:
         "are drawn as given, with no correction."
     )
 
-    x_axis = source.number_axis("x", [effect])
     y_axis = source.number_axis("y", [p_column], from_zero=True)
     name = "adjusted *P*" if _ADJUSTED.search(p_column.name) else "*P*"
     y_title = source.titles.computed("y", f"−log_{{10}} {name}", "a logarithm")
@@ -66,7 +72,7 @@ def build(source: Source) -> Plot:
         raise Refusal("A volcano plot's effects are numbers, not dates.", field="chart.x")
     key = Markers("capped", None, points[:1], look="capped")
     return source.plot(
-        replace(x_axis, title=_effect_title(source, effect, x_axis.title)),
+        replace(x_axis, title=x_title),
         replace(y_axis, title=y_title),
         layers,
         shape=0.85,
@@ -80,8 +86,10 @@ def _heights(source: Source, column: Column, rows: Rows) -> Floats:
     """−log10 p, which is infinite where p is 0."""
     values, scale = column.numbers("chart.y")[rows], source.chart.p_scale
     if scale is None:
-        scale = "neglog10" if _LOGGED.search(column.name) else "raw"
-        held = "p values" if scale == "raw" else "−log10 p"
+        scale, factor = "raw", abs(natural_log_factor(column.name))
+        if _LOGGED.search(column.name):
+            scale, values = "neglog10", values * (factor / math.log(10))
+        held = "p values" if scale == "raw" else f"{name_of_logarithm(-factor)} p"
         source.notes.append(f"{column.name!r} is read as {held}; chart.pScale can say otherwise.")
     outside = (values < 0) | ((values > 1) & (scale == "raw"))
     if outside.any():
@@ -93,6 +101,29 @@ def _heights(source: Source, column: Column, rows: Rows) -> Floats:
         )
     with np.errstate(divide="ignore"):
         return 0.0 - np.log10(values) if scale == "raw" else np.where(values > 1e15, np.inf, values)
+
+
+def _are_plain_ratios(column: Column, effects: Floats) -> bool:
+    """As they stand, a halving would count as no change, and no change as a rise."""
+    is_named = _PLAIN_RATIO.search(column.name) and not _LOGGED.search(column.name)
+    return bool(is_named and not re.search(r"(?i)l2?fc", column.name) and effects.min() >= 0)
+
+
+def _as_log2(source: Source, column: Column, ratios: Floats, title: Title) -> tuple[Floats, Title]:
+    if not ratios.all():
+        raise Refusal(
+            f"Column {column.name!r} holds a ratio of 0, which has no logarithm to draw.",
+            field="chart.x",
+            suggestion="Leave those rows out with data.where.",
+        )
+    source.notes.append(
+        f"{column.name!r} holds plain ratios, so their log2 is drawn and held against the "
+        "threshold. If they are logarithms already, put log in the column's name."
+    )
+    text = title.text
+    if not names_a_logarithm(markup.plain(text)):
+        text = "log_{2} " + re.sub(r"^[A-Z](?=[a-z]{2})", lambda first: first[0].lower(), text)
+    return np.log2(ratios), Title(text, exemption="a logarithm", subject="x")
 
 
 def _effect_title(source: Source, column: Column, title: Title) -> Title:

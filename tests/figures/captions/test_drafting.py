@@ -32,7 +32,7 @@ def caption(*args, **options):
 def test_bars_say_what_they_are_and_how_many():
     assert caption("bar") == (
         "Mass by dose (mg) and species. Bars and error bars show the mean ± s.d. "
-        "n = 3 (Oat, 0); 3 (Oat, 10); 3 (Rye, 0); and 4 (Rye, 10)."
+        "n = 3 (Oat, dose 0 mg); 3 (Oat, dose 10 mg); 3 (Rye, dose 0 mg); and 4 (Rye, dose 10 mg)."
     )
 
 

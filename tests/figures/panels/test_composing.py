@@ -232,3 +232,14 @@ def test_the_example_passes_and_replays(tmp_path, capsys):
     sidecar = tmp_path / "first" / "figure.sidecar.json"
     assert main(["replay", str(sidecar), "--out", str(tmp_path / "again"), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["identical"]
+
+
+@pytest.mark.slow
+def test_a_diagram_across_the_page_lies_flat_unless_it_has_a_direction():
+    def height(**diagram):
+        flow = {"source": "digraph { Collect -> Extract -> Sequence -> Align -> Count }"}
+        outcome = compose({"diagram": flow | diagram}, SCATTER, BAR, layout=["aa", "bc"])
+        assert outcome.delivered.report.verdict == "pass"
+        return outcome.delivered.subject.parts[0].cell.height
+
+    assert height() < height(direction="TB") / 2

@@ -22,6 +22,12 @@ BARS = {"chart": {"type": "bar", "x": "site", "y": "mass_g"}}
         ({"map": {"color": "depth_km"}}, "map", "Map: Depth", "depth_km"),
         ({"map": {"title": "Quakes", "region": "land"}}, "map", "Quakes", "land"),
         ({"prompt": "A neuron", "illustration": {}}, "illustration", "A neuron", "illustration"),
+        (
+            {"panels": [BARS, {"prompt": "Shoot length against rainfall in each of the plots"}]},
+            "panels",
+            "2 panels: Mass by site…",
+            "rainfall",
+        ),
         ({"panels": [BARS, {"map": {}}]}, "panels", "2 panels: Mass by site; Map", "mass_g"),
         ({"panels": [BARS], "caption": "Chicks grow. a, Mass."}, "panels", "Chicks grow", "site"),
     ],

@@ -24,6 +24,9 @@ def find(subject: ChartSubject) -> Finding:
     needed = len({mark.series for mark in subject.marks} - {None}) > 1 or plot.size
     if plot.color and not scene.find(Shape, "color-bar"):
         return failed("The colours have no colour bar.")
+    if not labels and scene.find(Shape, "risk-key"):
+        praise = passed("The numbers at risk name each curve beside its key.")
+        return combined(_risk_rows(subject), praise)
     if not labels:
         if needed:
             return failed("The series or sizes have no legend.", repair={"chart.legend": "auto"})
@@ -54,6 +57,19 @@ def _entries(subject: ChartSubject, labels: list[Text]) -> Iterator[Finding]:
             yield failed(f"The key for “{name}” does not look like its marks.", boxes)
         elif (twin := seen.setdefault(tuple(map(look_of, own)), name)) != name:
             yield failed(f"{quoted([twin, name])} look the same.", boxes, {"chart.colors": None})
+
+
+def _risk_rows(subject: ChartSubject) -> Iterator[Finding]:
+    """That each row has the right name is for `data_fidelity`."""
+    keys = {key.series: key for key in subject.scene.find(Shape, "risk-key")}
+    seen: dict[object, str] = {}
+    for curve in subject.scene.find(Shape, "line"):
+        name, key = markup.plain(subject.plot.series[curve.series or 0]), keys.get(curve.series)
+        if key is None or look_of(key) != look_of(curve):
+            yield failed(f"The curve of “{name}” has no key that looks like it.", [curve.box])
+        elif (twin := seen.setdefault(look_of(key), name)) != name:
+            message = f"{quoted([twin, name])} look the same."
+            yield failed(message, [key.box], {"chart.colors": None})
 
 
 def _matches(key: Shape, marks: list[Element]) -> bool:

@@ -1,13 +1,11 @@
 import math
-import re
 
 from figures.preflight.labels import Label, boxes, named
-from figures.preflight.subject import ForeignSubject
+from figures.preflight.subject import PANEL_LETTER, ForeignSubject
 from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed
 
 GUESS_SLACK = 1.45
 """A size guessed from outlines is this much too small for a word with no tall letter."""
-_PANEL_LETTER = re.compile(r"\(?[A-Za-z][.)]?")
 
 
 def find(subject: ForeignSubject) -> Finding:
@@ -50,7 +48,7 @@ def _is_small(label: Label, subject: ForeignSubject) -> bool:
 
 def _is_large(label: Label, subject: ForeignSubject) -> bool:
     size = label.size * subject.scale / (1 if label.is_size_known else GUESS_SLACK)
-    is_panel_letter = _PANEL_LETTER.fullmatch(label.text.words)
+    is_panel_letter = PANEL_LETTER.fullmatch(label.text.words)
     return round(size, 1) > (subject.journal.text_pt[1] or math.inf) and not is_panel_letter
 
 

@@ -64,6 +64,9 @@ def _text(subject: ForeignSubject) -> Iterator[Finding]:
         )
     elif not subject.labels:
         yield Finding("unchecked", "Nature asks for text that can be edited, and we found none.")
+    elif subject.unread_text:
+        message = "Nature asks for text that can be edited, and some may not be."
+        yield Finding("unchecked", message, subject.unread_text.boxes)
 
 
 def _plos_tiff(subject: ForeignSubject, bitmap: Bitmap) -> Iterator[Finding]:
