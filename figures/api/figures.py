@@ -19,7 +19,7 @@ from figures.services.figures import (
 from figures.services.search import live_figures, search_figures, versions_of
 from figures.spec.request import FigureRequest
 from figures.views.files import send_file
-from proofplate.api.openapi import WAIT, query_parameters
+from proofplate.api.openapi import ANY_FILE, WAIT, query_parameters
 from proofplate.api.pagination import ListQuery, page_of
 
 _STARTS_VERSION = {201: shapes.FigureVersion, 202: shapes.FigureVersion}
@@ -106,7 +106,7 @@ class OneVersion(FigureView):
 
 
 class VersionFile(FigureView):
-    @extend_schema(responses={(200, "*/*"): bytes})
+    @extend_schema(responses=ANY_FILE)
     def get(self, request: Request, id: UUID, version: UUID, name: str) -> HttpResponseBase:
         """A file of a version, such as `figure.pdf`, `figure.zip` or `preview-deutan.png`."""
         return send_file(request, self.find_version(id, version), name)

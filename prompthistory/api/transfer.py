@@ -13,7 +13,7 @@ from prompthistory.services.exporting import export_document
 from prompthistory.services.importing import Upload, import_file
 from prompthistory.transfer.reading import ENCODINGS
 from proofplate.api.base import ApiView
-from proofplate.api.openapi import query_parameters
+from proofplate.api.openapi import ANY_FILE, query_parameters
 from proofplate.errors import Refusal, nearest
 
 FILE = {"type": "string", "format": "binary"}
@@ -72,7 +72,7 @@ class Merge(ImportView):
 class Export(ApiView):
     @extend_schema(
         parameters=query_parameters(shapes.ExportQuery),
-        responses={(200, "*/*"): FILE},
+        responses=ANY_FILE,
     )
     def get(self, request: Request, id: UUID) -> FileResponse:
         """The document and its history, as a file."""

@@ -21,6 +21,8 @@ IDEMPOTENCY_KEY = OpenApiParameter(
     OpenApiParameter.HEADER,
     description="For 24 hours, a repeat of this request gets the first answer and does nothing.",
 )
+# The responses of a route whose file may be JSON.
+ANY_FILE = {(200, "application/json"): dict, (200, "*/*"): bytes}
 
 
 def query_parameters(shape: type[Schema]) -> list[OpenApiParameter]:

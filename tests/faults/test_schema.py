@@ -120,6 +120,14 @@ def spoilt(shape, good, within=()):
         yield from AWKWARD.get(str(shape.get("type")), [])
 
 
+def test_each_file_of_a_figure_keeps_to_the_schema(cast, run_steps):
+    target = Target(API_ROUTES["POST api:figures"], cast)
+    url = target.send_good()["Location"]
+    run_steps()
+    files = target.follow(url).json()["result"]["metadata"]["files"]
+    assert {target.follow(file).status_code for file in files.values()} == {200}
+
+
 def test_every_operation_is_tried():
     operations = [method for path in schema().raw_schema["paths"].values() for method in path]
     assert len(operations) == len(API_ROUTES)
