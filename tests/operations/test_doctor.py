@@ -27,13 +27,16 @@ def test_doctor_names_each_thing_that_is_wrong(cast, settings):
 
     default_storage.delete(file.path)
     Step.objects.update(due_at=timezone.now() - timedelta(days=1))
-    settings.SECRET_KEY = "another-" * 8
+    ProviderAccount.objects.update(sealed_key="v1:garbled")
     settings.PUBLIC_URL = "http://figures.example.org"
     found = problems()
     assert set(found) == {"settings", "files", "keys", "work"}
     assert "unencrypted" in found["settings"]
     assert file.path in found["files"]
     assert "Lab key" in found["keys"]
+
+    settings.SECRET_KEY = "another-" * 8
+    assert "This host's secret key" in problems()["keys"]
 
 
 @pytest.mark.slow
