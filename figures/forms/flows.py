@@ -111,8 +111,11 @@ class FlowForm(OutlineForm):
         main, extras = self.count_sections((base.diagram and base.diagram.counts) or {})
         self.titled = frozenset(main)
         self.folded = frozenset([*extras, words := _("Title and caption")])
-        wording = {"diagram.title": Text(_("Title")), "caption": caption()}
-        return main | extras | {_("Page"): page_fields(), words: wording}
+        rest: Sections = {
+            _("Page"): page_fields(),
+            words: {"diagram.title": Text(_("Title")), "caption": caption()},
+        }
+        return main | extras | rest
 
     def initial_of(self, name: str) -> Any:
         return self._shown.get(name) if name.startswith(_COUNTS) else super().initial_of(name)
@@ -130,7 +133,7 @@ class FlowForm(OutlineForm):
             fields[name], self._shown[name] = number_field(label), stated_total(count)
             if key in self.reasons or (count and count.reasons):
                 parts = self.reasons.get(key) or _("%(count)s, in parts") % {"count": label}
-                fields[name].widget.attrs["placeholder"] = _("Sum of the list")
+                fields[name].widget.attrs["placeholder"] = _("Total")
                 fields[f"{name}.reasons"] = ReasonLines(parts)
                 self._shown[f"{name}.reasons"] = count.reasons if count else None
         return fields
@@ -179,7 +182,7 @@ class ConsortForm(FlowForm):
         name = f"{arm.field}.name"
         self._shown[name] = arm.raw("name")
         if not isinstance(self._shown[name], str | None):
-            raise Refusal(_("An arm's name should be text."), field=name)
+            raise Refusal("An arm's name should be text.", field=name)
         return {name: Text(_("Name of the arm"))} | self.fields_for(arm, _ARM)
 
 

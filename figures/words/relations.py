@@ -34,6 +34,7 @@ _MEAN = re.compile(r"(?i)(?:mean|average)s? ")
 _QUALIFIER = re.compile(r"(?i)^(?:(?:means?|average|median|log|distribution|spread|of) )+")
 _COURSE = re.compile(r"(?i)\b(?:growth|trends?|changes? in)\b")
 _MOST_LINES = 12
+_MOST_LISTED = 60
 _TIME = re.compile(r"(?i)(?:the )?(?:time|years|days)\W*")
 
 
@@ -124,6 +125,9 @@ def _parts(draft: Draft) -> tuple[str, str, list[str]]:
 
 def _listed(phrases: list[str]) -> list[str]:
     parts = [part.strip() for phrase in phrases for part in re.split(r",| and\b", phrase)]
+    if len(parts) > _MOST_LISTED:
+        message = f"The prompt lists more than {_MOST_LISTED} things."
+        raise Refusal(message, field="prompt", suggestion="Name the columns in `chart`.")
     return [part for part in parts if part]
 
 

@@ -241,6 +241,7 @@ def test_a_sentence_becomes_a_map(prompt, text, expected):
         ("Length by species", "could be any of"),
         ("Mass against wing length by colony", "“colony” names no column"),
         ("Mass against wing length by species and sex", "also be split by 'sex'"),
+        pytest.param("mass," * 100, "lists more than", id="a long list"),
     ],
 )
 def test_a_sentence_that_half_fits_the_table_is_refused_rather_than_guessed(prompt, said):
