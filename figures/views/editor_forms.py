@@ -7,7 +7,6 @@ from django.http import QueryDict
 from figures.diagram_files import diagram_text
 from figures.forms.diagram import SOURCE_FILE, DiagramForm
 from figures.forms.figure import FigureForm, JsonForm, parse_request
-from figures.forms.flows import flow_form
 from figures.forms.illustration import IllustrationForm
 from figures.forms.map import MapForm
 from figures.forms.outline import OutlineForm
@@ -32,6 +31,8 @@ def form_for(
     if kind == "panels":
         return JsonForm.showing(base)
     if kind == "diagrams":
+        from figures.forms.flows import flow_form  # It brings NumPy.
+
         return flow_form(data, base) or DiagramForm(data, base)
     if kind == "illustrations":
         return IllustrationForm(data, base)
