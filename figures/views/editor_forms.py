@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import QueryDict
 
-from figures.diagram_files import diagram_text
 from figures.forms.diagram import SOURCE_FILE, DiagramForm
 from figures.forms.figure import FigureForm, JsonForm, parse_request
 from figures.forms.illustration import IllustrationForm
@@ -70,6 +69,8 @@ def as_understood(team: Team, asked: FigureRequest) -> FigureRequest:
 
 def _with_uploads(request: TeamRequest, base: FigureRequest, data: QueryDict) -> FigureRequest:
     if file := request.FILES.get(SOURCE_FILE):
+        from figures.diagram_files import diagram_text
+
         data["diagram.source"] = diagram_text(file.name or "", file.read())
     document = base.as_given()
     for name, path in (MapForm.uploads | IllustrationForm.uploads).items():
