@@ -205,5 +205,7 @@ def _pooled(facts: Facts) -> Iterator[str]:
     if estimate and p is not None:
         how = _POOLS[facts.chart.pool or ""] + ", on the log scale" * bool(facts.noted(AS_RATIOS))
         yield f"Pooled estimate ({how}): {estimate}, {p_value(p)}"
+    if facts.noted("Rows that lack an interval"):
+        yield "Estimates that lack an interval are not pooled"
     if spread is not None and spread_p is not None:
         yield f"Heterogeneity: I² = {spread:.0f}%, {p_value(spread_p)} by Cochran's Q"

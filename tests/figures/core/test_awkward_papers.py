@@ -47,6 +47,12 @@ def test_positive_differences_are_pooled_as_they_are(column):
     assert pooled == pytest.approx(np.average(RATIOS, weights=ERRORS**-2))
 
 
+def test_a_caption_says_that_a_reference_row_is_not_pooled():
+    table = table_of(study="ABC", RR=[1, 0.5, 2], se=["", 0.2, 0.3])
+    chart = {"type": "forest", "x": "RR", "label": "study", "se": "se", "pool": "fixed"}
+    assert "lack an interval are not pooled" in caption(make(chart, table, **UNCHECKED))
+
+
 def test_which_names_are_ratios():
     ratios = ["Adjusted HR", "adj_or", "exp(coef)", "Odds.Ratio", "pooled_RR", "aOR (95% CI)"]
     others = ["HR change", "logOR", "ln(HR)", "Dead or alive", "Risk difference", "order"]
