@@ -2,9 +2,9 @@
 
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
-from pydantic_core import ErrorDetails, PydanticCustomError
+from pydantic_core import CoreSchema, ErrorDetails, PydanticCustomError
 
 from proofplate.errors import Refusal, nearest
 
@@ -29,6 +29,12 @@ class Schema(BaseModel):
         except ValidationError as error:
             raise _refusal(error.errors(), value) from None
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        schema = handler(source)
+        _stop_at_first_fault(schema)
+        return schema
+
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 
@@ -50,6 +56,17 @@ class Schema(BaseModel):
                     "unknown_key", "unknown key", {"key": str(key), "advice": advice}
                 )
         return value
+
+
+def _stop_at_first_fault(part: Any) -> None:
+    """Only one fault is reported, and a million of them would fill the memory."""
+    if isinstance(part, dict):
+        if part.get("type") in ("list", "dict"):
+            part["fail_fast"] = True
+        part = [value for key, value in part.items() if key != "default"]
+    if isinstance(part, list | tuple):
+        for inner in part:
+            _stop_at_first_fault(inner)
 
 
 def _refusal(errors: list[ErrorDetails], value: Any) -> Refusal:

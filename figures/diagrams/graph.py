@@ -8,7 +8,6 @@ from figures.color import Color
 from figures.diagrams.labels import Paragraph, Stack
 from proofplate import limits
 
-DIAGRAM_EDGES = limits.Limit("PROOFPLATE_MAX_DIAGRAM_EDGES", 1000, "edges")
 DIAGRAM_CHARACTERS = limits.Limit("PROOFPLATE_MAX_DIAGRAM_CHARACTERS", 50_000, "characters")
 
 DIAGRAM_PARAGRAPHS = limits.Limit("PROOFPLATE_MAX_DIAGRAM_PARAGRAPHS", 2500, "paragraphs and cells")
@@ -141,7 +140,7 @@ class Graph:
 
     def link(self, edge: Edge) -> None:
         self.edges.append(edge)
-        DIAGRAM_EDGES.enforce(len(self.edges), "The diagram", field=self.field_name)
+        limits.DIAGRAM_EDGES.enforce(len(self.edges), "The diagram", field=self.field_name)
 
     def frame(self, group: Group) -> None:
         is_new, self.groups[group.id] = group.id not in self.groups, group

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from figures.color import Color, parse_color
-from figures.diagrams.graph import DIAGRAM_EDGES, Edge, Graph, Group, Head, Node, Style
+from figures.diagrams.graph import Edge, Graph, Group, Head, Node, Style
 from figures.diagrams.labels import from_markup
 from figures.diagrams.shape_names import SHAPES
 from figures.spec import diagram as given
-from proofplate import limits
 from proofplate.errors import Refusal, nearest
 
 _ENDS: dict[str, tuple[Head | None, Head | None]] = {
@@ -27,8 +26,6 @@ _LINES = {
 
 
 def read_lists(diagram: given.Diagram) -> Graph:
-    limits.DIAGRAM_NODES.enforce(len(diagram.nodes), "The diagram", field="diagram.nodes")
-    DIAGRAM_EDGES.enforce(len(diagram.edges), "The diagram", field="diagram.edges")
     graph = Graph("diagram.nodes" if diagram.nodes else "diagram.edges")
     for index, node in enumerate(diagram.nodes):
         _add_node(graph, node, f"diagram.nodes.{index}")

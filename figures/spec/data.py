@@ -5,7 +5,6 @@ from uuid import UUID
 
 from pydantic import (
     BeforeValidator,
-   
     Field,
     StrictBool,
     StrictFloat,
@@ -27,9 +26,9 @@ def _few_enough(rows: Any) -> Any:
     return rows
 
 
-# Counted before they are copied, and refused at the first fault: a million errors fill the memory.
-Cells = Annotated[list[Cell], Field(fail_fast=True), BeforeValidator(_few_enough)]
-Rows = Annotated[list[dict[str, Cell]], Field(fail_fast=True), BeforeValidator(_few_enough)]
+# Counted before they are copied.
+Cells = Annotated[list[Cell], BeforeValidator(_few_enough)]
+Rows = Annotated[list[dict[str, Cell]], BeforeValidator(_few_enough)]
 
 
 class Series(Schema):

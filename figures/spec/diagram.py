@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StrictInt, model_validator
+from pydantic import Field, StrictInt, ValidationInfo, field_validator, model_validator
 
 from figures.spec.chart import Label
+from proofplate import limits
 from proofplate.schema import Schema
 
 Direction = Literal["TB", "TD", "BT", "LR", "RL"]
@@ -93,6 +94,14 @@ class Diagram(Schema):
     direction: Direction | None = None
     """Replaces the source's. It is turned only if the diagram fits in no other way."""
     title: Label | None = None
+
+    @field_validator("nodes", "edges", mode="before")
+    @classmethod
+    def _few_enough(cls, items: Any, info: ValidationInfo) -> Any:
+        if isinstance(items, list):
+            limit = limits.DIAGRAM_NODES if info.field_name == "nodes" else limits.DIAGRAM_EDGES
+            limit.enforce(len(items), "The diagram", field=f"diagram.{info.field_name}")
+        return items
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:

@@ -258,9 +258,15 @@ def test_it_is_refused_quickly_by_the_limits_name(front_ends, sample, way):
     assert time.monotonic() - began < QUICK_SECONDS
 
 
-def test_a_million_wrong_cells_are_refused_at_the_first(front_ends):
-    reply = front_ends.client.post("figures/", json={"data": {"labels": [[]] * 1_000_000}})
-    assert (reply.status_code, reply.json()["error"]["field"]) == (400, "data.labels.0")
+@pytest.mark.parametrize("key", ["labels", "missing", "series"])
+def test_a_million_wrong_items_are_refused_at_the_first(front_ends, key):
+    reply = front_ends.client.post("figures/", json={"data": {key: [[]] * 1_000_000}})
+    assert (reply.status_code, reply.json()["error"]["field"]) == (400, f"data.{key}.0")
+
+
+def test_millions_of_nodes_are_counted_before_they_are_built(front_ends):
+    content = b'{"diagram":{"nodes":[' + b'{"id":"a"},' * 2_000_000 + b'"b"]}}'
+    assert "PROOFPLATE_MAX_DIAGRAM_NODES" in front_ends.api("figures/", content=content)
 
 
 def test_brackets_in_a_text_do_not_count_as_parts():

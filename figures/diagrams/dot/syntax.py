@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
-from figures.diagrams.graph import DIAGRAM_EDGES
 from figures.diagrams.scanner import Scanner
 from proofplate import limits
 
@@ -88,7 +87,7 @@ class Dot:
         for sources, targets in pairwise(ends):
             for source, target in product(sources, targets):
                 self.edges.append((source, target, scope.defaults["edge"] | attributes, line))
-                DIAGRAM_EDGES.enforce(len(self.edges), "The diagram", field="diagram.source")
+                limits.DIAGRAM_EDGES.enforce(len(self.edges), "The diagram", field="diagram.source")
 
     def _end(self, scope: Scope) -> list[str]:
         """The nodes of a subgraph, or of a list such as `a, b:port`."""
