@@ -37,5 +37,5 @@ def _keep_open(**_signal: Any) -> None:
         # Django has no call for this. The open block becomes an inner one with no savepoint.
         outermost = transaction.atomic()
         connection.atomic_blocks.insert(0, outermost)
-        connection.savepoint_ids.insert(0, None)
+        connection.savepoint_ids.insert(0, None)  # type: ignore[arg-type]
         ending.push(outermost)

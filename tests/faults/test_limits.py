@@ -229,11 +229,19 @@ def can_be_sent(sample, way):
     return not (way.startswith("mcp local") and sample.name == "51-mb.json")
 
 
+def is_worth_a_command(sample):
+    """Each starts a process, so it gets one sample of each kind for each limit."""
+    alike = (
+        each for each in OVERSIZED if (each.setting, each.kind) == (sample.setting, sample.kind)
+    )
+    return sample == next(alike)
+
+
 CASES = [
     pytest.param(sample, way, id=f"{sample.name}-{way}")
     for sample in OVERSIZED
     for way in ways_in(sample.kind, None)
-    if can_be_sent(sample, way)
+    if can_be_sent(sample, way) and (is_worth_a_command(sample) or not way.startswith("command"))
 ]
 
 
