@@ -7,16 +7,19 @@ from typing import Any, NoReturn
 from proofplate import limits
 from proofplate.errors import Refusal
 
-# About the least that each takes in memory. Written out, it can be as short as three bytes.
-_BYTES_EACH = {b"[": 56, b"{": 80}
+# About what a small one takes in memory. Written out, it can be as short as three bytes.
+_BYTES_EACH = {b"[": 56, b"{": 160}
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
-def parse_json(content: bytes | str, subject: str) -> Any:
-    """Parse `content`; `subject` ("The request") names it in errors."""
+def parse_json(content: bytes | str, subject: str, *, copies: int = 1) -> Any:
+    """Parse `content`; `subject` ("The request") names it in errors.
+
+    A format of ours that holds a request's rows more than once says how many `copies`.
+    """
     if not content.strip():
         raise Refusal(f"{subject} is empty.")
-    _check_size(content, subject)
+    _check_size(content, subject, copies)
 
     def refuse_constant(name: str) -> NoReturn:
         raise Refusal(f"{subject} holds {name}, which JSON does not allow.", suggestion="Use null.")
@@ -50,9 +53,10 @@ def parse_json(content: bytes | str, subject: str) -> Any:
     return value
 
 
-def _check_size(content: bytes | str, subject: str) -> None:
+def _check_size(content: bytes | str, subject: str, copies: int) -> None:
     def megabytes(text: bytes) -> float:
-        return sum(size * text.count(mark) for mark, size in _BYTES_EACH.items()) / limits.MEGABYTE
+        total = sum(size * text.count(mark) for mark, size in _BYTES_EACH.items())
+        return total / copies / limits.MEGABYTE
 
     if len(content) > limits.MEGABYTE:
         text = content.encode(errors="replace") if isinstance(content, str) else content

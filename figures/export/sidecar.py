@@ -70,7 +70,7 @@ class Sidecar(Schema):
 
 
 def read_sidecar(content: bytes) -> Sidecar:
-    document = parse_json(content, "The sidecar")
+    document = parse_json(content, "The sidecar", copies=2)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Refusal("The file is not a figure's sidecar.", suggestion="Give figure.sidecar.json.")
     if document.get("formatVersion") != FORMAT_VERSION:

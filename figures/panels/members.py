@@ -77,7 +77,9 @@ def _stored(panel: Panel, inputs: Inputs) -> SingleFigure:
     if "version" not in inputs:
         advice = "Give the figure's request in its place, or its SVG as `image`."
         raise Refusal("A version id belongs to a server.", field="version", suggestion=advice)
-    stored = StoredFigure.parse(parse_json(inputs["version"].content, "The stored figure"))
+    stored = StoredFigure.parse(
+        parse_json(inputs["version"].content, "The stored figure", copies=2)
+    )
     request = FigureRequest.parse(stored.request)
     if request.panels:
         advice = "Give each of its panels instead."

@@ -223,7 +223,7 @@ def _request_for(table):
 
 def can_be_sent(sample, way):
     """An MCP call is written and read by the SDK, and a local one is not an upload."""
-    beyond_the_sdk = ["a-million-deep.json", "empty-rows.json"]
+    beyond_the_sdk = ["a-million-deep.json", "empty-rows.json", "small-objects.json"]
     if way.startswith("mcp") and sample.name in beyond_the_sdk:
         return False
     return not (way.startswith("mcp local") and sample.name == "51-mb.json")
@@ -272,8 +272,8 @@ def test_a_million_wrong_items_are_refused_at_the_first(front_ends, key):
     assert (reply.status_code, reply.json()["error"]["field"]) == (400, f"data.{key}.0")
 
 
-def test_millions_of_nodes_are_counted_before_they_are_built(front_ends):
-    content = b'{"diagram":{"nodes":[' + b'{"id":"a"},' * 2_000_000 + b'"b"]}}'
+def test_a_million_nodes_are_counted_before_they_are_built(front_ends):
+    content = b'{"diagram":{"nodes":[' + b'{"id":"a"},' * 1_000_000 + b'"b"]}}'
     assert "PROOFPLATE_MAX_DIAGRAM_NODES" in front_ends.api("figures/", content=content)
 
 
