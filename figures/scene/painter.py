@@ -34,7 +34,7 @@ class _Painter:
         self.page, self.size = page, size
         self.scale = np.array([size[0] / page.width, size[1] / page.height])
         self.renderer: Any = RendererAgg(*size, dpi=72 * self.scale[0])  # type: ignore[no-untyped-call]
-        np.asarray(self.renderer.buffer_rgba())[:] = 255
+        np.asarray(self.renderer.buffer_rgba())[:] = 255  # type: ignore[no-untyped-call]
         self.to_pixels = Affine2D().scale(*self.scale * (1, -1)).translate(0, size[1])
 
     def draw(self, element: Element) -> None:

@@ -126,7 +126,7 @@ _UNCLEAR_UNLESS = {
     "N": "force|load|weight|thrust|tension|drag|lift|friction|^f$",
     "S": "conduct",
     "T": "field|flux|^b$",
-    "U": "activity|dose|insulin",
+    "U": "activity|dose|insulin|rate|velocity|^v$",
     "d": "time|age|duration|period|surviv|follow|life|^t$",
     "AU": "absorb|intens|distance|fluor|signal|axis",
     "pm": "length|radius|distance|spacing|size",
