@@ -9,7 +9,7 @@ from proofplate.errors import Refusal
 
 # About what a small one takes in memory. Written out, it can be as short as three bytes.
 _BYTES_EACH = {b"[": 56, b"{": 160}
-_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_NEXT_OPENING = re.compile(rb'(?:[^"\[{]++|"(?:[^"\\]++|\\.)*+"?)*+([\[{]|\Z)', re.DOTALL)
 
 
 def parse_json(content: bytes | str, subject: str, *, copies: int = 1) -> Any:
@@ -54,15 +54,16 @@ def parse_json(content: bytes | str, subject: str, *, copies: int = 1) -> Any:
 
 
 def _check_size(content: bytes | str, subject: str, copies: int) -> None:
-    def megabytes(text: bytes) -> float:
-        total = sum(size * text.count(mark) for mark, size in _BYTES_EACH.items())
-        return total / copies / limits.MEGABYTE
-
-    if len(content) > limits.MEGABYTE:
-        text = content.encode(errors="replace") if isinstance(content, str) else content
-        if megabytes(text) > limits.UNPACKED_MB.value:
-            structure = _STRING.sub(b"", text)
-            limits.UNPACKED_MB.enforce(megabytes(structure), f"{subject}, with its many parts,")
+    if len(content) < limits.MEGABYTE:
+        return
+    text = content.encode(errors="replace") if isinstance(content, str) else content
+    room = limits.UNPACKED_MB.value * limits.MEGABYTE * copies
+    if sum(size * text.count(mark) for mark, size in _BYTES_EACH.items()) <= room:
+        return
+    # That count is quick, but includes the brackets inside strings.
+    for opening in _NEXT_OPENING.finditer(text):
+        if (room := room - _BYTES_EACH.get(opening[1], 0)) < 0:
+            limits.UNPACKED_MB.enforce(float("inf"), f"{subject}, with its many parts,")
 
 
 def _check_contents(value: Any, subject: str) -> None:

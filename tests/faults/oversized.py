@@ -80,7 +80,7 @@ _BY_SETTING = {
         ("table", "201-mb.xlsx", lambda: packed("xl/worksheets/sheet1.xml", 201)),
         ("chat", "201-mb.zip", lambda: packed("chat.jsonl", 201)),
         ("images", "201-mb-of-images.zip", lambda: packed("1.png", 201)),
-        ("request", "small-objects.json", lambda: b"[" + b'{"id":"a"},' * 2_000_000 + b"1]"),
+        ("request", "small-objects.json", lambda: b'{"a":[' + b'{"id":"a"},' * 2_000_000 + b"1]}"),
         (
             "request",
             "empty-rows.json",
