@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 
-.PHONY: run test test-slow test-postgres test-models lint bench bench-figures docs lock
+.PHONY: run test test-slow test-postgres test-models soak lint bench bench-figures docs messages lock
 
 run: $(INSTALLED)
 	exec $(BIN)/proofplate serve $(ARGS)
@@ -45,6 +45,13 @@ bench-figures: $(INSTALLED)
 docs: $(INSTALLED)
 	$(BIN)/python -m figures.qa.reference > docs/checks.md
 	$(BIN)/python docs/write_gallery.py > /dev/null
+
+CHINESE = proofplate/locale/zh_Hans/LC_MESSAGES/django
+
+messages: $(INSTALLED_DEV)
+	$(BIN)/django-admin makemessages -l zh_Hans --no-location --no-obsolete --no-wrap \
+		-i tests -i benchmarks -i docs -i build --settings tests.settings --pythonpath .
+	msgfmt --check-format -o $(CHINESE).mo $(CHINESE).po
 
 LOCK = $(BIN)/uv pip compile --quiet --universal --generate-hashes --python-version 3.11 \
 	--custom-compile-command "make lock" pyproject.toml
