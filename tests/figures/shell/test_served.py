@@ -48,7 +48,7 @@ def test_an_upload_becomes_a_passing_nature_scatter_and_a_finding_is_traced_and_
     assert download.value.suggested_filename == "mass-against-wing-v1.pdf"
 
     page.set_viewport_size({"width": 375, "height": 700})
-    page.get_by_role("link", name="Edit").click()
+    page.get_by_role("link", name="Edit", exact=True).click()
     page.get_by_label("Y axis", exact=True).select_option("clutch")
     assert not scrolls_sideways(page)
     press(page, "Save as a new version")
