@@ -23,6 +23,9 @@ test-models:
 	.venv-models/bin/pip install --quiet --editable ".[local]" "transformers[serving]" pytest-django playwright
 	.venv-models/bin/pytest -m slow tests/*/real_models $(ARGS)
 
+soak: $(INSTALLED_DEV)
+	PROOFPLATE_TEST_SOAK_SECONDS=300 .ci/with-servers $(BIN)/pytest -m soak -s tests/faults $(ARGS)
+
 lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
