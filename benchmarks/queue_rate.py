@@ -38,7 +38,7 @@ def bare_rate(table: Path, figures: int) -> float:
 
 
 def served_rate(table: Path, figures: int) -> float:
-    """From the first request until the last figure has been fetched and seen to pass."""
+    """From the first request until a list of the figures shows that all have passed."""
 
     def draw(numbers: range) -> None:
         request = {"data": {"dataset": dataset}, "journal": "nature"}
@@ -46,11 +46,16 @@ def served_rate(table: Path, figures: int) -> float:
             ask(f"{url}/api/v1/figures/", key, request | {"chart": chart_numbered(each)}, wait=0)
             for each in numbers
         ]
-        for figure in started:
+        for figure in started[-2 * WORKERS :]:
             while figure["status"] in ("queued", "running"):
                 figure = ask(figure["url"], key)
-            if figure["status"] != "complete" or not figure["result"]["metadata"]["qaPassed"]:
-                raise SystemExit(f"A figure did not pass: {figure}")
+        passed: set[str] = set()
+        page: Any = {"next": f"{url}/api/v1/figures/?verdict=pass&limit=200"}
+        while page["next"]:
+            page = ask(page["next"], key, wait=0)
+            passed |= {figure["id"] for figure in page["results"]}
+        if not passed >= {figure["id"] for figure in started}:
+            raise SystemExit("A figure did not pass, so the rate means nothing.")
 
     unlimited = {"PROOFPLATE_MAX_API_REQUESTS_PER_MINUTE": "100000"}
     with served(table.with_name("home"), **unlimited) as (url, key):

@@ -5,6 +5,7 @@ sidecar. matplotlib reads the same table and saves SVG, PDF and PNG at the same 
 """
 
 import argparse
+import compileall
 import json
 import os
 import statistics
@@ -83,6 +84,9 @@ def main() -> int:
     )
     parser.add_argument("--runs", type=int, default=21)
     options = parser.parse_args()
+    # As pip does when it installs, and has done for matplotlib.
+    for package in ("figures", "proofplate", "refinement"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch)
         table = options.table or samples.write_penguins(out / "small.csv", 344)

@@ -1,6 +1,5 @@
 """The background steps that make a version. Step rows name these functions, so they stay here."""
 
-import io
 from typing import TYPE_CHECKING
 
 from figures.models import FigureFile, FigureSpec, QAReport, RenderAttempt
@@ -13,7 +12,7 @@ from proofplate.jobs.models import Status, Step
 from proofplate.jobs.runner import Run
 from proofplate.providers.services import writer_for
 from proofplate.teams.audit import audit
-from proofplate.teams.files import store_file
+from proofplate.teams.files import store_files
 from refinement.models import RefinementSession
 from refinement.reflection.records import Round
 from refinement.services.runs import record_failure
@@ -126,26 +125,26 @@ def _begun(run: Run) -> FigureSpec:
 def _stored_files(version: FigureSpec, made: "Bundle") -> list[FigureFile]:
     from figures.export.bundle import Artifact
 
-    thumbnail = Artifact("thumbnail.png", "image/png", _thumbnail(made.files["png"].content))
+    small = made.outcome.delivered.subject.files.thumbnail(THUMBNAIL_PIXELS)
+    artifacts = made.files | {"thumbnail": Artifact("thumbnail.png", "image/png", small)}
+    stored = store_files(version.figure.team, [each.content for each in artifacts.values()])
     return [
         FigureFile(
-            version=version,
-            kind=kind,
-            name=artifact.name,
-            media_type=artifact.media_type,
-            file=store_file(version.figure.team, artifact.content),
+            version=version, kind=kind, name=each.name, media_type=each.media_type, file=file
         )
-        for kind, artifact in (made.files | {"thumbnail": thumbnail}).items()
+        for (kind, each), file in zip(artifacts.items(), stored, strict=True)
     ]
 
 
 def _stored_attempts(version: FigureSpec, made: "Bundle") -> list[QAReport]:
+    attempts = made.outcome.attempts
+    drawings = store_files(version.figure.team, [each.subject.files.svg for each in attempts])
     return [
         QAReport(
             attempt=RenderAttempt(
                 version=version,
                 number=attempt.number,
-                svg=store_file(version.figure.team, attempt.subject.files.svg),
+                svg=svg,
                 is_delivered=attempt is made.outcome.delivered,
                 repairs=[repair.as_json() for repair in attempt.repairs],
             ),
@@ -153,14 +152,5 @@ def _stored_attempts(version: FigureSpec, made: "Bundle") -> list[QAReport]:
             score=attempt.report.score,
             checks=[result.as_json() for result in attempt.report.results],
         )
-        for attempt in made.outcome.attempts
+        for attempt, svg in zip(attempts, drawings, strict=True)
     ]
-
-
-def _thumbnail(png: bytes) -> bytes:
-    from PIL import Image
-
-    picture, target = Image.open(io.BytesIO(png)), io.BytesIO()
-    picture.thumbnail(THUMBNAIL_PIXELS)
-    picture.save(target, "PNG", compress_level=3)
-    return target.getvalue()

@@ -1,6 +1,8 @@
 """The `proofplate` command."""
 
 import argparse
+import atexit
+import gc
 import io
 import json
 import os
@@ -92,6 +94,9 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _run_standalone(name: str, arguments: list[str]) -> int:
+    # Most of a short command is imports, whose objects the collector would search in vain.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     module = import_module(STANDALONE_COMMANDS[name])
     parser = RefusingParser(prog=f"proofplate {name}", description=module.HELP)
     module.add_arguments(parser)

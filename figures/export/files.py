@@ -1,6 +1,7 @@
 """PDF from the SVG, and pixels from the PDF. Each is made once, when it is first wanted."""
 
 import io
+import math
 import threading
 from dataclasses import dataclass
 from functools import cached_property
@@ -62,6 +63,13 @@ class Files:
         picture.save(
             target, "TIFF", dpi=(self.dpi, self.dpi), compression="tiff_lzw", tiffinfo=about
         )
+        return target.getvalue()
+
+    def thumbnail(self, most_pixels: tuple[int, int]) -> bytes:
+        """A PNG reduced by a whole factor, which is several times quicker than any other."""
+        sides = zip(self._picture.size, most_pixels, strict=True)
+        factor, target = max(math.ceil(side / most) for side, most in sides), io.BytesIO()
+        self._picture.reduce(factor).save(target, "PNG", compress_level=1)
         return target.getvalue()
 
     @cached_property

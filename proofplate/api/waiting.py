@@ -9,7 +9,7 @@ from typing import ClassVar
 from uuid import UUID
 
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import connections
 
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Step
@@ -74,6 +74,7 @@ class Waiter:
                 if subject_id not in busy:
                     finished.set()
             await asyncio.sleep(POLL_SECONDS)
+        self.thread.submit(connections.close_all)
 
 
 def _ask(subject_ids: set[UUID]) -> set[UUID]:
@@ -81,6 +82,5 @@ def _ask(subject_ids: set[UUID]) -> set[UUID]:
         return still_working(subject_ids)
     except DatabaseError as error:
         logger.warning("The database does not answer: %s", error)
+        connections.close_all()
         return subject_ids
-    finally:
-        connection.close()

@@ -4,6 +4,7 @@ Standard input is a socket to the supervisor. We write to it when ready, and it 
 supervisor dies, however that happens.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -60,6 +61,7 @@ def _run_cluster(lifeline: int, queue: str) -> None:
         import_string(name)()
     import_string("proofplate.jobs.runner.run_next")
     connections.close_all()
+    gc.freeze()  # Or each worker would copy and search all that is loaded, again and again.
     Cluster().start()
     os.write(lifeline, b".")
 

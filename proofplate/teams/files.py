@@ -4,7 +4,7 @@ import hashlib
 import logging
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -58,38 +58,64 @@ def storage_faults() -> Iterator[None]:
 
 def store_file(team: Team, content: "bytes | File[Any]") -> StoredFile:
     """Keep `content`, once per team. The caller has checked the role."""
-    file = ContentFile(content) if isinstance(content, bytes) else content
+    return store_files(team, [content])[0]
+
+
+def store_files(team: Team, contents: Sequence["bytes | File[Any]"]) -> list[StoredFile]:
+    """As `store_file` for each, with one transaction for all."""
+    files = [ContentFile(each) if isinstance(each, bytes) else each for each in contents]
+    digests = [_sha256(file) for file in files]
+    stored = _known(team, digests)
+    new = {
+        sha256: file for sha256, file in zip(digests, files, strict=True) if sha256 not in stored
+    }
+    if new:
+        require_room(team, sum(file.size for file in new.values()))
+        stored |= _store_new(team, new)
+    return [stored[sha256] for sha256 in digests]
+
+
+def _sha256(file: "File[Any]") -> str:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
-    sha256, size = digest.hexdigest(), file.size
-    if known := StoredFile.objects.of_team(team).filter(sha256=sha256).first():
-        return known
-    require_room(team, size)
+    return digest.hexdigest()
+
+
+def _known(team: Team, digests: list[str]) -> dict[str, StoredFile]:
+    return {row.sha256: row for row in StoredFile.objects.of_team(team).filter(sha256__in=digests)}
+
+
+def _store_new(team: Team, files: dict[str, "File[Any]"]) -> dict[str, StoredFile]:
     # The bytes go first, under a name of their own: a crash or a race can leave a spare file,
     # but never a row whose file is absent or half written.
-    path = f"{team.pk}/{sha256[:2]}/{sha256}.{secrets.token_hex(4)}"
+    rows = []
     try:
-        with storage_faults():
-            path = default_storage.save(path, file)
-        stored = _record(StoredFile(team=team, sha256=sha256, size=size, path=path))
+        for sha256, file in files.items():
+            path = f"{team.pk}/{sha256[:2]}/{sha256}.{secrets.token_hex(4)}"
+            rows.append(StoredFile(team=team, sha256=sha256, size=file.size, path=path))
+            with storage_faults():
+                rows[-1].path = default_storage.save(path, file)
+        stored = _record(team, rows)
     except (Refusal, IntegrityError):
-        # Not after any other fault: a commit whose answer was lost may have kept the row.
-        discard(path)
+        # Not after any other fault: a commit whose answer was lost may have kept the rows.
+        for row in rows:
+            discard(row.path)
         raise
-    if stored.path != path:
-        discard(path)
+    for row in rows:
+        if stored[row.sha256].path != row.path:
+            discard(row.path)
     return stored
 
 
 @transaction.atomic
-def _record(new: StoredFile) -> StoredFile:
-    lock_team(new.team)
-    if known := StoredFile.objects.of_team(new.team).filter(sha256=new.sha256).first():
-        return known
-    take_room(new.team, new.size)
-    new.save(force_insert=True)
-    return new
+def _record(team: Team, rows: list[StoredFile]) -> dict[str, StoredFile]:
+    lock_team(team)
+    known = _known(team, [row.sha256 for row in rows])
+    if new := [row for row in rows if row.sha256 not in known]:
+        take_room(team, sum(row.size for row in new))
+        StoredFile.objects.bulk_create(new)
+    return {row.sha256: row for row in new} | known
 
 
 def discard(path: str) -> None:
