@@ -37,10 +37,10 @@ lint: $(INSTALLED_DEV)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 	$(BIN)/python -m benchmarks.growth
-	$(BIN)/python -m benchmarks.queue_rate
 	$(BIN)/python -m benchmarks.long_lists
 	$(BIN)/python -m benchmarks.loop_overhead
 	$(BIN)/python -m benchmarks.manuscript_export
+	$(BIN)/python -m benchmarks.queue_rate
 
 bench-figures: $(INSTALLED)
 	$(BIN)/python -m benchmarks.figure_quality $(ARGS)

@@ -52,7 +52,9 @@ class TeamAdmin(ModelAdmin):
             raise Http404
         return row
 
-    def get_paginator(self, request: Any, queryset: Any, per_page: int, *args: Any) -> Any:
+    def get_paginator(
+        self, request: Any, queryset: Any, per_page: int, *args: Any, **options: Any
+    ) -> Any:
         return LookAheadPaginator(
             queryset, per_page, request.GET.get("p") or request.GET.get("page")
         )
