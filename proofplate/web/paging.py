@@ -40,8 +40,10 @@ class LookAheadPaginator(Paginator):  # type: ignore[type-arg]
         return isinstance(self.count, AtLeast)
 
 
-def with_joins(rows: QuerySet[Any], part: Any) -> QuerySet[Any]:
+def with_joins(rows: QuerySet[Any], part: Any) -> Any:
     """The slice `part` of `rows`, found by id first. With its joins, SQLite may sort the lot."""
+    if not rows.query.select_related:
+        return part
     return rows.filter(pk__in=list(part.values_list("pk", flat=True)))
 
 

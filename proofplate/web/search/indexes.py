@@ -79,8 +79,12 @@ class _PostgresIndex(_Index):
 
     def lookup(self, word: str, limit: int) -> list[UUID] | None:
         pattern = f"%{connection.ops.prep_for_like_query(word)}%"
-        query = f"SELECT id FROM {self.table} WHERE upper({self.text()}) LIKE upper(%s) LIMIT %s"
-        return _execute(query, pattern, limit)
+        matching = f"WHERE upper({self.text()}) LIKE upper(%s) LIMIT %s"
+        # The index reads every match, whatever the limit. A few rows show a common word sooner.
+        sample = f"(SELECT * FROM {self.table} LIMIT {5 * limit}) AS sample"
+        if len(found := _execute(f"SELECT id FROM {sample} {matching}", pattern, limit)) == limit:
+            return found
+        return _execute(f"SELECT id FROM {self.table} {matching}", pattern, limit)
 
 
 class _SqliteIndex(_Index):
