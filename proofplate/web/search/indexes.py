@@ -73,18 +73,22 @@ class _PostgresIndex(_Index):
             f"CREATE INDEX IF NOT EXISTS {self.name} ON {self.table} "
             f"USING gin (upper({self.text()}) gin_trgm_ops) WITH (gin_pending_list_limit = 64)"
         )
+        # Without these, the planner takes every word to be rare, and sorts the whole table.
+        for column in self.columns:
+            _execute(
+                f"CREATE STATISTICS IF NOT EXISTS {self.name}_{column} "
+                f'ON (upper("{column}"::text)) FROM {self.table}'
+            )
 
     def drop(self) -> None:
         _execute(f"DROP INDEX IF EXISTS {self.name}")
+        for column in self.columns:
+            _execute(f"DROP STATISTICS IF EXISTS {self.name}_{column}")
 
     def lookup(self, word: str, limit: int) -> list[UUID] | None:
         pattern = f"%{connection.ops.prep_for_like_query(word)}%"
-        matching = f"WHERE upper({self.text()}) LIKE upper(%s) LIMIT %s"
-        # The index reads every match, whatever the limit. A few rows show a common word sooner.
-        sample = f"(SELECT * FROM {self.table} LIMIT {5 * limit}) AS sample"
-        if len(found := _execute(f"SELECT id FROM {sample} {matching}", pattern, limit)) == limit:
-            return found
-        return _execute(f"SELECT id FROM {self.table} {matching}", pattern, limit)
+        query = f"SELECT id FROM {self.table} WHERE upper({self.text()}) LIKE upper(%s) LIMIT %s"
+        return _execute(query, pattern, limit)
 
 
 class _SqliteIndex(_Index):
