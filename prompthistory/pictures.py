@@ -21,15 +21,19 @@ class Picture:
 
 
 def read_picture(content: bytes, name: str, field: str | None = None) -> Picture:
-    from PIL import Image
+    from PIL import Image, ImageOps
 
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(BytesIO(content), formats=["PNG", "JPEG", "WEBP", "GIF"])
-        width, height = image.size
-        limits.IMAGE_MEGAPIXELS.enforce(width * height / 1e6, name, field=field)
+        limits.IMAGE_MEGAPIXELS.enforce(image.width * image.height / 1e6, name, field=field)
         kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
-        small = image.convert("RGBA")
+        # Browsers turn a photograph as its camera says, so its size and thumbnail must follow.
+        small = ImageOps.exif_transpose(image)
+        width, height = small.size
+        if small.mode.startswith("I"):  # Pillow would clip 16-bit greys to white.
+            small = small.point(lambda level: level / 257).convert("L")
+        small = small.convert("RGBA")
         small.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
     except Image.DecompressionBombError:
         limits.IMAGE_MEGAPIXELS.enforce(float("inf"), name, field=field)

@@ -10,8 +10,8 @@ from prompthistory.actions import HistoryAction
 from prompthistory.models import Document, Message
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.jobs import cancel_job
-from prompthistory.services.locking import lock_document, take_turn, touch
-from prompthistory.services.tagging import detect_positions, remove_position, take_in
+from prompthistory.services.locking import lock_document, mark_changed, take_turn
+from prompthistory.services.tagging import clean_message, detect_positions, remove_position
 from prompthistory.tags import storable
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED
@@ -21,13 +21,13 @@ from proofplate.teams.models import Team, User
 
 @transaction.atomic
 def create_document(actor: User, team: Team, title: str, text: str = "") -> Document:
-    document = open_document(actor, Document(team=team, title=title))
+    document = save_new_document(actor, Document(team=team, title=title))
     if text.strip():
         append_message(actor, document, text)
     return document
 
 
-def open_document(actor: User, document: Document) -> Document:
+def save_new_document(actor: User, document: Document) -> Document:
     """Save a new document, in the caller's transaction."""
     take_turn(actor, document.team)
     document.title = _one_line(document.title, "title")
@@ -73,7 +73,7 @@ def append_message(
     actor: User, document: Document, text: str, *, name: str = "", is_user: bool = False
 ) -> Message:
     document = lock_document(actor, document)
-    story, images = take_in(text)
+    story, images = clean_message(text)
     name = _one_line(name, "name")
     sent = {"is_user": is_user, "send_date": timezone.now().isoformat()}
     message = Message(
@@ -85,7 +85,7 @@ def append_message(
     message.save(force_insert=True)
     audit(actor, HistoryAction.MESSAGE_ADDED, message, after={"text": story})
     detect_positions(actor, message, "", images)
-    touch(document.pk)
+    mark_changed(document.pk)
     return message
 
 
@@ -103,14 +103,14 @@ def edit_message(
             field="basedOn",
             suggestion=_("Look at the current version, and send your change again."),
         )
-    before, (story, images) = message.text, take_in(text)
+    before, (story, images) = message.text, clean_message(text)
     if story != before:
         message.is_reworded_here |= message.set_text(story)
         message.revision += 1
         message.save()
         change = {"before": {"text": before}, "after": {"text": story}}
         audit(actor, HistoryAction.MESSAGE_EDITED, message, **change)
-        touch(message.document_id)
+        mark_changed(message.document_id)
     detect_positions(actor, message, before, images)
     return message
 
@@ -128,7 +128,7 @@ def delete_message(actor: User, message: Message) -> None:
     document.messages.filter(number__gt=message.number).update(number=F("number") - 1)
     later = document.positions.filter(message_number__gt=message.number, removed_at=None)
     later.update(message_number=F("message_number") - 1)
-    touch(document.pk)
+    mark_changed(document.pk)
 
 
 def _one_line(text: str, field: str) -> str:

@@ -1,4 +1,4 @@
-"""A document and its history, out."""
+"""A document and its history as a file, in each of the export formats."""
 
 import zipfile
 from collections import defaultdict
@@ -8,8 +8,6 @@ from io import BytesIO
 from tempfile import TemporaryFile
 from typing import IO, Literal
 from uuid import UUID
-
-from django.db import transaction
 
 from prompthistory.elements import html_element, image_key, markdown_element, place_images
 from prompthistory.models import Document, GeneratedImage, Message, PromptPosition, PromptVersion
@@ -25,7 +23,6 @@ from prompthistory.sillytavern.ids import prompt_id
 from prompthistory.sillytavern.writing import write_chat
 from prompthistory.transfer.writing import write_csv, write_json, write_markdown
 from proofplate.teams.access import require_role
-from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.models import Role, User
 
 Format = Literal["sillytavern", "zip", "json", "csv", "markdown"]
@@ -52,10 +49,7 @@ def export_document(
 ) -> Export:
     """`image_url` gives the address at which a reader of the Markdown will find a picture."""
     require_role(actor, document.team, Role.VIEWER)
-    with transaction.atomic():
-        # So that the text and the history are of the same moment.
-        lock_team(document.team)
-        snapshot = Snapshot(document)
+    snapshot = Snapshot(document)
 
     def in_markdown(position: PromptPosition, image: GeneratedImage) -> str:
         if image.file_id is None:

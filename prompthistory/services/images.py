@@ -10,10 +10,10 @@ from prompthistory import queries
 from prompthistory.actions import HistoryAction
 from prompthistory.models import GeneratedImage, ImageMode, PromptPosition, PromptVersion
 from prompthistory.pictures import read_picture
-from prompthistory.services.locking import lock_position, touch
+from prompthistory.services.locking import lock_position, mark_changed
 from proofplate.providers.protocols import ImageResult
 from proofplate.teams.audit import audit
-from proofplate.teams.files import store_file
+from proofplate.teams.files import store_files
 from proofplate.teams.models import StoredFile, Team, User
 
 # Where SillyTavern will look for the picture, once an exported ZIP is unpacked into its data.
@@ -29,12 +29,8 @@ class StoredPicture:
     height: int
 
     def fill(self, image: GeneratedImage) -> None:
-        image.file, image.thumbnail, image.content_type = (
-            self.file,
-            self.thumbnail,
-            self.content_type,
-        )
-        image.width, image.height = self.width, self.height
+        image.file, image.thumbnail = self.file, self.thumbnail
+        image.content_type, image.width, image.height = self.content_type, self.width, self.height
 
 
 def store_picture(
@@ -42,8 +38,8 @@ def store_picture(
 ) -> StoredPicture:
     """Slow, so call it before the transaction. The caller has checked the role."""
     picture = read_picture(content, name, field)
-    files = store_file(team, content), store_file(team, picture.thumbnail)
-    return StoredPicture(*files, picture.content_type, picture.width, picture.height)
+    file, thumbnail = store_files(team, [content, picture.thumbnail])
+    return StoredPicture(file, thumbnail, picture.content_type, picture.width, picture.height)
 
 
 @transaction.atomic
@@ -76,7 +72,7 @@ def add_image(
         show_only(position, [image])
     made = {"prompt": version.text, "model": image.model, "seed": image.seed}
     audit(actor, HistoryAction.IMAGE_GENERATED, image, after=made)
-    touch(position.document_id)
+    mark_changed(position.document_id)
     return image
 
 

@@ -10,7 +10,12 @@ from django.utils.translation import gettext as _
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
 from prompthistory.models import Document, ImageMode, JobItem, PromptJob, PromptPosition, Stage
-from prompthistory.services.locking import lock_document, lock_position, require_free, take_turn
+from prompthistory.services.locking import (
+    lock_document,
+    lock_position,
+    require_free,
+    take_turn,
+)
 from prompthistory.services.preferences import clean_feedback, update_template
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Queue, Status

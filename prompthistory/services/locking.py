@@ -1,4 +1,4 @@
-"""Writers of one team take turns, and each reads its rows afresh once its turn has come."""
+"""A writer takes the team's lock, and then reads afresh the rows that it is to change."""
 
 from uuid import UUID
 
@@ -15,7 +15,7 @@ from proofplate.web.errors import absent
 
 
 def take_turn(actor: User, team: Team) -> None:
-    """The audit log needs this lock anyway. Taking it first leaves no order to deadlock on."""
+    """Require an editor, and lock the team. With that lock taken first, nothing can deadlock."""
     require_role(actor, team, Role.EDITOR)
     lock_team(team)
 
@@ -57,7 +57,7 @@ def require_free(position: PromptPosition, wanted: Stage, based_on: UUID | None)
         )
 
 
-def touch(document_id: UUID | None) -> None:
+def mark_changed(document_id: UUID | None) -> None:
     if document_id:
         Document.objects.filter(pk=document_id).update(updated_at=timezone.now())
 

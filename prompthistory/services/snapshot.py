@@ -1,20 +1,24 @@
-"""All of a document in memory, read with four queries however long it is."""
+"""All of a document in memory, as it was at one moment, in a fixed number of queries."""
 
 from collections import defaultdict
 from uuid import UUID
 
 from prompthistory.models import Document, GeneratedImage, PromptPosition, PromptVersion
+from proofplate.teams.models import AuditLink
+from proofplate.transactions import read_only_transaction
 
 
 class Snapshot:
+    @read_only_transaction()
     def __init__(self, document: Document) -> None:
         self.document = document
+        self._changes_seen = self._count_changes()
         every = list(document.messages.order_by("number"))
         self.messages = [message for message in every if not message.deleted_at]
         self.deleted_messages = [message for message in every if message.deleted_at]
         self.positions = list(document.positions.order_by("place", "created_at", "pk"))
 
-        # By message, and then by position.
+        # The positions that have a tag, by message. Then versions and images, by position.
         self.tagged: dict[UUID | None, list[PromptPosition]] = defaultdict(list)
         self.versions: dict[UUID, list[PromptVersion]] = defaultdict(list)
         self.images: dict[UUID, list[GeneratedImage]] = defaultdict(list)
@@ -31,3 +35,10 @@ class Snapshot:
             position.current_version = by_id[position.current_version_id]
             if not position.removed_at:
                 self.tagged[position.message_id].append(position)
+
+    def is_current(self) -> bool:
+        return self._count_changes() == self._changes_seen
+
+    def _count_changes(self) -> int:
+        """Every change to a document or its history has an entry in the audit log."""
+        return AuditLink.objects.filter(kind="document", value=str(self.document.pk)).count()

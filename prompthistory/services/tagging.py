@@ -9,7 +9,7 @@ from prompthistory.actions import HistoryAction
 from prompthistory.elements import Element, image_key, lift_images, linked_image_id
 from prompthistory.matching import follow_tags
 from prompthistory.models import Message, Origin, PromptPosition, PromptText
-from prompthistory.services.versions import append_version, open_position
+from prompthistory.services.versions import append_version, save_new_position
 from prompthistory.tags import clean_prompt, prompts_in, storable
 from proofplate.errors import Refusal
 from proofplate.limits import Limit
@@ -20,7 +20,7 @@ from proofplate.teams.models import User
 TAGS_PER_MESSAGE = Limit("PROOFPLATE_MAX_TAGS_PER_MESSAGE", 1_000, "tags")
 
 
-def take_in(text: str) -> tuple[str, list[list[Element]]]:
+def clean_message(text: str) -> tuple[str, list[list[Element]]]:
     """Typed or pasted text, checked, and parted from the image elements in it."""
     if not text.strip():
         raise Refusal(_("The text is empty."), field="text")
@@ -34,7 +34,7 @@ def take_in(text: str) -> tuple[str, list[list[Element]]]:
 def detect_positions(
     actor: User, message: Message, old_text: str, images: list[list[Element]]
 ) -> None:
-    """The caller has taken its turn, and saved the message's new text."""
+    """The caller holds the team's lock, and saved the message's new text."""
     tagged = queries.positions().filter(message=message, removed_at=None)
     old = {position.prompt_index: position for position in tagged}
     followed = follow_tags(old_text, message.text)
@@ -46,7 +46,7 @@ def detect_positions(
         position.message, position.message_number = message, message.number
         position.prompt_index, position.removed_at = index, None
         if known is None:
-            open_position(actor, position, prompt)
+            save_new_position(actor, position, prompt)
         else:
             if prompt != position.current_version.text:
                 position.current_version = append_version(actor, position, prompt, Origin.MANUAL)

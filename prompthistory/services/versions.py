@@ -17,7 +17,12 @@ from prompthistory.models import (
     Stage,
 )
 from prompthistory.services.images import show_only
-from prompthistory.services.locking import lock_position, require_free, take_turn, touch
+from prompthistory.services.locking import (
+    lock_position,
+    mark_changed,
+    require_free,
+    take_turn,
+)
 from prompthistory.tags import clean_prompt, replace_prompts, storable
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import Result
@@ -37,7 +42,7 @@ ACTIONS = {
 def create_position(actor: User, team: Team, prompt: str) -> PromptPosition:
     """A history for a prompt that is in no document."""
     take_turn(actor, team)
-    return open_position(actor, PromptPosition(team=team), clean_prompt(prompt, "prompt"))
+    return save_new_position(actor, PromptPosition(team=team), clean_prompt(prompt, "prompt"))
 
 
 @transaction.atomic
@@ -58,11 +63,9 @@ def revert_prompt(actor: User, target: PromptVersion, *, based_on: UUID) -> Prom
     require_free(position, Stage.WRITING, based_on)
     if target.pk == position.current_version_id:
         raise Refusal(_("That is the current prompt already."), field="version")
-    origin = Origin.ADOPTED if target.is_candidate else Origin.REVERT
-    version = append_version(actor, position, target.text, origin, restores=target)
     if pictures := _last_shown(target):
         show_only(position, pictures)
-    return make_current(version)
+    return _restore(actor, position, target)
 
 
 @transaction.atomic
@@ -98,13 +101,11 @@ def adopt_image(actor: User, image: GeneratedImage, *, based_on: UUID) -> Prompt
     audit(actor, HistoryAction.IMAGE_SHOWN, image)
     if image.version.prompt_id == position.current_version.prompt_id:
         return position.current_version
-    source = image.version
-    origin = Origin.ADOPTED if source.is_candidate else Origin.REVERT
-    return make_current(append_version(actor, position, source.text, origin, restores=source))
+    return _restore(actor, position, image.version)
 
 
-def open_position(actor: User, position: PromptPosition, text: str) -> PromptPosition:
-    """Save a new position with its first version. The caller has taken its turn."""
+def save_new_position(actor: User, position: PromptPosition, text: str) -> PromptPosition:
+    """Save a new position with its first version. The caller holds the team's lock."""
     position.current_version_id = uuid4()
     position.save(force_insert=True)
     first = PromptVersion(
@@ -150,8 +151,13 @@ def make_current(version: PromptVersion) -> PromptVersion:
         message.text = replace_prompts(message.text, {position.prompt_index: version.text})
         message.revision += 1
         message.save(update_fields=["text", "revision"])
-    touch(position.document_id)
+    mark_changed(position.document_id)
     return version
+
+
+def _restore(actor: User, position: PromptPosition, source: PromptVersion) -> PromptVersion:
+    origin = Origin.ADOPTED if source.is_candidate else Origin.REVERT
+    return make_current(append_version(actor, position, source.text, origin, restores=source))
 
 
 def _record(actor: User, version: PromptVersion, text: str) -> PromptVersion:

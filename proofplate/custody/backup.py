@@ -7,10 +7,11 @@ from django.apps.registry import Apps
 from django.conf import settings
 
 from proofplate.custody.archive import ArchiveWriter, Contents, Format, creating, opened_if_there
-from proofplate.custody.rows import Table, as_lines, label_of, snapshot, tables_of
+from proofplate.custody.rows import Table, as_lines, label_of, tables_of
 from proofplate.custody.schema import applied_migrations, models_after, unknown_among
 from proofplate.errors import Refusal
 from proofplate.teams.models import StoredFile
+from proofplate.transactions import read_only_transaction
 
 BACKUP = Format("Proofplate backup", 1)
 FILES = "files/"
@@ -42,7 +43,7 @@ def back_up(path: Path, *, with_key: bool, replace: bool = False) -> Contents:
 def _write(target: IO[bytes], with_key: bool) -> Contents:
     writer = ArchiveWriter(target)
     with writer.zip:
-        with snapshot():
+        with read_only_transaction():
             # As it stands, since a backup is wanted most just before an upgrade.
             migrations = applied_migrations()
             if unknown := unknown_among(migrations):

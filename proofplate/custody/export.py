@@ -15,11 +15,12 @@ from proofplate.custody.archive import (
     opened_if_there,
 )
 from proofplate.custody.ownership import rows_of
-from proofplate.custody.rows import as_lines, columns_of, label_of, snapshot
+from proofplate.custody.rows import as_lines, columns_of, label_of
 from proofplate.teams.access import require_role
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit import audit
 from proofplate.teams.models import AuditHead, Role, StoredFile, Team, User
+from proofplate.transactions import read_only_transaction
 
 EXPORT = Format("Proofplate team export", 1)
 SECRET_COLUMNS = {"sealed_key", "secret_hash"}
@@ -64,7 +65,7 @@ def _blocks(team: Team) -> Iterator[bytes]:
         pipe = _Pipe(buffer)
         writer = ArchiveWriter(cast(IO[bytes], pipe))
         with writer.zip:
-            with snapshot():
+            with read_only_transaction():
                 _add_tables(writer, team)
                 head = str(AuditHead.objects.get(team=team))
                 files = list(StoredFile.objects.of_team(team).only("path", "sha256", "size"))

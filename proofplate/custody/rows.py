@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
 from django.apps.registry import Apps
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import connection, models, transaction
+from django.db import models
 
 Table = type[models.Model]
 
@@ -42,22 +41,3 @@ def as_lines(rows: models.QuerySet[Any], *, without: Collection[str] = ()) -> It
 def from_line(table: Table, line: bytes) -> models.Model:
     values = json.loads(line)
     return table(**{f.attname: f.to_python(values[f.attname]) for f in columns_of(table)})
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Every query in the block sees the database at one moment, and no writer has to wait."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
-    else:
-        # Not atomic(), which here takes the write lock at once.
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")

@@ -1,9 +1,11 @@
 import csv
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO, StringIO
 
 import pytest
+from django.db import connection, transaction
 
 from prompthistory import queries
 from prompthistory.services import documents, images, versions
@@ -139,3 +141,16 @@ def test_no_name_in_an_exported_zip_leads_out_of_its_folder(editor, team):
     documents.rename_document(editor, document, "../up")
     names = zipfile.ZipFile(BytesIO(exported(editor, document, "zip"))).namelist()
     assert (names, queries.images().count()) == (["_up.jsonl", "a.png"], 1)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_export_neither_waits_for_a_writer_nor_sees_half_of_its_change(editor, position):
+    def export():
+        try:
+            return exported(editor, position.document, "markdown").decode()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        edit(editor, position, "blue fox")
+        assert pool.submit(export).result(5) == STORY

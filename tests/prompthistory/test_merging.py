@@ -2,6 +2,7 @@ import pytest
 
 from prompthistory import queries
 from prompthistory.services import documents
+from prompthistory.services.locking import lock_document
 from prompthistory.tags import write_tag
 from proofplate.errors import Refusal
 from proofplate.teams.audit.verify import verify_team
@@ -134,3 +135,15 @@ def test_markdown_that_joins_two_messages_is_refused_rather_than_repeated(editor
 def test_an_unrelated_chat_is_refused(merge):
     with pytest.raises(Refusal, match="no message in common"):
         merge(chat("Something else"))
+
+
+def test_an_edit_made_while_the_import_waits_for_the_lock_is_kept(
+    editor, document, position, merge, monkeypatch
+):
+    def edit_first(*arguments):
+        edit(editor, position, "blue fox")
+        return lock_document(*arguments)
+
+    monkeypatch.setattr("prompthistory.services.importing.uploads.lock_document", edit_first)
+    merge(chat("Hello", f"{RED} Quickly.", "ok"))
+    assert story_of(document)[1] == f"{BLUE} Quickly."

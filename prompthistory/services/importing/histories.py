@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from uuid import UUID
 
+from django.db import transaction
 from django.utils import timezone
 
 from prompthistory.actions import HistoryAction
@@ -20,29 +21,48 @@ from prompthistory.services.snapshot import Snapshot
 from prompthistory.transfer.reconciling import Slot
 from proofplate.inserting import insert_rows
 from proofplate.teams.audit import audit
-from proofplate.teams.models import User
+from proofplate.teams.audit.chain import lock_team
+from proofplate.teams.models import Team, User
 
-LOOK_UP_CHUNK = 900
+TEXTS_AT_ONCE = 900
+
+
+def store_texts(team: Team, texts: set[str]) -> dict[str, PromptText]:
+    """The team's row for each text. As with stored files, a failed import may leave spare ones."""
+    rows: dict[str, PromptText] = {}
+    waiting = [PromptText(team=team, text=text, sha256=PromptText.digest(text)) for text in texts]
+    for start in range(0, len(waiting), TEXTS_AT_ONCE):
+        batch = waiting[start : start + TEXTS_AT_ONCE]
+        with transaction.atomic():
+            lock_team(team)
+            held = PromptText.objects.of_team(team).filter(sha256__in=[row.sha256 for row in batch])
+            rows |= {row.text: row for row in held}
+            insert_rows(new := [row for row in batch if row.text not in rows])
+        rows |= {row.text: row for row in new}
+    return rows
 
 
 class Histories:
+    """Collects the positions, versions and images that are new, for `save` to insert."""
+
     def __init__(
         self,
         actor: User,
         record: DocumentImport,
         ours: Snapshot,
+        texts: dict[str, PromptText],
         pictures: dict[str, StoredPicture],
     ) -> None:
-        self.actor, self.record, self.ours, self.pictures = actor, record, ours, pictures
+        self.actor, self.record, self.ours = actor, record, ours
+        self.texts, self.pictures = texts, pictures
         self.team, self.now = record.document.team, timezone.now()
-        self.texts: dict[str, PromptText] = {}
         self.positions: list[PromptPosition] = []
         self.versions: list[PromptVersion] = []
         self.images: list[GeneratedImage] = []
         self.moved: list[tuple[PromptPosition, str]] = []
         self.filled = 0
 
-    def open(self, slot: Slot) -> PromptPosition:
+    def new_position(self, slot: Slot) -> PromptPosition:
         position = PromptPosition(
             team_id=self.team.pk,
             document_id=self.record.document_id,
@@ -51,10 +71,10 @@ class Histories:
             created_at=slot.history.versions[0].created_at or self.now,
         )
         self.positions.append(position)
-        self.absorb(position, slot)
+        self.add_to(position, slot)
         return position
 
-    def absorb(self, position: PromptPosition, slot: Slot, *, moves_pointer: bool = True) -> None:
+    def add_to(self, position: PromptPosition, slot: Slot, *, moves_pointer: bool = True) -> None:
         """The file's current prompt becomes ours only if we have never had it."""
         rows = self._versions(position, slot.history)
         current = rows[slot.history.current - 1]
@@ -66,7 +86,6 @@ class Histories:
         self._images(position, slot, rows, moves)
 
     def save(self) -> None:
-        self._save_texts()
         insert_rows(self.positions)
         insert_rows(self.versions)
         insert_rows(self.images)
@@ -83,27 +102,8 @@ class Histories:
             "imageFiles": self.filled,
         }
 
-    def count_links(self) -> int:
+    def count_missing_files(self) -> int:
         return sum(not (image.file_id or image.deleted_at) for image in self.images)
-
-    def _save_texts(self) -> None:
-        """A text is kept once, so a version takes the team's row for it if there is one."""
-        digests = [text.sha256 for text in self.texts.values()]
-        held: dict[str, PromptText] = {}
-        for start in range(0, len(digests), LOOK_UP_CHUNK):
-            chunk = digests[start : start + LOOK_UP_CHUNK]
-            rows = PromptText.objects.of_team(self.team).filter(sha256__in=chunk)
-            held.update({row.text: row for row in rows})
-        insert_rows([row for text, row in self.texts.items() if text not in held])
-        for version in self.versions:
-            if version.text in held:
-                version.prompt = held[version.text]
-
-    def _text(self, text: str) -> PromptText:
-        if text not in self.texts:
-            digest = PromptText.digest(text)
-            self.texts[text] = PromptText(team_id=self.team.pk, text=text, sha256=digest)
-        return self.texts[text]
 
     def _versions(self, position: PromptPosition, history: PositionRecord) -> list[PromptVersion]:
         """Our row for each of the file's versions. The nth use of a text is our nth use of it."""
@@ -122,8 +122,9 @@ class Histories:
             elif not position._state.adding:
                 version.parent_id = position.current_version_id
             version.restores_id = rows[record.restores - 1].pk if record.restores else None
-            for collection in (rows, ours, self.versions):
-                collection.append(version)
+            rows.append(version)
+            ours.append(version)
+            self.versions.append(version)
         return rows
 
     def _version(
@@ -134,7 +135,7 @@ class Histories:
         return PromptVersion(
             position_id=position.pk,
             number=number,
-            prompt=self._text(record.text),
+            prompt=self.texts[record.text],
             origin="manual" if is_edit else record.origin,
             is_candidate=record.candidate,
             feedback=record.feedback,
@@ -148,6 +149,7 @@ class Histories:
     def _images(
         self, position: PromptPosition, slot: Slot, rows: list[PromptVersion], moved: bool
     ) -> None:
+        """Add the file's images that we lack. A new one in its text takes the place of ours."""
         ours = self.ours.images[position.pk]
         unmatched: dict[str, deque[GeneratedImage]] = defaultdict(deque)
         for image in ours:

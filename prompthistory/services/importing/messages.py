@@ -11,10 +11,9 @@ from django.utils.translation import gettext as _
 
 from prompthistory.actions import HistoryAction
 from prompthistory.matching import follow_tags
-from prompthistory.models import DocumentImport, Message, PromptPosition
+from prompthistory.models import Message, PromptPosition
 from prompthistory.records import PositionRecord, story_fingerprint
-from prompthistory.services.absorbing import Histories
-from prompthistory.services.images import StoredPicture
+from prompthistory.services.importing.histories import Histories
 from prompthistory.services.snapshot import Snapshot
 from prompthistory.services.tagging import remove_position
 from prompthistory.tags import prompts_in, replace_prompts, split_at_tags
@@ -25,18 +24,14 @@ from proofplate.inserting import insert_rows
 from proofplate.teams.audit import audit
 from proofplate.teams.models import User
 
+Pair = tuple[Message | None, Arrival | None]
+
 
 class Merge:
     def __init__(
-        self,
-        actor: User,
-        record: DocumentImport,
-        pictures: dict[str, StoredPicture],
-        stories_seen_by_file: list[str],
+        self, actor: User, ours: Snapshot, histories: Histories, stories_seen_by_file: list[str]
     ) -> None:
-        self.actor, self.record, self.document = actor, record, record.document
-        self.ours = Snapshot(record.document)
-        self.histories = Histories(actor, record, self.ours, pictures)
+        self.actor, self.ours, self.histories = actor, ours, histories
         self.stories_seen_by_file = set(stories_seen_by_file)
         self.notes: list[str] = []
         self.added: list[Message] = []
@@ -49,7 +44,7 @@ class Merge:
                 self.by_text[version.text].append(position)
 
     def run(self, arrivals: list[Arrival], left_over: list[PositionRecord]) -> None:
-        """Only changes what the document has. What is new waits for `save`."""
+        """Rows that the document has are changed now. New ones are inserted by `save`."""
         for number, (message, arrival) in enumerate(self._in_order(arrivals)):
             if message:
                 self._renumber(message, number)
@@ -59,7 +54,7 @@ class Merge:
                 self._add_message(arrival, number)
         for history in left_over:
             self._keep_aside(Slot(history))
-        if missing := self.histories.count_links():
+        if missing := self.histories.count_missing_files():
             note = _(
                 "Pictures that came only as links: %d. Import again with their ZIP to see them."
             )
@@ -73,7 +68,8 @@ class Merge:
         messages = {"messages": len(self.added), "changedMessages": self.changed}
         return messages | self.histories.counts()
 
-    def _in_order(self, arrivals: list[Arrival]) -> list[tuple[Message | None, Arrival | None]]:
+    def _in_order(self, arrivals: list[Arrival]) -> list[Pair]:
+        """Every message of the merged document: ours, the file's, or the two versions of one."""
         ours = self.ours.messages
         lines = [Line(a.text, a.fields, [story_fingerprint(a.text)]) for a in arrivals]
         pairs = align([Line(m.text, m.fields, m.stories) for m in ours], lines)
@@ -91,8 +87,8 @@ class Merge:
             for message in self.ours.deleted_messages
             for story in message.stories
         }
-        order: list[tuple[Message | None, Arrival | None]] = []
-        waiting: list[tuple[Message | None, Arrival | None]] = []
+        order: list[Pair] = []
+        waiting: list[Pair] = []
         done = 0
         for index, arrival in enumerate(arrivals):
             if (own := pairs.get(index)) is not None:
@@ -111,11 +107,11 @@ class Merge:
                 position.save(update_fields=["message_number"])
 
     def _add_message(self, arrival: Arrival, number: int) -> None:
-        message = Message(document=self.document, number=number, fields=arrival.fields)
+        message = Message(document=self.ours.document, number=number, fields=arrival.fields)
         message.set_text(arrival.text)
         self.added.append(message)
         for index, slot in enumerate(arrival.slots):
-            self._place(self.histories.open(slot), message, index)
+            self._place(self.histories.new_position(slot), message, index)
 
     def _merge_message(self, message: Message, arrival: Arrival) -> None:
         """The words and each prompt are merged apart, so either side may have changed either."""
@@ -132,9 +128,9 @@ class Merge:
             if index in followed:
                 positions.append(tagged[followed[index]])
                 self.paired.add(positions[-1].pk)
-                self.histories.absorb(positions[-1], slot)
+                self.histories.add_to(positions[-1], slot)
             elif takes_story:
-                positions.append(self.histories.open(slot))
+                positions.append(self.histories.new_position(slot))
             else:
                 self._keep_aside(slot)
         if takes_story:
@@ -146,9 +142,10 @@ class Merge:
         if (takes_story or is_same_story) and arrival.fields not in ({}, message.fields):
             message.fields = arrival.fields
             message.save(update_fields=["fields"])
-        self._rewrite(
-            message, *((arrival.text, positions) if takes_story else (message.text, tagged))
-        )
+        if takes_story:
+            self._rewrite(message, arrival.text, positions)
+        else:
+            self._rewrite(message, message.text, tagged)
 
     def _may_reword(self, message: Message) -> bool:
         if not message.is_reworded_here or message.stories[-1] in self.stories_seen_by_file:
@@ -158,6 +155,7 @@ class Merge:
         return False
 
     def _rewrite(self, message: Message, text: str, positions: list[PromptPosition]) -> None:
+        """Give the message this text, with each tag holding its position's current prompt."""
         current = [position.current_version.text for position in positions]
         pairs = enumerate(zip(prompts_in(text), current, strict=True))
         text = replace_prompts(text, {index: new for index, (old, new) in pairs if old != new})
@@ -180,9 +178,9 @@ class Merge:
         same = self.by_text[slot.history.versions[0].text]
         if known := next((position for position in same if position.pk not in self.paired), None):
             self.paired.add(known.pk)
-            self.histories.absorb(known, slot, moves_pointer=known.removed_at is not None)
+            self.histories.add_to(known, slot, moves_pointer=known.removed_at is not None)
         else:
-            self.histories.open(slot).removed_at = timezone.now()
+            self.histories.new_position(slot).removed_at = timezone.now()
 
 
 def _refuse_if_joined(text: str, messages: list[Message]) -> None:
