@@ -4,10 +4,10 @@ from functools import partial
 
 from figures.charts.build import build_plot
 from figures.charts.choose import complete_chart
-from figures.charts.draw import draw_chart
-from figures.charts.row_table import fitted_to_page
+from figures.charts.drawing.draw import draw_chart
+from figures.charts.drawing.row_table import fitted_to_page
+from figures.charts.drawing.turning import TURNED, should_turn
 from figures.charts.subject import ChartSubject
-from figures.charts.turning import TURNED, should_turn
 from figures.engine import Drawing, Inputs, Prepared
 from figures.export.files import Files
 from figures.page import Page

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from figures.charts.drawing.turning import can_turn
 from figures.charts.plot import Plot
-from figures.charts.turning import can_turn
 from figures.geometry import Box
 from figures.qa.subject import Subject
 from figures.scene.model import Element

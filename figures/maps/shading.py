@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from figures.charts.drawing.palette import along_ramp, color_ramp, series_styles
 from figures.charts.layers import Areas
 from figures.charts.numerals import linear_ticks, log_ticks
-from figures.charts.palette import along_ramp, color_ramp, series_styles
 from figures.charts.plot import Axis, Plot, Title
 from figures.color import WHITE, Color, parse_color
 from figures.geometry import Floats
 from figures.maps.content import Content, Measure
+from figures.maps.rounding import round_down, round_up
 from figures.page import Page
 from figures.spec.chart import Chart
 from figures.spec.map import Map
@@ -60,9 +61,8 @@ class Shading:
 
     def colors(self, values: Floats, *, steps: int = 1024) -> Floats:
         """Each item's red, green and blue, from 0 to 255."""
-        colors = np.array([*(each.color[:3] for each in self.swatches), (0, 0, 0)], float)[
-            self.codes
-        ]
+        choices = np.array([*(each.color[:3] for each in self.swatches), (0, 0, 0)], float)
+        colors = choices[self.codes]
         if self.bar:
             fractions = np.rint(self.bar.fractions(values[self.codes < 0]) * steps) / steps
             colors[self.codes < 0] = along_ramp(self.bar.ramp, fractions)
@@ -103,7 +103,7 @@ def _bar(measure: Measure, options: Map) -> Bar:
         raise Refusal("The middle of a log scale must be above 0.", field="map.colorCenter")
     low, high = float(values.min()), float(values.max())
     if is_log:
-        low, high = _round_log(low, -1), _round_log(high, 1)
+        low, high = round_down(low), round_up(high)
         if center is not None or low == high:
             center = center or low
             reach = max(high / center, center / low, 2)
@@ -125,12 +125,6 @@ def _bar(measure: Measure, options: Map) -> Bar:
     with _blaming_the_map():
         axis = Axis("value", "linear", measure.title, diverges=center is not None)
         return Bar(low, high, is_log, ticks, color_ramp(axis, Chart(colors=options.colors)))
-
-
-def _round_log(value: float, way: int) -> float:
-    power = math.floor(math.log10(value))
-    steps = [float(f"{digit}e{power}") for digit in (0.5, 1, 2, 5, 10, 20)][::way]
-    return next(step for step in steps if (step - value) * way >= 0)
 
 
 def _swatches(names: list[str], spec: Spec, page: Page, *, by_shape: bool) -> list[Swatch]:

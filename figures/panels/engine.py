@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from figures.charts.keys import draw_legend, shared_legend
+from figures.charts.drawing.keys import draw_legend, shared_legend
+from figures.charts.drawing.legend import Legend
 from figures.charts.layers import Markers
-from figures.charts.legend import Legend
 from figures.engine import Drawing, Inputs, Prepared
 from figures.export.ai_label import SourceType, labelled
 from figures.export.files import Files

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from figures.charts.palette import series_styles
+from figures.charts.drawing.palette import series_styles
 from figures.charts.plot import Plot
 from figures.color import WHITE
 from figures.page import Page

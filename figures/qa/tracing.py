@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from figures.charts.drawing.pens import SMALLEST_BUBBLE, SMALLEST_SQUARE
 from figures.charts.layers import Bubbles, Cells, Layer, Markers, PointLabels, Squares, xy
 from figures.charts.numerals import read_numeral
-from figures.charts.pens import SMALLEST_BUBBLE, SMALLEST_SQUARE
 from figures.geometry import Box, Floats, Mask, pieces
 from figures.qa.readback import TOLERANCE, ReadAxis, Unreadable
 from figures.scene.model import Element, Raster, Scene, Shape, Text

@@ -2,8 +2,8 @@
 
 import pytest
 
+from figures.charts.drawing.keys import draw_legend, shared_legend
 from figures.charts.engine import prepare
-from figures.charts.keys import draw_legend, shared_legend
 from figures.page import page_for
 from figures.qa.looks import look_of, series_keys
 from figures.scene.model import Shape

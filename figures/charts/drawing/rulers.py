@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from figures.charts.drawing.scale import Extent, Scale, number_scale
 from figures.charts.layers import joined, strokes, xy
 from figures.charts.plot import Axis
-from figures.charts.scale import Extent, Scale, number_scale
 from figures.charts.sequences import MOST_NAMED
 from figures.geometry import Box, Floats
 from figures.page import Page

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from figures.charts import numerals
+from figures.charts.drawing.pens import Pens
 from figures.charts.layers import Layer, Lines
-from figures.charts.pens import Pens
 from figures.charts.plot import Plot
 from figures.geometry import Box
 from figures.page import Page

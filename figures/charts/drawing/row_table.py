@@ -5,10 +5,10 @@ from itertools import product
 
 import numpy as np
 
+from figures.charts.drawing.rulers import Ruler
+from figures.charts.drawing.scale import Scale
 from figures.charts.plot import Plot
 from figures.charts.printed import Row, RowTable
-from figures.charts.rulers import Ruler
-from figures.charts.scale import Scale
 from figures.geometry import Box
 from figures.page import Page
 from figures.text.typeset import Block, Label, typeset

@@ -8,8 +8,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
+from figures.charts.drawing.palette import SeriesStyle, absent_color
 from figures.charts.layers import Areas, Bubbles, Layer, Lines, Markers, Squares, rectangles
-from figures.charts.palette import SeriesStyle, absent_color
 from figures.charts.plot import Plot
 from figures.color import BLACK, TRANSPARENT, WHITE, Color
 from figures.geometry import Floats

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from figures.charts.drawing.rulers import Ruler
 from figures.charts.layers import xy
 from figures.charts.plot import Plot
-from figures.charts.rulers import Ruler
 from figures.geometry import Box, Floats
 from figures.page import Page
 from figures.stats.survival import at_risk

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from figures.charts.drawing.layout import Layout
+from figures.charts.drawing.pens import Pens, as_path
+from figures.charts.drawing.point_labels import Obstacles, Wanted, beside, place_labels
 from figures.charts.layers import Areas, Bubbles, Lines, Markers, PointLabels
-from figures.charts.layout import Layout
-from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
-from figures.charts.point_labels import Obstacles, Wanted, beside, place_labels
 from figures.color import ink_for
 from figures.geometry import Box, Floats
 from figures.page import Page

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from figures.charts import legend as legends
-from figures.charts.brackets import SetBracket, set_brackets
+from figures.charts.drawing import legend as legends
+from figures.charts.drawing.brackets import SetBracket, set_brackets
+from figures.charts.drawing.legend import Legend
+from figures.charts.drawing.pens import Pens, as_path
+from figures.charts.drawing.risk_table import has_long_names, risk_table
+from figures.charts.drawing.row_table import height_for_rows, row_ruler
+from figures.charts.drawing.rulers import Ruler, height_for_names, ruler
+from figures.charts.drawing.scale import Extent, extent_of
 from figures.charts.layers import Areas, Bubbles, Cells, Layer, Markers, PointLabels, xy
-from figures.charts.legend import Legend
-from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
-from figures.charts.risk_table import has_long_names, risk_table
-from figures.charts.row_table import height_for_rows, row_ruler
-from figures.charts.rulers import Ruler, height_for_names, ruler
-from figures.charts.scale import Extent, extent_of
 from figures.geometry import POINTS_PER_MM, Box, Floats
 from figures.page import Page
 from figures.spec.chart import LegendPlace

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.charts import legend as legends
+from figures.charts.drawing import legend as legends
+from figures.charts.drawing.legend import Entry, Legend, Section
+from figures.charts.drawing.palette import series_styles
+from figures.charts.drawing.pens import Pens
 from figures.charts.layers import Areas, Bubbles, Layer, Lines, rectangles, xy
-from figures.charts.legend import Entry, Legend, Section
-from figures.charts.palette import series_styles
-from figures.charts.pens import Pens
 from figures.charts.plot import Plot
 from figures.geometry import Box, Floats
 from figures.page import Page

@@ -1,7 +1,7 @@
 """When a chart of named categories reads better on its side."""
 
+from figures.charts.drawing.rulers import MOST_LINES, height_for_names
 from figures.charts.plot import Plot
-from figures.charts.rulers import MOST_LINES, height_for_names
 from figures.page import Page
 from figures.spec.chart import Chart
 from figures.text.typeset import typeset

@@ -7,9 +7,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from figures.charts.annotations import annotate
-from figures.charts.cells import MAX_VECTOR_CELLS, draw_cells
-from figures.charts.keys import draw_legend
+from figures.charts.drawing.annotations import annotate
+from figures.charts.drawing.cells import MAX_VECTOR_CELLS, draw_cells
+from figures.charts.drawing.keys import draw_legend
+from figures.charts.drawing.layout import Layout, lay_out
+from figures.charts.drawing.palette import color_ramp, series_styles
+from figures.charts.drawing.pens import Pens, as_path
+from figures.charts.drawing.risk_table import risk_keys
 from figures.charts.layers import (
     Areas,
     Bubbles,
@@ -22,11 +26,7 @@ from figures.charts.layers import (
     strokes,
     xy,
 )
-from figures.charts.layout import Layout, lay_out
-from figures.charts.palette import color_ramp, series_styles
-from figures.charts.pens import Pens, as_path
 from figures.charts.plot import Plot
-from figures.charts.risk_table import risk_keys
 from figures.charts.source import at_most
 from figures.color import WHITE
 from figures.geometry import Box, Floats

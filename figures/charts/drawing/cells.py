@@ -5,10 +5,10 @@ import math
 import numpy as np
 from PIL import Image
 
+from figures.charts.drawing.layout import Layout
+from figures.charts.drawing.palette import along_ramp
+from figures.charts.drawing.pens import as_path
 from figures.charts.layers import Cells, rectangles, xy
-from figures.charts.layout import Layout
-from figures.charts.palette import along_ramp
-from figures.charts.pens import as_path
 from figures.color import Color
 from figures.svg.writer import Paint, SvgWriter, Tag
 
