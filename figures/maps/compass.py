@@ -1,7 +1,5 @@
 """The scale bar and the north arrow, each made true for the spot where it stands."""
 
-import math
-
 import numpy as np
 
 from figures.geometry import Box
@@ -9,6 +7,7 @@ from figures.maps.degrees import write_latitude
 from figures.maps.distortion import measured
 from figures.maps.framing import Scope
 from figures.maps.pens import Pens
+from figures.maps.rounding import round_down
 from figures.maps.sketch import Mark, Piece, closed, extent, moved, strokes
 from figures.maps.view import View
 from figures.svg.writer import Paint, Tag
@@ -38,7 +37,7 @@ def scale_bar(
     length = box.width
     if not metres(length) > 0:
         return []
-    distance = _round_down(metres(length))
+    distance = round_down(metres(length), (1, 2, 3, 5))
     for _ in range(3):
         length *= distance / metres(length)
     text = f"{distance / 1000:,g} km" if distance >= 1000 else f"{distance:g} m"
@@ -84,9 +83,3 @@ def north_arrow(view: View, box: Box, pens: Pens) -> list[Piece]:
 def _is_for_one_parallel(scope: Scope) -> bool:
     is_cylinder = scope.projection.name in {"mercator", "plate_carree"}
     return is_cylinder and scope.distortion.stretch > _NAMES_ITS_PARALLEL
-
-
-def _round_down(metres: float) -> float:
-    power = math.floor(math.log10(metres))
-    steps = (float(f"{digit}e{power}") for digit in (5, 3, 2, 1, 0.5))
-    return next(step for step in steps if step <= metres)

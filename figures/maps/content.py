@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from figures.charts.plot import Title
 from figures.geometry import Floats
+from figures.maps.countries import Layer, outlines
 from figures.maps.geojson import Features
 from figures.maps.join import Join
-from figures.maps.outlines import Layer, outlines
 from figures.maps.sphere import Geometries
 
 
@@ -21,7 +21,7 @@ class Measure:
     values: Floats
     """NaN where it is missing."""
     names: list[str] | None = None
-    """If the values are places in this list, and no amounts."""
+    """For a column of names. `values` are then indices into this list."""
 
 
 @dataclass(frozen=True)
@@ -50,5 +50,9 @@ class Content:
     def values(self) -> Floats:
         return self.color.values if self.color else np.zeros(len(self.places))
 
-    def ground(self, layer: Layer) -> Geometries:
+    def name_of(self, item: int) -> str:
+        """Of a region."""
+        return self.names[int(self.regions[item])]
+
+    def outlines(self, layer: Layer) -> Geometries:
         return outlines(layer) if self.features is None else self.features.areas

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from figures.geometry import Floats
-from figures.maps.outlines import outlines
+from figures.maps.countries import outlines
 from figures.tables.wording import counted
 
 _SAMPLE = 100

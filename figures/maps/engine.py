@@ -1,4 +1,4 @@
-"""Maps, for the loop."""
+"""Turns a request for a map into a drawing, for `figures.pipeline`."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from figures.maps.choose import complete_map
 from figures.maps.draw import draw_map
 from figures.maps.framing import frame
 from figures.maps.geojson import FIELD, Features, read_features, read_geojson
+from figures.maps.plan import notes_on, plan_map
 from figures.maps.shading import shade
 from figures.maps.subject import MapSubject
 from figures.page import Page, page_for
@@ -64,8 +65,10 @@ def _validate(table: Table, features: Features | None, spec: Spec) -> None:
 def _draw(table: Table, features: Features | None, spec: Spec, page: Page) -> Drawing:
     options = spec.map or Map()
     content, evidence = build_content(spec, table, features)
-    drawn = draw_map(content, frame(content, options), spec, page)
+    framing = frame(content, options)
+    plan = plan_map(content, framing, spec, page)
+    svg, notes = draw_map(plan, spec.caption)
     title = markup.with_powers(options.title or "") or "Map"
-    files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
-    subject = MapSubject(files, spec, page, content, drawn.grounds, drawn.shading, drawn.sizing)
-    return Drawing(subject, evidence, drawn.notes)
+    files = Files(svg, page.dpi, title, transparent=not page.paper.alpha)
+    subject = MapSubject(files, spec, page, content, plan.grounds, plan.shading, plan.sizing)
+    return Drawing(subject, evidence, [*notes_on(plan, framing), *notes])

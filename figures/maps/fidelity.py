@@ -125,7 +125,7 @@ def astray_regions(subject: MapSubject) -> Iterator[Finding]:
                 misplaced.append(item)
 
     def named(items: list[int]) -> str:
-        return quoted(content.names[content.regions[item]] for item in items)
+        return quoted(map(content.name_of, items))
 
     if misplaced:
         yield failed(f"Missing, misplaced or misshapen: {named(misplaced)}.")

@@ -13,7 +13,7 @@ from figures.maps.content import Content
 from figures.maps.degrees import write_latitude, write_longitude
 from figures.maps.distortion import Distortion, distortion_of
 from figures.maps.outliers import Division, Indices, divide
-from figures.maps.projections import FOR_THE_WORLD, Projection, fitting
+from figures.maps.projections import FOR_THE_WORLD, Projection, projection_for
 from figures.maps.sphere import Geometries, Span, vertices
 from figures.spec.map import Extent, Map
 from figures.tables.wording import listed
@@ -86,8 +86,8 @@ def frame(content: Content, options: Map) -> Framing:
 
 def _countries(content: Content) -> Geometries:
     """Those with a row. A close view needs such islands as Mallorca, which 110m lacks."""
-    is_close = shapely.area(content.ground("110m")[content.regions]).sum() < _CLOSE_SQUARE_DEGREES
-    every = content.ground("50m" if is_close else "110m")
+    is_close = shapely.area(content.outlines("110m")[content.regions]).sum() < _CLOSE_SQUARE_DEGREES
+    every = content.outlines("50m" if is_close else "110m")
     kept = np.full(len(every), None, object)
     kept[content.regions] = every[content.regions]
     return kept
@@ -163,7 +163,7 @@ def _shared_name(content: Content, owners: Indices) -> str | None:
 def _fitted(
     places: Floats, options: Map, margin: float, least: float, *, equal_area: bool
 ) -> Scope:
-    projection = fitting(options.projection, places, equal_area=equal_area)
+    projection = projection_for(options.projection, places, equal_area=equal_area)
     span = Span.around(places)
     if abs(projection.lat) == 90 and projection.name in projections.AZIMUTHAL:
         reach = 90 - min(abs(span.south), abs(span.north))
@@ -192,7 +192,7 @@ def _given(extent: Extent, options: Map, *, equal_area: bool) -> Scope:
     width = width if width > 0 else width % 360 or 360
     span = Span(extent.west, extent.south, extent.west + width, extent.north)
     places = span.grid(49)
-    projection = fitting(options.projection, places, equal_area=equal_area)
+    projection = projection_for(options.projection, places, equal_area=equal_area)
     if abs(projection.lat) == 90 and projection.name in projections.AZIMUTHAL and width == 360:
         return _whole(replace(projection, rim=min(span.south, span.north, key=abs)))
     if abs(projection.lat) < 90:

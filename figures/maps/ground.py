@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from figures.color import Color
-from figures.geometry import Box, Floats
+from figures.geometry import Box, Floats, Mask
 from figures.maps.content import Content
 from figures.maps.framing import Scope
 from figures.maps.pens import Pens, marker
@@ -49,7 +49,7 @@ class Ground:
         if not has_basemap(self.content, self.scope):
             return np.empty(0, object)
         is_coarse = 1 / self.view.scale > _COARSE_METRES_PER_POINT
-        return self.view.shapes(self.content.ground("110m" if is_coarse else "50m"))
+        return self.view.shapes(self.content.outlines("110m" if is_coarse else "50m"))
 
     @cached_property
     def regions(self) -> dict[int, Geometry]:
@@ -69,6 +69,7 @@ class Ground:
 
     @cached_property
     def rest(self) -> Geometries:
+        """The parts of every outline that has no row: the land, or the regions without data."""
         parts = shapely.get_parts(np.delete(self.shapes, self.content.regions))
         return np.asarray(parts[shapely.area(parts) > _SPECK])
 
@@ -90,7 +91,7 @@ class Ground:
             Mark(path_of(self.rest), land, Tag(role)),
         ]
 
-    def data(self, colors: Floats, pens: Pens) -> list[Piece]:
+    def filled_regions(self, colors: Floats, pens: Pens) -> list[Piece]:
         fills = [Color(*row) for row in (colors / 255).tolist()]
         areas = shapely.area([*self.regions.values()])
         is_crowded = len(areas) > _MANY and bool(np.median(areas) < (pens.hairline * 18) ** 2)
@@ -122,6 +123,15 @@ class Ground:
         return not is_cut_off and (
             part.area < _TOO_SMALL_AMONG_OTHERS or len(small.query(part, "dwithin", 0.5)) <= 1
         )
+
+
+def items_in_view(grounds: list[Ground]) -> Mask:
+    """Whether each point or region is in the main frame, which comes first, or in an inset."""
+    content = grounds[0].content
+    if not content.is_choropleth:
+        return grounds[0].view.shows(content.places)
+    shown = [item for ground in grounds for item in ground.regions]
+    return np.isin(np.arange(len(content.regions)), shown)
 
 
 def largest_part(shape: Geometry) -> Geometry:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from figures.maps.countries import countries, find_country, folded, is_country
 from figures.maps.geojson import Features
-from figures.maps.places import countries, find_country, folded, is_country
 from figures.tables import Column
 from figures.tables.wording import did_you_mean, listed
 from proofplate.errors import Refusal

@@ -25,7 +25,7 @@ class Keys:
     shading: Shading
     sizing: Sizing
     pens: Pens
-    shows_absent: bool
+    keys_no_data: bool
     """Whether some region in view has no row."""
 
     @property
@@ -33,7 +33,7 @@ class Keys:
         named: list[tuple[int | None, Swatch]] = [
             (code, swatch) for code, swatch in enumerate(self.shading.swatches) if swatch.name
         ]
-        lacks_key = self.shows_absent and self.shading.absent not in self.shading.swatches
+        lacks_key = self.keys_no_data and self.shading.absent not in self.shading.swatches
         return [*named, (None, self.shading.absent)] if lacks_key else named
 
     def below(self, width: float) -> list[Piece]:

@@ -1,144 +1,83 @@
-"""Puts each label by its point or on its region, clear of all else; further off, with a leader."""
+"""The labels of the points or regions, with the leaders and backing that keep them legible."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import shapely
 
+from figures.color import Color, ink_for
 from figures.geometry import Box, Floats
-from figures.maps.ground import largest_part
-from figures.maps.pens import Pens
-from figures.maps.sphere import Geometries, Geometry, lattice
-from figures.text.typeset import Block, Label, typeset
-
-# In the order that cartographers prefer: right, the corners, left, above and below.
-_WAYS = np.array([(1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (-1, 0), (0, -1), (0, 1)], float)
-_REACHES = (0, 1, 1.8, 2.8, 4, 5.5, 7.5)
-"""In ems beyond the marker."""
-_LONGEST_LINE = 12
+from figures.maps.ground import DOT_RADIUS, middle_of
+from figures.maps.label_placement import Target, place_labels
+from figures.maps.plan import Plan
+from figures.maps.sketch import Mark, Piece, closed, strokes
+from figures.svg.writer import Paint, Tag
+from figures.text import markup
+from figures.text.typeset import Label
 
 
-@dataclass(frozen=True)
-class Wish:
-    text: str
-    point: Floats
-    radius: float
-    area: Geometry | None = None
-    """The region, on which the label goes if it fits."""
+def item_labels(plan: Plan, taken: list[Box]) -> tuple[list[Piece], list[Piece]]:
+    """The labels, and the veils that go under the markers to fade a border behind a label."""
+    content, main, pens = plan.content, plan.grounds[0], plan.pens
+    pieces: list[Piece] = []
+    veils: list[Piece] = []
+    if not content.labels:
+        return pieces, veils
+    targets, discs = _regions(plan) if content.is_choropleth else _points(plan)
+    regions = np.array([*main.regions.values()], object)
+    borders = shapely.STRtree(shapely.boundary(main.rest))
+    for each in place_labels(targets, discs, taken, main.view.outline, regions, pens):
+        if each.leader is not None:
+            pieces.append(Mark(strokes(each.leader), pens.thin(1), Tag("leader")))
+        backing = closed(each.label.box.padded(0.7).corners)
+        if each.needs_plate:
+            pieces += [Mark(backing, Paint(pens.paper), Tag("label-plate")), each.label]
+            continue
+        pieces.append(legible(each.label, plan))
+        if not content.is_choropleth and _is_struck_through(each.label.box, borders):
+            is_ashore = shapely.intersects_xy(main.rest, *each.label.box.center).any()
+            color = main.land_color(pens) if is_ashore else main.sea_color(pens)
+            veils.append(Mark(backing, Paint(color.faded(0.75)), Tag("label-veil")))
+    return pieces, veils
 
 
-@dataclass(frozen=True)
-class Placed:
-    label: Label
-    leader: Floats | None
-    needs_plate: bool = False
-    """Whether it had to go on regions other than its own."""
+def legible(label: Label, plan: Plan) -> Label:
+    """In black or white, whichever reads better on the region under it."""
+    regions = {item: shape for ground in plan.grounds for item, shape in ground.regions.items()}
+    under = shapely.intersects_xy(np.array([*regions.values()], object), *label.box.center)
+    if not under.any():
+        return label
+    fill = plan.colors[np.array([*regions])[under][-1]] / 255
+    style = replace(label.block.style, color=ink_for(Color(*fill.tolist())))
+    return replace(label, block=replace(label.block, style=style))
 
 
-def place_labels(
-    wishes: list[Wish],
-    discs: Floats,
-    taken: list[Box],
-    outline: Geometry,
-    regions: Geometries,
-    pens: Pens,
-) -> list[Placed]:
-    """`discs` holds the x, y and radius of each marker. A label with no room is still placed."""
-    boxes, placed, waiting = list(taken), [], []
-    for wish in wishes:
-        block = typeset(wish.text, pens.small, pens.small.size * _LONGEST_LINE)
-        if label := _on_its_region(wish, block, boxes, pens):
-            placed.append(Placed(label, None))
-            boxes.append(label.box)
-        else:
-            waiting.append((wish, block))
-
-    em = pens.small.size
-    anchors = np.array([wish.point for wish, _ in waiting]).reshape(-1, 2)
-    neighbours = (np.abs(anchors[:, None] - anchors) < (em * 5, em * 2)).all(axis=2).sum(axis=1)
-    discs = np.vstack([discs, np.column_stack([anchors, np.ones(len(anchors))])])
-    leaders: list[Geometry] = []
-    tree, outline = shapely.STRtree(regions), outline.buffer(-1)
-    for index in np.argsort(-neighbours, kind="stable"):
-        wish, block = waiting[index]
-        placed.append(best := _beside(wish, block, discs, boxes, leaders, outline, tree, em))
-        boxes.append(best.label.box)
-        if best.leader is not None:
-            leaders.append(shapely.LineString(best.leader))
-    return placed
+def _points(plan: Plan) -> tuple[list[Target], Floats]:
+    """What to label, and the x, y and radius of every marker."""
+    content, view, shading = plan.content, plan.grounds[0].view, plan.shading
+    shown, points = view.shows(content.places), view.place(content.places)
+    widest = max(swatch.marker_scale for swatch in [*shading.swatches, shading.absent])
+    radii = plan.sizing.of(content) * widest
+    labels = content.labels.items()
+    targets = [Target(text, points[item], radii[item]) for item, text in labels if shown[item]]
+    return targets, np.column_stack([points, radii])[shown]
 
 
-def _on_its_region(wish: Wish, block: Block, taken: list[Box], pens: Pens) -> Label | None:
-    if wish.area is None:
-        return None
-    part = largest_part(wish.area)
-    middle = shapely.get_coordinates(part.centroid)
-    centers = np.vstack([middle, wish.point, lattice(*Box(*part.bounds).edges, 15)])
-    centers = centers[np.argsort(np.hypot(*(centers - middle).T), kind="stable")]
-    shapely.prepare(part)
-    wrapped = typeset(wish.text, pens.small, block.width * 0.7)
-    for each, clearance in ((block, pens.gap), (block, 0), (wrapped, 0)):
-        # Letters do not reach the corners of their box.
-        half = np.array((each.width, each.height * 0.7)) / 2 + clearance
-        fits = shapely.contains(part, shapely.box(*(centers - half).T, *(centers + half).T))
-        for x, y in centers[fits].tolist():
-            label = Label(each, "point-label", x, y, "middle", "middle")
-            if not any(label.box.padded(0.6).overlaps(other) for other in taken):
-                return label
-    return None
+def _regions(plan: Plan) -> tuple[list[Target], Floats]:
+    main, targets = plan.grounds[0], []
+    for item, text in plan.content.labels.items():
+        ground = next((each for each in plan.grounds if item in each.regions), None)
+        if item in main.dots:
+            targets.append(Target(text, main.dots[item], DOT_RADIUS))
+        # An inset's title may name it already.
+        elif ground and (ground is main or markup.plain(text) not in ground.scope.name):
+            region = ground.regions[item]
+            targets.append(Target(text, middle_of(region), 0, region))
+    discs = [(*point, DOT_RADIUS) for point in main.dots.values()]
+    return targets, np.array(discs).reshape(-1, 3)
 
 
-def _beside(
-    wish: Wish,
-    block: Block,
-    discs: Floats,
-    taken: list[Box],
-    leaders: list[Geometry],
-    outline: Geometry,
-    regions: shapely.STRtree,
-    em: float,
-) -> Placed:
-    half = np.array((block.width, block.height)) / 2
-    ways = np.tile(_WAYS, (len(_REACHES), 1))
-    reaches = np.repeat(_REACHES, len(_WAYS)) * em
-    units = ways / np.hypot(*ways.T)[:, None]
-    touching = wish.point + units * (wish.radius + em * 0.25 + reaches)[:, None]
-    centers = touching + ways * half
-    boxes = shapely.box(*(centers - half).T, *(centers + half).T)
-    starts = wish.point + units * wish.radius
-    has_leader = (reaches > 0) | (wish.area is not None)
-    lines = shapely.linestrings(np.stack([starts, touching], axis=1))
-
-    others = np.array([box.edges for box in taken]).reshape(-1, 4)
-    depths = np.minimum(centers[:, None] + half + 0.8, others[:, 2:]) - np.maximum(
-        centers[:, None] - half - 0.8, others[:, :2]
-    )
-    overlap = depths.clip(0).prod(axis=2).sum(axis=1)
-    near = discs[(np.abs(discs[:, :2] - wish.point) < half * 2 + em * 11).all(axis=1)]
-    near = near[:: len(near) // 2000 + 1]
-    covered = (np.abs(centers[:, None] - near[:, :2]) < half + near[:, 2:] - 0.3).all(axis=2)
-    crossings = sum(shapely.intersects(boxes, leader) for leader in leaders) + has_leader * (
-        shapely.intersects(lines[:, None], shapely.box(*others.T)).sum(axis=1)
-        + sum(shapely.intersects(lines, leader) for leader in leaders)
-    )
-    # A label with no leader is taken for that of whichever marker is nearest.
-    gaps = np.hypot(*(np.abs(centers[:, None] - near[:, :2]) - half).clip(0).T).T - near[:, 2]
-    is_other = np.hypot(*(near[:, :2] - wish.point).T) > wish.radius
-    ambiguous = ~has_leader & ((gaps < em * 0.3) & is_other).any(axis=1)
-    on_regions = np.isin(np.arange(len(boxes)), regions.query(boxes, "intersects")[0])
-    cost = (
-        on_regions * 80
-        + ~shapely.within(boxes, outline) * 3000
-        + ~shapely.within(boxes, outline.envelope) * 30000
-        + (overlap > 0) * (5000 + overlap)
-        + np.minimum(covered.sum(axis=1), 9) * 100
-        + crossings * 30
-        + ambiguous * 6
-        + reaches / em * 4
-        + np.tile(np.arange(len(_WAYS)), len(_REACHES)) * 0.2
-        + ((reaches == 0) & has_leader) * 5
-    )
-    best = int(cost.argmin())
-    x, y = (centers[best] - (0, half[1])).tolist()
-    leader = np.array([starts[best], touching[best]]) if has_leader[best] else None
-    return Placed(Label(block, "point-label", x, y, "middle"), leader, bool(on_regions[best]))
+def _is_struck_through(label: Box, borders: shapely.STRtree) -> bool:
+    box = shapely.box(*label.edges)
+    crossing = borders.geometries[borders.query(box, "intersects")]
+    return bool(shapely.length(shapely.intersection(crossing, box)).sum() > label.height * 2)

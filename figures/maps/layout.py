@@ -31,7 +31,9 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class _Plan:
+class _Split:
+    """One way to share the room between the keys and the frame."""
+
     keys: list[Piece]
     is_beside: bool
     width: float
@@ -56,28 +58,28 @@ def lay_out(
     top = EDGE + (title.height + pens.gap * 1.5 if title else 0) + above
     foot = below + pens.gap * 1.5 + small_print.height + EDGE
 
-    plan = _best_plan(scope, keys, options, whole - left - right, top + foot)
-    block = extent(plan.keys) if plan.keys else Box(0, 0, 0, 0)
-    aside = block.right + pens.gap * 3 if plan.keys and plan.is_beside else 0
-    under = block.bottom + pens.gap * 2 if plan.keys and not plan.is_beside else 0
+    split = _best_split(scope, keys, options, whole - left - right, top + foot)
+    block = extent(split.keys) if split.keys else Box(0, 0, 0, 0)
+    aside = block.right + pens.gap * 3 if split.keys and split.is_beside else 0
+    under = block.bottom + pens.gap * 2 if split.keys and not split.is_beside else 0
     clearance = keys.sizing.largest + pens.small.size * (1.5 if keys.content.labels else 0.3)
-    space = Box(0, 0, plan.width, plan.height)
+    space = Box(0, 0, split.width, split.height)
     arrangement = arrange(framing, keys.content, space, wanted, clearance, pens)
 
     size = arrangement.view.frame
     tall = max(size.height, block.bottom - below if aside else 0)
     needed = top + tall + under + foot
     height = page.height or needed
-    x, y = EDGE + left + (plan.width - size.width) / 2, top + max(height - needed, 0) / 2
+    x, y = EDGE + left + (split.width - size.width) / 2, top + max(height - needed, 0) / 2
     arrangement = arrangement.moved(round(x, 2), round(y, 2))
     frame = arrangement.view.frame
     if aside:
         placed = moved(
-            plan.keys, frame.right + right + pens.gap * 3, y + max(tall - block.bottom, 0) / 2
+            split.keys, frame.right + right + pens.gap * 3, y + max(tall - block.bottom, 0) / 2
         )
     else:
         middle = min(max(frame.center[0] - block.right / 2, EDGE), page.width - EDGE - block.right)
-        placed = moved(plan.keys, middle, frame.bottom + below + pens.gap * 2)
+        placed = moved(split.keys, middle, frame.bottom + below + pens.gap * 2)
 
     end = max(frame.right, EDGE + small_print.width)
     last_line = y + tall + under + below + pens.gap * 1.5
@@ -93,37 +95,37 @@ def lay_out(
     return Layout(height, arrangement, gutters, placed, texts)
 
 
-def _best_plan(scope: Scope, keys: Keys, options: Map, width: float, used: float) -> _Plan:
+def _best_split(scope: Scope, keys: Keys, options: Map, width: float, used: float) -> _Split:
     pens, page = keys.pens, keys.pens.page
     spare = (page.height or page.max_height) - used
     is_tall = scope.bounds.height > scope.bounds.width * 1.8
     usual = min(width * (1.5 if is_tall else 1.1), _USUAL_HEIGHT) * page.stretch
     most = spare if page.height else min(spare, usual)
     if options.legend == "none" or not (keys.content.color or keys.content.size):
-        return _workable([_Plan([], False, width, most)])[0]
+        return _workable([_Split([], False, width, most)])[0]
 
     below = keys.below(page.width - 2 * EDGE)
     beside = keys.beside(max(width * 0.24, page.font_size * 6), most)
-    plans = {
-        "bottom": _Plan(
+    splits = {
+        "bottom": _Split(
             below, False, width, min(most, spare - extent(below).bottom - pens.gap * 2)
         ),
-        "right": _Plan(beside, True, width - extent(beside).right - pens.gap * 3, most),
+        "right": _Split(beside, True, width - extent(beside).right - pens.gap * 3, most),
     }
     if options.legend != "auto":
-        return _workable([plans[options.legend]])[0]
+        return _workable([splits[options.legend]])[0]
     if extent(beside).bottom > spare:
-        del plans["right"]
+        del splits["right"]
     # Keys at the side cost no height, so they win unless they make the map much smaller.
     favour = 1 if page.height else 1.12
     return max(
-        _workable(list(plans.values())),
-        key=lambda plan: frame_size(scope, plan.width, plan.height)[1] * favour**plan.is_beside,
+        _workable(list(splits.values())),
+        key=lambda split: frame_size(scope, split.width, split.height)[1] * favour**split.is_beside,
     )
 
 
-def _workable(plans: list[_Plan]) -> list[_Plan]:
-    if roomy := [plan for plan in plans if min(plan.width, plan.height) >= _LEAST_SIDE]:
+def _workable(splits: list[_Split]) -> list[_Split]:
+    if roomy := [split for split in splits if min(split.width, split.height) >= _LEAST_SIDE]:
         return roomy
     raise Refusal(
         "The title and the keys leave no room for the map at this size.",

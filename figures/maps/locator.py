@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from figures.geometry import Box
-from figures.maps.outlines import outlines
+from figures.maps.countries import outlines
 from figures.maps.pens import Pens, marker
 from figures.maps.projections import Projection
 from figures.maps.sketch import Mark, Piece, moved, path_of

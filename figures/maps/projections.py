@@ -116,7 +116,7 @@ class Projection:
         return pyproj.Proj(f"{self.definition} +over")
 
 
-def fitting(name: ProjectionName, places: Floats, *, equal_area: bool) -> Projection:
+def projection_for(name: ProjectionName, places: Floats, *, equal_area: bool) -> Projection:
     """The projection of this name, or the best for these places, centred on them."""
     span = Span.around(places)
     lon, lat = span.center

@@ -10,6 +10,7 @@ from figures.color import Color
 from figures.geometry import Box, Floats, Mask, pieces
 from figures.maps.ground import Ground
 from figures.maps.keys import LARGE_NUMBERS
+from figures.qa.check import Finding, failed, not_applicable
 from figures.qa.readback import Unreadable
 from figures.scene.model import Scene, Shape, Text
 
@@ -56,10 +57,8 @@ class ReadBar:
         """Whether each colour is found on the bar within `slack` of its value's place."""
         distinct, index = np.unique(colors, axis=0, return_inverse=True)
         alike = (np.abs(distinct[:, None] - self.shades).max(axis=2) <= 2.5).cumsum(axis=1)
-        alike, fractions = (
-            np.pad(alike, ((0, 0), (1, 0))),
-            np.nan_to_num(self.fractions(values), nan=9),
-        )
+        alike = np.pad(alike, ((0, 0), (1, 0)))
+        fractions = np.nan_to_num(self.fractions(values), nan=9)
         low, high = (
             np.rint((fractions + way * slack) * _SHADES).clip(0, _SHADES).astype(int)
             for way in (-1, 1)
@@ -115,13 +114,22 @@ def text_after(key: Shape, labels: list[Text]) -> Text | None:
 
 def nearest_text(box: Box, texts: list[Text]) -> Text | None:
     """The nearest, if it is within two of its ems."""
-    near = [(gap_between(box, text.box) / text.runs[0].size, text) for text in texts]
+    near = [(_gap_between(box, text.box) / text.runs[0].size, text) for text in texts]
     ems, text = min(near, key=lambda pair: pair[0], default=(0, None))
     return text if ems <= 2 else None
 
 
-def gap_between(first: Box, second: Box) -> float:
+def _gap_between(first: Box, second: Box) -> float:
     return float(shapely.box(*first.edges).distance(shapely.box(*second.edges)))
+
+
+def graticule_instead(scene: Scene, part: str, reason: str) -> Finding:
+    """Where a scale bar or a north arrow would be false, a map needs a labelled graticule."""
+    labels = [text.words for text in scene.find(Text, "graticule-label")]
+    names_both = all(any(label[-1] in sides for label in labels) for sides in ("NS°", "EW°"))
+    if not (scene.find(Shape, "graticule") and names_both and len(labels) > 2):
+        return failed(f"A {part} would be false ({reason}), and there is no labelled graticule.")
+    return not_applicable(f"A {part} would be false: {reason}. A labelled graticule is drawn.")
 
 
 def rgb(color: Color | None) -> tuple[int, ...]:

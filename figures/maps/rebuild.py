@@ -11,8 +11,7 @@ import numpy as np
 import shapely
 
 from figures.geometry import Floats
-from figures.maps.outlines import ARCHIVE, STEPS_PER_DEGREE
-from figures.maps.places import COUNTRIES
+from figures.maps.countries import ARCHIVE, COUNTRIES, STEPS_PER_DEGREE
 from figures.maps.sphere import Geometry, polygon
 
 RENAMED = {"Macedonia": "North Macedonia", "eSwatini": "Eswatini"}

@@ -8,6 +8,7 @@ import numpy as np
 from figures.charts.numerals import linear_ticks
 from figures.geometry import Floats
 from figures.maps.content import Content
+from figures.maps.rounding import round_down
 from figures.page import Page
 
 SMALLEST = 0.7
@@ -52,12 +53,6 @@ def size_markers(content: Content, page: Page) -> Sizing:
         ticks = [t for t in linear_ticks(low, high, 7, whole=whole) if low <= t <= high]
         keyed = ticks[:: math.ceil(len(ticks) / 4)] if len(ticks) > 1 else [low, high]
         return Sizing(largest, high, low, tuple(keyed))
-    rounded = {_round_down(high / part) for part in (1, 3.5, 12)}
+    rounded = {round_down(high / part, (1, 2, 3, 4, 5, 8)) for part in (1, 3.5, 12)}
     keyed = sorted(value for value in rounded if value >= 1 or not whole)
     return Sizing(largest, high, None, tuple(keyed))
-
-
-def _round_down(value: float) -> float:
-    power = math.floor(math.log10(value))
-    steps = (float(f"{digit}e{power}") for digit in (8, 5, 4, 3, 2, 1, 0.5))
-    return next(step for step in steps if step <= value)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from figures.maps.places import countries
+from figures.maps.countries import countries
 from tests.figures.maps.making import make
 
 

@@ -5,7 +5,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from figures.maps.projections import fitting
+from figures.maps.projections import projection_for
 from figures.scene.model import Shape
 from figures.spec.map import ProjectionName
 from proofplate.errors import Refusal
@@ -41,7 +41,7 @@ from tests.figures.maps.making import (
     ],
 )
 def test_the_projection_fits_the_places(places, name, lon, lat):
-    chosen = fitting("auto", np.array(places, float), equal_area=False)
+    chosen = projection_for("auto", np.array(places, float), equal_area=False)
     assert (chosen.name, chosen.lon, chosen.lat) == (name, lon, lat)
 
 

@@ -1,8 +1,8 @@
 import pytest
 
+from figures.maps.countries import countries, find_country
 from figures.maps.geojson import read_features
 from figures.maps.join import join
-from figures.maps.places import countries, find_country
 from figures.scene.model import Shape
 from proofplate.errors import Refusal
 from tests.figures.core.making import result, words

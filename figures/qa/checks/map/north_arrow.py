@@ -1,8 +1,7 @@
 import numpy as np
 
 from figures.maps.distortion import measured
-from figures.maps.instead import graticule_instead
-from figures.maps.readback import nearest_text
+from figures.maps.readback import graticule_instead, nearest_text
 from figures.maps.subject import MapSubject
 from figures.qa.check import Check, Finding, failed, gettext_noop, not_applicable, passed
 from figures.qa.readback import Unreadable

@@ -3,8 +3,7 @@ import re
 import numpy as np
 
 from figures.maps.distortion import SCALE_TOLERANCE, measured
-from figures.maps.instead import graticule_instead
-from figures.maps.readback import nearest_text
+from figures.maps.readback import graticule_instead, nearest_text
 from figures.maps.subject import MapSubject
 from figures.maps.view import View
 from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed

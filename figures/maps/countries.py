@@ -1,14 +1,25 @@
-"""The bundled countries, by any of their names and codes. Light enough to import anywhere."""
+"""The bundled countries: their names, codes and outlines. `rebuild.py` makes the files."""
 
 import json
 import re
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import shapely
+
+from figures.maps.sphere import Geometries
 
 DATA = Path(__file__).with_name("data")
 COUNTRIES = DATA / "countries-v1.json"
+ARCHIVE = DATA / "outlines-v1.zip"
+STEPS_PER_DEGREE = 1000
+SOURCE = "Natural Earth"
 _SHORT_FORMS = {"st": "saint", "the": "", "and": ""}
+
+Layer = Literal["110m", "50m", "land"]
 
 
 @lru_cache(maxsize=4096)
@@ -27,6 +38,18 @@ def countries() -> list[list[str]]:
     """For each outline, its name and then its other names and codes."""
     listed: list[list[str]] = json.loads(COUNTRIES.read_text(encoding="utf-8"))
     return listed
+
+
+@cache
+def outlines(layer: Layer) -> Geometries:
+    """In the order of `countries`. One too small for the 110m layer has its 50m outline there."""
+    with np.load(ARCHIVE) as archive:
+        points = archive[f"{layer}-steps"].cumsum(axis=1).T / STEPS_PER_DEGREE
+        offsets = [archive[f"{layer}-{level}"] for level in ("rings", "polygons", "shapes")]
+    shapes: Geometries = shapely.from_ragged_array(
+        shapely.GeometryType.MULTIPOLYGON, np.ascontiguousarray(points), offsets
+    )
+    return shapes
 
 
 def find_country(name: str) -> int | None:
