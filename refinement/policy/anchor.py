@@ -32,7 +32,7 @@ def anchor_by_rule(prompt: str) -> IntentAnchor:
         word
         for thing in things
         for word in words.words_in(f"{thing.link} {thing.tail}")
-        if phrases.is_verb(word)
+        if words.is_verb(word)
     ]
     said = {part: ", ".join(parts.get(part, [])) for part in ("environment", "mood", "style")}
     subjects = parts.get("subject", [])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from refinement.policy import words
 from refinement.policy.exclusions import affirmed
-from refinement.policy.words import word_set
+from refinement.policy.words import is_adverb, is_verb, word_set
 
 COLOURS = word_set(
     "red orange yellow green blue purple pink brown black white grey gray teal violet crimson "
@@ -40,11 +40,6 @@ SETTING = word_set("in at on inside during through across against along")
 _BETWEEN = (
     rf"{SPATIAL.pattern}|{'|'.join(sorted(SETTING))}|and|with|of|by|from|into|onto|to|for|as|while"
     r"|around|between|that|which|who|is|are|has|have|there|says|saying|reads|out|up|down"
-)
-_ING_NOUNS = word_set(
-    "building painting drawing ceiling lighting morning evening clothing rendering string spring "
-    "ring king wing thing swing duckling pudding viking wedding earring railing lightning parking "
-    "dining living bowling engraving dumpling awning stocking icing frosting"
 )
 _TOKEN = re.compile(rf"(?P<link>(?i:{_BETWEEN}))(?!\S)|\S+")
 
@@ -84,10 +79,6 @@ def things_in(prompt: str) -> list[Thing]:
     return [thing for clause in words.clauses(affirmed(prompt)) for thing in _read(clause)]
 
 
-def is_verb(word: str) -> bool:
-    return len(word) > 4 and word.isascii() and word.endswith("ing") and word not in _ING_NOUNS
-
-
 def _read(clause: str) -> list[Thing]:
     clause = words.bare(clause)
     tokens = list(_TOKEN.finditer(words.hide_quotes(clause)))
@@ -105,14 +96,14 @@ def _read(clause: str) -> list[Thing]:
         before_link = not last and bool(tokens[index + 1]["link"])
         before_article = not last and lowered[index + 1] in ARTICLES
         after_verb = index > 0 and is_verb(lowered[index - 1])
-        before_adverb = not last and lowered[index + 1].endswith("ly")
+        before_adverb = not last and is_adverb(lowered[index + 1])
         leads_on = before_link or before_article or before_adverb
         is_link = (
             (bool(token["link"]) and not (joins_colours and named))
             or (is_verb(word) and (has_noun or (not named and leads_on)))
             or (has_noun and before_link and bool(re.fullmatch(r"\w{3,}[^e]ed", word)))
             or (has_noun and before_article and word.endswith("s"))
-            or (not named and after_verb and word.endswith("ly") and (before_link or last))
+            or (not named and after_verb and is_adverb(word) and (before_link or last))
         )
         if is_link and named:
             runs.append(([], []))

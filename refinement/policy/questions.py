@@ -8,6 +8,7 @@ from refinement.policy import exclusions, phrases, words
 from refinement.policy.anchor import IntentAnchor, part_of
 from refinement.policy.checklist import Question
 from refinement.policy.failures import FailureType
+from refinement.policy.negations import negations_in
 from refinement.policy.phrases import Thing
 
 # Exclusions, quoted text and defects are asked about on top of these.
@@ -45,14 +46,14 @@ class Draft:
                 self.shows(clause, "general")
             if not scoped:
                 question = f"Does the picture show {thing}?"
-                self.ask(question, said_as_excluded(thing), "general", expected=False)
+                self.ask(question, exclusions.said_as_excluded(thing), "general", expected=False)
         self.ask(DEFECTS, "well-formed shapes", "detail", expected=False, weight=1)
         return tuple(self.questions)
 
 
 def require_checkable(prompt: str) -> None:
     """Each exclusion and quotation has a question of its own, and none may be dropped."""
-    excluded = sum(len(negation.things) for negation in exclusions.negations_in(prompt))
+    excluded = sum(len(negation.things) for negation in negations_in(prompt))
     if excluded + len(words.quotes_in(prompt)) > MOST_EXCLUSIONS_AND_QUOTES:
         raise Refusal(
             f"The prompt has more than {MOST_EXCLUSIONS_AND_QUOTES} exclusions and quotations, "
@@ -65,12 +66,6 @@ def require_checkable(prompt: str) -> None:
 
 def is_full(questions: tuple[Question, ...]) -> bool:
     return sum(question.expected for question in questions) >= MOST_QUESTIONS
-
-
-def said_as_excluded(thing: str) -> str:
-    if words.UNSPACED.match(thing):
-        return f"没有{thing}"
-    return f"without {thing}" if thing.lower().startswith(("a ", "an ", "the ")) else f"no {thing}"
 
 
 def checklist_by_rule(prompt: str, anchor: IntentAnchor) -> tuple[Question, ...]:
@@ -170,7 +165,7 @@ class _Reader:
             question = f"{'Are' if one.plural else 'Is'} {subject} {where}?"
             needs = tuple(dict.fromkeys(needs + also))
             self.draft.ask(question, f"{subject} clearly {where}", "composition", depends_on=needs)
-        elif any(map(phrases.is_verb, link.split())):
+        elif any(map(words.is_verb, link.split())):
             # In "a cat in a hat chasing a ball", only the whole says who chases.
             self.draft.shows(_as_written(chain), "motion", depends_on=needs)
         elif placed or not _is_everywhere(other):

@@ -4,7 +4,6 @@ import re
 
 from refinement.policy import exclusions, words
 from refinement.policy.anchor import IntentAnchor, missing_keywords
-from refinement.policy.questions import said_as_excluded
 
 _EDITING_TALK = re.compile(
     r"\s*(?:(?:and|please|also|now) )*"
@@ -23,7 +22,7 @@ def sanitise(rewrite: str, original: str, anchor: IntentAnchor, word_cap: int) -
     colour is whose. A user's prompt that is over the cap sets the cap.
     """
     cap = max(word_cap, words.count_words(original))
-    plain = [_without_editing_talk(clause, original) for clause in words.clauses(rewrite)]
+    plain = [_without_editing_talk(clause, original) for clause in exclusions.clauses(rewrite)]
     kept = [clause for clause in plain if not _contradicts(clause, original, anchor)]
     while kept:
         prompt = _restored("".join(kept), original, anchor)
@@ -73,7 +72,9 @@ def _lost_exclusions(prompt: str, original: str, anchor: IntentAnchor) -> list[s
     def is_kept(thing: str) -> bool:
         if any(_same(thing, other) for other in still):
             return True
-        own = [clause for clause in words.clauses(original) if exclusions.mentions(clause, thing)]
+        own = [
+            clause for clause in exclusions.clauses(original) if exclusions.mentions(clause, thing)
+        ]
         return thing not in by_rule and any(words.bare(clause) in prompt for clause in own)
 
     return [thing for thing in anchor.exclusions if not is_kept(thing)]
@@ -91,7 +92,7 @@ def _restored(prompt: str, original: str, anchor: IntentAnchor) -> str:
     # An exclusion that holds for one thing only needs its clause to say which.
     scoped = [thing for thing in excluded if exclusions.mentions(wanted, thing)]
     parts = [prompt]
-    for clause in words.clauses(original):
+    for clause in exclusions.clauses(original):
         has = words.said_in(exclusions.affirmed(clause), lost)
         if (
             has
@@ -102,4 +103,4 @@ def _restored(prompt: str, original: str, anchor: IntentAnchor) -> str:
             lost = [word for word in lost if word not in has]
     prompt = words.join_clauses(parts)
     still_lost = _lost_exclusions(prompt, original, anchor)
-    return words.join_clauses([prompt, *map(said_as_excluded, still_lost)])
+    return words.join_clauses([prompt, *map(exclusions.said_as_excluded, still_lost)])

@@ -15,6 +15,15 @@ STOP_WORDS = word_set(
     "its this that these those there their his her our your my he she they we you i has have had "
     "into onto very some any while which who whose so than then also just please"
 )
+# Common in captions, and rarely nouns. Other verbs are told only by their endings.
+VERBS = word_set(
+    "stand sit walk run dance lie look smile read sleep float rise grow wait swim play ride"
+)
+_ING_NOUNS = word_set(
+    "building painting drawing ceiling lighting morning evening clothing rendering string spring "
+    "ring king wing thing swing duckling pudding viking wedding earring railing lightning parking "
+    "dining living bowling engraving dumpling awning stocking icing frosting"
+)
 NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
 # Thai, Lao, Burmese, Khmer, kana and Han are written without spaces.
@@ -33,6 +42,9 @@ QUOTED = re.compile(
 # A full stop ends a clause only before a space, so that "f/1.8" and "(cat:1.2)" stay whole.
 CLAUSE_END = re.compile(r"(?:[;!?\n，。、；！？]|,(?!\d{3}\b)|(?<!\b[Nn]o)\.(?=\s|$))+\s*")
 HIDDEN = "\ufffc"
+# "Avoid: text, logos" and "--no text, logos" exclude all that follows, to the end of the sentence.
+LIST_HEADING = r"--no\b|(?:negative(?: prompt)?|avoid|exclude|without|do not include):"
+LIST_END = re.compile(r"[;!?\n)\]]|\.(?=\s|$)| (?=--)")
 
 
 @lru_cache(maxsize=64)
@@ -63,6 +75,16 @@ def words_in(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     return [word for word in words_in(text) if word not in STOP_WORDS]
+
+
+def is_verb(word: str) -> bool:
+    if word.endswith("s"):
+        return word[:-1] in VERBS
+    return len(word) > 4 and word.isascii() and word.endswith("ing") and word not in _ING_NOUNS
+
+
+def is_adverb(word: str) -> bool:
+    return word.endswith("ly") or word in ("alone", "together", "outside", "outdoors")
 
 
 @lru_cache(maxsize=4096)
@@ -122,6 +144,8 @@ def join_clauses(parts: list[str]) -> str:
     text = ""
     for part in filter(bare, parts):
         text = text.rstrip()
+        if _ends_in_a_list(text):
+            text = text.rstrip(",") + "."
         if text.endswith((".", "!", "?")):
             text += f" {part[:1].upper()}{part[1:]}"
         elif text.endswith(tuple("，。、；！？")) or not text:
@@ -129,3 +153,8 @@ def join_clauses(parts: list[str]) -> str:
         else:
             text = text.rstrip(",;") + ("，" if UNSPACED.match(text[-1]) else ", ") + part.lstrip()
     return text.strip().rstrip(",;，、；")
+
+
+def _ends_in_a_list(text: str) -> bool:
+    """One of exclusions, which would take in a clause that was added after a comma."""
+    return bool(re.search(LIST_HEADING, LIST_END.split(hide_quotes(text))[-1], re.IGNORECASE))

@@ -42,6 +42,7 @@ def redrawn(change, file_format="PNG"):
         ("Are the circles at the top?", "Is the square in the centre?"),
         ("Is the image free of stars or hearts?", "Are there no stars or squares?"),
         ("Does it show a square?", "Does it have defects, such as distorted or malformed parts?"),
+        ("Does the picture show anything red?", "Does the picture show anything green?"),
         ("Is the background cream?", "Is the background black?"),
         ("Is it on a cream background?", "Does the light suggest night?"),
         ("Is the picture free of visible defects?", "Are there any artifacts?"),

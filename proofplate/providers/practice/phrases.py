@@ -94,6 +94,10 @@ def find_mentions(text: str) -> list[Mention]:
     for index, word in enumerate(found):
         clause += word.is_mark
         following = found[index + 1].text if index + 1 < len(found) else ""
+        if word.text in ("nothing", "anything") and following in words.COLOURS:
+            negated = word.text == "nothing" or (index > 0 and found[index - 1].text == "without")
+            anything = Mention(word.start, found[index + 1].end, clause, None, True)
+            mentions.append(replace(anything, colour=words.COLOURS[following], negated=negated))
         # In "a crescent moon" and "star shapes", two nouns name one thing.
         if not words.is_noun(word.text) or (word.text == "crescent" and words.is_noun(following)):
             continue

@@ -9,6 +9,9 @@ from tests.providers.fake import Scripted
 PROMPT = "three red circles left of a blue square"
 # The checklist that the rules make of it, in order.
 QUESTIONS = ("circles", "square", "three", "red", "one", "blue", "left", "clean")
+STREET = "a street without cars, no people"
+SIGN = 'a sign that says "No Entry"'
+CHINESE = "一只红色的猫坐在窗台上，没有狗"
 PRACTICE = connect(Connection(SERVICES["practice"], "practice"))
 
 

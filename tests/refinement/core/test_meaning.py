@@ -7,74 +7,15 @@ import pytest
 from proofplate.providers.protocols import Abilities, ImageRequest
 from refinement.policy import words
 from refinement.policy.anchor import anchor_by_rule
-from refinement.policy.exclusions import excluded_by, for_negative_prompt
+from refinement.policy.exclusions import excluded_by
 from refinement.policy.sanitise import sanitise
-from tests.refinement.core.kit import begin, finish, reply, script
+from tests.refinement.core.kit import CHINESE, SIGN, STREET, begin, finish, reply, script
 
-STREET = "a street without cars, no people"
-SIGN = 'a sign that says "No Entry"'
-CHINESE = "一只红色的猫坐在窗台上，没有狗"
 TAGS = "1girl, red hair, (smile:1.2), city lights, no glasses"
 
 
 def held(rewrite, original, cap=140):
     return sanitise(rewrite, original, anchor_by_rule(original), cap)
-
-
-@pytest.mark.parametrize(
-    ("prompt", "excluded"),
-    [
-        (STREET, ["cars", "people"]),
-        ("A lighthouse. No boats, birds or people.", ["boats", "birds", "people"]),
-        ("a street without cars at night", ["cars"]),
-        ("a beach with no one on it, don't include any text", ["people", "text"]),
-        ("a portrait, not blurry, avoid harsh light", ["blurry", "harsh light"]),
-        ("a street without cars, people and dogs", ["cars", "people", "dogs"]),
-        ("A beach. No boats, birds, and children.", ["boats", "birds", "children"]),
-        ("a park, no cars, trees and flowers", ["cars"]),
-        ("a street without cars, black and white", ["cars"]),
-        ("a man with no hat walks a dog", ["hat"]),
-        ("a dog that doesn't have a collar", ["a collar"]),
-        ("a garden with neither cats nor dogs", ["cats", "dogs"]),
-        ("a city --no cars", ["cars"]),
-        ("a beach with zero people, in zero gravity", ["people"]),
-        ('a 6" nail, no rust, a 12" ruler', ["rust"]),
-        ("un toit sans chien", ["chien"]),
-        ("улица без машин", ["машин"]),
-        ("車のない通り", ["車"]),
-        (CHINESE, ["狗"]),
-        ("una calle sin coches", ["coches"]),
-        (SIGN, []),
-        ("Sin City look, Comic Sans title, never ending road, original sin allegory in oil", []),
-        ("a sign that says 'no dogs'", []),
-        ("a no parking sign in a no-fly zone", []),
-        ("no more than three cats, sans serif title, Chanel No. 5", []),
-    ],
-)
-def test_exclusions_are_found_and_lookalikes_are_not(prompt, excluded):
-    assert excluded_by(prompt) == excluded
-
-
-def test_an_excluded_noun_is_no_keyword():
-    assert anchor_by_rule(STREET).core_keywords == ("street",)
-
-
-@pytest.mark.parametrize(
-    ("prompt", "sent"),
-    [
-        (STREET, ("a street", "cars, people")),
-        ("no people, a street", ("a street", "people")),
-        ("a man without a hat on his head", ("a man without a hat on his head", "a hat")),
-        ("a man without a hat, a woman in a hat", ("a man without a hat, a woman in a hat", "")),
-        ("a cat that is not happy", ("a cat that is not happy", "happy")),
-        ("a girl with no shoes dances", ("a girl with no shoes dances", "shoes dances")),
-        ("a dog that isn't wet", ("a dog that isn't wet", "wet")),
-        ("a portrait, not blurry", ("a portrait", "blurry")),
-        (SIGN, (SIGN, "")),
-    ],
-)
-def test_an_exclusion_moves_to_the_negative_prompt_where_that_means_the_same(prompt, sent):
-    assert for_negative_prompt(prompt, anchor_by_rule(prompt).exclusions) == sent
 
 
 @pytest.mark.parametrize(
@@ -86,6 +27,8 @@ def test_an_exclusion_moves_to_the_negative_prompt_where_that_means_the_same(pro
         (STREET, *["a street empty of cars, no people"] * 2),
         ("a red fox", "Fix the red fox, make sure its tail shows", "the red fox, its tail shows"),
         ("fix the roof, says a man", "fix the roof, says a man", "fix the roof, says a man"),
+        ("a fox, no cars, bikes or men", *["a sly fox, no cars, bikes or men"] * 2),
+        ("a fox. Avoid: text, logos", *["a sly fox. Avoid: text, logos"] * 2),
         ("a red fox", "a red fox, no fox", "a red fox"),
         (SIGN, 'a sign that says "Entry"', f'a sign that says "Entry", {SIGN}'),
         (SIGN, f"{SIGN}, fix the rust", f"{SIGN}, the rust"),
