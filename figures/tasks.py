@@ -1,5 +1,6 @@
 """The background steps that make a version. Step rows name these functions, so they stay here."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from figures.models import FigureFile, FigureSpec, QAReport, RenderAttempt
@@ -13,6 +14,7 @@ from proofplate.jobs.runner import Run
 from proofplate.providers.services import writer_for
 from proofplate.teams.audit import audit
 from proofplate.teams.files import store_files
+from proofplate.teams.models import StoredFile
 from refinement.models import RefinementSession
 from refinement.reflection.records import Round
 from refinement.services.runs import record_failure
@@ -20,8 +22,7 @@ from refinement.tasks.sessions import make_next_call
 
 if TYPE_CHECKING:
     from figures.export.bundle import Bundle
-
-THUMBNAIL_PIXELS = (640, 480)
+    from figures.pipeline import Attempt
 
 
 def draft(run: Run) -> None:
@@ -77,9 +78,9 @@ def render(run: Run) -> None:
     inputs = inputs_of(version.figure.team, version.request)
     if version.picture and version.generation:
         inputs |= as_inputs(version.picture.read(), version.generation)
-    outcome = make_figure(version.request, inputs, on_stage=run.report)
+    outcome = make_figure(version.request, inputs, on_stage=run.report_soon)
     made = bundle(with_authorship(outcome, version.written_by))
-    files, reports = _stored_files(version, made), _stored_attempts(version, made)
+    files, reports = _store(version, made)
     response = made.response(lambda kind: made.files[kind].name)
     version.status, version.verdict = Status.COMPLETE, response.metadata.verdict
     version.result = response.as_json()
@@ -111,6 +112,8 @@ def warm_up() -> None:
     """Draw a figure of each kind, so that every worker is forked with its libraries loaded."""
     from figures.examples.drawing import drawn_examples
 
+    for module in ("figures.drafting.assignment", "figures.illustrations.generation"):
+        import_module(module)
     try:
         drawn_examples()
     except Refusal:
@@ -119,38 +122,48 @@ def warm_up() -> None:
 
 def _begun(run: Run) -> FigureSpec:
     FigureSpec.objects.filter(pk=run.subject_id, status=Status.QUEUED).update(status=Status.RUNNING)
-    return FigureSpec.objects.get(pk=run.subject_id)
+    return FigureSpec.objects.select_related("figure__team").get(pk=run.subject_id)
 
 
-def _stored_files(version: FigureSpec, made: "Bundle") -> list[FigureFile]:
+def _store(version: FigureSpec, made: "Bundle") -> tuple[list[FigureFile], list[QAReport]]:
+    """Store the delivered files and each attempt's drawing. Returns their rows, unsaved."""
     from figures.export.bundle import Artifact
 
-    small = made.outcome.delivered.subject.files.thumbnail(THUMBNAIL_PIXELS)
+    attempts, delivered = made.outcome.attempts, made.outcome.delivered
+    small = delivered.subject.files.thumbnail
     artifacts = made.files | {"thumbnail": Artifact("thumbnail.png", "image/png", small)}
-    stored = store_files(version.figure.team, [each.content for each in artifacts.values()])
-    return [
+    contents = [each.content for each in artifacts.values()]
+    contents += [each.subject.files.svg for each in attempts]
+    stored = dict(zip(contents, store_files(version.figure.team, contents), strict=True))
+    files = [
         FigureFile(
-            version=version, kind=kind, name=each.name, media_type=each.media_type, file=file
+            version=version,
+            kind=kind,
+            name=each.name,
+            media_type=each.media_type,
+            file=stored[each.content],
         )
-        for (kind, each), file in zip(artifacts.items(), stored, strict=True)
+        for kind, each in artifacts.items()
     ]
+    reports = [
+        _report(version, each, stored[each.subject.files.svg], is_delivered=each is delivered)
+        for each in attempts
+    ]
+    return files, reports
 
 
-def _stored_attempts(version: FigureSpec, made: "Bundle") -> list[QAReport]:
-    attempts = made.outcome.attempts
-    drawings = store_files(version.figure.team, [each.subject.files.svg for each in attempts])
-    return [
-        QAReport(
-            attempt=RenderAttempt(
-                version=version,
-                number=attempt.number,
-                svg=svg,
-                is_delivered=attempt is made.outcome.delivered,
-                repairs=[repair.as_json() for repair in attempt.repairs],
-            ),
-            verdict=attempt.report.verdict,
-            score=attempt.report.score,
-            checks=[result.as_json() for result in attempt.report.results],
-        )
-        for attempt, svg in zip(attempts, drawings, strict=True)
-    ]
+def _report(
+    version: FigureSpec, attempt: "Attempt", svg: StoredFile, *, is_delivered: bool
+) -> QAReport:
+    return QAReport(
+        attempt=RenderAttempt(
+            version=version,
+            number=attempt.number,
+            svg=svg,
+            is_delivered=is_delivered,
+            repairs=[repair.as_json() for repair in attempt.repairs],
+        ),
+        verdict=attempt.report.verdict,
+        score=attempt.report.score,
+        checks=[result.as_json() for result in attempt.report.results],
+    )

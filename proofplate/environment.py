@@ -85,8 +85,8 @@ def database(home: Path) -> dict[str, Any]:
         }
     else:
         config["OPTIONS"] = {"connect_timeout": 10, **config.get("OPTIONS", {})}
-    # A cluster polls all the time; in the threaded web server, kept connections stall SQLite.
-    config["CONN_MAX_AGE"] = 60 if env.str("Q_CLUSTER_NAME", default="") else 0
+    # The web server's threads are a fixed pool, so their connections are bounded too.
+    config["CONN_MAX_AGE"] = 60
     config["CONN_HEALTH_CHECKS"] = True
     return config
 

@@ -29,5 +29,6 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-STEP_LEASE_SECONDS = 600
+# A heartbeat has a connection of its own, and would not see a test's uncommitted step.
+STEP_LEASE_SECONDS = STEP_HEARTBEAT_SECONDS = 600
 WHITENOISE_AUTOREFRESH = True

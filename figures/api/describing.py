@@ -8,6 +8,7 @@ from figures.models import Dataset, Figure, FigureSpec
 from figures.views.files import ARCHIVE
 from proofplate.api.base import ApiView
 from proofplate.api.shapes import Named
+from proofplate.jobs.models import Status
 from proofplate.jobs.steps import latest_step
 
 
@@ -92,10 +93,12 @@ class DescribingView(ApiView):
     def _result(self, version: FigureSpec) -> dict[str, Any]:
         stored: Any = version.result
         resource, metadata = stored["resource"], stored["metadata"]
-        files = {kind: self._file_url(version, name) for kind, name in metadata["files"].items()}
+        uri = self._file_url(version, resource["uri"])
+        folder = uri.rpartition("/")[0]  # Reversing a route for each file would slow a long list.
+        files = {kind: f"{folder}/{name}" for kind, name in metadata["files"].items()}
         return {
             **stored,
-            "resource": resource | {"uri": self._file_url(version, resource["uri"])},
+            "resource": resource | {"uri": uri},
             "metadata": metadata | {"files": files},
         }
 
@@ -104,7 +107,7 @@ class DescribingView(ApiView):
 
 
 def _detail(version: FigureSpec) -> dict[str, Any]:
-    step = None if version.is_finished else latest_step(version)
+    step = latest_step(version) if version.status == Status.RUNNING else None
     return {
         "stage": (step and step.stage) or None,
         "request": json.loads(version.request_json),

@@ -1,7 +1,6 @@
 """PDF from the SVG, and pixels from the PDF. Each is made once, when it is first wanted."""
 
 import io
-import math
 import threading
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +12,7 @@ from PIL.TiffImagePlugin import IMAGEDESCRIPTION, XMP
 from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 
 from figures.export import ai_label
+from figures.export.thumbnail import thumbnail_of
 from proofplate.pdf import svg as pdf_svg
 from proofplate.pdf.canvas import write_pdf
 
@@ -65,12 +65,9 @@ class Files:
         )
         return target.getvalue()
 
-    def thumbnail(self, most_pixels: tuple[int, int]) -> bytes:
-        """A PNG reduced by a whole factor, which is several times quicker than any other."""
-        sides = zip(self._picture.size, most_pixels, strict=True)
-        factor, target = max(math.ceil(side / most) for side, most in sides), io.BytesIO()
-        self._picture.reduce(factor).save(target, "PNG", compress_level=1)
-        return target.getvalue()
+    @cached_property
+    def thumbnail(self) -> bytes:
+        return thumbnail_of(self._picture)
 
     @cached_property
     def _picture(self) -> Image.Image:

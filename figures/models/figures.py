@@ -157,8 +157,10 @@ class FigureSpec(TeamScoped):
     @cached_property
     def spec(self) -> dict[str, Any] | None:
         """What was drawn, with every default, choice and repair; None until it has been."""
-        sidecar = self.files.filter(kind="sidecar").select_related("file").first()
-        return json.loads(sidecar.file.read())["spec"] if sidecar else None
+        if not self.result:
+            return None
+        sidecar = self.files.select_related("file").get(kind="sidecar")
+        return dict(json.loads(sidecar.file.read())["spec"])
 
     def audit_content(self) -> Any:
         return {

@@ -130,7 +130,8 @@ def _checked_version(team: Team, request: FigureRequest) -> tuple[FigureSpec, St
     from figures.page import page_for
     from figures.pipeline import check_request, prepare
 
-    inputs, start = inputs_of(team, request), queue_render
+    datasets = datasets_of(team, request)
+    inputs, start = inputs_of(team, request, datasets), queue_render
     if route(request).engine == "image":
         spec, start = prepare(request, inputs)[1].spec, _illustrate
         page_for(spec)
@@ -140,7 +141,7 @@ def _checked_version(team: Team, request: FigureRequest) -> tuple[FigureSpec, St
     else:
         spec = check_request(request, inputs)
     version = FigureSpec(
-        dataset=datasets_of(team, request).get("data"),
+        dataset=datasets.get("data"),
         request_json=json.dumps(request.as_given(), ensure_ascii=False),
     )
     name_after(version, spec)
@@ -193,7 +194,7 @@ def _append(
     version.created_at = timezone.now()
     version.save(force_insert=True)
     figure.current, figure.updated_at = version, version.created_at
-    figure.save()
+    figure.save(update_fields=["current", "updated_at"])
     after: dict[str, int | str] = {"version": version.number}
     if origin == Origin.FEEDBACK:
         after["feedback"] = version.feedback

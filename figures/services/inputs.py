@@ -1,6 +1,7 @@
 """Finds the uploads and the stored figures that a request names."""
 
 import json
+from functools import lru_cache
 from typing import TYPE_CHECKING
 from uuid import UUID
 
@@ -11,18 +12,25 @@ from figures.panels.stored import StoredFigure
 from figures.spec.references import Reference, references
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
+from proofplate.limits import MEGABYTE
 from proofplate.teams.models import Team
 
 if TYPE_CHECKING:
     from figures.tables import TableFile
+
+_LARGEST_KEPT_UPLOAD = MEGABYTE
 
 
 def datasets_of(team: Team, request: FigureRequest) -> dict[str, Dataset]:
     return {each.path: dataset_for(team, each) for each in references(request)}
 
 
-def inputs_of(team: Team, request: FigureRequest) -> "dict[str, TableFile]":
-    inputs = {path: table_file(each) for path, each in datasets_of(team, request).items()}
+def inputs_of(
+    team: Team, request: FigureRequest, datasets: dict[str, Dataset] | None = None
+) -> "dict[str, TableFile]":
+    """The files that the request names. Give its `datasets` if they have been found already."""
+    datasets = datasets or datasets_of(team, request)
+    inputs = {path: table_file(each) for path, each in datasets.items()}
     for index, panel in enumerate(request.panels):
         if panel.version:
             version = version_for(team, panel.version, f"panels.{index}.version")
@@ -67,13 +75,22 @@ def dataset_for(team: Team, reference: Reference) -> Dataset:
     if reference.dataset is None:
         message = _("A server never opens a path from a request.")
         raise Refusal(message, field=reference.field, suggestion=advice)
-    if dataset := Dataset.objects.of_team(team).filter(pk=reference.dataset).first():
+    uploads = Dataset.objects.select_related("file").filter(team=team, pk=reference.dataset)
+    if dataset := uploads.first():
         return dataset
     message = _("This team has no upload with the id %s.") % reference.dataset
     raise Refusal(message, code="not_found", field=reference.field, suggestion=advice)
 
 
 def table_file(dataset: Dataset) -> "TableFile":
+    """An upload never changes, so a process keeps the small ones that it has used lately."""
+    return _kept(dataset) if dataset.file.size <= _LARGEST_KEPT_UPLOAD else _fetched(dataset)
+
+
+def _fetched(dataset: Dataset) -> "TableFile":
     from figures.tables import TableFile
 
     return TableFile(dataset.name, dataset.file.read())
+
+
+_kept = lru_cache(maxsize=8)(_fetched)

@@ -16,10 +16,22 @@ from proofplate import limits
 from proofplate.errors import Refusal
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+_MOST_KEPT_CELLS = 100_000
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table|svg)\b", re.IGNORECASE)
 
 
 def read_table(file: TableFile, reading: Reading) -> Table:
+    """A small table stays with its file, so that asking for it again costs nothing."""
+    options = reading.model_dump_json(include=set(Reading.model_fields))
+    if (table := file.readings.get(options)) is None:
+        table = _read(file, reading)
+        if table.row_count * len(table.columns) <= _MOST_KEPT_CELLS:
+            file.readings.clear()
+            file.readings[options] = table
+    return table
+
+
+def _read(file: TableFile, reading: Reading) -> Table:
     subject = f"The file {quoted(file.name)}" if file.name else "The table"
     limits.UPLOAD_MB.enforce(len(file.content) / limits.MEGABYTE, subject, field="data")
     if file.content.startswith(_WORKBOOK_SIGNATURES):

@@ -1,7 +1,7 @@
 """A table in memory: typed columns, and what was assumed in reading them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,6 +17,8 @@ __all__ = ["Categories", "Column", "Kind", "Table", "TableFile"]
 class TableFile:
     name: str
     content: bytes
+    readings: dict[str, "Table"] = field(default_factory=dict, compare=False, repr=False)
+    """The last table that `read_table` made of it, by its options."""
 
 
 @dataclass(frozen=True)

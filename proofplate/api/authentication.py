@@ -3,7 +3,7 @@
 import math
 from datetime import timedelta
 
-from django.db.models import Case, F, Q, Value, When
+from django.db.models import F
 from django.utils import timezone
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
@@ -37,13 +37,14 @@ class BearerKey(BaseAuthentication):
 
 def _count_request(key: ApiKey) -> None:
     limit, now = limits.API_REQUESTS_PER_MINUTE, timezone.now()
-    has_lapsed = Q(window_started_at__lte=now - WINDOW)
-    allowed = ApiKey.objects.filter(has_lapsed | Q(window_requests__lt=limit.value), pk=key.pk)
-    if not allowed.update(
-        window_requests=Case(When(has_lapsed, then=1), default=F("window_requests") + 1),
-        window_started_at=Case(When(has_lapsed, then=Value(now)), default=F("window_started_at")),
-        last_used_at=now,
-    ):
+    row = ApiKey.objects.filter(pk=key.pk)
+    if key.window_started_at <= now - WINDOW:
+        # Of the requests that find the window lapsed together, only the first opens a new one.
+        lapsed = row.filter(window_started_at__lte=now - WINDOW)
+        lapsed.update(window_started_at=now, window_requests=0)
+        key.window_started_at = now
+    allowed = row.filter(window_requests__lt=limit.value)
+    if not allowed.update(window_requests=F("window_requests") + 1, last_used_at=now):
         raise TryAgain(
             f"This key is over the limit of {limit.value:,} {limit.unit} ({limit.setting}).",
             code="rate_limited",

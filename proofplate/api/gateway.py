@@ -55,8 +55,12 @@ class Gateway(BaseHandler):
         """Send Django's answer, unless the view asked for it to be held."""
         loop = asyncio.get_running_loop()
 
-        async def deliver(message: Message) -> None:
-            await asyncio.wait_for(send(message), SECONDS_FOR_A_STALLED_READER)
+        async def deliver(*messages: Message) -> None:
+            for message in messages:
+                await asyncio.wait_for(send(message), SECONDS_FOR_A_STALLED_READER)
+
+        def send_from_thread(*messages: Message) -> None:
+            asyncio.run_coroutine_threadsafe(deliver(*messages), loop).result()
 
         def respond() -> Hold | None:
             signals.request_started.send(sender=type(self), scope=request.scope)
@@ -64,7 +68,7 @@ class Gateway(BaseHandler):
             try:
                 hold: Hold | None = getattr(response, "hold", None)
                 if hold is None:
-                    _write(response, lambda m: asyncio.run_coroutine_threadsafe(deliver(m), loop))
+                    _write(response, send_from_thread)
                 return hold
             finally:
                 response.close()
@@ -94,15 +98,17 @@ async def _read_body(receive: Receive, body: IO[bytes]) -> int | None:
             return size
 
 
-def _write(response: Any, send: Callable[[Message], Any]) -> None:
-    start = {"status": response.status_code, "headers": _headers(response)}
-    send({"type": "http.response.start", **start}).result()
-    if response.streaming:
-        response.block_size = FILE_BLOCK_BYTES
-        for chunk in response:
-            send({"type": "http.response.body", "body": chunk, "more_body": True}).result()
-    rest = b"" if response.streaming else response.content
-    send({"type": "http.response.body", "body": rest}).result()
+def _write(response: Any, send: Callable[..., None]) -> None:
+    status, headers = response.status_code, _headers(response)
+    start = {"type": "http.response.start", "status": status, "headers": headers}
+    if not response.streaming:
+        send(start, {"type": "http.response.body", "body": response.content})
+        return
+    send(start)
+    response.block_size = FILE_BLOCK_BYTES
+    for chunk in response:
+        send({"type": "http.response.body", "body": chunk, "more_body": True})
+    send({"type": "http.response.body", "body": b""})
 
 
 def _headers(response: HttpResponseBase) -> list[tuple[bytes, bytes]]:

@@ -2,20 +2,20 @@
 
 import logging
 import os
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_q.exceptions import TimeoutException
 
 from proofplate.errors import Refusal
+from proofplate.jobs.heartbeat import Heartbeat
 from proofplate.jobs.hosts import require_instance_key
 from proofplate.jobs.models import Status, Step, a_lease_from_now
 from proofplate.jobs.steps import send_wake_up
@@ -43,12 +43,24 @@ class Run:
         self.arguments = step.arguments
         self.actor = step.actor
         self.actor.acting_key = step.api_key
+        self.heartbeat = Heartbeat(held(step))
+        self.has_committed = False
 
     def report(self, stage: str) -> None:
         """Say what is happening, for pages to show. A cancelled handler stops here."""
+        self.heartbeat.stage = stage = stage[:200]
         ours = Step.objects.filter(pk=self.step.pk, token=self.step.token)
-        if not ours.filter(status__in=[Status.RUNNING, Status.COMPLETE]).update(stage=stage[:200]):
+        if not ours.filter(status__in=[Status.RUNNING, Status.COMPLETE]).update(stage=stage):
             raise Superseded
+
+    def report_soon(self, stage: str) -> None:
+        """As `report`, but a heartbeat late, so that a brief stage costs no transaction.
+
+        Not for use before a paid call, which a cancelled step must not make.
+        """
+        if self.heartbeat.has_lost_claim:
+            raise Superseded
+        self.heartbeat.stage = stage
 
     @contextmanager
     def commit(self) -> Iterator[None]:
@@ -62,6 +74,7 @@ class Run:
             if not _finish(held(self.step), Status.COMPLETE):
                 raise Superseded
             yield
+        self.has_committed = True
 
 
 def run_next(queue: str) -> None:
@@ -78,10 +91,12 @@ def run_step(step_id: UUID | str) -> None:
 
 @finishing_accepted_work()
 def _run(step: Step) -> None:
+    run = Run(step)
     try:
-        with _renewing_lease(step), suppress(Superseded):
-            import_string(step.handler)(Run(step))
-            _finish(held(step), Status.COMPLETE)
+        with run.heartbeat, suppress(Superseded):
+            import_string(step.handler)(run)
+            if not run.has_committed:
+                _finish(held(step), Status.COMPLETE)
     except StorageFault as fault:
         _wait_out(step, fault)
     except Refusal as refusal:
@@ -126,7 +141,7 @@ def claim_next(queue: str) -> Step | None:
     return None
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def claim(step_id: UUID | str) -> Step | None:
     won = Step.objects.filter(pk=step_id, status=Status.QUEUED).update(
         status=Status.RUNNING,
@@ -189,26 +204,6 @@ def _finish(row: QuerySet[Step], status: Status, error: Refusal | None = None) -
         finished_at=timezone.now(),
         lease_expires_at=None,
     )
-
-
-@contextmanager
-def _renewing_lease(step: Step) -> Iterator[None]:
-    done = threading.Event()
-
-    def renew() -> None:
-        while not done.wait(settings.STEP_LEASE_SECONDS / 4):
-            try:
-                held(step).update(lease_expires_at=a_lease_from_now())
-            except DatabaseError:
-                logger.warning("The lease of step %s could not be renewed", step.pk)
-            finally:
-                connection.close()
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
 
 
 def _crashed(step: Step) -> Refusal:

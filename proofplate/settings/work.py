@@ -1,12 +1,17 @@
 """Background work."""
 
+import sys
 from typing import Any
 
 from proofplate.environment import positive_number
 
 STEP_LEASE_SECONDS = positive_number("PROOFPLATE_LEASE_SECONDS", 20)
+STEP_HEARTBEAT_SECONDS = 0.25
 # Functions that `serve` and `worker` call once, before they take work.
 HOST_START_UP = ["proofplate.custody.deletion.remove_leftover_files"]
+
+_LARGEST_FIGURE_WORKER_BYTES = 600_000_000
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 def _cluster(workers: int, timeout: int) -> dict[str, int]:
@@ -33,6 +38,9 @@ Q_CLUSTER: dict[str, Any] = {
                 workers=positive_number("PROOFPLATE_FIGURE_WORKERS", 2),
                 timeout=positive_number("PROOFPLATE_FIGURE_TIMEOUT_SECONDS", 60),
             ),
+            # Replacing a worker idles it for up to half a second, several figures' worth.
+            "recycle": 1000,
+            "max_rss": _LARGEST_FIGURE_WORKER_BYTES // _RSS_UNIT,
         },
         "models": _cluster(
             workers=positive_number("PROOFPLATE_MODEL_WORKERS", 4),

@@ -14,6 +14,7 @@ from proofplate.jobs.steps import cancel_steps
 from proofplate.teams.models import AuditEntry, StoredFile
 from proofplate.teams.services.keys import create_key
 from tests.platform.probe import work
+from tests.support.server import wait_until
 
 LONG_AGO = timezone.now() - timedelta(days=1)
 
@@ -124,6 +125,19 @@ def test_cancelling_stops_a_running_step_and_a_queued_one(start):
     with pytest.raises(Superseded), run.commit():
         pass
     assert claim(queued.pk) is None
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_heartbeat_renews_the_lease_and_notices_a_cancellation(start, settings):
+    settings.STEP_HEARTBEAT_SECONDS, settings.STEP_LEASE_SECONDS = 0.01, 0.1
+    run = Run(claim(start().pk))
+    with run.heartbeat:
+        wait_until(lambda: Step.objects.get().lease_expires_at > run.step.lease_expires_at)
+        run.report_soon("drawing")
+        cancel_steps(StoredFile.objects.get())
+        wait_until(lambda: run.heartbeat.has_lost_claim)
+        with pytest.raises(Superseded):
+            run.report_soon("checking")
 
 
 def test_a_lost_message_is_sent_again_once_even_behind_a_backlog(start):

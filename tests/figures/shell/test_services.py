@@ -14,6 +14,7 @@ from proofplate.jobs.steps import latest_step
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import AuditEntry, StoredFile
 from tests.figures.shell.samples import TERNS, UNNAMED, body, edit, fresh, start, upload
+from tests.support.server import wait_until
 
 
 def content_of(version, name):
@@ -124,13 +125,17 @@ def test_a_failed_render_ends_its_version_and_leaves_the_last_one_whole(
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_render_reports_each_stage_outside_any_transaction(queued, run_steps, monkeypatch):
+def test_a_render_reports_each_stage_that_lasts_outside_any_transaction(
+    queued, run_steps, monkeypatch, settings
+):
+    settings.STEP_HEARTBEAT_SECONDS = 0.01
     seen, make_figure = [], pipeline.make_figure
 
     def watched(request, table, on_stage):
         def note(stage):
             on_stage(stage)
-            seen.append((latest_step(queued).stage, connection.in_atomic_block))
+            wait_until(lambda: latest_step(queued).stage == stage)
+            seen.append((stage, connection.in_atomic_block))
 
         return make_figure(request, table, on_stage=note)
 
