@@ -15,7 +15,10 @@ _NAMES = {
     "lon": (r"(decimal)?longitude|lon|long|lng|lon(g)?(dd|deg)", r"x"),
     "lat": (r"(decimal)?latitude|lat|lat(dd|deg)", r"y"),
 }
-_NO_MEASURE = re.compile(r"(?i)(.*[ _])?(id|code|fips|geoid|year|index|rownames|no|column \d+)")
+# Numbers that identify a row. "Cases per year" and "Gini index" are not among them.
+_NO_MEASURE = re.compile(
+    r"(?i)(.*[ _])?(id|code|fips|geoid|(?<!per[ _])year|rownames|no|column \d+)|(row[ _])?index"
+)
 _ONLY_FOR = {"points": ("lon", "lat", "size"), "choropleth": ("region", "key", "allow_unmatched")}
 
 
@@ -52,7 +55,9 @@ def complete_map(
         columns = {"region": region, "value": shade or _value(table, region, prompt)}
     for option, column in columns.items():
         if column is None and option != "color":
-            raise _lacking(option, table, is_open=not (options.type or asked or "value" in option))
+            raise _lacking(
+                option, table, is_any_type=not (options.type or asked or "value" in option)
+            )
     given = options.model_dump(exclude={"geometry"}) | {"color": shade, "value": shade}
     chosen = [f"{name!r} as {key}" for key, name in columns.items() if name and not given[key]]
     notes = []
@@ -105,9 +110,9 @@ def _value(table: Table, region: str | None, prompt: str) -> str | None:
     return next((column.name for column in [*mentioned, *measures, *groups]), None)
 
 
-def _lacking(option: str, table: Table, *, is_open: bool) -> Refusal:
+def _lacking(option: str, table: Table, *, is_any_type: bool) -> Refusal:
     names = listed([column.name for column in table.columns], 40)
-    if is_open:
+    if is_any_type:
         return Refusal(
             "The table has no columns of longitude and latitude, and none that names the regions "
             f"of the outlines. Its columns are {names}.",

@@ -71,7 +71,10 @@ class Keys:
     def _titled(self, measure: Measure, name: str, body: list[Piece], width: float) -> list[Piece]:
         if not measure.title.text:
             return body
-        block = typeset(measure.title.text, self.pens.page.text(), width)
+        # As in a chart: a colour bar is titled like an axis, and other keys like a legend.
+        is_legend = not self.shading.bar
+        style = self.pens.page.text(small=is_legend, bold=is_legend)
+        block = typeset(measure.title.text, style, width)
         return [Label(block, f"{name}-label", 0, 0), *moved(body, 0, block.height + self.pens.gap)]
 
     def _entries(self, width: float) -> list[list[Piece]]:
@@ -88,7 +91,7 @@ class Keys:
                 key = Mark(outline, self.pens.thin(0.85, swatch.color), Tag("key-points", code))
             block = typeset(swatch.name, self.pens.small, width - side * 1.5)
             label = Label(block, "legend-label", side * 0.9, 0, align="middle")
-            entries.append(moved([key, label], side / 2, -extent([key, label]).top))
+            entries.append(moved([key, label], side / 2, max(side / 2, -label.box.top)))
         return entries
 
     def _sizes(self, width: float) -> list[Piece]:

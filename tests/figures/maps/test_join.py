@@ -100,3 +100,12 @@ def test_the_columns_are_chosen_when_none_is_named():
     rows = [{"year": 2020, "land": name, "cases": n} for n, name in enumerate(["Peru", "Chile"])]
     chosen = make(rows).delivered.subject.options
     assert (chosen.type, chosen.region, chosen.value) == ("choropleth", "land", "cases")
+
+
+@pytest.mark.parametrize("name", ["Cases per year", "deaths_per_year", "Gini index"])
+def test_a_measure_whose_name_ends_like_a_key_is_still_chosen(name):
+    rows = [
+        {"index": n, "Survey year": 2020, "land": land, name: 5 + n}
+        for n, land in enumerate(["Peru", "Chile"])
+    ]
+    assert make(rows, qa={"enabled": False}).delivered.subject.options.value == name

@@ -4,7 +4,7 @@ import pytest
 from figures.maps.degrees import read_degrees
 from figures.maps.doubts import doubts_about
 from figures.pipeline import make_figure
-from figures.scene.model import Raster, Shape
+from figures.scene.model import Raster, Shape, Text
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from tests.figures.core.making import notes, words
@@ -89,3 +89,9 @@ def test_series_of_places_are_keyed_and_labelled():
     outcome = make_figure(FigureRequest.parse({"figureStyle": "scientific_map", "data": data}))
     assert outcome.delivered.report.verdict == "pass"
     assert {"Lakes", "Bogs", "Oslo", "Bergen"} <= set(words(outcome))
+
+
+def test_a_key_of_names_has_one_baseline_and_a_title_like_a_charts():
+    drawn = scene(make(TOWNS, {"color": "town", "legend": "bottom"}, qa={"enabled": False}))
+    assert len({round(label.box.top, 2) for label in drawn.find(Text, "legend-label")}) == 1
+    assert "Bold" in drawn.find(Text, "value-label")[0].runs[0].face.path.name
