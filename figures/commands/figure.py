@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from figures.commands.inputs import read_file, read_inputs
 from figures.commands.report import EXIT_STATUS, summary
-from figures.diagram_files import DIAGRAM_SUFFIXES, diagram_text
+from figures.diagrams.files import DIAGRAM_SUFFIXES, diagram_text
 from figures.router import route
 from figures.spec.chart import ChartType, Fit, Test
 from figures.spec.request import ColumnWidth, FigureRequest, JournalName, OutputFormat

@@ -9,10 +9,10 @@ from figures.color import WHITE, Color, ink_for
 from figures.diagrams import shapes
 from figures.diagrams.curves import as_path, avoiding, backwards
 from figures.diagrams.graph import Edge, Graph, Group, Node, Style
-from figures.diagrams.heads import FORMS, with_head
+from figures.diagrams.heads import HEADS, with_head
 from figures.diagrams.layout.fit import Fit, Size, fit
 from figures.diagrams.layout.trials import Room
-from figures.diagrams.setting import EM, Lines, Setter, Setting, written
+from figures.diagrams.setting import EM, Passage, Setter, Setting, as_label
 from figures.geometry import POINTS_PER_MM, Box
 from figures.page import Page
 from figures.qa.checks.text_contrast import LEAST_RATIO
@@ -39,6 +39,7 @@ def draw_diagram(graph: Graph, spec: Spec, page: Page) -> Drawn:
     fixed = fixed_height(spec, page)
 
     def titled(size: float) -> tuple[Block, float, Room]:
+        """The title in type of this size, the height that it takes, and the room left under it."""
         style = replace(page.text(bold=True), size=size)
         title = typeset(graph.title.markup, style, page.width - 2 * MARGIN)
         heading = title.height + size if graph.title else 0
@@ -138,7 +139,7 @@ class _Painter:
         under = self._under(frame)
         fill = style.fill or self.page.ink.faded(0.04).over(under)
         paint = self._paint(style, fill, self.page.ink.faded(0.4).over(under))
-        self._path(shapes.outline("frame", frame), paint, _weighed("group", style), index)
+        self._path(shapes.outline("frame", frame), paint, _role_for("group", style), index)
         self.painted.append((frame, fill.over(under)))
         title = self.placement.texts.titles[group.id]
         self._text(title, self.placement.titles[group.id], "group-label", style, fill.over(under))
@@ -152,11 +153,11 @@ class _Painter:
         if shape == "text":
             fill, style = style.fill or under, replace(style, stroke=under.faded(0))
         paint = self._paint(style, fill, stroke)
-        self._path(shapes.outline(shape, box), paint, _weighed("node", style), index)
+        self._path(shapes.outline(shape, box), paint, _role_for("node", style), index)
         rule = replace(paint, fill=None, width=self.page.line_width)
         if detail := shapes.detail(shape, box):
             self._path(detail, rule, "node-detail", index)
-        is_turned = bool(node.cell and node.cell.last_row is not None)
+        is_turned = node.is_phase
         area = box if is_turned else shapes.text_area(shape, box, text)
         self._text(text, area, "node-label", style, fill.over(under), rule, is_turned=is_turned)
 
@@ -165,13 +166,13 @@ class _Painter:
         paint, heads = self._paint(style, None, self.page.ink), []
         for head in (edge.head, edge.tail):
             if head:
-                curve, path = with_head(curve, FORMS[head], is_heavy=style.heavy)
-                heads.append((path, FORMS[head].is_solid))
+                curve, path = with_head(curve, HEADS[head], is_heavy=style.heavy)
+                heads.append((path, HEADS[head].is_solid))
             curve = backwards(curve)
         pieces = [curve]
         for gap in self.placement.gaps.get(index, []):
             pieces = [part for piece in pieces for part in avoiding(piece, gap.holds)]
-        self._path(as_path(pieces), paint, _weighed("edge", style), index)
+        self._path(as_path(pieces), paint, _role_for("edge", style), index)
         hollow = Paint(stroke=paint.stroke, width=self.page.line_width, join="round")
         for path, is_solid in heads:
             self._path(path, Paint(fill=paint.stroke) if is_solid else hollow, "arrowhead", index)
@@ -201,15 +202,15 @@ class _Painter:
             ink = ink_for(under)
         base = self.page.text()
         look = replace(base, size=self.size, smallest=min(base.smallest, self.size), color=ink)
-        for first, second in text.placed(area):
-            if isinstance(first, Lines) and isinstance(second, Box):
-                box = Box.around(second.corners * self.scale + self.origin)
-                self.svg.text(written(first, box, look, role, turned=is_turned))
+        for piece in text.placed(area):
+            if isinstance(piece, Passage):
+                box = Box.around(piece.box.corners * self.scale + self.origin)
+                self.svg.text(as_label(piece.lines, box, look, role, turned=is_turned))
             else:
-                line = Path(np.array([first, second]), [Path.MOVETO, Path.LINETO])
+                line = Path([piece.start, piece.end], [Path.MOVETO, Path.LINETO])
                 self._path(line, rule or self._paint(Style(), None, ink), "node-detail", None)
 
 
-def _weighed(role: str, style: Style) -> str:
+def _role_for(role: str, style: Style) -> str:
     """Lines of one role have one weight."""
     return f"heavy-{role}" if style.heavy else role

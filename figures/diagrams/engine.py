@@ -1,4 +1,4 @@
-"""Diagrams, for the loop."""
+"""Turns a request for a diagram into a drawing, for `figures.pipeline`."""
 
 from collections import Counter
 from functools import partial
@@ -6,8 +6,8 @@ from functools import partial
 from figures.diagrams.draw import draw_diagram
 from figures.diagrams.graph import DIAGRAM_CHARACTERS, DIAGRAM_PARAGRAPHS, DIAGRAM_PARALLELS, Graph
 from figures.diagrams.labels import from_markup
-from figures.diagrams.layout.structure import with_sidings
-from figures.diagrams.listed import read_lists
+from figures.diagrams.layout.structure import with_losses_aside
+from figures.diagrams.lists import read_lists
 from figures.diagrams.source import read_source
 from figures.diagrams.source_data import source_data
 from figures.diagrams.subject import DiagramSubject
@@ -35,7 +35,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     if graph.groups and graph.engine != "dot":
         graph.notes.append(f"`layout={graph.engine}` cannot frame clusters, so `dot` was used.")
         graph.engine = "dot"
-    return Prepared(spec, graph.notes, partial(_draw, with_sidings(graph)))
+    return Prepared(spec, graph.notes, partial(_draw, with_losses_aside(graph)))
 
 
 def _read(diagram: Diagram, spec: Spec, inputs: Inputs) -> Graph:

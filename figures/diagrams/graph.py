@@ -1,22 +1,23 @@
 """A diagram as it was meant, whichever way it was written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 from figures.color import Color
 from figures.diagrams.labels import Paragraph, Stack
 from proofplate import limits
 
 DIAGRAM_CHARACTERS = limits.Limit("PROOFPLATE_MAX_DIAGRAM_CHARACTERS", 50_000, "characters")
-
 DIAGRAM_PARAGRAPHS = limits.Limit("PROOFPLATE_MAX_DIAGRAM_PARAGRAPHS", 2500, "paragraphs and cells")
 DIAGRAM_PARALLELS = limits.Limit("PROOFPLATE_MAX_DIAGRAM_PARALLELS", 20, "edges")
 LARGE = 250
+"""Nodes and edges together."""
 
 Direction = Literal["TB", "BT", "LR", "RL"]
 Head = Literal["arrow", "open", "circle", "ring", "cross", "bar", "diamond", "box"]
 Routing = Literal["auto", "elbows", "curves", "lines"]
+Name = TypeVar("Name")
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,11 @@ class Node:
     def name(self) -> str:
         return self.label.plain or self.id
 
+    @property
+    def is_phase(self) -> bool:
+        """Whether it names a phase of a template, on its side in the margin, and is no step."""
+        return bool(self.cell and self.cell.last_row is not None)
+
 
 @dataclass(frozen=True)
 class Edge:
@@ -78,6 +84,12 @@ class Edge:
     aside: bool = False
     """It branches off the flow, and enters its target from the side."""
     line: int | None = None
+
+    @property
+    def course(self) -> tuple[str, str]:
+        """Its ends, in the order that its arrow points."""
+        is_backwards = self.tail and not self.head
+        return (self.target, self.source) if is_backwards else (self.source, self.target)
 
 
 @dataclass(frozen=True)
@@ -133,6 +145,11 @@ class Graph:
         """So large that its layout is hurried."""
         return len(self.nodes) + len(self.edges) > LARGE
 
+    @property
+    def shown_edges(self) -> dict[int, Edge]:
+        """By their place in `edges`."""
+        return {index: edge for index, edge in enumerate(self.edges) if not edge.style.hidden}
+
     def put(self, node: Node) -> None:
         is_new, self.nodes[node.id] = node.id not in self.nodes, node
         if is_new:
@@ -142,7 +159,7 @@ class Graph:
         self.edges.append(edge)
         limits.DIAGRAM_EDGES.enforce(len(self.edges), "The diagram", field=self.field_name)
 
-    def frame(self, group: Group) -> None:
+    def put_group(self, group: Group) -> None:
         is_new, self.groups[group.id] = group.id not in self.groups, group
         if is_new:
             self._enforce_limits()
@@ -189,3 +206,14 @@ class Graph:
             edges=edges,
             title=self.title.changed(change),
         )
+
+
+def connected(names: Iterable[Name], links: Iterable[tuple[Name, Name]]) -> list[list[Name]]:
+    """The names, gathered by the links that join them. A link to any other name is ignored."""
+    part_of = {name: [name] for name in names}
+    for source, target in links:
+        first, second = part_of.get(source), part_of.get(target)
+        if first and second and first is not second:
+            first += second
+            part_of |= dict.fromkeys(second, first)
+    return list({id(part): part for part in part_of.values()}.values())

@@ -12,7 +12,7 @@ from figures.geometry import Box, Floats, Mask
 
 
 @dataclass(frozen=True)
-class Form:
+class HeadShape:
     """With its tip at the origin, and its line coming from the right."""
 
     path: Path
@@ -24,29 +24,29 @@ class Form:
 _ARROW = polygon([(0, 0), (5.5, 2.2), (5.5, -2.2)])
 _DISC = outline("circle", Box(0, -2.2, 4.4, 2.2))
 _CROSS = Path([(1, -2.2), (5.4, 2.2), (1, 2.2), (5.4, -2.2)], [Path.MOVETO, Path.LINETO] * 2)
-FORMS: dict[Head, Form] = {
-    "arrow": Form(_ARROW, 5),
-    "open": Form(_ARROW, 5.5, is_solid=False),
-    "circle": Form(_DISC, 4),
-    "ring": Form(_DISC, 4.4, is_solid=False),
-    "cross": Form(_CROSS, 3.2, is_solid=False),
-    "bar": Form(outline("box", Box(1.5, -3.6, 2.8, 3.6)), 2.4),
-    "diamond": Form(outline("diamond", Box(0, -2.3, 7, 2.3)), 6.3),
-    "box": Form(outline("box", Box(0, -2, 4, 2)), 3.6),
+HEADS: dict[Head, HeadShape] = {
+    "arrow": HeadShape(_ARROW, 5),
+    "open": HeadShape(_ARROW, 5.5, is_solid=False),
+    "circle": HeadShape(_DISC, 4),
+    "ring": HeadShape(_DISC, 4.4, is_solid=False),
+    "cross": HeadShape(_CROSS, 3.2, is_solid=False),
+    "bar": HeadShape(outline("box", Box(1.5, -3.6, 2.8, 3.6)), 2.4),
+    "diamond": HeadShape(outline("diamond", Box(0, -2.3, 7, 2.3)), 6.3),
+    "box": HeadShape(outline("box", Box(0, -2, 4, 2)), 3.6),
 }
 
 
-def with_head(curve: Curve, form: Form, *, is_heavy: bool) -> tuple[Curve, Path]:
+def with_head(curve: Curve, head: HeadShape, *, is_heavy: bool) -> tuple[Curve, Path]:
     """The curve shortened to make room at its end, and the head that stands there."""
     tip, scale = curve[-1, 3], 1.25 if is_heavy else 1
 
     def is_near(points: Floats) -> Mask:
         distances: Floats = np.hypot(*(points - tip).T)
-        return distances < form.reach * scale
+        return distances < head.reach * scale
 
     shortened = backwards(leaving(backwards(curve), is_near))
     back = shortened[-1, 3] - tip
     back = back if back.any() else curve[0, 0] - tip
     x, y = back / (np.hypot(*back) or 1) * scale
-    vertices = np.asarray(form.path.vertices) @ np.array([(x, y), (-y, x)]) + tip
-    return shortened, Path(vertices, form.path.codes)
+    vertices = np.asarray(head.path.vertices) @ np.array([(x, y), (-y, x)]) + tip
+    return shortened, Path(vertices, head.path.codes)

@@ -53,7 +53,7 @@ def read_html(text: str, scanner: Scanner, line: int) -> Stack:
     reader, end = _Reader(scanner, line), 0
     for tag in _TAG.finditer(text):
         reader.write(text[end : tag.start()])
-        reader.obey(tag[2].lower(), tag[3], is_closing=bool(tag[1]))
+        reader.meet_tag(tag[2].lower(), tag[3], is_closing=bool(tag[1]))
         end = tag.end()
     reader.write(text[end:])
     return reader.finish()
@@ -80,7 +80,7 @@ class _Reader:
             text = f"<i>{text}</i>" if self.open["i"] or self.open["em"] else text
         self.text += text
 
-    def obey(self, tag: str, attributes: str, *, is_closing: bool) -> None:
+    def meet_tag(self, tag: str, attributes: str, *, is_closing: bool) -> None:
         if tag in {"img", "svg"}:
             raise self.scanner.refusal(
                 "a label holds a picture, and a diagram is drawn from text alone",
@@ -92,7 +92,10 @@ class _Reader:
         if tag in _BREAKS | _TABLE:
             self._end_line(align if tag == "br" else None)
         if tag in _TABLE - {"tbody", "thead"}:
-            self._close(tag) if is_closing else self._open(tag, attributes)
+            if is_closing:
+                self._close(tag)
+            else:
+                self._open(tag, attributes)
         if align and tag != "br":
             self.cells[-1].align = align
         if tag == "li" and not is_closing:

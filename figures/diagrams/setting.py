@@ -11,6 +11,7 @@ from figures.geometry import Box
 from figures.text.typeset import Anchor, Block, Label, Run, TextStyle, typeset
 
 EM = 10.0
+"""The type size at which everything is measured and laid out."""
 PAD_X, PAD_Y = 5.5, 4.5
 _INDENTS = {"": 0.0, BULLET: 7.0, DASH: 15.5}
 MARK_GAP = 3.2
@@ -30,7 +31,25 @@ class Lines:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """Lines, and the room that they have."""
+
+    lines: Lines
+    box: Box
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The line between two cells."""
+
+    start: Point
+    end: Point
+
+
+@dataclass(frozen=True)
 class Setting:
+    """A paragraph's lines, or parts that stand in a column or, with `across`, in a row."""
+
     width: float = 0
     height: float = 0
     lines: Lines | None = None
@@ -39,12 +58,11 @@ class Setting:
     ruled: bool = False
     padded: bool = False
 
-    def placed(self, box: Box) -> Iterator[tuple[Lines, Box] | tuple[Point, Point]]:
-        """Each paragraph with the room that it has, and the ends of each rule."""
+    def placed(self, box: Box) -> Iterator[Passage | Rule]:
         if self.padded:
             box = Box(box.left + PAD_X, box.top + PAD_Y, box.right - PAD_X, box.bottom - PAD_Y)
         if self.lines:
-            yield self.lines, box
+            yield Passage(self.lines, box)
         lengths = [part.width if self.across else part.height for part in self.parts]
         spare = (box.width if self.across else box.height) - sum(lengths)
         at = box.left if self.across else box.top
@@ -60,7 +78,8 @@ class Setting:
             else:
                 cell = replace(box, top=at, bottom=end)
             if self.ruled and place:
-                yield (cell.left, cell.top), (at, box.bottom) if self.across else (box.right, at)
+                far_end = (at, box.bottom) if self.across else (box.right, at)
+                yield Rule((cell.left, cell.top), far_end)
             yield from part.placed(cell)
             at = end + gap
 
@@ -80,7 +99,7 @@ class Setter:
         share = max(wrap / len(label.parts), 6 * EM) if label.across and label.parts else wrap
         parts = [self.set(part, min(share, wrap)) for part in label.parts]
         if label.ruled or label.across:
-            parts = [part if part.ruled else padded(part) for part in parts]
+            parts = [part if part.ruled else _padded(part) for part in parts]
         parts = parts if label.across else _in_columns(parts)
         widths, heights = [p.width for p in parts] or [0], [p.height for p in parts] or [0]
         if label.across:
@@ -127,14 +146,15 @@ def _wrapped(text: str, style: TextStyle, wrap: float) -> Block:
 class _Item(Setting):
     """Its lines are the bullet, and its one part hangs beside that."""
 
-    def placed(self, box: Box) -> Iterator[tuple[Lines, Box] | tuple[Point, Point]]:
+    def placed(self, box: Box) -> Iterator[Passage | Rule]:
         assert self.lines
         mark, left = self.lines.block, box.left + self.width - self.parts[0].width
-        yield self.lines, Box(left - MARK_GAP - mark.width, box.top, left, box.top + mark.height)
+        bullet = Box(left - MARK_GAP - mark.width, box.top, left, box.top + mark.height)
+        yield Passage(self.lines, bullet)
         yield from self.parts[0].placed(replace(box, left=left))
 
 
-def padded(setting: Setting) -> Setting:
+def _padded(setting: Setting) -> Setting:
     size = setting.width + 2 * PAD_X, setting.height + 2 * PAD_Y
     return Setting(*size, parts=(setting,), padded=True)
 
@@ -155,7 +175,7 @@ def _in_columns(rows: list[Setting]) -> list[Setting]:
     return [aligned(row) if row.across else row for row in rows]
 
 
-def written(lines: Lines, box: Box, style: TextStyle, role: str, *, turned: bool = False) -> Label:
+def as_label(lines: Lines, box: Box, style: TextStyle, role: str, *, turned: bool) -> Label:
     """The lines at the size of `style`, in a box on the page."""
 
     def resized(run: Run) -> Run:

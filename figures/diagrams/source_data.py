@@ -4,7 +4,7 @@ import csv
 import io
 
 from figures.diagrams.graph import Graph
-from figures.tables.source_data import _inert as inert
+from figures.tables.source_data import inert
 
 
 def source_data(graph: Graph) -> bytes:
@@ -14,9 +14,8 @@ def source_data(graph: Graph) -> bytes:
     for node in graph.nodes.values():
         kind, label = ("joint", "") if node.style.hidden else ("node", node.label.plain)
         rows.append((kind, node.id, label, node.group or "", "", ""))
-    for edge in graph.edges:
-        if not edge.style.hidden:
-            rows.append(("edge", "", edge.label.plain, "", edge.source, edge.target))
+    for edge in graph.shown_edges.values():
+        rows.append(("edge", "", edge.label.plain, "", edge.source, edge.target))
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
     return text.getvalue().encode(errors="replace")

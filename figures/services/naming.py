@@ -105,7 +105,7 @@ def _of_diagram(diagram: Diagram) -> str:
 
 def _outline(diagram: Diagram) -> tuple[str, list[str]]:
     """The title in a diagram's own text, and the words of its nodes."""
-    from figures.diagrams.listed import read_lists
+    from figures.diagrams.lists import read_lists
     from figures.diagrams.source import read_source
 
     if not (diagram.source or diagram.nodes or diagram.edges):

@@ -69,7 +69,7 @@ def as_understood(team: Team, asked: FigureRequest) -> FigureRequest:
 
 def _with_uploads(request: TeamRequest, base: FigureRequest, data: QueryDict) -> FigureRequest:
     if file := request.FILES.get(SOURCE_FILE):
-        from figures.diagram_files import diagram_text
+        from figures.diagrams.files import diagram_text
 
         data["diagram.source"] = diagram_text(file.name or "", file.read())
     document = base.as_given()

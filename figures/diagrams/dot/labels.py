@@ -12,6 +12,7 @@ from proofplate import limits
 
 _ALIGNMENTS: dict[str, Anchor] = {"l": "start", "r": "end", "n": "middle", "\n": "middle"}
 _PIECES = re.compile(r"\\(.)|(\n)|([^\\\n]+)", re.DOTALL)
+_PORT = re.compile(r"(?<!\\)<[^<>]*>")
 _FIELDS = re.compile(r"(?:\\.|[^\\{}|])++|[{}|]", re.DOTALL)
 
 
@@ -21,7 +22,7 @@ def read_label(value: Value | None, names: dict[str, str], scanner: Scanner) -> 
         return Stack()
     if value.is_html:
         return read_html(re.sub(r"<!--[^<>]*-->", "", value.text), scanner, value.line)
-    if "@@" in value.text and re.search(r"@@\d", value.text):
+    if re.search(r"@@\d", value.text):
         problem = "`@@` stands for a value that R would supply"
         raise scanner.refusal(problem, "Put the value in its place.", value.line)
     return _lines(value.text, names)
@@ -35,6 +36,11 @@ def read_record(value: Value, names: dict[str, str], scanner: Scanner, *, across
         is_across = across == bool(len(levels) % 2)
         return Stack(tuple(cell or Stack() for cell in levels.pop()), is_across, ruled=True)
 
+    def add(cell: Stack) -> None:
+        if cell:
+            earlier = levels[-1][-1]
+            levels[-1][-1] = Stack((earlier, cell)) if earlier else cell
+
     DIAGRAM_PARAGRAPHS.enforce(value.text.count("|"), "A record", field="diagram.source")
     for piece in _FIELDS.findall(value.text):
         if piece == "{":
@@ -44,13 +50,10 @@ def read_record(value: Value, names: dict[str, str], scanner: Scanner, *, across
             levels[-1].append(None)
         elif piece == "}" and len(levels) == 1:
             break
-        elif (
-            cell := close()
-            if piece == "}"
-            else _lines(re.sub(r"(?<!\\)<[^<>]*>", "", piece), names)
-        ):
-            earlier = levels[-1][-1]
-            levels[-1][-1] = Stack((earlier, cell)) if earlier else cell
+        elif piece == "}":
+            add(close())
+        else:
+            add(_lines(_PORT.sub("", piece), names))
     else:
         if len(levels) == 1:
             return close()

@@ -7,7 +7,7 @@ from typing import cast
 from figures.color import Color
 from figures.diagrams.dot.colors import read_color
 from figures.diagrams.dot.labels import read_label, read_record
-from figures.diagrams.dot.syntax import Attributes, Dot, Scope, Value
+from figures.diagrams.dot.syntax import Attributes, Dot, Link, Scope, Value
 from figures.diagrams.graph import Direction, Edge, Graph, Group, Head, Node, Rank, Routing, Style
 from figures.diagrams.labels import Stack
 from figures.diagrams.scanner import Scanner
@@ -29,10 +29,22 @@ _HEADS: dict[str, Head] = {
     "diamond": "diamond",
     "box": "box",
 }
+# We draw some values of these, so a note has to say which value was left out.
+_KNOWN_BY_NAME = re.compile("^(?:shape|style|layout)$|color|arrow[ht]")
 
 
 def read_dot(scanner: Scanner) -> Graph:
     return _Meaning(Dot(scanner)).graph
+
+
+def _without_repeats(dot: Dot) -> list[Link]:
+    """In a strict graph, an edge that is written again only adds to the first's attributes."""
+    merged: dict[object, Link] = {}
+    for link in dot.edges:
+        ends = (link.source, link.target)
+        key = ends if dot.is_directed else frozenset(ends)
+        merged[key] = link._replace(attributes=merged.get(key, link).attributes | link.attributes)
+    return list(merged.values())
 
 
 class _Attributes:
@@ -47,6 +59,11 @@ class _Attributes:
 
     def text(self, name: str) -> str:
         return self.left.pop(name, Value("", 0)).text.strip()
+
+    def accept(self, *names: str) -> None:
+        """These have had their effect, and are not to be listed."""
+        for name in names:
+            self.left.pop(name, None)
 
     def choice(self, name: str, *known: str) -> str:
         return self.text(name).lower() if self.peek(name) in {"", *known} else ""
@@ -65,10 +82,14 @@ class _Attributes:
             del self.left[name]
         return color
 
+    def head(self, name: str) -> Head | None:
+        kind = self.choice(name, "none", *_HEADS)
+        return None if kind == "none" else _HEADS.get(kind, "arrow")
+
     def style(self) -> Style:
         styles = self.styles
         if styles <= {"filled", "rounded", "solid", "dashed", "dotted", "bold", "invis"}:
-            self.text("style")
+            self.accept("style")
         stroke, fill = self.color("color"), self.color("fillcolor")
         return Style(
             fill=(fill or stroke or FILLED) if "filled" in styles else None,
@@ -88,12 +109,8 @@ class _Attributes:
                     value.line,
                 )
             if value.text and name not in {"colorscheme", "compound"}:
-                is_valued = name in {"shape", "style", "layout"} or re.search(
-                    "color|arrow[ht]", name
-                )
-                self.scanner.skip(
-                    f"`{name}={value.text}`" if is_valued else f"`{name}`", value.line
-                )
+                shown = f"{name}={value.text}" if _KNOWN_BY_NAME.search(name) else name
+                self.scanner.skip(f"`{shown}`", value.line)
 
 
 class _Meaning:
@@ -105,17 +122,7 @@ class _Meaning:
             self._read_subgraph(scope)
         for name, attributes in dot.nodes.items():
             self.graph.put(self._node(name, attributes))
-        merged: dict[object, tuple[str, str, Attributes, int]] = {}
-        for place, (source, target, attributes, line) in enumerate(dot.edges):
-            pair = (source, target) if dot.is_directed else frozenset((source, target))
-            key = pair if dot.is_strict else place
-            merged[key] = (
-                source,
-                target,
-                (merged[key][2] if key in merged else {}) | attributes,
-                line,
-            )
-        for edge in merged.values():
+        for edge in _without_repeats(dot) if dot.is_strict else dot.edges:
             self.graph.link(self._edge(*edge))
 
     def _read_root(self) -> None:
@@ -143,7 +150,7 @@ class _Meaning:
             parent = next((name for name in outer if name in self.graph.groups), None)
             name, paper, style = self._group_id(scope.name), own.color("bgcolor"), own.style()
             style = replace(style, fill=style.fill or paper)
-            self.graph.frame(Group(name, own.label("label"), parent, style))
+            self.graph.put_group(Group(name, own.label("label"), parent, style))
             for member in scope.members:
                 if self.owners.get(member) == parent:
                     self.owners[member] = name
@@ -174,7 +181,7 @@ class _Meaning:
         is_tiny = re.fullmatch(r"0?\.0\d*|0\.?", own.peek("width"))
         if not label and (shape == "text" or is_tiny):
             shape, style = "point", replace(style, hidden=True)
-            own.text("width"), own.text("height")
+            own.accept("width", "height")
         if shape == "text" and (label.ruled or style.fill):
             shape = "box"
         if shape == "box" and "rounded" in own.styles:
@@ -188,12 +195,7 @@ class _Meaning:
         own = _Attributes(attributes, self.scanner, T=source, H=target, E=whole)
         way = own.choice("dir", "forward", "back", "both", "none")
         way = way or ("forward" if self.dot.is_directed else "none")
-        head, tail = (
-            None
-            if (kind := own.choice(end, "none", *_HEADS)) == "none"
-            else _HEADS.get(kind, "arrow")
-            for end in ("arrowhead", "arrowtail")
-        )
+        head, tail = own.head("arrowhead"), own.head("arrowtail")
         edge = Edge(
             self._end(source, own.text("ltail"), target),
             self._end(target, own.text("lhead"), source),

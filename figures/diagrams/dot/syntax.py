@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise, product
+from typing import NamedTuple
 
 from figures.diagrams.scanner import Scanner
 from proofplate import limits
@@ -23,6 +24,13 @@ class Value:
 
 
 Attributes = dict[str, Value]
+
+
+class Link(NamedTuple):
+    source: str
+    target: str
+    attributes: Attributes
+    line: int
 
 
 @dataclass
@@ -48,7 +56,7 @@ class Dot:
     def __init__(self, scanner: Scanner) -> None:
         self.scanner = scanner
         self.nodes: dict[str, Attributes] = {}
-        self.edges: list[tuple[str, str, Attributes, int]] = []
+        self.edges: list[Link] = []
         self.subgraphs: dict[str, Scope] = {}
         self.is_strict = self._keyword("strict") is not None
         self.is_directed = self._keyword("graph", "digraph") == "digraph"
@@ -86,7 +94,7 @@ class Dot:
             self.nodes[name_of_node] |= attributes
         for sources, targets in pairwise(ends):
             for source, target in product(sources, targets):
-                self.edges.append((source, target, scope.defaults["edge"] | attributes, line))
+                self.edges.append(Link(source, target, scope.defaults["edge"] | attributes, line))
                 limits.DIAGRAM_EDGES.enforce(len(self.edges), "The diagram", field="diagram.source")
 
     def _end(self, scope: Scope) -> list[str]:
@@ -128,7 +136,8 @@ class Dot:
                 attributes[name.text] = (
                     self._value() if self._takes("=") else Value("true", name.line)
                 )
-                _ = self._takes(",") or self._takes(";")
+                if not self._takes(","):
+                    self._takes(";")
         return attributes
 
     def _value(self) -> Value:

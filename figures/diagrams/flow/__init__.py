@@ -1,1 +1,1 @@
-"""The arithmetic of flows whose labels carry counts."""
+"""The arithmetic of flows whose labels carry counts. Read `inference.py` first."""

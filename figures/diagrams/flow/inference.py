@@ -1,14 +1,13 @@
 """Works out, from a flow's shape and words, which of its counts have to agree."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from figures.diagrams.flow.reading import Stated, counts_in
 from figures.diagrams.flow.sums import Sum, total
-from figures.diagrams.graph import Graph
+from figures.diagrams.graph import Graph, connected
 
 MOST_READINGS = 200
 
@@ -56,27 +55,22 @@ class _Flow:
         self.plain = {
             n for n, node in graph.nodes.items() if labels.get(n) and node.shape != "diamond"
         }
+        """The nodes that are steps of the flow: neither a joint nor a question."""
         self.links: list[tuple[str, str]] = []
-        for index, edge in enumerate(graph.edges):
-            ends = (
-                (edge.target, edge.source)
-                if edge.tail and not edge.head
-                else (edge.source, edge.target)
-            )
-            if not edge.style.hidden and edge.source != edge.target:
-                self._link(*ends, f"edge {index}", edge_labels.get(index, ""))
+        for index, edge in graph.shown_edges.items():
+            if edge.source != edge.target:
+                self._link(*edge.course, f"edge {index}", edge_labels.get(index, ""))
         self.sources, self.targets = {a for a, _ in self.links}, {b for _, b in self.links}
         self.steps = self._steps()
         self.leading_to = {name: step for step in self.steps for name in step.after}
 
     def _link(self, source: str, target: str, name: str, label: str) -> None:
         """A count on an edge is a loss on the way, or else the number that takes that way."""
-        counts = counts_in(label)
-        if counts:
-            self.counts[name], self.labels[name] = counts, label
-        if not counts:
+        if not (counts := counts_in(label)):
             self.links.append((source, target))
-        elif counts[0].is_loss and not self._is_loss(target):
+            return
+        self.counts[name], self.labels[name] = counts, label
+        if counts[0].is_loss and not self._is_loss(target):
             self.links += [(source, name), (source, target)]
         else:
             self.links += [(source, name), (name, target)]
@@ -88,23 +82,18 @@ class _Flow:
 
     def _steps(self) -> list[_Step]:
         """Links belong to one step if they share a counted end's side, or any uncounted node."""
-        steps: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
-        for source, target in self.links:
-            ports = (
-                (source, "out" * (source in self.counts)),
-                (target, "in" * (target in self.counts)),
-            )
-            first, second = (steps.setdefault(port, [port]) for port in ports)
-            if first is not second:
-                first += second
-                steps |= dict.fromkeys(second, first)
+
+        def port(name: str, side: str) -> tuple[str, str]:
+            return name, side if name in self.counts else ""
+
+        links = [(port(source, "out"), port(target, "in")) for source, target in self.links]
         return [
             _Step(
                 {name: None for name in self.counts if (name, "out") in ports},
                 {name: None for name in self.counts if (name, "in") in ports},
                 {name for name, side in ports if not side},
             )
-            for ports in map(set, {id(ports): ports for ports in steps.values()}.values())
+            for ports in map(set, connected(chain.from_iterable(links), links))
         ]
 
     def _readings(self, name: str) -> list[list[Stated]]:
@@ -232,14 +221,14 @@ class _Flow:
             and not _SEVERAL_REASONS.search(label)
         ):
             is_sibling = any(_IS_EXCLUSION.search(each.name) for each in rest)
-            has_subtotals = (
-                any(
-                    total(rest[at + 1 : end]) == rest[at].number
-                    for at in range(len(rest))
-                    for end in range(at + 3, len(rest) + 1)
-                )
-                if len(rest) < 30
-                else True
-            )
-            if not (is_sibling or has_subtotals):
+            if not (is_sibling or _may_have_subtotals(rest)):
                 yield replace(found, is_certain=len(rest) > 1)
+
+
+def _may_have_subtotals(counts: list[Stated]) -> bool:
+    """Whether one is the sum of several after it. A long list is not searched."""
+    return len(counts) >= 30 or any(
+        total(counts[at + 1 : end]) == counts[at].number
+        for at in range(len(counts))
+        for end in range(at + 3, len(counts) + 1)
+    )

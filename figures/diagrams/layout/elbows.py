@@ -37,7 +37,7 @@ class _Meetings:
 
 
 def suits_elbows(graph: Graph) -> bool:
-    edges = [edge for edge in graph.edges if not edge.style.hidden]
+    edges = graph.shown_edges.values()
     if len(edges) > MOST_EDGES or graph.engine != "dot" or any(e.source == e.target for e in edges):
         return False
     if graph.routing != "auto":
@@ -50,7 +50,7 @@ def suits_elbows(graph: Graph) -> bool:
 
 def with_elbows(graph: Graph, placement: Placement) -> Placement | None:
     router = _Router(graph, replace(placement, routes={}, labels={}))
-    edges = {index: edge for index, edge in enumerate(graph.edges) if not edge.style.hidden}
+    edges = graph.shown_edges
     spans = {index: router.span(edge, placement, index) for index, edge in edges.items()}
 
     def difficulty(index: int) -> tuple[bool, int, float]:
@@ -72,7 +72,7 @@ class _Router:
         self.crossings = 0
         self.shares: dict[int, str] = {}
         """By the `id` of an edge: whether it runs with others as a fork or as a join."""
-        shown = [edge for edge in graph.edges if not edge.style.hidden]
+        shown = graph.shown_edges.values()
         self.outs, self.ins = Counter(e.source for e in shown), Counter(e.target for e in shown)
         self.flowing = {
             way: {name: to_flow(box, way) for name, box in placement.boxes.items()}

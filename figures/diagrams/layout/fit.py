@@ -35,24 +35,25 @@ def fit(graph: Graph, setter: Setter, room: Room, *, spacing: float, keeps_direc
 
     trials = sorted(Search(graph, setter, room).run(spacing), key=preference, reverse=True)
     most = 1 if graph.is_large else MOST_FINISHED
-    finished: list[tuple[bool, int, Trial]] = []
+    finished: list[Trial] = []
     for trial in [each for each in trials[:most] if each.size >= room.smallest] or trials[:1]:
         placement, unplaced = _finished(graph, trial, room)
         size = room.size_for(placement)
-        finished.append(
-            (size < room.smallest, unplaced, replace(trial, placement=placement, size=size))
-        )
+        finished.append(replace(trial, placement=placement, size=size, unplaced=unplaced))
         if size >= room.smallest and not unplaced:
             break
-    best = min(finished, key=lambda each: each[:2])[2]
-    tried = [*(each[2] for each in finished), *trials[len(finished) :]]
+    best = min(finished, key=lambda each: (each.size < room.smallest, each.unplaced))
+    tried = [*finished, *trials[len(finished) :]]
     scale = room.smallest / EM
     needs = [(box.width * scale, box.height * scale) for box in (t.placement.bounds for t in tried)]
     return Fit(best.placement, best.size, needs, [best.note] if best.note else [])
 
 
 def _finished(graph: Graph, trial: Trial, room: Room) -> tuple[Placement, int]:
-    """With right-angled edges if they cost neither a label its place nor the type its size."""
+    """The layout with its lines and labels, and how many labels found no clear place.
+
+    Its edges are right-angled if that costs neither a label its place nor the type its size.
+    """
     least = (
         max(trial.size - 0.5, room.smallest) if trial.size >= room.smallest else trial.size * 0.95
     )

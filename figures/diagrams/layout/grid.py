@@ -15,7 +15,7 @@ WIDEST_COLUMN = 23 * EM
 def lay_out_grid(graph: Graph, setter: Setter, width: float) -> tuple[Placement, float]:
     """At most `width` wide, unless a word is too long for its box; and the width of a column."""
     cells = {name: node.cell for name, node in graph.nodes.items() if node.cell}
-    phases = {name: cell for name, cell in cells.items() if cell.last_row is not None}
+    phases = {name: cell for name, cell in cells.items() if graph.nodes[name].is_phase}
     steps = {name: cell for name, cell in cells.items() if name not in phases}
     room = width - (PHASE_WIDTH + PHASE_GAP) * bool(phases) + COLUMN_GAP
     pitch = min(room / max(cell.right for cell in steps.values()), WIDEST_COLUMN + COLUMN_GAP)

@@ -10,9 +10,9 @@ import numpy as np
 
 from figures.diagrams import graphviz
 from figures.diagrams.curves import Curve, Point, backwards, through
-from figures.diagrams.graph import Direction, Edge, Graph
+from figures.diagrams.graph import Direction, Edge, Graph, connected
 from figures.diagrams.layout.placement import TITLE_INSET, Placement, Texts, centered
-from figures.diagrams.layout.structure import chains, returning, single_file
+from figures.diagrams.layout.structure import returning, single_file
 from figures.diagrams.setting import Setting
 from figures.diagrams.shapes import BOXES, size_of
 from figures.geometry import Box
@@ -51,15 +51,14 @@ class _Layout:
             self.members[holders[0] if holders else None].append(name)
         self.ties = [(edge.source, edge.target) for edge in graph.edges]
         self.ties += [(rank.members[0], other) for rank in graph.ranks for other in rank.members]
-        self.sealed = set(graph.groups) - self._breached()
-
-    def _breached(self) -> set[str]:
-        """The groups that an edge or a rank reaches into. The others are laid out by themselves."""
-        return {group for a, b in self.ties for group in {*self.holders[a]} ^ {*self.holders[b]}}
+        entered = {each for a, b in self.ties for each in {*self.holders[a]} ^ {*self.holders[b]}}
+        self.sealed = set(graph.groups) - entered
+        """No edge or rank reaches into these groups, so each is laid out by itself, as one box."""
 
     def within(self, scope: str | None, direction: Direction) -> Placement:
+        """The layout of a sealed group's contents, or with None of the whole diagram."""
         inner = {
-            name: self._sealed(name, direction)
+            name: self._lay_out_sealed(name, direction)
             for name in self.graph.groups
             if name in self.sealed and self._scope(name) == scope
         }
@@ -82,7 +81,7 @@ class _Layout:
     def _scope(self, name: str) -> str | None:
         return next((group for group in self.holders[name] if group in self.sealed), None)
 
-    def _sealed(self, name: str, outer: Direction) -> Placement:
+    def _lay_out_sealed(self, name: str, outer: Direction) -> Placement:
         own = None if self.options.turns_groups else self.graph.groups[name].direction
         placement, title = Placement(self.texts), self.texts.titles[name]
         frame = Box.at(0, 0, FRAME_PAD)
@@ -100,7 +99,7 @@ class _Layout:
         """Boxes that follow one another in single file take one breadth, within reason."""
         side = int(direction in {"LR", "RL"})
         boxes = [name for name, n in self.graph.nodes.items() if n.shape in BOXES and n.label]
-        for chain in chains(boxes, links):
+        for chain in connected(boxes, [(edge.source, edge.target) for edge in links]):
             breadth = max(self.sizes[name][side] for name in chain)
             for name in chain:
                 width, height = self.sizes[name]
@@ -114,7 +113,9 @@ class _Layout:
         yield f"ranksep={_inches(RANK_GAP * options.spacing)};"
         yield f"nodesep={_inches(NODE_GAP * options.spacing)};"
         yield f'overlap=false; sep="+{8 * options.spacing:.0f}"; mindist=0.3;'
-        yield "fontname=Courier; fontsize=2;" + _HASTY * bool(options.haste)
+        yield "fontname=Courier; fontsize=2;"
+        if options.haste:
+            yield _HASTY
         if graph.ranks and graph.groups:
             yield "newrank=true;"
         yield 'node [fixedsize=true, label=""];'
@@ -134,7 +135,7 @@ class _Layout:
             edge = edges[index]
             return edge.aside, edge.source == edge.target and bool(edge.label)
 
-        # A siding comes last of its node's ordered edges, and so right of the flow. A loop with
+        # An edge that goes aside comes last of its node's, and so right of the flow. A loop with
         # a label comes outside the plain ones.
         for index in sorted(edges, key=order):
             edge = edges[index]
@@ -155,8 +156,8 @@ class _Layout:
         """The members, gathered by the edges and ranks that tie them or their contents."""
         outer = {name: name for name in members}
         outer |= {n: g for n, holders in self.holders.items() for g in holders if g in members}
-        links = [Edge(outer[a], outer[b]) for a, b in self.ties if a in outer and b in outer]
-        return [sorted(part, key=members.index) for part in chains(members, links)]
+        links = [(outer[a], outer[b]) for a, b in self.ties if a in outer and b in outer]
+        return [sorted(part, key=members.index) for part in connected(members, links)]
 
     def _dot_members(self, members: list[str]) -> Iterator[str]:
         for name in members:
@@ -214,11 +215,8 @@ def _route(line: dict[str, Any], start: Point, end: Point) -> Curve:
     if len(points) < 4:
         return through([start, end])
     curve = np.array([points[at : at + 4] for at in range(0, len(points) - 3, 3)])
-    return (
-        backwards(curve)
-        if math.dist(points[0], start) > math.dist(points[-1], start) + 1
-        else curve
-    )
+    is_reversed = math.dist(points[0], start) > math.dist(points[-1], start) + 1
+    return backwards(curve) if is_reversed else curve
 
 
 def _title_box(frame: Box, title: Setting, *, is_above: bool) -> Box:

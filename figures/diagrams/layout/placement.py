@@ -1,4 +1,4 @@
-"""Where things are."""
+"""Where a diagram's nodes, frames, edges and labels stand."""
 
 from dataclasses import dataclass, field
 

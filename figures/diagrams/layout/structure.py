@@ -33,18 +33,7 @@ def single_file(edges: dict[int, Edge]) -> set[int]:
     return {index for index, e in main.items() if outs[e.source] == ins[e.target] == 1}
 
 
-def chains(names: list[str], links: list[Edge]) -> list[list[str]]:
-    """The names, gathered by the links that join them."""
-    chain_of = {name: [name] for name in names}
-    for link in links:
-        first, second = chain_of.get(link.source), chain_of.get(link.target)
-        if first and second and first is not second:
-            first += second
-            chain_of |= dict.fromkeys(second, first)
-    return list({id(chain): chain for chain in chain_of.values()}.values())
-
-
-def with_sidings(graph: Graph) -> Graph:
+def with_losses_aside(graph: Graph) -> Graph:
     """A counted loss that leads nowhere branches off beside the flow, as in a CONSORT diagram."""
     if graph.ranks or graph.routing not in {"auto", "elbows"} or graph.balances is not None:
         return graph

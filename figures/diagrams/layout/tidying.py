@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 
-from figures.diagrams.graph import Direction, Edge, Graph
+from figures.diagrams.graph import Direction, Edge, Graph, connected
 from figures.diagrams.layout.placement import Placement, centered, moved, to_flow
-from figures.diagrams.layout.structure import chains
 from figures.diagrams.shapes import BOXES
 from figures.geometry import Box
 
@@ -70,7 +69,7 @@ class _Aligner:
         for name in self.order:
             run, here = runs[name], self._across(name)
             is_movable = self.fixed.isdisjoint(run)
-            if is_movable and any(self._slide(run, x - here) for x in self._wishes(name)):
+            if is_movable and any(self._slide(run, x - here) for x in self._better_places(name)):
                 runs = self._runs()
         for name in reversed(self.order):
             if self._center_branches(name, runs):
@@ -88,12 +87,11 @@ class _Aligner:
         return is_movable and abs(middle) >= 1 and self._slide(branches, middle)
 
     def _runs(self) -> dict[str, list[str]]:
-        straight = [
-            e for e in self.edges if abs(self._across(e.source) - self._across(e.target)) < 1
-        ]
-        return {name: run for run in chains(self.order, straight) for name in run}
+        links = [(edge.source, edge.target) for edge in self.edges]
+        straight = [(a, b) for a, b in links if abs(self._across(a) - self._across(b)) < 1]
+        return {name: run for run in connected(self.order, straight) for name in run}
 
-    def _wishes(self, name: str) -> list[float]:
+    def _better_places(self, name: str) -> list[float]:
         """The middle of its fork or join, or else in line with a neighbour that is nearly so."""
         here = self._across(name)
         after = [self._across(e.target) for e in self.edges if e.source == name]

@@ -53,6 +53,8 @@ class Trial:
     cost: float = 0
     note: str | None = None
     is_grid: bool = False
+    unplaced: int = 0
+    """Once it is finished, how many labels found no clear place."""
 
     @property
     def merit(self) -> float:
@@ -69,11 +71,13 @@ class Search:
         graph = self.graph
         if any(node.cell for node in graph.nodes.values()):
             return list(self._grids(graph))
-        for haste in range(graph.is_large, 3):
+        for haste in (1, 2) if graph.is_large else (0, 1, 2):
             budget = graphviz.Budget(INSTRUCTIONS)
             self._layers(spacing, haste, budget)
             self._folds()
-            for tight in TIGHTER[: 1 if graph.is_large else None] if spacing == 1 else ():
+            tighter = TIGHTER[:1] if graph.is_large else TIGHTER
+            # A repair that asked for more air is not undone.
+            for tight in tighter if spacing == 1 else ():
                 best = max((trial.size for trial in self.trials), default=0)
                 if self.room.smallest * TIGHTER[0] <= best < self.room.smallest:
                     self._layers(tight, haste, budget)

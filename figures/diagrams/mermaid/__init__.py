@@ -1,1 +1,1 @@
-"""Mermaid flowcharts."""
+"""Mermaid flowcharts. Read `flowchart.py` first."""

@@ -96,7 +96,7 @@ class _Flowchart:
         elif scanner.take(_END):
             raise scanner.refusal("this `end` ends no subgraph")
         elif (found := scanner.take(_DIRECTION)) and self.open:
-            graph.frame(replace(graph.groups[self.open[-1][0]], direction=_direction(found[1])))
+            graph.put_group(replace(graph.groups[self.open[-1][0]], direction=_direction(found[1])))
         elif found:
             graph.direction = _direction(found[1])
         elif found := scanner.take(_STYLING):
@@ -128,7 +128,7 @@ class _Flowchart:
             self._classify(name, found[1])
         parent = self.open[-1][0] if self.open else None
         if name not in self.graph.groups:
-            self.graph.frame(Group(name, label, parent))
+            self.graph.put_group(Group(name, label, parent))
         self.open.append((name, line, []))
 
     def _chain(self) -> None:
@@ -178,7 +178,8 @@ class _Flowchart:
             elif key == "shape" and value in SHAPES:
                 node = replace(node, shape=SHAPES[value])
             else:
-                scanner.skip(f"`{key}: {value}`" + ", drawn as a box" * (key == "shape"))
+                instead = ", drawn as a box" if key == "shape" else ""
+                scanner.skip(f"`{key}: {value}`{instead}")
         is_unworded = node.shape == "point" and "label" not in data and node.id not in self.shaped
         return replace(node, label=Stack()) if is_unworded else node
 
@@ -191,7 +192,7 @@ class _Flowchart:
             del graph.nodes[name]
             owner = self.owners.get(name)
             if owner and graph.groups[name].parent is None and name not in self._outwards(owner):
-                graph.frame(replace(graph.groups[name], parent=owner))
+                graph.put_group(replace(graph.groups[name], parent=owner))
         for name, node in graph.nodes.items():
             graph.nodes[name] = replace(node, group=self.owners.get(name))
 

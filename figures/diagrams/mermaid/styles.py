@@ -19,8 +19,6 @@ _DECLARATION = re.compile(r"(?<![\w-])([\w-]++)\s*:\s*((?:\([^()]*\)|[^,;])*+)")
 _RGBA = re.compile(r"rgba\(([^()]+),\s*(0?\.\d+|[01](?:\.0*)?)\s*\)")
 
 Styled = TypeVar("Styled", Node, Edge, Group)
-
-
 Css = dict[str, str]
 """The value of each property that is drawn."""
 

@@ -1,4 +1,7 @@
-"""The flow diagrams of reporting guidelines, filled in from counts."""
+"""The flow diagrams of reporting guidelines, filled in from counts.
+
+`consort` and `prisma` each read their `counts`, and write boxes and sums into a `form`.
+"""
 
 from figures.diagrams.graph import Graph
 from figures.diagrams.templates.consort import consort
@@ -20,10 +23,10 @@ _EXAMPLES = {
 def fill_template(diagram: Diagram, data: Data, file: TableFile | None) -> Graph:
     has_table = file is not None or data.rows is not None
     if diagram.counts:
-        graph = (consort if diagram.template == "consort" else prisma)(
-            diagram.counts, "diagram.counts"
-        )
-        graph.notes += ["`data` was not used, since `counts` is given."] * has_table
+        fill = consort if diagram.template == "consort" else prisma
+        graph = fill(diagram.counts, "diagram.counts")
+        if has_table:
+            graph.notes.append("`data` was not used, since `counts` is given.")
         return graph
     if not (has_table and diagram.template == "prisma2020"):
         raise Refusal(

@@ -107,7 +107,7 @@ def _arm(form: Form, arm: Counts, number: int, left: float, american: bool) -> T
     form.balance(allocated, received + not_received, exact=bool(received and not_received))
     for fewer in (lost, discontinued, analysed + left_out):
         form.balance(allocated, fewer, exact=False)
-    if analysed and not (received and not not_received):
+    if analysed and (not_received or not received):
         # By intention to treat the lost are analysed too, so only a drop needs explaining.
         form.balance(
             analysed + not_received + lost + discontinued + left_out, allocated, exact=False

@@ -76,7 +76,8 @@ def counts_in_table(table: Table) -> tuple[dict[str, Any], list[str]]:
         filled = [part for part in parts if not _PLACEHOLDER.search(part)]
         if key in counts:
             raise Refusal(f"The table has two rows for {key!r}.", field="data")
-        unfilled += [key] * (filled != parts)
+        if filled != parts:
+            unfilled.append(key)
         # The rows with no count of their own are the diagram's headings.
         if filled and key not in {"", "NA", "identification", "screening", "included"}:
             counts[key] = "; ".join(filled)
@@ -87,9 +88,9 @@ def counts_in_table(table: Table) -> tuple[dict[str, Any], list[str]]:
             suggestion="Put your review's numbers in its column `n`.",
         )
     notes = [*table.notes, "Of the table, the columns `data` and `n` were read."]
-    return counts, notes + [f"Placeholders were left out of {', '.join(unfilled)}."] * bool(
-        unfilled
-    )
+    if unfilled:
+        notes.append(f"Placeholders were left out of {', '.join(unfilled)}.")
+    return counts, notes
 
 
 def _folded(key: str) -> str:

@@ -29,7 +29,7 @@ class Form:
 
         The lines after a `lead` or after the first `nested` are a list, as are any line's reasons.
         """
-        paragraphs = [Paragraph(lead, "start")] * bool(lead)
+        paragraphs = [Paragraph(lead, "start")] if lead else []
 
         def write(text: str, number: int, mark: str) -> Terms:
             text = f"{' '.join(text.split())} (n = {number:,})"
@@ -54,8 +54,8 @@ class Form:
         self.graph.put(Node(text, label, "rounded", style, cell=cell))
 
     def phase(self, text: str, first: int, last: int) -> None:
-        cells = [node.cell for node in self.graph.nodes.values() if node.cell]
-        if any(first <= cell.row <= last and cell.last_row is None for cell in cells):
+        cells = [node.cell for node in self.graph.nodes.values() if not node.is_phase]
+        if any(cell and first <= cell.row <= last for cell in cells):
             self.heading(text, Cell(first, 0, 0, last_row=last))
 
     def chain(self, *names: str, aside: bool = False) -> None:

@@ -52,7 +52,7 @@ class _Review:
         self.counts, self.form = counts, form
         self.is_update = self._uses("previous studies", *_PREVIOUS)
         self.left = int(self.is_update)
-        self.new = "new " * self.is_update
+        self.new = "new " if self.is_update else ""
         entering, leaving = self._databases()
         if self._uses("other methods", *_OTHER):
             more_entering, more_leaving = self._other_methods()

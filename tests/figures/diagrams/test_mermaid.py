@@ -1,7 +1,7 @@
 import pytest
 
 from figures.color import parse_color
-from figures.diagram_files import diagram_text
+from figures.diagrams.files import diagram_text
 from figures.diagrams.source import read_source
 from proofplate.errors import Refusal
 from tests.figures.diagrams.making import FLOW, labels, links

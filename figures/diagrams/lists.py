@@ -7,7 +7,8 @@ from figures.diagrams.graph import Edge, Graph, Group, Head, Node, Style
 from figures.diagrams.labels import from_markup
 from figures.diagrams.shape_names import SHAPES
 from figures.spec import diagram as given
-from proofplate.errors import Refusal, nearest
+from figures.tables.wording import did_you_mean
+from proofplate.errors import Refusal
 
 _ENDS: dict[str, tuple[Head | None, Head | None]] = {
     "forward": ("arrow", None),
@@ -55,10 +56,8 @@ def _add_node(graph: Graph, node: given.Node | str | int, field: str) -> None:
     if name in graph.nodes:
         raise Refusal(f"Two nodes are called {name!r}.", field=field, suggestion="Give each an id.")
     if shape not in SHAPES:
-        meant = nearest(shape, SHAPES)
-        advice = (
-            f"Did you mean {meant!r}?" if meant else f"Use {', '.join(sorted({*SHAPES.values()}))}."
-        )
+        known = ", ".join(sorted({*SHAPES.values()}))
+        advice = did_you_mean(shape, list(SHAPES)) or f"Use {known}."
         raise Refusal(f"There is no shape {shape!r}.", field=f"{field}.shape", suggestion=advice)
     style = Style(
         _color(node.fill, f"{field}.fill"),
@@ -76,14 +75,14 @@ def _add_group(graph: Graph, group: given.Group, field: str) -> None:
     if name in graph.groups or name in graph.nodes:
         raise Refusal(f"{name!r} is used twice.", field=field, suggestion="Give the group an id.")
     label = from_markup(name if group.label is None else group.label)
-    graph.frame(Group(name, label, style=Style(_color(group.fill, f"{field}.fill"))))
+    graph.put_group(Group(name, label, style=Style(_color(group.fill, f"{field}.fill"))))
 
 
 def _group_named(graph: Graph, name: str) -> str:
     """A group that only its members mention is made."""
     name = f"group {name}" if name in graph.nodes else name
     if name not in graph.groups:
-        graph.frame(Group(name, from_markup(name.removeprefix("group "))))
+        graph.put_group(Group(name, from_markup(name.removeprefix("group "))))
     return name
 
 
@@ -93,7 +92,7 @@ def _fill_group(graph: Graph, group: given.Group, field: str) -> None:
         parent = _group_named(graph, str(group.parent))
         if name in {parent, *graph.around(parent)}:
             raise Refusal(f"The group {name!r} would hold itself.", field=f"{field}.parent")
-        graph.frame(replace(graph.groups[name], parent=parent))
+        graph.put_group(replace(graph.groups[name], parent=parent))
     for member in group.nodes:
         node = graph.nodes.get(_known(graph, str(member), f"{field}.nodes"))
         if node is None or node.group not in {None, name}:
@@ -127,9 +126,8 @@ def _known(graph: Graph, name: str, field: str) -> str:
     labelled = [node.id for node in graph.nodes.values() if node.label.markup == name]
     if len(labelled) == 1:
         return labelled[0]
-    meant = nearest(name, [*graph.nodes, *graph.groups])
     raise Refusal(
         f"{field} names {name!r}, which is no node's id.",
         field=field,
-        suggestion=f"Did you mean {meant!r}?" if meant else "Add it to `nodes`.",
+        suggestion=did_you_mean(name, [*graph.nodes, *graph.groups]) or "Add it to `nodes`.",
     )
