@@ -7,7 +7,7 @@ import numpy as np
 
 from figures.charts.layers import GUIDES, Layer, PointLabels, rule
 from figures.charts.plot import Axis, Plot
-from figures.charts.source import Source, field_of, position
+from figures.charts.source import Source, field_of, is_called, position
 from figures.charts.types import COMMON
 from figures.engine import Evidence
 from figures.spec.chart import Chart, ReferenceLine
@@ -30,11 +30,15 @@ def options_of(chart_type: str) -> frozenset[str]:
 def build_plot(spec: Spec, table: Table) -> tuple[Plot, Evidence]:
     """`spec.chart` must have its type, as `complete_chart` gives it."""
     assert spec.chart.type
-    plain, used = Chart(), options_of(spec.chart.type)
-    idle = {name: value for name, value in plain if name not in used}
-    idle = {name: value for name, value in idle.items() if getattr(spec.chart, name) != value}
-    source = Source(spec.model_copy(update={"chart": spec.chart.model_copy(update=idle)}), table)
-    source.notes += [f"A {spec.chart.type} chart has no use for {field_of(name)}." for name in idle]
+    used = options_of(spec.chart.type)
+    unused = {
+        name: default
+        for name, default in Chart()
+        if name not in used and getattr(spec.chart, name) != default
+    }
+    source = Source(spec.model_copy(update={"chart": spec.chart.model_copy(update=unused)}), table)
+    for name in unused:
+        source.notes.append(f"A {spec.chart.type} chart has no use for {field_of(name)}.")
 
     plot: Plot = import_module(f"figures.charts.types.{spec.chart.type}").build(source)
     title = spec.chart.title if spec.chart.title is not None else spec.data.metadata.get("title")
@@ -99,9 +103,12 @@ def _with_reference(plot: Plot, line: ReferenceLine, field: str) -> Plot:
     dimension, axis = (0, plot.x) if plot.x.key == key else (1, plot.y)
     if axis.kind == "category":
         names = [markup.plain(name) for name in axis.categories]
-        if str(value) not in names:
+        # A name spelled exactly comes first: AA and Aa are two genotypes.
+        places = [place for place, name in enumerate(names) if name == value]
+        places += [place for place, name in enumerate(axis.categories) if is_called(name, value)]
+        if not places:
             raise Refusal(f"{value!r} is not one of the categories on {key}.", field=field)
-        at = float(names.index(str(value)))
+        at = float(places[0])
     else:
         at = position(value, field, is_date=axis.kind == "date")
     if axis.kind == "log" and at <= 0:

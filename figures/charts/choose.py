@@ -1,22 +1,16 @@
 """Fills in the chart type and columns that a request leaves open, and says why."""
 
-import re
-
 import numpy as np
 
 from figures.charts import roles
 from figures.charts.logarithms import names_a_logarithm, why_ratios
-from figures.charts.variety import combinations, distinct, is_key
+from figures.charts.traits import combinations, distinct, is_key, is_row_number, is_time
 from figures.spec.chart import Chart, ChartType
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
 from figures.text import markup
 from proofplate.errors import Refusal
 
-_ROW_ID = re.compile(r"|row ?(names?|number)?|index|id|no\.?|#|unnamed.*|column \d+", re.IGNORECASE)
-_TIME = re.compile(
-    r"\b(year|yr|date|time|day|week|month|hour|minute|epoch|step)s?\b", re.IGNORECASE
-)
 _FEW_GROUPS = range(2, 8)
 _FEWEST_IN_A_BOX = 5
 _WIDE_DOSES = 20
@@ -55,13 +49,14 @@ def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
 
 
 def _suits_a_log_axis(chart: Chart, table: Table) -> bool:
-    is_dose = chart.type == "scatter" and chart.fit == "logistic4"
     x = table.column(chart.x, "chart.x") if chart.x else None
     if x is None or x.kind != "number" or x.holds_names:
         return False
+    if chart.type == "forest":
+        return bool(why_ratios(chart, table, x, chart.x_label))
+    if (chart.type, chart.fit) != ("scatter", "logistic4"):
+        return False
     label = markup.plain(chart.x_label or "") or x.label
-    if not is_dose:
-        return chart.type == "forest" and bool(why_ratios(chart, table, x, chart.x_label))
     doses = x.numbers("chart.x")[~x.missing]
     given = doses[doses > 0]
     if not len(given) or doses.min() < 0 or any(map(names_a_logarithm, (label, x.label))):
@@ -97,9 +92,7 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
     free = [c for c in table.columns if c.name not in taken and not c.missing.all()]
     # A matrix is labelled by its row names, whatever their column is called.
     is_matrix = chart.type == "heatmap" and sum(column.holds_names for column in free) == 1
-    free = [
-        c for c in free if not _ROW_ID.fullmatch(c.label) or (is_matrix and c.holds_names)
-    ] or free
+    free = [c for c in free if not is_row_number(c) or (is_matrix and c.holds_names)] or free
     names = [column for column in free if column.holds_names]
     times = [column for column in free if is_time(column)]
     numbers = [c for c in free if c.kind != "date" and not c.holds_names and not is_time(c)]
@@ -169,7 +162,8 @@ def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
         if chart.lower:
             return "scatter", f"each name in {along.name!r} has an estimate and its bounds"
         if once or chart.error or chart.stacked:
-            return "bar", f"each name in {along.name!r} has one value to show"
+            shown = "mean" if chart.error else "value"
+            return "bar", f"each name in {along.name!r} has one {shown} to show"
         if along is x and table.row_count < _FEWEST_IN_A_BOX * combinations([x, *group], table):
             return "scatter", f"each name in {along.name!r} has too few values for a box"
         return "box", f"each name in {along.name!r} has many values"
@@ -184,10 +178,6 @@ def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
 
 def _first(columns: list[Column]) -> str | None:
     return columns[0].name if columns else None
-
-
-def is_time(column: Column) -> bool:
-    return column.kind == "date" or (column.kind == "number" and bool(_TIME.search(column.label)))
 
 
 def _is_replicated(column: Column, table: Table) -> bool:

@@ -7,12 +7,11 @@ import numpy as np
 
 from figures.charts.printed import Bracket
 from figures.charts.samples import Arrangement, Sample
-from figures.charts.source import Rows, Source
+from figures.charts.source import Rows, Source, is_called
 from figures.geometry import Floats
 from figures.spec.chart import Compared
 from figures.stats import Undefined, comparing
 from figures.stats.comparing import Comparison
-from figures.tables.cells import folded, number_text
 from figures.tables.wording import listed
 from figures.text import markup
 from proofplate.errors import Refusal
@@ -98,12 +97,6 @@ def record(
     return shown
 
 
-def is_called(name: str, wanted: object) -> bool:
-    """Whether a request means this group: 2, 2.0 and "2" are one name."""
-    text = number_text(float(wanted)) if isinstance(wanted, int | float) else str(wanted)
-    return folded(markup.plain(name)) in {folded(text), folded(markup.plain(text))}
-
-
 def subjects_of(source: Source, sample: Sample) -> Rows:
     """A number for each value's subject, or -1. In a wide table each row is a subject."""
     column = source.column("subject")
@@ -135,12 +128,11 @@ def _repeats_subjects(source: Source, pairs: list[Pair]) -> bool:
 
 
 def _all_pairs(samples: list[Sample], along_x: bool) -> list[Pair]:
-    by_category: dict[object, list[Sample]] = {}
+    by_family: dict[object, list[Sample]] = {}
     for sample in samples:
-        by_category.setdefault(sample.series.index if along_x else sample.category, []).append(
-            sample
-        )
-    families = [family for family in by_category.values() if len(family) > 1] or [samples]
+        key = sample.series.index if along_x else sample.category
+        by_family.setdefault(key, []).append(sample)
+    families = [family for family in by_family.values() if len(family) > 1] or [samples]
     count = sum(len(family) * (len(family) - 1) // 2 for family in families)
     if not count:
         raise Refusal("There is only one group, and nothing to compare.", field="chart.compare")

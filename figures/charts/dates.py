@@ -5,18 +5,16 @@ A label's second line gives the year or day, and is left off while it stays the 
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
 
+from figures.tables.cells import EPOCH, MILLISECONDS_PER_DAY
+
 # Not `calendar.month_abbr`: the bytes of a figure must not depend on the host's locale.
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MS_PER_DAY = 86_400_000
-FIRST_DAY, LAST_DAY = -719_162, 2_932_896
-"""The years 1 and 9999."""
 _STEPS = {
-    "ms": (1 / _MS_PER_DAY, (1, 2, 5, 10, 20, 50, 100, 200, 500)),
+    "ms": (1 / MILLISECONDS_PER_DAY, (1, 2, 5, 10, 20, 50, 100, 200, 500)),
     "s": (1 / 86_400, (1, 2, 5, 10, 15, 30)),
     "m": (1 / 1440, (1, 2, 5, 10, 15, 30)),
     "h": (1 / 24, (1, 2, 3, 6, 12)),
@@ -38,18 +36,18 @@ def date_ticks(low: float, high: float, count: int) -> tuple[list[float], list[s
         for step in steps
         if days * step * max(count, 2) >= high - low or step == 5000
     )
-    ends = np.array([round(end * _MS_PER_DAY) for end in (low, high)], "M8[ms]")
+    ends = np.array([round(end * MILLISECONDS_PER_DAY) for end in (low, high)], "M8[ms]")
     first, last = ends.astype(f"M8[{unit}]").astype(int).tolist()
     phase = {"Y": -1970, "D": 4}.get(unit, 0)  # round years, and Mondays
     counted = np.arange(first + (phase - first) % step, last + 1, step)
     moments = counted.astype(f"M8[{unit}]").astype("M8[ms]").astype(int).tolist()
-    moments = [ms for ms in moments if low - 1e-9 <= ms / _MS_PER_DAY <= high + 1e-9]
+    moments = [ms for ms in moments if low - 1e-9 <= ms / MILLISECONDS_PER_DAY <= high + 1e-9]
     labels, context = [], None
     for ms in moments:
-        label, period = _label(_EPOCH + timedelta(milliseconds=ms), unit)
+        label, period = _label(EPOCH + timedelta(milliseconds=ms), unit)
         labels.append(label if period in (context, "") else f"{label}\n{period}")
         context = period
-    return [ms / _MS_PER_DAY for ms in moments], labels
+    return [ms / MILLISECONDS_PER_DAY for ms in moments], labels
 
 
 def read_dates(labels: Sequence[str]) -> list[float] | None:
@@ -64,10 +62,10 @@ def read_dates(labels: Sequence[str]) -> list[float] | None:
         month = _MONTHS.index(parts.get("month", "Jan")) + 1
         date = f"{parts.get('year')}-{month:02}-{int(parts.get('day', 1)):02}"
         try:
-            moment = datetime.fromisoformat(f"{date}T{parts.get('time', '00:00')}Z")
+            moment = datetime.fromisoformat(f"{date}T{parts.get('time', '00:00')}")
         except ValueError:
             return None
-        days.append((moment - _EPOCH) / timedelta(days=1))
+        days.append((moment - EPOCH) / timedelta(days=1))
     return days
 
 

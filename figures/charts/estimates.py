@@ -9,6 +9,7 @@ from figures.charts.plot import Axis
 from figures.charts.samples import Arrangement, Sample
 from figures.charts.source import Series, Source, at_most, field_of
 from figures.geometry import Floats
+from figures.stats.comparing import t_975
 from proofplate.errors import Refusal
 
 UNCERTAINTY_OPTIONS = frozenset({"error", "error_column", "se", "lower", "upper"})
@@ -117,12 +118,6 @@ def quartiles(source: Source, sample: Sample) -> Floats:
     for name, value in zip(("q1", "median", "q3"), found, strict=True):
         source.record(name, sample.name, value, "quartiles by linear interpolation")
     return found
-
-
-def t_975(degrees: Floats | int) -> Floats:
-    from scipy.special import stdtrit  # slow to import, and seldom needed
-
-    return np.asarray(stdtrit(degrees, 0.975), dtype=float)
 
 
 def _has_replicates(source: Source, x: Floats) -> bool:

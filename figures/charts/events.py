@@ -4,8 +4,7 @@ import re
 
 import numpy as np
 
-from figures.charts.comparisons import is_called
-from figures.charts.source import Source
+from figures.charts.source import Source, is_called
 from figures.geometry import Mask
 from figures.tables import Column
 from figures.tables.wording import listed

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from figures.charts.estimates import t_975
 from figures.charts.layers import Areas, Layer, Lines, ribbon, xy
 from figures.charts.logarithms import name_of_logarithm, names_a_logarithm, natural_log_factor
 from figures.charts.plot import Axis
 from figures.charts.source import Series, Source
 from figures.geometry import Floats
 from figures.stats import Undefined, curves
+from figures.stats.comparing import t_975
 from figures.stats.curves import Curve
 from figures.text import markup
 from proofplate.errors import Refusal
@@ -24,10 +24,9 @@ def fit_layers(source: Source, series: Series, all_x: Floats, axis: Axis) -> lis
     x, y = all_x[series.rows], source.values(series)
     kind, fit = ("line", _line) if source.chart.fit == "linear" else ("curve", _curve)
     try:
-        grid, fitted, half = fit(source, series.name, x, y, axis)
+        grid, fitted, half = fit(source, series, x, y, axis)
     except Undefined as reason:
-        name = f" to {markup.plain(series.name)!r}" if series.name else ""
-        source.notes.append(f"No {kind} is fitted{name}: {reason}.")
+        source.notes.append(f"No {kind} is fitted{series.mention('to')}: {reason}.")
         if kind == "curve":
             source.record("converged", series.name, 0, f"no curve is fitted: {reason}")
         return []
@@ -43,7 +42,7 @@ def _grid(x: Floats, axis: Axis, count: int) -> Floats:
     return np.linspace(x.min(), x.max(), count)
 
 
-def _line(source: Source, name: str, x: Floats, y: Floats, axis: Axis) -> tuple[Floats, ...]:
+def _line(source: Source, series: Series, x: Floats, y: Floats, axis: Axis) -> tuple[Floats, ...]:
     if len(x) < 3 or x.min() == x.max():
         raise Undefined("that needs three points and two values of x")
     from scipy.stats import linregress  # slow to import, and seldom needed
@@ -51,10 +50,10 @@ def _line(source: Source, name: str, x: Floats, y: Floats, axis: Axis) -> tuple[
     line = linregress(x, y)
     method = "ordinary least squares on the untransformed values"
     method += ", with x in days since 1970" if axis.kind == "date" else ""
-    source.record("slope", name, line.slope, method)
-    source.record("intercept", name, line.intercept, method)
-    source.record("r_squared", name, line.rvalue**2, method)
-    source.record("p", name, line.pvalue, "two-sided t test that the slope is zero")
+    source.record("slope", series.name, line.slope, method)
+    source.record("intercept", series.name, line.intercept, method)
+    source.record("r_squared", series.name, line.rvalue**2, method)
+    source.record("p", series.name, line.pvalue, "two-sided t test that the slope is zero")
     source.notes.append(f"Lines are fitted by {method}; bands are their 95% confidence intervals.")
 
     grid = _grid(x, axis, 48)
@@ -62,7 +61,7 @@ def _line(source: Source, name: str, x: Floats, y: Floats, axis: Axis) -> tuple[
     return grid, line.intercept + line.slope * grid, half
 
 
-def _curve(source: Source, name: str, x: Floats, y: Floats, axis: Axis) -> tuple[Floats, ...]:
+def _curve(source: Source, series: Series, x: Floats, y: Floats, axis: Axis) -> tuple[Floats, ...]:
     model = _MODELS[source.chart.fit or ""]
     is_logistic = source.chart.fit == "logistic4"
     assert source.x
@@ -86,15 +85,15 @@ def _curve(source: Source, name: str, x: Floats, y: Floats, axis: Axis) -> tuple
     method = f"{model} curve by least squares; n = {len(x)}"
     method += f"; x is taken as {name_of_logarithm(factor)} of the dose" if is_logged else ""
     midpoint = "log_ec50" if is_logged else "ec50" if is_logistic else "km"
-    source.record("converged", name, 1, method)
+    source.record("converged", series.name, 1, method)
     for parameter, values in _parameters(curve, midpoint).items():
-        source.record_with_limits(parameter, name, values, method)
-    source.record("r_squared", name, curve.r_squared, method)
+        source.record_with_limits(parameter, series.name, values, method)
+    source.record("r_squared", series.name, curve.r_squared, method)
     source.notes.append(
         f"Curves are {model} fits to every row; bands are their 95% confidence intervals."
     )
     if not doses[np.isfinite(doses)].min() <= curve.parameters[0] <= doses.max():
-        whose = f" of {markup.plain(name)!r}" if name else ""
+        whose = series.mention("of")
         source.notes.append(f"The {midpoint}{whose} lies outside the doses that were measured.")
 
     grid = _grid(x, axis, 100)

@@ -12,6 +12,8 @@ from figures.geometry import Floats
 SMALLEST_P = 0.0001
 _SIGNIFICANCE_LEVELS = (0.05, 0.01, 0.001)
 
+EstimateStyle = Literal["one line", "two lines", "left out"]
+
 
 @dataclass(frozen=True)
 class Remark:
@@ -55,7 +57,7 @@ class RowTable:
     """Of the estimates."""
     decimals: int | None
     """None for powers of ten."""
-    estimates: Literal["one line", "two lines", "left out"] = "one line"
+    estimates: EstimateStyle = "one line"
     name_width: float = math.inf
 
     def estimate(self, row: Row) -> str:

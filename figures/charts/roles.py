@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from figures.charts.source import field_of
-from figures.charts.variety import distinct, is_key
+from figures.charts.traits import distinct, is_key, is_row_number
 from figures.spec.chart import Chart, ChartType
 from figures.tables import Column, Table
 from proofplate.errors import Refusal
@@ -22,7 +22,6 @@ COLUMN_OPTIONS = (
     "subject",
     "event",
 )
-ROW_NUMBER = re.compile(r"(?i)|row ?(names?|number)?|index|no\.?|#|unnamed.*|column \d+")
 # Each role's names, the likeliest first. They are matched against a column's name in words.
 _TIME = (r"\b(time|futime|duration|follow ?up|aval)\b", r"\b(days?|weeks?|months?|years?|os|pfs)\b")
 _EVENT = (r"\b(event|status|fustat)\b", r"\b(dead|died|death|outcome|relapsed?|censor(ed)?|cnsr)\b")
@@ -86,6 +85,7 @@ class _Picker:
     def __init__(self, chart: Chart, table: Table) -> None:
         self.chart, self.table = chart, table
         self.is_open = not (chart.x or chart.y)
+        """Whether the request leaves all to us, so that optional roles may be filled too."""
 
     def free(self) -> list[Column]:
         named = [*(getattr(self.chart, option) for option in COLUMN_OPTIONS), *self.chart.y_columns]
@@ -95,7 +95,7 @@ class _Picker:
         return [c for c in self.table.columns if c.name not in taken and not c.missing.all()]
 
     def numbers(self) -> list[Column]:
-        return [c for c in self.free() if c.kind == "number" and not ROW_NUMBER.fullmatch(c.label)]
+        return [c for c in self.free() if c.kind == "number" and not is_row_number(c)]
 
     def names(self) -> list[Column]:
         return [column for column in self.free() if column.holds_names]

@@ -11,6 +11,9 @@ from figures.charts.source import Rows, Series, Source
 from figures.geometry import Floats
 from figures.text import markup
 
+_LONE_WIDTH = 0.6875
+"""Of a category that holds one series."""
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -57,6 +60,6 @@ def arrange(source: Source, *, fill: float = 0.8) -> Arrangement:
     """By `x`; with no `x`, each series is a category of its own."""
     if source.x is None:
         axis, x, whole = source.series_as_categories()
-        return Arrangement(axis, x, [whole], np.zeros(1), 0.55 / 0.8)
+        return Arrangement(axis, x, [whole], np.zeros(1), _LONE_WIDTH)
     axis, x = source.category_axis(source.x_key, source.x)
     return Arrangement(axis, x, source.all_series, *slots.dodge(source.all_series, x, fill=fill))

@@ -9,12 +9,19 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def dodge(all_series: list[Series], x: Floats, *, fill: float = 0.8) -> tuple[Floats, float]:
-    """Each series' shift from its category's centre, and the width of one slot."""
+    """Each series' shift from its category's centre, and the width of one slot.
+
+    Series that never share a category all stand at the centre.
+    """
     occupied = np.concatenate([np.unique(x[series.rows]) for series in all_series])
     if len(np.unique(occupied)) == len(occupied):
         return np.zeros(len(all_series)), fill * 0.85
-    width = fill / len(all_series)
-    return (np.arange(len(all_series)) - (len(all_series) - 1) / 2) * width, width
+    return side_by_side(len(all_series), fill)
+
+
+def side_by_side(count: int, fill: float) -> tuple[Floats, float]:
+    width = fill / count
+    return (np.arange(count) - (count - 1) / 2) * width, width
 
 
 def jitter(x: Floats, y: Floats, width: float) -> Floats:

@@ -14,10 +14,11 @@ from figures.charts.plot import Axis, AxisKey, Plot, Title
 from figures.charts.titles import Titles
 from figures.engine import Evidence
 from figures.geometry import Floats
-from figures.spec.chart import Scale
+from figures.spec.chart import LARGEST_VALUE, Scale
 from figures.spec.normalised import Spec
 from figures.spec.response import Statistic
-from figures.tables import Column, Table, source_csv
+from figures.tables import Categories, Column, Table, in_natural_order, source_csv
+from figures.tables.cells import folded, number_text
 from figures.text import markup
 from proofplate.errors import Refusal
 
@@ -26,8 +27,6 @@ MAX_CATEGORIES = 2000
 MAX_NAMED_CATEGORIES = 300
 """Where none may go unlabelled. It is already more than a printed page has room for."""
 LONGEST_NAME = 500
-LARGEST_VALUE = 1e150
-"""Beyond it, squares overflow."""
 
 Rows = NDArray[np.intp]
 
@@ -40,6 +39,10 @@ class Series:
     rows: Rows
     gaps: Rows
     """Rows that lack only their y."""
+
+    def mention(self, preposition: str) -> str:
+        """Words for a note, such as " of 'Oat'"; none for a lone series that has no name."""
+        return f" {preposition} {markup.plain(self.name)!r}" if self.name else ""
 
 
 class Source:
@@ -72,6 +75,9 @@ class Source:
                 suggestion=f"Name one of: {', '.join(c.name for c in self.table.columns[:40])}.",
             )
         return column
+
+    def required_y(self) -> Column:
+        return self.required(self.ys[0] if self.ys else None, self.y_key)
 
     def turn_if_categories_are_y(self) -> None:
         """Numbers in `x` and names in `y` ask for a chart on its side."""
@@ -114,13 +120,20 @@ class Source:
     def values(self, series: Series) -> Floats:
         return self.numbers(self.required(series.y, self.y_key), self.y_key)[series.rows]
 
+    def value_name(self, column: Column, value: str) -> str:
+        """What the request's author typed is markup; what comes from a table is text."""
+        at_most(len(value), LONGEST_NAME, f"characters in a cell of {column.name!r}", "data")
+        typed = {new for names in self.spec.data.rename.values() for new in names.values()}
+        is_typed = value in typed or (bool(self.spec.data.series) and column.name == "series")
+        return value if is_typed else markup.escape(value)
+
     def table_rows(self, series: Series) -> Rows:
         """Where its values stand in the table, even if columns were stacked to make it."""
         return series.rows if self._stacked_rows is None else self._stacked_rows[series.rows]
 
     def category_axis(self, key: AxisKey, column: Column, **options: Any) -> tuple[Axis, Floats]:
         """An axis of the column's values that have plotted rows, and each row's place on it."""
-        categories = column.categories()
+        categories = self._in_order(column)
         present = np.unique(categories.codes[self._plotted])
         sequence = None if column.kind == "text" or column.is_ordered else column.kind
         most = MAX_CATEGORIES if sequence or options.get("is_grid") else MAX_NAMED_CATEGORIES
@@ -160,7 +173,7 @@ class Source:
         assert self._stacked_rows is not None
         groups = [("", np.arange(len(x)))]
         if self.group:
-            names = self.group.categories()
+            names = self._in_order(self.group)
             codes = names.codes[self._stacked_rows]
             groups = [
                 (self.value_name(self.group, names.names[code]), np.flatnonzero(codes == code))
@@ -219,6 +232,11 @@ class Source:
         notes = list(dict.fromkeys([*self.table.notes, *read, *self.titles.notes, *self.notes]))
         return Evidence(notes, self._statistics, self._source_data)
 
+    def _in_order(self, column: Column) -> Categories:
+        categories, notes = in_natural_order(column)
+        self.notes += notes
+        return categories
+
     def _stacked(self) -> Column:
         """Every series' values, one after another."""
         found = self.all_series
@@ -232,18 +250,11 @@ class Source:
         column = self.table.column(name, field)
         return self._used.setdefault(column.name, column)
 
-    def value_name(self, column: Column, value: str) -> str:
-        """What the request's author typed is markup; what comes from a table is text."""
-        at_most(len(value), LONGEST_NAME, f"characters in a cell of {column.name!r}", "data")
-        typed = {new for names in self.spec.data.rename.values() for new in names.values()}
-        is_typed = value in typed or (bool(self.spec.data.series) and column.name == "series")
-        return value if is_typed else markup.escape(value)
-
     def _groups(self, rows: Rows) -> list[tuple[str, Rows]]:
         if self.group is None:
             at_most(len(self.ys), MAX_CATEGORIES, "columns", "chart.y")
             return [("", rows)]
-        categories = self.group.categories()
+        categories = self._in_order(self.group)
         rows = rows[np.argsort(categories.codes[rows], kind="stable")]
         codes, starts = np.unique(categories.codes[rows], return_index=True)
         count = len(codes) * max(1, len(self.ys))
@@ -268,6 +279,7 @@ class Source:
 
 
 def field_of(option: str) -> str:
+    """`x_label` is `chart.xLabel` in a request."""
     first, *others = option.split("_")
     return "chart." + first + "".join(word.title() for word in others)
 
@@ -280,6 +292,12 @@ def at_most(count: int, limit: int, things: str, field: str) -> None:
             field=field,
             suggestion="Keep fewer rows with data.where, or choose another column or chart type.",
         )
+
+
+def is_called(name: str, wanted: object) -> bool:
+    """Whether a request means this category or series: 2, 2.0 and "2" are one name."""
+    text = number_text(float(wanted)) if isinstance(wanted, int | float) else str(wanted)
+    return folded(markup.plain(name)) in {folded(text), folded(markup.plain(text))}
 
 
 def position(value: float | str, field: str, *, is_date: bool) -> float:

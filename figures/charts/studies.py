@@ -7,8 +7,9 @@ import numpy as np
 
 from figures.charts.logarithms import names_a_logarithm, names_a_ratio, why_ratios
 from figures.charts.plot import Axis
-from figures.charts.source import LARGEST_VALUE, Rows, Source, field_of
+from figures.charts.source import Rows, Source, field_of
 from figures.geometry import Floats, Mask
+from figures.spec.chart import LARGEST_VALUE
 from figures.stats.pooling import METHODS, Z_975, Pooled, pool
 from figures.tables import Column
 from figures.text import markup
@@ -51,13 +52,10 @@ def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> St
     """`rows` are those that are drawn; the others may hold anything."""
     given = [option for option in ("se", "lower", "upper") if getattr(source.chart, option)]
     if given not in (["se"], ["lower", "upper"]):
+        lacking = {("lower",): "upper", ("upper",): "lower"}.get(tuple(given), "se")
         raise Refusal(
             "A forest plot needs either chart.se, or both chart.lower and chart.upper.",
-            field="chart.se"
-            if len(given) != 1
-            else "chart.upper"
-            if "lower" in given
-            else "chart.lower",
+            field=field_of(lacking),
         )
     if axis.kind == "date":
         raise Refusal("A forest plot's estimates are numbers, not dates.", field=field_of(axis.key))

@@ -6,6 +6,9 @@ from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr
 
 from proofplate.schema import Schema
 
+LARGEST_VALUE = 1e150
+"""That can be drawn. Beyond it, squares overflow."""
+
 ChartType = Literal[
     "line",
     "scatter",
@@ -34,6 +37,7 @@ LegendPlace = Literal[
     "none",
 ]
 Label = Annotated[str, Field(max_length=500)]
+Drawable = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 # A string is a date, for a date axis.
 Position = StrictInt | StrictFloat | StrictStr
 Range = Annotated[list[Position | None], Field(min_length=2, max_length=2)]
@@ -53,7 +57,7 @@ class ReferenceLine(Schema):
 class Thresholds(Schema):
     """What a point of a volcano plot must reach to count as changed."""
 
-    effect: Annotated[float, Field(ge=0, le=1e150)] = 1
+    effect: Annotated[float, Field(ge=0, le=LARGEST_VALUE)] = 1
     """The least distance from zero, in the units of `x`."""
     p: Annotated[float, Field(gt=0, le=1)] = 0.05
     """The p value to stay under; never its logarithm, whatever `pScale` is."""
@@ -100,7 +104,7 @@ class Chart(Schema):
     legend: LegendPlace = "auto"
     colors: list[str] | dict[str, str] | str | None = None
     """Colours in series order, or by series name; for a heatmap, a matplotlib colour map."""
-    color_center: Annotated[float, Field(ge=-1e150, le=1e150)] | None = None
+    color_center: Drawable | None = None
     """Heatmap: the value at the middle of a diverging colour map."""
     reference_lines: Annotated[list[ReferenceLine], Field(max_length=20)] = []
     stacked: bool = False

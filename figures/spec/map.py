@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from figures.spec.attachment import Attachment
-from figures.spec.chart import Label, Scale
+from figures.spec.chart import Drawable, Label, Scale
 from proofplate.schema import Schema
 
 MapType = Literal["points", "choropleth"]
@@ -24,7 +24,6 @@ ProjectionName = Literal[
 ]
 Longitude = Annotated[float, Field(ge=-360, le=360)]
 Latitude = Annotated[float, Field(ge=-90, le=90)]
-Bounded = Annotated[float, Field(ge=-1e150, le=1e150)]
 
 
 def _form_of_geometry(value: Any) -> str:
@@ -107,7 +106,7 @@ class Map(Schema):
     by name."""
     scale: Scale = "linear"
     """Of the colour bar."""
-    color_center: Bounded | None = None
+    color_center: Drawable | None = None
     """The value at the middle of a diverging colour map."""
 
 

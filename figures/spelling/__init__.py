@@ -1,4 +1,7 @@
-"""Find misspelled English words in a figure's text, leaving names and notation alone."""
+"""Find misspelled English words in a figure's text, leaving names and notation alone.
+
+Start with `finder.py`.
+"""
 
 from figures.spelling.finder import Misspelling, find_misspellings
 from figures.spelling.typos import SpellingUnavailable

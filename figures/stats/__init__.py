@@ -1,4 +1,7 @@
-"""Statistics on plain arrays. scipy is slow to import, so each function imports what it needs."""
+"""Statistics on plain arrays, with a module for each kind; `comparing.py` is the simplest.
+
+scipy is slow to import, so each function imports what it needs.
+"""
 
 
 class Undefined(Exception):

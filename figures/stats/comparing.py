@@ -67,6 +67,13 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return [float(p) for p in adjusted]
 
 
+def t_975(degrees: Floats | int) -> Floats:
+    """Student's t for a 95% confidence interval."""
+    from scipy.special import stdtrit
+
+    return np.asarray(stdtrit(degrees, 0.975), dtype=float)
+
+
 def _is_constant(values: Floats, measured: Floats) -> bool:
     """Whether they differ by no more than the rounding of what was measured."""
     return bool(np.ptp(values) <= np.abs(measured).max() * 1e-13)

@@ -8,6 +8,7 @@ import numpy as np
 
 from figures.geometry import Floats
 from figures.stats import Undefined
+from figures.stats.comparing import t_975
 
 Model = Callable[[Floats, Floats], Floats]
 """Of the doses' natural logarithms, and the parameters."""
@@ -92,7 +93,6 @@ def _fitted(
     model: Model, starts: Sequence[list[float]], log_doses: Floats, responses: Floats, unit: float
 ) -> Curve:
     from scipy.optimize import least_squares
-    from scipy.special import stdtrit
 
     scaled = responses / unit
     attempts = [
@@ -106,7 +106,7 @@ def _fitted(
         degrees = len(responses) - len(best.x)
         covariance = (directions.T / strengths**2) @ directions * 2 * best.cost / degrees
         r_squared = 1 - 2 * best.cost / (scaled.var() * len(scaled))
-        curve = Curve(model, best.x, covariance, unit, float(stdtrit(degrees, 0.975)), r_squared)
+        curve = Curve(model, best.x, covariance, unit, float(t_975(degrees)), r_squared)
         if np.ptp(curve.with_limits(0)) < 2 * _WIDEST_INTERVAL:
             return curve
     raise Undefined("the fit does not converge, because the points do not settle its parameters")

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
 
 EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001 (a table's times carry no zone)
 MILLISECONDS_PER_DAY = 86_400_000
+FIRST_DAY, LAST_DAY = (day.toordinal() - EPOCH.toordinal() for day in (date.min, date.max))
 
 _TYPOGRAPHIC = str.maketrans("‘’“”–—−", "''\"\"---")
 _INVISIBLE = re.compile(

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.tables.cells import EPOCH, MILLISECONDS_PER_DAY, encode
+from figures.tables.cells import EPOCH, FIRST_DAY, LAST_DAY, MILLISECONDS_PER_DAY, encode
 from figures.tables.numerals import Misfit, read_numeral
 
 _MONTH_NAMES = """
@@ -21,7 +21,7 @@ _MONTH_NAMES = """
     november novembre noviembre novembro;
     december dezember décembre diciembre dezembro dicembre dez déc dic
 """
-_MONTHS = {
+MONTH_NUMBERS = {
     name: number
     for number, names in enumerate(_MONTH_NAMES.split(";"), start=1)
     for name in (*names.split(), names.split()[0][:3])
@@ -53,7 +53,6 @@ _CLOCK = r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?"
 _DATE_NAME = r"(?i)^(?:date|datum|fecha|datetime|timestamp)(?:$| of |_of_)|(?<!to)[ _.]date$"
 _DIGIT = re.compile(r"\d")
 _SPREADSHEET_EPOCH = 25_569
-_FIRST_DAY, _LAST_DAY = (day.toordinal() - EPOCH.toordinal() for day in (date.min, date.max))
 
 
 @dataclass(frozen=True)
@@ -150,7 +149,7 @@ def _read_in_halves(texts: list[str]) -> Dates | None:
         order: (values[day_codes] * MILLISECONDS_PER_DAY + ticks) / MILLISECONDS_PER_DAY
         for order, values in days.readings.items()
     }
-    if any(each.min() < _FIRST_DAY or each.max() > _LAST_DAY for each in readings.values()):
+    if any(each.min() < FIRST_DAY or each.max() > LAST_DAY for each in readings.values()):
         return None
     return Dates(readings, days.remarks + times.remarks)
 
@@ -206,7 +205,7 @@ def _days(parts: dict[str, str], order: str) -> float | None:
     if len(parts["year"]) == 2:
         year += 1900 if year >= 69 else 2000
     try:
-        days = date(year, _MONTHS.get(month) or int(month), int(day)).toordinal()
+        days = date(year, MONTH_NUMBERS.get(month) or int(month), int(day)).toordinal()
     except ValueError:
         return None
     hour = _hour(parts.get("hour", "0"), parts.get("half"))
@@ -214,7 +213,7 @@ def _days(parts: dict[str, str], order: str) -> float | None:
     seconds = minutes * 60 + float(parts.get("second", "0").replace(",", "."))
     ticks = (days - EPOCH.toordinal()) * MILLISECONDS_PER_DAY + int(round(seconds * 1000, 3))
     moment = ticks / MILLISECONDS_PER_DAY
-    return moment if hour <= 24 and _FIRST_DAY <= moment < _LAST_DAY + 1 else None
+    return moment if hour <= 24 and FIRST_DAY <= moment < LAST_DAY + 1 else None
 
 
 def _hour(hour: str, half: str | None) -> int:

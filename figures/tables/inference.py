@@ -23,8 +23,6 @@ from figures.tables.wording import listed, quoted
 
 # Leading zeros, or more digits than a float can hold: an identifier, whose spelling matters.
 _IDENTIFIER = re.compile(r"\n(?:0[0-9]+|[0-9]{16,})$", re.MULTILINE)
-# What a separator suggests when nothing else decides between 1.234 and 1,234.
-_USUAL_DECIMAL = {(",", "."): ".", (",", ","): ".", (";", ","): ","}
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -94,8 +92,12 @@ def _decimal_mark(numbers: Numbers, texts: list[str], conventions: Conventions) 
     written = "." if any("." in text for text in texts) else ","
     if written == "." and conventions.is_typed:
         return "."
-    usual = "." if written == "." and conventions.separator != ";" else None
-    return conventions.decimal or _USUAL_DECIMAL.get((conventions.separator or "", written), usual)
+    if conventions.decimal:
+        return conventions.decimal
+    # Only the separator is left to go by: semicolons are used where the comma is the decimal mark.
+    if conventions.separator == ";":
+        return "," if written == "," else None
+    return "." if conventions.separator == "," or written == "." else None
 
 
 def _as_numbers(column: Column, cells: DistinctCells, numbers: Numbers, mark: str) -> Column:

@@ -48,9 +48,8 @@ def read_json(text: str, subject: str) -> tuple[Columns, list[str]]:
         names = value.get("columns")
         if isinstance(names, list) and not _is_rows(names) and _is_rows(value.get("data")):
             rows = value["data"]
-            return _columns_of([names, *rows] if isinstance(rows[0], list) else rows, subject), [
-                note
-            ]
+            rows = [names, *rows] if isinstance(rows[0], list) else rows
+            return _columns_of(rows, subject), [note]
         keys = [key for key, item in value.items() if _is_rows(item)]
         if len(keys) > 1:
             raise Refusal(

@@ -64,9 +64,9 @@ _CLEAR_SUFFIXES = """
     mm cm km µm nm kg mg µg ng pg mL µL dL ms µs mol mmol µmol nmol pmol mM µM nM pM Hz kHz MHz GHz
     kPa hPa MPa GPa mbar mmHg psi mV µV kV mA µA nA pA kW mW MW GW kWh MWh GWh TWh mAh kJ MJ kcal eV
     keV MeV GeV kN mN kDa ppm ppb rpm bpm mph km/h lb oz px USD EUR GBP JPY CNY CHF % ‰ ° °C °F dB
-    days weeks months years CFU RFU IU U
+    days weeks months years CFU RFU IU
 """
-_CLEAR = frozenset(_CLEAR_SUFFIXES.split()) - {"U"}
+_CLEAR = frozenset(_CLEAR_SUFFIXES.split())
 _AMOUNTS = r"[pnµmk]?(?:g|mol)|CFU|PFU|m?I?U|mEq|cells|copies"
 # Pairs that are always written one over the other. Others, such as `torque_N_m`, may not be.
 _RATIO = re.compile(

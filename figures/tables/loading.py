@@ -17,8 +17,8 @@ from proofplate.errors import Refusal
 def load_table(data: Data, file: TableFile | None) -> Table:
     """The table from `file`, `data.rows` or `data.series`: filtered, renamed and ordered."""
     whole = _source_table(data, file)
-    original = filter_rows(whole, data.where)
-    return order_values(rename_values(original, data.rename, whole), data, whole)
+    filtered = filter_rows(whole, data.where)
+    return order_values(rename_values(filtered, data.rename, whole), data, whole)
 
 
 def _source_table(data: Data, file: TableFile | None) -> Table:

@@ -21,7 +21,7 @@ def source_csv(table: Table, columns: list[str]) -> bytes:
     output = io.BytesIO()
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([_inert(column.name) for column in chosen])
+    writer.writerow([inert(column.name) for column in chosen])
     are_names = [column.values is None or _is_identifier(column) for column in chosen]
     for start in range(0, table.row_count, _ROWS_PER_BATCH):
         rows = slice(start, start + _ROWS_PER_BATCH)
@@ -36,7 +36,7 @@ def source_csv(table: Table, columns: list[str]) -> bytes:
 
 def _names(column: Column, rows: slice) -> list[str]:
     groups = column.categories()
-    return [_inert(groups.names[code]) if code >= 0 else "" for code in groups.codes[rows].tolist()]
+    return [inert(groups.names[code]) if code >= 0 else "" for code in groups.codes[rows].tolist()]
 
 
 def _values(column: Column, rows: slice) -> list[str]:
@@ -52,7 +52,7 @@ def _is_identifier(column: Column) -> bool:
     return is_spelled and all(map(str.isdecimal, column.categories().names))
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     is_formula = text.startswith(_FORMULA_START) and not _NUMBER.fullmatch(text)
     return f"'{text}" if is_formula else text

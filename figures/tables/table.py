@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from figures.tables.cells import folded
-from figures.tables.column import Categories, Column, Kind, Rows
+from figures.tables.column import Column, Rows
 from figures.tables.wording import did_you_mean, listed, quoted
 from proofplate.errors import Refusal
-
-__all__ = ["Categories", "Column", "Kind", "Table", "TableFile"]
 
 
 @dataclass(frozen=True)

@@ -112,8 +112,8 @@ _AS_WRITTEN = re.compile(
 _JOINTS = {"": " ", "/": "/", "per": "/", "·": "·", "⋅": "·", "*": "·"}
 _WIDE_BRACKETS = str.maketrans("（）［］【】％", "()[][]%")
 _BRACKETED = re.compile(r"(.*?\S)[ _]?(?:\(((?:[^()]|\([^()]+\))+)\)|\[([^\[\]]+)\])")
-# After a name these are more often a sex, a group, a count or a word than a unit.
 _DURATION = r"(?i)time|duration|latency|period|delay|interval"
+# After a name these are more often a sex, a group, a count or a word than a unit.
 _UNCLEAR_UNLESS = {
     "min": "time|duration|latency|period|delay|interval|elapsed|length|wait|sleep|life|^t$",
     "L": "vol|capacity|water|fuel|intake|output|yield|fev|fvc|^v$",

@@ -1,1 +1,1 @@
-"""Labels: their markup, and setting them in lines with measured fonts."""
+"""Labels. `markup` reads italics, scripts and symbols; `typeset` sets them in measured lines."""

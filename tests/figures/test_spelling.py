@@ -109,7 +109,9 @@ def test_a_latin_ending_after_an_english_word_is_no_species(text):
     assert words_found(text) == ["valus"]
 
 
-@pytest.mark.parametrize("word", ["Temperatur", "Produktion", "Villegas", "Storin", "receiv"])
+@pytest.mark.parametrize(
+    "word", ["Temperatur", "Produktion", "Anual", "transmision", "Villegas", "Storin", "receiv"]
+)
 def test_a_listed_word_that_may_be_foreign_a_name_or_cut_short_is_never_known(word):
     assert typos.listed_corrections([word.lower()])
     assert [found.known for found in find_misspellings([word])] == [False]

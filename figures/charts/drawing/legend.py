@@ -40,12 +40,9 @@ class Legend:
 
     def moved_to(self, left: float, top: float) -> "Legend":
         dx, dy = left - self.box.left, top - self.box.top
-
-        def moved(box: Box) -> Box:
-            return Box(box.left + dx, box.top + dy, box.right + dx, box.bottom + dy)
-
         labels = [replace(label, x=label.x + dx, y=label.y + dy) for label in self.labels]
-        return Legend(moved(self.box), labels, [(entry, moved(box)) for entry, box in self.keys])
+        keys = [(entry, box.moved(dx, dy)) for entry, box in self.keys]
+        return Legend(self.box.moved(dx, dy), labels, keys)
 
 
 def sections_of(plot: Plot, pens: Pens, *, always: bool) -> list[Section]:

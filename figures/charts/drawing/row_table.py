@@ -1,14 +1,13 @@
 """A forest plot's rows, set as a table: names, then the frame, then the estimates."""
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
 from figures.charts.drawing.rulers import Ruler
 from figures.charts.drawing.scale import Scale
 from figures.charts.plot import Plot
-from figures.charts.printed import Row, RowTable
+from figures.charts.printed import EstimateStyle, Row, RowTable
 from figures.geometry import Box
 from figures.page import Page
 from figures.text.typeset import Block, Label, typeset
@@ -20,6 +19,14 @@ _NARROWEST_FRAME = 0.27
 """Of the page."""
 _GAP, _INDENT, _AROUND_ROWS = 0.9, 0.8, 6
 """In ems."""
+_WAYS_TO_FIT: tuple[tuple[int, EstimateStyle], ...] = (
+    (2, "one line"),
+    (2, "two lines"),
+    (3, "one line"),
+    (3, "two lines"),
+    (0, "left out"),
+)
+"""The most lines that a name may take, and how the estimates are set; the best first."""
 
 
 def fitted_to_page(plot: Plot, page: Page) -> Plot:
@@ -29,9 +36,8 @@ def fitted_to_page(plot: Plot, page: Page) -> Plot:
     em, table = page.text(small=True).size, plot.table
     height = (page.height or page.max_height) - _AROUND_ROWS * page.font_size
     frame = max(page.width * _NARROWEST_FRAME, em * 6)
-    printed = product((2, 3), ("one line", "two lines"))
-    for lines, estimates in [*printed, (0, "left out")]:
-        table = replace(table, estimates=estimates)  # type: ignore[arg-type]
+    for lines, estimates in _WAYS_TO_FIT:
+        table = replace(table, estimates=estimates)
         room = page.width - frame - _width(_estimates(table, page)) - em * (2 * _GAP + 1)
         table = replace(table, name_width=min(room, page.width * 0.5) if lines else room)
         names = _names(table, page)

@@ -9,6 +9,7 @@ from figures.charts import dates, numerals
 from figures.charts.layers import GUIDES, Bubbles, Layer
 from figures.charts.plot import Axis
 from figures.geometry import Floats
+from figures.tables.cells import FIRST_DAY, LAST_DAY, MILLISECONDS_PER_DAY
 from proofplate.errors import Refusal
 
 MARGIN = 0.04
@@ -160,6 +161,6 @@ def _log(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
 
 def _date(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
     low, high = _padded(extent.low, extent.high, fixed, extent.margin / 2, 1)
-    low, high = max(low, dates.FIRST_DAY), min(high, dates.LAST_DAY)
-    high = max(high, low + 3 / 86_400_000)
+    low, high = max(low, FIRST_DAY), min(high, LAST_DAY)
+    high = max(high, low + 3 / MILLISECONDS_PER_DAY)
     return Scale(axis, low, high, *dates.date_ticks(low, high, count))

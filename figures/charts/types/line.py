@@ -8,11 +8,11 @@ import re
 import numpy as np
 
 from figures.charts import estimates
-from figures.charts.choose import is_time
 from figures.charts.estimates import Estimates
 from figures.charts.layers import Areas, Layer, Lines, Markers, ribbon, xy
 from figures.charts.plot import Plot
 from figures.charts.source import Series, Source
+from figures.charts.traits import is_time
 from figures.charts.types import ON_NUMBER_AXES
 from figures.geometry import Floats
 

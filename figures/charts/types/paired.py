@@ -5,29 +5,30 @@ The conditions are the values of `x`; or, in a table with a row for each subject
 
 import numpy as np
 
-from figures.charts import comparisons, estimates
+from figures.charts import comparisons, estimates, slots
 from figures.charts.layers import Layer, Lines, Markers, strokes, xy
 from figures.charts.plot import Axis, Plot
 from figures.charts.samples import Arrangement, Sample, arrange
-from figures.charts.source import Series, Source, at_most
+from figures.charts.source import Source, at_most
 from figures.charts.types import ON_NUMBER_AXES
 from figures.geometry import Floats
-from figures.text import markup
 from proofplate.errors import Refusal
 
 OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"error"}
 MAX_VALUES = 20_000
+_FILL = 0.4
+"""The share of a condition's width that its series take; the lines need the rest."""
 
 
 def build(source: Source) -> Plot:
     source.turn_if_categories_are_y()
-    source.required(source.ys[0] if source.ys else None, source.y_key)
+    source.required_y()
     if len(source.ys) < 2:
         source.required(source.x, source.x_key)
     all_series = source.series(source.column("subject"))
     at_most(sum(len(series.rows) for series in all_series), MAX_VALUES, "paired values", "chart")
     y_axis = source.number_axis(source.y_key, source.ys)
-    arranged = arrange(source, fill=0.4) if source.x else _by_column(source)
+    arranged = arrange(source, fill=_FILL) if source.x else _by_column(source)
 
     lines: list[Layer] = []
     dots: list[Layer] = []
@@ -56,9 +57,7 @@ def _by_column(source: Source) -> Arrangement:
     x, all_series = source.columns_as_categories()
     names = [source.titles.name(column) for column in source.ys]
     axis = Axis("x", "category", source.titles.of("x", []), categories=names)
-    width = 0.4 / len(all_series)
-    shifts = (np.arange(len(all_series)) - (len(all_series) - 1) / 2) * width
-    return Arrangement(axis, x, all_series, shifts, width)
+    return Arrangement(axis, x, all_series, *slots.side_by_side(len(all_series), _FILL))
 
 
 def _links(source: Source, samples: list[Sample]) -> Floats:
@@ -71,11 +70,6 @@ def _links(source: Source, samples: list[Sample]) -> Floats:
         ends.append(xy(samples[index + 1].place, samples[index + 1].values[right]))
     counts = np.unique(np.concatenate(subjects), return_counts=True)[1]
     if lacking := int((counts < len(samples)).sum()):
-        source.notes.append(
-            f"Subjects{_of(samples[0].series)} that lack a condition, and so a line: {lacking}."
-        )
+        whose = samples[0].series.mention("of")
+        source.notes.append(f"Subjects{whose} that lack a condition, and so a line: {lacking}.")
     return strokes(np.concatenate(starts), np.concatenate(ends))
-
-
-def _of(series: Series) -> str:
-    return f" of {markup.plain(series.name)!r}" if series.name else ""

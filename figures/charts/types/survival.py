@@ -12,7 +12,7 @@ from figures.charts.events import had_event
 from figures.charts.layers import Areas, Layer, Lines, Markers, ribbon, xy
 from figures.charts.plot import Axis, Plot
 from figures.charts.printed import Remark
-from figures.charts.source import Series, Source, at_most
+from figures.charts.source import Series, Source, at_most, is_called
 from figures.geometry import Floats
 from figures.stats import Undefined
 from figures.stats.survival import Cohort, SurvivalCurve, kaplan_meier, logrank
@@ -77,7 +77,7 @@ def _curve(source: Source, series: Series, cohort: Cohort) -> list[Layer]:
     source.record("events", name, cohort.had_event.sum(), "subjects with the event")
     medians = np.array([curve.halved(each) for each in (curve.survival, curve.lower, curve.upper)])
     source.record_with_limits("median", name, medians, f"{_METHOD}; n = {len(cohort.times)}")
-    whose = f" of {markup.plain(name)!r}" if name else ""
+    whose = series.mention("of")
     if len(cohort.times) == 1:
         source.notes.append(f"The curve{whose} rests on only one subject.")
     if np.isnan(medians[0]):
@@ -143,7 +143,7 @@ def _tests(source: Source, cohorts: list[Cohort]) -> list[Remark]:
 
 
 def _curves_called(names: list[str], pair: Sequence[object], field: str) -> tuple[int, int]:
-    found = [i for i, name in enumerate(names) if any(comparisons.is_called(name, p) for p in pair)]
+    found = [i for i, name in enumerate(names) if any(is_called(name, p) for p in pair)]
     if len(found) != 2:
         known = listed([markup.plain(name) for name in names], MAX_CURVES)
         raise Refusal(f"{field} must name two of the curves {known}.", field=field)

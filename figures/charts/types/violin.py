@@ -18,7 +18,7 @@ FEWEST_VALUES = 3
 
 def build(source: Source) -> Plot:
     source.turn_if_categories_are_y()
-    source.required(source.ys[0] if source.ys else None, source.y_key)
+    source.required_y()
     source.series()
     y_axis = source.number_axis(source.y_key, source.ys)
     arranged = arrange(source, fill=0.9)

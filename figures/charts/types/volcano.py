@@ -28,7 +28,7 @@ _ADJUSTED = re.compile(r"(?i)adj|fdr|(?<![a-z])q(?![a-z])|q.?val")
 
 def build(source: Source) -> Plot:
     effect = source.required(source.x, "x")
-    p_column = source.required(source.ys[0] if source.ys else None, "y")
+    p_column = source.required_y()
     if len(source.ys) > 1:
         raise Refusal("A volcano plot takes one column of p values.", field="chart.y")
     rows, limits = source.series()[0].rows, source.chart.thresholds
@@ -145,9 +145,8 @@ def _labels(source: Source, rows: Rows, points: Floats, sides: Floats) -> list[L
     names = column.categories()
     codes = names.codes[rows]
     order = np.lexsort((-np.abs(points[:, 0]), -points[:, 1]))
-    order = order[((sides != 0) & (codes >= 0))[order]][
-        : USUAL_LABELS if wanted is None else wanted
-    ]
+    is_eligible = (sides != 0) & (codes >= 0)
+    order = order[is_eligible[order]][: USUAL_LABELS if wanted is None else wanted]
     if len(order) < (wanted or 0):
         source.notes.append(f"Only {len(order)} named points pass the thresholds to be labelled.")
     texts = [source.value_name(column, names.names[code]) for code in codes[order]]

@@ -67,6 +67,11 @@ def test_uneven_steps_that_make_no_run_are_pointed_out():
     assert "steps between" in notes(make({"type": "bar", "x": "dose_mg", "y": "mass_g"}, table))
 
 
+def test_a_reference_line_finds_its_category_however_the_number_is_written():
+    outcome = make("bar", changes={"referenceLines": [{"x": 10.0}]})
+    assert outcome.delivered.subject.plot.layers[-1].points[:, 0].tolist() == [1, 1]
+
+
 def test_a_column_for_each_condition_makes_a_bar_for_each():
     chart = {"y": ["Control", "Treated"], "error": "sd", "points": True, "yLabel": "Mass (g)"}
     outcome = make(chart, SAMPLES)

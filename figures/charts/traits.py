@@ -1,8 +1,21 @@
-"""How many different values columns hold, which says much about their roles."""
+"""What a column's name and the variety of its values say about its role in a chart."""
+
+import re
 
 import numpy as np
 
 from figures.tables import Column, Table
+
+_ROW_NUMBER = re.compile(r"(?i)|row ?(names?|number)?|index|id|no\.?|#|unnamed.*|column \d+")
+_TIME = re.compile(r"(?i)\b(year|yr|date|time|day|week|month|hour|minute|epoch|step)s?\b")
+
+
+def is_row_number(column: Column) -> bool:
+    return bool(_ROW_NUMBER.fullmatch(column.label))
+
+
+def is_time(column: Column) -> bool:
+    return column.kind == "date" or (column.kind == "number" and bool(_TIME.search(column.label)))
 
 
 def distinct(column: Column) -> int:
