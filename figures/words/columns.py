@@ -7,6 +7,8 @@ from figures.tables import Column
 
 _SMALL_WORDS = frozenset(["the", "a", "an", "of", "each", "every", "their", "its", "in", "and"])
 _SHORTEST_STEM = 3
+# How surely a phrase means a column, from least to most.
+_PART_OF_NAME, _SPELLED_OUT, _HOLDS_NAME, _SAME_WORDS, _EXACT = range(1, 6)
 
 
 def named(phrase: str, columns: Iterable[Column]) -> list[Column]:
@@ -15,6 +17,11 @@ def named(phrase: str, columns: Iterable[Column]) -> list[Column]:
     scores = [(_score(words, phrase, column), column) for column in columns]
     best = max((score for score, _ in scores), default=(0, 0))
     return [column for score, column in scores if score == best] if best[0] else []
+
+
+def is_whole_name(phrase: str, column: Column) -> bool:
+    """Whether the phrase is the column's name and no more: "species", not "species richness"."""
+    return _score(words_of(phrase), phrase, column)[0] >= _SAME_WORDS
 
 
 def words_meaning(column: Column, words: list[str]) -> set[int]:
@@ -39,20 +46,20 @@ def words_of(text: str) -> list[str]:
 def _score(words: list[str], phrase: str, column: Column) -> tuple[int, int]:
     """How surely the column is meant, and then how much of the phrase it accounts for."""
     if phrase.strip(" \"'“”`").casefold() == column.name.casefold():
-        return 5, 0
+        return _EXACT, 0
     best = 0, 0
     for own in map(words_of, (column.label, column.name)):
         size = len("".join(own))
         if not (own and words):
             continue
         if list(map(_singular, own)) == list(map(_singular, words)):
-            return 4, size
+            return _SAME_WORDS, size
         if size > 1 and set(map(_singular, own)) <= set(map(_singular, words)):
-            best = max(best, (3, size))
+            best = max(best, (_HOLDS_NAME, size))
         elif size > 1 and all(_is_abbreviated(word, words) for word in own):
-            best = max(best, (2, size))
+            best = max(best, (_SPELLED_OUT, size))
         elif set(map(_singular, words)) < set(map(_singular, own)):
-            best = max(best, (1, 0))
+            best = max(best, (_PART_OF_NAME, 0))
     return best
 
 

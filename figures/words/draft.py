@@ -54,10 +54,13 @@ class Draft:
         for match in reversed(list(re.finditer(pattern, self.text, re.IGNORECASE))):
             yield match, bool(_NEGATION.search(self.text[: match.start()]))
 
-    def take(self, match: re.Match[str]) -> None:
+    def take(self, match: re.Match[str], leaving: str = "") -> None:
+        """Mark the words as read. `leaving` stands in their place, for a later rule."""
         negation = _NEGATION.search(self.text[: match.start()])
         start = negation.start() if negation else match.start()
-        self.text = self.text[:start] + GAP * (match.end() - start) + self.text[match.end() :]
+        self.text = (
+            self.text[:start] + leaving.ljust(match.end() - start, GAP) + self.text[match.end() :]
+        )
 
     def set(self, key: str, value: Any) -> None:
         """Set a key of the chart, map or diagram."""
@@ -83,7 +86,10 @@ class Draft:
     def no_such_column(self, phrase: str, field: str) -> Refusal:
         rivals = [column.name for column in named(phrase, self.columns)]
         names = [column.name for column in self.columns]
-        problem = f"could be any of {listed(rivals)}" if rivals else "names no column of the table"
+        problem = {
+            0: "names no column of the table",
+            1: f"means the column {listed(rivals)}, which cannot be drawn in that role",
+        }.get(len(rivals), f"could be any of {listed(rivals)}")
         return Refusal(
             f"“{phrase.strip()}” {problem}. Its columns are {listed(names, 100)}.",
             field=field,

@@ -3,7 +3,7 @@
 from figures.router import route
 from figures.spec.request import FigureRequest
 from figures.tables import Table
-from figures.words import settings
+from figures.words import values
 from figures.words.draft import Block, Draft
 from figures.words.filters import read_filters
 from figures.words.sentence import read_sentence
@@ -24,19 +24,22 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
     block = _BLOCKS.get(route(request).kind)
     draft = Draft(request, block or "diagram", table, words)
     if block:
-        settings.read_wording(draft)
-    settings.read_sheet(draft)
+        values.read_wording(draft)
+    values.read_page(draft)
     if block == "chart":
-        settings.read_axes(draft)
-        settings.read_axis_columns(draft)
+        values.read_axes(draft)
+        values.read_axis_columns(draft)
+        values.read_single_color(draft)  # before "the bars" is taken for a chart type
     if block:
         read_switches(draft)
+    if block == "chart":
+        values.read_horizontal(draft, is_feedback=True)
     if block in {"chart", "map"}:
-        settings.read_roles(draft)
-        settings.read_colors(draft)
-        settings.read_units(draft)
+        values.read_roles(draft)
+        values.read_colors(draft)
+        values.read_units(draft)
         read_filters(draft)
-        settings.forget_replaced_columns(draft)
+        values.forget_replaced_columns(draft)
 
     unread = draft.unread_clauses()
     if unread or not draft.changes:

@@ -8,7 +8,7 @@ from figures.words.draft import NUMBER, Draft, number_in
 
 _YEAR = r"([12]\d{3})\b"
 _MOST_NAMES = 2000
-_KEEPS = r"only use|only show|only|just|for|in|among|from|on|of"
+_KEEPS = r"only use|only show|only|just|for|in|among|on|of"
 _DROPS = (
     r"without|except(?: for)?|exclud(?:e|ing)|remove|drop|hide|omit|leave out"
     r"|(?:but )?not(?: for| in| on)?|(?:do not|don['’]t) (?:show|include)|(?:for )?non"
@@ -130,14 +130,18 @@ def _read_names(draft: Draft, column: Column) -> None:
         return
     one = rf"(?<!\w)(?:{'|'.join(map(re.escape, said))})(?!\w)"
     several = rf"{one}(?:(?:, and |, | and | or | vs\.? | versus ){one})*"
-    pattern = rf"\b(?:({_DROPS})|{_KEEPS})(?: the)?[ -]({several})(?: only)?|({several}) only"
+    keeps = rf"{_KEEPS}|from(?! {one} to )|(?P<compared>between)"
+    pattern = (
+        rf"\b(?:(?P<drop>{_DROPS})|{keeps})(?: the)?[ -](?P<names>{several})(?: only)?"
+        rf"|(?P<alone>{several}) only"
+    )
     kept: list[str] = []
     dropped: list[str] = []
     for match, is_negated in draft.find(pattern):
         if not is_negated:
-            draft.take(match)
-            found = re.findall(one, (match[2] or match[3]).casefold())
-            (dropped if match[1] else kept)[:0] = [said[name] for name in found]
+            draft.take(match, leaving=f"by {column.name}" if match["compared"] else "")
+            found = re.findall(one, (match["names"] or match["alone"]).casefold())
+            (dropped if match["drop"] else kept)[:0] = [said[name] for name in found]
     if kept:
         _keep(draft, column, list(dict.fromkeys(kept)))
     if dropped:

@@ -2,11 +2,11 @@
 
 import re
 
-from figures.charts.choose import is_time
+from figures.charts.traits import is_time
 from figures.tables import Column
-from figures.words.columns import named
+from figures.words.columns import is_whole_name, named
 from figures.words.draft import GAP, Draft
-from figures.words.settings import has_coordinates
+from figures.words.values import LOOKS, has_coordinates
 from proofplate.errors import Refusal
 
 _OPENING = re.compile(
@@ -14,7 +14,7 @@ _OPENING = re.compile(
     r"|generate|give|me|compare|visuali[sz]e|chart|graph|figure|map|world|an?|the|of|showing"
     r"|comparing|grouped|simple|with)\b\W*)*"
 )
-_TURNED = [
+_OTHER_WORD_ORDERS = [
     r"(?:effect|influence|impact) of (?P<x>.+?) on (?P<y>.+)",
     r"(?:relation(?:ship)?|correlation|association) between (?P<x>.+?) and (?P<y>.+)",
     r"how (?:does |do )?(?P<y>.+?) (?:var(?:y|ies)|changes?|depends?|differs?) "
@@ -41,8 +41,7 @@ _TIME = re.compile(r"(?i)(?:the )?(?:time|years|days)\W*")
 def read_chart_columns(draft: Draft) -> bool:
     """Whether the sentence says what to draw. One that half fits the table is refused."""
     subject, along, splits = _parts(draft)
-    is_distribution = bool(re.match(r"(?i)(distribution|spread) of", subject))
-    if is_distribution and not draft.get("type"):
+    if re.match(r"(?i)(distribution|spread) of", subject) and not draft.get("type"):
         draft.set("type", "box" if splits else "histogram")
     kind = draft.get("type")
     if kind in {"survival", "forest", "volcano"}:
@@ -55,6 +54,9 @@ def read_chart_columns(draft: Draft) -> bool:
 
     x = _one(draft, along) if along else None
     ys = _measures(draft, subject, x)
+    if not ys and (x or not along) and (counted := _names_to_count(draft, subject, x)):
+        draft.set("x", (x or counted).name)
+        return _read_groups(draft, [counted.name, *splits] if x else splits, ["group"])
     is_counted = bool(_COUNT.match(subject)) and not ys
     if not (x or ys):
         return False
@@ -105,9 +107,9 @@ def read_map_columns(draft: Draft) -> bool:
 
 def _parts(draft: Draft) -> tuple[str, str, list[str]]:
     """What is measured, what it is drawn against, and what it is split by."""
-    text = " ".join(draft.text.replace(GAP, " ").split())
+    text = " ".join(LOOKS.sub("", draft.text).replace(GAP, " ").split())
     text = _OPENING.sub("", text)
-    for pattern in _TURNED:
+    for pattern in _OTHER_WORD_ORDERS:
         if turned := re.match(pattern, text, re.IGNORECASE):
             y, *by_y = re.split(_BY, turned["y"], flags=re.IGNORECASE)
             x, *by_x = re.split(_BY, re.sub(_ASIDE, "", turned["x"]), flags=re.IGNORECASE)
@@ -150,6 +152,14 @@ def _measures(draft: Draft, subject: str, x: Column | None) -> list[Column]:
     if len(whole) > 1:
         raise draft.no_such_column(subject, "prompt")
     return whole
+
+
+def _names_to_count(draft: Draft, subject: str, x: Column | None) -> Column | None:
+    """In "bars of answer by month" nothing is measured, so the rows are counted."""
+    column = draft.column(subject)
+    if column and column is not x and column.holds_names and is_whole_name(subject, column):
+        return column if draft.get("type") == "bar" or draft.get("stacked") else None
+    return None
 
 
 def _plainly_named(phrase: str, columns: list[Column]) -> list[Column]:

@@ -7,13 +7,13 @@ from typing import Any
 from figures.router import route
 from figures.spec.request import FigureRequest
 from figures.tables import Table
-from figures.words import settings
+from figures.words import values
 from figures.words.draft import Draft
 from figures.words.filters import read_filters
 from figures.words.flows import closing_clauses, introduction, read_flow, read_steps
 from figures.words.relations import read_chart_columns, read_map_columns
 from figures.words.switches import read_switches
-from figures.words.unread import unread_notes
+from figures.words.unread import sorting_notes, unread_notes
 from proofplate.errors import Refusal
 
 # What every chart type takes, so that a word in passing cannot get a request refused.
@@ -21,7 +21,7 @@ _FOR_SERIES = {"title", "xLabel", "yLabel", "xScale", "yScale", "xRange", "yRang
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     request: FigureRequest
     is_understood: bool = True
     """False if the request rests on its prompt, and the rules could not tell what that asks."""
@@ -40,37 +40,41 @@ def needs_table(request: FigureRequest) -> bool:
     return kind == "charts" and not (chart.x or chart.y or chart.value)
 
 
-def read_sentence(request: FigureRequest, table: Table | None) -> Reading:
+def read_sentence(request: FigureRequest, table: Table | None) -> Interpretation:
     kind = route(request).kind
     if kind == "diagrams" and request.prompt.strip() and not _has_diagram(request):
         return _read_diagram(request)
     if not (table and needs_table(request)):
-        return _read_look(request) if kind == "charts" else Reading(request)
+        return _read_look(request) if kind == "charts" else Interpretation(request)
     draft = Draft(request, "map" if kind == "maps" else "chart", table, request.prompt)
     _read_options(draft)
-    settings.read_roles(draft)
+    sorting = sorting_notes(draft)
+    values.read_roles(draft)
     read_filters(draft)
     try:
         read_columns = read_map_columns if kind == "maps" else read_chart_columns
         is_understood = read_columns(draft)
-        settings.read_colors(draft)
+        values.read_colors(draft)
+        if kind == "charts":
+            values.read_single_color(draft)
+            values.read_horizontal(draft, is_feedback=False)
         unread = unread_notes(draft, is_understood=is_understood)
     except Refusal as problem:
-        return Reading(request, is_understood=False, problem=problem)
+        return Interpretation(request, is_understood=False, problem=problem)
     reading = _filled_in(draft)
-    return Reading(reading.request, is_understood, [*reading.notes, *unread])
+    return Interpretation(reading.request, is_understood, [*reading.notes, *sorting, *unread])
 
 
 def _read_options(draft: Draft) -> Draft:
-    settings.read_wording(draft)
-    settings.read_sheet(draft)
+    values.read_wording(draft)
+    values.read_page(draft)
     if draft.block == "chart":
-        settings.read_axes(draft)
+        values.read_axes(draft)
     read_switches(draft)
     return draft
 
 
-def _read_look(request: FigureRequest) -> Reading:
+def _read_look(request: FigureRequest) -> Interpretation:
     """Where the columns are given, the prompt may still name the type.
 
     It sets more only for series with no `chart`: otherwise an option could never be turned off.
@@ -83,9 +87,9 @@ def _read_look(request: FigureRequest) -> Reading:
         taken |= {"stacked"} if draft.get("type") == "bar" else set()
         taken |= {"fit"} if draft.get("type") in {None, "scatter"} else set()
     left = {path: draft.changes.pop(path) for path in list(draft.changes) if path[-1] not in taken}
-    reading = _filled_in(draft) if draft.changes else Reading(request)
+    reading = _filled_in(draft) if draft.changes else Interpretation(request)
     note = f"Not taken from the prompt; give it as a field if you want it: {_listed(left)}."
-    return Reading(reading.request, notes=reading.notes + [note] * bool(left))
+    return Interpretation(reading.request, notes=reading.notes + [note] * bool(left))
 
 
 def _has_diagram(request: FigureRequest) -> bool:
@@ -93,7 +97,7 @@ def _has_diagram(request: FigureRequest) -> bool:
     return bool(given.keys() - {"title", "direction"})
 
 
-def _read_diagram(request: FigureRequest) -> Reading:
+def _read_diagram(request: FigureRequest) -> Interpretation:
     steps, closing = _closing_options(request)
     flow, source = read_flow(steps), "the prompt"
     if flow is None and (flow := read_steps(steps, request.data.labels)):
@@ -105,12 +109,12 @@ def _read_diagram(request: FigureRequest) -> Reading:
             suggestion='Write them as "A -> B -> C", give diagram.source in Mermaid or DOT, '
             "or give diagram.template with its counts.",
         )
-        return Reading(request, is_understood=False, problem=problem)
+        return Interpretation(request, is_understood=False, problem=problem)
     draft = _read_options(Draft(request, "diagram", None, f"{introduction(steps)}; {closing}"))
     notes = _filled_in(draft).notes
     for key, value in flow.items():
         draft.set(key, value)
-    return Reading(draft.result(), notes=[f"The diagram was read from {source}.", *notes])
+    return Interpretation(draft.result(), notes=[f"The diagram was read from {source}.", *notes])
 
 
 def _closing_options(request: FigureRequest) -> tuple[str, str]:
@@ -123,10 +127,10 @@ def _closing_options(request: FigureRequest) -> tuple[str, str]:
     return prompt, ""
 
 
-def _filled_in(draft: Draft) -> Reading:
+def _filled_in(draft: Draft) -> Interpretation:
     _drop_outranked(draft)
     notes = [f"Read from the prompt: {_listed(draft.changes)}."] if draft.changes else []
-    return Reading(draft.result(), notes=notes)
+    return Interpretation(draft.result(), notes=notes)
 
 
 def _drop_outranked(draft: Draft) -> None:

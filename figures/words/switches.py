@@ -14,6 +14,8 @@ class Switch(NamedTuple):
 
 
 _CHART = r"(?:chart|graph|plot|diagram)s?"
+_AS = r"(?:as|use|make it) "
+"""Without it, "lines" and "boxes" may be what was studied."""
 _LEGEND = r"(?:legend|key)(?: (?:goes|should be|to|at|on|in|inside|outside|the))*"
 _PLACES = {
     "upper left": "(?:upper|top)[ -]left(?: corner)?",
@@ -25,11 +27,11 @@ _PLACES = {
     "right": "(?:right(?:[ -]hand)?(?: side)?|side|beside)",
 }
 _TYPES = {
-    "line": rf"line {_CHART}|time[ -]?series",
-    "scatter": rf"scatter(?: ?{_CHART})?|bubble {_CHART}",
+    "line": rf"line {_CHART}|time[ -]?series|{_AS}(?:a line|lines)",
+    "scatter": rf"scatter(?: ?{_CHART})?|(?:bubble|dot|strip|jitter) {_CHART}",
     "bar": rf"(?:bar|column) ?{_CHART}|(?<!error )(?<!scale )bars",
     "histogram": "histograms?",
-    "box": r"box(?:[ -]and[ -]whiskers?)?[ -]?plots?",
+    "box": rf"box(?:[ -]and[ -]whiskers?)?[ -]?plots?|{_AS}boxes",
     "violin": rf"violins?(?: ?{_CHART})?",
     "heatmap": r"heat[ -]?maps?",
     "paired": rf"(?:paired|before[ -](?:and[ -])?after|slope) {_CHART}",
@@ -87,7 +89,7 @@ _SWITCHES: dict[Block, list[Switch]] = {
         ),
         Switch(
             r"(?:linear )?(?:trend|regression|fit(?:ted)?|best[ -]fit) ?lines?|lines? of best fit"
-            r"|linear (?:fit|regression|trend)s?|fit a (?:straight )?line",
+            r"|linear (?:fit|regression|trend)s?|fit a (?:straight )?line|with (?:a )?regression",
             {"fit": "linear"},
         ),
         Switch(_ERROR.format(r"s\.?e\.?m\.?|standard errors?(?: of the mean)?"), {"error": "sem"}),

@@ -2,8 +2,7 @@
 
 import re
 
-from figures.charts.choose import is_time
-from figures.charts.variety import is_key
+from figures.charts.traits import is_key, is_time
 from figures.tables import Column
 from figures.tables.units import as_unit
 from figures.tables.wording import listed
@@ -25,8 +24,9 @@ _GRAMMAR = re.compile(
 _NOT_DRAWN = (
     r"\b(?:(?:pie|dough?nut|radar|polar|area|3d|sankey|waterfall) (?:chart|plot|graph|diagram)"
     r"|(?:quadratic|cubic|polynomial|exponential|power[ -]law) (?:fit|regression|trend)"
-    r"|lo[ew]+ss|spline|anova|t[ -]test|kruskal|chi[ -]squared?)\b"
+    r"|lo[ew]+ss|spline)\b"
 )
+_OTHER_TEST = r"\b(?:anova|t[ -]test|kruskal|chi[ -]squared?)\b"
 _PANELS = r"\b(?:(?:panels?|subplots?) (?:per|for|by)|facet\w*|small multiples)\b"
 _COMPUTED = (
     r"\b(?:(?:ratio|sum) of|cumulative|per capita|normali[sz]ed|(?:moving|rolling) (?:average|mean)"
@@ -46,9 +46,28 @@ _SELECTION = (
 )
 _PROPER_NAME = r"\b(?:in|for) (?:the )?(?-i:[A-Z])\w+(?= *(?:$|[,.;\0]|(?:over|by|and|against)\b))"
 _ROLE = r"\b(?:colou?red|sized|label+ed|grouped|split) by \w+"
+_DIRECTION = (
+    r"(?:in )?(?:a|de)scending(?: order)?|(?:from )?(?:high|low|large|small)e?st to \w+est"
+    r"|from (?:high to low|low to high|large to small|small to large)"
+)
+_SORTING = (
+    rf"\b(?:sorted|ordered|ranked) (?:(?P<by>by \w+)(?: (?:{_DIRECTION}))?|{_DIRECTION})\b"
+    rf"|\b(?:{_DIRECTION})(?=\.?$| ?[,;\0])"
+)
 _PICK_ROWS = "Pick rows as in “only Tern” or “where mass > 100”, or with data.where."
 _WORK_OUT = "Proofplate works out counts and means only; add a column that holds this."
 _FIND_THEIR_OWN_COLUMNS = {"survival", "forest", "volcano"}
+
+
+def sorting_notes(draft: Draft) -> list[str]:
+    """Sets aside words that ask for an order, which other rules would take for rows or a group."""
+    notes = []
+    for match, _ in draft.find(_SORTING):
+        # In "mass sorted by species" they are the only words that say what x is.
+        if not match["by"] or re.search(r"(?i)\b(?:by|per|against)\b", draft.text[: match.start()]):
+            draft.take(match)
+            notes.append(f"“{match[0]}” was not applied; list the names in order in data.order.")
+    return notes
 
 
 def unread_notes(draft: Draft, *, is_understood: bool) -> list[str]:
@@ -91,7 +110,8 @@ def _without_drawn_columns(draft: Draft) -> str:
 
 def _refuse_unmet(draft: Draft, text: str) -> None:
     unmet = {
-        _NOT_DRAWN: "The manual lists the chart types, fits and tests; name one of them.",
+        _NOT_DRAWN: "The manual lists the chart types and fits; name one of them.",
+        _OTHER_TEST: "Ask for a Welch test, a paired t test, Mann-Whitney or log-rank.",
         _PANELS: "Make a panel for each value, with data.where.",
         _COMPUTED: _WORK_OUT,
         _SELECTION: _PICK_ROWS,

@@ -1,37 +1,19 @@
 import pytest
 
 from figures.pipeline import make_figure
-from figures.router import route
-from figures.spec.request import FigureRequest
-from figures.tables import TableFile, load_table
+from figures.tables import TableFile
 from figures.words import apply_feedback, read_sentence
 from proofplate.errors import Refusal
-
-BIRDS = """\
-species,island,wing_length_mm,bill_length_mm,body_mass_g,sex,year
-Tern,Skye,251,31,101,f,2020
-Tern,Mull,262,33,112,m,2021
-Gull,Skye,402,52,903,f,2020
-Gull,Mull,415,55,1010,m,2022
-Skua,Skye,390,49,1300,f,2021
-Skua,Mull,399,50,1410,m,2022
-"""
-NATIONS = "country,continent,year,lifeExp,pop,gdpPercap\nPeru,Americas,2007,70,2e7,7e3\n"
-QUAKES = "lat,long,depth_km,mag,station\n-20,181,562,4.8,Suva\n-21,182,650,4.2,Apia\n"
-MASS, WING = "body_mass_g", "wing_length_mm"
-SCATTER = {"type": "scatter", "x": WING, "y": MASS, "group": "species"}
-
-
-def table(text=BIRDS):
-    return load_table(FigureRequest().data, TableFile("t.csv", text.encode()))
-
-
-def asked(prompt, **more):
-    return FigureRequest.parse({"prompt": prompt, "data": {"file": "t.csv"}} | more)
-
-
-def read(prompt, text=BIRDS, **more):
-    return read_sentence(asked(prompt, **more), table(text))
+from tests.figures.words.making import (
+    BIRDS,
+    MASS,
+    NATIONS,
+    QUAKES,
+    SCATTER,
+    WING,
+    asked,
+    read,
+)
 
 
 @pytest.mark.parametrize(
@@ -169,45 +151,6 @@ def test_a_prompt_sets_the_options_of_series_until_they_are_changed():
     assert after.notes[0].startswith("Not taken from the prompt")
 
 
-def test_rows_that_feedback_left_out_stay_out():
-    first = apply_feedback(asked("", chart=SCATTER), "remove Gull", table())
-    assert apply_feedback(first, "don't show Tern", table()).data.where == {"species": ["Skua"]}
-
-
-def test_a_diagrams_closing_options_are_not_steps():
-    prompt = 'Show the dogma: DNA -> RNA -> protein, left to right, titled "Flow". For Nature'
-    request = read_sentence(FigureRequest(prompt=prompt), None).request
-    assert (request.diagram.nodes, request.journal) == (["DNA", "RNA", "Protein"], "nature")
-    assert (request.diagram.direction, request.diagram.title) == ("LR", "Flow")
-
-
-def test_arrows_keep_their_meaning():
-    request = read_sentence(FigureRequest(prompt="A <- B <-> C -| D -->|yes| E"), None).request
-    assert request.diagram.as_given()["edges"] == [
-        ["B", "A"],
-        {"from": "B", "to": "C", "arrow": "both"},
-        {"from": "C", "to": "D", "arrow": "inhibit"},
-        ["D", "E", "yes"],
-    ]
-
-
-@pytest.mark.parametrize(
-    "prompt",
-    [
-        "Diagram of a cell: nucleus, wall, ribosomes",
-        "CONSORT flow diagram: 120 assessed, 20 excluded, 100 randomised",
-        "Flowchart of screening, then if eligible randomise, otherwise exclude",
-    ],
-)
-def test_a_list_that_is_no_chain_is_not_drawn_as_one(prompt):
-    assert "makes none up" in read_sentence(FigureRequest(prompt=prompt), None).problem.message
-
-
-def test_labels_are_the_steps_of_a_workflow():
-    request = FigureRequest.parse({"prompt": "Our workflow", "data": {"labels": ["Cut", "Fix"]}})
-    assert read_sentence(request, None).request.diagram.edges == [["Cut", "Fix"]]
-
-
 def test_abbreviated_columns_are_found_by_their_words():
     chart = read(
         "Life expectancy against GDP per capita, sized by population", NATIONS
@@ -260,137 +203,49 @@ def test_a_field_outranks_the_prompt_and_the_notes_show_what_was_read():
     assert 'chart.x = "sex"' in reading.notes[0]
 
 
-@pytest.mark.parametrize(
-    ("prompt", "edges"),
-    [
-        ("A -> B -> C", [["A", "B"], ["B", "C"]]),
-        ("Flowchart: collect → wash; wash → dry.", [["Collect", "Wash"], ["Wash", "Dry"]]),
-        ("A -> B, B -(yes)-> C & D", [["A", "B"], ["B", "C", "yes"], ["B", "D", "yes"]]),
-        ("Seen (n = 1,200, all) --> mRNA", [["Seen (n = 1,200, all)", "mRNA"]]),
-        ("Draw a flowchart of mix, then heat", [["Mix", "Heat"]]),
-        (
-            "Workflow with the steps: cut, fix and stain, scan",
-            [["Cut", "Fix and stain"], ["Fix and stain", "Scan"]],
-        ),
-    ],
-)
-def test_a_sentence_becomes_a_diagram(prompt, edges):
-    assert read_sentence(FigureRequest(prompt=prompt), None).request.diagram.edges == edges
-
-
-def test_a_prompt_may_hold_mermaid():
-    request = FigureRequest(prompt="Draw this:\n```mermaid\ngraph LR\n a --> b\n```")
-    assert read_sentence(request, None).request.diagram.source == "graph LR\n a --> b"
-
-
-def test_a_diagram_that_is_only_described_is_not_made_up():
-    with pytest.raises(Refusal, match="makes none up"):
-        make_figure(FigureRequest(prompt="A diagram of the carbon cycle"))
-
-
-@pytest.mark.parametrize(
-    ("words", "changes"),
-    [
-        ("log y axis, legend below", {"yScale": "log", "legend": "bottom"}),
-        (
-            "Please make the x-axis logarithmic and remove the legend.",
-            {"xScale": "log", "legend": "none"},
-        ),
-        ("put the legend in the top left corner", {"legend": "upper left"}),
-        ("y from 0 to 2000; add a trend line", {"yRange": [0, 2000], "fit": "linear"}),
-        ('label the x axis "Wing, flat (mm)"', {"xLabel": "Wing, flat (mm)"}),
-        ("change the title to Seabirds in 2021", {"title": "Seabirds in 2021"}),
-        ("swap the axes", {"x": MASS, "y": WING}),
-        ("colour by sex instead", {"group": "sex"}),
-        ("put bill length on the x axis", {"x": "bill_length_mm"}),
-        ("y axis from 1,000 to 2,000", {"yRange": [1000, 2000]}),
-        ("make Tern red", {"colors": {"Tern": "red"}}),
-        ("add a horizontal line at 500", {"referenceLines": [{"y": 500}]}),
-    ],
-)
-def test_feedback_changes_what_it_names_and_nothing_else(words, changes):
-    before = asked("", chart=SCATTER)
-    assert apply_feedback(before, words, table()) == asked("", chart=SCATTER | changes)
-
-
-def test_feedback_sets_units_journal_and_rows():
-    after = apply_feedback(asked("", chart=SCATTER), "y is in kg, only Gull, for PLOS", table())
-    assert (after.data.units, after.data.where, after.journal) == (
-        {"y": "kg"},
-        {"species": ["Gull"]},
-        "plos",
-    )
-
-
-def test_feedback_builds_on_what_a_sentence_asked_for():
-    after = apply_feedback(asked("Mass against wing length, log y axis"), "no log y axis", table())
-    assert after.chart.as_given() == {"x": WING, "y": MASS}
-
-
-@pytest.mark.parametrize("words", ["log y axis, and make it pop", "add error bars", "  ", "no"])
-def test_feedback_is_applied_whole_or_not_at_all(words):
-    with pytest.raises(Refusal, match="not understood, so nothing was changed"):
-        apply_feedback(asked("", chart=SCATTER), words, table())
-
-
-ROWS = {"data": {"rows": [{"a": 1}]}}
-
-
-@pytest.mark.parametrize(
-    ("request_", "kind", "style"),
-    [
-        (ROWS, "charts", "chart"),
-        (ROWS | {"prompt": "Watercolour sales by year, as a heat map"}, "charts", "chart"),
-        (ROWS | {"prompt": "Map of sites"}, "maps", "map"),
-        (ROWS | {"prompt": "Sales in watercolour style"}, "illustrations", "chart"),
-        (ROWS | {"prompt": "In watercolour style", "preferredEngine": "vector"}, "charts", "chart"),
-        (ROWS | {"preferredEngine": "image"}, "illustrations", "chart"),
-        ({"prompt": "A -> B"}, "diagrams", "diagram"),
-        ({"prompt": "A photorealistic leaf"}, "illustrations", "illustration"),
-        ({"prompt": "A picture of a bar chart of sales"}, "charts", "chart"),
-        ({"prompt": "A leaf", "inputImagePath": "a.png"}, "illustrations", "illustration"),
-        ({"figureStyle": "scientific_map"}, "maps", "map"),
-    ],
-)
-def test_the_router_prefers_vectors_and_infers_the_style(request_, kind, style):
-    chosen = route(FigureRequest.parse(request_))
-    assert (chosen.kind, chosen.style) == (kind, f"scientific_{style}")
-
-
-@pytest.mark.parametrize(
-    ("request_", "field"),
-    [
-        ({"prompt": "Our results"}, "data"),
-        ({"prompt": "A bar chart of sales"}, "data"),
-        ({"figureStyle": "scientific_chart", "diagram": {"source": "graph LR"}}, "figureStyle"),
-        ({"map": {}, "diagram": {}}, "diagram"),
-        (
-            {"figureStyle": "scientific_illustration", "preferredEngine": "vector"},
-            "preferredEngine",
-        ),
-    ],
-)
-def test_a_request_that_cannot_be_met_never_falls_back_to_an_image_model(request_, field):
-    with pytest.raises(Refusal) as refusal:
-        make_figure(FigureRequest.parse(request_))
-    assert refusal.value.field == field
-
-
-def test_a_unit_and_a_label_stay_with_their_column():
-    data = {"file": "t.csv", "units": {"value": "years"}}
-    before = asked("", data=data, map={"value": "lifeExp", "valueLabel": "Life"})
-    after = apply_feedback(before, "colour by population", table(NATIONS))
-    assert (after.map.as_given(), after.data.units) == ({"value": "pop"}, {})
-
-    chart = SCATTER | {"xLabel": "Wing", "referenceLines": [{"y": 500}]}
-    before = asked("", data={"file": "t.csv", "units": {"x": "mm"}}, chart=chart)
-    after = apply_feedback(before, "swap the axes", table())
-    assert (after.data.units, after.chart.y_label) == ({"y": "mm"}, "Wing")
-    assert after.chart.reference_lines[0].x == 500
-
-
 def test_a_sentence_says_which_value_is_the_event():
     chart = read(
         "Survival curves by sex, status 2 is the event", "days,status,sex\n1,2,f\n"
     ).request
     assert (chart.chart.event, chart.chart.event_value, chart.chart.group) == ("status", "2", "sex")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "chart"),
+    [
+        ("Mass by year as a line", {"type": "line", "x": "year", "y": MASS}),
+        ("Mass by sex as boxes", {"type": "box", "x": "sex", "y": MASS}),
+        ("Mass by sex in nest boxes", {"x": "sex", "y": MASS}),
+        ("Dot plot of mass by sex", {"type": "scatter", "x": "sex", "y": MASS}),
+        ("Mass against wing length with regression", {"x": WING, "y": MASS, "fit": "linear"}),
+        ("Horizontal bar chart of mass by island", {"type": "bar", "x": MASS, "y": "island"}),
+        ("Mass by island, in red", {"x": "island", "y": MASS, "colors": "red"}),
+        ("Bar chart of species", {"type": "bar", "x": "species"}),
+        (
+            "Stacked bars of species by island",
+            {"type": "bar", "stacked": True, "x": "island", "group": "species"},
+        ),
+    ],
+)
+def test_a_chart_is_named_as_people_say_it(prompt, chart):
+    assert read(prompt).request.chart.as_given() == chart
+
+
+def test_a_comparison_between_two_names_keeps_them_apart():
+    request = read("Compare mass between Tern and Gull with Welch's test").request
+    assert request.chart.as_given() == {"x": "species", "y": MASS, "compare": "welch"}
+    assert request.data.where == {"species": ["Tern", "Gull"]}
+
+
+@pytest.mark.parametrize("words", ["sorted by mass", "from high to low", "in descending order"])
+def test_words_that_ask_for_an_order_pick_no_rows_and_no_group(words):
+    reading = read(f"Mass by site {words}", "site,dose,mass_g\nA,High,1\nB,Low,2\n")
+    assert reading.request.as_given()["data"] == {"file": "t.csv"}
+    assert reading.request.chart.as_given() == {"x": "site", "y": "mass_g"}
+    assert f"“{words}” was not applied" in reading.notes[1]
+
+
+def test_a_range_of_names_is_not_taken_for_its_first():
+    reading = read("Mass by month from Jan to Apr", "month,mass_g\nJan,1\nFeb,2\nApr,3\n")
+    assert reading.request.data.where == {}
+    assert "“Jan”, “Apr”" in reading.notes[1]

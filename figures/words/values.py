@@ -6,6 +6,7 @@ from typing import get_args
 from figures.spec.request import JournalName
 from figures.tables.units import as_unit
 from figures.words.draft import NUMBER, Draft, number_in
+from figures.words.filters import spoken_names
 
 _QUOTED = r"\"([^\"]+)\"|“([^”]+)”|'([^']+)'"
 _WORDING = (
@@ -16,6 +17,11 @@ _AXIS = r"\b([xy])(?:[ -]axis)?"
 _COLOR = (
     r"(#[0-9a-f]{6}\b|(?:red|orange|yellow|green|blue|purple|pink|brown|black|gr[ae]y|teal|navy)\b)"
 )
+_CLAUSE_END = r"(?=\.?$| ?[,;\0])"
+LOOKS = re.compile(
+    rf"(?i)\bhorizontal(?= \0)|\b(?:horizontal(?:ly)?|on its side|in {_COLOR}){_CLAUSE_END}"
+)
+"""Words that name no column, but can be read only once the columns are known."""
 _COLOR_MAPS = r"\b(viridis|cividis|magma|inferno|plasma)(?: colou?r ?(?:map|scale)| palette)?\b"
 _COLUMNS = {
     "onehalf": r"(?:1\.5|one[ -]and[ -]a[ -]half)[ -]columns?",
@@ -53,7 +59,7 @@ def read_wording(draft: Draft) -> None:
             draft.set("title", None)
 
 
-def read_sheet(draft: Draft) -> None:
+def read_page(draft: Draft) -> None:
     journals = "|".join(get_args(JournalName))
     for match, _ in draft.find(
         rf"\b(?:for|to)(?: the journal)? ({journals})(?: one)?\b(?! \w+ by)"
@@ -121,6 +127,23 @@ def _swap_axes(draft: Draft) -> None:
         draft.set("referenceLines", turned)
 
 
+def read_horizontal(draft: Draft, *, is_feedback: bool) -> None:
+    """Names go down the side. A first sentence's labels and ranges already mean those axes."""
+    x, y = draft.column(draft.get("x") or ""), draft.get("y")
+    can_turn = draft.get("type") in {None, "bar", "box", "violin"} and not isinstance(y, list)
+    if not (can_turn and x and x.holds_names) or draft.column("horizontal"):
+        return
+    found = list(draft.find(r"\b(?:horizontal(?:ly)?(?! (?:line|axis))|on its side)\b"))
+    if not found or found[0][1]:
+        return
+    draft.take(found[0][0])
+    if is_feedback:
+        _swap_axes(draft)
+    else:
+        draft.set("x", y)
+        draft.set("y", x.name)
+
+
 def read_axis_columns(draft: Draft) -> None:
     """In feedback, as in "put wing length on the x axis"."""
     for match, _ in draft.find(rf"\b(?:put|plot|show|use) ([^,;\0]{{1,60}}?) on the {_AXIS}"):
@@ -168,6 +191,8 @@ def read_roles(draft: Draft) -> None:
                 draft.take(match)
                 if role == "color" and draft.block == "map":
                     draft.changes |= {("map", "color"): None, ("map", "value"): None}
+                if role == "color" and _has_one_color(draft):
+                    draft.changes.setdefault(("chart", "colors"), None)
                 draft.set(_key_for(role, draft), None if is_negated else column.name)
 
 
@@ -182,6 +207,26 @@ def read_colors(draft: Draft) -> None:
             chosen = draft.get("colors")
             chosen = chosen if isinstance(chosen, dict) else {}
             draft.set("colors", chosen | {name: match[1].lower()})
+
+
+def read_single_color(draft: Draft) -> None:
+    """As in "make the bars red", if there is only one series."""
+    is_single = not (draft.get("group") or isinstance(draft.get("y"), list))
+    is_single &= bool(draft.get("x") or draft.get("y")) or len(draft.request.data.series) == 1
+    if not is_single or draft.get("type") in {"heatmap", "volcano"}:
+        return
+    marks = r"it|them|the (?:bars|points|dots|lines?|boxes|violins)"
+    pattern = rf"\b(?:in|(?:make|colou?r) (?:{marks})) {_COLOR}{_CLAUSE_END}"
+    for match, is_negated in draft.find(pattern):
+        is_a_value = any(spoken_names(draft, c, match[1]) for c in draft.columns if c.holds_names)
+        if not (is_negated or is_a_value):
+            draft.take(match)
+            draft.set("colors", match[1].lower())
+
+
+def _has_one_color(draft: Draft) -> bool:
+    colors = draft.get("colors")
+    return isinstance(colors, str) and bool(re.fullmatch(_COLOR, colors, re.IGNORECASE))
 
 
 def has_coordinates(draft: Draft) -> bool:
