@@ -7,10 +7,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from proofplate.providers.models import Outcome, ProviderCall
-
-
-def month_after(month: date) -> date:
-    return (month + timedelta(days=31)).replace(day=1)
+from proofplate.providers.services.allowance import month_after
 
 
 def month_before(month: date) -> date:

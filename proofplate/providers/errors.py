@@ -72,13 +72,13 @@ class ProviderError(Refusal):
         summary, suggestion = WORDING[problem]
         if problem == Problem.UNSUPPORTED and detail:
             summary = ""
-        if retry_after and self.passes:
+        if retry_after and self.is_temporary:
             suggestion = f"It asks for a wait of {retry_after:.0f} s. Try again after that."
         cut = "…" if len(self.detail) > LONGEST_DETAIL else ""
         message = f"{summary} {self.detail[:LONGEST_DETAIL]}{cut}".strip()
         super().__init__(message, code="provider_failed", suggestion=suggestion)
 
     @property
-    def passes(self) -> bool:
+    def is_temporary(self) -> bool:
         """Whether to send the same request again. One that timed out may have been paid for."""
         return self.problem in (Problem.RATE_LIMITED, Problem.UNAVAILABLE)

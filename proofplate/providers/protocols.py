@@ -127,8 +127,6 @@ class Writer(Protocol):
 
 
 class Judge(Protocol):
-    def look(self, request: TextRequest) -> TextResult: ...
-
     def ask(self, request: Questions) -> Verdict: ...
 
 

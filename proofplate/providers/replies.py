@@ -11,6 +11,11 @@ from proofplate.providers.errors import Problem, ProviderError
 MOST_STARTS = 50
 
 
+def storable(text: str) -> str:
+    """Less NUL and halves of surrogate pairs, which PostgreSQL refuses."""
+    return re.sub("[\0\ud800-\udfff]", "", text)
+
+
 def without_reasoning(text: str) -> str:
     """Drops <think> blocks, one that never closes, and one whose opening was in the template."""
     after = re.split(r"</think(?:ing)?>", text, flags=re.IGNORECASE)[-1]

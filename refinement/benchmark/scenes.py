@@ -12,14 +12,14 @@ def practice_prompts(count: int, seed: int) -> list[str]:
     return [_prompt(Random(f"scene {seed} {index}")) for index in range(count)]
 
 
-def _prompt(die: Random) -> str:
-    unwanted, *shapes = die.sample(SHAPES, 1 + die.choice([1, 2, 2, 2, 3, 3]))
-    colours = die.sample(VIVID, len(shapes))
-    prompt, *others = map(_group, shapes, colours, [die.randint(1, 4) for _ in shapes])
+def _prompt(rng: Random) -> str:
+    unwanted, *shapes = rng.sample(SHAPES, 1 + rng.choice([1, 2, 2, 2, 3, 3]))
+    colours = rng.sample(VIVID, len(shapes))
+    prompt, *others = map(_group, shapes, colours, [rng.randint(1, 4) for _ in shapes])
     for index, group in enumerate(others):
-        related = index == 0 and die.random() < 0.75
-        prompt += f" {die.choice(RELATIONS) if related else 'and'} {group}"
-    return f"{prompt}, no {unwanted}s" if die.random() < 0.25 else prompt
+        related = index == 0 and rng.random() < 0.75
+        prompt += f" {rng.choice(RELATIONS) if related else 'and'} {group}"
+    return f"{prompt}, no {unwanted}s" if rng.random() < 0.25 else prompt
 
 
 def _group(shape: str, colour: str, count: int) -> str:

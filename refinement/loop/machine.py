@@ -6,9 +6,10 @@ from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.protocols import Verdict
+from proofplate.providers.replies import storable
 from refinement.loop import replies, strategies
 from refinement.loop.outcomes import Drawn, Failed, Judged, Outcome, Written
-from refinement.loop.replies import Unusable, storable
+from refinement.loop.replies import Unusable
 from refinement.loop.state import ROLES, Retry, Run
 from refinement.policy import checklist
 from refinement.policy.anchor import IntentAnchor, anchor_by_rule, kept_share, missing_keywords

@@ -1,20 +1,17 @@
 """Reading what the writer wrote."""
 
-import re
 from typing import Any
 
 from pydantic import ConfigDict, Field, ValidationError
 
 from proofplate.providers.errors import ProviderError
-from proofplate.providers.replies import read_json
+from proofplate.providers.replies import read_json, storable
 from proofplate.schema import Schema
 from refinement.policy import exclusions
 from refinement.policy.anchor import IntentAnchor, freeze
 from refinement.policy.checklist import Question
 from refinement.policy.failures import REMEDIES
 from refinement.policy.questions import SUBJECT_WEIGHT, Draft
-
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Unusable(Exception):
@@ -35,10 +32,6 @@ class _Planned(IntentAnchor):
     model_config = ConfigDict(extra="ignore")
 
     questions: tuple[_Asked, ...] = Field(min_length=1)
-
-
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("", text)
 
 
 def read_prompt(reply: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from prompthistory.wording import gettext as _
 from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.protocols import TextRequest, TextResult, Writer
-from proofplate.providers.replies import read_json, without_reasoning
+from proofplate.providers.replies import read_json, storable, without_reasoning
 from refinement.reflection.memory import RecalledLesson, as_examples
 from refinement.reflection.parts import Unreadable
 from refinement.reflection.records import Candidate, Critique, Round
@@ -61,11 +61,11 @@ class ModelCritic:
         except ProviderError as error:
             if error.problem != Problem.UNREADABLE:
                 raise
-            raise Unreadable(_storable(error.reply[:LONGEST_QUOTED_REPLY])) from None
+            raise Unreadable(storable(error.reply[:LONGEST_QUOTED_REPLY])) from None
         try:
             return _critique(read_json(result.text), result.model)
         except (ProviderError, ValueError):
-            raise Unreadable(_storable(result.text[:LONGEST_QUOTED_REPLY])) from None
+            raise Unreadable(storable(result.text[:LONGEST_QUOTED_REPLY])) from None
 
 
 @dataclass(frozen=True)
@@ -102,20 +102,16 @@ def _sentences(value: Any) -> list[str]:
     items = [value] if isinstance(value, str) else value or []
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
         raise ValueError("It is not a list of sentences.")
-    return [text for item in items if (text := _storable(item).strip())]
+    return [text for item in items if (text := storable(item).strip())]
 
 
 def _candidate(result: TextResult, lessons: tuple[RecalledLesson, ...] = ()) -> Candidate:
-    text = _storable(without_reasoning(result.text)).strip()
+    text = storable(without_reasoning(result.text)).strip()
     if echoed := _ECHOED_TAGS.fullmatch(text):
         text = echoed[2].strip()
     if not text:
         raise ProviderError(Problem.UNREADABLE, _("It held no text but the model's reasoning."))
     return Candidate(text=text, model=result.model, lessons=lessons)
-
-
-def _storable(text: str) -> str:
-    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def _bullets(lines: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ Import the fixture into a conftest.py: `from tests.providers.fake import scripte
     ...
     assert scripted.requests[0].prompt == ...
 
-`replies` feeds `write` and `look`, `verdicts` feeds `ask` (a list of probabilities each) and
+`replies` feeds `write`, `verdicts` feeds `ask` (a list of probabilities each) and
 `images` feeds `generate` (a Picture each; a plain one, different for each request, once it is
 empty). An exception is raised. A function is called with the request, during the call.
 """
@@ -50,8 +50,6 @@ class Scripted:
     def write(self, request):
         text = self._next(self.replies, request)
         return TextResult(text=text, model=MODEL, input_tokens=12, output_tokens=5)
-
-    look = write
 
     def ask(self, request):
         pairs = zip(request.questions, self._next(self.verdicts, request), strict=True)

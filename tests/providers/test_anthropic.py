@@ -28,7 +28,7 @@ def test_it_sends_max_tokens_and_the_picture_but_never_a_temperature(vendor):
     vendor.answer(MESSAGES, message("A fox"))
     picture = plain_picture()
     request = TextRequest("What?", "Be brief.", images=(picture,), temperature=0.2)
-    result = vendor.client("anthropic").look(request)
+    result = vendor.client("anthropic").write(request)
     assert (result.text, result.model, result.output_tokens) == ("A fox", "model-1-20260101", 7)
     source = {"type": "base64", "media_type": "image/png", "data": picture.as_base64()}
     content = [{"type": "image", "source": source}, {"type": "text", "text": "What?"}]

@@ -19,7 +19,7 @@ CHECKS = {
     "automatic1111": "GET /sdapi/v1/sd-models",
     "comfyui": "GET /object_info/CheckpointLoaderSimple",
 }
-METHODS = {"generator": ["generate", "abilities"], "judge": ["ask", "look"], "writer": ["write"]}
+METHODS = {"generator": ["generate", "abilities"], "judge": ["ask"], "writer": ["write"]}
 
 
 @pytest.mark.parametrize("service", CHECKS)

@@ -149,7 +149,7 @@ def test_a_link_to_a_picture_is_not_followed(vendor):
 def test_a_compatible_server_gets_max_tokens_and_no_webp(vendor):
     vendor.answer(CHAT, completion("A fox", reasoning_content="Hmm") | {"usage": None})
     request = TextRequest("What?", images=(plain_picture(file_format="WEBP"),), temperature=0)
-    result = vendor.client("openai_compatible").look(request)
+    result = vendor.client("openai_compatible").write(request)
     sent = vendor.last.json()
     assert (result.text, result.input_tokens) == ("A fox", None)
     assert (sent["max_tokens"], sent["temperature"]) == (4096, 0)

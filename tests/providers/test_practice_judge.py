@@ -7,7 +7,7 @@ from proofplate.providers.catalogue import SERVICES, Connection, connect
 from proofplate.providers.pictures import Picture
 from proofplate.providers.practice.canvas import INKS, render
 from proofplate.providers.practice.scene import Figure, Scene
-from proofplate.providers.protocols import Questions, TextRequest
+from proofplate.providers.protocols import Questions
 from tests.providers.fake import plain_picture
 from tests.providers.loopback import failure_of
 
@@ -88,8 +88,5 @@ def test_it_notices_a_malformed_shape():
     assert not ask("Is it free of defects?", smeared).yes
 
 
-def test_it_lists_what_it_sees_and_refuses_other_pictures():
-    result = JUDGE.look(TextRequest("What is this?", images=(PICTURE,)))
-    assert result.practice
-    assert "three red circles and one large blue square" in result.text
+def test_it_refuses_other_pictures():
     assert "only its own" in failure_of(ask, "Is there a circle?", plain_picture("olive")).message

@@ -47,9 +47,6 @@ class ChatClient(ABC):
     @abstractmethod
     def write(self, request: TextRequest) -> TextResult: ...
 
-    def look(self, request: TextRequest) -> TextResult:
-        return self.write(request)
-
     def ask(self, request: Questions) -> Verdict:
         lines = [f"{number}. {text}" for number, text in enumerate(request.questions, start=1)]
         if request.unreadable_reply:

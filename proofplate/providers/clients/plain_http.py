@@ -1,5 +1,6 @@
 """The base of the clients for servers that have no SDK."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,15 +15,15 @@ from proofplate.providers.protocols import Abilities
 DEFAULT_SIZE = (768, 768)
 
 
-class PlainHttpClient:
+class PlainHttpClient(ABC):
     abilities = Abilities(seed=True, negative_prompt=True, size=True)
 
     def __init__(self, connection: Connection) -> None:
         self.connection, self.model = connection, connection.model
 
+    @abstractmethod
     def explain(self, response: httpx.Response) -> tuple[str, Problem | None]:
         """An error's message, and its kind if the status does not tell."""
-        raise NotImplementedError
 
     @contextmanager
     def session(self) -> Iterator[httpx.Client]:

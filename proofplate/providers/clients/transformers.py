@@ -7,22 +7,12 @@ from typing import Any
 
 from PIL import Image
 
-from proofplate.providers.clients.chat import cut_off, text_result
 from proofplate.providers.clients.local import LocalClient, device_and_type
-from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.pictures import Picture
-from proofplate.providers.protocols import (
-    Answer,
-    Questions,
-    Result,
-    TextRequest,
-    TextResult,
-    Verdict,
-)
+from proofplate.providers.protocols import Answer, Questions, Verdict
 
 # With less than this on "yes" and "no" together, the model was about to say something else.
 LEAST_ON_TOPIC = 0.1
-LONGEST_REPLY = 512
 
 
 class TransformersClient(LocalClient):
@@ -34,7 +24,7 @@ class TransformersClient(LocalClient):
 
             processor, model = _load(self.model)
             asked = [f"{question} Answer yes or no." for question in request.questions]
-            inputs = [_encode(processor, model, text, (request.image,)) for text in asked]
+            inputs = [_encode(processor, model, text, request.image) for text in asked]
             rows = [one["input_ids"] for one in inputs]
             shared = _shared_length([row[0].tolist() for row in rows])
             opening = {
@@ -55,22 +45,6 @@ class TransformersClient(LocalClient):
             answers=tuple(answers), model=self.model, input_tokens=read, output_tokens=len(rows)
         )
 
-    def look(self, request: TextRequest) -> TextResult:
-        if request.schema:
-            raise ProviderError(Problem.UNSUPPORTED, "A local judge cannot answer to a schema.")
-        limit = min(request.max_tokens, LONGEST_REPLY)
-        with self.running():
-            processor, model = _load(self.model)
-            prompt = f"{request.system}\n\n{request.prompt}".strip()
-            inputs = _encode(processor, model, prompt, request.images)
-            read = inputs["input_ids"].shape[1]
-            written = model.generate(**inputs, max_new_tokens=limit, do_sample=False)[0, read:]
-            text = processor.decode(written, skip_special_tokens=True).strip()
-        usage = Result(model=self.model, input_tokens=read, output_tokens=len(written))
-        if len(written) >= limit:
-            raise cut_off(usage, text)
-        return text_result(text, usage)
-
 
 @lru_cache(maxsize=1)
 def _load(name: str) -> tuple[Any, Any]:
@@ -84,12 +58,12 @@ def _load(name: str) -> tuple[Any, Any]:
     return processor, model.to(device).eval()
 
 
-def _encode(processor: Any, model: Any, text: str, pictures: tuple[Picture, ...]) -> Any:
-    content = [*({"type": "image"} for _ in pictures), {"type": "text", "text": text}]
+def _encode(processor: Any, model: Any, text: str, picture: Picture) -> Any:
+    content = [{"type": "image"}, {"type": "text", "text": text}]
     chat = [{"role": "user", "content": content}]
     prompt = processor.apply_chat_template(chat, add_generation_prompt=True)
-    images = [Image.open(BytesIO(picture.content)).convert("RGB") for picture in pictures]
-    inputs = processor(text=prompt, images=images or None, return_tensors="pt")
+    image = Image.open(BytesIO(picture.content)).convert("RGB")
+    inputs = processor(text=prompt, images=[image], return_tensors="pt")
     return inputs.to(model.device, dtype=model.dtype)
 
 

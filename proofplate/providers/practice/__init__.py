@@ -1,5 +1,7 @@
 """The practice provider: coloured shapes, with no key and no download.
 
+Read `client` first, and then `painter`.
+
     prompt -> `phrases` -> `description` -> `mistakes` -> `layout` -> a `scene` -> `canvas`
     picture -> `eyes` -> a `scene` -> `judge`
     prompt and feedback -> `writer` -> prompt

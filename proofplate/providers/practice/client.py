@@ -1,7 +1,6 @@
 from proofplate.providers.catalogue import Connection
 from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.practice.painter import paint
-from proofplate.providers.practice.scene import inventory
 from proofplate.providers.practice.writer import revise
 from proofplate.providers.protocols import (
     Abilities,
@@ -47,19 +46,6 @@ class PracticeClient:
             message = "The prompt already says that as firmly as the practice writer can put it."
             raise ProviderError(Problem.UNSUPPORTED, f"{message} Draw it again for another try.")
         return TextResult(text=task.as_reply(revised), model=self.model, practice=True)
-
-    def look(self, request: TextRequest) -> TextResult:
-        from proofplate.providers.practice.eyes import see
-
-        if request.schema or not request.images:
-            message = "The practice judge only lists a picture's shapes or answers yes or no."
-            raise ProviderError(Problem.UNSUPPORTED, message)
-        lines = [
-            f"It shows {inventory(scene.figures) or 'nothing'}; "
-            f"the background is {scene.background}."
-            for scene in (see(image).scene for image in request.images)
-        ]
-        return TextResult(text="\n".join(lines), model=self.model, practice=True)
 
     def ask(self, request: Questions) -> Verdict:
         from proofplate.providers.practice.eyes import see

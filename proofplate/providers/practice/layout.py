@@ -27,12 +27,12 @@ def arrange(
     plan: Description, seed: int, aspect: float, kept: Placed | None = None
 ) -> list[Figure]:
     """`plan` leaves nothing open. Those in `kept` stay where they are, if the plan allows it."""
-    die = Random(f"{seed} layout")
-    placed = _place_all(plan, die, aspect, 1, kept) if kept else None
+    rng = Random(f"{seed} layout")
+    placed = _place_all(plan, rng, aspect, 1, kept) if kept else None
     if placed and not _obeys(plan, placed):
         placed = None
     for attempt in range(60):
-        placed = placed or _place_all(plan, die, aspect, 0.9 ** (attempt // 4), {})
+        placed = placed or _place_all(plan, rng, aspect, 0.9 ** (attempt // 4), {})
     if placed is None:
         message = "The practice provider cannot fit those shapes in those places."
         raise ProviderError(Problem.UNSUPPORTED, message)
@@ -40,7 +40,7 @@ def arrange(
 
 
 def _place_all(
-    plan: Description, die: Random, aspect: float, scale: float, kept: Placed
+    plan: Description, rng: Random, aspect: float, scale: float, kept: Placed
 ) -> Placed | None:
     sides = (max(aspect, 1), max(1 / aspect, 1))
     placed: Placed = {group: list(kept.get(group, [])) for group in plan.groups}
@@ -63,7 +63,7 @@ def _place_all(
             return None
         while len(placed[group]) < group.count:
             others = [other for figures in placed.values() for other in figures]
-            spots = [(die.uniform(*room[0]), die.uniform(*room[1])) for _ in range(CANDIDATES)]
+            spots = [(rng.uniform(*room[0]), rng.uniform(*room[1])) for _ in range(CANDIDATES)]
             spots.sort(key=lambda spot: hypot(spot[0] - home[0], spot[1] - home[1]))
             tries = (replace(figure, x=x, y=y) for x, y in spots)
             free = (one for one in tries if not any(_touch(one, b, sides, GAP) for b in others))

@@ -22,19 +22,19 @@ def misread(asked: Description, seed: int, care: float = 1) -> tuple[Description
     plan, mistakes = deepcopy(asked), []
 
     def slips(kind: str, index: object, rate: float, spelled_out: bool) -> Random | None:
-        # A die for each chance, so that firmer wording never brings a new mistake at one seed.
-        die = Random(f"{seed} {kind} {index}")
-        if die.random() >= rate * (SPELLED_OUT if spelled_out else 1) / care:
+        # Seeded for each chance, so that firmer wording never brings a new mistake at one seed.
+        rng = Random(f"{seed} {kind} {index}")
+        if rng.random() >= rate * (SPELLED_OUT if spelled_out else 1) / care:
             return None
         mistakes.append(kind)
-        return die
+        return rng
 
     for index, group in enumerate(plan.groups):
         firm = group.spelled_out
-        if group.count and (die := slips("count", index, count_rate(group.count), "count" in firm)):
-            group.count += 1 if group.count == 1 else die.choice([-1, 1])
-        if group.colour and (die := slips("colour", index, COLOUR_RATE, "colour" in firm)):
-            group.colour = die.choice(_free_colours(asked, group, but=group.colour))
+        if group.count and (rng := slips("count", index, count_rate(group.count), "count" in firm)):
+            group.count += 1 if group.count == 1 else rng.choice([-1, 1])
+        if group.colour and (rng := slips("colour", index, COLOUR_RATE, "colour" in firm)):
+            group.colour = rng.choice(_free_colours(asked, group, but=group.colour))
         if group.place and slips("place", index, PLACE_RATE, "place" in firm):
             group.place = OPPOSITES[group.place]
     for index, relation in enumerate(plan.relations):
@@ -48,13 +48,13 @@ def misread(asked: Description, seed: int, care: float = 1) -> tuple[Description
 
 def fill_in(plan: Description, seed: int) -> None:
     """Choose each shape, count and colour that is still open."""
-    die = Random(f"{seed} choices")
+    rng = Random(f"{seed} choices")
     for group in plan.groups:
         taken = {other.shape for other in [*plan.groups, *plan.excluded]}
         shapes = [shape for shape in words.SHAPES if shape not in taken]
-        group.shape = group.shape or die.choice(shapes or words.SHAPES)
-        group.count = group.count or die.randint(2, 4)
-        group.colour = group.colour or die.choice(_free_colours(plan, group))
+        group.shape = group.shape or rng.choice(shapes or words.SHAPES)
+        group.count = group.count or rng.randint(2, 4)
+        group.colour = group.colour or rng.choice(_free_colours(plan, group))
 
 
 def _free_colours(description: Description, group: Group, but: str = "") -> list[str]:

@@ -1,3 +1,12 @@
+"""A team's models. Read `calls` first.
+
+`calls`      its generator, judge and writer, as apps call them
+`roles`      which account and model fill each role; `sources` lists those that could
+`accounts`   adding, changing, testing and removing an account
+`ledger`     sending one call, on the record and with retries
+`allowance`  its monthly budget, and its use of the server's keys
+"""
+
 from proofplate.providers.services.calls import generator_for, judge_for, require_ready, writer_for
 from proofplate.providers.services.roles import is_set_up, use_practice
 

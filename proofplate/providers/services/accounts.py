@@ -16,13 +16,13 @@ from proofplate.providers.models import ProviderAccount
 from proofplate.providers.protocols import ModelRole, Result
 from proofplate.providers.sealing import seal
 from proofplate.providers.services.allowance import require_instance_admin
-from proofplate.providers.services.ledger import Line
+from proofplate.providers.services.ledger import Caller
 from proofplate.providers.services.roles import assignment_for, model_name
 from proofplate.providers.services.sources import accounts, source_of
 from proofplate.teams.access import require_role
 from proofplate.teams.audit.chain import audit, lock_team
 from proofplate.teams.models import Role, Team, User
-from proofplate.teams.services.common import one_line
+from proofplate.teams.services.names import one_line
 
 # Someone is waiting at a page.
 CHECK_SECONDS = 20
@@ -80,13 +80,13 @@ def check_account(actor: User, account: ProviderAccount) -> Result:
     source = source_of(account)
     role = ModelRole.WRITER if ModelRole.WRITER in source.service.models else None
     model = source.default_model(role or next(iter(source.service.models)))
-    return _check(Line(actor, account.team, source, model, timeout=CHECK_SECONDS))
+    return _check(Caller(actor, account.team, source, model, timeout=CHECK_SECONDS))
 
 
 def check_role(actor: User, team: Team, role: ModelRole) -> Result:
     require_role(actor, team, Role.ADMIN)
     chosen = assignment_for(team, role)
-    return _check(Line(actor, team, chosen.source, chosen.model, timeout=CHECK_SECONDS))
+    return _check(Caller(actor, team, chosen.source, chosen.model, timeout=CHECK_SECONDS))
 
 
 @sensitive_variables()
@@ -120,9 +120,9 @@ def apply_change(actor: User, account: ProviderAccount, change: AccountChange) -
         )
 
 
-def _check(line: Line) -> Result:
-    require_role(line.actor, line.team, Role.ADMIN)
-    result: Result = line.send(lambda client: client.check(), attempts=1)
+def _check(caller: Caller) -> Result:
+    require_role(caller.actor, caller.team, Role.ADMIN)
+    result: Result = caller.send(lambda client: client.check(), attempts=1)
     return result
 
 

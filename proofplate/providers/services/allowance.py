@@ -54,6 +54,11 @@ def allowance_of(team: Team) -> Allowance:
     return Allowance.objects.get_or_create(team=team, defaults=defaults)[0]
 
 
+def month_after(month: date) -> date:
+    """Each month is named by its first day."""
+    return (month + timedelta(days=31)).replace(day=1)
+
+
 def budget_of(team: Team) -> Budget:
     """Months are those of the instance's time zone."""
     now = timezone.localtime(timezone=timezone.get_default_timezone())
@@ -63,7 +68,7 @@ def budget_of(team: Team) -> Budget:
         limit=MONTHLY_CALLS.value if limit is None else limit,
         used=ProviderCall.objects.of_team(team).filter(created_at__gte=start).count(),
         since=start,
-        renews_on=(start.date() + timedelta(days=31)).replace(day=1),
+        renews_on=month_after(start.date()),
     )
 
 

@@ -3,6 +3,8 @@
 import secrets
 from dataclasses import dataclass, replace
 
+from django.utils.translation import gettext as _
+
 from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.providers.errors import Problem, ProviderError
@@ -21,7 +23,7 @@ from proofplate.providers.protocols import (
     Writer,
 )
 from proofplate.providers.services.allowance import budget_of
-from proofplate.providers.services.ledger import Line
+from proofplate.providers.services.ledger import Caller
 from proofplate.providers.services.roles import assignment_for, assignments, no_provider
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, Team, TeamScoped, User
@@ -31,19 +33,19 @@ def generator_for(
     actor: User, team: Team, *, subject: TeamScoped | None = None, provider: str | None = None
 ) -> Generator:
     """`subject` is the row that the calls are for. `provider` overrides the team's choice."""
-    return _Metered(_line(actor, team, ModelRole.GENERATOR, subject, provider))
+    return _Metered(_caller(actor, team, ModelRole.GENERATOR, subject, provider))
 
 
 def judge_for(
     actor: User, team: Team, *, subject: TeamScoped | None = None, provider: str | None = None
 ) -> Judge:
-    return _Metered(_line(actor, team, ModelRole.JUDGE, subject, provider))
+    return _Metered(_caller(actor, team, ModelRole.JUDGE, subject, provider))
 
 
 def writer_for(
     actor: User, team: Team, *, subject: TeamScoped | None = None, provider: str | None = None
 ) -> Writer:
-    return _Metered(_line(actor, team, ModelRole.WRITER, subject, provider))
+    return _Metered(_caller(actor, team, ModelRole.WRITER, subject, provider))
 
 
 def require_ready(team: Team, *roles: ModelRole) -> None:
@@ -55,55 +57,55 @@ def require_ready(team: Team, *roles: ModelRole) -> None:
     budget_of(team).require_a_call()
 
 
-def _line(
+def _caller(
     actor: User, team: Team, role: ModelRole, subject: TeamScoped | None, provider: str | None
-) -> Line:
+) -> Caller:
     require_role(actor, team, Role.EDITOR)
     chosen = assignment_for(team, role, provider)
-    return Line(actor, team, chosen.source, chosen.model, role, subject.pk if subject else None)
+    return Caller(actor, team, chosen.source, chosen.model, role, subject.pk if subject else None)
 
 
 @dataclass(frozen=True)
 class _Metered:
-    line: Line
+    """A generator, judge or writer whose calls go through the ledger."""
+
+    caller: Caller
 
     @property
     def abilities(self) -> Abilities:
-        abilities: Abilities = self.line.client().abilities
+        abilities: Abilities = self.caller.client().abilities
         return abilities
 
     def write(self, request: TextRequest) -> TextResult:
-        result: TextResult = self.line.send(lambda client: client.write(request))
-        return result
-
-    def look(self, request: TextRequest) -> TextResult:
-        result: TextResult = self.line.send(lambda client: client.look(request))
+        result: TextResult = self.caller.send(lambda client: client.write(request))
         return result
 
     def ask(self, request: Questions) -> Verdict:
         if not request.questions:
             raise Refusal("There is no question to ask the judge.", field="questions")
-        verdict: Verdict = self.line.send(lambda client: client.ask(request))
+        verdict: Verdict = self.caller.send(lambda client: client.ask(request))
         return verdict
 
     def generate(self, request: ImageRequest) -> ImageResult:
         _check(request)
         if request.source and not self.abilities.edit:
-            raise ProviderError(Problem.UNSUPPORTED, "The team's generator cannot edit a picture.")
+            raise ProviderError(
+                Problem.UNSUPPORTED, _("The team's generator cannot edit a picture.")
+            )
         if request.seed is None:
             request = replace(request, seed=secrets.randbelow(SEED_LIMIT))
-        result: ImageResult = self.line.send(lambda client: client.generate(request))
+        result: ImageResult = self.caller.send(lambda client: client.generate(request))
         return result
 
 
 def _check(request: ImageRequest) -> None:
     if not request.prompt.strip():
-        raise Refusal("The prompt is empty.", field="prompt")
+        raise Refusal(_("The prompt is empty."), field="prompt")
     limits.PROMPT_CHARACTERS.enforce(len(request.prompt), "The prompt", field="prompt")
     if request.seed is not None and not 0 <= request.seed < SEED_LIMIT:
-        raise Refusal(f"A seed is a whole number from 0 to {SEED_LIMIT - 1}.", field="seed")
+        raise Refusal(_("A seed is a whole number from 0 to %d.") % (SEED_LIMIT - 1), field="seed")
     if request.size:
         width, height = request.size
         if min(width, height) < 1:
-            raise Refusal("A picture's width and height must be above 0.", field="size")
+            raise Refusal(_("A picture's width and height must be above 0."), field="size")
         limits.IMAGE_MEGAPIXELS.enforce(width * height / 1e6, "The picture", field="size")

@@ -1,4 +1,4 @@
-"""Sending a call: on the ledger first, within the budget, and again if the trouble will pass."""
+"""Sending a call: on the ledger first, within the budget, and again if the fault is temporary."""
 
 import random
 import re
@@ -28,8 +28,8 @@ AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 @dataclass(frozen=True)
-class Line:
-    """One user's way to one model."""
+class Caller:
+    """Calls one model for one user, and keeps the ledger."""
 
     actor: User
     team: Team
@@ -51,7 +51,7 @@ class Line:
                 delay = error.retry_after
                 if delay is None:
                     delay = FIRST_DELAY * 2 ** (attempt - 1) * random.uniform(1, 1.5)
-                if not error.passes or delay > LONGEST_DELAY:
+                if not error.is_temporary or delay > LONGEST_DELAY:
                     raise
             sleep(delay)
         return self._send_once(call, attempts)
@@ -100,7 +100,7 @@ def _close_entry(
 ) -> None:
     entry.outcome, entry.error, entry.seconds = outcome, error, round(monotonic() - started, 3)
     if usage:
-        entry.model = _storable(usage.model or entry.model)[:200]
+        entry.model = _printable(usage.model or entry.model)[:200]
         entry.input_tokens, entry.output_tokens = usage.input_tokens, usage.output_tokens
     entry.save(force_update=True)
 
@@ -108,11 +108,11 @@ def _close_entry(
 def _without_key(error: ProviderError, key: str) -> ProviderError:
     """Services quote the key in their errors, whole or with its middle starred out."""
     detail = error.detail.replace(key, "[key]") if key else error.detail
-    detail = re.sub(r"[\w-]{0,40}\*{3,}[\w-]*", "[key]", _storable(detail[:2000]))
+    detail = re.sub(r"[\w-]{0,40}\*{3,}[\w-]*", "[key]", _printable(detail[:2000]))
     return ProviderError(
         error.problem, detail, retry_after=error.retry_after, reply=error.reply, usage=error.usage
     )
 
 
-def _storable(text: str) -> str:
+def _printable(text: str) -> str:
     return "".join(filter(str.isprintable, text))

@@ -2,7 +2,7 @@ import pytest
 
 from proofplate.providers.catalogue import SERVICES, Connection, connect
 from proofplate.providers.practice.painter import paint
-from proofplate.providers.protocols import ImageRequest, Questions, TextRequest
+from proofplate.providers.protocols import ImageRequest, Questions
 
 pytestmark = pytest.mark.slow
 
@@ -42,8 +42,3 @@ def test_sharing_the_picture_between_questions_does_not_change_an_answer(judge, 
     together = judge.ask(Questions(picture, tuple(TRUTH))).answers[-1]
     [alone] = judge.ask(Questions(picture, (together.question,))).answers
     assert together.probability == pytest.approx(alone.probability, abs=0.002)
-
-
-def test_it_answers_a_free_question(judge, picture):
-    request = TextRequest("What colour is the circle? Answer briefly.", images=(picture,))
-    assert "red" in judge.look(request).text.lower()
