@@ -22,8 +22,8 @@ from prompthistory.services.documents import restore_document
 from prompthistory.services.versions import revert_prompt
 from prompthistory.serving import serve_image
 from prompthistory.views.history import comparison_context, timeline_context
-from proofplate.errors import Refusal
 from proofplate.teams.admin_base import TeamAdmin, acting_user
+from proofplate.web.errors import unreadable
 from proofplate.web.forms import refusals_as_messages
 
 TIMELINE = "admin:prompthistory_promptposition_change"
@@ -102,7 +102,7 @@ class PositionAdmin(TeamAdmin):
         if not self.has_act_permission(request, position):
             raise PermissionDenied
         if not form.is_valid():
-            raise Refusal(str(_("The request could not be read.")))
+            raise unreadable()
         versions = queries.versions_of(position)
         target = versions.find(acting_user(request), form.cleaned_data["version"])
         return _revert(request, target, form.cleaned_data["based_on"])

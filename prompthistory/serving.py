@@ -1,8 +1,16 @@
-from django.http import HttpRequest, HttpResponseBase
+"""The downloads that the pages, the API and the admin site share."""
 
-from prompthistory.models import GeneratedImage
+from uuid import UUID
+
+from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.urls import reverse
+
+from prompthistory.models import Document, GeneratedImage
+from prompthistory.services.exporting import Format, export_document
 from proofplate.teams.files import serve_file
+from proofplate.teams.models import User
 from proofplate.web.errors import absent
+from proofplate.web.links import absolute_url
 
 
 def serve_image(
@@ -16,4 +24,16 @@ def serve_image(
         filename="thumbnail.webp" if small else image.file_name,
         content_type="image/webp" if small else image.content_type,
         download=download,
+    )
+
+
+def serve_export(
+    request: HttpRequest, actor: User, document: Document, as_format: Format
+) -> FileResponse:
+    def image_url(image_id: UUID) -> str:
+        return absolute_url(request, reverse("prompthistory:image", args=[image_id]))
+
+    export = export_document(actor, document, as_format, image_url)
+    return FileResponse(
+        export.file, as_attachment=True, filename=export.name, content_type=export.content_type
     )

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandParser, call_command
 from django.db import DatabaseError, connection
+from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 
 from proofplate.cli import usage_refusal
@@ -111,9 +112,15 @@ def _on_postgresql(lock_function: str) -> None:
             cursor.execute(f"SELECT {lock_function}(%s)", [SCHEMA_LOCK])
 
 
-def migrate() -> None:
+def pending_migrations() -> list[Migration]:
+    """Those that the database lacks, in the order in which they are to run."""
     executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    return [migration for migration, _backwards in plan]
+
+
+def migrate() -> None:
+    if pending_migrations():
         print("Preparing the database...", file=sys.stderr)
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 

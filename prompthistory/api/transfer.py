@@ -9,8 +9,8 @@ from rest_framework.response import Response
 from prompthistory import queries
 from prompthistory.api import document_shapes as shapes
 from prompthistory.models import Document
-from prompthistory.services.exporting import export_document
 from prompthistory.services.importing import Upload, import_file
+from prompthistory.serving import serve_export
 from prompthistory.transfer.reading import ENCODINGS
 from proofplate.api.base import ApiView
 from proofplate.api.openapi import ANY_FILE, query_parameters
@@ -70,18 +70,8 @@ class Merge(ImportView):
 
 
 class Export(ApiView):
-    @extend_schema(
-        parameters=query_parameters(shapes.ExportQuery),
-        responses=ANY_FILE,
-    )
+    @extend_schema(parameters=query_parameters(shapes.ExportQuery), responses=ANY_FILE)
     def get(self, request: Request, id: UUID) -> FileResponse:
         """The document and its history, as a file."""
-        export = export_document(
-            self.actor,
-            queries.documents().find(self.actor, id),
-            self.query(shapes.ExportQuery).as_format,
-            lambda image_id: self.url("prompthistory:image", image_id),
-        )
-        return FileResponse(
-            export.file, as_attachment=True, filename=export.name, content_type=export.content_type
-        )
+        document = queries.documents().find(self.actor, id)
+        return serve_export(request, self.actor, document, self.query(shapes.ExportQuery).as_format)

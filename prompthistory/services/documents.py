@@ -17,6 +17,7 @@ from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, User
+from proofplate.teams.services.names import one_line
 
 
 @transaction.atomic
@@ -30,9 +31,7 @@ def create_document(actor: User, team: Team, title: str, text: str = "") -> Docu
 def save_new_document(actor: User, document: Document) -> Document:
     """Save a new document, in the caller's transaction."""
     take_turn(actor, document.team)
-    document.title = _one_line(document.title, "title")
-    if not document.title:
-        raise Refusal(_("A title is needed."), field="title")
+    document.title = _clean_title(document.title)
     document.save(force_insert=True)
     audit(actor, HistoryAction.DOCUMENT_CREATED, document)
     return document
@@ -41,9 +40,7 @@ def save_new_document(actor: User, document: Document) -> Document:
 @transaction.atomic
 def rename_document(actor: User, document: Document, title: str) -> Document:
     document = lock_document(actor, document)
-    before, document.title = document.title, _one_line(title, "title")
-    if not document.title:
-        raise Refusal(_("A title is needed."), field="title")
+    before, document.title = document.title, _clean_title(title)
     if document.title != before:
         document.save(update_fields=["title"])
         change = {"before": {"title": before}, "after": {"title": document.title}}
@@ -74,7 +71,7 @@ def append_message(
 ) -> Message:
     document = lock_document(actor, document)
     story, images = clean_message(text)
-    name = _one_line(name, "name")
+    name = one_line(storable(name, "name"), "name", required=False, longest=LONGEST_TITLE)
     sent = {"is_user": is_user, "send_date": timezone.now().isoformat()}
     message = Message(
         document=document,
@@ -131,8 +128,7 @@ def delete_message(actor: User, message: Message) -> None:
     mark_changed(document.pk)
 
 
-def _one_line(text: str, field: str) -> str:
-    line = " ".join(storable(text, field).split())
-    if len(line) > LONGEST_TITLE:
-        raise Refusal(_("Use at most %d characters.") % LONGEST_TITLE, field=field)
-    return line
+def _clean_title(title: str) -> str:
+    if not title.strip():
+        raise Refusal(_("A title is needed."), field="title")
+    return one_line(storable(title, "title"), "title", longest=LONGEST_TITLE)

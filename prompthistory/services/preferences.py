@@ -14,7 +14,7 @@ from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, User
-from proofplate.teams.services.common import one_line
+from proofplate.teams.services.names import one_line
 
 
 @transaction.atomic

@@ -3,30 +3,27 @@ from uuid import UUID
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from prompthistory import queries
 from prompthistory.forms import BatchForm
 from prompthistory.models import ImageMode
 from prompthistory.services import jobs
-from prompthistory.views.documents import search_words
-from proofplate.errors import Refusal
 from proofplate.jobs.models import Status
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
+from proofplate.web.errors import unreadable
 from proofplate.web.forms import refusals_on
 
 POSITIONS_PER_PAGE = 100
+LONGEST_SEARCH = 200
 
 
 def prompts(request: TeamRequest, pk: UUID) -> HttpResponse:
     """Every prompt of a document, and one feedback for those that are ticked."""
     role = Role.EDITOR if request.method == "POST" else Role.VIEWER
     document = find_for_page(request, queries.documents(), pk, role)
-    form, ticked = BatchForm(request.POST or None), {}
-    if request.method == "POST":
-        ticked = _ticked(request)
+    form, ticked = BatchForm(request.POST or None), _ticked(request)
     if form.is_valid():
         with refusals_on(form):
             job = jobs.give_batch_feedback(
@@ -38,7 +35,7 @@ def prompts(request: TeamRequest, pk: UUID) -> HttpResponse:
                 mode=ImageMode(form.cleaned_data["mode"]),
             )
             return redirect(job)
-    words, removed = search_words(request), "removed" in request.GET
+    words, removed = request.GET.get("q", "").strip()[:LONGEST_SEARCH], "removed" in request.GET
     rows = queries.illustrated_positions().filter(
         document=document,
         removed_at__isnull=not removed,
@@ -83,4 +80,4 @@ def _ticked(request: TeamRequest) -> dict[UUID, UUID]:
     try:
         return {UUID(position): UUID(version) for position, _colon, version in pairs}
     except ValueError:
-        raise Refusal(_("The request could not be read.")) from None
+        raise unreadable() from None

@@ -2,14 +2,14 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from prompthistory import queries
 from prompthistory.forms import DocumentForm, TitleForm
-from prompthistory.models.documents import MESSAGES_PER_PAGE
+from prompthistory.models.documents import LONGEST_TITLE, MESSAGES_PER_PAGE
 from prompthistory.services import documents, example, jobs
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services.roles import assignments
@@ -25,7 +25,7 @@ DOCUMENTS_PER_PAGE = 24
 @require_safe
 @team_page()
 def index(request: TeamRequest) -> HttpResponse:
-    words = search_words(request)
+    words = request.GET.get("q", "").strip()[:LONGEST_TITLE]
     rows = queries.counted_documents().of_team(request.team).filter(title__icontains=words)
     rows = narrowed(rows, words, ["title"]).order_by("-updated_at", "pk")
     context = {"page": asked_page(request, rows, DOCUMENTS_PER_PAGE), "words": words}
@@ -93,7 +93,3 @@ def delete(request: TeamRequest, pk: UUID) -> HttpResponse:
     documents.delete_document(request.user, document)
     messages.success(request, _("“%(title)s” was deleted.") % {"title": document.title})
     return redirect("prompthistory:documents")
-
-
-def search_words(request: HttpRequest) -> str:
-    return request.GET.get("q", "").replace("\0", "").strip()[:200]

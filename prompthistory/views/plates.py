@@ -19,6 +19,7 @@ from proofplate.errors import Refusal
 from proofplate.providers.protocols import ModelRole
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
+from proofplate.web.errors import unreadable
 from proofplate.web.forms import ACCESS_CODES, in_full
 
 Sent = dict[str, Any]
@@ -117,7 +118,7 @@ def _act_with_form(
     position = find_for_page(request, queries.positions(), pk, Role.EDITOR)
     form = PlateForm(request.POST)
     if not form.is_valid():
-        raise Refusal(_("The request could not be read."))
+        raise unreadable()
     return _act(request, position, lambda: act(position, form.cleaned_data))
 
 

@@ -4,20 +4,19 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from prompthistory import queries
 from prompthistory.forms import ImportForm
 from prompthistory.models import Document, DocumentImport
-from prompthistory.services.exporting import Format, export_document
+from prompthistory.services.exporting import Format
 from prompthistory.services.importing import import_file
+from prompthistory.serving import serve_export
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.errors import absent
 from proofplate.web.forms import refusals_on
-from proofplate.web.links import absolute_url
 
 
 @team_page(Role.EDITOR)
@@ -34,15 +33,7 @@ def export(request: TeamRequest, pk: UUID, as_format: Format) -> FileResponse:
     document = find_for_page(request, queries.documents(), pk)
     if as_format not in get_args(Format):
         raise absent()
-    made = export_document(
-        request.user,
-        document,
-        as_format,
-        lambda image_id: absolute_url(request, reverse("prompthistory:image", args=[image_id])),
-    )
-    return FileResponse(
-        made.file, as_attachment=True, filename=made.name, content_type=made.content_type
-    )
+    return serve_export(request, request.user, document, as_format)
 
 
 def _import(request: TeamRequest, into: Document | None) -> HttpResponse:

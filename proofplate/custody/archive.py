@@ -157,11 +157,8 @@ class Archive:
         )
 
 
-def checksum_of(file: IO[bytes]) -> str:
-    digest = hashlib.sha256()
-    for block in blocks_of(file):
-        digest.update(block)
-    return digest.hexdigest()
+def checksum_of(file: Any) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

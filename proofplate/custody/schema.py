@@ -9,6 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from proofplate.custody.rows import tables_of
+from proofplate.startup import pending_migrations
 
 Migrations = frozenset[tuple[str, str]]
 
@@ -39,7 +40,6 @@ def rebuild_as(migrations: Migrations) -> None:
                 name = editor.quote_name(table._meta.db_table)
                 editor.execute(editor.sql_delete_table % {"table": name})
         MigrationRecorder(connection).flush()
-    executor = MigrationExecutor(connection)
-    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    if plan := [step for step in everything if (step[0].app_label, step[0].name) in migrations]:
-        executor.migrate(None, plan)
+    wanted = [each for each in pending_migrations() if (each.app_label, each.name) in migrations]
+    if wanted:
+        MigrationExecutor(connection).migrate(None, [(each, False) for each in wanted])

@@ -11,16 +11,16 @@ from django.core import checks
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.utils.module_loading import import_string
 
 from proofplate.errors import Refusal
 from proofplate.jobs.hosts import require_instance_key
 from proofplate.jobs.models import SharedSetup, Step
 from proofplate.limits import MEGABYTE
-from proofplate.operations.queues import depths, stalled_queues
+from proofplate.operations.queues import depths, require_workers
 from proofplate.providers.models import ProviderAccount
 from proofplate.providers.sealing import unseal
+from proofplate.startup import pending_migrations
 from proofplate.teams.models import StoredFile
 
 LEAST_FREE_MB = 500
@@ -40,8 +40,8 @@ def examine(*, all_files: bool) -> Iterator[Finding]:
     yield _try("disk", _disk)
     yield _try("storage", _storage)
     yield (database := _try("database", _database))
-    of_the_rows = {"files": lambda: _files(all_files), "keys": _keys, "work": _work}
-    for name, test in of_the_rows.items():
+    in_the_database = {"files": lambda: _files(all_files), "keys": _keys, "work": _work}
+    for name, test in in_the_database.items():
         skipped = Finding(name, "unchecked", "It needs the database.")
         yield _try(name, test) if database.status == "ok" else skipped
     if settings.OIDC:
@@ -95,8 +95,7 @@ def _storage() -> str:
 
 
 def _database() -> str:
-    executor = MigrationExecutor(connection)
-    if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if pending := pending_migrations():
         raise Refusal(
             f"It lacks {len(pending)} of this version's migrations.",
             suggestion="`proofplate serve` applies them, and so does `proofplate migrate`.",
@@ -130,11 +129,7 @@ def _keys() -> str:
 
 
 def _work() -> str:
-    if stalled := stalled_queues():
-        raise Refusal(
-            f"No worker is taking work from: {', '.join(stalled)}.",
-            suggestion="Start `proofplate serve` or `proofplate worker`.",
-        )
+    require_workers()
     waiting = sum(depth.waiting for depth in depths(Step.objects.all()))
     return f"No queue is stalled. Steps waiting: {waiting:,}."
 

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
+from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Queue, Status, Step
 
 # The supervisor restarts a cluster that hangs for two. After this many, nothing is mending it.
@@ -48,3 +49,12 @@ def stalled_queues() -> list[Queue]:
         if Step.objects.filter(neglected, queue=queue).exists()
         and not Step.objects.filter(attended, queue=queue).exists()
     ]
+
+
+def require_workers() -> None:
+    if stalled := stalled_queues():
+        raise Refusal(
+            f"No worker is taking work from: {', '.join(stalled)}.",
+            code="unavailable",
+            suggestion="Start `proofplate serve` or `proofplate worker`.",
+        )

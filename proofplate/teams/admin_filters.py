@@ -1,17 +1,18 @@
 """List filters that show nothing of other teams, and stay quick on a long list."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
+from datetime import date
 from hashlib import sha256
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.cache import caches
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from proofplate.teams.models import Role
+from proofplate.web.days import end_of, start_of
 
 NEWEST_ROWS = 300
 SECONDS_TO_KEEP_VALUES = 300
@@ -59,16 +60,12 @@ class DaysFilter(admin.FieldListFilter):
 
     def queryset(self, request: Any, queryset: QuerySet[Any]) -> QuerySet[Any]:
         first, last = (request.GET.get(name) for name in self.expected_parameters())
-        if first:
-            queryset = queryset.filter(**{f"{self.field_path}__gte": _midnight(first, 0)})
-        if last:
-            queryset = queryset.filter(**{f"{self.field_path}__lt": _midnight(last, 1)})
-        return queryset
-
-
-def _midnight(day: str, days_later: int) -> datetime:
-    try:
-        start = date.fromisoformat(day) + timedelta(days=days_later)
-        return datetime.combine(start, time.min, timezone.get_current_timezone()).astimezone()
-    except (OverflowError, ValueError) as error:
-        raise IncorrectLookupParameters(error) from None
+        bounds = {}
+        try:
+            if first:
+                bounds[f"{self.field_path}__gte"] = start_of(date.fromisoformat(first))
+            if last:
+                bounds[f"{self.field_path}__lt"] = end_of(date.fromisoformat(last))
+        except (ValidationError, ValueError) as error:
+            raise IncorrectLookupParameters(error) from None
+        return queryset.filter(**bounds)

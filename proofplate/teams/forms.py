@@ -1,14 +1,14 @@
-from datetime import datetime, time, timedelta
+from datetime import datetime
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from proofplate.teams.actions import action_choices
 from proofplate.teams.audit.search import link_kinds
 from proofplate.teams.models import Role
-from proofplate.teams.services.common import LONGEST_NAME
+from proofplate.teams.services.names import LONGEST_NAME
+from proofplate.web.days import end_of, start_of
 
 PASSWORD_HELP = _("At least 8 characters, and not a common one.")
 
@@ -95,15 +95,7 @@ class AuditFilterForm(forms.Form):
         }
 
     def clean_since(self) -> datetime | None:
-        return self._midnight("since", days_later=0)
+        return start_of(day) if (day := self.cleaned_data["since"]) else None
 
     def clean_until(self) -> datetime | None:
-        return self._midnight("until", days_later=1)
-
-    def _midnight(self, field: str, days_later: int) -> datetime | None:
-        if (day := self.cleaned_data[field]) is None:
-            return None
-        if not 1 < day.year < 9999:
-            raise forms.ValidationError(_("Enter a valid date."))
-        zone = timezone.get_current_timezone()
-        return datetime.combine(day + timedelta(days=days_later), time.min, zone)
+        return end_of(day) if (day := self.cleaned_data["until"]) else None

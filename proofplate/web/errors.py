@@ -50,6 +50,11 @@ def absent() -> Refusal:
     return Refusal(_("That does not exist, or it is not in a team of yours."), code="not_found")
 
 
+def unreadable() -> Refusal:
+    """For what none of our pages would send."""
+    return Refusal(_("The request could not be read."))
+
+
 def refusal_response(
     request: HttpRequest, refusal: Refusal, *, with_navigation: bool = True
 ) -> HttpResponse:
@@ -64,7 +69,7 @@ def refusal_response(
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    refusal = Refusal(_("The request could not be read."))
+    refusal = unreadable()
     if isinstance(exception, DisallowedHost):
         refusal = Refusal(
             _("This instance does not answer to that host name."),

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from django.contrib import messages
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext as _
 
 from proofplate.errors import Refusal
 
@@ -17,6 +18,13 @@ ACCESS_CODES = ("forbidden", "not_found")
 class Renderer(TemplatesSetting):
     form_template_name = "parts/form.html"
     field_template_name = "parts/field.html"
+
+
+def refuse_nul(sent: QueryDict) -> None:
+    """PostgreSQL can neither store that character nor search for it."""
+    for name, values in sent.lists():
+        if any("\0" in text for text in (name, *values)):
+            raise Refusal(_("The request holds a NUL character, which is not text."), field=name)
 
 
 def in_full(refusal: Refusal) -> str:

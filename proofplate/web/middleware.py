@@ -5,7 +5,6 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
-from django.db import DataError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.common import CommonMiddleware
 from django.utils.translation import gettext as _
@@ -14,10 +13,11 @@ from django_htmx.http import HttpResponseClientRedirect
 from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.web.errors import refusal_response
+from proofplate.web.forms import refuse_nul
 
 
 class RefusalMiddleware:
-    """Answers a view's Refusal, and refuses an oversized body before anything reads it."""
+    """Answers a view's Refusal, and keeps an oversized body or a NUL from reaching the view."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
@@ -31,10 +31,17 @@ class RefusalMiddleware:
             return refusal_response(request, refusal)
         return self.get_response(request)
 
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        try:
+            refuse_nul(request.GET)
+            # The API reads its own bodies, once it knows who is asking.
+            if not request.path.startswith("/api/"):
+                refuse_nul(request.POST)
+        except Refusal as refusal:
+            return refusal_response(request, refusal)
+        return None
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, DataError) and "NUL" in str(error):
-            # Even a search for it is an error on PostgreSQL.
-            error = Refusal(_("The request holds a NUL character, which is not text."))
         return refusal_response(request, error) if isinstance(error, Refusal) else None
 
 

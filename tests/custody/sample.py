@@ -4,7 +4,7 @@ import hashlib
 import json
 
 from prompthistory.tags import write_tag
-from proofplate.teams.services.common import hash_secret
+from proofplate.teams.services.tokens import hash_secret
 
 API_KEY = "not-a-real-api-key"
 PROVIDER_KEY = "not-a-real-key-0123456789"

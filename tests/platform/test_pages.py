@@ -71,6 +71,19 @@ def test_an_unknown_host_name_is_told_the_setting(client):
     assert (response.status_code, "PROOFPLATE_URL" in response.text) == (400, True)
 
 
+@pytest.mark.parametrize(
+    ("method", "path", "field"),
+    [
+        ("get", "/admin/teams/auditentry/", "actor_name"),
+        ("get", "/documents/", "q"),
+        ("post", "/accounts/oidc/", "next"),
+    ],
+)
+def test_a_nul_character_is_refused_on_either_database(owner, method, path, field):
+    reply = getattr(signed_in(owner), method)(path, {field: ["a\0", "b"]})
+    assert (reply.status_code, "NUL character" in reply.text) == (400, True)
+
+
 def test_the_500_page_needs_no_database(rf):
     assert "Something went wrong" in server_error(rf.get("/")).text
 

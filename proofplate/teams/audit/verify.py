@@ -90,12 +90,9 @@ def _earlier_head_problems(team: Team, earlier_head: str) -> Iterator[str]:
 
 def _file_problems(team: Team) -> Iterator[str]:
     for stored in StoredFile.objects.of_team(team).iterator():
-        digest = hashlib.sha256()
         try:
             with stored.open() as file:
-                for chunk in file.chunks():
-                    digest.update(chunk)
+                if hashlib.file_digest(file, "sha256").hexdigest() != stored.sha256:
+                    yield f"The stored file {stored.path} has been altered."
         except FileNotFoundError:
             yield f"The stored file {stored.path} is missing."
-        if digest.hexdigest() != stored.sha256:
-            yield f"The stored file {stored.path} has been altered."

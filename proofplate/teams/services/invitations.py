@@ -9,7 +9,8 @@ from proofplate.teams.access import require_role
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit.chain import audit, lock_team
 from proofplate.teams.models import Invitation, Membership, Role, Team, TeamQuerySet, User
-from proofplate.teams.services.common import hash_secret, new_secret, one_line
+from proofplate.teams.services.names import one_line
+from proofplate.teams.services.tokens import hash_secret, new_secret
 
 LIFETIME = timedelta(days=7)
 

@@ -8,7 +8,8 @@ from proofplate.teams.access import has_role, require_role
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit import audit
 from proofplate.teams.models import ApiKey, Membership, Role, Team, TeamQuerySet, User
-from proofplate.teams.services.common import hash_secret, new_secret, one_line
+from proofplate.teams.services.names import one_line
+from proofplate.teams.services.tokens import hash_secret, new_secret
 
 # Lets secret scanners spot a key, and names its format.
 KEY_MARK = "pp1_"

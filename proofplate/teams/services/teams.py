@@ -1,3 +1,8 @@
+"""Teams, and the roles of their members."""
+
+from contextlib import suppress
+from uuid import UUID
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -6,9 +11,9 @@ from proofplate.teams.access import require_role
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit.chain import audit, lock_team
 from proofplate.teams.models import ApiKey, Membership, Role, Team, User
-from proofplate.teams.services.common import one_line
 from proofplate.teams.services.invitations import open_invitations, withdraw_invitation
 from proofplate.teams.services.keys import withdraw_key
+from proofplate.teams.services.names import one_line
 
 
 @transaction.atomic
@@ -64,6 +69,25 @@ def set_role(actor: User | None, membership: Membership, role: Role) -> Membersh
         action = TeamAction.MEMBER_ROLE_CHANGED
         audit(actor, action, membership, before={"role": before}, after={"role": role})
     return membership
+
+
+def team_named(name_or_id: str) -> Team | None:
+    with suppress(ValueError, Team.DoesNotExist):
+        return Team.objects.get(pk=UUID(name_or_id))
+    teams = list(Team.objects.filter(name__iexact=one_line(name_or_id, "team")))
+    if len(teams) > 1:
+        raise Refusal(
+            _("Several teams are called %(name)r.") % {"name": name_or_id},
+            field="team",
+            suggestion=_("Give one of their ids: %s.") % ", ".join(str(team.pk) for team in teams),
+        )
+    return teams[0] if teams else None
+
+
+def existing_team(name_or_id: str) -> Team:
+    if team := team_named(name_or_id):
+        return team
+    raise Refusal(f"There is no team {name_or_id!r}.", code="not_found", field="team")
 
 
 def _step_down(actor: User | None, membership: Membership) -> None:

@@ -1,8 +1,5 @@
 """Accounts with a password: from the set-up link, an invitation, or the operator."""
 
-from contextlib import suppress
-from uuid import UUID
-
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -12,9 +9,10 @@ from proofplate.errors import Refusal
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit.chain import audit, lock_team
 from proofplate.teams.models import Membership, Role, SetupLink, Team, User
-from proofplate.teams.services.common import hash_secret, new_secret, one_line
 from proofplate.teams.services.invitations import accept_invitation
-from proofplate.teams.services.teams import create_team, set_role
+from proofplate.teams.services.names import one_line
+from proofplate.teams.services.teams import create_team, set_role, team_named
+from proofplate.teams.services.tokens import hash_secret, new_secret
 
 
 def needs_setup() -> bool:
@@ -79,25 +77,6 @@ def enrol(username: str, team_name: str, role: Role, password: str | None = None
 def make_instance_admin(user: User) -> None:
     user.is_superuser = user.is_staff = True
     user.save(update_fields=["is_superuser", "is_staff"])
-
-
-def team_named(name_or_id: str) -> Team | None:
-    with suppress(ValueError, Team.DoesNotExist):
-        return Team.objects.get(pk=UUID(name_or_id))
-    teams = list(Team.objects.filter(name__iexact=one_line(name_or_id, "team")))
-    if len(teams) > 1:
-        raise Refusal(
-            _("Several teams are called %(name)r.") % {"name": name_or_id},
-            field="team",
-            suggestion=_("Give one of their ids: %s.") % ", ".join(str(team.pk) for team in teams),
-        )
-    return teams[0] if teams else None
-
-
-def existing_team(name_or_id: str) -> Team:
-    if team := team_named(name_or_id):
-        return team
-    raise Refusal(f"There is no team {name_or_id!r}.", code="not_found", field="team")
 
 
 def _create_user(username: str, password: str | None) -> User:

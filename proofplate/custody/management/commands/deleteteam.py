@@ -6,7 +6,7 @@ from typing import Any
 from proofplate.cli import FAILED, INSTANCE_COMMANDS
 from proofplate.custody.deletion import delete_team
 from proofplate.startup import ProofplateCommand
-from proofplate.teams.services.users import existing_team
+from proofplate.teams.services.teams import existing_team
 
 
 class Command(ProofplateCommand):

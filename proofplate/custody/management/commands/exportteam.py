@@ -7,7 +7,7 @@ from proofplate.cli import INSTANCE_COMMANDS
 from proofplate.custody.archive import creating
 from proofplate.custody.export import export_team
 from proofplate.startup import ProofplateCommand
-from proofplate.teams.services.users import existing_team
+from proofplate.teams.services.teams import existing_team
 
 
 class Command(ProofplateCommand):

@@ -9,7 +9,7 @@ from proofplate.errors import Refusal
 from proofplate.startup import ProofplateCommand
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import Team
-from proofplate.teams.services.users import existing_team
+from proofplate.teams.services.teams import existing_team
 
 
 class Command(ProofplateCommand):
