@@ -52,7 +52,7 @@ def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> St
     """`rows` are those that are drawn; the others may hold anything."""
     given = [option for option in ("se", "lower", "upper") if getattr(source.chart, option)]
     if given not in (["se"], ["lower", "upper"]):
-        lacking = {("lower",): "upper", ("upper",): "lower"}.get(tuple(given), "se")
+        lacking = "upper" if given == ["lower"] else "lower" if given == ["upper"] else "se"
         raise Refusal(
             "A forest plot needs either chart.se, or both chart.lower and chart.upper.",
             field=field_of(lacking),

@@ -14,11 +14,11 @@ from figures.maps.degrees import coordinates
 from figures.maps.doubts import doubts_about
 from figures.maps.geojson import Features
 from figures.maps.join import Join, join, region_names
-from figures.spec.chart import Chart
+from figures.spec.chart import LARGEST_VALUE, Chart
 from figures.spec.map import Map
 from figures.spec.normalised import Spec
 from figures.spec.response import Statistic
-from figures.tables import Column, Table, source_csv
+from figures.tables import Column, Table, in_natural_order, source_csv
 from figures.tables.wording import counted, listed
 from figures.text import markup
 from proofplate.errors import Refusal
@@ -138,14 +138,17 @@ class _Source:
             raise Refusal(f"Column {column.name!r} has no value to draw.", field=field)
         title = self._title(column, option)
         is_named = isinstance(self.options.colors, dict) or column.is_ordered
-        groups = column.categories().take(rows) if column.kind != "number" or is_named else None
+        groups = None
+        if column.kind != "number" or is_named:
+            groups, notes = in_natural_order(column.take(rows))
+            self.notes += notes
         few_dates = groups and column.kind == "date" and len(groups.names) <= 8
         if groups and option != "size" and (column.holds_names or is_named or few_dates):
             _at_most(len(groups.names), MAX_NAMES, f"values of {column.name!r}", field)
             names = [self._text(name, field) for name in groups.names]
             return Measure(title, np.where(groups.codes < 0, np.nan, groups.codes), names)
         values = column.numbers(field)[rows]
-        if (np.abs(values) > 1e150).any():
+        if (np.abs(values) > LARGEST_VALUE).any():
             raise Refusal(f"Column {column.name!r} holds a value too large to draw.", field=field)
         if column.kind == "date":
             self.notes.append(f"The dates in {column.name!r} are shown as years.")

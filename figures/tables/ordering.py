@@ -14,6 +14,7 @@ from figures.tables.dates import MONTH_NUMBERS
 from figures.tables.wording import listed
 
 _MOST_NAMES = 300
+_LONGEST_NAME = 60
 
 # Each is a scale. Its steps are parted by commas, and the spellings of one step by bars.
 _GRADES = """
@@ -101,6 +102,8 @@ def in_natural_order(column: Column) -> tuple[Categories, list[str]]:
 
 def _natural_order(groups: Categories) -> list[int] | None:
     """None unless every name is on one scale, but for a control before it or an "other" after."""
+    if max(map(len, groups.names)) > _LONGEST_NAME:
+        return None
     names = [folded(name) for name in groups.names]
     first = [code for code, name in enumerate(names) if _FIRST.fullmatch(name)]
     last = [code for code, name in enumerate(names) if _LAST.fullmatch(name)]

@@ -2,7 +2,9 @@ import random
 
 import pytest
 
+from figures.pipeline import make_figure
 from figures.spec.data import Data
+from figures.spec.request import FigureRequest
 from figures.tables import in_natural_order, load_table
 from tests.figures.core.making import make, notes, table_of, words
 
@@ -95,3 +97,11 @@ def test_a_chart_orders_its_axis_and_its_legend_and_says_so():
     assert words(outcome, "legend-label") == ["Low", "High"]
     assert [line[:, 1].tolist() for line in lines] == [[1, 2, 3], [4, 5, 6]]
     assert "'dose' are drawn in their natural order ('Low', 'High')" in notes(outcome)
+
+
+def test_a_map_orders_its_legend():
+    rows = [{"lon": 5 + n, "lat": 50, "risk": r} for n, r in enumerate(["High", "Low", "Medium"])]
+    request = FigureRequest.parse({"data": {"rows": rows}, "map": {"color": "risk"}})
+    outcome = make_figure(request)
+    assert words(outcome, "legend-label") == ["Low", "Medium", "High"]
+    assert "natural order" in notes(outcome)
