@@ -40,7 +40,7 @@ _PIECES: dict[str, dict[str, Any]] = {
 
 def write_report(session: RefinementSession) -> bytes:
     blocks = [*_opening(session), *_scores(session), *_checklist(session), *_images(session)]
-    practice = f"{_('Practice')} · " * session.is_practice
+    practice = f"{_('Practice')} · " if session.is_practice else ""
     return paginate(blocks, title=str(session), footer=f"{practice}Proofplate · {session.pk}")
 
 

@@ -40,14 +40,14 @@ def apply(run: Run, outcome: Outcome, *, image_id: str | None = None) -> Run:
 
 
 def resume(run: Run) -> Run:
-    """Go on after a failure with the same call, or after a safety block, round it."""
+    """Go on after a failure with the same call, or after a safety block, with another."""
     if not run.error:
         return run
     blocked, run = run.blocked, run.but(error=None, blocked=False)
     if not blocked:
         return run
     if run.awaiting == "judge":
-        return strategies.go_on(run)
+        return strategies.plan_next(run)
     if run.awaiting == "generate":
         return strategies.after_block(run)
     return _without_writer(run, ProviderError(Problem.BLOCKED))
@@ -110,7 +110,7 @@ def _judged(run: Run, verdict: Verdict) -> Run:
         error=None,
     )
     accepted = objection(run.iterations[-1], run.settings) is None
-    return strategies.go_on(run.with_latest(is_accepted=accepted))
+    return strategies.plan_next(run.with_latest(is_accepted=accepted))
 
 
 def _written(run: Run, written: Written) -> Run:

@@ -23,6 +23,9 @@ def start(
     reference: str | None = None,
     terms: Terms | None = None,
 ) -> Run:
+    """`reference` is an image's id. `writer_plans` is false for the practice writer, which can
+    revise a prompt but cannot write an anchor.
+    """
     run = _new(prompt, settings, abilities, has_writer, writer_plans, reference)
     if terms:
         _checked(terms.added_to(run.user_prompt), "prompt")

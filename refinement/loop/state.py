@@ -1,6 +1,5 @@
 """All that a run knows between two calls."""
 
-from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from proofplate.errors import Refusal
@@ -126,36 +125,7 @@ class Run(Schema):
         standing = stops.standing(self.iterations, self.settings)
         return f"{self.error['message']} {standing}" if self.error else standing
 
-    def as_result(self) -> dict[str, Any]:
-        def as_json(part: Schema | None) -> dict[str, Any] | None:
-            return part.as_json() if part else None
 
-        return {
-            "status": self.status,
-            "error": self.error,
-            "strategy": self.settings.strategy,
-            "userPrompt": self.user_prompt,
-            "intentAnchor": as_json(self.intent_anchor),
-            "stoppingReason": self.stopping_reason,
-            "explanation": self.explanation,
-            "remainingRewriteBudget": self.remaining_rewrite_budget,
-            "bestAcceptedResult": as_json(self.best_accepted),
-            "bestSeenResult": as_json(self.best_seen),
-            "iterations": [iteration.as_json() for iteration in self.iterations],
-            "notes": list(self.notes),
-        }
-
-
-@dataclass(frozen=True)
-class Call:
-    kind: CallKind
-    role: ModelRole
-    topic: str = ""
-    """For a rewrite, the text by which to look up lessons."""
-
-
-def next_call(run: Run) -> Call | None:
+def next_call(run: Run) -> CallKind | None:
     """None once the run is complete or has failed."""
-    if run.error or run.awaiting is None:
-        return None
-    return Call(run.awaiting, ROLES[run.awaiting], run.user_prompt * (run.awaiting == "rewrite"))
+    return None if run.error else run.awaiting

@@ -9,15 +9,12 @@ from refinement.policy.sanitise import sanitise
 from refinement.policy.stops import stopping_reason
 
 
-def go_on(run: Run) -> Run:
+def plan_next(run: Run) -> Run:
     latest = run.iterations[-1]
     if reason := stopping_reason(run.iterations, run.settings):
         stopped = run.but(stopping_reason=reason, awaiting=None)
         return _decided(stopped, f"The loop stops here: {reason.replace('_', ' ')}.")
-    # Another seed would only repeat an edit that drifted, or one of a picture since bettered.
-    stale_edit = latest.instruction and latest.is_judged and run.remaining_rewrite_budget > 0
-    stale_edit = stale_edit and (run.winner == latest or not latest.is_accepted)
-    if not stale_edit and (why := reason_to_regenerate(run.iterations, run.settings)):
+    if not _needs_a_new_edit(run) and (why := reason_to_regenerate(run.iterations, run.settings)):
         return _regenerate(run, why)
     if run.settings.strategy == "edit":
         return _edit(run)
@@ -51,6 +48,13 @@ def after_block(run: Run) -> Run:
     """A new seed, and the last request that got through."""
     run = run.but(seeds_used=run.seeds_used + 1)
     return _regenerate(run, "the provider blocked the next request") if run.iterations else run
+
+
+def _needs_a_new_edit(run: Run) -> bool:
+    """Another seed would only repeat an edit that drifted, or one of a picture since bettered."""
+    latest = run.iterations[-1]
+    can_edit_again = latest.instruction and latest.is_judged and run.remaining_rewrite_budget > 0
+    return bool(can_edit_again) and (run.winner == latest or not latest.is_accepted)
 
 
 def _regenerate(run: Run, why: str) -> Run:

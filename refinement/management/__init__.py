@@ -1,0 +1,1 @@
+"""The commands `refine`, `reflect` and `benchmarkloop`. `foreground` is what they share."""

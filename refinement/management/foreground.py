@@ -1,4 +1,4 @@
-"""Running a loop's steps in a command's own process."""
+"""What the loops' commands share: running the steps in their own process, and reading flags."""
 
 import re
 import time
@@ -15,9 +15,14 @@ from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status, Step
 from proofplate.jobs.runner import run_step
 from proofplate.json_input import parse_json
+from proofplate.startup import ProofplateCommand
 from refinement.models import LoopRun
 
-PASSED, FAILED, INTERRUPTED = 0, 1, 130
+
+class LoopCommand(ProofplateCommand):
+    def tell(self, text: str) -> None:
+        """Progress, on standard error."""
+        self.stderr.write(for_terminal(text).strip(), style_func=str)
 
 
 def run_to_the_end(

@@ -1,3 +1,5 @@
+"""The rows of both loops. Read `runs` first, which is what they share."""
+
 from refinement.models.lessons import Lesson, LessonKind
 from refinement.models.reflections import ReflectionRun, ReflectionStep
 from refinement.models.runs import LoopRun

@@ -32,10 +32,11 @@ def revise_by_rule(prompt: str, feedback: str) -> str:
 
 def _carry_out(prompt: str, said: str) -> str | None:
     if match := _RECOLOUR.fullmatch(said):
-        things = [thing for thing in phrases.things_in(prompt) if part_of(thing) == "subject"]
+        things = phrases.things_in(prompt)
         if noun := match["noun"]:
-            everything = phrases.things_in(prompt)
-            things = [thing for thing in everything if exclusions.mentions(thing.text, noun)]
+            things = [thing for thing in things if exclusions.mentions(thing.text, noun)]
+        else:
+            things = [thing for thing in things if part_of(thing) == "subject"]
         return _recoloured(prompt, things[0], match["colour"]) if len(things) == 1 else None
     if match := _ADD.fullmatch(said):
         if not any(

@@ -112,7 +112,7 @@ def _read(clause: str) -> list[Thing]:
     if not runs:
         return [Thing(clause, "", True, noun=clause)] if words.words_in(clause) else []
     return [
-        _thing(named, " ".join(link), index == 0, tail * (index + 1 == len(runs)))
+        _thing(named, " ".join(link), index == 0, tail if index + 1 == len(runs) else "")
         for index, (link, named) in enumerate(runs)
     ]
 
@@ -138,7 +138,8 @@ def _thing(named: list[str], link: str, opens_clause: bool, tail: str) -> Thing:
     # "A 5 star hotel" is one hotel.
     counted = len(rest) > 1 and article not in ("a", "an")
     count = number(rest[0].lower()) if counted else None
-    del rest[: count is not None]
+    if count is not None:
+        del rest[0]
     size = take(SIZES)
     two_coloured = len(rest) > 1 and rest[1].lower() == "and"
     colour = "" if two_coloured else take(COLOURS)

@@ -55,6 +55,8 @@ class Iteration(Plan):
     def is_judged(self) -> bool:
         return self.accuracy_score is not None
 
+    # The three scores of an image that is known to be judged.
+
     @property
     def accuracy(self) -> float:
         return _known(self.accuracy_score)

@@ -48,7 +48,7 @@ def _without_editing_talk(clause: str, original: str) -> str:
     if not talk or talk[0].strip().lower() in original.lower():
         return clause
     # "Remove the cars" without its verb would ask for cars.
-    return "no " * bool(talk["removal"]) + clause[talk.end() :]
+    return ("no " if talk["removal"] else "") + clause[talk.end() :]
 
 
 def _contradicts(clause: str, original: str, anchor: IntentAnchor) -> bool:

@@ -92,7 +92,9 @@ class ReflectionRequest(Convergence):
     ) -> Loop:
         chosen = self.checks.chosen()
         rules = [check.rule for check in chosen]
-        critics: list[Critic] = [*chosen, *[ModelCritic(writer)] * (self.critic == "model")]
+        critics: list[Critic] = [*chosen]
+        if self.critic == "model":
+            critics.append(ModelCritic(writer))
         return Loop(
             self.task,
             ModelGenerator(writer, rules) if self.draft is None else Draft(self.draft),

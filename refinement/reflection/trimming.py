@@ -41,6 +41,9 @@ class Trimmer:
 
     def _without(self, kept: list[str], index: int) -> list[str]:
         rest = kept[:index] + kept[index + 1 :]
+        gap = kept[index][len(kept[index].rstrip()) :]
+        if index and "\n" in gap and not rest[index - 1].endswith("\n"):
+            rest[index - 1] = rest[index - 1].rstrip() + gap  # It ended a paragraph.
         required = [check.phrases for check in self.checks if isinstance(check, RequiredWords)]
         at_stake = [one for phrases in required for one in phrases if mentions(kept[index], one)]
         return rest if rest and all(mentions("".join(rest), one) for one in at_stake) else kept

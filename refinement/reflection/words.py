@@ -12,9 +12,11 @@ _WORD = regex.compile(
     rf"[{UNSPACED}]\p{{M}}*|{_SPACED_LETTER}+(?:(?:['’-]|(?<=\d)[.,](?=\d)){_SPACED_LETTER}+)*",
     regex.V1,
 )
-# A full stop before a small letter or a digit is taken for an abbreviation's, as in "Fig. 2".
+# A full stop is an abbreviation's after a title or an initial, or before a small letter or a digit.
+_ABBREVIATION = r"\b(?:\p{Lu}|Dr|Mr|Mrs|Ms|Prof|St|Mt|Figs?|Eqs?|Refs?|vs|cf|e\.g|i\.e)"
+_STOP = rf"(?:[!?]|(?<!{_ABBREVIATION})\.)[.!?]*"
 _SENTENCE = regex.compile(
-    r""".+?(?:[。！？]+[”」』]*\s*|[.!?]+["”')]*\s+(?![\s\p{Ll}\d])|\n+|\Z)""", regex.DOTALL
+    rf""".+?(?:[。！？]+[”」』]*\s*|{_STOP}["”')]*\s+(?![\s\p{{Ll}}\d])|\n+|\Z)""", regex.DOTALL
 )
 
 

@@ -30,7 +30,8 @@ def advance(step: Run) -> None:
                 run.status, run.reason, run.finished_at = Status.COMPLETE, reason, timezone.now()
                 run.save()
             else:
-                runs.queue_step(step.actor, run, __name__, foreground=bool(step.arguments))
+                foreground = "foreground" in step.arguments
+                runs.queue_step(step.actor, run, __name__, foreground=foreground)
 
 
 def note_failure(step: Step, error: Refusal) -> None:

@@ -16,7 +16,7 @@ from proofplate.providers.services import generator_for, judge_for, writer_for
 from proofplate.teams.models import User
 from refinement import loop
 from refinement.loop.outcomes import Judged
-from refinement.loop.state import CallKind
+from refinement.loop.state import ROLES, CallKind
 from refinement.models import LessonKind, RefinementSession
 from refinement.services import lessons, runs
 from refinement.services.recording import save_loop
@@ -33,7 +33,7 @@ class _Made:
 
 
 @dataclass
-class _HeardWriter:
+class _RecordingWriter:
     """Keeps the whole result, since a version names the model that wrote it."""
 
     writer: Writer
@@ -53,14 +53,14 @@ def make_next_call(step: Run, session_id: UUID, report: Callable[[CallKind], obj
     with runs.working_on(RefinementSession, session_id) as session:
         if (call := loop.next_call(session.loop)) is None:
             return  # Another attempt at this step has ended the run.
-        report(call.kind)
+        report(call)
         made = _make_call(step.actor, session, call)
         try:
             with step.commit():
                 # While the step is ours, a user can change no more than these.
                 session.refresh_from_db(fields=["based_on", "chosen", "chosen_by"])
                 _record(step.actor, session, made)
-                carry_on(step.actor, session, foreground=bool(step.arguments))
+                carry_on(step.actor, session, foreground="foreground" in step.arguments)
         except Superseded:
             if made.picture:
                 _keep_if_cancelled(step, session, made)
@@ -71,18 +71,19 @@ def note_failure(step: Step, error: Refusal) -> None:
     runs.record_failure(RefinementSession, step.subject_id, error)
 
 
-def _make_call(actor: User, session: RefinementSession, call: loop.Call) -> _Made:
-    team, provider = session.team, runs.provider_in(call.role, session.provider)
+def _make_call(actor: User, session: RefinementSession, call: CallKind) -> _Made:
+    role = ROLES[call]
+    team, provider = session.team, runs.provider_in(role, session.provider)
 
     def perform(models: loop.Models) -> loop.Outcome:
-        examples = _recall(session, call.topic) if call.topic and session.use_lessons else []
+        examples = _recall(session) if call == "rewrite" and session.use_lessons else []
         return loop.perform(session.loop, models, lambda pk: _load(session, pk), examples)
 
-    if call.role == ModelRole.WRITER:
-        writer = _HeardWriter(writer_for(actor, team, subject=session, provider=provider))
+    if role == ModelRole.WRITER:
+        writer = _RecordingWriter(writer_for(actor, team, subject=session, provider=provider))
         outcome = perform(loop.Models(writer=writer))
         return _Made(outcome, writer.result)
-    if call.role == ModelRole.JUDGE:
+    if role == ModelRole.JUDGE:
         judge = judge_for(actor, team, subject=session, provider=provider)
         outcome = perform(loop.Models(judge=judge))
         return _Made(outcome, outcome.verdict if isinstance(outcome, Judged) else None)
@@ -127,8 +128,7 @@ def _load(session: RefinementSession, image_id: str) -> Picture:
     return Picture.read(image.file.read())
 
 
-def _recall(session: RefinementSession, topic: str) -> list[loop.Lesson]:
-    found = lessons.recall(
-        session, LessonKind.IMAGE, topic, session.lesson_similarity, is_practice=session.is_practice
-    )
+def _recall(session: RefinementSession) -> list[loop.Lesson]:
+    task, floor = session.user_prompt, session.lesson_similarity
+    found = lessons.recall(session, LessonKind.IMAGE, task, floor, is_practice=session.is_practice)
     return [loop.Lesson(each.before, each.problem, each.after, str(each.id)) for each in found]

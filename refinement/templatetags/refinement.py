@@ -1,9 +1,8 @@
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from prompthistory.diff import word_diff
 from proofplate.jobs.models import Status
 from refinement.evidence.wording import standing
 from refinement.models import LoopRun, RefinementIteration, RefinementSession, ReflectionRun
@@ -20,13 +19,6 @@ CRITICS = {
     "forbiddenWords": gettext_lazy("Must not use"),
     "validJson": gettext_lazy("Must be valid JSON"),
 }
-_PIECES = {"same": "{}", "added": "<ins>{}</ins>", "removed": "<del>{}</del>"}
-
-
-@register.simple_tag
-def diff(before: str, after: str) -> str:
-    pieces = (format_html(_PIECES[piece.kind], piece.text) for piece in word_diff(before, after))
-    return format_html_join("", "{}", ((piece,) for piece in pieces))
 
 
 @register.simple_tag

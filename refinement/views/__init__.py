@@ -1,1 +1,1 @@
-"""The pages."""
+"""The pages of images, texts and lessons. Read `sessions` first."""

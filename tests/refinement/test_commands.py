@@ -66,6 +66,12 @@ def test_a_run_with_no_accepted_image_exits_with_1(command):
     assert result["bestSeenResult"]["isAccepted"] is False
 
 
+def test_an_estimate_needs_no_folder_and_a_run_does(command):
+    assert command("refine", PROMPT, "--provider", "practice", "--estimate")[1]["total"] == 42
+    with pytest.raises(Refusal, match="--out"):
+        command("refine", PROMPT, "--provider", "practice")
+
+
 def test_an_interrupted_run_is_cancelled_and_writes_what_it_has(command, monkeypatch):
     def interrupt(client, request):
         raise KeyboardInterrupt

@@ -4,13 +4,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from proofplate.cli import INSTANCE_COMMANDS
+from proofplate.cli import FAILED, INSTANCE_COMMANDS, INTERRUPTED
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services import generator_for, judge_for, writer_for
 from proofplate.providers.services.allowance import budget_of
 from proofplate.providers.services.roles import Assignment, assignment_for
-from proofplate.startup import ProofplateCommand
 from proofplate.teams.models import Team, User
 from refinement.benchmark.folder import FolderImages
 from refinement.benchmark.prompts import Item, read_prompts
@@ -24,10 +23,11 @@ from refinement.services.local import local_member
 
 MOST_SCENES = 10_000
 PRACTICE_CAVEAT = "Practice pictures test the loop's logic. They say nothing of real generators."
-Cast = dict[str, Assignment]
+# The model in each of the loop's roles, and perhaps a "scorer".
+Roles = dict[str, Assignment]
 
 
-class Command(ProofplateCommand):
+class Command(foreground.LoopCommand):
     help = INSTANCE_COMMANDS["benchmarkloop"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -48,45 +48,42 @@ class Command(ProofplateCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         items, settings = _items(options), _settings(options)
         user, team = local_member()
-        cast = _cast(team, options)
-        benchmark = _benchmark(items, settings, user, team, cast)
-        self._announce(benchmark, team, cast, agreed=options["yes"])
+        roles = _roles(team, options)
+        benchmark = _benchmark(items, settings, user, team, roles)
+        self._announce(benchmark, team, roles, agreed=options["yes"])
         out = _empty_folder(options["out"])
         trials: list[Trial] = []
-        status = foreground.PASSED
+        status = 0
         try:
             for trial in benchmark.trials(lambda n, arm: FolderImages(out, f"{n:04}/{arm}")):
                 trials.append(trial)
                 trouble = f" Left out: {trial.error['message']}" if trial.error else ""
-                self._tell(f"{trial.number}/{len(items)} {trial.prompt[:70]}{trouble}")
-                status = foreground.FAILED if trial.error else status
+                self.tell(f"{trial.number}/{len(items)} {trial.prompt[:70]}{trouble}")
+                status = FAILED if trial.error else status
         except KeyboardInterrupt:
-            status = foreground.INTERRUPTED
+            status = INTERRUPTED
         finally:
-            report = summarise(benchmark, trials, {role: _name(it) for role, it in cast.items()})
+            report = summarise(benchmark, trials, {role: _name(it) for role, it in roles.items()})
             (out / "results.json").write_text(json.dumps(report.as_json(), indent=1))
         if len(trials) < len(items):
-            self._tell(f"Stopped after {len(trials)} of {len(items)} prompts.")
+            self.tell(f"Stopped after {len(trials)} of {len(items)} prompts.")
         self.stdout.write(json.dumps(report.as_json()) if options["json"] else as_table(report))
-        if cast[ModelRole.GENERATOR].source.is_practice:
-            self._tell(PRACTICE_CAVEAT)
+        if roles[ModelRole.GENERATOR].source.is_practice:
+            self.tell(PRACTICE_CAVEAT)
         if status:
             sys.exit(status)
 
-    def _announce(self, benchmark: Benchmark, team: Team, cast: Cast, *, agreed: bool) -> None:
+    def _announce(self, benchmark: Benchmark, team: Team, roles: Roles, *, agreed: bool) -> None:
         calls = benchmark.most_calls()
         parts = ", ".join(f"{count:,} to the {role}" for role, count in calls.items() if count)
         cost = f"This makes at most {sum(calls.values()):,} calls: {parts}."
-        if not agreed and not all(it.source.is_practice for it in cast.values()):
+        if not agreed and not all(it.source.is_practice for it in roles.values()):
             raise Refusal(cost, field="yes", suggestion="Add --yes to make them.")
-        self._tell(cost)
+        self.tell(cost)
         if (left := budget_of(team).left) < sum(calls.values()):
-            self._tell(f"It stops early if it uses up the {left:,} left in this month's budget.")
+            self.tell(f"It stops early if it uses up the {left:,} left in this month's budget.")
         if "edit" not in benchmark.arms:
-            self._tell("This generator cannot edit, so that arm is left out.")
-
-    def _tell(self, text: str) -> None:
-        self.stderr.write(foreground.for_terminal(text), style_func=str)
+            self.tell("This generator cannot edit, so that arm is left out.")
 
 
 def _items(options: dict[str, Any]) -> list[Item]:
@@ -107,30 +104,30 @@ def _settings(options: dict[str, Any]) -> RunSettings:
     return RunSettings.parse({**given, "maxIterations": options["images"], "seed": options["seed"]})
 
 
-def _cast(team: Team, options: dict[str, Any]) -> Cast:
+def _roles(team: Team, options: dict[str, Any]) -> Roles:
     provider, writer = options["provider"], options["writer"]
-    cast: Cast = {
+    roles: Roles = {
         ModelRole.GENERATOR: assignment_for(team, ModelRole.GENERATOR, provider),
         ModelRole.JUDGE: _assigned(team, ModelRole.JUDGE, options["judge"], provider),
     }
     try:
         if writer != "rules":
-            cast[ModelRole.WRITER] = _assigned(team, ModelRole.WRITER, writer, provider)
+            roles[ModelRole.WRITER] = _assigned(team, ModelRole.WRITER, writer, provider)
     except Refusal:
         if writer:
             raise
     if options["scorer"]:
-        cast["scorer"] = assignment_for(team, ModelRole.JUDGE, options["scorer"])
-        separate = cast["scorer"] != cast[ModelRole.JUDGE]
+        roles["scorer"] = assignment_for(team, ModelRole.JUDGE, options["scorer"])
+        separate = roles["scorer"] != roles[ModelRole.JUDGE]
     else:
-        separate = cast[ModelRole.GENERATOR].source.is_practice
+        separate = roles[ModelRole.GENERATOR].source.is_practice
     if not separate:
         raise Refusal(
             "The winners need a scorer other than the judge, which would favour its own choices.",
             field="scorer",
             suggestion="Name another service with --scorer, such as anthropic or transformers.",
         )
-    return cast
+    return roles
 
 
 def _assigned(team: Team, role: ModelRole, named: str | None, provider: str | None) -> Assignment:
@@ -144,20 +141,20 @@ def _assigned(team: Team, role: ModelRole, named: str | None, provider: str | No
 
 
 def _benchmark(
-    items: list[Item], settings: RunSettings, user: User, team: Team, cast: Cast
+    items: list[Item], settings: RunSettings, user: User, team: Team, roles: Roles
 ) -> Benchmark:
-    service = {role: it.source.service.name for role, it in cast.items()}
+    service = {role: it.source.service.name for role, it in roles.items()}
     generator = generator_for(user, team, provider=service[ModelRole.GENERATOR])
-    writes = cast.get(ModelRole.WRITER)
+    writes = roles.get(ModelRole.WRITER)
     models = Models(
         generator,
         judge_for(user, team, provider=service[ModelRole.JUDGE]),
         writer_for(user, team, provider=service[ModelRole.WRITER]) if writes else None,
     )
     scorer: Scorer = PaintersTruth()
-    if "scorer" in cast:
+    if "scorer" in roles:
         second = judge_for(user, team, provider=service["scorer"])
-        scorer = SecondJudge(second, _name(cast["scorer"]))
+        scorer = SecondJudge(second, _name(roles["scorer"]))
     plans = bool(writes and not writes.source.is_practice)
     return Benchmark(items, settings, models, scorer, generator.abilities, writer_plans=plans)
 

@@ -6,9 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, get_args
 
-from proofplate.cli import INSTANCE_COMMANDS
+from proofplate.cli import FAILED, INSTANCE_COMMANDS, INTERRUPTED
 from proofplate.errors import Refusal
-from proofplate.startup import ProofplateCommand
 from proofplate.teams.models import Team, User
 from refinement.api.session_shapes import MostCalls, Session
 from refinement.evidence import files
@@ -25,13 +24,13 @@ from refinement.services.sessions import Order, cancel_session, sessions, start_
 RESULT = "result.json"
 
 
-class Command(ProofplateCommand):
+class Command(foreground.LoopCommand):
     help = INSTANCE_COMMANDS["refine"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("prompt", metavar="PROMPT", help="the picture that you want")
-        add("--out", type=Path, required=True, metavar="DIR", help="where to write the files")
+        add("--out", type=Path, metavar="DIR", help="where to write the files")
         add("--provider", default="", metavar="P", help="such as openai; practice needs no key")
         add("--strategy", choices=get_args(Strategy))
         add("--seed", type=int, metavar="N", help="of the first image")
@@ -44,6 +43,8 @@ class Command(ProofplateCommand):
         add("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if not (options["out"] or options["estimate"]):
+            raise Refusal("Give --out, the folder for the images.", field="out")
         flags = given(options, "strategy", "seed", "preset", "max_iterations")
         settings = RunSettings.parse(foreground.read_settings(options["set"]) | flags)
         order = Order(settings, provider=options["provider"], use_lessons=not options["no_lessons"])
@@ -59,7 +60,7 @@ class Command(ProofplateCommand):
             return
         out = _writable_folder(options["out"])
         session = start_session(user, team, options["prompt"], order, foreground=True)
-        self._tell(f"{practice_notice()}\n{_cost(most)}" if lineup.is_practice else _cost(most))
+        self.tell(f"{practice_notice()}\n{_cost(most)}" if lineup.is_practice else _cost(most))
         self._told = 0
         foreground.run_to_the_end(
             session, lambda: self._show_progress(session), lambda: cancel_session(user, session)
@@ -67,28 +68,26 @@ class Command(ProofplateCommand):
         result = _write_files(sessions().get(pk=session.pk), out)
         self._report(result, out, as_json=options["json"])
         if result.status == "cancelled":
-            sys.exit(foreground.INTERRUPTED)
+            sys.exit(INTERRUPTED)
         if result.status != "complete" or result.best_accepted_result is None:
-            sys.exit(foreground.FAILED)
+            sys.exit(FAILED)
 
     def _show_progress(self, session: RefinementSession) -> None:
         for row in session.iterations.all()[self._told :]:
             if (result := row.result).is_judged:
                 self._told = row.number
                 scores = f"accuracy {result.accuracy:g}%, vision {result.vision:g}%"
-                self._tell(f"{row}: {scores}. {result.decision}")
+                self.tell(f"{row}: {scores}. {result.decision}")
 
     def _report(self, result: Session, out: Path, *, as_json: bool) -> None:
         if result.error:
-            self._tell(f"Error: {result.error.message}\n{result.error.suggestion or ''}")
+            self.tell(f"Error: {result.error.message}\n{result.error.suggestion or ''}")
         if as_json:
             self.stdout.write(json.dumps(result.as_json()))
             return
+        explanation = result.explanation.removeprefix(result.error.message if result.error else "")
         written = [result.files.winner, result.files.report, str(out / RESULT)]
-        self.stdout.write(for_terminal("\n".join(filter(None, [result.explanation, *written]))))
-
-    def _tell(self, text: str) -> None:
-        self.stderr.write(for_terminal(text).strip(), style_func=str)
+        self.stdout.write(for_terminal("\n".join(filter(None, [explanation.strip(), *written]))))
 
 
 def _lineup(user: User, team: Team, provider: str) -> Lineup:

@@ -4,9 +4,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from proofplate.cli import INSTANCE_COMMANDS
+from proofplate.cli import FAILED, INSTANCE_COMMANDS, INTERRUPTED
 from proofplate.errors import Refusal
-from proofplate.startup import ProofplateCommand
 from refinement.api.reflection_shapes import Reflection
 from refinement.management import foreground
 from refinement.management.foreground import for_terminal, given
@@ -16,7 +15,7 @@ from refinement.services.local import local_member
 from refinement.services.reflections import cancel_reflection, reflections, start_reflection
 
 
-class Command(ProofplateCommand):
+class Command(foreground.LoopCommand):
     help = INSTANCE_COMMANDS["reflect"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -49,7 +48,7 @@ class Command(ProofplateCommand):
         )
         user, team = local_member()
         run = start_reflection(user, team, request, provider=options["provider"], foreground=True)
-        self._tell(f"At most {request.most_calls} model calls.")
+        self.tell(f"At most {request.most_calls} model calls.")
         self._told = 0
         foreground.run_to_the_end(
             run, lambda: self._show_progress(run), lambda: cancel_reflection(user, run)
@@ -57,28 +56,25 @@ class Command(ProofplateCommand):
         result = Reflection.of(reflections().get(pk=run.pk))
         self._report(result, as_json=options["json"])
         if result.status == "cancelled":
-            sys.exit(foreground.INTERRUPTED)
+            sys.exit(INTERRUPTED)
         if not result.passed:
-            sys.exit(foreground.FAILED)
+            sys.exit(FAILED)
 
     def _show_progress(self, run: ReflectionRun) -> None:
         for round_ in reflections().get(pk=run.pk).rounds[self._told :]:
             if round_.score is not None:
                 self._told += 1
-                self._tell(f"{round_.number}. Score {round_.score:.2f}. {' '.join(round_.issues)}")
+                self.tell(f"{round_.number}. Score {round_.score:.2f}. {' '.join(round_.issues)}")
 
     def _report(self, result: Reflection, *, as_json: bool) -> None:
         if result.error:
-            self._tell(f"Error: {result.error.message}\n{result.error.suggestion or ''}")
+            self.tell(f"Error: {result.error.message}\n{result.error.suggestion or ''}")
         elif result.explanation:
-            self._tell(f"{'Passed' if result.passed else 'Not passed'}. {result.explanation}")
+            self.tell(f"{'Passed' if result.passed else 'Not passed'}. {result.explanation}")
         if as_json:
             self.stdout.write(json.dumps(result.as_json()))
         elif result.best_candidate is not None:
             self.stdout.write(for_terminal(result.best_candidate))
-
-    def _tell(self, text: str) -> None:
-        self.stderr.write(for_terminal(text).strip(), style_func=str)
 
 
 def _read_draft(path: Path) -> str:

@@ -3,7 +3,8 @@
 import json
 
 from proofplate.providers.catalogue import SERVICES, Connection, connect
-from refinement.loop import Iteration, MemoryImages, Models, RunSettings, drive, start
+from proofplate.providers.errors import Problem, ProviderError
+from refinement.loop import Drawn, Iteration, Models, RunSettings, apply, drive, perform, start
 from tests.providers.fake import Scripted
 
 PROMPT = "three red circles left of a blue square"
@@ -12,7 +13,22 @@ QUESTIONS = ("circles", "square", "three", "red", "one", "blue", "left", "clean"
 STREET = "a street without cars, no people"
 SIGN = 'a sign that says "No Entry"'
 CHINESE = "一只红色的猫坐在窗台上，没有狗"
+OUTAGE, BLOCK = ProviderError(Problem.UNAVAILABLE), ProviderError(Problem.BLOCKED)
+GARBLED = ProviderError(Problem.UNREADABLE, "It holds no JSON object.", reply="7 of 10")
 PRACTICE = connect(Connection(SERVICES["practice"], "practice"))
+
+
+class MemoryImages:
+    def __init__(self):
+        self.pictures = {}
+
+    def save(self, picture):
+        image_id = f"image-{len(self.pictures) + 1}"
+        self.pictures[image_id] = picture
+        return image_id
+
+    def load(self, image_id):
+        return self.pictures[image_id]
 
 
 def verdict(*failing, sure=0.99, vision=None):
@@ -52,8 +68,14 @@ def begin(fake, prompt=PROMPT, *, writer=True, plans=False, reference=None, **se
     )
 
 
-def finish(run, fake, **more):
-    return drive(run, Models(fake, fake, fake), fake.store, **more)
+def finish(run, fake):
+    return drive(run, Models(fake, fake, fake), fake.store)
+
+
+def step(run, fake, lessons=()):
+    outcome = perform(run, Models(fake, fake, fake), fake.store.load, lessons)
+    image_id = fake.store.save(outcome.result.picture) if isinstance(outcome, Drawn) else None
+    return apply(run, outcome, image_id=image_id)
 
 
 def play(*verdicts, **settings):
@@ -61,6 +83,10 @@ def play(*verdicts, **settings):
     run = finish(begin(fake, **settings), fake)
     assert fake.verdicts == [], f"It stopped early: {run.explanation}"
     return run
+
+
+def asked(fake, kind):
+    return [request for request in fake.requests if isinstance(request, kind)]
 
 
 def actions(run):

@@ -15,8 +15,8 @@ from refinement.benchmark.report import as_table, summarise
 from refinement.benchmark.scenes import practice_prompts
 from refinement.benchmark.scoring import PaintersTruth, SecondJudge
 from refinement.benchmark.trials import Benchmark
-from refinement.loop import MemoryImages, Models, RunSettings, drive, start
-from tests.refinement.core.kit import PRACTICE, PROMPT, script, verdict
+from refinement.loop import Models, RunSettings, drive, start
+from tests.refinement.core.kit import PRACTICE, PROMPT, MemoryImages, script, verdict
 
 
 def lines(*records):
