@@ -51,6 +51,7 @@ class DocumentAdmin(TeamAdmin):
             if not self.has_act_permission(request, document):
                 raise PermissionDenied
             restore_document(acting_user(request), document)
+        messages.success(request, _("The selected documents are restored."))
 
 
 @admin.register(PromptPosition)

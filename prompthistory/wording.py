@@ -1,4 +1,4 @@
-"""Translation for the modules that import no Django. The app plugs Django's in when it starts."""
+"""`gettext` for modules that import no Django. It translates only once the app has started."""
 
 from collections.abc import Callable
 

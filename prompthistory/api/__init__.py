@@ -1,1 +1,1 @@
-"""The REST API for documents and their prompts."""
+"""The REST API for documents and their prompts. Read `urls` first."""

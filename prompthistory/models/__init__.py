@@ -1,3 +1,5 @@
+"""A document has messages, whose tags are positions, which have versions. Read `history` first."""
+
 from prompthistory.models.documents import Document, Message
 from prompthistory.models.history import (
     DocumentImport,

@@ -1,10 +1,12 @@
 """Every change to a document or its history. Each checks the role, acts and writes the log.
 
 `documents`   make, rename and delete documents; append, edit and delete messages
+`tagging`     keep a message's positions in step with its tags
 `versions`    edit and revert a prompt; start a position with no document; add and adopt candidates
 `images`      tie a picture to its version; show, hide and delete it
 `jobs`        feedback and drawing, in the background, for one position or many
 `retrying`    what an admin's retry of a failed step does
 `preferences` feedback presets and the update template
-`importing`, `exporting`
+`importing`, `exporting`  files in and out, both from a `snapshot` of the document
+`locking`     what the others do first
 """

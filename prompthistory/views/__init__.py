@@ -1,0 +1,1 @@
+"""The pages. Read `documents` for the story, and `plates` for each picture's actions in it."""

@@ -85,7 +85,7 @@ def _forget_mentions(tables: list[models.QuerySet[Any]]) -> None:
 def remove_leftover_files() -> None:
     """Also run when a host starts, for a deletion that was cut short."""
     for record in DeletedTeam.objects.filter(files_removed=False):
-        # The commands' own team comes back under the same id.
+        # The team that `refine` and `reflect` work in is made again under the same id.
         in_use = Team.objects.filter(pk=record.team_id).first()
         kept = {row.path for row in StoredFile.objects.of_team(in_use)} if in_use else set()
         with suppress(StorageFault):

@@ -1,1 +1,4 @@
-"""What every page and route shares: errors, forms, template tags and the health check."""
+"""What every page and route shares: errors, forms, paging, search, logs and rate limits.
+
+Read `errors` and `forms` first: they take a service's Refusal to the user.
+"""

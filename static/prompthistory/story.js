@@ -54,13 +54,6 @@ for (const form of document.querySelectorAll("[data-send-on-change]")) {
   });
 }
 
-// A second click on a slow form would import, or pay, twice.
-for (const form of document.querySelectorAll("[data-once]")) {
-  const button = form.querySelector(".primary");
-  form.addEventListener("submit", () => (button.disabled = true));
-  addEventListener("pageshow", () => button && (button.disabled = false));
-}
-
 document.addEventListener("click", ({ target }) => {
   const preset = target.closest("[data-preset]");
   if (!preset) return;

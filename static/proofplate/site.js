@@ -32,6 +32,27 @@ async function copy(button) {
   button.textContent = button.dataset.copied;
 }
 
+// A second press on a slow form would make, import or pay for the same thing twice.
+
+const SECONDS_UNTIL_IT_MAY_BE_SENT_AGAIN = 60;
+
+function releaseButtons() {
+  for (const button of document.querySelectorAll("button[aria-busy]")) {
+    button.removeAttribute("aria-busy");
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  // After a download the page stays, and nothing would say that the wait is over.
+  if (form.method !== "post" || event.defaultPrevented || "downloads" in form.dataset) return;
+  if ([...form.elements].some((each) => each.matches("[aria-busy]"))) return event.preventDefault();
+  event.submitter?.setAttribute("aria-busy", "true");
+  setTimeout(releaseButtons, SECONDS_UNTIL_IT_MAY_BE_SENT_AGAIN * 1000);
+});
+
+addEventListener("pageshow", releaseButtons);
+
 // htmx swaps nothing in when a request fails, so say why at the top of the page.
 
 const messages = document.getElementById("messages");

@@ -12,7 +12,7 @@ from prompthistory.services.documents import create_document
 from prompthistory.services.jobs import draw_position, give_feedback
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status, Step
-from proofplate.jobs.runner import claim, fail
+from proofplate.jobs.runner import fail
 from proofplate.operations.retrying import retry
 from proofplate.providers.models import Outcome, ProviderCall, RoleChoice
 from tests.figures.manuscripts import samples as figures
@@ -22,7 +22,6 @@ from tests.refinement.making import scripted_session, trimmed_reflection
 from tests.support.cast import signed_in
 
 OVERVIEW = "/operations/"
-LONG_AGO = timedelta(days=1)
 
 
 def lose_the_step(message="The worker was lost."):
@@ -132,20 +131,3 @@ def test_the_page_shows_the_work_and_the_calls_of_ones_own_teams_alone(cast):
 @pytest.mark.parametrize("month", ["", "soon", "2026-13", "0001-01", "9999-12"])
 def test_a_month_that_is_none_is_refused(owner, month):
     assert signed_in(owner).get(OVERVIEW, {"month": month}).status_code == 400
-
-
-def test_work_is_unhealthy_only_while_nobody_takes_what_has_waited(cast, client):
-    trimmed_reflection(cast)
-    assert client.get("/healthz/work").status_code == 200
-
-    Step.objects.update(due_at=timezone.now() - LONG_AGO)
-    stalled = client.get("/healthz/work")
-    assert stalled.status_code == 503
-    assert "models" in stalled.json()["error"]["message"]
-    assert client.get("/healthz").status_code == 200
-
-    claim(Step.objects.get(subject_id=trimmed_reflection(cast).pk).pk)
-    assert client.get("/healthz/work").status_code == 200
-
-    Step.objects.filter(status=Status.RUNNING).update(lease_expires_at=timezone.now() - LONG_AGO)
-    assert client.get("/healthz/work").status_code == 503

@@ -73,7 +73,8 @@ def test_a_stranger_is_turned_away_and_leaves_no_account(provider, client):
 
 def test_an_invitation_admits_one_person_who_can_come_back(provider, cast):
     _, secret = invite(cast.owner, cast.team, Role.EDITOR)
-    sign_on(first := Client(), "u-1", invitation=secret)
+    welcomed = (first := Client()).get(sign_on(first, "u-1", invitation=secret).url, follow=True)
+    assert ("Welcome to" in welcomed.text, "Change password" in welcomed.text) == (True, False)
     assert who_is_in(first).memberships.get().role == Role.EDITOR
 
     assert sign_on(Client(), "u-2", invitation=secret).status_code == 404

@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from proofplate.teams.audit import audit
 from proofplate.teams.audit.chain import entry_hash
+from proofplate.teams.audit.changes import Change, changes_in
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.files import store_file
 from proofplate.teams.models import AuditEntry, AuditHead, AuditLink, StoredFile
@@ -160,4 +161,24 @@ def test_the_api_filters_the_log(stored, auditor, editor):
 def test_the_page_shows_an_apps_own_label_and_includes_the_last_day(stored, auditor, team):
     query = {"document": stored.pk, "until": stored.created_at.date()}
     page = signed_in(auditor).get(reverse("teams:audit", args=[team.pk]), query)
-    assert [row.action_label for row, _ in page.context["rows"]] == ["Did the work"]
+    assert [row.action_label for row, *_ in page.context["rows"]] == ["Did the work"]
+
+
+@pytest.mark.parametrize(
+    ("filler", "old", "new", "before", "after"),
+    [
+        ("The road was long. ", "It was shut. ", "It was shaded. ", "shut.", "shaded."),
+        ("路很长。", "门关着。", "门开着。", "关", "开"),
+        ("The road was long. ", "", "Dusk. ", "", "Dusk. "),
+    ],
+)
+def test_a_change_deep_in_a_long_text_is_what_the_page_shows(filler, old, new, before, after):
+    texts = [{"text": filler * 100 + words + filler * 100} for words in (old, new)]
+    [change] = changes_in(AuditEntry(before=texts[0], after=texts[1]))
+    assert (change.before, change.after) == (before, after)
+    assert (change.opening[0], change.closing[-1]) == ("…", "…")
+
+
+def test_a_short_value_is_shown_whole_and_one_that_stayed_is_not_marked():
+    entry = AuditEntry(before={"name": "Tern Lab", "n": 1}, after={"name": "Auk Lab", "n": 1})
+    assert changes_in(entry) == [Change("name", "Tern Lab", "Auk Lab"), Change("n", "", "", "1")]

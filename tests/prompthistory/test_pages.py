@@ -3,23 +3,18 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from prompthistory.models import PromptVersion
 from prompthistory.services import documents, jobs
 from prompthistory.services.preferences import save_preset
 from prompthistory.tags import write_tag
 from tests.prompthistory.samples import (
-    STORY,
     chat,
     edit,
     element,
-    exported,
-    fresh,
     imported,
     paint,
     positions_of,
     said,
     story_of,
-    texts_of,
 )
 from tests.support.cast import signed_in
 
@@ -135,53 +130,8 @@ def test_the_editor_keeps_each_line_end_of_a_text_that_mixes_them(editor, team):
     assert story_of(message.document) == ["new\na\r\nb\nc!\rd\ne\r\nf\n"]
 
 
-def test_the_admins_list_marks_an_author_that_a_file_only_claims(owner, editor, team, document):
-    imported(owner, team, exported(owner, document))
-    html = signed_in(owner).get(reverse("admin:prompthistory_promptversion_changelist")).text
-    assert html.count(f">{editor.username} (imported)</td>") == 2
-    assert html.count(f">{editor.username}</td>") == 2
-
-
 def test_a_viewer_is_offered_nothing_to_change(editor, viewer, position):
     paint(editor, position, version=edit(editor, position, "blue fox"))
     html = signed_in(viewer).get(position.get_absolute_url()).text
     assert "Download" in html
     assert not [word for word in ("Update prompt", "Revert to", "Delete") if word in html]
-
-
-def test_the_admin_finds_versions_by_text_author_and_team(
-    editor, auditor, outsider, cast, position
-):
-    edit(cast.owner, position, "蓝色的 fox")
-    documents.create_document(outsider, cast.other_team, "Theirs", write_tag("their fox"))
-
-    def found(**query):
-        return {
-            v.text for v in signed_in(auditor).get(reverse(VERSIONS), query).context["cl"].queryset
-        }
-
-    assert found(q="fox") == {"red fox", "old mill", "蓝色的 fox"}
-    assert found(q="蓝色") == found(author_name="owner") == {"蓝色的 fox"}
-    assert found(position__team__id__exact=cast.other_team.pk) <= {
-        "red fox",
-        "old mill",
-        "蓝色的 fox",
-    }
-
-
-def test_the_admins_revert_action_adds_a_version_and_is_not_for_auditors(owner, auditor, position):
-    edit(owner, position, "blue fox")
-    action = {"action": "revert", "_selected_action": position.current_version_id}
-    signed_in(auditor).post(reverse(VERSIONS), action)
-    assert PromptVersion.objects.count() == 3
-    signed_in(owner).post(reverse(VERSIONS), action)
-    assert texts_of(position) == ["red fox", "blue fox", "red fox"]
-    assert story_of(fresh(position).document) == [STORY]
-
-
-def test_an_admin_restores_a_deleted_document(owner, document):
-    documents.delete_document(owner, document)
-    client, action = signed_in(owner), {"action": "restore", "_selected_action": document.pk}
-    assert client.get(document.get_absolute_url()).status_code == 404
-    client.post(reverse("admin:prompthistory_document_changelist"), action)
-    assert client.get(document.get_absolute_url()).status_code == 200

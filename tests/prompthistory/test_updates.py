@@ -3,7 +3,8 @@ from threading import Barrier
 
 import pytest
 from django.db import connection
-from django.utils import timezone
+from django.urls import reverse
+from django.utils import timezone, translation
 
 from prompthistory import queries
 from prompthistory.models import ImageMode, JobItem
@@ -31,7 +32,7 @@ from tests.prompthistory.samples import (
     story_of,
     texts_of,
 )
-from tests.support.cast import api_client
+from tests.support.cast import api_client, signed_in
 
 BLUE = write_tag("blue fox")
 
@@ -252,3 +253,16 @@ def test_the_practice_provider_draws_the_example_and_takes_its_hint(owner, team,
 def test_the_example_spends_no_paid_call_unasked(editor, team, scripted):
     add_example(editor, team)
     assert not Step.objects.exists()
+
+
+def test_a_workers_error_is_in_the_language_of_whoever_asked(editor, position, scripted, run_steps):
+    sent = {"feedback": "手画错了", "based_on": position.current_version_id}
+    client, chinese = signed_in(editor), {"Accept-Language": "zh-CN"}
+    client.post(reverse("prompthistory:feedback", args=[position.pk]), sent, headers=chinese)
+    scripted.replies.append("抱歉")
+    with translation.override("en"):
+        run_steps()
+    html = client.get(position.get_absolute_url(), headers=chinese).text
+    translation.deactivate()
+    assert "提示词历史" in html
+    assert "模型的回复中没有新的提示词" in html

@@ -1,4 +1,4 @@
-"""The audit log: a hash chain for each team."""
+"""The audit log: a hash chain for each team. Read `chain` first."""
 
 from proofplate.teams.actions import AuditAction
 from proofplate.teams.audit.chain import audit

@@ -13,11 +13,14 @@ from proofplate.teams.models import AuditEntry, Role, Team, TeamScoped, User
 from proofplate.web.search import narrowed
 
 
-def link_kinds() -> list[str]:
-    """What the installed models let the log be filtered by, and the two that the API promises."""
+def linked_models() -> dict[str, type[TeamScoped]]:
+    """What the log can be filtered by, such as {"document": Document}."""
     models = [model for model in apps.get_models() if issubclass(model, TeamScoped)]
-    declared = {kind for model in models for kind in model.audit_links}
-    return sorted({"document", "position"} | declared)
+    return {kind: model for model in models if (kind := model.audit_kind())}
+
+
+def link_kinds() -> list[str]:
+    return sorted(linked_models())
 
 
 def search_log(

@@ -1,3 +1,5 @@
+"""People, teams and what they hold. Read `people` first, and then `scoping`."""
+
 from proofplate.teams.models.audit import AuditEntry, AuditHead, AuditLink
 from proofplate.teams.models.credentials import ApiKey, Invitation, SetupLink
 from proofplate.teams.models.deleted import DeletedTeam

@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -50,6 +51,18 @@ class TeamScoped(models.Model):
     def owning_team(self) -> Team:
         team: Team = attrgetter(self.team_path.replace("__", "."))(self)
         return team
+
+    @property
+    def audit_log_url(self) -> str | None:
+        """The page of the entries that concern this row, if the log can be filtered by it."""
+        if kind := self.audit_kind():
+            return reverse("teams:audit", args=[self.owning_team.pk], query={kind: self.pk})
+        return None
+
+    @classmethod
+    def audit_kind(cls) -> str | None:
+        """The name under which entries link to a row of this model, such as "document"."""
+        return next((kind for kind, path in cls.audit_links.items() if path == "pk"), None)
 
     def audit_content(self) -> Any:
         """JSON of what must never change in this row. `verifyaudit` checks it against the log."""

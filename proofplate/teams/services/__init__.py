@@ -1,1 +1,1 @@
-"""Every change to a team: each checks the role, acts and audits in one transaction."""
+"""Every change to a team. Each checks the role, acts and audits. Read `teams` first."""

@@ -1,0 +1,1 @@
+"""The pages of a team and of signing in. Read `members` first."""

@@ -34,7 +34,7 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
         with refusals_on(form):
             member = users.set_up(secret, given["username"], given["password"], given["name"])
             login(request, member.user)
-            return _welcome(request, member)
+            return welcome(request, member)
     return render(request, "teams/setup.html", {"form": form})
 
 
@@ -45,7 +45,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = invitations.find_invitation(secret)
     if isinstance(request.user, User):
         if request.method == "POST":
-            return _welcome(request, invitations.accept_invitation(request.user, secret))
+            return welcome(request, invitations.accept_invitation(request.user, secret))
         is_member = invitation.team.memberships.filter(user=request.user).exists()
         context = {"invitation": invitation, "is_member": is_member}
         return render(request, "teams/join.html", context)
@@ -55,10 +55,10 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         with refusals_on(form):
             member = users.register_by_invitation(secret, given["username"], given["password"])
             login(request, member.user)
-            return _welcome(request, member)
+            return welcome(request, member)
     return render(request, "teams/join.html", {"invitation": invitation, "form": form})
 
 
-def _welcome(request: HttpRequest, member: Membership) -> HttpResponse:
+def welcome(request: HttpRequest, member: Membership) -> HttpResponse:
     messages.success(request, _("Welcome to %(team)s.") % {"team": member.team})
     return redirect("teams:switch", member.team_id)

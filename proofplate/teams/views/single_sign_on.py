@@ -17,6 +17,7 @@ from proofplate.errors import Refusal
 from proofplate.teams.models import User
 from proofplate.teams.pages import TeamRequest
 from proofplate.teams.services import identities
+from proofplate.teams.views.joining import welcome
 from proofplate.web.errors import absent
 from proofplate.web.links import absolute_url
 
@@ -57,9 +58,10 @@ def finish(request: HttpRequest) -> HttpResponse:
         return redirect("home")
     secret, wanted = purpose.get("invitation", ""), purpose.get("next")
     known = identities.known_user(visitor)
-    login(request, known or identities.admit(visitor, secret))
-    if known and secret:
-        return redirect("teams:join", secret)
+    user = known or identities.admit(visitor, secret)
+    login(request, user)
+    if secret:
+        return redirect("teams:join", secret) if known else welcome(request, user.memberships.get())
     is_ours = url_has_allowed_host_and_scheme(wanted, None) and wanted.startswith("/")
     return redirect(wanted if is_ours else "home")
 

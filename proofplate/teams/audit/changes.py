@@ -1,0 +1,71 @@
+"""An entry's values before and after, short enough for a row of the log."""
+
+import json
+from dataclasses import dataclass
+from os.path import commonprefix
+from typing import Any
+
+from proofplate.teams.models import AuditEntry
+
+LONGEST_SHOWN = 300
+CONTEXT_CHARACTERS = 40
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str
+    before: str
+    after: str
+    # What a long text has in common on either side of the part that changed.
+    opening: str = ""
+    closing: str = ""
+
+
+def changes_in(entry: AuditEntry) -> list[Change]:
+    before, after = _as_text(entry.before), _as_text(entry.after)
+    return [_change(name, before.get(name, ""), after.get(name, "")) for name in before | after]
+
+
+def _as_text(state: Any) -> dict[str, str]:
+    values = state if isinstance(state, dict) else {"": state}
+    return {
+        name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        for name, value in values.items()
+        if value is not None
+    }
+
+
+def _change(name: str, before: str, after: str) -> Change:
+    if before == after:
+        return Change(name, "", "", opening=_shortened(before))
+    if max(len(before), len(after)) <= LONGEST_SHOWN:
+        return Change(name, before, after)
+    opening = _common_words(before, after)
+    before, after = before.removeprefix(opening), after.removeprefix(opening)
+    closing = _common_words(before[::-1], after[::-1])[::-1]
+    return Change(
+        name,
+        _shortened(before.removesuffix(closing)),
+        _shortened(after.removesuffix(closing)),
+        opening=_start_of(opening[::-1])[::-1],
+        closing=_start_of(closing),
+    )
+
+
+def _common_words(one: str, other: str) -> str:
+    """What both start with, up to the last space if there is one near the end."""
+    common = commonprefix([one, other])  # noqa: RUF071 (these are not paths)
+    if common in (one, other):
+        return common
+    _words, space, part_of_a_word = common[-CONTEXT_CHARACTERS:].rpartition(" ")
+    return common.removesuffix(part_of_a_word) if space else common
+
+
+def _start_of(text: str) -> str:
+    return text if len(text) <= CONTEXT_CHARACTERS else f"{text[:CONTEXT_CHARACTERS]}…"
+
+
+def _shortened(text: str) -> str:
+    """Both ends are kept, since both differ from the other text."""
+    half = LONGEST_SHOWN // 2
+    return text if len(text) <= LONGEST_SHOWN else f"{text[:half]} … {text[-half:]}"
