@@ -44,13 +44,10 @@ class Arrangement:
     """Of what was wanted, and of each inset by its number."""
 
     def moved(self, x: float, y: float) -> "Arrangement":
-        def shifted(box: Box) -> Box:
-            return Box(box.left + x, box.top + y, box.right + x, box.bottom + y)
-
-        view, *insets = (replace(v, frame=shifted(v.frame)) for v in (self.view, *self.insets))
+        view, *insets = (replace(v, frame=v.frame.moved(x, y)) for v in (self.view, *self.insets))
         room = copy(self.room)
         room.frame = view.frame
-        spots = {name: Spot(shifted(s.box), s.is_clear) for name, s in self.spots.items()}
+        spots = {name: Spot(s.box.moved(x, y), s.is_clear) for name, s in self.spots.items()}
         return Arrangement(view, room, insets, spots)
 
 

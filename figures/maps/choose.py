@@ -55,9 +55,8 @@ def complete_map(
         columns = {"region": region, "value": shade or _value(table, region, prompt)}
     for option, column in columns.items():
         if column is None and option != "color":
-            raise _lacking(
-                option, table, is_any_type=not (options.type or asked or "value" in option)
-            )
+            is_any_type = not (options.type or asked or option == "value")
+            raise _lacking(option, table, is_any_type=is_any_type)
     given = options.model_dump(exclude={"geometry"}) | {"color": shade, "value": shade}
     chosen = [f"{name!r} as {key}" for key, name in columns.items() if name and not given[key]]
     notes = []

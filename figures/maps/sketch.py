@@ -37,7 +37,7 @@ def moved(pieces: Sequence[Piece], x: float, y: float) -> list[Piece]:
         if isinstance(piece, Label):
             return replace(piece, x=piece.x + x, y=piece.y + y)
         if isinstance(piece, Ramp):
-            return replace(piece, box=Box.around(np.add(piece.box.corners, (x, y))))
+            return replace(piece, box=piece.box.moved(x, y))
         return replace(piece, path=Path(np.add(piece.path.vertices, (x, y)), piece.path.codes))
 
     return [move(piece) for piece in pieces]

@@ -37,7 +37,7 @@ class Delivered:
     shares_legend: bool
 
     def on_page(self, box: Box) -> Box:
-        return Box.around(box.corners + self.cell.edges[:2])
+        return box.moved(self.cell.left, self.cell.top)
 
     def for_figure(self, finding: Finding) -> Finding:
         """Its boxes on the page, and its repair by paths in the figure's spec."""

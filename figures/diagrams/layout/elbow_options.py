@@ -24,16 +24,17 @@ class Span:
     """Where a line might run along the flow, clear of what lies between."""
     is_aside: bool
     is_join: bool
-    is_decision: bool
+    leaves_decision: bool
+    enters_decision: bool
 
 
 def options(span: Span) -> list[Option]:
     source, target = span.source, span.target
     found = list(_round_the_side(span))
     if source.bottom < target.top:
-        found += [*_straight(source, target), *_forwards(span), *_one_bend(span)]
+        found += [*_straight(span), *_forwards(span), *_one_bend(span)]
     elif target.bottom < source.top:
-        found += [(cost + 1, line) for cost, line in (*_straight(source, target), *_one_bend(span))]
+        found += [(cost + 1, line) for cost, line in (*_straight(span), *_one_bend(span))]
     else:
         found += _level(span)
     return sorted(found, key=lambda option: option[0])
@@ -45,16 +46,23 @@ def _ports(low: float, high: float) -> list[tuple[float, float]]:
     return [(0, middle), *([(1.5, middle - step), (1.5, middle + step)] if step > 3.5 else [])]
 
 
-def _straight(source: Box, target: Box) -> Iterator[Option]:
+def _straight(span: Span) -> Iterator[Option]:
+    source, target = span.source, span.target
     (x1, y1), (x2, y2) = source.center, target.center
     low, high = max(source.left, target.left), min(source.right, target.right)
+    # The line keeps to a diamond's corner, or else to the middle of the narrower box.
+    meets_decision = span.leaves_decision or span.enters_decision
+    keeps_to_source = span.leaves_decision if meets_decision else source.width <= target.width
+    best, other = (x1, x2) if keeps_to_source else (x2, x1)
     if abs(x1 - x2) < 1.1:
-        x = x1 if source.width < target.width else x2
-        yield 0, [(x, y1), (x, y2)]
-    ends = sorted([source, target], key=lambda box: box.width)
-    for cost, x in [(0, ends[0].center[0]), (0.1, ends[1].center[0]), *_ports(low, high)[1:]]:
+        yield 0, [(best, y1), (best, y2)]
+    off_centre = 1 if abs(x1 - x2) < 3 * SMALLEST_JOG else 3
+    choices = [(min(off_centre, 1.8) if span.leaves_decision else off_centre, best)]
+    for cost, x in [(0.1, other), *_ports(low, high)[1:]]:
+        choices.append((cost + (3 if meets_decision else off_centre), x))
+    for cost, x in choices:
         if low + 4 < x < high - 4:
-            yield cost + (1 if abs(x1 - x2) < 3 * SMALLEST_JOG else 3), [(x, y1), (x, y2)]
+            yield cost, [(x, y1), (x, y2)]
 
 
 def _forwards(span: Span) -> Iterator[Option]:
@@ -79,7 +87,7 @@ def _one_bend(span: Span) -> Iterator[Option]:
     (x1, y1), (x2, y2) = source.center, target.center
     for cost, x in _ports(target.left, target.right):
         if not source.left - 2 < x < source.right + 2:
-            yield cost + (1.5 if span.is_decision else 3.2), [(x1, y1), (x, y1), (x, y2)]
+            yield cost + (1.5 if span.leaves_decision else 3.2), [(x1, y1), (x, y1), (x, y2)]
     for cost, x in _ports(source.left, source.right):
         if not target.left - ARROW_ROOM < x < target.right + ARROW_ROOM:
             yield cost + (0 if span.is_aside else 3.3), [(x, y1), (x, y2), (x2, y2)]

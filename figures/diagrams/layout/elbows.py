@@ -74,6 +74,7 @@ class _Router:
         """By the `id` of an edge: whether it runs with others as a fork or as a join."""
         shown = graph.shown_edges.values()
         self.outs, self.ins = Counter(e.source for e in shown), Counter(e.target for e in shown)
+        self.decisions = {name for name, node in graph.nodes.items() if node.shape == "diamond"}
         self.flowing = {
             way: {name: to_flow(box, way) for name, box in placement.boxes.items()}
             for way in set(placement.flows.values())
@@ -105,7 +106,8 @@ class _Router:
             sorted(lanes, key=lambda x: (abs(x - middle), x))[:8],
             is_aside=edge.aside,
             is_join=self.ins[edge.target] > 1 and self.outs[edge.source] == 1,
-            is_decision=getattr(self.graph.nodes.get(edge.source), "shape", "") == "diamond",
+            leaves_decision=edge.source in self.decisions,
+            enters_decision=edge.target in self.decisions,
         )
 
     def _obstacles(self, edge: Edge) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from figures.diagrams.curves import sampled
 from figures.diagrams.graph import Graph
-from figures.diagrams.layout.placement import TITLE_INSET, Part, Placement, centered, moved
+from figures.diagrams.layout.placement import TITLE_INSET, Part, Placement, centered
 from figures.diagrams.setting import Setting
 from figures.geometry import Box, Floats
 
@@ -73,7 +73,7 @@ class _Sheet:
         shifts = [0, slack, *np.linspace(0, slack, MOST_TRIES).tolist()]
         beyond = np.linspace(0, title.width, MOST_TRIES).tolist()
         for shift in [*shifts, *(each for by in beyond[1:] for each in (-by, slack + by))]:
-            box = moved(title, shift, 0)
+            box = title.moved(shift, 0)
             if not self.crossers(box.padded(2)) and self._widen(name, shift, slack, widest):
                 title = box
                 break

@@ -46,19 +46,15 @@ class Placement:
 
     def absorb(self, inner: "Placement", center: Point) -> None:
         x, y = np.subtract(center, inner.bounds.center).tolist()
-        self.boxes |= {name: moved(box, x, y) for name, box in inner.boxes.items()}
-        self.titles |= {name: moved(box, x, y) for name, box in inner.titles.items()}
-        self.labels |= {part: moved(box, x, y) for part, box in inner.labels.items()}
+        self.boxes |= {name: box.moved(x, y) for name, box in inner.boxes.items()}
+        self.titles |= {name: box.moved(x, y) for name, box in inner.titles.items()}
+        self.labels |= {part: box.moved(x, y) for part, box in inner.labels.items()}
         self.routes |= {index: route + np.array([x, y]) for index, route in inner.routes.items()}
         self.flows |= inner.flows
 
 
-def moved(box: Box, x: float, y: float) -> Box:
-    return Box(box.left + x, box.top + y, box.right + x, box.bottom + y)
-
-
 def centered(center: Point, width: float, height: float) -> Box:
-    return moved(Box(-width / 2, -height / 2, width / 2, height / 2), *center)
+    return Box(-width / 2, -height / 2, width / 2, height / 2).moved(*center)
 
 
 def to_flow(box: Box, way: Direction) -> Box:

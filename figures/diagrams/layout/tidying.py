@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from figures.diagrams.graph import Direction, Edge, Graph, connected
-from figures.diagrams.layout.placement import Placement, centered, moved, to_flow
+from figures.diagrams.layout.placement import Placement, centered, to_flow
 from figures.diagrams.shapes import BOXES
 from figures.geometry import Box
 
@@ -102,7 +102,7 @@ class _Aligner:
 
     def _slide(self, run: list[str], shift: float) -> bool:
         offset = (0, shift) if self.axis else (shift, 0)
-        places = {name: moved(self.boxes[name], *offset) for name in run}
+        places = {name: self.boxes[name].moved(*offset) for name in run}
         if is_free := all(self._is_free(name, box, run) for name, box in places.items()):
             self.boxes |= places
         return is_free

@@ -100,7 +100,11 @@ def read_link(scanner: Scanner) -> tuple[Edge, str | None] | None:
         length=min(end.count(".") or len(end) - 2, MOST_RANKS),
         line=scanner.line,
     )
-    return (replace(edge, head=None, tail=None) if style.hidden else edge), link["id"]
+    if style.hidden:
+        if edge.label:
+            scanner.skip("the label of an invisible link")
+        edge = replace(edge, label=Stack(), head=None, tail=None)
+    return edge, link["id"]
 
 
 def read_label(words: str, scanner: Scanner, line: int) -> Stack:

@@ -5,7 +5,6 @@ from copy import deepcopy
 
 import pytest
 
-from figures.diagrams.layout.placement import moved
 from tests.figures.core.making import Tampered, notes, result, words
 from tests.figures.diagrams.making import FLOW, draw, faults
 
@@ -49,7 +48,7 @@ def first_label(svg):
 
 
 def under_first_label(svg):
-    return moved(first_label(svg), 0, first_label(svg).height / 2 + 1)
+    return first_label(svg).moved(0, first_label(svg).height / 2 + 1)
 
 
 PLANTED = [

@@ -155,3 +155,24 @@ except graphviz.LayoutFailed:
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"True\n", b"")
+
+
+def test_a_line_leaves_a_decision_straight_from_its_corner():
+    source = """graph TD
+      A([Households approached]) --> B{Consent given?}
+      B -- No --> X[Declined: n = 112]
+      B -- Yes --> C[Well water sampled<br>n = 1,128]
+      subgraph Lab analysis
+        C --> D[Arsenic by ICP-MS] & E[E. coli culture at 44 °C] --> F{QC passed?}
+      end
+      F -->|fail| R[Resample within 14 days] -.-> C
+      F -->|pass| G[(Study database)] --> H[Mixed-effects model]"""
+    picture = draw(source).delivered.subject.picture
+    [line] = picture.lines(picture.edges[1])
+    assert line[:, 0] == pytest.approx(picture.nodes["B"].box.center[0], abs=0.1)
+
+
+def test_the_label_of_an_invisible_link_is_left_out_and_listed():
+    outcome = draw("graph TD\na ~~~|why| b")
+    assert not faults(outcome)
+    assert "the label of an invisible link (line 2)" in notes(outcome)
