@@ -6,10 +6,11 @@ import numpy as np
 
 from figures.captions import results
 from figures.captions.facts import Facts, name_of, place_on, unit_of
-from figures.captions.prose import counted, listed, number, opening, readable, with_unit
+from figures.captions.prose import listed, number, opening, readable, with_unit
 from figures.charts.layers import Cells, Layer
 from figures.charts.plot import Axis
 from figures.geometry import Floats
+from figures.tables.wording import counted
 
 _KINDS = {
     "line": "Line chart of",

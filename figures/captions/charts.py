@@ -45,13 +45,11 @@ def _what_is_shown(facts: Facts) -> str:
     if facts.along.kind == "category" and facts.along.title.unit:
         along = within_sentence(readable(facts.along.title.text))
     grouping = name_of(plot.legend_title) if len(facts.groups) > 1 else ""
-    groups = listed(facts.groups) if grouping == "" and facts.groups else ""
+    groups = "" if grouping else listed(facts.groups)
     is_named_by_groups = all(name.casefold() in measure.casefold() for name in facts.groups)
-    by = (
-        f" by {grouping}"
-        if grouping
-        else f" for {groups}" * bool(groups and not is_named_by_groups)
-    )
+    by = f" by {grouping}" if grouping else ""
+    if groups and not is_named_by_groups:
+        by = f" for {groups}"
     if not measure:
         measure, by = (groups, "") if groups else ("values", by)
     match kind:
@@ -60,11 +58,11 @@ def _what_is_shown(facts: Facts) -> str:
         case "heatmap":
             value = plot.color and name_of(plot.color.title)
             sides = listed(filter(None, [name_of(plot.y.title), name_of(plot.x.title)]))
-            return (value or "values") + f" by {sides}" * bool(sides)
+            return (value or "values") + (f" by {sides}" if sides else "")
         case "survival":
             return f"Kaplan–Meier estimates of {measure}{by}"
         case "forest":
-            return f"forest plot of {measure}" + f" by {grouping}" * bool(grouping)
+            return f"forest plot of {measure}{by if grouping else ''}"
         case "volcano":
             return f"volcano plot of {measure} against {along}"
     if not along:
@@ -102,7 +100,7 @@ def _marks(facts: Facts) -> Iterator[str]:
             yield from _cells(facts)
         case "survival":
             yield "Ticks mark censored times" if facts.layers("censor") else ""
-            yield "Shading shows pointwise 95% confidence intervals" * bool(facts.layers("band"))
+            yield "Shading shows pointwise 95% confidence intervals" if facts.layers("band") else ""
             yield "Numbers at risk are given below the axis" if facts.plot.follow_up else ""
         case "forest":
             yield from _forest(facts)
@@ -113,7 +111,8 @@ def _marks(facts: Facts) -> Iterator[str]:
                 f"Dashed lines mark {p} = {limits.p:g} and a {name_of(facts.plot.x.title)} of "
                 f"±{limits.effect:g}; P values are plotted as given, with no further correction"
             )
-            yield "Triangles mark P values of 0, which are capped" * bool(facts.layers("capped"))
+            if facts.layers("capped"):
+                yield "Triangles mark P values of 0, which are capped"
     if chart.points and kind in {"bar", "box", "violin"}:
         yield "Points show individual values"
     if chart.error and facts.layers("mean"):
@@ -178,5 +177,5 @@ def _guides(facts: Facts) -> Iterator[str]:
         rules.append(f"{at} ({readable(line.label)})" if line.label else at)
     if rules:
         yield f"{'Dashed lines mark' if rules[1:] else 'The dashed line marks'} {listed(rules)}"
-    if any(note.endswith("leaves some of the data out of view.") for note in facts.evidence.notes):
+    if facts.noted("leaves some of the data out of view."):
         yield "Some values lie outside the range shown"

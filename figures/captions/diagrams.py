@@ -1,48 +1,74 @@
 """A diagram's caption, and its flow in words."""
 
-from figures.captions.prose import Draft, counted, listed, readable, shortened
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from figures.captions.prose import Draft, listed, readable, shortened
 from figures.diagrams.graph import Edge, Graph, Node
 from figures.diagrams.subject import DiagramSubject
-from figures.engine import Evidence
+from figures.tables.wording import counted
 
 _TEMPLATES = {
     "consort": "CONSORT flow diagram of the participants in the trial",
     "prisma2020": "PRISMA 2020 flow diagram of the search for studies and their selection",
 }
 _MOST_TRACED = 20
+_COUNT_ON_ITS_LINE = re.compile(r"(?<=\w)\n(?=[nN] ?= ?\d)")
 
 
-def draft_diagram(subject: DiagramSubject, evidence: Evidence) -> Draft:
+def draft_diagram(subject: DiagramSubject) -> Draft:
     graph, diagram = subject.graph, subject.spec.diagram
-    # A phase's name in a template's margin is no step.
-    nodes = [
-        x
-        for x in graph.nodes.values()
-        if not (x.style.hidden or (x.cell and x.cell.last_row is not None))
-    ]
-    edges = [edge for edge in graph.edges if not edge.style.hidden]
+    nodes = [node for node in graph.nodes.values() if not (node.style.hidden or node.is_phase)]
+    edges = _links(graph)
     template = _TEMPLATES.get((diagram and diagram.template) or "")
-    shown, stated = template or _what_is_shown(graph, nodes, edges), readable(graph.title.markup)
-    details = [shown] * bool(stated)
-    if groups := [x.label.plain for x in graph.groups.values() if x.label and not x.style.hidden]:
-        details.append(
-            f"{'Frames mark' if groups[1:] else 'The frame marks'} {listed(map(_quoted, groups))}"
-        )
-    alt_text = [
-        template or f"Diagram of {counted(len(nodes), 'node')} and {counted(len(edges), 'link')}"
+    shown, title = template or _what_is_shown(graph, nodes, edges), readable(graph.title.markup)
+    details = [shown] if title else []
+    frames = [
+        _name(graph, group.id)
+        for group in graph.groups.values()
+        if group.label and not group.style.hidden
     ]
-    alt_text += [f"Its title is {_quoted(stated)}"] * bool(stated)
-    return Draft(stated or shown, details, [*alt_text, *_flow(graph, nodes, edges)])
+    if frames:
+        details.append(f"{'Frames mark' if frames[1:] else 'The frame marks'} {listed(frames)}")
+    size = f"{counted(len(nodes), 'node')} and {counted(len(edges), 'link')}"
+    alt_text = [template or f"Diagram of {size}"]
+    if title:
+        alt_text.append(f"Its title is {_quoted(title)}")
+    return Draft(title or shown, details, [*alt_text, *_flow(graph, nodes, edges)])
+
+
+def _links(graph: Graph) -> list[Edge]:
+    """As a reader follows them: straight through any invisible joint, which has no name to say."""
+    joints = {name for name, node in graph.nodes.items() if node.style.hidden}
+    leaving: dict[str, list[Edge]] = {}
+    for edge in graph.shown_edges.values():
+        leaving.setdefault(edge.source, []).append(edge)
+        # The crossbar of a fork is written from one end, and read outwards from its middle.
+        if {edge.source, edge.target} <= joints and not edge.head:
+            leaving.setdefault(edge.target, []).append(replace(edge, target=edge.source))
+    links = []
+    for first in graph.shown_edges.values():
+        pending, passed = [] if first.source in joints else [first], set()
+        for edge in pending:
+            if edge.target not in joints:
+                links.append(edge)
+            elif edge.target not in passed:
+                passed.add(edge.target)
+                pending += [
+                    replace(edge, target=on.target, head=on.head, label=on.label or edge.label)
+                    for on in leaving.get(edge.target, [])
+                ]
+    return links
 
 
 def _what_is_shown(graph: Graph, nodes: list[Node], edges: list[Edge]) -> str:
     if not any(edge.head or edge.tail for edge in edges):
         return f"Diagram of {counted(len(nodes), 'element')} and {counted(len(edges), 'link')}"
-    directed = [_ends(edge) for edge in edges]
-    sources, targets = {source for source, _ in directed}, {target for _, target in directed}
+    sources, targets = {edge.course[0] for edge in edges}, {edge.course[1] for edge in edges}
     starts, ends = (
-        [_quoted(x.name) for x in nodes if x.id in these - those and x.label]
-        for these, those in ((sources, targets), (targets, sources))
+        [_name(graph, node.id) for node in nodes if node.id in names and node.label]
+        for names in (sources - targets, targets - sources)
     )
     has_groups_as_ends = not (sources | targets) <= graph.nodes.keys()
     if 0 < len(starts) <= 3 and 0 < len(ends) <= 3 and not has_groups_as_ends:
@@ -50,36 +76,35 @@ def _what_is_shown(graph: Graph, nodes: list[Node], edges: list[Edge]) -> str:
     return f"Diagram of {counted(len(nodes), 'element')} and the links between them"
 
 
-def _flow(graph: Graph, nodes: list[Node], edges: list[Edge]) -> list[str]:
-    onward: dict[tuple[str, str], list[str]] = {}
+def _flow(graph: Graph, nodes: list[Node], edges: list[Edge]) -> Iterator[str]:
+    onward: dict[tuple[str, str], list[Edge]] = {}
     for edge in edges:
-        source, target = _ends(edge)
-        is_one_way = bool(edge.head) != bool(edge.tail)
-        verb = "leads to" if is_one_way else "is linked to"
-        verb = (
-            "has a line ending in a bar at"
-            if is_one_way and "bar" in (edge.head, edge.tail)
-            else verb
-        )
-        label = f" ({shortened(edge.label.plain)})" if edge.label else ""
-        onward.setdefault((source, verb), []).append(_quoted(graph.name_of(target)) + label)
-    said = [
-        f"{_quoted(graph.name_of(source))} {verb} {listed(ends, _MOST_TRACED)}"
-        for (source, verb), ends in onward.items()
-    ]
-    linked = {end for edge in edges for end in (edge.source, edge.target)}
-    alone = [_quoted(node.name) for node in nodes if node.id not in linked and node.label]
-    rest = [f"Further links start from {counted(len(said) - _MOST_TRACED, 'node')}"]
-    return [
-        *said[:_MOST_TRACED],
-        *rest * (len(said) > _MOST_TRACED),
-        *[f"It also shows {listed(alone, _MOST_TRACED)}"] * bool(alone),
-    ]
+        onward.setdefault((edge.course[0], _verb(edge)), []).append(edge)
+    for (source, verb), links in list(onward.items())[:_MOST_TRACED]:
+        ends = [
+            _name(graph, edge.course[1])
+            + (f" ({shortened(readable(edge.label.markup))})" if edge.label else "")
+            for edge in links
+        ]
+        yield f"{_name(graph, source)} {verb} {listed(ends, _MOST_TRACED)}"
+    if len(onward) > _MOST_TRACED:
+        yield f"Further links start from {counted(len(onward) - _MOST_TRACED, 'node')}"
+    linked = {end for edge in edges for end in edge.course}
+    if alone := [_name(graph, node.id) for node in nodes if node.id not in linked and node.label]:
+        yield f"It also shows {listed(alone, _MOST_TRACED)}"
 
 
-def _ends(edge: Edge) -> tuple[str, str]:
-    """The way that its arrow points."""
-    return (edge.target, edge.source) if edge.tail and not edge.head else (edge.source, edge.target)
+def _verb(edge: Edge) -> str:
+    if bool(edge.head) == bool(edge.tail):
+        return "is linked to"
+    return "has a line ending in a bar at" if "bar" in (edge.head, edge.tail) else "leads to"
+
+
+def _name(graph: Graph, name: str) -> str:
+    """Of a node or a group."""
+    label = (graph.nodes.get(name) or graph.groups[name]).label
+    lines = _COUNT_ON_ITS_LINE.sub(", ", label.markup).split("\n")
+    return _quoted(" ".join(map(readable, lines)) or name)
 
 
 def _quoted(name: str) -> str:

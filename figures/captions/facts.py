@@ -73,12 +73,15 @@ class Facts:
         value, lower, upper = (self.value(name + end, group) for end in ("", "_lower", "_upper"))
         if value is None:
             return None
-        end = number(upper) if upper is not None else "not reached" * (name == "median")
+        open_end = "not reached" if name == "median" else ""
+        end = open_end if upper is None else number(upper)
         limits = f" (95% CI {number(lower)} to {end})" if lower is not None and end else ""
         return with_unit(number(value), unit) + limits
 
-    def noted(self, start: str) -> str | None:
-        return next((note for note in self.evidence.notes if note.startswith(start)), None)
+    def noted(self, words: str) -> str | None:
+        """The chart's note that starts or ends with these words. The tests hold the two in step."""
+        notes = self.evidence.notes
+        return next((x for x in notes if x.startswith(words) or x.endswith(words)), None)
 
     @cached_property
     def _values(self) -> dict[tuple[str, str | None], float]:

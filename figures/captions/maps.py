@@ -1,49 +1,63 @@
-"""A map's caption, with its projection and basemap, and its alt text."""
+"""A map's caption, with its projection and basemap, and its alt text. Both tell what is in view."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from figures.captions.facts import name_of, unit_of
-from figures.captions.prose import Draft, counted, listed, number, opening, readable, with_unit
+from figures.captions.prose import Draft, listed, number, opening, readable, with_unit
 from figures.captions.selection import selection
 from figures.engine import Evidence
+from figures.geometry import Mask
 from figures.maps.content import Content, Measure
-from figures.maps.ground import has_basemap
-from figures.maps.sphere import Span, wrapped
+from figures.maps.countries import SOURCE
+from figures.maps.degrees import write_latitude, write_longitude
+from figures.maps.ground import has_basemap, items_in_view
+from figures.maps.sphere import Span
 from figures.maps.subject import MapSubject
+from figures.tables.wording import counted
 
 
 def draft_map(subject: MapSubject, evidence: Evidence) -> Draft:
-    content, stated = subject.content, readable(subject.options.title or "")
+    content, title = subject.content, readable(subject.options.title or "")
+    in_view = items_in_view(subject.meant)
     if content.is_choropleth:
         measure = content.color and name_of(content.color.title)
-        where = "country" if content.features is None else "region"
-        shown = f"{measure or 'values'} by {where}"
+        shown = f"{measure or 'values'} by {'country' if content.features is None else 'region'}"
+        lead = opening(shown)
     else:
-        shown = counted(len(content.places), "location")
-    lead = opening(shown) if content.is_choropleth else f"Map of {shown}"
-    details = [*[lead] * bool(stated), *selection(subject.spec.data, evidence)]
-    details += [*_keys(subject), *_ground(subject)]
-    return Draft(stated or lead, details, [f"Map of {shown}", *_described(content)])
+        shown = counted(int(in_view.sum()), "location")
+        lead = f"Map of {shown}"
+    details = [lead] if title else []
+    details += selection(subject.spec.data, evidence)
+    details += _regions(subject, in_view) if content.is_choropleth else _markers(subject)
+    if outside := int((~in_view).sum()):
+        noun = "area" if content.is_choropleth else "location"
+        details.append(f"Beyond the map's edge: {counted(outside, noun)}")
+    details += _ground(subject)
+    return Draft(title or lead, details, [f"Map of {shown}", *_described(content, in_view)])
 
 
-def _keys(subject: MapSubject) -> Iterator[str]:
+def _has_log_bar(subject: MapSubject) -> bool:
+    return bool(subject.shading.bar and subject.shading.bar.is_log)
+
+
+def _regions(subject: MapSubject, in_view: Mask) -> Iterator[str]:
     content = subject.content
-    color, size = content.color, content.size
-    is_logged = bool(color and not color.names and subject.options.scale == "log")
-    if content.is_choropleth:
-        yield f"n = {counted(int((~np.isnan(content.values)).sum()), 'area')} with data"
-        yield "The colour scale is logarithmic" * is_logged
-        if unmatched := content.join and content.join.unmatched:
-            yield f"Not shown, for want of an outline: {listed(unmatched)}"
-        return
-    keys = (
-        [f"colour shows {name_of(color.title)}" + " on a logarithmic scale" * is_logged]
-        if color
-        else []
-    )
-    keys += [f"marker size shows {name_of(size.title)}"] if size else []
+    yield f"n = {counted(int((in_view & ~np.isnan(content.values)).sum()), 'area')} with data"
+    if _has_log_bar(subject):
+        yield "The colour scale is logarithmic"
+    if unmatched := content.join and content.join.unmatched:
+        yield f"Not shown, for want of an outline: {listed(unmatched)}"
+
+
+def _markers(subject: MapSubject) -> Iterator[str]:
+    color, size, keys = subject.content.color, subject.content.size, []
+    if color:
+        scale = " on a logarithmic scale" if _has_log_bar(subject) else ""
+        keys.append(f"colour shows {name_of(color.title)}{scale}")
+    if size:
+        keys.append(f"marker size shows {name_of(size.title)}")
     yield opening(", and ".join(keys))
 
 
@@ -53,40 +67,40 @@ def _ground(subject: MapSubject) -> Iterator[str]:
         yield "Each inset has a scale of its own"
     outlines = "; outlines as supplied" if subject.content.features else ""
     if has_basemap(subject.content, main.scope):
-        outlines = "; basemap from Natural Earth"
+        outlines = f"; basemap from {SOURCE}"
     yield f"{main.view.projection.title} projection{outlines}"
 
 
-def _described(content: Content) -> Iterator[str]:
+def _described(content: Content, in_view: Mask) -> Iterator[str]:
     if not content.is_choropleth:
-        span = Span.around(content.places)
-        west, east = (_degrees(float(wrapped(x)), "EW") for x in (span.west, span.east))
-        south, north = (_degrees(y, "NS") for y in (span.south, span.north))
-        is_spread = (west, south) != (east, north)
-        yield (
-            f"They lie from {west} to {east} and from {south} to {north}"
-            if is_spread
-            else f"The place is {south}, {west}"
-        )
-        if content.labels:
-            yield f"Labels name {listed(map(readable, content.labels.values()))}"
+        span = Span.around(content.places[in_view])
+        west, east = (write_longitude(round(lon, 1), 1) for lon in (span.west, span.east))
+        south, north = (write_latitude(round(lat, 1), 1) for lat in (span.south, span.north))
+        if (west, south) != (east, north):
+            yield f"They lie from {west} to {east} and from {south} to {north}"
+        else:
+            yield f"{'It lies' if in_view.sum() == 1 else 'They lie'} near {south}, {west}"
+        if names := [readable(text) for item, text in content.labels.items() if in_view[item]]:
+            yield f"Labels name {listed(names)}"
     for key, measure in (("Colour", content.color), ("Size", content.size)):
         if measure:
-            yield f"{key} shows {name_of(measure.title)}{_range(measure, content)}"
+            yield f"{key} shows {name_of(measure.title)}{_range(measure, content, in_view)}"
 
 
-def _range(measure: Measure, content: Content) -> str:
+def _range(measure: Measure, content: Content, in_view: Mask) -> str:
+    items = np.flatnonzero(in_view & ~np.isnan(measure.values))
+    values = measure.values[items]
+    if not len(items):
+        return ""
     if measure.names:
-        return f": {listed(map(readable, measure.names))}"
-    ends = []
-    for item in (np.nanargmin(measure.values), np.nanargmax(measure.values)):
-        where = content.names[content.regions[item]] if content.is_choropleth else ""
-        ends.append(
-            with_unit(number(measure.values[item]), unit_of(measure.title))
-            + f" ({where})" * bool(where)
-        )
-    return f", from {ends[0]} to {ends[1]}"
+        return f": {listed(readable(measure.names[int(code)]) for code in np.unique(values))}"
 
+    def told(item: int) -> str:
+        value = with_unit(number(measure.values[item]), unit_of(measure.title))
+        name = content.name_of(item) if content.is_choropleth else ""
+        return f"{value} ({name})" if name else value
 
-def _degrees(value: float, sides: str) -> str:
-    return f"{abs(value):.1f}° {sides[value < 0]}"
+    low, high = int(items[values.argmin()]), int(items[values.argmax()])
+    if low == high:
+        return f", which is {with_unit(number(values[0]), unit_of(measure.title))}"
+    return f", from {told(low)} to {told(high)}"

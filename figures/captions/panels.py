@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
-from figures.captions.prose import Draft, counted, listed, opening, paragraph, readable
+from figures.captions.prose import Draft, opening, paragraph, readable
 from figures.engine import Evidence
+from figures.panels.evidence import panels_named
 from figures.panels.letters import lettering_of
 from figures.panels.subject import PanelsSubject
 from figures.qa.subject import Subject
+from figures.tables.wording import counted
 
 _LONG_SENTENCE = 90
 _MOST_DESCRIBED = 9
@@ -24,11 +26,10 @@ def draft_panels(subject: PanelsSubject, draft: Callable[[Subject, Evidence], Dr
         if len(letters) > (1 if len(detail) > _LONG_SENTENCE else 2)
     }
     is_bare = subject.spec.journal == "nature"
-    details = [
-        f"{letter}, {text}" if is_bare else f"({letter}) {text}"
-        for letter, own in drafts.items()
-        for text in [paragraph([own.title, *(x for x in own.details if x not in shared)])]
-    ]
+    details = []
+    for letter, own in drafts.items():
+        text = paragraph([own.title, *(x for x in own.details if x not in shared)])
+        details.append(f"{letter}, {text}" if is_bare else f"({letter}) {text}")
     by_panels: dict[str, list[str]] = {}
     for detail, letters in shared.items():
         by_panels.setdefault(_panels(letters, list(drafts)), []).append(detail)
@@ -39,7 +40,7 @@ def draft_panels(subject: PanelsSubject, draft: Callable[[Subject, Evidence], Dr
     title = readable(subject.spec.chart.title or "")
     printed = lettering_of(subject.spec.journal).printed
     is_brief = len(drafts) > _MOST_DESCRIBED
-    alt_text = [f"Figure of {counted(len(drafts), 'panel')}" + f": {title}" * bool(title)]
+    alt_text = [f"Figure of {counted(len(drafts), 'panel')}" + (f": {title}" if title else "")]
     alt_text += [
         f"Panel {printed(index)}: {paragraph(own.alt_text[:1] if is_brief else own.alt_text)}"
         for index, own in enumerate(drafts.values())
@@ -50,4 +51,4 @@ def draft_panels(subject: PanelsSubject, draft: Callable[[Subject, Evidence], Dr
 def _panels(letters: list[str], every: list[str]) -> str:
     if letters == every and len(every) > 1:
         return "all panels" if len(every) > 2 else "both panels"
-    return f"panel{'s' * (len(letters) > 1)} {listed(letters, len(letters))}"
+    return panels_named(letters).replace("Panel", "panel")

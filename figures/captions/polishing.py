@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from figures.captions.prose import DISCLOSURE, LONGEST_CAPTION
 from proofplate.providers.protocols import Writer
 from refinement.reflection.checks import Check, Fault
 from refinement.reflection.loop import Loop, best_round
@@ -17,7 +18,6 @@ TASK = (
     "Edit this figure legend for a scientific journal, so that it is clear, concise and "
     "grammatical. Keep every fact and each panel's letter. Add no finding or interpretation."
 )
-_DISCLOSURE = "AI-generated"
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen twenty"
@@ -76,9 +76,8 @@ class SameNumbers(Check):
 
 def request_for(caption: str) -> ReflectionRequest:
     """No lessons: they would show the model another caption's numbers."""
-    checks = TextChecks(
-        max_characters=8000, required_words=(_DISCLOSURE,) * (_DISCLOSURE in caption)
-    )
+    required = (DISCLOSURE,) if DISCLOSURE in caption else ()
+    checks = TextChecks(max_characters=LONGEST_CAPTION, required_words=required)
     return ReflectionRequest(task=TASK, draft=caption, checks=checks, use_lessons=False)
 
 

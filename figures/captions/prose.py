@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from figures.text import markup
 
 MOST_LISTED = 6
+DISCLOSURE = "AI-generated"
+LONGEST_CAPTION = 8000
+"""What a request may hold, so that a draft can be edited and sent back."""
 _SCRIPTS = {
     1: dict(zip("0123456789+−-=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ", strict=True)),
     -1: dict(zip("0123456789+−-=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎", strict=True)),
@@ -75,16 +78,12 @@ def listed(items: Iterable[str], most: int = MOST_LISTED) -> str:
     return f"{between.join(names[:-1])}{between.rstrip(', ')} and {names[-1]}"
 
 
-def counted(count: float, noun: str, plural: str = "") -> str:
-    return f"{count:,.0f} {noun if count == 1 else plural or noun + 's'}"
-
-
-def number(value: float, digits: int = 3) -> str:
+def number(value: float) -> str:
     """To three significant digits, though no digit of a whole number is rounded away."""
     if value and not 1e-4 <= abs(value) < 1e9:
-        mantissa, power = f"{value:.{digits - 1}e}".split("e")
+        mantissa, power = f"{value:.2e}".split("e")
         return readable(f"{mantissa} × 10^{{{int(power)}}}").replace("-", "−")
-    decimals = max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
+    decimals = max(0, 2 - math.floor(math.log10(abs(value)))) if value else 0
     text = f"{value:{',' if abs(value) >= 10_000 else ''}.{decimals}f}"
     # Zeros are kept only where they stand for something that was rounded.
     if decimals and math.isclose(float(text), value, rel_tol=1e-12):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from figures.captions.facts import Facts, name_of, unit_of
-from figures.captions.prose import MOST_LISTED, counted, listed, number, readable, with_unit
+from figures.captions.prose import MOST_LISTED, listed, number, readable, with_unit
 from figures.charts.comparisons import AS_INDEPENDENT
 from figures.charts.printed import write_p
 from figures.charts.studies import AS_RATIOS
 from figures.spec.response import Statistic
+from figures.tables.wording import counted
 
 _NOUNS = {"subjects": " subjects", "estimates": " estimates", "cells with a value": " cells"}
 _MODELS = {"logistic4": "four-parameter log-logistic", "michaelis_menten": "Michaelis–Menten"}
@@ -64,30 +65,30 @@ def computed(facts: Facts) -> Iterator[str]:
         yield from _tests(facts, tests, "Brackets show")
 
 
-def p_value(p: float) -> str:
+def _p_value(p: float) -> str:
     """As the figure itself prints it."""
     return readable(write_p(p))
 
 
 def _tests(facts: Facts, tests: list[Statistic], lead: str) -> Iterator[str]:
+    if not tests:
+        return
     names = dict.fromkeys(each.method.partition(";")[0].replace("-W", "–W") for each in tests)
-    name, _, manner = next(iter(names), "").partition(", ")
+    name, _, manner = next(iter(names)).partition(", ")
     manner = manner if len(names) == 1 else manner.partition(",")[0]
     how = f" ({manner})" if manner else ""
     if facts.named("p_adjusted"):
         how += f", with Holm's correction for {len(tests)} comparisons"
     elif len(tests) > 1:
         how += ", with no correction for multiple comparisons"
-    if not tests:
-        return
     article = "" if name.startswith("Welch") else "the "
-    shown = {
-        each.group: p_value(adjusted if adjusted is not None else each.value)
-        for each in tests
-        for adjusted in [facts.value("p_adjusted", each.group)]
-    }
-    values = "; ".join(f"{facts.called(group)} ({p})" for group, p in shown.items())
-    yield f"{lead} P values from {article}{name}{how}" + f": {values}" * (len(tests) <= MOST_LISTED)
+    values = []
+    for test in tests:
+        adjusted = facts.value("p_adjusted", test.group)
+        p = test.value if adjusted is None else adjusted
+        values.append(f"{facts.called(test.group)} ({_p_value(p)})")
+    said = f"{lead} P values from {article}{name}{how}"
+    yield f"{said}: {'; '.join(values)}" if len(tests) <= MOST_LISTED else said
     if facts.noted("Values with no partner"):
         pairs = sorted({int(n) for x in tests for n in re.findall(r"n = (\d+) pairs", x.method)})
         span = f"{pairs[0]:,}" + f" to {pairs[-1]:,}" * (len(pairs) > 1)
@@ -122,7 +123,7 @@ def _lines(facts: Facts) -> Iterator[str]:
         if (explained := facts.value("r_squared", slope.group)) is not None:
             said.append(f"R² = {_r_squared(explained)}")
         if (p := facts.value("p", slope.group)) is not None:
-            said.append(p_value(p))
+            said.append(_p_value(p))
         parts[slope.group] = ", ".join(said)
     yield from _each(facts, parts)
     if 0 < len(parts) <= MOST_LISTED and facts.named("p"):
@@ -162,7 +163,7 @@ def _curves(facts: Facts) -> Iterator[str]:
             for group in fitted
         },
     )
-    if any(note.endswith("outside the doses that were measured.") for note in facts.evidence.notes):
+    if facts.noted("outside the doses that were measured."):
         name = "EC₅₀" if facts.chart.fit == "logistic4" else "Km"
         yield f"{'At least one' if fitted[1:] else 'The'} {name} lies outside the range measured"
     if unfitted := [each.group or "" for each in facts.named("converged") if not each.value]:
@@ -179,7 +180,7 @@ def _survival(facts: Facts) -> Iterator[str]:
     medians = [
         f"{facts.called(each.group)}{', ' if each.group else ''}"
         f"{facts.estimate('median', each.group, _time_unit(facts)) or 'not reached'}, "
-        f"with {counted(each.value, 'event')}"
+        f"with {counted(int(each.value), 'event')}"
         for each in facts.named("events")
     ]
     if 0 < len(medians) <= MOST_LISTED:
@@ -188,7 +189,7 @@ def _survival(facts: Facts) -> Iterator[str]:
     if len(tests) == 1 and tests[0].group is None:
         statistic, degrees = facts.value("logrank_chi2"), facts.value("df")
         detail = f"χ² = {number(statistic)}, {degrees:g} d.f., " if statistic and degrees else ""
-        yield f"Log-rank test: {detail}{p_value(tests[0].value)}"
+        yield f"Log-rank test: {detail}{_p_value(tests[0].value)}"
     elif tests:
         yield from _tests(facts, tests, "The plot gives")
 
@@ -204,8 +205,8 @@ def _pooled(facts: Facts) -> Iterator[str]:
     p, spread, spread_p = (facts.value(name) for name in ("p", "i_squared", "heterogeneity_p"))
     if estimate and p is not None:
         how = _POOLS[facts.chart.pool or ""] + ", on the log scale" * bool(facts.noted(AS_RATIOS))
-        yield f"Pooled estimate ({how}): {estimate}, {p_value(p)}"
+        yield f"Pooled estimate ({how}): {estimate}, {_p_value(p)}"
     if facts.noted("Rows that lack an interval"):
         yield "Estimates that lack an interval are not pooled"
     if spread is not None and spread_p is not None:
-        yield f"Heterogeneity: I² = {spread:.0f}%, {p_value(spread_p)} by Cochran's Q"
+        yield f"Heterogeneity: I² = {spread:.0f}%, {_p_value(spread_p)} by Cochran's Q"

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePath
 from typing import Any
 
-from figures.captions.drafting import wording_for
+from figures.captions.wording import wording_for
 from figures.export import sidecar as records
 from figures.export.description import described
 from figures.export.sidecar import Sidecar, input_key, sha256

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from figures.captions import drafting
 from figures.captions.prose import number, readable
+from figures.captions.wording import wording_for
 from figures.export.bundle import bundle
 from figures.export.sidecar import sha256
 from figures.page import page_for
@@ -22,7 +22,7 @@ REQUESTS = Path(__file__).parents[3] / "benchmarks" / "requests"
 
 
 def of(outcome):
-    return drafting.wording_for(outcome.delivered.subject, outcome.delivered.evidence)
+    return wording_for(outcome.delivered.subject, outcome.delivered.evidence)
 
 
 def caption(*args, **options):
@@ -144,7 +144,7 @@ def test_the_requests_own_words_are_kept():
 
 
 def test_a_fault_in_drafting_does_not_cost_the_figure(monkeypatch, caplog):
-    monkeypatch.setattr(drafting, "_drafted", lambda *_: 1 / 0)
+    monkeypatch.setattr("figures.captions.wording._drafted", lambda *_: 1 / 0)
     assert bundle(make("box", **QUICK)).sidecar.caption == ""
     assert "could not be drafted" in caplog.text
 
@@ -170,7 +170,7 @@ def test_every_chart_of_the_benchmark_gets_words(name):
             drawing = prepared.draw(prepared.spec, page_for(prepared.spec))
         except Refusal:
             continue
-        wording = drafting.wording_for(drawing.subject, drawing.evidence)
+        wording = wording_for(drawing.subject, drawing.evidence)
         for text in (wording.caption, wording.alt_text):
             assert text.endswith(".")
             assert not {"None", "nan", "inf"} & set(text.replace(".", " ").split())
@@ -181,3 +181,54 @@ def test_a_group_that_is_a_number_is_said_with_what_it_numbers():
     said = caption(chart | {"fit": "linear"})
     assert "Dose 0 mg: slope" in said
     assert "Dose 10 mg: slope" in said
+
+
+@pytest.mark.parametrize(
+    ("chart", "table", "said"),
+    [
+        ({"type": "histogram", "x": "mass_g"}, {"mass_g": range(20)}, "Bins are 1 g wide."),
+        (
+            {"type": "heatmap", "x": "a", "y": "b", "value": "x_g"},
+            {"a": "PPQ", "b": "RRS", "x_g": [1, 2, 3]},
+            "A cell with several observations shows their mean.",
+        ),
+        (
+            {"type": "paired", "x": "at", "y": "x_g", "subject": "who", "compare": "paired_t"},
+            {"at": "PPPPQQQ", "who": "ABCDABC", "x_g": [1, 2, 3, 4, 2, 5, 4]},
+            "Only complete pairs are tested (n = 3).",
+        ),
+        (
+            {"type": "scatter", "x": "x_g", "y": "y_g", "fit": "michaelis_menten"},
+            {"x_g": [1, 2, 3, 4, 5], "y_g": [0.95, 1.83, 2.6, 3.34, 4.0]},
+            "The Km lies outside the range measured.",
+        ),
+        (
+            {"type": "forest", "x": "effect", "y": "study", "se": "se", "pool": "fixed"},
+            {"study": "ABC", "effect": [1, 3, 2], "se": [1, 1, ""]},
+            "Estimates that lack an interval are not pooled.",
+        ),
+    ],
+)
+def test_what_a_chart_says_only_in_its_notes_reaches_the_caption(chart, table, said):
+    assert said in caption(chart, table_of(**table))
+
+
+def test_a_map_tells_only_of_what_is_in_view():
+    rows = [
+        {"site": "Bergen", "lon": 5.3, "lat": 60.4, "rain_mm": 2250},
+        {"site": "Tromsø", "lon": 19, "lat": 69.6, "rain_mm": 1030},
+    ]
+    options = {"label": "site", "color": "rain_mm", "extent": [0, 54, 20, 63]}
+    wording = of(make({}, None, data={"rows": rows}, map=options, **QUICK))
+    assert wording.caption.startswith("Map of 1 location.")
+    assert "Beyond the map's edge: 1 location." in wording.caption
+    assert wording.alt_text.endswith(
+        "near 60.4°N, 5.3°E. Labels name Bergen. Colour shows rain, which is 2250 mm."
+    )
+
+
+def test_a_diagram_is_told_through_its_joints_and_with_its_subscripts():
+    source = """digraph { a [label="Wells\\nn = 9"]; b [label=<H<sub>2</sub>O>]
+        joint [shape=point, width=0]; a -> joint [dir=none]; joint -> {b c} }"""
+    wording = of(make({}, None, diagram={"source": source}, **QUICK))
+    assert wording.alt_text.endswith("2 links. “Wells, n = 9” leads to “H₂O” and “c”.")

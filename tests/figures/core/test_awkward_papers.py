@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from figures.captions.drafting import wording_for
+from figures.captions.wording import wording_for
 from figures.charts.logarithms import name_of_logarithm, names_a_ratio, natural_log_factor
 from figures.scene.model import Shape
 from proofplate.errors import Refusal

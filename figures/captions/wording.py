@@ -2,17 +2,13 @@
 
 import logging
 from dataclasses import dataclass, replace
-from importlib import import_module
+from typing import Any
 
-from figures.captions.prose import Draft, opening, paragraph, shortened
+from figures.captions.prose import DISCLOSURE, LONGEST_CAPTION, Draft, opening, paragraph, shortened
 from figures.engine import Evidence
 from figures.qa.subject import Subject
 
 logger = logging.getLogger(__name__)
-
-DISCLOSURE = "AI-generated"
-_LONGEST = 8000
-"""What a request may hold, so that a draft can be edited and sent back."""
 
 
 @dataclass(frozen=True)
@@ -30,24 +26,33 @@ def wording_for(subject: Subject, evidence: Evidence) -> Wording:
         drafted = Draft("")
     caption, alt_text = paragraph([drafted.title, *drafted.details]), paragraph(drafted.alt_text)
     return Wording(
-        subject.spec.caption or shortened(caption, _LONGEST - 1),
-        subject.spec.alt_text or shortened(alt_text, _LONGEST - 1),
+        subject.spec.caption or shortened(caption, LONGEST_CAPTION - 1),
+        subject.spec.alt_text or shortened(alt_text, LONGEST_CAPTION - 1),
     )
 
 
-def _drafted(subject: Subject, evidence: Evidence) -> Draft:
+def _drafted(subject: Any, evidence: Evidence) -> Draft:
     """Each kind's module is loaded only for a figure of that kind, as its engine is."""
-    draft: Draft
-    if subject.kind == "illustration":
-        draft = _illustration(subject, evidence)
-    elif subject.kind == "picture":
-        draft = _upload(subject, evidence)
-    elif subject.kind == "panels":
-        draft = import_module("figures.captions.panels").draft_panels(subject, _as_panel)
-    else:
-        module = import_module(f"figures.captions.{subject.kind}s")
-        draft = getattr(module, f"draft_{subject.kind}")(subject, evidence)
-    return draft
+    match subject.kind:
+        case "chart":
+            from figures.captions.charts import draft_chart
+
+            return draft_chart(subject, evidence)
+        case "diagram":
+            from figures.captions.diagrams import draft_diagram
+
+            return draft_diagram(subject)
+        case "map":
+            from figures.captions.maps import draft_map
+
+            return draft_map(subject, evidence)
+        case "panels":
+            from figures.captions.panels import draft_panels
+
+            return draft_panels(subject, _as_panel)
+        case "illustration":
+            return _illustration(subject, evidence)
+    return _upload(subject, evidence)
 
 
 def _as_panel(subject: Subject, evidence: Evidence) -> Draft:
@@ -55,9 +60,8 @@ def _as_panel(subject: Subject, evidence: Evidence) -> Draft:
     draft, spec = _drafted(subject, evidence), subject.spec
     if spec.caption:
         is_silent = evidence.generation is not None and DISCLOSURE not in spec.caption
-        draft = replace(
-            draft, title=spec.caption, details=[f"The image is {DISCLOSURE}"] * is_silent
-        )
+        details = [f"The image is {DISCLOSURE}"] if is_silent else []
+        draft = replace(draft, title=spec.caption, details=details)
     return replace(draft, alt_text=[spec.alt_text]) if spec.alt_text else draft
 
 
