@@ -13,7 +13,7 @@ from figures.manuscripts.sheets import TEXT_WIDTH
 from figures.manuscripts.wording import heading, shortened, small
 from figures.qa.gate import all_checks
 from figures.spec.response import Repair, Statistic
-from refinement.evidence.typesetting import ACCENT, BAD, GOOD, MUTED, WARN, Span, paragraph, table
+from proofplate.pdf.typesetting import ACCENT, BAD, GOOD, MUTED, WARN, Span, paragraph, table
 
 MOST_GROUPS = 30
 _SUMMARIES = {"n", "mean", "sd", "sem", "median", "q1", "q3"}

@@ -14,7 +14,7 @@ from figures.manuscripts.legends import legend_of
 from figures.manuscripts.sheets import TEXT_WIDTH, Section, Sheets, Slot, with_figures
 from figures.manuscripts.statement import ai_statement
 from figures.manuscripts.wording import column_heads, heading, shortened, small
-from refinement.evidence.typesetting import ACCENT, BAD, INK, MUTED, Span, paragraph, table
+from proofplate.pdf.typesetting import ACCENT, BAD, INK, MUTED, Span, paragraph, table
 
 APPENDIX = "QA appendix"
 RULER_MM = 100

@@ -18,7 +18,7 @@ from reportlab.platypus import Flowable, Frame
 from figures.export.files import pdfium_lock
 from figures.manuscripts.contents import Plate
 from proofplate.pdf.canvas import write_pdf
-from refinement.evidence.typesetting import LINE, MUTED
+from proofplate.pdf.typesetting import LINE, MUTED
 
 SIDE, TOP, BOTTOM = 13.5 * mm, 20 * mm, 18 * mm
 TEXT_WIDTH = A4[0] - 2 * SIDE

@@ -3,7 +3,7 @@
 from typing import Any
 
 from figures.manuscripts.contents import Plate
-from refinement.evidence.typesetting import ACCENT, BAD, GOOD, MUTED, WARN, Span, paragraph
+from proofplate.pdf.typesetting import ACCENT, BAD, GOOD, MUTED, WARN, Span, paragraph
 
 SMALL = 8
 

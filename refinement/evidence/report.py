@@ -9,9 +9,7 @@ from reportlab.lib.enums import TA_CENTER
 from reportlab.platypus import CondPageBreak, Flowable
 
 from prompthistory.diff import word_diff
-from refinement.evidence.checklist import checklist_grid
-from refinement.evidence.plots import Plot, score_plots
-from refinement.evidence.typesetting import (
+from proofplate.pdf.typesetting import (
     ACCENT,
     BAD,
     GOOD,
@@ -25,6 +23,8 @@ from refinement.evidence.typesetting import (
     picture,
     table,
 )
+from refinement.evidence.checklist import checklist_grid
+from refinement.evidence.plots import Plot, score_plots
 from refinement.evidence.wording import practice_notice, prompt_before, settings_of, standing
 from refinement.models import RefinementIteration, RefinementSession
 from refinement.policy.checklist import Check

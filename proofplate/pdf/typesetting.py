@@ -1,4 +1,4 @@
-"""Paragraphs, tables and pages for the report, in fonts that we embed."""
+"""Paragraphs, tables and pages for reports and proofs, in fonts that we embed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
