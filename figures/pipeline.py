@@ -14,7 +14,7 @@ from figures.spec.normalised import Patch, Spec
 from figures.spec.request import FigureRequest
 from figures.spec.response import Repair
 from figures.tables import load_table
-from figures.words import needs_table, read_sentence
+from figures.words import Interpretation, needs_table, read_sentence
 
 Stage = Literal["reading", "drawing", "checking", "repairing", "exporting"]
 NO_INPUTS: Inputs = {}
@@ -91,8 +91,7 @@ def check_request(request: FigureRequest, inputs: Inputs = NO_INPUTS) -> Spec:
 
 def prepare(request: FigureRequest, inputs: Inputs) -> tuple[Route, Prepared]:
     chosen = route(request)
-    table = load_table(request.data, inputs.get("data")) if needs_table(request) else None
-    reading = read_sentence(request, table)
+    reading = understand(request, inputs)
     if reading.problem:
         raise reading.problem
     spec = Spec(**{name: getattr(reading.request, name) for name in FigureRequest.model_fields})
@@ -100,6 +99,12 @@ def prepare(request: FigureRequest, inputs: Inputs) -> tuple[Route, Prepared]:
     prepared = engine.prepare(spec.model_copy(update={"figure_style": chosen.style}), inputs)
     notes = [*reading.notes, *prepared.notes, *_unused_image_options(request, chosen)]
     return chosen, replace(prepared, notes=notes)
+
+
+def understand(request: FigureRequest, inputs: Inputs) -> Interpretation:
+    """What the rules make of the request's prompt."""
+    table = load_table(request.data, inputs.get("data")) if needs_table(request) else None
+    return read_sentence(request, table)
 
 
 def _unused_image_options(request: FigureRequest, chosen: Route) -> list[str]:

@@ -15,9 +15,10 @@ from django.utils.translation import gettext_lazy as _
 
 from figures.models import Dataset, Figure, FigureSpec, QAReport, RenderAttempt
 from figures.services.figures import revert_figure
+from figures.services.search import numbered
 from figures.templatetags.figures import file_url
 from figures.views.presenting import comparison_context, picture_name
-from figures.views.versions import numbered, posted_id
+from figures.views.saving import posted_base
 from proofplate.teams.admin_base import TeamAdmin, TeamInline, acting_user
 from proofplate.web.forms import refusals_as_messages
 
@@ -63,7 +64,7 @@ class DatasetAdmin(TeamAdmin):
     list_filter = ["team"]
     search_fields = ["name", "id"]
     ordering = ["-created_at"]
-    fields = ["name", "team", "author", "created_at", "file", "problem"]
+    fields = ["name", "team", "author", "created_at", "removed_at", "file", "problem"]
 
 
 @admin.register(Figure)
@@ -88,7 +89,14 @@ class FigureAdmin(TeamAdmin):
 @admin.register(FigureSpec)
 class FigureSpecAdmin(WithStyle, VersionLinks, TeamAdmin):
     list_display = ["__str__", "origin", "author", "status", "verdict", "created_at", "links"]
-    list_filter = ["status", "verdict", "origin", "figure__team", "created_at"]
+    list_filter = [
+        "status",
+        "verdict",
+        "origin",
+        "figure__team",
+        "author__username",
+        "created_at",
+    ]
     list_select_related = ["author"]
     search_fields = ["title", "id", "figure__id"]
     ordering = ["-created_at"]
@@ -159,8 +167,7 @@ class FigureSpecAdmin(WithStyle, VersionLinks, TeamAdmin):
             current = target.figure.current_version
             return self._comparison(request, current, target, title=title, is_revert=True)
         with refusals_as_messages(request):
-            based_on = posted_id(request, "based_on")
-            version = revert_figure(acting_user(request), target, based_on=based_on)
+            version = revert_figure(acting_user(request), target, based_on=posted_base(request))
             messages.success(request, _("Version %d is being drawn.") % version.number)
         return redirect("admin:figures_figure_change", target.figure_id)
 

@@ -8,11 +8,16 @@ from rest_framework.response import Response
 
 from figures.api import shapes
 from figures.api.describing import DescribingView
+from figures.downloads import send_table
 from figures.models import Dataset
-from figures.services.datasets import preview_dataset, search_datasets, upload_dataset
+from figures.services.datasets import (
+    preview_dataset,
+    remove_dataset,
+    search_datasets,
+    upload_dataset,
+)
 from figures.services.summaries import TableSummary
 from figures.spec.data import Reading
-from figures.views.files import send_table
 from proofplate.api.openapi import query_parameters
 from proofplate.api.pagination import page_of
 from proofplate.errors import Refusal
@@ -49,6 +54,12 @@ class OneDataset(DescribingView):
     def get(self, request: Request, id: UUID) -> Response:
         """A table, and how it reads with no options."""
         return Response(self.dataset(Dataset.objects.find(self.actor, id)))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Take an upload off the list. Its id goes on working, for the figures drawn from it."""
+        remove_dataset(self.actor, Dataset.objects.find(self.actor, id))
+        return Response(status=204)
 
 
 class DatasetPreview(DescribingView):

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from figures.api import shapes
+from figures.downloads import ARCHIVE
 from figures.models import Dataset, Figure, FigureSpec
-from figures.views.files import ARCHIVE
 from proofplate.api.base import ApiView
 from proofplate.api.shapes import Named
 from proofplate.jobs.models import Status
@@ -25,6 +25,7 @@ class DescribingView(ApiView):
             sha256=row.file.sha256,
             author=Named.of(row.author),
             created_at=row.created_at,
+            removed_at=row.removed_at,
             row_count=summary.get("rowCount"),
             columns=summary.get("columns", []),
             notes=summary.get("notes", [row.problem["message"]] if row.problem else []),

@@ -40,6 +40,7 @@ class Dataset(Schema):
     sha256: str
     author: Named
     created_at: datetime
+    removed_at: datetime | None
     row_count: int | None
     columns: list[ColumnSummary]
     notes: list[str]

@@ -1,1 +1,4 @@
-"""Forms turn what people type into a request. The request's own model validates it."""
+"""Forms turn what people type into a request. The request's own model validates it.
+
+Read `base.py` first: the form for each kind of figure extends it.
+"""

@@ -1,4 +1,4 @@
-"""The form's fields, in sections. Each is named by its path in the request."""
+"""The chart form's fields, in sections. Each is named by its path in the request."""
 
 from typing import get_args
 
@@ -7,9 +7,9 @@ from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from figures.forms.fields import Choice, NumberOrText, Text
+from figures.forms.fields import Choice, NumberOrText, Section, Switch, Text
+from figures.forms.shared_fields import caption, page_fields
 from figures.forms.statistics_fields import Pairs, Thresholds
-from figures.journals import JOURNALS
 from figures.models import Dataset
 from figures.spec.chart import ChartType
 
@@ -27,13 +27,10 @@ _TYPE_NAMES = {
     "volcano": _("Volcano"),
 }
 TYPE_CHOICES = [(name, _TYPE_NAMES.get(name, name.title())) for name in get_args(ChartType)]
-JOURNAL_CHOICES = [(name, journal.title) for name, journal in JOURNALS.items()]
 FURTHER_Y = "chart.y.further"
 
-Section = dict[str, forms.Field]
 
-
-def sections(columns: list[str]) -> dict[str, Section]:
+def chart_sections(columns: list[str]) -> dict[str, Section]:
     names = [(name, name) for name in columns]
 
     def column(label: object) -> Choice:
@@ -60,7 +57,7 @@ def sections(columns: list[str]) -> dict[str, Section]:
                 widget=forms.CheckboxSelectMultiple,
             )
         },
-        "page": _page(),
+        "page": page_fields(),
         "marks": {
             **_statistics(),
             **_tests(),
@@ -86,24 +83,6 @@ def table_choice(tables: list[Dataset]) -> Choice:
     return Choice(_("Table"), choices, help_text=hint)
 
 
-def _page() -> Section:
-    widths = [
-        ("", _("Default")),
-        ("single", _("Single column")),
-        ("onehalf", _("1.5 columns")),
-        ("double", _("Double column")),
-    ]
-    return {
-        "journal": Choice(_("Journal"), [("", _("None")), *JOURNAL_CHOICES]),
-        "column": Choice(_("Width"), widths),
-        "heightMm": forms.FloatField(
-            label=_("Height (mm)"),
-            required=False,
-            widget=forms.NumberInput({"placeholder": _("Automatic")}),
-        ),
-    }
-
-
 def _statistics() -> Section:
     spreads = [
         ("", _("None")),
@@ -111,7 +90,6 @@ def _statistics() -> Section:
         ("sem", _("Mean ± SEM")),
         ("ci95", _("Mean with 95% CI")),
     ]
-    points = [("", _("Automatic")), ("True", _("Show")), ("False", _("Hide"))]
     fits = [
         ("", _("None")),
         ("linear", _("Linear")),
@@ -121,13 +99,7 @@ def _statistics() -> Section:
     return {
         "chart.fit": Choice(_("Fitted line"), fits),
         "chart.error": Choice(_("Summary of repeats"), spreads),
-        "chart.points": forms.TypedChoiceField(
-            label=_("Single observations"),
-            choices=points,
-            coerce="True".__eq__,
-            empty_value=None,
-            required=False,
-        ),
+        "chart.points": Switch(_("Single observations")),
         "chart.bins": forms.IntegerField(
             label=_("Bins"),
             required=False,
@@ -172,7 +144,7 @@ def _words() -> Section:
         "chart.xLabel": label(_("X label")),
         "chart.yLabel": label(_("Y label")),
         "chart.valueLabel": label(_("Colour bar label")),
-        "caption": Text(_("Caption"), widget=forms.Textarea({"rows": 3})),
+        "caption": caption(),
     }
 
 

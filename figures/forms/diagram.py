@@ -3,17 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.fields import Choice, Text
-from figures.forms.outline import (
-    OutlineForm,
-    Sections,
-    Structure,
-    caption,
-    code_area,
-    page_fields,
-    upload,
-)
+from figures.forms.base import RequestForm, Sections
+from figures.forms.fields import Choice, Structure, Text, code_area, upload
 from figures.forms.paths import put
+from figures.forms.shared_fields import caption, page_fields
 from figures.spec.diagram import Diagram
 from figures.spec.request import FigureRequest
 
@@ -29,7 +22,7 @@ _DIRECTIONS = [
 ]
 
 
-class DiagramForm(OutlineForm):
+class DiagramForm(RequestForm):
     def sections(self, base: FigureRequest) -> Sections:
         return {
             _("Diagram"): self._content(base.diagram or Diagram()),

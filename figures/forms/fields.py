@@ -9,11 +9,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-COLUMN_CHOICES = [
-    ("single", _("Single column")),
-    ("onehalf", _("1.5 columns")),
-    ("double", _("Double column")),
-]
+Section = dict[str, forms.Field]
+"""Fields by their paths in the request."""
 
 
 class Text(forms.CharField):
@@ -72,3 +69,45 @@ class Choice(forms.ChoiceField):
         """A request may spell a column in another letter case, or name one that is gone."""
         if value and not self.valid_value(value):
             self.choices = [*self.choices, (value, value)]  # type: ignore[misc]
+
+
+class Switch(forms.TypedChoiceField):
+    """Yes, no, or whatever the default is."""
+
+    def __init__(self, label: Any) -> None:
+        choices = [("", _("Automatic")), ("True", _("Show")), ("False", _("Hide"))]
+        super().__init__(
+            label=label, choices=choices, coerce="True".__eq__, empty_value=None, required=False
+        )
+
+
+class Lines(Text):
+    """A list, one item to a line."""
+
+    def __init__(self, label: Any, **options: Any) -> None:
+        super().__init__(label, widget=forms.Textarea({"rows": 3}), **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+
+
+class Structure(forms.JSONField):
+    def __init__(self, label: Any, **options: Any) -> None:
+        super().__init__(label=label, required=False, widget=code_area(14), **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict | list):
+            return json.dumps(value, indent=2, ensure_ascii=False)
+        return "" if value is None else super().prepare_value(value)
+
+
+def code_area(rows: int, **attributes: Any) -> forms.Textarea:
+    return forms.Textarea({"rows": rows, "class": "code", "spellcheck": "false"} | attributes)
+
+
+def upload(label: Any, accept: str, help_text: Any) -> forms.FileField:
+    widget = forms.FileInput({"accept": accept})
+    return forms.FileField(label=label, required=False, widget=widget, help_text=help_text)

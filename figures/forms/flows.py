@@ -9,10 +9,11 @@ from figures.diagrams.templates.consort import ARM_KEYS, MOST_ARMS, arms_of, is_
 from figures.diagrams.templates.consort import KEYS as TRIAL_KEYS
 from figures.diagrams.templates.counts import Counts
 from figures.diagrams.templates.prisma import KEYS as REVIEW_KEYS
+from figures.forms.base import RequestForm, Sections
 from figures.forms.count_fields import ReasonLines, count_as_json, number_field, stated_total
 from figures.forms.fields import Text
-from figures.forms.outline import OutlineForm, Sections, caption, page_fields
 from figures.forms.paths import put
+from figures.forms.shared_fields import caption, page_fields
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 
@@ -90,7 +91,7 @@ _REVIEW_REASONS = {
 }
 
 
-class FlowForm(OutlineForm):
+class FlowForm(RequestForm):
     """The counts are rewritten only if one was changed, so their spelling otherwise stays."""
 
     reasons: dict[str, Any]

@@ -1,8 +1,9 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.chart_fields import JOURNAL_CHOICES, TYPE_CHOICES
+from figures.forms.chart_fields import TYPE_CHOICES
 from figures.forms.fields import Choice, Text
+from figures.forms.shared_fields import JOURNAL_CHOICES
 from figures.models import Verdict
 
 FIGURE_TYPES = [

@@ -1,8 +1,9 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.fields import Choice, Text
-from figures.forms.outline import Lines, OutlineForm, Sections, caption, page_fields, upload
+from figures.forms.base import RequestForm, Sections
+from figures.forms.fields import Choice, Lines, Text, upload
+from figures.forms.shared_fields import caption, page_fields
 from figures.spec.illustration import Illustration
 from figures.spec.request import FigureRequest
 
@@ -11,7 +12,7 @@ _RATIOS = [("", _("Default")), *((ratio, ratio) for ratio in ("1:1", "4:3", "3:2
 _EDIT_MODES = [("", _("Default")), ("strict", _("Strict")), ("creative", _("Creative"))]
 
 
-class IllustrationForm(OutlineForm):
+class IllustrationForm(RequestForm):
     uploads = {"picture": "inputImage"}
 
     def sections(self, base: FigureRequest) -> Sections:

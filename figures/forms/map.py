@@ -3,10 +3,10 @@ from typing import Any, get_args
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.fields import Choice, Text
-from figures.forms.filters import filter_forms, where_of
-from figures.forms.outline import OutlineForm, Sections, Switch, caption, page_fields, upload
+from figures.forms.base import Sections, TableRequestForm
+from figures.forms.fields import Choice, Switch, Text, upload
 from figures.forms.paths import put, value_at
+from figures.forms.shared_fields import caption, page_fields
 from figures.services.summaries import TableSummary
 from figures.spec.map import Map, ProjectionName
 from figures.spec.request import FigureRequest
@@ -31,25 +31,11 @@ def suggested_map(table: TableSummary) -> Map:
     return Map(type="points", lon=lon, lat=lat) if lon and lat else Map(type="choropleth")
 
 
-class MapForm(OutlineForm):
+class MapForm(TableRequestForm):
     uploads = {"outlines": "map.geometry"}
 
-    def __init__(self, data: Any, base: FigureRequest, table: TableSummary) -> None:
-        self.table = table
-        super().__init__(data, base)
-        columns = [column.name for column in table.columns]
-        self.filters = filter_forms(data, columns, value_at(self._base, ["data", "where"]) or {})
-
-    def is_valid(self) -> bool:
-        return all([super().is_valid(), *(row.is_valid() for row in self.filters)])
-
-    def request(self) -> FigureRequest:
-        document = super().request().as_given()
-        put(document, ["data", "where"], where_of(self.filters) or None)
-        return FigureRequest.parse(document)
-
-    def types_using(self, name: str) -> str:
-        return next((kind for kind, names in _ONLY_FOR.items() if name in names), "")
+    def types_using(self, name: str) -> list[str]:
+        return [kind for kind, names in _ONLY_FOR.items() if name in names]
 
     def initial_of(self, name: str) -> Any:
         given = super().initial_of(name)
@@ -57,13 +43,13 @@ class MapForm(OutlineForm):
 
     def apply(self, document: dict[str, Any], changed: list[str]) -> None:
         # A unit given for the colours, and not for a column, is not that of their next column.
-        is_loose = "value" in self._base_units.keys() - {c.name for c in self.table.columns}
+        is_loose = "value" in self._base_units.keys() - {*self.columns}
         if is_loose and {"map.color", "map.value", "color_unit"} & {*changed}:
             put(document, ["data", "units", "value"], None)
         super().apply(document, changed)
         kind = self.cleaned_data["map.type"]
         for name in self.fields if kind else ():
-            is_unused = self.types_using(name) not in {"", kind} and name.startswith("map.")
+            is_unused = self.types_using(name) not in ([], [kind]) and name.startswith("map.")
             if is_unused and {name, "map.type"} & {*changed}:
                 put(document, name.split("."), None)
 
@@ -84,7 +70,7 @@ class MapForm(OutlineForm):
         return {f"map.{key}": value for key, value in self._base.get("map", {}).items()}
 
     def sections(self, base: FigureRequest) -> Sections:
-        names = [(column.name, column.name) for column in self.table.columns]
+        names = [(name, name) for name in self.columns]
 
         def column(label: Any, otherwise: Any = "—") -> Choice:
             return Choice(label, [("", otherwise), *names])

@@ -1,4 +1,4 @@
-"""The forms that compose panels, and that edit a caption."""
+"""The form that composes panels."""
 
 import re
 from typing import Any
@@ -6,17 +6,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.chart_fields import JOURNAL_CHOICES
-from figures.forms.fields import Choice, Text
+from figures.forms.fields import Text
+from figures.forms.shared_fields import page_fields
 from figures.services.uploads import PICTURE_SUFFIXES
 from figures.spec.request import FigureRequest
-
-_WIDTHS = [
-    ("double", _("Double column")),
-    ("onehalf", _("1.5 columns")),
-    ("single", _("Single column")),
-    ("", _("Default")),
-]
 
 
 class _ManyFiles(forms.FileInput):
@@ -35,15 +28,6 @@ class ComposeForm(forms.Form):
         ),
         widget=forms.TextInput({"spellcheck": "false", "autocapitalize": "none"}),
     )
-    journal = Choice(_("Journal"), [("", _("None")), *JOURNAL_CHOICES])
-    column = Choice(_("Width"), _WIDTHS)
-    heightMm = forms.FloatField(  # noqa: N815 (named as in the request, for its refusals)
-        label=_("Height (mm)"),
-        required=False,
-        min_value=15,
-        max_value=1000,
-        widget=forms.NumberInput({"placeholder": _("As needed")}),
-    )
     sharedLegend = forms.BooleanField(label=_("One legend for all charts"), required=False)  # noqa: N815
     # Read by the view, since they are stored at once whatever else is wrong.
     pictures = forms.Field(
@@ -57,6 +41,7 @@ class ComposeForm(forms.Form):
         self.base = base
         initial = base.as_given() | {"layout": " ".join(base.layout)}
         super().__init__(data, initial=initial)
+        self.fields |= page_fields()
         for index, panel in enumerate(base.panels):
             self.fields[f"panels.{index}.caption"] = Text(
                 _("Caption"),
@@ -84,19 +69,3 @@ class ComposeForm(forms.Form):
 
 def _hint(*, is_upload: bool) -> Any:
     return _("Say what it shows, for the caption") if is_upload else _("Its caption is drafted")
-
-
-class CaptionForm(forms.Form):
-    based_on = forms.UUIDField(widget=forms.HiddenInput)
-    caption = Text(
-        _("Caption"),
-        max_length=8000,
-        help_text=_("Empty it to have it drafted again. Your own words never follow the data."),
-        widget=forms.Textarea({"rows": 11}),
-    )
-    alt_text = Text(
-        _("Alt text"),
-        max_length=8000,
-        help_text=_("What the figure shows, for a reader who cannot see it."),
-        widget=forms.Textarea({"rows": 6}),
-    )

@@ -4,8 +4,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from figures.forms.chart_fields import JOURNAL_CHOICES
-from figures.forms.fields import COLUMN_CHOICES, Choice, TextList
+from figures.forms.fields import Choice, TextList
+from figures.forms.shared_fields import COLUMN_CHOICES, JOURNAL_CHOICES
 from figures.preflight.options import PreflightOptions
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.fields import NumberOrText, TextList
+from figures.forms.fields import NumberOrText, TextList, code_area
 from figures.spec.data import Reading
 
 
@@ -20,7 +20,7 @@ class UploadForm(forms.Form):
         help_text=_("Copy the cells from a spreadsheet, with their column names."),
         required=False,
         strip=False,
-        widget=forms.Textarea({"rows": 7, "class": "code", "spellcheck": "false", "wrap": "off"}),
+        widget=code_area(7, wrap="off"),
     )
 
     def clean(self) -> None:

@@ -20,6 +20,8 @@ class Dataset(TeamOwned):
     kind = models.CharField(_("kind"), max_length=16, choices=UploadKind, default=UploadKind.TABLE)
     file = models.ForeignKey(StoredFile, models.RESTRICT, "+", verbose_name=_("file"))
     author = models.ForeignKey(User, models.PROTECT, "+", verbose_name=_("uploaded by"))
+    # It leaves the lists, but its figures, and so its id, go on working.
+    removed_at = models.DateTimeField(_("removed"), null=True, blank=True)
 
     format_version = models.PositiveSmallIntegerField(default=1)
     # How it reads with no options, or else the error that says which option it needs.

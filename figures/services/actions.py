@@ -5,6 +5,7 @@ from proofplate.teams.audit import AuditAction
 
 class FigureAction(AuditAction):
     DATASET_UPLOADED = "dataset.uploaded", _("Uploaded a table")
+    DATASET_REMOVED = "dataset.removed", _("Took a table off the list")
     FIGURE_CREATED = "figure.created", _("Created a figure")
     FIGURE_EDITED = "figure.edited", _("Edited a figure")
     FIGURE_REVERTED = "figure.reverted", _("Reverted a figure")

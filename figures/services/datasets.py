@@ -5,6 +5,7 @@ import re
 
 from django.core.cache import cache
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from figures.models import Dataset
@@ -20,6 +21,7 @@ from proofplate import __version__
 from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
+from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.files import store_file
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
 
@@ -45,11 +47,20 @@ def upload_dataset(actor: User, team: Team, name: str, content: bytes) -> Datase
     return dataset
 
 
+@transaction.atomic
+def remove_dataset(actor: User, dataset: Dataset) -> None:
+    """Take an upload off the lists. It stays, as evidence for the figures drawn from it."""
+    require_role(actor, dataset.team, Role.EDITOR)
+    lock_team(dataset.team)
+    if Dataset.objects.filter(pk=dataset.pk, removed_at=None).update(removed_at=timezone.now()):
+        audit(actor, FigureAction.DATASET_REMOVED, dataset)
+
+
 def search_datasets(
     actor: User, team: Team, text: str | None = None, kind: str | None = None
 ) -> TeamQuerySet[Dataset]:
     require_role(actor, team, Role.VIEWER)
-    datasets = Dataset.objects.of_team(team).select_related("author", "file")
+    datasets = Dataset.objects.filter(team=team, removed_at=None).select_related("author", "file")
     datasets = datasets.filter(kind=kind) if kind else datasets
     return datasets.filter(name__icontains=text or "").order_by("-created_at")
 

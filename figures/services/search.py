@@ -3,6 +3,7 @@
 from figures.models import Figure, FigureSpec
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
+from proofplate.web.errors import absent
 from proofplate.web.search import narrowed
 
 _MOST_SEARCH_WORDS = 20
@@ -20,6 +21,13 @@ def live_versions() -> TeamQuerySet[FigureSpec]:
 
 def versions_of(figure: Figure) -> TeamQuerySet[FigureSpec]:
     return live_versions().filter(figure=figure)
+
+
+def numbered(figure: Figure, number: int | str) -> FigureSpec:
+    try:
+        return figure.versions.get(number=number)
+    except (FigureSpec.DoesNotExist, ValueError):
+        raise absent() from None
 
 
 def search_figures(

@@ -8,8 +8,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.chart_fields import JOURNAL_CHOICES
 from figures.forms.gallery import FIGURE_TYPES
+from figures.forms.shared_fields import JOURNAL_CHOICES
 from figures.models import FigureSpec
 from proofplate.jobs.models import Status
 

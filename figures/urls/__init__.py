@@ -1,9 +1,4 @@
-from figures.urls import figures, manuscripts, panels, preflights
+from figures.urls import figures, manuscripts, preflights
 
 app_name = "figures"
-urlpatterns = [
-    *figures.urlpatterns,
-    *panels.urlpatterns,
-    *preflights.urlpatterns,
-    *manuscripts.urlpatterns,
-]
+urlpatterns = [*figures.urlpatterns, *preflights.urlpatterns, *manuscripts.urlpatterns]

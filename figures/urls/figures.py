@@ -1,23 +1,27 @@
 from django.urls import path
 
-from figures.views import editing, files, gallery, tables, versions
+from figures.views import captions, editing, gallery, panels, tables, versions
 
 urlpatterns = [
     path("figures/", gallery.gallery, name="gallery"),
     path("figures/example/", gallery.example, name="example"),
+    path("figures/compose/", panels.compose, name="compose"),
     path("figures/new/", tables.upload, name="upload"),
     path("figures/new/<slug:kind>/", editing.start, name="start"),
     path("figures/tables/<uuid:pk>/", tables.preview, name="table"),
-    path("figures/tables/<uuid:pk>/file/", files.table_file, name="table-file"),
+    path("figures/tables/<uuid:pk>/file/", tables.table_file, name="table-file"),
+    path("figures/tables/<uuid:pk>/remove/", tables.remove, name="table-remove"),
     path("figures/tables/<uuid:pk>/draw/", editing.create, name="create"),
     path("figures/<uuid:pk>/", versions.figure_page, name="figure"),
     path("figures/<uuid:pk>/v<int:number>/", versions.figure_page, name="version"),
     path("figures/<uuid:pk>/edit/", editing.edit, name="edit"),
+    path("figures/<uuid:pk>/panels/", panels.recompose, name="recompose"),
+    path("figures/<uuid:pk>/caption/", captions.caption, name="caption"),
     path("figures/<uuid:pk>/feedback/", versions.feedback, name="feedback"),
     path("figures/<uuid:pk>/history/", versions.history, name="history"),
     path("figures/<uuid:pk>/compare/", versions.compare, name="compare"),
     path("figures/<uuid:pk>/delete/", versions.delete, name="delete"),
     path("figures/versions/<uuid:pk>/progress/", versions.progress, name="progress"),
     path("figures/versions/<uuid:pk>/revert/", versions.revert, name="revert"),
-    path("figures/versions/<uuid:pk>/files/<str:name>", files.version_file, name="file"),
+    path("figures/versions/<uuid:pk>/files/<str:name>", versions.version_file, name="file"),
 ]

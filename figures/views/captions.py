@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from figures.forms.panels import CaptionForm
+from figures.forms.words import CaptionForm
 from figures.models import Figure
 from figures.services import captions
 from figures.services.search import live_figures
@@ -28,7 +28,7 @@ def caption(request: TeamRequest, pk: UUID) -> HttpResponse:
     if polish := request.GET.get("polish"):
         run = captions.polishes().of_team(figure.team).find(request.user, polish)
     if request.htmx and run:
-        return render(request, "figures/panels/proposal.html", _proposal(figure, run))
+        return render(request, "figures/captions/proposal.html", _proposal(figure, run))
 
     if request.method != "POST":
         shown = vars(captions.wording_of(current)) | {"based_on": current.pk}
@@ -55,7 +55,7 @@ def caption(request: TeamRequest, pk: UUID) -> HttpResponse:
             form.add_error(None, in_full(refusal))
     context = {"form": form, "version": current, "lack": lack_of_writer(figure.team)}
     context |= _proposal(figure, run)
-    return render(request, "figures/panels/caption.html", context, status=status)
+    return render(request, "figures/captions/caption.html", context, status=status)
 
 
 def _with(form: CaptionForm, **values: Any) -> CaptionForm:

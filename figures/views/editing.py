@@ -10,17 +10,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from figures.examples.starts import STARTS
-from figures.forms.figure import JsonForm
+from figures.forms.json_text import JsonForm
 from figures.forms.map import suggested_map
 from figures.forms.tables import ReadingForm
-from figures.models import Dataset, FigureSpec
+from figures.models import Dataset
 from figures.services.datasets import preview_dataset
-from figures.services.figures import create_figure, edit_figure
 from figures.services.search import live_figures
 from figures.spec.data import Data
 from figures.spec.request import FigureRequest
 from figures.views.editor_forms import EditorForm, as_understood, form_for, posted_form
-from figures.views.versions import posted_id
+from figures.views.saving import Saving
 from proofplate.errors import Refusal
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
@@ -44,11 +43,8 @@ def create(request: TeamRequest, pk: UUID) -> HttpResponse:
             return FigureRequest(data=data, column="single", map=suggested_map(table))
         return FigureRequest(data=data, column="single", **({"chart": charts[0]} if charts else {}))
 
-    def save(asked: FigureRequest) -> FigureSpec:
-        return create_figure(request.user, request.team, asked)
-
     heading = _("Choose the map") if "map" in request.GET else _("Choose the chart")
-    return _editor(request, suggested, save, {"dataset": dataset, "heading": heading})
+    return _editor(Saving(request), suggested, {"dataset": dataset, "heading": heading})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -57,49 +53,27 @@ def start(request: TeamRequest, kind: str) -> HttpResponse:
     """A figure that needs no table."""
     if kind not in STARTS:
         raise absent()
-    return _editor(
-        request,
-        lambda: FigureRequest.parse(STARTS[kind]),
-        lambda asked: create_figure(request.user, request.team, asked),
-        {"kind": kind, "heading": _("New figure")},
-    )
+    context = {"kind": kind, "heading": _("New figure")}
+    return _editor(Saving(request), lambda: FigureRequest.parse(STARTS[kind]), context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: TeamRequest, pk: UUID) -> HttpResponse:
     figure = find_for_page(request, live_figures(), pk, Role.EDITOR)
     current = figure.current_version
-    context: dict[str, Any] = {
-        "figure": figure,
-        "version": current,
-        "dataset": current.dataset,
-        "based_on": request.POST.get("based_on", current.pk),
-    }
-
-    def save(asked: FigureRequest) -> FigureSpec:
-        based_on = posted_id(request, "based_on")
-        try:
-            return edit_figure(request.user, figure, asked, based_on=based_on)
-        except Refusal as refusal:
-            if refusal.code == "stale_version":
-                # They have been told, so sending the form again is a choice to go on top.
-                figure.refresh_from_db()
-                context.update(based_on=figure.current_id, version=figure.current, is_stale=True)
-                refusal.suggestion = _("Your changes are still below. Save again to use them.")
-            raise
-
-    return _editor(request, lambda: as_understood(request.team, current.request), save, context)
+    return _editor(
+        Saving(request, figure),
+        lambda: as_understood(request.team, current.request),
+        {"figure": figure, "dataset": current.dataset},
+    )
 
 
 def _editor(
-    request: TeamRequest,
-    first: Callable[[], FigureRequest],
-    save: Callable[[FigureRequest], FigureSpec],
-    context: dict[str, Any],
+    saving: Saving, first: Callable[[], FigureRequest], context: dict[str, Any]
 ) -> HttpResponse:
     """A button named `show` brings the request back as fields or as JSON; any other saves it."""
+    request, offers_tables = saving.request, saving.figure is not None
     status, show = 200, request.POST.get("show")
-    offers_tables = "figure" in context
     form: EditorForm
     if request.method != "POST":
         form = form_for(request, first(), offers_tables=offers_tables)
@@ -111,7 +85,7 @@ def _editor(
             if not form.is_valid():
                 status = 400
             elif show is None:
-                return redirect(save(form.request()).figure)
+                return redirect(saving.save(form.request()))
             elif show == "json":
                 form = JsonForm.showing(form.request())
             else:
@@ -120,4 +94,5 @@ def _editor(
             status = status_of(error)
             form.add_error(error.field if error.field in form.fields else None, in_full(error))
     context |= {"form": form, "is_json": isinstance(form, JsonForm), "is_refused": status != 200}
+    context |= {"saving": saving, "version": saving.figure and saving.figure.current}
     return render(request, "figures/editor.html", context, status=status)

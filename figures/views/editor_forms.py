@@ -4,13 +4,14 @@ from typing import Any
 
 from django.http import QueryDict
 
+from figures.forms.base import RequestForm
+from figures.forms.chart import ChartForm
 from figures.forms.diagram import SOURCE_FILE, DiagramForm
-from figures.forms.figure import FigureForm, JsonForm, parse_request
 from figures.forms.illustration import IllustrationForm
+from figures.forms.json_text import JsonForm, parse_request
 from figures.forms.map import MapForm
-from figures.forms.outline import OutlineForm
 from figures.forms.paths import put
-from figures.models.datasets import UploadKind
+from figures.models.datasets import Dataset, UploadKind
 from figures.router import route
 from figures.services.datasets import preview_data, search_datasets, upload_dataset
 from figures.services.inputs import inputs_of
@@ -19,7 +20,7 @@ from proofplate.errors import Refusal
 from proofplate.teams.models import Team
 from proofplate.teams.pages import TeamRequest
 
-EditorForm = FigureForm | OutlineForm | JsonForm
+EditorForm = RequestForm | JsonForm
 TABLES_OFFERED = 50
 
 
@@ -41,8 +42,9 @@ def form_for(
     others = []
     if offers_tables and base.data.dataset:
         tables = search_datasets(request.user, request.team, kind=UploadKind.TABLE).defer("summary")
-        others = list(dict.fromkeys([tables.get(pk=base.data.dataset), *tables[:TABLES_OFFERED]]))
-    return FigureForm(data, base, table, others if len(others) > 1 else [])
+        own = Dataset.objects.find(request.user, base.data.dataset)
+        others = list(dict.fromkeys([own, *tables[:TABLES_OFFERED]]))
+    return ChartForm(data, base, table, others if len(others) > 1 else [])
 
 
 def posted_form(request: TeamRequest, *, offers_tables: bool) -> tuple[EditorForm, Refusal | None]:
@@ -59,12 +61,9 @@ def posted_form(request: TeamRequest, *, offers_tables: bool) -> tuple[EditorFor
 
 def as_understood(team: Team, asked: FigureRequest) -> FigureRequest:
     """With the fields that its prompt stands for, so that the form shows what was drawn."""
-    from figures.tables import load_table
-    from figures.words import needs_table, read_sentence
+    from figures.pipeline import understand
 
-    is_needed = needs_table(asked)
-    table = load_table(asked.data, inputs_of(team, asked).get("data")) if is_needed else None
-    return read_sentence(asked, table).request
+    return understand(asked, inputs_of(team, asked)).request
 
 
 def _with_uploads(request: TeamRequest, base: FigureRequest, data: QueryDict) -> FigureRequest:

@@ -1,7 +1,6 @@
 """The page that puts stored figures and pictures together as panels."""
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
@@ -11,17 +10,15 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from figures.forms.figure import parse_request
+from figures.forms.json_text import parse_request
 from figures.forms.panels import ComposeForm
-from figures.models import FigureSpec
 from figures.models.datasets import UploadKind
 from figures.services.composing import ListedPanel, figures_to_pick, grid_of, list_panels
 from figures.services.datasets import upload_dataset
-from figures.services.figures import create_figure, edit_figure
 from figures.services.search import live_figures
 from figures.services.uploads import kind_of
 from figures.spec.request import FigureRequest
-from figures.views.versions import posted_id
+from figures.views.saving import Saving
 from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.teams.models import Role
@@ -40,10 +37,7 @@ Panels = list[dict[str, Any]]
 @require_http_methods(["GET", "HEAD", "POST"])
 @team_page(Role.EDITOR)
 def compose(request: TeamRequest) -> HttpResponse:
-    def save(asked: FigureRequest) -> FigureSpec:
-        return create_figure(request.user, request.team, asked)
-
-    return _composer(request, FigureRequest(column="double"), save, {})
+    return _composer(Saving(request), FigureRequest(column="double"))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -52,29 +46,11 @@ def recompose(request: TeamRequest, pk: UUID) -> HttpResponse:
     current = figure.current_version
     if request.method != "POST" and not current.request.panels:
         return redirect("figures:edit", figure.pk)
-    based_on = request.POST.get("based_on", current.pk)
-    context: dict[str, Any] = {"figure": figure, "based_on": based_on}
-
-    def save(asked: FigureRequest) -> FigureSpec:
-        try:
-            return edit_figure(request.user, figure, asked, based_on=posted_id(request, "based_on"))
-        except Refusal as refusal:
-            if refusal.code == "stale_version":
-                # They have been told, so sending the form again is a choice to go on top.
-                figure.refresh_from_db()
-                context["based_on"] = figure.current_id
-                refusal.suggestion = _("Your changes are still below. Save again to use them.")
-            raise
-
-    return _composer(request, current.request, save, context)
+    return _composer(Saving(request, figure), current.request)
 
 
-def _composer(
-    request: TeamRequest,
-    asked: FigureRequest,
-    save: Callable[[FigureRequest], FigureSpec],
-    context: dict[str, Any],
-) -> HttpResponse:
+def _composer(saving: Saving, asked: FigureRequest) -> HttpResponse:
+    request = saving.request
     form, status = ComposeForm(asked), 200
     problems: list[Refusal] = []
     if request.method == "POST":
@@ -87,13 +63,15 @@ def _composer(
             if not (problems or any(button in request.POST for button in _BUTTONS)):
                 if not asked.panels:
                     raise Refusal(_("Add a figure or a picture first."))
-                return redirect(save(asked).figure)
+                return redirect(saving.save(asked))
         except Refusal as refusal:
             problems.append(refusal)
 
-    wanted = request.POST.get("q", "").replace("\0", "")
+    wanted = request.POST.get("q", "")
     listed = list_panels(request.user, request.team, asked)
-    context |= {
+    context = {
+        "figure": saving.figure,
+        "saving": saving,
         "form": form,
         "base": json.dumps(asked.as_given(), ensure_ascii=False),
         "panels": list(zip(listed, form.captions, strict=True)),

@@ -2,16 +2,23 @@
 
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from figures.downloads import send_table
 from figures.forms.tables import ReadingForm, UploadForm
 from figures.forms.words import SentenceForm
 from figures.models import Dataset
 from figures.models.datasets import UploadKind
-from figures.services.datasets import preview_dataset, search_datasets, upload_dataset
+from figures.services.datasets import (
+    preview_dataset,
+    remove_dataset,
+    search_datasets,
+    upload_dataset,
+)
 from figures.services.figures import create_figure
 from figures.services.uploads import kind_of
 from figures.spec.data import Data
@@ -38,7 +45,7 @@ def upload(request: TeamRequest) -> HttpResponse:
             return redirect(upload_dataset(request.user, request.team, name, content))
         except Refusal as refusal:
             form.add_error("file" if form.cleaned_data["file"] else "text", in_full(refusal))
-    wanted = request.GET.get("q", "").replace("\0", "")
+    wanted = request.GET.get("q", "")
     tables = search_datasets(request.user, request.team, wanted, UploadKind.TABLE)[:RECENT_TABLES]
     context = {"form": form, "tables": tables, "wanted": wanted}
     context["may_be_more"] = bool(wanted) or len(tables) == RECENT_TABLES
@@ -71,3 +78,16 @@ def preview(request: TeamRequest, pk: UUID) -> HttpResponse:
     if table:
         context["rows"] = [list(zip(table.columns, row, strict=True)) for row in table.first_rows]
     return render(request, "figures/table.html", context, status=400 if sentence.errors else 200)
+
+
+@require_safe
+def table_file(request: TeamRequest, pk: UUID) -> HttpResponseBase:
+    return send_table(request, find_for_page(request, Dataset.objects.all(), pk))
+
+
+@require_POST
+def remove(request: TeamRequest, pk: UUID) -> HttpResponse:
+    dataset = find_for_page(request, Dataset.objects.all(), pk, Role.EDITOR)
+    remove_dataset(request.user, dataset)
+    messages.success(request, _("“%s” is off the list. Its figures still have it.") % dataset.name)
+    return redirect("figures:upload")

@@ -4,21 +4,23 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from figures.downloads import send_file
 from figures.forms.words import FeedbackForm
 from figures.models import Figure, FigureSpec
 from figures.services.figures import delete_figure, revert_figure, revise_figure
-from figures.services.search import live_figures, live_versions, versions_of
+from figures.services.search import live_figures, live_versions, numbered, versions_of
 from figures.views.presenting import comparison_context, progress_context, report_context
+from figures.views.saving import posted_base
 from proofplate.errors import Refusal
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
-from proofplate.web.errors import absent, status_of
+from proofplate.web.errors import status_of
 from proofplate.web.forms import in_full, refusals_as_messages
 from proofplate.web.paging import asked_page
 
@@ -68,6 +70,12 @@ def progress(request: TeamRequest, pk: UUID) -> HttpResponse:
 
 
 @require_safe
+def version_file(request: TeamRequest, pk: UUID, name: str) -> HttpResponseBase:
+    # Not `find_for_page`: fetching a file must not switch the current team.
+    return send_file(request, live_versions().find(request.user, pk), name)
+
+
+@require_safe
 def history(request: TeamRequest, pk: UUID) -> HttpResponse:
     figure = find_for_page(request, live_figures(), pk)
     versions = versions_of(figure).select_related("reverted_to").order_by("-number")
@@ -78,7 +86,7 @@ def history(request: TeamRequest, pk: UUID) -> HttpResponse:
 @require_safe
 def compare(request: TeamRequest, pk: UUID) -> HttpResponse:
     figure = find_for_page(request, live_figures(), pk)
-    context = comparison_context(request.user, *compared_versions(request, figure))
+    context = comparison_context(request.user, *_compared(request, figure))
     return render(request, "figures/compare.html", context)
 
 
@@ -86,7 +94,7 @@ def compare(request: TeamRequest, pk: UUID) -> HttpResponse:
 def revert(request: TeamRequest, pk: UUID) -> HttpResponse:
     target = find_for_page(request, live_versions(), pk, Role.EDITOR)
     with refusals_as_messages(request):
-        revert_figure(request.user, target, based_on=posted_id(request, "based_on"))
+        revert_figure(request.user, target, based_on=posted_base(request))
     return redirect(target.figure)
 
 
@@ -98,21 +106,7 @@ def delete(request: TeamRequest, pk: UUID) -> HttpResponse:
     return redirect("figures:gallery")
 
 
-def numbered(figure: Figure, number: int | str) -> FigureSpec:
-    try:
-        return figure.versions.get(number=number)
-    except (FigureSpec.DoesNotExist, ValueError):
-        raise absent() from None
-
-
-def compared_versions(request: HttpRequest, figure: Figure) -> tuple[FigureSpec, FigureSpec]:
+def _compared(request: HttpRequest, figure: Figure) -> tuple[FigureSpec, FigureSpec]:
     """Those that the query numbers; by default, the current one and the one before it."""
     after = numbered(figure, request.GET.get("after") or figure.current_version.number)
     return numbered(figure, request.GET.get("before") or max(after.number - 1, 1)), after
-
-
-def posted_id(request: HttpRequest, name: str) -> UUID:
-    try:
-        return UUID(request.POST.get(name, ""))
-    except ValueError:
-        raise Refusal(_("The form does not say which version it was based on.")) from None

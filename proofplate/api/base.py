@@ -53,9 +53,6 @@ class ApiView(APIView):
     def query(self, shape: type[Shape]) -> Shape:
         given = self.request.query_params.dict()
         given.pop("wait", None)
-        for name, value in given.items():
-            if "\0" in str(value):
-                raise Refusal(f"{name} holds a NUL character.", field=name)
         return shape.parse(given)
 
     def url(self, name: str, *args: Any) -> str:

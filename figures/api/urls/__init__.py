@@ -1,8 +1,3 @@
-from figures.api.urls import figures, manuscripts, panels, preflights
+from figures.api.urls import figures, manuscripts, preflights
 
-urlpatterns = [
-    *figures.urlpatterns,
-    *panels.urlpatterns,
-    *preflights.urlpatterns,
-    *manuscripts.urlpatterns,
-]
+urlpatterns = [*figures.urlpatterns, *preflights.urlpatterns, *manuscripts.urlpatterns]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from figures.api import datasets, figures, reference
+from figures.api import captions, datasets, figures, reference
 
 _VERSION = "figures/<uuid:id>/versions/<uuid:version>/"
 
@@ -17,6 +17,9 @@ urlpatterns = [
     path("figures/<uuid:id>/revert/", figures.Revert.as_view(), name="figure-revert"),
     path("figures/<uuid:id>/feedback/", figures.Feedback.as_view(), name="figure-feedback"),
     path("figures/<uuid:id>/compare/", figures.Compare.as_view(), name="figure-compare"),
+    path("figures/<uuid:id>/caption/", captions.Caption.as_view(), name="figure-caption"),
+    path("figures/<uuid:id>/caption/polish/", captions.Polish.as_view(), name="figure-polish"),
+    path("caption-polishes/<uuid:id>/", captions.OnePolish.as_view(), name="caption-polish"),
     path("journals/", reference.Journals.as_view(), name="journals"),
     path("checks/", reference.Checks.as_view(), name="checks"),
 ]

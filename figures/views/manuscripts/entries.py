@@ -19,7 +19,7 @@ from figures.services.manuscripts.finding import comments_on, entries_of, live_e
 from figures.services.manuscripts.refitting import refit_figure
 from figures.services.search import versions_of
 from figures.views.manuscripts.forms import posted_ids, rebased, recall_own_captions
-from figures.views.versions import posted_id
+from figures.views.saving import posted_base
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
 from proofplate.web.forms import refusals_as_messages, refusals_on
@@ -55,7 +55,7 @@ def move(request: TeamRequest, pk: UUID) -> HttpResponse:
     step = -1 if request.POST.get("direction") == "up" else 1
     order.insert(max(entry.number - 1 + step, 0), entry.pk)
     with refusals_as_messages(request):
-        based_on = posted_id(request, "based_on")
+        based_on = posted_base(request)
         change_manuscript(request.user, entry.manuscript, order=order, based_on=based_on)
         return _back(request, entry)
     return redirect(entry.manuscript)
@@ -65,7 +65,7 @@ def move(request: TeamRequest, pk: UUID) -> HttpResponse:
 def use_version(request: TeamRequest, pk: UUID) -> HttpResponse:
     entry = _for_editor(request, pk)
     with refusals_as_messages(request):
-        version, based_on = posted_ids(request, "version")[0], posted_id(request, "based_on")
+        version, based_on = posted_ids(request, "version")[0], posted_base(request)
         change_figure(request.user, entry, version=version, based_on=based_on)
         recall_own_captions(request, [entry])
     return _back(request, entry)
@@ -76,7 +76,7 @@ def refit(request: TeamRequest, pk: UUID) -> HttpResponse:
     entry, form = _for_editor(request, pk), RefitForm(request.POST)
     column = form.cleaned_data["column"] if form.is_valid() else None
     with refusals_as_messages(request):
-        based_on = posted_id(request, "based_on")
+        based_on = posted_base(request)
         refit_figure(request.user, entry, column=column or None, based_on=based_on)
     return _back(request, entry)
 
@@ -85,7 +85,7 @@ def refit(request: TeamRequest, pk: UUID) -> HttpResponse:
 def approve(request: TeamRequest, pk: UUID) -> HttpResponse:
     entry = _for_editor(request, pk)
     with refusals_as_messages(request):
-        review.approve_figure(request.user, entry, based_on=posted_id(request, "based_on"))
+        review.approve_figure(request.user, entry, based_on=posted_base(request))
     return _back(request, entry)
 
 
@@ -100,7 +100,7 @@ def withdraw(request: TeamRequest, pk: UUID) -> HttpResponse:
 def remove(request: TeamRequest, pk: UUID) -> HttpResponse:
     entry = _for_editor(request, pk)
     with refusals_as_messages(request):
-        remove_figure(request.user, entry, based_on=posted_id(request, "based_on"))
+        remove_figure(request.user, entry, based_on=posted_base(request))
     return redirect(entry.manuscript)
 
 

@@ -10,7 +10,8 @@ from PIL import Image
 
 from figures.models import Figure
 from proofplate.cli import main
-from tests.figures.shell.samples import TERNS, UNNAMED, body, edit, start, url
+from proofplate.teams.models import AuditEntry
+from tests.figures.shell.samples import TERNS, UNNAMED, body, edit, fresh, start, url
 from tests.support.cast import api_client
 
 FIGURES = "/api/v1/figures/"
@@ -34,6 +35,20 @@ def test_an_upload_says_how_it_was_read_and_comes_back_unchanged(api):
     }
     assert any("'NA'" in note for note in dataset["notes"])
     assert api.get(dataset["file"]).getvalue() == TERNS
+
+
+def test_a_removed_upload_leaves_the_list_once_and_its_figures_can_still_be_edited(
+    api, pages, dataset, queued, run_steps
+):
+    address = f"/api/v1/datasets/{dataset.pk}/"
+    assert [api.delete(address).status_code for _ in range(2)] == [204, 204]
+    assert api.get("/api/v1/datasets/").json()["results"] == []
+    assert api.get(address).json()["removedAt"]
+    assert AuditEntry.objects.filter(action="dataset.removed").count() == 1
+    assert pages.get(url("figures:edit", queued.figure_id)).status_code == 200
+    edited = edit(queued.author, queued, title="Terns")
+    run_steps()
+    assert fresh(edited).verdict == "pass"
 
 
 def test_a_table_without_names_is_previewed_with_them(api):

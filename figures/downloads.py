@@ -3,33 +3,18 @@
 import shutil
 from tempfile import SpooledTemporaryFile
 from typing import get_args
-from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
 from django.utils.text import slugify
-from django.views.decorators.http import require_safe
 
 from figures.models import Dataset, FigureSpec
-from figures.services.search import live_versions
 from proofplate.limits import MEGABYTE
 from proofplate.teams.files import serve_file
-from proofplate.teams.pages import TeamRequest, find_for_page
 from proofplate.web.errors import absent
 
 ARCHIVE = "figure.zip"
-
-
-@require_safe
-def version_file(request: TeamRequest, pk: UUID, name: str) -> HttpResponseBase:
-    # Not `find_for_page`: fetching a file must not switch the current team.
-    return send_file(request, live_versions().find(request.user, pk), name)
-
-
-@require_safe
-def table_file(request: TeamRequest, pk: UUID) -> HttpResponseBase:
-    return send_table(request, find_for_page(request, Dataset.objects.all(), pk))
 
 
 def send_table(request: HttpRequest, dataset: Dataset) -> HttpResponseBase:

@@ -1,0 +1,98 @@
+"""A request as sections of fields, each named by its path. Only what was changed is written."""
+
+import json
+from copy import deepcopy
+from typing import Any
+
+from django import forms
+
+from figures.forms.fields import Choice, Section
+from figures.forms.filters import filter_forms, where_of
+from figures.forms.paths import put, value_at
+from figures.services.summaries import TableSummary
+from figures.spec.request import FigureRequest
+
+Sections = dict[Any, Section]
+
+
+class RequestForm(forms.Form):
+    """Edits `base`, which travels in the page, so that keys with no field are kept."""
+
+    template = "figures/parts/sectioned_form.html"
+    uploads: dict[str, str] = {}
+    """The path of the attachment that each file field sets."""
+    folded: frozenset[Any] | None = None
+    """The sections that are folded until they are used; by default, all after the second."""
+    titled: frozenset[Any] = frozenset()
+    """The open sections that show their titles."""
+    repeated: Any = None
+    """The section that is offered again each time that it is filled in."""
+
+    def __init__(self, data: Any, base: FigureRequest) -> None:
+        super().__init__(data)
+        self._base = base.as_given()
+        self.base_json = json.dumps(self._base, ensure_ascii=False)
+        self._sections = self.sections(base)
+        for fields in self._sections.values():
+            self.fields |= fields
+        self.initial = {name: self.initial_of(name) for name in self.fields}
+        for name, field in self.fields.items():
+            if isinstance(field, Choice):
+                field.offer(self.initial[name])
+
+    def sections(self, base: FigureRequest) -> Sections:
+        raise NotImplementedError
+
+    def path_of(self, name: str) -> list[str]:
+        return name.split(".")
+
+    def types_using(self, name: str) -> list[str]:
+        """The types of chart or map that have a use for the field; none means that all do."""
+        return []
+
+    def initial_of(self, name: str) -> Any:
+        return value_at(self._base, self.path_of(name))
+
+    def apply(self, document: dict[str, Any], changed: list[str]) -> None:
+        for name in changed:
+            put(document, self.path_of(name), self.cleaned_data[name])
+
+    def request(self) -> FigureRequest:
+        document = deepcopy(self._base)
+        self.apply(document, self.changed_data)
+        return FigureRequest.parse(document)
+
+    @property
+    def layout(self) -> dict[Any, dict[str, Any]]:
+        """What a template needs to know of each section."""
+        return {
+            title: {
+                "is_folded": at > 1 if self.folded is None else title in self.folded,
+                "is_titled": title in self.titled,
+                "repeats": title == self.repeated,
+                "fields": [(self[name], " ".join(self.types_using(name))) for name in fields],
+                "in_use": any(self[name].value() or self[name].errors for name in fields),
+            }
+            for at, (title, fields) in enumerate(self._sections.items())
+        }
+
+
+class TableRequestForm(RequestForm):
+    """For a figure that is drawn from a table, whose rows can be filtered."""
+
+    def __init__(self, data: Any, base: FigureRequest, table: TableSummary) -> None:
+        self.table, self.columns = table, [column.name for column in table.columns]
+        super().__init__(data, base)
+        where = value_at(self._base, ["data", "where"]) or {}
+        self.filters = filter_forms(data, self.columns, where)
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), *(row.is_valid() for row in self.filters)])
+
+    def apply(self, document: dict[str, Any], changed: list[str]) -> None:
+        super().apply(document, changed)
+        put(document, ["data", "where"], where_of(self.filters) or None)
+
+    @property
+    def filters_in_use(self) -> bool:
+        return len(self.filters) > 1 or (self.filters[0].is_bound and self.filters[0].has_changed())

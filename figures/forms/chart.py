@@ -1,0 +1,123 @@
+"""The form for a chart. Which fields apply depends on the type that is chosen."""
+
+from typing import Any, get_args
+
+from django import forms
+from django.utils.translation import gettext as _
+from pydantic.alias_generators import to_snake
+
+from figures.forms.base import Sections, TableRequestForm
+from figures.forms.chart_fields import FURTHER_Y, chart_sections, table_choice
+from figures.forms.fields import Section, Text
+from figures.forms.paths import put
+from figures.journals import HOUSE_STYLE, JOURNALS
+from figures.models import Dataset
+from figures.services.summaries import TableSummary
+from figures.spec.chart import ChartType
+from figures.spec.request import ColumnWidth, FigureRequest
+
+# Django reads at most 1,000 fields from a form.
+MOST_UNIT_FIELDS = 200
+
+
+class ChartForm(TableRequestForm):
+    template = "figures/parts/chart_form.html"
+
+    def __init__(
+        self, data: Any, base: FigureRequest, table: TableSummary, others: list[Dataset]
+    ) -> None:
+        """`others` are the tables that may take the place of the request's own."""
+        self._others, self._y_columns = others, base.chart.y_columns or [""]
+        self._unit_keys: dict[str, str] = {}
+        super().__init__(data, base, table)
+
+    def sections(self, base: FigureRequest) -> Sections:
+        sections = chart_sections(self.columns) | {"units": self._unit_section(base)}
+        if isinstance(base.chart.bins, list):
+            del sections["marks"]["chart.bins"]
+        if self._others:
+            sections["table"] = {"data.dataset": table_choice(self._others)}
+        further: Any = sections["further"][FURTHER_Y]
+        further.choices += [(y, y) for y in self._y_columns[1:] if not further.valid_value(y)]
+        if base.chart.type is None:
+            types: Any = sections["type"]["chart.type"]
+            types.choices = [("", _("Automatic")), *types.choices]
+        return sections
+
+    def path_of(self, name: str) -> list[str]:
+        key = self._unit_keys.get(name)
+        return super().path_of(name) if key is None else ["data", "units", key]
+
+    def initial_of(self, name: str) -> Any:
+        if name == "chart.y":
+            return self._y_columns[0]
+        return self._y_columns[1:] if name == FURTHER_Y else super().initial_of(name)
+
+    def types_using(self, name: str) -> list[str]:
+        from figures.charts.build import options_of
+
+        types = list(get_args(ChartType))
+        if not name.startswith("chart."):
+            return types
+        option = to_snake(name.split(".")[1])
+        # A histogram takes x or y. The form offers x, unless the request already has it otherwise.
+        is_sideways = self.initial["chart.type"] == "histogram" and self.initial["chart.y"]
+        if option == "y" and not is_sideways:
+            types.remove("histogram")
+        return [chart_type for chart_type in types if option in options_of(chart_type)]
+
+    def apply(self, document: dict[str, Any], changed: list[str]) -> None:
+        """A change of type also clears the options for which the new type has no use."""
+        chart_type = self.cleaned_data["chart.type"]
+        options = [name for name in self.fields if name.startswith("chart.")]
+        for name in options:
+            applies = not chart_type or chart_type in self.types_using(name)
+            if applies and name in changed:
+                put(document, *self._entry(name))
+            elif not applies and "chart.type" in changed:
+                put(document, name.split(".")[:2], None)
+        super().apply(document, [name for name in changed if name not in options])
+
+    @property
+    def unit_fields(self) -> list[tuple[forms.BoundField, str]]:
+        return [(self[name], key) for name, key in self._unit_keys.items()]
+
+    @property
+    def script_data(self) -> dict[str, Any]:
+        journals = {"": HOUSE_STYLE, **JOURNALS}
+        return {
+            "suggestions": {chart.type: chart.as_given() for chart in self.table.suggested_charts},
+            "widths": {
+                name: {column: journal.width_mm(column) for column in get_args(ColumnWidth)}
+                for name, journal in journals.items()
+            },
+        }
+
+    def _unit_section(self, base: FigureRequest) -> Section:
+        """For each unit given, each column that would need one, and each axis of many columns."""
+        given = {key.casefold() for key in base.data.units}
+        needy = [column.name for column in self.table.columns if column.needs_unit]
+        needy = [name for name in needy if name.casefold() not in given]
+        plotted = [base.chart.x, base.chart.value, *base.chart.y_columns]
+        needy.sort(key=lambda name: name not in plotted)
+        shared = {"y": _("Unit of the y columns"), "value": _("Unit of the colour bar")}
+        if len(needy) < 2:
+            shared = {}
+        keys = dict.fromkeys([*base.data.units, *needy[:MOST_UNIT_FIELDS], *shared])
+        section: Section = {}
+        for at, key in enumerate(keys):
+            label = shared[key] if key in shared and key not in needy else _("Unit of %s") % key
+            widget = forms.TextInput({"list": "units", "autocapitalize": "off"})
+            section[f"unit-{at}"], self._unit_keys[f"unit-{at}"] = Text(label, widget=widget), key
+        return section
+
+    def _entry(self, name: str) -> tuple[list[str], Any]:
+        """The path and the value that a field sets, alone or with its partner."""
+        path, data = name.split(".")[:2], self.cleaned_data
+        if path == ["chart", "y"]:
+            ys = list(dict.fromkeys(filter(None, [data["chart.y"], *data[FURTHER_Y]])))
+            return path, ys[0] if len(ys) == 1 else ys
+        if path[-1].endswith("Range"):
+            ends = [data[f"chart.{path[1]}.{end}"] for end in (0, 1)]
+            return path, None if ends == ["", ""] else [None if e == "" else e for e in ends]
+        return path, data[name]

@@ -1,0 +1,31 @@
+"""The fields that every kind of figure has: its page and its caption."""
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from figures.forms.fields import Choice, Section, Text
+from figures.journals import JOURNALS
+
+JOURNAL_CHOICES = [(name, journal.title) for name, journal in JOURNALS.items()]
+COLUMN_CHOICES = [
+    ("single", _("Single column")),
+    ("onehalf", _("1.5 columns")),
+    ("double", _("Double column")),
+]
+
+
+def page_fields() -> Section:
+    return {
+        "journal": Choice(_("Journal"), [("", _("None")), *JOURNAL_CHOICES]),
+        "column": Choice(_("Width"), [("", _("Default")), *COLUMN_CHOICES]),
+        "heightMm": forms.FloatField(
+            label=_("Height (mm)"),
+            required=False,
+            widget=forms.NumberInput({"placeholder": _("Automatic")}),
+        ),
+    }
+
+
+def caption() -> Text:
+    hint = {"rows": 3, "placeholder": _("Drafted for you if left empty")}
+    return Text(_("Caption"), widget=forms.Textarea(hint))
