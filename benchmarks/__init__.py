@@ -1,0 +1,1 @@
+"""Measurements of speed, memory and quality. docs/measurements.md gives their methods."""

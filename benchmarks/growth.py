@@ -1,7 +1,6 @@
 """Time and peak memory for ten times the rows, nodes or messages, each in a fresh process."""
 
 import json
-import resource
 import sys
 import tempfile
 import time
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from benchmarks import samples
 from benchmarks.instances import in_new_process
+from benchmarks.memory import peak_megabytes
 from benchmarks.speed import proofplate_figure
 
 TARGET_RATIO = 12
@@ -60,8 +60,7 @@ def measure(unit: str, size: int, folder: Path) -> tuple[float, float]:
     prepare(folder, 20)()
     work, start = prepare(folder, size), time.perf_counter()
     work()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return time.perf_counter() - start, peak / 1e6 * (1 if sys.platform == "darwin" else 1024)
+    return time.perf_counter() - start, peak_megabytes()
 
 
 def main() -> int:

@@ -4,7 +4,6 @@ A fresh process, warmed up as a worker is, runs every step of one export. Anothe
 """
 
 import argparse
-import resource
 import sys
 import tempfile
 from itertools import cycle, islice
@@ -13,6 +12,7 @@ from typing import Any
 
 from benchmarks import samples
 from benchmarks.instances import in_new_process, run_steps
+from benchmarks.memory import peak_megabytes
 
 TARGET_MB = 500
 CASES = {"nature": ["pdf"], "plos": ["tiff"], "elsevier": ["pdf", "tiff"]}
@@ -65,8 +65,7 @@ def export(file_format: str) -> tuple[float, str]:
     made.refresh_from_db()
     if not (made.archive and made.pdf):
         raise SystemExit(f"The export failed: {made.error}")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    peak *= 1 if sys.platform == "darwin" else 1024
+    peak = peak_megabytes()
     sizes = made.pdf.size / 1e6, made.archive.size / 1e6
     line = f"{peak:>8.0f} MB{sum(seconds):>7.1f} s{max(seconds):>12.1f} s"
     return max(peak, *sizes), line + "".join(f"{size:>7.1f} MB" for size in sizes)

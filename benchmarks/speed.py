@@ -18,6 +18,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import plain_matplotlib, samples
+from benchmarks.memory import peak_megabytes
 
 COLUMNS = {"x": "flipper_length_mm", "y": "body_mass_g", "group": "species"}
 MEMORY_TARGET_MB = 1000
@@ -73,8 +74,7 @@ def peak_memory(command: list[str]) -> tuple[float, float]:
         usage = os.wait4(process.pid, 0)[2]
     if not json.loads(output).get("metadata", {}).get("qaPassed"):
         raise SystemExit(f"The figure did not pass: {output.decode()[:2000]}")
-    in_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return in_bytes / 1e6, time.perf_counter() - start
+    return peak_megabytes(usage), time.perf_counter() - start
 
 
 def main() -> int:
