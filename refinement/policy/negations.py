@@ -52,7 +52,7 @@ _NOBODY = r"(?:nobody|no[ -]one|anybody|anyone)\b"
 _CUE = _pattern(
     rf"(?<![\w-])(?:(?P<heading>{words.LIST_HEADING}) *|(?P<lead>{_LEAD_IN})"
     rf"(?:(?:(?P<noun>{_BEFORE_A_NOUN})|(?P<verb>{_BEFORE_ANYTHING})){_ANY} +"
-    r"|(?=nobody\b|no[ -]one\b|nothing \w+ *(?:[,.;!?\n]|$))))"
+    r"|(?=nobody\b|no[ -]one\b|nothing \w+ *(?:[,.;!?\n]|$| and ))))"
     r"|没有|沒有|不要有?|不含|不带|不包含|无(?=人(?![机驾])|文字|水印)"
 )
 _JAPANESE = re.compile(r"([\u30a0-\u30ff\u3400-\u9fff]+)(?:[のが]い?ない|なしの?)")

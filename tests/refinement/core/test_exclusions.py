@@ -41,6 +41,7 @@ from tests.refinement.core.kit import CHINESE, SIGN, STREET
         # Pronouns
         ("a beach with nobody on it, nothing red", ["people", "anything red"]),
         ("a beach with no one around at sunset", ["people"]),
+        ("a circle, nothing pink and a red star", ["anything pink"]),
         # Lists
         ("no text no watermark no logo", ["text", "watermark", "logo"]),
         ("a fox. Negative prompt: blurry, text. At dusk", ["blurry", "text"]),
