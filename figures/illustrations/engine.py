@@ -1,4 +1,4 @@
-"""Illustrations, for the loop. The picture is made beforehand, and arrives among the inputs."""
+"""Makes a drawing of an illustration, whose picture is made beforehand and is among the inputs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -30,7 +30,7 @@ def _draw(inputs: Inputs, spec: Spec, page: Page) -> Drawing:
     record = record_in(inputs)
     generation = Generation.model_validate(record)
     picture = decoded(Picture.read(inputs[PICTURE].content))
-    label = ai_label.WORDS + " (practice provider)" * generation.is_practice
+    label = ai_label.WORDS + (" (practice provider)" if generation.is_practice else "")
     mounted = mount(picture, label, spec, page)
     source = generation.source_type(is_an_edit=edit_mode_of(spec) is not None)
     svg = ai_label.labelled(mounted.svg, source)

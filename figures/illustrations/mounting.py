@@ -1,5 +1,6 @@
 """Puts a picture on its page with its label beneath. It is neither cropped nor stretched."""
 
+import math
 from dataclasses import dataclass
 
 from PIL.Image import Image
@@ -36,7 +37,7 @@ def mount(picture: Image, label: str, spec: Spec, page: Page) -> Mounted:
     shown = (picture.width * scale, picture.height * scale)
     own_dpi = 72 / scale
     # A whole number of the picture's pixels, so that the PNG need not resample it.
-    height = height or min(shown[1] + -(-strip // scale) * scale, page.max_height)
+    height = height or min(shown[1] + math.ceil(strip / scale) * scale, page.max_height)
     left, top = (width - shown[0]) / 2, max(height - strip - shown[1], 0) / 2 // scale * scale
 
     writer = SvgWriter(width, height, page.family)

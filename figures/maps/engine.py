@@ -6,6 +6,7 @@ from figures.engine import Drawing, Inputs, Prepared
 from figures.export.files import Files
 from figures.maps.build import build_content
 from figures.maps.choose import complete_map
+from figures.maps.content import Content
 from figures.maps.draw import draw_map
 from figures.maps.framing import frame
 from figures.maps.geojson import FIELD, Features, read_features, read_geojson
@@ -56,10 +57,11 @@ def _features(options: Map, inputs: Inputs) -> Features | None:
     return None
 
 
-def _validate(table: Table, features: Features | None, spec: Spec) -> None:
+def _validate(table: Table, features: Features | None, spec: Spec) -> Content:
     content, _ = build_content(spec, table, features)
     shade(content, spec, page_for(spec), by_shape=False)
     frame(content, spec.map or Map())
+    return content
 
 
 def _draw(table: Table, features: Features | None, spec: Spec, page: Page) -> Drawing:

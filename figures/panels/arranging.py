@@ -53,26 +53,28 @@ def arrange(
     members: list[Member], specs: list[Spec], grid: Grid, page: Page, spacing: Spacing
 ) -> Arrangement:
     spans = [_across(slot, grid, page.width, spacing.across) for slot in grid.slots]
-    furniture = spacing.top + spacing.bottom + spacing.down * (grid.row_count - 1)
-    room = (page.height or page.max_height) - furniture
+    spaces = spacing.top + spacing.bottom + spacing.down * (grid.row_count - 1)
+    room = (page.height or page.max_height) - spaces
     _require_room(min(right - left for left, right in spans), room / grid.row_count)
 
+    # Each is first drawn as tall as it would like, to learn what its row needs.
     sketches = [
         member.draw(spec, _open_page(page, spec, right - left, room))
         for member, spec, (left, right) in zip(members, specs, spans, strict=True)
     ]
     sketches = [
-        _lowered(member, sketch, _height_beside(slot, sketches, grid))
+        _flattened(member, sketch, _height_beside(slot, sketches, grid))
         for member, sketch, slot in zip(members, sketches, grid.slots, strict=True)
     ]
     needs = list(map(_need, members, sketches, grid.slots))
-    natural = natural_total(needs, grid.row_count, spacing.down) + furniture
+    natural = natural_total(needs, grid.row_count, spacing.down) + spaces
     whole_mm = math.ceil(natural / POINTS_PER_MM - 1e-6)
     height = page.height or min(whole_mm * POINTS_PER_MM, page.max_height)
-    heights = row_heights(needs, grid.row_count, spacing.down, height - furniture)
+    heights = row_heights(needs, grid.row_count, spacing.down, height - spaces)
 
     parts = []
-    for member, sketch, slot, (left, right) in zip(members, sketches, grid.slots, spans):  # noqa: B905
+    for member, sketch, slot in zip(members, sketches, grid.slots, strict=True):
+        left, right = spans[member.index]
         top = spacing.top + sum(heights[: slot.rows.start]) + spacing.down * slot.rows.start
         bottom = spacing.top + sum(heights[: slot.rows.stop]) + spacing.down * slot.rows[-1]
         cell = Box(*(round(edge, 2) for edge in (left, top, right, bottom)))
@@ -119,7 +121,7 @@ def _height_beside(slot: Slot, sketches: list[Drawing], grid: Grid) -> float:
     return sum(rows.values())
 
 
-def _lowered(member: Member, sketch: Drawing, beside: float) -> Drawing:
+def _flattened(member: Member, sketch: Drawing, beside: float) -> Drawing:
     """A diagram that alone makes its row tall is turned or folded, if its type stays as large."""
     subject = sketch.subject
     diagram, height = subject.spec.diagram, height_of(subject.files.svg)
@@ -140,11 +142,8 @@ def _lowered(member: Member, sketch: Drawing, beside: float) -> Drawing:
 def _need(member: Member, sketch: Drawing, slot: Slot) -> Need:
     subject = sketch.subject
     height = height_of(subject.files.svg)
-    return Need(slot.rows, height, height * (1 if subject.page.height else _share(member)))
-
-
-def _share(member: Member) -> float:
-    return _LEAST_SHARE.get(member.kind, 1)
+    share = 1 if subject.page.height else _LEAST_SHARE.get(member.kind, 1)
+    return Need(slot.rows, height, height * share)
 
 
 def _in_their_cells(parts: list[Part]) -> list[Part]:
@@ -157,7 +156,8 @@ def _in_their_cells(parts: list[Part]) -> list[Part]:
             if isinstance(subject := part.drawing.subject, ChartSubject)
         }
         targets = aligned([(parts[index].cell, own) for index, own in margins.items()])
-        astray = [x for x in zip(margins, targets, strict=True) if not agree(margins[x[0]], x[1])]
+        pairs = zip(margins, targets, strict=True)
+        astray = [(index, target) for index, target in pairs if not agree(margins[index], target)]
         if not astray:
             break
         for index, target in astray:

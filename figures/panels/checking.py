@@ -76,7 +76,7 @@ def _merged(whole: Finding, of_panels: list[tuple[str, Finding]], *, repeats: bo
         return of_panels[0][1] if of_panels else whole
     if repeats and status == whole.status == "pass":
         return whole
-    told = [(x, f) for x, f in found if f.status == status or f.status in _WORST_FIRST[:3]]
+    told = [(x, f) for x, f in found if f.status in {status, "fail", "unchecked", "warn"}]
     if repeats and any(letter and rank(f) <= rank(whole) for letter, f in told):
         told = [(letter, finding) for letter, finding in told if letter]
     return Finding(

@@ -1,4 +1,4 @@
-"""Panels, for the loop."""
+"""Turns a request with `panels` into one drawing, for `figures.pipeline`."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -44,12 +44,12 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     notes = lettered((member.letter, member.prepared.notes) for member in members)
     notes += _unused(spec, members)
     drawn = [member.prepared.spec for member in members if member.kind != "illustrations"]
-    protected = _all(each.constraints.must_not_change for each in [spec, *drawn])
+    protected = _distinct(each.constraints.must_not_change for each in [spec, *drawn])
     spec = spec.patched(
         {
             "panels": specs,
             "layout": layout,
-            "qa.allowWords": _all(each.qa.allow_words for each in specs),
+            "qa.allowWords": _distinct(each.qa.allow_words for each in specs),
             "constraints.mustNotChange": protected,
         }
     )
@@ -57,7 +57,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     return Prepared(spec, notes, partial(_draw, members, grid), validate)
 
 
-def _all(lists: Iterable[list[str]]) -> list[str]:
+def _distinct(lists: Iterable[list[str]]) -> list[str]:
     return list(dict.fromkeys(phrase for phrases in lists for phrase in phrases))
 
 
@@ -90,10 +90,10 @@ def _draw(members: list[Member], grid: Grid, spec: Spec, page: Page) -> Drawing:
         bottom=(legend.box.height + em if legend else 0) + (strip if lettering.below else 0),
     )
     placed = arrange(members, specs, grid, page, spacing)
-    frame = _frame(placed, title, legend, spec, page)
+    surround = _surround(placed, title, legend, spec, page)
     panels = [(x.member.letter, x.cell, x.drawing.subject.files.svg) for x in placed.parts]
     name = markup.with_powers(spec.chart.title or "") or "Figure"
-    svg = sheet.composed(frame, panels)
+    svg = sheet.composed(surround, panels)
     evidence = joined_evidence({x.member.letter: x.drawing.evidence for x in placed.parts})
     if evidence.generation:
         records = evidence.generation["panels"].values()
@@ -115,7 +115,7 @@ def _legend(figure: Spec, members: list[Member], specs: list[Spec], page: Page) 
     return shared_legend(charts, page, page.width - 2 * _EDGE)
 
 
-def _frame(
+def _surround(
     placed: Arrangement, title: Label | None, legend: Legend | None, spec: Spec, page: Page
 ) -> bytes:
     """All but the panels themselves."""

@@ -1,9 +1,9 @@
-"""Gives each group one colour and one marker in every chart of a figure."""
+"""Gives each group one colour and one marker in every chart and map of a figure."""
 
-from dataclasses import replace
+from collections import Counter
 
 from figures.charts.drawing.palette import series_styles
-from figures.charts.plot import Plot
+from figures.charts.plot import Axis, Plot, Title
 from figures.color import WHITE
 from figures.page import Page
 from figures.panels.members import Member
@@ -13,6 +13,8 @@ from proofplate.errors import Refusal
 
 _CLEAREST_COLORS = 6
 """Up to this many groups, no colour serves two, even in charts that have nothing in common."""
+_MOST_MAP_GROUPS = 12
+"""A map with more keeps its own colours, since fewer are dark enough for a chart's lines."""
 _NEUTRAL_ON_LIGHT, _NEUTRAL_ON_DARK = "#6b6b6b", "#bdbdbd"
 # Their colours are not those of groups in the table.
 _OWN_COLORS = frozenset({"heatmap", "volcano"})
@@ -32,35 +34,60 @@ def shares_legend(figure: Spec, plot: Plot | None, spec: Spec) -> bool:
 def in_agreement(figure: Spec, members: list[Member], page: Page) -> list[Spec]:
     """Each panel's spec, with its groups' places and colours among those of the whole figure."""
     specs = [spec for spec in figure.panels if isinstance(spec, Spec)]
-    names = [group_names(member.plot, spec) for member, spec in zip(members, specs, strict=True)]
+    names = _groups_by_panel(members, specs)
     everyone = list(dict.fromkeys(name for some in names for name in some))
     is_one_family = figure.shared_legend or len(everyone) <= _CLEAREST_COLORS
-    chosen = _chosen_colors(figure, specs, names, everyone)
+    chosen = _figure_colors(figure, everyone)
+    for member, spec, own in zip(members, specs, names, strict=True):
+        chosen = (_by_name(spec.value_at(member.colors_field), own) if own else {}) | chosen
+
+    def family_of(own: list[str]) -> list[str]:
+        """The groups among which these take their colours and markers."""
+        return everyone if is_one_family else _linked(own, names)
+
+    def grouped(spec: Spec, field: str, own: list[str]) -> Spec:
+        spec = spec.patched({"look.series": family_of(own)})
+        given = spec.value_at(field) or {}
+        if not (isinstance(given, dict) and chosen.keys() & spec.look.series):
+            return spec
+        colors = _completed(chosen, spec, page)
+        return spec.patched({field: {name: colors[name] for name in own} | given})
+
+    def ungrouped(spec: Spec) -> Spec:
+        if not (name := _sole_group(spec, everyone)):
+            # The first colour would make it look like the first group.
+            grey = _NEUTRAL_ON_DARK if page.ink == WHITE else _NEUTRAL_ON_LIGHT
+            return spec.patched({"chart.colors": grey})
+        family = family_of([name])
+        color = _completed(chosen, spec.patched({"look.series": family}), page)[name]
+        # Its series has no name, and takes the group's place in the family.
+        places = ["" if each == name else each for each in family]
+        return spec.patched({"look.series": places, "chart.colors": color})
+
     agreed = []
     for member, spec, own in zip(members, specs, names, strict=True):
-        if own and member.plot:
-            family = everyone if is_one_family else _family(own, names)
-            spec = spec.patched({"look.series": family})
-            given = spec.chart.colors or {}
-            if isinstance(given, dict) and chosen.keys() & family:
-                colors = _completed(chosen, member.plot, spec, page)
-                spec = spec.patched({"chart.colors": {name: colors[name] for name in own} | given})
+        if own:
+            spec = grouped(spec, member.colors_field, own)
         elif everyone and _is_plain_chart(member.plot, spec):
-            assert member.plot
-            if name := _sole_group(spec, everyone):
-                family = everyone if is_one_family else _family([name], names)
-                spec = spec.patched({"look.series": family})
-                color = _completed(chosen, member.plot, spec, page)[name]
-                # Its series has no name, and takes the group's place in the family.
-                spec = spec.patched({"look.series": [x if x != name else "" for x in family]})
-            else:
-                # The first colour would make it look like the first group.
-                color = _NEUTRAL_ON_DARK if page.ink == WHITE else _NEUTRAL_ON_LIGHT
-            spec = spec.patched({"chart.colors": color})
+            spec = ungrouped(spec)
         if shares_legend(figure, member.plot, spec):
             spec = spec.patched({"chart.legend": "none"})
         agreed.append(spec)
     return agreed
+
+
+def _groups_by_panel(members: list[Member], specs: list[Spec]) -> list[list[str]]:
+    """A map's groups are left out unless another panel has one of them too."""
+    names = [
+        group_names(member.plot, spec) or list(member.map_groups)
+        for member, spec in zip(members, specs, strict=True)
+    ]
+    uses = Counter(name for own in names for name in set(own))
+
+    def agrees(own: list[str]) -> bool:
+        return len(own) <= _MOST_MAP_GROUPS and any(uses[name] > 1 for name in own)
+
+    return [own if x.plot or agrees(own) else [] for x, own in zip(members, names, strict=True)]
 
 
 def _is_plain_chart(plot: Plot | None, spec: Spec) -> bool:
@@ -79,32 +106,26 @@ def _sole_group(spec: Spec, everyone: list[str]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def _family(own: list[str], names: list[list[str]]) -> list[str]:
-    """The groups of every chart that is linked to this one by a group in common."""
+def _linked(own: list[str], names: list[list[str]]) -> list[str]:
+    """The groups of every panel that is linked to this one by a group in common."""
     family = set(own)
     for _ in names:
         family.update(name for some in names if family.intersection(some) for name in some)
     return list(dict.fromkeys(name for some in names for name in some if name in family))
 
 
-def _chosen_colors(
-    figure: Spec, specs: list[Spec], names: list[list[str]], everyone: list[str]
-) -> dict[str, str]:
-    """What the request chose for a group: in the figure's `chart.colors`, or in any panel's."""
-    chosen = _by_name(figure, everyone)
+def _figure_colors(figure: Spec, everyone: list[str]) -> dict[str, str]:
+    chosen = _by_name(figure.chart.colors, everyone)
     if stranger := next((name for name in chosen if name not in everyone), None):
         raise Refusal(
             f"chart.colors names {stranger!r}, which is a series in no panel.",
             field="chart.colors",
             suggestion=f"The series are: {', '.join(everyone) or 'unnamed'}.",
         )
-    for spec, own in zip(specs, names, strict=True):
-        chosen = (_by_name(spec, own) if own else {}) | chosen
     return chosen
 
 
-def _by_name(spec: Spec, names: list[str]) -> dict[str, str]:
-    colors = spec.chart.colors
+def _by_name(colors: list[str] | dict[str, str] | str | None, names: list[str]) -> dict[str, str]:
     if isinstance(colors, dict):
         return dict(colors)
     if isinstance(colors, str):
@@ -112,10 +133,10 @@ def _by_name(spec: Spec, names: list[str]) -> dict[str, str]:
     return dict(zip(names, colors or [], strict=False))
 
 
-def _completed(chosen: dict[str, str], plot: Plot, spec: Spec, page: Page) -> dict[str, str]:
+def _completed(chosen: dict[str, str], spec: Spec, page: Page) -> dict[str, str]:
     """A colour for each of the family, as one chart of them all would give it."""
-    family = spec.look.series
+    family, axis = spec.look.series, Axis("x", "linear", Title())
     given = {name: chosen[name] for name in family if name in chosen}
-    of_all = replace(plot, series=[markup.escape(name) for name in family])
+    of_all = Plot(axis, axis, [], [markup.escape(name) for name in family], Title())
     styles = series_styles(of_all, spec.patched({"chart.colors": given}), page)
     return {name: style.color.hex for name, style in zip(family, styles, strict=True)} | given

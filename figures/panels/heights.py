@@ -16,13 +16,15 @@ class Need:
 
 
 def natural_total(needs: list[Need], row_count: int, between: float) -> float:
-    return float(_meeting(needs, [need.wanted for need in needs], row_count, between).sum())
+    return float(_satisfying(needs, [need.wanted for need in needs], row_count, between).sum())
 
 
 def row_heights(needs: list[Need], row_count: int, between: float, total: float) -> list[float]:
     """Heights that add up to `total`. A panel that spans rows also has the room `between` them."""
-    wanted = _meeting(needs, [need.wanted for need in needs], row_count, between)
-    least = np.minimum(_meeting(needs, [need.least for need in needs], row_count, between), wanted)
+    wanted = _satisfying(needs, [need.wanted for need in needs], row_count, between)
+    least = np.minimum(
+        _satisfying(needs, [need.least for need in needs], row_count, between), wanted
+    )
     slack = wanted - least
     if total < least.sum():
         heights = least * total / least.sum()
@@ -33,7 +35,7 @@ def row_heights(needs: list[Need], row_count: int, between: float, total: float)
     return list(heights.tolist())
 
 
-def _meeting(needs: list[Need], amounts: list[float], row_count: int, between: float) -> Floats:
+def _satisfying(needs: list[Need], amounts: list[float], row_count: int, between: float) -> Floats:
     heights = np.ones(row_count)
     for need, amount in sorted(zip(needs, amounts, strict=True), key=lambda x: len(x[0].rows)):
         spanned = heights[need.rows.start : need.rows.stop]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from figures import pipeline
 from figures.charts.plot import Plot
@@ -14,6 +15,7 @@ from figures.panels.stored import StoredFigure
 from figures.spec.data import Data
 from figures.spec.normalised import Spec
 from figures.spec.request import FigureRequest, Panel, SingleFigure
+from figures.text import markup
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
@@ -28,11 +30,17 @@ class Member:
     kind: str
     """The package of its engine, or `pictures`."""
     prepared: Prepared
-    plot: Plot | None
+    plot: Plot | None = None
     """What it shows, if it is a chart."""
+    map_groups: tuple[str, ...] = ()
+    """The names that it tells apart by colour, if it is a map."""
+
+    @property
+    def colors_field(self) -> str:
+        return "map.colors" if self.kind == "maps" else "chart.colors"
 
     def draw(self, spec: Spec, page: Page) -> Drawing:
-        with blaming(self.index, self.letter):
+        with _blaming(self.index, self.letter):
             return self.prepared.draw(spec, page)
 
 
@@ -41,26 +49,31 @@ def prepare_member(figure: Spec, index: int, inputs: Inputs) -> Member:
     assert isinstance(panel, Panel)
     prefix = f"panels.{index}."
     own = {path.removeprefix(prefix): inputs[path] for path in inputs if path.startswith(prefix)}
-    with blaming(index, letter):
+    with _blaming(index, letter):
         given = _stored(panel, own) if panel.version else panel
         request = _within(figure, given, is_generated="illustration.picture" in own)
         if panel.image:
             prepared = prepare_picture(Spec(**dict(request)), own["image"])
-            return Member(index, letter, "pictures", prepared, None)
+            return Member(index, letter, "pictures", prepared)
         if _wants_a_table(panel):
             request = request.model_copy(update={"data": _inherited(figure.data, panel.data)})
             own |= {"data": inputs["data"]} if "data" in inputs else {}
         chosen, prepared = pipeline.prepare(request, own)
-        built = prepared.validate()
+        # The engines of charts and maps validate by building what they would draw, and return it.
+        built: Any = prepared.validate()
     if unused := [key for key in _SET_BY_THE_FIGURE if _is_overruled(figure, panel, key)]:
         keys = " and ".join(f"`{Panel.model_fields[key].alias}`" for key in unused)
         prepared.notes.append(f"Its own {keys} gave way to the figure's.")
-    plot = built[0] if isinstance(built, tuple) and isinstance(built[0], Plot) else None
-    return Member(index, letter, chosen.kind, prepared, plot)
+    member = Member(index, letter, chosen.kind, prepared)
+    if chosen.kind == "charts":
+        return replace(member, plot=built[0])
+    if chosen.kind == "maps" and built.color and built.color.names:
+        return replace(member, map_groups=tuple(map(markup.plain, built.color.names)))
+    return member
 
 
 @contextmanager
-def blaming(index: int, letter: str) -> Iterator[None]:
+def _blaming(index: int, letter: str) -> Iterator[None]:
     """Makes a refusal name the panel, and the field within the whole request."""
     try:
         yield

@@ -52,11 +52,11 @@ def prepare_picture(spec: Spec, file: TableFile) -> Prepared:
     except Refusal as refusal:
         refusal.field = "image"
         raise
+    notes = _notes_on(picture) if isinstance(picture, Artwork) else list(picture.notes)
     generation = None
     if _SAYS_GENERATED.search(file.content):
         generation = {"format": 1, "source": "The uploaded file's metadata says so."}
-    notes = _notes_on(picture) if isinstance(picture, Artwork) else list(picture.notes)
-    notes += ["Its metadata says that it is AI-generated."] * bool(generation)
+        notes.append("Its metadata says that it is AI-generated.")
     return Prepared(spec, notes, partial(_draw, picture, Evidence(generation=generation)))
 
 

@@ -25,9 +25,9 @@ def group_id(letter: str) -> str:
     return f"panel-{letter.lower()}"
 
 
-def composed(frame: bytes, panels: Iterable[tuple[str, Box, bytes]]) -> bytes:
-    """`frame` with each panel as a group that is moved to its cell, and never scaled."""
-    root = parse_svg(frame)
+def composed(surround: bytes, panels: Iterable[tuple[str, Box, bytes]]) -> bytes:
+    """`surround` with each panel as a group that is moved to its cell, and never scaled."""
+    root = parse_svg(surround)
     definitions = root.find(f"{SVG}defs")
     if definitions is None:
         definitions = _line(etree.Element(f"{SVG}defs"))

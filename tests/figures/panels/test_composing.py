@@ -12,6 +12,7 @@ from pdfminer.layout import LTChar, LTContainer
 
 from figures.export.bundle import bundle
 from figures.geometry import POINTS_PER_MM
+from figures.maps.readback import read_swatches
 from figures.page import page_for
 from figures.panels.grid import default_layout, read_layout
 from figures.panels.heights import Need, row_heights
@@ -243,3 +244,16 @@ def test_a_diagram_across_the_page_lies_flat_unless_it_has_a_direction():
         return outcome.delivered.subject.parts[0].cell.height
 
     assert height() < height(direction="TB") / 2
+
+
+@pytest.mark.parametrize("colors", [None, {"Rye": "#aa0000"}])
+def test_a_map_gives_a_group_the_colour_that_it_has_in_the_charts(colors):
+    fields = [{"lon": 5.3, "lat": 60.4, "crop": "Rye"}, {"lon": 8.4, "lat": 55.5, "crop": "Flax"}]
+    sites = {"data": {"rows": fields}, "map": {"color": "crop", "colors": colors}}
+    outcome = compose(SCATTER, sites)
+    chart, on_map = outcome.delivered.subject.panels
+    oat, rye = (look.color for look in looks(chart, "points"))
+    keys = {name: key.fill.hex for key, name in read_swatches(on_map.subject.scene)}
+    assert keys["Rye"] == rye == (colors or keys)["Rye"]
+    assert keys["Flax"] not in {oat, rye}
+    assert outcome.delivered.report.verdict == "pass"
