@@ -3,7 +3,7 @@ from django.core import checks
 from django.db.models.signals import post_migrate, pre_migrate
 
 from proofplate.web.checks import check_setup
-from proofplate.web.search import indexes
+from proofplate.web.search import indexes, lookups
 
 
 class WebConfig(AppConfig):
@@ -11,6 +11,7 @@ class WebConfig(AppConfig):
 
     def ready(self) -> None:
         checks.register(check_setup)
+        lookups.register()
         # These are sent once for each app that has models. Any one of them will do.
         once = apps.get_app_config("contenttypes")
         pre_migrate.connect(indexes.drop_before_migrating, once)

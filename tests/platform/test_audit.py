@@ -28,7 +28,7 @@ def stored(editor, team, monkeypatch):
     monkeypatch.setattr(StoredFile, "audit_links", {"document": "pk"})
     monkeypatch.setattr(StoredFile, "audit_content", lambda self: {"size": self.size})
     stored = store_file(team, b"x,y\n")
-    after = {"text": '一只"企鹅"', "numbers": [1e20, -0.0, 0.1], "at": stored.created_at}
+    after = {"text": '一只"企鹅" Émile', "numbers": [1e20, -0.0, 0.1], "at": stored.created_at}
     audit(editor, ProbeAction.DONE, stored, after=after)
     create_key(editor, team, "Notebook")
     return stored
@@ -153,6 +153,7 @@ def test_the_api_filters_the_log(stored, auditor, editor):
         return [row["sequence"] for row in client.get("/api/v1/audit/", query).json()["results"]]
 
     assert found(document=stored.pk) == found(q='只"企') == found(action="probe.done") == [6]
+    assert found(q="émile") == [6]
     assert found(actor="Editor") == found(actor=editor.pk) == [7, 6]
     assert found(position=stored.pk) == found(until="2020-01-01") == []
     assert found(since=entry(stored.team, 7).get().created_at.isoformat()) == [8, 7]
@@ -167,7 +168,7 @@ def test_the_page_shows_an_apps_own_label_and_includes_the_last_day(stored, audi
 @pytest.mark.parametrize(
     ("filler", "old", "new", "before", "after"),
     [
-        ("The road was long. ", "It was shut. ", "It was shaded. ", "shut.", "shaded."),
+        ("The road was long. ", "It was shut.\n", "It was shaded.\n", "shut.", "shaded."),
         ("路很长。", "门关着。", "门开着。", "关", "开"),
         ("The road was long. ", "", "Dusk. ", "", "Dusk. "),
     ],

@@ -57,6 +57,13 @@ def test_no_match_is_lost(team, title, start, length, shout):
     assert {row.title for row in matching} <= candidates(text)
 
 
+@pytest.mark.parametrize("text", ["ärger", "ЛИСА (", "ΛΥΚ"])
+def test_a_search_ignores_case_in_any_alphabet(team, viewer, text):
+    titled(team, "Ärger: лиса (λυκ)", "Tern eggs")
+    page = signed_in(viewer).get("/documents/", {"q": text}).context["page"]
+    assert [row.title for row in page] == ["Ärger: лиса (λυκ)"]
+
+
 def test_a_common_word_is_left_to_the_query(team, monkeypatch):
     monkeypatch.setattr(narrowing, "MOST_CANDIDATES", 2)
     titled(team, *TITLES)

@@ -109,6 +109,14 @@ def test_a_refused_account_does_not_spend_the_invitation(client, owner, team, ch
     assert client.post(url, ACCOUNT).status_code == 302
 
 
+def test_names_that_differ_only_in_case_are_one_name_in_any_alphabet(db):
+    member = users.enrol("Émile", "Atelier Süd", Role.ADMIN)
+    assert users.enrol("émile", "ATELIER SÜD", Role.ADMIN) == member
+    secret = invite(member.user, member.team, Role.VIEWER)[1]
+    with pytest.raises(Refusal, match="taken"):
+        users.register_by_invitation(secret, "éMILE", PASSWORD)
+
+
 def test_an_invitation_cannot_raise_a_members_role(owner, viewer, team):
     with pytest.raises(Refusal, match="already"):
         accept_invitation(viewer, invite(owner, team, Role.ADMIN)[1])

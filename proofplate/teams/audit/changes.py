@@ -1,6 +1,7 @@
 """An entry's values before and after, short enough for a row of the log."""
 
 import json
+import re
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any
@@ -9,6 +10,7 @@ from proofplate.teams.models import AuditEntry
 
 LONGEST_SHOWN = 300
 CONTEXT_CHARACTERS = 40
+_PART_OF_A_WORD = re.compile(r"(?<=\s)\S{1,20}\Z")
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,9 @@ def _change(name: str, before: str, after: str) -> Change:
 
 
 def _common_words(one: str, other: str) -> str:
-    """What both start with, up to the last space if there is one near the end."""
+    """What both start with, without cutting a word in two."""
     common = commonprefix([one, other])  # noqa: RUF071 (these are not paths)
-    if common in (one, other):
-        return common
-    _words, space, part_of_a_word = common[-CONTEXT_CHARACTERS:].rpartition(" ")
-    return common.removesuffix(part_of_a_word) if space else common
+    return common if common in (one, other) else _PART_OF_A_WORD.sub("", common)
 
 
 def _start_of(text: str) -> str:

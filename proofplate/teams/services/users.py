@@ -86,6 +86,9 @@ def _create_user(username: str, password: str | None) -> User:
         user.full_clean()
     except ValidationError as error:
         raise Refusal(error.messages[0], field="username") from None
+    # SQLite's constraint would let in both Émile and émile, and PostgreSQL could not restore them.
+    if User.objects.filter(username__iexact=user.username).exists():
+        raise Refusal(_("That username is taken."), field="username")
     if password is not None:
         _set_password(user, password)
     user.save()
