@@ -29,11 +29,8 @@ class Fit:
 
 
 def fit(graph: Graph, setter: Setter, room: Room, *, spacing: float, keeps_direction: bool) -> Fit:
-    def preference(trial: Trial) -> tuple[bool, bool, float]:
-        is_legal = trial.size >= room.smallest
-        return is_legal, is_legal and keeps_direction and not trial.note, trial.merit
-
-    trials = sorted(Search(graph, setter, room).run(spacing), key=preference, reverse=True)
+    search = Search(graph, setter, room, keeps_direction=keeps_direction)
+    trials = sorted(search.run(spacing), key=search.preference, reverse=True)
     most = 1 if graph.is_large else MOST_FINISHED
     finished: list[Trial] = []
     for trial in [each for each in trials[:most] if each.size >= room.smallest] or trials[:1]:

@@ -62,8 +62,9 @@ class Trial:
 
 
 class Search:
-    def __init__(self, graph: Graph, setter: Setter, room: Room) -> None:
+    def __init__(self, graph: Graph, setter: Setter, room: Room, *, keeps_direction: bool) -> None:
         self.graph, self.setter, self.room = graph, setter, room
+        self.keeps_direction = keeps_direction
         self.trials: list[Trial] = []
         self._texts: dict[float, Texts] = {}
 
@@ -90,9 +91,15 @@ class Search:
             suggestion="Split it, or leave out some of its longest edges.",
         )
 
-    def _could_win(self, cost: float) -> bool:
-        legal = (trial for trial in self.trials if trial.size >= self.room.smallest)
-        return all(trial.merit < self.room.largest * (1 - cost) for trial in legal)
+    def preference(self, trial: Trial) -> tuple[bool, bool, float]:
+        """Greater is better: legal type, then the direction that was asked for, then merit."""
+        is_legal = trial.size >= self.room.smallest
+        return is_legal, is_legal and self.keeps_direction and not trial.note, trial.merit
+
+    def _could_win(self, cost: float, note: str | None) -> bool:
+        """Whether a layout would be preferred to all so far, if it took the largest type."""
+        at_best = True, self.keeps_direction and not note, self.room.largest * (1 - cost)
+        return all(self.preference(trial) < at_best for trial in self.trials)
 
     def _ways(self) -> Iterator[tuple[Options, str | None]]:
         graph = self.graph
@@ -113,7 +120,7 @@ class Search:
         for wrap in FEW_WRAPS if self.graph.is_large else WRAPS:
             for options, note in self._ways():
                 cost = WRAPS[wrap] + TURN_COST * bool(note)
-                if not self._could_win(cost):
+                if not self._could_win(cost, note):
                     continue
                 texts = self._set(wrap)
                 settings = (*texts.nodes.values(), *texts.titles.values(), *texts.edges.values())
@@ -130,8 +137,8 @@ class Search:
 
     def _folds(self) -> None:
         for columns in () if self.graph.is_large else range(2, 9):
-            if self._could_win(FOLD_COST) and (graph := folded(self.graph, columns)):
-                note = f"The chain was folded into {columns} columns, to fit the page."
+            note = f"The chain was folded into {columns} columns, to fit the page."
+            if self._could_win(FOLD_COST, note) and (graph := folded(self.graph, columns)):
                 self.trials += (
                     replace(t, cost=t.cost + FOLD_COST, note=note) for t in self._grids(graph)
                 )

@@ -176,3 +176,11 @@ def test_the_label_of_an_invisible_link_is_left_out_and_listed():
     outcome = draw("graph TD\na ~~~|why| b")
     assert not faults(outcome)
     assert "the label of an invisible link (line 2)" in notes(outcome)
+
+
+def test_a_direction_is_kept_if_narrower_labels_make_it_fit():
+    chain = "graph LR\n" + " --> ".join(f"s{n}[Wash and dry the gel]" for n in range(6))
+    assert "turned" in notes(draw(chain))
+    outcome = draw({"source": chain, "direction": "LR"})
+    assert not faults(outcome)
+    assert len({round(box.center[1]) for box in boxes(outcome).values()}) == 1
