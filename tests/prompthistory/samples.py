@@ -5,6 +5,7 @@ import zipfile
 from io import BytesIO
 
 from django.urls import reverse
+from hypothesis import strategies as st
 
 from prompthistory import queries
 from prompthistory.models import ImageMode
@@ -17,6 +18,8 @@ from proofplate.providers.protocols import ImageResult
 from tests.providers.fake import plain_picture
 
 STORY = 'Dawn.  <!--img-prompt="red fox"-->\r\nA red fox ran. <img_prompt="old mill" >\tDusk.\n'
+TROUBLE = ["\\", '"', '\\"', "-->", ">", " ", "\n", "\ufeff", "\x85", '<!--img-prompt="', "$&"]
+any_text = st.lists(st.text(max_size=4) | st.sampled_from(TROUBLE), max_size=12).map("".join)
 
 
 def element(url, prompt_id=None):

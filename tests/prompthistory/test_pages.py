@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from prompthistory.prose import render_prose
 from prompthistory.services import documents, jobs
 from prompthistory.services.preferences import save_preset
 from prompthistory.tags import write_tag
@@ -135,3 +136,11 @@ def test_a_viewer_is_offered_nothing_to_change(editor, viewer, position):
     html = signed_in(viewer).get(position.get_absolute_url()).text
     assert "Download" in html
     assert not [word for word in ("Update prompt", "Revert to", "Delete") if word in html]
+
+
+def test_prose_is_styled_but_its_html_stays_text():
+    html = render_prose("# Hi\n*waves* <b>x</b> ![a](//x.test/a.png) [b](javascript:alert(1))")
+    assert "<h2>Hi</h2>" in html
+    assert "<em>waves</em> &lt;b&gt;" in html
+    assert "<img" not in html
+    assert 'href="javascript' not in html

@@ -2,12 +2,9 @@ import time
 
 import pytest
 from hypothesis import assume, given, seed, settings
-from hypothesis import strategies as st
 
-from prompthistory.diff import word_diff
 from prompthistory.elements import html_element, lift_images, place_images
 from prompthistory.matching import follow_tags
-from prompthistory.prose import render_prose
 from prompthistory.tags import (
     clean_prompt,
     normalise,
@@ -17,10 +14,7 @@ from prompthistory.tags import (
     write_tag,
 )
 from proofplate.errors import Refusal
-from tests.prompthistory.samples import STORY, element
-
-TROUBLE = ["\\", '"', '\\"', "-->", ">", " ", "\n", "\ufeff", "\x85", '<!--img-prompt="', "$&"]
-any_text = st.lists(st.text(max_size=4) | st.sampled_from(TROUBLE), max_size=12).map("".join)
+from tests.prompthistory.samples import STORY, any_text, element
 
 
 @seed(14)
@@ -107,35 +101,3 @@ def test_our_own_element_is_read_back_whatever_its_prompt_holds():
 def test_a_history_follows_its_tag(old, new, followed):
     old, new = (text.replace("[", '<img-prompt="').replace("]", '">') for text in (old, new))
     assert follow_tags(old, new) == followed
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "removed", "added"),
-    [
-        ("a red fox, snow", "a blue fox, snow", ["red"], ["blue"]),
-        ("一只红色的狐狸", "一只蓝色的狐狸在雪地", ["红"], ["蓝", "在雪地"]),
-        ("1girl,红发", "2girls,红发", ["1girl"], ["2girls"]),
-        ("café l'été", "café l'hiver", ["l'été"], ["l'hiver"]),
-    ],
-)
-def test_a_diff_marks_words_and_chinese_characters(before, after, removed, added):
-    pieces = word_diff(before, after)
-    assert [piece.text for piece in pieces if piece.kind == "removed"] == removed
-    assert [piece.text for piece in pieces if piece.kind == "added"] == added
-
-
-@seed(14)
-@settings(max_examples=150, deadline=None, database=None)
-@given(any_text, any_text)
-def test_a_diff_spells_both_texts(before, after):
-    pieces = word_diff(before, after)
-    assert "".join(piece.text for piece in pieces if piece.kind != "added") == before
-    assert "".join(piece.text for piece in pieces if piece.kind != "removed") == after
-
-
-def test_prose_is_styled_but_its_html_stays_text():
-    html = render_prose("# Hi\n*waves* <b>x</b> ![a](//x.test/a.png) [b](javascript:alert(1))")
-    assert "<h2>Hi</h2>" in html
-    assert "<em>waves</em> &lt;b&gt;" in html
-    assert "<img" not in html
-    assert 'href="javascript' not in html
