@@ -15,6 +15,7 @@ from proofplate.errors import Refusal
 from proofplate.jobs.models import Status, Step
 from proofplate.operations import queues, retrying, usage
 from proofplate.providers.models import ProviderCall
+from proofplate.providers.services.allowance import month_after
 from proofplate.teams.admin_base import within_teams
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest
@@ -37,8 +38,7 @@ def health(request: HttpRequest) -> HttpResponse:
 def work_health(request: HttpRequest) -> HttpResponse:
     """Apart from `health`, since restarting a web server does nothing for the workers."""
     _require_database()
-    if stalled := queues.stalled_queues():
-        raise Refusal(f"No worker is taking work from: {', '.join(stalled)}.", code="unavailable")
+    queues.require_workers()
     return JsonResponse({"status": "ok"})
 
 
@@ -60,7 +60,7 @@ def overview(request: TeamRequest) -> HttpResponse:
         "usage": usage.usage_in(calls, month),
         "month": month,
         "earlier": usage.month_before(month),
-        "later": usage.month_after(month) if month < this_month else None,
+        "later": month_after(month) if month < this_month else None,
     }
     return render(request, "admin/operations/overview.html", context)
 
