@@ -7,6 +7,7 @@ from prompthistory.models import ImageMode
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.importing import Upload
 from prompthistory.transfer.reading import ENCODINGS
+from proofplate.web.forms import TextField
 
 ENCODING_NAMES = [
     _("Unicode (UTF-8 or UTF-16)"),
@@ -18,14 +19,11 @@ ENCODING_NAMES = [
 ]
 
 
-class TextField(forms.CharField):
-    """Exactly what was typed. A browser sends every line end as CR LF."""
+class ExactText(TextField):
+    """With the spaces at its ends kept."""
 
     def __init__(self, *, rows: int, **options: Any) -> None:
         super().__init__(strip=False, widget=forms.Textarea({"rows": rows}), **options)
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 class TitleForm(forms.Form):
@@ -33,16 +31,16 @@ class TitleForm(forms.Form):
 
 
 class DocumentForm(TitleForm):
-    text = TextField(label=_("Text"), rows=16, required=False)
+    text = ExactText(label=_("Text"), rows=16, required=False)
 
 
 class NewMessageForm(forms.Form):
     name = forms.CharField(label=_("Speaker (optional)"), max_length=LONGEST_TITLE, required=False)
-    text = TextField(label=_("Text"), rows=14)
+    text = ExactText(label=_("Text"), rows=14)
 
 
 class MessageForm(forms.Form):
-    text = TextField(label=_("Text"), rows=20)
+    text = ExactText(label=_("Text"), rows=20)
     based_on = forms.IntegerField(widget=forms.HiddenInput)
 
 
@@ -74,20 +72,20 @@ class PlateForm(forms.Form):
 
     based_on = forms.UUIDField()
     mode = forms.ChoiceField(choices=ImageMode.choices, required=False)
-    feedback = TextField(rows=2, required=False)
-    text = TextField(rows=3, required=False)
+    feedback = ExactText(rows=2, required=False)
+    text = ExactText(rows=3, required=False)
     version = forms.UUIDField(required=False)
 
 
 class BatchForm(forms.Form):
-    feedback = TextField(label=_("What should change?"), rows=3)
+    feedback = ExactText(label=_("What should change?"), rows=3)
     mode = forms.ChoiceField(label=_("Then"), choices=ImageMode.choices)
 
 
 class PresetForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=80)
-    feedback = TextField(label=_("Feedback"), rows=3)
+    feedback = ExactText(label=_("Feedback"), rows=3)
 
 
 class TemplateForm(forms.Form):
-    text = TextField(label=_("Template"), rows=16, required=False)
+    text = ExactText(label=_("Template"), rows=16, required=False)

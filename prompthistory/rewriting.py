@@ -6,6 +6,7 @@ from prompthistory.tags import clean_prompt, escape, normalise, prompts_in, stor
 from prompthistory.wording import gettext as _
 from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.providers.replies import without_reasoning
 
 PROMPT = "{{{currentPrompt}}}"
 FEEDBACK = "{{{userFeedback}}}"
@@ -27,9 +28,6 @@ Reply with one tag and nothing else, putting a backslash before any quote inside
 """
 
 _PLACEHOLDER = re.compile(r"\{\{\{\w*\}\}\}")
-_THOUGHT = r"(?:think|thinking|reasoning)"
-_UP_TO_END_OF_THOUGHT = re.compile(rf"\A.*</{_THOUGHT}>", re.DOTALL | re.IGNORECASE)
-_UNFINISHED_THOUGHT = re.compile(rf"<{_THOUGHT}>.*", re.DOTALL | re.IGNORECASE)
 # Models pad the comment, curl its quotes, or forget to escape those inside.
 _LOOSE_TAG = re.compile(
     r"""<!--\s*img[-_]prompt\s*=\s*["“]((?:(?!<!--).)*?)["”]\s*-->""", re.DOTALL
@@ -66,7 +64,7 @@ def fill_template(template: str, prompt: str, feedback: str) -> str:
 
 def read_reply(reply: str, *, current: str, template: str) -> str:
     """The new prompt in a model's reply. Its thoughts, and what it merely echoes, do not count."""
-    answer = _UNFINISHED_THOUGHT.sub("", _UP_TO_END_OF_THOUGHT.sub("", reply))
+    answer = without_reasoning(reply)
     echoes = {current, "", *prompts_in(template)}
     exact = prompts_in(answer)
     loose = [normalise(unescape(written)) for written in _LOOSE_TAG.findall(answer)]

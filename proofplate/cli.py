@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from proofplate import __version__
-from proofplate.errors import Refusal, nearest
+from proofplate.errors import Refusal, did_you_mean
 
 # These start without Django. Each module offers HELP, add_arguments(parser) and run(options).
 STANDALONE_COMMANDS = {
@@ -111,8 +111,7 @@ def _run_managed(name: str, arguments: list[str]) -> None:
     startup.set_up_django()
     known = [*STANDALONE_COMMANDS, *get_commands(), "help"]
     if name not in known:
-        meant = nearest(name, known)
-        advice = f"Did you mean {meant!r}?" if meant else "See `proofplate --help`."
+        advice = did_you_mean(name, known) or "See `proofplate --help`."
         raise Refusal(f"There is no command {name!r}.", suggestion=advice)
     if startup.needs_database(name) and not {"-h", "--help"} & set(arguments):
         startup.prepare_database()

@@ -1,6 +1,6 @@
 """The one error that users see, in the same shape on every front end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -40,3 +40,13 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     by_folded = {name.casefold(): name for name in known}
     matches = get_close_matches(word.casefold()[:200], by_folded, n=1)
     return by_folded[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, known: Sequence[str]) -> str | None:
+    # Comparing is slow, and a column can hold a million different values.
+    meant = nearest(word, [text for text in known[:5000] if len(text) <= 200])
+    return f"Did you mean {meant!r}?" if meant else None
+
+
+def advice_on_key(key: str, known: Sequence[str]) -> str:
+    return did_you_mean(key, known) or f"Known keys: {', '.join(known)}."

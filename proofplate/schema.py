@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationErro
 from pydantic.alias_generators import to_camel
 from pydantic_core import CoreSchema, ErrorDetails, PydanticCustomError
 
-from proofplate.errors import Refusal, nearest
+from proofplate.errors import Refusal, advice_on_key, did_you_mean
 
 
 class Schema(BaseModel):
@@ -50,8 +50,7 @@ class Schema(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in value:
             if key not in known:
-                meant = nearest(str(key), known)
-                advice = f"Did you mean {meant!r}?" if meant else f"Known keys: {', '.join(known)}."
+                advice = advice_on_key(str(key), known)
                 raise PydanticCustomError(
                     "unknown_key", "unknown key", {"key": str(key), "advice": advice}
                 )
@@ -85,8 +84,7 @@ def _refusal(errors: list[ErrorDetails], value: Any) -> Refusal:
     suggestion = None
     if error["type"] == "literal_error" and isinstance(error["input"], str):
         problem += f", not {error['input'][:80]!r}"
-        meant = nearest(error["input"], context["expected"].split("'")[1::2])
-        suggestion = f"Did you mean {meant!r}?" if meant else None
+        suggestion = did_you_mean(error["input"], context["expected"].split("'")[1::2])
     message = f"{field}: {problem}." if field else f"{problem}."
     return Refusal(message, field=field or None, suggestion=suggestion)
 

@@ -2,20 +2,17 @@
 
 import os
 import sys
-from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NoReturn
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import BaseCommand, CommandParser, call_command
+from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 
-from proofplate.cli import usage_refusal
 from proofplate.errors import Refusal
 from proofplate.home import exclusively
 
@@ -40,33 +37,6 @@ LEAVE_DATABASE_ALONE = {
     "sqlmigrate",
     "squashmigrations",
 }
-
-
-class ProofplateCommand(BaseCommand):
-    """A management command whose help and usage errors read like those of the others."""
-
-    suppressed_base_arguments = {
-        "--force-color",
-        "--no-color",
-        "--pythonpath",
-        "--settings",
-        "--skip-checks",
-        "--traceback",
-        "--verbosity",
-        "--version",
-    }
-
-    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        parser = super().create_parser(prog_name, subcommand, **kwargs)
-        _refuse_bad_usage(parser)
-        return parser
-
-
-def _refuse_bad_usage(parser: ArgumentParser) -> None:
-    def refuse(message: str) -> NoReturn:
-        raise usage_refusal(parser.prog, message)
-
-    parser.error = refuse  # type: ignore[method-assign]
 
 
 def set_up_django() -> None:

@@ -13,6 +13,7 @@ from figures.services.search import live_figures
 from proofplate.api.base import ApiView
 from proofplate.api.errors import Error
 from proofplate.api.openapi import WAIT
+from proofplate.api.shapes import WorkStatus
 from proofplate.schema import Schema
 from refinement.models import ReflectionRun
 
@@ -34,7 +35,7 @@ class CaptionToPolish(Schema):
 class CaptionPolish(Schema):
     id: UUID
     url: str
-    status: shapes.WorkStatus
+    status: WorkStatus
     error: Error | None
     original: str
     caption: str | None

@@ -2,7 +2,6 @@ from uuid import UUID
 
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -18,13 +17,14 @@ from figures.services.datasets import (
 )
 from figures.services.summaries import TableSummary
 from figures.spec.data import Reading
+from proofplate.api.formats import UploadParser
 from proofplate.api.openapi import query_parameters
 from proofplate.api.pagination import page_of
 from proofplate.errors import Refusal
 
 
 class Datasets(DescribingView):
-    parser_classes = [MultiPartParser]
+    parser_classes = [UploadParser]
 
     @extend_schema(
         parameters=query_parameters(shapes.DatasetQuery), responses=page_of(shapes.Dataset)

@@ -6,14 +6,13 @@ from uuid import UUID
 
 from pydantic import model_validator
 
-from figures.api.shapes import WorkStatus
 from figures.services.manuscripts.entries import Addition
 from figures.services.manuscripts.progress import Stage
 from figures.spec.request import ColumnWidth, JournalName
 from figures.spec.response import Size, Verdict
 from proofplate.api.errors import Error
 from proofplate.api.pagination import ListQuery
-from proofplate.api.shapes import Named
+from proofplate.api.shapes import Named, WorkStatus
 from proofplate.schema import Schema
 
 FileFormat = Literal["pdf", "tiff", "png"]

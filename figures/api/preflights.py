@@ -5,11 +5,9 @@ from uuid import UUID
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from pydantic import WithJsonSchema
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from figures.api.shapes import WorkStatus
 from figures.models import preflights as rows
 from figures.preflight.options import PreflightOptions
 from figures.services.preflights import PREVIEW, all_preflights, search_preflights, start_preflight
@@ -18,9 +16,10 @@ from figures.spec.response import FigureResponse, Verdict
 from figures.views.preflights import ORIGINAL, send_file
 from proofplate.api.base import ApiView
 from proofplate.api.errors import Error
+from proofplate.api.formats import UploadParser
 from proofplate.api.openapi import WAIT, query_parameters
 from proofplate.api.pagination import ListQuery, page_of
-from proofplate.api.shapes import Named
+from proofplate.api.shapes import Named, WorkStatus
 from proofplate.errors import Refusal
 from proofplate.schema import Schema
 
@@ -83,7 +82,7 @@ class PreflightView(ApiView):
 
 
 class Preflights(PreflightView):
-    parser_classes = [MultiPartParser]
+    parser_classes = [UploadParser]
 
     @extend_schema(parameters=query_parameters(PreflightQuery), responses=page_of(Preflight))
     def get(self, request: Request) -> Response:

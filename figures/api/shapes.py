@@ -13,10 +13,8 @@ from figures.spec.request import FigureRequest, JournalName
 from figures.spec.response import CheckResult, FigureResponse, Repair, Severity, Verdict
 from proofplate.api.errors import Error
 from proofplate.api.pagination import ListQuery
-from proofplate.api.shapes import Named
+from proofplate.api.shapes import Named, WorkStatus
 from proofplate.schema import Schema
-
-WorkStatus = Literal["queued", "running", "complete", "cancelled", "failed"]
 
 
 class DatasetUpload(Schema):

@@ -4,7 +4,7 @@ import csv
 import io
 
 from figures.diagrams.graph import Graph
-from figures.tables.source_data import inert
+from proofplate.spreadsheets import inert_unless_number
 
 
 def source_data(graph: Graph) -> bytes:
@@ -17,5 +17,5 @@ def source_data(graph: Graph) -> bytes:
     for edge in graph.shown_edges.values():
         rows.append(("edge", "", edge.label.plain, "", edge.source, edge.target))
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(inert_unless_number, row) for row in rows)
     return text.getvalue().encode(errors="replace")

@@ -9,16 +9,15 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from proofplate.web.forms import TextField
+
 Section = dict[str, forms.Field]
 """Fields by their paths in the request."""
 
 
-class Text(forms.CharField):
+class Text(TextField):
     def __init__(self, label: Any, **options: Any) -> None:
         super().__init__(label=label, required=False, **options)
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         shown = self.to_python(self.prepare_value(initial))

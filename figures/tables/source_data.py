@@ -2,16 +2,14 @@
 
 import csv
 import io
-import re
 
 import numpy as np
 
 from figures.tables.cells import date_texts, number_text
 from figures.tables.column import Column
 from figures.tables.table import Table
+from proofplate.spreadsheets import inert_unless_number
 
-_FORMULA_START = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
-_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _ROWS_PER_BATCH = 50_000
 
 
@@ -21,7 +19,7 @@ def source_csv(table: Table, columns: list[str]) -> bytes:
     output = io.BytesIO()
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([inert(column.name) for column in chosen])
+    writer.writerow([inert_unless_number(column.name) for column in chosen])
     are_names = [column.values is None or _is_identifier(column) for column in chosen]
     for start in range(0, table.row_count, _ROWS_PER_BATCH):
         rows = slice(start, start + _ROWS_PER_BATCH)
@@ -36,7 +34,10 @@ def source_csv(table: Table, columns: list[str]) -> bytes:
 
 def _names(column: Column, rows: slice) -> list[str]:
     groups = column.categories()
-    return [inert(groups.names[code]) if code >= 0 else "" for code in groups.codes[rows].tolist()]
+    return [
+        inert_unless_number(groups.names[code]) if code >= 0 else ""
+        for code in groups.codes[rows].tolist()
+    ]
 
 
 def _values(column: Column, rows: slice) -> list[str]:
@@ -50,9 +51,3 @@ def _values(column: Column, rows: slice) -> list[str]:
 def _is_identifier(column: Column) -> bool:
     is_spelled = column.kind == "number" and column.groups is not None
     return is_spelled and all(map(str.isdecimal, column.categories().names))
-
-
-def inert(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    is_formula = text.startswith(_FORMULA_START) and not _NUMBER.fullmatch(text)
-    return f"'{text}" if is_formula else text

@@ -12,6 +12,7 @@ from figures.forms.gallery import FIGURE_TYPES
 from figures.forms.shared_fields import JOURNAL_CHOICES
 from figures.models import FigureSpec
 from proofplate.jobs.models import Status
+from proofplate.web.templatetags.proofplate import badge
 
 register = template.Library()
 
@@ -34,14 +35,14 @@ def file_url(version: FigureSpec, name: str) -> str:
 def state_badge(version: FigureSpec) -> str:
     """The verdict, once there is one."""
     if version.verdict:
-        return _badge(version.verdict, version.get_verdict_display())
+        return badge(version.verdict, version.get_verdict_display())
     is_failed = version.status == Status.FAILED
-    return _badge(version.status, _("Not drawn") if is_failed else version.get_status_display())
+    return badge(version.status, _("Not drawn") if is_failed else version.get_status_display())
 
 
 @register.filter
 def check_badge(status: str | None) -> str:
-    return _badge(status, _CHECK_STATUSES[status]) if status else "—"
+    return badge(status, _CHECK_STATUSES[status]) if status else "—"
 
 
 @register.filter
@@ -101,10 +102,6 @@ def significant(number: float) -> str:
 def percent(share: float) -> str:
     """Rounded down, so that only a full score reads as 100%."""
     return f"{int(round(share * 100, 6))}%"
-
-
-def _badge(tone: str, label: object) -> str:
-    return format_html('<span class="badge {}">{}</span>', tone, label)
 
 
 def _about(check_id: str, part: str) -> str:

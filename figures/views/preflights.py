@@ -50,7 +50,7 @@ def preflights(request: TeamRequest) -> HttpResponse:
             return redirect(
                 start_preflight(request.user, request.team, upload.name, upload.read(), options)
             )
-    wanted = request.GET.get("q", "").replace("\0", "")
+    wanted = request.GET.get("q", "")
     rows = search_preflights(request.user, request.team, wanted).defer("report__result")
     page = asked_page(request, rows, PREFLIGHTS_PER_PAGE)
     context = {"form": form, "page": page, "wanted": wanted}

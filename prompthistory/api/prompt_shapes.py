@@ -12,11 +12,10 @@ from prompthistory.models.jobs import outcome
 from prompthistory.records import OriginName
 from proofplate.api.errors import Error
 from proofplate.api.pagination import ListQuery
-from proofplate.api.shapes import Named
+from proofplate.api.shapes import Named, WorkStatus
 from proofplate.providers.protocols import SEED_LIMIT
 from proofplate.schema import Schema
 
-StatusName = Literal["queued", "running", "complete", "cancelled", "failed"]
 ModeName = Literal["replace", "append", "none"]
 
 
@@ -195,7 +194,7 @@ class PromptComparison(Schema):
 
 class PromptJobItem(Schema):
     position: UUID
-    status: StatusName
+    status: WorkStatus
     stage: Literal["writing", "drawing"]
     error: Error | None
     version: PromptVersion | None
@@ -218,7 +217,7 @@ class PromptJobItem(Schema):
 class PromptJob(Schema):
     id: UUID
     url: str
-    status: StatusName
+    status: WorkStatus
     error: Error | None
     """The first item's that failed."""
     feedback: str

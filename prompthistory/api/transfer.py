@@ -2,7 +2,6 @@ from uuid import UUID
 
 from django.http import FileResponse
 from drf_spectacular.utils import extend_schema
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,8 +12,9 @@ from prompthistory.services.importing import Upload, import_file
 from prompthistory.serving import serve_export
 from prompthistory.transfer.reading import ENCODINGS
 from proofplate.api.base import ApiView
+from proofplate.api.formats import UploadParser
 from proofplate.api.openapi import ANY_FILE, query_parameters
-from proofplate.errors import Refusal, nearest
+from proofplate.errors import Refusal, advice_on_key
 
 FILE = {"type": "string", "format": "binary"}
 PARTS = {
@@ -27,7 +27,7 @@ UPLOAD = {"multipart/form-data": {"type": "object", "properties": PARTS, "requir
 
 
 class ImportView(ApiView):
-    parser_classes = [MultiPartParser]
+    parser_classes = [UploadParser]
 
     def take(self, into: Document | None) -> shapes.ImportedDocument:
         title = self.request.POST.get("title", "")
@@ -39,8 +39,7 @@ class ImportView(ApiView):
         files, fields = self.request.FILES, self.request.POST
         for name in [*files, *fields]:
             if name not in PARTS:
-                meant = nearest(name, PARTS)
-                advice = f"Did you mean {meant!r}?" if meant else f"Known keys: {', '.join(PARTS)}."
+                advice = advice_on_key(name, list(PARTS))
                 raise Refusal(f"Unknown key {name!r}.", field=name, suggestion=advice)
         for name in ("file", "images"):
             sent = len(files.getlist(name))

@@ -6,12 +6,12 @@ import re
 from io import StringIO
 
 from prompthistory.records import DocumentRecord
+from proofplate.spreadsheets import inert
 
 CSV_COLUMNS = [
     *("position", "messageId", "promptIndex", "removed", "version", "current", "parent"),
     *("origin", "text", "feedback", "author", "model", "createdAt", "images"),
 ]
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#]")
 
 
@@ -45,7 +45,7 @@ def write_csv(document: DocumentRecord) -> str:
                 version.created_at.isoformat() if version.created_at else None,
                 "\n".join(urls),
             ]
-            writer.writerow(map(_as_text, row))
+            writer.writerow(inert(cell) if isinstance(cell, str) else cell for cell in row)
     return table.getvalue()
 
 
@@ -60,8 +60,3 @@ def write_markdown(document: DocumentRecord) -> str:
             pieces.append("\n\n")
         pieces.append(text)
     return "".join(pieces)
-
-
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run what starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -1,4 +1,4 @@
-"""JSON in and out."""
+"""JSON in and out, and uploads."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -6,12 +6,13 @@ from typing import IO, Any
 
 from pydantic import BaseModel
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.parsers import BaseParser
+from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.utils.encoders import JSONEncoder
 
 from proofplate.json_input import parse_json
+from proofplate.web.forms import refuse_nul
 
 
 class JsonParser(BaseParser):
@@ -24,6 +25,13 @@ class JsonParser(BaseParser):
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
         return parse_json(stream.read(), "The request")
+
+
+class UploadParser(MultiPartParser):
+    def parse(self, *args: Any, **kwargs: Any) -> Any:
+        parts = super().parse(*args, **kwargs)
+        refuse_nul(parts.data)
+        return parts
 
 
 class _Encoder(JSONEncoder):

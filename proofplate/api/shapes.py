@@ -1,4 +1,4 @@
-"""The JSON of the routes for teams."""
+"""The JSON that every app shares, and that of the routes for teams."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
@@ -11,6 +11,7 @@ from proofplate.schema import Schema
 from proofplate.teams import models
 from proofplate.teams.audit.search import link_kinds
 
+WorkStatus = Literal["queued", "running", "complete", "cancelled", "failed"]
 RoleName = Literal["viewer", "auditor", "editor", "admin"]
 
 

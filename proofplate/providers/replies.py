@@ -9,6 +9,7 @@ from typing import Any
 from proofplate.providers.errors import Problem, ProviderError
 
 MOST_STARTS = 50
+_THOUGHT = "(?:think|thinking|reasoning)"
 
 
 def storable(text: str) -> str:
@@ -18,8 +19,8 @@ def storable(text: str) -> str:
 
 def without_reasoning(text: str) -> str:
     """Drops <think> blocks, one that never closes, and one whose opening was in the template."""
-    after = re.split(r"</think(?:ing)?>", text, flags=re.IGNORECASE)[-1]
-    return re.split(r"<think(?:ing)?>", after, flags=re.IGNORECASE)[0].strip()
+    after = re.split(f"</{_THOUGHT}>", text, flags=re.IGNORECASE)[-1]
+    return re.split(f"<{_THOUGHT}>", after, flags=re.IGNORECASE)[0].strip()
 
 
 def read_json(text: str) -> dict[str, Any]:

@@ -1,14 +1,12 @@
 """The JSON that sessions and reflections share."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
-from proofplate.api.shapes import Named
+from proofplate.api.shapes import Named, WorkStatus
 from proofplate.schema import Schema
 from refinement.models import LoopRun
-
-RunStatus = Literal["queued", "running", "complete", "cancelled", "failed"]
 
 
 class RunError(Schema):
@@ -22,7 +20,7 @@ class RunSummary(Schema):
     id: UUID
     url: str | None
     """Null from a command."""
-    status: RunStatus
+    status: WorkStatus
     error: RunError | None
     author: Named
     created_at: datetime

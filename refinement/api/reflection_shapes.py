@@ -5,9 +5,10 @@ from typing import Any, Literal, Self
 from uuid import UUID
 
 from proofplate.api.pagination import ListQuery
+from proofplate.api.shapes import WorkStatus
 from proofplate.schema import Schema
 from refinement import models
-from refinement.api.common import RunStatus, RunSummary, summary_of
+from refinement.api.common import RunSummary, summary_of
 from refinement.reflection.memory import RecalledLesson
 from refinement.reflection.records import Critique, Reason, Round
 
@@ -77,7 +78,7 @@ class Reflection(RunSummary):
 
 
 class ReflectionQuery(ListQuery):
-    status: RunStatus | None = None
+    status: WorkStatus | None = None
     q: str = ""
     """Text to find in the task."""
 

@@ -8,10 +8,11 @@ from uuid import UUID
 from pydantic import Field, StrictInt
 
 from proofplate.api.pagination import ListQuery
+from proofplate.api.shapes import WorkStatus
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import ModelRole
 from proofplate.schema import Schema
-from refinement.api.common import RunStatus, RunSummary, summary_of
+from refinement.api.common import RunSummary, summary_of
 from refinement.evidence.files import REPORT, WINNER
 from refinement.loop import Iteration, RunSettings, most_calls
 from refinement.models import RefinementIteration, RefinementSession
@@ -176,7 +177,7 @@ class Session(ListedSession):
 
 
 class SessionQuery(ListQuery):
-    status: RunStatus | None = None
+    status: WorkStatus | None = None
     strategy: Strategy | None = None
     stopping_reason: StoppingReason | None = None
     position: UUID | None = None

@@ -4,7 +4,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from refinement.forms.common import TextField, camel_keys
+from proofplate.web.forms import TextField
+from refinement.forms.common import camel_keys
 from refinement.models import LessonKind
 from refinement.reflection.records import Convergence
 from refinement.reflection.request import ReflectionRequest, TextChecks

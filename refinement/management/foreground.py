@@ -11,15 +11,15 @@ from typing import Any
 from pydantic.alias_generators import to_camel
 
 from proofplate import limits
+from proofplate.commands import ReportingCommand
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status, Step
 from proofplate.jobs.runner import run_step
 from proofplate.json_input import parse_json
-from proofplate.startup import ProofplateCommand
 from refinement.models import LoopRun
 
 
-class LoopCommand(ProofplateCommand):
+class LoopCommand(ReportingCommand):
     def tell(self, text: str) -> None:
         """Progress, on standard error."""
         self.stderr.write(for_terminal(text).strip(), style_func=str)

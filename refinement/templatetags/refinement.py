@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from proofplate.jobs.models import Status
+from proofplate.web.templatetags.proofplate import badge
 from refinement.evidence.wording import standing
 from refinement.models import LoopRun, RefinementIteration, RefinementSession, ReflectionRun
 from refinement.policy.results import as_percent
@@ -49,26 +50,22 @@ def reflection_badge(run: ReflectionRun) -> str:
     if run.status != Status.COMPLETE:
         return _status_badge(run)
     passed = run.best is not None and run.best.passed
-    return _badge("pass", _("Passed")) if passed else _badge("warn", _("Not passed"))
+    return badge("pass", _("Passed")) if passed else badge("warn", _("Not passed"))
 
 
 @register.filter
 def session_badge(session: RefinementSession) -> str:
     if session.status != Status.COMPLETE:
         return _status_badge(session)
-    return iteration_badge(session.winner) if session.winner else _badge("fail", _("Not judged"))
+    return iteration_badge(session.winner) if session.winner else badge("fail", _("Not judged"))
 
 
 @register.filter
 def iteration_badge(row: RefinementIteration) -> str:
     result = row.result
     tone = "pass" if result.is_accepted else "fail" if result.is_judged else ""
-    return _badge(tone, standing(result))
+    return badge(tone, standing(result))
 
 
 def _status_badge(run: LoopRun) -> str:
-    return _badge(run.status, run.get_status_display())
-
-
-def _badge(tone: str, text: str) -> str:
-    return format_html('<span class="badge {}">{}</span>', tone, text)
+    return badge(run.status, run.get_status_display())

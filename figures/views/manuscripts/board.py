@@ -97,7 +97,7 @@ def add(request: TeamRequest, pk: UUID) -> HttpResponse:
             add_figures(request.user, manuscript, chosen)
             return redirect(manuscript)
     held = [entry.version.figure_id for entry in entries_of(manuscript)]
-    text = request.GET.get("q", "").replace("\0", "")
+    text = request.GET.get("q", "")
     figures = search_figures(request.user, request.team, text).exclude(pk__in=held)
     figures = figures.exclude(current__status__in=["failed", "cancelled"])
     page = asked_page(request, figures, PER_PAGE)

@@ -41,3 +41,8 @@ def moment(value: datetime) -> str:
         date_format(local, "Y-m-d H:i:s T"),
         date_format(local, "Y-m-d H:i"),
     )
+
+
+def badge(tone: str, label: object) -> str:
+    """For the apps' own filters."""
+    return format_html('<span class="badge {}">{}</span>', tone, label)

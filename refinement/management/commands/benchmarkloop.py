@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from proofplate.cli import FAILED, INSTANCE_COMMANDS, INTERRUPTED
+from proofplate.cli import FAILED, INTERRUPTED
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services import generator_for, judge_for, writer_for
@@ -28,8 +28,6 @@ Roles = dict[str, Assignment]
 
 
 class Command(foreground.LoopCommand):
-    help = INSTANCE_COMMANDS["benchmarkloop"]
-
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("prompts", nargs="?", type=Path, metavar="FILE", help="lines of text, GenEval or DSG")
@@ -43,7 +41,6 @@ class Command(foreground.LoopCommand):
         add("--seed", type=int, default=0, metavar="N")
         foreground.add_settings_argument(parser, "minVision=80")
         add("--yes", action="store_true", help="go ahead with calls that may cost money")
-        add("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         items, settings = _items(options), _settings(options)
@@ -67,7 +64,7 @@ class Command(foreground.LoopCommand):
             (out / "results.json").write_text(json.dumps(report.as_json(), indent=1))
         if len(trials) < len(items):
             self.tell(f"Stopped after {len(trials)} of {len(items)} prompts.")
-        self.stdout.write(json.dumps(report.as_json()) if options["json"] else as_table(report))
+        self.report(options, report.as_json(), as_table(report))
         if roles[ModelRole.GENERATOR].source.is_practice:
             self.tell(PRACTICE_CAVEAT)
         if status:

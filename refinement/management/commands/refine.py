@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, get_args
 
-from proofplate.cli import FAILED, INSTANCE_COMMANDS, INTERRUPTED
+from proofplate.cli import FAILED, INTERRUPTED
 from proofplate.errors import Refusal
 from proofplate.teams.models import Team, User
 from refinement.api.session_shapes import MostCalls, Session
@@ -25,8 +25,6 @@ RESULT = "result.json"
 
 
 class Command(foreground.LoopCommand):
-    help = INSTANCE_COMMANDS["refine"]
-
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("prompt", metavar="PROMPT", help="the picture that you want")
@@ -40,7 +38,6 @@ class Command(foreground.LoopCommand):
         add("--no-lessons", action="store_true", help="neither use lessons nor add any")
         foreground.add_settings_argument(parser, "minVision=90")
         add("--estimate", action="store_true", help="print the most calls, and start nothing")
-        add("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not (options["out"] or options["estimate"]):
@@ -56,7 +53,7 @@ class Command(foreground.LoopCommand):
         lineup = _lineup(user, team, order.provider)
         most = MostCalls.of(lineup.most_calls(settings))
         if options["estimate"]:
-            self.stdout.write(json.dumps(most.as_json()) if options["json"] else _cost(most))
+            self.report(options, most.as_json(), _cost(most))
             return
         out = _writable_folder(options["out"])
         session = start_session(user, team, options["prompt"], order, foreground=True)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from proofplate.cli import FAILED, INSTANCE_COMMANDS, INTERRUPTED
+from proofplate.cli import FAILED, INTERRUPTED
 from proofplate.errors import Refusal
 from refinement.api.reflection_shapes import Reflection
 from refinement.management import foreground
@@ -16,8 +16,6 @@ from refinement.services.reflections import cancel_reflection, reflections, star
 
 
 class Command(foreground.LoopCommand):
-    help = INSTANCE_COMMANDS["reflect"]
-
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("task", metavar="TASK", help="what the text must do")
@@ -34,7 +32,6 @@ class Command(foreground.LoopCommand):
         add("--no-lessons", action="store_true", help="neither use lessons nor add any")
         add("--provider", default="", metavar="P", help="the service that writes, such as openai")
         foreground.add_settings_argument(parser, "severityThreshold=0.2")
-        add("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         request = ReflectionRequest.parse(

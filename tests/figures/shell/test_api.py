@@ -216,3 +216,9 @@ def test_the_web_process_starts_without_the_drawing_libraries():
         "print(*{'matplotlib', 'scipy', 'svglib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_a_nul_in_an_uploads_field_is_refused_by_name(api):
+    upload = {"file": SimpleUploadedFile("terns.csv", TERNS), "title": "a\0b"}
+    error = api.post("/api/v1/datasets/", upload, format="multipart").json()["error"]
+    assert ("NUL" in error["message"], error["field"]) == (True, "title")

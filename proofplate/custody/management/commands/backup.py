@@ -1,4 +1,3 @@
-import json
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -6,22 +5,20 @@ from typing import Any
 
 from django.conf import settings
 
-from proofplate.cli import FAILED, INSTANCE_COMMANDS
+from proofplate.cli import FAILED
+from proofplate.commands import ReportingCommand
 from proofplate.custody.backup import back_up
 from proofplate.custody.schema import applied_migrations
-from proofplate.startup import ProofplateCommand, migrate, sole_use_of_schema
+from proofplate.startup import migrate, sole_use_of_schema
 
 
-class Command(ProofplateCommand):
-    help = INSTANCE_COMMANDS["backup"]
-
+class Command(ReportingCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="the ZIP to write")
         parser.add_argument("--replace", action="store_true", help="replace FILE if it exists")
         parser.add_argument(
             "--without-key", action="store_true", help="leave out the data folder's secret key"
         )
-        parser.add_argument("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         with sole_use_of_schema():
@@ -39,7 +36,7 @@ class Command(ProofplateCommand):
             "holdsSecretKey": with_key,
             "damagedFiles": contents.damaged,
         }
-        self.stdout.write(json.dumps(report) if options["json"] else _as_text(report))
+        self.report(options, report, _as_text(report))
         if contents.damaged:
             sys.exit(FAILED)
 

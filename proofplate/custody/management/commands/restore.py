@@ -1,27 +1,23 @@
-import json
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from proofplate.cli import FAILED, INSTANCE_COMMANDS
+from proofplate.cli import FAILED
+from proofplate.commands import ReportingCommand
 from proofplate.custody.restore import Restored, restore
-from proofplate.startup import ProofplateCommand
 
 
-class Command(ProofplateCommand):
-    help = INSTANCE_COMMANDS["restore"]
-
+class Command(ReportingCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="what `proofplate backup` wrote")
         parser.add_argument(
             "--old-key-lost", action="store_true", help="go on without the providers' keys"
         )
-        parser.add_argument("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         restored = restore(options["file"], old_key_lost=options["old_key_lost"])
-        self.stdout.write(json.dumps(_as_json(restored)) if options["json"] else _as_text(restored))
+        self.report(options, _as_json(restored), _as_text(restored))
         if any(team.problem for team in restored.teams):
             sys.exit(FAILED)
 

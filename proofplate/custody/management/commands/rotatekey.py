@@ -1,22 +1,17 @@
-import json
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
 
-from proofplate.cli import INSTANCE_COMMANDS
+from proofplate.commands import ReportingCommand
 from proofplate.custody.rotation import Rotated, rotate_key
-from proofplate.startup import ProofplateCommand
 
 
-class Command(ProofplateCommand):
-    help = INSTANCE_COMMANDS["rotatekey"]
-
+class Command(ReportingCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--old-key-lost", action="store_true", help="go on without the providers' keys"
         )
-        parser.add_argument("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         rotated = rotate_key(old_key_lost=options["old_key_lost"])
@@ -25,7 +20,7 @@ class Command(ProofplateCommand):
             "unreadableKeys": rotated.unreadable_keys,
             "waitingSteps": rotated.waiting_steps,
         }
-        self.stdout.write(json.dumps(report) if options["json"] else _as_text(rotated))
+        self.report(options, report, _as_text(rotated))
 
 
 def _as_text(rotated: Rotated) -> str:

@@ -9,16 +9,13 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
-from proofplate.cli import INSTANCE_COMMANDS
+from proofplate.commands import ProofplateCommand
 from proofplate.errors import Refusal
 from proofplate.jobs.supervisor import Supervisor
-from proofplate.startup import ProofplateCommand
 from proofplate.teams.services.users import new_setup_secret
 
 
 class Command(ProofplateCommand):
-    help = INSTANCE_COMMANDS["serve"]
-
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
         parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks one")

@@ -1,13 +1,10 @@
 from typing import Any
 
-from proofplate.cli import INSTANCE_COMMANDS
+from proofplate.commands import ProofplateCommand
 from proofplate.jobs.supervisor import Supervisor
-from proofplate.startup import ProofplateCommand
 
 
 class Command(ProofplateCommand):
-    help = INSTANCE_COMMANDS["worker"]
-
     def handle(self, *args: Any, **options: Any) -> None:
         Supervisor().run(announce=self._announce)
 

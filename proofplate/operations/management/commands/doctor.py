@@ -3,13 +3,12 @@ from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
 
-from proofplate.cli import FAILED, INSTANCE_COMMANDS
+from proofplate.cli import FAILED
+from proofplate.commands import ReportingCommand
 from proofplate.operations.doctor import NEWEST_FILES, examine
-from proofplate.startup import ProofplateCommand
 
 
-class Command(ProofplateCommand):
-    help = INSTANCE_COMMANDS["doctor"]
+class Command(ReportingCommand):
     requires_system_checks: list[str] = []  # They are among its findings.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -18,7 +17,6 @@ class Command(ProofplateCommand):
             action="store_true",
             help=f"look for every stored file, not just the newest {NEWEST_FILES}",
         )
-        parser.add_argument("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         findings = []

@@ -6,17 +6,14 @@ from typing import Any
 
 from django.db import transaction
 
-from proofplate.cli import INSTANCE_COMMANDS
+from proofplate.commands import ReportingCommand
 from proofplate.errors import Refusal
-from proofplate.startup import ProofplateCommand
 from proofplate.teams.models import Role
 from proofplate.teams.services.keys import issue_key
 from proofplate.teams.services.users import enrol, make_instance_admin
 
 
-class Command(ProofplateCommand):
-    help = INSTANCE_COMMANDS["adduser"]
-
+class Command(ReportingCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME", help="the username")
         parser.add_argument("--team", required=True, help="a team's name or id")
@@ -32,7 +29,6 @@ class Command(ProofplateCommand):
         parser.add_argument(
             "--instance-admin", action="store_true", help="let the user manage the whole instance"
         )
-        parser.add_argument("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         password = _read_password() if options["set_password"] else None

@@ -1,24 +1,20 @@
-import json
 import re
 import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from proofplate.cli import FAILED, INSTANCE_COMMANDS
+from proofplate.cli import FAILED
+from proofplate.commands import ReportingCommand
 from proofplate.errors import Refusal
-from proofplate.startup import ProofplateCommand
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import Team
 from proofplate.teams.services.teams import existing_team
 
 
-class Command(ProofplateCommand):
-    help = INSTANCE_COMMANDS["verifyaudit"]
-
+class Command(ReportingCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--team", help="a team's name or id (default: every team)")
         parser.add_argument("--head", help="a head printed earlier, which the log must still hold")
-        parser.add_argument("--json", action="store_true", help="print one JSON document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         name, head = options["team"], options["head"]
@@ -29,10 +25,7 @@ class Command(ProofplateCommand):
             raise Refusal("A head belongs to one team.", suggestion="Name it with --team.")
         results = [verify_team(team, earlier_head=head) for team in teams]
         intact = not any(result.problem for result in results)
-        if options["json"]:
-            report = {"intact": intact, "teams": [result.as_json() for result in results]}
-            self.stdout.write(json.dumps(report))
-        else:
-            self.stdout.write("\n".join(map(str, results)) or "There are no teams yet.")
+        report = {"intact": intact, "teams": [result.as_json() for result in results]}
+        self.report(options, report, "\n".join(map(str, results)) or "There are no teams yet.")
         if not intact:
             sys.exit(FAILED)
