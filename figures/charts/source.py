@@ -284,13 +284,13 @@ def field_of(option: str) -> str:
     return "chart." + first + "".join(word.title() for word in others)
 
 
-def at_most(count: int, limit: int, things: str, field: str) -> None:
+def at_most(count: int, limit: int, things: str, field: str, *, figure: str = "chart") -> None:
     if count > limit:
         raise Refusal(
-            f"There are {count:,} {things}, and one chart can show {limit:,}.",
+            f"There are {count:,} {things}, and one {figure} can show {limit:,}.",
             code="limit_exceeded",
             field=field,
-            suggestion="Keep fewer rows with data.where, or choose another column or chart type.",
+            suggestion="Keep fewer rows with data.where, or choose another column or type.",
         )
 
 

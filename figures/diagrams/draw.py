@@ -64,9 +64,7 @@ def draw_diagram(graph: Graph, spec: Spec, page: Page) -> Drawn:
     height = fixed or max(used, LEAST_HEIGHT)
     top = max(height - used, 0) / 2 + MARGIN
 
-    svg = SvgWriter(page.width, height, page.family)
-    if page.paper.alpha:
-        svg.rectangle(Box(0, 0, page.width, height), Paint(fill=page.paper), Tag("paper"))
+    svg = SvgWriter(page.width, height, page.family, page.paper)
     if graph.title:
         svg.text(Label(title, "title", page.width / 2, top, "middle"))
     _Painter(svg, graph, fitted, spec, page, top + heading).paint()

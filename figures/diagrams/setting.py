@@ -1,6 +1,5 @@
 """A label set in lines and cells: measured once, then written at any size."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,12 +15,6 @@ PAD_X, PAD_Y = 5.5, 4.5
 _INDENTS = {"": 0.0, BULLET: 7.0, DASH: 15.5}
 MARK_GAP = 3.2
 PARAGRAPH_GAP = 3.4
-SCRIPT_SCALE = 0.72
-_UNIT = r"(?:[kcmµμnp]?(?:g|L|l|m|M|mol|s|Hz|V|W)|h|min|°C|%|mmHg|IU|bp|kb)(?![\w-])"
-_TIED = re.compile(rf"(?<=\b[nN]) (?==)|(?<=[=<>≤≥]) (?=\d)|(?<=\d) (?={_UNIT})")
-"""The spaces at which no line breaks: within `n = 12`, `< 65` and `10 mg`."""
-_TIE = "¦"
-"""It stands in for such a space while lines are filled."""
 
 
 @dataclass(frozen=True)
@@ -126,21 +119,8 @@ class Setter:
         if self._whole[text, bold].width <= wrap:
             return self._whole[text, bold]
         if (text, bold, wrap) not in self._wrapped:
-            self._wrapped[text, bold, wrap] = _wrapped(text, style, wrap)
+            self._wrapped[text, bold, wrap] = typeset(text, style, wrap, whole_quantities=True)
         return self._wrapped[text, bold, wrap]
-
-
-def _wrapped(text: str, style: TextStyle, wrap: float) -> Block:
-    if _TIE in text or "$" in text:
-        return typeset(text, style, wrap)
-
-    def untied(run: Run) -> Run:
-        words = run.text.replace(_TIE, " ")
-        face = run.family.face(bold=style.bold, italic=run.italic)
-        return replace(run, text=words, width=face.width(words, run.size))
-
-    block = typeset(_TIED.sub(_TIE, text), style, wrap)
-    return Block([[untied(run) for run in line] for line in block.lines], block.style)
 
 
 class _Item(Setting):
@@ -179,7 +159,7 @@ def as_label(lines: Lines, box: Box, style: TextStyle, role: str, *, turned: boo
     """The lines at the size of `style`, in a box on the page."""
 
     def resized(run: Run) -> Run:
-        size = max(round(style.size * SCRIPT_SCALE, 1), style.smallest) if run.rise else style.size
+        size = style.script_size if run.rise else style.size
         rise = run.rise * style.size / EM
         return replace(run, size=size, rise=rise, width=run.width * size / run.size)
 

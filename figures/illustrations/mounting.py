@@ -8,7 +8,7 @@ from PIL.Image import Image
 from figures.geometry import POINTS_PER_MM, Box
 from figures.page import Page
 from figures.spec.normalised import Spec
-from figures.svg.writer import Paint, SvgWriter, Tag
+from figures.svg.writer import SvgWriter, Tag
 from figures.text.typeset import Label, typeset
 
 PRINT_DPI = 300
@@ -40,9 +40,7 @@ def mount(picture: Image, label: str, spec: Spec, page: Page) -> Mounted:
     height = height or min(shown[1] + math.ceil(strip / scale) * scale, page.max_height)
     left, top = (width - shown[0]) / 2, max(height - strip - shown[1], 0) / 2 // scale * scale
 
-    writer = SvgWriter(width, height, page.family)
-    if page.paper.alpha:
-        writer.rectangle(Box(0, 0, width, height), Paint(page.paper), Tag("paper"))
+    writer = SvgWriter(width, height, page.family, page.paper)
     with writer.group("picture"):
         place = Box(left, top, left + shown[0], top + shown[1])
         writer.image(picture, place.padded(-HAIR), Tag("picture"))

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from figures.charts.plot import Title
+from figures.charts.source import at_most
 from figures.charts.titles import Titles
 from figures.engine import Evidence
 from figures.maps.content import Content, Measure
@@ -30,6 +32,7 @@ LONGEST_NAME = 200
 _MAGNITUDE = re.compile(r"(?i)((earthquake|moment|richter) )?(mag|magnitude|mw)")
 
 Rows = NDArray[np.intp]
+_at_most = partial(at_most, figure="map")
 
 
 def build_content(spec: Spec, table: Table, features: Features | None) -> tuple[Content, Evidence]:
@@ -201,13 +204,3 @@ def _nothing_joined(column: Column, joined: Join) -> Refusal:
         if joined.key
         else "Only countries are bundled; give other outlines as map.geometry.",
     )
-
-
-def _at_most(count: int, limit: int, things: str, field: str) -> None:
-    if count > limit:
-        raise Refusal(
-            f"There are {count:,} {things}, and one map can show {limit:,}.",
-            code="limit_exceeded",
-            field=field,
-            suggestion="Keep fewer rows with data.where, or choose another column.",
-        )

@@ -32,9 +32,7 @@ def draw_map(plan: Plan, description: str) -> tuple[bytes, list[str]]:
     net_path = path_of(np.array([line.shape for line in lines], object))
     net = Mark(net_path, pens.thin(0.2), Tag("graticule"))
 
-    writer, notes = MapWriter(page.width, layout.height, page.family), []
-    if page.paper.alpha:
-        writer.rectangle(Box(0, 0, page.width, layout.height), Paint(page.paper), Tag("paper"))
+    writer, notes = MapWriter(page.width, layout.height, page.family, page.paper), []
     writer.write("basemap", [sea, net, land] if content.is_choropleth else [sea, land, net])
     if content.is_choropleth:
         writer.write("regions", main.filled_regions(plan.colors, pens))

@@ -13,9 +13,8 @@ from figures.maps.pens import Pens, marker
 from figures.maps.shading import Shading
 from figures.maps.sizing import Sizing
 from figures.maps.view import View
-from figures.svg.writer import Paint, SvgWriter, Tag
+from figures.svg.writer import MAX_VECTOR_MARKERS, Paint, SvgWriter, Tag
 
-MAX_VECTOR_MARKERS = 10_000
 FEW_MARKERS = 100
 COLOR_STEPS = 32
 RADIUS_STEP = 0.25

@@ -14,13 +14,13 @@ from figures.maps.framing import Framing
 from figures.maps.ground import LEAST_BASEMAP_KM, Ground, has_basemap, items_in_view
 from figures.maps.keys import Keys
 from figures.maps.layout import Layout, lay_out
-from figures.maps.markers import MAX_VECTOR_MARKERS
 from figures.maps.pens import Pens
 from figures.maps.shading import Shading, shade
 from figures.maps.sizing import Sizing, size_markers
 from figures.page import Page
 from figures.spec.map import Map
 from figures.spec.normalised import Spec
+from figures.svg.writer import MAX_VECTOR_MARKERS
 from figures.tables.wording import counted, listed
 from proofplate.errors import Refusal
 

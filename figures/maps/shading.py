@@ -1,28 +1,23 @@
 """The colour of each point or region: along a bar for numbers, and by swatch for the rest."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.charts.drawing.palette import along_ramp, color_ramp, series_styles
-from figures.charts.layers import Areas
+from figures.charts.drawing.palette import NO_DATA, along_ramp, color_ramp, styles_for
 from figures.charts.numerals import linear_ticks, log_ticks
-from figures.charts.plot import Axis, Plot, Title
 from figures.color import WHITE, Color, parse_color
 from figures.geometry import Floats
 from figures.maps.content import Content, Measure
 from figures.maps.rounding import round_down, round_up
 from figures.page import Page
-from figures.spec.chart import Chart
 from figures.spec.map import Map
 from figures.spec.normalised import Spec
+from figures.text import markup
 from proofplate.errors import Refusal
 
-NO_DATA = "No data"
 _ABSENT = ("#d9d9d9", "#a6a6a6", "#e8dcc0", "#c9dbe8")
 _ABSENT_ON_DARK = ("#3d3d3d", "#707070", "#4d4430", "#2c4152")
 _OFF_SCALE = ("#fff5eb", "#4d4d4d", "#f3d9ec")
@@ -122,18 +117,14 @@ def _bar(measure: Measure, options: Map) -> Bar:
             low, high = ticks[0], ticks[-1]
         slack = (high - low) * 1e-9
         ticks = [tick for tick in ticks if low - slack <= tick <= high + slack]
-    with _blaming_the_map():
-        axis = Axis("value", "linear", measure.title, diverges=center is not None)
-        return Bar(low, high, is_log, ticks, color_ramp(axis, Chart(colors=options.colors)))
+    ramp = color_ramp(options.colors, "map.colors", diverges=center is not None)
+    return Bar(low, high, is_log, ticks, ramp)
 
 
 def _swatches(names: list[str], spec: Spec, page: Page, *, by_shape: bool) -> list[Swatch]:
     """In the colours that a chart gives its series, so that the panels of a figure agree."""
-    axis = Axis("x", "linear", Title())
-    plot = Plot(axis, axis, [Areas("region", 0, np.empty((0, 2)), keyed=True)], names, Title())
-    chart = Chart(colors=(spec.map or Map()).colors)
-    with _blaming_the_map():
-        styles = series_styles(plot, spec.model_copy(update={"chart": chart}), page)
+    plain, choice = [markup.plain(name) for name in names], (spec.map or Map()).colors
+    styles = styles_for(plain, choice, "map.colors", page, shared=spec.look.series, as_fills=True)
     swatches = [
         Swatch(name, style.color.over(WHITE), style.marker, style.marker_scale)
         for name, style in zip(names, styles, strict=True)
@@ -145,14 +136,3 @@ def _unlike(used: list[Color], choices: tuple[str, ...]) -> Color:
     """The first choice that is like none of the colours in use, or else the least like."""
     colors = [parse_color(choice) for choice in choices]
     return max(colors, key=lambda color: min(0.12, *(math.dist(color, other) for other in used)))
-
-
-@contextmanager
-def _blaming_the_map() -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        message = refusal.message.replace("A heatmap's chart.", "For numbers, chart.")
-        raise Refusal(
-            message.replace("chart.", "map."), field="map.colors", suggestion=refusal.suggestion
-        ) from None

@@ -35,7 +35,7 @@ Piece = Mark | Label | Ramp
 def moved(pieces: Sequence[Piece], x: float, y: float) -> list[Piece]:
     def move(piece: Piece) -> Piece:
         if isinstance(piece, Label):
-            return replace(piece, x=piece.x + x, y=piece.y + y)
+            return piece.moved(x, y)
         if isinstance(piece, Ramp):
             return replace(piece, box=piece.box.moved(x, y))
         return replace(piece, path=Path(np.add(piece.path.vertices, (x, y)), piece.path.codes))
@@ -86,22 +86,6 @@ class MapWriter(SvgWriter):
                     self.text(piece)
                 elif isinstance(piece, Mark):
                     self.path(piece.path, piece.paint, piece.tag)
-                elif piece.box.height > piece.box.width:
-                    self.gradient(piece.box, piece.colors, Tag("color-bar"))
                 else:
-                    self._level_gradient(piece.box, piece.colors)
-
-    def _level_gradient(self, box: Box, colors: list[Color]) -> None:
-        stops = "".join(
-            f'<stop offset="{place / (len(colors) - 1):g}" stop-color="{color.hex}"/>'
-            for place, color in enumerate(colors)
-        )
-        name = self._define(
-            "gradient",
-            f'<linearGradient id="{{}}" gradientUnits="userSpaceOnUse" x1="{box.left:.3f}" y1="0" '
-            f'x2="{box.right:.3f}" y2="0">{stops}</linearGradient>',
-        )
-        self._body.append(
-            f'<rect data-role="color-bar" fill="url(#{name})" x="{box.left:.3f}" y="{box.top:.3f}" '
-            f'width="{box.width:.3f}" height="{box.height:.3f}"/>'
-        )
+                    across = piece.box.width >= piece.box.height
+                    self.gradient(piece.box, piece.colors, Tag("color-bar"), across=across)

@@ -10,7 +10,6 @@ from figures.charts.layers import Markers
 from figures.engine import Drawing, Inputs, Prepared
 from figures.export.ai_label import SourceType, labelled
 from figures.export.files import Files
-from figures.geometry import Box
 from figures.page import Page, page_for
 from figures.panels import letters, sheet
 from figures.panels.arranging import Arrangement, Part, Spacing, arrange
@@ -22,7 +21,7 @@ from figures.panels.photographs import require_few_pixels
 from figures.panels.subject import PanelsSubject
 from figures.spec.chart import Chart
 from figures.spec.normalised import Spec
-from figures.svg.writer import Paint, SvgWriter, Tag
+from figures.svg.writer import SvgWriter
 from figures.text import markup
 from figures.text.typeset import Label, typeset
 from proofplate.errors import Refusal
@@ -119,9 +118,7 @@ def _surround(
     placed: Arrangement, title: Label | None, legend: Legend | None, spec: Spec, page: Page
 ) -> bytes:
     """All but the panels themselves."""
-    writer = SvgWriter(page.width, placed.height, page.family)
-    if page.paper.alpha:
-        writer.rectangle(Box(0, 0, page.width, placed.height), Paint(page.paper), Tag("paper"))
+    writer = SvgWriter(page.width, placed.height, page.family, page.paper)
     with writer.group("letters"):
         for part in placed.parts:
             writer.text(_letter(part, spec, page))

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from figures.charts.drawing.palette import series_styles
-from figures.charts.plot import Axis, Plot, Title
+from figures.charts.drawing.palette import Choice, styles_for
+from figures.charts.plot import Plot
 from figures.color import WHITE
 from figures.page import Page
 from figures.panels.members import Member
@@ -50,7 +50,7 @@ def in_agreement(figure: Spec, members: list[Member], page: Page) -> list[Spec]:
         given = spec.value_at(field) or {}
         if not (isinstance(given, dict) and chosen.keys() & spec.look.series):
             return spec
-        colors = _completed(chosen, spec, page)
+        colors = _completed(chosen, spec.look.series, page)
         return spec.patched({field: {name: colors[name] for name in own} | given})
 
     def ungrouped(spec: Spec) -> Spec:
@@ -59,7 +59,7 @@ def in_agreement(figure: Spec, members: list[Member], page: Page) -> list[Spec]:
             grey = _NEUTRAL_ON_DARK if page.ink == WHITE else _NEUTRAL_ON_LIGHT
             return spec.patched({"chart.colors": grey})
         family = family_of([name])
-        color = _completed(chosen, spec.patched({"look.series": family}), page)[name]
+        color = _completed(chosen, family, page)[name]
         # Its series has no name, and takes the group's place in the family.
         places = ["" if each == name else each for each in family]
         return spec.patched({"look.series": places, "chart.colors": color})
@@ -125,7 +125,7 @@ def _figure_colors(figure: Spec, everyone: list[str]) -> dict[str, str]:
     return chosen
 
 
-def _by_name(colors: list[str] | dict[str, str] | str | None, names: list[str]) -> dict[str, str]:
+def _by_name(colors: Choice | None, names: list[str]) -> dict[str, str]:
     if isinstance(colors, dict):
         return dict(colors)
     if isinstance(colors, str):
@@ -133,10 +133,8 @@ def _by_name(colors: list[str] | dict[str, str] | str | None, names: list[str]) 
     return dict(zip(names, colors or [], strict=False))
 
 
-def _completed(chosen: dict[str, str], spec: Spec, page: Page) -> dict[str, str]:
+def _completed(chosen: dict[str, str], family: list[str], page: Page) -> dict[str, str]:
     """A colour for each of the family, as one chart of them all would give it."""
-    family, axis = spec.look.series, Axis("x", "linear", Title())
     given = {name: chosen[name] for name in family if name in chosen}
-    of_all = Plot(axis, axis, [], [markup.escape(name) for name in family], Title())
-    styles = series_styles(of_all, spec.patched({"chart.colors": given}), page)
+    styles = styles_for(family, given, "chart.colors", page, shared=family)
     return {name: style.color.hex for name, style in zip(family, styles, strict=True)} | given

@@ -1,11 +1,8 @@
 """An uploaded SVG or photograph as a panel: as large as its cell allows, in its own shape."""
 
-import base64
 import re
 from dataclasses import dataclass
 from functools import partial
-
-from PIL import Image
 
 from figures.engine import Drawing, Evidence, Prepared
 from figures.export.files import Files
@@ -26,7 +23,6 @@ PHOTOGRAPH = "photograph"
 _OF_TEXT = {"clipping", "font_size", "glyphs", "spelling", "text_collision", "text_contrast"}
 _MARKUP = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<|\x1f\x8b")
 _SAYS_GENERATED = re.compile(rb"digitalsourcetype/(t|compositeWithT)rainedAlgorithmicMedia")
-_PNG_LINK = re.compile(rb'"data:image/png;base64,[^"]*"')
 
 
 @dataclass(frozen=True)
@@ -81,10 +77,12 @@ def _draw(picture: Artwork | Photograph, evidence: Evidence, spec: Spec, page: P
     writer = SvgWriter(page.width, height * scale, page.family)
     if isinstance(picture, Artwork):
         draw_artwork(picture, scale, writer, page)
-        svg, notes = writer.finish(), [f"It is drawn at {scale:.0%} of its own size."]
+        notes = [f"It is drawn at {scale:.0%} of its own size."]
     else:
-        svg, notes = _mounted(picture, Box(0, 0, width * scale, height * scale), writer), []
-    return Drawing(PictureSubject(Files(svg, page.dpi), spec, page, picture), evidence, notes)
+        _mount(picture, Box(0, 0, width * scale, height * scale), writer)
+        notes = []
+    files = Files(writer.finish(), page.dpi)
+    return Drawing(PictureSubject(files, spec, page, picture), evidence, notes)
 
 
 def _largest_legible(artwork: Artwork, page: Page) -> float:
@@ -100,11 +98,9 @@ def _largest_legible(artwork: Artwork, page: Page) -> float:
     return max(most, smallest / min(sizes))
 
 
-def _mounted(photograph: Photograph, area: Box, writer: SvgWriter) -> bytes:
-    if photograph.jpeg is None:
+def _mount(photograph: Photograph, area: Box, writer: SvgWriter) -> None:
+    if photograph.jpeg:
+        # As a PNG it would be ten times as large.
+        writer.image_file(photograph.jpeg, "image/jpeg", area, Tag(PHOTOGRAPH))
+    else:
         writer.image(photograph.pixels, area, Tag(PHOTOGRAPH))
-        return writer.finish()
-    # As a PNG, which is what the writer makes, it would be ten times as large.
-    writer.image(Image.new("L", (1, 1)), area, Tag(PHOTOGRAPH))
-    link = b'"data:image/jpeg;base64,' + base64.b64encode(photograph.jpeg) + b'"'
-    return _PNG_LINK.sub(lambda _: link, writer.finish())

@@ -15,12 +15,14 @@ import numpy as np
 from matplotlib.path import Path
 from PIL.Image import Image
 
-from figures.color import Color
+from figures.color import TRANSPARENT, Color
 from figures.geometry import POINTS_PER_MM, Box, Floats
 from figures.text import markup
 from figures.text.typeset import Label, Run
 from proofplate.pdf.fonts import Family
 
+MAX_VECTOR_MARKERS = 10_000
+"""More would slow the PDF and any editor, so charts and maps draw them as pixels."""
 _COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
 _VERTICES = {Path.CURVE3: 2, Path.CURVE4: 3}
 
@@ -45,10 +47,14 @@ class Tag:
 
 
 class SvgWriter:
-    def __init__(self, width: float, height: float, family: Family) -> None:
+    def __init__(
+        self, width: float, height: float, family: Family, paper: Color = TRANSPARENT
+    ) -> None:
         self.width, self.height, self.family = width, height, family
         self._definitions: dict[str, str] = {}
         self._body: list[str] = []
+        if paper.alpha:
+            self.rectangle(Box(0, 0, width, height), Paint(paper), Tag("paper"))
 
     @contextmanager
     def group(self, name: str) -> Iterator[None]:
@@ -77,16 +83,20 @@ class SvgWriter:
         )
         self._body.append("</g>")
 
-    def gradient(self, box: Box, colors: Sequence[Color], tag: Tag) -> None:
-        """A bar that runs evenly through `colors`, from its bottom to its top."""
+    def gradient(
+        self, box: Box, colors: Sequence[Color], tag: Tag, *, across: bool = False
+    ) -> None:
+        """A bar that runs evenly through `colors`, upwards or, with `across`, to the right."""
         stops = "".join(
             f'<stop offset="{place / (len(colors) - 1):g}" stop-color="{color.hex}"/>'
             for place, color in enumerate(colors)
         )
-        line = f'x1="0" y1="{_number(box.bottom)}" x2="0" y2="{_number(box.top)}"'
+        ends = (box.left, 0, box.right, 0) if across else (0, box.bottom, 0, box.top)
+        x1, y1, x2, y2 = map(_number, ends)
+        line = _attributes(x1=x1, y1=y1, x2=x2, y2=y2)
         name = self._define(
             "gradient",
-            f'<linearGradient id="{{}}" gradientUnits="userSpaceOnUse" {line}>'
+            f'<linearGradient id="{{}}" gradientUnits="userSpaceOnUse"{line}>'
             f"{stops}</linearGradient>",
         )
         self._body.append(f'<rect{self._tag(tag)} fill="url(#{name})"{_place(box)}/>')
@@ -94,7 +104,11 @@ class SvgWriter:
     def image(self, picture: Image, box: Box, tag: Tag) -> None:
         png = io.BytesIO()
         picture.save(png, "PNG", compress_level=3)
-        link = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+        self.image_file(png.getvalue(), "image/png", box, tag)
+
+    def image_file(self, content: bytes, media_type: str, box: Box, tag: Tag) -> None:
+        """Embed a PNG or JPEG file as it is."""
+        link = f"data:{media_type};base64,{base64.b64encode(content).decode()}"
         self._body.append(
             f'<image{self._tag(tag)}{_place(box)} preserveAspectRatio="none" xlink:href="{link}"/>'
         )

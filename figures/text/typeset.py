@@ -20,6 +20,8 @@ _SCRIPT_SCALE = 0.72
 # A line may break after a space, after a hyphen within a word, and after any CJK character.
 _PIECES = re.compile(r"\n|[\u3000-\u9fff]|(?:[^\s\u3000-\u9fff](?<![a-z]-))+-? *|\S *| +")
 _STATED = re.compile(r"\(?[^\W\d]\S? [=<>≤≥] (?:\d\S* ?)?$")
+_UNIT = r"(?:[kcmµμnp]?(?:g|L|l|m|M|mol|s|Hz|V|W)|h|min|°C|%|mmHg|IU|bp|kb)(?![\w-])"
+_WITHIN_QUANTITY = re.compile(rf"(?<=\b[nN]) (?==)|(?<=[=<>≤≥]) (?=\d)|(?<=\d) (?={_UNIT})")
 
 Anchor = Literal["start", "middle", "end"]
 
@@ -32,6 +34,10 @@ class TextStyle:
     """No sub- or superscript is set smaller than this."""
     color: Color
     bold: bool = False
+
+    @property
+    def script_size(self) -> float:
+        return min(self.size, max(round(self.size * _SCRIPT_SCALE, 1), self.smallest))
 
 
 @dataclass(frozen=True)
@@ -106,15 +112,23 @@ class Label:
     def box(self) -> Box:
         return Box.around(self.corners)
 
+    def moved(self, dx: float, dy: float) -> "Label":
+        return replace(self, x=self.x + dx, y=self.y + dy)
 
-def typeset(markup: str, style: TextStyle, max_width: float = math.inf) -> Block:
-    """Set markup in lines of at most `max_width`; a word that is wider stays whole."""
+
+def typeset(
+    markup: str, style: TextStyle, max_width: float = math.inf, *, whole_quantities: bool = False
+) -> Block:
+    """Set markup in lines of at most `max_width`; a word that is wider stays whole.
+
+    With `whole_quantities`, so do "10 mg" and "< 65". Under a narrow bar they are better broken.
+    """
     spans = parse(markup)
     if not any("\n" in span.text for span in spans):
         line = _runs(spans, style)
         if _width(line) <= max_width:
             return Block([line], style)
-    words = _words(spans)
+    words = _words(spans, whole_quantities)
     lines = _fill(words, style, max_width)
     if len(lines) > 1 and max_width < math.inf:
         lines = _balance(words, style, lines)
@@ -128,9 +142,7 @@ def _width(line: list[Run]) -> float:
 def _runs(spans: list[Span], style: TextStyle) -> list[Run]:
     runs: list[Run] = []
     for span in spans:
-        size = style.size
-        if span.shift:
-            size = min(size, max(round(size * _SCRIPT_SCALE, 1), style.smallest))
+        size = style.script_size if span.shift else style.size
         rise = _RISE[span.shift] * style.size
         parts = split_by_family(span.text, style.family, bold=style.bold, italic=span.italic)
         for text, family in parts:
@@ -143,22 +155,27 @@ def _runs(spans: list[Span], style: TextStyle) -> list[Run]:
     return runs
 
 
-def _words(spans: list[Span]) -> list[list[Span]]:
+def _words(spans: list[Span], whole_quantities: bool) -> list[list[Span]]:
     """Stretches that must stay on one line, each with its trailing space."""
     words: list[list[Span]] = []
     for span in spans:
         for place, piece in enumerate(_PIECES.findall(span.text)):
             continues = place == 0 and words and not words[-1][-1].text[-1].isspace()
-            if (continues or (words and _states_a_value(words[-1], piece))) and piece != "\n":
+            if (
+                continues or (words and _is_tied(words[-1], piece, whole_quantities))
+            ) and piece != "\n":
                 words[-1].append(replace(span, text=piece))
             else:
                 words.append([replace(span, text=piece)])
     return words
 
 
-def _states_a_value(word: list[Span], piece: str) -> bool:
-    """Whether the piece carries on the likes of "P = 0.03", which is never broken."""
-    return bool(_STATED.match("".join(span.text for span in word) + piece))
+def _is_tied(word: list[Span], piece: str, whole_quantities: bool) -> bool:
+    """Whether the piece carries on a quantity, or "P = 0.03", which is never broken."""
+    before = "".join(span.text for span in word)
+    if whole_quantities and _WITHIN_QUANTITY.match(before + piece, len(before) - 1):
+        return True
+    return bool(_STATED.match(before + piece))
 
 
 def _fill(words: list[list[Span]], style: TextStyle, max_width: float) -> list[list[Run]]:

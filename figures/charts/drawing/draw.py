@@ -33,11 +33,10 @@ from figures.geometry import Box, Floats
 from figures.page import Page
 from figures.spec.normalised import Spec
 from figures.svg.backend import SvgBackend
-from figures.svg.writer import Paint, SvgWriter, Tag
+from figures.svg.writer import MAX_VECTOR_MARKERS, Paint, SvgWriter, Tag
 from figures.text import markup
 from proofplate import limits
 
-MAX_VECTOR_MARKERS = 10_000
 _FEW_MARKERS = 1000
 _DENSE_LINE = 20
 """Values for each point of the frame's width."""
@@ -66,10 +65,10 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
     )
     easel = _Easel(layout, page, pens)
     writer = easel.writer
-    ramp = color_ramp(plot.color, spec.chart) if plot.color else []
+    ramp = []
+    if plot.color:
+        ramp = color_ramp(spec.chart.colors, "chart.colors", diverges=plot.color.diverges)
 
-    if page.paper.alpha:
-        writer.rectangle(Box(0, 0, page.width, layout.height), Paint(page.paper), Tag("paper"))
     with writer.group("stripes"):
         for stripe in layout.y.stripes:
             writer.rectangle(
@@ -102,7 +101,7 @@ class _Easel:
     def __init__(self, layout: Layout, page: Page, pens: Pens) -> None:
         self.layout, self.page, self.pens = layout, page, pens
         self.notes: list[str] = []
-        self.writer = SvgWriter(page.width, layout.height, page.family)
+        self.writer = SvgWriter(page.width, layout.height, page.family, page.paper)
         self.backend = SvgBackend(self.writer, page.dpi)
         self.rule = Paint(stroke=page.ink, width=page.line_width)
 

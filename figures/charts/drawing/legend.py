@@ -1,19 +1,18 @@
 """The legend's entries, set in columns."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from figures.charts import numerals
+from figures.charts.drawing.palette import NO_DATA
 from figures.charts.drawing.pens import Pens
 from figures.charts.layers import Layer, Lines
 from figures.charts.plot import Plot
 from figures.geometry import Box
 from figures.page import Page
 from figures.text.typeset import Label, typeset
-
-NO_DATA = "No data"
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Legend:
 
     def moved_to(self, left: float, top: float) -> "Legend":
         dx, dy = left - self.box.left, top - self.box.top
-        labels = [replace(label, x=label.x + dx, y=label.y + dy) for label in self.labels]
+        labels = [label.moved(dx, dy) for label in self.labels]
         keys = [(entry, box.moved(dx, dy)) for entry, box in self.keys]
         return Legend(self.box.moved(dx, dy), labels, keys)
 

@@ -1,5 +1,6 @@
 """Which colour, marker and dash each series gets, and the colours of a colour bar."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -8,15 +9,16 @@ from matplotlib import colormaps
 from matplotlib.colors import LinearSegmentedColormap
 
 from figures.charts.layers import Areas, Bubbles
-from figures.charts.plot import Axis, Plot
+from figures.charts.plot import Plot
 from figures.color import BLACK, WHITE, Color, parse_color
 from figures.geometry import Floats
 from figures.page import Page
-from figures.spec.chart import Chart
 from figures.spec.normalised import Spec
 from figures.text import markup
-from proofplate.errors import Refusal, nearest
+from proofplate.errors import Refusal, did_you_mean
 
+NO_DATA = "No data"
+"""The key of the cells or regions that have no value."""
 # Okabe and Ito's set. Its yellow is too faint for a line, so only fills use it.
 _OKABE_ITO = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 # Each is as far as possible from those before it, under all three kinds of colour blindness.
@@ -39,6 +41,9 @@ _MARKERS = {
 _DASHES = ((), (4, 1.6), (1, 1.4), (5, 1.4, 1, 1.4), (2.4, 1.2), (4, 1.2, 1, 1.2, 1, 1.2))
 _STOPS = 33
 
+Choice = list[str] | dict[str, str] | str
+"""What a request gives as `chart.colors` or `map.colors`."""
+
 
 @dataclass(frozen=True)
 class SeriesStyle:
@@ -50,20 +55,42 @@ class SeriesStyle:
 
 
 def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
-    names = [markup.plain(name) for name in plot.series]
-    shared = spec.look.series
+    return styles_for(
+        [markup.plain(name) for name in plot.series],
+        spec.chart.colors,
+        "chart.colors",
+        page,
+        shared=spec.look.series,
+        as_fills=any(isinstance(layer, Areas | Bubbles) and layer.keyed for layer in plot.layers),
+        own_colors=plot.own_colors,
+    )
+
+
+def styles_for(
+    names: list[str],
+    choice: Choice | None,
+    field: str,
+    page: Page,
+    *,
+    shared: Sequence[str],
+    as_fills: bool = False,
+    own_colors: list[int | None] | None = None,
+) -> list[SeriesStyle]:
+    """A style for each name, in the colours that the request's `field` chooses, or else ours.
+
+    `shared` is `Look.series`, and `own_colors` is a Plot's. Fills may be paler than lines.
+    """
     further = count(len(shared))
     places = [shared.index(name) if name in shared else next(further) for name in names]
-    palette = _palette(plot, page, is_shared=bool(shared))
+    palette = _palette(page, is_shared=bool(shared), as_fills=as_fills)
     colors = [palette[place % len(palette)] for place in places]
-    if plot.own_colors:
-        colors = [absent_color(page) if own is None else palette[own] for own in plot.own_colors]
+    if own_colors:
+        colors = [absent_color(page) if own is None else palette[own] for own in own_colors]
         places = [0] * len(names)
-    if names and spec.chart.colors is not None:
-        chosen = spec.chart.colors
-        if isinstance(chosen, dict) and (shared or plot.own_colors):
-            chosen = {name: color.hex for name, color in zip(names, colors, strict=True)} | chosen
-        colors = _chosen(chosen, names, palette)
+    if names and choice is not None:
+        if isinstance(choice, dict) and (shared or own_colors):
+            choice = {name: color.hex for name, color in zip(names, colors, strict=True)} | choice
+        colors = _chosen(choice, field, names, palette)
     markers = list(_MARKERS.items())
     return [
         SeriesStyle(color, *markers[place % len(markers)], _DASHES[place % len(_DASHES)])
@@ -71,13 +98,13 @@ def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
     ]
 
 
-def _palette(plot: Plot, page: Page, *, is_shared: bool) -> list[Color]:
+def _palette(page: Page, *, is_shared: bool, as_fills: bool) -> list[Color]:
     palette = [parse_color(color) for color in _OKABE_ITO]
     fills = [parse_color(color) for color in _FURTHER_FILLS]
     if is_shared:
         # One panel's fill may be another's line.
         palette += [color for color in fills if color.contrast(page.paper.over(WHITE)) >= 3]
-    elif any(isinstance(layer, Areas | Bubbles) and layer.keyed for layer in plot.layers):
+    elif as_fills:
         palette += fills
     else:
         palette.append(page.ink)
@@ -86,20 +113,20 @@ def _palette(plot: Plot, page: Page, *, is_shared: bool) -> list[Color]:
     return palette
 
 
-def color_ramp(axis: Axis, chart: Chart) -> list[Color]:
+def color_ramp(choice: Choice | None, field: str, *, diverges: bool) -> list[Color]:
     """Evenly spaced colours, from the colour bar's low end to its high end."""
-    choice = chart.colors if chart.colors is not None else "RdBu_r" if axis.diverges else "viridis"
+    if choice is None:
+        choice = "RdBu_r" if diverges else "viridis"
     if isinstance(choice, list) and len(choice) > 1:
-        given = [parse_color(color, "chart.colors").over(WHITE) for color in choice]
+        given = [parse_color(color, field).over(WHITE) for color in choice]
         ramp = LinearSegmentedColormap.from_list("", given, 1025)(np.linspace(0, 1, _STOPS))
     elif isinstance(choice, str) and choice in colormaps:
         ramp = colormaps[choice](np.linspace(0, 1, _STOPS))
     else:
-        meant = nearest(str(choice), colormaps)
         raise Refusal(
-            "A heatmap's chart.colors is the name of a colour map, or two or more colours.",
-            field="chart.colors",
-            suggestion=f"Did you mean {meant!r}?" if meant else "Try 'viridis' or 'RdBu_r'.",
+            f"For numbers, {field} is the name of a colour map, or two or more colours.",
+            field=field,
+            suggestion=did_you_mean(str(choice), list(colormaps)) or "Try 'viridis' or 'RdBu_r'.",
         )
     return [Color(*(round(channel * 255) / 255 for channel in row[:3])) for row in ramp.tolist()]
 
@@ -114,15 +141,12 @@ def absent_color(page: Page) -> Color:
     return (BLACK if page.ink == BLACK else WHITE).faded(0.35).over(page.paper.over(WHITE))
 
 
-def _chosen(
-    choice: list[str] | dict[str, str] | str, names: list[str], palette: list[Color]
-) -> list[Color]:
-    field = "chart.colors"
+def _chosen(choice: Choice, field: str, names: list[str], palette: list[Color]) -> list[Color]:
     if isinstance(choice, dict):
         for name in choice:
             if name not in names:
                 raise Refusal(
-                    f"chart.colors names {name!r}, which is not a series.",
+                    f"{field} names {name!r}, which is not a series.",
                     field=field,
                     suggestion=f"The series are: {', '.join(filter(None, names)) or 'unnamed'}.",
                 )
@@ -134,7 +158,5 @@ def _chosen(
     if isinstance(choice, str):
         return [parse_color(choice, field)] * len(names)
     if len(choice) < len(names):
-        raise Refusal(
-            f"chart.colors has {len(choice)} colours for {len(names)} series.", field=field
-        )
+        raise Refusal(f"{field} has {len(choice)} colours for {len(names)} series.", field=field)
     return [parse_color(color, field) for color in choice[: len(names)]]

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from figures.charts.drawing.palette import NO_DATA
 from figures.geometry import Box
 from figures.maps.readback import read_bar, read_number, read_swatches, rgb, text_after
-from figures.maps.shading import NO_DATA
 from figures.maps.subject import MapSubject
 from figures.qa.check import (
     Check,
