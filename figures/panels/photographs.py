@@ -1,17 +1,16 @@
 """Reads an uploaded photograph. It is turned upright, and never resampled."""
 
 import io
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 import numpy as np
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from figures.engine import Inputs
 from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.images import opened_image
 
 FORMATS = ("PNG", "JPEG", "TIFF", "WEBP")
 _LARGEST_IMAGES = 3
@@ -39,7 +38,6 @@ class Photograph:
 
 def read_photograph(content: bytes) -> Photograph:
     with _opened(content) as opened:
-        limits.IMAGE_MEGAPIXELS.enforce(opened.width * opened.height / 1e6, "The image")
         notes = []
         if opened.format != "MPO" and (count := getattr(opened, "n_frames", 1)) > 1:
             notes.append(f"The file holds {count:,} pictures, and the first is shown.")
@@ -60,8 +58,7 @@ def require_few_pixels(inputs: Inputs) -> None:
         try:
             if path.endswith(".image"):
                 with _opened(file.content) as opened:
-                    own = opened.width * opened.height / 1e6
-                    megapixels += own if own <= limits.IMAGE_MEGAPIXELS.value else 0
+                    megapixels += opened.width * opened.height / 1e6
         except Refusal:
             continue  # It is an SVG, or its own panel will say what is wrong with it.
     if megapixels > (most := limits.IMAGE_MEGAPIXELS.value * _LARGEST_IMAGES):
@@ -73,21 +70,17 @@ def require_few_pixels(inputs: Inputs) -> None:
         )
 
 
-@contextmanager
-def _opened(content: bytes) -> Iterator[Image.Image]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield Image.open(io.BytesIO(content), formats=FORMATS)
-    except Image.DecompressionBombError:
-        limits.IMAGE_MEGAPIXELS.enforce(float("inf"), "The image")
-    except UnidentifiedImageError:
-        raise Refusal(
+def _opened(content: bytes) -> AbstractContextManager[Image.Image]:
+    return opened_image(
+        content,
+        FORMATS,
+        "The image",
+        unreadable=Refusal("The picture is damaged.", suggestion="Export it again."),
+        other_format=Refusal(
             "The file is not an SVG, PNG, JPEG, TIFF or WebP picture.",
             suggestion="Export it as one of those; a drawing is best as SVG.",
-        ) from None
-    # Pillow's decoders raise all of these for a damaged file.
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, OverflowError):
-        raise Refusal("The picture is damaged.", suggestion="Export it again.") from None
+        ),
+    )
 
 
 def _in_srgb(picture: Image.Image) -> tuple[Image.Image, list[str]]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Self
 
-from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.images import opened_image
 
 MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
 
@@ -21,20 +21,12 @@ class Picture:
     @classmethod
     def read(cls, content: bytes) -> Self:
         """Refuses anything but a whole PNG, JPEG or WebP file."""
-        from PIL import Image
-
-        try:
-            with Image.open(BytesIO(content), formats=list(MEDIA_TYPES)) as image:
-                limits.IMAGE_MEGAPIXELS.enforce(image.width * image.height / 1e6, "The picture")
-                image.load()
-                # Cameras' multi-picture files are JPEGs under another name.
-                media_type = MEDIA_TYPES.get(image.format or "", "image/jpeg")
-                return cls(content, media_type, image.width, image.height)
-        except Image.DecompressionBombError:
-            limits.IMAGE_MEGAPIXELS.enforce(float("inf"), "The picture")
-            raise
-        except (OSError, SyntaxError, ValueError):
-            raise Refusal("That is not a readable PNG, JPEG or WebP picture.") from None
+        unreadable = Refusal("That is not a readable PNG, JPEG or WebP picture.")
+        with opened_image(content, MEDIA_TYPES, "The picture", unreadable=unreadable) as image:
+            image.load()
+            # Cameras' multi-picture files are JPEGs under another name.
+            media_type = MEDIA_TYPES.get(image.format or "", "image/jpeg")
+            return cls(content, media_type, image.width, image.height)
 
     @property
     def extension(self) -> str:

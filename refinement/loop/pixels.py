@@ -3,6 +3,7 @@
 from io import BytesIO
 from typing import TYPE_CHECKING
 
+from proofplate.images import as_displayed
 from proofplate.providers.pictures import Picture
 
 if TYPE_CHECKING:
@@ -14,14 +15,10 @@ GAP = 24
 
 def decoded(picture: Picture) -> "Image":
     """Upright, in RGB or RGBA."""
-    from PIL import Image, ImageOps
+    from PIL import Image
 
     with Image.open(BytesIO(picture.content)) as opened:
-        image = ImageOps.exif_transpose(opened)
-    if image.mode.startswith("I"):
-        # Pillow would clip 16-bit greys, and turn nearly all of them white.
-        image = image.point(lambda level: level / 257).convert("L")
-    return image.convert("RGBA" if image.has_transparency_data else "RGB")
+        return as_displayed(opened)
 
 
 def side_by_side(left: Picture, right: Picture) -> Picture:
