@@ -15,7 +15,8 @@ UNITLESS = "unitless"
 _EXEMPT = {
     "a year or date": r"^(calendar |fiscal |birth |publication )?(year|yr)( of \w+)?$|\bdate\b",
     "a count": r"\b(counts?|(number|no) of|num|pop(ulation)?)\b(?! (density|growth|rate|per))"
-    r"|^n( [a-z]+s)?$|^(new |total )?(cases|deaths|births|respondents|participants|patients)$"
+    r"|^n( [a-z]+s)?$|^((new|total|cumulative|daily|weekly|monthly|yearly|annual) )*"
+    r"(cases|deaths|births|admissions|visits|respondents|participants|patients)$"
     r"|^(δ*c[tq]|cycle threshold)( values?)?$",
     "pH": r"\bph$|^ph (of|in|at|value)\b",
     "a ratio": r"\b(ratio|fraction|proportion|fold ?(change|induction|enrichment)|odds)\b"
@@ -35,6 +36,15 @@ _RELATION = re.compile(
 )
 _OWN_UNIT = re.compile(
     r"(?i)(study )?(day|week|month)s?|hours?|minutes|seconds|(%|percent(age)?\b).*"
+)
+_PER = re.compile(r"(?P<what>\w+)(?: (?:of|in|at|for|from|to|with) .+?)? per \w")
+_COUNTED = re.compile(r"\w+[^\Wsui]s|count|number|population|people|children|(wo)?men|mice|\w+ae")
+# Plurals that name amounts, and so still need a unit.
+_AMOUNTS = re.compile(
+    r"(sale|earning|cost|price|revenue|profit|wage|fee|expense|expenditure|saving|payment|fund"
+    r"|asset|import|export|emission|yield|solid|nutrient|lipid|fat|sugar|protein|carbohydrate"
+    r"|value|mean|average|total|amount|level|rate|score|result|change|gain|concentration|dose"
+    r"|weight|height|length|size|area|volume|distance|duration|temperature)s|(loss|tax|mass)es|gas"
 )
 _WRITTEN_UNIT = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)$|\[([^\]]+)\]$|(\S+)$")
 _SHARE = re.compile(r"(?i)%|percent|proportion|fraction|probability|density|relative frequency")
@@ -194,7 +204,18 @@ def _exemption(label: str, columns: Sequence[Column]) -> str | None:
         for reason, pattern in _EXEMPT.items():
             if re.search(pattern, words):
                 return reason
+        if _is_rate(name):
+            return "the label is its unit"
     return None
+
+
+def _is_rate(label: str) -> bool:
+    """Whether it is so many things or units per something: "Cases per year", not "Cost per day"."""
+    found = _PER.search(" ".join(re.findall(r"[^\W_]+", label[:200].replace("/", " per "))).lower())
+    what = found["what"] if found else ""
+    # A lone letter is more often a symbol or a group than a unit.
+    is_unit = len(what) > 1 and as_unit(what)
+    return bool(is_unit or (_COUNTED.fullmatch(what) and not _AMOUNTS.fullmatch(what)))
 
 
 def _uncapitalised(name: str) -> str:

@@ -62,6 +62,33 @@ def test_everyday_laboratory_quantities_need_no_unit(name):
     assert result(with_y(name), "axis_units").status == "pass"
 
 
+def labelled(label):
+    return result(with_y("measured", {"yLabel": label}), "axis_units")
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("Cases per year", "Requests/s", "Deaths per 100,000", "Count per minute", "km per hour"),
+        *("Seeds per plant", "Visits to hospital per week", "Larvae per trap", "Daily new cases"),
+    ],
+)
+def test_so_many_things_per_something_states_its_unit(label):
+    assert labelled(label).status == "pass"
+
+
+def test_a_column_can_be_named_as_such_a_rate():
+    assert result(with_y("cases_per_year"), "axis_units").status == "pass"
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Cost per day", "Biomass per plot", "Emissions per year", "Mass of seeds per plant", "M/F"],
+)
+def test_an_amount_per_something_still_needs_a_unit(label):
+    assert labelled(label).status == "fail"
+
+
 @pytest.mark.parametrize("name", ["Relative humidity", "Day length", "Time (t)", "Potassium (K)"])
 def test_neither_a_like_name_nor_a_quantitys_symbol_stands_for_a_unit(name):
     assert result(with_y(name), "axis_units").status == "fail"

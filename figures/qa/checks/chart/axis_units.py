@@ -52,8 +52,8 @@ CHECK = Check(
     gettext_noop("Units"),
     "Each numeric axis and colour bar states its unit, and its label does not contradict the "
     "table's. None is needed for dates, years, counts, pH, ratios, probabilities, correlations, "
-    "effect sizes, logarithms, a label that is its own unit (Day, Percent), or what you declare "
-    "`unitless`. Numbers used as categories only warn.",
+    "effect sizes, logarithms, a label that is its own unit (Day, Percent, Cases per year), or "
+    "what you declare `unitless`. Numbers used as categories only warn.",
     repair="None: a unit is never invented.",
     find=find,
 )
