@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PIL import ImageColor
 
-from proofplate.errors import Refusal, nearest
+from proofplate.errors import Refusal, did_you_mean
 
 
 class Color(NamedTuple):
@@ -51,12 +51,8 @@ def parse_color(text: str, field: str | None = None) -> Color:
     try:
         return Color(*(min(channel, 255) / 255 for channel in ImageColor.getrgb(name)))
     except ValueError:
-        meant = nearest(name, ImageColor.colormap)
-        raise Refusal(
-            f"{text[:80]!r} is not a colour.",
-            field=field,
-            suggestion=f"Did you mean {meant!r}?" if meant else "Give a CSS name or #rrggbb.",
-        ) from None
+        advice = did_you_mean(name, list(ImageColor.colormap)) or "Give a CSS name or #rrggbb."
+        raise Refusal(f"{text[:80]!r} is not a colour.", field=field, suggestion=advice) from None
 
 
 def ink_for(paper: Color) -> Color:

@@ -7,8 +7,7 @@ from figures.diagrams.graph import Edge, Graph, Group, Head, Node, Style
 from figures.diagrams.labels import from_markup
 from figures.diagrams.shape_names import SHAPES
 from figures.spec import diagram as given
-from figures.tables.wording import did_you_mean
-from proofplate.errors import Refusal
+from proofplate.errors import Refusal, did_you_mean
 
 _ENDS: dict[str, tuple[Head | None, Head | None]] = {
     "forward": ("arrow", None),

@@ -9,8 +9,8 @@ import shapely
 from figures.maps.countries import countries, find_country, folded, is_country
 from figures.maps.geojson import Features
 from figures.tables import Column
-from figures.tables.wording import did_you_mean, listed
-from proofplate.errors import Refusal
+from figures.tables.wording import listed
+from proofplate.errors import Refusal, did_you_mean
 
 
 @dataclass(frozen=True)

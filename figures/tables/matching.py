@@ -11,8 +11,8 @@ from figures.tables.cells import folded, tidy, value_text
 from figures.tables.column import Column
 from figures.tables.dates import Dates, read_clock, read_dates
 from figures.tables.numerals import read_numeral
-from figures.tables.wording import did_you_mean, listed, quoted
-from proofplate.errors import Refusal
+from figures.tables.wording import listed, quoted
+from proofplate.errors import Refusal, did_you_mean
 
 
 class Matcher:

@@ -7,8 +7,8 @@ import numpy as np
 
 from figures.tables.cells import folded
 from figures.tables.column import Column, Rows
-from figures.tables.wording import did_you_mean, listed, quoted
-from proofplate.errors import Refusal
+from figures.tables.wording import listed, quoted
+from proofplate.errors import Refusal, did_you_mean
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from proofplate.errors import nearest
-
 
 def quoted(text: str, limit: int = 60) -> str:
     return repr(text if len(text) <= limit else text[: limit - 1] + "…")
@@ -16,9 +14,3 @@ def listed(texts: Sequence[str], limit: int = 8) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def did_you_mean(word: str, known: Sequence[str]) -> str | None:
-    # Comparing is slow, and a column can hold a million different values.
-    meant = nearest(word, [text for text in known[:5000] if len(text) <= 200])
-    return f"Did you mean {meant!r}?" if meant else None

@@ -9,9 +9,9 @@ from pathlib import Path
 from figures.isolating import run_isolated
 from figures.tables.grid import BYTES_PER_CELL, MARGIN_ROWS, collect_grid, enforce_size
 from figures.tables.sheet import Sheet
-from figures.tables.wording import did_you_mean, listed, quoted
+from figures.tables.wording import listed, quoted
 from proofplate import limits
-from proofplate.errors import Refusal
+from proofplate.errors import Refusal, did_you_mean
 
 _TIMEOUT_SECONDS = 120
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from figures.tables import Table
-from proofplate.errors import Refusal, nearest
+from proofplate.errors import Refusal, advice_on_key, nearest
 
 MOST_REASONS = 50
 LARGEST = 10**12
@@ -38,8 +38,9 @@ class Counts:
             key = known.get(_folded(name))
             place = field if field == "data" else f"{field}.{name}"
             if key is None:
-                meant = known.get(nearest(_folded(name), known) or "")
-                advice = f"Did you mean {meant!r}?" if meant else f"Known keys: {', '.join(keys)}."
+                # A slip in one of a key's other names is answered with the key.
+                meant = known.get(nearest(_folded(name), known) or "", name)
+                advice = advice_on_key(meant, list(keys))
                 raise Refusal(
                     f"The template has no count {name!r}.", field=place, suggestion=advice
                 )
