@@ -111,7 +111,6 @@ class Map(Schema):
 
 
 class MapLook(Schema):
-    """What a repair may change in a map."""
+    """Nothing draws by it. Stored specs have this key, and one that is unknown is refused."""
 
     margin: float = 0
-    """Further room around the data, as a share of the map's size."""
