@@ -1,6 +1,6 @@
 """What a check is, and what it finds."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,11 +23,23 @@ class Check:
     id: str
     severity: Severity
     title: str
-    explanation: str
+    rule: str
+    """What must hold. Its numbers are `{names}` from `limits`, so that it can be translated."""
     repair: str
     """What a repair does, for the manual."""
     find: Callable[[Any], Finding]
     """Given the Subject of the kind of figure that the check is for."""
+    addition: str = ""
+    """What one kind of figure adds to a common check's rule."""
+    limits: Mapping[str, object] = field(default_factory=dict, compare=False)
+
+    @property
+    def explanation(self) -> str:
+        return self.explained(str)
+
+    def explained(self, translate: Callable[[str], str]) -> str:
+        parts = filter(None, (self.rule, self.addition))
+        return " ".join(map(translate, parts)).format_map(self.limits)
 
 
 def gettext_noop(text: str) -> str:

@@ -60,6 +60,11 @@ def all_checks() -> list[Check]:
     return sorted({check.id: check for check in found}.values(), key=_hard_ones_first)
 
 
+def check_named(check_id: str, kind: str = "chart") -> Check | None:
+    """As that kind of figure makes it, or else as another does, which a panel may be."""
+    return next((each for each in [*checks_in(kind), *all_checks()] if each.id == check_id), None)
+
+
 def _hard_ones_first(check: Check) -> tuple[str, str]:
     return check.severity, check.id
 

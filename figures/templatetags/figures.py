@@ -47,12 +47,18 @@ def check_badge(status: str | None) -> str:
 
 @register.filter
 def check_title(check_id: str) -> str:
-    return gettext(_about(check_id, "title") or check_id)
+    from figures.qa.gate import check_named
+
+    return gettext(check.title) if (check := check_named(check_id)) else check_id
 
 
 @register.filter
-def check_explanation(check_id: str) -> str:
-    return _about(check_id, "explanation")
+def check_explanation(check_id: str, figure_type: str) -> str:
+    """One id has a different rule for a map than for a chart, of whatever type."""
+    from figures.qa.gate import check_named, kinds
+
+    check = check_named(check_id, figure_type if figure_type in kinds() else "chart")
+    return check.explained(gettext) if check else ""
 
 
 @register.filter
@@ -102,9 +108,3 @@ def significant(number: float) -> str:
 def percent(share: float) -> str:
     """Rounded down, so that only a full score reads as 100%."""
     return f"{int(round(share * 100, 6))}%"
-
-
-def _about(check_id: str, part: str) -> str:
-    from figures.qa.gate import all_checks
-
-    return next((getattr(check, part) for check in all_checks() if check.id == check_id), "")

@@ -106,16 +106,14 @@ def send_file(request: HttpRequest, row: Preflight, name: str) -> HttpResponseBa
 
 def _report_context(report: PreflightReport) -> dict[str, Any]:
     from figures.preflight.preview import findings_of
-    from figures.qa.gate import checks_in
 
     made = FigureResponse.model_validate(report.result).metadata
-    explanations = {check.id: check.explanation for check in checks_in("foreign")}
     findings = findings_of(made.checks)
     others = [check for check in made.checks if check not in findings]
     return {
         "report": report,
         "made": made,
-        "findings": [(each, explanations.get(each.id, "")) for each in findings],
+        "findings": findings,
         "unchecked": [check for check in others if check.status == "unchecked"],
         "passed": [check for check in others if check.status == "pass"],
         "not_applicable": [check for check in others if check.status == "not_applicable"],

@@ -25,8 +25,10 @@ CHECK = Check(
     "annotation_clutter",
     "soft",
     gettext_noop("Uncluttered"),
-    f"The plot holds at most {MOST_LABELS} annotations, covering at most {MOST_COVER:.0%} of the "
-    "figure.",
+    gettext_noop(
+        "The plot holds at most {labels} annotations, covering at most {cover} of the figure."
+    ),
+    limits={"labels": MOST_LABELS, "cover": f"{MOST_COVER:.0%}"},
     repair="Makes room as for `clipping`. No annotation is ever dropped.",
     find=find,
 )

@@ -32,7 +32,7 @@ CHECK = Check(
     "clipping",
     "hard",
     gettext_noop("Nothing cut off"),
-    "No text or mark runs off the page.",
+    gettext_noop("No text or mark runs off the page."),
     repair="Moves the legend, turns crowded categories on their side, or sets smaller type on a "
     "taller plot, within the journal's rules.",
     find=find,

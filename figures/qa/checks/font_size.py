@@ -34,8 +34,10 @@ CHECK = Check(
     "font_size",
     "hard",
     gettext_noop("Text size"),
-    "All text, sub- and superscripts included, is within the journal's sizes as printed; with no "
-    "journal, at least 5 pt.",
+    gettext_noop(
+        "All text, sub- and superscripts included, is within the journal's sizes as printed; with "
+        "no journal, at least 5 pt."
+    ),
     repair="Goes back to the journal's usual size.",
     find=find,
 )

@@ -23,8 +23,10 @@ CHECK = Check(
     "glyphs",
     "hard",
     gettext_noop("Every character drawn"),
-    "Each character exists in the font that is to draw it, so none prints as a box. "
-    "Right-to-left scripts fail, because the PDF would show them in the wrong order.",
+    gettext_noop(
+        "Each character exists in the font that is to draw it, so none prints as a box. "
+        "Right-to-left scripts fail, because the PDF would show them in the wrong order."
+    ),
     repair="None: text is never dropped or replaced.",
     find=find,
 )

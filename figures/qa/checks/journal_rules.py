@@ -62,8 +62,10 @@ CHECK = Check(
     "journal_rules",
     "hard",
     gettext_noop("Journal's rules"),
-    "The width, height, line weights, resolution and file size are within the journal's profile, "
-    "and the text is editable. A rule that we do not know is named in `notes`.",
+    gettext_noop(
+        "The width, height, line weights, resolution and file size are within the journal's "
+        "profile, and the text is editable. A rule that we do not know is named in `notes`."
+    ),
     repair="Brings the height and line weights within the rules.",
     find=find,
 )

@@ -28,7 +28,10 @@ CHECK = Check(
     "label_overlap",
     "soft",
     gettext_noop("Labels stand clear"),
-    f"Labels are at least {LEAST_GAP} pt apart, and those inside the plot do not lie on data.",
+    gettext_noop(
+        "Labels are at least {gap} pt apart, and those inside the plot do not lie on data."
+    ),
+    limits={"gap": LEAST_GAP},
     repair="Makes room as for `clipping`.",
     find=find,
 )

@@ -39,8 +39,11 @@ CHECK = Check(
     "line_weights",
     "soft",
     gettext_noop("Line weights"),
-    f"Lines of one kind have one weight, there are at most {MOST_WEIGHTS} weights, and none is "
-    f"under {HAIRLINE} pt.",
+    gettext_noop(
+        "Lines of one kind have one weight, there are at most {weights} weights, and none is under "
+        "{hairline} pt."
+    ),
+    limits={"weights": MOST_WEIGHTS, "hairline": HAIRLINE},
     repair="Goes back to the default weights.",
     find=find,
 )

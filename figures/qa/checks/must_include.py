@@ -68,9 +68,11 @@ CHECK = Check(
     "must_include",
     "hard",
     gettext_noop("Required content"),
-    "Each item of `mustInclude` is in the figure's text, in any letter case, or is a part that is "
-    "drawn: legend, title, axis labels, units, error bars, confidence band, colour bar, trend "
-    "line, reference line, points, scale bar, north arrow, graticule, inset or arrows.",
+    gettext_noop(
+        "Each item of `mustInclude` is in the figure's text, in any letter case, or is a part that "
+        "is drawn: legend, title, axis labels, units, error bars, confidence band, colour bar, "
+        "trend line, reference line, points, scale bar, north arrow, graticule, inset or arrows."
+    ),
     repair="Shows the legend if that is what is missing. Nothing else is added.",
     find=find,
 )

@@ -42,8 +42,10 @@ CHECK = Check(
     "must_not_change",
     "hard",
     gettext_noop("Protected text"),
-    "Each item of `mustNotChange` appears letter for letter; a column named there keeps its "
-    "name instead of a readable one. An item that is no text of the figure is `unchecked`.",
+    gettext_noop(
+        "Each item of `mustNotChange` appears letter for letter; a column named there keeps its "
+        "name instead of a readable one. An item that is no text of the figure is `unchecked`."
+    ),
     repair="None is needed: no other repair touches protected text.",
     find=find,
 )

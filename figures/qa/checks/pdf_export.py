@@ -78,8 +78,10 @@ CHECK = Check(
     "pdf_export",
     "hard",
     gettext_noop("PDF matches"),
-    "Conversion can fail without a word, so the PDF is read back too: it has the SVG's size, every "
-    "font is embedded, the same characters can be copied out, and all is in its place.",
+    gettext_noop(
+        "Conversion can fail without a word, so the PDF is read back too: it has the SVG's size, "
+        "every font is embedded, the same characters can be copied out, and all is in its place."
+    ),
     repair="None.",
     find=find,
 )

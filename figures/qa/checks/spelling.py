@@ -34,9 +34,11 @@ CHECK = Check(
     "spelling",
     "hard",
     gettext_noop("Spelling"),
-    "A known misspelling in the title or an axis label fails. A word that is only suspect, or "
-    "that comes from your data, warns and is never changed. Names of genes, species, drugs and "
-    "places are not errors; `qa.allowWords` and `mustNotChange` are accepted as they are.",
+    gettext_noop(
+        "A known misspelling in the title or an axis label fails. A word that is only suspect, or "
+        "that comes from your data, warns and is never changed. Names of genes, species, drugs and "
+        "places are not errors; `qa.allowWords` and `mustNotChange` are accepted as they are."
+    ),
     repair="Corrects a known misspelling that has exactly one correction.",
     find=find,
 )

@@ -23,7 +23,7 @@ CHECK = Check(
     "text_collision",
     "hard",
     gettext_noop("No colliding text"),
-    "No text overlaps other text, measured at its own slant with the embedded fonts.",
+    gettext_noop("No text overlaps other text, measured at its own slant with the embedded fonts."),
     repair="Makes room as for `clipping`.",
     find=find,
 )

@@ -189,6 +189,21 @@ def test_each_finding_is_outlined_where_its_report_puts_it(pages, editor, datase
     assert float(drawn.get("height")) == pytest.approx(box["height"] + 1)
 
 
+def test_a_check_is_explained_as_the_figures_own_kind_makes_it(pages, editor, team, run_steps):
+    rows = [{"country": "Peru", "rain": 17}, {"country": "Chile", "rain": 15}]
+    version = create_figure(editor, team, FigureRequest.parse({"data": {"rows": rows}, "map": {}}))
+    run_steps()
+    finding = parsed(pages.get(version.get_absolute_url())).get_element_by_id("finding-axis_units")
+    assert "A map's colour bar states its unit" in finding.text_content()
+
+
+def test_an_explanation_is_translated_before_its_numbers_are_filled_in(monkeypatch):
+    monkeypatch.setattr(tags, "gettext", lambda text: f"<{text.replace('{dpi}', '[{dpi}]')}>")
+    said = tags.check_explanation("journal_rules", "panels")
+    assert said.startswith("<The width")
+    assert "> <A photograph needs [300] dpi" in said
+
+
 def test_progress_shows_the_stage_and_reloads_at_the_end(pages, queued, run_steps):
     Step.objects.update(stage="repairing")
     reply = pages.get(url("figures:progress", queued.pk))

@@ -26,8 +26,10 @@ CHECK = Check(
     "axis_labels",
     "hard",
     gettext_noop("Axis labels"),
-    "Each axis and colour bar has the label that was asked for or taken from its column. An axis "
-    "of named categories may go without one.",
+    gettext_noop(
+        "Each axis and colour bar has the label that was asked for or taken from its column. An "
+        "axis of named categories may go without one."
+    ),
     repair="None: a label is never invented.",
     find=find,
 )

@@ -50,10 +50,12 @@ CHECK = Check(
     "axis_units",
     "hard",
     gettext_noop("Units"),
-    "Each numeric axis and colour bar states its unit, and its label does not contradict the "
-    "table's. None is needed for dates, years, counts, pH, ratios, probabilities, correlations, "
-    "effect sizes, logarithms, a label that is its own unit (Day, Percent, Cases per year), or "
-    "what you declare `unitless`. Numbers used as categories only warn.",
+    gettext_noop(
+        "Each numeric axis and colour bar states its unit, and its label does not contradict the "
+        "table's. None is needed for dates, years, counts, pH, ratios, probabilities, "
+        "correlations, effect sizes, logarithms, a label that is its own unit (Day, Percent, Cases "
+        "per year), or what you declare `unitless`. Numbers used as categories only warn."
+    ),
     repair="None: a unit is never invented.",
     find=find,
 )

@@ -57,7 +57,10 @@ CHECK = Check(
     "bar_baseline",
     "hard",
     gettext_noop("Bars start at zero"),
-    "Bars stand on zero or on each other, and their axis includes zero. Bars on a log axis warn.",
+    gettext_noop(
+        "Bars stand on zero or on each other, and their axis includes zero. Bars on a log axis "
+        "warn."
+    ),
     repair="Extends the axis to zero.",
     find=find,
 )

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from figures.charts.layers import GUIDES
 from figures.charts.subject import ChartSubject
-from figures.qa.check import Finding, combined, warned
+from figures.qa.check import Finding, combined, gettext_noop, warned
 from figures.qa.checks import clipping
 from figures.qa.checks.clipping import SLACK
 from figures.scene.model import Element, Shape
@@ -32,7 +32,6 @@ def _leaves_view(mark: Element) -> bool:
 
 CHECK = replace(
     clipping.CHECK,
-    explanation=f"{clipping.CHECK.explanation} Data outside an `xRange` or `yRange` that you set "
-    "warn.",
+    addition=gettext_noop("Data outside an `xRange` or `yRange` that you set warn."),
     find=find,
 )

@@ -57,9 +57,12 @@ CHECK = Check(
     "colorblind_safe",
     "soft",
     gettext_noop("Colour-blind safe"),
-    "The series' colours, or distant values on a colour bar, stay apart under simulated colour "
-    f"blindness: CIEDE2000 of at least {LEAST_DIFFERENCE['deutan']} for protanopia and "
-    f"deuteranopia, and {LEAST_DIFFERENCE['tritan']} for tritanopia.",
+    gettext_noop(
+        "The series' colours, or distant values on a colour bar, stay apart under simulated colour "
+        "blindness: CIEDE2000 of at least {deutan} for protanopia and deuteranopia, and {tritan} "
+        "for tritanopia."
+    ),
+    limits={"deutan": LEAST_DIFFERENCE["deutan"], "tritan": LEAST_DIFFERENCE["tritan"]},
     repair="Goes back to the default colours.",
     find=find,
 )

@@ -94,11 +94,14 @@ CHECK = Check(
     "data_fidelity",
     "hard",
     gettext_noop("Data fidelity"),
-    "Each axis is worked out from its drawn ticks and their labels, and every mark is read back "
-    "through it and compared with the table, to 0.05 pt. Cell colours are read through the colour "
-    "bar and marker sizes through their key. A missing, extra, masked or invisible mark fails. "
-    "Where markers are drawn as pixels, every row must lie on ink and all ink near a row. "
-    "Printed p values, numbers at risk and estimates are read too, each at its own bracket or row.",
+    gettext_noop(
+        "Each axis is worked out from its drawn ticks and their labels, and every mark is read "
+        "back through it and compared with the table, to 0.05 pt. Cell colours are read through "
+        "the colour bar and marker sizes through their key. A missing, extra, masked or invisible "
+        "mark fails. Where markers are drawn as pixels, every row must lie on ink and all ink near "
+        "a row. Printed p values, numbers at risk and estimates are read too, each at its own "
+        "bracket or row."
+    ),
     repair="Goes back to the default colours if marks are invisible. Values are never changed.",
     find=find,
 )

@@ -96,9 +96,11 @@ CHECK = Check(
     "legend",
     "hard",
     gettext_noop("Legend"),
-    "Several series, or markers sized by value, have a legend, and a heatmap has a colour bar. "
-    "Each key looks like its marks and like no other key, and the legend is whole and "
-    "covers no data.",
+    gettext_noop(
+        "Several series, or markers sized by value, have a legend, and a heatmap has a colour bar. "
+        "Each key looks like its marks and like no other key, and the legend is whole and covers "
+        "no data."
+    ),
     repair="Shows the legend, moves it clear of the data, or goes back to the default colours.",
     find=find,
 )

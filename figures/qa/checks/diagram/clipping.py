@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from figures.diagrams.subject import DiagramSubject
-from figures.qa.check import Finding, combined, failed, passed, quoted
+from figures.qa.check import Finding, combined, failed, gettext_noop, passed, quoted
 from figures.qa.checks import clipping
 from figures.scene.model import Text
 
@@ -32,8 +32,7 @@ def find(subject: DiagramSubject) -> Finding:
 
 CHECK = replace(
     clipping.CHECK,
-    explanation=f"{clipping.CHECK.explanation} Each label lies within its node's outline or its "
-    "group's frame.",
+    addition=gettext_noop("Each label lies within its node's outline or its group's frame."),
     repair="Widens the gaps between nodes.",
     find=find,
 )

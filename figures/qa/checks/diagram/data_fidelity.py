@@ -114,10 +114,12 @@ def _edge_problem(
 CHECK = Check(
     "data_fidelity",
     "hard",
-    gettext_noop("True to the data"),
-    "Every node is drawn with its own words, every group frames its own nodes, and every edge runs "
-    "between the right outlines, with its arrowheads at the right ends and its label beside it. "
-    "Nothing else is drawn.",
+    gettext_noop("Data fidelity"),
+    gettext_noop(
+        "Every node is drawn with its own words, every group frames its own nodes, and every edge "
+        "runs between the right outlines, with its arrowheads at the right ends and its label "
+        "beside it. Nothing else is drawn."
+    ),
     repair="None.",
     find=find,
 )

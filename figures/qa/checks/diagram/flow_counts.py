@@ -58,9 +58,12 @@ CHECK = Check(
     "flow_counts",
     "hard",
     gettext_noop("Counts add up"),
-    "In a CONSORT or PRISMA template, and in any flow whose labels hold `n = …`, what enters a "
-    "step equals what leaves it, and reasons add up to their total. The numbers are read from the "
-    "picture. Where the labels leave it open whether counts have to agree, a difference warns.",
+    gettext_noop(
+        "In a CONSORT or PRISMA template, and in any flow whose labels hold `n = …`, what enters a "
+        "step equals what leaves it, and reasons add up to their total. The numbers are read from "
+        "the picture. Where the labels leave it open whether counts have to agree, a difference "
+        "warns."
+    ),
     repair="None: a count is never changed.",
     find=find,
 )

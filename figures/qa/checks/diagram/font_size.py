@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from figures.diagrams.subject import DiagramSubject
 from figures.geometry import POINTS_PER_MM
-from figures.qa.check import Finding, failed
+from figures.qa.check import Finding, failed, gettext_noop
 from figures.qa.checks import font_size
 
 _COLUMNS = ("single", "onehalf", "double")
@@ -43,7 +43,9 @@ def _mm(points: float) -> int:
 
 CHECK = replace(
     font_size.CHECK,
-    explanation=f"{font_size.CHECK.explanation} A diagram that fits at no legal size is drawn "
-    "whole in smaller type, and fails with the width that it needs.",
+    addition=gettext_noop(
+        "A diagram that fits at no legal size is drawn whole in smaller type, and fails with the "
+        "width that it needs."
+    ),
     find=find,
 )

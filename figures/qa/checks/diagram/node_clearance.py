@@ -50,8 +50,10 @@ CHECK = Check(
     "node_clearance",
     "hard",
     gettext_noop("Nodes stand clear"),
-    "No node overlaps another, and no edge runs through a node that it does not join, where it "
-    "would seem to end.",
+    gettext_noop(
+        "No node overlaps another, and no edge runs through a node that it does not join, where it "
+        "would seem to end."
+    ),
     repair="Widens the gaps between nodes.",
     find=find,
 )

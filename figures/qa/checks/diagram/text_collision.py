@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from figures.diagrams.subject import DiagramSubject
 from figures.geometry import Box
-from figures.qa.check import Finding, combined, failed, passed, quoted
+from figures.qa.check import Finding, combined, failed, gettext_noop, passed, quoted
 from figures.qa.checks import text_collision
 from figures.scene.model import Text
 
@@ -24,7 +24,7 @@ def find(subject: DiagramSubject) -> Finding:
 
 CHECK = replace(
     text_collision.CHECK,
-    explanation=f"{text_collision.CHECK.explanation} No edge, arrowhead or outline crosses text.",
+    addition=gettext_noop("No edge, arrowhead or outline crosses text."),
     repair="Widens the gaps between nodes.",
     find=find,
 )

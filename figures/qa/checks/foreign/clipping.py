@@ -62,8 +62,11 @@ CHECK = Check(
     "clipping",
     "hard",
     gettext_noop("Nothing cut off"),
-    f"Text fails if the page or a clip cuts more than {HARMFUL_CUT} em off it. A slighter cut "
-    "warns, as does a drawing that runs off the page.",
+    gettext_noop(
+        "Text fails if the page or a clip cuts more than {cut} em off it. A slighter cut warns, as "
+        "does a drawing that runs off the page."
+    ),
+    limits={"cut": HARMFUL_CUT},
     repair="None.",
     find=find,
 )

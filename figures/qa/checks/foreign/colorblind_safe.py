@@ -33,10 +33,12 @@ CHECK = Check(
     "colorblind_safe",
     "soft",
     gettext_noop("Colour-blind safe"),
-    "Main colours that are plainly different stay apart under simulated colour blindness: "
-    f"CIEDE2000 of at least {LEAST_DIFFERENCE['deutan']} for protanopia and deuteranopia, and "
-    f"{LEAST_DIFFERENCE['tritan']} for tritanopia. A warning does not matter if shapes or labels "
-    "tell the two apart as well.",
+    gettext_noop(
+        "Main colours that are plainly different stay apart under simulated colour blindness: "
+        "CIEDE2000 of at least {deutan} for protanopia and deuteranopia, and {tritan} for "
+        "tritanopia. A warning does not matter if shapes or labels tell the two apart as well."
+    ),
+    limits={"deutan": LEAST_DIFFERENCE["deutan"], "tritan": LEAST_DIFFERENCE["tritan"]},
     repair="None.",
     find=find,
 )

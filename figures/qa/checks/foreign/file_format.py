@@ -27,8 +27,10 @@ CHECK = Check(
     "file_format",
     "soft",
     gettext_noop("File format"),
-    "The file is of a kind that the journal takes, and is not encrypted. This only warns, since "
-    "a figure is often checked before its last export.",
+    gettext_noop(
+        "The file is of a kind that the journal takes, and is not encrypted. This only warns, "
+        "since a figure is often checked before its last export."
+    ),
     repair="None.",
     find=find,
 )

@@ -39,7 +39,9 @@ CHECK = Check(
     "font_embedding",
     "hard",
     gettext_noop("Fonts embedded"),
-    "Every font that a PDF uses is embedded in it, Helvetica and Times too. Type 3 fonts warn.",
+    gettext_noop(
+        "Every font that a PDF uses is embedded in it, Helvetica and Times too. Type 3 fonts warn."
+    ),
     repair="None.",
     find=find,
 )

@@ -56,8 +56,10 @@ CHECK = Check(
     "font_size",
     "hard",
     gettext_noop("Text size"),
-    "All text is within the journal's sizes at the printed width; with no journal, at least 5 pt. "
-    "A panel's letter may be larger.",
+    gettext_noop(
+        "All text is within the journal's sizes at the printed width; with no journal, at least 5 "
+        "pt. A panel's letter may be larger."
+    ),
     repair="None.",
     find=find,
 )

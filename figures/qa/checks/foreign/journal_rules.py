@@ -86,9 +86,11 @@ CHECK = Check(
     "journal_rules",
     "hard",
     gettext_noop("Journal's rules"),
-    "The printed width, height and line weights, and the file's size, are within the journal's "
-    "profile. Nature's text is not outlined; a TIFF for PLOS is LZW, RGB or grey, without alpha, "
-    "and at most 600 dpi.",
+    gettext_noop(
+        "The printed width, height and line weights, and the file's size, are within the journal's "
+        "profile. Nature's text is not outlined; a TIFF for PLOS is LZW, RGB or grey, without "
+        "alpha, and at most 600 dpi."
+    ),
     repair="None.",
     find=find,
 )

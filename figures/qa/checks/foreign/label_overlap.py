@@ -39,8 +39,11 @@ CHECK = Check(
     "label_overlap",
     "soft",
     gettext_noop("Labels stand clear"),
-    f"Labels are at least {LEAST_GAP} em apart, and no line or mark that has under {LOST_RATIO}:1 "
-    "of contrast with a label runs through it.",
+    gettext_noop(
+        "Labels are at least {gap} em apart, and no line or mark that has under {ratio}:1 of "
+        "contrast with a label runs through it."
+    ),
+    limits={"gap": LEAST_GAP, "ratio": LOST_RATIO},
     repair="None.",
     find=find,
 )

@@ -22,7 +22,8 @@ CHECK = Check(
     "line_weights",
     "soft",
     gettext_noop("Line weights"),
-    f"No line is under {HAIRLINE} pt at the printed width.",
+    gettext_noop("No line is under {hairline} pt at the printed width."),
+    limits={"hairline": HAIRLINE},
     repair="None.",
     find=find,
 )

@@ -65,8 +65,11 @@ CHECK = Check(
     "resolution",
     "hard",
     gettext_noop("Resolution"),
-    f"The picture, or each image in it, has at least {LEAST_DPI} dpi at the printed width; line "
-    "art has more where the journal asks for it.",
+    gettext_noop(
+        "The picture, or each image in it, has at least {dpi} dpi at the printed width; line art "
+        "has more where the journal asks for it."
+    ),
+    limits={"dpi": LEAST_DPI},
     repair="None.",
     find=find,
 )

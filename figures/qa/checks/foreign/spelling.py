@@ -33,8 +33,10 @@ CHECK = Check(
     "spelling",
     "hard",
     gettext_noop("Spelling"),
-    "A known misspelling fails, and a word that is only suspect warns. Names of genes, species, "
-    "drugs and places are not errors, and `allowWords` are accepted as they are.",
+    gettext_noop(
+        "A known misspelling fails, and a word that is only suspect warns. Names of genes, "
+        "species, drugs and places are not errors, and `allowWords` are accepted as they are."
+    ),
     repair="None.",
     find=find,
 )

@@ -28,8 +28,11 @@ CHECK = Check(
     "text_collision",
     "hard",
     gettext_noop("No colliding text"),
-    f"Letter by letter and at any slant, outlined text included: an overlap of {HARMFUL_OVERLAP} "
-    "em fails, as do labels in a row with no space between them. A slighter overlap warns.",
+    gettext_noop(
+        "Letter by letter and at any slant, outlined text included: an overlap of {overlap} em "
+        "fails, as do labels in a row with no space between them. A slighter overlap warns."
+    ),
+    limits={"overlap": HARMFUL_OVERLAP},
     repair="None.",
     find=find,
 )

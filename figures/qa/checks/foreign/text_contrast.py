@@ -25,8 +25,11 @@ CHECK = Check(
     "text_contrast",
     "hard",
     gettext_noop("Text contrast"),
-    f"All text has a WCAG contrast of at least {LEAST_RATIO}:1 with most of what is painted behind "
-    "its letters. A transparent background is taken to be white.",
+    gettext_noop(
+        "All text has a WCAG contrast of at least {ratio}:1 with most of what is painted behind "
+        "its letters. A transparent background is taken to be white."
+    ),
+    limits={"ratio": LEAST_RATIO},
     repair="None.",
     find=find,
 )

@@ -23,7 +23,9 @@ CHECK = Check(
     "ai_label",
     "hard",
     gettext_noop("Labelled AI-generated"),
-    "A legible line under a generated picture says so, as does the metadata of the SVG and PDF.",
+    gettext_noop(
+        "A legible line under a generated picture says so, as does the metadata of the SVG and PDF."
+    ),
     repair="Sets the line in a size and colour that can be read.",
     find=find,
 )

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from figures.illustrations.journal_bar import barred_images
 from figures.illustrations.subject import IllustrationSubject
-from figures.qa.check import Finding, combined
+from figures.qa.check import Finding, combined, gettext_noop
 from figures.qa.checks import journal_rules
 from figures.scene.model import Raster
 
@@ -16,7 +16,6 @@ def find(subject: IllustrationSubject) -> Finding:
 
 CHECK = replace(
     journal_rules.CHECK,
-    explanation=f"{journal_rules.CHECK.explanation} A generated picture fails under a journal "
-    "that bars them.",
+    addition=gettext_noop("A generated picture fails under a journal that bars them."),
     find=find,
 )

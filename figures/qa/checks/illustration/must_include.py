@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from figures.illustrations.judging import verdict_on_each
 from figures.illustrations.subject import IllustrationSubject
-from figures.qa.check import Finding, not_applicable
+from figures.qa.check import Finding, gettext_noop, not_applicable
 from figures.qa.checks import must_include
 
 
@@ -14,8 +14,10 @@ def find(subject: IllustrationSubject) -> Finding:
 
 CHECK = replace(
     must_include.CHECK,
-    explanation="The judge model sees each item of `mustInclude` in the picture. An item in "
-    "quotation marks is text to be read there.",
+    rule=gettext_noop(
+        "The judge model sees each item of `mustInclude` in the picture. An item in quotation "
+        "marks is text to be read there."
+    ),
     repair="None.",
     find=find,
 )

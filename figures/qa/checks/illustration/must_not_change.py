@@ -3,7 +3,7 @@ from dataclasses import replace
 from figures.illustrations.commission import edit_mode_of
 from figures.illustrations.judging import verdict_on_each
 from figures.illustrations.subject import IllustrationSubject
-from figures.qa.check import Finding, not_applicable
+from figures.qa.check import Finding, gettext_noop, not_applicable
 from figures.qa.checks import must_not_change
 
 
@@ -16,8 +16,10 @@ def find(subject: IllustrationSubject) -> Finding:
 
 CHECK = replace(
     must_not_change.CHECK,
-    explanation="With an input image, the judge model sees it beside the picture, and finds each "
-    "item of `mustNotChange` unchanged. Without one, each item is text to be read as written.",
+    rule=gettext_noop(
+        "With an input image, the judge model sees it beside the picture, and finds each item of "
+        "`mustNotChange` unchanged. Without one, each item is text to be read as written."
+    ),
     repair="None.",
     find=find,
 )

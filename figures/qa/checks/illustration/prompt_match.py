@@ -23,8 +23,11 @@ CHECK = Check(
     "prompt_match",
     "hard",
     gettext_noop("Shows what was asked"),
-    "A judge model answers yes-or-no questions, made from the prompt, about the picture. A wrong "
-    "answer fails, and one that it is unsure of is `unchecked`. It does not judge the science.",
+    gettext_noop(
+        "A judge model answers yes-or-no questions, made from the prompt, about the picture. A "
+        "wrong answer fails, and one that it is unsure of is `unchecked`. It does not judge the "
+        "science."
+    ),
     repair="None here: the image loop has already tried again, within its budget.",
     find=find,
 )

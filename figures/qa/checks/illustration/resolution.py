@@ -23,7 +23,10 @@ CHECK = Check(
     "resolution",
     "soft",
     gettext_noop("Resolution"),
-    f"A generated picture has {PRINT_DPI} dpi at its printed size, or the `dpi` of `dimensions`.",
+    gettext_noop(
+        "A generated picture has {dpi} dpi at its printed size, or the `dpi` of `dimensions`."
+    ),
+    limits={"dpi": PRINT_DPI},
     repair="None: a picture is never enlarged.",
     find=find,
 )

@@ -16,8 +16,10 @@ CHECK = Check(
     "strict_edit",
     "hard",
     gettext_noop("True to the input image"),
-    "With `editMode` `strict`, the judge model sees the input image beside the picture, and finds "
-    "its framing, layout and style kept. Pixels are not compared.",
+    gettext_noop(
+        "With `editMode` `strict`, the judge model sees the input image beside the picture, and "
+        "finds its framing, layout and style kept. Pixels are not compared."
+    ),
     repair="None.",
     find=find,
 )

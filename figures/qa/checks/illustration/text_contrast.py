@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from figures.illustrations.judging import verdict_on_lettering
 from figures.illustrations.subject import IllustrationSubject
-from figures.qa.check import Finding
+from figures.qa.check import Finding, gettext_noop
 from figures.qa.checks import text_contrast
 
 
@@ -12,8 +12,10 @@ def find(subject: IllustrationSubject) -> Finding:
 
 CHECK = replace(
     text_contrast.CHECK,
-    explanation="The judge model sees no word that is too faint to read. In a generated "
-    "chart, diagram or map that is no pass, but `unchecked`.",
+    rule=gettext_noop(
+        "The judge model sees no word that is too faint to read. In a generated chart, diagram or "
+        "map that is no pass, but `unchecked`."
+    ),
     repair="None.",
     find=find,
 )

@@ -20,7 +20,7 @@ CHECK = Check(
     "visible_defects",
     "soft",
     gettext_noop("Well formed"),
-    "The judge model sees no distorted or malformed part in a generated picture.",
+    gettext_noop("The judge model sees no distorted or malformed part in a generated picture."),
     repair="None.",
     find=find,
 )

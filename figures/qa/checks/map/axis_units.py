@@ -47,8 +47,10 @@ CHECK = Check(
     "axis_units",
     "hard",
     gettext_noop("Units"),
-    "A map's colour bar states its unit, with the exceptions that hold for charts. A key of sizes "
-    "with no unit warns.",
+    gettext_noop(
+        "A map's colour bar states its unit, with the exceptions that hold for charts. A key of "
+        "sizes with no unit warns."
+    ),
     repair="None: a unit is never invented.",
     find=find,
 )

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from figures.maps.subject import MapSubject
-from figures.qa.check import Finding, combined, warned
+from figures.qa.check import Finding, combined, gettext_noop, warned
 from figures.qa.checks import clipping
 from figures.scene.model import Shape
 
@@ -28,7 +28,9 @@ def find(subject: MapSubject) -> Finding:
 
 CHECK = replace(
     clipping.CHECK,
-    explanation=f"{clipping.CHECK.explanation} Data outside an `extent` that you set warn, and so "
-    "does a region that is hidden under an inset.",
+    addition=gettext_noop(
+        "Data outside an `extent` that you set warn, and so does a region that is hidden under an "
+        "inset."
+    ),
     find=find,
 )

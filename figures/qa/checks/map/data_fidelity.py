@@ -44,10 +44,12 @@ def _lost_labels(subject: MapSubject, shown: set[int]) -> list[str]:
 CHECK = Check(
     "data_fidelity",
     "hard",
-    gettext_noop("True to the data"),
-    "Each point is at its coordinates and each region has its outline, within the frame that is "
-    "drawn. Each has the colour that the drawn key gives its value, the basemap is in its place, "
-    "and each label of the graticule stands at the line that it names.",
+    gettext_noop("Data fidelity"),
+    gettext_noop(
+        "Each point is at its coordinates and each region has its outline, within the frame that "
+        "is drawn. Each has the colour that the drawn key gives its value, the basemap is in its "
+        "place, and each label of the graticule stands at the line that it names."
+    ),
     repair="None.",
     find=find,
 )

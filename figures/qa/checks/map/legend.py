@@ -88,9 +88,11 @@ CHECK = Check(
     "legend",
     "hard",
     gettext_noop("Legend"),
-    "Numbers have a colour bar that can be read, names have swatches that look like their marks "
-    "and like no other, sizes have a key, and so has the colour for no data. The legend is whole "
-    "and covers no data.",
+    gettext_noop(
+        "Numbers have a colour bar that can be read, names have swatches that look like their "
+        "marks and like no other, sizes have a key, and so has the colour for no data. The legend "
+        "is whole and covers no data."
+    ),
     repair="Shows the legend, moves it, or goes back to the default colours.",
     find=find,
 )

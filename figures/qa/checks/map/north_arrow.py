@@ -44,9 +44,12 @@ CHECK = Check(
     "north_arrow",
     "hard",
     gettext_noop("North arrow"),
-    f"A map has an arrow that points to true north within {TOLERANCE}° where it stands, unless "
-    "`northArrow` is off. Where north has no one direction, as on a map of the world or of a "
-    "pole, a labelled graticule is required instead.",
+    gettext_noop(
+        "A map has an arrow that points to true north within {tolerance}° where it stands, unless "
+        "`northArrow` is off. Where north has no one direction, as on a map of the world or of a "
+        "pole, a labelled graticule is required instead."
+    ),
+    limits={"tolerance": TOLERANCE},
     repair="None is needed: it is always drawn.",
     find=find,
 )

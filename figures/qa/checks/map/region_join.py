@@ -40,8 +40,10 @@ CHECK = Check(
     "region_join",
     "hard",
     gettext_noop("Regions joined"),
-    "Every row of a choropleth is joined to an outline, and is drawn. Rows that are not are named, "
-    "and fail unless `allowUnmatched` is set.",
+    gettext_noop(
+        "Every row of a choropleth is joined to an outline, and is drawn. Rows that are not are "
+        "named, and fail unless `allowUnmatched` is set."
+    ),
     repair="None: a region is never guessed.",
     find=find,
 )

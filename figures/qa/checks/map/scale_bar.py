@@ -58,9 +58,12 @@ CHECK = Check(
     "scale_bar",
     "hard",
     gettext_noop("Scale bar"),
-    f"A map and each of its insets has a scale bar that is true within {SCALE_TOLERANCE:.0%} where "
-    "it stands, measured on the WGS 84 ellipsoid. Where no bar could be true, as on a map of the "
-    "world or of a pole, a labelled graticule is required instead.",
+    gettext_noop(
+        "A map and each of its insets has a scale bar that is true within {tolerance} where it "
+        "stands, measured on the WGS 84 ellipsoid. Where no bar could be true, as on a map of the "
+        "world or of a pole, a labelled graticule is required instead."
+    ),
+    limits={"tolerance": f"{SCALE_TOLERANCE:.0%}"},
     repair="None is needed: it is always drawn.",
     find=find,
 )

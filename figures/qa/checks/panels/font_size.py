@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from figures.panels.letters import ROLE
 from figures.panels.subject import PanelsSubject, seeing
-from figures.qa.check import Finding, not_applicable
+from figures.qa.check import Finding, gettext_noop, not_applicable
 from figures.qa.checks import font_size
 
 
@@ -16,6 +16,6 @@ def find(subject: PanelsSubject) -> Finding:
 
 CHECK = replace(
     font_size.CHECK,
-    explanation=f"{font_size.CHECK.explanation} Panel letters have a rule of their own.",
+    addition=gettext_noop("Panel letters have a rule of their own."),
     find=find,
 )

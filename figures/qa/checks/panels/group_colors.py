@@ -23,7 +23,7 @@ CHECK = Check(
     "group_colors",
     "soft",
     gettext_noop("One colour for each group"),
-    "A group that is in several charts has the same colour and marker in each.",
+    gettext_noop("A group that is in several charts has the same colour and marker in each."),
     repair="Drops the later panel's own colours.",
     find=find,
 )

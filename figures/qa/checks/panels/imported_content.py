@@ -41,8 +41,10 @@ CHECK = Check(
     "imported_content",
     "hard",
     gettext_noop("Uploads are whole"),
-    "An uploaded picture is there. It is `unchecked` if a part of an SVG could not be redrawn, if "
-    "its text is outlines, or if it is a drawing saved as pixels.",
+    gettext_noop(
+        "An uploaded picture is there. It is `unchecked` if a part of an SVG could not be redrawn, "
+        "if its text is outlines, or if it is a drawing saved as pixels."
+    ),
     repair="None.",
     find=find,
 )

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from figures.illustrations.journal_bar import barred_images
 from figures.panels.subject import PanelsSubject, seeing
-from figures.qa.check import Finding, combined
+from figures.qa.check import Finding, combined, gettext_noop
 from figures.qa.checks import journal_rules
 from figures.qa.checks.panels import resolution
 
@@ -22,7 +22,10 @@ def find(subject: PanelsSubject) -> Finding:
 
 CHECK = replace(
     journal_rules.CHECK,
-    explanation=f"{journal_rules.CHECK.explanation} A photograph needs {resolution.PRINT_DPI} dpi, "
-    "and an AI-generated panel fails under a journal that bars them.",
+    addition=gettext_noop(
+        "A photograph needs {dpi} dpi, and an AI-generated panel fails under a journal that bars "
+        "them."
+    ),
+    limits={"dpi": resolution.PRINT_DPI},
     find=find,
 )

@@ -3,7 +3,7 @@ from dataclasses import replace
 from figures.geometry import Box
 from figures.panels.looks import appearances
 from figures.panels.subject import PanelsSubject
-from figures.qa.check import Finding, combined, failed, not_applicable, passed, quoted
+from figures.qa.check import Finding, combined, failed, gettext_noop, not_applicable, passed, quoted
 from figures.qa.checks.chart import legend
 from figures.qa.looks import look_of, series_keys
 from figures.qa.tracing import label_beside
@@ -45,8 +45,10 @@ def find(subject: PanelsSubject) -> Finding:
 
 CHECK = replace(
     legend.CHECK,
-    explanation="A shared legend names every group of the charts that share it, with a key that "
-    "looks like its marks in each. It is whole, and covers no panel.",
+    rule=gettext_noop(
+        "Each panel has the legend that it would need alone, or a shared one, which names every "
+        "group with a key that looks like its marks in each chart, is whole, and covers no panel."
+    ),
     repair="Drops a panel's own colours.",
     find=find,
 )

@@ -35,8 +35,11 @@ CHECK = Check(
     "panel_alignment",
     "soft",
     gettext_noop("Axes in line"),
-    "Charts whose cells share an edge have their axes in line on that side, unless it would cost "
-    f"one of them over {MOST_GIVEN_UP:.0%} of its cell.",
+    gettext_noop(
+        "Charts whose cells share an edge have their axes in line on that side, unless it would "
+        "cost one of them over {share} of its cell."
+    ),
+    limits={"share": f"{MOST_GIVEN_UP:.0%}"},
     repair="None.",
     find=find,
 )

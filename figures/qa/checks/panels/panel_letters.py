@@ -32,8 +32,10 @@ CHECK = Check(
     "panel_letters",
     "hard",
     gettext_noop("Panel letters"),
-    "Each panel has its own letter, in the journal's case, weight, size and place, and all that is "
-    "drawn belongs to a panel.",
+    gettext_noop(
+        "Each panel has its own letter, in the journal's case, weight, size and place, and all "
+        "that is drawn belongs to a panel."
+    ),
     repair="None.",
     find=find,
 )

@@ -41,7 +41,8 @@ CHECK = Check(
     "resolution",
     "soft",
     gettext_noop("Resolution"),
-    f"A photograph has {PRINT_DPI} dpi at its printed size.",
+    gettext_noop("A photograph has {dpi} dpi at its printed size."),
+    limits={"dpi": PRINT_DPI},
     repair="None: pixels are never made up.",
     find=find,
 )
