@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+PRINT_DPI = 300
+"""What every journal takes for a photograph, and what we use where none says more."""
+
 
 @dataclass(frozen=True)
 class Journal:
@@ -18,7 +21,7 @@ class Journal:
     line_pt: tuple[float | None, float | None] = (None, None)
     formats: tuple[str, ...] = ("pdf",)
     """The files that it takes, the preferred one first."""
-    dpi: int = 300
+    dpi: int = PRINT_DPI
     max_file_mb: float | None = None
     font_size: float = 7
     """The size at which we set labels, within `text_pt`."""

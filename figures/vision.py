@@ -11,6 +11,7 @@ from figures.color import Color
 Vision = Literal["protan", "deutan", "tritan", "grey"]
 LEAST_DIFFERENCE = {"protan": 10, "deutan": 10, "tritan": 8}
 """In CIEDE2000. Okabe and Ito's palette passes; the usual red and green do not."""
+_NAMES = {"protan": "protanopia", "deutan": "deuteranopia", "tritan": "tritanopia"}
 _PREVIEW_SIDE = 1800
 
 
@@ -25,7 +26,7 @@ def confusable(colors: list[Color]) -> list[tuple[int, int, str]]:
         for second in range(len(seen)):
             for first in range(second):
                 if seen[first].delta_e(seen[second], method="2000") < least:
-                    found.setdefault((first, second), kind)
+                    found.setdefault((first, second), _NAMES[kind])
     return [(*pair, kind) for pair, kind in found.items()]
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from PIL.Image import Image
 
 from figures.geometry import POINTS_PER_MM, Box
+from figures.journals import PRINT_DPI
 from figures.page import Page
 from figures.spec.normalised import Spec
 from figures.svg.writer import SvgWriter, Tag
 from figures.text.typeset import Label, typeset
 
-PRINT_DPI = 300
 OWN_WIDTH_MM = (50, 183)
 """The narrowest and widest page for a picture that was given no size."""
 MARGIN = 2

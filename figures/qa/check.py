@@ -64,9 +64,10 @@ def warned(message: str, boxes: Sequence[Box] = (), repair: Patch | None = None)
 
 
 def combined(findings: Iterable[Finding], otherwise: Finding) -> Finding:
-    """One finding that says them all, with the status of the worst."""
+    """One finding that says all that is amiss, with the status of the worst."""
     order: list[Status] = ["fail", "unchecked", "warn"]
-    found = sorted(findings, key=lambda finding: order.index(finding.status))
+    amiss = (finding for finding in findings if finding.status in order)
+    found = sorted(amiss, key=lambda finding: order.index(finding.status))
     if not found:
         return otherwise
     messages = list(dict.fromkeys(finding.message for finding in found))

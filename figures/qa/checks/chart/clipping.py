@@ -18,7 +18,7 @@ def find(subject: ChartSubject) -> Finding:
         [mark.box.clamped(mark.clip) for mark in beyond if mark.clip],
         {"chart.xRange": None, "chart.yRange": None},
     )
-    return combined([f for f in (at_the_edge, out_of_range) if f.status != "pass"], at_the_edge)
+    return combined([at_the_edge, out_of_range], at_the_edge)
 
 
 def _leaves_view(mark: Element) -> bool:

@@ -11,11 +11,11 @@ from figures.qa.check import (
     warned,
 )
 from figures.scene.model import Raster, Shape
+from figures.spec.normalised import Patch
 from figures.text import markup
 from figures.vision import LEAST_DIFFERENCE, confusable
 
-_NAMES = {"protan": "protanopia", "deutan": "deuteranopia", "tritan": "tritanopia"}
-_DEFAULTS = {"chart.colors": None}
+_DEFAULTS: Patch = {"chart.colors": None}
 
 
 def find(subject: ChartSubject) -> Finding:
@@ -23,7 +23,7 @@ def find(subject: ChartSubject) -> Finding:
         return not_applicable("colorblindSafe is off.")
     for bar in subject.scene.find(Shape, "color-bar"):
         if bar.gradient:
-            return _ramp(bar, bar.gradient.colors)
+            return find_in_ramp(bar, bar.gradient.colors, _DEFAULTS)
 
     keyed = {(layer.role, layer.series) for layer in subject.plot.layers if layer.keyed}
     marks: dict[Color, Shape | Raster] = {}
@@ -34,22 +34,22 @@ def find(subject: ChartSubject) -> Finding:
     if len(marks) < 2:
         return passed("Nothing depends on telling colours apart.")
     findings, shown = [], list(marks.values())
-    for first, second, kind in confusable(list(marks)):
+    for first, second, deficiency in confusable(list(marks)):
         pair = shown[first], shown[second]
         names = quoted(markup.plain(subject.plot.series[mark.series or 0]) for mark in pair)
-        message = f"{names} look alike with {_NAMES[kind]}."
+        message = f"{names} look alike with {deficiency}."
         findings.append(warned(message, [mark.box for mark in pair], _DEFAULTS))
     return combined(
         findings, passed(f"The {len(marks)} colours differ with each colour blindness.")
     )
 
 
-def _ramp(bar: Shape, colors: list[Color]) -> Finding:
+def find_in_ramp(bar: Shape, colors: list[Color], repair: Patch) -> Finding:
     """Values about a third of the scale or more apart must not look alike."""
     samples = [colors[round(step * (len(colors) - 1) / 16)] for step in range(17)]
-    for first, second, kind in confusable(samples):
+    for first, second, deficiency in confusable(samples):
         if second - first >= 5:
-            return warned(f"Distant values look alike with {_NAMES[kind]}.", [bar.box], _DEFAULTS)
+            return warned(f"Distant values look alike with {deficiency}.", [bar.box], repair)
     return passed("Distant values on the colour bar differ with each colour blindness.")
 
 

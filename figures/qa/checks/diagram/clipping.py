@@ -21,7 +21,7 @@ def find(subject: DiagramSubject) -> Finding:
         if any(frame.box.contains(title.box) for frame in picture.frames.values()):
             fitting.add(title)
 
-    findings = [finding for finding in [clipping.find(subject)] if finding.status != "pass"]
+    findings = [clipping.find(subject)]
     if spilled := [
         t for t in subject.scene.find(Text, "node-label", "group-label") if t not in fitting
     ]:

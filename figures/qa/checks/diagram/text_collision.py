@@ -15,7 +15,7 @@ def find(subject: DiagramSubject) -> Finding:
         boxes = (Box.around(run.corners).padded(-0.04 * run.size) for run in text.runs)
         return picture.is_crossed(text.box) and any(map(picture.is_crossed, boxes))
 
-    findings = [finding for finding in [text_collision.find(subject)] if finding.status != "pass"]
+    findings = [text_collision.find(subject)]
     if crossed := list(filter(is_crossed, scene.texts)):
         message = f"A line runs through {quoted(text.words for text in crossed)}."
         findings.append(failed(message, [text.box for text in crossed], subject.more_room(crossed)))

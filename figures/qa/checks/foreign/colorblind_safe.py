@@ -5,8 +5,6 @@ from figures.preflight.subject import ForeignSubject
 from figures.qa.check import Check, Finding, combined, gettext_noop, passed, warned
 from figures.vision import LEAST_DIFFERENCE, confusable
 
-_NAMES = {"protan": "protanopia", "deutan": "deuteranopia", "tritan": "tritanopia"}
-
 
 def find(subject: ForeignSubject) -> Finding:
     palettes = [
@@ -22,10 +20,10 @@ def find(subject: ForeignSubject) -> Finding:
 
 def _lookalikes(palette: Palette) -> Iterator[Finding]:
     colors = list(palette)
-    for first, second, kind in confusable(colors):
+    for first, second, deficiency in confusable(colors):
         one, other = colors[first], colors[second]
         if are_distinct(one, other, palette):
-            message = f"{one.hex} and {other.hex} look alike with {_NAMES[kind]}."
+            message = f"{one.hex} and {other.hex} look alike with {deficiency}."
             yield warned(message, [palette[one], palette[other]])
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 
+from figures.journals import PRINT_DPI
 from figures.preflight.palette import is_drawing
 from figures.preflight.subject import ForeignSubject
 from figures.qa.check import (
@@ -14,7 +15,6 @@ from figures.qa.check import (
 )
 from figures.scene.model import Raster
 
-LEAST_DPI = 300
 SLACK = 0.99
 """A side is a whole number of pixels, so a true 300 dpi can measure 299."""
 CELL_DPI, MOST_CELLS = 25, 100
@@ -34,9 +34,9 @@ def find(subject: ForeignSubject) -> Finding:
     lowest, findings = min(dpis.values()), []
     what = "It prints" if subject.artwork.bitmap else "Its coarsest image prints"
     found = f"{what} at {lowest:.0f} dpi"
-    if coarse := [each.area for each, dpi in dpis.items() if dpi < LEAST_DPI * SLACK]:
-        widest = subject.width_mm * lowest / LEAST_DPI
-        message = f"{found}, under {LEAST_DPI}, which it reaches at a width of {widest:.3g} mm."
+    if coarse := [each.area for each, dpi in dpis.items() if dpi < PRINT_DPI * SLACK]:
+        widest = subject.width_mm * lowest / PRINT_DPI
+        message = f"{found}, under {PRINT_DPI}, which it reaches at a width of {widest:.3g} mm."
         findings.append(failed(message, [] if subject.artwork.bitmap else coarse))
     elif subject.options.journal in _FINER_FOR_LINE_ART and subject.artwork.bitmap:
         journal = subject.journal
@@ -69,7 +69,7 @@ CHECK = Check(
         "The picture, or each image in it, has at least {dpi} dpi at the printed width; line art "
         "has more where the journal asks for it."
     ),
-    limits={"dpi": LEAST_DPI},
+    limits={"dpi": PRINT_DPI},
     repair="None.",
     find=find,
 )

@@ -7,8 +7,7 @@ from figures.scene.model import Text
 
 def find(subject: IllustrationSubject) -> Finding:
     # The label is the figure's only live text, so the common checks of text are checks of it.
-    legibility = (each.find(subject) for each in (clipping, font_size, text_contrast))
-    findings = [finding for finding in legibility if finding.status == "fail"]
+    findings = [each.find(subject) for each in (clipping, font_size, text_contrast)]
     if not any(WORDS in text.words for text in subject.scene.find(Text, "ai-label")):
         findings.append(failed("No line says that the picture is AI-generated."))
     xmp = xmp_in(subject.files.svg)

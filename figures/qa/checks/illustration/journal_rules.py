@@ -11,7 +11,7 @@ def find(subject: IllustrationSubject) -> Finding:
     common = journal_rules.find(subject)
     pictures = [raster.box for raster in subject.scene.find(Raster)]
     barred = barred_images(subject.page.journal, pictures)
-    return combined([*barred, *[common] * (common.status == "fail")], common)
+    return combined([*barred, common], common)
 
 
 CHECK = replace(

@@ -1,6 +1,6 @@
 from figures.geometry import POINTS_PER_MM
-from figures.illustrations.mounting import PRINT_DPI
 from figures.illustrations.subject import IllustrationSubject
+from figures.journals import PRINT_DPI
 from figures.qa.check import Check, Finding, gettext_noop, passed, warned
 from figures.scene.model import Raster
 

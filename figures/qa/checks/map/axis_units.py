@@ -1,46 +1,23 @@
-import shlex
-
 from figures.maps.subject import MapSubject
-from figures.qa.check import (
-    Check,
-    Finding,
-    combined,
-    failed,
-    gettext_noop,
-    not_applicable,
-    passed,
-    warned,
-)
-from figures.qa.checks.chart.axis_units import _states
+from figures.qa.check import Check, Finding, failed, gettext_noop, not_applicable, warned
+from figures.qa.units import all_units, how_to_supply, stated_unit
 from figures.scene.model import Text
-from figures.text import markup
 
 
 def find(subject: MapSubject) -> Finding:
-    findings, accepted = [], []
-    content = subject.content
+    findings, content = [], subject.content
     for prefix, measure in (("value", content.color), ("size", content.size)):
         if measure is None or measure.names is not None:
             continue
         title, name = measure.title, "colour bar" if prefix == "value" else "key of sizes"
         labels = subject.scene.find(Text, f"{prefix}-label")
-        boxes, unit = [label.box for label in labels], markup.plain(title.unit or "")
-        if title.other_unit:
-            message = f"The {name} is labelled in {unit}, but its values are in {title.other_unit}."
-            findings.append(failed(message, boxes))
-        elif unit and not (labels and _states(labels[0].words, unit)):
-            findings.append(failed(f"The {name} does not show its unit, {unit}.", boxes))
-        elif unit or title.exemption:
-            accepted.append(f"{name}, {unit or f'none needed ({title.exemption})'}")
+        boxes = [label.box for label in labels]
+        if finding := stated_unit(name, title, labels[0].words if labels else "", boxes):
+            findings.append(finding)
         else:
-            message = (
-                f'The {name} has no unit. Supply it as data.units {{"{title.subject}": "…"}} '
-                f'(--unit {shlex.quote(title.subject)}=…), or declare it "unitless".'
-            )
+            message = f"The {name} has no unit. {how_to_supply(title)}"
             findings.append((failed if prefix == "value" else warned)(message, boxes))
-    if not (findings or accepted):
-        return not_applicable("The map shows no amounts.")
-    return combined(findings, passed(f"On the {'; '.join(accepted)}."))
+    return all_units(findings) if findings else not_applicable("The map shows no amounts.")
 
 
 CHECK = Check(

@@ -8,7 +8,7 @@ from figures.scene.model import Shape
 
 def find(subject: MapSubject) -> Finding:
     content, scene, at_the_edge = subject.content, subject.scene, clipping.find(subject)
-    findings = [at_the_edge] if at_the_edge.status != "pass" else []
+    findings = [at_the_edge]
     if content.is_choropleth:
         total, what = len(content.regions), "regions"
         shown = len({shape.series for shape in scene.find(Shape, "region")})

@@ -4,7 +4,6 @@ from figures.maps.readback import read_swatches
 from figures.maps.subject import MapSubject
 from figures.qa.check import Finding, combined, not_applicable, passed, quoted, warned
 from figures.qa.checks.chart import colorblind_safe
-from figures.qa.checks.chart.colorblind_safe import _NAMES, _ramp
 from figures.scene.model import Shape
 from figures.vision import confusable
 
@@ -16,15 +15,14 @@ def find(subject: MapSubject) -> Finding:
         return not_applicable("colorblindSafe is off.")
     for bar in subject.scene.find(Shape, "color-bar"):
         if bar.gradient:
-            finding = _ramp(bar, bar.gradient.colors)
-            return replace(finding, repair=_DEFAULTS if finding.repair else {})
+            return colorblind_safe.find_in_ramp(bar, bar.gradient.colors, _DEFAULTS)
     keys = {key.fill: (key, name) for key, name in read_swatches(subject.scene) if key.fill}
     if len(keys) < 2:
         return passed("Nothing depends on telling colours apart.")
     findings, shown = [], list(keys.values())
-    for first, second, kind in confusable(list(keys)):
+    for first, second, deficiency in confusable(list(keys)):
         (one, name), (other, other_name) = shown[first], shown[second]
-        message = f"{quoted([name, other_name])} look alike with {_NAMES[kind]}."
+        message = f"{quoted([name, other_name])} look alike with {deficiency}."
         findings.append(warned(message, [one.box, other.box], _DEFAULTS))
     return combined(findings, passed(f"The {len(keys)} colours differ with each colour blindness."))
 

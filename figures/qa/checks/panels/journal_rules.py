@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from figures.illustrations.journal_bar import barred_images
+from figures.journals import PRINT_DPI
 from figures.panels.subject import PanelsSubject, seeing
 from figures.qa.check import Finding, combined, gettext_noop
 from figures.qa.checks import journal_rules
@@ -17,7 +18,7 @@ def find(subject: PanelsSubject) -> Finding:
     generated = [x.cell for x in subject.parts if x.drawing.evidence.generation is not None]
     findings = barred_images(subject.page.journal, generated)
     findings += [replace(each, status="fail") for each in resolution.coarse(subject, photographs)]
-    return combined([*findings, *[common] * (common.status != "pass")], common)
+    return combined([*findings, common], common)
 
 
 CHECK = replace(
@@ -26,6 +27,6 @@ CHECK = replace(
         "A photograph needs {dpi} dpi, and an AI-generated panel fails under a journal that bars "
         "them."
     ),
-    limits={"dpi": resolution.PRINT_DPI},
+    limits={"dpi": PRINT_DPI},
     find=find,
 )

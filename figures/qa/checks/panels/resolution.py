@@ -1,10 +1,9 @@
 from figures.geometry import POINTS_PER_MM
+from figures.journals import PRINT_DPI
 from figures.panels import artwork, pictures
 from figures.panels.subject import PanelsSubject
 from figures.qa.check import Check, Finding, combined, gettext_noop, not_applicable, passed, warned
 from figures.scene.model import Raster
-
-PRINT_DPI = 300
 
 
 def find(subject: PanelsSubject) -> Finding:
