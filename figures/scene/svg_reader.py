@@ -18,7 +18,6 @@ from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.pdf.svg import XLINK_HREF, parse_svg, repeated_marker
 
-_SHAPES = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})
 _NOT_PAINTED = frozenset({"defs", "title", "desc", "metadata", "clipPath", "linearGradient"})
 
 
@@ -27,8 +26,8 @@ def read_svg(svg: bytes) -> Scene:
     view = syntax.numbers(root.get("viewBox", ""))
     try:
         x, y, view_width, view_height = view
-        width = syntax.length(root.get("width"), view_width) * 0.75
-        height = syntax.length(root.get("height"), view_height) * 0.75
+        width = syntax.length(root.get("width"), view_width) * syntax.POINTS_PER_PIXEL
+        height = syntax.length(root.get("height"), view_height) * syntax.POINTS_PER_PIXEL
         scale = min(width / view_width, height / view_height)
     except (ValueError, ZeroDivisionError):
         raise Refusal("The SVG does not state its size and viewBox.") from None
@@ -64,7 +63,7 @@ class _Reader:
             place = [syntax.length(own.get(key)) for key in "xy"]
             target = self._target(own.get(XLINK_HREF) or own.get("href", ""))
             self._markers(target, np.array([place]), style)
-        elif name in _SHAPES:
+        elif name in syntax.SHAPES:
             self._shape(syntax.outline(name, own), style)
         elif name == "text":
             self.elements += filter(None, [read_text(element, style)])
@@ -74,7 +73,7 @@ class _Reader:
             raise ValueError(f"<{name}>")
 
     def _markers(self, target: etree._Element, places: Floats, style: Style) -> None:
-        if _name(target) not in _SHAPES:
+        if _name(target) not in syntax.SHAPES:
             raise ValueError(f"a copy of <{_name(target)}>")
         own, copies = own_properties(target), syntax.applied(style.matrix, places)
         unmoved = style.matrix.copy()

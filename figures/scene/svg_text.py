@@ -12,8 +12,6 @@ from figures.scene.style import Style, own_properties
 from figures.text.typeset import ASCENT, DESCENT
 from proofplate.pdf.fonts import find_family
 
-_ANCHOR_SHARE = {"middle": 0.5, "end": 1}
-
 
 @dataclass
 class _Cursor:
@@ -41,7 +39,7 @@ def read_text(element: etree._Element, style: Style) -> Text | None:
     runs, scale = [], syntax.magnification(style.matrix)
     for text, run_style, face, size, box, line, rise in placed:
         left, right = spans[line]
-        shift = (right - left) * _ANCHOR_SHARE.get(run_style.get("text-anchor"), 0)
+        shift = (right - left) * syntax.ANCHOR_SHARE.get(run_style.get("text-anchor"), 0)
         corners = syntax.applied(style.matrix, box.corners - (shift, 0))
         if color := run_style.color("fill"):
             runs.append(Run(text, face, size * scale, color, line, round(rise, 2), corners))

@@ -12,6 +12,10 @@ from matplotlib.transforms import Affine2D
 from figures.geometry import Floats
 
 IDENTITY: Floats = np.eye(3)
+SHAPES = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})
+ANCHOR_SHARE = {"middle": 0.5, "end": 1}
+"""By `text-anchor`, how much of a line lies left of its place."""
+POINTS_PER_PIXEL = 0.75
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _PIXELS_PER = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "mm": 96 / 25.4, "cm": 96 / 2.54}
 _STRAIGHT = re.compile(r"(?:[ML]-?[\d.]+ -?[\d.]+Z?)+")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from matplotlib.path import Path
 
 from figures.geometry import Box
+from figures.scene import syntax
 from figures.scene.foreign import outlines
 from figures.scene.foreign.document import Document, Node, Unread, link_of, name_of
 from figures.scene.foreign.style import Style, shift, transform
@@ -45,7 +46,7 @@ def _path(document: Document, node: Node, style: Style) -> Path | None:
         node, style = target, style.within(own).moved(shift(*style.pair(own, "x", "y")))
     if name_of(node) in {"text", "g"}:
         raise Unread(SHAPED_CLIP)
-    if name_of(node) not in outlines.SHAPES:
+    if name_of(node) not in syntax.SHAPES:
         return None
     own = document.sheets.properties(node)
     path = outlines.outline(name_of(node), own, style)

@@ -12,7 +12,6 @@ from figures.scene.foreign.css import Declarations
 from figures.scene.foreign.document import Unread
 from figures.scene.foreign.style import Style
 
-SHAPES = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})
 FARTHEST = 1e9
 _MOST_NESTED_PARTS = 300
 _PAIRS = (("x", "y"), ("width", "height"), ("cx", "cy"), ("rx", "ry"), ("x1", "y1"), ("x2", "y2"))

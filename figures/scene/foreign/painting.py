@@ -30,7 +30,8 @@ _MARKERS = ("marker-start", "marker-mid", "marker-end")
 def painted(document: Document, path: Path, own: Declarations, style: Style) -> Shape | None:
     fill = _paint(document, "fill", path, style)
     stroke = _paint(document, "stroke", path, style)
-    scale = 0.75 if own.get("vector-effect") == "non-scaling-stroke" else style.scale
+    is_unscaled = own.get("vector-effect") == "non-scaling-stroke"
+    scale = syntax.POINTS_PER_PIXEL if is_unscaled else style.scale
     width = style.length(style.get("stroke-width"), 1) * scale
     if not 0 < width < outlines.FARTHEST:
         stroke = None

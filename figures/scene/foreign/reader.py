@@ -16,14 +16,15 @@ from figures.scene.foreign.images import read_image
 from figures.scene.foreign.style import Style, fitting, shift, view_box
 from figures.scene.foreign.text import read_text
 from figures.scene.model import Element, OutlinedText, Scene, Shape
+from figures.scene.syntax import POINTS_PER_PIXEL
 from proofplate import limits
 from proofplate.errors import Refusal
 
-POINTS_PER_PIXEL = 0.75
 SIDE_POINTS = (1, 100_000)
 EFFECTS = {"filter": "a filter", "mask": "a mask", "mix-blend-mode": "a blend mode"}
+_SIDES = ("width", "height")
 _TEXT_ELSEWHERE = {"foreignObject": "text set in HTML", "flowRoot": "Inkscape's flowed text"}
-_DRAWN = outlines.SHAPES | {"svg", "g", "a", "switch", "use", "text", "image", *_TEXT_ELSEWHERE}
+_DRAWN = syntax.SHAPES | {"svg", "g", "a", "switch", "use", "text", "image", *_TEXT_ELSEWHERE}
 
 
 def read_foreign_svg(content: bytes) -> Scene:
@@ -99,7 +100,7 @@ class _Reader:
 
     def _extent(self, node: Node, own: Declarations, style: Style) -> Box:
         name = "rect" if name_of(node) == "image" else name_of(node)
-        if name not in outlines.SHAPES or (path := outlines.outline(name, own, style)) is None:
+        if name not in syntax.SHAPES or (path := outlines.outline(name, own, style)) is None:
             raise Unread("a clip path that is measured against a group")
         return outlines.bounds(path)
 
@@ -156,7 +157,7 @@ class _Reader:
         """Read the markers of a scatter plot as one shape with copies, if they are that simple."""
         try:
             target = self.document.target(link_of(uses[0]))
-            if target is None or name_of(target) not in outlines.SHAPES:
+            if target is None or name_of(target) not in syntax.SHAPES:
                 return False
             own, drawn = (self.document.sheets.properties(node) for node in (uses[0], target))
             style = outer.within(own)
@@ -191,9 +192,6 @@ class _Reader:
             if self._glyphs is not None:
                 self._glyphs.append((shape, style.matrix if self._origin is None else self._origin))
         painting.draw_markers(self.document, path, style, self.visit)
-
-
-_SIDES = ("width", "height")
 
 
 def _stated_size(own: Declarations) -> tuple[float, float] | None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from figures.color import Color
 from figures.geometry import Box
-from figures.scene import faces
+from figures.scene import faces, syntax
 from figures.scene.foreign.css import Declarations
 from figures.scene.foreign.document import Document, Node, Unread, name_of
 from figures.scene.foreign.outlines import placed
@@ -19,7 +19,6 @@ from figures.scene.model import Run, Text
 from figures.text.typeset import ASCENT, DESCENT
 from proofplate.pdf.fonts import Face
 
-_ANCHOR_SHARE = {"middle": 0.5, "end": 1}
 _BASELINE_DROP = {
     "middle": 0.26,
     "central": 0.35,
@@ -166,7 +165,7 @@ def _place(letters: list[_Letter]) -> None:
         x = letter.x + letter.advance
     for _, group in groupby(letters, lambda letter: letter.chunk):
         held = list(group)
-        share = _ANCHOR_SHARE.get(held[0].span.style.get("text-anchor"), 0)
+        share = syntax.ANCHOR_SHARE.get(held[0].span.style.get("text-anchor"), 0)
         back = (held[-1].x + held[-1].advance - held[0].x) * share
         for letter in held:
             letter.x -= back
