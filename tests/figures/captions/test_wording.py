@@ -232,3 +232,12 @@ def test_a_diagram_is_told_through_its_joints_and_with_its_subscripts():
         joint [shape=point, width=0]; a -> joint [dir=none]; joint -> {b c} }"""
     wording = of(make({}, None, diagram={"source": source}, **QUICK))
     assert wording.alt_text.endswith("2 links. “Wells, n = 9” leads to “H₂O” and “c”.")
+
+
+def test_a_line_that_turns_back_is_not_told_as_a_trend():
+    def alt_text(times):
+        table = table_of(time_s=times, mass_g=[1, 2, 3, 4])
+        return of(make({"type": "line", "x": "time_s", "y": "mass_g"}, table, **QUICK)).alt_text
+
+    assert "goes from" in alt_text([1, 2, 3, 4])
+    assert "goes from" not in alt_text([1, 2, 3, 1.5])
