@@ -1,6 +1,7 @@
 """Writes docs/checks.md from the checks and journal profiles themselves: `make docs`."""
 
 from figures.journals import JOURNALS, Journal
+from figures.qa.check import Check
 from figures.qa.gate import checks_in, kinds
 
 _INTRODUCTION = """\
@@ -8,12 +9,15 @@ _INTRODUCTION = """\
 
 <!-- Written by `make docs` from figures/qa/checks/ and figures/journals.py. -->
 
-Every check reads the delivered SVG and compares it with the request and the table.
-[Figures](figures.md#the-gate-and-the-loop) explains how their findings make a verdict. A
-figure gets the checks of its kind too, in place of a common one with the same id.
+Checks read the delivered file and compare it with the request and the table.
+[Figures](figures.md#the-gate-and-the-loop) explains how their findings make a verdict.
+
+A chart, a diagram or a map gets the common checks and those of its kind, which replace a common one
+with the same id. So does a figure of panels, and each panel has the checks of its own kind too. An
+illustration gets only its own checks and `pdf_export`; a preflight gets only its own.
 """
 _HEADINGS = {
-    None: "Checks of every figure",
+    None: "Common checks",
     "foreign": "Checks of a preflight",
     "panels": "Checks of panels",
 }
@@ -34,16 +38,18 @@ def manual_page() -> str:
     for kind in (None, *kinds()):
         heading = _HEADINGS.get(kind) or f"Checks of {kind}s"
         lines += [f"## {heading}\n", "| Id | Severity | Rule | Repair |\n|---|---|---|---|"]
-        lines += [
-            f"| `{check.id}` | {check.severity} | {check.explanation} | {check.repair} |"
-            for check in checks_in(kind)
-        ]
+        lines += [_check_row(check) for check in checks_in(kind)]
         lines.append("")
-    lines += [_JOURNALS, *(_row(name, journal) for name, journal in JOURNALS.items())]
+    lines += [_JOURNALS, *(_journal_row(name, journal) for name, journal in JOURNALS.items())]
     return "\n".join(lines)
 
 
-def _row(name: str, journal: Journal) -> str:
+def _check_row(check: Check) -> str:
+    rule = f"As the common check. {check.addition}" if check.addition else check.rule
+    return f"| `{check.id}` | {check.severity} | {rule.format_map(check.limits)} | {check.repair} |"
+
+
+def _journal_row(name: str, journal: Journal) -> str:
     scripts = f"; scripts {journal.script_pt:g}" if journal.script_pt else ""
     cells = [
         f"`{name}`",

@@ -1,4 +1,4 @@
-from figures.qa.check import Check, Finding, combined, gettext_noop, passed, warned
+from figures.qa.check import Check, Finding, combined, gettext_noop, not_applicable, passed, warned
 from figures.qa.subject import Subject
 from figures.scene.model import Shape
 
@@ -13,6 +13,8 @@ def find(subject: Subject) -> Finding:
             kind = shape.role.removeprefix("key-").removeprefix("x-").removeprefix("y-")
             by_kind.setdefault(kind, []).append(shape)
     strokes = [shape for shapes in by_kind.values() for shape in shapes]
+    if not strokes:
+        return not_applicable("The figure has no stroked lines.")
 
     findings = []
     for kind, shapes in by_kind.items():

@@ -52,7 +52,7 @@ def find(subject: Subject) -> Finding:
 def _is_shown(phrase: str, subject: Subject) -> bool:
     scene = subject.scene
     name = re.sub(r"^(an?|the) ", "", markup.plain(phrase).casefold())
-    if any(markup.squeezed(name) in markup.squeezed(text.words.casefold()) for text in scene.texts):
+    if any(_says(text.words, name) for text in scene.texts):
         return True
     if name in {"unit", "units"}:
         units = [markup.plain(unit) for unit in subject.units]
@@ -62,6 +62,13 @@ def _is_shown(phrase: str, subject: Subject) -> bool:
         re.fullmatch(pattern, name) and all(roles & choices for choices in needs)
         for pattern, needs in _PARTS.items()
     )
+
+
+def _says(words: str, name: str) -> bool:
+    """From the start of a word: "Female" does not say "male", though "pCO2" says "co2"."""
+    start = "(?<![a-z])" if re.match("[a-z]", name) else ""
+    letters = r"\s*".join(map(re.escape, markup.squeezed(name)))
+    return bool(re.search(start + letters, re.sub("(?<=[a-z])(?=[A-Z])", " ", words).casefold()))
 
 
 CHECK = Check(

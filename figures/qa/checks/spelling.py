@@ -17,11 +17,10 @@ def find(subject: Subject) -> Finding:
         holders = [text for text in texts if whole_word(wrong.word).search(text.words)]
         boxes = [text.box for text in holders]
         meant = " or ".join(f"“{word}”" for word in wrong.corrections[:3])
-        advice = f" ({meant}?)" if meant else ""
         if not (wrong.known and any(text.role in labels for text in holders)):
-            findings.append(warned(f"“{wrong.word}” may be misspelled{advice}.", boxes))
+            findings.append(warned(f"“{wrong.word}” may be misspelled ({meant}?).", boxes))
             continue
-        findings.append(failed(f"“{wrong.word}” is misspelled{advice}.", boxes))
+        findings.append(failed(f"“{wrong.word}” is misspelled ({meant}?).", boxes))
         if len(wrong.corrections) == 1:
             corrections[wrong.word] = wrong.corrections[0]
     finding = combined(findings, passed("No misspelled word was found."))

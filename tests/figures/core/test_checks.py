@@ -232,6 +232,27 @@ def test_a_colour_bar_from_red_to_green_warns():
     assert result(outcome, "colorblind_safe").status == "warn"
 
 
+@pytest.mark.parametrize(
+    ("wanted", "status"), [("male", "fail"), ("female", "pass"), ("CO2", "pass"), ("雌", "pass")]
+)
+def test_required_text_is_not_found_in_the_middle_of_a_word(wanted, status):
+    outcome = make(changes={"title": "Females 雄雌, pCO2"}, constraints={"mustInclude": [wanted]})
+    assert result(outcome, "must_include").status == status
+
+
+def test_a_contrast_just_too_low_is_not_rounded_up_to_the_least_allowed():
+    svg = Tampered(good("scatter"))
+    svg.add("text", "Faint", x=2, y=8, font_size=7, fill="#777777")
+    assert "contrast 4.4:1, under 4.5:1" in svg.check("text_contrast").message
+
+
+def test_a_figure_without_lines_has_no_line_weights():
+    svg = Tampered(good("scatter"))
+    for element in svg.root.iterfind(".//*[@stroke]"):
+        element.set("stroke", "none")
+    assert svg.check("line_weights").status == "not_applicable"
+
+
 def test_every_check_has_a_planted_fault():
     assert {fault[0] for fault in FAULTS} == {check.id for check in checks_for("chart")}
 

@@ -167,6 +167,14 @@ def test_an_accepted_word_is_not_a_misspelling():
     assert checked(content, allowWords=["temprature"])["spelling"].status == "pass"
 
 
+def test_the_advice_on_spelling_is_not_counted_as_one_more_misspelling():
+    words = ["Temprature", "Lenght", "Widht", "Frequncy"]
+    content = svg("".join(text(50, 20 + 15 * row, word) for row, word in enumerate(words)))
+    message = checked(content)["spelling"].message
+    assert message.count("misspelled") == 4
+    assert message.endswith("?). If it is right, give it as a word to accept (allowWords).")
+
+
 def test_without_text_nothing_is_said_to_be_right_about_it():
     results = checked(svg(boxes("black")))
     about_text = ("clipping", "font_size", "spelling", "text_collision", "text_contrast")

@@ -61,6 +61,6 @@ CHECK = Check(
         "Bars stand on zero or on each other, and their axis includes zero. Bars on a log axis "
         "warn."
     ),
-    repair="Extends the axis to zero.",
+    repair="Extends the axis to zero, or makes it linear.",
     find=find,
 )

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from figures.preflight.subject import ForeignSubject
 from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed, warned
 from figures.qa.subject import whole_word
@@ -21,12 +23,13 @@ def find(subject: ForeignSubject) -> Finding:
             findings.append(failed(f"“{wrong.word}” is misspelled ({meant}?).", boxes))
         else:
             findings.append(warned(f"“{wrong.word}” may be misspelled ({meant}?).", boxes))
-    if findings:
-        findings.append(warned("If it is right, give it as a word to accept (allowWords)."))
+    advice = " If it is right, give it as a word to accept (allowWords)." if findings else ""
+    spelled = combined(findings, passed("No misspelled word was found."))
+    spelled = replace(spelled, message=spelled.message + advice)
     if wordless := [label.box for label, text in words.items() if not text.strip("\ufffd ")]:
         message = "The file does not record what some of its text says, only how it looks."
-        findings.append(Finding("unchecked", message, wordless))
-    return combined(findings, passed("No misspelled word was found."))
+        return combined([spelled, Finding("unchecked", message, wordless)], spelled)
+    return spelled
 
 
 CHECK = Check(

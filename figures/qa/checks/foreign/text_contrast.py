@@ -3,15 +3,14 @@ import numpy as np
 from figures.preflight.labels import boxes, named
 from figures.preflight.subject import ForeignSubject
 from figures.qa.check import Check, Finding, failed, gettext_noop, passed
-from figures.qa.checks.text_contrast import LEAST_RATIO
+from figures.qa.checks.text_contrast import LEAST_RATIO, ratio_text
 
 
 def find(subject: ForeignSubject) -> Finding:
     ratios = {label: float(np.median(each)) for label, each in subject.contrasts.items()}
     if not ratios:
         return subject.textless
-    # Rounded down, so that 4.47 is not shown as the 4.5 that it misses.
-    lowest = f"{int(min(ratios.values()) * 10 + 1e-6) / 10:.1f}:1"
+    lowest = ratio_text(min(ratios.values()))
     faint = sorted((each for each in ratios if ratios[each] < LEAST_RATIO), key=ratios.__getitem__)
     if not faint:
         return passed(f"The lowest contrast is {lowest}.")

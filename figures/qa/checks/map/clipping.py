@@ -32,5 +32,6 @@ CHECK = replace(
         "Data outside an `extent` that you set warn, and so does a region that is hidden under an "
         "inset."
     ),
+    repair="Moves the legend, sets smaller type on a taller map, or drops the `extent`.",
     find=find,
 )

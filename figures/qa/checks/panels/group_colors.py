@@ -15,15 +15,18 @@ def find(subject: PanelsSubject) -> Finding:
             )
             findings.append(each.panel.for_figure(warned(message, each.boxes, each.repair)))
     if len(first) == len(shown):
-        return not_applicable("No group is in more than one panel.")
-    return combined(findings, passed("Each group has one colour and one marker in every panel."))
+        return not_applicable("No group is in more than one chart.")
+    return combined(findings, passed("Each group has one colour and one marker in every chart."))
 
 
 CHECK = Check(
     "group_colors",
     "soft",
     gettext_noop("One colour for each group"),
-    gettext_noop("A group that is in several charts has the same colour and marker in each."),
+    gettext_noop(
+        "A group that is in several charts has the same colour and marker in each. Maps are not "
+        "compared."
+    ),
     repair="Drops the later panel's own colours.",
     find=find,
 )
