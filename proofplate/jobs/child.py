@@ -62,6 +62,7 @@ def _run_cluster(lifeline: int, queue: str) -> None:
     import_string("proofplate.jobs.runner.run_next")
     connections.close_all()
     gc.freeze()  # Or each worker would copy and search all that is loaded, again and again.
+    gc.set_threshold(25_000)  # Nearly all that a step makes is freed without the collector.
     Cluster().start()
     os.write(lifeline, b".")
 
