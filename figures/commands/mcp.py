@@ -40,6 +40,6 @@ def _key_for(url: str) -> str:
         raise Refusal(f"--url takes an address such as https://host/, not {url!r}.", field="--url")
     key = os.environ.get(KEY_SETTING, "").strip()
     if not (key and key.isascii() and key.isprintable()):
-        advice = "Make one on the instance, under Account, API keys."
+        advice = "Make one on the instance, under Team, API keys."
         raise Refusal(f"Set {KEY_SETTING} to an API key.", field=KEY_SETTING, suggestion=advice)
     return key

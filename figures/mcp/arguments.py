@@ -5,10 +5,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from figures.spec.request import ColumnWidth, FigureRequest, FigureStyle, JournalName
+from figures.preflight.options import PreflightOptions
+from figures.spec.request import FigureRequest, FigureStyle
+from proofplate import limits
 from proofplate.schema import Schema
+from refinement.policy.settings import Preset, Strategy
 
 Provider = Literal["practice"] | None
+_LONGEST_NAME_BYTES = 250
 
 
 class GenerateImage(Schema):
@@ -32,6 +36,8 @@ class GenerateImage(Schema):
     def _is_a_plain_name(cls, name: str | None) -> str | None:
         if name and (name.startswith(".") or not name.isprintable() or {"/", "\\"} & set(name)):
             raise ValueError("Give a file's name, with no folder")
+        if name and len(name.encode()) > _LONGEST_NAME_BYTES:
+            raise ValueError("That is too long for a file's name")
         return name if not name or PurePath(name).suffix.lower() == ".png" else f"{name}.png"
 
     def as_request(self) -> FigureRequest:
@@ -50,13 +56,20 @@ class RefineImage(Schema):
     prompt: Annotated[str, Field(min_length=1)]
     input_image_path: str | None = None
     """A picture to start from."""
-    strategy: Literal["rewrite", "edit", "best_of_n"] | None = None
-    preset: Literal["conservative", "aggressive"] | None = None
+    strategy: Strategy | None = None
+    preset: Preset | None = None
     max_iterations: Annotated[int, Field(ge=1)] | None = None
     """The most images that are paid for; 10 when absent."""
     seed: Annotated[int, Field(ge=0)] | None = None
     provider: Provider = None
     """`practice` paints coloured shapes, and needs no key."""
+
+    @field_validator("prompt")
+    @classmethod
+    def _is_short_enough(cls, prompt: str) -> str:
+        # A local run takes it as an argument, and the system caps their length.
+        limits.PROMPT_CHARACTERS.enforce(len(prompt), "The prompt", field="prompt")
+        return prompt
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -64,13 +77,10 @@ class RefineImage(Schema):
         return {key: given[key] for key in given.keys() - {"prompt", "inputImagePath"}}
 
 
-class PreflightFigure(Schema):
+class PreflightFigure(PreflightOptions):
     path: str
-    """An SVG, PDF, PNG or TIFF."""
-    journal: JournalName | None = None
-    column: ColumnWidth | None = None
-    """The width at which it will print; its own size when absent."""
+    """An SVG, PDF, PNG, TIFF or JPEG."""
 
     @property
-    def settings(self) -> dict[str, str]:
+    def settings(self) -> dict[str, Any]:
         return {key: value for key, value in self.as_given().items() if key != "path"}

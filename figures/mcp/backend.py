@@ -1,5 +1,6 @@
 """Who does the work of a tool: this machine, or a hosted instance."""
 
+import os.path
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -34,6 +35,14 @@ def new_folder(out: Path) -> Path:
         return Path(mkdtemp(prefix=f"{datetime.now(UTC):%Y%m%d-%H%M%S}-", dir=out)).resolve()
     except OSError as error:
         raise Refusal(f"Cannot write to {out}: {error.strerror}.", field="--out") from None
+
+
+def path_of(name: str, field: str) -> Path:
+    """The file on this machine that a call names."""
+    if "\0" in name:
+        raise Refusal("The path holds a NUL character.", field=field)
+    # Unlike pathlib's, this leaves alone a name such as Word's `~$table.xlsx`.
+    return Path(os.path.expanduser(name)).absolute()  # noqa: PTH111
 
 
 def refusal_from(error: dict[str, Any]) -> Refusal:

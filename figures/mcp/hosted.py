@@ -1,8 +1,8 @@
 """Does the work through a hosted instance's API. Files that a call names are uploaded first."""
 
 import base64
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,7 +11,7 @@ import httpx
 
 from figures.commands.inputs import read_file
 from figures.mcp.arguments import PreflightFigure, RefineImage
-from figures.mcp.backend import Answer, refusal_from
+from figures.mcp.backend import Answer, path_of, refusal_from
 from figures.spec.references import references, repointed
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
@@ -29,8 +29,8 @@ class Hosted:
         uploaded = {}
         for each in references(request):
             if each.file is not None:
-                reply = await self._send("POST", "datasets/", files=_upload(each.file, each.field))
-                uploaded[each.path] = {"dataset": reply.json()["id"]}
+                dataset = await self._ask("POST", "datasets/", files=_upload(each.file, each.field))
+                uploaded[each.path] = {"dataset": dataset["id"]}
         figure = await self._finish("figures/", json=repointed(request.as_given(), uploaded))
         return await self._answer(figure)
 
@@ -54,14 +54,17 @@ class Hosted:
         return Answer(response, await self._download(response["metadata"]["files"].get("png")))
 
     async def _finish(self, route: str, **body: Any) -> dict[str, Any]:
-        work: dict[str, Any] = (await self._send("POST", route, params=_WAIT, **body)).json()
+        work = await self._ask("POST", route, params=_WAIT, **body)
         while work["status"] in {"queued", "running"}:
             await anyio.sleep(0.2)
-            work = (await self._send("GET", _route_of(work["url"]), params=_WAIT)).json()
+            work = await self._ask("GET", _route_of(work["url"]), params=_WAIT)
         return work
 
     async def _download(self, url: str | None) -> bytes | None:
         return (await self._send("GET", _route_of(url))).content if url else None
+
+    async def _ask(self, method: str, route: str, **options: Any) -> dict[str, Any]:
+        return self._document_of(await self._send(method, route, **options))
 
     async def _send(self, method: str, route: str, **options: Any) -> httpx.Response:
         headers = {"Authorization": f"Bearer {self.key}"}
@@ -70,15 +73,20 @@ class Hosted:
                 address = self.url.rstrip("/").removesuffix(_API.rstrip("/")) + _API + route
                 reply = await client.request(method, address, **options)
         except httpx.HTTPError as error:
-            message = f"{self.url} cannot be reached: {error or type(error).__name__}."
+            message = f"{self.url} cannot be reached: {str(error) or type(error).__name__}."
             raise Refusal(message, code="unreachable", field="--url") from None
-        if reply.is_success:
-            return reply
-        try:
-            raise refusal_from(reply.json()["error"])
-        except (ValueError, KeyError, TypeError, AttributeError):
-            message = f"{self.url} answered {reply.status_code}, and not as Proofplate does."
-            raise Refusal(message, code="unreachable", field="--url") from None
+        if not reply.is_success:
+            raise refusal_from(self._document_of(reply)["error"])
+        return reply
+
+    def _document_of(self, reply: httpx.Response) -> dict[str, Any]:
+        """A proxy or a sign-in page may answer in the instance's place, and with any status."""
+        with suppress(ValueError):
+            match reply.is_success, reply.json():
+                case (True, {"id": _} as document) | (False, {"error": {"message": _}} as document):
+                    return dict(document)
+        message = f"{self.url} answered {reply.status_code}, and not as Proofplate does."
+        raise Refusal(message, code="unreachable", field="--url")
 
 
 def _route_of(url: str) -> str:
@@ -87,5 +95,5 @@ def _route_of(url: str) -> str:
 
 
 def _upload(name: str, field: str) -> dict[str, tuple[str, bytes]]:
-    path = Path(name).expanduser()
+    path = path_of(name, field)
     return {"file": (path.name, read_file(path, field))}

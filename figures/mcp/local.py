@@ -16,7 +16,7 @@ import anyio
 from pydantic.alias_generators import to_snake
 
 from figures.mcp.arguments import PreflightFigure, RefineImage
-from figures.mcp.backend import Answer, new_folder, refusal_from
+from figures.mcp.backend import Answer, new_folder, path_of, refusal_from
 from figures.spec.references import references, repointed
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
@@ -28,25 +28,30 @@ class Local:
 
     async def figure(self, request: FigureRequest) -> Answer:
         paths = {
-            each.path: {"file": _absolute(each.file)} for each in references(request) if each.file
+            each.path: {"file": str(path_of(each.file, each.field))}
+            for each in references(request)
+            if each.file
         }
         with self._folder() as folder, TemporaryDirectory() as scratch:
             path = Path(scratch, "request.json")
             path.write_text(json.dumps(repointed(request.as_given(), paths)), encoding="utf-8")
-            response = await _run("figure", str(path), folder, {})
+            response = await _run("figure", str(path), folder, [])
         return Answer(response, _picture_of(response), folder)
 
     async def refine(self, order: RefineImage) -> Answer:
-        path = order.input_image_path
-        flags = order.settings | ({"reference": _absolute(path)} if path else {})
+        flags = _flags(order.settings)
+        if order.input_image_path:
+            flags.append(f"--reference={path_of(order.input_image_path, 'inputImagePath')}")
         with self._folder() as folder:
             session = await _run("refine", order.prompt, folder, flags)
         winner = session["files"]["winner"]
         return Answer(session, winner and Path(winner).read_bytes(), folder)
 
     async def preflight(self, order: PreflightFigure) -> Answer:
+        flags = _flags({key: value for key, value in order.settings.items() if key != "allowWords"})
+        flags += [f"--allow-word={word}" for word in order.allow_words]
         with self._folder() as folder:
-            response = await _run("preflight", _absolute(order.path), folder, order.settings)
+            response = await _run("preflight", str(path_of(order.path, "path")), folder, flags)
         return Answer(response, _picture_of(response), folder)
 
     @contextmanager
@@ -59,12 +64,15 @@ class Local:
                 folder.rmdir()  # Only a refusal leaves it empty.
 
 
-async def _run(name: str, subject: str, folder: Path, flags: dict[str, Any]) -> dict[str, Any]:
-    options = [f"--{to_snake(key).replace('_', '-')}={value}" for key, value in flags.items()]
+def _flags(settings: dict[str, Any]) -> list[str]:
+    return [f"--{to_snake(key).replace('_', '-')}={value}" for key, value in settings.items()]
+
+
+async def _run(name: str, subject: str, folder: Path, flags: list[str]) -> dict[str, Any]:
     command = [sys.executable, "-P", "-m", "proofplate", name, "--json", f"--out={folder}"]
-    if any("\0" in argument for argument in [subject, *options]):
+    if any("\0" in argument for argument in [subject, *flags]):
         raise Refusal("The text holds a NUL character.")
-    done = await anyio.run_process([*command, *options, "--", subject], stdin=DEVNULL, check=False)
+    done = await anyio.run_process([*command, *flags, "--", subject], stdin=DEVNULL, check=False)
     try:
         document: dict[str, Any] = json.loads(done.stdout)
     except ValueError:
@@ -73,10 +81,6 @@ async def _run(name: str, subject: str, folder: Path, flags: dict[str, Any]) -> 
     if document.keys() == {"error"}:
         raise refusal_from(document["error"])
     return document
-
-
-def _absolute(path: str) -> str:
-    return str(Path(path).expanduser().absolute())
 
 
 def _picture_of(response: dict[str, Any]) -> bytes | None:

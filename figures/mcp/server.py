@@ -4,26 +4,34 @@ import base64
 import io
 import itertools
 import json
+import logging
 from typing import Any
 
 import anyio
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 from PIL import Image
 
 from figures.mcp.backend import Answer
+from figures.mcp.stdin import BoundedInput, RequestId
 from figures.mcp.tools import Tool
 from proofplate import __version__
 from proofplate.errors import Refusal
+
+logger = logging.getLogger(__name__)
 
 PREVIEW_PIXELS = (1024, 1024)
 _HEARTBEAT_SECONDS = 5
 
 
 async def serve(tools: list[Tool]) -> None:
+    async def refuse(request: RequestId | None, refusal: Refusal) -> None:
+        await writer.send(SessionMessage(_unread_reply(request, refusal)))
+
     server = build_server(tools)
-    async with stdio_server() as (reader, writer):
+    async with stdio_server(BoundedInput(refuse)) as (reader, writer):
         await server.run(reader, writer, server.create_initialization_options())
 
 
@@ -46,7 +54,12 @@ def build_server(tools: list[Tool]) -> Server[Any]:
                 tool = by_name[params.name]
                 result = _result(await tool.run(tool.arguments.parse(params.arguments or {})))
             except Refusal as refusal:
-                result = _result(Answer({"error": refusal.as_json()}, None))
+                result = _refused(refusal)
+            except Exception as error:
+                logger.exception("The tool %s broke", params.name)
+                result = _refused(
+                    Refusal(f"{type(error).__name__}: {error}", code="internal_error")
+                )
             group.cancel_scope.cancel()
         return result
 
@@ -77,6 +90,19 @@ def _result(answer: Answer) -> types.CallToolResult:
     return types.CallToolResult(
         content=content, structured_content=answer.document, is_error=is_error
     )
+
+
+def _refused(refusal: Refusal) -> types.CallToolResult:
+    return _result(Answer({"error": refusal.as_json()}, None))
+
+
+def _unread_reply(request: RequestId | None, refusal: Refusal) -> types.JSONRPCMessage:
+    """To a message over a limit. Only a tool's call is ever that large."""
+    if request is None:
+        error = types.ErrorData(code=types.INVALID_REQUEST, message=refusal.message)
+        return types.JSONRPCError(jsonrpc="2.0", id=None, error=error)
+    result = _refused(refusal).model_dump(mode="json", by_alias=True, exclude_none=True)
+    return types.JSONRPCResponse(jsonrpc="2.0", id=request, result=result)
 
 
 def _preview(png: bytes) -> str:
