@@ -1,15 +1,15 @@
 """`proofplate figure`: from a request or a table to a checked figure."""
 
 import argparse
-import json
 import os
 import sys
 from pathlib import Path
 from typing import Any, get_args
 
 from figures.commands.inputs import read_file, read_inputs
-from figures.commands.report import EXIT_STATUS, summary
+from figures.commands.report import report
 from figures.diagrams.files import DIAGRAM_SUFFIXES, diagram_text
+from figures.export.sidecar import FORMAT as SIDECAR_FORMAT
 from figures.router import route
 from figures.spec.chart import ChartType, Fit, Test
 from figures.spec.request import ColumnWidth, FigureRequest, JournalName, OutputFormat
@@ -84,12 +84,8 @@ def run(options: argparse.Namespace) -> int:
         made = make_locally(request, inputs, on_stage=lambda stage: print(stage, file=sys.stderr))
     else:
         made = make_locally(request, inputs)
-    response = made.save(options.out)
-    if options.json:
-        print(json.dumps(response.as_json(), indent=2))
-    else:
-        print(summary(response, [str(options.out / file.name) for file in made.files.values()]))
-    return EXIT_STATUS[response.metadata.verdict]
+    written = [options.out / file.name for file in made.files.values()]
+    return report(made.save(options.out), written, as_json=options.json)
 
 
 def _require_writable(folder: Path) -> None:
@@ -107,6 +103,11 @@ def read_request(path: Path) -> dict[str, Any]:
     opening = content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     if path.suffix.lower() == ".json" and opening == b"{":
         document: dict[str, Any] = parse_json(content, f"The request {path.name}")
+        if document.get("format") == SIDECAR_FORMAT:
+            advice = "`proofplate replay` makes its figure again."
+            raise Refusal(
+                f"{path.name} is a sidecar, not a request.", field="INPUT", suggestion=advice
+            )
         return document
     return {"data": {"file": path.name}}
 
@@ -115,7 +116,7 @@ def _with_flags(document: dict[str, Any], options: argparse.Namespace) -> dict[s
     values = {
         field: getattr(options, flag.replace("-", "_")) for flag, (field, _) in _FLAGS.items()
     }
-    block = next((key for key in ("diagram", "map") if key in document), "chart")
+    block = next((key for key in ("diagram", "map") if document.get(key)), "chart")
     values[f"{block}.title"] = values.pop("title")
     values |= {
         "chart.y": options.y[0] if options.y and len(options.y) == 1 else options.y,

@@ -1,18 +1,17 @@
 """`proofplate preflight`: check a figure that was made elsewhere."""
 
 import argparse
-import json
 import tempfile
 from pathlib import Path
 from typing import get_args
 
 from figures.commands.inputs import read_file
-from figures.commands.report import EXIT_STATUS, summary
+from figures.commands.report import report
 from figures.preflight.options import PreflightOptions
 from figures.spec.request import ColumnWidth, JournalName
 from proofplate.errors import Refusal
 
-HELP = "Check an SVG, PDF, PNG or TIFF made elsewhere, at the size at which it will print."
+HELP = "Check an SVG, PDF, PNG, TIFF or JPEG made elsewhere, at its printed size."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,8 +53,4 @@ def run(options: argparse.Namespace) -> int:
     except OSError as error:
         raise Refusal(f"Cannot write to {folder}: {error.strerror}.", field="--out") from None
     response = result.response(lambda key: preview.resolve().as_uri())
-    if options.json:
-        print(json.dumps(response.as_json(), indent=2))
-    else:
-        print(summary(response, [str(preview)]))
-    return EXIT_STATUS[response.metadata.verdict]
+    return report(response, [preview], as_json=options.json)

@@ -1,10 +1,12 @@
-"""A figure's response, for a terminal."""
+"""A figure's response, for a terminal or a program."""
 
+import json
 import re
+from pathlib import Path
 
 from figures.spec.response import FigureResponse, Verdict
 
-EXIT_STATUS: dict[Verdict, int] = {"pass": 0, "fail": 1, "incomplete": 3, "not_run": 3}
+_EXIT_STATUS: dict[Verdict, int] = {"pass": 0, "fail": 1, "incomplete": 3, "not_run": 3}
 _HEADLINES: dict[Verdict, str] = {
     "pass": "Passed",
     "fail": "Failed its checks",
@@ -13,7 +15,13 @@ _HEADLINES: dict[Verdict, str] = {
 }
 
 
-def summary(response: FigureResponse, paths: list[str]) -> str:
+def report(response: FigureResponse, written: list[Path], *, as_json: bool) -> int:
+    """Print it, and give the command's exit status."""
+    print(json.dumps(response.as_json(), indent=2) if as_json else _summary(response, written))
+    return _EXIT_STATUS[response.metadata.verdict]
+
+
+def _summary(response: FigureResponse, written: list[Path]) -> str:
     made = response.metadata
     score = "" if made.qa_score is None else f", score {made.qa_score:.2f}"
     attempts = f", attempt {made.delivered_attempt} of {made.attempts}" if made.attempts > 1 else ""
@@ -32,7 +40,7 @@ def summary(response: FigureResponse, paths: list[str]) -> str:
             if repair.attempt <= made.delivered_attempt
         ),
         *(f"  note      {note}" for note in made.notes),
-        *paths,
+        *map(str, written),
     ]
     # Text from a table must not be able to steer the terminal.
     return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines)

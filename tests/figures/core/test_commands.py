@@ -56,6 +56,12 @@ def test_flags_filter_rows_and_supply_units(run):
     assert len(Path("out/figure.data.csv").read_text().splitlines()) == 1 + 8
 
 
+def test_a_title_goes_to_the_chart_when_the_other_kinds_are_null(run):
+    Path("request.json").write_text('{"data": {"file": "plants.csv"}, "diagram": null}')
+    assert run("figure", "request.json", "--out", "out", "--title", "Growth", *SCATTER)[0] == 0
+    assert ">Growth<" in Path("out/figure.svg").read_text()
+
+
 def test_a_request_finds_its_table_beside_itself(run):
     Path("paper").mkdir()
     request = {"data": {"file": "../plants.csv"}, "chart": CHARTS["box"], "outputFormat": "pdf"}
@@ -111,6 +117,7 @@ def test_the_exit_status_tells_failed_from_unchecked(run):
         ("cut.json", b'{"chart": {"x": ', "line 1"),
         ("large.csv", b"a,b\n" * 300_000, "PROOFPLATE_MAX_UPLOAD_MB"),
         ("key.json", b'{"chart": {"xlabel": "a"}}', "xLabel"),
+        ("sidecar.json", b'{"format": "proofplate-figure"}', "proofplate replay"),
         ("none.json", b"{}", "data"),
         ("deep.json", b'{"a":' * 101 + b"1" + b"}" * 101, "NESTING"),
         ("gone.json", b'{"data": {"file": "gone.csv"}}', "No such file"),
