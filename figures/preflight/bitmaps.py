@@ -1,15 +1,12 @@
 """A PNG, TIFF or JPEG: how it is stored, and a screen-sized likeness of it."""
 
-import io
-import struct
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.images import opened_image
 
 _PLAUSIBLE_DPI = (10, 100_000)
 _COMPRESSIONS = {
@@ -53,31 +50,24 @@ class Bitmap:
 
 def read_bitmap(content: bytes, name: str, longest_side: int) -> tuple[Bitmap, Image.Image]:
     """`name` is the format's."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # Our own limit on pixels applies.
-            image = Image.open(io.BytesIO(content), formats=[name])
-            limits.IMAGE_MEGAPIXELS.enforce(image.width * image.height / 1e6, f"The {name}")
-            compression = str(image.info.get("compression", name))
-            dpi, has_more_frames = _stated_dpi(image), getattr(image, "is_animated", False)
-            image.load()
-            ImageOps.exif_transpose(image, in_place=True)
-            bitmap = Bitmap(
-                image.size,
-                dpi,
-                image.mode,
-                image.has_transparency_data,
-                _COMPRESSIONS.get(compression, compression),
-                has_more_frames and name != "JPEG",
-            )
-            return bitmap, _likeness(image, longest_side)
-    except Image.DecompressionBombError:
-        limits.IMAGE_MEGAPIXELS.enforce(float("inf"), f"The {name}")
-        raise
-    except (OSError, ValueError, SyntaxError, TypeError, EOFError, LookupError, struct.error):
-        raise Refusal(
-            f"The {name} is damaged or cut off, or is stored in a way that we cannot read.",
-            suggestion="Export or upload it again.",
-        ) from None
+    unreadable = Refusal(
+        f"The {name} is damaged or cut off, or is stored in a way that we cannot read.",
+        suggestion="Export or upload it again.",
+    )
+    with opened_image(content, [name], f"The {name}", unreadable=unreadable) as image:
+        compression = str(image.info.get("compression", name))
+        dpi, has_more_frames = _stated_dpi(image), getattr(image, "is_animated", False)
+        image.load()
+        ImageOps.exif_transpose(image, in_place=True)
+        bitmap = Bitmap(
+            image.size,
+            dpi,
+            image.mode,
+            image.has_transparency_data,
+            _COMPRESSIONS.get(compression, compression),
+            has_more_frames and name != "JPEG",
+        )
+        return bitmap, _likeness(image, longest_side)
 
 
 def _stated_dpi(image: Image.Image) -> tuple[float, float] | None:

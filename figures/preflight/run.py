@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from figures.export.thumbnail import thumbnail_of
 from figures.geometry import Box
 from figures.preflight import preview
 from figures.preflight.artwork import USUAL_DPI, open_artwork
@@ -19,7 +20,6 @@ from figures.spec.response import FigureResponse, Metadata, Resource, Size
 
 logger = logging.getLogger(__name__)
 
-THUMBNAIL_PIXELS = (640, 480)
 _CHECKS_OF_TEXT = frozenset(
     {"spelling", "font_size", "text_contrast", "clipping", "text_collision", "label_overlap"}
 )
@@ -52,9 +52,7 @@ class PreflightResult:
 
     @cached_property
     def thumbnail_png(self) -> bytes:
-        picture = self.subject.artwork.picture.copy()
-        picture.thumbnail(THUMBNAIL_PIXELS)
-        return preview.as_png(picture)
+        return thumbnail_of(self.subject.artwork.picture)
 
     def response(self, uri_of: Callable[[str], str]) -> FigureResponse:
         """`uri_of("png")` gives the address of the preview."""
