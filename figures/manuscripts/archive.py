@@ -55,7 +55,7 @@ def _stored(package: Package) -> Iterator[tuple[str, Blob]]:
 
 def _written(package: Package) -> dict[str, str]:
     plates = package.plates
-    sidecar = package.record_path(plates[0], "figure.sidecar.json")
+    sidecar = package.sidecar_path(plates[0])
     heading = f"{package.title}\nFigures for {package.profile.title}"
     return {
         "README.txt": _text([heading, _GUIDE, f"    proofplate replay {sidecar} --out again"]),

@@ -104,3 +104,6 @@ class Package:
 
     def record_path(self, plate: Plate, name: str) -> str:
         return f"records/{self.stem(plate)}/{name}"
+
+    def sidecar_path(self, plate: Plate) -> str:
+        return self.record_path(plate, "figure.sidecar.json")

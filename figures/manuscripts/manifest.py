@@ -79,7 +79,7 @@ def _record(package: Package, plate: Plate) -> FigureRecord:
         version_number=plate.version_number,
         file=package.artwork_path(plate),
         source_data=package.data_path(plate) if plate.source_data else None,
-        sidecar=package.record_path(plate, "figure.sidecar.json"),
+        sidecar=package.sidecar_path(plate),
         size=plate.metadata.size,
         caption=plate.caption,
         alt_text=plate.alt_text,

@@ -38,8 +38,7 @@ def _disclosure(package: Package, plate: Plate) -> str:
             maker = "Proofplate's practice generator, which stands in for an image model"
         prompt = f", from the prompt “{record['prompt']}”" if record.get("prompt") else ""
         sentences.append(f"{where} was made by {maker}{prompt}.")
-    sidecar = package.record_path(plate, "figure.sidecar.json")
-    return " ".join([*sentences, f"The full record is in {sidecar}."])
+    return " ".join([*sentences, f"The full record is in {package.sidecar_path(plate)}."])
 
 
 def _pictures(generation: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -24,8 +24,8 @@ def size(plate: Plate) -> str:
     return f"{drawn.width_mm:.4g} × {round(drawn.height_mm, 1):.4g} mm"
 
 
-def heading(text: str, *, before: float = 16) -> Any:
-    return paragraph(Span(text, ACCENT, bold=True), size=11, before=before)
+def heading(text: str) -> Any:
+    return paragraph(Span(text, ACCENT, bold=True), size=11, before=16)
 
 
 def small(*spans: Span | str, before: float = 2) -> Any:

@@ -93,7 +93,7 @@ class ManuscriptFigure(TeamScoped):
         return self.own_alt_text or self.default_alt_text
 
     @property
-    def fits_journal(self) -> bool:
+    def is_made_for_journal(self) -> bool:
         return self.version.journal == self.manuscript.journal
 
     @property

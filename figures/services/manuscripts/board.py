@@ -40,7 +40,7 @@ class Standing:
         """Made for the journal, and seen to keep its rules."""
         checks = self.entry.metadata.get("checks", [])
         kept = any(each["id"] == "journal_rules" and each["status"] == "pass" for each in checks)
-        return self.entry.fits_journal and kept
+        return self.entry.is_made_for_journal and kept
 
     @property
     def obstacle(self) -> Obstacle | None:
@@ -53,7 +53,7 @@ class Standing:
         if not version.result:
             return Obstacle(_("It could not be drawn."), can_override=False)
         problems = [] if version.verdict == Verdict.PASS else [self._shortfall()]
-        if not entry.fits_journal:
+        if not entry.is_made_for_journal:
             problems.append(_("It was not made for %s.") % entry.manuscript.journal_title)
         return Obstacle(" ".join(problems)) if problems else None
 

@@ -34,7 +34,7 @@ def refit_figure(
 
 def keep_fitted(actor: User, entry: ManuscriptFigure) -> None:
     """Call it under the manuscript's lock, once the entry's version or journal has changed."""
-    if entry.fits_journal and entry.version.is_finished:
+    if entry.is_made_for_journal and entry.version.is_finished:
         entry.refit_id = entry.refit_error = None
         entry.save(update_fields=["refit_id", "refit_error"])
     else:

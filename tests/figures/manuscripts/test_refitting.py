@@ -37,7 +37,11 @@ def test_a_figure_can_be_added_while_it_is_being_drawn(cast, journal, number):
     manuscript = manuscript_of(cast, queued(cast), journal=journal)
     work()
     entry = only_entry(manuscript)
-    assert (entry.version.number, entry.is_working, entry.fits_journal) == (number, False, True)
+    assert (entry.version.number, entry.is_working, entry.is_made_for_journal) == (
+        number,
+        False,
+        True,
+    )
 
 
 def test_a_figure_that_cannot_be_refitted_keeps_its_version_and_the_others_go_on(cast, monkeypatch):

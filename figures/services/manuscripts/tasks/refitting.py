@@ -51,7 +51,7 @@ def _candidate(run: Run, entry: ManuscriptFigure) -> FigureSpec | None:
         return FigureSpec.objects.get(pk=run.arguments["drawing"])
     if not entry.version.is_finished:
         return None
-    if entry.fits_journal and "over" not in run.arguments:
+    if entry.is_made_for_journal and "over" not in run.arguments:
         return entry.version
     try:
         return _fitted_version(run, entry)
