@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -55,25 +56,24 @@ class Gateway(BaseHandler):
         """Send Django's answer, unless the view asked for it to be held."""
         loop = asyncio.get_running_loop()
 
-        async def deliver(*messages: Message) -> None:
-            for message in messages:
-                await asyncio.wait_for(send(message), SECONDS_FOR_A_STALLED_READER)
+        async def deliver(message: Message) -> None:
+            async with asyncio.timeout(SECONDS_FOR_A_STALLED_READER):
+                await send(message)
 
-        def send_from_thread(*messages: Message) -> None:
-            asyncio.run_coroutine_threadsafe(deliver(*messages), loop).result()
-
-        def respond() -> Hold | None:
+        def respond() -> Any:
             signals.request_started.send(sender=type(self), scope=request.scope)
-            response = self.get_response(request)
-            try:
-                hold: Hold | None = getattr(response, "hold", None)
-                if hold is None:
-                    _write(response, send_from_thread)
-                return hold
-            finally:
-                response.close()
+            with closing(self.get_response(request)) as response:
+                if response.streaming:  # Its chunks may come from the database, so not on the loop.
+                    for message in _messages(response):
+                        asyncio.run_coroutine_threadsafe(deliver(message), loop).result()
+            return response
 
-        return await loop.run_in_executor(self.threads, respond)
+        response = await loop.run_in_executor(self.threads, respond)
+        hold: Hold | None = getattr(response, "hold", None)
+        if hold is None and not response.streaming:
+            for message in _messages(response):
+                await deliver(message)
+        return hold
 
 
 def _request(scope: Message, body: IO[bytes]) -> ASGIRequest:
@@ -98,17 +98,14 @@ async def _read_body(receive: Receive, body: IO[bytes]) -> int | None:
             return size
 
 
-def _write(response: Any, send: Callable[..., None]) -> None:
+def _messages(response: Any) -> Iterator[Message]:
     status, headers = response.status_code, _headers(response)
-    start = {"type": "http.response.start", "status": status, "headers": headers}
-    if not response.streaming:
-        send(start, {"type": "http.response.body", "body": response.content})
-        return
-    send(start)
-    response.block_size = FILE_BLOCK_BYTES
-    for chunk in response:
-        send({"type": "http.response.body", "body": chunk, "more_body": True})
-    send({"type": "http.response.body", "body": b""})
+    yield {"type": "http.response.start", "status": status, "headers": headers}
+    if response.streaming:
+        response.block_size = FILE_BLOCK_BYTES
+        for chunk in response:
+            yield {"type": "http.response.body", "body": chunk, "more_body": True}
+    yield {"type": "http.response.body", "body": b"" if response.streaming else response.content}
 
 
 def _headers(response: HttpResponseBase) -> list[tuple[bytes, bytes]]:
