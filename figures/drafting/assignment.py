@@ -9,11 +9,10 @@ from typing import Any, ClassVar
 from figures.drafting.brief import CANNOT, RULES, task_for
 from figures.drafting.permitted import keys_of, require_permitted
 from figures.engine import Inputs
-from figures.pipeline import Outcome, check_request
+from figures.pipeline import Outcome, check_request, understand
 from figures.router import route
 from figures.spec.request import FigureRequest
 from figures.tables import Table, load_table
-from figures.words import needs_table, read_sentence
 from proofplate.errors import Refusal
 from proofplate.providers.errors import ProviderError
 from proofplate.providers.protocols import Writer
@@ -33,8 +32,7 @@ _LONGEST_REASON = 300
 
 def needs_writer(request: FigureRequest, inputs: Inputs) -> bool:
     """Whether the request rests on a sentence that the rules cannot read."""
-    table = load_table(request.data, inputs.get("data")) if needs_table(request) else None
-    return not read_sentence(request, table).is_understood
+    return not understand(request, inputs).is_understood
 
 
 def whole_table(request: FigureRequest, inputs: Inputs) -> Table | None:

@@ -39,7 +39,7 @@ class Counts:
             place = field if field == "data" else f"{field}.{name}"
             if key is None:
                 # A slip in one of a key's other names is answered with the key.
-                meant = known.get(nearest(_folded(name), known) or "", name)
+                meant = known.get(nearest(_folded(name), known) or "") or name
                 advice = advice_on_key(meant, list(keys))
                 raise Refusal(
                     f"The template has no count {name!r}.", field=place, suggestion=advice

@@ -235,9 +235,6 @@ def test_a_diagram_is_told_through_its_joints_and_with_its_subscripts():
 
 
 def test_a_line_that_turns_back_is_not_told_as_a_trend():
-    def alt_text(times):
-        table = table_of(time_s=times, mass_g=[1, 2, 3, 4])
-        return of(make({"type": "line", "x": "time_s", "y": "mass_g"}, table, **QUICK)).alt_text
-
-    assert "goes from" in alt_text([1, 2, 3, 4])
-    assert "goes from" not in alt_text([1, 2, 3, 1.5])
+    table = table_of(load_kg=[1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1], length_mm=range(11))
+    outcome = make({"type": "line", "x": "load_kg", "y": "length_mm"}, table, **QUICK)
+    assert of(outcome).alt_text.endswith("from 1 to 6 kg; length ranges from 0 to 10 mm.")
