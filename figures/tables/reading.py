@@ -17,6 +17,7 @@ from proofplate.errors import Refusal
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 _MOST_KEPT_CELLS = 100_000
+_MOST_KEPT_CHARACTERS = 2_000_000  # A small workbook can unpack to far more.
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table|svg)\b", re.IGNORECASE)
 
 
@@ -25,10 +26,17 @@ def read_table(file: TableFile, reading: Reading) -> Table:
     options = reading.model_dump_json(include=set(Reading.model_fields))
     if (table := file.readings.get(options)) is None:
         table = _read(file, reading)
-        if table.row_count * len(table.columns) <= _MOST_KEPT_CELLS:
+        if _is_small(table):
             file.readings.clear()
             file.readings[options] = table
     return table
+
+
+def _is_small(table: Table) -> bool:
+    if table.row_count * len(table.columns) > _MOST_KEPT_CELLS:
+        return False
+    names = (name for each in table.columns if each.groups for name in each.categories().names)
+    return sum(map(len, names)) <= _MOST_KEPT_CHARACTERS
 
 
 def _read(file: TableFile, reading: Reading) -> Table:

@@ -24,3 +24,10 @@ def test_a_large_table_is_not_kept():
     file = TableFile("wide.csv", b"a,b,c,d,e\n" + b"1,2,3,4,5\n" * 20_001)
     read_table(file, Reading())
     assert not file.readings
+
+
+def test_a_table_of_few_but_long_cells_is_not_kept():
+    rows = "".join(f"{number},note {number} {'x' * 30_000}\n" for number in range(70))
+    file = TableFile("notes.csv", f"day,note\n{rows}".encode())
+    assert read_table(file, Reading()).row_count == 70
+    assert not file.readings
