@@ -1,12 +1,12 @@
 """Standard input, held to our limits. The SDK would read and parse a message of any size."""
 
-import json
 import re
 import sys
 from collections.abc import Awaitable, Callable
 
 import anyio
 import anyio.to_thread
+from pydantic import TypeAdapter, ValidationError
 
 from proofplate import limits
 from proofplate.errors import Refusal
@@ -14,10 +14,11 @@ from proofplate.json_input import parse_json
 
 RequestId = int | str
 
+_REQUEST_ID: TypeAdapter[RequestId] = TypeAdapter(RequestId)
 _SUBJECT = "The call"
 _END_BYTES = 1000
 # A message that is too large to parse still has its id in sight, before or after its `params`.
-_ID = rb'"id"\s*:\s*(0|-?[1-9]\d*|"[ !#-\[\]-~]*")'
+_ID = rb'"id"\s*:\s*(0|-?[1-9]\d*|"(?:[^"\\]|\\.)*")'
 _OTHER = rb'"(?:jsonrpc|method)"\s*:\s*"[^"]*"'
 _ID_FIRST = re.compile(rb"\A\s*\{\s*(?:%s\s*,\s*)*%s" % (_OTHER, _ID))
 _ID_LAST = re.compile(rb"%s(?:\s*,\s*%s)*\s*\}\s*\Z" % (_ID, _OTHER))
@@ -56,4 +57,7 @@ class BoundedInput(anyio.AsyncFile[str]):
 
 def _id_in(opening: bytes, ending: bytes) -> RequestId | None:
     found = _ID_FIRST.search(opening) or _ID_LAST.search(ending)
-    return json.loads(found[1]) if found else None
+    try:
+        return _REQUEST_ID.validate_json(found[1]) if found else None
+    except ValidationError:
+        return None

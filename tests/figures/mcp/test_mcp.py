@@ -196,6 +196,7 @@ def test_a_call_too_large_to_parse_is_answered_under_its_own_id(tmp_path):
     params = {"params": {"arguments": {"id": 1, "text": "x" * 3_000_000, "last": {"id": 2}}}}
     rest = {"jsonrpc": "2.0", "method": "tools/call"}
     messages = [rest | {"id": 7} | params, params | {"id": "b-8"} | rest, rest | params]
+    messages += [rest | {"id": each} | params for each in ('é"1', "\ud800")]
     done = subprocess.run(
         [sys.executable, "-m", "proofplate", "mcp", "--out", tmp_path],
         input="".join(f"{json.dumps(message)}\n" for message in messages),
@@ -205,7 +206,7 @@ def test_a_call_too_large_to_parse_is_answered_under_its_own_id(tmp_path):
         check=True,
     )
     replies = done.stdout.splitlines()
-    assert [json.loads(reply)["id"] for reply in replies] == [7, "b-8", None]
+    assert [json.loads(reply)["id"] for reply in replies] == [7, "b-8", None, 'é"1', None]
     assert all("PROOFPLATE_MAX_UPLOAD_MB" in reply for reply in replies)
 
 
