@@ -80,6 +80,7 @@ def render(run: Run) -> None:
         inputs |= as_inputs(version.picture.read(), version.generation)
     outcome = make_figure(version.request, inputs, on_stage=run.report_soon)
     made = bundle(with_authorship(outcome, version.written_by))
+    run.stop_if_superseded()
     files, reports = _store(version, made)
     response = made.response(lambda kind: made.files[kind].name)
     version.status, version.verdict = Status.COMPLETE, response.metadata.verdict

@@ -62,6 +62,11 @@ class Run:
             raise Superseded
         self.heartbeat.stage = stage
 
+    def stop_if_superseded(self) -> None:
+        """For use before storing files, which a refused commit would leave behind."""
+        if not held(self.step).exists():
+            raise Superseded
+
     @contextmanager
     def commit(self) -> Iterator[None]:
         """The transaction in which to save the result and enqueue the next step.

@@ -159,6 +159,19 @@ def test_deleting_stops_the_work_and_leaves_a_tombstone(editor, team, queued, ru
         edit(editor, queued)
 
 
+def test_a_figure_deleted_while_it_is_drawn_stores_no_files(editor, queued, run_steps, monkeypatch):
+    def interrupted(*arguments, **options):
+        outcome = make_figure(*arguments, **options)
+        delete_figure(editor, queued.figure)
+        return outcome
+
+    make_figure = pipeline.make_figure
+    monkeypatch.setattr(pipeline, "make_figure", interrupted)
+    run_steps()
+    assert fresh(queued).status == "cancelled"
+    assert list(StoredFile.objects.all()) == [queued.dataset.file]
+
+
 def test_the_audit_log_has_each_change_and_notices_a_swapped_file(editor, team, drawn):
     second = edit(editor, drawn, title="Terns")
     revert_figure(editor, drawn, based_on=second.pk)
