@@ -34,13 +34,12 @@ lint: $(INSTALLED_DEV)
 	$(BIN)/django-admin makemigrations --check --dry-run --settings tests.settings --pythonpath .
 	$(BIN)/django-admin spectacular --validate --fail-on-warn --file /dev/null --settings tests.settings --pythonpath .
 
+# A missed target fails it, but only once the rest have been measured.
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks.speed $(ARGS)
-	$(BIN)/python -m benchmarks.growth
-	$(BIN)/python -m benchmarks.long_lists
-	$(BIN)/python -m benchmarks.loop_overhead
-	$(BIN)/python -m benchmarks.manuscript_export
-	$(BIN)/python -m benchmarks.queue_rate
+	@status=0; \
+	for each in "speed $(ARGS)" growth long_lists loop_overhead manuscript_export queue_rate; do \
+		$(BIN)/python -m benchmarks.$$each || status=1; \
+	done; exit $$status
 
 bench-figures: $(INSTALLED)
 	$(BIN)/python -m benchmarks.figure_quality $(ARGS)

@@ -4,8 +4,9 @@ import json
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import median
 
 from benchmarks import samples
 from benchmarks.instances import in_new_process
@@ -13,6 +14,7 @@ from benchmarks.memory import peak_megabytes
 from benchmarks.speed import proofplate_figure
 
 TARGET_RATIO = 12
+TURNS = 5
 Work = Callable[[], object]
 
 
@@ -63,14 +65,22 @@ def measure(unit: str, size: int, folder: Path) -> tuple[float, float]:
     return time.perf_counter() - start, peak_megabytes()
 
 
+def measure_afresh(unit: str, size: int) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as home:
+        return in_new_process(home, measure, unit, size, Path(home))
+
+
+def medians(runs: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    seconds, megabytes = zip(*runs, strict=True)
+    return median(seconds), median(megabytes)
+
+
 def main() -> int:
     worst = 0.0
     for unit, (_, size) in CASES.items():
-        results = []
-        for amount in (size, 10 * size):
-            with tempfile.TemporaryDirectory() as home:
-                results.append(in_new_process(home, measure, unit, amount, Path(home)))
-        (seconds, megabytes), (more_seconds, more_megabytes) = results
+        runs = [measure_afresh(unit, amount) for amount in (size, 10 * size) * TURNS]
+        seconds, megabytes = medians(runs[::2])
+        more_seconds, more_megabytes = medians(runs[1::2])
         slower, larger = more_seconds / seconds, more_megabytes / megabytes
         times = f"{seconds:.2f} to {more_seconds:.2f} s ({slower:.1f})"
         memory = f"{megabytes:.0f} to {more_megabytes:.0f} MB ({larger:.1f})"
