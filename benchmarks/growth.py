@@ -67,7 +67,8 @@ def measure(unit: str, size: int, folder: Path) -> tuple[float, float]:
 
 def measure_afresh(unit: str, size: int) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as home:
-        return in_new_process(home, measure, unit, size, Path(home))
+        seconds, megabytes = in_new_process(home, measure, unit, size, Path(home))
+    return seconds, megabytes
 
 
 def medians(runs: Sequence[tuple[float, float]]) -> tuple[float, float]:
