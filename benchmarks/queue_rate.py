@@ -4,24 +4,41 @@ import argparse
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import httpx
 
 from benchmarks import samples
+from benchmarks.cores import core_seconds
 from benchmarks.instances import ask, served
 from benchmarks.speed import COLUMNS, proofplate_figure
 
 TARGET_SHARE = 0.7
 WORKERS = 2
+TURNS = 3
 
 
 def chart_numbered(number: int) -> dict[str, Any]:
     """Each has a title of its own, since equal files would be stored once."""
     return {"type": "scatter", "title": f"Sample {number}", **COLUMNS}
+
+
+def rate_of(draw: Callable[[range], None], figures: int, name: str) -> float:
+    draw(range(-6, 0))
+    before, start = core_seconds(), time.perf_counter()
+    draw(range(figures))
+    rate = figures / (time.perf_counter() - start)
+    costs = [
+        f"{(seconds - before[use]) * 1000 / figures:.0f} ms {use}"
+        for use, seconds in core_seconds().items()
+    ]
+    print(f"{name:>6}: {rate:.1f} a second", *costs, sep="; ")
+    return rate
 
 
 def bare_rate(table: Path, figures: int) -> float:
@@ -31,10 +48,7 @@ def bare_rate(table: Path, figures: int) -> float:
         list(pool.map(proofplate_figure, tables, folders, charts))
 
     with ProcessPoolExecutor(WORKERS, get_context("spawn")) as pool:
-        draw(range(-6, 0))
-        start = time.perf_counter()
-        draw(range(figures))
-        return figures / (time.perf_counter() - start)
+        return rate_of(draw, figures, "bare")
 
 
 def served_rate(table: Path, figures: int) -> float:
@@ -66,19 +80,19 @@ def served_rate(table: Path, figures: int) -> float:
             timeout=60,
             trust_env=False,
         ).json()["id"]
-        draw(range(-6, 0))
-        start = time.perf_counter()
-        draw(range(figures))
-        return figures / (time.perf_counter() - start)
+        return rate_of(draw, figures, "served")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--figures", type=int, default=200)
     figures = parser.parse_args().figures
-    with tempfile.TemporaryDirectory() as scratch:
-        table = samples.write_penguins(Path(scratch, "penguins.csv"), 344)
-        bare, ours = bare_rate(table, figures), served_rate(table, figures)
+    rates = []
+    for _ in range(TURNS):
+        with tempfile.TemporaryDirectory() as scratch:
+            table = samples.write_penguins(Path(scratch, "penguins.csv"), 344)
+            rates.append((bare_rate(table, figures), served_rate(table, figures)))
+    bare, ours = map(median, zip(*rates, strict=True))
     print(f"{figures} figures: {ours:.1f} a second served, {bare:.1f} bare: {ours / bare:.0%}")
     return int(ours < TARGET_SHARE * bare)
 
