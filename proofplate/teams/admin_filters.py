@@ -30,14 +30,17 @@ class OwnValuesFilter(admin.AllValuesFieldListFilter):
         self, field: Any, request: Any, params: Any, model: Any, model_admin: Any, field_path: str
     ) -> None:
         super().__init__(field, request, params, model, model_admin, field_path)
-        values = model_admin.get_queryset(request).values_list(field_path, flat=True)
-        found = list(values.order_by("-created_at")[:NEWEST_ROWS])
+        rows = model_admin.get_queryset(request)
+        # Chosen before the join to the field's table, with which SQLite would sort every row.
+        newest = rows.order_by("-created_at").values("pk")[:NEWEST_ROWS]
+        found = list(model._base_manager.filter(pk__in=newest).values_list(field_path, flat=True))
         if len(found) == NEWEST_ROWS:
             # Older rows seldom change, so what they hold is remembered for a while.
             teams = sorted(request.user.teams(Role.AUDITOR).values_list("pk", flat=True))
             key = sha256(f"{model._meta.label}.{field_path}{teams}".encode()).hexdigest()
+            values = rows.order_by().values_list(field_path, flat=True).distinct()
             older: Any = caches["process"].get_or_set(
-                key, lambda: list(values.order_by().distinct()), SECONDS_TO_KEEP_VALUES
+                key, lambda: list(values), SECONDS_TO_KEEP_VALUES
             )
             found += older
         self.lookup_choices = sorted(set(found), key=str)  # type: ignore[assignment]

@@ -48,6 +48,20 @@ def test_filters_offer_nothing_from_other_teams(key_admin, by, owner):
     assert not any(word in offered for word in ("Theirs", "outsider", "Glacier"))
 
 
+def test_a_long_lists_filter_remembers_old_values_and_finds_new_ones(
+    key_admin, by, cast, owner, monkeypatch
+):
+    def names_offered():
+        *_, names = key_admin.get_changelist_instance(by(owner)).filter_specs
+        return names.lookup_choices
+
+    monkeypatch.setattr("proofplate.teams.admin_filters.NEWEST_ROWS", 1)
+    create_key(cast.editor, cast.team, "Second")
+    assert names_offered() == ["Ours", "Second"]
+    create_key(cast.editor, cast.team, "Third")
+    assert names_offered() == ["Ours", "Second", "Third"]
+
+
 def test_a_form_offers_only_the_teams_that_the_user_manages(key_admin, by, owner, team):
     enrol("owner", "Audited Elsewhere", Role.AUDITOR)
     fields = key_admin.get_form(by(owner)).base_fields
