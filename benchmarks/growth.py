@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 
@@ -37,6 +38,7 @@ def diagram(folder: Path, nodes: int) -> Work:
 
 def chat(folder: Path, messages: int) -> Work:
     """Every other message has a prompt."""
+    import_module("proofplate.asgi")  # Imports run in the web server, with its collector's set-up.
     from django.core.management import call_command
 
     from prompthistory.services.importing import Upload, import_file
