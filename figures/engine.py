@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from figures.caveats import Caveat
 from figures.page import Page
 from figures.qa.subject import Subject
 from figures.spec.normalised import Spec
@@ -24,6 +25,7 @@ class Evidence:
     """Writes the CSV of what is drawn."""
     generation: dict[str, Any] | None = None
     """How an image model made the picture, or a part of it; None if none did."""
+    caveats: list[Caveat] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

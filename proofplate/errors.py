@@ -1,7 +1,9 @@
 """The one error that users see, in the same shape on every front end."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 
 class Refusal(Exception):
@@ -21,13 +23,38 @@ class Refusal(Exception):
         self.suggestion = suggestion and _storable(suggestion)
         super().__init__(self.message)
 
-    def as_json(self) -> dict[str, str | None]:
+    def as_json(self) -> dict[str, Any]:
         return {
             "code": self.code,
             "message": self.message,
             "field": self.field,
             "suggestion": self.suggestion,
         }
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    """For a button: a few words that name no key."""
+    change: dict[str, Any]
+    """The part of a request that gives this answer, such as `{"chart": {"effect": "ratio"}}`."""
+
+
+class Question(Refusal):
+    """Input with several readings that give different results, where nothing settles which.
+
+    The message names the readings, and the suggestion names the key that chooses.
+    """
+
+    def __init__(
+        self, message: str, answers: Sequence[Answer], *, field: str, suggestion: str
+    ) -> None:
+        super().__init__(message, field=field, suggestion=suggestion)
+        self.answers = list(answers)
+
+    def as_json(self) -> dict[str, Any]:
+        answers = [{"label": _storable(x.label), "change": x.change} for x in self.answers]
+        return super().as_json() | {"answers": answers}
 
 
 def _storable(text: str) -> str:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from figures.captions import results
+from figures.captions import forest, histogram, results, survival, volcano
 from figures.captions.chart_alt import describe_chart
 from figures.captions.facts import Facts, name_of, unit_of
+from figures.captions.guides import guides
 from figures.captions.prose import (
     Draft,
     listed,
@@ -18,6 +19,13 @@ from figures.captions.selection import selection
 from figures.charts.subject import ChartSubject
 from figures.engine import Evidence
 
+_MARKS = {
+    "forest": forest.marks,
+    "histogram": histogram.marks,
+    "survival": survival.marks,
+    "volcano": volcano.marks,
+}
+_RESULTS = {"forest": forest.results, "survival": survival.results, "volcano": volcano.results}
 _SPREADS = {
     "sd": "mean ± s.d.",
     "sem": "mean ± s.e.m.",
@@ -32,9 +40,9 @@ def draft_chart(subject: ChartSubject, evidence: Evidence) -> Draft:
         *([shown] if stated and stated.casefold() != shown.casefold() else []),
         *selection(subject.spec.data, evidence),
         *_marks(facts),
-        *_guides(facts),
+        *guides(facts),
         *results.sample_sizes(facts),
-        *results.computed(facts),
+        *_RESULTS.get(facts.chart.type or "", results.computed)(facts),
     ]
     return Draft(stated or shown, details, describe_chart(facts, _what_is_shown(facts)))
 
@@ -80,6 +88,8 @@ def _marks(facts: Facts) -> Iterator[str]:
         yield from _estimates(facts)
     if chart.stacked and kind in {"bar", "histogram"} and len(facts.groups) > 1:
         yield "Groups are stacked"
+    if kind in _MARKS:
+        yield from _MARKS[kind](facts)
     match kind:
         case "box":
             dots = "; points show the values beyond them" if facts.layers("points") else ""
@@ -92,27 +102,8 @@ def _marks(facts: Facts) -> Iterator[str]:
             yield f"Violins show a kernel density estimate, all scaled to one width{inner}"
         case "paired":
             yield "Lines join the values of one subject"
-        case "histogram":
-            bins = (facts.noted("Bins: ") or "").partition(";")[0].partition("of width ")[2]
-            unit = unit_of(facts.plot.x.title) if facts.plot.x.kind == "linear" else None
-            yield f"Bins are {with_unit(bins, unit)} wide" if bins else ""
         case "heatmap":
             yield from _cells(facts)
-        case "survival":
-            yield "Ticks mark censored times" if facts.layers("censor") else ""
-            yield "Shading shows pointwise 95% confidence intervals" if facts.layers("band") else ""
-            yield "Numbers at risk are given below the axis" if facts.plot.follow_up else ""
-        case "forest":
-            yield from _forest(facts)
-        case "volcano":
-            limits = chart.thresholds
-            p = "adjusted P" if "adjusted" in facts.plot.y.title.text.casefold() else "P"
-            yield (
-                f"Dashed lines mark {p} = {limits.p:g} and a {name_of(facts.plot.x.title)} of "
-                f"±{limits.effect:g}; P values are plotted as given, with no further correction"
-            )
-            if facts.layers("capped"):
-                yield "Triangles mark P values of 0, which are capped"
     if chart.points and kind in {"bar", "box", "violin"}:
         yield "Points show individual values"
     if chart.error and facts.layers("mean"):
@@ -149,33 +140,3 @@ def _cells(facts: Facts) -> Iterator[str]:
         yield f"Colours diverge from {center}"
     if facts.layers("no-data"):
         yield "Grey cells have no data"
-
-
-def _forest(facts: Facts) -> Iterator[str]:
-    is_95 = facts.plot.table and "95%" in facts.plot.table.heading
-    intervals = "95% confidence intervals" if is_95 else "intervals, as given"
-    yield f"Squares show the estimates and lines their {intervals}"
-    if facts.chart.pool:
-        yield (
-            "A square's area shows its weight, and a diamond spans the 95% confidence interval of "
-            "a pooled estimate"
-        )
-
-
-def _guides(facts: Facts) -> Iterator[str]:
-    axes = {"horizontal": facts.plot.x, "vertical": facts.plot.y}
-    logged = [side for side, axis in axes.items() if axis.kind == "log"]
-    if logged:
-        yield "Both axes are logarithmic" if logged[1:] else f"The {logged[0]} axis is logarithmic"
-    rules = []
-    for line in facts.chart.reference_lines if facts.layers("reference") else []:
-        key, value = ("x", line.x) if line.x is not None else ("y", line.y)
-        axis = next(each for each in axes.values() if each.key == key)
-        at = with_unit(
-            str(value).replace("-", "−") if axis.kind != "date" else str(value), unit_of(axis.title)
-        )
-        rules.append(f"{at} ({readable(line.label)})" if line.label else at)
-    if rules:
-        yield f"{'Dashed lines mark' if rules[1:] else 'The dashed line marks'} {listed(rules)}"
-    if facts.noted("leaves some of the data out of view."):
-        yield "Some values lie outside the range shown"

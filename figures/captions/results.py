@@ -3,20 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from figures.captions.facts import Facts, name_of, unit_of
+from figures.captions.facts import Facts, unit_of
 from figures.captions.prose import MOST_LISTED, listed, number, readable, with_unit
 from figures.charts.comparisons import AS_INDEPENDENT
 from figures.charts.printed import write_p
-from figures.charts.studies import AS_RATIOS
 from figures.spec.response import Statistic
-from figures.tables.wording import counted
 
 _NOUNS = {"subjects": " subjects", "estimates": " estimates", "cells with a value": " cells"}
 _MODELS = {"logistic4": "four-parameter log-logistic", "michaelis_menten": "Michaelis–Menten"}
-_POOLS = {
-    "fixed": "fixed effect, inverse variance",
-    "random": "random effects, DerSimonian–Laird",
-}
 
 
 def sample_sizes(facts: Facts) -> Iterator[str]:
@@ -50,27 +44,19 @@ def _has_every_mean(facts: Facts, of_means: list[Statistic]) -> bool:
 
 
 def computed(facts: Facts) -> Iterator[str]:
-    kind = facts.chart.type
-    if kind == "scatter" and facts.chart.fit:
+    if facts.chart.type == "scatter" and facts.chart.fit:
         yield from _lines(facts) if facts.chart.fit == "linear" else _curves(facts)
-    elif kind == "survival":
-        yield from _survival(facts)
-    elif kind == "forest" and facts.chart.pool:
-        yield from _pooled(facts)
-    elif kind == "volcano":
-        up, down = (facts.value("n", side) or 0 for side in ("Up", "Down"))
-        yield f"Beyond both thresholds: {up:,.0f} up and {down:,.0f} down"
     if facts.plot.brackets:
         tests = [each for each in facts.named("p") if " vs " in (each.group or "")]
-        yield from _tests(facts, tests, "Brackets show")
+        yield from tests_and_p_values(facts, tests, "Brackets show")
 
 
-def _p_value(p: float) -> str:
+def p_value(p: float) -> str:
     """As the figure itself prints it."""
     return readable(write_p(p))
 
 
-def _tests(facts: Facts, tests: list[Statistic], lead: str) -> Iterator[str]:
+def tests_and_p_values(facts: Facts, tests: list[Statistic], lead: str) -> Iterator[str]:
     if not tests:
         return
     names = dict.fromkeys(each.method.partition(";")[0].replace("-W", "–W") for each in tests)
@@ -86,7 +72,7 @@ def _tests(facts: Facts, tests: list[Statistic], lead: str) -> Iterator[str]:
     for test in tests:
         adjusted = facts.value("p_adjusted", test.group)
         p = test.value if adjusted is None else adjusted
-        values.append(f"{facts.called(test.group)} ({_p_value(p)})")
+        values.append(f"{facts.called(test.group)} ({p_value(p)})")
     said = f"{lead} P values from {article}{name}{how}"
     yield f"{said}: {'; '.join(values)}" if len(tests) <= MOST_LISTED else said
     if facts.noted("Values with no partner"):
@@ -123,7 +109,7 @@ def _lines(facts: Facts) -> Iterator[str]:
         if (explained := facts.value("r_squared", slope.group)) is not None:
             said.append(f"R² = {_r_squared(explained)}")
         if (p := facts.value("p", slope.group)) is not None:
-            said.append(_p_value(p))
+            said.append(p_value(p))
         parts[slope.group] = ", ".join(said)
     yield from _each(facts, parts)
     if 0 < len(parts) <= MOST_LISTED and facts.named("p"):
@@ -174,39 +160,3 @@ def _r_squared(value: float) -> str:
     """Never rounded up to a perfect fit."""
     texts = (f"{value:.{digits}f}" for digits in range(2, 7))
     return next((text for text in texts if float(text) < 1), "1.00")
-
-
-def _survival(facts: Facts) -> Iterator[str]:
-    medians = [
-        f"{facts.called(each.group)}{', ' if each.group else ''}"
-        f"{facts.estimate('median', each.group, _time_unit(facts)) or 'not reached'}, "
-        f"with {counted(int(each.value), 'event')}"
-        for each in facts.named("events")
-    ]
-    if 0 < len(medians) <= MOST_LISTED:
-        yield f"Median time to the event: {'; '.join(medians)}"
-    tests = facts.named("logrank_p")
-    if len(tests) == 1 and tests[0].group is None:
-        statistic, degrees = facts.value("logrank_chi2"), facts.value("df")
-        detail = f"χ² = {number(statistic)}, {degrees:g} d.f., " if statistic and degrees else ""
-        yield f"Log-rank test: {detail}{_p_value(tests[0].value)}"
-    elif tests:
-        yield from _tests(facts, tests, "The plot gives")
-
-
-def _time_unit(facts: Facts) -> str | None:
-    title = facts.plot.x.title
-    own = re.fullmatch(r"(?i)(day|week|month|year|hour)s?", name_of(title))
-    return unit_of(title) or (f"{own[1].lower()}s" if own else None)
-
-
-def _pooled(facts: Facts) -> Iterator[str]:
-    estimate = facts.estimate("pooled", None, unit_of(facts.measured.title))
-    p, spread, spread_p = (facts.value(name) for name in ("p", "i_squared", "heterogeneity_p"))
-    if estimate and p is not None:
-        how = _POOLS[facts.chart.pool or ""] + ", on the log scale" * bool(facts.noted(AS_RATIOS))
-        yield f"Pooled estimate ({how}): {estimate}, {_p_value(p)}"
-    if facts.noted("Rows that lack an interval"):
-        yield "Estimates that lack an interval are not pooled"
-    if spread is not None and spread_p is not None:
-        yield f"Heterogeneity: I² = {spread:.0f}%, {_p_value(spread_p)} by Cochran's Q"

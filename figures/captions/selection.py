@@ -19,6 +19,7 @@ def selection(data: Data, evidence: Evidence) -> Iterator[str]:
         if found := _LEFT_OUT.match(note):
             verbs = "lacks a value and is" if found[2] == "1" else "lack a value and are"
             yield f"Of {found[1]} observations, {found[2]} {verbs} left out"
+    yield from (caveat.text for caveat in evidence.caveats)
 
 
 def _filter(data: Data, column: str) -> str:

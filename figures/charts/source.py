@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from figures.caveats import Caveat
 from figures.charts import sequences
 from figures.charts.layers import Layer
 from figures.charts.plot import Axis, AxisKey, Plot, Title
@@ -52,6 +53,7 @@ class Source:
         self.spec, self.chart, self.table = spec, spec.chart, table
         self.titles = Titles(spec, table)
         self.notes: list[str] = []
+        self.caveats: list[Caveat] = []
         self._statistics: list[Statistic] = []
         self._used: dict[str, Column] = {}
         self._plotted = np.zeros(table.row_count, dtype=bool)
@@ -230,7 +232,9 @@ class Source:
     def evidence(self) -> Evidence:
         read = [note for column in self._used.values() for note in column.notes]
         notes = list(dict.fromkeys([*self.table.notes, *read, *self.titles.notes, *self.notes]))
-        return Evidence(notes, self._statistics, self._source_data)
+        of_columns = [caveat for column in self._used.values() for caveat in column.caveats]
+        caveats = list(dict.fromkeys([*self.table.caveats, *of_columns, *self.caveats]))
+        return Evidence(notes, self._statistics, self._source_data, caveats=caveats)
 
     def _in_order(self, column: Column) -> Categories:
         categories, notes = in_natural_order(column)

@@ -24,6 +24,7 @@ ChartType = Literal[
 ]
 Fit = Literal["linear", "michaelis_menten", "logistic4"]
 Test = Literal["welch", "paired_t", "mann_whitney", "logrank"]
+Aggregate = Literal["mean", "median", "geometric_mean", "sum", "count", "min", "max"]
 Scale = Literal["linear", "log"]
 LegendPlace = Literal[
     "auto",
@@ -102,6 +103,8 @@ class Chart(Schema):
     """The axis's ends; null leaves an end to the data."""
     y_range: Range | None = None
     legend: LegendPlace = "auto"
+    legend_title: Label | None = None
+    """The legend's heading; by default, the name of the `group` column."""
     colors: list[str] | dict[str, str] | str | None = None
     """Colours in series order, or by series name; for a heatmap, a matplotlib colour map."""
     color_center: Drawable | None = None
@@ -117,6 +120,10 @@ class Chart(Schema):
     points: bool | None = None
     """Whether to draw each observation on a bar, box, violin or line chart."""
 
+    aggregate: Aggregate | None = None
+    """How the rows that share a bar, a point of a line or a cell become one value."""
+    sort: Literal["ascending", "descending"] | None = None
+    """Puts the categories in the order of their values."""
     error: Literal["sd", "sem", "ci95"] | None = None
     """Draws the mean of the rows at each x, with this spread."""
     fit: Fit | None = None
@@ -129,6 +136,8 @@ class Chart(Schema):
     """How p values are adjusted when a chart holds several comparisons."""
     pool: Literal["fixed", "random"] | None = None
     """Forest: adds the pooled estimate, by inverse variance or by DerSimonian and Laird."""
+    effect: Literal["ratio", "difference"] | None = None
+    """Forest: whether no effect is at 1 or at 0. Needed unless the table or a label shows which."""
     p_scale: Literal["raw", "neglog10"] | None = None
     """Volcano: whether `y` holds p values or their −log10; told from the column when absent."""
     thresholds: Thresholds = Field(default_factory=Thresholds)

@@ -59,12 +59,22 @@ class Reading(Schema):
 
     sheet: StrictStr | StrictInt | None = None
     """A workbook's sheet, by name or counted from 1."""
+    range: Annotated[str, Field(max_length=40)] | None = None
+    """The cells or lines that hold the table, as `A3:F20` or `3:20`."""
+    transpose: bool = False
+    """Whether the names run down the first column, with one observation in each other column."""
+    encoding: Annotated[str, Field(max_length=40)] | None = None
+    """A text file's character encoding, such as `windows-1250`."""
+    separator: Annotated[str, Field(min_length=1, max_length=10)] | None = None
+    """The character between a text file's cells."""
     header_row: Annotated[int, Field(ge=0)] | None = None
     """The line that holds the column names, counted from 1; 0 if there is none."""
     columns: list[str] | None = None
     """Column names, where the file's are unusable."""
     missing: list[Value] = []
     """Further markers of a missing value."""
+    below_detection: StrictInt | StrictFloat | Literal["omit"] | None = None
+    """What a cell such as `ND` or `<0.5` counts as."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark, for numbers such as 1,234 that could be read either way."""
     date_order: Literal["day", "month"] | None = None

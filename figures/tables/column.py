@@ -7,6 +7,7 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from figures.caveats import Caveat
 from figures.tables.cells import date_texts, number_text
 from figures.tables.dates import looks_like_value
 from proofplate.errors import Refusal
@@ -103,6 +104,8 @@ class Column:
     problem: Problem | None = None
     notes: list[str] = field(default_factory=list)
     """What was assumed about this column alone."""
+    caveats: list[Caveat] = field(default_factory=list)
+    """For the caption of a figure that uses it."""
     cell_unit: str | None = None
     """The unit that the cells themselves carry: `%` for 45%, `$` for $5, `h` for 10:30."""
     is_ordered: bool = False

@@ -41,7 +41,7 @@ def filter_rows(table: Table, where: Mapping[str, Condition]) -> Table:
             f"and left out {before - after:,}."
         )
     columns = [_reread(column) for column in table.take(kept).columns]
-    return Table(columns, int(kept.sum()), notes)
+    return replace(table, columns=columns, row_count=int(kept.sum()), notes=notes)
 
 
 def rename_values(table: Table, rename: Mapping[str, Mapping[str, str]], whole: Table) -> Table:

@@ -1,10 +1,11 @@
 """A table in memory: typed columns, and what was assumed in reading them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from figures.caveats import Caveat
 from figures.tables.cells import folded
 from figures.tables.column import Column, Rows
 from figures.tables.wording import listed, quoted
@@ -25,6 +26,8 @@ class Table:
     row_count: int
     notes: list[str]
     """How the file as a whole was read, and which rows filters left out."""
+    caveats: list[Caveat] = field(default_factory=list)
+    """For the caption of any figure of it."""
 
     def column(self, name: str, field: str) -> Column:
         """Find a column, forgiving letter case; an unknown one is refused with the list."""
@@ -50,7 +53,8 @@ class Table:
     def take(self, rows: Rows) -> "Table":
         """The rows picked by a mask, or by their positions."""
         count = int(np.count_nonzero(rows)) if rows.dtype == np.bool_ else len(rows)
-        return Table([column.take(rows) for column in self.columns], count, list(self.notes))
+        columns = [column.take(rows) for column in self.columns]
+        return replace(self, columns=columns, row_count=count, notes=list(self.notes))
 
     def preview(self, count: int) -> list[list[str]]:
         """The first rows as they were understood, with "" for what is missing."""

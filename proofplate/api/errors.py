@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core import exceptions as django_errors
 from django.http import Http404
+from pydantic import Field
 from rest_framework import exceptions
 from rest_framework.response import Response
 
@@ -12,12 +13,20 @@ from proofplate.schema import Schema
 from proofplate.web.errors import absent, status_of
 
 
+class Answer(Schema):
+    label: str
+    change: dict[str, Any]
+    """Merge this into the request, and send it again."""
+
+
 class Error(Schema):
     code: str
     message: str
     field: str | None
     """The path of the key at fault, such as `chart.x`."""
     suggestion: str | None
+    answers: list[Answer] = Field(default=[], exclude_if=lambda answers: not answers)
+    """Only where the input has several readings: one for each."""
 
 
 class ErrorResponse(Schema):
