@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from typing import Literal, cast
 
-from figures.engine import Engine, Evidence, Inputs, Prepared
-from figures.page import page_for
+from figures.engine import Drawing, Engine, Evidence, Inputs, Prepared
+from figures.page import Page, page_for
 from figures.qa.gate import NOT_RUN, Report, inspect
 from figures.qa.subject import Subject
 from figures.router import Route, route
@@ -98,7 +99,12 @@ def prepare(request: FigureRequest, inputs: Inputs) -> tuple[Route, Prepared]:
     engine = cast(Engine, import_module(f"figures.{chosen.kind}.engine"))
     prepared = engine.prepare(spec.model_copy(update={"figure_style": chosen.style}), inputs)
     notes = [*reading.notes, *prepared.notes, *_unused_image_options(request, chosen)]
-    return chosen, replace(prepared, notes=notes)
+    return chosen, replace(prepared, notes=notes, draw=partial(_with_evidence, prepared))
+
+
+def _with_evidence(prepared: Prepared, spec: Spec, page: Page) -> Drawing:
+    drawing = prepared.draw(spec, page)
+    return replace(drawing, subject=replace(drawing.subject, evidence=drawing.evidence))
 
 
 def understand(request: FigureRequest, inputs: Inputs) -> Interpretation:

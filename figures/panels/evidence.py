@@ -1,8 +1,9 @@
-"""The notes, statistics and source data of all panels, each under its letter."""
+"""The notes, statistics, caveats and source data of all panels, each under its letter."""
 
 import csv
 import io
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 from figures.engine import Evidence
@@ -23,6 +24,11 @@ def joined_evidence(by_letter: dict[str, Evidence]) -> Evidence:
         statistics,
         partial(_one_table, tables) if tables else None,
         {"panels": generated} if generated else None,
+        [
+            replace(each, text=f"{panels_named([letter])}: {each.text}")
+            for letter, evidence in by_letter.items()
+            for each in evidence.caveats
+        ],
     )
 
 

@@ -82,7 +82,7 @@ def _draw(picture: Artwork | Photograph, evidence: Evidence, spec: Spec, page: P
         _mount(picture, Box(0, 0, width * scale, height * scale), writer)
         notes = []
     files = Files(writer.finish(), page.dpi)
-    return Drawing(PictureSubject(files, spec, page, picture), evidence, notes)
+    return Drawing(PictureSubject(files, spec, page, picture, evidence=evidence), evidence, notes)
 
 
 def _largest_legible(artwork: Artwork, page: Page) -> float:

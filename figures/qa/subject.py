@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from figures.export.files import Files
 from figures.geometry import POINTS_PER_MM
@@ -14,6 +14,15 @@ from figures.qa.check import Check
 from figures.scene.model import Element, Scene
 from figures.scene.svg_reader import read_svg
 from figures.spec.normalised import Patch, Spec
+
+if TYPE_CHECKING:
+    from figures.engine import Evidence
+
+
+def _no_evidence() -> "Evidence":
+    from figures.engine import Evidence  # which needs Subject
+
+    return Evidence()
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,8 @@ class Subject:
     files: Files
     spec: Spec
     page: Page
+    evidence: "Evidence" = field(default_factory=_no_evidence, kw_only=True, compare=False)
+    """Its statistics and caveats. The pipeline fills it in; a panel has its own."""
 
     @cached_property
     def scene(self) -> Scene:
