@@ -31,6 +31,8 @@ class Conventions:
     """The user's own markers of a missing value."""
     date_order: str | None = None
     """Whether the day or the month comes first, if the user has said."""
+    below_detection: float | Literal["omit"] | None = None
+    """What a cell such as ND or <0.5 counts as, if the user has said."""
 
 
 @dataclass(frozen=True)

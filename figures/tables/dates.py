@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from figures.tables.cells import EPOCH, FIRST_DAY, LAST_DAY, MILLISECONDS_PER_DAY, encode
-from figures.tables.numerals import Misfit, read_numeral
+from figures.tables.numerals import INFINITIES, Misfit, read_numeral
 
 _MONTH_NAMES = """
     january januar janvier enero janeiro gennaio januari janv ene gen;
@@ -66,8 +66,8 @@ class Dates:
 
 def looks_like_value(text: str) -> bool:
     """Whether a cell is a number, a date or a time."""
-    if not _DIGIT.search(text):
-        return False
+    if text in INFINITIES or not _DIGIT.search(text):
+        return text in INFINITIES
     return read_numeral(text) is not None or is_date(text) or read_clock(text) is not None
 
 

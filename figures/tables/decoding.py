@@ -29,12 +29,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SAVE_AS = "Save the table as CSV (UTF-8) or xlsx."
 
 
-def decode(content: bytes, subject: str) -> tuple[str, str]:
+def decode(content: bytes, subject: str, encoding: str | None = None) -> tuple[str, str]:
     """The text, with every line end made a line feed, and the name of its encoding."""
     for signature, what in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise Refusal(f"{subject} is {what}, not a table.", field="data", suggestion=_SAVE_AS)
-    text, encoding = _decode(content, subject)
+    text, encoding = (content.decode(encoding), encoding) if encoding else _decode(content, subject)
     if _is_binary(text[:8000]):
         raise _binary(subject)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

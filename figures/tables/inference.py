@@ -117,9 +117,6 @@ def _as_numbers(column: Column, cells: DistinctCells, numbers: Numbers, mark: st
     if numbers.unit:
         notes.append(f"Column {name!r}: its cells give their numbers in {numbers.unit}.")
     values = cells.spread(distinct)
-    if np.isinf(distinct).any():
-        notes.append(f"Column {name!r}: read numbers too large to hold as missing.")
-        values[np.isinf(values)] = np.nan
     for marker in sorted(column.conventions.missing):
         numeral = read_numeral(marker)
         if numeral and numeral.with_point is not None and numeral.with_point in distinct:
@@ -191,7 +188,7 @@ def _spelled_groups(
     groups = cells.as_groups()
     by_name = np.full(len(groups.names) + 1, np.nan)
     by_name[groups.codes] = values
-    rising = np.argsort(by_name, kind="stable")[: np.isfinite(by_name).sum()]
+    rising = np.argsort(by_name, kind="stable")[: (~np.isnan(by_name)).sum()]
     return packed(groups.arranged(rising))
 
 

@@ -11,7 +11,7 @@ from figures.tables.wording import counted
 _EVERYWHERE = r"NA N/A n/a NaN nan NULL null <NA> \N #N/A #NULL! #DIV/0! #VALUE! #REF! #NUM! #NAME?"
 _AMONG_VALUES = """
     na n/a n.a. n.a nan -nan nat null none nil missing unknown undefined nd n.d. n/d k.a. #n/a #nv
-    - -- --- – — − . .. ... … : ? ?? * ** *** **** ***** ****** / inf -inf +inf infinity -infinity
+    - -- --- – — − . .. ... … : ? ?? * ** *** **** ***** ****** /
 """
 
 MARKERS_IN_TEXT = frozenset({"", *_EVERYWHERE.split()})
@@ -32,7 +32,7 @@ _NINES = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9+|-0\.99+|-999\.25|-32768")
 def find_sentinels(name: str, values: NDArray[np.float64]) -> tuple[list[float], list[str]]:
     """The numbers that clearly stand for "missing", and notes on those and on doubtful ones."""
     sentinels, notes = [], []
-    rest = values[~np.isnan(values)]
+    rest = values[np.isfinite(values)]
     for extreme in (np.min, np.min, np.max):
         if not len(rest):
             break

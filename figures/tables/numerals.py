@@ -25,6 +25,12 @@ _DIGITS = {
 }
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 _LOOKALIKES = str.maketrans("−–‐‑’", "----'")
+INFINITIES = {
+    sign + spelling: value
+    for word in ("inf", "infinity", "∞", "1.#inf")
+    for spelling in (word, word.upper(), word.title())
+    for sign, value in (("", np.inf), ("+", np.inf), ("-", -np.inf), ("−", -np.inf))
+}
 _DECADE = re.compile(r"(?:1[5-9]|20)[0-9]0s")
 _TO_PATTERN = str.maketrans("23456789", "11111111")
 _RAISED_POWER = re.compile(r"(?<=10)(?=[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹])")
@@ -59,6 +65,17 @@ class Misfit:
 
 
 def read_numbers(texts: list[str]) -> Numbers | Misfit:
+    if INFINITIES.keys().isdisjoint(texts):
+        return _read_finite(texts)
+    infinities = np.array([INFINITIES.get(text, 0) for text in texts])
+    numbers = _read_finite(["0" if text in INFINITIES else text for text in texts])
+    if isinstance(numbers, Misfit):
+        return numbers
+    readings = {mark: values + infinities for mark, values in numbers.readings.items()}
+    return Numbers(readings, numbers.unit)
+
+
+def _read_finite(texts: list[str]) -> Numbers | Misfit:
     if texts and read_numeral(texts[0]) is None:
         return Misfit(0)
     return _read_plain(texts) or _read_by_pattern(texts) or _read_each(texts)

@@ -21,7 +21,9 @@ _SAMPLE_LINE_LENGTH = 200_000
 _BLOCK_SIZE = 1 << 20
 
 
-def read_text(text: str, encoding: str, subject: str, header_row: int | None) -> Sheet:
+def read_text(
+    text: str, encoding: str, subject: str, header_row: int | None, separator: str | None = None
+) -> Sheet:
     line_count = text.count("\n") + 1
     # Blank lines and breaks inside cells are not rows, so only a gross excess is certain.
     enforce_size(line_count // 4 - 10 * MARGIN_ROWS, 0)
@@ -35,7 +37,8 @@ def read_text(text: str, encoding: str, subject: str, header_row: int | None) ->
     if not sample:
         raise Refusal(f"{subject} holds only comments.", field="data")
     hint = _SEPARATOR_HINT.fullmatch(head[0])
-    dialect = Dialect(hint[1]) if hint else detect_dialect(sample)
+    separator = separator or (hint[1] if hint else None)
+    dialect = Dialect(separator) if separator else detect_dialect(sample)
 
     lines = _lines_after(text, skipped)
     if "---" in text or "===" in text or "```" in text:
