@@ -31,8 +31,12 @@ class Conventions:
     """The user's own markers of a missing value."""
     date_order: str | None = None
     """Whether the day or the month comes first, if the user has said."""
-    below_detection: float | Literal["omit"] | None = None
+    below_detection: float | str | None = None
     """What a cell such as ND or <0.5 counts as, if the user has said."""
+    above_range: float | str | None = None
+    """Likewise for >1000."""
+    not_missing: frozenset[str] = frozenset()
+    """Cells that the user says are values, though they look like markers."""
 
 
 @dataclass(frozen=True)
