@@ -5,12 +5,13 @@ from importlib import import_module
 
 import numpy as np
 
+from figures.charts import options
 from figures.charts.layers import GUIDES, Layer, PointLabels, rule
+from figures.charts.options import options_of as options_of
 from figures.charts.plot import Axis, Plot
-from figures.charts.source import Source, field_of, is_called, position
-from figures.charts.types import COMMON
+from figures.charts.source import Source, is_called, position
 from figures.engine import Evidence
-from figures.spec.chart import Chart, ReferenceLine
+from figures.spec.chart import ReferenceLine
 from figures.spec.normalised import Spec
 from figures.tables import Table
 from figures.text import markup
@@ -20,29 +21,15 @@ _SPREADS = frozenset({"error-bar", "band", "fit", "fit-band"})
 _BARS = frozenset({"bar", "outline"})
 
 
-def options_of(chart_type: str) -> frozenset[str]:
-    """The fields of `chart` that this type uses."""
-    module = import_module(f"figures.charts.types.{chart_type}")
-    options: frozenset[str] = (COMMON | module.OPTIONS) - getattr(module, "UNUSED", frozenset())
-    return options
-
-
 def build_plot(spec: Spec, table: Table) -> tuple[Plot, Evidence]:
     """`spec.chart` must have its type, as `complete_chart` gives it."""
-    assert spec.chart.type
-    used = options_of(spec.chart.type)
-    unused = {
-        name: default
-        for name, default in Chart()
-        if name not in used and getattr(spec.chart, name) != default
-    }
-    source = Source(spec.model_copy(update={"chart": spec.chart.model_copy(update=unused)}), table)
-    for name in unused:
-        source.notes.append(f"A {spec.chart.type} chart has no use for {field_of(name)}.")
-
+    chart = options.without_unused_options(spec.chart)
+    source = Source(spec.model_copy(update={"chart": chart}), table)
     plot: Plot = import_module(f"figures.charts.types.{spec.chart.type}").build(source)
     title = spec.chart.title if spec.chart.title is not None else spec.data.metadata.get("title")
     plot = replace(plot, title=title[:500] if isinstance(title, str) else "")
+    options.refuse_options_of_numbers(chart, plot)
+    plot = options.with_legend_options(chart, plot)
     for dimension, axis in enumerate((plot.x, plot.y)):
         if axis.kind == "log":
             layers = [_on_log_axis(source, layer, axis, dimension) for layer in plot.layers]
@@ -81,9 +68,6 @@ def _on_log_axis(source: Source, layer: Layer, axis: Axis, dimension: int) -> La
 
 def _note_unused_or_hidden(source: Source, plot: Plot, axis: Axis, dimension: int) -> None:
     if axis.kind == "category":
-        for option in (f"{axis.key}_range", f"{axis.key}_scale"):
-            if getattr(source.chart, option) not in (None, "linear"):
-                source.notes.append(f"An axis of categories has no use for {field_of(option)}.")
         return
     start, end = axis.range
     low, high = sorted((-np.inf if start is None else start, np.inf if end is None else end))

@@ -80,6 +80,11 @@ class Plot:
         return replace(self, x=self.y, y=self.x, layers=layers)
 
     @property
+    def has_keys(self) -> bool:
+        """Whether a legend would have anything to show."""
+        return any(layer.keyed for layer in self.layers)
+
+    @property
     def axes(self) -> dict[str, Axis]:
         """By the prefix of their elements' roles."""
         return {"x": self.x, "y": self.y} | ({"value": self.color} if self.color else {})

@@ -55,7 +55,7 @@ class Drawn:
 
 def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
     pens = Pens(plot, series_styles(plot, spec, page), page)
-    layout = lay_out(plot, page, pens, spec.chart.legend, spec.look.margins)
+    layout = lay_out(plot, page, pens, spec.chart, spec.look.margins)
     megapixels = layout.frame.width * layout.frame.height * (page.dpi / 72) ** 2 / 1e6
     at_most(
         sum(_is_dense(layer, pens) for layer in plot.layers),

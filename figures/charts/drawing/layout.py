@@ -18,7 +18,7 @@ from figures.charts.layers import Areas, Bubbles, Cells, Layer, Markers, PointLa
 from figures.charts.plot import Plot
 from figures.geometry import POINTS_PER_MM, Box, Floats
 from figures.page import Page
-from figures.spec.chart import LegendPlace
+from figures.spec.chart import Chart, LegendPlace
 from figures.text.typeset import Label, typeset
 
 EDGE = 2.0
@@ -55,11 +55,11 @@ class Layout:
 
 
 def lay_out(
-    plot: Plot, page: Page, pens: Pens, place: LegendPlace, margins: Sequence[float] | None
+    plot: Plot, page: Page, pens: Pens, chart: Chart, margins: Sequence[float] | None
 ) -> Layout:
     """`margins` is the least room between each side of the frame and the page's edge."""
     sheet = _Sheet(plot, page, np.array(margins or (0, 0, 0, 0), dtype=float))
-    layout = _with_legend(sheet, pens, place)
+    layout = _with_legend(sheet, pens, chart)
     if not plot.remarks:
         return layout
     for corner in ("lower left", "upper right", "lower right", "upper left"):
@@ -67,13 +67,14 @@ def lay_out(
         if _is_clear(remarks.box, layout, plot.layers, pens):
             return replace(layout, printed=[*layout.printed, *remarks.labels])
     sheet.has_remarks_above = True
-    return _with_legend(sheet, pens, place)
+    return _with_legend(sheet, pens, chart)
 
 
-def _with_legend(sheet: "_Sheet", pens: Pens, place: LegendPlace) -> Layout:
-    plot, page = sheet.plot, sheet.page
-    sections = legends.sections_of(plot, pens, always=place != "auto") if place != "none" else []
-    if not sections or (place == "auto" and has_long_names(plot, page)):
+def _with_legend(sheet: "_Sheet", pens: Pens, chart: Chart) -> Layout:
+    plot, page, place = sheet.plot, sheet.page, chart.legend
+    is_asked = place != "auto" or bool(chart.legend_title and not plot.size)
+    sections = legends.sections_of(plot, pens, always=is_asked) if place != "none" else []
+    if not sections or (not is_asked and has_long_names(plot, page)):
         return sheet.settle()
     column = legends.stacked(sections, page, page.width * 0.42, spread=False)
     if place == "auto" or place in CORNERS:

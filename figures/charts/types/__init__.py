@@ -5,4 +5,5 @@ Each has `build(source) -> Plot`, and `OPTIONS`: the fields of `chart` that it u
 """
 
 COMMON = frozenset({"type", "x", "y", "title", "x_label", "y_label", "legend", "colors"})
+COMMON |= {"subject", "legend_title"}
 ON_NUMBER_AXES = frozenset({"group", "x_scale", "y_scale", "x_range", "y_range", "reference_lines"})

@@ -1,4 +1,5 @@
 import re
+from typing import TYPE_CHECKING, cast
 
 from figures.qa.check import (
     Check,
@@ -11,6 +12,9 @@ from figures.qa.check import (
 )
 from figures.qa.subject import Subject
 from figures.text import markup
+
+if TYPE_CHECKING:
+    from figures.charts.subject import ChartSubject
 
 # Parts that can be asked for by name, and the roles that each needs; any one of a set will do.
 _PARTS = {
@@ -40,7 +44,8 @@ def find(subject: Subject) -> Finding:
     absent = [phrase for phrase in wanted if not _is_shown(phrase, subject)]
     if not absent:
         return passed(f"The figure shows {quoted(wanted)}.")
-    wants_legend = subject.kind == "chart" and any(
+    has_keys = subject.kind == "chart" and cast("ChartSubject", subject).plot.has_keys
+    wants_legend = has_keys and any(
         phrase.strip().casefold() in {"legend", "key"} for phrase in absent
     )
     return failed(

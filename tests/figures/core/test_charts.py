@@ -236,10 +236,6 @@ def test_an_open_chart_type_is_chosen_from_the_data_with_a_reason(chart, kind, r
     assert reason in notes(outcome)
 
 
-def test_an_option_that_a_type_has_no_use_for_is_noted():
-    assert "no use for chart.bins" in notes(make(changes={"bins": 4}))
-
-
 @pytest.mark.parametrize(
     ("chart", "changes", "field", "said"),
     [
