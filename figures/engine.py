@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from figures.caveats import Caveat
 from figures.page import Page
 from figures.qa.subject import Subject
+from figures.sampling import Sampling
 from figures.spec.normalised import Spec
 from figures.spec.response import Statistic
 from figures.tables import TableFile
@@ -26,6 +27,7 @@ class Evidence:
     generation: dict[str, Any] | None = None
     """How an image model made the picture, or a part of it; None if none did."""
     caveats: list[Caveat] = field(default_factory=list)
+    sampling: Sampling = field(default_factory=Sampling)
 
 
 @dataclass(frozen=True)

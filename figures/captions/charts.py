@@ -26,6 +26,15 @@ _MARKS = {
     "volcano": volcano.marks,
 }
 _RESULTS = {"forest": forest.results, "survival": survival.results, "volcano": volcano.results}
+_AGGREGATES = {
+    "mean": ("mean", "means"),
+    "median": ("median", "medians"),
+    "geometric_mean": ("geometric mean", "geometric means"),
+    "sum": ("sum", "sums"),
+    "count": ("count", "counts"),
+    "min": ("minimum", "minima"),
+    "max": ("maximum", "maxima"),
+}
 _SPREADS = {
     "sd": "mean ± s.d.",
     "sem": "mean ± s.e.m.",
@@ -86,6 +95,8 @@ def _marks(facts: Facts) -> Iterator[str]:
     chart, kind = facts.chart, facts.chart.type
     if kind in {"bar", "line", "scatter"}:
         yield from _estimates(facts)
+    if facts.evidence.sampling.is_path:
+        yield "Points are joined in the order of their path"
     if chart.stacked and kind in {"bar", "histogram"} and len(facts.groups) > 1:
         yield "Groups are stacked"
     if kind in _MARKS:
@@ -104,8 +115,11 @@ def _marks(facts: Facts) -> Iterator[str]:
             yield "Lines join the values of one subject"
         case "heatmap":
             yield from _cells(facts)
+    each = "subjects" if chart.subject else "values"
     if chart.points and kind in {"bar", "box", "violin"}:
-        yield "Points show individual values"
+        yield f"Points show individual {each}"
+    if facts.layers("observations"):
+        yield f"Small points show individual {each}"
     if chart.error and facts.layers("mean"):
         yield f"Black diamonds show the {_SPREADS[chart.error]}"
     if facts.plot.size:
@@ -121,8 +135,8 @@ def _estimates(facts: Facts) -> Iterator[str]:
         aids = "shading" if facts.layers("band") else "error bars"
         marks = "Points" if chart.type == "line" and facts.layers("error-bar") else marks
         yield f"{marks} and {aids} show the {_SPREADS[chart.error]}"
-    elif facts.shows_means:
-        yield f"{marks} show means"
+    elif how := facts.evidence.sampling.aggregate:
+        yield f"{marks} show {_AGGREGATES[how][1]}"
     elif has_spread and chart.se:
         yield f"{spread} ± one standard error"
     elif has_spread and chart.error_column:
@@ -133,8 +147,8 @@ def _estimates(facts: Facts) -> Iterator[str]:
 
 def _cells(facts: Facts) -> Iterator[str]:
     color = facts.plot.color
-    if facts.noted("A cell that several rows"):
-        yield "A cell with several observations shows their mean"
+    if how := facts.evidence.sampling.aggregate:
+        yield f"A cell with several observations shows their {_AGGREGATES[how][0]}"
     if color and color.diverges:
         center = with_unit(number(facts.chart.color_center or 0), unit_of(color.title))
         yield f"Colours diverge from {center}"

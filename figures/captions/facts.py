@@ -40,7 +40,7 @@ class Facts:
 
     @property
     def shows_means(self) -> bool:
-        return self.noted("Rows that share an x") is not None
+        return self.evidence.sampling.aggregate == "mean"
 
     def called(self, group: str | None, *, opens: bool = False) -> str:
         """A group that is only a number reads as a result, unless it is said what it numbers."""

@@ -1,11 +1,9 @@
 """The sentences of a caption that report statistics. Each number comes from the evidence."""
 
-import re
 from collections.abc import Iterator
 
 from figures.captions.facts import Facts, unit_of
 from figures.captions.prose import MOST_LISTED, listed, number, readable, with_unit
-from figures.charts.comparisons import AS_INDEPENDENT
 from figures.charts.printed import write_p
 from figures.spec.response import Statistic
 
@@ -17,15 +15,20 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     sizes = facts.named("n")
     if facts.chart.type in {"forest", "volcano"}:
         sizes = [each for each in sizes if each.group is None]
-    # Those behind each mean say more than a series' total, and a long series has only some.
-    of_means = [each for each in sizes if each.method == "rows"]
-    is_complete = len(of_means) >= len(sizes) - len(of_means) and _has_every_mean(facts, of_means)
-    sizes = of_means if of_means and is_complete else [x for x in sizes if x not in of_means]
+    sampling = facts.evidence.sampling
+    # Those behind each mean say more than a series' total.
+    of_means = [each for each in sizes if each.group in sampling.summarised]
+    sizes = of_means or sizes
     if not sizes:
         return
     counts = [each.value for each in sizes]
-    noun = _NOUNS.get(sizes[0].method, "")
-    is_per_point = sizes is of_means and facts.chart.type in {"line", "scatter"}
+    noun = " subjects" if sampling.subject else ""
+    noun = _NOUNS.get(sizes[0].method, noun)
+    if sampling.sizes and not of_means and facts.chart.type != "heatmap":
+        low, high = min(sampling.sizes), max(sampling.sizes)
+        yield f"n = {low:,}{f' to {high:,}' * (low < high)}{noun} per point"
+        return
+    is_per_point = bool(sampling.aggregate) and facts.chart.type in {"line", "scatter"}
     each = "point" if is_per_point else "series" if facts.chart.type == "line" else "group"
     each = "condition" if facts.chart.type == "paired" and not facts.groups else each
     if len(sizes) == 1:
@@ -33,14 +36,10 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     elif min(counts) == max(counts):
         yield f"n = {counts[0]:,.0f}{noun} per {each}"
     elif len(sizes) <= MOST_LISTED and not is_per_point:
-        yield "n = " + listed(f"{size.value:,.0f} ({facts.called(size.group)})" for size in sizes)
+        named = (f"{size.value:,.0f} ({facts.called(size.group)})" for size in sizes)
+        yield f"n = {listed(named)}" + noun * bool(sampling.subject)
     else:
         yield f"n = {min(counts):,.0f} to {max(counts):,.0f}{noun} per {each}"
-
-
-def _has_every_mean(facts: Facts, of_means: list[Statistic]) -> bool:
-    totals = [each.value for each in facts.named("n") if each.method == "rows plotted"]
-    return not totals or sum(totals) == sum(each.value for each in of_means)
 
 
 def computed(facts: Facts) -> Iterator[str]:
@@ -75,12 +74,6 @@ def tests_and_p_values(facts: Facts, tests: list[Statistic], lead: str) -> Itera
         values.append(f"{facts.called(test.group)} ({p_value(p)})")
     said = f"{lead} P values from {article}{name}{how}"
     yield f"{said}: {'; '.join(values)}" if len(tests) <= MOST_LISTED else said
-    if facts.noted("Values with no partner"):
-        pairs = sorted({int(n) for x in tests for n in re.findall(r"n = (\d+) pairs", x.method)})
-        span = f"{pairs[0]:,}" + f" to {pairs[-1]:,}" * (len(pairs) > 1)
-        yield f"Only complete pairs are tested (n = {span})"
-    if facts.noted(AS_INDEPENDENT):
-        yield f"{AS_INDEPENDENT}, though some come from one subject"
 
 
 def _each(facts: Facts, parts: dict[str | None, str]) -> Iterator[str]:
@@ -95,6 +88,8 @@ def _lines(facts: Facts) -> Iterator[str]:
     if slopes:
         is_logged = "log" in (facts.plot.x.kind, facts.plot.y.kind)
         fits = "Lines are least-squares fits" if slopes[1:] else "The line is a least-squares fit"
+        if facts.evidence.sampling.is_fitted_by_subject:
+            fits = "Each line is the mean of its subjects' least-squares fits"
         fits += " to the untransformed values" * is_logged
         yield f"{fits}, and shading shows the 95% confidence band"
     over, under = unit_of(facts.plot.y.title), unit_of(facts.plot.x.title)
@@ -113,10 +108,11 @@ def _lines(facts: Facts) -> Iterator[str]:
         parts[slope.group] = ", ".join(said)
     yield from _each(facts, parts)
     if 0 < len(parts) <= MOST_LISTED and facts.named("p"):
-        yield "P is from a two-sided t test of zero slope"
+        across = ", across subjects" * facts.evidence.sampling.is_fitted_by_subject
+        yield f"P is from a two-sided t test of zero slope{across}"
     if len(slopes) < len(facts.plot.series):
         yield (
-            "A group with too few distinct points has no line"
+            "A group with too few distinct points or subjects has no line"
             if slopes
             else "No line could be fitted"
         )
@@ -127,6 +123,8 @@ def _curves(facts: Facts) -> Iterator[str]:
     if fitted:
         model = _MODELS[facts.chart.fit or ""]
         fits = f"Curves are {model} fits" if fitted[1:] else f"The curve is a {model} fit"
+        if facts.evidence.sampling.is_fitted_by_subject:
+            fits = f"Each curve is the mean of its subjects' {model} fits"
         yield f"{fits} by least squares, and shading shows the 95% confidence band"
     x, y = unit_of(facts.plot.x.title), unit_of(facts.plot.y.title)
     parameters = [
@@ -149,9 +147,6 @@ def _curves(facts: Facts) -> Iterator[str]:
             for group in fitted
         },
     )
-    if facts.noted("outside the doses that were measured."):
-        name = "EC₅₀" if facts.chart.fit == "logistic4" else "Km"
-        yield f"{'At least one' if fitted[1:] else 'The'} {name} lies outside the range measured"
     if unfitted := [each.group or "" for each in facts.named("converged") if not each.value]:
         yield "No curve could be fitted" + f" for {listed(unfitted)}" * any(unfitted)
 

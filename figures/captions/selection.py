@@ -9,7 +9,7 @@ from figures.spec.data import Bounds, Data
 from figures.tables.cells import value_text
 from figures.tables.labels import label_and_unit
 
-_LEFT_OUT = re.compile(r"[\d,]+ of ([\d,]+) rows are (?:plotted|mapped); ([\d,]+) left out")
+_LEFT_OUT = re.compile(r"[\d,]+ of ([\d,]+) rows are mapped; ([\d,]+) left out")
 
 
 def selection(data: Data, evidence: Evidence) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Which groups `chart.compare` tests against which, and the record of each test."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from figures.charts.printed import Bracket
 from figures.charts.samples import Arrangement, Sample
 from figures.charts.source import Rows, Source, is_called
-from figures.geometry import Floats
 from figures.spec.chart import Compared
 from figures.stats import Undefined, comparing
 from figures.stats.comparing import Comparison
@@ -19,8 +19,6 @@ from proofplate.errors import Refusal
 OPTIONS = frozenset({"compare", "pairs", "correction", "subject"})
 MOST_UNASKED = 28
 """Every pair of eight groups."""
-AS_INDEPENDENT = "The test takes all values as independent"
-_FEW_FOR_RANKS = 8
 _TESTS = {
     "welch": comparing.welch,
     "paired_t": comparing.paired_t,
@@ -30,30 +28,53 @@ _TESTS = {
 Pair = tuple[Sample, Sample]
 
 
+def complete_pairs(source: Source, arranged: Arrangement, *, along_x: bool = False) -> Arrangement:
+    """For a paired test, only the subjects that it can use: the marks must show what is tested."""
+    if source.chart.compare != "paired_t":
+        return arranged
+    families: list[set[Sample]] = []
+    for pair in _pairs(source, arranged, along_x):
+        linked = [family for family in families if family.intersection(pair)]
+        families = [x for x in families if x not in linked] + [set(pair).union(*linked)]
+    keeps = {series.index: np.ones(len(series.rows), bool) for series in arranged.all_series}
+    left_out = 0
+    for family in families:
+        subjects = {sample: subjects_of(source, sample) for sample in family}
+        codes, counts = np.unique(np.concatenate(list(subjects.values())), return_counts=True)
+        complete = codes[counts == len(family)]
+        if len(complete) < 2:
+            names = [markup.plain(each.name) for each in sorted(family, key=lambda x: x.place)]
+            raise Refusal(
+                f"{listed(names)} cannot be compared in pairs: fewer than two subjects have a "
+                f"value in {'both' if len(names) == 2 else 'all'}.",
+                field="chart.compare",
+                suggestion="Name fewer comparisons in chart.pairs, or choose another test.",
+            )
+        left_out += len(codes) - len(complete)
+        for sample, own in subjects.items():
+            keeps[sample.series.index][sample.positions] = np.isin(own, complete)
+    if not left_out:
+        return arranged
+    who = "1 subject lacks" if left_out == 1 else f"{left_out:,} subjects lack"
+    text = f"Only complete pairs are shown and tested: {who} a value in a compared condition"
+    source.disclose("left_out", text, left_out)
+    source.keep([replace(x, rows=x.rows[keeps[x.index]]) for x in arranged.all_series])
+    return replace(arranged, all_series=source.all_series)
+
+
 def brackets(source: Source, arranged: Arrangement, *, along_x: bool = False) -> list[Bracket]:
     """With `along_x`, each series is compared with itself unless `pairs` says otherwise."""
     if not is_asked(source, list(_TESTS)):
         return []
-    samples = [each for series in arranged.all_series for each in arranged.samples(source, series)]
-    samples.sort(key=lambda sample: sample.place)
-    pairs = _named_pairs(source, samples) if source.chart.pairs else _all_pairs(samples, along_x)
+    pairs = _pairs(source, arranged, along_x)
     tests = [_test(source, *pair) for pair in pairs]
     shown = record(source, [_name(*pair) for pair in pairs], tests)
     source.notes.append(f"Brackets show p values ({tests[0].method.split(',')[0]}, two-sided).")
-    if source.chart.compare != "paired_t" and _repeats_subjects(source, pairs):
-        source.notes.append(
-            f"{AS_INDEPENDENT}, though some come from one subject. Use paired_t, or give one "
-            "value for each subject."
-        )
-    is_rough = any("normal approximation" in test.method for test in tests)
-    if is_rough and min(len(each.values) for pair in pairs for each in pair) < _FEW_FOR_RANKS:
-        source.notes.append(
-            "Tied values call for the normal approximation, whose p values can be too small in "
-            f"groups of under {_FEW_FOR_RANKS}."
-        )
+    if source.chart.compare != "paired_t" and _shares_subjects(source, pairs):
+        source.disclose("assumed", "The test is unpaired, though subjects recur across its groups")
     is_log = getattr(source.chart, f"{source.y_key}_scale") == "log"
     if is_log and source.chart.compare != "mann_whitney":
-        source.notes.append("The tests use the values themselves, not their logarithms.")
+        source.disclose("assumed", "The tests use the values themselves, not their logarithms")
     # Series that run along x lie too close together for a bracket's ends to tell them apart.
     return [
         Bracket(
@@ -98,33 +119,24 @@ def record(
 
 
 def subjects_of(source: Source, sample: Sample) -> Rows:
-    """A number for each value's subject, or -1. In a wide table each row is a subject."""
-    column = source.column("subject")
-    if column is None and len(source.ys) < 2 and len(source.chart.y_columns) < 2:
-        source.required(column, "subject", by="Pairing")
-    if column is None:
-        return sample.rows
-    codes = column.categories().codes[sample.rows]
-    found, counts = np.unique(codes[codes >= 0], return_counts=True)
-    if (counts > 1).any():
-        name = column.categories().names[found[counts.argmax()]]
-        raise Refusal(
-            f"The subject {name!r} has {counts.max()} values in {sample.quoted}, so they cannot "
-            "be paired.",
-            field="chart.subject",
-            suggestion="Tell the rows apart with chart.group or data.where.",
-        )
-    return codes
+    """A number for each value's subject. In a wide table each row is a subject."""
+    if source.subject:
+        return source.subject.categories().codes[sample.rows]
+    if len(source.chart.y_columns) < 2:
+        source.required(None, "subject", by="Pairing")
+    return sample.rows
 
 
-def _repeats_subjects(source: Source, pairs: list[Pair]) -> bool:
-    column = source.column("subject")
-    if column is None:
-        return source.chart.type == "paired" and any(
-            len(np.intersect1d(a.rows, b.rows)) for a, b in pairs
-        )
-    tested = (column.categories().codes[np.append(a.rows, b.rows)] for a, b in pairs)
-    return any(len(np.unique(codes[codes >= 0])) < (codes >= 0).sum() for codes in tested)
+def _shares_subjects(source: Source, pairs: list[Pair]) -> bool:
+    if source.subject is None and source.chart.type != "paired":
+        return False
+    return any(len(np.intersect1d(*(subjects_of(source, x) for x in pair))) for pair in pairs)
+
+
+def _pairs(source: Source, arranged: Arrangement, along_x: bool) -> list[Pair]:
+    samples = [each for series in arranged.all_series for each in arranged.samples(source, series)]
+    samples.sort(key=lambda sample: sample.place)
+    return _named_pairs(source, samples) if source.chart.pairs else _all_pairs(samples, along_x)
 
 
 def _all_pairs(samples: list[Sample], along_x: bool) -> list[Pair]:
@@ -189,33 +201,26 @@ def _test(source: Source, first: Sample, second: Sample) -> Comparison:
     assert source.chart.compare
     for sample in (first, second):
         if len(sample.values) < 2:
+            unit = "subject" if source.subject else "value"
             raise Refusal(
-                f"{sample.quoted} has only one value, and a test needs at least two in each group.",
+                f"{sample.quoted} has only one {unit}, and a test needs two in each group.",
                 field="chart.compare",
                 suggestion="Give each observation a row, or leave the group out of chart.pairs.",
             )
+    left, right = np.arange(len(first.values)), np.arange(len(second.values))
+    if source.chart.compare == "paired_t":
+        subjects = subjects_of(source, first), subjects_of(source, second)
+        _, left, right = np.intersect1d(*subjects, return_indices=True)
+    for sample, taken in ((first, left), (second, right)):
+        source.record_tested(sample.name, sample.rows[taken], len(taken))
     try:
-        is_paired = source.chart.compare == "paired_t"
-        values = _matched(source, first, second) if is_paired else (first.values, second.values)
-        return _TESTS[source.chart.compare](*values)
+        return _TESTS[source.chart.compare](first.values[left], second.values[right])
     except Undefined as reason:
         raise Refusal(
             f"{first.quoted} and {second.quoted} cannot be compared: {reason}.",
             field="chart.compare",
             suggestion="Name the other comparisons in chart.pairs, or choose another test.",
         ) from None
-
-
-def _matched(source: Source, first: Sample, second: Sample) -> tuple[Floats, Floats]:
-    subjects = subjects_of(source, first), subjects_of(source, second)
-    both, left, right = np.intersect1d(*subjects, return_indices=True)
-    left, right = left[both >= 0], right[both >= 0]
-    if len(left) < 2:
-        raise Undefined("fewer than two subjects have a value in both")
-    if alone := len(first.values) + len(second.values) - 2 * len(left):
-        name = markup.plain(_name(first, second))
-        source.notes.append(f"Values with no partner, and so not in the test of {name}: {alone}.")
-    return first.values[left], second.values[right]
 
 
 def _name(first: Sample, second: Sample) -> str:

@@ -1,21 +1,42 @@
 """The line or curve that `chart.fit` asks for, with its 95% confidence band."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from figures.charts.layers import Areas, Layer, Lines, ribbon, xy
 from figures.charts.logarithms import name_of_logarithm, names_a_logarithm, natural_log_factor
 from figures.charts.plot import Axis
-from figures.charts.source import Series, Source
+from figures.charts.source import Series, Source, at_most
 from figures.geometry import Floats
+from figures.sampling import Rows
 from figures.stats import Undefined, curves
 from figures.stats.comparing import t_975
 from figures.stats.curves import Curve
 from figures.text import markup
 from proofplate.errors import Refusal
 
+MAX_SUBJECT_LINES = 20_000
+MAX_SUBJECT_CURVES = 200
+_SCALES = {"ec50", "km", "slope"}
 _MODELS = {"logistic4": "four-parameter log-logistic", "michaelis_menten": "Michaelis-Menten"}
+
+
+def without_unfitted_subjects(source: Source) -> list[Series]:
+    """Where subjects get a line each, one that was measured at a single x is left out."""
+    kept, left_out = [], 0
+    for series in source.all_series:
+        if source.chart.fit == "linear" and (parts := _by_subject(source, series)):
+            enough = [part for part in parts if len(part) > 1]
+            left_out += len(parts) - len(enough)
+            series = replace(series, rows=np.sort(series.rows[np.concatenate(enough)]))
+        kept.append(series)
+    if left_out:
+        text = f"Subjects that were measured once have no slope, and are left out: {left_out:,}"
+        source.disclose("left_out", text, left_out)
+        source.keep(kept)
+    return kept
 
 
 def fit_layers(source: Source, series: Series, all_x: Floats, axis: Axis) -> list[Layer]:
@@ -23,17 +44,40 @@ def fit_layers(source: Source, series: Series, all_x: Floats, axis: Axis) -> lis
         raise Refusal("A line cannot be fitted across categories.", field="chart.fit")
     x, y = all_x[series.rows], source.values(series)
     kind, fit = ("line", _line) if source.chart.fit == "linear" else ("curve", _curve)
+    parts = _by_subject(source, series)
     try:
-        grid, fitted, half = fit(source, series, x, y, axis)
+        if len(parts) == 1:
+            raise Undefined("its values come from one subject")
+        grid, fitted, half = fit(source, series, x, y, axis, parts)
     except Undefined as reason:
         source.notes.append(f"No {kind} is fitted{series.mention('to')}: {reason}.")
         if kind == "curve":
             source.record("converged", series.name, 0, f"no curve is fitted: {reason}")
         return []
+    source.sampling.is_fitted_by_subject |= bool(parts)
+    source.record_tested(series.name, series.rows, len(parts) or len(x))
     return [
         Areas("fit-band", series.index, ribbon(grid, fitted - half, fitted + half), look="wash"),
         Lines("fit", series.index, xy(grid, fitted)),
     ]
+
+
+def _by_subject(source: Source, series: Series) -> list[Rows]:
+    """Where each subject's values stand in the series; nothing unless some have several."""
+    if not source.subject or source.n_of(series.rows) == len(series.rows):
+        return []
+    codes = source.subject.categories().codes[series.rows]
+    order = np.argsort(codes, kind="stable")
+    parts = np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+    most = MAX_SUBJECT_LINES if source.chart.fit == "linear" else MAX_SUBJECT_CURVES
+    at_most(len(parts), most, "subjects to fit", "chart.subject")
+    return parts
+
+
+def _across_subjects(values: Floats) -> tuple[Floats, Floats]:
+    """The mean of each subject's row of values, and the half-width of its 95% interval."""
+    error = values.std(axis=0, ddof=1) / math.sqrt(len(values))
+    return values.mean(axis=0), t_975(len(values) - 1) * error
 
 
 def _grid(x: Floats, axis: Axis, count: int) -> Floats:
@@ -42,7 +86,11 @@ def _grid(x: Floats, axis: Axis, count: int) -> Floats:
     return np.linspace(x.min(), x.max(), count)
 
 
-def _line(source: Source, series: Series, x: Floats, y: Floats, axis: Axis) -> tuple[Floats, ...]:
+def _line(
+    source: Source, series: Series, x: Floats, y: Floats, axis: Axis, parts: list[Rows]
+) -> tuple[Floats, ...]:
+    if parts:
+        return _mean_line(source, series, x, y, axis, parts)
     if len(x) < 3 or x.min() == x.max():
         raise Undefined("that needs three points and two values of x")
     from scipy.stats import linregress  # slow to import, and seldom needed
@@ -61,7 +109,34 @@ def _line(source: Source, series: Series, x: Floats, y: Floats, axis: Axis) -> t
     return grid, line.intercept + line.slope * grid, half
 
 
-def _curve(source: Source, series: Series, x: Floats, y: Floats, axis: Axis) -> tuple[Floats, ...]:
+def _mean_line(
+    source: Source, series: Series, x: Floats, y: Floats, axis: Axis, parts: list[Rows]
+) -> tuple[Floats, ...]:
+    """A subject's values are not independent, but its slope is independent of the others'."""
+    from scipy.special import stdtr
+
+    def slope_of(part: Rows) -> float:
+        across = x[part] - x[part].mean()
+        return float(across @ y[part] / (across @ across))
+
+    slopes = np.array([slope_of(part) for part in parts])
+    starts = np.array([y[part].mean() for part in parts]) - slopes * [x[p].mean() for p in parts]
+    method = f"mean of each subject's least-squares line; n = {len(parts)} subjects"
+    method += ", with x in days since 1970" if axis.kind == "date" else ""
+    source.record("slope", series.name, slopes.mean(), method)
+    source.record("intercept", series.name, starts.mean(), method)
+    if np.ptp(slopes) > np.abs(slopes).max() * 1e-12:
+        t = slopes.mean() / slopes.std(ddof=1) * math.sqrt(len(parts))
+        test = f"two-sided t test that the subjects' mean slope is zero; n = {len(parts)} subjects"
+        source.record("p", series.name, 2 * stdtr(len(parts) - 1, -abs(t)), test)
+    source.notes.append("Each subject has a line of its own, and their mean is drawn.")
+    grid = _grid(x, axis, 48)
+    return grid, *_across_subjects(starts[:, None] + slopes[:, None] * grid)
+
+
+def _curve(
+    source: Source, series: Series, x: Floats, y: Floats, axis: Axis, parts: list[Rows]
+) -> tuple[Floats, ...]:
     model = _MODELS[source.chart.fit or ""]
     is_logistic = source.chart.fit == "logistic4"
     assert source.x
@@ -81,26 +156,46 @@ def _curve(source: Source, series: Series, x: Floats, y: Floats, axis: Axis) -> 
             return values * factor if is_logged else np.log(values)
 
     doses = logarithms(x)
-    curve = (curves.logistic4 if is_logistic else curves.michaelis_menten)(doses, y)
-    method = f"{model} curve by least squares; n = {len(x)}"
+    fit = curves.logistic4 if is_logistic else curves.michaelis_menten
+    fitted = [fit(doses[part], y[part]) for part in parts] or [fit(doses, y)]
+    method = f"{model} curve by least squares"
+    method += f", for each subject; n = {len(parts)} subjects" if parts else f"; n = {len(x)}"
     method += f"; x is taken as {name_of_logarithm(factor)} of the dose" if is_logged else ""
     midpoint = "log_ec50" if is_logged else "ec50" if is_logistic else "km"
     source.record("converged", series.name, 1, method)
-    for parameter, values in _parameters(curve, midpoint).items():
+    each = [_parameters(curve, midpoint) for curve in fitted]
+    for parameter, values in (_mean_parameters(each) if parts else each[0]).items():
         source.record_with_limits(parameter, series.name, values, method)
-    source.record("r_squared", series.name, curve.r_squared, method)
+    if not parts:
+        source.record("r_squared", series.name, fitted[0].r_squared, method)
+    rows = "each subject, averaged" if parts else "every row"
     source.notes.append(
-        f"Curves are {model} fits to every row; bands are their 95% confidence intervals."
+        f"Curves are {model} fits to {rows}; bands are their 95% confidence intervals."
     )
-    if not doses[np.isfinite(doses)].min() <= curve.parameters[0] <= doses.max():
-        whose = series.mention("of")
-        source.notes.append(f"The {midpoint}{whose} lies outside the doses that were measured.")
+    middle = np.mean([curve.parameters[0] for curve in fitted])
+    if not doses[np.isfinite(doses)].min() <= middle <= doses.max():
+        name = "EC₅₀" if is_logistic else "Km"
+        text = f"The {name}{series.mention('of')} lies outside the range measured"
+        source.disclose("assumed", text)
 
     grid = _grid(x, axis, 100)
     if axis.kind == "linear" and not is_logged:
         # The curve may do all of its turning within the first even step.
         grid = np.union1d(grid, np.geomspace(x[x > 0].min(), x.max(), 60))
-    return grid, *curve.band(logarithms(grid))
+    bands = [curve.band(logarithms(grid)) for curve in fitted]
+    return grid, *(_across_subjects(np.array([band[0] for band in bands])) if parts else bands[0])
+
+
+def _mean_parameters(subjects: list[dict[str, Floats]]) -> dict[str, Floats]:
+    """With 95% limits. Those that are fitted as logarithms are averaged as logarithms."""
+    found = {}
+    for name in subjects[0]:
+        values, is_scale = np.array([each[name][0] for each in subjects]), name in _SCALES
+        mean, half = _across_subjects(np.log(values) if is_scale else values)
+        limits = np.array([mean, mean - half, mean + half])
+        with np.errstate(over="ignore"):
+            found[name] = np.exp(limits) if is_scale else limits
+    return found
 
 
 def _parameters(curve: Curve, midpoint: str) -> dict[str, Floats]:

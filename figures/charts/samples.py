@@ -24,6 +24,8 @@ class Sample:
     values: Floats
     rows: Rows
     """Of the table."""
+    positions: Rows
+    """Among its series' rows."""
 
     @property
     def name(self) -> str:
@@ -51,7 +53,9 @@ class Arrangement:
         values, rows = source.values(series), source.table_rows(series)
         shift = float(self.shifts[series.index])
         return [
-            Sample(series, self.axis.categories[int(at)], at + shift, values[part], rows[part])
+            Sample(
+                series, self.axis.categories[int(at)], at + shift, values[part], rows[part], part
+            )
             for at, part in zip(places.tolist(), np.split(order, starts[1:]), strict=True)
         ]
 

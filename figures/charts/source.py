@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.caveats import Caveat
-from figures.charts import sequences
+from figures.caveats import Caveat, CaveatKind
+from figures.charts import omissions, sequences, subjects
 from figures.charts.layers import Layer
 from figures.charts.plot import Axis, AxisKey, Plot, Title
 from figures.charts.titles import Titles
 from figures.engine import Evidence
 from figures.geometry import Floats
+from figures.sampling import Sampling, Tested
 from figures.spec.chart import LARGEST_VALUE, Scale
 from figures.spec.normalised import Spec
 from figures.spec.response import Statistic
@@ -62,6 +63,9 @@ class Source:
         self.x = self.column("x")
         self.ys = [self._use(name, "chart.y") for name in self.chart.y_columns]
         self.group = self.column("group")
+        self.subject = self.column("subject")
+        self.sampling = Sampling(self.subject)
+        self._subjects: subjects.Subjects | None = None
         self.x_key: AxisKey = "x"
         self.y_key: AxisKey = "y"
 
@@ -97,12 +101,25 @@ class Source:
             )
         return values
 
-    def series(self, *needed: Column | None) -> list[Series]:
-        """Split the rows by group and by y column, leaving out those that lack a value."""
-        columns = [column for column in (self.x, self.group, *needed) if column]
+    def series(
+        self, *needed: Column | None, average: Literal["at each x", "over x"] | None = None
+    ) -> list[Series]:
+        """Split the rows by group and by y column, leaving out those that lack a value.
+
+        `average` says which of a subject's rows become their mean: those that share an x and
+        the `needed` columns, or all of them, whose x is then averaged too.
+        """
+        conditions = [column for column in (self.x, self.group, *needed) if column]
+        columns = [*conditions, *([self.subject] if self.subject else [])]
         complete = np.ones(self.table.row_count, dtype=bool)
         for column in columns:
             complete &= ~column.missing
+        measured = np.any([~y.missing for y in self.ys] or [complete], axis=0)
+        self._plotted = complete & measured
+        self.notes += omissions.notes(self._plotted, columns, self.ys)
+        self.caveats += omissions.caveats(self._plotted, self.x, self.ys)
+        if average and self.subject:
+            complete &= self._average_subjects(self.subject, conditions, average == "over x")
         found: list[Series] = []
         measures: Sequence[Column | None] = self.ys or [None]
         for group, rows in self._groups(np.flatnonzero(complete)):
@@ -112,12 +129,28 @@ class Source:
                 name = ", ".join(filter(None, parts))
                 if not absent.all():
                     found.append(Series(len(found), name, y, rows[~absent], rows[absent]))
-                    self._plotted[rows[~absent]] = True
                 elif name:
                     self.notes.append(f"{markup.plain(name)!r} has no values and is not drawn.")
+                    self.caveats += [omissions.without_values([markup.plain(name)])]
         self.all_series = found
-        self._account_for_rows([*columns, *self.ys])
         return found
+
+    @property
+    def has_averaged_subjects(self) -> bool:
+        firsts = self._subjects.firsts if self._subjects else np.arange(0)
+        return bool((firsts != np.arange(len(firsts))).any())
+
+    def keep(self, kept: Sequence[Series]) -> None:
+        """Draw these series, which are `all_series` with some rows left out."""
+        self.all_series = list(kept)
+        rows = np.concatenate([self.table_rows(series) for series in kept])
+        firsts = self._subjects.firsts if self._subjects else np.arange(self.table.row_count)
+        self._plotted &= np.isin(firsts, rows)
+
+    def disclose(self, kind: CaveatKind, text: str, count: int | None = None) -> None:
+        """Tell both the author, in a note, and the reader, in the caption."""
+        self.notes.append(f"{text}.")
+        self.caveats.append(Caveat(kind, text, count))
 
     def values(self, series: Series) -> Floats:
         return self.numbers(self.required(series.y, self.y_key), self.y_key)[series.rows]
@@ -215,6 +248,23 @@ class Source:
             label = markup.plain(group) or None
             self._statistics.append(Statistic(name=name, group=label, value=value, method=method))
 
+    def record_n(self, group: str, rows: Rows, method: str, *, summarised: bool = False) -> None:
+        """The n of a group that is drawn from these rows of the table; with `subject`, of those."""
+        name = markup.plain(group) or None
+        self.sampling.drawn[name] = rows
+        if summarised:
+            self.sampling.summarised.add(name)
+        if self.subject:
+            method = method.replace("rows", "subjects")
+        self.record("n", group, self.n_of(rows), method)
+
+    def n_of(self, rows: Rows) -> int:
+        return subjects.count_in(self.subject, rows) if self.subject else len(rows)
+
+    def record_tested(self, group: str, rows: Rows, n: int) -> None:
+        """A test or a fit took these rows of the table for `n` independent values."""
+        self.sampling.tested.append(Tested(markup.plain(group) or None, rows, n))
+
     def record_with_limits(self, name: str, group: str, values: Floats, method: str) -> None:
         """An estimate, then its lower and upper 95% confidence limits."""
         self.record(name, group, values[0], method)
@@ -233,8 +283,30 @@ class Source:
         read = [note for column in self._used.values() for note in column.notes]
         notes = list(dict.fromkeys([*self.table.notes, *read, *self.titles.notes, *self.notes]))
         of_columns = [caveat for column in self._used.values() for caveat in column.caveats]
-        caveats = list(dict.fromkeys([*self.table.caveats, *of_columns, *self.caveats]))
-        return Evidence(notes, self._statistics, self._source_data, caveats=caveats)
+        averaged = self._subjects.caveats(np.flatnonzero(self._plotted)) if self._subjects else []
+        caveats = list(dict.fromkeys([*self.table.caveats, *of_columns, *self.caveats, *averaged]))
+        notes += [f"{caveat.text}." for caveat in averaged]
+        if not self.subject:
+            self.sampling.likely_subject = subjects.likely_subject(self.table, list(self._used))
+        return Evidence(
+            notes, self._statistics, self._source_data, caveats=caveats, sampling=self.sampling
+        )
+
+    def _average_subjects(
+        self, subject: Column, conditions: list[Column], over_x: bool
+    ) -> NDArray[np.bool_]:
+        """Replace the measured columns by subjects' means, and give the rows that hold those."""
+        conditions = conditions[1:] if over_x and self.x else conditions
+        rows = np.flatnonzero(self._plotted)
+        found = self._subjects = subjects.Subjects.of(subject, conditions, rows)
+        for y in self.ys:
+            self.numbers(y, self.y_key)
+        self.ys = [found.means(y, rows) for y in self.ys]
+        if over_x and self.x:
+            self.numbers(self.x, self.x_key)
+            self.x = found.means(self.x, rows)
+        firsts: NDArray[np.bool_] = found.firsts == np.arange(self.table.row_count)
+        return firsts
 
     def _in_order(self, column: Column) -> Categories:
         categories, notes = in_natural_order(column)
@@ -265,21 +337,6 @@ class Source:
         at_most(count, MAX_SERIES, f"series by {self.group.name!r}", "chart.group")
         names = [self.value_name(self.group, categories.names[code]) for code in codes]
         return list(zip(names, np.split(rows, starts[1:]), strict=False))
-
-    def _account_for_rows(self, columns: list[Column]) -> None:
-        plotted, total = int(self._plotted.sum()), self.table.row_count
-        lacking = " or ".join(dict.fromkeys(c.name for c in columns if c.missing.any()))
-        if not plotted:
-            reason = f"every row lacks {lacking}" if lacking else "the table has no rows"
-            raise Refusal(f"There is nothing to plot: {reason}.", field="data")
-        if plotted < total:
-            self.notes.append(
-                f"{plotted:,} of {total:,} rows are plotted; {total - plotted:,} left out "
-                f"because {lacking} is missing."
-            )
-        gaps = sum(int((y.missing & self._plotted).sum()) for y in self.ys)
-        if gaps:
-            self.notes.append(f"Values missing in the plotted rows, and so not drawn: {gaps:,}.")
 
 
 def field_of(option: str) -> str:

@@ -1,8 +1,11 @@
 """What a column's name and the variety of its values say about its role in a chart."""
 
 import re
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from figures.tables import Column, Table
 
@@ -30,8 +33,14 @@ def is_key(columns: list[Column], table: Table) -> bool:
 
 
 def combinations(columns: list[Column], table: Table) -> int:
-    combined = np.zeros(table.row_count, dtype=np.int64)
-    for column in columns:
-        values = column.numbers("chart") if column.kind == "number" else column.categories().codes
-        combined = combined * table.row_count + np.unique(values, return_inverse=True)[1]
-    return len(np.unique(combined))
+    values = [c.numbers("chart") if c.kind == "number" else c.categories().codes for c in columns]
+    return len(np.unique(combination_codes(values)))
+
+
+def combination_codes(columns: Sequence[NDArray[Any]]) -> NDArray[np.intp]:
+    """For each row, a number from 0 that it shares with the rows that agree in every column."""
+    codes = np.zeros(len(columns[0]), dtype=np.intp)
+    for values in columns:
+        own = np.unique(values, return_inverse=True)[1]
+        codes = np.unique(codes * len(codes) + own, return_inverse=True)[1]
+    return codes

@@ -5,10 +5,10 @@ With no `x`, there is a bar for each `y` column.
 
 import numpy as np
 
-from figures.charts import comparisons, estimates, slots
+from figures.charts import aggregates, comparisons, estimates, slots, sorting
 from figures.charts.estimates import Estimates
 from figures.charts.layers import AreaLook, Areas, Layer, Markers, rectangles, xy
-from figures.charts.plot import Plot
+from figures.charts.plot import Axis, Plot
 from figures.charts.samples import Arrangement
 from figures.charts.source import Series, Source, at_most
 from figures.charts.types import ON_NUMBER_AXES
@@ -16,41 +16,39 @@ from figures.geometry import Floats
 from proofplate.errors import Refusal
 
 OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | comparisons.OPTIONS
-OPTIONS |= {"stacked", "points"}
+OPTIONS |= {"stacked", "points", "aggregate", "sort"}
 MAX_BARS = 10_000
 
 
 def build(source: Source) -> Plot:
     chart = source.chart
     source.turn_if_categories_are_y()
-    has_spread = any(
-        getattr(chart, o) for o in {*estimates.UNCERTAINTY_OPTIONS, "points", "compare"}
-    )
-    if has_spread and (chart.stacked or not source.ys):
-        kind = "Stacked bars" if chart.stacked else "Bars that count rows"
-        raise Refusal(f"{kind} cannot show error bars, single points or tests.", field="chart")
-    all_series = source.series()
-    has_given_spread = chart.error_column or chart.se or chart.lower or chart.upper
-    if source.x is None and len(all_series) > 1 and not (chart.stacked or has_given_spread):
-        x_axis, x, whole = source.series_as_categories()
-        all_series = [whole]
+    arranged = comparisons.complete_pairs(source, _arranged(source))
+    if chart.sort:
+        how = aggregates.chosen(source) if source.ys else "count"
+        arranged = sorting.by_value(source, arranged, how)
+    x_axis, x, all_series = arranged.axis, arranged.x, arranged.all_series
+    shifts, width = arranged.shifts, arranged.width
+    if source.ys:
+        heights = estimates.per_x(source, all_series, x, x_axis)
     else:
-        x_axis, x = source.category_axis(source.x_key, source.required(source.x, "x"))
-    y_axis = source.number_axis(source.y_key, source.ys, from_zero=True)
+        heights = [_counts(source, series, x, x_axis) for series in all_series]
+    y_axis = aggregates.value_axis(source, from_zero=True)
     if y_axis.kind == "date":
         raise Refusal("A date has no zero for a bar to start from.", field=f"chart.{y_axis.key}")
-    at_most(len(x_axis.categories) * len(all_series), MAX_BARS, "bars", "chart")
-    shifts, width = slots.dodge(all_series, x)
-    if chart.stacked:
-        shifts, width = np.zeros(len(all_series)), 0.68
+    if y_axis.kind == "log" and chart.stacked and len(all_series) > 1:
+        raise Refusal(
+            "On a log axis, the length of a stacked bar's part would not show its value.",
+            field="chart.stacked",
+            suggestion="Use a linear axis, or put the bars side by side.",
+        )
 
     # Positive and negative values stack away from zero separately.
     stacks = np.zeros((2, len(x_axis.categories)))
     look: AreaLook = "tiled" if chart.stacked else "light" if chart.points else "solid"
     bars: list[Layer] = []
     marks: list[Layer] = []
-    for series, shift in zip(all_series, shifts, strict=True):
-        found = estimates.per_x(source, series, x, x_axis) if series.y else _counts(series, x)
+    for series, shift, found in zip(all_series, shifts, heights, strict=True):
         stack = ((found.y < 0).astype(int), found.x.astype(int))
         base = stacks[stack]
         if chart.stacked:
@@ -63,10 +61,36 @@ def build(source: Source) -> Plot:
             across = slots.jitter(x[series.rows], y, width * 0.6) + shift
             marks.append(Markers("points", series.index, xy(across, y), look="observation"))
         marks += found.error_bars(series, shift=shift, inked=True)
-    brackets = comparisons.brackets(source, Arrangement(x_axis, x, all_series, shifts, width))
+    brackets = comparisons.brackets(source, arranged)
     return source.plot(x_axis, y_axis, [*bars, *marks], brackets=brackets)
 
 
-def _counts(series: Series, x: Floats) -> Estimates:
+def _arranged(source: Source) -> Arrangement:
+    chart = source.chart
+    has_given_spread = chart.error_column or chart.se or chart.lower or chart.upper
+    has_spread = has_given_spread or chart.error or chart.points or chart.compare
+    if has_spread and (chart.stacked or not source.ys):
+        kind = "Stacked bars" if chart.stacked else "Bars that count rows"
+        raise Refusal(f"{kind} cannot show error bars, single points or tests.", field="chart")
+    if chart.aggregate not in (None, "count"):
+        source.required_y()
+    all_series = source.series(average="at each x")
+    if source.x is None and len(all_series) > 1 and not (chart.stacked or has_given_spread):
+        axis, x, whole = source.series_as_categories()
+        all_series = [whole]
+    else:
+        axis, x = source.category_axis(source.x_key, source.required(source.x, "x"))
+    at_most(len(axis.categories) * len(all_series), MAX_BARS, "bars", "chart")
+    if chart.stacked:
+        return Arrangement(axis, x, all_series, np.zeros(len(all_series)), 0.68)
+    return Arrangement(axis, x, all_series, *slots.dodge(all_series, x))
+
+
+def _counts(source: Source, series: Series, x: Floats, axis: Axis) -> Estimates:
     places, counts = np.unique(x[series.rows], return_counts=True)
+    source.record_n(series.name, series.rows, "rows counted")
+    if len(places) <= estimates.MAX_REPORTED:
+        for place, count in zip(places, counts, strict=True):
+            group = ", ".join(filter(None, [series.name, axis.categories[int(place)]]))
+            source.record("count", group, count, "subjects" if source.subject else "rows")
     return Estimates(places, counts.astype(float))

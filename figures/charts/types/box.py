@@ -3,27 +3,28 @@
 import numpy as np
 from matplotlib.cbook import boxplot_stats
 
-from figures.charts import comparisons, estimates, slots
+from figures.charts import comparisons, estimates, slots, sorting
 from figures.charts.layers import Areas, Layer, Lines, Markers, joined, rectangles, strokes, xy
 from figures.charts.plot import Plot
 from figures.charts.samples import Arrangement, arrange
 from figures.charts.source import Series, Source, at_most
 from figures.charts.types import ON_NUMBER_AXES
 
-OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"points", "error"}
+OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"points", "error", "sort"}
 MAX_BOXES = 1000
 
 
 def build(source: Source) -> Plot:
     source.turn_if_categories_are_y()
     source.required_y()
-    source.series()
+    source.series(average="at each x")
     y_axis = source.number_axis(source.y_key, source.ys)
     source.notes.append(
         "Boxes span the quartiles, with a line at the median; whiskers reach the furthest value "
         "within 1.5 times the interquartile range."
     )
-    arranged = arrange(source)
+    arranged = comparisons.complete_pairs(source, arrange(source))
+    arranged = sorting.by_value(source, arranged, "median")
     at_most(len(arranged.axis.categories) * len(arranged.all_series), MAX_BOXES, "boxes", "chart")
     layers = [layer for series in arranged.all_series for layer in _boxes(source, arranged, series)]
     # Off the centre, where it would be taken for a whisker.

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from figures.charts import aggregates
 from figures.charts.layers import Areas, Cells, Layer, rectangles
 from figures.charts.plot import Axis, Plot
 from figures.charts.source import Source, at_most
 from figures.geometry import Floats
-from figures.tables import Column
+from figures.spec.chart import Aggregate
 from proofplate.errors import Refusal
 
-OPTIONS = frozenset({"value", "value_label", "color_center"})
+OPTIONS = frozenset({"value", "value_label", "color_center", "aggregate"})
 MAX_CELLS = 2_000_000
 
 
@@ -22,9 +23,9 @@ def build(source: Source) -> Plot:
     if not value and len(source.ys) < 2:
         source.required(value, "value")
     y_column = source.ys[0] if value else None
-    measured = [value] if value else source.ys
-    source.ys = measured
-    all_series = source.series(y_column)
+    source.ys = [value] if value else source.ys
+    source.y_key = "value" if value else "y"
+    all_series = source.series(y_column, average="at each x")
     x_axis, x = source.category_axis("x", source.required(source.x, "x"), is_grid=True)
     if y_column:
         y_axis, y = source.category_axis("y", y_column, is_grid=True)
@@ -33,9 +34,9 @@ def build(source: Source) -> Plot:
         names = [series.name for series in all_series]
         y_axis = Axis("y", "category", source.titles.of("y", []), categories=names, is_grid=True)
         rows = np.concatenate([np.full(len(series.rows), series.index) for series in all_series])
-    source.y_key = "value" if value else "y"
     values = np.concatenate([source.values(series) for series in all_series])
     columns = np.concatenate([x[series.rows] for series in all_series])
+    source.y_key = "value"
     grid = _grid(source, rows, columns, values, (len(y_axis.categories), len(x_axis.categories)))
 
     height, width = grid.shape
@@ -43,7 +44,7 @@ def build(source: Source) -> Plot:
     layers: list[Layer] = [Cells("cells", None, whole, values=grid)]
     if np.isnan(grid).any():
         layers.insert(0, Areas("no-data", None, whole, look="absent", keyed=True))
-    color = _color_axis(source, measured, grid)
+    color = _color_axis(source, grid)
     return source.plot(x_axis, y_axis, layers, series=[], color=color)
 
 
@@ -52,17 +53,22 @@ def _grid(
 ) -> Floats:
     size = shape[0] * shape[1]
     at_most(size, MAX_CELLS, "cells", "chart")
-    cells = (rows * shape[1] + columns).astype(int)
-    counts = np.bincount(cells, minlength=size)
-    if counts.max() > 1:
-        source.notes.append("A cell that several rows share shows their mean.")
-    source.record("n", "", int(np.count_nonzero(counts)), "cells with a value")
-    means: Floats = np.bincount(cells, values, size) / np.where(counts, counts, np.nan)
-    return means.reshape(shape)
+    cells, groups = np.unique((rows * shape[1] + columns).astype(int), return_inverse=True)
+    aggregates.refuse_what_does_not_suit(source)
+    how: Aggregate = "mean"
+    if len(cells) < len(values) or source.chart.aggregate == "count":
+        how = source.sampling.aggregate = aggregates.chosen(source)
+        source.sampling.sizes = np.bincount(groups).tolist()
+        name = "mean" if how == "mean" else aggregates.METHODS[how]
+        source.notes.append(f"A cell that several rows share shows their {name}.")
+    source.record("n", "", len(cells), "cells with a value")
+    grid = np.full(size, np.nan)
+    grid[cells] = aggregates.combine(values, groups, how)
+    return grid.reshape(shape)
 
 
-def _color_axis(source: Source, measured: list[Column], grid: Floats) -> Axis:
-    axis = source.number_axis("value", measured)
+def _color_axis(source: Source, grid: Floats) -> Axis:
+    axis = aggregates.value_axis(source)
     if axis.kind == "date":
         raise Refusal("A heatmap's colours show numbers, not dates.", field="chart.value")
     low, high = float(np.nanmin(grid)), float(np.nanmax(grid))

@@ -25,17 +25,18 @@ def build(source: Source) -> Plot:
     source.required_y()
     if len(source.ys) < 2:
         source.required(source.x, source.x_key)
-    all_series = source.series(source.column("subject"))
+    all_series = source.series(average="at each x")
     at_most(sum(len(series.rows) for series in all_series), MAX_VALUES, "paired values", "chart")
     y_axis = source.number_axis(source.y_key, source.ys)
     arranged = arrange(source, fill=_FILL) if source.x else _by_column(source)
+    arranged = comparisons.complete_pairs(source, arranged, along_x=True)
 
     lines: list[Layer] = []
     dots: list[Layer] = []
     for series in arranged.all_series:
         samples = arranged.samples(source, series)
         for sample in samples:
-            source.record("n", sample.name, len(sample.values), "subjects")
+            source.record_n(sample.name, sample.rows, "subjects", summarised=True)
         lines.append(Lines("pair", series.index, _links(source, samples), look="faint"))
         points = np.concatenate([xy(sample.place, sample.values) for sample in samples])
         dots.append(Markers("points", series.index, points, look="cloud", keyed=True))
@@ -71,5 +72,6 @@ def _links(source: Source, samples: list[Sample]) -> Floats:
     counts = np.unique(np.concatenate(subjects), return_counts=True)[1]
     if lacking := int((counts < len(samples)).sum()):
         whose = samples[0].series.mention("of")
-        source.notes.append(f"Subjects{whose} that lack a condition, and so a line: {lacking}.")
+        text = f"Subjects{whose} that lack a condition, and so a line: {lacking:,}"
+        source.disclose("left_out", text, lacking)
     return strokes(np.concatenate(starts), np.concatenate(ends))

@@ -4,45 +4,57 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.charts import comparisons, estimates, slots
-from figures.charts.fits import fit_layers
+from figures.charts import aggregates, comparisons, estimates, slots, sorting
+from figures.charts.fits import fit_layers, without_unfitted_subjects
 from figures.charts.layers import Bubbles, Layer, Markers, PointLabels, xy
 from figures.charts.plot import Plot
 from figures.charts.samples import Arrangement
 from figures.charts.source import Series, Source, at_most
+from figures.charts.traits import combinations, distinct, is_time
 from figures.charts.types import ON_NUMBER_AXES
 from figures.geometry import Floats
 from figures.tables import Column
 from proofplate.errors import Refusal
 
 OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | comparisons.OPTIONS
-OPTIONS |= {"size", "label", "fit"}
+OPTIONS |= {"size", "label", "fit", "points", "aggregate", "sort"}
 MAX_BUBBLES = 3000
 MAX_LABELS = 300
 
 
 def build(source: Source) -> Plot:
+    chart = source.chart
     # Names down the side suit intervals and tests; otherwise text in y is likelier a slip.
-    if any(getattr(source.chart, option) for option in {*estimates.UNCERTAINTY_OPTIONS, "compare"}):
+    options = {*estimates.UNCERTAINTY_OPTIONS, "compare", "aggregate", "sort"}
+    if any(getattr(chart, option) for option in options):
         source.turn_if_categories_are_y()
     size, label = source.column("size"), source.column("label")
-    if source.chart.error and (size or label):
-        raise Refusal("A mean of several rows has no one size or label.", field="chart.error")
-    all_series = source.series(size)
-    x_axis, x = source.x_axis()
-    if size:
-        at_most(sum(len(s.rows) for s in all_series), MAX_BUBBLES, "sized points", "chart.size")
-    is_strip = x_axis.kind == "category"
-    shifts, width = slots.dodge(all_series, x) if is_strip else (np.zeros(len(all_series)), 0)
+    combines = bool(chart.error or chart.aggregate)
+    if combines and (size or label):
+        raise Refusal(
+            "A mean of several rows has no one size or label.",
+            field="chart.error" if chart.error else "chart.aggregate",
+        )
+    if chart.points is False and not combines:
+        raise Refusal("A scatter plot of rows is made of its points.", field="chart.points")
+    arranged = _arranged(source, size)
+    x_axis, x, all_series = arranged.axis, arranged.x, arranged.all_series
+    is_strip, width = x_axis.kind == "category", arranged.width
+    if combines:
+        estimated = estimates.per_x(source, all_series, x, x_axis)
+    else:
+        estimated = [estimates.as_tabled(source, series, x) for series in all_series]
 
     layers: list[Layer] = []
-    for series, shift in zip(all_series, shifts, strict=True):
-        source.record("n", series.name, len(series.rows), "rows plotted")
-        if source.chart.error:
-            found = estimates.per_x(source, series, x, x_axis)
-        else:
-            found = estimates.as_tabled(source, series, x)
-        is_cloud = found.lower is None
+    for series, shift, found in zip(all_series, arranged.shifts, estimated, strict=True):
+        source.record_n(series.name, series.rows, "rows plotted")
+        if chart.compare and not source.sampling.aggregate:
+            for sample in arranged.samples(source, series):
+                source.record_n(sample.name, sample.rows, "rows", summarised=True)
+        if chart.points and source.sampling.aggregate:
+            spread = slots.jitter(x[series.rows], source.values(series), width * 0.6)
+            layers.append(estimates.observations(source, series, spread + shift))
+        is_cloud = found.lower is None and not source.sampling.aggregate
         across = slots.jitter(found.x, found.y, width * 0.6) if is_strip and is_cloud else found.x
         points = xy(across + shift, found.y)
         layers += found.error_bars(series, shift=shift)
@@ -62,16 +74,45 @@ def build(source: Source) -> Plot:
     if source.chart.fit:
         layers += [part for series in all_series for part in fit_layers(source, series, x, x_axis)]
         layers.sort(key=lambda layer: layer.role != "fit-band")
-    y_axis = source.number_axis(source.y_key, source.ys)
-    if source.chart.compare and not is_strip:
+    y_axis = aggregates.value_axis(source)
+    brackets = comparisons.brackets(source, arranged)
+    key = size and source.titles.of(None, [size])
+    return source.plot(x_axis, y_axis, layers, size=key, brackets=brackets)
+
+
+def _arranged(source: Source, size: Column | None) -> Arrangement:
+    all_series = source.series(size, average="over x" if _measures_x(source) else "at each x")
+    if size and source.subject and any(source.n_of(s.rows) < len(s.rows) for s in all_series):
+        raise Refusal("A subject has several sizes, and can be drawn once.", field="chart.size")
+    axis, x = source.x_axis()
+    if size:
+        at_most(sum(len(s.rows) for s in all_series), MAX_BUBBLES, "sized points", "chart.size")
+    if axis.kind == "category":
+        arranged = Arrangement(axis, x, all_series, *slots.dodge(all_series, x))
+        arranged = comparisons.complete_pairs(source, arranged)
+    elif source.chart.compare:
         raise Refusal(
             "A test compares groups, and a scatter plot has them only if x holds names.",
             field="chart.compare",
             suggestion="Draw a bar, box or violin chart.",
         )
-    brackets = comparisons.brackets(source, Arrangement(x_axis, x, all_series, shifts, width))
-    key = size and source.titles.of(None, [size])
-    return source.plot(x_axis, y_axis, layers, size=key, brackets=brackets)
+    else:
+        all_series = without_unfitted_subjects(source)
+        arranged = Arrangement(axis, x, all_series, np.zeros(len(all_series)), 0)
+    return sorting.by_value(source, arranged, source.chart.aggregate or "mean")
+
+
+def _measures_x(source: Source) -> bool:
+    """Whether x was measured with each row, and is not a time or a dose that subjects share."""
+    x, chart = source.x, source.chart
+    if not (x and source.subject) or x.kind != "number" or x.holds_names:
+        return False
+    if chart.error or chart.aggregate or chart.fit in {"logistic4", "michaelis_menten"}:
+        return False
+    visits = combinations([x, source.subject], source.table)
+    if visits < 1.5 * distinct(source.subject):
+        return True
+    return not is_time(x) and distinct(x) > visits / 2
 
 
 def _bubbles(source: Source, series: Series, size: Column, points: Floats) -> Bubbles:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from figures.charts import comparisons, estimates, slots
+from figures.charts import comparisons, estimates, slots, sorting
 from figures.charts.layers import Areas, Layer, Lines, Markers, joined, rectangles, strokes, xy
 from figures.charts.plot import Plot
 from figures.charts.samples import Sample, arrange
@@ -11,7 +11,7 @@ from figures.charts.types import ON_NUMBER_AXES
 from figures.geometry import Floats
 from figures.stats import density
 
-OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"points", "error"}
+OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"points", "error", "sort"}
 MAX_VIOLINS = 300
 FEWEST_VALUES = 3
 
@@ -19,9 +19,10 @@ FEWEST_VALUES = 3
 def build(source: Source) -> Plot:
     source.turn_if_categories_are_y()
     source.required_y()
-    source.series()
+    source.series(average="at each x")
     y_axis = source.number_axis(source.y_key, source.ys)
-    arranged = arrange(source, fill=0.9)
+    arranged = comparisons.complete_pairs(source, arrange(source, fill=0.9))
+    arranged = sorting.by_value(source, arranged, "median")
     count = len(arranged.axis.categories) * len(arranged.all_series)
     at_most(count, MAX_VIOLINS, "violins", "chart")
     is_log, half = y_axis.kind == "log", arranged.width * 0.46
@@ -65,13 +66,14 @@ def _violin(source: Source, sample: Sample, half: float, is_log: bool) -> tuple[
     smoothed = np.log10(values[is_smoothed]) if is_log else values
     offsets = slots.jitter(np.zeros(len(values)), values, half * 1.5)
     if len(smoothed) < FEWEST_VALUES or not np.ptp(smoothed):
-        source.notes.append(
-            f"{sample.quoted} (n = {len(values)}) is drawn as points: a violin needs "
-            f"{FEWEST_VALUES} values that are not all the same."
+        source.disclose(
+            "replaced",
+            f"{sample.quoted} is drawn as points: a violin needs {FEWEST_VALUES} values that are "
+            "not all the same",
         )
         return np.empty((0, 2)), xy(sample.place + offsets * 0.6, values)
     if not is_smoothed.all():
-        source.notes.append("Zeros have no logarithm, so they are points below their violin.")
+        source.disclose("left_out", "Zeros have no logarithm, and are points below their violin")
     steps, widths = density.outline(smoothed)
     steps = 10**steps if is_log else steps
     right, left = (xy(sample.place + side * widths * half, steps) for side in (1, -1))

@@ -1,0 +1,155 @@
+"""How rows that share a bar, a point or a cell become one value, and how the axis says so."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from figures.captions.prose import within_sentence
+from figures.charts.plot import Axis
+from figures.charts.source import Source
+from figures.geometry import Floats
+from figures.sampling import Rows
+from figures.spec.chart import Aggregate
+from figures.text import markup
+from proofplate.errors import Answer, Question, Refusal
+
+METHODS: dict[Aggregate, str] = {
+    "mean": "arithmetic mean",
+    "median": "median",
+    "geometric_mean": "geometric mean",
+    "sum": "sum",
+    "count": "count",
+    "min": "minimum",
+    "max": "maximum",
+}
+_LABELS: dict[Aggregate, str] = {
+    "mean": "Mean",
+    "median": "Median",
+    "geometric_mean": "Geometric mean",
+    "sum": "Total",
+    "min": "Minimum",
+    "max": "Maximum",
+}
+_WORDS: dict[Aggregate, str] = {
+    "mean": r"mean|average|avg",
+    "median": r"median",
+    "geometric_mean": r"geometric mean|geomean",
+    "sum": r"total|sum|summed",
+    "min": r"min|minimum",
+    "max": r"max|maximum",
+}
+# The column of a frequency table.
+_TALLY = re.compile(r"(?i)counts?|n|freq|frequency|number|tally")
+_ADDS_UP = re.compile(r"(?i)\b(sales|revenue|spend(ing)?|expenditure|quantity|votes|reads)\b")
+
+
+def chosen(source: Source) -> Aggregate:
+    """As asked; or else the mean, unless the values are counts that make up a whole."""
+    chart = source.chart
+    if chart.aggregate:
+        return chart.aggregate
+    if chart.error or chart.compare or chart.points or chart.fit:
+        return "mean"
+    usual: Aggregate = "sum" if not chart.subject and _adds_up(source) else "mean"
+    label = getattr(chart, f"{source.y_key}_label") or ""
+    named = _named_in(markup.plain(label))
+    if named in (None, usual) or any(_named_in(y.label) == named for y in source.ys):
+        return usual
+    assert named
+    if named == "mean" or _are_counts(source):
+        return named
+    # "Total cholesterol" names what was measured, and "Total rainfall" how it was combined.
+    raise Question(
+        f"Several rows share a mark. The label {markup.plain(label)!r} could mean their "
+        f"{METHODS[named]}, or name a measure of which their {METHODS[usual]} is wanted.",
+        [
+            Answer(f"Their {METHODS[each]}", {"chart": {"aggregate": each}})
+            for each in (named, usual)
+        ],
+        field="chart.aggregate",
+        suggestion=f"Set chart.aggregate to {named} or {usual}.",
+    )
+
+
+def refuse_what_does_not_suit(source: Source) -> None:
+    """Error bars, fits and t tests are about means."""
+    chart = source.chart
+    if chart.aggregate in (None, "mean"):
+        return
+    on_other_scale = chart.aggregate in {"sum", "count"}
+    clashes = {
+        "error": chart.error,
+        "fit": chart.fit,
+        "points": chart.points and on_other_scale,
+        "compare": chart.compare and (chart.aggregate, chart.compare) != ("median", "mann_whitney"),
+        "subject": chart.subject and chart.aggregate == "sum",
+    }
+    if option := next((name for name, clash in clashes.items() if clash), None):
+        raise Refusal(
+            f"chart.{option} does not describe a {METHODS[chart.aggregate or 'mean']}, which "
+            "chart.aggregate asks for.",
+            field="chart.aggregate",
+            suggestion=f"Leave out chart.aggregate or chart.{option}.",
+        )
+
+
+def combine(values: Floats, groups: Rows, how: Aggregate) -> Floats:
+    """One value for each group. `groups` numbers them from 0, with none left out."""
+    counts = np.bincount(groups)
+    match how:
+        case "count":
+            return counts.astype(float)
+        case "sum":
+            return np.bincount(groups, values).astype(float)
+        case "mean":
+            return np.bincount(groups, values) / counts
+        case "geometric_mean":
+            if values.min() <= 0:
+                raise Refusal(
+                    f"A geometric mean needs values above zero, and one is {values.min():g}.",
+                    field="chart.aggregate",
+                )
+            return np.exp(np.bincount(groups, np.log(values)) / counts)
+    rising, starts = values[np.lexsort((values, groups))], np.cumsum(counts) - counts
+    if how == "median":
+        return (rising[starts + (counts - 1) // 2] + rising[starts + counts // 2]) / 2
+    return rising[starts if how == "min" else starts + counts - 1]
+
+
+def value_axis(source: Source, *, from_zero: bool = False) -> Axis:
+    """The axis of what is measured. Call it once the rows are combined."""
+    how, key = source.sampling.aggregate, source.y_key
+    axis = source.number_axis(key, [] if how == "count" else source.ys, from_zero=from_zero)
+    text = axis.title.text
+    is_own = getattr(source.chart, f"{key}_label") is not None
+    # Beside single points, the axis is not only that of their mean.
+    if how in (None, "count") or is_own or source.chart.points or not text:
+        return axis
+    assert how
+    if _named_in(markup.plain(text)) != how:
+        constraints = source.spec.constraints
+        is_fixed = any(x in text for x in [*constraints.must_not_change, *constraints.must_include])
+        text = f"{_LABELS[how]} {text if is_fixed else within_sentence(text)}"
+    whole = axis.whole_numbers and how in {"sum", "min", "max"}
+    return replace(axis, title=replace(axis.title, text=text), whole_numbers=whole)
+
+
+def _named_in(label: str) -> Aggregate | None:
+    return next((how for how, x in _WORDS.items() if re.match(rf"(?i)({x})\b", label)), None)
+
+
+def _adds_up(source: Source) -> bool:
+    labels = [y.label for y in source.ys]
+    if source.chart.stacked:
+        return _are_counts(source) or all(map(_ADDS_UP.search, labels))
+    is_tally = all(map(_TALLY.fullmatch, labels)) and _are_counts(source)
+    return is_tally and source.chart.type != "line"
+
+
+def _are_counts(source: Source) -> bool:
+    """Whole numbers with no unit, under a name that says that they count something."""
+    title = source.titles.of(source.y_key, source.ys)
+    is_named = title.exemption == "a count" or all(_TALLY.fullmatch(y.label) for y in source.ys)
+    values = (source.values(series) for series in source.all_series)
+    return is_named and not title.unit and all((each % 1 == 0).all() for each in values)

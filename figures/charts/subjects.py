@@ -1,0 +1,67 @@
+"""The unit of replication: the rows of one subject count once."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from figures.caveats import Caveat
+from figures.charts.traits import combination_codes
+from figures.sampling import Rows
+from figures.tables import Column, Table
+
+_INDIVIDUAL = re.compile(
+    r"(?i)(mouse|rat|animal|fish|subject|patient|participant|donor|volunteer)"
+    r"( ?(id|no\.?|number|#|code|name))?"
+)
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Rows grouped by their subject and their condition."""
+
+    column: Column
+    firsts: Rows
+    """For each row, the first row of its subject in its condition."""
+
+    @classmethod
+    def of(cls, column: Column, conditions: Sequence[Column], rows: Rows) -> "Subjects":
+        """Group these rows. Any other stands alone."""
+        codes = combination_codes([each.categories().codes[rows] for each in (column, *conditions)])
+        firsts = np.arange(len(column.lines))
+        firsts[rows] = rows[np.unique(codes, return_index=True)[1][codes]]
+        return cls(column, firsts)
+
+    def means(self, measure: Column, rows: Rows) -> Column:
+        """Each subject's mean of these rows, in its first row. Its other rows are left empty."""
+        values = measure.numbers("chart")
+        # Summed in rising order, so that the order of the rows cannot make or break a tie.
+        rows = rows[np.argsort(values[rows], kind="stable")]
+        rows = rows[~np.isnan(values[rows])]
+        counts = np.bincount(self.firsts[rows], minlength=len(values))
+        totals = np.bincount(self.firsts[rows], values[rows], len(values))
+        means = totals / np.where(counts, counts, np.nan)
+        return replace(measure, values=means, groups=None)
+
+    def caveats(self, rows: Rows) -> list[Caveat]:
+        """What to say of these plotted rows, if a subject has several."""
+        counts = np.unique(self.firsts[rows], return_counts=True)[1]
+        if counts.max() == 1:
+            return []
+        each = f"{counts.min():,}" + f" to {counts.max():,}" * bool(np.ptp(counts))
+        text = (
+            f"The unit of replication is the subject (“{self.column.name}”): each value is the "
+            f"mean of its {each} observations"
+        )
+        return [Caveat("combined", text)]
+
+
+def likely_subject(table: Table, used: Sequence[str]) -> Column | None:
+    unused = (column for column in table.columns if column.name not in used)
+    return next((column for column in unused if _INDIVIDUAL.fullmatch(column.label)), None)
+
+
+def count_in(subject: Column, rows: Rows) -> int:
+    codes = subject.categories().codes[rows]
+    return len(np.unique(codes[codes >= 0]))
