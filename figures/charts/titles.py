@@ -2,31 +2,21 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
 
+from figures.charts.measures import are_measures, names_a_measure, shared_measure
 from figures.charts.plot import AxisKey, Title
+from figures.charts.unitless import holds_fractions, why_no_unit
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
-from figures.tables.unit_sizes import are_different_units
+from figures.tables.labels import as_typed, label_and_unit
+from figures.tables.unit_sizes import are_different_units, needs_converting
 from figures.tables.units import as_unit, split_unit
 from figures.text import markup
 from proofplate.errors import Refusal
 
 UNITLESS = "unitless"
-_EXEMPT = {
-    "a year or date": r"^(calendar |fiscal |birth |publication )?(year|yr)( of \w+)?$|\bdate\b",
-    "a count": r"\b(counts?|(number|no) of|num|pop(ulation)?)\b(?! (density|growth|rate|per))"
-    r"|^n( [a-z]+s)?$|^((new|total|cumulative|daily|weekly|monthly|yearly|annual) )*"
-    r"(cases|deaths|births|admissions|visits|respondents|participants|patients)$"
-    r"|^(δ*c[tq]|cycle threshold)( values?)?$",
-    "pH": r"\bph$|^ph (of|in|at|value)\b",
-    "a ratio": r"\b(ratio|fraction|proportion|fold ?(change|induction|enrichment)|odds)\b"
-    r"|^(or|rr)$|^relative (\w+ )?(expression|risk)\b",
-    "a probability": r"\b(probability|prob|[pq] ?val(ue)?s?|p ?adj|fdr)\b",
-    "a correlation": r"\b(corr|correlation)\b|^r ?[2²]$|^(pearson|spearman)( s)? (r|rho|ρ)$",
-    "an effect size": r"\b(effect size|cohen s d|hedges g|smd|z ?score)\b",
-    "a logarithm": r"\b(neg|minus)?(log|ln)(2|10|₂|₁₀|fc|2fc|2?fold(change)?)?\b"
-    r"|^(absorbance|optical density|od)( at)? ?(\d{3}( ?nm)?)?$",
-}
 _RELATION = re.compile(
     r"(?:^|\b(?:chart|plot|graph|figure|heatmap) (?:of|showing|comparing) |^(?:plot|show|draw) )"
     r"(?:the )?(?P<y>(?:(?!\b(?:chart|plot|graph|figure|heatmap)\b)[^.,;:]){2,60}?)"
@@ -34,20 +24,10 @@ _RELATION = re.compile(
     r"(?= (?:for|by|with|across|from|at|grouped)\b|[.,;:]|$)",
     re.IGNORECASE,
 )
-_OWN_UNIT = re.compile(
-    r"(?i)(study )?(day|week|month)s?|hours?|minutes|seconds|(%|percent(age)?\b).*"
-)
-_PER = re.compile(r"(?P<what>\w+)(?: (?:of|in|at|for|from|to|with) .+?)? per \w")
-_COUNTED = re.compile(r"\w+[^\Wsui]s|count|number|population|people|children|(wo)?men|mice|\w+ae")
-# Plurals that name amounts, and so still need a unit.
-_AMOUNTS = re.compile(
-    r"(sale|earning|cost|price|revenue|profit|wage|fee|expense|expenditure|saving|payment|fund"
-    r"|asset|import|export|emission|yield|solid|nutrient|lipid|fat|sugar|protein|carbohydrate"
-    r"|value|mean|average|total|amount|level|rate|score|result|change|gain|concentration|dose"
-    r"|weight|height|length|size|area|volume|distance|duration|temperature)s|(loss|tax|mass)es|gas"
-)
 _WRITTEN_UNIT = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)$|\[([^\]]+)\]$|(\S+)$")
 _SHARE = re.compile(r"(?i)%|percent|proportion|fraction|probability|density|relative frequency")
+_PERCENT = re.compile(r"(?i)^%|\bper ?cent(age)?\b")
+_TIMES = frozenset({"seconds", "minutes", "hours", "days", "weeks", "months", "years"})
 _UNNAMED = re.compile(r"Column \d+")
 _IN_UNIT = re.compile(r" in (\S+(?: \S+)?)$")
 
@@ -56,7 +36,7 @@ class Titles:
     """Names what a chart's axes and legend show."""
 
     def __init__(self, spec: Spec, table: Table) -> None:
-        self._spec = spec
+        self._spec, self._table = spec, table
         self.notes: list[str] = []
         self._from_series = bool(spec.data.series)
         self._axis_units: dict[str, str] = {}
@@ -79,26 +59,45 @@ class Titles:
         declared = self._declared(key, columns)
         if declared and declared.casefold() == UNITLESS:
             return Title(text, exemption="declared unitless", subject=subject)
-        tabled = None if declared else _only(_unit(column) for column in columns)
         if counts and not declared and (claimed := _instead_of_counts(name, own_unit)):
             return Title(text, claimed, subject=subject, other_unit="counts of rows")
+        tabled = None if declared else _only(_unit(column) for column in columns)
+        overridden = self._overridden(declared, columns)
         if own_unit:
-            rival = declared or tabled
-            differs = _differ(rival, own_unit)
             written = _WRITTEN_UNIT.search(markup.plain(text))
             unit = markup.escape(written[written.lastindex or 0]) if written else own_unit
-            return Title(text, unit, subject=subject, other_unit=rival if differs else None)
-        for column in columns:
-            if _differ(declared, _unit(column)):
-                self.notes.append(
-                    f"The table gives {column.name!r} in {_unit(column)}, but it is labelled in "
-                    f"{declared}, as data.units says. The values are not converted."
-                )
-        if found := declared or markup.escape(tabled or "") or self._prompted(name, columns):
+            rival = _rival(own_unit, declared or tabled, columns)
+            return Title(text, unit, subject=subject, other_unit=rival or overridden)
+        implied = _implied_unit(markup.plain(given)) if given else None
+        if implied and (rival := _rival(implied, declared or tabled, columns)):
+            return Title(text, implied, subject=subject, other_unit=rival)
+        prompted = None if declared else self._prompted(name, columns)
+        if prompted and tabled and needs_converting(markup.plain(prompted), tabled):
+            raise Refusal(
+                f"The prompt asks for {markup.plain(prompted)}, but the table gives "
+                f"{columns[0].name!r} in {tabled}, and values are never converted.",
+                field="prompt",
+                suggestion=f"Convert the column in the table, or ask for {tabled}.",
+            )
+        if found := declared or markup.escape(tabled or "") or prompted:
             shown = not text or _shows(markup.plain(text), markup.plain(found))
-            return Title(text if shown else f"{text} ({found})", found, subject=subject)
-        exemption = "a count" if counts else _exemption(text, columns)
+            rival = overridden or _rival(found, None, columns)
+            text = text if shown else f"{text} ({found})"
+            return Title(text, found, subject=subject, other_unit=rival)
+        is_list = given is None and len(columns) > 1 and ", " in text
+        exemption = "a count" if counts else _exemption("" if is_list else text, columns)
         return Title(text, exemption=exemption, subject=subject)
+
+    def legend(self, group: Column | None) -> Title:
+        """The legend's heading: the one that was asked for, or else the name of `group`."""
+        usual, given = self.of(None, [group]) if group else Title(), self._spec.chart.legend_title
+        if given is None:
+            return usual
+        # Entries that are bare numbers still need their unit.
+        if not (given and usual.unit) or split_unit(markup.with_powers(given))[1]:
+            return Title(given, subject=usual.subject)
+        is_shown = _shows(markup.plain(given), markup.plain(usual.unit))
+        return replace(usual, text=given if is_shown else f"{given} ({usual.unit})")
 
     def computed(self, key: AxisKey, usual: str, exemption: str) -> Title:
         """The title of an axis that shows what we worked out, and so know to have no unit."""
@@ -106,20 +105,45 @@ class Titles:
         return Title(usual if given is None else given, exemption=exemption, subject=key)
 
     def name(self, column: Column) -> str:
-        """A column's readable name, unless the request wants it left as it is."""
+        """A column's readable name. One that names a group keeps its spelling: hcl is not Hcl."""
         if column.name in self._spec.constraints.must_not_change:
             return markup.escape(column.name)
-        return markup.escape(column.label)
+        return markup.escape(as_typed(column.name) if column.name in self._groups else column.label)
+
+    @cached_property
+    def _groups(self) -> set[str]:
+        """The `y` columns, if each holds one group's values of the same measure."""
+        names = self._spec.chart.y_columns
+        columns = [self._table.column(name, "chart.y") for name in names if len(names) > 1]
+        return set() if are_measures(columns) else {column.name for column in columns}
+
+    def _overridden(self, declared: str | None, columns: Sequence[Column]) -> str | None:
+        """The table's unit, if `data.units` contradicts it. It may mend a misread suffix."""
+        for column in columns:
+            if not (declared and (own := _unit(column)) and _differ(declared, own)):
+                continue
+            self.notes.append(
+                f"The table gives {column.name!r} in {own}, but it is labelled in "
+                f"{declared}, as data.units says. The values are not converted."
+            )
+            if split_unit(column.name)[1] or needs_converting(markup.with_powers(declared), own):
+                return own
+        return None
 
     def _derived(self, key: AxisKey | None, columns: Sequence[Column]) -> str:
         if self._from_series:
             return self._for_series(columns[0]) if key and columns else ""
         if len(columns) == 1 and columns[0].holds_names and _UNNAMED.fullmatch(columns[0].name):
             return ""
-        names = [self.name(column) for column in columns]
-        if len(names) <= 3:
-            return ", ".join([*names[:1], *(_uncapitalised(name) for name in names[1:])])
-        return ""
+        if len(columns) < 2:
+            return self.name(columns[0]) if columns else ""
+        if shared := shared_measure(columns):
+            return markup.escape(_capitalised(shared))
+        if len(columns) <= 3 and are_measures(columns):
+            first, *others = map(self.name, columns)
+            return ", ".join([first, *map(_uncapitalised, others)])
+        phrase = self._related("y")
+        return phrase if names_a_measure(markup.plain(phrase), columns[0]) else ""
 
     def _for_series(self, column: Column) -> str:
         """`data.series` has no column names, so look wherever else the request names its axes."""
@@ -129,13 +153,18 @@ class Titles:
             return stated[:500]
         if column.name == "y" and len(data.series) == 1 and data.series[0].name:
             return data.series[0].name
-        if column.name != "series" and (relation := _RELATION.search(self._spec.prompt)):
-            phrase = relation[column.name].strip()
-            if (tail := _IN_UNIT.search(phrase)) and (unit := as_unit(tail[1])):
-                phrase = f"{phrase[: tail.start()]} ({unit})"
-            is_word = phrase.split()[0].islower()
-            return markup.escape(phrase[0].upper() + phrase[1:] if is_word else phrase)
+        if column.name != "series" and (phrase := self._related(column.name)):
+            return phrase
         return "Date" if column.kind == "date" else ""
+
+    def _related(self, axis: str) -> str:
+        """What a prompt such as "yield by treatment" calls the axis."""
+        relation = _RELATION.search(self._spec.prompt)
+        if not (relation and (phrase := relation[axis].strip())):
+            return ""
+        if (tail := _IN_UNIT.search(phrase)) and (unit := as_unit(tail[1])):
+            phrase = f"{phrase[: tail.start()]} ({unit})"
+        return markup.escape(_capitalised(phrase))
 
     def _declared(self, key: AxisKey | None, columns: Sequence[Column]) -> str | None:
         if unit := self._axis_units.get(key or ""):
@@ -181,6 +210,14 @@ def _differ(first: str | None, second: str | None) -> bool:
     return are_different_units(markup.with_powers(first), markup.with_powers(second))
 
 
+def _rival(labelled: str, known: str | None, columns: Sequence[Column]) -> str | None:
+    """What the values are in, if a label says that they are in something else."""
+    if known and _differ(known, labelled):
+        return known
+    are_fractions = all(not _unit(column) and holds_fractions(column) for column in columns)
+    return "fractions of 1" if labelled.startswith("%") and columns and are_fractions else None
+
+
 def _instead_of_counts(name: str, unit: str | None) -> str | None:
     """What a label says that it shows, if counts cannot be that. They can be so many per day."""
     if unit and "/" not in unit:
@@ -194,28 +231,27 @@ def _shows(label: str, unit: str) -> bool:
 
 
 def _exemption(label: str, columns: Sequence[Column]) -> str | None:
+    """`label` is empty if it was made of the columns' names, each of which must then need none."""
     if columns and all(column.kind == "date" for column in columns):
         return "a year or date"
-    if _OWN_UNIT.fullmatch(markup.plain(label)):
-        return "the label is its unit"
-    names = [markup.plain(label), *(column.label for column in columns if len(columns) == 1)]
-    for name in names:
-        words = re.sub(r"[^\w²]+|_", " ", name).strip().casefold()
-        for reason, pattern in _EXEMPT.items():
-            if re.search(pattern, words):
-                return reason
-        if _is_rate(name):
-            return "the label is its unit"
-    return None
+    if reason := why_no_unit(markup.plain(label), columns):
+        return reason
+    if len(columns) > 1 and not are_measures(columns):
+        return None
+    reasons = [why_no_unit(column.label, [column]) for column in columns]
+    return reasons[0] if reasons and all(reasons) else None
 
 
-def _is_rate(label: str) -> bool:
-    """Whether it is so many things or units per something: "Cases per year", not "Cost per day"."""
-    found = _PER.search(" ".join(re.findall(r"[^\W_]+", label[:200].replace("/", " per "))).lower())
-    what = found["what"] if found else ""
-    # A lone letter is more often a symbol or a group than a unit.
-    is_unit = len(what) > 1 and as_unit(what)
-    return bool(is_unit or (_COUNTED.fullmatch(what) and not _AMOUNTS.fullmatch(what)))
+def _implied_unit(label: str) -> str | None:
+    """Of a label that says its unit in words: "Days", "Percent viable", "Mass kg"."""
+    if _PERCENT.search(label):
+        return "%"
+    first = label.partition(" ")[0].casefold()
+    return as_unit(first) if first in _TIMES else label_and_unit(label)[1]
+
+
+def _capitalised(phrase: str) -> str:
+    return phrase[0].upper() + phrase[1:] if phrase.split()[0].islower() else phrase
 
 
 def _uncapitalised(name: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from figures.tables.units import as_unit, split_unit
+from figures.tables.units import as_unit, ends_in_a_value, split_unit
 
 _ACRONYM_WORDS = """
     GDP GNP GNI BMI ID DNA RNA mRNA miRNA PCR qPCR ATP GFP OD SD SE SEM CI IQR AUC FDR HDL LDL CPU
@@ -94,6 +94,17 @@ def label_and_unit(name: str) -> tuple[str, str | None]:
     return _readable(words) or label, unit
 
 
+def as_typed(name: str) -> str:
+    """The name without its unit, and otherwise unchanged: `hcl_mm` is "hcl"."""
+    label, unit = label_and_unit(name)
+    typed, written_unit = split_unit(name)
+    if written_unit or not unit or " " in name:
+        return label if unit and not written_unit else typed
+    letters = len(re.findall(r"[^\W_]", label))
+    start = re.match(rf"(?:[\W_]*[^\W_]){{{letters}}}[^\w.]*", name)
+    return start[0] if start else name
+
+
 def _without_suffix(words: list[str]) -> tuple[list[str], str | None]:
     if len(words) < 2 or re.fullmatch(r"(?i)log\d*|ln|n|num|no\.?|number", words[0]):
         return words, None  # Neither a logarithm nor a count has a unit.
@@ -103,6 +114,8 @@ def _without_suffix(words: list[str]) -> tuple[list[str], str | None]:
             continue  # cost_per_kg is not a mass
         unit = _compound(suffix) if len(suffix) > 1 else _simple(_spaced(*quantity), suffix[0])
         if unit:
+            if ends_in_a_value(" ".join(quantity)):
+                break
             # In `heat_J_kg_K` the last word is only a part of the unit.
             if start > 1 and len(quantity[-1]) > 1 and as_unit(quantity[-1]) in _CLEAR:
                 break

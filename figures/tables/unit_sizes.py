@@ -11,6 +11,7 @@ _DAY = 86_400
 _SECONDS = {"min": 60, "h": 3600}
 _SECONDS |= dict.fromkeys(("d", "day", "days"), _DAY)
 _SECONDS |= dict.fromkeys(("wk", "week", "weeks"), 7 * _DAY)
+_SECONDS |= dict.fromkeys(("month", "months"), 30 * _DAY)
 _SECONDS |= dict.fromkeys(("y", "yr", "year", "years"), 365 * _DAY)
 # Each is a size, and the powers of the base units that it is made of.
 _DERIVED: dict[str, tuple[float, dict[str, int]]] = {
@@ -18,6 +19,13 @@ _DERIVED: dict[str, tuple[float, dict[str, int]]] = {
     "M": (1e3, {"mol": 1, "m": -3}),
     "ha": (1e4, {"m": 2}),
     "t": (1e6, {"g": 1}),
+    "lb": (453.59237, {"g": 1}),
+    "oz": (28.349523125, {"g": 1}),
+    "in": (0.0254, {"m": 1}),
+    "ft": (0.3048, {"m": 1}),
+    "mi": (1609.344, {"m": 1}),
+    "mph": (0.44704, {"m": 1, "s": -1}),
+    "mmHg": (133.322, {"Pa": 1}),
     "Hz": (1, {"s": -1}),
     **{name: (size, {"s": 1}) for name, size in _SECONDS.items()},
 }
@@ -37,6 +45,14 @@ def are_different_units(first: str, second: str) -> bool:
     # mg/L may well be ppm, but it is never mmol/L.
     is_simple = not re.search("[/· ⁻]", one + other)
     return is_simple or {*bases, *other_bases} <= {"m", "g", "s", "mol"}
+
+
+def needs_converting(first: str, second: str) -> bool:
+    """Whether they are different units of one quantity, as g and kg are."""
+    if not are_different_units(first, second):
+        return False
+    one, other = as_unit(first) or "", as_unit(second) or ""
+    return {one, other} <= {"°C", "°F", "K"} or _measure(one)[1] == _measure(other)[1]
 
 
 def _measure(unit: str) -> tuple[float, dict[str, int]]:

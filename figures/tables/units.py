@@ -64,7 +64,8 @@ _SPELLED = """
     B: byte; K: kelvin; t: tonne; cal: calorie; min: minute; h: hour hr; yr: yrs; wk: wks;
     ha: hectare; in: inch inches; ft: foot feet; mi: mile; lb: lbs; oz: ounce; kn: knot; px: pixel;
     %: percent pct perc percentage; ‰: permil permille; °: deg degree; Å: angstrom; µm: micron;
-    µg: mcg; km/h: kph kmh kmph; a.u.: a.u arb.u.; °C: degc celsius centigrade degreec degreesc ℃;
+    µg: mcg; km/h: kph kmh kmph; a.u.: a.u a.u. arb.u.;
+    °C: degc celsius centigrade degreec degreesc ℃;
     °F: degf fahrenheit degreef degreesf ℉; dB: decibel; lx: lux; mEq: meq; cmH₂O: cmh2o
 """
 _SPELLED_PREFIXES = {
@@ -112,6 +113,14 @@ _AS_WRITTEN = re.compile(
 _JOINTS = {"": " ", "/": "/", "per": "/", "·": "·", "⋅": "·", "*": "·"}
 _WIDE_BRACKETS = str.maketrans("（）［］【】％", "()[][]%")
 _BRACKETED = re.compile(r"(.*?\S)[ _]?(?:\(((?:[^()]|\([^()]+\))+)\)|\[([^\[\]]+)\])")
+# "Drug (10 µM)" was given at that dose, whereas "Area (1000 ha)" is counted in thousands.
+_SETTING = re.compile(r"(?:10{0,2} [^\d]+|1,?000 (?:[pnµμum]M|[pnµμum]g\b.*|ppm|rpm))")
+_VALUE_AT_END = re.compile(r"(?:^|[\s_(=<>≤≥+~])[-−]?(?:\d[\d.,]*[-–])?\d*[.,]?\d+$")
+_NUMBERING_AT_END = re.compile(
+    r"(?i)(?:\b(?:day|week|month|year|visit|trial|run|rep(?:licate)?|sample|site|plot|group|mouse"
+    r"|subject|sensor|channel|pm(?: 2)?|no|mass|weight|length|height|width) [\d.]+"
+    r"|[a-z] (?:19|20)\d\d)$"
+)
 _DURATION = r"(?i)time|duration|latency|period|delay|interval"
 # After a name these are more often a sex, a group, a count or a word than a unit.
 _UNCLEAR_UNLESS = {
@@ -128,7 +137,7 @@ _UNCLEAR_UNLESS = {
     "T": "field|flux|^b$",
     "U": "activity|dose|insulin|rate|velocity|^v$",
     "d": "time|age|duration|period|surviv|follow|life|^t$",
-    "AU": "absorb|intens|distance|fluor|signal|axis",
+    "AU": r"^(?!.*(?:sales|price|revenue|population|gdp|cases|deaths|users|country))",
     "pm": "length|radius|distance|spacing|size",
     "pt": "size|width",
     "pc": "distance|radius",
@@ -150,7 +159,7 @@ def as_unit(text: str) -> str | None:
     text = re.sub(r"\$(\^[^$]+)\$", r"\1", tidy(text).translate(_LOOKALIKES))
     if not text or len(text) > 40:
         return None
-    if text.lower() in {"arb. units", "arbitrary units"}:
+    if re.fullmatch(r"(?i)arb(?:\.|itrary)? units?", text):
         return "a.u."
     if _AS_WRITTEN.fullmatch(text):
         return text
@@ -185,16 +194,23 @@ def split_unit(text: str) -> tuple[str, str | None]:
     for joint in (", ", " / ", " in ", " "):
         label, _, written = tidied.rpartition(joint)
         is_possible = label and (joint != " " or written.startswith(("%", "°")))
-        if is_possible and (unit := _unit_of(label, written)):
+        if is_possible and (unit := _unit_of(label, written, is_bracketed=joint != " ")):
             return label, unit
     return text, None
 
 
-def _unit_of(label: str, written: str) -> str | None:
+def ends_in_a_value(label: str) -> bool:
+    """Whether a unit after it is that number's, as in "LPS 10 ng/mL", and not the column's."""
+    return bool(_VALUE_AT_END.search(label)) and not _NUMBERING_AT_END.search(label)
+
+
+def _unit_of(label: str, written: str, *, is_bracketed: bool = True) -> str | None:
     if written in {"C", "F"} and re.search("(?i)temp", label):
         return f"°{written}"
     if written in {"y", "mo"} and re.search(r"(?i)\b(?:age|time|duration|follow)", label):
         return "years" if written == "y" else "months"
+    if _SETTING.fullmatch(written) or (ends_in_a_value(label) and not is_bracketed):
+        return None
     if written in _UNCLEAR_UNLESS and not re.search(_UNCLEAR_UNLESS[written], label, re.IGNORECASE):
         return None
     if written in _SYMBOL_OF and re.fullmatch(_SYMBOL_OF[written], label, re.IGNORECASE):

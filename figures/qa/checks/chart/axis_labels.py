@@ -15,7 +15,8 @@ def find(subject: ChartSubject) -> Finding:
         names_itself = axis.kind == "category" and axis.sequence != "number"
         if not labels and (meant or not names_itself):
             boxes = [Box.union(ticks)] if ticks else []
-            findings.append(failed(f"The {name} has no label; give {axis.label_field}.", boxes))
+            ask = "give" if axis.kind == "category" else "say what was measured, in"
+            findings.append(failed(f"The {name} has no label; {ask} {axis.label_field}.", boxes))
         elif labels and markup.squeezed(labels[0].words) != markup.squeezed(meant):
             message = f"The {name} is labelled “{labels[0].words}” instead of “{meant}”."
             findings.append(failed(message, [labels[0].box]))
@@ -28,7 +29,8 @@ CHECK = Check(
     gettext_noop("Axis labels"),
     gettext_noop(
         "Each axis and colour bar has the label that was asked for or taken from its column. An "
-        "axis of named categories may go without one."
+        "axis of named categories may go without one. The names of groups, such as Control and "
+        "Drug, do not say what was measured."
     ),
     repair="None: a label is never invented.",
     find=find,

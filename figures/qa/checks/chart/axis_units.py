@@ -31,8 +31,9 @@ CHECK = Check(
     gettext_noop(
         "Each numeric axis and colour bar states its unit, and its label does not contradict the "
         "table's. None is needed for dates, years, counts, pH, ratios, probabilities, "
-        "correlations, effect sizes, logarithms, a label that is its own unit (Day, Percent, Cases "
-        "per year), or what you declare `unitless`. Numbers used as categories only warn."
+        "correlations, effect sizes, logarithms, scores, indices, fractions of 1, components such "
+        "as PC1, epochs and losses, a label that is its own unit (Day, Percent, Cases per year), "
+        "or what you declare `unitless`. Numbers used as categories only warn."
     ),
     repair="None: a unit is never invented.",
     find=find,
