@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from figures.geometry import Floats
-from figures.stats import Undefined
+from figures.stats import Undefined, ranks
 
 _LARGEST_EXACT = 49
 
@@ -48,15 +48,21 @@ def paired_t(first: Floats, second: Floats) -> Comparison:
 def mann_whitney(first: Floats, second: Floats) -> Comparison:
     from scipy.stats import mannwhitneyu
 
-    distinct = len(np.unique(np.concatenate([first, second])))
-    if distinct == 1:
+    both, smaller = np.concatenate([first, second]), min(first, second, key=len)
+    distinct, ties = np.unique(both, return_counts=True)
+    if len(distinct) == 1:
         raise Undefined("all of the values are the same")
-    is_small = max(len(first), len(second)) <= _LARGEST_EXACT
-    is_exact = is_small and distinct == len(first) + len(second)
-    test = mannwhitneyu(first, second, method="exact" if is_exact else "asymptotic")
-    how = "exact" if is_exact else "normal approximation corrected for ties and continuity"
+    test = mannwhitneyu(first, second, method="asymptotic")
+    p, how = float(test.pvalue), "normal approximation corrected for ties and continuity"
+    is_tied = len(distinct) < len(both)
+    is_small = max(len(first), len(second)) <= _LARGEST_EXACT and not is_tied
+    if is_small or not ranks.is_near_normal(ties, len(smaller)):
+        own = np.bincount(np.searchsorted(distinct, smaller), minlength=len(ties))
+        p, is_rounded = ranks.rank_sum_p(ties, own)
+        how = "by permutation of rounded ranks" if is_rounded else "exact"
+        how += " by permutation" * (is_tied and not is_rounded)
     method = f"Mann-Whitney U test, two-sided, {how}; n = {len(first)} and {len(second)}"
-    return Comparison(float(test.pvalue), method, {"u": test.statistic})
+    return Comparison(p, method, {"u": test.statistic})
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -16,6 +16,8 @@ Model = Callable[[Floats, Floats], Floats]
 _WORST_CONDITION = 1e7
 _WIDEST_INTERVAL = math.log(1000)
 """A midpoint that may be a thousand times higher or lower has not been found."""
+_CLOSE_FIT = 0.8
+"""An R² that needs no test, which with few points could never be passed."""
 
 
 @dataclass(frozen=True)
@@ -108,8 +110,37 @@ def _fitted(
         r_squared = 1 - 2 * best.cost / (scaled.var() * len(scaled))
         curve = Curve(model, best.x, covariance, unit, float(t_975(degrees)), r_squared)
         if np.ptp(curve.with_limits(0)) < 2 * _WIDEST_INTERVAL:
+            _require_a_fit(curve, log_doses, scaled)
             return curve
     raise Undefined("the fit does not converge, because the points do not settle its parameters")
+
+
+def _require_a_fit(curve: Curve, log_doses: Floats, responses: Floats) -> None:
+    """Least squares finds a midpoint in noise too, and in a response that rises and falls again."""
+    if curve.r_squared >= _CLOSE_FIT:
+        return
+    count, used = len(responses), len(curve.parameters)
+    if _chance(curve.r_squared, used - 1, 1 - curve.r_squared, count - used) > 0.05:
+        raise Undefined("the curve fits no better than a flat line")
+    _, places, sizes = np.unique(log_doses, return_inverse=True, return_counts=True)
+    means = np.bincount(places, responses) / sizes
+    between = means[places].var() / responses.var()
+    missed, doses = between - curve.r_squared, len(sizes)
+    if (
+        missed > curve.r_squared
+        and _chance(missed, doses - used, 1 - between, count - doses) < 0.01
+    ):
+        raise Undefined("the curve misses most of the change from one value of x to the next")
+
+
+def _chance(explained: float, degrees: int, left: float, left_degrees: int) -> float:
+    """The p value of an F test of two sums of squares; 1 if there is nothing to test."""
+    from scipy.special import fdtrc
+
+    if explained <= 0 or min(degrees, left_degrees) < 1:
+        return 1
+    ratio = (explained / degrees) / (max(left, 1e-15) / left_degrees)
+    return float(fdtrc(degrees, left_degrees, ratio))
 
 
 def _gradient(model: Model, log_doses: Floats, parameters: Floats) -> Floats:
