@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from figures.charts.measures import are_measures, names_a_measure, shared_measure
@@ -87,17 +86,6 @@ class Titles:
         is_list = given is None and len(columns) > 1 and ", " in text
         exemption = "a count" if counts else _exemption("" if is_list else text, columns)
         return Title(text, exemption=exemption, subject=subject)
-
-    def legend(self, group: Column | None) -> Title:
-        """The legend's heading: the one that was asked for, or else the name of `group`."""
-        usual, given = self.of(None, [group]) if group else Title(), self._spec.chart.legend_title
-        if given is None:
-            return usual
-        # Entries that are bare numbers still need their unit.
-        if not (given and usual.unit) or split_unit(markup.with_powers(given))[1]:
-            return Title(given, subject=usual.subject)
-        is_shown = _shows(markup.plain(given), markup.plain(usual.unit))
-        return replace(usual, text=given if is_shown else f"{given} ({usual.unit})")
 
     def computed(self, key: AxisKey, usual: str, exemption: str) -> Title:
         """The title of an axis that shows what we worked out, and so know to have no unit."""

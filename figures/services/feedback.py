@@ -6,11 +6,12 @@ from figures.drafting.assignment import whole_table
 from figures.models import FigureSpec
 from figures.services.illustrating import still_being_made
 from figures.services.inputs import inputs_of
+from figures.spec.answers import Change, answered
 from figures.spec.request import FigureRequest
 from figures.words import apply_feedback
 from prompthistory.tags import storable
 from proofplate import limits
-from proofplate.errors import Refusal
+from proofplate.errors import Question, Refusal
 from refinement.services.reflections import lack_of_writer
 
 
@@ -21,13 +22,17 @@ def checked_feedback(feedback: str) -> str:
     return feedback.strip()
 
 
-def change_by_rule(base: FigureSpec, feedback: str) -> FigureRequest | None:
+def change_by_rule(
+    base: FigureSpec, feedback: str, answer: Change | None = None
+) -> FigureRequest | None:
     """The changed request; or None, if it takes a model and the team has one for it."""
-    team, request = base.figure.team, base.request
+    team, request = base.figure.team, answered(base.request, answer)
     _require_something_to_change(base)
     table = whole_table(request, inputs_of(team, request))
     try:
-        return apply_feedback(request, feedback, table)
+        return answered(apply_feedback(request, feedback, table), answer)
+    except Question:
+        raise
     except Refusal:
         if base.session_id or not lack_of_writer(team):
             return None

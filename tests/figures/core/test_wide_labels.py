@@ -145,11 +145,3 @@ def test_a_label_may_not_contradict_the_table(name, more, other):
 def test_a_prompt_that_asks_for_another_unit_is_refused():
     with pytest.raises(Refusal, match="never converted"):
         y_title(["mass_g"], prompt="Mass in kg for our thesis")
-
-
-@pytest.mark.parametrize(
-    ("given", "heading"), [(None, "Dose (mg)"), ("Vitamin C", "Vitamin C (mg)"), ("", "")]
-)
-def test_a_legends_heading_keeps_the_unit_of_its_numbers(given, heading):
-    titles, [dose] = titles_of(["dose_mg"], chart={"legendTitle": given})
-    assert titles.legend(dose).text == heading
