@@ -59,7 +59,7 @@ class Thresholds(Schema):
     """What a point of a volcano plot must reach to count as changed."""
 
     effect: Annotated[float, Field(ge=0, le=LARGEST_VALUE)] = 1
-    """The least distance from zero, in the units of `x`."""
+    """The least distance from zero, as drawn: log2, where `x` holds fold changes."""
     p: Annotated[float, Field(gt=0, le=1)] = 0.05
     """The p value to stay under; never its logarithm, whatever `pScale` is."""
 
@@ -86,7 +86,7 @@ class Chart(Schema):
     lower: str | None = None
     upper: str | None = None
     subject: str | None = None
-    """The column that says which rows were measured on the same subject."""
+    """The column that names the unit of replication: each subject counts once."""
     event: str | None = None
     """Survival: the column that tells an event from a censored time."""
     event_value: StrictBool | Position | None = None
@@ -121,7 +121,10 @@ class Chart(Schema):
     """Whether to draw each observation on a bar, box, violin or line chart."""
 
     aggregate: Aggregate | None = None
-    """How the rows that share a bar, a point of a line or a cell become one value."""
+    """How the rows that share a bar, a point of a line or a cell become one value.
+
+    Histogram and survival: `sum` adds up the counts in `y`, and `count` counts each row once.
+    """
     sort: Literal["ascending", "descending"] | None = None
     """Puts the categories in the order of their values."""
     error: Literal["sd", "sem", "ci95"] | None = None
@@ -137,7 +140,7 @@ class Chart(Schema):
     pool: Literal["fixed", "random"] | None = None
     """Forest: adds the pooled estimate, by inverse variance or by DerSimonian and Laird."""
     effect: Literal["ratio", "difference"] | None = None
-    """Forest: whether no effect is at 1 or at 0. Needed unless the table or a label shows which."""
+    """Forest and volcano: whether no effect is at 1 or at 0. Needed unless the table shows it."""
     p_scale: Literal["raw", "neglog10"] | None = None
     """Volcano: whether `y` holds p values or their −log10; told from the column when absent."""
     thresholds: Thresholds = Field(default_factory=Thresholds)

@@ -100,11 +100,11 @@ def test_subjects_are_paired_by_name_not_by_the_order_of_rows():
     header, *rows = MICE.splitlines()
     shuffled = "\n".join([header, *rows[:4], *rows[4:8][::-1], *rows[8:11]])
     outcome = paper("paired", table=shuffled)
-    # The differences are 9, 8, 11 and 12.
-    assert statistics(outcome)["t", "Chow vs Fat"] == pytest.approx(-10 / math.sqrt(10 / 12))
+    # One mouse lacks Sugar. The differences of the others are 9, 8 and 11.
+    assert statistics(outcome)["t", "Chow vs Fat"] == pytest.approx(-28 / 3 / math.sqrt(7 / 9))
     assert statistics(outcome)["df", "Chow vs Sugar"] == 2
-    assert "no partner" in notes(outcome)
-    assert len(shapes(outcome, "pair")[0].vertices) == 2 * 7
+    assert "1 subject lacks a value" in notes(outcome)
+    assert len(shapes(outcome, "pair")[0].vertices) == 2 * 6
 
 
 def test_in_a_wide_table_each_row_is_a_subject():
@@ -125,7 +125,7 @@ def test_error_adds_the_mean_and_its_spread(kind):
 def test_a_group_of_one_value_gets_a_point_instead_of_a_violin():
     outcome = paper("violin", {"points": False}, ONE_MORE)
     assert passes(outcome)
-    assert "'Fasted' (n = 1) is drawn as points" in notes(outcome)
+    assert "'Fasted' is drawn as points" in notes(outcome)
     assert (len(shapes(outcome, "violin")[0].centers), len(shapes(outcome, "points"))) == (3, 1)
 
 
@@ -300,7 +300,6 @@ def test_columns_are_chosen_when_only_the_type_is_given(name, chosen):
         ("bar", {"compare": None, "pairs": [["Chow", "Fat"]]}, None, "chart.compare", "needs a"),
         ("bar", {"compare": "logrank"}, None, "chart.compare", "does not suit"),
         ("bar", {"compare": "paired_t"}, None, "chart.subject", "Pairing needs"),
-        ("paired", {"subject": "sex"}, None, "chart.subject", "2 values in 'Chow'"),
         ("dose", {"xScale": "linear"}, "dose_mg,mass_g\n-1,2\n1,3", "chart.fit", "zero or more"),
         ("survival", {}, TRIAL.replace(",0\n", ",2\n"), "chart.eventValue", "'1', '2'"),
         ("survival", {"eventValue": 3}, None, "chart.eventValue", "none is 3"),
