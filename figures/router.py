@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from figures.diagrams.recognising import is_source
 from figures.spec.request import FigureRequest, FigureStyle
 from proofplate.errors import Refusal
 
@@ -31,10 +32,7 @@ _ILLUSTRATION = re.compile(
 _DIAGRAM = re.compile(
     r"(?i)\b(?:flow ?chart|diagram|workflow|pipeline|schematic|consort|prisma|decision tree)\b"
 )
-_ARROWS = re.compile(
-    r"\S\s*(?:->|=>|<-(?![\d.])|-\||[→⟶⇒➔←↔⇄⇌⊣])\s*\S"
-    r"|\b(?:di)?graph\b[^{\n]*\{|^(?:flowchart|graph) [A-Z]{2}\b"
-)
+_ARROWS = re.compile(r"\S\s*(?:->|=>|<-(?![\d.])|-\||[→⟶⇒➔←↔⇄⇌⊣])\s*\S")
 _MAP = re.compile(r"(?i)(?<!heat )(?<!heat-)(?<!colour )(?<!color )\b(?:map(?:ped)?|choropleth)\b")
 _CHART = re.compile(r"(?i)\b(?:(?<!flow )chart|plot|graph|histogram|heat ?map|against|versus|vs)\b")
 
@@ -68,7 +66,8 @@ def route(request: FigureRequest) -> Route:
         return Route("illustrations", style, f"{why}, which only an image model can make.")
     if request.preferred_engine == "image":
         return Route("illustrations", style, f"{why}, but preferredEngine asks for an image model.")
-    if request.preferred_engine == "auto" and (art := _RASTER_STYLE.search(request.prompt)):
+    art = request.preferred_engine == "auto" and _RASTER_STYLE.search(request.prompt)
+    if art and not is_source(request.prompt):
         reason = f"{why}, but the prompt asks for raster art (“{art[0]}”)."
         return Route("illustrations", style, reason)
     return Route(_KINDS[style], style, f"{why}, and a {name} is drawn as vectors from its source.")
@@ -114,7 +113,7 @@ def _style(request: FigureRequest) -> tuple[FigureStyle, str]:
 def _inferred(request: FigureRequest) -> tuple[FigureStyle, str]:
     data, prompt = request.data, request.prompt
     has_data = data.file is not None or data.dataset or data.rows is not None or data.series
-    if not has_data and _ARROWS.search(prompt):
+    if not has_data and (_ARROWS.search(prompt) or is_source(prompt)):
         return "scientific_diagram", "The prompt spells out a flow"
     if has_data and _MAP.search(prompt):
         return "scientific_map", "The prompt asks for a map"

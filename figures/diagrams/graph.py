@@ -112,6 +112,9 @@ class Rank:
 
 Term = tuple[str, int]
 """A node, and which of the counts in its label."""
+Relation = Literal["equal", "at_most", "at_least", "studies"]
+"""What the parts come to, beside the whole. With `studies`, the whole counts reports and the last
+part studies, each of which may have several reports."""
 
 
 @dataclass(frozen=True)
@@ -120,8 +123,7 @@ class Balance:
 
     whole: tuple[Term, ...]
     parts: tuple[Term, ...]
-    exact: bool = True
-    """Otherwise the parts may come to less than the whole, but never to more."""
+    relation: Relation = "equal"
 
 
 @dataclass

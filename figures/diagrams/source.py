@@ -6,23 +6,18 @@ from figures.diagrams.dot.meaning import read_dot
 from figures.diagrams.graph import Graph
 from figures.diagrams.mermaid.flowchart import pass_gap, read_flowchart
 from figures.diagrams.mermaid.syntax import read_label
+from figures.diagrams.recognising import OTHER_KIND, fenced_blocks
 from figures.diagrams.scanner import Scanner
 from proofplate.errors import Refusal
 
-_FENCE = re.compile(r"^[ \t]*(```+|~~~+|:::)[ \t]*\{?(\w*)[^\n`]*$", re.MULTILINE)
-_LANGUAGES = {"mermaid", "mmd", "dot", "graphviz", "gv", ""}
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n((?:[^\n]*+\n)*?)[ \t]*+---[ \t]*(?:\n|\Z)")
 _DOT_GAP = r"(?:\s|//[^\n]*|/\*.*?\*/|#[^\n]*)*+"
 _DOT = re.compile(
     rf'{_DOT_GAP}(?:strict\s|digraph\b|graph\b\s*+(?:"[^"]*"|\w++)?{_DOT_GAP}\{{)',
     re.IGNORECASE | re.DOTALL,
 )
-_FLOWCHART = re.compile(r"(?:flowchart|graph)\b|[^\n]*?(?:-->|---|==>|\.->)", re.IGNORECASE)
-_OTHER_KINDS = re.compile(
-    r"(?:(?:sequence|class|state|er|requirement)Diagram(?:-v2)?|gitGraph|quadrantChart|C4[A-Z]\w+"
-    r"|\w+-beta|gantt|pie|journey|mindmap|timeline|kanban|zenuml|sankey|xychart|block|packet"
-    r"|treemap)\b(?![ \t]*[-=\[({&])"
-)
+_HEADER = re.compile(r"(?:flowchart|graph)\b", re.IGNORECASE)
+_LINK = re.compile(r"-->|---|==>|===|\.->|-\.-|~~~|--[xo]|^\s*\w+[\[({]", re.MULTILINE)
 
 
 def read_source(source: str) -> Graph:
@@ -35,14 +30,7 @@ def read_source(source: str) -> Graph:
 
 def _unfenced(text: str) -> tuple[str, list[str]]:
     """The diagram in a Markdown fence, on the lines where it stands."""
-    fences = list(_FENCE.finditer(text))
-    ends = [*(fence.start() for fence in fences[1::2]), len(text)]
-    blocks = [
-        (fence, end)
-        for fence, end in zip(fences[::2], ends, strict=False)
-        if fence[2].lower() in _LANGUAGES and (fence[1][0] == "`" or fence[2])
-    ]
-    named = [block for block in blocks if block[0][2]] or blocks
+    named = fenced_blocks(text)
     if not named:
         return text, []
     if len(named) > 1:
@@ -71,12 +59,13 @@ def _read_mermaid(scanner: Scanner) -> Graph:
     pass_gap(scanner)
     if scanner.is_done:
         raise Refusal("The diagram's text is empty.", field="diagram.source")
-    if kind := _OTHER_KINDS.match(scanner.text, scanner.at):
+    if kind := OTHER_KIND.match(scanner.text, scanner.at):
+        name = "PlantUML" if kind[0].startswith("@") else f"a Mermaid `{kind[0]}`"
         raise scanner.refusal(
-            f"this is a Mermaid `{kind[0]}`, and only flowcharts are drawn",
+            f"this is {name}, and only flowcharts are drawn",
             "Write it as a `flowchart`, or as DOT.",
         )
-    if not _FLOWCHART.match(scanner.text, scanner.at):
+    if not (_HEADER.match(scanner.text, scanner.at) or _LINK.search(scanner.text, scanner.at)):
         raise scanner.refusal(
             "this is neither a Mermaid flowchart nor DOT",
             "Start with `flowchart TD`, or with `digraph {`.",

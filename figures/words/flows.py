@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import Any
 
+from figures.diagrams.recognising import is_source, source_span
+
 ARROW = re.compile(
     r"\s*(?:-{1,2}[(\[]([^()\[\]]{1,80})[)\]])?"
     r"(<[-=]{1,2}>|[↔⇄⇌]|-{1,2}>|={1,2}>|[→⟶⇒➔]|<-{1,2}(?![\d.])|←|-{1,2}\||⊣)"
@@ -19,7 +21,7 @@ _KIND = r"(?:flow ?chart|diagram|workflow|pipeline|schematic|process|steps|flow)
 _INTRODUCTION = re.compile(
     rf"(?i)^(?:[^:\n>→]*\b{_KIND}\b[^:\n>→]*:"
     rf"|(?:(?:please|draw|make|create|show|an?|the|simple)\s+)+{_KIND}(?: (?:of|for|showing))?"
-    rf"|{_KIND} (?:of|for|showing)|draw)\s+"
+    rf"|{_KIND} (?:of|for|showing)|{_KIND}(?=\n)|draw)\s+"
 )
 _HEADING = re.compile(r"(?i)^(?:please )?(?:draw|show|make|create)\b[^:\n>→]*:\s+")
 # A list is a chain only if it is called one: "a diagram of a cell: nucleus, wall" is not.
@@ -35,19 +37,22 @@ def introduction(prompt: str) -> str:
 
 def closing_clauses(prompt: str) -> list[int]:
     """Where each of the last clauses starts. They may be options, and not steps."""
-    if SOURCE.search(prompt):
-        return []
     starts = [match.start() for match in re.finditer(r"[,;\n]|\. | titled ", prompt)]
+    if is_source(prompt):
+        start, end = source_span(prompt)
+        # Only a fence, a brace or the last bracket of a single line shows where a source ends.
+        if end == len(prompt) and "\n" not in prompt[start:].strip():
+            end = max(map(prompt.rfind, ")]}>"))
+        starts = [at for at in starts if at > end - (prompt[end - 1 : end] == "}")]
     return [at for at in starts[-_MOST_CLOSING_CLAUSES:] if not ARROW.search(prompt, at)]
 
 
 def read_flow(prompt: str) -> dict[str, Any] | None:
     """The `diagram` that a prompt spells out, or None if it only describes one."""
-    if source := SOURCE.search(prompt):
-        text = prompt if prompt.lstrip().startswith(("---", "%%")) else prompt[source.start() :]
-        return {"source": text.partition("```")[0].strip("\n")}
+    if is_source(prompt):
+        return {"source": _source_in(re.sub(r"\r\n?", "\n", prompt.removeprefix("\ufeff")))}
     opening = introduction(prompt)
-    text = prompt.strip().removeprefix(opening).rstrip(". ")
+    text = re.sub(r"(?m)^```\w*$", "", prompt.strip().removeprefix(opening)).rstrip(". \n")
     if ARROW.search(text):
         return _from_arrows(text)
     if _BRANCHING.search(prompt):
@@ -57,6 +62,16 @@ def read_flow(prompt: str) -> dict[str, Any] | None:
         steps = [part for step in steps for part in re.split(r"[,;\n]\s*(?:and )?", step)]
     names = [_name(re.sub(r"(?i)^first,? ", "", step)) for step in steps if step.strip()]
     return {"edges": [list(pair) for pair in pairwise(names)]} if len(names) > 1 else None
+
+
+def _source_in(prompt: str) -> str:
+    # In "Draw this: A[Collect] --> B", the source starts within a line.
+    if lead := re.match(r"[\w ,]+:[ \t]+(?=\S)", prompt):
+        prompt = prompt[lead.end() :]
+    elif (opening := introduction(prompt)) and not re.search(r"[\n\[({]", opening):
+        prompt = prompt.strip().removeprefix(opening)
+    start, end = source_span(prompt)
+    return prompt[start:end].strip("\n")
 
 
 def written_flow(diagram: dict[str, Any]) -> str | None:

@@ -5,32 +5,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, product
 
-from figures.diagrams.flow.reading import Stated, counts_in
+from figures.diagrams.flow.arms import arm_sums
+from figures.diagrams.flow.reading import IS_ANALYSIS, IS_EXCLUSION, Stated, counts_in, words
 from figures.diagrams.flow.sums import Sum, total
 from figures.diagrams.graph import Graph, connected
 
 MOST_READINGS = 200
-
-
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
-
-
-_DIVIDES = _words(
+_DIVIDES = words(
     r"randomi[sz]|randomly|allocat|assign|arms?\b|placebo|split|divided|stratified|training"
 )
-_IS_STUDY = _words(
+_RANDOMISED = words(r"(?<!non-)randomi[sz]|randomly|allocat")
+_TO_AN_ARM = words(r"(?:allocated|assigned|randomi[sz]ed) to (?!two|three|\d arms)")
+_IS_STUDY = words(
     r"assessed|screen|eligib|enrol|recruit|includ|analy[sz]|complet|follow|identified|consent"
     r"|group|control|treatment|intervention|exposed|cohort"
 )
-_OVERLAPS = _words(
+_OVERLAPS = words(
     r"m?ITT\b|intent(?:ion)?[- ]to|per[- ]protocol|safety|sensitivity|sub-?(?:set|group|stud)"
 )
 _SEVERAL_REASONS = re.compile(
     r"[*†‡]|mutually|more than one|multiple|overlap|including|of wh", re.I
 )
-_IS_ANALYSIS = _words(r"analy[sz]|m?ITT\b|intent(?:ion)?[- ]to")
-_IS_EXCLUSION = _words(r"exclu[ds]|removed|ineligible|not eligible|duplicate")
 
 
 @dataclass
@@ -44,8 +39,16 @@ class _Step:
 
 def infer_sums(graph: Graph, labels: dict[str, str], edge_labels: dict[int, str]) -> list[Sum]:
     flow = _Flow(graph, labels, edge_labels)
+    arms = arm_sums(flow.counts, flow.labels, flow.links, flow.allocated())
+    # An analysis is compared with its arm's allocation, since it may take the lost back in.
+    across = [
+        each
+        for step in flow.steps
+        for each in flow.across(step)
+        if not (each.excess and arms.keys() & step.after)
+    ]
     within = (each for name in flow.counts for each in flow.breakdown(name))
-    return [*(each for step in flow.steps for each in flow.across(step)), *within]
+    return [*across, *chain.from_iterable(arms.values()), *within]
 
 
 class _Flow:
@@ -96,6 +99,20 @@ class _Flow:
             for ports in map(set, connected(chain.from_iterable(links), links))
         ]
 
+    def allocated(self) -> set[str]:
+        """The boxes that count those who were randomised, or who were put in one arm."""
+        found = {n for n, (first, *_) in self.counts.items() if _RANDOMISED.search(first.name)}
+        for step in self.steps:
+            arms = [name for name in step.after if not self._is_loss(name)]
+            # What follows "Allocated to drug" is no arm, but what follows "Randomised" is.
+            before = (self.labels.get(name, "") for name in (*step.before, *step.between))
+            is_drawn = any(
+                _RANDOMISED.search(text) and not _TO_AN_ARM.search(text) for text in before
+            )
+            if len(arms) > 1 and (is_drawn or all(_TO_AN_ARM.search(self.labels[n]) for n in arms)):
+                found |= set(arms)
+        return {name for name in found if not self._is_loss(name)}
+
     def _readings(self, name: str) -> list[list[Stated]]:
         """What a box may pass on: its first count, or all of them, as for a list of sources."""
         first, *rest = counts = self.counts[name]
@@ -128,33 +145,47 @@ class _Flow:
         if found := agreed or self._judged(sums[0], step):
             yield found
 
+    def _of_studies(self, found: Sum, step: _Step) -> Sum | None:
+        """The step of a review from reports to studies, each of which may have several."""
+        kept = [self.counts[name] for name in step.after if not self._is_loss(name)]
+        if len(kept) != 1 or kept[0][0].unit != "studies":
+            return None
+        if any(each.unit not in {None, "reports"} for each in found.whole):
+            return None
+        lost = [each for each in found.parts if each not in kept[0]]
+        if reports := [each for each in kept[0] if each.unit == "reports"]:
+            return replace(found, parts=[*lost, reports[0]])
+        return replace(found, parts=[*lost, kept[0][0]], relation="studies")
+
     def _choices(self, names: dict[str, None]) -> list[list[Stated]]:
         readings = islice(product(*map(self._readings, names)), MOST_READINGS)
         return [[count for reading in choice for count in reading] for choice in readings]
 
     def _judged(self, found: Sum, step: _Step) -> Sum | None:
         """What to make of counts that differ, which is often no fault."""
-        words = " ".join(
-            self.labels.get(name, "") for name in sorted({*found.nodes, *step.between})
-        )
+        boxes = sorted({*found.nodes, *step.between})
+        wording = " ".join(self.labels.get(name, "") for name in boxes)
         losses = [name for name in step.after if self._is_loss(name)]
         kept = [self.counts[name][0] for name in step.after if name not in losses]
         units = {each.unit for each in (*found.whole, *found.parts)} - {None}
-        if units == {"reports", "studies"} and losses:
-            # One study may have several reports.
-            return replace(found, is_certain=total(found.parts) > total(found.whole))
+        if losses and (review := self._of_studies(found, step)):
+            return review
         if len(units) > 1:
             return None
         largest = max(kept, key=lambda each: each.number, default=None)
         if largest and len(kept) > 1 and any(_OVERLAPS.search(each.name) for each in kept):
-            return replace(found, parts=[largest], exact=False)
-        is_partition = bool(losses or _DIVIDES.search(words))
-        is_study = is_partition or bool(_IS_STUDY.search(words))
+            return replace(found, parts=[largest], relation="at_most")
+        lost = [self.counts[name][0] for name in losses]
+        is_analysed = len(kept) == 1 and IS_ANALYSIS.search(kept[0].name)
+        if is_analysed and found.excess > 0 and not any(IS_EXCLUSION.search(x.name) for x in lost):
+            return replace(found, parts=kept, relation="at_most")
+        is_partition = bool(losses or _DIVIDES.search(wording))
+        is_study = is_partition or bool(_IS_STUDY.search(wording))
         is_short = total(found.parts) < total(found.whole)
         has_unknown_exit = any(name not in self.sources for name in step.between & self.plain)
         is_allocation = any(_DIVIDES.search(each.name) for each in found.whole) and len(kept) > 1
         if is_short and (has_unknown_exit or not kept or len(step.after) == 1):
-            return replace(found, exact=False)
+            return replace(found, relation="at_most")
         if is_short:
             is_direct = bool(losses) or not step.between & self.plain
             return replace(found, is_certain=is_study and is_direct) if is_study else None
@@ -190,17 +221,19 @@ class _Flow:
         units = {each.unit for each in (*whole, *after)} - {None}
         if agreed := next((each for each in exact if each.holds), None):
             yield agreed
+        elif review := self._of_studies(exact[0], step):
+            yield review
         elif len(units) > 1:
             return
-        elif all(_IS_EXCLUSION.search(self.counts[name][0].name) for name in lost):
+        elif all(IS_EXCLUSION.search(self.counts[name][0].name) for name in lost):
             yield exact[0]
-        elif total(after) > total(whole) or any(_IS_ANALYSIS.search(each.name) for each in after):
+        elif total(after) > total(whole) or any(IS_ANALYSIS.search(each.name) for each in after):
             # By intention to treat the lost are analysed too, so only a drop needs explaining.
             own = [each for name in step.after for each in self.counts[name][1:] if each.is_loss]
             most = max(losses, key=total)
             is_explained = total([*most, *after, *own]) >= total(whole)
             yield (
-                Sum(whole, after, names, exact=False)
+                Sum(whole, after, names, "at_most")
                 if is_explained
                 else Sum(whole, [*most, *after], names)
             )
@@ -216,12 +249,10 @@ class _Flow:
         if found.holds or (len(rest) > 1 and all("receiv" in each.name.lower() for each in rest)):
             yield found
         elif (
-            _IS_EXCLUSION.search(first.name)
-            and first.is_loss
-            and not _SEVERAL_REASONS.search(label)
+            IS_EXCLUSION.search(first.name) and first.is_loss and not _SEVERAL_REASONS.search(label)
         ):
-            is_sibling = any(_IS_EXCLUSION.search(each.name) for each in rest)
-            if not (is_sibling or _may_have_subtotals(rest)):
+            is_sibling = any(IS_EXCLUSION.search(each.name) for each in rest)
+            if first.is_marked and not (is_sibling or _may_have_subtotals(rest)):
                 yield replace(found, is_certain=len(rest) > 1)
 
 

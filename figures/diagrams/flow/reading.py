@@ -8,6 +8,7 @@ _THINGS = (
     r"(?:patient|participant|subject|volunteer|individual|adult|infant|record|report|article|paper"
     r"|citation|abstract|trial|sample|specimen|cell|image|scan|cluster|site|centre|hospital|school"
     r"|practice|household|eye|lesion|gene|variant|rat|animal|biopsie|studie|replicate|slide)s"
+    r"|full[- ]texts?(?! studies)"
     r"|women|men|children|people|mice"
 )
 _EVENTS = (
@@ -16,24 +17,30 @@ _EVENTS = (
 _LOSS = (
     r"exclu[ds]|ineligible|not eligible|did not|not meet|declin|refus|withdr[ae]w|lost\b|loss to"
     r"|discontinu|drop(?:ped)?[- ]?outs?|removed|duplicate|not retrieved|died|deaths?\b|missing"
-    r"|screen(?:ing)? fail"
+    r"|screen(?:ing)? fail|not (?:analy[sz]ed|treated)|never (?:receiv|start)"
 )
 # "n = 6 per group" is a design and "n = 3-5" a range: neither is a number that flows on.
 _QUALIFIED = r"\s?(?:[-–/×x+]\s?\d|/\w|%|to \d|per\b|(?:in |for )?each\b)"
 _STATED = re.compile(rf"(?<![\w/])[nN]\s?=\s?({_NUMBER})(?!{_QUALIFIED})")
+_HAPPENS = rf"{_EVENTS}|included|identified|received|completed|{_LOSS}"
 _LEADING = re.compile(
-    rf"({_NUMBER}) (?=(?:(?:{_THINGS}) )?(?:were )?(?:{_EVENTS}|included|identified|{_LOSS}))",
+    rf"(?<![\w.,/–-])(?<!day )(?<!week )(?<!month )(?<!visit )({_NUMBER})(?: \([\d.]+ ?%\))? "
+    rf"(?=(?:(?:{_THINGS}) )?(?:were |was )?(?:{_HAPPENS}))",
     re.IGNORECASE,
 )
+_TRAILING = re.compile(rf"(?:: ?|\()({_NUMBER})(?=\)|[,;]|$| [A-Z•–(])")
+_IS_EVENT = re.compile(rf"\b(?:{_HAPPENS})", re.IGNORECASE)
 _IS_LOSS = re.compile(rf"\b(?:{_LOSS})", re.IGNORECASE)
 _IS_REMAINDER = re.compile(
     r"\b(?:after|remain\w*|without|no missing|non-?duplicate)\b", re.IGNORECASE
 )
 _THING = re.compile(rf"\b(?:{_THINGS})\b", re.IGNORECASE)
+_AROUND = " •–-:;,()[]"
 _KINDS = {
     **dict.fromkeys(
         ("records", "reports", "articles", "papers", "citations", "abstracts"), "reports"
     ),
+    **dict.fromkeys(("full text", "full texts", "full-text", "full-texts"), "reports"),
     **dict.fromkeys(("studies", "trials"), "studies"),
     **dict.fromkeys(("mice", "rats", "animals"), "animals"),
     **dict.fromkeys(
@@ -41,6 +48,14 @@ _KINDS = {
     ),
     **dict.fromkeys(("adults", "women", "men", "people"), "people"),
 }
+
+
+def words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
+
+
+IS_ANALYSIS = words(r"analy[sz]|m?ITT\b|intent(?:ion)?[- ]to")
+IS_EXCLUSION = words(r"exclu[ds]|removed|ineligible|not eligible|duplicate")
 
 
 @dataclass(frozen=True)
@@ -51,6 +66,8 @@ class Stated:
     number: int
     unit: str | None = None
     """What is counted, if the label says."""
+    is_marked: bool = True
+    """Whether it is written `n = …`. Without that, others in its label may have been missed."""
 
     @property
     def is_loss(self) -> bool:
@@ -58,20 +75,37 @@ class Stated:
 
 
 def counts_in(label: str) -> list[Stated]:
-    """Each `n = 120`; or failing that, a label that starts as "120 patients assessed" does."""
+    """Each `n = 120`; or failing that, each as in "120 patients assessed" or "Assessed: 120"."""
     counts, start = [], 0
     for found in _STATED.finditer(label):
-        name = label[start : found.start()].strip(" •–-:;,()[]")
+        name = label[start : found.start()].strip(_AROUND)
         unit = _THING.match(label, found.end() + 1) or _THING.search(name)
         counts.append(Stated(name, _number(found[1]), _kind(unit)))
         start = found.end()
     if counts and not counts[0].name:
-        after = label[start:].strip(" •–-:;,()[]") if len(counts) == 1 else ""
+        after = label[start:].strip(_AROUND) if len(counts) == 1 else ""
         counts[0] = Stated(after, counts[0].number, counts[0].unit)
-    if not counts and (leading := _LEADING.match(label)):
-        name = label[leading.end() :]
-        return [Stated(name, _number(leading[1]), _kind(_THING.match(name)))]
-    return counts
+    return counts or _leading(label) or _trailing(label)
+
+
+def _leading(label: str) -> list[Stated]:
+    found = list(_LEADING.finditer(label)) if _LEADING.match(label) else []
+    ends = [*(each.start() for each in found[1:]), len(label)]
+    names = [label[each.end() : end].strip(_AROUND) for each, end in zip(found, ends, strict=False)]
+    return [
+        Stated(name, _number(each[1]), _kind(_THING.match(name)), is_marked=False)
+        for each, name in zip(found, names, strict=True)
+    ]
+
+
+def _trailing(label: str) -> list[Stated]:
+    counts, start = [], 0
+    for found in _TRAILING.finditer(label):
+        name, start = label[start : found.start()].strip(_AROUND), found.end()
+        counts.append(Stated(name, _number(found[1]), _kind(_THING.search(name)), is_marked=False))
+    # In "Patients enrolled (2019)" the number is a year.
+    is_year = any(1950 <= each.number <= 2050 for each in counts)
+    return counts if counts and _IS_EVENT.search(counts[0].name) and not is_year else []
 
 
 def _number(digits: str) -> int:

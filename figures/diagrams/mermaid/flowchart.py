@@ -17,7 +17,9 @@ from proofplate import limits
 MOST_CLASSES = 30
 _DIRECTIONS = {"TD": "TB", "BR": "TB", "V": "TB", "^": "BT", ">": "LR", "<": "RL"}
 _HEADER = re.compile(
-    r"(?:flowchart(?:-elk|-v2)?|graph)\b[ \t]*(?:(TB|TD|BT|BR|LR|RL|v)\b|([<>^]))?", re.IGNORECASE
+    r"(?:flowchart(?:-elk|-v2)?|graph)\b(?![ \t]*[-=\[({&])[ \t]*"
+    r"(?:(TB|TD|BT|BR|LR|RL|v)\b|([<>^]))?",
+    re.IGNORECASE,
 )
 _GAP = re.compile(r"(?:[\s;]|%%(?!\{)[^\n]*)*+")
 _DIRECTIVE = re.compile(r"%%\{.*?\}%%", re.DOTALL)

@@ -104,12 +104,12 @@ def _arm(form: Form, arm: Counts, number: int, left: float, american: bool) -> T
         ("Excluded from analysis", arm.get("excludedFromAnalysis")),
     )
     form.chain("randomised", *boxes)
-    form.balance(allocated, received + not_received, exact=bool(received and not_received))
+    is_whole = received and not_received
+    form.balance(allocated, received + not_received, "equal" if is_whole else "at_most")
     for fewer in (lost, discontinued, analysed + left_out):
-        form.balance(allocated, fewer, exact=False)
-    if analysed and (not_received or not received):
+        form.balance(allocated, fewer, "at_most")
+    if analysed:
         # By intention to treat the lost are analysed too, so only a drop needs explaining.
-        form.balance(
-            analysed + not_received + lost + discontinued + left_out, allocated, exact=False
-        )
+        start = received if received and not not_received else allocated
+        form.balance(start, analysed + not_received + lost + discontinued + left_out, "at_least")
     return allocated

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from figures.color import Color
 from figures.diagrams.flow.reading import counts_in
-from figures.diagrams.graph import Balance, Cell, Edge, Graph, Node, Style, Term
+from figures.diagrams.graph import Balance, Cell, Edge, Graph, Node, Relation, Style, Term
 from figures.diagrams.labels import BULLET, DASH, Paragraph, Stack
 from figures.diagrams.templates.counts import Count
 
@@ -64,6 +64,6 @@ class Form:
         for source, target in pairwise(present):
             self.graph.link(Edge(source, target, aside=aside and target == names[-1]))
 
-    def balance(self, whole: Terms, parts: Terms, *, exact: bool = True) -> None:
+    def balance(self, whole: Terms, parts: Terms, relation: Relation = "equal") -> None:
         if whole and parts:
-            self.balances.append(Balance(whole, parts, exact))
+            self.balances.append(Balance(whole, parts, relation))

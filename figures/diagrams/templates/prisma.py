@@ -143,7 +143,7 @@ class _Review:
             if self.counts.get(key) or self.counts.get(loss):
                 step = self.counts.need(key)
                 [kept] = self.form.box(key, self._cell(row, column), (words[row][0], step))
-                self.form.balance(entering, leaving + kept, exact=is_exact)
+                self.form.balance(entering, leaving + kept, "equal" if is_exact else "at_most")
                 [leaving] = self.form.box(
                     loss, self._cell(row, column + 1), self._line(words[row][1], loss)
                 )
@@ -159,7 +159,7 @@ class _Review:
             (f"{self.new}studies included in review".capitalize(), self.counts.need("included")),
             line(f"Reports of {self.new}included studies", "includedReports"),
         )
-        form.balance(entering, leaving + (reports or studies))
+        form.balance(entering, leaving + (reports or studies), "equal" if reports else "studies")
         form.chain("identified", "screened", "sought", "assessed", "included")
         form.chain("otherIdentified", "otherSought", "otherAssessed", "included", aside=True)
         in_all = self._updated(studies, reports) if self.is_update else [studies, reports]
@@ -174,7 +174,7 @@ class _Review:
             )
             form.chain("total" if self.is_update else "included", "pooled")
             for whole, part in zip(in_all, pooled, strict=True):
-                form.balance(whole, part, exact=False)
+                form.balance(whole, part, "at_most")
 
     def _updated(self, studies: Terms, reports: Terms) -> list[Terms]:
         form, line = self.form, self._line
@@ -194,5 +194,5 @@ class _Review:
         form.chain("included", "total")
         form.chain("previous", "total", aside=True)
         for total, old, new in zip(totals, previous, (studies, reports), strict=True):
-            form.balance(total, old + new, exact=bool(old and new))
+            form.balance(total, old + new, "equal" if old and new else "at_most")
         return totals

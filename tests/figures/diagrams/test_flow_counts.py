@@ -12,7 +12,7 @@ def judged(flow):
     graph = read_source(f"graph TD\n{flow}")
     labels = {name: node.label.plain for name, node in graph.nodes.items()}
     sums = infer_sums(graph, labels, {i: edge.label.plain for i, edge in enumerate(graph.edges)})
-    wrong = [each.is_certain for each in sums if not each.holds]
+    wrong = [each.is_error for each in sums if not each.holds]
     return "fail" if any(wrong) else "warn" if wrong else "pass" if sums else None
 
 
@@ -21,7 +21,7 @@ def test_120_assessed_15_excluded_and_100_randomised_fails_and_shows_the_sum():
         'graph TD\nA["Assessed (n = 120)"] --> B["Excluded (n = 15)"] & C["Randomised (n = 100)"]'
     )
     assert list(faults(outcome)) == ["flow_counts"]
-    assert "15 + 100 = 115: 5 fewer" in faults(outcome)["flow_counts"]
+    assert "15 + 100 = 115: 5 are unaccounted for" in faults(outcome)["flow_counts"]
     assert len(outcome.attempts) == 1
 
 
@@ -75,7 +75,7 @@ def test_counts_that_need_not_agree_do_not_fail(flow):
 @pytest.mark.parametrize(
     ("template", "counts", "shown"),
     [
-        ("consort", TRIAL | {"assessed": 125}, "20 + 100 = 120: 5 fewer"),
+        ("consort", TRIAL | {"assessed": 125}, "20 + 100 = 120: 5 are unaccounted for"),
         ("consort", TRIAL | {"arms": [ARM, ARM | {"allocated": 49}]}, "50 + 49 = 99"),
         ("consort", TRIAL | {"arms": [ARM, ARM | {"analysed": 51}]}, "is 51: 1 more"),
         ("consort", TRIAL | {"arms": [ARM, ARM | {"analysed": 40}]}, "40 + 2 = 42"),

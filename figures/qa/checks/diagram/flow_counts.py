@@ -11,6 +11,7 @@ from figures.qa.check import (
     gettext_noop,
     not_applicable,
     passed,
+    quoted,
     warned,
 )
 
@@ -37,13 +38,31 @@ def find(subject: DiagramSubject) -> Finding:
         boxes = [picture.nodes[name].box for name in wrong.nodes if name in picture.nodes]
         message = wrong.complaint
         findings.append(
-            failed(message, boxes) if wrong.is_certain else warned(message + _DOUBT, boxes)
+            failed(message, boxes) if wrong.is_error else warned(message + _DOUBT, boxes)
         )
-    shown = list(
-        dict.fromkeys(each.brief for each in sorted(sums, key=lambda each: not each.exact))
-    )
+    return combined(findings, passed(_what_was_checked(sums, labels)))
+
+
+def _what_was_checked(sums: list[Sum], labels: dict[str, str]) -> str:
+    """Counts are said to agree only where one side equals the other."""
+    equal = [each for each in sums if not each.excess]
+    bounded = [each for each in sums if each.excess and each.relation != "studies"]
+    reports = [each for each in sums if each.excess and each.relation == "studies"]
+    summed = {name for each in sums for name in each.nodes}
+    rest = [label for name, label in labels.items() if name not in summed and counts_in(label)]
+    told = {
+        "These counts agree": _briefly(equal),
+        "These can be checked only as limits, which hold": _briefly(bounded),
+        "A study may have several reports, so this is checked only as a limit": _briefly(reports),
+        "Not checked": quoted(rest) if rest else "",
+    }
+    return " ".join(f"{opening}: {listed}." for opening, listed in told.items() if listed)
+
+
+def _briefly(sums: list[Sum]) -> str:
+    shown = list(dict.fromkeys(each.brief for each in sums))
     more = f"; and {len(shown) - MOST_SHOWN} more" if len(shown) > MOST_SHOWN else ""
-    return combined(findings, passed(f"The counts agree: {'; '.join(shown[:MOST_SHOWN])}{more}."))
+    return "; ".join(shown[:MOST_SHOWN]) + more
 
 
 def _read(balance: Balance, labels: dict[str, str]) -> Sum:
@@ -51,7 +70,7 @@ def _read(balance: Balance, labels: dict[str, str]) -> Sum:
         return [counts_in(labels[name])[place] for name, place in terms]
 
     names = [name for name, _ in (*balance.whole, *balance.parts)]
-    return Sum(stated(balance.whole), stated(balance.parts), names, balance.exact)
+    return Sum(stated(balance.whole), stated(balance.parts), names, balance.relation)
 
 
 CHECK = Check(
