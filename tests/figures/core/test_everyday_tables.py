@@ -85,7 +85,7 @@ def test_a_series_without_replicates_is_drawn_beside_those_with_them():
     table = table_of(day=[1, 1, 1], arm="AAB", mass_g=[1, 3, 5])
     outcome = make({"type": "bar", "x": "day", "y": "mass_g", "group": "arm", "error": "sd"}, table)
     assert statistics(outcome)["mean", "B, 1"] == 5
-    assert "A mean of one row has no spread" in notes(outcome)
+    assert "A mean of one value has no spread" in notes(outcome)
 
 
 @pytest.mark.parametrize(("corner", "label"), [("", []), ("Row", ["Row"])])
