@@ -16,6 +16,11 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     if facts.chart.type in {"forest", "volcano"}:
         sizes = [each for each in sizes if each.group is None]
     sampling = facts.evidence.sampling
+    if sampling.aggregate in {"sum", "count"}:
+        # An n would be taken for the number of things that were counted.
+        if sampling.aggregate == "sum":
+            yield f"Each sum is of {_span(sampling.sizes)} values"
+        return
     # Those behind each mean say more than a series' total.
     of_means = [each for each in sizes if each.group in sampling.summarised]
     sizes = of_means or sizes
@@ -25,10 +30,11 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     noun = " subjects" if sampling.subject else ""
     noun = _NOUNS.get(sizes[0].method, noun)
     if sampling.sizes and not of_means and facts.chart.type != "heatmap":
-        low, high = min(sampling.sizes), max(sampling.sizes)
-        yield f"n = {low:,}{f' to {high:,}' * (low < high)}{noun} per point"
+        yield f"n = {_span(sampling.sizes)}{noun} per point"
         return
-    is_per_point = bool(sampling.aggregate) and facts.chart.type in {"line", "scatter"}
+    is_per_point = bool(sampling.aggregate) and (
+        facts.chart.type == "line" or facts.along.kind != "category"
+    )
     each = "point" if is_per_point else "series" if facts.chart.type == "line" else "group"
     each = "condition" if facts.chart.type == "paired" and not facts.groups else each
     if len(sizes) == 1:
@@ -40,6 +46,11 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
         yield f"n = {listed(named)}" + noun * bool(sampling.subject)
     else:
         yield f"n = {min(counts):,.0f} to {max(counts):,.0f}{noun} per {each}"
+
+
+def _span(counts: list[int]) -> str:
+    low, high = min(counts), max(counts)
+    return f"{low:,}" + f" to {high:,}" * (low < high)
 
 
 def computed(facts: Facts) -> Iterator[str]:
@@ -94,7 +105,8 @@ def _lines(facts: Facts) -> Iterator[str]:
         yield f"{fits}, and shading shows the 95% confidence band"
     over, under = unit_of(facts.plot.y.title), unit_of(facts.plot.x.title)
     under = "day" if facts.plot.x.kind == "date" else under
-    unit = f"{over} per {under}" if over and under else None
+    per = under[:-1] if under in {"days", "weeks", "months", "years", "hours"} else under
+    unit = f"{over} per {per}" if over and under else None
     parts = {}
     for slope in slopes:
         said = [f"slope {with_unit(number(slope.value), unit)}"]
