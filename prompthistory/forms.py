@@ -57,13 +57,13 @@ class ImportForm(forms.Form):
     )
     encoding = forms.ChoiceField(
         label=_("Encoding"),
-        choices=list(zip(ENCODINGS, ENCODING_NAMES, strict=True)),
+        choices=[("", _("Automatic")), *zip(ENCODINGS, ENCODING_NAMES, strict=True)],
         required=False,
     )
 
     def upload(self) -> Upload:
         file, images = self.cleaned_data["file"], self.cleaned_data["images"]
-        encoding = self.cleaned_data["encoding"] or "utf-8"
+        encoding = self.cleaned_data["encoding"] or None
         return Upload(file.name, file.read(), images.read() if images else None, encoding)
 
 

@@ -1,17 +1,11 @@
 """From a file's bytes to its text."""
 
-import codecs
 import re
 
-from figures.tables.code_pages import decode_code_page
+from figures.tables.wording import quoted
+from proofplate.decoding import decode_text
 from proofplate.errors import Refusal
 
-_BY_BOM = (
-    (codecs.BOM_UTF32_LE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF16_LE, "utf-16", "UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16", "UTF-16"),
-)
 _OTHER_FORMATS = {
     b"%PDF-": "a PDF",
     b"\x89PNG": "a PNG image",
@@ -34,7 +28,7 @@ def decode(content: bytes, subject: str, encoding: str | None = None) -> tuple[s
     for signature, what in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise Refusal(f"{subject} is {what}, not a table.", field="data", suggestion=_SAVE_AS)
-    text, encoding = (content.decode(encoding), encoding) if encoding else _decode(content, subject)
+    text, encoding = _decode(content, subject, encoding)
     if _is_binary(text[:8000]):
         raise _binary(subject)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
@@ -42,40 +36,30 @@ def decode(content: bytes, subject: str, encoding: str | None = None) -> tuple[s
     return text.replace("\0", "").lstrip("\ufeff").removesuffix("\x1a"), encoding
 
 
-def _decode(content: bytes, subject: str) -> tuple[str, str]:
-    codec, name = _unicode_codec(content)
+def _decode(content: bytes, subject: str, encoding: str | None) -> tuple[str, str]:
     try:
-        return content.decode(codec), name
+        return decode_text(content, encoding)
     except UnicodeDecodeError as error:
-        is_at_end = error.end == len(content) and "invalid" not in error.reason
-        if is_at_end and (codec != "utf-8" or not content[: error.start].isascii()):
+        if _is_binary(content[:8000].replace(b"\0", b"").decode("latin-1")):
+            raise _binary(subject) from None
+        if error.end == len(error.object) and "invalid" not in error.reason:
             raise Refusal(
                 f"{subject} ends in the middle of a character, so it looks cut off.",
                 field="data",
                 suggestion="Save or upload it again.",
             ) from None
-        if codec != "utf-8":
-            raise _binary(subject) from None
-    if _is_binary(content[:8000].decode("latin-1")):
-        raise _binary(subject)
-    if decoded := decode_code_page(content.removeprefix(codecs.BOM_UTF8)):
-        return decoded
-    raise Refusal(
-        f"{subject} is in a text encoding that cannot be identified.",
-        field="data",
-        suggestion=_SAVE_AS,
-    )
-
-
-def _unicode_codec(content: bytes) -> tuple[str, str]:
-    for mark, codec, name in _BY_BOM:
-        if content.startswith(mark):
-            return codec, name
-    head = content[:2000]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 20:
-        return ("utf-16-le" if odd > even else "utf-16-be"), "UTF-16"
-    return "utf-8", "UTF-8"
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Refusal(
+            f"{subject} is not {encoding or 'readable'} text on line {line}.",
+            field="data.encoding",
+            suggestion="Give its encoding as data.encoding, or save it as CSV (UTF-8) or xlsx.",
+        ) from None
+    except (LookupError, ValueError):
+        raise Refusal(
+            f"{quoted(encoding or '')} is not a known text encoding.",
+            field="data.encoding",
+            suggestion="Give one such as utf-8, windows-1250, shift_jis or macroman.",
+        ) from None
 
 
 def _is_binary(sample: str) -> bool:

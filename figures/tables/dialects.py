@@ -4,10 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from figures.tables.dates import looks_like_value
 from figures.tables.missing import MARKERS
+from figures.tables.wording import quoted
+from proofplate.errors import Refusal
 
 SPACES = " "
 WIDE_SPACES = "  "
@@ -20,6 +22,9 @@ _SEPARATOR_NAMES = {
     SPACES: "spaces",
     WIDE_SPACES: "runs of spaces",
 }
+_BY_NAME = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "space": SPACES}
+_LONGEST_LINE = 500
+"""Of those that the detector sees. Its time grows with their length."""
 _SPACED_CELL = {
     SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\n]+)'),
     WIDE_SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\n]+(?: [^ \t\n]+)*)'),
@@ -70,49 +75,42 @@ class Dialect:
         return next((row for _, row in self.rows([line])), [])
 
 
-def detect_dialect(lines: list[str]) -> Dialect:
-    """The dialect that gives these lines the most even rows."""
-    if _is_one_column(lines):
+def detect_dialect(lines: list[str], separator: str | None = None) -> Dialect:
+    """The dialect of these lines; `separator` is the one that the user or the file names."""
+    from clevercsv import Detector
+
+    if separator is not None:
+        separator = _checked(separator)
+    elif _is_one_column(lines):
         return Dialect(None)
-    sample = "".join(lines)
-    delimited = [Dialect(separator) for separator in "\t;|," if separator in sample]
-    evenness = {dialect: _evenness(dialect, lines) for dialect in delimited}
-    # The first of the nearly best: decimal commas can be as regular as the true separator.
-    top = max(evenness.values(), default=0)
-    best = next((dialect for dialect in delimited if evenness[dialect] >= 0.8 * top > 0), None)
-    if best and best.separator != "," and evenness.get(Dialect(","), 0) > evenness[best]:
-        best = best if _cuts_cleanly(best, lines, ",") else Dialect(",")
-    if top < 1:
-        for spaced in (Dialect(SPACES), Dialect(WIDE_SPACES)):
-            score = _evenness(spaced, lines)
-            if score > top and _is_spaced_table(spaced, lines, best, score):
-                best, top = spaced, score
-    if (
-        best
-        and not best.is_spaced
-        and re.search(r"""\\"|(?:^|[,;|\t])'[^'\n]*'(?:$|[,;|\t])""", sample)
-    ):
-        return _with_unusual_quoting(best, lines)
-    return best or Dialect(None)
+    sample = "".join(line[:_LONGEST_LINE].removesuffix("\n") + "\n" for line in lines)
+    candidates = [separator[0]] if separator else _candidates(sample)
+    found = Detector().detect(sample, delimiters=candidates)
+    if not (found and found.delimiter):
+        # Titles and short rows can make it see one column, or nothing at all.
+        best = max(map(Dialect, candidates), key=lambda each: _evenness(each, lines))
+        if separator or (best.separator != SPACES and _evenness(best, lines) > 1 / 3):
+            return Dialect(separator or best.separator)
+        return _aligned(Dialect(None), lines)
+    quote = "'" if found.quotechar == "'" else '"'
+    escape = "\\" if found.escapechar == "\\" and f"\\{quote}" in sample else None
+    dialect = Dialect(separator or found.delimiter, quote, escape)
+    return dialect if separator else _aligned(dialect, lines)
 
 
-def _sample_rows(dialect: Dialect, lines: list[str]) -> list[list[str]]:
-    try:
-        return [row for _, row in dialect.rows(lines) if row]
-    except csv.Error:
-        return []
-
-
-def _evenness(dialect: Dialect, lines: list[str]) -> float:
-    """The share of rows that have the commonest width, if they are split at all."""
-    widths = Counter(map(len, _sample_rows(dialect, lines)))
-    count = max((count for width, count in widths.items() if width > 1), default=0)
-    is_rare = (count * 3 < widths[1] and count < 3) or count * 10 < widths[1]
-    return 0 if is_rare or not count else count / widths.total()
+def _checked(separator: str) -> str:
+    separator = _BY_NAME.get(separator.lower(), separator)
+    if separator != WIDE_SPACES and (len(separator) > 1 or separator in '"\r\n\0\\'):
+        raise Refusal(
+            f"{quoted(separator)} cannot separate cells.",
+            field="data.separator",
+            suggestion='Give one character, such as "," or ";", or "tab" or "space".',
+        )
+    return separator
 
 
 def _is_one_column(lines: list[str]) -> bool:
-    """Whether a name stands over lone values, even such as 1,5 or 3 May 2024."""
+    """Whether a name stands over lone values. CleverCSV splits 1,5 and 3 May 2024."""
     name, *cells = (line.strip() for line in lines)
     if re.search(r"[\t;|]|,(?! ?%$)|  ", name) or not cells:
         return False
@@ -121,33 +119,38 @@ def _is_one_column(lines: list[str]) -> bool:
     return all("\t" not in cell and (cell in MARKERS or looks_like_value(cell)) for cell in cells)
 
 
-def _cuts_cleanly(dialect: Dialect, lines: list[str], rival: str) -> bool:
-    """Whether the rival separator is mostly found inside numbers."""
-    cells = [cell.strip() for row in _sample_rows(dialect, lines) for cell in row if rival in cell]
-    return sum(map(looks_like_value, cells)) * 2 >= len(cells)
+def _candidates(sample: str) -> list[str]:
+    """Offered every sign, CleverCSV splits 2024-01-08 10:30 and 1,5;2,5 in the wrong place."""
+    lines = re.sub(r'"[^"\n]*"', "", sample).splitlines()
+    signs = [sign for sign in "\t;|," if sign in sample]
+    pieces = [piece for line in lines for piece in re.split("[;\t]", line)]
+    with_commas = [piece.strip() for piece in pieces if re.search(r"\d,\d", piece)]
+    if len(pieces) > 1.5 * len(lines) and with_commas and all(map(looks_like_value, with_commas)):
+        return [sign for sign in signs if sign != ","]
+    bare = [re.sub(r"(?<=\d),(?=\d)", "", line) for line in lines]
+    is_delimited = any(sum(sign in line for line in bare) * 2 > len(bare) for sign in signs)
+    return signs if is_delimited and '" "' not in sample else [*signs, SPACES]
 
 
-def _is_spaced_table(
-    spaced: Dialect, lines: list[str], rival: Dialect | None, score: float
-) -> bool:
-    if spaced.separator == WIDE_SPACES and not any(WIDE_SPACES in line for line in lines):
-        return False
-    if rival and rival.separator == "\t":
-        return score == 1 and any("\t\t" in line for line in lines)
-    if rival and not rival.is_spaced and not _cuts_cleanly(spaced, lines, rival.separator or ""):
-        return False
-    rows = _sample_rows(spaced, lines)
-    return score == 1 or any(looks_like_value(cell) for row in rows[-20:] for cell in row[:50])
+def _aligned(dialect: Dialect, lines: list[str]) -> Dialect:
+    """CleverCSV knows no runs of spaces or tabs, with which printed tables are lined up."""
+    if dialect.separator == "\t" and any("\t\t" in line for line in lines):
+        is_padded = _evenness(dialect, lines) < 1 == _evenness(Dialect(SPACES), lines)
+        return Dialect(SPACES) if is_padded else dialect
+    if dialect.separator in {SPACES, None}:
+        best = max(Dialect(SPACES), Dialect(WIDE_SPACES), key=lambda each: _evenness(each, lines))
+        cells = (cell for line in lines[-20:] for cell in best.split(line)[:50])
+        # Otherwise it is one column of names, such as New York over Paris.
+        is_table = _evenness(best, lines) == 1 or any(map(looks_like_value, cells))
+        return best if is_table and _evenness(best, lines) else Dialect(None)
+    return dialect
 
 
-def _with_unusual_quoting(usual: Dialect, lines: list[str]) -> Dialect:
-    from clevercsv import Detector
-
-    # Its search is slow on long text.
-    sample = "".join([line for line in lines if len(line) < 1000 and re.search(r"\\|'", line)][:20])
-    found = Detector().detect(lines[0][:1000] + sample, delimiters=[usual.separator or ","])
-    if not found or found.delimiter != usual.separator or found.escapechar not in {"", "\\"}:
-        return usual
-    quote = "'" if found.quotechar == "'" else '"'
-    unusual = replace(usual, quote=quote, escape=found.escapechar or None)
-    return unusual if _evenness(unusual, lines) >= _evenness(usual, lines) else usual
+def _evenness(dialect: Dialect, lines: list[str]) -> float:
+    """The share of rows that have the commonest width, if they are split at all."""
+    try:
+        widths = Counter(len(row) for _, row in dialect.rows(lines) if row)
+    except csv.Error:
+        return 0
+    count = max((count for width, count in widths.items() if width > 1), default=0)
+    return count and count / widths.total()

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice, repeat
 
+from figures.tables.dates import looks_like_value
 from figures.tables.dialects import Dialect, detect_dialect
 from figures.tables.grid import MARGIN_ROWS, collect_grid, enforce_size
+from figures.tables.missing import MARKERS
 from figures.tables.sheet import Sheet
 from figures.tables.wording import counted
 from proofplate.errors import Refusal
@@ -15,6 +17,9 @@ _COMMENT = re.compile(r"\s*(?:#|//|%(?:%|[,;\t]*\s*$| [A-Z][^,;\t]*[,;\t]*$))")
 # "#" can also be a column's name, as in "#,name" and "# of cells,dose".
 _NUMBER_SIGN = re.compile(r"#(?: of [^,;\t|]*)?[,;\t|]+ ?[^\s,;|]")
 _SEPARATOR_HINT = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\s*')
+_NAMES_ROWS = re.compile(
+    r"(?i)(?:.*[ _.])?(?:id|names?|genes?|samples?|subject|label|site|no|day|time|week|x)"
+)
 _END = "\x1e"
 _SAMPLE_LINES = 40
 _SAMPLE_LINE_LENGTH = 200_000
@@ -38,14 +43,20 @@ def read_text(
         raise Refusal(f"{subject} holds only comments.", field="data")
     hint = _SEPARATOR_HINT.fullmatch(head[0])
     separator = separator or (hint[1] if hint else None)
-    dialect = Dialect(separator) if separator else detect_dialect(sample)
+    dialect = detect_dialect(sample, separator)
 
     lines = _lines_after(text, skipped)
     if "---" in text or "===" in text or "```" in text:
         lines = (_without_rule(line, dialect) for line in lines)
-    grid = collect_grid(_rows(dialect, chain(repeat("", skipped), lines), subject))
-
+    rows = _rows(dialect, chain(repeat("", skipped), lines), subject)
     notes = [f"Read as {encoding} text, {dialect.description}."]
+    if _has_row_names(dialect, sample):
+        rows = _with_corner(rows)
+        notes.append(
+            "The header is one name short, so the first field is each row's name, as in R."
+        )
+    grid = collect_grid(rows)
+
     commented_names = None
     if comments := [line for line in head[:skipped] if _COMMENT.match(line)]:
         notes.append(f"Skipped {counted(len(comments), 'comment line')} at the top.")
@@ -101,6 +112,36 @@ def _sample(lines: Iterator[str]) -> list[str]:
     if not any(len(count) == 1 and count != {0} for count in counts):
         sample += islice(useful, 4 * _SAMPLE_LINES)
     return sample
+
+
+def _has_row_names(dialect: Dialect, sample: list[str]) -> bool:
+    """Whether R's write.table made it: each row starts with a name that the header passes over."""
+    try:
+        header, *rows = [row for _, row in dialect.rows(sample)]
+    except csv.Error:
+        return False
+    if not rows or any(len(row) != len(header) + 1 for row in rows) or not all(header):
+        return False
+    names = [row[0] for row in rows]
+    if len(set(names)) < len(names) or not all(names) or not any(row[-1] for row in rows):
+        return False
+    if all(line.startswith('"') for line in sample) and sample[0].rstrip().endswith('"'):
+        return True
+    # Without R's quotes, the header may as well lack its last name.
+    if _NAMES_ROWS.fullmatch(header[0]) or not (dialect.is_spaced or dialect.separator == "\t"):
+        return False
+    if any(map(looks_like_value, names)):
+        return len(names) > 3 and names == [str(number + 1) for number in range(len(names))]
+    return not dialect.is_spaced or all(looks_like_value(r[1]) or r[1] in MARKERS for r in rows)
+
+
+def _with_corner(rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    """The header gains an empty first name, as R's write.csv gives it."""
+    for line, row in rows:
+        if any(row):
+            yield line, ["", *row]
+            break
+    yield from rows
 
 
 def _is_rule(line: str) -> bool:

@@ -45,7 +45,7 @@ class ImportView(ApiView):
             sent = len(files.getlist(name))
             if sent > 1 or fields.get(name) or (name == "file" and not sent):
                 raise Refusal(f"{name} must be one uploaded file.", field=name)
-        if (encoding := fields.get("encoding", "utf-8").lower()) not in ENCODINGS:
+        if (encoding := fields.get("encoding", "").lower() or None) not in {None, *ENCODINGS}:
             raise Refusal(f"encoding must be one of {', '.join(ENCODINGS)}.", field="encoding")
         images = files["images"].read() if "images" in files else None
         return Upload(files["file"].name, files["file"].read(), images, encoding)

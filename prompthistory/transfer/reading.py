@@ -1,6 +1,5 @@
 """From an uploaded file's bytes to a document record."""
 
-import codecs
 import re
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -9,6 +8,7 @@ from prompthistory.records import DocumentRecord, MessageRecord
 from prompthistory.sillytavern.reading import Reading, read_chat
 from prompthistory.tags import find_tags
 from prompthistory.wording import gettext as _
+from proofplate.decoding import decode_text
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
@@ -16,23 +16,18 @@ ENCODINGS = ("utf-8", "gb18030", "big5", "shift_jis", "windows-1252", "windows-1
 # A longer text becomes one message for each chapter, so that it can be paged and edited.
 LONGEST_UNDIVIDED = 20_000
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _CHAT_LINE = re.compile(r'\s*\{[^\n]*"(?:mes|chat_metadata|user_name)"\s*:')
 _OUR_JSON = re.compile(r'"format"\s*:\s*"proofplate\.document"')
 _HEADING = re.compile(r"^#{1,2} ", re.MULTILINE)
 
 
-def read_file(name: str, content: bytes, encoding: str = "utf-8") -> Reading:
-    text = _decode(content, encoding)
-    if not text.strip():
-        raise Refusal(_("The file is empty."), field="file")
+def read_file(name: str, content: bytes, encoding: str | None = None) -> Reading:
     path = PurePosixPath(name.replace("\\", "/"))
     suffix = path.suffix.lower()
+    # JSON is UTF-8 by definition, so other bytes in it are damage.
+    text = _decode(content, encoding or ("utf-8" if suffix in {".json", ".jsonl"} else None))
+    if not text.strip():
+        raise Refusal(_("The file is empty."), field="file")
     if text.lstrip().startswith("{") and _OUR_JSON.search(text):
         reading = Reading(DocumentRecord.read(parse_json(text, "The file")))
     elif suffix == ".jsonl" or _CHAT_LINE.match(text):
@@ -54,20 +49,16 @@ def unknown_format() -> Refusal:
     )
 
 
-def _decode(content: bytes, encoding: str) -> str:
-    marked = [codec for mark, codec in _MARKS.items() if content.startswith(mark)]
-    if not marked and (b"\0" in content or content.startswith(b"%PDF-")):
-        raise unknown_format()
-    if content.startswith(codecs.BOM_UTF8):
-        marked = ["utf-8"]
-    codec = marked[0] if marked else encoding
+def _decode(content: bytes, encoding: str | None) -> str:
     try:
-        text = content.decode(codec)
+        text = decode_text(content, encoding)[0]
     except UnicodeDecodeError as error:
+        if b"\0" in content or content.startswith(b"%PDF-"):
+            raise unknown_format() from None
         line = content.count(b"\n", 0, error.start) + 1
         raise Refusal(
             _("Line %(line)d is not %(encoding)s text.")
-            % {"line": line, "encoding": codec.upper()},
+            % {"line": line, "encoding": (encoding or error.encoding).upper()},
             field="encoding",
             suggestion=_("Choose the file's encoding, or save it as UTF-8."),
         ) from None

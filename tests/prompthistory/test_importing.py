@@ -186,11 +186,12 @@ def test_an_emoji_that_the_extension_cut_in_two_does_not_stop_the_import(bring):
     assert "Line 1" in record.notes[0]
 
 
-def test_an_encoding_is_never_guessed(bring):
+def test_an_encoding_is_detected_unless_it_is_given(bring):
     content = "雪中的狐狸".encode("gbk")
-    with pytest.raises(Refusal, match="not UTF-8"):
-        bring(content, name="a.txt")
+    assert story_of(bring(content, name="a.txt").document) == ["雪中的狐狸"]
     assert story_of(bring(content, name="a.txt", encoding="gb18030").document) == ["雪中的狐狸"]
+    with pytest.raises(Refusal, match="not UTF-8"):
+        bring(content, name="a.txt", encoding="utf-8")
 
 
 @pytest.mark.parametrize(

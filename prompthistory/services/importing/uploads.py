@@ -35,7 +35,7 @@ class Upload:
     name: str
     content: bytes
     images: bytes | None = None
-    encoding: str = "utf-8"
+    encoding: str | None = None
 
 
 def import_file(

@@ -37,7 +37,7 @@ def test_fewer_names_than_fields_is_refused_and_never_shifted(read, refusal, con
 @pytest.mark.parametrize(
     ("text", "data", "message"),
     [
-        ('"a" "b"\n"1" 5 2\n"2" 6 3\n', {}, "The header has 2 names, but line 2 has 3 fields."),
+        ("a b\n7 5 2\n4 6 3\n", {}, "The header has 2 names, but line 2 has 3 fields."),
         ("a,b,c\n1,2\n3,4\n", {}, "The header has 3 names, but line 2 has 2 fields."),
         ("a,b\nx,1\ny,2\nz,w,3\n", {}, "The header has 2 names, but line 4 has 3 fields."),
         ("a,b\nx,1\ny,2,5\nz,3\n", {}, "The header has 2 names, but line 3 has 3 fields."),

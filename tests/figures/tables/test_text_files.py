@@ -168,7 +168,7 @@ def test_a_plain_file_is_read_without_the_heavy_libraries():
     script = (
         "import sys; from figures.tables import *; from figures.spec.data import Reading;"
         "read_table(TableFile('t', b'a,b\\n1,2\\n'), Reading());"
-        "print({'clevercsv', 'python_calamine', 'django'} & set(sys.modules))"
+        "print({'python_calamine', 'django'} & set(sys.modules))"
     )
     root = Path(__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", script], cwd=root).strip() == b"set()"
