@@ -10,6 +10,7 @@ from figures.api.describing import DescribingView
 from figures.downloads import send_table
 from figures.models import Dataset
 from figures.services.datasets import (
+    as_read_today,
     preview_dataset,
     remove_dataset,
     search_datasets,
@@ -53,7 +54,9 @@ class OneDataset(DescribingView):
     @extend_schema(responses=shapes.Dataset)
     def get(self, request: Request, id: UUID) -> Response:
         """A table, and how it reads with no options."""
-        return Response(self.dataset(Dataset.objects.find(self.actor, id)))
+        return Response(
+            self.dataset(as_read_today(self.actor, Dataset.objects.find(self.actor, id)))
+        )
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:

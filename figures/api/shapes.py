@@ -19,7 +19,7 @@ from proofplate.schema import Schema
 
 class DatasetUpload(Schema):
     file: Annotated[Any, WithJsonSchema({"type": "string", "format": "binary"})]
-    """CSV, TSV, spaced text, xlsx or JSON rows; GeoJSON; or a PNG, JPEG, WebP, TIFF or SVG."""
+    """CSV, TSV, spaced text, xlsx, pzfx or JSON rows; GeoJSON; or PNG, JPEG, WebP, TIFF or SVG."""
 
 
 class DatasetQuery(ListQuery):

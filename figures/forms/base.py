@@ -5,14 +5,23 @@ from copy import deepcopy
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from figures.forms.fields import Choice, Section
 from figures.forms.filters import filter_forms, where_of
+from figures.forms.leftovers import drop_leftovers
 from figures.forms.paths import put, value_at
+from figures.forms.reading_fields import reading_fields
 from figures.services.summaries import TableSummary
 from figures.spec.request import FigureRequest
+from proofplate.errors import Refusal
 
 Sections = dict[Any, Section]
+READING = _("How the table is read")
+
+
+def reading_section() -> Section:
+    return {f"data.{key}": field for key, field in reading_fields().items()}
 
 
 class RequestForm(forms.Form):
@@ -27,6 +36,8 @@ class RequestForm(forms.Form):
     """The open sections that show their titles."""
     repeated: Any = None
     """The section that is offered again each time that it is filled in."""
+    is_outdated = False
+    """Whether `request()` did more than the fields show, or changed what they offer."""
 
     def __init__(self, data: Any, base: FigureRequest) -> None:
         super().__init__(data)
@@ -60,7 +71,11 @@ class RequestForm(forms.Form):
     def request(self) -> FigureRequest:
         document = deepcopy(self._base)
         self.apply(document, self.changed_data)
+        self.tidy(document)
         return FigureRequest.parse(document)
+
+    def tidy(self, document: dict[str, Any]) -> None:
+        """Take out what the changes have left without a meaning."""
 
     @property
     def layout(self) -> dict[Any, dict[str, Any]]:
@@ -93,6 +108,23 @@ class TableRequestForm(RequestForm):
         super().apply(document, changed)
         put(document, ["data", "where"], where_of(self.filters) or None)
 
+    def tidy(self, document: dict[str, Any]) -> None:
+        has_dropped = drop_leftovers(self._base, document, self.table)
+        self.is_outdated = has_dropped or any(n.startswith("data.") for n in self.changed_data)
+
     @property
     def filters_in_use(self) -> bool:
         return len(self.filters) > 1 or (self.filters[0].is_bound and self.filters[0].has_changed())
+
+
+class UnreadTableForm(RequestForm):
+    """Stands in for a chart's or a map's form until its table can be read."""
+
+    titled = frozenset({READING})
+
+    def __init__(self, data: Any, base: FigureRequest, problem: Refusal) -> None:
+        self.problem = problem
+        super().__init__(data, base)
+
+    def sections(self, base: FigureRequest) -> Sections:
+        return {READING: reading_section()}

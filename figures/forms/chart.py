@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from pydantic.alias_generators import to_snake
 
-from figures.forms.base import Sections, TableRequestForm
+from figures.forms.base import Sections, TableRequestForm, reading_section
 from figures.forms.chart_fields import FURTHER_Y, chart_sections, table_choice
 from figures.forms.fields import Section, Text
 from figures.forms.paths import put
@@ -33,6 +33,7 @@ class ChartForm(TableRequestForm):
 
     def sections(self, base: FigureRequest) -> Sections:
         sections = chart_sections(self.columns) | {"units": self._unit_section(base)}
+        sections["reading"] = reading_section()
         if isinstance(base.chart.bins, list):
             del sections["marks"]["chart.bins"]
         if self._others:
@@ -67,16 +68,32 @@ class ChartForm(TableRequestForm):
         return [chart_type for chart_type in types if option in options_of(chart_type)]
 
     def apply(self, document: dict[str, Any], changed: list[str]) -> None:
-        """A change of type also clears the options for which the new type has no use."""
+        """A field that the type does not show is never sent."""
         chart_type = self.cleaned_data["chart.type"]
         options = [name for name in self.fields if name.startswith("chart.")]
         for name in options:
             applies = not chart_type or chart_type in self.types_using(name)
             if applies and name in changed:
                 put(document, *self._entry(name))
-            elif not applies and "chart.type" in changed:
+            elif not applies:
                 put(document, name.split(".")[:2], None)
         super().apply(document, [name for name in changed if name not in options])
+
+    def tidy(self, document: dict[str, Any]) -> None:
+        from figures.charts.build import options_of
+
+        old, chart = self._base.get("chart", {}), document.get("chart", {})
+        unused = []
+        if chart_type := chart.get("type"):
+            # Those that have no field too, which nobody could otherwise clear.
+            unused = [key for key in chart if to_snake(key) not in options_of(chart_type)]
+        if (chart_type == "heatmap") != (old.get("type") == "heatmap") and old.get("type"):
+            unused.append("colors")  # A colour map is not a list of colours, nor the reverse.
+        if old.get("compare") and not chart.get("compare"):
+            unused += ["pairs", "correction"]
+        for key in unused:
+            chart.pop(key, None)
+        super().tidy(document)
 
     @property
     def unit_fields(self) -> list[tuple[forms.BoundField, str]]:

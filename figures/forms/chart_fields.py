@@ -43,6 +43,11 @@ def chart_sections(columns: list[str]) -> dict[str, Section]:
             "chart.y": column(_("Y axis")),
             "chart.group": column(_("Group by")),
             "chart.value": column(_("Colour by")),
+            "chart.subject": Choice(
+                _("Subject column"),
+                [("", "—"), *names],
+                help_text=_("If one animal, person or culture gave several rows."),
+            ),
             "chart.event": column(_("Event column")),
             "chart.eventValue": NumberOrText(
                 _("Value that means an event"),
@@ -61,7 +66,6 @@ def chart_sections(columns: list[str]) -> dict[str, Section]:
         "marks": {
             **_statistics(),
             **_tests(),
-            "chart.subject": column(_("Subject column")),
             "chart.errorColumn": column(_("± error column")),
             "chart.se": column(_("Standard error column")),
             "chart.lower": column(_("Lower bound column")),
@@ -96,9 +100,26 @@ def _statistics() -> Section:
         ("logistic4", _("Four-parameter logistic")),
         ("michaelis_menten", _("Michaelis-Menten")),
     ]
+    ways = [
+        ("", _("Automatic")),
+        ("mean", _("Mean")),
+        ("median", _("Median")),
+        ("geometric_mean", _("Geometric mean")),
+        ("sum", _("Sum")),
+        ("count", _("Number of rows")),
+        ("min", _("Lowest value")),
+        ("max", _("Highest value")),
+    ]
+    orders = [
+        ("", _("Automatic")),
+        ("descending", _("Highest first")),
+        ("ascending", _("Lowest first")),
+    ]
     return {
         "chart.fit": Choice(_("Fitted line"), fits),
         "chart.error": Choice(_("Summary of repeats"), spreads),
+        "chart.aggregate": Choice(_("Combine rows by"), ways),
+        "chart.sort": Choice(_("Order of categories"), orders),
         "chart.points": Switch(_("Single observations")),
         "chart.bins": forms.IntegerField(
             label=_("Bins"),
@@ -119,12 +140,18 @@ def _tests() -> Section:
         ("logrank", _("Log-rank")),
     ]
     pools = [("", _("None")), ("fixed", _("Fixed effect")), ("random", _("Random effects"))]
+    effects = [
+        ("", _("Automatic")),
+        ("ratio", _("Ratios: no effect is 1")),
+        ("difference", _("Differences: no effect is 0")),
+    ]
     scales = [("", _("Automatic")), ("raw", _("p values")), ("neglog10", _("−log10 p"))]
     return {
         "chart.compare": Choice(pgettext_lazy("statistical", "Test"), tests),
         "chart.correction": Choice(_("Correction"), [("", _("Holm")), ("none", _("None"))]),
         "chart.pairs": Pairs(_("Pairs to compare")),
         "chart.pool": Choice(_("Pooled estimate"), pools),
+        "chart.effect": Choice(_("The estimates are"), effects),
         "chart.pScale": Choice(_("The y column holds"), scales),
         "chart.thresholds": Thresholds(_("Thresholds: effect, p")),
         "chart.labelTop": forms.IntegerField(
@@ -144,6 +171,7 @@ def _words() -> Section:
         "chart.xLabel": label(_("X label")),
         "chart.yLabel": label(_("Y label")),
         "chart.valueLabel": label(_("Colour bar label")),
+        "chart.legendTitle": label(_("Legend heading")),
         "caption": caption(),
     }
 

@@ -1,21 +1,12 @@
-from typing import Any, get_args
+from typing import Any
 
-from django import forms
-from django.utils.translation import gettext_lazy as _
-
-from figures.forms.base import Sections, TableRequestForm
-from figures.forms.fields import Choice, Switch, Text, upload
+from figures.forms.base import READING, Sections, TableRequestForm, reading_section
+from figures.forms.map_fields import map_sections
 from figures.forms.paths import put, value_at
-from figures.forms.shared_fields import caption, page_fields
 from figures.services.summaries import TableSummary
-from figures.spec.map import Map, ProjectionName
+from figures.spec.map import Map
 from figures.spec.request import FigureRequest
 
-_TYPES = [("", _("Automatic")), ("points", _("Points")), ("choropleth", _("Coloured regions"))]
-_PROJECTIONS = [("", _("Fitted to the extent"))] + [
-    (name, name.replace("_", " ").title()) for name in get_args(ProjectionName) if name != "auto"
-]
-_LEGENDS = [("", _("Automatic")), ("right", _("To the right")), ("bottom", _("Below"))]
 # The columns that each unit field may stand for.
 _UNITS = {"color_unit": ("color", "value"), "size_unit": ("size",)}
 _ONLY_FOR = {
@@ -70,52 +61,5 @@ class MapForm(TableRequestForm):
         return {f"map.{key}": value for key, value in self._base.get("map", {}).items()}
 
     def sections(self, base: FigureRequest) -> Sections:
-        names = [(name, name) for name in self.columns]
-
-        def column(label: Any, otherwise: Any = "—") -> Choice:
-            return Choice(label, [("", otherwise), *names])
-
-        found = _("Find it")
-        has_outlines = base.map and base.map.geometry
-        outlines = _("This map has its own; a new file replaces them.") if has_outlines else ""
-        return {
-            _("Columns"): {
-                "map.type": Choice(_("Map type"), _TYPES),
-                "map.region": column(_("Region name or code"), found),
-                "map.value": column(_("Colour regions by"), found),
-                "map.lon": column(_("Longitude"), found),
-                "map.lat": column(_("Latitude"), found),
-                "map.color": column(_("Colour points by")),
-                "map.size": column(_("Size points by")),
-                "map.label": column(_("Label with")),
-                "color_unit": Text(_("Unit of the colours"), help_text=_("Or “unitless”.")),
-                "size_unit": Text(_("Unit of the sizes"), help_text=_("Or “unitless”.")),
-            },
-            _("Page"): page_fields(),
-            _("Outlines"): {
-                "outlines": upload(
-                    _("GeoJSON"),
-                    ".geojson,.json",
-                    outlines or _("Without it, the world's countries."),
-                ),
-                "map.key": Text(_("Property to join on")),
-                "map.allowUnmatched": forms.BooleanField(
-                    label=_("Allow rows that match no region"), required=False
-                ),
-            },
-            _("Projection and keys"): {
-                "map.projection": Choice(_("Projection"), _PROJECTIONS),
-                "map.scale": Choice(
-                    _("Colour scale"), [("", _("Linear")), ("log", _("Logarithmic"))]
-                ),
-                "map.legend": Choice(_("Legend"), _LEGENDS),
-                "map.inset": Switch(_("Locator inset")),
-                "map.northArrow": Switch(_("North arrow")),
-                "map.graticule": Switch(_("Graticule")),
-            },
-            _("Title, labels and caption"): {
-                "map.title": Text(_("Title")),
-                "map.valueLabel": Text(_("Colour bar label")),
-                "caption": caption(),
-            },
-        }
+        sections = map_sections(self.columns, has_outlines=bool(base.map and base.map.geometry))
+        return sections | {READING: reading_section()}

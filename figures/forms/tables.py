@@ -1,16 +1,20 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
+from pydantic.alias_generators import to_camel, to_snake
 
-from figures.forms.fields import NumberOrText, TextList, code_area
+from figures.forms.fields import code_area
+from figures.forms.reading_fields import reading_fields
 from figures.spec.data import Reading
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(
         label=_("Upload a file"),
-        help_text=_("CSV, TSV, spaced text, xlsx or JSON rows."),
+        help_text=_("CSV, TSV, spaced text, xlsx, Prism (.pzfx) or JSON rows."),
         required=False,
         allow_empty_file=True,
     )
@@ -37,36 +41,19 @@ class UploadForm(forms.Form):
 
 
 class ReadingForm(forms.Form):
-    columns = TextList(_("Column names"), help_text=_("Between commas (data.columns)."))
-    header_row = forms.IntegerField(
-        label=_("Header line"),
-        help_text=_("0 if no line holds the names (data.headerRow)."),
-        required=False,
-        min_value=0,
-    )
-    missing = TextList(
-        _("Missing-value markers"), help_text=_("Between commas, such as -999 (data.missing).")
-    )
-    sheet = NumberOrText(_("Sheet"), help_text=_("In a workbook, its name or number (data.sheet)."))
-    decimal = forms.ChoiceField(
-        label=_("Decimal mark"),
-        help_text=_("For numbers such as 1,234 (data.decimal)."),
-        choices=[("", _("From the file")), (".", _("Point")), (",", _("Comma"))],
-        required=False,
-    )
-    date_order = forms.ChoiceField(
-        label=_("Order of dates"),
-        help_text=_("For dates such as 01/02/2024 (data.dateOrder)."),
-        choices=[("", _("From the file")), ("day", _("Day first")), ("month", _("Month first"))],
-        required=False,
-    )
+    """Sent as the page's query, which the editor reads too."""
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data)
+        self.fields |= {to_snake(key): field for key, field in reading_fields().items()}
+        separator: Any = self.fields["separator"]
+        separator.offer(data.get("separator"))
 
     def reading(self) -> Reading:
-        given: dict[str, Any] = {
-            Reading.model_fields[name].alias or name: value
-            for name, value in self.cleaned_data.items()
-            if value not in (None, "", [])
-        }
-        if isinstance(given.get("sheet"), float):
-            given["sheet"] = self.data["sheet"].strip()
-        return Reading.parse(given)
+        given = {to_camel(name): value for name, value in self.cleaned_data.items()}
+        return Reading.parse({k: v for k, v in given.items() if v not in (None, "", [])})
+
+
+def query_for(reading: Reading) -> str:
+    fields, given = reading_fields(), reading.as_given()
+    return urlencode({to_snake(key): fields[key].prepare_value(given[key]) for key in given})

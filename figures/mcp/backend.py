@@ -9,7 +9,8 @@ from typing import Any, Protocol
 
 from figures.mcp.arguments import PreflightFigure, RefineImage
 from figures.spec.request import FigureRequest
-from proofplate.errors import Refusal
+from proofplate import errors
+from proofplate.errors import Question, Refusal
 
 
 @dataclass(frozen=True)
@@ -46,5 +47,10 @@ def path_of(name: str, field: str) -> Path:
 
 
 def refusal_from(error: dict[str, Any]) -> Refusal:
+    if given := error.get("answers"):
+        answers = [errors.Answer(each["label"], each["change"]) for each in given]
+        return Question(
+            error["message"], answers, field=error["field"], suggestion=error["suggestion"]
+        )
     details = {key: error[key] for key in ("code", "field", "suggestion") if error.get(key)}
     return Refusal(str(error.get("message")), **details)

@@ -36,7 +36,8 @@ def tools_of(backend: Backend, out: Path) -> list[Tool]:
             "with a report of the checks that it passed or failed. A chart or map needs `data`: "
             "nothing is made up, units included. A diagram needs `diagram`, or a prompt such as "
             '"A -> B -> C". If `metadata.qaPassed` is false, each failed check says what to '
-            "supply. Give absolute paths.",
+            "supply. An error with `answers` is a question: merge one answer's `change` into the "
+            "request, asking the user if only they can know. Give absolute paths.",
             FigureRequest,
             backend.figure,
         ),

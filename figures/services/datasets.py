@@ -18,14 +18,18 @@ from figures.spec.data import Data, Reading
 from figures.spec.references import references
 from figures.spec.request import FigureRequest
 from proofplate import __version__
-from proofplate.errors import Refusal
+from proofplate.errors import Question, Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
 from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.files import store_file
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
 
-_READING_OPTION = re.compile(r"\bdata\.(columns|headerRow|sheet)\b")
+_READING_OPTION = re.compile(
+    r"\bdata\.(columns|headerRow|sheet|range|transpose|encoding|separator)\b"
+)
+_FORMAT = 2
+"""Goes up when a file would be summarised differently, so that older summaries are not used."""
 _PREVIEW_KEPT_SECONDS = 3600
 
 
@@ -33,10 +37,12 @@ def upload_dataset(actor: User, team: Team, name: str, content: bytes) -> Datase
     """Keep a table, GeoJSON or picture. One that no reading option could mend is refused."""
     require_role(actor, team, Role.EDITOR)
     dataset = Dataset(team=team, author=actor, name=_file_name(name), kind=kind_of(name, content))
+    dataset.format_version = _FORMAT
     try:
         dataset.summary = summarise_upload(dataset.kind, dataset.name, content)
     except Refusal as refusal:
-        if not _READING_OPTION.search(f"{refusal.field} {refusal.suggestion}"):
+        has_remedy = _READING_OPTION.search(f"{refusal.field} {refusal.suggestion}")
+        if not (has_remedy or isinstance(refusal, Question)):
             refusal.field = "file"
             raise
         dataset.problem = refusal.as_json()
@@ -73,14 +79,26 @@ def preview_dataset(actor: User, dataset: Dataset, reading: Reading) -> TableSum
     if dataset.kind != UploadKind.TABLE:
         raise Refusal(_("%s is not a table.") % dataset.name, field="data.dataset")
     options = reading.model_dump_json(include=set(Reading.model_fields), exclude_defaults=True)
-    if options == "{}" and dataset.summary:
+    if options == "{}" and dataset.summary and dataset.format_version == _FORMAT:
         return TableSummary.model_validate(dataset.summary)
     # A large table takes seconds to read, and a form asks each time that it is shown.
-    key = f"table:{__version__}:{dataset.pk}:{hashlib.sha256(options.encode()).hexdigest()}"
+    digest = hashlib.sha256(options.encode()).hexdigest()
+    key = f"table:{__version__}:{_FORMAT}:{dataset.pk}:{digest}"
     if (summary := cache.get(key)) is None:
         summary = summarise(read_table(table_file(dataset), reading)).as_given()
         cache.set(key, summary, _PREVIEW_KEPT_SECONDS)
     return TableSummary.model_validate(summary)
+
+
+def as_read_today(actor: User, dataset: Dataset) -> Dataset:
+    """With a fresh summary or problem, in memory only, if an earlier release made its own."""
+    if dataset.kind == UploadKind.TABLE and dataset.format_version != _FORMAT:
+        dataset.summary = dataset.problem = None
+        try:
+            dataset.summary = preview_dataset(actor, dataset, Reading()).as_given()
+        except Refusal as refusal:
+            dataset.problem = refusal.as_json()
+    return dataset
 
 
 def preview_data(actor: User, team: Team, data: Data) -> TableSummary:

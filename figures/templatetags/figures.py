@@ -9,12 +9,16 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from figures.forms.gallery import FIGURE_TYPES
+from figures.forms.key_names import plainly
+from figures.forms.questions import asked_in
 from figures.forms.shared_fields import JOURNAL_CHOICES
 from figures.models import FigureSpec
 from proofplate.jobs.models import Status
 from proofplate.web.templatetags.proofplate import badge
 
 register = template.Library()
+register.filter("plainly", plainly)
+register.filter("question", asked_in)
 
 _CHECK_STATUSES = {
     "pass": _("Passed"),

@@ -6,21 +6,26 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
 from figures.examples.starts import STARTS
+from figures.forms.base import UnreadTableForm
 from figures.forms.json_text import JsonForm
 from figures.forms.map import suggested_map
+from figures.forms.questions import asked_in, given_answer, in_words
 from figures.forms.tables import ReadingForm
 from figures.models import Dataset
 from figures.services.datasets import preview_dataset
 from figures.services.search import live_figures
+from figures.spec.answers import answered
 from figures.spec.data import Data
 from figures.spec.request import FigureRequest
 from figures.views.editor_forms import EditorForm, as_understood, form_for, posted_form
+from figures.views.feedback import give_feedback
 from figures.views.saving import Saving
-from proofplate.errors import Refusal
+from proofplate.errors import Question, Refusal
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.errors import absent, status_of
@@ -44,7 +49,10 @@ def create(request: TeamRequest, pk: UUID) -> HttpResponse:
         return FigureRequest(data=data, column="single", **({"chart": charts[0]} if charts else {}))
 
     heading = _("Choose the map") if "map" in request.GET else _("Choose the chart")
-    return _editor(Saving(request), suggested, {"dataset": dataset, "heading": heading})
+    try:
+        return _editor(Saving(request), suggested, {"dataset": dataset, "heading": heading})
+    except Question:
+        return redirect(f"{dataset.get_absolute_url()}?{request.GET.urlencode()}")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -68,31 +76,85 @@ def edit(request: TeamRequest, pk: UUID) -> HttpResponse:
     )
 
 
+@require_POST
+def answer(request: TeamRequest, pk: UUID) -> HttpResponse:
+    """To the question on which the current version stopped."""
+    figure = find_for_page(request, live_figures(), pk, Role.EDITOR)
+    current, change = figure.current_version, given_answer(request.POST)
+    if not (change and current.error):
+        return redirect(figure)
+    if current.awaits_writer and current.feedback:
+        return give_feedback(request, figure, {**request.POST.dict(), "feedback": current.feedback})
+    editor, asked = _Editor(Saving(request, figure)), answered(current.request, change)
+    try:
+        return redirect(editor.saving.save(asked))
+    except Refusal as refusal:
+        context = {"figure": figure, "dataset": current.dataset}
+        context["action"] = reverse("figures:edit", args=[figure.pk])
+        return editor.page(editor.form_for(asked), context, refusal)
+
+
 def _editor(
     saving: Saving, first: Callable[[], FigureRequest], context: dict[str, Any]
 ) -> HttpResponse:
-    """A button named `show` brings the request back as fields or as JSON; any other saves it."""
-    request, offers_tables = saving.request, saving.figure is not None
-    status, show = 200, request.POST.get("show")
-    form: EditorForm
-    if request.method != "POST":
-        form = form_for(request, first(), offers_tables=offers_tables)
-    else:
-        form, refusal = posted_form(request, offers_tables=offers_tables)
+    editor = _Editor(saving)
+    if saving.request.method == "POST":
+        return editor.posted(context)
+    return editor.page(editor.form_for(first()), context)
+
+
+class _Editor:
+    def __init__(self, saving: Saving) -> None:
+        self.saving, self.request = saving, saving.request
+        self._offers_tables = saving.figure is not None
+
+    def form_for(self, asked: FigureRequest) -> EditorForm:
+        return form_for(self.request, asked, offers_tables=self._offers_tables)
+
+    def posted(self, context: dict[str, Any]) -> HttpResponse:
+        """A button named `show` brings the request back as fields or as JSON; any other saves."""
+        form, refusal = posted_form(self.request, offers_tables=self._offers_tables)
+        if refusal or not form.is_valid():
+            return self.page(form, context, refusal)
+        show = self.request.POST.get("show")
         try:
-            if refusal:
-                raise refusal
-            if not form.is_valid():
-                status = 400
-            elif show is None:
-                return redirect(saving.save(form.request()))
-            elif show == "json":
-                form = JsonForm.showing(form.request())
-            else:
-                form = form_for(request, form.request(), offers_tables=offers_tables)
+            change = given_answer(self.request.POST)
+            asked = answered(form.request(), change)
+            if show == "json":
+                return self.page(JsonForm.showing(asked), context)
+            if isinstance(form, UnreadTableForm):
+                return self.page(self.form_for(as_understood(self.request.team, asked)), context)
+            if show is not None:
+                return self.page(self.form_for(asked), context)
+            # Should it be refused again, the form must hold all that has been settled so far.
+            if isinstance(form, JsonForm):
+                form = JsonForm.showing(asked) if change else form
+            elif change or form.is_outdated:
+                form = self.form_for(asked)
+            return redirect(self.saving.save(asked))
         except Refusal as error:
-            status = status_of(error)
-            form.add_error(error.field if error.field in form.fields else None, in_full(error))
-    context |= {"form": form, "is_json": isinstance(form, JsonForm), "is_refused": status != 200}
-    context |= {"saving": saving, "version": saving.figure and saving.figure.current}
-    return render(request, "figures/editor.html", context, status=status)
+            return self.page(form, context, error)
+
+    def page(
+        self, form: EditorForm, context: dict[str, Any], refusal: Refusal | None = None
+    ) -> HttpResponse:
+        status = status_of(refusal) if refusal else 400 if form.errors else 200
+        if isinstance(form, UnreadTableForm):
+            refusal = refusal or form.problem
+        is_json, question = isinstance(form, JsonForm), asked_in(refusal and refusal.as_json())
+        name = refusal.field if refusal and refusal.field in form.fields else None
+        if refusal and not question:
+            form.cleaned_data = getattr(form, "cleaned_data", {})  # An unbound form has none.
+            form.add_error(name, in_full(refusal) if is_json else in_words(refusal))
+        figure = self.saving.figure
+        context = context | {
+            "form": form,
+            "is_json": is_json,
+            "is_unread": isinstance(form, UnreadTableForm),
+            "is_refused": not question and (status != 200 or bool(form.errors)),
+            "question": question,
+            "own_answer": name and form[name],
+            "saving": self.saving,
+            "version": figure and figure.current,
+        }
+        return render(self.request, "figures/editor.html", context, status=status)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import QueryDict
 
-from figures.forms.base import RequestForm
+from figures.forms.base import RequestForm, UnreadTableForm
 from figures.forms.chart import ChartForm
 from figures.forms.diagram import SOURCE_FILE, DiagramForm
 from figures.forms.illustration import IllustrationForm
@@ -16,9 +16,10 @@ from figures.router import route
 from figures.services.datasets import preview_data, search_datasets, upload_dataset
 from figures.services.inputs import inputs_of
 from figures.spec.request import FigureRequest
-from proofplate.errors import Refusal
+from proofplate.errors import Question, Refusal
 from proofplate.teams.models import Team
 from proofplate.teams.pages import TeamRequest
+from proofplate.web.forms import ACCESS_CODES
 
 EditorForm = RequestForm | JsonForm
 TABLES_OFFERED = 50
@@ -36,7 +37,12 @@ def form_for(
         return flow_form(data, base) or DiagramForm(data, base)
     if kind == "illustrations":
         return IllustrationForm(data, base)
-    table = preview_data(request.user, request.team, base.data)
+    try:
+        table = preview_data(request.user, request.team, base.data)
+    except Refusal as refusal:
+        if refusal.code in ACCESS_CODES or not (base.data.dataset or isinstance(refusal, Question)):
+            raise
+        return UnreadTableForm(data, base, refusal)
     if kind == "maps":
         return MapForm(data, base, table)
     others = []
@@ -63,7 +69,11 @@ def as_understood(team: Team, asked: FigureRequest) -> FigureRequest:
     """With the fields that its prompt stands for, so that the form shows what was drawn."""
     from figures.pipeline import understand
 
-    return understand(asked, inputs_of(team, asked)).request
+    inputs = inputs_of(team, asked)
+    try:
+        return understand(asked, inputs).request
+    except Refusal:
+        return asked  # Its table can no longer be read without help, for which the form asks.
 
 
 def _with_uploads(request: TeamRequest, base: FigureRequest, data: QueryDict) -> FigureRequest:

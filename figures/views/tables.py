@@ -1,5 +1,6 @@
 """Bringing a table in, and seeing how it was read."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -9,7 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from figures.downloads import send_table
-from figures.forms.tables import ReadingForm, UploadForm
+from figures.forms.questions import asked_in, given_answer, in_words
+from figures.forms.tables import ReadingForm, UploadForm, query_for
 from figures.forms.words import SentenceForm
 from figures.models import Dataset
 from figures.models.datasets import UploadKind
@@ -21,13 +23,13 @@ from figures.services.datasets import (
 )
 from figures.services.figures import create_figure
 from figures.services.uploads import kind_of
-from figures.spec.data import Data
+from figures.spec.answers import Change, answered, merged
+from figures.spec.data import Data, Reading
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
-from proofplate.web.forms import in_full
 
 RECENT_TABLES = 12
 
@@ -44,7 +46,7 @@ def upload(request: TeamRequest) -> HttpResponse:
                 raise Refusal(_("%s is not a table.") % name, suggestion=advice)
             return redirect(upload_dataset(request.user, request.team, name, content))
         except Refusal as refusal:
-            form.add_error("file" if form.cleaned_data["file"] else "text", in_full(refusal))
+            form.add_error("file" if form.cleaned_data["file"] else "text", in_words(refusal))
     wanted = request.GET.get("q", "")
     tables = search_datasets(request.user, request.team, wanted, UploadKind.TABLE)[:RECENT_TABLES]
     context = {"form": form, "tables": tables, "wanted": wanted}
@@ -58,26 +60,35 @@ def preview(request: TeamRequest, pk: UUID) -> HttpResponse:
     form, table, problem = ReadingForm(request.GET), None, None
     if form.is_valid():
         try:
+            if change := given_answer(request.GET):
+                return redirect(f"{request.path}?{query_for(_with_answer(form.reading(), change))}")
             table = preview_dataset(request.user, dataset, form.reading())
         except Refusal as refusal:
             problem = refusal
     sentence = SentenceForm(request.POST if request.method == "POST" else None)
+    context: dict[str, Any] = {"dataset": dataset, "form": form, "table": table}
+    context |= {"problem": problem, "sentence": sentence}
     if sentence.is_bound:
         require_role(request.user, dataset.team, Role.EDITOR)
     if table and sentence.is_valid():
-        data = Data(dataset=dataset.pk, **dict(form.reading()))
+        data, change = Data(dataset=dataset.pk, **dict(form.reading())), given_answer(request.POST)
         try:
             asked = FigureRequest(
                 prompt=sentence.cleaned_data["prompt"], data=data, column="single"
             )
-            return redirect(create_figure(request.user, request.team, asked).figure)
+            made = create_figure(request.user, request.team, answered(asked, change))
+            return redirect(made.figure)
         except Refusal as refusal:
-            sentence.add_error("prompt", in_full(refusal))
-    context = {"dataset": dataset, "form": form, "table": table, "problem": problem}
-    context["sentence"] = sentence
+            context["question"] = asked_in(refusal.as_json(), change)
+            if not context["question"]:
+                sentence.add_error("prompt", in_words(refusal))
     if table:
         context["rows"] = [list(zip(table.columns, row, strict=True)) for row in table.first_rows]
-    return render(request, "figures/table.html", context, status=400 if sentence.errors else 200)
+    return render(request, "figures/table.html", context, status=400 if sentence.is_bound else 200)
+
+
+def _with_answer(reading: Reading, change: Change) -> Reading:
+    return Reading.parse(merged({"data": reading.as_given()}, change).get("data", {}))
 
 
 @require_safe

@@ -16,7 +16,7 @@ from proofplate.web.errors import absent, status_of
 class Answer(Schema):
     label: str
     change: dict[str, Any]
-    """Merge this into the request, and send it again."""
+    """Merge this into the request, as a JSON merge patch, and send it again."""
 
 
 class Error(Schema):

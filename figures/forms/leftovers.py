@@ -1,0 +1,94 @@
+"""What a request said of a column goes when another column takes its place."""
+
+from typing import Any
+
+from figures.forms.paths import put, value_at
+from figures.services.summaries import TableSummary
+
+Document = dict[str, Any]
+
+_OF_CHART_ROLE = {
+    "x": ["chart.xLabel", "chart.xRange", "data.units.x"],
+    "y": ["chart.yLabel", "chart.yRange", "data.units.y", "chart.pScale"],
+    "group": ["chart.legendTitle"],
+    "value": ["chart.valueLabel", "chart.colorCenter", "data.units.value"],
+    "size": ["data.units.size"],
+    "event": ["chart.eventValue"],
+}
+_OF_MAP_COLORS = ["map.valueLabel", "map.colorCenter", "data.units.value"]
+_OF_MAP_ROLE = {
+    "color": _OF_MAP_COLORS,
+    "value": _OF_MAP_COLORS,
+    "size": ["map.sizeLabel", "data.units.size"],
+    "region": ["map.key", "map.allowUnmatched"],
+}
+_ERROR_COLUMNS = ["chart.errorColumn", "chart.se", "chart.lower", "chart.upper"]
+
+
+def drop_leftovers(before: Document, after: Document, table: TableSummary) -> bool:
+    """Take them out of `after`, unless the same edit changed them. Tell whether there were any."""
+    names = [*_of_chart(before, after, table), *_of_map(before, after)]
+    if value_at(before, ["data", "dataset"]) != value_at(after, ["data", "dataset"]):
+        names.append("data.range")  # It would cut a longer table short.
+    of_columns = {f"data.units.{column.name}" for column in table.columns}
+    paths = [name.split(".") for name in names if name not in of_columns]
+    left = [path for path in paths if value_at(after, path) == value_at(before, path) is not None]
+    for path in left:
+        put(after, path, None)
+    return _drop_reference_lines(before, after) or bool(left)
+
+
+def _of_chart(before: Document, after: Document, table: TableSummary) -> list[str]:
+    old, new = before.get("chart", {}), after.get("chart", {})
+    replaced = {role for role in _OF_CHART_ROLE if _is_replaced(old, new, role)}
+    names = [name for role in replaced for name in _OF_CHART_ROLE[role]]
+    texts = {column.name.casefold() for column in table.columns if column.kind == "text"}
+    ys = _columns(old, "y")
+    is_sideways = old.get("type") == "forest" or bool(ys & texts)
+    measure, category = ("x", "y") if is_sideways else ("y", "x")
+    if old.get("type") in ("histogram", "volcano"):
+        measure = "x" if old.get("x") else "y"
+    if measure in replaced and not _columns(old, measure) & _columns(new, "x", "y"):
+        names += ["chart.effect", "chart.thresholds" * (measure == "x")]
+        # A forest plot cannot do without its bounds, and refuses those that miss the estimate.
+        names += _ERROR_COLUMNS * (new.get("type") != "forest")
+        names += ["chart.bins"] * isinstance(old.get("bins"), list)
+    if old.get("type") == "heatmap" and "y" in replaced and not old.get("value"):
+        names += _OF_CHART_ROLE["value"]
+    # Several y columns are the groups, so their names are used as a group's are.
+    series = "group" if old.get("group") else "y" if len(ys) > 1 else category
+    if replaced & {category, series, "group"} or (len(ys) > 1 and ys - _columns(new, "y")):
+        names.append("chart.pairs")
+    if replaced & {series, "group"}:
+        names += ["chart.legendTitle", "chart.colors" * isinstance(old.get("colors"), dict)]
+    return [name for name in names if name]
+
+
+def _of_map(before: Document, after: Document) -> list[str]:
+    old, new = before.get("map", {}), after.get("map", {})
+    replaced = {role for role in _OF_MAP_ROLE if _is_replaced(old, new, role)}
+    if _columns(old, "color", "value") == _columns(new, "color", "value"):
+        replaced -= {"color", "value"}
+    names = [name for role in replaced for name in _OF_MAP_ROLE[role]]
+    by_name = isinstance(old.get("colors"), dict) and replaced & {"color", "value"}
+    return [*names, "map.colors"] if by_name else names
+
+
+def _drop_reference_lines(before: Document, after: Document) -> bool:
+    old, new = before.get("chart", {}), after.get("chart", {})
+    lines = new.get("referenceLines", [])
+    kept = [line for line in lines if not _is_replaced(old, new, "x" if "x" in line else "y")]
+    if kept != lines:
+        put(after, ["chart", "referenceLines"], kept)
+    return kept != lines
+
+
+def _is_replaced(old: Document, new: Document, role: str) -> bool:
+    """What was said of several columns at once still holds when some come or go."""
+    was, now = _columns(old, role), _columns(new, role)
+    return was != now and not (len(was) > 1 and was & now)
+
+
+def _columns(block: Document, *roles: str) -> set[str]:
+    given = [block.get(role) or [] for role in roles]
+    return {n.casefold() for each in given for n in ([each] if isinstance(each, str) else each)}
