@@ -18,6 +18,7 @@ from figures.spec.request import ColumnWidth, FigureRequest
 
 # Django reads at most 1,000 fields from a form.
 MOST_UNIT_FIELDS = 200
+_BY_CATEGORY = ("bar", "box", "violin", "paired")
 
 
 class ChartForm(TableRequestForm):
@@ -55,7 +56,7 @@ class ChartForm(TableRequestForm):
         return self._y_columns[1:] if name == FURTHER_Y else super().initial_of(name)
 
     def types_using(self, name: str) -> list[str]:
-        from figures.charts.build import options_of
+        from figures.charts.options import options_of
 
         types = list(get_args(ChartType))
         if not name.startswith("chart."):
@@ -80,7 +81,7 @@ class ChartForm(TableRequestForm):
         super().apply(document, [name for name in changed if name not in options])
 
     def tidy(self, document: dict[str, Any]) -> None:
-        from figures.charts.build import options_of
+        from figures.charts.options import options_of
 
         old, chart = self._base.get("chart", {}), document.get("chart", {})
         unused = []
@@ -89,8 +90,13 @@ class ChartForm(TableRequestForm):
             unused = [key for key in chart if to_snake(key) not in options_of(chart_type)]
         if (chart_type == "heatmap") != (old.get("type") == "heatmap") and old.get("type"):
             unused.append("colors")  # A colour map is not a list of colours, nor the reverse.
-        if old.get("compare") and not chart.get("compare"):
+        if not chart.get("compare") and not {"chart.pairs", "chart.correction"} & {*self.changed_data}:
             unused += ["pairs", "correction"]
+        if chart_type in _BY_CATEGORY and chart_type != old.get("type"):
+            kinds = {column.name: column.kind for column in self.table.columns}
+            axis = "y" if kinds.get(self.cleaned_data["chart.y"]) == "text" else "x"
+            of_numbers = (f"{axis}Range", f"{axis}Scale")
+            unused += [key for key in of_numbers if chart.get(key) == old.get(key)]
         for key in unused:
             chart.pop(key, None)
         super().tidy(document)

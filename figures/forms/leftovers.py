@@ -49,10 +49,12 @@ def _of_chart(before: Document, after: Document, table: TableSummary) -> list[st
     if old.get("type") in ("histogram", "volcano"):
         measure = "x" if old.get("x") else "y"
     if measure in replaced and not _columns(old, measure) & _columns(new, "x", "y"):
-        names += ["chart.effect", "chart.thresholds" * (measure == "x")]
+        names += ["chart.effect"]
         # A forest plot cannot do without its bounds, and refuses those that miss the estimate.
         names += _ERROR_COLUMNS * (new.get("type") != "forest")
         names += ["chart.bins"] * isinstance(old.get("bins"), list)
+    if old.get("type") == "volcano" and "x" in replaced:
+        names.append("chart.thresholds.effect")
     if old.get("type") == "heatmap" and "y" in replaced and not old.get("value"):
         names += _OF_CHART_ROLE["value"]
     # Several y columns are the groups, so their names are used as a group's are.

@@ -53,7 +53,6 @@ def detailed(editor, team, dataset):
     asked["chart"] |= {
         "colors": {"N": "#0072b2"},
         "referenceLines": [{"y": 100}],
-        "bins": [1.0, 2.0],
     }
     asked["data"] |= {
         "missing": [-1],
