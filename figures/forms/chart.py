@@ -90,7 +90,9 @@ class ChartForm(TableRequestForm):
             unused = [key for key in chart if to_snake(key) not in options_of(chart_type)]
         if (chart_type == "heatmap") != (old.get("type") == "heatmap") and old.get("type"):
             unused.append("colors")  # A colour map is not a list of colours, nor the reverse.
-        if not chart.get("compare") and not {"chart.pairs", "chart.correction"} & {*self.changed_data}:
+        if not chart.get("compare") and not {"chart.pairs", "chart.correction"} & {
+            *self.changed_data
+        }:
             unused += ["pairs", "correction"]
         if chart_type in _BY_CATEGORY and chart_type != old.get("type"):
             kinds = {column.name: column.kind for column in self.table.columns}

@@ -24,9 +24,12 @@ _DIRECTIONS = [
 
 class DiagramForm(RequestForm):
     def sections(self, base: FigureRequest) -> Sections:
+        diagram, page = base.diagram or Diagram(), page_fields()
+        if diagram.direction or not diagram.template:
+            page["diagram.direction"] = Choice(_("Direction"), _DIRECTIONS)
         return {
-            _("Diagram"): self._content(base.diagram or Diagram()),
-            _("Page"): {**page_fields(), "diagram.direction": Choice(_("Direction"), _DIRECTIONS)},
+            _("Diagram"): self._content(diagram),
+            _("Page"): page,
             _("Title and caption"): {"diagram.title": Text(_("Title")), "caption": caption()},
         }
 
@@ -41,15 +44,12 @@ class DiagramForm(RequestForm):
 
     def request(self) -> FigureRequest:
         """Text that is neither Mermaid nor DOT may be a sentence, such as "A -> B -> C"."""
-        from figures.words.flows import SOURCE, read_flow
+        from figures.diagrams.recognising import is_source
+        from figures.words.flows import read_flow
 
         request = super().request()
         diagram = request.diagram or Diagram()
-        if (
-            diagram.source
-            and not SOURCE.search(diagram.source)
-            and (flow := read_flow(diagram.source))
-        ):
+        if diagram.source and not is_source(diagram.source) and (flow := read_flow(diagram.source)):
             given = diagram.as_given()
             del given["source"]
             return request.model_copy(update={"diagram": Diagram.parse(given | flow)})

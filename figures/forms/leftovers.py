@@ -72,8 +72,12 @@ def _of_map(before: Document, after: Document) -> list[str]:
     if _columns(old, "color", "value") == _columns(new, "color", "value"):
         replaced -= {"color", "value"}
     names = [name for role in replaced for name in _OF_MAP_ROLE[role]]
-    by_name = isinstance(old.get("colors"), dict) and replaced & {"color", "value"}
-    return [*names, "map.colors"] if by_name else names
+    if replaced & {"color", "value"}:
+        if not _columns(new, "color", "value"):
+            names.append("map.scale")
+        if isinstance(old.get("colors"), dict):
+            names.append("map.colors")
+    return names
 
 
 def _drop_reference_lines(before: Document, after: Document) -> bool:

@@ -33,16 +33,19 @@ class MapForm(TableRequestForm):
         return given or self._base_units.get("value") if name == "color_unit" else given
 
     def apply(self, document: dict[str, Any], changed: list[str]) -> None:
-        # A unit given for the colours, and not for a column, is not that of their next column.
         is_loose = "value" in self._base_units.keys() - {*self.columns}
-        if is_loose and {"map.color", "map.value", "color_unit"} & {*changed}:
+        if is_loose and "color_unit" in changed:
             put(document, ["data", "units", "value"], None)
         super().apply(document, changed)
         kind = self.cleaned_data["map.type"]
         for name in self.fields if kind else ():
             is_unused = self.types_using(name) not in ([], [kind]) and name.startswith("map.")
-            if is_unused and {name, "map.type"} & {*changed}:
+            if is_unused:
                 put(document, name.split("."), None)
+
+    def tidy(self, document: dict[str, Any]) -> None:
+        put(document, ["chart"], None)
+        super().tidy(document)
 
     @property
     def _base_units(self) -> dict[str, str]:

@@ -1,4 +1,4 @@
-from tests.figures.shell.routes import feedback_body
+from tests.figures.shell.routes import feedback_body, of_figure
 from tests.figures.shell.samples import upload
 from tests.support.access import EDITORS, Call, Route
 
@@ -16,4 +16,5 @@ ROUTES = [
     Route("figures:start", EDITORS, lambda cast: Call("diagram"), expect={"outsider": 200}),
     Route("figures:table", EDITORS, a_sentence, "POST", 302),
     Route("figures:feedback", EDITORS, feedback_form, "POST", 302),
+    Route("figures:answer", EDITORS, of_figure(), "POST", 302),
 ]
