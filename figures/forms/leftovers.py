@@ -12,14 +12,13 @@ _OF_CHART_ROLE = {
     "y": ["chart.yLabel", "chart.yRange", "data.units.y", "chart.pScale"],
     "group": ["chart.legendTitle"],
     "value": ["chart.valueLabel", "chart.colorCenter", "data.units.value"],
-    "size": ["data.units.size"],
     "event": ["chart.eventValue"],
 }
 _OF_MAP_COLORS = ["map.valueLabel", "map.colorCenter", "data.units.value"]
 _OF_MAP_ROLE = {
     "color": _OF_MAP_COLORS,
     "value": _OF_MAP_COLORS,
-    "size": ["map.sizeLabel", "data.units.size"],
+    "size": ["map.sizeLabel"],
     "region": ["map.key", "map.allowUnmatched"],
 }
 _ERROR_COLUMNS = ["chart.errorColumn", "chart.se", "chart.lower", "chart.upper"]

@@ -79,7 +79,7 @@ def test_a_maps_keys_lose_the_labels_of_their_old_columns(edited):
     points["size"] = "bill_sd"
     labels = {"valueLabel": "Bill", "colorCenter": 45, "sizeLabel": "Spread"}
     changes = {"map.color": "body_mass_g", "map.size": "wing_mm"}
-    after = edited({"map": points | labels}, changes, {"value": "mm", "size": "mm"})
+    after = edited({"map": points | labels}, changes, {"value": "mm"})
     assert after["map"] == points | {"color": "body_mass_g", "size": "wing_mm"}
     assert "units" not in after["data"]
 
