@@ -139,6 +139,8 @@ class FigureFeedback(Schema):
     feedback: str
     """Such as "log y axis, legend below"."""
     based_on: UUID
+    answer: dict[str, Any] | None = None
+    """If these words raised a question: the `change` of the answer."""
 
 
 class CompareQuery(Schema):
