@@ -30,6 +30,13 @@ def confusable(colors: list[Color]) -> list[tuple[int, int, str]]:
     return [(*pair, kind) for pair, kind in found.items()]
 
 
+def difference(first: Color, second: Color) -> float:
+    """In CIEDE2000, with full colour vision."""
+    return float(
+        _coloraide("srgb", first[:3]).delta_e(_coloraide("srgb", second[:3]), method="2000")
+    )
+
+
 def simulate(png: bytes, vision: Vision) -> bytes:
     """A PNG, at most screen-sized, of the picture as it looks with this vision or in greyscale."""
     picture = Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA")

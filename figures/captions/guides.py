@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from figures.captions.facts import Facts, unit_of
-from figures.captions.prose import listed, readable, with_unit
+from figures.captions.prose import listed, number, readable, with_unit
+from figures.charts.plot import Axis
 
 
 def guides(facts: Facts) -> Iterator[str]:
@@ -15,11 +16,17 @@ def guides(facts: Facts) -> Iterator[str]:
     for line in facts.chart.reference_lines if facts.layers("reference") else []:
         key, value = ("x", line.x) if line.x is not None else ("y", line.y)
         axis = next(each for each in axes.values() if each.key == key)
-        at = with_unit(
-            str(value).replace("-", "−") if axis.kind != "date" else str(value), unit_of(axis.title)
-        )
+        at = with_unit(_written(value, axis), unit_of(axis.title))
         rules.append(f"{at} ({readable(line.label)})" if line.label else at)
     if rules:
         yield f"{'Dashed lines mark' if rules[1:] else 'The dashed line marks'} {listed(rules)}"
-    if facts.noted("leaves some of the data out of view."):
-        yield "Some values lie outside the range shown"
+
+
+def _written(value: float | str | None, axis: Axis) -> str:
+    """As typed, unless it has more digits than anyone would type or could read off the axis."""
+    if axis.kind in {"date", "category"}:
+        return str(value)
+    at = float(value or 0)
+    if not at or (1e-4 <= abs(at) < 1e9 and float(f"{at:.6g}") == float(f"{at:.12g}")):
+        return f"{at:z{',' if abs(at) >= 10_000 else ''}.12g}".replace("-", "−")
+    return number(at)

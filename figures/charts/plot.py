@@ -1,7 +1,10 @@
 """What a chart shows, before anything has a size or a place. All its text is markup."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
+
+import numpy as np
 
 from figures.charts.layers import Layer
 from figures.charts.printed import Bracket, Remark, RowTable
@@ -47,6 +50,13 @@ class Axis:
     diverges: bool = False
 
     @property
+    def bounds(self) -> tuple[float, float]:
+        """The least and the greatest value that `range` lets it show."""
+        start, end = self.range
+        low, high = -math.inf if start is None else start, math.inf if end is None else end
+        return min(low, high), max(low, high)
+
+    @property
     def label_field(self) -> str:
         return f"chart.{self.key}Label"
 
@@ -67,6 +77,8 @@ class Plot:
     reference_labels: list[tuple[str, Layer]] = field(default_factory=list)
     own_colors: list[int | None] | None = None
     """Each series' place in the palette, or None for grey, where colours have a set meaning."""
+    category_colors: list[str | None] = field(default_factory=list)
+    """Where the request colours a lone series by category; None leaves one its usual colour."""
     further_keys: list[tuple[str, Layer]] = field(default_factory=list)
     """Legend entries that are not series."""
     brackets: list[Bracket] = field(default_factory=list)
@@ -83,6 +95,20 @@ class Plot:
     def has_keys(self) -> bool:
         """Whether a legend would have anything to show."""
         return any(layer.keyed for layer in self.layers)
+
+    @property
+    def axis_names_series(self) -> bool:
+        """Whether each series stands alone at a category of its own name."""
+        for dimension, axis in enumerate((self.x, self.y)):
+            if axis.categories and sorted(axis.categories) == sorted(self.series):
+                return all(
+                    axis.categories[int(place)] == self.series[layer.series]
+                    for layer in self.layers
+                    if layer.keyed and layer.series is not None
+                    for place in np.unique(layer.points[:, dimension].round())
+                    if not np.isnan(place)
+                )
+        return False
 
     @property
     def axes(self) -> dict[str, Axis]:

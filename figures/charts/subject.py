@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from figures.charts.coloring import as_painted
 from figures.charts.drawing.turning import can_turn
 from figures.charts.plot import Plot
 from figures.geometry import Box
@@ -21,9 +22,22 @@ class ChartSubject(Subject):
     """Where the layout put the axes, for aligning panels. Checks read them from the scene."""
 
     @cached_property
+    def painted(self) -> Plot:
+        """The plot with the series by which the scene's marks are numbered."""
+        return as_painted(self.plot)
+
+    @cached_property
     def marks(self) -> list[Element]:
         roles = {layer.role for layer in self.plot.layers} - {"point-label", "reference"}
         return [element for element in self.scene.elements if element.role in roles]
+
+    @cached_property
+    def series_marks(self) -> list[Element]:
+        """The marks that a legend's keys stand for, in the order that they are painted."""
+        keyed = {
+            (x.role, x.series) for x in self.painted.layers if x.keyed and x.series is not None
+        }
+        return [mark for mark in self.marks if (mark.role, mark.series) in keyed]
 
     @property
     def labels(self) -> dict[str, tuple[str, str]]:

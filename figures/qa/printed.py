@@ -15,7 +15,7 @@ from figures.scene.model import Scene, Shape, Text
 from figures.text import markup
 
 _NUMBER = re.compile(
-    r"(?=-?\d)(?:(?P<digits>-?\d+(?:\.\d+)?)(?!\d*\^)×?)?(?:10\^\{(?P<power>-?\d+)\})?"
+    r"-?∞|(?=-?\d)(?:(?P<digits>-?\d+(?:\.\d+)?)(?!\d*\^)×?)?(?:10\^\{(?P<power>-?\d+)\})?"
 )
 _P_VALUE = re.compile(r"(?P<subject>.*)P(?P<relation>[=<>])(?P<number>\d+(?:\.\d+)?)")
 
@@ -139,6 +139,8 @@ def _states_p(text: Text, subject: str, p: float) -> bool:
 
 def _rounds_to(number: re.Match[str], value: float) -> bool:
     """Whether a numeral is the value, to as many digits as it has."""
+    if number[0].endswith("∞"):
+        return float(number[0].replace("∞", "inf")) == value
     digits, power = number["digits"] or "1", int(number["power"] or 0)
     last_place = 10.0 ** (power - len(digits.partition(".")[2]))
     return abs(float(f"{digits}e{power}") - value) <= last_place * 0.5001

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from figures.charts.dates import read_dates
+from figures.charts.drawing.scale import NEAR_ZERO
 from figures.charts.numerals import read_numeral
 from figures.charts.plot import Axis
 from figures.geometry import Box, Floats
@@ -35,7 +36,7 @@ class ReadAxis:
     def place(self, values: Floats) -> Floats:
         """Where the ticks say that these values belong."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            scaled = np.log10(values) if self.axis.kind == "log" else values
+            scaled = np.log10(values.clip(NEAR_ZERO)) if self.axis.kind == "log" else values
         places = self.origin_at + (scaled - self.origin) * self.points_per_unit
         low, high = self.ends if self.points_per_unit > 0 else self.ends[::-1]
         places = np.where(np.isinf(values), np.where(values > 0, high, low), places)

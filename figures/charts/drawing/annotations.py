@@ -7,6 +7,7 @@ import numpy as np
 from figures.charts.drawing.layout import Layout
 from figures.charts.drawing.pens import Pens, as_path
 from figures.charts.drawing.point_labels import Obstacles, Wanted, beside, place_labels
+from figures.charts.drawing.signs import ARROW_LENGTH, middles
 from figures.charts.layers import Areas, Bubbles, Lines, Markers, PointLabels
 from figures.charts.plot import Plot
 from figures.color import ink_for
@@ -26,7 +27,7 @@ def annotate(
     if not (point_labels or plot.reference_labels):
         return [], []
     style, frame = page.text(small=True), layout.frame
-    crowd = _Crowd(plot, layout, pens)
+    crowd = _Crowd(plot, layout, pens, page.font_size)
     for text, line in plot.reference_labels:
         span = Box.around(layout.place(line.points))
         if frame.padded(0.01).contains(span):
@@ -46,7 +47,7 @@ def annotate(
 
 
 class _Crowd:
-    def __init__(self, plot: Plot, layout: Layout, pens: Pens) -> None:
+    def __init__(self, plot: Plot, layout: Layout, pens: Pens, em: float) -> None:
         self.labels: list[Label] = []
         self._frame = layout.frame
         self.taken = [*layout.additions, *([layout.legend.box] if layout.legend else [])]
@@ -64,6 +65,9 @@ class _Crowd:
             elif isinstance(layer, Markers):
                 centers.append(_thinned(layout.place(layer.points)))
                 radii.append(np.full(len(centers[-1]), pens.marker_size(layer) * 0.6))
+        for cuts in layout.cuts:
+            centers.append(middles(cuts, em))
+            radii.append(np.full(len(cuts.tips), em * ARROW_LENGTH / 2))
         self.centers, self.radii = np.concatenate(centers), np.concatenate(radii)
 
     def add(self, candidates: list[Label]) -> None:

@@ -41,7 +41,9 @@ def set_brackets(plot: Plot, place: Place, frame: Box, page: Page) -> list[SetBr
     room = Box.around(turned(frame.corners))
     starts, ends = (turned(points) for points in _segments(plot, place))
     for points in (starts, ends):
-        points[:, 1] = points[:, 1].clip(room.top, room.bottom)
+        # What lies under the axis's range has an arrow, which the bracket has to clear.
+        is_under = points[:, 1] < room.top - 0.01
+        points[:, 1] = points[:, 1].clip(room.top, room.bottom) + is_under * page.font_size
     rules = [turned(place(x.points)) for x in plot.layers if x.role == "reference"]
     levels = sorted(float(rule[0, 1]) for rule in rules if rule[0, 1] == rule[1, 1])
 

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from figures.charts.coloring import as_painted
 from figures.charts.drawing.annotations import annotate
 from figures.charts.drawing.cells import MAX_VECTOR_CELLS, draw_cells
 from figures.charts.drawing.keys import draw_legend
@@ -14,6 +15,7 @@ from figures.charts.drawing.layout import Layout, lay_out
 from figures.charts.drawing.palette import color_ramp, series_styles
 from figures.charts.drawing.pens import Pens, as_path
 from figures.charts.drawing.risk_table import risk_keys
+from figures.charts.drawing.signs import draw_signs
 from figures.charts.layers import (
     Areas,
     Bubbles,
@@ -54,6 +56,7 @@ class Drawn:
 
 
 def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
+    plot = as_painted(plot)
     pens = Pens(plot, series_styles(plot, spec, page), page)
     layout = lay_out(plot, page, pens, spec.chart, spec.look.margins)
     megapixels = layout.frame.width * layout.frame.height * (page.dpi / 72) ** 2 / 1e6
@@ -75,7 +78,7 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
                 stripe, Paint(page.ink.faded(0.05).over(page.paper.over(WHITE))), Tag("y-stripe")
             )
     with writer.group("data"):
-        for layer in plot.layers:
+        for layer in _largest_first(plot.layers, pens):
             easel.draw_layer(layer)
             if isinstance(layer, Cells):
                 draw_cells(writer, layer, layout, ramp, page.dpi)
@@ -83,6 +86,9 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
         if layout.color_bar:
             writer.gradient(layout.color_bar[0], ramp, Tag("color-bar"))
         easel.draw_rulers()
+    with writer.group("cuts"):
+        for cuts in sorted(layout.cuts, key=lambda cuts: cuts.sign != "break"):
+            draw_signs(writer, cuts, pens, page)
     with writer.group("annotations"):
         easel.draw_annotations(plot)
     if layout.legend:
@@ -137,7 +143,7 @@ class _Easel:
         if as_image:
             self._note_pixels("dense markers")
             if layer.series:
-                self.notes.append("Where dense series overlap, a later one hides those before it.")
+                self.notes.append("Where dense series overlap, the smaller is drawn on top.")
         elif layer.role in {"line", "band"} and len(points) > _DENSE_LINE * layout.frame.width:
             points = points[_turning_points(places)]
             self.notes.append(
@@ -179,7 +185,7 @@ class _Easel:
             self.writer.text(label)
 
     def _draw_caps(self, layer: ErrorBars, places: Floats, tag: Tag) -> None:
-        """A bar that runs off a log axis has no end to cap."""
+        """An end that lies off the axis has an arrowhead instead."""
         ends = places[np.isfinite(layer.points).all(axis=1)]
         is_upright = bool((layer.points[0::3, 0] == layer.points[1::3, 0]).all())
         reach = np.array((1, 0) if is_upright else (0, 1)) * self.page.font_size * 0.22
@@ -189,6 +195,15 @@ class _Easel:
         self.notes.append(
             f"The {what} are drawn as pixels at {self.page.dpi} dpi; axes and text stay vectors."
         )
+
+
+def _largest_first(layers: list[Layer], pens: Pens) -> list[Layer]:
+    """A dense cloud goes under the smaller ones, which it would otherwise hide."""
+    if not any(_is_dense(layer, pens) for layer in layers):
+        return layers
+    clouds = [x for x in layers if isinstance(x, Markers) and x.keyed]
+    by_size = iter(sorted(clouds, key=lambda layer: -len(layer.points)))
+    return [next(by_size) if layer in clouds else layer for layer in layers]
 
 
 def _is_dense(layer: Layer, pens: Pens) -> bool:

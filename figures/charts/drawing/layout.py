@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from figures.charts.cuts import Cuts, cuts_of
 from figures.charts.drawing import legend as legends
 from figures.charts.drawing.brackets import SetBracket, set_brackets
 from figures.charts.drawing.legend import Legend
@@ -40,6 +41,7 @@ class Layout:
     brackets: list[SetBracket] = field(default_factory=list)
     printed: list[Label] = field(default_factory=list)
     """Numbers at risk and the results of tests."""
+    cuts: list[Cuts] = field(default_factory=list)
 
     def place(self, points: Floats) -> Floats:
         return xy(self.x.place(points[:, 0]), self.y.place(points[:, 1]))
@@ -74,6 +76,8 @@ def _with_legend(sheet: "_Sheet", pens: Pens, chart: Chart) -> Layout:
     plot, page, place = sheet.plot, sheet.page, chart.legend
     is_asked = place != "auto" or bool(chart.legend_title and not plot.size)
     sections = legends.sections_of(plot, pens, always=is_asked) if place != "none" else []
+    if plot.category_colors and not is_asked:
+        sections = [section for section in sections if section.entries[0].radius]
     if not sections or (not is_asked and has_long_names(plot, page)):
         return sheet.settle()
     column = legends.stacked(sections, page, page.width * 0.42, spread=False)
@@ -151,7 +155,7 @@ class _Sheet:
             if turn and (needed <= overhang + 0.5).all():
                 break
             overhang = np.maximum(needed, overhang) if turn > 1 else needed
-        return layout
+        return replace(layout, cuts=cuts_of(self.plot, layout.place, layout.frame))
 
     def _arrange(self, margins: Floats) -> Layout:
         plot, page = self.plot, self.page
@@ -196,6 +200,8 @@ def _is_clear(box: Box, layout: Layout, layers: list[Layer], pens: Pens) -> bool
         return False
     taken = [*layout.additions, *([layout.legend.box] if layout.legend else [])]
     if any(box.padded(4).overlaps(other) for other in taken):
+        return False
+    if any(box.padded(12).holds(cuts.tips).any() for cuts in layout.cuts):
         return False
     for layer in layers:
         if isinstance(layer, Cells | PointLabels):

@@ -1,14 +1,14 @@
 """Which colour, marker and dash each series gets, and the colours of a colour bar."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import LinearSegmentedColormap
 
-from figures.charts.layers import Areas, Bubbles
+from figures.charts.layers import Areas, Bubbles, Markers
 from figures.charts.plot import Plot
 from figures.color import BLACK, WHITE, Color, parse_color
 from figures.geometry import Floats
@@ -26,6 +26,11 @@ _FURTHER_FILLS = (
     *("#f0e442", "#555555", "#bbddbb", "#113355", "#553311", "#99dddd", "#3333bb"),
     *("#995533", "#99bb77", "#333333", "#775577"),
 )
+# Those of them that are clearest on small marks.
+_FURTHER_DOTS = ("#3333bb", "#995533", "#333333", "#f0e442", "#775577", "#99bb77", "#99dddd")
+_MOST_SHAPED = 500
+LONGEST_DASHED = 5000
+"""Dashes cannot be seen on a denser line, and take a viewer very long to draw."""
 # With the factor that gives each about the circle's visual weight.
 _MARKERS = {
     "o": 1,
@@ -55,6 +60,12 @@ class SeriesStyle:
 
 
 def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
+    if plot.category_colors:
+        usual = styles_for([""], None, "chart.colors", page, shared=())[0]
+        return [
+            replace(usual, color=parse_color(color, "chart.colors")) if color is not None else usual
+            for color in plot.category_colors
+        ]
     return styles_for(
         [markup.plain(name) for name in plot.series],
         spec.chart.colors,
@@ -63,7 +74,15 @@ def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
         shared=spec.look.series,
         as_fills=any(isinstance(layer, Areas | Bubbles) and layer.keyed for layer in plot.layers),
         own_colors=plot.own_colors,
+        by_color_alone=_is_by_color_alone(plot),
     )
+
+
+def _is_by_color_alone(plot: Plot) -> bool:
+    """Whether markers are too many, and so too small, or lines too dense, for shape to tell."""
+    markers = sum(len(x.points) for x in plot.layers if isinstance(x, Markers))
+    longest = max((len(x.points) for x in plot.layers if x.role == "line"), default=0)
+    return markers > _MOST_SHAPED or longest > LONGEST_DASHED
 
 
 def styles_for(
@@ -75,6 +94,7 @@ def styles_for(
     shared: Sequence[str],
     as_fills: bool = False,
     own_colors: list[int | None] | None = None,
+    by_color_alone: bool = False,
 ) -> list[SeriesStyle]:
     """A style for each name, in the colours that the request's `field` chooses, or else ours.
 
@@ -83,6 +103,8 @@ def styles_for(
     further = count(len(shared))
     places = [shared.index(name) if name in shared else next(further) for name in names]
     palette = _palette(page, is_shared=bool(shared), as_fills=as_fills)
+    if by_color_alone and not as_fills and max(places, default=0) >= len(palette):
+        palette = [parse_color(color) for color in (*_OKABE_ITO, *_FURTHER_DOTS)]
     colors = [palette[place % len(palette)] for place in places]
     if own_colors:
         colors = [absent_color(page) if own is None else palette[own] for own in own_colors]

@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from figures.charts.drawing.palette import SeriesStyle, absent_color
+from figures.charts.drawing.palette import LONGEST_DASHED, SeriesStyle, absent_color
 from figures.charts.layers import Areas, Bubbles, Layer, Lines, Markers, Squares, rectangles
 from figures.charts.plot import Plot
 from figures.color import BLACK, TRANSPARENT, WHITE, Color
@@ -78,6 +78,14 @@ class Pens:
         path = as_path(rectangles(x - half, x + half, y - half, y + half), closed=True)
         return self._patch(path, self._styles[layer.series or 0].color, TRANSPARENT, 0)
 
+    def sign_color(self, layer: Layer) -> Color:
+        """Of the arrow that shows where the layer is cut off."""
+        is_inked = getattr(layer, "look", "") in {"ink", "heavy ink", "mean"}
+        is_on_a_fill = isinstance(layer, Areas) and layer.role != "band"
+        if layer.series is None or is_inked or is_on_a_fill:
+            return self._page.ink
+        return self._styles[layer.series].color
+
     def _crowd(self, layer: Markers) -> int:
         return max(self._picked_count if layer.series in self._picked else self.marker_count, 1)
 
@@ -105,13 +113,14 @@ class Pens:
     def _lines(self, layer: Lines, points: Floats) -> Artist:
         ink, rule = self._page.ink, self._page.line_width
         style = self._styles[layer.series or 0]
+        faint = absent_color(self._page) if layer.series is None else style.color.faded(0.5)
+        dashes = style.dash if self._longest_line <= LONGEST_DASHED else ()
         data_width = rule * (2 if self._longest_line <= 300 else 1.5)
         color, width, dash = {
             "solid": (style.color, data_width, ()),
-            # Dashes cannot be seen on a dense line, and take a viewer very long to draw.
-            "dashed": (style.color, data_width, style.dash if self._longest_line <= 5000 else ()),
+            "dashed": (style.color, data_width, dashes),
             "thin": (style.color, rule, ()),
-            "faint": (style.color.faded(0.5), rule, ()),
+            "faint": (faint, rule, ()),
             "ink": (ink, rule, ()),
             "heavy ink": (ink, rule * 2, ()),
             "guide": (ink.faded(0.65).over(self._paper), rule, (5, 4)),

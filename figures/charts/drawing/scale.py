@@ -14,6 +14,8 @@ from proofplate.errors import Refusal
 
 MARGIN = 0.04
 SMALLEST_VALUE = 1e-280
+NEAR_ZERO = 1e-300
+"""Stands for zero, far out of view, on a log axis that has no tick for it."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,9 @@ class Scale:
         low, high = sorted((self.start, self.end))
         if np.isinf(values).any():
             values = np.where(np.isinf(values), np.where(values > 0, high, low), values)
-        return values if self.zero_at is None else np.where(values == 0, self.zero_at, values)
+        if self.axis.kind != "log":
+            return values
+        return np.where(values == 0, self.zero_at or NEAR_ZERO, values)
 
     def fraction(self, values: Floats) -> Floats:
         """How far along the axis each value lies."""
@@ -95,16 +99,9 @@ Ends = tuple[float | None, float | None]
 
 
 def _refuse_unusable_range(axis: Axis, extent: Extent) -> None:
-    field, (start, end) = f"chart.{axis.key}Range", axis.range
-    given = [value for value in axis.range if value is not None]
-    if axis.kind == "log" and any(value <= 0 for value in given):
-        raise Refusal("The ends of a log axis must be above zero.", field=field)
-    low, high = extent.low if start is None else start, extent.high if end is None else end
-    low, high = sorted((low, high)) if len(given) == 2 else (low, high)
+    field, (low, high) = f"chart.{axis.key}Range", axis.bounds
     if low > extent.high or high < extent.low:
         raise Refusal(f"All of the data lie outside {field}.", field=field)
-    if len(given) == 2 and high - low <= max(abs(low), abs(high)) * 1e-12:
-        raise Refusal(f"The two ends of {field} must differ.", field=field)
 
 
 def _padded(

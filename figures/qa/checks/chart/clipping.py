@@ -14,7 +14,7 @@ def find(subject: ChartSubject) -> Finding:
     if not beyond:
         return at_the_edge
     out_of_range = warned(
-        "Some of the data lie outside the range set for an axis.",
+        "Some of the data lie outside the range set for an axis, and are marked as cut off.",
         [mark.box.clamped(mark.clip) for mark in beyond if mark.clip],
         {"chart.xRange": None, "chart.yRange": None},
     )

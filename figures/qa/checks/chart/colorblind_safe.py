@@ -10,6 +10,7 @@ from figures.qa.check import (
     quoted,
     warned,
 )
+from figures.qa.looks import lookalikes
 from figures.scene.model import Raster, Shape
 from figures.spec.normalised import Patch
 from figures.text import markup
@@ -25,15 +26,20 @@ def find(subject: ChartSubject) -> Finding:
         if bar.gradient:
             return find_in_ramp(bar, bar.gradient.colors, _DEFAULTS)
 
-    keyed = {(layer.role, layer.series) for layer in subject.plot.layers if layer.keyed}
+    if subject.painted.axis_names_series:
+        return passed("The axis names each category, so nothing depends on its colour.")
     marks: dict[Color, Shape | Raster] = {}
-    for mark in subject.marks:
-        if isinstance(mark, Shape | Raster) and mark.color and (mark.role, mark.series) in keyed:
-            # Series of one colour differ by marker or dash, which the `legend` check sees to.
+    for mark in subject.series_marks:
+        if isinstance(mark, Shape | Raster) and mark.color:
+            # Series of one colour must differ by marker or dash, which is seen to below.
             marks.setdefault(mark.color._replace(alpha=1), mark)
-    if len(marks) < 2:
+    findings = []
+    for twins in lookalikes(subject.series_marks):
+        names = quoted(markup.plain(subject.plot.series[index]) for index in twins.series)
+        findings.append(warned(f"{names} look alike to everyone.", twins.boxes, _DEFAULTS))
+    if len(marks) < 2 and not findings:
         return passed("Nothing depends on telling colours apart.")
-    findings, shown = [], list(marks.values())
+    shown = list(marks.values())
     for first, second, deficiency in confusable(list(marks)):
         pair = shown[first], shown[second]
         names = quoted(markup.plain(subject.plot.series[mark.series or 0]) for mark in pair)

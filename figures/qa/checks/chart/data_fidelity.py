@@ -5,19 +5,20 @@ import numpy as np
 from figures.charts.layers import GUIDES, Cells, Layer, PointLabels
 from figures.charts.subject import ChartSubject
 from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed
+from figures.qa.cut_signs import missigns
 from figures.qa.printed import misprints, printed_count
 from figures.qa.readback import Unreadable, read_axis
 from figures.qa.tracing import Tracer
 from figures.scene.model import Element, Raster, Shape, Text
 from figures.text import markup
 
-_FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap")
+_FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap", "cut-")
 _ANNOTATIONS = frozenset({"bracket", "leader"})
 _LEAST_CONTRAST = 1.05
 
 
 def find(subject: ChartSubject) -> Finding:
-    scene, plot = subject.scene, subject.plot
+    scene, plot = subject.scene, subject.painted
     try:
         axes = {prefix: read_axis(scene, prefix, axis) for prefix, axis in plot.axes.items()}
     except Unreadable as error:
@@ -37,7 +38,8 @@ def find(subject: ChartSubject) -> Finding:
             findings.append(failed(str(error), error.boxes))
         findings += _unseen(subject, tracer, layer, marks, name)
     findings += _strangers(subject, tracer, [mark for marks in drawn.values() for mark in marks])
-    findings += [failed(str(error), error.boxes) for error in misprints(plot, tracer)]
+    errors = [*misprints(plot, tracer), *missigns(plot, tracer, subject.page.font_size)]
+    findings += [failed(str(error), error.boxes) for error in errors]
     read = f"{sum(map(_values_in, plot.layers)):,} drawn positions"
     if printed := printed_count(scene):
         read += f" and {printed:,} printed results"
@@ -79,7 +81,7 @@ def _strangers(subject: ChartSubject, tracer: Tracer, others: list[Element]) -> 
 
 def _name(subject: ChartSubject, layer: Layer) -> str:
     kind = layer.role.replace("-", " ").removesuffix("s") + ("es" if layer.role == "box" else "s")
-    series = "" if layer.series is None else markup.plain(subject.plot.series[layer.series])
+    series = "" if layer.series is None else markup.plain(subject.painted.series[layer.series])
     return f"{kind} of “{series}”" if series else kind
 
 
@@ -100,7 +102,7 @@ CHECK = Check(
         "the colour bar and marker sizes through their key. A missing, extra, masked or invisible "
         "mark fails. Where markers are drawn as pixels, every row must lie on ink and all ink near "
         "a row. Printed p values, numbers at risk and estimates are read too, each at its own "
-        "bracket or row."
+        "bracket or row. Whatever runs off an axis must have an arrow or a break at that place."
     ),
     repair="Goes back to the default colours if marks are invisible. Values are never changed.",
     find=find,

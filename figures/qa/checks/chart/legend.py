@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from figures.charts.overlaps import coinciding
 from figures.charts.subject import ChartSubject
 from figures.geometry import Box
 from figures.qa.check import (
@@ -12,39 +13,42 @@ from figures.qa.check import (
     passed,
     quoted,
 )
-from figures.qa.looks import look_of, series_keys
+from figures.qa.covering import hidden_series
+from figures.qa.looks import look_of, lookalikes, series_keys
 from figures.qa.tracing import label_beside
 from figures.scene.model import Element, Shape, Text
 from figures.text import markup
 
 
 def find(subject: ChartSubject) -> Finding:
-    scene, plot = subject.scene, subject.plot
+    scene, plot = subject.scene, subject.painted
     labels = scene.find(Text, "legend-label")
-    needed = len({mark.series for mark in subject.marks} - {None}) > 1 or plot.size
+    has_several = len({mark.series for mark in subject.marks} - {None}) > 1
+    needed = (has_several and not plot.axis_names_series) or plot.size
     if plot.color and not scene.find(Shape, "color-bar"):
         return failed("The colours have no colour bar.")
     if not labels and scene.find(Shape, "risk-key"):
         praise = passed("The numbers at risk name each curve beside its key.")
-        return combined(_risk_rows(subject), praise)
+        return combined([*_risk_rows(subject), *_told_apart(subject)], praise)
     if not labels:
         if needed:
             return failed("The series or sizes have no legend.", repair={"chart.legend": "auto"})
         if plot.color:
             return passed("A colour bar explains the colours.")
+        if has_several:
+            return passed("The axis names each series.")
         return not_applicable("One series needs no legend.")
-    findings = [*_entries(subject, labels), *_place(subject)]
+    findings = [*_entries(subject, labels), *_told_apart(subject), *_place(subject)]
     return combined(findings, passed("The legend is whole, matches the marks and covers no data."))
 
 
 def _entries(subject: ChartSubject, labels: list[Text]) -> Iterator[Finding]:
-    plot, keys = subject.plot, series_keys(subject.scene)
-    seen: dict[tuple[object, ...], str] = {}
+    plot, keys = subject.painted, series_keys(subject.scene)
     if plot.size and not subject.scene.find(Shape, "key-size"):
         yield failed("The markers' sizes have no key.")
     for index, name in enumerate(map(markup.plain, plot.series)):
         marks = [mark for mark in subject.marks if mark.series == index]
-        if not (name and marks):
+        if not (name and marks) or (plot.category_colors and not keys):
             continue
         own = keys.get(index, [])
         beside = [label_beside(key, labels) for key in own]
@@ -55,21 +59,35 @@ def _entries(subject: ChartSubject, labels: list[Text]) -> Iterator[Finding]:
             yield failed(f"The legend does not name “{name}” beside its key.", boxes)
         elif not all(_matches(key, marks) for key in own):
             yield failed(f"The key for “{name}” does not look like its marks.", boxes)
-        elif (twin := seen.setdefault(tuple(map(look_of, own)), name)) != name:
-            yield failed(f"{quoted([twin, name])} look the same.", boxes, {"chart.colors": None})
+
+
+def _told_apart(subject: ChartSubject) -> Iterator[Finding]:
+    plot = subject.painted
+    if plot.axis_names_series:
+        return
+    names = [markup.plain(name) for name in plot.series]
+    for twins in lookalikes(subject.series_marks):
+        message = f"{quoted(names[index] for index in twins.series)} look the same"
+        if twins.differ_in_shape:
+            message += ": their markers are too small for the shape to tell. Draw fewer groups"
+        yield failed(f"{message}.", twins.boxes, {"chart.colors": None})
+    # The caption tells of series that lie exactly on others, which no drawing could part.
+    excused = {under for under, _ in coinciding(plot)}
+    for index in sorted(hidden_series(subject.series_marks) - excused):
+        yield failed(
+            f"“{names[index]}” is hidden under the series that are drawn over it. Draw fewer "
+            "groups, or give each a panel of its own.",
+            [mark.box for mark in subject.series_marks if mark.series == index],
+        )
 
 
 def _risk_rows(subject: ChartSubject) -> Iterator[Finding]:
     """That each row has the right name is for `data_fidelity`."""
     keys = {key.series: key for key in subject.scene.find(Shape, "risk-key")}
-    seen: dict[object, str] = {}
     for curve in subject.scene.find(Shape, "line"):
         name, key = markup.plain(subject.plot.series[curve.series or 0]), keys.get(curve.series)
         if key is None or look_of(key) != look_of(curve):
             yield failed(f"The curve of “{name}” has no key that looks like it.", [curve.box])
-        elif (twin := seen.setdefault(look_of(key), name)) != name:
-            message = f"{quoted([twin, name])} look the same."
-            yield failed(message, [key.box], {"chart.colors": None})
 
 
 def _matches(key: Shape, marks: list[Element]) -> bool:
@@ -88,7 +106,7 @@ def _place(subject: ChartSubject) -> Iterator[Finding]:
     whole = Box.union(part.box for part in parts)
     if not scene.page.padded(0.1).contains(whole):
         yield failed("The legend runs off the page.", [whole], subject.more_room(parts))
-    elif any(mark.enters(whole) for mark in subject.marks):
+    elif any(mark.enters(whole) for mark in [*subject.marks, *scene.find(Shape, "cut-sign")]):
         yield failed("The legend covers data.", [whole], {"chart.legend": "auto"})
 
 
@@ -98,8 +116,8 @@ CHECK = Check(
     gettext_noop("Legend"),
     gettext_noop(
         "Several series, or markers sized by value, have a legend, and a heatmap has a colour bar. "
-        "Each key looks like its marks and like no other key, and the legend is whole and covers "
-        "no data."
+        "Each key looks like its marks, and the legend is whole and covers no data. As printed, no "
+        "two series look the same, and none is hidden under others."
     ),
     repair="Shows the legend, moves it clear of the data, or goes back to the default colours.",
     find=find,
