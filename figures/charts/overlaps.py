@@ -6,7 +6,7 @@ import numpy as np
 
 from figures.captions.prose import listed, readable
 from figures.caveats import Caveat
-from figures.charts.layers import Layer, Lines, Markers
+from figures.charts.layers import Lines, Markers
 from figures.charts.plot import Plot
 from figures.geometry import Floats
 
@@ -37,10 +37,12 @@ def coinciding(plot: Plot) -> Iterator[tuple[int, int]]:
     layers = [x for x in layers if isinstance(x, Lines) or x.series not in lined]
     if len(layers) < 2:
         return
-    scaled = [_scaled(plot, layer) for layer in layers]
+    scaled = [_scaled(plot, layer.points) for layer in layers]
+    scaled = [points[np.isfinite(points[:, 0] + points[:, 1])] for points in scaled]
     low = np.min([points.min(axis=0, initial=np.inf) for points in scaled], axis=0)
     high = np.max([points.max(axis=0, initial=-np.inf) for points in scaled], axis=0)
-    slack = (high - low) * _CLOSE
+    ends = _scaled(plot, np.array([plot.x.bounds, plot.y.bounds]).T)
+    slack = (np.where(np.isfinite(ends), ends, [low, high]).T @ (-1, 1)) * _CLOSE
     rises = [bool((np.diff(points[:, 0]) >= 0).all()) for points in scaled]
     for first, under in enumerate(layers):
         sample = scaled[first][:: max(1, len(scaled[first]) // _MOST_COMPARED)]
@@ -58,14 +60,13 @@ def coinciding(plot: Plot) -> Iterator[tuple[int, int]]:
                 break
 
 
-def _scaled(plot: Plot, layer: Layer) -> Floats:
-    points = layer.points.copy()
+def _scaled(plot: Plot, points: Floats) -> Floats:
+    points = points.copy()
     for dimension, axis in enumerate((plot.x, plot.y)):
         if axis.kind == "log":
             values = points[:, dimension]
             points[:, dimension] = np.log10(np.where(values > 0, values, np.nan))
-    finite: Floats = points[np.isfinite(points).all(axis=1)]
-    return finite
+    return points
 
 
 def _follows(points: Floats, line: Floats, slack: Floats) -> bool:

@@ -197,7 +197,10 @@ def _bars_where(plot: Plot, axis: Axis, dimension: int, test: Test) -> tuple[lis
     if not axis.from_zero:
         held = round(heights[test(base[:, dimension]) | test(end[:, dimension])].sum())
         return [f"bins that hold {counted(held, 'value')}"] if held else [], held
-    cut = heights[test(end[:, dimension])].tolist()
+    is_cut = test(end[:, dimension])
+    cut = heights[is_cut].tolist()
+    if (base[is_cut, up][np.isfinite(base[is_cut, up])] != 0).any():
+        return [counted(len(cut), "stacked segment")], len(cut)
     stated = f" ({listed(map(number, cut))})" if len(cut) <= _MOST_STATED else ""
     return [counted(len(cut), "bar") + stated] if cut else [], len(cut)
 

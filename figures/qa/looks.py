@@ -81,7 +81,8 @@ def _look_alike(first: Shape | Raster, second: Shape | Raster) -> bool:
 
 
 def _are_close(first: Color | None, second: Color | None) -> bool:
-    assert first and second
+    if not (first and second):
+        return False
     # The true measure is slow, and most pairs are plainly the same or plainly not.
     apart = math.dist(first[:3], second[:3])
     return apart < 0.01 or (apart < 0.3 and difference(first, second) < LEAST_COLOR_DIFFERENCE)

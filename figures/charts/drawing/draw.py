@@ -8,11 +8,12 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from figures.charts.coloring import as_painted
+from figures.charts.cuts import Sign
 from figures.charts.drawing.annotations import annotate
 from figures.charts.drawing.cells import MAX_VECTOR_CELLS, draw_cells
 from figures.charts.drawing.keys import draw_legend
 from figures.charts.drawing.layout import Layout, lay_out
-from figures.charts.drawing.palette import color_ramp, series_styles
+from figures.charts.drawing.palette import LONGEST_DASHED, color_ramp, series_styles
 from figures.charts.drawing.pens import Pens, as_path
 from figures.charts.drawing.risk_table import risk_keys
 from figures.charts.drawing.signs import draw_signs
@@ -78,8 +79,12 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
                 stripe, Paint(page.ink.faded(0.05).over(page.paper.over(WHITE))), Tag("y-stripe")
             )
     with writer.group("data"):
-        for layer in _largest_first(plot.layers, pens):
+        layers = _largest_first(plot.layers, pens)
+        last_bars = next((x for x in reversed(layers) if x.role == "bar"), None)
+        for layer in layers:
             easel.draw_layer(layer)
+            if layer is last_bars:  # before the points and error bars, which a break must not hide
+                easel.draw_cuts("break")
             if isinstance(layer, Cells):
                 draw_cells(writer, layer, layout, ramp, page.dpi)
     with writer.group("axes"):
@@ -87,8 +92,7 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
             writer.gradient(layout.color_bar[0], ramp, Tag("color-bar"))
         easel.draw_rulers()
     with writer.group("cuts"):
-        for cuts in sorted(layout.cuts, key=lambda cuts: cuts.sign != "break"):
-            draw_signs(writer, cuts, pens, page)
+        easel.draw_cuts("head", "arrow")
     with writer.group("annotations"):
         easel.draw_annotations(plot)
     if layout.legend:
@@ -157,6 +161,11 @@ class _Easel:
         if isinstance(layer, ErrorBars):
             self._draw_caps(layer, places, Tag("error-cap", layer.series, tag.clip))
 
+    def draw_cuts(self, *signs: Sign) -> None:
+        for cuts in self.layout.cuts:
+            if cuts.sign in signs:
+                draw_signs(self.writer, cuts, self.pens, self.page)
+
     def draw_rulers(self) -> None:
         square_ended = Paint(stroke=self.page.ink, width=self.page.line_width, cap="square")
         for ruler in self.layout.rulers:
@@ -198,12 +207,17 @@ class _Easel:
 
 
 def _largest_first(layers: list[Layer], pens: Pens) -> list[Layer]:
-    """A dense cloud goes under the smaller ones, which it would otherwise hide."""
-    if not any(_is_dense(layer, pens) for layer in layers):
+    """A dense cloud or trace goes under the smaller ones, which it would otherwise hide."""
+    traces = [x for x in layers if x.role == "line" and len(x.points) > LONGEST_DASHED]
+    if traces:
+        movable, sizes = traces, [float(np.nanstd(np.diff(x.points[:, 1]))) for x in traces]
+    elif any(_is_dense(layer, pens) for layer in layers):
+        movable = [x for x in layers if isinstance(x, Markers) and x.keyed]
+        sizes = [len(x.points) for x in movable]
+    else:
         return layers
-    clouds = [x for x in layers if isinstance(x, Markers) and x.keyed]
-    by_size = iter(sorted(clouds, key=lambda layer: -len(layer.points)))
-    return [next(by_size) if layer in clouds else layer for layer in layers]
+    by_size = iter(np.argsort(np.negative(sizes), kind="stable").tolist())
+    return [movable[next(by_size)] if layer in movable else layer for layer in layers]
 
 
 def _is_dense(layer: Layer, pens: Pens) -> bool:

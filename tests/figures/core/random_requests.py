@@ -3,6 +3,10 @@
 import random
 from datetime import datetime, timedelta
 
+from pydantic.alias_generators import to_snake
+
+from figures.charts.options import options_of
+
 NAMES = ["Control", "Drug A", "Drug B, high dose", "温度", "a<b & c", "Wild type (n = 12)", "x_1"]
 NAMES += ["A rather long name for a group of samples", "$5", "Ωmega", "long-term follow-up", "*"]
 
@@ -39,13 +43,18 @@ def random_request(seed):
         "yRange": chance.choice([[y(), None], [None, y()], [y(), y()]]),
         "bins": chance.randint(1, 100),
     }
-    chart |= {name: value for name, value in options.items() if chance.random() < 0.13}
+    chart |= _taken(chart, {name: x for name, x in options.items() if chance.random() < 0.13})
     return {
         "data": {"rows": rows, "units": {"a": "s", "b": "m^{2}"}},
         "chart": chart,
         "journal": chance.choice([None, "nature", "science", "cell", "plos", "ieee", "elsevier"]),
         "column": chance.choice(["single", "single", "onehalf", "double"]),
     }
+
+
+def _taken(chart, options):
+    """Any other would be refused, and the request would test nothing."""
+    return {name: x for name, x in options.items() if to_snake(name) in options_of(chart["type"])}
 
 
 def _values(chance, kind):
@@ -82,7 +91,7 @@ def random_paper_request(seed):
         "error": chance.choice(["sd", "ci95"]),
         "points": True,
     }
-    chart |= {name: value for name, value in options.items() if chance.random() < 0.12}
+    chart |= _taken(chart, {name: x for name, x in options.items() if chance.random() < 0.12})
     return {
         "data": {"rows": rows, "units": {"a": "s", "b": "m^{2}"}},
         "chart": {"x": "a", "y": "b", "group": "g"} | chart,

@@ -244,7 +244,7 @@ def test_an_open_chart_type_is_chosen_from_the_data_with_a_reason(chart, kind, r
         ("scatter", {"yRange": [100, 200]}, "chart.yRange", "outside"),
         ("scatter", {"yRange": ["low", 2]}, "chart.yRange", "'low'"),
         ("scatter", {"yScale": "log", "yRange": [0, 50]}, "chart.yRange", "above zero"),
-        ("scatter", {"colors": ["red"]}, "chart.colors", "1 colours for 2"),
+        ("scatter", {"colors": ["red"]}, "chart.colors", "1 colour for 2"),
         ("scatter", {"colors": {"Oat": "blu"}}, "chart.colors", "blue"),
         ("scatter", {"y": ["mass_g", "height_cm"]}, "chart.y", "different units"),
         ("scatter", {"lower": "day"}, "chart.lower", "both"),

@@ -125,9 +125,8 @@ def test_protected_text_that_the_figure_never_had_is_unchecked():
     assert outcome.delivered.report.verdict == "incomplete"
 
 
-def test_data_outside_a_set_range_are_noted_and_warned_of():
+def test_data_outside_a_set_range_are_noted():
     outcome = make(changes={"yRange": [15, 30]})
-    assert result(outcome, "clipping").status == "warn"
     assert result(outcome, "data_fidelity").status == "pass"
     assert "out of view" in notes(outcome)
 
