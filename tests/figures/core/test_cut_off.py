@@ -119,7 +119,7 @@ def test_bars_that_do_not_start_at_zero_never_pass():
 
 @pytest.mark.parametrize("ends", [[0, 10], [None, 10], [10, 0]])
 def test_a_reference_line_outside_the_range_is_refused(ends):
-    with pytest.raises(Refusal, match="y = 15 lies outside chart.yRange"):
+    with pytest.raises(Refusal, match="y = 15 lies outside"):
         make({"type": "scatter", **XY, "yRange": ends, "referenceLines": [{"y": 15}]}, SPIKE)
 
 

@@ -15,7 +15,7 @@ _mass = _chance.uniform(10, 20, 36).round(2) + np.tile([0, 9, 4], 12)
 TABLE = table_of(
     arm=list("ABC") * 12,
     sex=np.repeat(["F", "M"], 18),
-    mouse=[f"m{row // 6}" for row in _rows],
+    mouse=[f"m{int(row**0.6)}" for row in _rows],
     name=[f"n{row}" for row in _rows],
     dose_mg=np.tile([1, 2, 4], 12),
     time_d=_chance.uniform(1, 9, 36).round(2),
@@ -30,7 +30,7 @@ TABLE = table_of(
 _BY_ARM = {"x": "arm", "y": "mass_g"}
 PLAIN = {
     "line": {"x": "dose_mg", "y": "mass_g"},
-    "scatter": {"x": "time_d", "y": "mass_g"},
+    "scatter": {"x": "dose_mg", "y": "mass_g"},
     "bar": _BY_ARM,
     "box": _BY_ARM,
     "violin": _BY_ARM,
@@ -38,7 +38,7 @@ PLAIN = {
     "histogram": {"x": "mass_g"},
     "heatmap": {"x": "arm", "y": "sex", "value": "mass_g"},
     "survival": {"x": "time_d", "event": "dead"},
-    "forest": {"x": "mass_g", "y": "name", "lower": "low", "upper": "high", "effect": "difference"},
+    "forest": {"x": "mass_g", "y": "name", "lower": "low", "upper": "high"},
     "volcano": {"x": "length_cm", "y": "p"},
 }
 # A value for each option, and what else it needs before it can have an effect.
@@ -84,6 +84,7 @@ VALUES = {
     "label_top": 2,
 }
 NEEDS = {"stacked": {"group": "sex"}, "label_top": {"label": "name"}}
+NEEDS |= {"points": {"error": "sd"}}
 NEEDS |= {option: {"compare": "welch"} for option in ("pairs", "correction")}
 
 
