@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from figures.captions.facts import Facts, unit_of
+from figures.captions.prose import MOST_LISTED
 from figures.captions.results import p_value
-from figures.charts.studies import AS_RATIOS
+from figures.charts.meta_analysis import ON_LOGARITHMS
 
 _POOLS = {
     "fixed": "fixed effect, inverse variance",
@@ -17,21 +18,31 @@ def marks(facts: Facts) -> Iterator[str]:
     intervals = "95% confidence intervals" if is_95 else "intervals, as given"
     yield f"Squares show the estimates and lines their {intervals}"
     if facts.chart.pool:
+        within = " within its subgroup" * (facts.value("pooled") is None)
         yield (
-            "A square's area shows its weight, and a diamond spans the 95% confidence interval of "
-            "a pooled estimate"
+            f"A square's area shows its weight{within}, and a diamond spans the 95% confidence "
+            "interval of a pooled estimate"
         )
+    elif facts.layers("diamond"):
+        yield "A diamond spans the interval of a summary"
 
 
 def results(facts: Facts) -> Iterator[str]:
-    if not facts.chart.pool:
+    pooled = facts.named("pooled")
+    if not pooled:
         return
-    estimate = facts.estimate("pooled", None, unit_of(facts.measured.title))
-    p, spread, spread_p = (facts.value(name) for name in ("p", "i_squared", "heterogeneity_p"))
-    if estimate and p is not None:
-        how = _POOLS[facts.chart.pool or ""] + ", on the log scale" * bool(facts.noted(AS_RATIOS))
-        yield f"Pooled estimate ({how}): {estimate}, {p_value(p)}"
-    if facts.noted("Rows that lack an interval"):
-        yield "Estimates that lack an interval are not pooled"
+    how = _POOLS[facts.chart.pool or ""] + ", on the log scale" * (
+        ON_LOGARITHMS in pooled[0].method
+    )
+    groups = [each.group for each in pooled]
+    said = [
+        f"{f'{facts.called(group)}, ' if group else ''}"
+        f"{facts.estimate('pooled', group, unit_of(facts.measured.title))}, {p_value(p)}"
+        for group in ([None] if None in groups else groups)
+        if (p := facts.value("p", group)) is not None
+    ]
+    lead = f"Pooled estimate{'s' * (len(said) > 1)} ({how})"
+    yield f"{lead}: {'; '.join(said)}" if len(said) <= MOST_LISTED else f"{lead} are printed"
+    spread, spread_p = facts.value("i_squared"), facts.value("heterogeneity_p")
     if spread is not None and spread_p is not None:
         yield f"Heterogeneity: I² = {spread:.0f}%, {p_value(spread_p)} by Cochran's Q"

@@ -7,6 +7,8 @@ from figures.captions.prose import with_unit
 
 
 def marks(facts: Facts) -> Iterator[str]:
-    bins = (facts.noted("Bins: ") or "").partition(";")[0].partition("of width ")[2]
-    unit = unit_of(facts.plot.x.title) if facts.plot.x.kind == "linear" else None
-    yield f"Bins are {with_unit(bins, unit)} wide" if bins else ""
+    width, axis = facts.value("bin_width"), facts.plot.x
+    if width is not None:
+        step = {"log": "decade", "date": "day"}.get(axis.kind)
+        unit = step + "s" * (width != 1) if step else unit_of(axis.title)
+        yield f"Bins are {with_unit(f'{width:.4g}', unit)} wide"

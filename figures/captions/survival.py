@@ -10,6 +10,10 @@ from figures.tables.wording import counted
 
 
 def marks(facts: Facts) -> Iterator[str]:
+    if any(layer.points[0, 1] == 0 for layer in facts.layers("line")):
+        yield "Curves show the share who have had the event, as one minus the Kaplan–Meier estimate"
+    elif not re.search(r"(?i)surviv|free|alive|without", facts.plot.y.title.text):
+        yield "Curves show the share who have not yet had the event"
     yield "Ticks mark censored times" if facts.layers("censor") else ""
     yield "Shading shows pointwise 95% confidence intervals" if facts.layers("band") else ""
     yield "Numbers at risk are given below the axis" if facts.plot.follow_up else ""

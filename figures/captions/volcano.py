@@ -1,19 +1,24 @@
 """What a caption says of a volcano plot."""
 
+import math
+import re
 from collections.abc import Iterator
 
 from figures.captions.facts import Facts, name_of
+from figures.charts.logarithms import base_in
 
 
 def marks(facts: Facts) -> Iterator[str]:
     limits = facts.chart.thresholds
     p = "adjusted P" if "adjusted" in facts.plot.y.title.text.casefold() else "P"
+    name, fold = name_of(facts.plot.x.title), ""
+    base = {"log2": 2, "log10": 10, "ln": math.e}.get(base_in(name))
+    if base and re.search(r"(?i)fold|fc\b", name) and 0 < limits.effect < 100:
+        fold = f" ({base**limits.effect:.3g}-fold)"
     yield (
-        f"Dashed lines mark {p} = {limits.p:g} and a {name_of(facts.plot.x.title)} of "
-        f"±{limits.effect:g}; P values are plotted as given, with no further correction"
+        f"Dashed lines mark {p} = {limits.p:g} and a {name} of "
+        f"±{limits.effect:.4g}{fold}; P values are plotted as given, with no further correction"
     )
-    if facts.layers("capped"):
-        yield "Triangles mark P values of 0, which are capped"
 
 
 def results(facts: Facts) -> Iterator[str]:

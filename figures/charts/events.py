@@ -4,23 +4,27 @@ import re
 
 import numpy as np
 
+from figures.captions import prose
 from figures.charts.source import Source, is_called
 from figures.geometry import Mask
 from figures.tables import Column
 from figures.tables.wording import listed
 from figures.text import markup
-from proofplate.errors import Refusal
+from proofplate.errors import Answer, Question, Refusal
 
 _YES, _NO = {"1", "true", "yes", "y"}, {"0", "false", "no", "n"}
 _DEATH = {"dead", "died", "death", "deceased"}
 _EVENT = _DEATH | {"event", "failed", "relapsed", "progressed"}
 _EVENT |= {"relapse", "progression", "recurred", "recurrence", "recurred/progressed"}
 _CENSORED = {"censored", "censor", "alive", "living", "no event", "diseasefree", "disease-free"}
+_LOST = re.compile(r"lost|ltfu|withdr|cens|alive|ongoing|end of|no event|free|^none$")
+_SAYS_NO_EVENT = re.compile(r"(?i)(is |still )?(censored|alive|living|survived)\??")
 # In a column of such a name, 1 often means that there was no event.
 _REVERSED = re.compile(r"(?i)cens|cnsr|alive|living|surviv|free")
+_MOST_ANSWERS = 6
 
 
-def had_event(source: Source, column: Column) -> Mask:
+def had_event(source: Source, column: Column, *, is_rising: bool) -> Mask:
     categories = column.categories()
     names, wanted = categories.names, source.chart.event_value
     # Registries write a code and its meaning together, as in "1:DECEASED".
@@ -29,6 +33,8 @@ def had_event(source: Source, column: Column) -> Mask:
         events, others = _EVENT, _CENSORED
         if not _REVERSED.search(column.name):
             events, others = events | _YES, others | _NO
+        elif _is_plainly_reversed(column, words):
+            events, others = events | _NO, others | _YES
         if not set(words) <= events | others:
             raise _unclear(column, "it is not clear which means an event")
         if words == ["1"] and source.spec.data.where:
@@ -49,6 +55,7 @@ def had_event(source: Source, column: Column) -> Mask:
                 field="chart.eventValue",
                 suggestion="Give them one name with data.rename.",
             )
+        _account_for_other_events(source, column, words, is_event, is_rising)
 
     def those(flag: bool) -> str:
         return listed([n for n, e in zip(names, is_event, strict=True) if e is flag]) or "none"
@@ -57,9 +64,53 @@ def had_event(source: Source, column: Column) -> Mask:
     return np.array([*is_event, False])[categories.codes]
 
 
+def _is_plainly_reversed(column: Column, words: list[str]) -> bool:
+    """Many tables have a column "censored" whose 1 is a death; none says "yes" for one."""
+    if column.name.casefold() == "cnsr":  # CDISC defines it
+        return True
+    is_numbered = bool({"0", "1"} & set(words)) and "censored" in column.name.casefold()
+    return bool(_SAYS_NO_EVENT.fullmatch(column.label)) and not is_numbered
+
+
+def _account_for_other_events(
+    source: Source, column: Column, words: list[str], is_event: list[bool], is_rising: bool
+) -> None:
+    """Beside the event and censoring, a further value is an event of another kind."""
+    rest = {
+        name: word
+        for name, word, own in zip(column.categories().names, words, is_event, strict=True)
+        if not own
+    }
+    unknown = [
+        name
+        for name, word in rest.items()
+        if word not in _NO | _CENSORED and not _LOST.search(word)
+    ]
+    is_competing = len(rest) > 1 or any(word in _EVENT for word in rest.values())
+    # CDISC numbers the reasons for censoring from 1.
+    if not (unknown and is_competing and any(is_event)) or column.name.casefold() == "cnsr":
+        return
+    if is_rising:
+        raise Refusal(
+            f"Column {column.name!r} also holds {listed(unknown)}. If that is a competing event, "
+            "one minus the Kaplan-Meier estimate overstates the incidence, and no other estimate "
+            "is made.",
+            field="chart.event",
+            suggestion="With data.rename, give it the name of the event or of the censored rows; "
+            "or draw the falling curve.",
+        )
+    others = prose.listed(f"“{prose.shortened(name)}”" for name in rest)
+    text = f"Only “{source.chart.event_value}” in “{column.name}” counts as the event"
+    source.disclose("assumed", f"{text}, with {others} as censored")
+
+
 def _unclear(column: Column, problem: str) -> Refusal:
-    return Refusal(
-        f"Column {column.name!r} holds {listed(column.categories().names)}, and {problem}.",
-        field="chart.eventValue",
-        suggestion="Give the value that means an event; every other counts as censored.",
-    )
+    names = column.categories().names
+    message = f"Column {column.name!r} holds {listed(names)}, and {problem}."
+    advice = "Give the value that means an event in chart.eventValue; every other is censored."
+    if len(names) > _MOST_ANSWERS:
+        return Refusal(message, field="chart.eventValue", suggestion=advice)
+    answers = [Answer(f"“{name}” is the event", {"chart": {"eventValue": name}}) for name in names]
+    if names == ["1"]:
+        answers.append(Answer("“1” is censored", {"chart": {"eventValue": 2}}))
+    return Question(message, answers, field="chart.eventValue", suggestion=advice)

@@ -81,14 +81,16 @@ def write_p(p: float) -> str:
 
 def decimals_for(estimates: Floats, widths: Floats) -> int | None:
     """Enough to give a typical interval two digits; two decimals at least for values near 1."""
-    largest = float(np.abs(estimates).max())
-    widths = widths[widths > 0]
+    largest = float(np.abs(estimates[np.isfinite(estimates)]).max(initial=0))
+    widths = widths[np.isfinite(widths) & (widths > 0)]
     typical = float(np.median(widths)) if len(widths) else largest or 1
     decimals = max(1 - math.floor(math.log10(typical)), 2 if largest < 5 else 0)
     return decimals if decimals <= 6 and largest < 1e7 else None
 
 
 def _write(number: float, decimals: int | None) -> str:
+    if math.isinf(number):
+        return MINUS * (number < 0) + "∞"
     if decimals is None:
         return write_scientific(float(f"{number:.2e}")) if number else "0"
     return f"{number:z.{decimals}f}".replace("-", MINUS)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from figures.charts.source import field_of
-from figures.charts.traits import distinct, is_key, is_row_number
+from figures.charts.traits import combinations, distinct, is_key, is_row_number
 from figures.spec.chart import Chart, ChartType
 from figures.tables import Column, Table
 from proofplate.errors import Refusal
@@ -44,6 +44,7 @@ _FEATURE = (
     r"\b(gene|name|label)\b",
     r"\b(protein|feature|metabolite)\b",
 )
+_MOST_CONDITIONS = 12
 _NEEDED = {
     "survival": [["x"], ["event"]],
     "paired": [["subject"], ["x"], ["y"]],
@@ -52,7 +53,7 @@ _NEEDED = {
 }
 
 
-def implied_type(chart: Chart) -> tuple[ChartType, str] | None:
+def implied_type(chart: Chart, table: Table | None = None) -> tuple[ChartType, str] | None:
     """The only type that has a use for something in the request, and the reason."""
     if chart.event or chart.compare == "logrank":
         return "survival", "only it has events and the log-rank test"
@@ -60,9 +61,22 @@ def implied_type(chart: Chart) -> tuple[ChartType, str] | None:
         return "forest", "only it pools estimates"
     if chart.p_scale or chart.label_top is not None or chart.thresholds != Chart().thresholds:
         return "volcano", "only it has a scale and thresholds for p values"
-    if chart.subject or chart.compare == "paired_t":
+    if chart.effect:
+        return "forest", "it tells ratios from differences"
+    if chart.compare == "paired_t" or _follows_subjects(chart, table):
         return "paired", "each subject is measured more than once"
     return None
+
+
+def _follows_subjects(chart: Chart, table: Table | None) -> bool:
+    """Mice that are each in one group have nothing to be joined across."""
+    if not chart.subject or chart.fit or chart.bins or chart.value or chart.aggregate:
+        return False
+    if len(chart.y_columns) > 1 or not chart.x or table is None:
+        return True
+    subject, x = table.column(chart.subject, "chart.subject"), table.column(chart.x, "chart.x")
+    is_condition = x.holds_names or (chart.y and distinct(x) <= _MOST_CONDITIONS)
+    return bool(is_condition) and combinations([subject, x], table) > combinations([subject], table)
 
 
 def with_roles(chart: Chart, table: Table) -> Chart:
@@ -138,7 +152,7 @@ def _paired(picker: _Picker) -> None:
         if 2 <= len(measures) <= 6:
             picker.set("y", measures)
         return
-    few = [column for column in picker.free() if 2 <= distinct(column) <= 12]
+    few = [column for column in picker.free() if 2 <= distinct(column) <= _MOST_CONDITIONS]
     if picker.chart.subject:
         # No subject is in one condition twice.
         subject = picker.table.column(picker.chart.subject, "chart.subject")
@@ -157,15 +171,30 @@ def _forest(picker: _Picker) -> None:
     given = {column.name: column.holds_names for column in picker.table.columns}
     x_names, y_names = (given.get(str(name)) for name in (picker.chart.x, picker.chart.y))
     if x_names or (y_names is False and not picker.chart.x):
-        picker.pick("y", picker.numbers(), *_ESTIMATE, "")
+        picker.pick("y", _within_limits(picker), *_ESTIMATE, "")
         names = "x"
     else:
-        picker.pick("x", picker.numbers(), *_ESTIMATE, "")
+        picker.pick("x", _within_limits(picker), *_ESTIMATE, "")
         names = "y"
     if not picker.chart.label:
         picker.pick(names, sorted(picker.names(), key=distinct, reverse=True), "")
     if picker.is_open:
         picker.pick("group", picker.names(), r"\b(sub)?group\b|\bcategory\b")
+
+
+def _within_limits(picker: _Picker) -> list[Column]:
+    """The numbers that could be the estimates, as a year or a weight cannot."""
+    limits = {column.name: column.values for column in picker.table.columns}
+    lower, upper = (limits.get(name or "") for name in (picker.chart.lower, picker.chart.upper))
+    if lower is None or upper is None:
+        return picker.numbers()
+    inside = [
+        column
+        for column in picker.numbers()
+        if column.values is not None
+        and ((column.values < lower) | (column.values > upper)).mean() < 0.25
+    ]
+    return inside or picker.numbers()
 
 
 def _volcano(picker: _Picker) -> None:

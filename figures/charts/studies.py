@@ -5,19 +5,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.charts.logarithms import names_a_logarithm, names_a_ratio, why_ratios
+from figures.charts.logarithms import (
+    names_a_difference,
+    names_a_logarithm,
+    names_a_ratio,
+    read_effect,
+)
 from figures.charts.plot import Axis
 from figures.charts.source import Rows, Source, field_of
 from figures.geometry import Floats, Mask
 from figures.spec.chart import LARGEST_VALUE
-from figures.stats.pooling import METHODS, Z_975, Pooled, pool
+from figures.stats.pooling import Z_975
 from figures.tables import Column
+from figures.tables.wording import counted
 from figures.text import markup
-from proofplate.errors import Refusal
+from proofplate.errors import Answer, Question, Refusal
 
-AS_RATIOS = "The estimates are taken to be ratios"
 _OTHER_LEVEL = re.compile(r"(?<![\d.])(80|89|90|99)(?!\d)")
 _IN_A_LABEL = re.compile(r"(\d+) ?% ?(?:C[Ir]|confidence|credible)")
+_VARIANCE = re.compile(r"(?i)vi?|(sampling.)?var(iance)?([ _.].*)?")
 
 
 @dataclass(frozen=True)
@@ -25,31 +31,24 @@ class Studies:
     """One entry for each row of the table."""
 
     values: Floats
-    """Estimate, lower limit and upper limit."""
+    """Estimate, lower limit and upper limit. Any may be infinite."""
     errors: Floats
     """Standard errors; of the logarithms, for ratios."""
     is_ratio: bool
 
-    def pooled(self, source: Source, rows: Rows, group: str) -> tuple[Pooled, Floats]:
-        """The pooling of these rows, which is recorded, and its estimate with limits."""
-        assert source.chart.pool
-        effects = np.log(self.values[rows, 0]) if self.is_ratio else self.values[rows, 0]
-        found = pool(effects, self.errors[rows], random=source.chart.pool == "random")
-        values = np.exp(found.with_limits) if self.is_ratio else found.with_limits
-        method = METHODS[source.chart.pool] + ", on the logarithms" * self.is_ratio
-        method += f"; n = {len(rows)} estimates"
-        source.record_with_limits("pooled", group, values, method)
-        source.record("p", group, found.p, f"two-sided z test of no pooled effect; {method}")
-        source.record("q", group, found.q, "Cochran's Q")
-        source.record("heterogeneity_p", group, found.heterogeneity_p, "chi-squared test of Q")
-        source.record("i_squared", group, found.i_squared, "Higgins's I², in per cent")
-        if source.chart.pool == "random":
-            source.record("tau_squared", group, found.tau_squared, method)
-        return found, values
+    @property
+    def scaled(self) -> Floats:
+        """The values as they are pooled."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.values) if self.is_ratio else self.values
+
+    def with_errors(self, rows: Rows) -> Rows:
+        """Those of these rows that can be weighed."""
+        return rows[np.isfinite(self.errors[rows]) & np.isfinite(self.scaled[rows, 0])]
 
 
 def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> Studies:
-    """`rows` are those that are drawn; the others may hold anything."""
+    """`rows` are those that have an estimate; the others may hold anything."""
     given = [option for option in ("se", "lower", "upper") if getattr(source.chart, option)]
     if given not in (["se"], ["lower", "upper"]):
         lacking = "upper" if given == ["lower"] else "lower" if given == ["upper"] else "se"
@@ -61,7 +60,7 @@ def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> St
         raise Refusal("A forest plot's estimates are numbers, not dates.", field=field_of(axis.key))
     columns = {axis.key: estimate} | {o: source.required(source.column(o), o) for o in given}
     drawn = np.isin(np.arange(source.table.row_count), rows)
-    middle, *others = (np.where(drawn, source.numbers(c, o), np.nan) for o, c in columns.items())
+    middle, *others = (_numbers(column, option, drawn) for option, column in columns.items())
     is_ratio = _are_ratios(source, estimate, axis)
 
     def refuse_any(wrong: Mask, problem: str, option: str) -> None:
@@ -69,57 +68,118 @@ def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> St
             place = f"{estimate.conventions.place} {estimate.lines[wrong.argmax()]}"
             raise Refusal(f"In {place}, {problem}.", field=field_of(option))
 
-    refuse_any((middle <= 0) & is_ratio, "the ratio is not above zero", axis.key)
+    # With no events in one arm, the ratio and its lower limit are both zero.
+    is_open = (middle == 0) & (others[0] == 0) & (given != ["se"])
+    refuse_any((middle <= 0) & ~is_open & is_ratio, "the ratio is not above zero", axis.key)
+    _refuse_differences_on_a_log_axis(source, estimate, axis)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         if given == ["se"]:
             errors = others[0]
             refuse_any(errors < 0, "the standard error is negative", "se")
             reach = np.outer([-Z_975, Z_975], errors)
             lower, upper = middle * np.exp(reach) if is_ratio else middle + reach
-            refuse_any(upper > LARGEST_VALUE, "the standard error is too large to draw", "se")
-            whose = ", which is taken to be that of the ratio's logarithm" * is_ratio
-            source.notes.append(f"Intervals are 95%: ± 1.96 times {columns['se'].name!r}{whose}.")
+            is_huge = np.isfinite(errors + middle) & (upper > LARGEST_VALUE)
+            refuse_any(is_huge, "the standard error is too large to draw", "se")
+            _account_for_errors(source, columns["se"], axis, is_ratio)
         else:
             lower, upper = others
             refuse_any(lower > upper, "the lower limit is above the upper one", "lower")
             refuse_any((lower < 0) & is_ratio, "the ratio's lower limit is negative", "lower")
             errors = (np.log(upper / lower) if is_ratio else upper - lower) / (2 * Z_975)
-            if ((middle < lower) | (middle > upper)).any():
-                source.notes.append("Some estimates lie outside their own intervals.")
-    if np.isnan(upper - lower)[rows].any():
-        source.notes.append("Rows that lack an interval are drawn without one, and never pooled.")
+            outside = (middle < lower) | (middle > upper)
+            # A bootstrap can leave the odd estimate outside; more is a slip or the wrong column.
+            if source.chart.pool or outside.sum() * 2 > len(rows):
+                refuse_any(outside, "the estimate lies outside its own interval", axis.key)
+            if count := int(outside.sum()):
+                text = f"For {counted(count, 'row')}, the estimate lies outside its interval"
+                source.disclose("assumed", f"{text}; both are drawn as given", count)
     if source.chart.pool:
-        unusable = (errors == 0) | np.isinf(errors)
-        refuse_any(unusable, "the interval gives no standard error to weigh it by", given[0])
+        refuse_any(errors == 0, "the interval gives no standard error to weigh it by", given[0])
         if given != ["se"]:
-            _require_95(columns["lower"], axis)
-            source.notes.append("For pooling, the limits are taken to be 95% confidence limits.")
+            _require_95(source, columns["lower"], axis)
     return Studies(np.column_stack([middle, lower, upper]), errors, is_ratio)
 
 
+def _numbers(column: Column, option: str, drawn: Mask) -> Floats:
+    """What is too large to draw is as good as infinite, which is how programs often write it."""
+    values = np.where(drawn, column.numbers(field_of(option)), np.nan)
+    return np.where(np.abs(values) > LARGEST_VALUE, np.copysign(np.inf, values), values)
+
+
 def _are_ratios(source: Source, estimate: Column, axis: Axis) -> bool:
-    label = getattr(source.chart, f"{axis.key}_label")
-    if names_a_logarithm(estimate.name) and names_a_ratio(markup.plain(label or "")):
+    chart, label = source.chart, getattr(source.chart, f"{axis.key}_label")
+    is_called_ratio = names_a_ratio(markup.plain(label or ""))
+    if names_a_logarithm(estimate.name) and (is_called_ratio or chart.effect == "ratio"):
+        rival = "its label" if is_called_ratio else "chart.effect gives them"
         raise Refusal(
-            f"Column {estimate.name!r} is named as logarithms, but its label as plain ratios.",
-            field=axis.label_field,
-            suggestion='Say so in the label, as in "log odds ratio", or give the ratios.',
+            f"Column {estimate.name!r} is named as logarithms, but {rival} as plain ratios.",
+            field=axis.label_field if is_called_ratio else "chart.effect",
+            suggestion='Logarithms are differences, with a label such as "log odds ratio".',
         )
-    is_plain = names_a_ratio(estimate.name) and not (source.numbers(estimate, axis.key) <= 0).any()
+    values = estimate.numbers(field_of(axis.key))
+    is_plain = names_a_ratio(estimate.name) and not (values <= 0).any() and not chart.effect
     if is_plain and axis.kind != "log" and names_a_logarithm(markup.plain(label or "")):
         raise Refusal(
             f"Column {estimate.name!r} is named as plain ratios, but its label as logarithms.",
             field=axis.label_field,
             suggestion="Take log out of the label, or put it in the column's name.",
         )
-    reason = why_ratios(source.chart, source.table, estimate, label)
-    reason = reason or ("their axis is logarithmic" if axis.kind == "log" else None)
-    if reason:
-        source.notes.append(f"{AS_RATIOS}, with no effect at 1, because {reason}.")
-    return bool(reason)
+    reading = read_effect(chart, source.table, estimate, label)
+    if reading.effect == "ratio" or (axis.kind == "log" and not chart.effect):
+        reason = reading.reason if reading.effect == "ratio" else "their axis is logarithmic"
+        source.notes.append(
+            f"The estimates are taken to be ratios, with no effect at 1, because {reason}."
+        )
+        return True
+    has_own_line = any(getattr(line, axis.key) is not None for line in chart.reference_lines)
+    if reading.effect is None and (chart.pool or chart.se or not has_own_line):
+        raise Question(
+            f"Column {estimate.name!r} could hold ratios, for which no effect is 1, or "
+            "differences, for which it is 0.",
+            [
+                Answer("Ratios: no effect is 1", {"chart": {"effect": "ratio"}}),
+                Answer("Differences: no effect is 0", {"chart": {"effect": "difference"}}),
+            ],
+            field="chart.effect",
+            suggestion='Set chart.effect to "ratio" or "difference".',
+        )
+    if reading.is_assumed:
+        source.disclose("assumed", "The estimates are taken as differences, with no effect at 0")
+    return False
 
 
-def _require_95(lower: Column, axis: Axis) -> None:
+def _refuse_differences_on_a_log_axis(source: Source, estimate: Column, axis: Axis) -> None:
+    label = markup.plain(getattr(source.chart, f"{axis.key}_label") or "")
+    is_named = names_a_difference(estimate.name) and not names_a_ratio(label)
+    effect = source.chart.effect or ("difference" if is_named else None)
+    if axis.kind == "log" and effect == "difference":
+        raise Refusal(
+            f"Column {estimate.name!r} holds differences or logarithms, and a log axis has no "
+            "place for their 0 of no effect.",
+            field=f"chart.{axis.key}Scale",
+            suggestion='Use a linear axis; or, if they are ratios, set chart.effect to "ratio".',
+        )
+
+
+def _account_for_errors(source: Source, column: Column, axis: Axis, is_ratio: bool) -> None:
+    if _VARIANCE.fullmatch(column.name):
+        raise Refusal(
+            f"Column {column.name!r} is named as variances, and chart.se takes standard errors.",
+            field="chart.se",
+            suggestion="Give a column of their square roots.",
+        )
+    if level := set(_IN_A_LABEL.findall(axis.title.text)) - {"95"}:
+        raise Refusal(
+            f"The label names {min(level)}% intervals, and those drawn from chart.se are 95% ones.",
+            field=axis.label_field,
+            suggestion="Give the limits in chart.lower and chart.upper, or change the label.",
+        )
+    source.notes.append(f"Intervals are 95%: ± 1.96 times {column.name!r}.")
+    if is_ratio and not re.search(r"(?i)log|ln", column.name):
+        source.disclose("assumed", "Standard errors are taken as those of the ratios' logarithms")
+
+
+def _require_95(source: Source, lower: Column, axis: Axis) -> None:
     stated = " ".join([lower.name, *_IN_A_LABEL.findall(axis.title.text)])
     if level := _OTHER_LEVEL.search(stated):
         raise Refusal(
@@ -127,3 +187,5 @@ def _require_95(lower: Column, axis: Axis) -> None:
             field="chart.lower",
             suggestion="Give standard errors in chart.se, or leave out chart.pool.",
         )
+    if not re.search(r"95|2\.5", stated):
+        source.disclose("assumed", "For pooling, the limits are taken as 95% confidence limits")

@@ -7,12 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from figures.charts import comparisons
+from figures.charts import comparisons, individuals
 from figures.charts.events import had_event
 from figures.charts.layers import Areas, Layer, Lines, Markers, ribbon, xy
-from figures.charts.plot import Axis, Plot
+from figures.charts.plot import Plot
 from figures.charts.printed import Remark
-from figures.charts.source import Series, Source, at_most, is_called
+from figures.charts.shares import share_axis
+from figures.charts.source import Rows, Series, Source, at_most, is_called
 from figures.geometry import Floats
 from figures.stats import Undefined
 from figures.stats.survival import Cohort, SurvivalCurve, kaplan_meier, logrank
@@ -21,9 +22,9 @@ from figures.text import markup
 from proofplate.errors import Refusal
 
 OPTIONS = frozenset({"group", "x_range", "y_range", "reference_lines", "event", "event_value"})
-OPTIONS |= {"error", "compare", "pairs", "correction"}
-UNUSED = frozenset({"y"})
+OPTIONS |= {"error", "compare", "pairs", "correction", "aggregate"}
 MAX_CURVES = 20
+MAX_COUNTED = 2_000_000
 _MOST_SOLID = 7
 _METHOD = "Kaplan-Meier estimate"
 _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120)
@@ -31,10 +32,15 @@ _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120)
 
 def build(source: Source) -> Plot:
     time, event = source.required(source.x, "x"), source.required(source.column("event"), "event")
+    counts = individuals.counts_of_rows(source, time, event)
     all_series = source.series(event)
     at_most(len(all_series), MAX_CURVES, "survival curves", "chart.group")
-    times, events = source.numbers(time, "x"), had_event(source, event)
-    cohorts = [Cohort(times[series.rows], events[series.rows]) for series in all_series]
+    individuals.refuse_repeated_subjects(source, np.concatenate([s.rows for s in all_series]))
+    individuals.ask_about_repeats(source, [series.rows for series in all_series])
+    y_axis, start, end = share_axis(source, event)
+    times, events = source.numbers(time, "x"), had_event(source, event, is_rising=start < end)
+    members = [_members(source, series, counts) for series in all_series]
+    cohorts = [Cohort(times[rows], events[rows]) for rows in members]
     if time.kind == "date" or min(cohort.times.min() for cohort in cohorts) < 0:
         raise Refusal(
             f"Survival needs the time since each subject's start, and {time.name!r} holds "
@@ -47,9 +53,8 @@ def build(source: Source) -> Plot:
     x_axis = source.number_axis("x", [time], from_zero=True, is_tight=True)
     if re.search(r"(?i)\b(months?|mo)\b", x_axis.title.text):
         x_axis = replace(x_axis, steps=_MONTH_STEPS)
-    y_axis, whole = _share_axis(source)
     layers = [
-        replace(layer, points=layer.points * (1, whole))
+        replace(layer, points=layer.points * (1, start - end) + (0, end))
         for series, cohort in zip(all_series, cohorts, strict=True)
         for layer in _curve(source, series, cohort)
     ]
@@ -59,21 +64,23 @@ def build(source: Source) -> Plot:
     return source.plot(x_axis, y_axis, layers, follow_up=follow_up, remarks=_tests(source, cohorts))
 
 
-def _share_axis(source: Source) -> tuple[Axis, int]:
-    """The axis and its value for everyone, which is 100 if the label or unit says per cent."""
-    axis = source.number_axis("y", [], from_zero=True)
-    label, unit = source.chart.y_label, source.spec.data.units.get("y", "")
-    if re.search(r"(?i)%|per ?cent", f"{label} {unit}"):
-        title = source.titles.computed("y", "Survival", "a probability")
-        text = title.text if re.search(r"(?i)%|per ?cent", title.text) else f"{title.text} (%)"
-        return replace(axis, title=replace(title, text=text), steps=(20, 25, 50)), 100
-    title = source.titles.computed("y", "Survival probability", "a probability")
-    return replace(axis, title=title, whole_numbers=False, steps=(0.2, 0.25, 0.5)), 1
+def _members(source: Source, series: Series, counts: Floats | None) -> Rows:
+    """A row for each subject of a curve."""
+    if counts is None:
+        source.record_n(series.name, series.rows, "subjects")
+        if source.chart.compare:
+            source.record_tested(series.name, series.rows, len(series.rows))
+        return series.rows
+    total = int(counts[series.rows].sum())
+    at_most(int(np.nansum(counts)), MAX_COUNTED, "subjects", "chart.y")
+    if not total:
+        raise Refusal(f"The counts{series.mention('of')} are all zero.", field="chart.y")
+    source.record("n", series.name, total, "subjects")
+    return series.rows.repeat(counts[series.rows].astype(int))
 
 
 def _curve(source: Source, series: Series, cohort: Cohort) -> list[Layer]:
     curve, name = kaplan_meier(cohort), series.name
-    source.record("n", name, len(cohort.times), "subjects")
     source.record("events", name, cohort.had_event.sum(), "subjects with the event")
     medians = np.array([curve.halved(each) for each in (curve.survival, curve.lower, curve.upper)])
     source.record_with_limits("median", name, medians, f"{_METHOD}; n = {len(cohort.times)}")

@@ -134,10 +134,9 @@ def test_a_caption_says_what_a_test_rests_on():
     chart = {"type": "paired", "x": "week", "y": "m", "subject": "id"}
     paired = caption(make(chart | {"compare": "paired_t"}, table, **UNCHECKED))
     assert "week 0 vs week 4 (P" in paired
-    assert "Only complete pairs are tested (n = 3)" in paired
+    assert "Only complete pairs are shown and tested: 2 subjects" in paired
     ranked = make(chart | {"compare": "mann_whitney"}, table, **UNCHECKED)
-    assert "as independent" in caption(ranked)
-    assert "can be too small" in notes(ranked)
+    assert "The test is unpaired" in caption(ranked)
 
 
 def test_a_bracket_clears_every_point_of_its_groups():

@@ -72,6 +72,14 @@ def test_the_exact_mann_whitney_test_agrees_with_counting_every_split(chance):
     assert comparing.mann_whitney(first, second).p == pytest.approx(expected)
 
 
+def test_the_mann_whitney_test_of_ties_agrees_with_scipys_permutations(chance):
+    from scipy.stats import PermutationMethod, mannwhitneyu
+
+    first, second = chance.integers(0, 3, 4).astype(float), chance.integers(0, 5, 7).astype(float)
+    theirs = mannwhitneyu(first, second, method=PermutationMethod(n_resamples=1000))
+    assert comparing.mann_whitney(first, second).p == pytest.approx(theirs.pvalue)
+
+
 def test_holm_agrees_with_statsmodels(chance):
     from statsmodels.stats.multitest import multipletests
 

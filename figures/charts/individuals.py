@@ -1,0 +1,141 @@
+"""For charts that count rows: whether a row is one individual, part of one, or several."""
+
+import re
+
+import numpy as np
+
+from figures.charts.source import Rows, Source
+from figures.charts.traits import is_key
+from figures.geometry import Floats
+from figures.tables import Column
+from figures.tables.wording import quoted
+from proofplate.errors import Answer, Question, Refusal
+
+_COUNT = re.compile(
+    r"(?i)counts?|freq(uency|uencies)?|n|number|tally|(n|no\.?|num|number|count)( of)? [a-z]+"
+)
+_INDIVIDUAL = re.compile(
+    r"(?i)id|u?subjid|(mouse|rat|animal|subject|patient|participant) ?(id|no\.?|number|#|code)?"
+)
+_EACH_ROW_ONCE = {"chart": {"aggregate": "count"}}
+
+
+def refuse_repeated_subjects(source: Source, rows: Rows) -> None:
+    """For the types whose rows cannot be averaged."""
+    if source.subject and (repeat := _most_repeated(source.subject, rows)):
+        raise Refusal(
+            f"The subject {repeat}, and a {source.chart.type} chart takes one row for each: its "
+            "rows cannot be averaged.",
+            field="chart.subject",
+            suggestion="Keep one row for each subject with data.where, or name a column that "
+            "tells the subjects apart.",
+        )
+
+
+def ask_about_repeats(source: Source, samples: list[Rows]) -> None:
+    """A patient with a row for each visit or endpoint would be counted again with each."""
+    if source.subject or source.chart.aggregate or source.chart.y:
+        return
+    for column in _unused(source):
+        for rows in samples if _INDIVIDUAL.fullmatch(column.label) else []:
+            if repeat := _most_repeated(column, rows):
+                raise Question(
+                    f"In {column.name!r}, {repeat}. These may be different subjects, or one that "
+                    "would be counted several times.",
+                    [Answer("Each row is a different subject", _EACH_ROW_ONCE)],
+                    field="chart.aggregate",
+                    suggestion="Keep one row for each subject with data.where; or, if each row is "
+                    'a different one, set chart.aggregate to "count".',
+                )
+
+
+def counts_of_rows(source: Source, *keys: Column) -> Floats | None:
+    """How many individuals each row stands for, if the table has them counted already.
+
+    `keys` are the columns that the chart is drawn from, besides the group.
+    """
+    chart = source.chart
+    if chart.aggregate not in ((None, "mean") if source.subject else (None, "count", "sum")):
+        way = "each subject once" if source.subject else 'rows ("count") or adds up counts ("sum")'
+        raise Refusal(
+            f"A {chart.type} chart counts {way}, so it takes no {chart.aggregate}.",
+            field="chart.aggregate",
+        )
+    if not (source.x and source.ys):
+        if chart.aggregate == "sum":
+            raise Refusal(
+                "Adding up needs the values in chart.x and their counts in chart.y.",
+                field="chart.y",
+            )
+        if source.x and not (chart.aggregate or source.subject):
+            _ask_about_counts(source, [*keys, *filter(None, [source.group])])
+        return None
+    column = source.ys[0]
+    is_meant = chart.aggregate == "sum" or (not chart.aggregate and _COUNT.fullmatch(column.label))
+    if source.subject or len(source.ys) > 1 or not is_meant:
+        raise Refusal(
+            f"A {chart.type} chart counts the rows itself, so it takes x or y, not both."
+            if chart.type == "histogram"
+            else f"A {chart.type} chart works out its own y.",
+            field="chart.y",
+            suggestion='If y holds the count of each row, set chart.aggregate to "sum", and name '
+            "no subject.",
+        )
+    if not _are_counts(counts := source.numbers(column, "y")):
+        raise Refusal(
+            f"Column {column.name!r} cannot be counts, which are whole numbers from zero up.",
+            field="chart.y",
+        )
+    text = f"Each row of the table counts as many times as its “{column.name}” says"
+    source.disclose("combined", text)
+    return counts
+
+
+def _ask_about_counts(source: Source, keys: list[Column]) -> None:
+    """In a table of counts each value has one row, and there is nothing else that was measured."""
+    others = _unused(source)
+    column = next((each for each in others if _could_be_counts(each)), None)
+    if column is None or any(_INDIVIDUAL.fullmatch(each.label) for each in others):
+        return
+    names = [each for each in others if each.holds_names]
+    is_alone = len(others) == len(names) + 1 and not any(is_key([c], source.table) for c in names)
+    steps = np.diff(np.unique(keys[0].numbers("chart.x")[~keys[0].missing]))
+    is_even = len(steps) > 1 and np.allclose(steps, steps[0], atol=0)
+    if (is_alone or is_even) and is_key(keys + names * is_alone, source.table):
+        change = {"chart": {"y": column.name, "aggregate": "sum"}}
+        raise Question(
+            f"Each row may be one observation, or as many as its {quoted(column.name)} says.",
+            [
+                Answer(f"As many as “{column.name}” says", change),
+                Answer("Each row is one", _EACH_ROW_ONCE),
+            ],
+            field="chart.aggregate",
+            suggestion=f'Set chart.y to {quoted(column.name)} and chart.aggregate to "sum"; or '
+            'chart.aggregate to "count", to count each row once.',
+        )
+
+
+def _could_be_counts(column: Column) -> bool:
+    if column.unit or column.values is None or not _COUNT.fullmatch(column.label):
+        return False
+    is_numbering = (np.diff(column.values) == 1).all()
+    return _are_counts(column.values) and bool((column.values > 1).any() and not is_numbering)
+
+
+def _are_counts(values: Floats) -> bool:
+    known = values[~np.isnan(values)]
+    return bool(((known >= 0) & (known == known.round())).all())
+
+
+def _unused(source: Source) -> list[Column]:
+    used = {c.name for c in (source.x, source.group, source.column("event"), *source.ys) if c}
+    return [column for column in source.table.columns if column.name not in used]
+
+
+def _most_repeated(column: Column, rows: Rows) -> str | None:
+    categories = column.categories()
+    codes = categories.codes[rows]
+    counts = np.bincount(codes[codes >= 0], minlength=1)
+    if counts.max() < 2:
+        return None
+    return f"{quoted(categories.names[counts.argmax()])} has {counts.max():,} rows"
