@@ -1,5 +1,6 @@
 """One typed column, and what was assumed in reading it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -7,10 +8,11 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.caveats import Caveat
+from figures.caveats import Caveat, CaveatKind
 from figures.tables.cells import date_texts, number_text
 from figures.tables.dates import looks_like_value
-from proofplate.errors import Refusal
+from figures.tables.wording import counted
+from proofplate.errors import Answer, Question, Refusal
 
 Kind = Literal["number", "date", "text"]
 Rows = NDArray[np.bool_] | NDArray[np.intp]
@@ -47,6 +49,43 @@ class Problem:
     suggestion: str | None = None
     is_ambiguity: bool = False
     """Whether the cells are all numbers or dates, and only their reading is in doubt."""
+    answers: Sequence[Answer] = ()
+    field: str | None = None
+    """The key to blame, in place of the one that uses the column."""
+
+    def refusal(self, field: str) -> Refusal:
+        field = self.field or field
+        if self.answers:
+            return Question(
+                self.message, self.answers, field=field, suggestion=self.suggestion or ""
+            )
+        return Refusal(self.message, field=field, suggestion=self.suggestion)
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """Rows that cannot be used as numbers until the user has said what they mean."""
+
+    rows: NDArray[np.bool_]
+    problem: Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Remark:
+    """A caveat with its rows, so that it can be counted again when rows are filtered."""
+
+    rows: NDArray[np.bool_]
+    kind: CaveatKind
+    what: str
+    """Such as "below the detection limit (ND)"."""
+    fate: str
+    """Such as "left out"."""
+
+    def caveat(self, label: str) -> Caveat:
+        count = int(self.rows.sum())
+        subject = f"{counted(count, 'value')} {self.what}"
+        verb = "was" if count == 1 else "were"
+        return Caveat(self.kind, f"For {label}, {subject} {verb} {self.fate}", count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +155,10 @@ class Column:
     """The unit that the cells themselves carry: `%` for 45%, `$` for $5, `h` for 10:30."""
     is_ordered: bool = False
     """Whether `data.order` named it."""
+    doubts: list[Doubt] = field(default_factory=list, repr=False)
+    remarks: list[Remark] = field(default_factory=list, repr=False)
+    names: Categories | None = field(default=None, repr=False)
+    """For numbers with words among them, such as None or <5: every cell as a group."""
     conventions: Conventions = field(default=Conventions(), repr=False)
 
     def __post_init__(self) -> None:
@@ -128,7 +171,10 @@ class Column:
     @property
     def missing(self) -> NDArray[np.bool_]:
         if self.values is not None:
-            return np.isnan(self.values)
+            missing = np.isnan(self.values)
+            for doubt in self.doubts:
+                missing &= ~doubt.rows
+            return missing
         return (self.groups or self.categories()).codes < 0
 
     @cached_property
@@ -146,12 +192,34 @@ class Column:
         """Each row's value, NaN where missing; a date is its days since 1970-01-01.
 
         A text column is refused, with the line and value that make it text; `field` is the
-        request's field to blame.
+        request's field to blame. Doubts are raised only for a field that gives the column a role,
+        such as `chart.y`: with `chart` or `prompt` it is merely being looked at.
         """
         if self.values is None:
             problem = self.problem or Problem(f"Column {self.name!r} holds text, not numbers.")
-            raise Refusal(problem.message, field=field, suggestion=problem.suggestion)
+            raise problem.refusal(field)
+        if self.doubts and "." in field:
+            raise self.doubts[0].problem.refusal(field)
         return self.values
+
+    def as_names(self) -> Self:
+        """The column where it names things: `None` beside 10 and 100 is then a group."""
+        if self.names is None:
+            return self
+        problem = Problem(f"Column {self.name!r} holds names as well as numbers.")
+        return replace(
+            self._with_remarks([]),
+            kind="text",
+            values=None,
+            groups=self.names,
+            names=None,
+            problem=self.doubts[0].problem if self.doubts else problem,
+            notes=[],
+            doubts=[],
+        )
+
+    def with_remark(self, remark: Remark) -> Self:
+        return self._with_remarks([*self.remarks, remark])
 
     def categories(self) -> Categories:
         return self._categories
@@ -160,12 +228,24 @@ class Column:
         groups = self.groups
         if isinstance(groups, PackedCategories):
             groups = groups.unpacked()
+        remarks = [replace(each, rows=each.rows[rows]) for each in self.remarks]
+        doubts = [replace(each, rows=each.rows[rows]) for each in self.doubts]
         return replace(
-            self,
+            self._with_remarks([each for each in remarks if each.rows.any()]),
+            doubts=[each for each in doubts if each.rows.any()],
+            names=self.names and self.names.take(rows),
             lines=self.lines[rows],
             values=None if self.values is None else self.values[rows],
             groups=groups and packed(groups.take(rows)),
         )
+
+    def _with_remarks(self, remarks: list[Remark]) -> Self:
+        if not remarks and not self.remarks:
+            return self
+        label = self.label or self.name
+        old = [each.caveat(label) for each in self.remarks]
+        others = [each for each in self.caveats if each not in old]
+        return replace(self, remarks=remarks, caveats=others + [r.caveat(label) for r in remarks])
 
     @cached_property
     def _categories(self) -> Categories:

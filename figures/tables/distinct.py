@@ -1,5 +1,6 @@
 """A column's cells with each repeat stored once, so that each is read once."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import compress
 
@@ -21,6 +22,9 @@ class DistinctCells:
         is_kept = ~np.fromiter(map(markers.__contains__, self.texts), np.bool_, len(self.texts))
         new_codes = np.append(np.where(is_kept, np.cumsum(is_kept) - 1, -1), -1)
         return DistinctCells(list(compress(self.texts, is_kept.tolist())), new_codes[self.codes])
+
+    def rows_of(self, wanted: Container[str]) -> NDArray[np.bool_]:
+        return np.array([*map(wanted.__contains__, self.texts), False])[self.codes]
 
     def spread(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """A value for each row, from a value for each text."""

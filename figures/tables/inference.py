@@ -6,23 +6,46 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.tables.cells import folded
-from figures.tables.column import Categories, Column, Conventions, PackedCategories, Problem, packed
+from figures.tables.cells import number_text
+from figures.tables.column import (
+    Categories,
+    Column,
+    Conventions,
+    Doubt,
+    PackedCategories,
+    Problem,
+    Remark,
+    packed,
+)
 from figures.tables.dates import Dates, numbers_as_dates, read_clock, read_dates
+from figures.tables.detection import PastLimit, read_past_limit, with_limits
 from figures.tables.distinct import DistinctCells, distinct_cells
 from figures.tables.labels import label_and_unit
-from figures.tables.missing import MARKERS, MARKERS_IN_TEXT, find_sentinels
-from figures.tables.numerals import Numbers, read_numbers, read_numeral
+from figures.tables.missing import (
+    MARKERS,
+    MARKERS_IN_NUMBERS,
+    MARKERS_IN_TEXT,
+    NONE_WORDS,
+    find_sentinels,
+    names_among_markers,
+)
+from figures.tables.numerals import Misfit, Numbers, read_numbers, read_numeral
 from figures.tables.problems import (
     ambiguous_date,
     ambiguous_number,
+    doubtful_sentinel,
     first_difference,
     misfit_problem,
+    none_among_doses,
 )
-from figures.tables.wording import listed, quoted
+from figures.tables.spellings import DOSE, are_spelled_as_names, twins
+from figures.tables.wording import counted, listed, quoted
 
-# Leading zeros, or more digits than a float can hold: an identifier, whose spelling matters.
-_IDENTIFIER = re.compile(r"\n(?:0[0-9]+|[0-9]{16,})$", re.MULTILINE)
+_COUNT = re.compile(
+    r"(?i)(?<![a-z])(?:n|counts?|number|total|pop|population|cases|deaths|reads|events|cells|cfu"
+    r"|sales|revenue|salary|income|visitors)(?![a-z])"
+)
+_MOST_GROUPS = 2000
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -46,27 +69,47 @@ def infer_column(
     label, unit_in_name = label_and_unit(name)
     column = Column(name, "text", label, unit or unit_in_name, lines, conventions=conventions)
     cells = distinct_cells(texts)
-    values = cells.without(MARKERS).without(conventions.missing)
-    if not values.texts and not MARKERS_IN_TEXT.issuperset({*cells.texts} - conventions.missing):
+    markers = MARKERS_IN_NUMBERS - conventions.not_missing
+    values = cells.without(markers).without(conventions.missing)
+    words = {*cells.texts} - conventions.missing if not values.texts else set()
+    if not MARKERS_IN_TEXT.issuperset(words):
         return Inference(_as_text(column, cells, None))
-    column_of_values = column
-    if values is not cells:
-        column_of_values = replace(column, notes=_marker_notes(column, cells, MARKERS))
 
-    numbers = read_numbers(values.texts)
+    numbers, past_limits = read_numbers(values.texts), {}
+    if isinstance(numbers, Misfit) and read_past_limit(values.texts[numbers.index]):
+        found = {text: past for text in values.texts if (past := read_past_limit(text))}
+        # With no number beside them, "<18" and ">65" are names.
+        if len(found) < len(values.texts) or len(found) == 1:
+            values, past_limits = values.without(frozenset(found)), found
+            numbers = read_numbers(values.texts)
     if isinstance(numbers, Numbers):
-        mark = _decimal_mark(numbers, values.texts, conventions)
+        numbers = _mixed_units(column, values.texts, numbers) or numbers
+    if isinstance(numbers, Numbers):
+        mark = _decimal_mark(numbers, values.texts, column)
         is_ambiguous = len(numbers.readings) > 1
         if mark is None:
             problem = ambiguous_number(column, values, numbers)
             return Inference(_as_text(column, cells, problem), is_ambiguous=True)
-        column = _as_numbers(column_of_values, values, numbers, mark)
+        if values is not cells:
+            is_dose = DOSE.search(name) and values.texts
+            notes = _marker_notes(column, cells, markers - NONE_WORDS if is_dose else markers)
+            column = replace(column, notes=notes)
+        column = _as_numbers(column, values, numbers, mark)
+        if values is not cells:
+            column = _with_words(column, cells, past_limits, mark)
         if column.values is not None and (dated := numbers_as_dates(name, column.values)):
             days, remark = dated
             notes = [*column.notes, f"Column {name!r}: read {remark}."]
             column = replace(column, kind="date", values=days, groups=None, notes=notes)
         return Inference(column, None if is_ambiguous else mark or None, is_ambiguous)
 
+    column_of_values = column
+    if values is not cells:
+        column_of_values = replace(column, notes=_marker_notes(column, cells, MARKERS))
+    if any(past.limit for past in past_limits.values()):
+        # Among dates and times, a cell such as <5 must not vanish.
+        problem = misfit_problem(column, values, numbers, "number")
+        return Inference(_as_text(column, cells, problem))
     dates = read_dates(values.texts)
     if isinstance(dates, Dates) and (order := conventions.date_order) in dates.readings:
         dates = replace(dates, readings={str(order): dates.readings[str(order)]})
@@ -86,7 +129,20 @@ def _marker_notes(column: Column, cells: DistinctCells, markers: frozenset[str])
     return [f"Column {column.name!r}: read {listed(found)} as missing."] if found else []
 
 
-def _decimal_mark(numbers: Numbers, texts: list[str], conventions: Conventions) -> str | None:
+def _mixed_units(column: Column, texts: list[str], numbers: Numbers) -> Misfit | None:
+    """Under "Mass (g)", a bare 7 beside "500 mg" is in grams."""
+    if not column.unit or numbers.unit in {None, column.unit}:
+        return None
+    bare = [
+        index for index, text in enumerate(texts) if re.fullmatch(r"[-+.,\d]*[1-9][.,\d]*", text)
+    ]
+    with_unit = next(index for index, text in enumerate(texts) if re.search(r"[^-+.,\d]", text))
+    return Misfit(bare[0], with_unit) if bare else None
+
+
+def _decimal_mark(numbers: Numbers, texts: list[str], column: Column) -> str | None:
+    """None if 1,234 or 1.234 could be read either way."""
+    conventions = column.conventions
     if len(numbers.readings) == 1:
         return next(iter(numbers.readings))
     written = "." if any("." in text for text in texts) else ","
@@ -94,10 +150,14 @@ def _decimal_mark(numbers: Numbers, texts: list[str], conventions: Conventions) 
         return "."
     if conventions.decimal:
         return conventions.decimal
-    # Only the separator is left to go by: semicolons are used where the comma is the decimal mark.
-    if conventions.separator == ";":
-        return "," if written == "," else None
-    return "." if conventions.separator == "," or written == "." else None
+    # Beside 987, a 1,234 is likely the next number up; so it is in a count or a sum of money.
+    has_hundreds = any(re.fullmatch(r"-?[1-9]\d\d", text) for text in texts)
+    if conventions.separator == ",":
+        is_large = has_hundreds or _COUNT.search(column.name) or numbers.unit in {"$", "£", "¥"}
+        return "." if written == "." or is_large else None
+    # Semicolons are used where the comma is the decimal mark.
+    usual = "," if conventions.separator == ";" else "."
+    return usual if written == usual and not has_hundreds else None
 
 
 def _as_numbers(column: Column, cells: DistinctCells, numbers: Numbers, mark: str) -> Column:
@@ -122,20 +182,78 @@ def _as_numbers(column: Column, cells: DistinctCells, numbers: Numbers, mark: st
         if numeral and numeral.with_point is not None and numeral.with_point in distinct:
             notes.append(f"Column {name!r}: read {quoted(marker)} as missing.")
             values[values == numeral.with_point] = np.nan
-    sentinels, sentinel_notes = find_sentinels(name, values)
-    for sentinel in sentinels:
-        values[values == sentinel] = np.nan
-    is_spelled = (numbers.unit or "").isalpha() or (
-        not mark and _IDENTIFIER.search("\n" + "\n".join(cells.texts))
-    )
+    column = _without_sentinels(replace(column, notes=notes), values)
+    is_spelled = (numbers.unit or "").isalpha() or are_spelled_as_names(column, cells.texts, mark)
     return replace(
         column,
         kind="number",
         values=values,
         groups=_spelled_groups(cells, values) if is_spelled else None,
-        notes=list(dict.fromkeys(notes + sentinel_notes)),
+        notes=list(dict.fromkeys(column.notes)),
         cell_unit=numbers.unit,
     )
+
+
+def _without_sentinels(column: Column, values: NDArray[np.float64]) -> Column:
+    """Blanks in `values` the numbers that clearly stand for "missing"."""
+    numerals = map(read_numeral, column.conventions.not_missing)
+    kept = [each.with_point for each in numerals if each and each.with_point is not None]
+    for sentinel in find_sentinels(values, kept):
+        rows, text = values == sentinel.value, number_text(sentinel.value)
+        found = f"{text} ({counted(int(rows.sum()), 'row')})"
+        if sentinel.verdict == "ask":
+            doubt = Doubt(rows, doubtful_sentinel(column, text))
+            column = replace(column, doubts=[*column.doubts, doubt])
+            continue
+        if sentinel.verdict == "missing":
+            values[rows] = np.nan
+            column = column.with_remark(Remark(rows, "left_out", f"of {text}", "taken as missing"))
+            note = (
+                f"read {found} as missing; it is far from the rest. "
+                "If it is a value, add it to data.notMissing."
+            )
+        else:
+            note = (
+                f"kept {found} as a value, but it may mark a missing one. "
+                "If so, add it to data.missing."
+            )
+        column = replace(column, notes=[*column.notes, f"Column {column.name!r}: {note}"])
+    return column
+
+
+def _with_words(
+    column: Column, cells: DistinctCells, past_limits: dict[str, PastLimit], mark: str
+) -> Column:
+    """Cells such as None and <0.5: groups where the column names things, else perhaps a doubt."""
+    nones = sorted(NONE_WORDS.intersection(cells.texts) - column.conventions.missing)
+    if not nones and not past_limits:
+        return column
+    names = _with_names(column, cells, nones, past_limits)
+    column = with_limits(column, cells, past_limits, mark)
+    if nones and names and DOSE.search(column.name):
+        doubt = Doubt(cells.rows_of(nones), none_among_doses(column, nones, names.names))
+        column = replace(column, doubts=[*column.doubts, doubt])
+    is_open = any(np.isnan(column.numbers("data")[each.rows]).any() for each in column.doubts)
+    return replace(column, names=names, groups=names if is_open else column.groups)
+
+
+def _with_names(
+    column: Column, cells: DistinctCells, nones: list[str], past_limits: dict[str, PastLimit]
+) -> Categories | None:
+    """The numbers rising, after None and <1 and before >100; None if they are too many."""
+    if len(cells.texts) > _MOST_GROUPS:
+        return None
+    groups = column.categories()
+    below, above = (
+        [t for t, past in past_limits.items() if past.side == side] for side in ("below", "above")
+    )
+    names = [*nones, *below, *groups.names, *above]
+    places = {name: place for place, name in enumerate(names)}
+    of_words = np.array([*(places.get(text, -1) for text in cells.texts), -1])[cells.codes]
+    shift = len(nones) + len(below)
+    is_word = cells.rows_of({*nones, *past_limits})
+    codes = np.where(is_word, of_words, np.where(groups.codes < 0, -1, groups.codes + shift))
+    return Categories(names, codes)
 
 
 def _as_dates(column: Column, cells: DistinctCells, dates: Dates) -> Column:
@@ -193,32 +311,19 @@ def _spelled_groups(
 
 
 def _as_text(column: Column, cells: DistinctCells, problem: Problem | None) -> Column:
-    markers, notes = MARKERS_IN_TEXT, []
-    if "NA" in cells.texts and "NA" not in column.conventions.missing and _are_codes(cells.texts):
-        markers -= {"NA"}
+    conventions = column.conventions
+    kept = names_among_markers(column.name, cells.texts, cells.codes) - conventions.missing
+    markers = MARKERS_IN_TEXT - kept - conventions.not_missing
+    groups = cells.without(markers | conventions.missing).as_groups()
+    notes = _marker_notes(column, cells, markers)
+    if kept:
         notes.append(
-            f"Column {column.name!r}: kept 'NA' as a code like the others. "
+            f"Column {column.name!r}: kept {listed(sorted(kept))} as a name like the others. "
             "If it marks a missing value, add it to data.missing."
         )
-    groups = cells.without(markers | column.conventions.missing).as_groups()
-    notes += _marker_notes(column, cells, markers) + _near_repeat_notes(column, groups.names)
+    for first, second, *_ in twins(groups.names[:1000])[:1]:
+        notes.append(
+            f"Column {column.name!r}: kept {quoted(first)} and {quoted(second)} apart, though "
+            "they are spelled almost alike. To merge them, use data.rename."
+        )
     return replace(column, groups=packed(groups), problem=problem, notes=notes)
-
-
-def _are_codes(texts: list[str]) -> bool:
-    """Among countries NA is Namibia, and among continents North America."""
-    codes = set(texts) - {""}
-    return len(codes) > 4 and all(len(code) == 2 and code.isupper() for code in codes)
-
-
-def _near_repeat_notes(column: Column, names: list[str]) -> list[str]:
-    # They are not merged: AA, Aa and aa are three genotypes.
-    seen: dict[str, str] = {}
-    for name in names[:1000]:
-        twin = seen.setdefault(folded(name).rstrip("."), name)
-        if twin != name:
-            return [
-                f"Column {column.name!r}: kept {quoted(twin)} and {quoted(name)} apart, though "
-                "they are spelled almost alike. To merge them, use data.rename."
-            ]
-    return []

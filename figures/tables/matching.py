@@ -35,6 +35,11 @@ class Matcher:
         number = as_number(self.column, text)
         return [] if number is None else self._by_number.get(number, [])
 
+    def find_group(self, name: str) -> list[int]:
+        """A group of the same column before filtering: with 1.10 gone, 1.1 is not it."""
+        is_spelled = self.column.groups is not None
+        return self._by_name.get(name, []) if is_spelled else self.find_exactly(name)
+
     def require(self, value: Value, field: str) -> list[int]:
         if found := self.find(value):
             return found

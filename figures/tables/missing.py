@@ -1,60 +1,129 @@
 """How people mark a missing value: with words, with signs, and with impossible numbers."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from figures.tables.cells import number_text
-from figures.tables.wording import counted
 
 _EVERYWHERE = r"NA N/A n/a NaN nan NULL null <NA> \N #N/A #NULL! #DIV/0! #VALUE! #REF! #NUM! #NAME?"
 _AMONG_VALUES = """
-    na n/a n.a. n.a nan -nan nat null none nil missing unknown undefined nd n.d. n/d k.a. #n/a #nv
+    na n/a n.a. n.a nan -nan nat null none nil missing unknown undefined k.a. #n/a #nv
     - -- --- – — − . .. ... … : ? ?? * ** *** **** ***** ****** /
 """
 
+_BELOW = """
+    nd, n.d., n.d, n/d, bd, b.d., bdl, b.d.l., bld, blod, blq, bql, bloq, lod, loq, lloq, nq, n.q.,
+    below detection, below detection limit, below lod, below loq, below range, not detected,
+    non-detect, nondetect, undetected, undetectable, undetermined, undet, undet., no ct, no cq,
+    no amp, trace, n.n.
+"""
+_ABOVE = "ovrflw, overflow, over, tntc, alq, aql, uloq, above range, over range, saturated"
+
+
+def _in_any_case(words: Iterable[str]) -> frozenset[str]:
+    cases = (str.lower, str.upper, str.title, str.capitalize)
+    return frozenset(case(word.strip()) for word in words for case in cases)
+
+
 MARKERS_IN_TEXT = frozenset({"", *_EVERYWHERE.split()})
 """Few, because among words "None", "-" and "unknown" are answers."""
-MARKERS = (
+MARKERS_IN_NUMBERS = (
     MARKERS_IN_TEXT
-    | {
-        spelling
-        for marker in [*_AMONG_VALUES.split(), "no data", "not available"]
-        for spelling in (marker, marker.upper(), marker.title(), marker.capitalize())
-    }
+    | _in_any_case([*_AMONG_VALUES.split(), "no data", "not available", "not done"])
     | {"NaT", "k.A."}
 )
+NONE_WORDS = _in_any_case(["none", "nil"])
+"""No value in a measured column, but the untreated group among doses."""
+BELOW_WORDS = _in_any_case(_BELOW.split(",")) | {"No CT", "Below LOD", "Below LOQ", "LoD", "LoQ"}
+ABOVE_WORDS = _in_any_case(_ABOVE.split(","))
+MARKERS = MARKERS_IN_NUMBERS | BELOW_WORDS | ABOVE_WORDS
+"""Every word and sign that can stand among values."""
 
 _NINES = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9+|-0\.99+|-999\.25|-32768")
+_GENOTYPE = re.compile(r"(?i)geno|allele|strain|mutant|variant|hypothes|model")
+_GENOTYPES = re.compile(r"(?i)wt|wild.?type|het\w*|hom[oz]?\w*|c?ko|mut\w*|.*[-+]/[-+]")
+_ANSWERS = frozenset({"male", "female", "m", "f", "yes", "no", "y", "n", "true", "false"})
+# Beside these, NA is neuraminidase, noradrenaline, North America or sodium.
+_PEERS_OF_NA = frozenset(
+    "HA NP PB1 PB2 NS1 DA 5-HT 5HT DOPAC ACH ACh EU AF OC EMEA APAC LATAM CL MG".split()  # noqa: SIM905
+)
 
 
-def find_sentinels(name: str, values: NDArray[np.float64]) -> tuple[list[float], list[str]]:
-    """The numbers that clearly stand for "missing", and notes on those and on doubtful ones."""
-    sentinels, notes = [], []
+@dataclass(frozen=True)
+class Sentinel:
+    """A number such as -999 that may stand for a missing value."""
+
+    value: float
+    verdict: Literal["missing", "ask", "value"]
+
+
+def names_among_markers(name: str, texts: list[str], codes: NDArray[np.intp]) -> set[str]:
+    """Those of NA and null that are names in this column of words."""
+    present = {"NA", "null", "NULL"}.intersection(texts)
+    if not present:
+        return present
+    others = set(texts) - MARKERS_IN_TEXT
+    is_genotype = _GENOTYPE.search(name) or any(map(_GENOTYPES.fullmatch, list(others)[:200]))
+    kept = {"null", "NULL"} if is_genotype else set()
+    if not _ANSWERS.issuperset(map(str.lower, others)):
+        kept.add("null")  # Databases write NULL; a stray group is at least seen.
+    if "NA" in present and _is_a_code(others, texts, codes):
+        kept.add("NA")
+    return kept & present if others else set()
+
+
+def _is_a_code(others: set[str], texts: list[str], codes: NDArray[np.intp]) -> bool:
+    if not _PEERS_OF_NA.isdisjoint(others) and len(others) < 50:
+        return True
+    if len(others) < 2 or not all(len(code) <= 4 and code.isupper() for code in others):
+        return False
+    if len(others) > 3 and all(len(code) == 2 for code in others):
+        return True  # Among countries it is Namibia.
+    # Values do not go missing in just as many rows as every group has.
+    counts = np.bincount(codes, minlength=len(texts))
+    is_balanced = counts.min() == counts.max()
+    return bool(is_balanced) and any(len(code) > 1 for code in others)
+
+
+def find_sentinels(values: NDArray[np.float64], kept: Iterable[float]) -> list[Sentinel]:
+    """`kept` are numbers that the user says are values."""
+    found: dict[float, Sentinel] = {}
     rest = values[np.isfinite(values)]
     for extreme in (np.min, np.min, np.max):
         if not len(rest):
             break
         suspect = float(extreme(rest))
-        text = number_text(suspect)
-        if not (_NINES.fullmatch(text) or text == "-1"):
+        if suspect in kept or not (_NINES.fullmatch(number_text(suspect)) or suspect == -1):
             continue
         others = rest[rest != suspect]
         count = len(rest) - len(others)
         if -1 < suspect < 0 and (count < 2 or others.min(initial=0) < 0):
             continue  # A correlation can be -0.99.
-        found = f"{text} ({counted(count, 'row')})"
         if _is_clearly_apart(suspect, count, others):
-            sentinels.append(suspect)
-            notes.append(f"Column {name!r}: read {found} as missing; it is far from the rest.")
+            found[suspect] = Sentinel(suspect, "missing")
             rest = others
         elif _is_doubtful(suspect, count, others):
-            notes.append(
-                f"Column {name!r}: kept {found} as a value, but it may mark a missing one. "
-                "If so, add it to data.missing."
-            )
-    return sentinels, list(dict.fromkeys(notes))
+            found[suspect] = Sentinel(suspect, "ask" if _is_likely(suspect, others) else "value")
+    return list(found.values())
+
+
+def _is_likely(suspect: float, others: NDArray[np.float64]) -> bool:
+    """Whether it is odd enough to ask about. A viability of 99 beside 20 and 30 is not."""
+    if suspect <= -999 or not len(others):
+        return suspect <= -999
+    if suspect == -1:
+        return len(others) >= 10
+    if suspect < 0:
+        return bool(others.min() >= 0)
+    if suspect >= 999:
+        return len(others) >= 3 and bool(suspect > 5 * others.max())
+    is_a_rating = len(others) >= 5 and others.max() <= 10 and (others % 1 == 0).all()
+    return suspect == 99 and bool(is_a_rating)
 
 
 def _is_clearly_apart(suspect: float, count: int, others: NDArray[np.float64]) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 from figures.tables.cells import folded
 from figures.tables.column import Categories, Column
 from figures.tables.dates import MONTH_NUMBERS
+from figures.tables.spellings import ask_about_twins
 from figures.tables.wording import listed
 
 _MOST_NAMES = 300
@@ -87,6 +88,7 @@ class _Scale(NamedTuple):
 
 def in_natural_order(column: Column) -> tuple[Categories, list[str]]:
     """The column's groups in the order to draw them, and a note if that is not the table's."""
+    ask_about_twins(column)
     groups = column.categories()
     if column.kind != "text" or column.is_ordered or not 1 < len(groups.names) <= _MOST_NAMES:
         return groups, []

@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from figures.tables.cells import date_texts, number_text
 from figures.tables.column import Column, Problem
 from figures.tables.dates import Dates, is_date, looks_like_value
 from figures.tables.distinct import DistinctCells
 from figures.tables.numerals import Misfit, Numbers
 from figures.tables.wording import quoted
+from proofplate.errors import Answer
 
 _AS_NAMES = "If the cells are names of categories, list them in data.order."
 
@@ -30,6 +32,10 @@ def ambiguous_number(column: Column, cells: DistinctCells, numbers: Numbers) -> 
         f"{small:g} or {large:g}, and nothing else in the table decides.",
         'Give data.decimal as "." or "," (--decimal).',
         is_ambiguity=True,
+        answers=[
+            Answer(f"It is {number_text(float(values[index]))}", {"data": {"decimal": mark}})
+            for mark, values in numbers.readings.items()
+        ],
     )
 
 
@@ -40,7 +46,47 @@ def ambiguous_date(column: Column, cells: DistinctCells, dates: Dates) -> Proble
         "the day or the month first, and no other date in it decides.",
         'Give data.dateOrder as "day" or "month" (--date-order).',
         is_ambiguity=True,
+        answers=[
+            Answer(
+                f"The {order} is first ({date_texts([float(days[index])])[0]})",
+                {"data": {"dateOrder": order}},
+            )
+            for order, days in dates.readings.items()
+        ],
     )
+
+
+def doubtful_sentinel(column: Column, text: str) -> Problem:
+    conventions = column.conventions
+    return Problem(
+        f"Column {column.name!r} holds {text}, far from its other values. It could be a "
+        "measurement, or mark a missing one.",
+        "Add it to data.missing or to data.notMissing.",
+        answers=[
+            Answer("It marks a missing value", _adding("missing", conventions.missing, [text])),
+            Answer("It is a measurement", _adding("notMissing", conventions.not_missing, [text])),
+        ],
+        field="data.missing",
+    )
+
+
+def none_among_doses(column: Column, words: list[str], names: list[str]) -> Problem:
+    return Problem(
+        f"Column {column.name!r} holds {quoted(words[0])} among numbers. It could be 0, the name "
+        "of a group, or a missing value.",
+        'Rename it "0" in data.rename, list the groups in data.order, or add it to data.missing.',
+        answers=[
+            Answer("It is 0", {"data": {"rename": {column.name: dict.fromkeys(words, "0")}}}),
+            Answer("It names a group", {"data": {"order": {column.name: names}}}),
+            Answer("It is missing", _adding("missing", column.conventions.missing, words)),
+        ],
+        field=f"data.rename.{column.name}",
+    )
+
+
+def _adding(key: str, given: frozenset[str], texts: list[str]) -> dict[str, object]:
+    """A list in an answer replaces the request's, so it repeats what is there."""
+    return {"data": {key: [*sorted(given), *texts]}}
 
 
 def misfit_problem(column: Column, cells: DistinctCells, misfit: Misfit, noun: str) -> Problem:

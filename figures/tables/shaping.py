@@ -48,8 +48,8 @@ def rename_values(table: Table, rename: Mapping[str, Mapping[str, str]], whole: 
     """`whole` is the table before filtering: to rename a value that was left out is no mistake."""
     for name, new_names in rename.items():
         field = f"data.rename.{name}"
-        column = table.column(name, field)
-        matcher, unfiltered = Matcher(column), Matcher(whole.column(name, field))
+        column = table.column(name, field).as_names()
+        matcher, unfiltered = Matcher(column), Matcher(whole.column(name, field).as_names())
         names = list(matcher.groups.names)
         for old, new in new_names.items():
             if not tidy(new):
@@ -64,8 +64,8 @@ def rename_values(table: Table, rename: Mapping[str, Mapping[str, str]], whole: 
 def order_values(table: Table, data: Data, whole: Table) -> Table:
     for name, values in data.order.items():
         field = f"data.order.{name}"
-        column, original = table.column(name, field), whole.column(name, field)
-        matcher, unfiltered = Matcher(column), Matcher(original)
+        column, original = table.column(name, field).as_names(), whole.column(name, field)
+        matcher, unfiltered = Matcher(column), Matcher(original.as_names())
         new_names = {
             code: tidy(new)
             for key, pairs in data.rename.items()
@@ -80,9 +80,7 @@ def order_values(table: Table, data: Data, whole: Table) -> Table:
                 first += matcher.find(text)
             elif old_codes := unfiltered.find(value):
                 for code in old_codes:
-                    first += matcher.find_exactly(
-                        new_names.get(code, unfiltered.groups.names[code])
-                    )
+                    first += matcher.find_group(new_names.get(code, unfiltered.groups.names[code]))
             else:
                 first += matcher.require(value, field)
         order = np.array(list(dict.fromkeys([*first, *range(len(matcher.groups.names))])), np.intp)
@@ -93,7 +91,7 @@ def order_values(table: Table, data: Data, whole: Table) -> Table:
 
 def _codes(matcher: Matcher, unfiltered: Matcher, value: Value, field: str) -> list[int]:
     names = [unfiltered.groups.names[code] for code in unfiltered.require(value, field)]
-    return [code for name in names for code in matcher.find_exactly(name)]
+    return [code for name in names for code in matcher.find_group(name)]
 
 
 def _among(
@@ -102,7 +100,8 @@ def _among(
     values = condition if isinstance(condition, list) else [condition]
     if not values:
         raise Refusal(f"{field} is an empty list, which keeps no rows.", field=field)
-    matcher = Matcher(column)
+    names_a_word = any(isinstance(each, str) and as_number(column, each) is None for each in values)
+    matcher = Matcher(column.as_names() if names_a_word else column)
     codes = [
         code
         for value in values
@@ -165,7 +164,9 @@ def _renamed(column: Column, names: list[str]) -> Column:
         "Use it for groups or categories, or leave it out of data.rename.",
     )
     # The unit stays: a dose renamed "Control" for 0 is still in mg for the others.
-    return replace(column, kind="text", values=None, groups=groups, problem=problem, notes=notes)
+    return replace(
+        column, kind="text", values=None, groups=groups, problem=problem, notes=notes, doubts=[]
+    )
 
 
 def _with_column(table: Table, new: Column) -> Table:

@@ -49,5 +49,8 @@ def _values(column: Column, rows: slice) -> list[str]:
 
 
 def _is_identifier(column: Column) -> bool:
-    is_spelled = column.kind == "number" and column.groups is not None
-    return is_spelled and all(map(str.isdecimal, column.categories().names))
+    """Whether its numbers alone would lose something: 007, 1.10 beside 1.1, or None."""
+    if column.kind != "number" or column.groups is None:
+        return False
+    names, values = column.categories().names, column.numbers("data")
+    return all(map(str.isdecimal, names)) or len(names) > len(np.unique(values[~np.isnan(values)]))

@@ -47,7 +47,6 @@ def test_numbers_are_read_as_people_write_them(cells, numbers, column):
         "1.2.3",
         "12²",
         "1-2",
-        "<0.5",
         "2A",
         "1D2",
         "1990s",
@@ -83,7 +82,7 @@ def test_a_mark_before_three_digits_is_settled_by_the_other_columns(read):
 
 @pytest.mark.parametrize(
     ("text", "number"),
-    [('a,b\n"1,234",1\n', 1234), ("a;b\n1,234;1\n", 1.234), ("a\tb\n1.234\t1\n", 1.234)],
+    [('n,b\n"1,234",1\n', 1234), ("a;b\n1,234;1\n", 1.234), ("a\tb\n1.234\t1\n", 1.234)],
 )
 def test_a_mark_settled_by_custom_is_noted(text, number, read):
     column = read(text).columns[0]
@@ -117,7 +116,7 @@ def test_categories_keep_a_sensible_spelling_and_order(cells, names, column):
     assert column(*cells).categories().names == names
 
 
-@pytest.mark.parametrize("marker", ["NA", "n/a", "NaN", "null", "-", "***", ".", "#DIV/0!", "ND"])
+@pytest.mark.parametrize("marker", ["NA", "n/a", "NaN", "null", "-", "***", ".", "#DIV/0!", "None"])
 def test_a_marker_is_missing_and_noted(marker, column):
     values = column("1", marker, "")
     assert values.missing.tolist() == [False, True, True]
@@ -156,7 +155,7 @@ def test_nines_among_the_data_are_data(cells, column):
     assert column(*cells).numbers("y").tolist() == cells
 
 
-@pytest.mark.parametrize("cells", [[5, 20, 30, 999], [-1, -1, 12, 30], [-99, 10, 5000]])
+@pytest.mark.parametrize("cells", [[5, 20, 30, 99], [-1, -1, 12, 30], [-99, -10, 50]])
 def test_a_doubtful_sentinel_is_kept_and_pointed_out(cells, column):
     values = column(*cells)
     assert not values.missing.any()
