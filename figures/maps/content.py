@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from figures.charts.plot import Title
 from figures.geometry import Floats
-from figures.maps.countries import Layer, outlines
+from figures.maps.countries import Layer, outlines_apart, places_within
 from figures.maps.geojson import Features
 from figures.maps.join import Join
 from figures.maps.sphere import Geometries
@@ -55,4 +55,6 @@ class Content:
         return self.names[int(self.regions[item])]
 
     def outlines(self, layer: Layer) -> Geometries:
-        return outlines(layer) if self.features is None else self.features.areas
+        if self.features is not None:
+            return self.features.areas
+        return outlines_apart(layer, frozenset(places_within().keys() & self.regions.tolist()))

@@ -13,10 +13,12 @@ import shapely
 from figures.maps.sphere import Geometries
 
 DATA = Path(__file__).with_name("data")
-COUNTRIES = DATA / "countries-v1.json"
-ARCHIVE = DATA / "outlines-v1.zip"
+COUNTRIES = DATA / "countries-v2.json"
+ARCHIVE = DATA / "outlines-v2.zip"
 STEPS_PER_DEGREE = 1000
 SOURCE = "Natural Earth"
+WITHIN = {"Kosovo": "Serbia", "N. Cyprus": "Cyprus", "Somaliland": "Somalia"}
+"""Places that ISO 3166 counts with a country, and that some tables list by themselves."""
 _SHORT_FORMS = {"st": "saint", "the": "", "and": ""}
 
 Layer = Literal["110m", "50m", "land"]
@@ -42,7 +44,10 @@ def countries() -> list[list[str]]:
 
 @cache
 def outlines(layer: Layer) -> Geometries:
-    """In the order of `countries`. One too small for the 110m layer has its 50m outline there."""
+    """In the order of `countries`. One too small for the 110m layer has its 50m outline there.
+
+    The outline of a country includes the places `WITHIN` it, which also have their own.
+    """
     with np.load(ARCHIVE) as archive:
         points = archive[f"{layer}-steps"].cumsum(axis=1).T / STEPS_PER_DEGREE
         offsets = [archive[f"{layer}-{level}"] for level in ("rings", "polygons", "shapes")]
@@ -50,6 +55,22 @@ def outlines(layer: Layer) -> Geometries:
         shapely.GeometryType.MULTIPOLYGON, np.ascontiguousarray(points), offsets
     )
     return shapes
+
+
+@cache
+def outlines_apart(layer: Layer, apart: frozenset[int]) -> Geometries:
+    """With none over another: of the places within a country, only those `apart` are cut out."""
+    shapes = outlines(layer).copy()
+    for part, country in places_within().items():
+        if part in apart:
+            shapes[country] = shapes[country] - shapes[part]
+        else:
+            shapes[part] = shapely.MultiPolygon()
+    return shapes
+
+
+def places_within() -> dict[int, int]:
+    return {_index()[folded(part)]: _index()[folded(whole)] for part, whole in WITHIN.items()}
 
 
 def find_country(name: str) -> int | None:

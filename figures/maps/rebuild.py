@@ -11,12 +11,13 @@ import numpy as np
 import shapely
 
 from figures.geometry import Floats
+from figures.maps.borders import Atlas, parts_within, redraw
 from figures.maps.countries import ARCHIVE, COUNTRIES, STEPS_PER_DEGREE
 from figures.maps.sphere import Geometry, polygon
 
-RENAMED = {"Macedonia": "North Macedonia", "eSwatini": "Eswatini"}
+RENAMED = {"Macedonia": "North Macedonia", "eSwatini": "Eswatini", "N. Cyprus": "Northern Cyprus"}
 AMBIGUOUS = {"Congo"}
-TOO_SMALL_FOR_50M = {"Tuvalu", "Gibraltar"}
+TOO_SMALL_FOR_50M = {"Tuvalu", "Gibraltar", "U.S. Minor Outlying Is."}
 
 
 def rebuild(atlas: Path, iso: Path) -> None:
@@ -24,7 +25,10 @@ def rebuild(atlas: Path, iso: Path) -> None:
     # Ashmore and Cartier Islands carry Australia's number, and are part of it.
     australia, islands = ("036", "Australia"), ("036", "Ashmore and Cartier Is.")
     fine[australia] |= fine.pop(islands)
-    fine |= read_topology(atlas / "countries-10m.json", only=TOO_SMALL_FOR_50M)
+    finest = read_topology(atlas / "countries-10m.json", only={*TOO_SMALL_FOR_50M, "Norway"})
+    fine["074", "Bouvet Island"] = parts_within(finest.pop(("578", "Norway")), (3, -55, 4, -54))
+    fine |= finest
+    redraw(fine, coarse)
     keys = sorted(fine, key=lambda key: key[1])
     lines = [json.dumps(names, ensure_ascii=False) for names in read_names(iso, keys)]
     COUNTRIES.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8")
@@ -37,7 +41,7 @@ def rebuild(atlas: Path, iso: Path) -> None:
         write_layer(archive, "land", list(shapely.simplify(land, 0.5)))
 
 
-def read_topology(path: Path, only: set[str] | None = None) -> dict[tuple[str, str], Geometry]:
+def read_topology(path: Path, only: set[str] | None = None) -> Atlas:
     """Each country's area, by its ISO number and name."""
     topology = read_json(path)
     scale, origin = topology["transform"]["scale"], topology["transform"]["translate"]
