@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from figures.diagrams.recognising import is_source
+from figures.spec.diagram import Diagram
+from figures.spec.map import Map
 from figures.spec.request import FigureRequest, FigureStyle
 from proofplate.errors import Refusal
 
@@ -71,6 +73,18 @@ def route(request: FigureRequest) -> Route:
         reason = f"{why}, but the prompt asks for raster art (“{art[0]}”)."
         return Route("illustrations", style, reason)
     return Route(_KINDS[style], style, f"{why}, and a {name} is drawn as vectors from its source.")
+
+
+def refuse_chart_keys(request: FigureRequest, block: Literal["map", "diagram"]) -> None:
+    """Not part of `route`, which also has to serve figures that were stored with such keys."""
+    if key := next(iter(request.chart.as_given()), None):
+        fields = (Map if block == "map" else Diagram).model_fields.values()
+        has_own = key in {field.alias for field in fields}
+        raise Refusal(
+            f"A {block} has no use for chart.{key}.",
+            field=f"chart.{key}",
+            suggestion=f"Give it as {block}.{key}." if has_own else "Leave it out.",
+        )
 
 
 def _for_panels(request: FigureRequest) -> Route:

@@ -31,6 +31,7 @@ def draft_diagram(subject: DiagramSubject) -> Draft:
     ]
     if frames:
         details.append(f"{'Frames mark' if frames[1:] else 'The frame marks'} {listed(frames)}")
+    details += [caveat.text for caveat in graph.caveats]
     size = f"{counted(len(nodes), 'node')} and {counted(len(edges), 'link')}"
     alt_text = [template or f"Diagram of {size}"]
     if title:

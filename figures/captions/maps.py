@@ -44,11 +44,9 @@ def _has_log_bar(subject: MapSubject) -> bool:
 
 def _regions(subject: MapSubject, in_view: Mask) -> Iterator[str]:
     content = subject.content
-    yield f"n = {counted(int((in_view & ~np.isnan(content.values)).sum()), 'area')} with data"
+    yield f"n = {counted(content.count_with_data(in_view), 'area')} with data"
     if _has_log_bar(subject):
         yield "The colour scale is logarithmic"
-    if unmatched := content.join and content.join.unmatched:
-        yield f"Not shown, for want of an outline: {listed(unmatched)}"
 
 
 def _markers(subject: MapSubject) -> Iterator[str]:
@@ -59,6 +57,8 @@ def _markers(subject: MapSubject) -> Iterator[str]:
     if size:
         keys.append(f"marker size shows {name_of(size.title)}")
     yield opening(", and ".join(keys))
+    if subject.sizing.low is not None and len(subject.sizing.keyed) > 1:
+        yield "Marker areas are not in proportion to the values, but as in the key"
 
 
 def _ground(subject: MapSubject) -> Iterator[str]:

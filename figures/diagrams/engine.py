@@ -16,6 +16,7 @@ from figures.engine import Drawing, Evidence, Inputs, Prepared
 from figures.export.files import Files
 from figures.page import Page
 from figures.qa.subject import respell
+from figures.router import refuse_chart_keys
 from figures.spec.diagram import Diagram
 from figures.spec.normalised import Spec
 from proofplate.errors import Refusal
@@ -23,14 +24,19 @@ from proofplate.errors import Refusal
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     """Reading refuses all that can be refused without a layout, so nothing is left to validate."""
+    refuse_chart_keys(spec, "diagram")
     diagram = spec.diagram or Diagram()
     graph = _read(diagram, spec, inputs)
     _refuse_what_cannot_be_drawn(graph)
     if diagram.title is not None:
         graph.title = from_markup(diagram.title)
-    if diagram.direction and diagram.template:
-        graph.notes.append("`direction` was not used: a template has its own layout.")
-    elif diagram.direction:
+    if diagram.template and diagram.direction not in {None, "TB", "TD"}:
+        raise Refusal(
+            "A template runs from top to bottom, as its guideline draws it.",
+            field="diagram.direction",
+            suggestion="Leave diagram.direction out.",
+        )
+    if diagram.direction:
         graph.direction = "TB" if diagram.direction == "TD" else diagram.direction
     if graph.groups and graph.engine != "dot":
         graph.notes.append(f"`layout={graph.engine}` cannot frame clusters, so `dot` was used.")
@@ -80,5 +86,5 @@ def _draw(graph: Graph, spec: Spec, page: Page) -> Drawing:
         graph = graph.reworded(partial(respell, corrections=spellings))
     drawn = draw_diagram(graph, spec, page)
     files = Files(drawn.svg, page.dpi, graph.title.plain or "Figure", not page.paper.alpha)
-    evidence = Evidence(source_data=partial(source_data, graph))
+    evidence = Evidence(source_data=partial(source_data, graph), caveats=graph.caveats)
     return Drawing(DiagramSubject(files, spec, page, graph, drawn.needs), evidence, drawn.notes)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
+from figures.caveats import Caveat
 from figures.color import Color
 from figures.diagrams.labels import Paragraph, Stack
 from proofplate import limits
@@ -141,6 +142,7 @@ class Graph:
     balances: list[Balance] | None = None
     """Given by a template; for other diagrams they are read from the flow."""
     notes: list[str] = field(default_factory=list)
+    caveats: list[Caveat] = field(default_factory=list)
 
     @property
     def is_large(self) -> bool:

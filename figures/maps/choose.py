@@ -19,7 +19,10 @@ _NAMES = {
 _NO_MEASURE = re.compile(
     r"(?i)(.*[ _])?(id|code|fips|geoid|(?<!per[ _])year|rownames|no|column \d+)|(row[ _])?index"
 )
-_ONLY_FOR = {"points": ("lon", "lat", "size"), "choropleth": ("region", "key", "allow_unmatched")}
+_ONLY_FOR = {
+    "points": ("lon", "lat", "size", "at_zero"),
+    "choropleth": ("region", "key", "aggregate", "allow_unmatched"),
+}
 
 
 class _Headed(Protocol):
@@ -43,7 +46,8 @@ def complete_map(
     kind = options.type or (asked[0] if asked else "points" if lon and lat else "choropleth")
     for name in _ONLY_FOR["choropleth" if kind == "points" else "points"]:
         if getattr(options, name) and name != "allow_unmatched":
-            raise Refusal(f"A {kind} map has no use for map.{name}.", field=f"map.{name}")
+            field = f"map.{Map.model_fields[name].alias}"
+            raise Refusal(f"A {kind} map has no use for {field}.", field=field)
     if options.color and options.value and options.color != options.value:
         raise Refusal("map.color and map.value both set the colours.", field="map.value")
 
@@ -52,7 +56,8 @@ def complete_map(
         columns = {"lon": options.lon or lon, "lat": options.lat or lat, "color": shade}
     else:
         region = options.region or _region(table, features, options)
-        columns = {"region": region, "value": shade or _value(table, region, prompt)}
+        value = shade or (region if options.aggregate == "count" else _value(table, region, prompt))
+        columns = {"region": region, "value": value}
     for option, column in columns.items():
         if column is None and option != "color":
             is_any_type = not (options.type or asked or option == "value")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from figures.charts.plot import Title
-from figures.geometry import Floats
+from figures.geometry import Floats, Mask
 from figures.maps.countries import Layer, outlines_apart, places_within
 from figures.maps.geojson import Features
 from figures.maps.join import Join
@@ -32,6 +32,8 @@ class Content:
     """Each point's longitude and latitude."""
     regions: NDArray[np.intp] = field(default_factory=lambda: np.arange(0))
     """The outline of each region that has a row."""
+    owners: NDArray[np.intp] = field(default_factory=lambda: np.arange(0))
+    """For each of them, which of the table's regions it is: one may have several outlines."""
     join: Join | None = None
     names: list[str] = field(default_factory=list)
     """Of every outline: as the table has it, or else as the outlines do."""
@@ -49,6 +51,10 @@ class Content:
     @property
     def values(self) -> Floats:
         return self.color.values if self.color else np.zeros(len(self.places))
+
+    def count_with_data(self, among: Mask | bool = True) -> int:
+        """Of the table's regions."""
+        return len(np.unique(self.owners[among & ~np.isnan(self.values)]))
 
     def name_of(self, item: int) -> str:
         """Of a region."""

@@ -1,6 +1,7 @@
 """Writes a planned map as an SVG, layer by layer."""
 
 import numpy as np
+import shapely
 
 from figures.geometry import Box
 from figures.maps.arrangement import inset_title
@@ -56,7 +57,8 @@ def _furniture(plan: Plan) -> list[list[Piece]]:
     spots, pens, main = plan.layout.arrangement.spots, plan.pens, plan.grounds[0]
 
     def backed(pieces: list[Piece], *, is_clear: bool) -> list[Piece]:
-        if is_clear or not pieces:
+        # A region that runs off the map, as Russia off Europe, has no room kept for it.
+        if not pieces or (is_clear and not _is_on_a_region(extent(pieces), main)):
             return pieces
         plate = closed(extent(pieces).padded(pens.gap * 0.6).corners)
         return [Mark(plate, Paint(pens.paper.faded(0.85)), Tag("plate")), *pieces]
@@ -70,6 +72,11 @@ def _furniture(plan: Plan) -> list[list[Piece]]:
     if plan.has_locator:
         made.append(locator(main.view, main.scope.span.center, spots["locator"].box, pens))
     return [pieces for pieces in made if pieces]
+
+
+def _is_on_a_region(box: Box, ground: Ground) -> bool:
+    regions = np.array([*ground.regions.values()], object)
+    return bool(shapely.intersects(regions, shapely.box(*box.edges)).any())
 
 
 def _inset(plan: Plan, number: int, ground: Ground) -> list[Piece]:

@@ -14,6 +14,7 @@ from figures.maps.plan import notes_on, plan_map
 from figures.maps.shading import shade
 from figures.maps.subject import MapSubject
 from figures.page import Page, page_for
+from figures.router import refuse_chart_keys
 from figures.spec.map import Map
 from figures.spec.normalised import Spec
 from figures.tables import Table, load_table
@@ -22,6 +23,7 @@ from proofplate.errors import Refusal
 
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:
+    refuse_chart_keys(spec, "map")
     if "data" not in inputs and spec.data.rows is None and not spec.data.series:
         raise Refusal(
             "A map needs data, and the request has none. Proofplate never makes data up.",

@@ -81,11 +81,13 @@ def _by_property(wanted: list[str], features: Features, key: str) -> Join:
     values = features.values[key]
     for place in np.flatnonzero(~shapely.is_empty(features.areas)).tolist():
         exact[values[place]].append(place)
+    # Natural Earth gives France, Norway and others this in place of a code.
+    exact.pop("-99", None)
     for value in filter(None, exact):
         loose[folded(value)].append(value)
 
     def outlines_of(name: str) -> list[int]:
-        spellings = [name] if name in exact else loose.get(folded(name), [])
+        spellings = [name] if name in exact else loose.get(folded(name), []) * (name != "-99")
         return exact[spellings[0]] if len(spellings) == 1 else []
 
     return Join({name: outlines_of(name) for name in wanted}, values, key)

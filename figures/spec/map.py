@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from figures.spec.attachment import Attachment
-from figures.spec.chart import Drawable, Label, Scale
+from figures.spec.chart import Aggregate, Drawable, Label, Scale
 from proofplate.schema import Schema
 
 MapType = Literal["points", "choropleth"]
@@ -73,11 +73,15 @@ class Map(Schema):
     """Points: the column that sets each marker's area."""
     label: str | None = None
     """The column whose text is written beside each point, or on each region."""
+    at_zero: Literal["draw", "omit"] | None = None
+    """Points: what to do with rows at exactly 0°, 0°, which often stands for an unknown place."""
 
     region: str | None = None
     """Choropleth: the column of names or codes that is joined to the outlines."""
     value: str | None = None
     """Choropleth: the column of numbers or names that sets each region's colour."""
+    aggregate: Aggregate | None = None
+    """Choropleth: how the rows of one region become one value. `count` needs no `value`."""
     allow_unmatched: bool = False
     """Lets a map pass although some rows match no outline. They are still named."""
 

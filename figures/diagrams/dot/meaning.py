@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import cast
 
+from figures.caveats import Caveat
 from figures.color import Color
 from figures.diagrams.dot.colors import read_color
 from figures.diagrams.dot.labels import read_label, read_record
@@ -29,8 +30,9 @@ _HEADS: dict[str, Head] = {
     "diamond": "diamond",
     "box": "box",
 }
+_HEAD = re.compile(rf"(?:none)*(?:[lr]|half)?({'|'.join(_HEADS)}|none)(?:\1|none)*")
 # We draw some values of these, so a note has to say which value was left out.
-_KNOWN_BY_NAME = re.compile("^(?:shape|style|layout)$|color|arrow[ht]")
+_KNOWN_BY_NAME = re.compile("^(?:shape|style|layout)$|color")
 
 
 def read_dot(scanner: Scanner) -> Graph:
@@ -83,8 +85,19 @@ class _Attributes:
         return color
 
     def head(self, name: str) -> Head | None:
-        kind = self.choice(name, "none", *_HEADS)
-        return None if kind == "none" else _HEADS.get(kind, "arrow")
+        """A head says what an edge means, so one that we cannot draw is refused."""
+        written = self.left.pop(name, Value("", 0))
+        # `none` before a shape leaves a gap, `l` and `r` draw half of it, and a repeat doubles it.
+        found = _HEAD.fullmatch(written.text.strip().lower() or "normal")
+        if found is None:
+            raise self.scanner.refusal(
+                f"the arrowhead `{written.text[:40]}` cannot be drawn",
+                f"Use one of {', '.join(_HEADS)} or none.",
+                written.line,
+            )
+        if found[0] not in {"none", *_HEADS}:
+            self.scanner.skip(f"the finer points of `{name}={found[0]}`", written.line)
+        return _HEADS.get(found[1])
 
     def style(self) -> Style:
         styles = self.styles
@@ -124,6 +137,9 @@ class _Meaning:
             self.graph.put(self._node(name, attributes))
         for edge in _without_repeats(dot) if dot.is_strict else dot.edges:
             self.graph.link(self._edge(*edge))
+        if dot.has_fields_as_ends:
+            text = "Links to a part of a box are drawn to the whole box"
+            self.graph.caveats.append(Caveat("replaced", text))
 
     def _read_root(self) -> None:
         graph, root = self.graph, self.dot.root
@@ -186,6 +202,9 @@ class _Meaning:
             shape = "box"
         if shape == "box" and "rounded" in own.styles:
             shape = "rounded"
+        # A second ring marks a final state.
+        if shape in {"circle", "ellipse"} and own.choice("peripheries", "2"):
+            shape = "double-circle"
         node = Node(name, label, shape, style, self.owners.get(name), own.text("group"))
         own.finish()
         return node
@@ -195,13 +214,15 @@ class _Meaning:
         own = _Attributes(attributes, self.scanner, T=source, H=target, E=whole)
         way = own.choice("dir", "forward", "back", "both", "none")
         way = way or ("forward" if self.dot.is_directed else "none")
-        head, tail = own.head("arrowhead"), own.head("arrowtail")
+        head = own.head("arrowhead") if way in {"forward", "both"} else None
+        tail = own.head("arrowtail") if way in {"back", "both"} else None
+        own.accept("arrowhead", "arrowtail")
         edge = Edge(
             self._end(source, own.text("ltail"), target),
             self._end(target, own.text("lhead"), source),
             Stack((*own.label("label").parts, *own.label("xlabel").parts)),
-            head if way in {"forward", "both"} else None,
-            tail if way in {"back", "both"} else None,
+            head,
+            tail,
             own.style(),
             length=int(own.number("minlen", 1, 10)),
             weight=int(own.number("weight", 1, 1000)),

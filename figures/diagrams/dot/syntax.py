@@ -12,6 +12,7 @@ _GAP = re.compile(r"(?:\s|//[^\n]*|/\*.*?\*/|#[^\n]*)*+", re.DOTALL)
 _WORD = re.compile(r"-?(?:\.\d++|\d++(?:\.\d*+)?)(?!\w)|[\w\x80-\U0010ffff]++")
 # R's DiagrammeR takes single quotes for double ones, and much DOT is written for it.
 _STRING = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'""", re.DOTALL)
+_COMPASS = re.compile("[ns][ew]?|[ewc_]")
 _ANGLE = re.compile("[<>]")
 _KEYWORD = re.compile(r"(?:strict|digraph|subgraph|graph|node|edge)\b", re.IGNORECASE)
 
@@ -33,7 +34,7 @@ class Link(NamedTuple):
     line: int
 
 
-@dataclass
+@dataclass(eq=False)
 class Scope:
     """The graph, or a subgraph."""
 
@@ -58,6 +59,7 @@ class Dot:
         self.nodes: dict[str, Attributes] = {}
         self.edges: list[Link] = []
         self.subgraphs: dict[str, Scope] = {}
+        self.has_fields_as_ends = False
         self.is_strict = self._keyword("strict") is not None
         self.is_directed = self._keyword("graph", "digraph") == "digraph"
         self.root = Scope("" if self._sees("{") else self._value().text)
@@ -110,7 +112,8 @@ class Dot:
             limits.DIAGRAM_NODES.enforce(len(self.nodes), "The diagram", field="diagram.source")
             for holder in scope.outwards():
                 holder.members[name.text] = None
-            while self._takes(":") and self._value():
+            while self._takes(":") and (port := self._value()):
+                self.has_fields_as_ends |= not _COMPASS.fullmatch(port.text)
                 self.scanner.skip("ports: an edge meets its node's outline", name.line)
             names.append(name.text)
         return names
@@ -121,6 +124,17 @@ class Dot:
         defaults = {kind: dict(attributes) for kind, attributes in outer.defaults.items()}
         for own in ("label", "rank", "cluster"):
             defaults["graph"].pop(own, None)
+        # A name means the same subgraph only within the same parent.
+        if (
+            name in self.subgraphs
+            and self._sees("{")
+            and self.subgraphs[name] not in outer.outwards()
+        ):
+            twins = (each for each in self.subgraphs.values() if each.parent is outer)
+            name = next(
+                (x.name for x in twins if x.name.partition(" %")[0] == name),
+                f"{name} %{len(self.subgraphs)}",
+            )
         scope = self.subgraphs.setdefault(name, Scope(name, outer, defaults))
         if any(scope is holder for holder in outer.outwards()):
             raise self.scanner.refusal("a subgraph holds another of its own name")

@@ -36,6 +36,7 @@ _UNSEEN = re.compile(
     r"|(accDescr)\s*\{[^}]*\}|(acc(?:Title|Descr))\s*:.*"
 )
 _NODE = re.compile(rf'\s*+(?:({NAME})|"([^"\n]++)")')
+_OF_EDGES = {"animate", "animation", "curve"}
 _CLASS = re.compile(r"[ \t]*:::((?:\w|-(?![->.]))++)")
 _AND = re.compile(r"[ \t]*+&")
 
@@ -126,6 +127,9 @@ class _Flowchart:
         titled = read_shape(self.scanner)
         label = titled[1] if titled else read_label(written, self.scanner, line)
         name = written.strip('"').strip() or f"subgraph {len(self.graph.groups) + 1}"
+        # Words alone are a title and no id, so two subgraphs may have the same.
+        if name in self.graph.groups and not titled and " " in name:
+            name = f"{name} {len(self.graph.groups) + 1}"
         if found := self.scanner.take(_CLASS):
             self._classify(name, found[1])
         parent = self.open[-1][0] if self.open else None
@@ -157,12 +161,17 @@ class _Flowchart:
         name = found[1] or found[2]
         node = self.graph.nodes.get(name) or Node(name, read_label(name, scanner, line))
         if shaped := read_shape(scanner):
+            if name in self.shaped and shaped[1].plain != node.label.plain:
+                self.graph.notes.append(
+                    f"Line {line} gives `{name}` a second label, which replaces "
+                    f"“{node.label.plain[:60]}”, as in Mermaid."
+                )
             node = replace(node, shape=shaped[0], label=shaped[1])
             self.shaped.add(name)
         data = read_data(scanner)
         while found := scanner.take(_CLASS):
             self._classify(name, found[1])
-        if name in self.edge_ids and data:
+        if data and (name in self.edge_ids or data.keys() <= _OF_EDGES):
             scanner.skip("an edge's animation or curve")
             return name
         self.graph.put(self._with_data(node, data))

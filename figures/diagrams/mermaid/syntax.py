@@ -102,8 +102,9 @@ def read_link(scanner: Scanner) -> tuple[Edge, str | None] | None:
     )
     if style.hidden:
         if edge.label:
-            scanner.skip("the label of an invisible link")
-        edge = replace(edge, label=Stack(), head=None, tail=None)
+            advice = "Give the words a node of their own, or draw the link."
+            raise scanner.refusal("an invisible link has a label, which cannot be drawn", advice)
+        edge = replace(edge, head=None, tail=None)
     return edge, link["id"]
 
 

@@ -34,7 +34,9 @@ def fill_template(diagram: Diagram, data: Data, file: TableFile | None) -> Graph
             field="diagram.counts",
             suggestion=f"Give {_EXAMPLES[diagram.template or '']}.",
         )
-    counts, notes = counts_in_table(load_table(data, file))
+    table = load_table(data, file)
+    counts, notes = counts_in_table(table)
     graph = prisma(counts, "data")
     graph.notes += notes
+    graph.caveats += table.caveats
     return graph

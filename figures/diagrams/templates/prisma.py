@@ -5,6 +5,7 @@ from typing import Any
 from figures.diagrams.graph import Cell, Graph
 from figures.diagrams.templates.counts import Counts
 from figures.diagrams.templates.form import Form, Line, Terms
+from proofplate.errors import Refusal
 
 # The other names of each count; first that of the PRISMA2020 R package's table.
 KEYS = {
@@ -164,6 +165,7 @@ class _Review:
         form.chain("otherIdentified", "otherSought", "otherAssessed", "included", aside=True)
         in_all = self._updated(studies, reports) if self.is_update else [studies, reports]
         if not self.is_update and self.counts.given.keys() & {"totalStudies", "totalReports"}:
+            self._refuse_other_totals()
             form.graph.notes.append("With no previous studies, the totals are not drawn.")
         if self._uses("the meta-analysis", "metaAnalysisStudies", "metaAnalysisReports"):
             pooled = form.box(
@@ -175,6 +177,17 @@ class _Review:
             form.chain("total" if self.is_update else "included", "pooled")
             for whole, part in zip(in_all, pooled, strict=True):
                 form.balance(whole, part, "at_most")
+
+    def _refuse_other_totals(self) -> None:
+        for key, own in (("totalStudies", "included"), ("totalReports", "includedReports")):
+            total, new = self.counts.get(key), self.counts.get(own)
+            if total and new and total.total not in {0, new.total}:
+                raise Refusal(
+                    f"{key!r} is {total.total:,} and {own!r} is {new.total:,}, but the review has "
+                    "no previous studies.",
+                    field=self.counts.given[key][0],
+                    suggestion="Give previousStudies, or leave the totals out.",
+                )
 
     def _updated(self, studies: Terms, reports: Terms) -> list[Terms]:
         form, line = self.form, self._line

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from figures.maps.degrees import read_degrees
-from figures.maps.doubts import doubts_about
+from figures.maps.doubts import look_swapped
 from figures.pipeline import make_figure
 from figures.scene.model import Raster, Shape, Text
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
-from tests.figures.core.making import notes, words
+from tests.figures.core.making import notes, result, words
 from tests.figures.maps.making import TOWNS, make, points, scene, towns, verdict
 
 
@@ -35,21 +35,14 @@ def test_what_is_no_coordinate_is_refused(place, hint):
     assert hint in refusal.value.suggestion
 
 
-@pytest.mark.parametrize(
-    ("places", "doubt"),
-    [
-        ([(51.5, -0.1), (53.4, -2.2)], "Are they swapped?"),
-        ([(0, 0), (10, 50)], "unknown place: 1 row."),
-        ([(10, 50)] * 3, "may hide another: 2 rows."),
-    ],
-)
-def test_doubtful_coordinates_are_drawn_and_noted(places, doubt):
-    assert doubt in notes(points(*places))
+def test_coordinates_that_look_swapped_warn():
+    found = result(points((51.5, -0.1), (53.4, -2.2)), "data_fidelity")
+    assert (found.status, "Are they swapped?" in found.message) == ("warn", True)
 
 
 @pytest.mark.parametrize("places", [[(-0.1, 51.5), (-2.2, 53.4)], [(-30, 45), (-35, 50)]])
 def test_towns_and_buoys_raise_no_doubt(places):
-    assert list(doubts_about(np.array(places, float))) == []
+    assert not look_swapped(np.array(places, float))
 
 
 def test_rows_without_a_place_are_counted():

@@ -1,8 +1,9 @@
 from collections import Counter
 
 from figures.maps import fidelity
+from figures.maps.doubts import SWAPPED, look_swapped
 from figures.maps.subject import MapSubject
-from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed, quoted
+from figures.qa.check import Check, Finding, combined, failed, gettext_noop, passed, quoted, warned
 from figures.qa.readback import Unreadable
 from figures.scene.model import Text
 from figures.text import markup
@@ -25,6 +26,8 @@ def find(subject: MapSubject) -> Finding:
         shown = set(subject.meant[0].view.shows(content.places).nonzero()[0].tolist())
     if lost := _lost_labels(subject, shown):
         findings.append(failed(f"Labels are missing: {quoted(lost)}."))
+    if not content.is_choropleth and content.features is None and look_swapped(content.places):
+        findings.append(warned(SWAPPED))
     what = "regions" if content.is_choropleth else "points"
     return combined(findings, passed(f"All {len(shown):,} {what} read back as the table has them."))
 
