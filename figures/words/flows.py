@@ -14,9 +14,6 @@ ARROW = re.compile(
 )
 _HEADS = {"both": r"<.+>|[↔⇄⇌]", "back": r"<-+|←", "inhibit": r"-+\||⊣"}
 _MOST_CLOSING_CLAUSES = 8
-SOURCE = re.compile(
-    r"(?m)^\s*(?:(?:flowchart|graph) +(?:T[BD]|BT|LR|RL)\b|(?:strict +)?(?:di)?graph\b[^{\n]*\{)"
-)
 _KIND = r"(?:flow ?chart|diagram|workflow|pipeline|schematic|process|steps|flow)"
 _INTRODUCTION = re.compile(
     rf"(?i)^(?:[^:\n>→]*\b{_KIND}\b[^:\n>→]*:"
