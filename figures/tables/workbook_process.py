@@ -16,10 +16,13 @@ from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from figures.number_formats import Shown, clock, shown_cells
+
 
 def main(wanted: str | int | None, max_bytes: int, max_rows: int, max_cells: int) -> None:
     _cap_memory(4 * max_bytes + 200_000_000)
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    content = sys.stdin.buffer.read()
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if wanted is None:
@@ -35,10 +38,21 @@ def main(wanted: str | int | None, max_bytes: int, max_rows: int, max_cells: int
     is_readable = 0 < rows <= max_rows and cells <= max_cells
     typed = _first_typed_number(sheet) if is_readable else None
     about = {"names": names, "name": sheet.name, "rows": rows, "cells": cells, "typed": typed}
+    shown = _shown(content, sheet.name) if is_readable else {}
+    about |= {"left": (sheet.start or (0, 0))[1], "has_formats": shown is not None}
     print(json.dumps(about))
     if is_readable:
-        for line, row in _rows(sheet):
+        for line, row in _rows(sheet, shown or {}):
             print(json.dumps([line, row]))
+
+
+def _shown(content: bytes, name: str) -> Shown | None:
+    try:
+        return shown_cells(content, name)
+    except MemoryError:
+        raise
+    except Exception:  # calamine forgives more than these readers do, and has read the values.
+        return None
 
 
 def _cap_memory(size: int) -> None:
@@ -81,7 +95,7 @@ def _first_typed_number(sheet: CalamineSheet) -> str | None:
     return next((text for text in texts if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text)), None)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
+def _rows(sheet: CalamineSheet, shown: Shown) -> Iterator[tuple[int, list[str]]]:
     top, left = sheet.start or (0, 0)
     merged_down = {
         (start[0], start[1] - left): end[0]
@@ -91,6 +105,8 @@ def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
     carried: dict[int, tuple[str, int]] = {}
     for index, cells in enumerate(sheet.iter_rows()):
         row = [_text(cell) for cell in cells]
+        if shown:
+            row = [shown.get((index, place), text) for place, text in enumerate(row, start=left)]
         if index < top or not any(row):
             continue
         if merged_down:
@@ -109,9 +125,7 @@ def _text(cell: Any) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
     if isinstance(cell, timedelta):
-        minutes, seconds = divmod(abs(cell.total_seconds()), 60)
-        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
-        return f"-{clock}" if cell < timedelta(0) else clock
+        return clock(cell.total_seconds())
     return str(cell)
 
 

@@ -41,6 +41,11 @@ def read_workbook(content: bytes, subject: str, wanted: str | int | None) -> She
             f"Read numbers that are stored as text, such as {quoted(about['typed'])}, with the "
             "point as their decimal mark."
         )
+    if not about["has_formats"]:
+        notes.append(
+            "The number formats could not be read, so a cell shown as 95% is 0.95. "
+            "Save the workbook as xlsx to keep them."
+        )
     return Sheet(collect_grid(map(json.loads, output)), notes, is_workbook=True)
 
 
