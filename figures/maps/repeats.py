@@ -53,7 +53,7 @@ def question(
         choices = other.categories().take(rows).names
         offered = choices[:MOST_OFFERED] if other.kind == "text" else choices[::-1][:MOST_OFFERED]
         answers = [
-            Answer(f"Only {other.label} {each}", {"data": {"where": {other.name: each}}})
+            Answer(f"{other.label} {each} only", {"data": {"where": {other.name: each}}})
             for each in offered
         ]
         example = f", such as {json.dumps({other.name: offered[0]}, ensure_ascii=False)}"
@@ -64,8 +64,8 @@ def question(
     apart = f" They differ in {other.name!r}." if other else ""
     return Question(
         f"{listed(names)} has more than one value ({region.conventions.place}s {first} and "
-        f"{second}), and a region has one colour.{apart} One of them can be drawn, or their "
-        f"{' or '.join(ways)}.",
+        f"{second}), and a region has one colour.{apart} Keep one row, or take their "
+        f"{'mean, median or sum' if ways[1:] else 'count'}.",
         answers,
         field="map.aggregate",
         suggestion=f"Keep one row for each region with data.where{example}, or set map.aggregate.",

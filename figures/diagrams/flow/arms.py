@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from figures.diagrams.flow.reading import IS_ANALYSIS, IS_EXCLUSION, Stated, words
-from figures.diagrams.flow.sums import Sum
+from figures.diagrams.flow.sums import Sum, total
 
 _RECEIVED = words(r"receiv|treated|started")
 _OF_ALL = words(
@@ -49,18 +49,21 @@ class _Trial:
             self.before.setdefault(target, []).append(source)
             self.after.setdefault(source, []).append(target)
         self.analyses = [
-            name for name in counts if allocated and any(map(_is_analysed, counts[name][:2]))
+            name for name in counts if allocated and any(map(_is_analysed, counts[name]))
         ]
-        self.allocated = allocated - {*self.analyses}
+        self.allocated = {name for name in allocated if not _is_analysed(counts[name][0])}
 
     def sums(self, box: str) -> list[Sum]:
-        earlier = _reached([box], self.before, self.allocated.__contains__)[:0:-1]
+        # One box may hold a whole arm.
+        earlier = [box]
+        if box not in self.allocated:
+            earlier = _reached([box], self.before, self.allocated.__contains__)[:0:-1]
         heads = [name for name in earlier if name in self.allocated]
         has_other_source = any(
             name in self.counts and name not in self.before and name not in heads
             for name in earlier
         )
-        if not heads or has_other_source or {*earlier} & {*self.analyses}:
+        if not heads or has_other_source or ({*earlier} - {box}) & {*self.analyses}:
             return []
         way = [name for name in earlier if name in self.counts and name not in heads]
         # Of a branch that leaves the way, only its first box counts, unless that is a loss.
@@ -93,14 +96,12 @@ class _Trial:
             and not _OF_SOME.search(analysed.name)
             and not any(self._has_unread_loss(name) for name in later)
             # "Completed (n = 76)" tells of a drop, though not of its reasons.
-            and (bool(readings[0]) or all(each.number != analysed.number for each in stages))
+            and (total(readings[0]) > 0 or all(each.number != analysed.number for each in stages))
         )
-        excluded = [
-            x for x in readings[0] if IS_EXCLUSION.search(x.name) and not _OF_SOME.search(x.name)
-        ]
-        most = (
-            sorted(excluded, key=lambda each: each.number)[-1:] if box == self._only(later) else []
-        )
+        # Those who are excluded from an arm's only analysis cannot be in it too.
+        listed = [each for name in {*way, *beside, box} & {*boxes} for each in self.counts[name]]
+        excluded = [x for x in readings[0] if x in listed and _is_excluded(x)]
+        most = sorted(excluded, key=lambda x: x.number)[-1:] if box == self._only(later) else []
         return [
             Sum(whole, [analysed, *most], boxes, "at_most"),
             replace(accounted, is_certain=is_certain),
@@ -108,7 +109,7 @@ class _Trial:
 
     def _only(self, names: list[str]) -> str | None:
         analyses = [name for name in names if name in self.analyses]
-        return None if analyses[1:] else analyses[0]
+        return analyses[0] if len(analyses) == 1 else None
 
     def _stages(self, name: str) -> list[Stated]:
         """The counts in a box of those who go on."""
@@ -129,7 +130,8 @@ class _Trial:
             counts = counts[next((i for i, x in enumerate(counts) if x.is_loss), len(counts)) :]
         goes_on = [] if name in beside else [*self._stages(name), *filter(_is_analysed, counts)]
         tops = counts if is_flat else _without_reasons(counts)
-        return [each for each in tops if each not in goes_on]
+        subsets = [each for each in tops if _OF_SOME.search(each.name) and not each.is_loss]
+        return [each for each in tops if each not in goes_on + subsets * (name not in beside)]
 
     def _has_unread_loss(self, name: str) -> bool:
         label = self.labels.get(name, "")
@@ -138,6 +140,10 @@ class _Trial:
 
 def _is_analysed(count: Stated) -> bool:
     return bool(IS_ANALYSIS.search(count.name)) and not count.is_loss
+
+
+def _is_excluded(count: Stated) -> bool:
+    return bool(IS_EXCLUSION.search(count.name)) and not _OF_SOME.search(count.name)
 
 
 def _without_reasons(counts: list[Stated]) -> list[Stated]:

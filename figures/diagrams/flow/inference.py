@@ -11,6 +11,7 @@ from figures.diagrams.flow.sums import Sum, total
 from figures.diagrams.graph import Graph, connected
 
 MOST_READINGS = 200
+MOST_FORKS = 3
 _DIVIDES = words(
     r"randomi[sz]|randomly|allocat|assign|arms?\b|placebo|split|divided|stratified|training"
 )
@@ -111,6 +112,12 @@ class _Flow:
             )
             if len(arms) > 1 and (is_drawn or all(_TO_AN_ARM.search(self.labels[n]) for n in arms)):
                 found |= set(arms)
+        # An arm that forks, with each branch going on, has arms of its own.
+        for _ in range(MOST_FORKS):
+            for step in self.steps:
+                arms = [n for n in step.after if n in self.sources and not self._is_loss(n)]
+                if len(arms) > 1 and found & step.before.keys():
+                    found |= set(arms)
         return {name for name in found if not self._is_loss(name)}
 
     def _readings(self, name: str) -> list[list[Stated]]:

@@ -26,6 +26,8 @@ ARMS = [
     "a[Allocated to drug n=80<br>Received n=77<br>Did not receive n=3] --> l[Lost n=1] --> "
     "z[Analysed n=%s]",
     "a[Allocated to drug n=80<br>Received n=77] --> l[Lost n=1] --> z[Analysed n=%s]",
+    "a[Allocated to drug n=80<br>Received n=80<br>Lost n=4<br>Analysed n=%s]",
+    f"{ALLOCATED} --> l[Lost n=4] --> z[Analysed n=%s<br>Per protocol n=7]",
     "a[Drug n=80] --> l[Lost n=4] & z[Intention to treat n=%s]",
     "a[80 assigned to drug<br>80 received it] --> l[3 lost<br>1 withdrew] --> z[%s analysed]",
     "a[Allocated to drug: 80] --> l[Lost to follow-up: 4] --> z[Analysed: %s]",
@@ -72,6 +74,9 @@ def test_an_arm_in_dot_is_followed_through_invisible_joints():
         f"{ALLOCATED} --> c[Completed n=76] --> z[Analysed n=76]",
         f"{ALLOCATED} --> l[Some were lost] --> z[Analysed n=76]",
         f"{ALLOCATED} --> z[Analysed n=76] --> x[Excluded from analysis n=4]",
+        f"{ALLOCATED} --> b[Low n=50] & c[High n=30]\nb --> l[Lost n=2] & z[Analysed n=48]\n"
+        "c --> m[Lost n=9] & y[Analysed n=21]",
+        f"{ALLOCATED} --> f[Followed up n=76] --> z[Analysed n=76<br>Excluded n=0]",
         "a[Allocated to drug n=80 patients] --> z[Analysed n=150 eyes]",
         f"{ALLOCATED} --> z[Analysed n=160]\no --> z",
     ],

@@ -52,8 +52,8 @@ def answers(rows, options):
 def test_several_years_are_asked_about():
     found = {label: colors(content) for label, (content, _) in answers(YEARS, RAIN).items()}
     assert found == {
-        "Only Year 2020": {"Peru": 30, "Chile": 7},
-        "Only Year 2019": {"Peru": 10, "Chile": 5, "Bolivia": 8},
+        "Year 2020 only": {"Peru": 30, "Chile": 7},
+        "Year 2019 only": {"Peru": 10, "Chile": 5, "Bolivia": 8},
         "Their mean": {"Peru": 20, "Chile": 6, "Bolivia": 8},
         "Their median": {"Peru": 20, "Chile": 6, "Bolivia": 8},
         "Their sum": {"Peru": 40, "Chile": 12, "Bolivia": 8},
