@@ -60,7 +60,7 @@ class Reading(Schema):
     sheet: StrictStr | StrictInt | None = None
     """A workbook's sheet, by name or counted from 1."""
     range: Annotated[str, Field(max_length=40)] | None = None
-    """The cells or lines that hold the table, as `A3:F20` or `3:20`."""
+    """The cells or lines that hold the table, as `A3:F20` or `3:20`; `all` joins a sheet's tables."""
     transpose: bool = False
     """Whether the names run down the first column, with one observation in each other column."""
     encoding: Annotated[str, Field(max_length=40)] | None = None
@@ -69,12 +69,22 @@ class Reading(Schema):
     """The character between a text file's cells."""
     header_row: Annotated[int, Field(ge=0)] | None = None
     """The line that holds the column names, counted from 1; 0 if there is none."""
+    header_rows: Annotated[int, Field(ge=1, le=6)] | None = None
+    """How many rows the header takes, from its first."""
+    replicates: bool | None = None
+    """Whether columns that share a name or a heading are replicates of one measurement."""
+    summary_rows: Literal["keep", "omit"] | None = None
+    """What becomes of rows such as Total and Mean. By default, those that add up are left out."""
     columns: list[str] | None = None
     """Column names, where the file's are unusable."""
     missing: list[Value] = []
     """Further markers of a missing value."""
-    below_detection: StrictInt | StrictFloat | Literal["omit"] | None = None
+    not_missing: list[Value] = []
+    """Cells that are values, though they look like marks of a missing one, such as `NA` or 999."""
+    below_detection: StrictInt | StrictFloat | Literal["omit", "limit", "half_limit"] | None = None
     """What a cell such as `ND` or `<0.5` counts as."""
+    above_range: StrictInt | StrictFloat | Literal["omit", "limit"] | None = None
+    """What a cell such as `>1000` or `OVRFLW` counts as."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark, for numbers such as 1,234 that could be read either way."""
     date_order: Literal["day", "month"] | None = None

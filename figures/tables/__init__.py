@@ -2,27 +2,33 @@
 
 Start with `reading.py`, which takes a file through the first three of these steps.
 
-1. Bytes become rows of text: `decoding`, `text_files`, `workbooks` and `json_rows`.
-2. `layout` finds the table among titles and footers, with `profile`, `headers` and `footers`.
-3. `inference` makes each column numbers, dates or text; `labels` finds its label and unit.
+1. Bytes become rows of text: `decoding`, `text_files`, `workbooks`, `prism` and `json_rows`.
+2. `blocks` finds a sheet's tables and `choosing` picks one. `layout` parts its data from titles,
+   `headers`, `header_rows`, `footers` and `summary_rows`.
+3. `inference` makes each column numbers, dates or text; `labels` finds its label and unit; and
+   `replicates` finds the columns that belong together.
 4. `loading` applies the request's `where`, `rename` and `order`, which are in `shaping`.
 """
 
 from figures.tables.column import Categories, Column, Kind
-from figures.tables.loading import load_table
+from figures.tables.loading import load_table, named_columns
 from figures.tables.ordering import in_natural_order
 from figures.tables.reading import read_table
 from figures.tables.source_data import source_csv
+from figures.tables.surveying import Survey, survey
 from figures.tables.table import Table, TableFile
 
 __all__ = [
     "Categories",
     "Column",
     "Kind",
+    "Survey",
     "Table",
     "TableFile",
     "in_natural_order",
     "load_table",
+    "named_columns",
     "read_table",
     "source_csv",
+    "survey",
 ]

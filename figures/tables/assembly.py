@@ -1,41 +1,102 @@
 """From named columns of cells to a Table."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.spec.data import Reading
+from figures.caveats import Caveat
+from figures.spec.data import Reading, Value
 from figures.tables.cells import tidy, value_text
-from figures.tables.column import Conventions
+from figures.tables.column import Column, Conventions
 from figures.tables.grid import enforce_size
+from figures.tables.header_rows import Header
 from figures.tables.inference import Inference, infer_column
 from figures.tables.json_rows import Columns
+from figures.tables.layout import Layout
+from figures.tables.odd_rows import caveats_about, doubts_about
+from figures.tables.replicates import Family, find_families
+from figures.tables.sheet import Sheet
 from figures.tables.table import Table
-from figures.tables.wording import counted, quoted
+from figures.tables.wording import counted, listed, quoted
 from proofplate import limits
 from proofplate.errors import Refusal
 
 
 def own_markers(reading: Reading) -> frozenset[str]:
-    return frozenset(tidy(value_text(marker)) for marker in reading.missing)
+    return _as_cells(reading.missing)
 
 
-def assemble(
-    names: list[str],
+def assemble_sheet(sheet: Sheet, layout: Layout, reading: Reading) -> Table:
+    conventions = _conventions(reading, sheet.place, sheet.separator, is_typed=sheet.is_workbook)
+    is_stated = True if sheet.header_rows and sheet.name and not reading.range else None
+    table = _assemble(
+        layout.header,
+        lambda index: layout.body.column(index).tolist(),
+        layout.body.lines,
+        conventions,
+        sheet.notes + layout.notes,
+        is_stated if reading.replicates is None else reading.replicates,
+    )
+    return replace(
+        _with_caveats(table, sheet.caveats),
+        doubts=doubts_about(layout, table, sheet.place),
+        sheet=sheet.name,
+        region=None if sheet.is_transposed else layout.region,
+    ).with_caveats(caveats_about(layout))
+
+
+def _as_cells(values: Sequence[Value]) -> frozenset[str]:
+    return frozenset(tidy(value_text(value)) for value in values)
+
+
+def _conventions(
+    reading: Reading, place: str, separator: str | None, *, is_typed: bool
+) -> Conventions:
+    return Conventions(
+        place,
+        separator,
+        is_typed,
+        reading.decimal,
+        own_markers(reading),
+        reading.date_order,
+        below_detection=reading.below_detection,
+        above_range=reading.above_range,
+        not_missing=_as_cells(reading.not_missing),
+    )
+
+
+def _with_caveats(table: Table, caveats: Mapping[str, Caveat]) -> Table:
+    """Each goes to the columns of its name or, if there are none, to the table."""
+    for name, caveat in caveats.items():
+        family = table.family(name)
+        names = family.members if family else [name]
+        columns = [
+            replace(column, caveats=[*column.caveats, caveat]) if column.name in names else column
+            for column in table.columns
+        ]
+        table = replace(table, columns=columns).with_caveats([] if table.has(name) else [caveat])
+    return table
+
+
+def _assemble(
+    header: Header,
     cells_of: Callable[[int], list[str]],
     lines: NDArray[np.intp],
     conventions: Conventions,
     notes: list[str],
-    units: Mapping[int, str],
+    are_replicates: bool | None,
 ) -> Table:
     """`cells_of` gives one column at a time, so that only one is ever held as Python strings."""
-    limits.COLUMNS.enforce(len(names), "The table", field="data")
-    notes = list(notes)
-    names = list(map(tidy, names))
-    kept = {index: name for index, name in enumerate(names) if name or any(cells_of(index))}
-    kept = dict(zip(kept, _distinct(list(kept.values()), notes), strict=True))
+    limits.COLUMNS.enforce(len(header.names), "The table", field="data")
+    notes, units = list(notes), header.units
+    names = list(map(tidy, header.names))
+    places = [index for index, name in enumerate(names) if name or any(cells_of(index))]
+    written = [names[index] for index in places]
+    headings = _at(places, header.headings)
+    kept = dict(zip(places, _distinct(_under(headings, written)), strict=True))
 
     def infer(index: int, conventions: Conventions) -> Inference:
         return infer_column(kept[index], cells_of(index), lines, conventions, units.get(index))
@@ -51,7 +112,18 @@ def assemble(
         conventions = replace(conventions, decimal=marks.pop())
         found |= {index: infer(index, conventions) for index in kept if found[index].is_ambiguous}
     columns = [replace(inference.column, conventions=conventions) for inference in found.values()]
-    return Table(columns, len(lines), notes)
+    columns = [
+        replace(column, label=header.labels.get(index, column.label))
+        for index, column in zip(places, columns, strict=True)
+    ]
+    families = find_families(columns, written, headings, are_replicates)
+    notes += _notes_on_repeats(columns, _under(headings, written), families)
+    aliases = {
+        alias: column.name
+        for row in ([_at(places, header.upper), written] if any(headings) else [])
+        for alias, column in zip(_distinct(row), columns, strict=True)
+    }
+    return Table(columns, len(lines), notes, families=families, aliases=aliases)
 
 
 def assemble_json(columns: Columns, reading: Reading, subject: str, notes: list[str]) -> Table:
@@ -65,19 +137,37 @@ def assemble_json(columns: Columns, reading: Reading, subject: str, notes: list[
             f"{counted(len(cells), 'column')}.",
             field="data.columns",
         )
-    conventions = Conventions(
-        "row",
-        is_typed=True,
-        decimal=reading.decimal,
-        missing=own_markers(reading),
-        date_order=reading.date_order,
-    )
-    names = reading.columns or [name or "Column" for name in columns]
+    if reading.range or reading.transpose:
+        raise Refusal(
+            f"{subject} names its own columns, so it has no range and cannot be transposed.",
+            field="data.range" if reading.range else "data.transpose",
+        )
+    conventions = _conventions(reading, "row", None, is_typed=True)
+    header = Header(0, 0, reading.columns or [name or "Column" for name in columns])
     lines = np.arange(1, len(cells[0]) + 1)
-    return assemble(names, lambda index: list(cells[index]), lines, conventions, notes, units={})
+    return _assemble(
+        header, lambda index: list(cells[index]), lines, conventions, notes, reading.replicates
+    )
 
 
-def _distinct(names: list[str], notes: list[str]) -> list[str]:
+def _at(places: list[int], row: list[str]) -> list[str]:
+    return [row[index] if index < len(row) else "" for index in places]
+
+
+def _under(headings: list[str], names: list[str]) -> list[str]:
+    """A name takes its heading if it would not tell its column from the others without it."""
+    uses = Counter(names)
+    full = []
+    for heading, name in zip(headings, names, strict=True):
+        if heading and (uses[name] > 1 or name.isdecimal()):
+            what, bracket, unit = heading.partition(" (")
+            full.append(f"{what} {name}{bracket}{unit}")
+        else:
+            full.append(name)
+    return full
+
+
+def _distinct(names: list[str]) -> list[str]:
     taken, uses, distinct = set(names), dict.fromkeys(names, 0), []
     for position, written in enumerate(names, start=1):
         name = written
@@ -87,7 +177,19 @@ def _distinct(names: list[str], notes: list[str]) -> list[str]:
             while name in taken:
                 name += "'"
             taken.add(name)
-            if written and uses[written] == 2 and len(notes) < 20:
-                notes.append(f"Two columns are named {quoted(written)}; the second is {name!r}.")
         distinct.append(name)
     return distinct
+
+
+def _notes_on_repeats(columns: list[Column], names: list[str], families: list[Family]) -> list[str]:
+    replicates = [family for family in families if family.kind == "replicates"]
+    notes = [
+        f"{quoted(family.name)} stands for the replicates in {listed(family.members)}."
+        for family in replicates
+    ]
+    seen = {family.name for family in replicates}
+    for column, name in zip(columns, names, strict=True):
+        if name and name != column.name and name not in seen:
+            seen.add(name)
+            notes.append(f"Two columns are named {quoted(name)}; the second is {column.name!r}.")
+    return notes[:20]

@@ -1,21 +1,14 @@
-"""Finding where the data end: above notes, sources and totals."""
+"""Finding where the data end: above notes and sources."""
 
 import re
 
-import numpy as np
-
 from figures.tables.grid import MARGIN_ROWS
-from figures.tables.numerals import Numbers, read_numbers, read_numeral
 from figures.tables.profile import Profile, Row
 
 _REMARK = re.compile(
     r"(?i)(?:sources?|notes?|generated|exported|end of|copyright)\b|[*†©#]|\(\d+ rows?"
 )
 _SOURCE = re.compile(r"(?i)(?:sources?|notes?|generated|exported)(?: on| at| by)?:")
-_SUMMARY = re.compile(
-    r"(?i)(?:(?:grand |sub)?totals?|sum|summe|gesamt|итого|合计|合計|mean|average|avg|median|sd|sem"
-    r"|st\.? ?dev|std|min|max|count|n):?"
-)
 
 
 def find_end(profile: Profile, start: int) -> int:
@@ -31,16 +24,7 @@ def find_end(profile: Profile, start: int) -> int:
             end = top
         else:
             break
-    top = end
-    while top >= floor and _SUMMARY.fullmatch(profile.row(top - 1).first):
-        top -= 1
-    if start + 2 <= top < end and _is_summary(profile, start, top):
-        end = top
     return end
-
-
-def is_called_total(row: Row) -> bool:
-    return bool(_SUMMARY.fullmatch(row.first)) and row.first.lower() not in {"n", "sd", "max"}
 
 
 def continues_column(profile: Profile, index: int, start: int) -> bool:
@@ -97,27 +81,3 @@ def _top_of_remarks(profile: Profile, end: int, floor: int) -> int | None:
         if _is_set_apart(profile, index) or row.words & profile.value_columns:
             return index if row.words and not continues_column(profile, index, floor - 1) else None
     return None
-
-
-def _is_summary(profile: Profile, start: int, index: int) -> bool:
-    """Whether a row called Total or Mean sums up the rows above, and is not one of them."""
-    row, body = profile.row(index), profile.grid.take(slice(start, index))
-    if continues_column(profile, index, start):
-        return False
-    if min(row.filled) in profile.value_columns or _is_set_apart(profile, index):
-        return True
-    return any(_sums_up(row, column, body.column(column).tolist()) for column in row.values)
-
-
-def _sums_up(row: Row, column: int, cells: list[str]) -> bool:
-    numbers = read_numbers([cell for cell in cells if cell not in row.markers])
-    numeral = read_numeral(row.cells[column])
-    if not isinstance(numbers, Numbers) or numeral is None:
-        return False
-    for mark, values in numbers.readings.items():
-        stated = numeral.with_comma if mark == "," else numeral.with_point or numeral.with_comma
-        if stated is not None and len(values):
-            with np.errstate(all="ignore"):
-                if np.isclose([values.sum(), values.mean()], stated, rtol=0.005).any():
-                    return True
-    return False

@@ -48,9 +48,34 @@ class Grid:
     def take(self, rows: slice | NDArray[np.bool_] | NDArray[np.intp]) -> "Grid":
         return Grid(self.cells, self.starts[rows], self.widths[rows], self.lines[rows])
 
+    def between(self, first: int, end: int) -> "Grid":
+        """Only these columns, without the rows that are blank in them."""
+        widths = np.clip(self.widths - first, 0, end - first)
+        part = Grid(self.cells, self.starts + np.minimum(first, self.widths), widths, self.lines)
+        return part.take(part.filled_counts() > 0)
+
+    def filled_counts(self) -> NDArray[np.intp]:
+        if not len(self):
+            return self.widths
+        first = self.starts[0]
+        is_filled = self.cells[first : self.starts[-1] + self.widths[-1]] != ""
+        before = np.concatenate([[0], np.cumsum(is_filled, dtype=np.intp)])
+        counts: NDArray[np.intp] = before[self.starts + self.widths - first]
+        return counts - before[self.starts - first]
+
+    def used_columns(self) -> NDArray[np.bool_]:
+        columns = np.arange(self.widths.sum()) - np.repeat(
+            np.cumsum(self.widths) - self.widths, self.widths
+        )
+        is_filled = self.cells[np.repeat(self.starts, self.widths) + columns] != ""
+        return np.bincount(columns[is_filled], minlength=self.widths.max(initial=0)) > 0
+
     def extents(self) -> NDArray[np.intp]:
         """Each row's width without the empty cells at its end."""
-        filled = np.flatnonzero(self.cells != "")
+        if not len(self):
+            return self.widths
+        first, end = self.starts[0], self.starts[-1] + self.widths[-1]
+        filled = first + np.flatnonzero(self.cells[first:end] != "")
         last = filled[np.searchsorted(filled, self.starts + self.widths) - 1]
         return last - self.starts + 1
 

@@ -28,6 +28,8 @@ def find_header(profile: Profile) -> int | None:
         row = profile.row(index)
         if _could_name_columns(profile, row) and (best is None or _beats(profile, index, best)):
             best = index
+    if start and _names_groups_of_columns(profile, start - 1, best):
+        return start - 1
     if best is not None and _breadth(profile.row(best)) >= profile.fill - 1:
         is_outdone = _breadth(profile.row(best)) < _breadth(profile.row(start))
         return start if is_outdone and _is_series_of_names(profile, start) else best
@@ -63,6 +65,11 @@ def read_units(profile: Profile, row: Row) -> list[str | None] | None:
     return units
 
 
+def is_detail(text: str) -> bool:
+    """Whether it begins a line such as "Operator: Ann", which stands above a table."""
+    return bool(_DETAIL.match(text))
+
+
 def _breadth(row: Row) -> int:
     """How many different names a row could give. A table's corner is often left empty."""
     has_empty_corner = len(row.filled) > 1 and not row.cells[0]
@@ -85,6 +92,21 @@ def _could_name_columns(profile: Profile, row: Row) -> bool:
     is_beside_corner = len(row.cells) == profile.width == 2 and not row.cells[0]
     is_broad = len(row.filled) * 2 > profile.fill or is_beside_corner
     return is_broad and not profile.is_data(row)
+
+
+def _names_groups_of_columns(profile: Profile, index: int, best: int | None) -> bool:
+    """Whether the row over the data names several columns at once, as in "Time,WT,,,KO,,"."""
+    row, first = profile.row(index), profile.row(index + 1)
+    if best not in {None, index} or first.follows_gap or _DETAIL.match(row.first):
+        return False
+    if _breadth(row) >= profile.fill - 1 or not row.filled & profile.value_columns:
+        return False
+    if len(row.filled) < 2 or not set(range(min(row.filled))) <= first.filled:
+        return False
+    unnamed = first.filled - row.filled - {0}
+    below = [profile.row(i) for i in range(index + 2, min(index + 9, len(profile.grid)))]
+    is_names = first.words & profile.value_columns or (below and is_unlike_rows(first, below))
+    return unnamed <= profile.value_columns and not is_names and len(row.words) >= len(row.values)
 
 
 def _beats(profile: Profile, index: int, holder: int) -> bool:
@@ -114,14 +136,14 @@ def _is_series_of_names(profile: Profile, index: int) -> bool:
     below = [profile.row(i) for i in range(index + 1, min(index + 9, len(profile.grid)))]
     if row.words & profile.value_columns or (not row.cells[0] and all(r.cells[0] for r in below)):
         return True
-    if _is_unlike(row, below):
+    if is_unlike_rows(row, below):
         return True
     if _is_series(row):
         return not all(map(_is_series, below)) and (bool(row.words) or _are_years(row))
     return False
 
 
-def _is_unlike(row: Row, below: list[Row]) -> bool:
+def is_unlike_rows(row: Row, below: list[Row]) -> bool:
     """Whether its values are all years, or all carry a unit, over rows whose values do not."""
     cells = [other.cells[index] for other in below for index in other.values & row.values]
     if _are_years(row):

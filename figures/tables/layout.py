@@ -1,27 +1,32 @@
 """Finding the table in a sheet: its names, its units and its rows of data."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from figures.spec.data import Reading
-from figures.tables.footers import continues_column, find_end, is_called_total
+from figures.tables.footers import find_end
 from figures.tables.grid import Grid, enforce_size
+from figures.tables.header_rows import Header, read_header
 from figures.tables.headers import find_header, first_data_row, read_units
 from figures.tables.profile import Profile
+from figures.tables.regions import Region, whole_of
 from figures.tables.sheet import Sheet
+from figures.tables.summary_rows import Summaries, find_summaries
 from figures.tables.wording import counted, quoted
 from proofplate.errors import Refusal
 
 
 @dataclass(frozen=True)
 class Layout:
-    names: list[str]
-    """One for each column; "" where the file gives none."""
-    units: dict[int, str]
+    header: Header
+    """With a name for each column; "" where the file gives none."""
     body: Grid
     notes: list[str]
+    summaries: Summaries
+    """Those that are certain are not in `body`."""
+    region: Region
 
 
 def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject: str) -> Layout:
@@ -32,16 +37,12 @@ def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject
     grid = _without_comments(grid, sheet, notes)
     profile = Profile(grid, missing)
 
-    header = find_header(profile) if reading.header_row is None else None
-    if reading.header_row:
-        header = 0
-    names = None if header is None else profile.row(header).cells
-    top = first_data_row(profile) if header is None else header
-    if top:
-        notes.append(f"Skipped {_rows(profile, 0, top, sheet)} above the table.")
-    start = top + (header is not None)
-    if reading.header_row is None and not reading.columns:
-        names = _commented_names(sheet, profile, header, notes) or names
+    header = _header(sheet, profile, reading)
+    if header.top:
+        notes.append(f"Skipped {_rows(profile, 0, header.top, sheet)} above the table.")
+    names = header.names or None
+    if reading.header_row is None and not reading.columns and names is None:
+        names = _commented_names(sheet, profile, notes)
         if names is None and sheet.commented_names is not None:
             raise _no_header(subject, profile)
     if names is None and not reading.columns:
@@ -49,31 +50,88 @@ def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject
             f"No {sheet.place} names the columns, so they are numbered. Name them with "
             "data.columns, or give the header's place as data.headerRow."
         )
+    elif not header.names and names and header.end + 1 < len(grid):
+        header = _with_units(header, profile, sheet)
+    notes += header.notes
 
-    units = read_units(profile, profile.row(start)) if names and start + 1 < len(grid) else None
-    if units:
-        notes.append(f"Read {sheet.place} {grid.lines[start]} as units.")
-        start += 1
+    start = header.end
     if start >= len(grid):
         raise Refusal(
-            f"{subject} has column names ({quoted(profile.row(top).text)}), but no rows of data.",
+            f"{subject} has column names ({quoted(profile.row(header.top).text)}), but no rows "
+            "of data.",
             field="data",
         )
-    end = find_end(profile, start)
+    end = len(grid) if sheet.header_rows else find_end(profile, start)
     if end == len(grid) or (end == len(grid) - 1 and _could_begin_a_row(profile, end)):
         _check_last_row(sheet, profile, start, subject)
     if end < len(grid):
         notes.append(f"Skipped {_rows(profile, end, len(grid), sheet)} below the table.")
-    if is_called_total(profile.row(end - 1)) and not continues_column(profile, end - 1, start):
-        kept = _rows(profile, end - 1, end, sheet)
-        notes.append(f"Kept {kept} as data. To leave it out, use data.where.")
     body = grid.take(slice(start, end))
-    if header is not None:
-        body = _without_repeats_of(grid.row(header), body, sheet, notes)
+    for index in range(header.top, header.end):
+        body = _without_repeats_of(grid.row(index), body, sheet, notes)
+    summaries = _summaries(body, reading, missing)
+    body = _without_summaries(body, summaries, sheet, notes)
 
     names = _fitted(reading.columns or names, body, sheet, notes, are_given=bool(reading.columns))
     enforce_size(len(body), len(body) * len(names))
-    return Layout(names, {i: unit for i, unit in enumerate(units or []) if unit}, body, notes)
+    if reading.columns:
+        header = replace(header, headings=[], upper=[], labels={})
+    lines = {"top": int(grid.lines[header.top]), "bottom": int(grid.lines[end - 1])}
+    region = replace(whole_of(sheet), **lines)
+    return Layout(replace(header, names=names), body, notes, summaries, region)
+
+
+def _header(sheet: Sheet, profile: Profile, reading: Reading) -> Header:
+    index = find_header(profile) if reading.header_row is None else None
+    row_count = reading.header_rows or sheet.header_rows
+    if reading.header_row or (sheet.header_rows and reading.header_row is None):
+        index = 0
+    if index is None:
+        top = first_data_row(profile)
+        return Header(top, top, [])
+    return read_header(profile, index, sheet.place, row_count)
+
+
+def _with_units(header: Header, profile: Profile, sheet: Sheet) -> Header:
+    """Under names that were taken from a comment."""
+    row = profile.row(header.end)
+    if not (units := read_units(profile, row)):
+        return header
+    return replace(
+        header,
+        end=header.end + 1,
+        units={index: unit for index, unit in enumerate(units) if unit},
+        notes=[f"Read {sheet.place} {row.line} as units."],
+    )
+
+
+def _summaries(body: Grid, reading: Reading, missing: frozenset[str]) -> Summaries:
+    if reading.summary_rows == "keep":
+        return Summaries()
+    found = find_summaries(body, missing)
+    return Summaries(found.certain + found.doubtful) if reading.summary_rows else found
+
+
+def _without_summaries(body: Grid, summaries: Summaries, sheet: Sheet, notes: list[str]) -> Grid:
+    def described(index: int) -> str:
+        text = " ".join(filter(None, body.row(index)))
+        return f"{sheet.place} {body.lines[index]} ({quoted(text)})"
+
+    for row in summaries.doubtful:
+        notes.append(
+            f"Kept {described(row.index)} as data, since it does not add up. To leave it out, set "
+            'data.summaryRows to "omit".'
+        )
+    if not (indices := [row.index for row in summaries.certain]):
+        return body
+    more = f" and {len(indices) - 1:,} more" if indices[1:] else ""
+    notes.append(
+        f"Skipped {described(indices[0])}{more} as a summary of other rows. To keep such rows, set "
+        'data.summaryRows to "keep".'
+    )
+    if indices == list(range(indices[0], len(body))):
+        return body.take(slice(indices[0]))
+    return body.take(np.delete(np.arange(len(body)), indices))
 
 
 def _from_header_row(sheet: Sheet, reading: Reading) -> Grid:
@@ -109,11 +167,9 @@ def _rows(profile: Profile, start: int, end: int, sheet: Sheet) -> str:
     return f"{sheet.place}s {first.line} to {last.line} (from {quoted(first.text)})"
 
 
-def _commented_names(
-    sheet: Sheet, profile: Profile, header: int | None, notes: list[str]
-) -> list[str] | None:
+def _commented_names(sheet: Sheet, profile: Profile, notes: list[str]) -> list[str] | None:
     names = sheet.commented_names
-    if header is not None or not names or len(names) != profile.width:
+    if not names or len(names) != profile.width:
         return None
     if re.search(r"[.:!]$", names[-1]) or any(name.endswith(":") for name in names):
         return None  # A sentence that happens to have as many words.
@@ -170,6 +226,8 @@ def _fitted(
     """The names, once it is sure that each stands over its own column."""
     if names is None:
         names = [""] * int(np.bincount(body.widths).argmax())
+    if not are_given and "" in names[1:-1] and names[-1] and body.widths.min() > len(names):
+        names = names + [""] * (int(body.widths.max()) - len(names))  # "WT,,,KO" lost its end.
     if are_given and body.widths.min() > len(names) and (body.column(0) == "").all():
         names = ["", *names]  # The edge of a Markdown table.
     named = max((index + 1 for index, name in enumerate(names) if name), default=len(names))

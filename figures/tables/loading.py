@@ -1,8 +1,10 @@
 """From a request's `data` to the table that is drawn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from figures.spec.data import Cell, Data, Series
+from figures.spec.request import FigureRequest
 from figures.tables.assembly import assemble_json
 from figures.tables.cells import encode, tidy, value_text
 from figures.tables.column import Categories
@@ -13,17 +15,36 @@ from figures.tables.table import Table, TableFile
 from figures.tables.wording import counted, quoted
 from proofplate.errors import Refusal
 
+_CHART_COLUMNS = (
+    *("group", "value", "size", "label", "subject", "event"),
+    *("error_column", "se", "lower", "upper"),
+)
+_MAP_COLUMNS = ("lon", "lat", "region", "value", "size", "label")
 
-def load_table(data: Data, file: TableFile | None) -> Table:
-    """The table from `file`, `data.rows` or `data.series`: filtered, renamed and ordered."""
-    whole = _source_table(data, file)
+
+def load_table(data: Data, file: TableFile | None, wanted: Sequence[str] = ()) -> Table:
+    """The table from `file`, `data.rows` or `data.series`: filtered, renamed and ordered.
+
+    `wanted` are the columns that the request names. They can settle which table it means.
+    """
+    return shaped(whole_table(data, file, wanted), data)
+
+
+def named_columns(request: FigureRequest) -> list[str]:
+    chart, drawn = request.chart, request.map
+    names = [chart.x, *chart.y_columns, *(getattr(chart, option) for option in _CHART_COLUMNS)]
+    names += [getattr(drawn, option) for option in _MAP_COLUMNS] if drawn else []
+    return list(dict.fromkeys(filter(None, [*names, *request.data.where])))
+
+
+def shaped(whole: Table, data: Data) -> Table:
     filtered = filter_rows(whole, data.where)
     return order_values(rename_values(filtered, data.rename, whole), data, whole)
 
 
-def _source_table(data: Data, file: TableFile | None) -> Table:
+def whole_table(data: Data, file: TableFile | None, wanted: Sequence[str]) -> Table:
     if file is not None:
-        return read_table(file, data)
+        return read_table(file, data, wanted)
     if data.rows is not None:
         return assemble_json(columns_of_objects(data.rows), data, "data.rows", [])
     if data.series:

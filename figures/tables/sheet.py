@@ -1,7 +1,8 @@
 """What a text file or a workbook holds, before the table in it has been found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from figures.caveats import Caveat
 from figures.tables.grid import Grid
 
 
@@ -16,7 +17,19 @@ class Sheet:
     ends_mid_line: bool = False
     commented_names: list[str] | None = None
     """The cells of the last comment above the table, which may be its header."""
+    name: str | None = None
+    names: list[str] = field(default_factory=list)
+    """Of all the workbook's sheets."""
+    left: int = 0
+    """How many columns lie to the left of the grid's first."""
+    caveats: dict[str, Caveat] = field(default_factory=dict)
+    """By the name of the column that each concerns."""
+    header_rows: int | None = None
+    """Set if the format itself says that the grid is one table, under so many rows of names."""
+    is_transposed: bool = False
 
     @property
     def place(self) -> str:
+        if self.is_transposed:
+            return "column"
         return "row" if self.is_workbook else "line"

@@ -8,8 +8,10 @@ import numpy as np
 from figures.caveats import Caveat
 from figures.tables.cells import folded
 from figures.tables.column import Column, Rows
+from figures.tables.regions import Region
+from figures.tables.replicates import Family
 from figures.tables.wording import listed, quoted
-from proofplate.errors import Refusal, did_you_mean
+from proofplate.errors import Answer, Refusal, did_you_mean
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,18 @@ class TableFile:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A row that may be no observation. It matters only if the figure does not name its rows."""
+
+    column: str
+    """The column that tells the row from the others."""
+    message: str
+    answers: list[Answer]
+    field: str
+    suggestion: str
+
+
+@dataclass(frozen=True)
 class Table:
     columns: list[Column]
     row_count: int
@@ -28,21 +42,38 @@ class Table:
     """How the file as a whole was read, and which rows filters left out."""
     caveats: list[Caveat] = field(default_factory=list)
     """For the caption of any figure of it."""
+    families: list[Family] = field(default_factory=list)
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Other names of columns, such as `Mean (2)` for `KO Mean`."""
+    doubts: list[Doubt] = field(default_factory=list)
+    sheet: str | None = None
+    region: Region | None = None
+    is_one_of_several: bool = False
+    """Whether the file has other tables or sheets, and the reading did not say which."""
+
+    def has(self, name: str) -> bool:
+        return bool(self._find(name))
+
+    def family(self, name: str) -> Family | None:
+        """The columns that this name stands for together."""
+        found = _matching(name, [(family.name, family) for family in self.families])
+        if len(found) != 1:
+            return None
+        rivals = _matching(name, [(column.name, column.name) for column in self.columns])
+        return found[0] if rivals in ([], found[0].members[:1]) else None
 
     def column(self, name: str, field: str) -> Column:
         """Find a column, forgiving letter case; an unknown one is refused with the list."""
-        for spelling in (str, folded, _without_spaces):
-            wanted = spelling(name)
-            found = [column for column in self.columns if spelling(column.name) == wanted]
-            if len(found) == 1:
-                return found[0]
-            if found:
-                raise Refusal(
-                    f"{quoted(name)} could be any of the columns "
-                    f"{listed([column.name for column in found])}.",
-                    field=field,
-                    suggestion="Spell it exactly as the table does.",
-                )
+        found = self._find(name)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise Refusal(
+                f"{quoted(name)} could be any of the columns "
+                f"{listed([column.name for column in found])}.",
+                field=field,
+                suggestion="Spell it exactly as the table does.",
+            )
         names = [column.name for column in self.columns]
         raise Refusal(
             f"The table has no column {quoted(name)}. Its columns are {listed(names, 100)}.",
@@ -56,11 +87,21 @@ class Table:
         columns = [column.take(rows) for column in self.columns]
         return replace(self, columns=columns, row_count=count, notes=list(self.notes))
 
+    def with_caveats(self, caveats: list[Caveat]) -> "Table":
+        return replace(self, caveats=[*self.caveats, *caveats])
+
     def preview(self, count: int) -> list[list[str]]:
         """The first rows as they were understood, with "" for what is missing."""
         head = self.take(np.arange(min(count, self.row_count)))
         columns = [column.categories().texts() for column in head.columns]
         return [list(row) for row in zip(*columns, strict=True)]
+
+    def _find(self, name: str) -> list[Column]:
+        if found := _matching(name, [(column.name, column) for column in self.columns]):
+            return found
+        stems = [(family.name, family.members[0]) for family in self.families]
+        names = _matching(name, stems) or _matching(name, list(self.aliases.items()))
+        return [column for column in self.columns if column.name in names]
 
     def _likely_mistake(self, name: str) -> str | None:
         for column in self.columns:
@@ -70,7 +111,25 @@ class Table:
             if folded(name) in map(folded, row):
                 place, line = self.columns[0].conventions.place, self.columns[0].lines[0]
                 return f"If {place} {line} holds the column names, set data.headerRow to {line}."
+        first = self.columns[0] if self.columns else None
+        if (
+            first
+            and first.kind == "text"
+            and folded(name) in map(folded, first.categories().names[:1000])
+        ):
+            return (
+                f"It is a value of {first.name!r}. If each row is a variable, set data.transpose "
+                "to true."
+            )
         return None
+
+
+def _matching[T](name: str, named: list[tuple[str, T]]) -> list[T]:
+    for spelling in (str, folded, _without_spaces):
+        wanted = spelling(name)
+        if found := [item for other, item in named if spelling(other) == wanted]:
+            return found
+    return []
 
 
 def _without_spaces(name: str) -> str:

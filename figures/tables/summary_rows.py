@@ -1,0 +1,263 @@
+"""Rows such as Total, Mean and SD, which sum up other rows and are not observations."""
+
+import re
+from bisect import bisect
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figures.tables.grid import Grid
+from figures.tables.numerals import Numbers, read_numbers
+from figures.tables.profile import Profile, Row
+
+Floats = NDArray[np.float64]
+Statistic = Callable[[Floats], object]
+
+_SD: list[Statistic] = [lambda v: v.std(ddof=1), np.std]
+_SEM: list[Statistic] = [lambda v: v.std(ddof=1) / len(v) ** 0.5, lambda v: v.std() / len(v) ** 0.5]
+_SPREAD = r"s\.?d\.?|st(?:d|and(?:ard)?)?\.? ?dev(?:iation|\.[sp]?)?|std\.?|stabw"
+_ERROR = r"s\.?e\.?(?:m\.?)?|st(?:d|andard)?\.? ?err(?:or)?\.?(?: of (?:the )?mean)?"
+_MEAN = r"means?|averages?|avg\.?|ave\.?|mittelwert|moyenne|promedio|média|平均值?|均值"
+_KINDS: dict[str, tuple[str, list[Statistic]]] = {
+    "total": (
+        r"(?:sub-? ?)?totals?|totale|totaal|sum|summe|suma|gesamt|итого|всего|合计|合計|总计|小计",
+        [np.sum, np.mean],
+    ),
+    "mean": (_MEAN, [np.mean]),
+    "median": (r"median", [np.median]),
+    "spread": (
+        rf"{_SPREAD}|{_ERROR}|%? ?(?:cv|rsd) ?%?|var(?:iance)?",
+        [
+            *_SD,
+            *_SEM,
+            lambda v: v.var(ddof=1),
+            lambda v: v.std(ddof=1) / v.mean(),
+            lambda v: 100 * v.std(ddof=1) / v.mean(),
+        ],
+    ),
+    "extreme": (r"min(?:imum)?\.?|max(?:imum)?\.?|range", [np.min, np.max, np.ptp]),
+    "count": (r"n|count|number of values", [len]),
+    "test": (r"p(?:[- ]?val(?:ue)?)|t[- ]?test|95 ?% ?ci|iqr|geo(?:metric )?mean", []),
+    "both": (rf"(?:{_MEAN}) ?(?:±|\+/?-|\() ?(?:{_SPREAD}|{_ERROR})\)?", []),
+    "overall": (r"overall|all", [np.sum, np.mean]),
+}
+_LABEL = re.compile(
+    "(?:"
+    + "|".join(f"(?P<{kind}>{pattern})" for kind, (pattern, _) in _KINDS.items())
+    + r")(?: ?\([^()]*\))? ?[:=]?",
+    re.IGNORECASE,
+)
+# "Grand total", "WT mean" and "Mean of controls" are believed only if their numbers agree.
+_QUALIFIED = re.compile(
+    r"(?i)\b(?:(?P<total>(?:sub-?)?total)|(?P<mean>mean|average|avg)|(?P<spread>sd|sem|stdev))\b"
+)
+_ROWS_READ_IN_FULL = 5000
+_LAST_ROWS = 20
+_LABEL_COLUMNS = 4
+_MOST_COLUMNS = 50
+
+
+@dataclass(frozen=True)
+class SummaryRow:
+    index: int
+    """Among the rows of data."""
+    column: int
+    label: str
+    """Empty if only its numbers give it away."""
+    kind: str = ""
+    is_plain: bool = False
+    """Whether the label is the name of a statistic and nothing else."""
+
+
+@dataclass(frozen=True)
+class Summaries:
+    certain: list[SummaryRow] = field(default_factory=list)
+    doubtful: list[SummaryRow] = field(default_factory=list)
+    """Named like a summary, though the numbers do not bear that out."""
+
+
+def is_summary_label(text: str) -> bool:
+    return len(text) < 60 and bool(_LABEL.fullmatch(text))
+
+
+def find_summaries(body: Grid, missing: frozenset[str]) -> Summaries:
+    if len(body) < 3:
+        return Summaries()
+    profile = Profile(body, missing)
+    labelled = _labelled(body)
+    is_observation = np.ones(len(body), dtype=np.bool_)
+    is_observation[[row.index for row in labelled]] = False
+    if is_observation.sum() < 2 or not profile.value_columns:
+        return Summaries()  # A table of statistics.
+    checker = _Checker(profile, is_observation)
+    found = Summaries()
+    for run in _runs(labelled):
+        plain = [row for row in run if row.is_plain]
+        agreeing = [row for row in run if checker.agrees(row, run)]
+        if agreeing or _are_unmistakable(profile, plain):
+            found.certain.extend(row for row in run if row.is_plain or row in agreeing)
+        else:
+            found.doubtful.extend(row for row in plain if _could_mislead(row, run, len(body)))
+    return found if labelled else Summaries(_unlabelled(profile, checker))
+
+
+def _labelled(body: Grid) -> list[SummaryRow]:
+    first = 0 if len(body) <= _ROWS_READ_IN_FULL else len(body) - _LAST_ROWS
+    rows = body.take(slice(first, None))
+    found: dict[int, SummaryRow] = {}
+    for column in range(min(_LABEL_COLUMNS, int(rows.widths.max()))):
+        cells: list[str] = rows.column(column).tolist()
+        words = (cell for cell in set(cells) if len(cell) < 60 and not cell[-1:].isdigit())
+        matches = {word: _LABEL.fullmatch(word) or _QUALIFIED.search(word) for word in words}
+        here = [
+            SummaryRow(first + index, column, cell, match.lastgroup or "", match.re is _LABEL)
+            for index, cell in enumerate(cells)
+            if (match := matches.get(cell))
+        ]
+        if len(here) < len(cells) - cells.count("") or len(here) < len(cells) / 2:
+            found = {row.index: row for row in here} | found
+    return [found[index] for index in sorted(found)]
+
+
+def _runs(rows: list[SummaryRow]) -> list[list[SummaryRow]]:
+    runs: list[list[SummaryRow]] = []
+    for row in rows:
+        if runs and runs[-1][-1].index == row.index - 1:
+            runs[-1].append(row)
+        else:
+            runs.append([row])
+    # A name that comes twice running, as the rat strain SD does, is a group's.
+    return [run for run in runs if len({row.label for row in run}) * 2 > len(run)]
+
+
+def _are_unmistakable(profile: Profile, run: list[SummaryRow]) -> bool:
+    kinds = {row.kind for row in run} - {"overall"}
+    if not kinds:
+        return False
+    first = profile.row(run[0].index)
+    is_last = run[-1].index == len(profile.grid) - 1
+    is_apart = is_last and first.follows_gap and not profile.row(run[0].index - 1).follows_gap
+    is_among_numbers = run[0].column in profile.value_columns and run[0].column == min(first.filled)
+    is_named_in_full = run[0].index > 1 and ("both" in kinds or {"mean", "spread"} <= kinds)
+    return is_apart or is_among_numbers or is_named_in_full
+
+
+def _could_mislead(row: SummaryRow, run: list[SummaryRow], count: int) -> bool:
+    is_last = run[-1].index == count - 1
+    return is_last and row.kind in {"total", "mean", "median"} and row.column == 0
+
+
+class _Checker:
+    """Whether a row's numbers are what its name says of the rows that it could sum up."""
+
+    def __init__(self, profile: Profile, is_observation: NDArray[np.bool_]) -> None:
+        self._profile, self._is_observation = profile, is_observation
+        self._columns: dict[int, Floats] = {}
+        self._recurring: dict[tuple[int, str], bool] = {}
+        self._observations = np.flatnonzero(is_observation)
+        breaks = np.flatnonzero(np.diff(self._observations) > 1) + 1
+        self._groups = np.split(self._observations, breaks)
+        self._group_starts = [group[0] for group in self._groups]
+
+    def agrees(self, summary: SummaryRow, run: list[SummaryRow]) -> bool:
+        # A count or an extreme is too easily met by chance, so it needs company.
+        if summary.kind in {"count", "extreme"} and len({row.kind for row in run}) == 1:
+            if len({row.label for row in run}) == 1:
+                return False
+        needs_all = summary.kind == "overall" or not summary.is_plain
+        statistics = _KINDS[summary.kind][1]
+        if not summary.is_plain and summary.kind == "total":
+            statistics = [np.sum]
+        for rows in self._scopes(summary):
+            votes = self.votes(summary.index, rows, statistics)
+            if votes and (all(votes) if needs_all else any(votes)):
+                return not self._is_a_level(summary, rows, votes)
+        return False
+
+    def votes(self, index: int, rows: NDArray[np.intp], statistics: list[Statistic]) -> list[bool]:
+        """For each of the row's numbers, whether it is one of these statistics, as rounded."""
+        row, votes = self._profile.row(index), []
+        for column in sorted(row.values)[:_MOST_COLUMNS]:
+            numbers = self._numbers(column, row)
+            values, stated = numbers[rows][np.isfinite(numbers[rows])], numbers[index]
+            if len(values) < 2 or not np.isfinite(stated) or values.min() == values.max() == stated:
+                continue
+            decimals = re.search(r"[.,](\d+)", row.cells[column])
+            rounding = 0.5 * 10.0 ** -len(decimals[1]) if decimals else 0.5 * (abs(stated) >= 20)
+            with np.errstate(all="ignore"):
+                expected = np.array([statistic(values) for statistic in statistics], dtype=float)
+                votes.append(bool(np.isclose(expected, stated, rtol=0.005, atol=rounding).any()))
+        return votes
+
+    def _is_a_level(self, summary: SummaryRow, rows: NDArray[np.intp], votes: list[bool]) -> bool:
+        """Whether it is one name among others, as Average is in a rating, that agrees by chance."""
+        names = self._profile.grid.column(summary.column)
+        others = {name.casefold() for name in names[rows[:100]].tolist()}
+        if others & {"good", "poor", "above average", "below average", "cr", "pr", "pd"}:
+            return True
+        if summary.kind == "spread" and len(votes) == 1:
+            before = self._is_observation[max(0, summary.index - 1) : summary.index + 2]
+            return bool((~before).sum() == 1)
+        key = (summary.column, summary.label)
+        if key not in self._recurring:
+            same = np.flatnonzero(names == summary.label)[:10].tolist()
+            agreeing = sum(self._sums_up(replace(summary, index=index)) for index in same)
+            # A name that recurs must sum up most times.
+            self._recurring[key] = agreeing * 2 <= len(same)
+        return self._recurring[key]
+
+    def _sums_up(self, summary: SummaryRow) -> bool:
+        statistics = _KINDS[summary.kind][1]
+        scopes = self._scopes(summary)
+        return any(any(self.votes(summary.index, rows, statistics)) for rows in scopes)
+
+    def _scopes(self, summary: SummaryRow) -> list[NDArray[np.intp]]:
+        """All rows; those just above and just below; and those of the group that it names."""
+        row, everything = self._profile.row(summary.index), self._observations
+        after = bisect(self._group_starts, summary.index)
+        scopes = [everything]
+        if len(self._groups) > 1:
+            scopes += self._groups[max(0, after - 1) : after + 1]
+        for column in sorted(row.filled - {summary.column})[:_LABEL_COLUMNS]:
+            if column in row.words or column < summary.column:
+                is_alike = self._profile.grid.column(column)[everything] == row.cells[column]
+                scopes.append(everything[is_alike])
+        return scopes
+
+    def _numbers(self, column: int, row: Row) -> Floats:
+        if column not in self._columns:
+            cells: list[str] = self._profile.grid.column(column).tolist()
+            texts = [
+                text
+                for text in dict.fromkeys(cells)
+                if text not in row.markers and not text[:1].isalpha() and "±" not in text
+            ]
+            numbers = read_numbers(texts)
+            values: dict[str, float] = {}
+            if isinstance(numbers, Numbers):
+                reading = numbers.readings.get(".", next(iter(numbers.readings.values())))
+                values = dict(zip(texts, reading.tolist(), strict=True))
+            self._columns[column] = np.array([values.get(cell, np.nan) for cell in cells])
+        return self._columns[column]
+
+
+def _unlabelled(profile: Profile, checker: _Checker) -> list[SummaryRow]:
+    """Formulas under the columns, set off by a blank row or by having no name beside them."""
+    count = len(profile.grid)
+    for top in range(count - 1, max(2, count - 5), -1):
+        row, above = profile.row(top), profile.row(top - 1)
+        is_nameless = not row.cells[0] and bool(above.cells[0])
+        if row.words or not ((row.follows_gap and not above.follows_gap) or is_nameless):
+            continue
+        rows = np.arange(top)
+        first = checker.votes(top, rows, [np.mean, np.sum])
+        if len(first) < 2 and not (first and row.follows_gap and count > top + 1):
+            is_exact = len(row.cells[max(row.filled)]) > len(above.cells[max(above.filled)])
+            first = first if is_exact and row.follows_gap else []
+        others = [*_SD, *_SEM, len, np.median, np.mean, np.sum]
+        rest = [checker.votes(index, rows, others) for index in range(top + 1, count)]
+        if all(votes and all(votes) for votes in (first, *rest)):
+            return [SummaryRow(index, 0, "") for index in range(top, count)]
+    return []
