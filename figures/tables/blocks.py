@@ -146,10 +146,9 @@ def _starts(profile: Profile) -> list[_Start]:
     """Where each table begins. The first begins with the sheet, whatever stands there."""
     starts = [_lead(profile, 0) or _Start(0, 0, 1)]
     for index in _places_to_look(profile, starts[0]):
-        last = starts[-1]
-        if index > last.data and (start := _lead(profile, index)):
-            if _is_new_table(profile, start, last):
-                starts.append(start)
+        start = _lead(profile, index) if index > starts[-1].data else None
+        if start and _is_new_table(profile, start, starts[-1]):
+            starts.append(start)
     return starts
 
 

@@ -3,7 +3,7 @@
 import re
 
 from figures.tables.grid import MARGIN_ROWS
-from figures.tables.profile import Profile, Row
+from figures.tables.profile import Profile
 
 _REMARK = re.compile(
     r"(?i)(?:sources?|notes?|generated|exported|end of|copyright)\b|[*†©#]|\(\d+ rows?"

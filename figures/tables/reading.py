@@ -125,7 +125,7 @@ def _on_another_sheet(
     if len(fitting) > 1:
         names = [str(sheet.name) for sheet in fitting]
         raise Question(
-            f"The sheets {listed(names, 30)} all have the columns {listed(wanted)}. Which is meant?",
+            f"The sheets {listed(names, 30)} each have {listed(wanted)}. Which is meant?",
             [Answer(name, {"data": {"sheet": name}}) for name in names],
             field="data.sheet",
             suggestion="Choose one with data.sheet.",

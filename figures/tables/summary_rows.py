@@ -163,9 +163,8 @@ class _Checker:
 
     def agrees(self, summary: SummaryRow, run: list[SummaryRow]) -> bool:
         # A count or an extreme is too easily met by chance, so it needs company.
-        if summary.kind in {"count", "extreme"} and len({row.kind for row in run}) == 1:
-            if len({row.label for row in run}) == 1:
-                return False
+        if summary.kind in {"count", "extreme"} and len(run) == 1:
+            return False
         needs_all = summary.kind == "overall" or not summary.is_plain
         statistics = _KINDS[summary.kind][1]
         if not summary.is_plain and summary.kind == "total":

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from figures.tables.regions import Region
 from figures.tables.replicates import Family
 from figures.tables.wording import listed, quoted
 from proofplate.errors import Answer, Refusal, did_you_mean
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -124,7 +127,7 @@ class Table:
         return None
 
 
-def _matching[T](name: str, named: list[tuple[str, T]]) -> list[T]:
+def _matching(name: str, named: list[tuple[str, T]]) -> list[T]:
     for spelling in (str, folded, _without_spaces):
         wanted = spelling(name)
         if found := [item for other, item in named if spelling(other) == wanted]:
