@@ -5,6 +5,7 @@ import numpy as np
 from figures.charts import roles
 from figures.charts.logarithms import names_a_logarithm, why_ratios
 from figures.charts.traits import combinations, distinct, is_key, is_row_number, is_time
+from figures.charts.wide_tables import with_families
 from figures.spec.chart import Chart, ChartType
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
@@ -20,9 +21,10 @@ _WIDE_DOSES = 20
 def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
     """The chart with its type and columns set, and the reason if anything was chosen."""
     reason = ""
-    if spec.chart.type is None and (implied := roles.implied_type(spec.chart)):
+    if spec.chart.type is None and (implied := roles.implied_type(spec.chart, table)):
         spec, reason = spec.patched({"chart.type": implied[0]}), implied[1]
     chart = given = _for_series(spec) if spec.data.series else spec.chart
+    chart = with_families(chart, table)
     if chart.type in roles.CHOOSERS:
         chart = roles.with_roles(chart, table)
     elif not _has_columns(chart):
@@ -141,6 +143,10 @@ def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
         return "scatter", "only it has fits, sized markers and labelled points"
     if chart.compare and ys:
         return "bar" if chart.error else "box", "chart.compare tests groups against each other"
+    families = [family for name in chart.y_columns if (family := table.family(name))]
+    if x is None and any(family.kind == "summary" for family in families):
+        return "bar", "each heading has a mean to show"
+    depth = max((len(each.members) for each in families if each.kind != "summary"), default=1)
     if x is None and len(ys) > 1:
         if chart.error:
             return "bar", "each column has one mean to show"
@@ -157,14 +163,16 @@ def _type_for(chart: Chart, table: Table) -> tuple[ChartType, str]:
             suggestion="Name a column of numbers; or give only x and group, to count rows.",
         )
     along = ys[0] if ys[0].holds_names else x
-    once = is_key([along, *group], table)
+    once = depth == 1 and is_key([along, *group], table)
     if along.holds_names:
         if chart.lower:
             return "scatter", f"each name in {along.name!r} has an estimate and its bounds"
         if once or chart.error or chart.stacked:
             shown = "mean" if chart.error else "value"
             return "bar", f"each name in {along.name!r} has one {shown} to show"
-        if along is x and table.row_count < _FEWEST_IN_A_BOX * combinations([x, *group], table):
+        if along is x and table.row_count * depth < _FEWEST_IN_A_BOX * combinations(
+            [x, *group], table
+        ):
             return "scatter", f"each name in {along.name!r} has too few values for a box"
         return "box", f"each name in {along.name!r} has many values"
     if is_time(x):

@@ -8,23 +8,50 @@ from figures.charts.drawing.draw import draw_chart
 from figures.charts.drawing.row_table import fitted_to_page
 from figures.charts.drawing.turning import TURNED, should_turn
 from figures.charts.subject import ChartSubject
+from figures.charts.tabled_means import as_rows
+from figures.charts.wide_tables import families_in, stacked
 from figures.engine import Drawing, Inputs, Prepared
 from figures.export.files import Files
 from figures.page import Page
-from figures.spec.normalised import Spec
-from figures.tables import Table, load_table
+from figures.spec.normalised import Patch, Spec
+from figures.tables import Table, TableFile, named_columns
+from figures.tables.loading import shaped, whole_table
 from figures.text import markup
 
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:
-    table = load_table(spec.data, inputs.get("data"))
+    whole = _whole_table(spec, inputs.get("data"))
+    table = shaped(whole, spec.data)
     chart, reason = complete_chart(spec, table)
     spec = spec.model_copy(update={"chart": chart})
-    notes = [reason] if reason else []
-    return Prepared(spec, notes, partial(_draw, table), partial(build_plot, spec, table))
+    named = named_columns(spec)
+    whole.ask_about_rows(named)
+    # The stored request keeps the table's own names, so the patch is applied only for drawing.
+    patch: Patch = {}
+    if found := families_in(chart, whole):
+        if any(family.kind == "summary" for family in found.values()):
+            patch, long = as_rows(spec, whole, found)
+        else:
+            patch, long = stacked(
+                chart, whole, found, [*named, *spec.data.rename, *spec.data.order]
+            )
+        table = shaped(long, spec.data)
+    validate = partial(build_plot, spec.patched(patch), table)
+    return Prepared(spec, [reason] if reason else [], partial(_draw, table, patch), validate)
 
 
-def _draw(table: Table, spec: Spec, page: Page) -> Drawing:
+def _whole_table(spec: Spec, file: TableFile | None) -> Table:
+    wanted = named_columns(spec)
+    table = whole_table(spec.data, file, wanted)
+    is_forest = spec.chart.type == "forest" or spec.chart.pool
+    if is_forest and table.has_dropped_totals and spec.data.summary_rows is None:
+        # A forest plot draws its table's own total, apart from the studies.
+        return whole_table(spec.data.model_copy(update={"summary_rows": "keep"}), file, wanted)
+    return table
+
+
+def _draw(table: Table, patch: Patch, spec: Spec, page: Page) -> Drawing:
+    spec = spec.patched(patch)
     plot, evidence = build_plot(spec, table)
     notes = [TURNED] if should_turn(plot, spec.chart, page) else []
     if notes:

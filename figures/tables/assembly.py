@@ -40,10 +40,12 @@ def assemble_sheet(sheet: Sheet, layout: Layout, reading: Reading) -> Table:
         sheet.notes + layout.notes,
         is_stated if reading.replicates is None else reading.replicates,
     )
+    kinds = {row.kind for row in layout.summaries.certain}
     return replace(
         _with_caveats(table, sheet.caveats),
         doubts=doubts_about(layout, table, sheet.place),
         sheet=sheet.name,
+        has_dropped_totals=bool(kinds) and kinds <= {"total", "overall"},
         region=None if sheet.is_transposed else layout.region,
     ).with_caveats(caveats_about(layout))
 

@@ -248,7 +248,9 @@ def _unlabelled(profile: Profile, checker: _Checker) -> list[SummaryRow]:
     for top in range(count - 1, max(2, count - 5), -1):
         row, above = profile.row(top), profile.row(top - 1)
         is_nameless = not row.cells[0] and bool(above.cells[0])
-        if row.words or not ((row.follows_gap and not above.follows_gap) or is_nameless):
+        if row.words or not row.values or not above.values:
+            continue
+        if not ((row.follows_gap and not above.follows_gap) or is_nameless):
             continue
         rows = np.arange(top)
         first = checker.votes(top, rows, [np.mean, np.sum])

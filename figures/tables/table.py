@@ -1,6 +1,7 @@
 """A table in memory: typed columns, and what was assumed in reading them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from figures.tables.column import Column, Rows
 from figures.tables.regions import Region
 from figures.tables.replicates import Family
 from figures.tables.wording import listed, quoted
-from proofplate.errors import Answer, Refusal, did_you_mean
+from proofplate.errors import Answer, Question, Refusal, did_you_mean
 
 T = TypeVar("T")
 
@@ -53,6 +54,17 @@ class Table:
     region: Region | None = None
     is_one_of_several: bool = False
     """Whether the file has other tables or sheets, and the reading did not say which."""
+    has_dropped_totals: bool = False
+    """Whether rows were left out as summaries, and all of them are called Total or Overall."""
+
+    def ask_about_rows(self, named: Sequence[str]) -> None:
+        """Ask about a doubtful row, unless the figure names the column that sets it apart."""
+        used = {column.name for name in named for column in self._find(name)}
+        for doubt in self.doubts:
+            if doubt.column not in used:
+                raise Question(
+                    doubt.message, doubt.answers, field=doubt.field, suggestion=doubt.suggestion
+                )
 
     def has(self, name: str) -> bool:
         return bool(self._find(name))
