@@ -18,6 +18,8 @@ _LAB_SIGNS = re.compile(
     rb"|(?<=m)[\xb2\xb3](?![a-z])"
 )
 _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
+_WESTERN_ODDS = 1.25
+"""It is much the commonest. At even odds, 30 of 200 Western headers were misread, against 7."""
 _SAMPLE_SIZE = 100_000
 
 
@@ -29,8 +31,8 @@ def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     if encoding and not content.startswith((*_MARKS, codecs.BOM_UTF8)):
         return content.decode(encoding), encoding
     head = content[:4000]
-    if head.startswith(_MARKS) or head.count(0) > len(head) / 5:
-        encoding = _detect(head) or "UTF-8"
+    if head.startswith(_MARKS) or head.count(0) > len(head) / 20:
+        encoding = _detect(head)
         return content.decode(encoding), encoding
     try:
         return content.decode(), "UTF-8"
@@ -46,17 +48,21 @@ def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
         # Edited on two systems: the detector would garble one part or the other.
         text = content.decode(errors="surrogateescape")
         return _STRAY_BYTES.sub(_as_western, text), "UTF-8 mixed with Windows-1252"
-    sample = b" ".join(cells)
-    is_western = _LAB_SIGNS.sub(b"", sample).isascii()
-    encoding = "Windows-1252" if is_western else _detect(sample) or "UTF-8"
+    sample = _LAB_SIGNS.sub(b"", b" ".join(cells))
+    encoding = "Windows-1252" if sample.isascii() else _detect(sample)
     return content.removeprefix(codecs.BOM_UTF8).decode(encoding), encoding
 
 
-def _detect(sample: bytes) -> str | None:
+def _detect(sample: bytes) -> str:
     import chardet
 
-    name = chardet.detect(sample, include_encodings=_CANDIDATES, prefer_superset=True)["encoding"]
-    return name and name.replace("utf", "UTF")
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=_CANDIDATES, prefer_superset=True
+    )
+    scores = {guess["encoding"] or "utf-8": guess["confidence"] for guess in reversed(guesses)}
+    if "Windows-1252" in scores:
+        scores["Windows-1252"] *= _WESTERN_ODDS
+    return max(reversed(scores), key=scores.__getitem__).replace("utf", "UTF")
 
 
 def _is_utf8(cell: bytes) -> bool:

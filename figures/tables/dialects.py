@@ -138,7 +138,8 @@ def _aligned(dialect: Dialect, lines: list[str]) -> Dialect:
         is_padded = _evenness(dialect, lines) < 1 == _evenness(Dialect(SPACES), lines)
         return Dialect(SPACES) if is_padded else dialect
     if dialect.separator in {SPACES, None}:
-        best = max(Dialect(SPACES), Dialect(WIDE_SPACES), key=lambda each: _evenness(each, lines))
+        runs = [WIDE_SPACES] if any(WIDE_SPACES in line for line in lines) else []
+        best = max(map(Dialect, [SPACES, *runs]), key=lambda each: _evenness(each, lines))
         cells = (cell for line in lines[-20:] for cell in best.split(line)[:50])
         # Otherwise it is one column of names, such as New York over Paris.
         is_table = _evenness(best, lines) == 1 or any(map(looks_like_value, cells))

@@ -19,6 +19,8 @@ _DOTTED = re.compile(r"[1-9][0-9]*\.0*[1-9][0-9]*0")
 _WELL = re.compile(r"[1-9][0-9]?E[1-9][0-9]?")
 _NAMING = re.compile(r"(?i)(?<![a-z])(?:id|clone|subject|mouse|animal|sample|line)(?![a-z])")
 _MOST_NAMES = 5000
+_MOST_GROUPS = 100
+"""More names than this are a list of things, where near twins are to be expected."""
 _ALLELES = re.compile(r"(?i)(?:([a-z])/?\1[ ;]?)+|[a-z]")
 
 
@@ -52,6 +54,8 @@ def ask_about_twins(column: Column) -> None:
     if column.kind != "text" or column.is_ordered:
         return
     names = column.categories().names
+    if len(names) > _MOST_GROUPS:
+        return
     found = [each for each in twins(names) if not _are_alleles(each, names)]
     if not found:
         return
