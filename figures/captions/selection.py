@@ -1,6 +1,5 @@
 """Which of a table's rows a figure shows."""
 
-import re
 from collections.abc import Iterator
 
 from figures.captions.prose import listed, readable, shortened, with_unit, within_sentence
@@ -9,16 +8,10 @@ from figures.spec.data import Bounds, Data
 from figures.tables.cells import value_text
 from figures.tables.labels import label_and_unit
 
-_LEFT_OUT = re.compile(r"[\d,]+ of ([\d,]+) rows are mapped; ([\d,]+) left out")
-
 
 def selection(data: Data, evidence: Evidence) -> Iterator[str]:
     if data.where:
         yield f"Data are limited to {'; '.join(_filter(data, column) for column in data.where)}"
-    for note in evidence.notes:
-        if found := _LEFT_OUT.match(note):
-            verbs = "lacks a value and is" if found[2] == "1" else "lack a value and are"
-            yield f"Of {found[1]} observations, {found[2]} {verbs} left out"
     yield from (caveat.text for caveat in evidence.caveats)
 
 

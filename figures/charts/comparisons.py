@@ -130,7 +130,7 @@ def subjects_of(source: Source, sample: Sample) -> Rows:
 def _shares_subjects(source: Source, pairs: list[Pair]) -> bool:
     if source.subject is None and source.chart.type != "paired":
         return False
-    return any(len(np.intersect1d(*(subjects_of(source, x) for x in pair))) for pair in pairs)
+    return any(np.isin(subjects_of(source, a), subjects_of(source, b)).any() for a, b in pairs)
 
 
 def _pairs(source: Source, arranged: Arrangement, along_x: bool) -> list[Pair]:

@@ -1,4 +1,4 @@
-"""The table as a chart type sees it: columns by role, rows by series, and a record of both."""
+"""The table as a chart type sees it: columns by role, and rows by series."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,17 +8,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.caveats import Caveat, CaveatKind
 from figures.charts import omissions, sequences, subjects
 from figures.charts.layers import Layer
 from figures.charts.plot import Axis, AxisKey, Plot, Title
+from figures.charts.recorder import Recorder
 from figures.charts.titles import Titles
 from figures.engine import Evidence
 from figures.geometry import Floats
-from figures.sampling import Sampling, Tested
 from figures.spec.chart import LARGEST_VALUE, Scale
 from figures.spec.normalised import Spec
-from figures.spec.response import Statistic
 from figures.tables import Categories, Column, Table, in_natural_order, source_csv
 from figures.tables.cells import folded, number_text
 from figures.text import markup
@@ -47,15 +45,12 @@ class Series:
         return f" {preposition} {markup.plain(self.name)!r}" if self.name else ""
 
 
-class Source:
+class Source(Recorder):
     """`x` is what a chart runs along and `y` what it measures, even if it is drawn on its side."""
 
     def __init__(self, spec: Spec, table: Table) -> None:
         self.spec, self.chart, self.table = spec, spec.chart, table
         self.titles = Titles(spec, table)
-        self.notes: list[str] = []
-        self.caveats: list[Caveat] = []
-        self._statistics: list[Statistic] = []
         self._used: dict[str, Column] = {}
         self._plotted = np.zeros(table.row_count, dtype=bool)
         self._stacked_rows: Rows | None = None
@@ -63,8 +58,7 @@ class Source:
         self.x = self.column("x")
         self.ys = [self._use(name, "chart.y") for name in self.chart.y_columns]
         self.group = self.column("group")
-        self.subject = self.column("subject")
-        self.sampling = Sampling(self.subject)
+        super().__init__(self.column("subject"))
         self._subjects: subjects.Subjects | None = None
         self.x_key: AxisKey = "x"
         self.y_key: AxisKey = "y"
@@ -146,11 +140,6 @@ class Source:
         rows = np.concatenate([self.table_rows(series) for series in kept])
         firsts = self._subjects.firsts if self._subjects else np.arange(self.table.row_count)
         self._plotted &= np.isin(firsts, rows)
-
-    def disclose(self, kind: CaveatKind, text: str, count: int | None = None) -> None:
-        """Tell both the author, in a note, and the reader, in the caption."""
-        self.notes.append(f"{text}.")
-        self.caveats.append(Caveat(kind, text, count))
 
     def values(self, series: Series) -> Floats:
         return self.numbers(self.required(series.y, self.y_key), self.y_key)[series.rows]
@@ -243,34 +232,6 @@ class Source:
             return self.category_axis(self.x_key, column)
         return self.number_axis(self.x_key, [column]), self.numbers(column, self.x_key)
 
-    def record(self, name: str, group: str, value: float, method: str) -> None:
-        if np.isfinite(value):
-            label = markup.plain(group) or None
-            self._statistics.append(Statistic(name=name, group=label, value=value, method=method))
-
-    def record_n(self, group: str, rows: Rows, method: str, *, summarised: bool = False) -> None:
-        """The n of a group that is drawn from these rows of the table; with `subject`, of those."""
-        name = markup.plain(group) or None
-        self.sampling.drawn[name] = rows
-        if summarised:
-            self.sampling.summarised.add(name)
-        if self.subject:
-            method = method.replace("rows", "subjects")
-        self.record("n", group, self.n_of(rows), method)
-
-    def n_of(self, rows: Rows) -> int:
-        return subjects.count_in(self.subject, rows) if self.subject else len(rows)
-
-    def record_tested(self, group: str, rows: Rows, n: int) -> None:
-        """A test or a fit took these rows of the table for `n` independent values."""
-        self.sampling.tested.append(Tested(markup.plain(group) or None, rows, n))
-
-    def record_with_limits(self, name: str, group: str, values: Floats, method: str) -> None:
-        """An estimate, then its lower and upper 95% confidence limits."""
-        self.record(name, group, values[0], method)
-        for side, value in zip(("lower", "upper"), values[1:], strict=True):
-            self.record(f"{name}_{side}", group, value, f"{side} 95% confidence limit; {method}")
-
     def plot(self, x: Axis, y: Axis, layers: Sequence[Layer], **parts: Any) -> Plot:
         legend_title = self.titles.of(None, [self.group]) if self.group else Title()
         drawn = [layer for layer in layers if len(layer.points)]
@@ -289,7 +250,7 @@ class Source:
         if not self.subject:
             self.sampling.likely_subject = subjects.likely_subject(self.table, list(self._used))
         return Evidence(
-            notes, self._statistics, self._source_data, caveats=caveats, sampling=self.sampling
+            notes, self.statistics, self._source_data, caveats=caveats, sampling=self.sampling
         )
 
     def _average_subjects(
