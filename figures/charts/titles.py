@@ -70,15 +70,7 @@ class Titles:
         implied = _implied_unit(markup.plain(given)) if given else None
         if implied and (rival := _rival(implied, declared or tabled, columns)):
             return Title(text, implied, subject=subject, other_unit=rival)
-        prompted = None if declared else self._prompted(name, columns)
-        if prompted and tabled and needs_converting(markup.plain(prompted), tabled):
-            raise Refusal(
-                f"The prompt asks for {markup.plain(prompted)}, but the table gives "
-                f"{columns[0].name!r} in {tabled}, and values are never converted.",
-                field="prompt",
-                suggestion=f"Convert the column in the table, or ask for {tabled}.",
-            )
-        if found := declared or markup.escape(tabled or "") or prompted:
+        if found := declared or markup.escape(tabled or "") or self._prompted(name, columns):
             shown = not text or _shows(markup.plain(text), markup.plain(found))
             rival = overridden or _rival(found, None, columns)
             text = text if shown else f"{text} ({found})"

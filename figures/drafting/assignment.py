@@ -13,7 +13,8 @@ from figures.pipeline import Outcome, check_request, understand
 from figures.router import route
 from figures.spec.request import FigureRequest
 from figures.tables import Table, load_table
-from proofplate.errors import Refusal
+from figures.words.leftovers import drop_leftovers
+from proofplate.errors import Question, Refusal
 from proofplate.providers.errors import ProviderError
 from proofplate.providers.protocols import Writer
 from proofplate.providers.replies import read_json
@@ -73,6 +74,8 @@ class Assignment:
         try:
             if not _declined(round_.candidate.text):
                 check_request(self._changed_by(round_.candidate.text), self.inputs)
+        except Question:
+            pass  # It is for the user to answer, and a model would only guess.
         except Refusal as fault:
             advice = (fault.suggestion,) if fault.suggestion else ()
             issues = (fault.message,)
@@ -105,7 +108,8 @@ class Assignment:
         if self.feedback and self._block:
             with suppress(Refusal):
                 chosen = getattr(check_request(self.request, self.inputs), self._block)
-                return self.request.model_copy(update={self._block: chosen})
+                understood = understand(self.request, self.inputs).request
+                return understood.model_copy(update={self._block: chosen})
         return self.request
 
     @cached_property
@@ -139,7 +143,7 @@ class Assignment:
         if changed == self._start:
             advice = f"Give the keys that must change, or say why not under “{CANNOT}”."
             raise Refusal("The reply changes nothing.", suggestion=advice)
-        return changed
+        return drop_leftovers(self._start, changed, inner) if self.feedback else changed
 
     def _merged(self, given: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         """A field of the request outranks its prompt, but not feedback."""

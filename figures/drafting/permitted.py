@@ -16,13 +16,13 @@ _COLUMNS = {
 _PRESENTATION = {
     "": "journal column heightMm",
     "chart": "type xScale yScale xRange yRange legend colors colorCenter stacked bins points error "
-    "fit compare pairs correction pool labelTop",
+    "fit compare pairs correction pool labelTop aggregate sort effect",
     "map": "type projection extent inset northArrow graticule legend colors scale colorCenter",
     "diagram": "direction",
 }
 # These are drawn, or decide how the data are read, so any number in them must be the user's.
 _QUOTING = {
-    "chart": "title xLabel yLabel valueLabel referenceLines thresholds eventValue",
+    "chart": "title xLabel yLabel valueLabel legendTitle referenceLines thresholds eventValue",
     "map": "title valueLabel sizeLabel",
     "diagram": "title source",
 }
@@ -44,6 +44,9 @@ def require_permitted(block: str, changes: dict[str, Any], said: str) -> None:
         if key not in keys_of(block):
             advice = f"It may set only {', '.join(keys_of(block))}."
             raise Refusal(f"A model may not set {field}.", field=field, suggestion=advice)
+        if key == "effect" and value and not re.search(rf"(?i)\b{re.escape(str(value))}", said):
+            message = f"{field} decides what is tested, and the user did not say {value}."
+            raise Refusal(message, field=field, suggestion="Leave it out.")
         if key not in _QUOTING.get(block, "").split():
             continue
         for number in _numbers(value):
@@ -67,7 +70,7 @@ def _numbers(value: Any) -> Iterator[float]:
 
 
 def _own_units(key: str, value: Any, said: str) -> Iterator[str]:
-    if not (key.endswith("Label") or key == "title") or not isinstance(value, str) or value in said:
+    if not key.endswith(("Label", "Title", "title")) or not isinstance(value, str) or value in said:
         return
     stated = {
         form

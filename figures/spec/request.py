@@ -56,6 +56,8 @@ class SingleFigure(Schema):
 
     prompt: str = ""
     """What the figure is for. Units are taken from it, as in "mass (kg)" or "mass in kg"."""
+    read_prompt: bool = True
+    """False if `chart` or `map` says it all, and no option or filter is to come from the prompt."""
     figure_style: FigureStyle | None = None
     preferred_engine: Literal["auto", "vector", "image"] = "auto"
     output_format: OutputFormat = "svg"

@@ -20,7 +20,7 @@ _TIME = "time|duration|latency|period|elapsed|delay|interval|age|^t$"
 # A suffix this short is a unit only after a quantity that it could measure: `mass_g`, not `type_g`.
 _MEASURES = {
     "g": "(?:bio)?mass|(?:body|birth)?weight|wt|yield|dose|amount|"
-    "fat|protein|sugar|carb|fib|intake",
+    "fat|protein|sugar|carb|fib|intake|gain|loss",
     "t": "mass|weight|yield|emission|catch",
     "m": _LENGTH + "|^[xyz]$",
     "mm": "length|height|depth|width|diam|thick|radius|rain|precip",

@@ -7,6 +7,12 @@ from figures.tables import Column
 
 _SMALL_WORDS = frozenset(["the", "a", "an", "of", "each", "every", "their", "its", "in", "and"])
 _SHORTEST_STEM = 3
+_SUBJECT = re.compile(
+    r"(?i)((mouse|rat|animal|subject|patient|participant|donor|individual|person|fish|fly|bird"
+    r"|plant|litter|cage|(biological )?rep(licate)?|experiment|seed|volunteer|child)"
+    r"( ?(id|no|number|code))?|id)"
+)
+_PLURALS = {"mice": "mouse", "people": "person", "children": "child"}
 # How surely a phrase means a column, from least to most.
 _PART_OF_NAME, _SPELLED_OUT, _HOLDS_NAME, _SAME_WORDS, _EXACT = range(1, 6)
 
@@ -22,6 +28,11 @@ def named(phrase: str, columns: Iterable[Column]) -> list[Column]:
 def is_whole_name(phrase: str, column: Column) -> bool:
     """Whether the phrase is the column's name and no more: "species", not "species richness"."""
     return _score(words_of(phrase), phrase, column)[0] >= _SAME_WORDS
+
+
+def is_subject(column: Column) -> bool:
+    """Whether it says who or what each row was measured on."""
+    return bool(_SUBJECT.fullmatch(column.label)) and not column.unit
 
 
 def words_meaning(column: Column, words: list[str]) -> set[int]:
@@ -71,4 +82,4 @@ def _is_abbreviated(short: str, words: list[str]) -> bool:
 
 
 def _singular(word: str) -> str:
-    return re.sub(r"(?<=\w\w)(ies|y|(?<=[sxh])es|(?<!s)s)$", "", word)
+    return re.sub(r"(?<=\w\w)(ies|y|(?<=[sxh])es|(?<!s)s)$", "", _PLURALS.get(word, word))

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from figures.spec.request import FigureRequest
 from figures.tables import Column, Table
 from figures.tables.wording import listed
-from figures.words.columns import named
+from figures.words.columns import named, words_meaning
 from proofplate.errors import Refusal
 
 Block = Literal["chart", "map", "diagram"]
 GAP = "\0"
 """Stands where words have been read, so that no later rule reads across them."""
+WORD = re.compile(r"[^\W_]+")
 NUMBER = r"([-−]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e-?\d+)?)"
 _FILLER = re.compile(
     r"(?i)\b(?:please|thanks|can|could|you|i|want|would|like|and|also|then|but|now|instead|the|an?"
@@ -26,6 +28,9 @@ _NEGATION = re.compile(
     r"|(?:do not|don['’]t) (?:show|use|draw|add))(?: (?:the|an?|any))? $",
     re.IGNORECASE,
 )
+
+
+_ROLES = ("x", "y", "group", "size", "label", "value", "color", "region", "subject")
 
 
 def number_in(text: str) -> int | float:
@@ -41,6 +46,8 @@ class Draft:
     text: str
     changes: dict[tuple[str, ...], Any] = field(default_factory=dict)
     """New values by their path in the JSON; None goes back to the default."""
+    needs_type: bool = False
+    """Whether the words set an option that the type chosen from the table might not suit."""
 
     def __post_init__(self) -> None:
         self.text = " ".join(self.text.replace("\n", "; ").replace(GAP, " ").split())
@@ -49,10 +56,19 @@ class Draft:
     def columns(self) -> list[Column]:
         return self.table.columns if self.table else []
 
+    @cached_property
+    def given(self) -> dict[str, Any]:
+        """The keys of the chart, map or diagram that the request itself sets."""
+        block = getattr(self.request, self.block)
+        return block.as_given() if block else {}
+
     def find(self, pattern: str) -> Iterator[tuple[re.Match[str], bool]]:
         """Each match, from the last, and whether it is negated. It stays unread until `take`."""
         for match in reversed(list(re.finditer(pattern, self.text, re.IGNORECASE))):
-            yield match, bool(_NEGATION.search(self.text[: match.start()]))
+            yield match, self.is_negated(match)
+
+    def is_negated(self, match: re.Match[str]) -> bool:
+        return bool(_NEGATION.search(self.text[: match.start()]))
 
     def take(self, match: re.Match[str], leaving: str = "") -> None:
         """Mark the words as read. `leaving` stands in their place, for a later rule."""
@@ -67,20 +83,45 @@ class Draft:
         self.changes[self.block, key] = value
 
     def get(self, key: str) -> Any:
-        block = getattr(self.request, self.block)
-        return self.changes.get((self.block, key), block.as_given().get(key) if block else None)
+        return self.changes.get((self.block, key), self.given.get(key))
+
+    def drawn(self, *keys: str) -> list[Column]:
+        """The columns in these roles, or in any."""
+        given = [self.get(key) for key in keys or _ROLES]
+        names = [name for each in given for name in (each if isinstance(each, list) else [each])]
+        wanted = {name.casefold() for name in names if name}
+        return [column for column in self.columns if column.name.casefold() in wanted]
+
+    def undrawn_names(self) -> list[Column]:
+        drawn = self.drawn("x", "y", "group")
+        return [c for c in self.columns if c.holds_names and c not in drawn and not self.kept(c)]
+
+    def without_drawn_columns(self) -> str:
+        """The unread text, less the words that name a column that is drawn or filtered."""
+        words, text = list(WORD.finditer(self.text)), list(self.text)
+        spelled = [word[0] for word in words]
+        filtered = [column for column in self.columns if self.kept(column) is not None]
+        for column in self.drawn() + filtered:
+            for at in words_meaning(column, spelled):
+                text[words[at].start() : words[at].end()] = GAP * len(spelled[at])
+        return "".join(text)
 
     def kept(self, column: Column) -> Any:
         """The condition that picks rows by this column, if there is one."""
-        given = self.request.data.as_given().get("where", {}).get(column.name)
-        return self.changes.get(("data", "where", column.name), given)
+        return self.changes.get(("data", "where", column.name), self._where.get(column.name))
+
+    @cached_property
+    def _where(self) -> dict[str, Any]:
+        given = self.request.data.model_dump(mode="json", exclude_defaults=True, include={"where"})
+        where: dict[str, Any] = given.get("where", {})
+        return where
 
     def unread_clauses(self) -> list[str]:
         clauses = [clause.strip(" .") for clause in re.split(f"[,;{GAP}]", self.text)]
         return [clause for clause in clauses if _FILLER.sub("", clause)]
 
-    def column(self, phrase: str) -> Column | None:
-        found = named(phrase, self.columns)
+    def column(self, phrase: str, among: list[Column] | None = None) -> Column | None:
+        found = named(phrase, self.columns if among is None else among)
         return found[0] if len(found) == 1 else None
 
     def no_such_column(self, phrase: str, field: str) -> Refusal:

@@ -3,11 +3,12 @@
 from figures.router import route
 from figures.spec.request import FigureRequest
 from figures.tables import Table
-from figures.words import values
+from figures.words import summaries, values
 from figures.words.draft import Block, Draft
 from figures.words.filters import read_filters
+from figures.words.leftovers import drop_leftovers
 from figures.words.sentence import read_sentence
-from figures.words.switches import read_switches
+from figures.words.switches import place_scale, read_switches
 from proofplate.errors import Refusal
 
 _BLOCKS: dict[str, Block] = {"charts": "chart", "maps": "map", "diagrams": "diagram"}
@@ -30,16 +31,23 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
         values.read_axes(draft)
         values.read_axis_columns(draft)
         values.read_single_color(draft)  # before "the bars" is taken for a chart type
+        summaries.apply_sorting(draft, summaries.take_sorting(draft, has_columns=True))
+        summaries.read_subject(draft, has_columns=True)
     if block:
         read_switches(draft)
     if block == "chart":
-        values.read_horizontal(draft, is_feedback=True)
+        values.read_thresholds(draft)
+        values.read_horizontal(draft, has_columns=True)
+        place_scale(draft)
     if block in {"chart", "map"}:
         values.read_roles(draft)
         values.read_colors(draft)
         values.read_units(draft)
-        read_filters(draft)
+        read_filters(draft, is_feedback=True)
         values.forget_replaced_columns(draft)
+    if block == "chart":
+        summaries.read_summary_feedback(draft)
+        summaries.choose_type(draft)
 
     unread = draft.unread_clauses()
     if unread or not draft.changes:
@@ -49,4 +57,4 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
             field="feedback",
             suggestion=f"Try {examples}; or edit the figure.",
         )
-    return draft.result()
+    return drop_leftovers(request, draft.result(), {path[-1] for path in draft.changes})

@@ -4,13 +4,15 @@ import re
 from typing import Any
 
 from figures.tables import Column
-from figures.words.draft import NUMBER, Draft, number_in
+from figures.words.draft import GAP, NUMBER, Draft, number_in
 
 _YEAR = r"([12]\d{3})\b"
 _MOST_NAMES = 2000
 _KEEPS = r"only use|only show|only|just|for|in|among|on|of"
 _DROPS = (
-    r"without|except(?: for)?|exclud(?:e|ing)|remove|drop|hide|omit|leave out"
+    r"(?<!with and )(?<!with or )without|except(?: for)?|exclud(?:e|ing)"
+    r"|remov(?:e|ing)|drop(?:ping)?|hide|omit(?:ting)?"
+    r"|leav(?:e|ing) out|ignor(?:e|ing)|other than|apart from|filter out"
     r"|(?:but )?not(?: for| in| on)?|(?:do not|don['’]t) (?:show|include)|(?:for )?non"
 )
 _COMPARISONS = {
@@ -23,7 +25,7 @@ _OPENING = r"\b(?:where|when|whose|with|only|for|at|and) (?:an? |the )?"
 _SUBJECT = r"((?:(?!\b(?:where|when|whose|with|by|against|vs|versus)\b)[^,;\0<>=≤≥]){1,60}?)"
 
 
-def read_filters(draft: Draft) -> None:
+def read_filters(draft: Draft, *, is_feedback: bool = False) -> None:
     _read_comparisons(draft)
     _read_equalities(draft)
     years = [c for c in draft.columns if c.kind == "number" and re.search(r"(?i)\byear\b", c.label)]
@@ -31,7 +33,7 @@ def read_filters(draft: Draft) -> None:
         _read_years(draft, years[0])
     for column in draft.columns:
         if column.holds_names:
-            _read_names(draft, column)
+            _read_names(draft, column, is_feedback=is_feedback)
 
 
 def spoken_names(draft: Draft, column: Column, text: str) -> dict[str, str]:
@@ -85,10 +87,10 @@ def _read_equalities(draft: Draft) -> None:
     condition = rf"\b(?:where|when) {_SUBJECT}(?: ?==? ?| equals | is ){value}"
     for pattern in (
         condition + r"(?=\.?$|[,;\0]| and | with )",
-        rf"\bat {_SUBJECT}(?: =| of)? {NUMBER}(?=\.?$|[,;\0]| (?:with|by)\b)",
+        rf"\b(?:at|on) {_SUBJECT}(?: =| of)? {NUMBER}(?=\.?$|[,;\0]| (?:with|by)\b)",
     ):
-        for match, _ in draft.find(pattern):
-            if (column := draft.column(match[1])) and " than " not in match[2]:
+        for match, is_negated in draft.find(pattern):
+            if (column := draft.column(match[1])) and not is_negated and " than " not in match[2]:
                 draft.take(match)
                 _keep(draft, column, match[2].strip())
 
@@ -125,7 +127,7 @@ def _read_years(draft: Draft, column: Column) -> None:
             _keep(draft, column, years if len(years) > 1 else years[0])
 
 
-def _read_names(draft: Draft, column: Column) -> None:
+def _read_names(draft: Draft, column: Column, *, is_feedback: bool) -> None:
     if not (said := spoken_names(draft, column, draft.text)):
         return
     one = rf"(?<!\w)(?:{'|'.join(map(re.escape, said))})(?!\w)"
@@ -138,7 +140,9 @@ def _read_names(draft: Draft, column: Column) -> None:
     kept: list[str] = []
     dropped: list[str] = []
     for match, is_negated in draft.find(pattern):
-        if not is_negated:
+        # "A trend line for Gull" does not ask for the other birds to go.
+        qualifies = is_feedback and draft.text[: match.start()].rstrip().endswith(GAP)
+        if not is_negated and not (qualifies and re.match(r"(?i)(?:for|in|on|of) ", match[0])):
             draft.take(match, leaving=f"by {column.name}" if match["compared"] else "")
             found = re.findall(one, (match["names"] or match["alone"]).casefold())
             (dropped if match["drop"] else kept)[:0] = [said[name] for name in found]

@@ -2,36 +2,58 @@
 
 import re
 
-from figures.charts.traits import is_time
+from figures.charts.measures import names_a_measure
+from figures.charts.traits import is_key, is_time
 from figures.tables import Column
-from figures.words.columns import is_whole_name, named
+from figures.words.columns import is_subject, is_whole_name, named, words_of
 from figures.words.draft import GAP, Draft
+from figures.words.summaries import SUMMARY
 from figures.words.values import LOOKS, has_coordinates
 from proofplate.errors import Refusal
 
 _OPENING = re.compile(
     r"(?i)^\W*(?:(?:please|can you|could you|i (?:want|need|would like)|make|create|draw|plot|show"
     r"|generate|give|me|compare|visuali[sz]e|chart|graph|figure|map|world|an?|the|of|showing"
-    r"|comparing|grouped|simple|with)\b\W*)*"
+    r"|comparing|grouped|simple|with|to|what is|is there|vertical)\b\W*)*"
 )
 _OTHER_WORD_ORDERS = [
     r"(?:effect|influence|impact) of (?P<x>.+?) on (?P<y>.+)",
     r"(?:relation(?:ship)?|correlation|association) between (?P<x>.+?) and (?P<y>.+)",
-    r"how (?:does |do )?(?P<y>.+?) (?:var(?:y|ies)|changes?|depends?|differs?) "
+    r"(?:correlate|between) (?P<x>.+?) (?:and|with) (?P<y>.+)",
+    r"x[ -]axis:? (?:is )?(?P<x>.+?),? (?:and )?y[ -]axis:? (?:is )?(?P<y>.+)",
+    r"y[ -]axis:? (?:is )?(?P<y>.+?),? (?:and )?x[ -]axis:? (?:is )?(?P<x>.+)",
+    r"how (?:does |do |has |have )?(?P<y>.+?) (?:var(?:y|ies)|change[sd]?|depends?|differs?) "
     r"(?:with|on|over|by|across|between) (?P<x>.+)",
     r"(?:how |is |are |does |do )*(?P<y>.+?) (?:relate[sd]?|correlate[sd]?|associated) "
     r"(?:to|with) (?P<x>.+)",
     r"(?P<x>.+?) on (?:the )?x(?:[ -]axis)?,? (?:and )?(?P<y>.+?) on (?:the )?y(?:[ -]axis)?\b",
     r"(?P<y>.+?) on (?:the )?y(?:[ -]axis)?,? (?:and )?(?P<x>.+?) on (?:the )?x(?:[ -]axis)?\b",
 ]
-_AGAINST = r" (?:against|versus|vs\.?|as a function of|over|through) "
+_AGAINST = r" (?:against|versus|vs\.?|v/s|as a function of|over|through) "
 _BY = (
-    r"(?:^| )(?:and )?(?:by|for each|for every|in each|at each|across|between|among|according to) "
+    r"(?:^| )(?:and )?(?:by|for each|for every|in each|at each|across|between|among|according to"
+    r"|based on|from each) "
 )
-_ASIDE = r"(?i) (?:with|using|from|on an?|showing)\b.*|(?<!\bvs)[.;:?](?:\s.*)?$"
-_COUNT = re.compile(r"(?i)(?:number|counts?|how many|frequency)\b")
-_MEAN = re.compile(r"(?i)(?:mean|average)s? ")
-_QUALIFIER = re.compile(r"(?i)^(?:(?:means?|average|median|log|distribution|spread|of) )+")
+_FRONTED = re.compile(r"(?i)^\W*for (?:each|every) ([^,]{1,60}), ")
+_ASIDE = r"(?i) (?:with|using|from(?! each)|on an?|showing)\b.*|(?<!\bvs)[.;:?](?:\s.*)?$"
+_COUNT = re.compile(r"(?i)(?:total )?(?:numbers?|counts?|how many|frequency)\b")
+_TALLY = re.compile(r"(?i)counts?|n|freq|frequency|number|tally")
+_SUMMARISED = re.compile(rf"(?i)(?:the )?(?:{SUMMARY}) ")
+_QUALIFIER = re.compile(rf"(?i)^(?:(?:{SUMMARY}|log|distribution|spread|of) )+")
+# Names that could stand for any measure or any grouping, and so contradict none.
+_ANY_MEASURE = re.compile(
+    r"(?i)(?:\w+ )?(?:growth|response|effect|result|outcome|size|change|value|level|amount"
+    r"|measurement|reading|performance|data|trend|y|mean|average|column \d+)s?|"
+)
+_ANY_GROUPING = re.compile(
+    r"(?i)(?:\w+ )?(?:group|treatment|condition|category|arm|name|label|type|sample|class|x"
+    r"|variable|column \d+)s?"
+)
+_SAME_MEASURE = ("mass|weight", "length|height", "speed|velocity", "rain|precipitation")
+_A_CONDITION = re.compile(
+    r"(?i)(?:control|ctrl|vehicle|wt|wild[ -]?type|saline|placebo|sham|untreated|dmso|pbs|before"
+    r"|pre|baseline)\b.*|[\d.]+ ?\D+|(?:day|week) ?\d+"
+)
 _COURSE = re.compile(r"(?i)\b(?:growth|trends?|changes? in)\b")
 _MOST_LINES = 12
 _MOST_LISTED = 60
@@ -41,32 +63,47 @@ _TIME = re.compile(r"(?i)(?:the )?(?:time|years|days)\W*")
 def read_chart_columns(draft: Draft) -> bool:
     """Whether the sentence says what to draw. One that half fits the table is refused."""
     subject, along, splits = _parts(draft)
-    if re.match(r"(?i)(distribution|spread) of", subject) and not draft.get("type"):
-        draft.set("type", "box" if splits else "histogram")
+    if re.match(r"(?i)(distribution|spread) of", subject) and not (draft.get("type") or along):
+        subject = _QUALIFIER.sub("", subject)
+        if column := draft.column(subject):
+            draft.set("type", "bar" if column.holds_names else "box" if splits else "histogram")
+        elif not splits:
+            draft.set("type", "histogram")
     kind = draft.get("type")
     if kind in {"survival", "forest", "volcano"}:
         return _read_groups(draft, splits, ["group"])
-    if not along and splits and kind != "histogram":
+    if not along and splits and (kind != "histogram" or not _measures(draft, subject, None)):
         along, *splits = splits
+    if _SUMMARISED.match(along) and not (_SUMMARISED.match(subject) or _COUNT.match(subject)):
+        subject, along = along, subject  # Year by average weight
 
     if not along and kind in {None, "line"} and _COURSE.search(subject):
         along = "time" if any(map(is_time, draft.columns)) else ""
 
     x = _one(draft, along) if along else None
     ys = _measures(draft, subject, x)
+    if _COUNT.match(subject) and x and _read_count(draft, subject, x, ys):
+        return _read_groups(draft, splits, ["group"])
+    if kind == "histogram" and x and not ys and not x.holds_names:
+        x, ys, along = None, [x], ""
     if not ys and (x or not along) and (counted := _names_to_count(draft, subject, x)):
         draft.set("x", (x or counted).name)
         return _read_groups(draft, [counted.name, *splits] if x else splits, ["group"])
-    is_counted = bool(_COUNT.match(subject)) and not ys
     if not (x or ys):
-        return False
+        return bool(along) and _read_unnamed(draft, subject, along)
     if along and not x:
         x = _the_only(draft, along, [c for c in draft.columns if c not in ys])
-    if not ys and not is_counted:
+        _take(draft, along)
+    if not ys:
         numbers = [c for c in draft.columns if c.kind == "number" and c is not x]
         ys = [_the_only(draft, subject, numbers)]
+    if x is None and len(ys) == 2 and (kind == "scatter" or draft.get("fit")):
+        x, ys = ys[0], ys[1:]
+    elif x is None and len(ys) == 2 and len(times := list(filter(is_time, ys))) == 1:
+        x, ys = times[0], [column for column in ys if column not in times]
     if x is None and len(ys) == 1:
-        if kind not in {None, "histogram", "box", "violin"} or draft.get("fit"):
+        is_summary = _SUMMARISED.match(subject) and not _SUMMARISED.match(ys[0].label + " ")
+        if kind not in {None, "histogram", "box", "violin"} or draft.get("fit") or is_summary:
             draft.set("y", ys[0].name)
             return False
         x, ys = (ys[0], []) if kind in {None, "histogram"} else (None, ys)
@@ -75,12 +112,14 @@ def read_chart_columns(draft: Draft) -> bool:
     draft.set("x", x and x.name)
     draft.set("value" if kind == "heatmap" and splits else "y", names[0] if len(ys) == 1 else names)
     for axis, phrase, column in (("x", along or subject, x), ("y", subject, next(iter(ys), None))):
-        if column and re.match(r"(?i)log\b", phrase) and "log" not in column.name.lower():
+        if (
+            column
+            and re.match(r"(?i)log(?:10)?\b(?![ -]transform)", phrase)
+            and "log" not in column.name.lower()
+        ):
             draft.set(f"{axis}Scale", "log")
     if not names:
         draft.set("y", None)
-    elif _MEAN.match(subject) and not _MEAN.match(ys[0].label + " ") and kind in {None, "bar"}:
-        draft.set("error", draft.get("error") or "sd")
     if x and is_time(x) and len(ys) == 1 and not splits:
         _keep_named_rows_apart(draft)
     return _read_groups(draft, splits, ["y" if kind == "heatmap" else "group"])
@@ -108,7 +147,9 @@ def read_map_columns(draft: Draft) -> bool:
 def _parts(draft: Draft) -> tuple[str, str, list[str]]:
     """What is measured, what it is drawn against, and what it is split by."""
     text = " ".join(LOOKS.sub("", draft.text).replace(GAP, " ").split())
-    text = _OPENING.sub("", text)
+    if (fronted := _FRONTED.match(text)) and draft.column(fronted[1]):
+        text = f"{text[fronted.end() :].rstrip('.?')} by {fronted[1]}"
+    text = re.sub(r"(?i) per (\w+)", lambda per: _per(draft, per), _OPENING.sub("", text))
     for pattern in _OTHER_WORD_ORDERS:
         if turned := re.match(pattern, text, re.IGNORECASE):
             y, *by_y = re.split(_BY, turned["y"], flags=re.IGNORECASE)
@@ -122,7 +163,25 @@ def _parts(draft: Draft) -> tuple[str, str, list[str]]:
     if not (along or splits) and " per " in subject and not is_a_rate:
         subject, _, per = subject.rpartition(" per ")
         splits = [per]
-    return subject, along, _listed([*splits, *more])
+    for phrase in [*splits, *more]:
+        # "By species and colony" names two splits, whereas what follows a comma may be anything.
+        first, *others = phrase.partition(",")[0].split(" and ")
+        lost = [other for other in others if len(other.split()) == 1 and not draft.column(other)]
+        if lost and (column := draft.column(first)) and " and " not in column.label:
+            raise draft.no_such_column(lost[0], "prompt")
+    # What follows a comma and names no column is some other wish, and is dealt with later.
+    clauses = [phrase.split(",") for phrase in [*splits, *more]]
+    kept = [part for first, *rest in clauses for part in [first, *filter(draft.column, rest)]]
+    return subject, along, _listed(kept)
+
+
+def _per(draft: Draft, match: re.Match[str]) -> str:
+    """It splits by a column, unless it is part of a name or a unit: "cases per year"."""
+    is_a_name = any(match[0].casefold() in column.label.casefold() for column in draft.columns)
+    column = draft.column(match[1])
+    has_axis = re.search(f"{_AGAINST}|{_BY}", match.string, re.IGNORECASE)
+    splits = column and has_axis and not is_a_name and is_whole_name(match[1], column)
+    return f" by {match[1]}" if splits and column and column.holds_names else match[0]
 
 
 def _listed(phrases: list[str]) -> list[str]:
@@ -158,8 +217,53 @@ def _names_to_count(draft: Draft, subject: str, x: Column | None) -> Column | No
     """In "bars of answer by month" nothing is measured, so the rows are counted."""
     column = draft.column(subject)
     if column and column is not x and column.holds_names and is_whole_name(subject, column):
-        return column if draft.get("type") == "bar" or draft.get("stacked") else None
+        is_alone = x is None and draft.get("type") is None
+        return column if is_alone or draft.get("type") == "bar" or draft.get("stacked") else None
     return None
+
+
+def _read_count(draft: Draft, subject: str, x: Column, ys: list[Column]) -> bool:
+    """In "number of birds by island": rows, the tallies in a column, or different birds."""
+    counted = draft.column(_COUNT.sub("", subject), among=[c for c in draft.columns if c is not x])
+    if ys and not (counted and is_subject(counted)):
+        return False
+    draft.set("x", x.name)
+    tallies = [c for c in draft.columns if c.kind == "number" and _TALLY.fullmatch(c.label)]
+    if len(tallies) == 1 and tallies[0] is not x:
+        draft.set("y", tallies[0].name)
+        draft.set("aggregate", "mean" if _SUMMARISED.search(subject[6:]) else "sum")
+    elif counted and draft.table and not is_key([counted, x], draft.table):
+        draft.set("subject", counted.name)
+    is_binned = x.kind == "number" and len(x.categories().names) > _MOST_LISTED
+    needs_bars = not x.holds_names or draft.get("y") or draft.get("subject")
+    if needs_bars and not (is_binned or draft.get("type")):
+        draft.set("type", "bar")
+    return True
+
+
+def _read_unnamed(draft: Draft, subject: str, along: str) -> bool:
+    """A relation that names no column can still mean a table that allows only one reading."""
+    numbers = [c for c in draft.columns if c.kind == "number" and not is_subject(c)]
+    conditions = [column for column in numbers if _A_CONDITION.fullmatch(column.label)]
+    is_wide = all(is_subject(c) or c in numbers for c in draft.columns) and len(numbers) > 1
+    if is_wide and conditions and not any(names_a_measure(c.label, c) for c in numbers):
+        draft.set("y", [column.name for column in numbers])
+        _take(draft, along)
+        return True
+    if len(draft.columns) != 2:
+        raise draft.no_such_column(subject or along, "prompt")
+    first, second = draft.columns
+    x, y = (second, first) if second.holds_names else (first, second)
+    draft.set("y", _the_only(draft, subject, [y]).name)
+    draft.set("x", _the_only(draft, along, [x]).name)
+    _take(draft, along)
+    return True
+
+
+def _take(draft: Draft, phrase: str) -> None:
+    """Its first word was put to use, though it is not in the name of any column."""
+    for match, _ in draft.find(rf"(?<= ){re.escape(phrase.split()[0])}\b"):
+        draft.take(match)
 
 
 def _plainly_named(phrase: str, columns: list[Column]) -> list[Column]:
@@ -167,9 +271,21 @@ def _plainly_named(phrase: str, columns: list[Column]) -> list[Column]:
 
 
 def _the_only(draft: Draft, phrase: str, candidates: list[Column]) -> Column:
-    if len(candidates) != 1:
+    """The one column that is left, unless its name says that it holds something else."""
+    if len(candidates) != 1 or not _could_mean(_QUALIFIER.sub("", phrase), candidates[0]):
         raise draft.no_such_column(phrase, "prompt")
     return candidates[0]
+
+
+def _could_mean(phrase: str, column: Column) -> bool:
+    names = phrase.strip(), column.label
+    if column.holds_names:
+        return any(map(_ANY_GROUPING.fullmatch, names))
+    is_same = any(all(re.search(f"(?i){words}", x) for x in names) for words in _SAME_MEASURE)
+    is_same |= not set(words_of(phrase)).isdisjoint(words_of(column.label)[:1])
+    is_same |= is_time(column) and bool(_TIME.fullmatch(phrase))
+    is_known = names_a_measure(column.label, column)
+    return is_same or not is_known or any(map(_ANY_MEASURE.fullmatch, names))
 
 
 def _keep_named_rows_apart(draft: Draft) -> None:
@@ -185,6 +301,9 @@ def _read_groups(draft: Draft, splits: list[str], keys: list[str]) -> bool:
     groups = [column for phrase in splits if (column := draft.column(phrase))]
     if splits and not groups:
         raise draft.no_such_column(splits[0], "prompt")
+    groups = [c for c in dict.fromkeys(groups) if c not in draft.drawn("x")]
+    if draft.get(keys[0]) and groups and groups[0] not in draft.drawn(keys[0]):
+        keys = []
     if len(groups) > len(keys):
         raise Refusal(
             f"A chart cannot also be split by {groups[len(keys)].name!r}.",

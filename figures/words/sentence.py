@@ -1,23 +1,30 @@
 """Fills in what a request leaves open from its prompt."""
 
 import json
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from figures.router import route
 from figures.spec.request import FigureRequest
 from figures.tables import Table
-from figures.words import values
-from figures.words.draft import Draft
+from figures.words import summaries, values
+from figures.words.draft import GAP, WORD, Draft
 from figures.words.filters import read_filters
 from figures.words.flows import closing_clauses, introduction, read_flow, read_steps
 from figures.words.relations import read_chart_columns, read_map_columns
-from figures.words.switches import read_switches
-from figures.words.unread import sorting_notes, unread_notes
-from proofplate.errors import Refusal
+from figures.words.switches import place_scale, read_switches
+from figures.words.unmet import refuse_instructions
+from figures.words.unread import has_only_grammar, unread_notes
+from proofplate.errors import Question, Refusal
 
-# What every chart type takes, so that a word in passing cannot get a request refused.
-_FOR_SERIES = {"title", "xLabel", "yLabel", "xScale", "yScale", "xRange", "yRange", "legend"}
+_FUNCTION = re.compile(r"(?i)\b(avg|mean|median|sum|max|min|count) ?\(([^()]{1,60})\)")
+# What the figure is meant to prove asks for nothing: "shows that only males respond".
+_CLAIM = re.compile(r"(?i)\b(?:that|whether|why|because)\b(?:[^,;.]|\.(?=\d))*")
+_PICKS_ROWS = re.compile(
+    r"(?i)\b(?:only|just|exclud\w+|except|without|omit\w*|drop\w*|remov\w+|ignor\w+|leav\w+ out"
+    r"|where|since|until|up to|(?:from|between) \d|with [^,;]{1,60}(?:[<>≤≥]|above|below|than))"
+)
 
 
 @dataclass(frozen=True)
@@ -31,65 +38,123 @@ class Interpretation:
 
 
 def needs_table(request: FigureRequest) -> bool:
-    """Whether the prompt is to choose the columns, because nothing else does."""
-    chart, kind = request.chart, route(request).kind
-    if not request.prompt.strip() or request.data.series:
+    """A large table is slow to read, and a prompt that only repeats the chart can do without."""
+    if not _is_to_be_read(request):
         return False
-    if kind == "maps":
-        return not (request.map and (request.map.value or request.map.color or request.map.lon))
-    return kind == "charts" and not (chart.x or chart.y or chart.value)
+    chart = request.chart
+    names = [chart.type, chart.x, *chart.y_columns, chart.group]
+    known = set(WORD.findall(" ".join(filter(None, names)).casefold()))
+    return not (chart.x or chart.y) or not has_only_grammar(request.prompt, known)
+
+
+def _is_to_be_read(request: FigureRequest) -> bool:
+    """Whether the prompt of a chart or a map is still to be read."""
+    kind = route(request).kind
+    if not request.prompt.strip() or kind not in {"charts", "maps"}:
+        return False
+    block = request.map if kind == "maps" else request.chart
+    return request.read_prompt or not (request.data.series or (block and block.as_given()))
 
 
 def read_sentence(request: FigureRequest, table: Table | None) -> Interpretation:
+    """The request that it gives is marked as read, so that a later edit is not undone."""
     kind = route(request).kind
     if kind == "diagrams" and request.prompt.strip() and not _has_diagram(request):
         return _read_diagram(request)
-    if not (table and needs_table(request)):
-        return _read_look(request) if kind == "charts" else Interpretation(request)
+    if not _is_to_be_read(request):
+        return Interpretation(request)
     draft = Draft(request, "map" if kind == "maps" else "chart", table, request.prompt)
+    has_columns = table is None or _has_columns(draft)
+    try:
+        reading = _read_beside_columns(draft) if has_columns else _read_whole(draft)
+    except Refusal as problem:
+        is_question = isinstance(problem, Question)
+        if not has_columns:
+            return Interpretation(request, is_understood=is_question, problem=problem)
+        advice = f"{problem.suggestion} If the words only describe, set readPrompt to false."
+        refusal = Refusal(problem.message, field="prompt", suggestion=advice)
+        reading = Interpretation(request, problem=problem if is_question else refusal)
+    return replace(reading, request=reading.request.model_copy(update={"read_prompt": False}))
+
+
+def _has_columns(draft: Draft) -> bool:
+    keys = {"value", "color", "lon"} if draft.block == "map" else {"x", "y", "value"}
+    return bool(draft.request.data.series or draft.given.keys() & keys)
+
+
+def _read_whole(draft: Draft) -> Interpretation:
+    is_chart = draft.block == "chart"
+    if not any("(" in column.label for column in draft.columns):
+        draft.text = _FUNCTION.sub(r"\1 of \2", draft.text)
     _read_options(draft)
-    sorting = sorting_notes(draft)
+    sorting = summaries.take_sorting(draft, has_columns=False) if is_chart else {}
+    if is_chart:
+        summaries.read_subject(draft, has_columns=False)
+    values.read_roles(draft, has_columns=False)
+    read_filters(draft)
+    is_understood = read_chart_columns(draft) if is_chart else read_map_columns(draft)
+    values.read_colors(draft)
+    if is_chart:
+        values.read_single_color(draft)
+        summaries.read_summary(draft, has_columns=False)
+        values.read_horizontal(draft, has_columns=False)
+        _complete_chart(draft, sorting)
+    unread = unread_notes(draft, is_understood=is_understood)
+    reading = _filled_in(draft)
+    return Interpretation(reading.request, is_understood, [*reading.notes, *unread])
+
+
+def _read_beside_columns(draft: Draft) -> Interpretation:
+    """Here a prompt mostly says what the figure is for, so only plain instructions count."""
+    is_chart = draft.block == "chart"
+    draft.text = _CLAIM.sub(GAP, draft.text)
+    picks_rows = _PICKS_ROWS.search(draft.text)
+    _read_options(draft, may_describe=True)
+    sorting = summaries.take_sorting(draft, has_columns=True) if is_chart else {}
+    if is_chart:
+        summaries.read_subject(draft, has_columns=True)
     values.read_roles(draft)
     read_filters(draft)
-    try:
-        read_columns = read_map_columns if kind == "maps" else read_chart_columns
-        is_understood = read_columns(draft)
-        values.read_colors(draft)
-        if kind == "charts":
-            values.read_single_color(draft)
-            values.read_horizontal(draft, is_feedback=False)
-        unread = unread_notes(draft, is_understood=is_understood)
-    except Refusal as problem:
-        return Interpretation(request, is_understood=False, problem=problem)
-    reading = _filled_in(draft)
-    return Interpretation(reading.request, is_understood, [*reading.notes, *sorting, *unread])
+    # "Mass in treated mice" does not ask for the controls beside them to go.
+    for column in (
+        [] if picks_rows else draft.columns if draft.request.data.series else draft.drawn()
+    ):
+        draft.changes.pop(("data", "where", column.name), None)
+    values.read_colors(draft)
+    if is_chart:
+        values.read_single_color(draft)
+        summaries.read_summary(draft, has_columns=True)
+        _complete_chart(draft, sorting)
+    notes = _drop_outranked(draft)
+    if is_chart:
+        values.read_horizontal(draft, has_columns=True)
+    refuse_instructions(draft, _without_labels(draft))
+    return Interpretation(draft.result(), notes=[*_read_notes(draft), *notes])
 
 
-def _read_options(draft: Draft) -> Draft:
+def _complete_chart(draft: Draft, sorting: dict[str, str]) -> None:
+    summaries.apply_sorting(draft, sorting)
+    place_scale(draft)
+    summaries.choose_type(draft)
+
+
+def _without_labels(draft: Draft) -> str:
+    """A word that the request's own labels use describes the data."""
+    labels = [str(draft.given.get(key, "")) for key in ("title", "xLabel", "yLabel", "valueLabel")]
+    labels += [series.name for series in draft.request.data.series]
+    used = {word for word in WORD.findall(" ".join(labels).casefold()) if len(word) > 4}
+    text = draft.without_drawn_columns()
+    return WORD.sub(lambda x: GAP * len(x[0]) if x[0].casefold() in used else x[0], text)
+
+
+def _read_options(draft: Draft, *, may_describe: bool = False) -> Draft:
     values.read_wording(draft)
     values.read_page(draft)
     if draft.block == "chart":
         values.read_axes(draft)
-    read_switches(draft)
+    read_switches(draft, may_describe=may_describe)
+    values.read_thresholds(draft)
     return draft
-
-
-def _read_look(request: FigureRequest) -> Interpretation:
-    """Where the columns are given, the prompt may still name the type.
-
-    It sets more only for series with no `chart`: otherwise an option could never be turned off.
-    """
-    draft = _read_options(Draft(request, "chart", None, request.prompt))
-    _drop_outranked(draft)
-    taken = {"type"}
-    if request.data.series and "chart" not in request.model_fields_set:
-        taken |= _FOR_SERIES | {"journal", "column", "heightMm"}
-        taken |= {"stacked"} if draft.get("type") == "bar" else set()
-        taken |= {"fit"} if draft.get("type") in {None, "scatter"} else set()
-    left = {path: draft.changes.pop(path) for path in list(draft.changes) if path[-1] not in taken}
-    reading = _filled_in(draft) if draft.changes else Interpretation(request)
-    note = f"Not taken from the prompt; give it as a field if you want it: {_listed(left)}."
-    return Interpretation(reading.request, notes=reading.notes + [note] * bool(left))
 
 
 def _has_diagram(request: FigureRequest) -> bool:
@@ -128,20 +193,27 @@ def _closing_options(request: FigureRequest) -> tuple[str, str]:
 
 
 def _filled_in(draft: Draft) -> Interpretation:
-    _drop_outranked(draft)
-    notes = [f"Read from the prompt: {_listed(draft.changes)}."] if draft.changes else []
-    return Interpretation(draft.result(), notes=notes)
+    outranked = _drop_outranked(draft)
+    return Interpretation(draft.result(), notes=[*_read_notes(draft), *outranked])
 
 
-def _drop_outranked(draft: Draft) -> None:
-    """A field of the request outranks its prompt."""
-    given = draft.request.as_given()
+def _read_notes(draft: Draft) -> list[str]:
+    changes = {path: value for path, value in draft.changes.items() if value is not None}
+    return [f"Read from the prompt: {_listed(changes)}."] if changes else []
+
+
+def _drop_outranked(draft: Draft) -> list[str]:
+    """A field of the request outranks its prompt. Gives a note if the two disagree."""
+    given, lost = draft.request.as_given(), {}
     for path, value in list(draft.changes.items()):
         holder = given
         for key in path[:-1]:
             holder = holder.get(key) or {}
         if value is None or path[-1] in holder:
             del draft.changes[path]
+        if value is not None and holder.get(path[-1], value) != value:
+            lost[path] = value
+    return [f"The request's own fields outrank the prompt's {_listed(lost)}."] if lost else []
 
 
 def _listed(changes: dict[tuple[str, ...], Any]) -> str:

@@ -11,6 +11,8 @@ class Switch(NamedTuple):
     on: dict[str, Any]
     off: dict[str, Any] | None = None
     """What "no ..." sets; by default, the same keys go back to their defaults."""
+    is_loose: bool = False
+    """Beside a chart that has no use for the option, the words only describe."""
 
 
 _CHART = r"(?:chart|graph|plot|diagram)s?"
@@ -29,7 +31,7 @@ _PLACES = {
 _TYPES = {
     "line": rf"line {_CHART}|time[ -]?series|{_AS}(?:a line|lines)",
     "scatter": rf"scatter(?: ?{_CHART})?|(?:bubble|dot|strip|jitter) {_CHART}",
-    "bar": rf"(?:bar|column) ?{_CHART}|(?<!error )(?<!scale )bars",
+    "bar": rf"(?:bar|column) ?{_CHART}|(?<!error )(?<!scale )bars|(?<=\0 )bar(?= of)",
     "histogram": "histograms?",
     "box": rf"box(?:[ -]and[ -]whiskers?)?[ -]?plots?|{_AS}boxes",
     "violin": rf"violins?(?: ?{_CHART})?",
@@ -50,8 +52,16 @@ _PROJECTIONS = [
     "transverse mercator",
     "mercator",
 ]
+_LOGISTIC = r"(?:dose[ –-]response|(?:four-parameter )?logistic|sigmoid\w*|4pl)"
 _LOG = r"log(?:arithmic|10)?(?:[ -]scaled?)?"
-_ERROR = r"(?:mean (?:±|\+/-|and) |± ?)?(?:{})(?: (?:error )?bars?)?"
+# SD rats are a strain, and SEM images come from a microscope.
+_ERROR = (
+    r"(?:means? (?:±|\+/-|and) ?|± ?)?(?:{})(?! (?:rats?|imag\w+|micrographs?|medium|of (?!the mean)))"
+    r"(?: (?:error )?bars?)?"
+)
+_MEASURED_SCALE = "measuredScale"
+"""Stands for the scale of whichever axis is measured, until the columns are known."""
+_POINTS = r"(?:points|dots|observations)"
 
 
 def _scales() -> Iterator[Switch]:
@@ -65,9 +75,8 @@ def _scales() -> Iterator[Switch]:
             yield Switch(
                 rf"{words}{before} {place}|{place}{after} {words}", {f"{axis}Scale": scale}
             )
-    yield Switch(
-        r"(?:semi-?)?log(?:arithmic)?[ -](?:scale|axis)", {"yScale": "log"}, dict.fromkeys(both)
-    )
+    either = r"(?:semi-?)?log(?:arithmic)?[ -](?:scale|axis)|semi-?log(?: plot)?"
+    yield Switch(either, {_MEASURED_SCALE: "log"}, dict.fromkeys(both))
     yield Switch(r"linear (?:scales?|ax[ei]s)", {"xScale": "linear", "yScale": None})
 
 
@@ -82,11 +91,10 @@ _SWITCHES: dict[Block, list[Switch]] = {
     "chart": [
         *_scales(),
         *_legends(*_PLACES),
-        Switch(r"michaelis[ –-]menten(?: fit| curves?)?", {"fit": "michaelis_menten"}),
-        Switch(
-            r"(?:dose[ –-]response|(?:four-parameter )?logistic|sigmoid\w*|4pl) (?:fit|curve)s?",
-            {"fit": "logistic4"},
-        ),
+        Switch(r"michaelis[ –-]menten fit", {"fit": "michaelis_menten"}),
+        Switch(r"michaelis[ –-]menten(?: curves?)?", {"fit": "michaelis_menten"}, is_loose=True),
+        Switch(rf"{_LOGISTIC} fits?|fit an? {_LOGISTIC}(?: curve)?", {"fit": "logistic4"}),
+        Switch(rf"{_LOGISTIC} curves?", {"fit": "logistic4"}, is_loose=True),
         Switch(
             r"(?:linear )?(?:trend|regression|fit(?:ted)?|best[ -]fit) ?lines?|lines? of best fit"
             r"|linear (?:fit|regression|trend)s?|fit a (?:straight )?line|with (?:a )?regression",
@@ -96,17 +104,23 @@ _SWITCHES: dict[Block, list[Switch]] = {
         Switch(_ERROR.format(r"sd|s\.d\.|standard deviations?"), {"error": "sd"}),
         Switch(_ERROR.format(r"(?:95 ?% )?confidence intervals?|95 ?% cis?"), {"error": "ci95"}),
         Switch(
-            r"(?:individual |raw |data |all )*(?:points|dots|observations)",
+            rf"(?:individual |raw |jittered |all )+(?:data )?{_POINTS}|individual values|jitter"
+            rf"|(?:(?<=with )|(?<=and )|(?<=show )|(?<=add )|(?<=plus )|^)(?:the )?(?:data )?"
+            rf"{_POINTS}|(?<!time )(?<!time-)(?:data )?{_POINTS}(?= ?(?:$|[,;]))",
             {"points": True},
             {"points": False},
+            is_loose=True,
         ),
         Switch(r"welch(?:['’]s)?(?: t)?(?:[ -]tests?)?", {"compare": "welch"}),
         Switch(r"paired t[ -]tests?", {"compare": "paired_t"}),
-        Switch(r"mann[ –-]whitney(?: u)?(?: tests?)?", {"compare": "mann_whitney"}),
+        Switch(
+            r"(?:mann[ –-]whitney(?: u)?|(?:wilcoxon )?rank[ -]sum)(?: tests?)?",
+            {"compare": "mann_whitney"},
+        ),
         Switch(r"log[ -]?rank(?: tests?| p)?", {"compare": "logrank"}),
-        Switch(r"random[ -]effects?(?: model)?", {"pool": "random"}),
-        Switch(r"fixed[ -]effects?(?: model)?", {"pool": "fixed"}),
-        Switch(r"stack(?:ed)?", {"stacked": True}),
+        Switch(r"random[ -]effects?(?: model)?", {"pool": "random"}, is_loose=True),
+        Switch(r"fixed[ -]effects?(?: model)?", {"pool": "fixed"}, is_loose=True),
+        Switch(r"(?<!z-)(?<!z )(?<!image )(?<!% )stack(?:ed)?", {"stacked": True}),
         Switch(r"unstack(?:ed)?|side by side", {"stacked": None}),
         *(Switch(words, {"type": name}) for name, words in _TYPES.items()),
     ],
@@ -133,24 +147,69 @@ _SWITCHES: dict[Block, list[Switch]] = {
 }
 
 
-def read_switches(draft: Draft) -> None:
+def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
+    """With `may_describe`, the words stand beside a chart that is given."""
     names = {column.label.casefold() for column in draft.columns}
+    unwanted = ""
     for switch in _SWITCHES[draft.block]:
         for match, is_negated in draft.find(rf"(?<!\w)(?:{switch.pattern})(?!\w)"):
             if match[0].casefold() in names:
                 continue  # "points by team" is about a column called Points
             draft.take(match)
+            if may_describe and switch.is_loose and not _is_used(draft, next(iter(switch.on))):
+                continue
+            if is_negated and switch.on.get("type", "") == draft.given.get("type"):
+                unwanted = match[0]
             off = {} if "type" in switch.on else switch.off or dict.fromkeys(switch.on)
             for key, value in (off if is_negated else switch.on).items():
                 draft.set(key, value)
+    if unwanted and draft.get("type") == draft.given.get("type"):
+        draft.text += f"; no {unwanted}"  # Nothing was named to take their place.
     if draft.block == "chart":
         _read_error_bars(draft)
+        _read_removals(draft)
+
+
+def place_scale(draft: Draft) -> None:
+    """Once the columns are known: a "log scale" is that of what is measured."""
+    if scale := draft.changes.pop(("chart", _MEASURED_SCALE), None):
+        is_across = draft.get("type") in {"histogram", "forest"} or any(
+            column.holds_names for column in draft.drawn("y")
+        )
+        is_across |= not draft.get("y") and any(c.kind == "number" for c in draft.drawn("x"))
+        draft.changes.setdefault(("chart", "xScale" if is_across else "yScale"), scale)
+
+
+def _is_used(draft: Draft, key: str) -> bool:
+    from figures.charts.options import options_of
+
+    kind = draft.given.get("type")
+    return key in options_of(kind) if kind else key != "pool"
+
+
+def _read_removals(draft: Draft) -> None:
+    parts = {
+        "compare": r"(?:statistical )?tests?|p[ -]?values?|brackets|stat(?:istic)?s",
+        "fit": r"fit(?:s|ted curves?)?",
+        "referenceLines": r"(?:reference|dashed|horizontal|vertical) lines?",
+        "sort": "sorting",
+    }
+    for key, words in parts.items():
+        for match, is_negated in draft.find(rf"\b(?:{words})\b"):
+            if is_negated:
+                draft.take(match)
+                draft.set(key, None)
 
 
 def _read_error_bars(draft: Draft) -> None:
     """Which spread they show is the author's choice, so bare "error bars" are left unread."""
+    has_own = any(draft.get(key) for key in ("errorColumn", "se", "lower"))
+    has_band = draft.get("fit") or draft.get("type") == "forest"
+    is_shown = has_own or (has_band and draft.get("error") == "ci95")
+    if is_shown and draft.changes.get(("chart", "error")):
+        del draft.changes["chart", "error"]  # The words describe what is drawn already.
     for match, is_negated in draft.find(r"\berror bars?\b"):
-        if is_negated or draft.get("error"):
+        if is_negated or draft.get("error") or has_own:
             draft.take(match)
         if is_negated:
             for key in ("error", "errorColumn", "se", "lower", "upper"):

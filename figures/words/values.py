@@ -13,13 +13,18 @@ _WORDING = (
     rf"(?:(?: (?:to|as|is|should be|it)|:| =)? (?:{_QUOTED})"
     r"|(?: to| as| should be|:| =) ([^;,\0]+))"
 )
+_LEGEND_TITLE = (
+    r"\b(?:(?:legend|key)(?:['’]s)? (?:titled?|head(?:ing|er|ed)|label(?:led)?)"
+    r"|(?:title|heading) (?:of|for|on) the (?:legend|key)"
+    r"|(?:title|head|call|(?:re)?name|(?:re)?label) the (?:legend|key))"
+)
 _AXIS = r"\b([xy])(?:[ -]axis)?"
-_COLOR = (
+COLOR = (
     r"(#[0-9a-f]{6}\b|(?:red|orange|yellow|green|blue|purple|pink|brown|black|gr[ae]y|teal|navy)\b)"
 )
 _CLAUSE_END = r"(?=\.?$| ?[,;\0])"
 LOOKS = re.compile(
-    rf"(?i)\bhorizontal(?= \0)|\b(?:horizontal(?:ly)?|on its side|in {_COLOR}){_CLAUSE_END}"
+    rf"(?i)\bhorizontal(?= \0)|\b(?:horizontal(?:ly)?|on its side|in {COLOR}){_CLAUSE_END}"
 )
 """Words that name no column, but can be read only once the columns are known."""
 _COLOR_MAPS = r"\b(viridis|cividis|magma|inferno|plasma)(?: colou?r ?(?:map|scale)| palette)?\b"
@@ -29,11 +34,13 @@ _COLUMNS = {
     "double": r"(?:double|two)[ -]columns?|full[ -](?:page[ -])?width",
 }
 _ROLES = {
-    "color": r"(?:colou?r(?:ed)?|group(?:ed)?|split|shaded?)(?: it| them| the \w+)? by",
+    "color": r"(?:colou?r(?:ed|ing)?|group(?:ed)?|split|shaded?|stratified)"
+    r"(?: it| them| the \w+)? by",
     "subject": r"(?:paired|matched) by",
     "size": r"sized?(?: it| them| the \w+)? by",
     "label": r"label(?:l?ed)?(?: it| them| (?:the|each) \w+)? (?:by|with)",
 }
+_RELATED = re.compile(r"(?i)\b(?:by|against|versus|vs|over|across|between|per|on)\b")
 _DESCRIBED = {"x": "x", "y": "y", "value": "value", "color": "value", "size": "size"}
 
 
@@ -44,15 +51,26 @@ def read_wording(draft: Draft) -> None:
         for axis in "xy":
             name = rf"{axis}(?:[ -]axis)?"
             labels[f"{axis}Label"] = (
-                rf"\b(?:{name} (?:label|title)|(?:(?:re)?label|rename|call)(?: the)? {name})"
+                rf"\b(?:{name} (?:label|title)|(?:(?:re)?label|rename|call)(?: the)? {name}"
+                rf"|(?:label|title) (?:of|for|on) the {name})"
             )
     if draft.block != "diagram":
         labels["valueLabel"] = r"\bcolou?r ?bar (?:label|title)"
+    if draft.block == "chart":
+        labels["legendTitle"] = _LEGEND_TITLE
+    elif draft.block == "map":
+        labels["valueLabel"] += f"|{_LEGEND_TITLE}"
     for key, pattern in reversed(labels.items()):
-        for match, _ in draft.find(pattern + _WORDING):
+        for match, _ in draft.find(f"(?:{pattern}){_WORDING}"):
             draft.take(match)
             wording = next(filter(None, match.groups()))
             draft.set(key, wording.strip().rstrip(".") if match[4] else wording)
+    for match, is_negated in draft.find(_LEGEND_TITLE) if draft.block == "chart" else []:
+        if is_negated:
+            draft.take(match)
+            draft.set("legendTitle", "")
+    if draft.get("type") == "heatmap" and ("chart", "legendTitle") in draft.changes:
+        draft.set("valueLabel", draft.changes.pop(("chart", "legendTitle")))
     for match, is_negated in draft.find(r"\btitle\b"):
         if is_negated:
             draft.take(match)
@@ -86,7 +104,7 @@ def read_axes(draft: Draft) -> None:
         draft.take(match)
         key = f"{(match[1] or match[2]).lower()}Range"
         draft.set(key, [number_in(match[3] or "0"), (draft.get(key) or [None, None])[1]])
-    rule = r"\b(?:(horizontal|vertical) |reference |dashed )+line at (?:([xy]) ?= ?)?"
+    rule = r"\b(?:(horizontal|vertical) |reference |dashed )*line at (?:([xy]) ?= ?)?"
     for match, is_negated in draft.find(rf"{rule}(?:zero|{NUMBER})"):
         if not is_negated:
             draft.take(match)
@@ -127,17 +145,24 @@ def _swap_axes(draft: Draft) -> None:
         draft.set("referenceLines", turned)
 
 
-def read_horizontal(draft: Draft, *, is_feedback: bool) -> None:
+def read_horizontal(draft: Draft, *, has_columns: bool) -> None:
     """Names go down the side. A first sentence's labels and ranges already mean those axes."""
-    x, y = draft.column(draft.get("x") or ""), draft.get("y")
+    of_series = bool(draft.request.data.series) and not (draft.get("x") or draft.get("y"))
+    x, y = draft.column(draft.get("x") or "x" * of_series), draft.get("y")
     can_turn = draft.get("type") in {None, "bar", "box", "violin"} and not isinstance(y, list)
-    if not (can_turn and x and x.holds_names) or draft.column("horizontal"):
+    is_turned = any(column.holds_names for column in draft.drawn("y"))
+    if not (is_turned or (can_turn and x and x.holds_names)) or draft.column("horizontal"):
         return
     found = list(draft.find(r"\b(?:horizontal(?:ly)?(?! (?:line|axis))|on its side)\b"))
     if not found or found[0][1]:
         return
     draft.take(found[0][0])
-    if is_feedback:
+    if is_turned or x is None:
+        return
+    if of_series:
+        draft.set("x", "x")
+        draft.set("y", "y")
+    if has_columns:
         _swap_axes(draft)
     else:
         draft.set("x", y)
@@ -164,6 +189,8 @@ def forget_replaced_columns(draft: Draft) -> None:
             draft.changes.setdefault((draft.block, option), None)
         if key in draft.request.data.units.keys() - columns:
             draft.changes.setdefault(("data", "units", key), None)
+    if draft.get("group") != draft.given.get("group"):
+        draft.changes.setdefault(("chart", "legendTitle"), None)
 
 
 def read_units(draft: Draft) -> None:
@@ -182,13 +209,32 @@ def read_units(draft: Draft) -> None:
             draft.changes["data", "units", subject] = unit
 
 
-def read_roles(draft: Draft) -> None:
+def read_thresholds(draft: Draft) -> None:
+    """On a volcano plot, "with padj < 0.01" sets a threshold and leaves out no rows."""
+    lead = r"(?:\b(?:with|at|where|and) (?:an? )?)?"
+    limits = {
+        "p": r"\b(?:adjusted p|p[ ._]?adj|fdr|[pq])(?:[ -]?values?)? ?(?:<|≤|below|under|{})",
+        "effect": r"\|?\blog2? ?(?:fc|fold[ -]?change)\|? ?(?:>|≥|above|over|{})",
+    }
+    for key, words in limits.items() if draft.get("type") == "volcano" else []:
+        pattern = words.format("(?:threshold|cut-?off)(?: of| at| to)?")
+        for match, _ in draft.find(rf"{lead}{pattern} ?{NUMBER}"):
+            draft.take(match)
+            draft.set("thresholds", (draft.get("thresholds") or {}) | {key: number_in(match[1])})
+
+
+def read_roles(draft: Draft, *, has_columns: bool = True) -> None:
     """As in "coloured by depth"."""
     ending = r"(?= (?:and|with|in|for|on|against|sized?|colou?red|label(?:l?ed)?)\b|[.,;\0]|$)"
     for role, pattern in _ROLES.items():
         for match, is_negated in draft.find(rf"\b{pattern} ([^.,;\0]{{1,60}}?){ending}"):
+            splits = draft.block == "chart" and re.match(r"(?i)group|split", match[0])
+            if splits and not (has_columns or _RELATED.search(draft.text.replace(match[0], ""))):
+                continue  # In "mass grouped by species" they say what x is.
             if (column := draft.column(match[1])) and (role, draft.block) != ("subject", "map"):
                 draft.take(match)
+                if splits and not is_negated and column in draft.drawn("x"):
+                    continue
                 if role == "color" and draft.block == "map":
                     draft.changes |= {("map", "color"): None, ("map", "value"): None}
                 if role == "color" and _has_one_color(draft):
@@ -202,11 +248,16 @@ def read_colors(draft: Draft) -> None:
         draft.set("colors", match[1].lower())
     group = draft.column(draft.get(_key_for("color", draft)) or "")
     for name in group.categories().names[:50] if group and group.holds_names else []:
-        for match, _ in draft.find(rf"(?<!\w){re.escape(name)}(?: in| should be| as)? {_COLOR}"):
+        for match, _ in draft.find(rf"(?<!\w){re.escape(name)}(?: in| should be| as)? {COLOR}"):
             draft.take(match)
             chosen = draft.get("colors")
             chosen = chosen if isinstance(chosen, dict) else {}
             draft.set("colors", chosen | {name: match[1].lower()})
+    for match, is_negated in draft.find(rf"\bin {COLOR}(?:,? (?:and )?{COLOR})+{_CLAUSE_END}"):
+        colors = re.findall(COLOR, match[0].lower())
+        if draft.block == "chart" and not is_negated:
+            draft.take(match)
+            draft.set("colors", colors)
 
 
 def read_single_color(draft: Draft) -> None:
@@ -216,7 +267,7 @@ def read_single_color(draft: Draft) -> None:
     if not is_single or draft.get("type") in {"heatmap", "volcano"}:
         return
     marks = r"it|them|the (?:bars|points|dots|lines?|boxes|violins)"
-    pattern = rf"\b(?:in|(?:make|colou?r) (?:{marks})) {_COLOR}{_CLAUSE_END}"
+    pattern = rf"\b(?:in|(?:make|colou?r) (?:{marks})) {COLOR}{_CLAUSE_END}"
     for match, is_negated in draft.find(pattern):
         is_a_value = any(spoken_names(draft, c, match[1]) for c in draft.columns if c.holds_names)
         if not (is_negated or is_a_value):
@@ -226,7 +277,7 @@ def read_single_color(draft: Draft) -> None:
 
 def _has_one_color(draft: Draft) -> bool:
     colors = draft.get("colors")
-    return isinstance(colors, str) and bool(re.fullmatch(_COLOR, colors, re.IGNORECASE))
+    return isinstance(colors, str) and bool(re.fullmatch(COLOR, colors, re.IGNORECASE))
 
 
 def has_coordinates(draft: Draft) -> bool:

@@ -6,7 +6,6 @@ from figures.charts.titles import Titles
 from figures.spec.normalised import Spec
 from figures.tables import TableFile, load_table
 from figures.tables.labels import label_and_unit
-from proofplate.errors import Refusal
 from tests.figures.core.making import make, result, table_of, words
 
 
@@ -140,8 +139,3 @@ def test_a_real_measurement_needs_one_however_small(name):
 )
 def test_a_label_may_not_contradict_the_table(name, more, other):
     assert y_title([name], (0.1, 0.4, 0.9), **more).other_unit == other
-
-
-def test_a_prompt_that_asks_for_another_unit_is_refused():
-    with pytest.raises(Refusal, match="never converted"):
-        y_title(["mass_g"], prompt="Mass in kg for our thesis")

@@ -100,8 +100,6 @@ def test_rows_are_picked_as_people_say_it(words, where):
         ("Mass against wing length with mass above 1 kg", "above 1"),
         ("Mass against wing length, only adults", "only adults"),
         ("Gull mass by sex", "Gull"),
-        ("Total mass by island", "Total"),
-        ("Bar chart of median mass by island", "median"),
         ("Change in mass by island", "Change in"),
         ("Ratio of wing length to mass by species", "Ratio of"),
         ("Mass by species in Wales", "in Wales"),
@@ -148,7 +146,6 @@ def test_a_prompt_sets_the_options_of_series_until_they_are_changed():
     assert read_sentence(first, None).request.chart.as_given() == chart | {"yScale": "log"}
     after = read_sentence(apply_feedback(first, "no log y axis", None), None)
     assert after.request.chart.as_given() == chart
-    assert after.notes[0].startswith("Not taken from the prompt")
 
 
 def test_abbreviated_columns_are_found_by_their_words():
@@ -235,14 +232,6 @@ def test_a_comparison_between_two_names_keeps_them_apart():
     request = read("Compare mass between Tern and Gull with Welch's test").request
     assert request.chart.as_given() == {"x": "species", "y": MASS, "compare": "welch"}
     assert request.data.where == {"species": ["Tern", "Gull"]}
-
-
-@pytest.mark.parametrize("words", ["sorted by mass", "from high to low", "in descending order"])
-def test_words_that_ask_for_an_order_pick_no_rows_and_no_group(words):
-    reading = read(f"Mass by site {words}", "site,dose,mass_g\nA,High,1\nB,Low,2\n")
-    assert reading.request.as_given()["data"] == {"file": "t.csv"}
-    assert reading.request.chart.as_given() == {"x": "site", "y": "mass_g"}
-    assert f"“{words}” was not applied" in reading.notes[1]
 
 
 def test_a_range_of_names_is_not_taken_for_its_first():
