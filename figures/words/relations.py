@@ -267,7 +267,9 @@ def _take(draft: Draft, phrase: str) -> None:
 
 
 def _plainly_named(phrase: str, columns: list[Column]) -> list[Column]:
-    return named(phrase, columns) or named(_QUALIFIER.sub("", phrase), columns)
+    plain = _QUALIFIER.sub("", phrase)
+    head = re.split(" (?:in|of) ", plain)[0]  # Mass in kg, mass of hens
+    return named(phrase, columns) or named(plain, columns) or named(head, columns)
 
 
 def _the_only(draft: Draft, phrase: str, candidates: list[Column]) -> Column:

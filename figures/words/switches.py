@@ -56,7 +56,8 @@ _LOGISTIC = r"(?:dose[ –-]response|(?:four-parameter )?logistic|sigmoid\w*|4pl
 _LOG = r"log(?:arithmic|10)?(?:[ -]scaled?)?"
 # SD rats are a strain, and SEM images come from a microscope.
 _ERROR = (
-    r"(?:means? (?:±|\+/-|and) ?|± ?)?(?:{})(?! (?:rats?|imag\w+|micrographs?|medium|of (?!the mean)))"
+    r"(?:means? (?:±|\+/-|and) ?|± ?)?(?:{})"
+    r"(?! (?:rats?|imag\w+|micrographs?|medium|of (?!the mean)))"
     r"(?: (?:error )?bars?)?"
 )
 _MEASURED_SCALE = "measuredScale"

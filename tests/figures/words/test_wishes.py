@@ -64,14 +64,14 @@ def test_a_number_of_things_adds_up_a_table_of_tallies():
 
 @pytest.mark.parametrize(
     "prompt",
-    [
-        "Mean speed by arm per mouse",
-        "Speed by arm with SEM, mouse as the unit",
-        "Number of mice by arm",
-    ],
+    ["Mean speed by arm per mouse", "Speed by arm with SEM, mouse as the unit"],
 )
 def test_a_sentence_names_the_unit_of_replication(prompt):
     assert statistics(drawn(asked(prompt), CELLS))["n", "A"] == 3
+
+
+def test_a_number_of_mice_counts_each_mouse_once():
+    assert statistics(drawn(asked("Number of mice by arm"), CELLS))["count", "A"] == 3
 
 
 @pytest.mark.parametrize(
