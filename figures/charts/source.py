@@ -19,6 +19,7 @@ from figures.spec.chart import LARGEST_VALUE, Scale
 from figures.spec.normalised import Spec
 from figures.tables import Categories, Column, Table, in_natural_order, source_csv
 from figures.tables.cells import folded, number_text
+from figures.tables.spellings import ask_about_twins
 from figures.text import markup
 from proofplate.errors import Refusal
 
@@ -27,6 +28,7 @@ MAX_CATEGORIES = 2000
 MAX_NAMED_CATEGORIES = 300
 """Where none may go unlabelled. It is already more than a printed page has room for."""
 LONGEST_NAME = 500
+_NAMING = frozenset({"group", "subject", "label"})
 
 Rows = NDArray[np.intp]
 
@@ -65,7 +67,15 @@ class Source(Recorder):
 
     def column(self, option: str) -> Column | None:
         name = getattr(self.chart, option)
-        return None if name is None else self._use(name, field_of(option))
+        column = None if name is None else self._use(name, field_of(option))
+        if column and option == "subject":
+            ask_about_twins(column)
+        return self.as_names(column) if column and option in _NAMING else column
+
+    def as_names(self, column: Column) -> Column:
+        """The column where it names things: `None` beside 10 and 100 is then a group."""
+        self._used[column.name] = column.as_names()
+        return self._used[column.name]
 
     def required(self, column: Column | None, option: str, *, by: str = "") -> Column:
         if column is None:
@@ -84,6 +94,11 @@ class Source(Recorder):
         if len(self.ys) == 1 and self.ys[0].holds_names and not (self.x and self.x.holds_names):
             self.x, self.ys = self.ys[0], [self.x] if self.x else []
             self.x_key, self.y_key = "y", "x"
+
+    def take_categories(self) -> None:
+        """For a type whose `x` always names categories, unless it is on its side."""
+        self.turn_if_categories_are_y()
+        self.x = self.x and self.as_names(self.x)
 
     def numbers(self, column: Column, option: str) -> Floats:
         values = column.numbers(field_of(option))

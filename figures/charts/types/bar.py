@@ -22,7 +22,7 @@ MAX_BARS = 10_000
 
 def build(source: Source) -> Plot:
     chart = source.chart
-    source.turn_if_categories_are_y()
+    source.take_categories()
     arranged = comparisons.complete_pairs(source, _arranged(source))
     if chart.sort:
         how = aggregates.chosen(source) if source.ys else "count"

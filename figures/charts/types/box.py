@@ -15,7 +15,7 @@ MAX_BOXES = 1000
 
 
 def build(source: Source) -> Plot:
-    source.turn_if_categories_are_y()
+    source.take_categories()
     source.required_y()
     source.series(average="at each x")
     y_axis = source.number_axis(source.y_key, source.ys)

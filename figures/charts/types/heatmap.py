@@ -22,7 +22,8 @@ def build(source: Source) -> Plot:
         raise Refusal("With chart.value, a heatmap takes exactly one y column.", field="chart.y")
     if not value and len(source.ys) < 2:
         source.required(value, "value")
-    y_column = source.ys[0] if value else None
+    source.x = source.x and source.as_names(source.x)
+    y_column = source.as_names(source.ys[0]) if value else None
     source.ys = [value] if value else source.ys
     source.y_key = "value" if value else "y"
     all_series = source.series(y_column, average="at each x")

@@ -21,7 +21,7 @@ _FILL = 0.4
 
 
 def build(source: Source) -> Plot:
-    source.turn_if_categories_are_y()
+    source.take_categories()
     source.required_y()
     if len(source.ys) < 2:
         source.required(source.x, source.x_key)

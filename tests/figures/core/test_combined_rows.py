@@ -137,3 +137,17 @@ def test_a_stack_is_refused_on_a_log_axis():
     chart = {"type": "bar", "x": "site", "y": "count", "group": "bird", "stacked": True}
     with pytest.raises(Refusal, match="log axis"):
         make(chart | {"yScale": "log"}, BIRDS)
+
+
+@pytest.mark.parametrize("kind", ["bar", "box", "violin"])
+def test_a_dose_of_none_is_a_category(kind):
+    table = table_of(dose=["None", "None", 10, 10, 100, 100], mass_g=[1, 3, 4, 5, 6, 7])
+    outcome = make({"type": kind, "x": "dose", "y": "mass_g"}, table)
+    assert words(outcome, "x-tick-label") == ["None", "10", "100"]
+    assert statistics(outcome)["n", "None"] == 2
+
+
+def test_subjects_that_are_spelled_apart_stay_apart():
+    table = table_of(diet="aaa", clone=["1.1", "1.1", "1.10"], mass_g=[10, 10, 90])
+    found = statistics(make(BARS | {"subject": "clone"}, table))
+    assert (found["n", "a"], found["mean", "a"]) == (2, 50)
