@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, get_args
 
+from figures.router import route
+from figures.spec.answers import merged
 from figures.spec.chart import Aggregate, ChartType, Fit, Test
-from figures.spec.request import ColumnWidth, JournalName, OutputFormat
+from figures.spec.request import ColumnWidth, FigureRequest, JournalName, OutputFormat
 from proofplate.errors import Refusal
+from proofplate.json_input import parse_json
 
 # Each flag's field in the request, and its help.
 _FLAGS = {
@@ -58,6 +61,7 @@ _SWITCHES = {
     "points": ("chart.points", "show each observation"),
     "transpose": ("data.transpose", "the names run down the first column"),
 }
+_ALSO_OF_MAPS = ("value", "label", "valueLabel", "aggregate")
 _TAB = "tab"
 
 
@@ -72,6 +76,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--where", metavar="COLUMN=VALUE", help="keep these rows", **repeatable)
     parser.add_argument("--unit", metavar="COLUMN=UNIT", help="a unit, or unitless", **repeatable)
     parser.add_argument("--missing", metavar="MARKER", help="a missing value", **repeatable)
+    parser.add_argument("--answer", metavar="JSON", help="merge into the request", **repeatable)
 
 
 def with_flags(document: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
@@ -79,8 +84,10 @@ def with_flags(document: dict[str, Any], options: argparse.Namespace) -> dict[st
         field: getattr(options, flag.replace("-", "_"))
         for flag, (field, _) in (_FLAGS | _SWITCHES).items()
     }
-    block = next((key for key in ("diagram", "map") if document.get(key)), "chart")
+    block = _block_of(document, options)
     values[f"{block}.title"] = values.pop("title")
+    if block == "map":
+        values |= {f"map.{key}": values.pop(f"chart.{key}") for key in _ALSO_OF_MAPS}
     values |= {
         "chart.y": options.y[0] if options.y and len(options.y) == 1 else options.y,
         "data.separator": "\t" if options.separator in (_TAB, "\\t") else options.separator,
@@ -102,7 +109,22 @@ def with_flags(document: dict[str, Any], options: argparse.Namespace) -> dict[st
             if not isinstance(target, dict):
                 raise Refusal(f"{parent} should be a JSON object.", field=parent)
         target[key] = setting
+    for text in options.answer:
+        if not isinstance(change := parse_json(text, "--answer"), dict):
+            raise Refusal("--answer takes a JSON object.", field="--answer")
+        document = merged(document, change)
     return document
+
+
+def _block_of(document: dict[str, Any], options: argparse.Namespace) -> str:
+    if given := next((key for key in ("diagram", "map") if document.get(key)), None):
+        return given
+    if options.type or options.x or options.y or not (options.prompt or document.get("prompt")):
+        return "chart"
+    worded = document | ({"prompt": options.prompt} if options.prompt else {})
+    return {"maps": "map", "diagrams": "diagram"}.get(
+        route(FigureRequest.parse(worded)).kind, "chart"
+    )
 
 
 def _pairs(arguments: list[str], flag: str) -> list[tuple[str, str]]:
@@ -121,10 +143,10 @@ def _number_or_text(text: str) -> float | str:
 
 
 def how_to_give(change: dict[str, Any]) -> str:
-    """The flags that make this change to a request; or, if a part has none, its JSON."""
+    """The flags that make this change to a request."""
     flags = [_flags_for(path, value) for path, value in _leaves(change, ())]
     if not all(flags):
-        return f"in a request file: {json.dumps(change, ensure_ascii=False)}"
+        return _spelled("answer", json.dumps(change, ensure_ascii=False))
     return " ".join(_spelled(*flag) for each in flags for flag in each)
 
 
@@ -145,6 +167,8 @@ def _flags_for(path: tuple[str, ...], value: Any) -> list[tuple[str, Any]]:
             return [(path[1], each) for each in values]
         case ("data", "where" | "units" as key, column) if "=" not in column:
             return [(key.removesuffix("s"), f"{column}={each}") for each in values]
+        case ("map", key) if key in _ALSO_OF_MAPS:
+            return _flags_for(("chart", key), value)
         case ("data", "columns") if not any("," in name for name in values):
             return [("columns", ",".join(values))]
         case ("data", "separator") if value == "\t":

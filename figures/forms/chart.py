@@ -18,7 +18,7 @@ from figures.spec.request import ColumnWidth, FigureRequest
 
 # Django reads at most 1,000 fields from a form.
 MOST_UNIT_FIELDS = 200
-_BY_CATEGORY = ("bar", "box", "violin", "paired")
+_COUNTING = ("histogram", "survival")
 
 
 class ChartForm(TableRequestForm):
@@ -62,10 +62,10 @@ class ChartForm(TableRequestForm):
         if not name.startswith("chart."):
             return types
         option = to_snake(name.split(".")[1])
-        # A histogram takes x or y. The form offers x, unless the request already has it otherwise.
-        is_sideways = self.initial["chart.type"] == "histogram" and self.initial["chart.y"]
-        if option == "y" and not is_sideways:
-            types.remove("histogram")
+        # These count rows, and have a y only where the request already gives them one.
+        for kind in _COUNTING if option == "y" else ():
+            if not (self.initial["chart.type"] == kind and self.initial["chart.y"]):
+                types.remove(kind)
         return [chart_type for chart_type in types if option in options_of(chart_type)]
 
     def apply(self, document: dict[str, Any], changed: list[str]) -> None:
@@ -83,22 +83,14 @@ class ChartForm(TableRequestForm):
     def tidy(self, document: dict[str, Any]) -> None:
         from figures.charts.options import options_of
 
-        old, chart = self._base.get("chart", {}), document.get("chart", {})
-        unused = []
-        if chart_type := chart.get("type"):
-            # Those that have no field too, which nobody could otherwise clear.
-            unused = [key for key in chart if to_snake(key) not in options_of(chart_type)]
-        if (chart_type == "heatmap") != (old.get("type") == "heatmap") and old.get("type"):
-            unused.append("colors")  # A colour map is not a list of colours, nor the reverse.
-        if not chart.get("compare") and not {"chart.pairs", "chart.correction"} & {
+        chart = document.get("chart", {})
+        # Those that have no field too, which nobody could otherwise clear.
+        used = options_of(chart["type"]) if "type" in chart else None
+        unused = [key for key in chart if used and to_snake(key) not in used]
+        if "compare" not in chart and not {"chart.pairs", "chart.correction"} & {
             *self.changed_data
         }:
             unused += ["pairs", "correction"]
-        if chart_type in _BY_CATEGORY and chart_type != old.get("type"):
-            kinds = {column.name: column.kind for column in self.table.columns}
-            axis = "y" if kinds.get(self.cleaned_data["chart.y"]) == "text" else "x"
-            of_numbers = (f"{axis}Range", f"{axis}Scale")
-            unused += [key for key in of_numbers if chart.get(key) == old.get(key)]
         for key in unused:
             chart.pop(key, None)
         super().tidy(document)

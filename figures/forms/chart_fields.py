@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from figures.forms.fields import Choice, NumberOrText, Section, Switch, Text
-from figures.forms.shared_fields import caption, page_fields
+from figures.forms.shared_fields import aggregate, caption, page_fields
 from figures.forms.statistics_fields import Pairs, Thresholds
 from figures.models import Dataset
 from figures.spec.chart import ChartType
@@ -100,16 +100,6 @@ def _statistics() -> Section:
         ("logistic4", _("Four-parameter logistic")),
         ("michaelis_menten", _("Michaelis-Menten")),
     ]
-    ways = [
-        ("", _("Automatic")),
-        ("mean", _("Mean")),
-        ("median", _("Median")),
-        ("geometric_mean", _("Geometric mean")),
-        ("sum", _("Sum")),
-        ("count", _("Number of rows")),
-        ("min", _("Lowest value")),
-        ("max", _("Highest value")),
-    ]
     orders = [
         ("", _("Automatic")),
         ("descending", _("Highest first")),
@@ -118,7 +108,7 @@ def _statistics() -> Section:
     return {
         "chart.fit": Choice(_("Fitted line"), fits),
         "chart.error": Choice(_("Summary of repeats"), spreads),
-        "chart.aggregate": Choice(_("Combine rows by"), ways),
+        "chart.aggregate": aggregate(),
         "chart.sort": Choice(_("Order of categories"), orders),
         "chart.points": Switch(_("Single observations")),
         "chart.bins": forms.IntegerField(

@@ -19,6 +19,7 @@ _OF_MAP_ROLE = {
     "color": _OF_MAP_COLORS,
     "value": _OF_MAP_COLORS,
     "size": ["map.sizeLabel"],
+    "lon": ["map.atZero"],
     "region": ["map.key", "map.allowUnmatched"],
 }
 _ERROR_COLUMNS = ["chart.errorColumn", "chart.se", "chart.lower", "chart.upper"]
@@ -26,7 +27,11 @@ _ERROR_COLUMNS = ["chart.errorColumn", "chart.se", "chart.lower", "chart.upper"]
 
 def drop_leftovers(before: Document, after: Document, table: TableSummary) -> bool:
     """Take them out of `after`, unless the same edit changed them. Tell whether there were any."""
-    names = [*_of_chart(before, after, table), *_of_map(before, after)]
+    names = [
+        *_of_chart(before, after, table),
+        *_of_type(before, after, table),
+        *_of_map(before, after),
+    ]
     if value_at(before, ["data", "dataset"]) != value_at(after, ["data", "dataset"]):
         names.append("data.range")  # It would cut a longer table short.
     of_columns = {f"data.units.{column.name}" for column in table.columns}
@@ -41,9 +46,8 @@ def _of_chart(before: Document, after: Document, table: TableSummary) -> list[st
     old, new = before.get("chart", {}), after.get("chart", {})
     replaced = {role for role in _OF_CHART_ROLE if _is_replaced(old, new, role)}
     names = [name for role in replaced for name in _OF_CHART_ROLE[role]]
-    texts = {column.name.casefold() for column in table.columns if column.kind == "text"}
     ys = _columns(old, "y")
-    is_sideways = old.get("type") == "forest" or bool(ys & texts)
+    is_sideways = old.get("type") == "forest" or bool(ys & _text_columns(table))
     measure, category = ("x", "y") if is_sideways else ("y", "x")
     if old.get("type") in ("histogram", "volcano"):
         measure = "x" if old.get("x") else "y"
@@ -63,6 +67,23 @@ def _of_chart(before: Document, after: Document, table: TableSummary) -> list[st
     if replaced & {series, "group"}:
         names += ["chart.legendTitle", "chart.colors" * isinstance(old.get("colors"), dict)]
     return [name for name in names if name]
+
+
+def _of_type(before: Document, after: Document, table: TableSummary) -> list[str]:
+    """The options that both types have, but with different meanings."""
+    new = after.get("chart", {})
+    types = {before.get("chart", {}).get("type"), new.get("type")}
+    if len(types - {None}) < 2:
+        return []
+    names = ["chart.effect"]
+    if "heatmap" in types:
+        names.append("chart.colors")
+    if types & {"histogram", "survival"}:
+        names.append("chart.aggregate")
+    if new["type"] in ("bar", "box", "violin", "paired"):
+        axis = "y" if _columns(new, "y") & _text_columns(table) else "x"
+        names += [f"chart.{axis}Range", f"chart.{axis}Scale"]
+    return names
 
 
 def _of_map(before: Document, after: Document) -> list[str]:
@@ -92,6 +113,10 @@ def _is_replaced(old: Document, new: Document, role: str) -> bool:
     """What was said of several columns at once still holds when some come or go."""
     was, now = _columns(old, role), _columns(new, role)
     return was != now and not (len(was) > 1 and was & now)
+
+
+def _text_columns(table: TableSummary) -> set[str]:
+    return {column.name.casefold() for column in table.columns if column.kind == "text"}
 
 
 def _columns(block: Document, *roles: str) -> set[str]:

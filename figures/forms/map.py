@@ -10,8 +10,16 @@ from figures.spec.request import FigureRequest
 # The columns that each unit field may stand for.
 _UNITS = {"color_unit": ("color", "value"), "size_unit": ("size",)}
 _ONLY_FOR = {
-    "points": {"map.lon", "map.lat", "map.color", "map.size", "size_unit"},
-    "choropleth": {"map.region", "map.value", "map.key", "map.allowUnmatched"},
+    "points": {
+        "map.lon",
+        "map.lat",
+        "map.color",
+        "map.size",
+        "size_unit",
+        "map.sizeLabel",
+        "map.atZero",
+    },
+    "choropleth": {"map.region", "map.value", "map.key", "map.allowUnmatched", "map.aggregate"},
 }
 
 

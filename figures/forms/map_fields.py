@@ -6,13 +6,14 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from figures.forms.fields import Choice, Section, Switch, Text, upload
-from figures.forms.shared_fields import caption, page_fields
+from figures.forms.shared_fields import aggregate, caption, page_fields
 from figures.spec.map import ProjectionName
 
 _TYPES = [("", _("Automatic")), ("points", _("Points")), ("choropleth", _("Coloured regions"))]
 _PROJECTIONS = [("", _("Fitted to the extent"))] + [
     (name, name.replace("_", " ").title()) for name in get_args(ProjectionName) if name != "auto"
 ]
+_AT_ZERO = [("", _("Ask")), ("draw", _("Draw them")), ("omit", _("Leave them out"))]
 _LEGENDS = [("", _("Automatic")), ("right", _("To the right")), ("bottom", _("Below"))]
 
 
@@ -29,6 +30,7 @@ def map_sections(columns: list[str], *, has_outlines: bool) -> dict[Any, Section
             "map.type": Choice(_("Map type"), _TYPES),
             "map.region": column(_("Region name or code"), found),
             "map.value": column(_("Colour regions by"), found),
+            "map.aggregate": aggregate(),
             "map.lon": column(_("Longitude"), found),
             "map.lat": column(_("Latitude"), found),
             "map.color": column(_("Colour points by")),
@@ -53,6 +55,7 @@ def map_sections(columns: list[str], *, has_outlines: bool) -> dict[Any, Section
             "map.projection": Choice(_("Projection"), _PROJECTIONS),
             "map.scale": Choice(_("Colour scale"), [("", _("Linear")), ("log", _("Logarithmic"))]),
             "map.legend": Choice(_("Legend"), _LEGENDS),
+            "map.atZero": Choice(_("Points at 0°, 0°"), _AT_ZERO),
             "map.inset": Switch(_("Locator inset")),
             "map.northArrow": Switch(_("North arrow")),
             "map.graticule": Switch(_("Graticule")),
@@ -60,6 +63,7 @@ def map_sections(columns: list[str], *, has_outlines: bool) -> dict[Any, Section
         _("Title, labels and caption"): {
             "map.title": Text(_("Title")),
             "map.valueLabel": Text(_("Colour bar label")),
+            "map.sizeLabel": Text(_("Label of the sizes")),
             "caption": caption(),
         },
     }

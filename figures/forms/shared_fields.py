@@ -1,4 +1,4 @@
-"""The fields that every kind of figure has: its page and its caption."""
+"""The fields that several kinds of figure have, such as the page and the caption."""
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -29,3 +29,17 @@ def page_fields() -> Section:
 def caption() -> Text:
     hint = {"rows": 3, "placeholder": _("Drafted for you if left empty")}
     return Text(_("Caption"), widget=forms.Textarea(hint))
+
+
+def aggregate() -> Choice:
+    ways = [
+        ("", _("Automatic")),
+        ("mean", _("Mean")),
+        ("median", _("Median")),
+        ("geometric_mean", _("Geometric mean")),
+        ("sum", _("Sum")),
+        ("count", _("Number of rows")),
+        ("min", _("Lowest value")),
+        ("max", _("Highest value")),
+    ]
+    return Choice(_("Combine rows by"), ways)

@@ -187,7 +187,7 @@ def test_the_command_prints_the_flag_for_each_answer(tmp_path, capsys):
         ({"data": {"where": {"year": [2020, 2021]}}}, "--where year=2020 --where year=2021"),
         ({"data": {"separator": "\t", "transpose": True}}, "--separator tab --transpose"),
         ({"data": {"replicates": False}}, "--no-replicates"),
-        ({"map": {"key": "id"}}, 'in a request file: {"map": {"key": "id"}}'),
+        ({"map": {"key": "id"}}, """--answer '{"map": {"key": "id"}}'"""),
     ],
 )
 def test_a_change_is_spelled_as_flags_where_there_are_any(change, spelled):
