@@ -45,9 +45,12 @@ _FLAGS = {
     "y-scale": ("chart.yScale", "linear or log"),
     "sheet": ("data.sheet", "a workbook's sheet"),
     "range": ("data.range", "the cells or lines that hold the table: A3:F20 or 3:20"),
+    "header-rows": ("data.headerRows", "how many rows the header takes"),
+    "summary-rows": ("data.summaryRows", "rows such as Total or Mean: keep or omit"),
     "encoding": ("data.encoding", "a text file's encoding, such as windows-1250"),
     "separator": ("data.separator", "the character between cells, or tab"),
-    "below-detection": ("data.belowDetection", "what ND or <0.5 counts as: a number, or omit"),
+    "below-detection": ("data.belowDetection", "ND or <0.5 is: a number, omit, limit, half_limit"),
+    "above-range": ("data.aboveRange", ">1000 or OVRFLW is: a number, omit, limit"),
     "header-row": ("data.headerRow", "the line of the column names; 0 for none"),
     "decimal": ("data.decimal", "the decimal mark, where the file leaves it open: . or ,"),
     "date-order": ("data.dateOrder", "which comes first in 01/02/2024: day or month"),
@@ -71,11 +74,17 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--{flag}", help=text)
     for flag, (_, text) in _SWITCHES.items():
         parser.add_argument(f"--{flag}", action="store_true", default=None, help=text)
+    parser.add_argument(
+        "--replicates",
+        action=argparse.BooleanOptionalAction,
+        help="whether columns that share a name are replicates",
+    )
     parser.add_argument("--columns", metavar="A,B,...", help="names for the table's columns")
     repeatable: dict[str, Any] = {"action": "append", "default": []}
     parser.add_argument("--where", metavar="COLUMN=VALUE", help="keep these rows", **repeatable)
     parser.add_argument("--unit", metavar="COLUMN=UNIT", help="a unit, or unitless", **repeatable)
     parser.add_argument("--missing", metavar="MARKER", help="a missing value", **repeatable)
+    parser.add_argument("--not-missing", metavar="VALUE", help="a real value", **repeatable)
     parser.add_argument("--answer", metavar="JSON", help="merge into the request", **repeatable)
 
 
@@ -93,6 +102,9 @@ def with_flags(document: dict[str, Any], options: argparse.Namespace) -> dict[st
         "data.separator": "\t" if options.separator in (_TAB, "\\t") else options.separator,
         "data.belowDetection": options.below_detection and _number_or_text(options.below_detection),
         "data.columns": options.columns and [name.strip() for name in options.columns.split(",")],
+        "data.aboveRange": options.above_range and _number_or_text(options.above_range),
+        "data.notMissing": options.not_missing or None,
+        "data.replicates": options.replicates,
         "data.missing": options.missing or None,
     }
     settings = [(field.split("."), value) for field, value in values.items() if value is not None]
@@ -167,10 +179,14 @@ def _flags_for(path: tuple[str, ...], value: Any) -> list[tuple[str, Any]]:
             return [(path[1], each) for each in values]
         case ("data", "where" | "units" as key, column) if "=" not in column:
             return [(key.removesuffix("s"), f"{column}={each}") for each in values]
+        case ("data", "notMissing"):
+            return [("not-missing", each) for each in values]
         case ("map", key) if key in _ALSO_OF_MAPS:
             return _flags_for(("chart", key), value)
         case ("data", "columns") if not any("," in name for name in values):
             return [("columns", ",".join(values))]
+        case ("data", "replicates"):
+            return [("replicates" if value else "no-replicates", True)]
         case ("data", "separator") if value == "\t":
             return [("separator", _TAB)]
     known = _SWITCHES if value is True else {} if isinstance(value, bool | list) else _FLAGS

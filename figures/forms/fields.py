@@ -73,8 +73,8 @@ class Choice(forms.ChoiceField):
 class Switch(forms.TypedChoiceField):
     """Yes, no, or whatever the default is."""
 
-    def __init__(self, label: Any) -> None:
-        choices = [("", _("Automatic")), ("True", _("Show")), ("False", _("Hide"))]
+    def __init__(self, label: Any, yes: Any = None, no: Any = None) -> None:
+        choices = [("", _("Automatic")), ("True", yes or _("Show")), ("False", no or _("Hide"))]
         super().__init__(
             label=label, choices=choices, coerce="True".__eq__, empty_value=None, required=False
         )

@@ -5,22 +5,33 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.fields import Choice, NumberOrText, Section, Text, TextList
+from figures.forms.fields import Choice, NumberOrText, Section, Switch, Text, TextList
 
 
-class _BelowDetection(NumberOrText):
+class _NumberOrWay(NumberOrText):
+    """A number, or one of some ways to treat a cell, each written in words."""
+
+    def __init__(self, label: Any, ways: dict[str, Any], help_text: Any) -> None:
+        super().__init__(label, help_text=help_text)
+        self._ways = ways
+
+    def prepare_value(self, value: Any) -> Any:
+        return str(self._ways[value]) if value in self._ways else value
+
     def clean(self, value: Any) -> Any:
         given = super().clean(value)
-        if not isinstance(given, str):
+        if not (given and isinstance(given, str)):
             return given
-        if given.lower() not in ("", "omit"):
-            raise forms.ValidationError(_("Give a number, such as 0.25, or write “omit”."))
-        return given.lower()
+        for way, words in self._ways.items():
+            if given.casefold() in (way, words.casefold()):
+                return way
+        raise forms.ValidationError(_("That is neither a number nor one of the words below."))
 
 
 def reading_fields() -> Section:
     """By their keys in `data`."""
     found = ("", _("From the file"))
+    ways = {"omit": _("left out"), "limit": _("the limit")}
     separators = [
         (",", _("Comma")),
         (";", _("Semicolon")),
@@ -37,13 +48,25 @@ def reading_fields() -> Section:
             required=False,
             min_value=0,
         ),
+        "headerRows": forms.IntegerField(
+            label=_("Rows in the header"), required=False, min_value=1, max_value=6
+        ),
         "columns": TextList(_("Column names"), help_text=_("Between commas.")),
         "missing": TextList(
             _("Missing-value markers"), help_text=_("Between commas, such as -999.")
         ),
-        "belowDetection": _BelowDetection(
+        "notMissing": TextList(
+            _("Not missing"), help_text=_("Real values that look like markers, such as NA.")
+        ),
+        "belowDetection": _NumberOrWay(
             _("Below detection counts as"),
-            help_text=_("For ND or <0.5: a number, or “omit” to leave them out."),
+            ways | {"half_limit": _("half the limit")},
+            _("For ND or <0.5: a number, “the limit”, “half the limit” or “left out”."),
+        ),
+        "aboveRange": _NumberOrWay(
+            _("Above the range counts as"),
+            ways,
+            _("For >1000 or OVRFLW: a number, “the limit” or “left out”."),
         ),
         "decimal": Choice(
             _("Decimal mark"),
@@ -55,6 +78,11 @@ def reading_fields() -> Section:
             [found, ("day", _("Day first")), ("month", _("Month first"))],
             help_text=_("For dates such as 01/02/2024."),
         ),
+        "summaryRows": Choice(
+            _("Rows such as Total or Mean"),
+            [("", _("Automatic")), ("keep", _("Keep them")), ("omit", _("Leave them out"))],
+        ),
+        "replicates": Switch(_("Columns of one name"), _("Are replicates"), _("Are separate")),
         "separator": Choice(_("Between the cells"), [found, *separators]),
         "encoding": Text(
             _("Text encoding"), help_text=_("If letters look wrong. Such as windows-1250.")

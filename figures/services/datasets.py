@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from django.core.cache import cache
 from django.db import transaction
@@ -25,8 +27,11 @@ from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.files import store_file
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
 
+if TYPE_CHECKING:
+    from figures.tables import Survey
+
 _READING_OPTION = re.compile(
-    r"\bdata\.(columns|headerRow|sheet|range|transpose|encoding|separator)\b"
+    r"\bdata\.(columns|headerRows?|sheet|range|transpose|encoding|separator)\b"
 )
 _FORMAT = 2
 """Goes up when a file would be summarised differently, so that older summaries are not used."""
@@ -71,23 +76,45 @@ def search_datasets(
     return datasets.filter(name__icontains=text or "").order_by("-created_at")
 
 
-def preview_dataset(actor: User, dataset: Dataset, reading: Reading) -> TableSummary:
-    """How the table reads with these options."""
+def preview_dataset(
+    actor: User, dataset: Dataset, reading: Reading, wanted: Sequence[str] = ()
+) -> TableSummary:
+    """How the table reads with these options. The `wanted` columns may settle which table."""
     from figures.tables import read_table
 
     require_role(actor, dataset.team, Role.VIEWER)
     if dataset.kind != UploadKind.TABLE:
         raise Refusal(_("%s is not a table.") % dataset.name, field="data.dataset")
-    options = reading.model_dump_json(include=set(Reading.model_fields), exclude_defaults=True)
-    if options == "{}" and dataset.summary and dataset.format_version == _FORMAT:
+    if _options_of(reading) == "{}" and dataset.summary and dataset.format_version == _FORMAT:
         return TableSummary.model_validate(dataset.summary)
-    # A large table takes seconds to read, and a form asks each time that it is shown.
-    digest = hashlib.sha256(options.encode()).hexdigest()
-    key = f"table:{__version__}:{_FORMAT}:{dataset.pk}:{digest}"
-    if (summary := cache.get(key)) is None:
-        summary = summarise(read_table(table_file(dataset), reading)).as_given()
-        cache.set(key, summary, _PREVIEW_KEPT_SECONDS)
+    summary = cache.get_or_set(
+        _cache_key("table", dataset, reading, wanted),
+        lambda: summarise(read_table(table_file(dataset), reading, wanted)).as_given(),
+        _PREVIEW_KEPT_SECONDS,
+    )
     return TableSummary.model_validate(summary)
+
+
+def survey_dataset(actor: User, dataset: Dataset, reading: Reading) -> "Survey | None":
+    """The sheet as it was saved, and the tables on it."""
+    from figures.tables import survey
+
+    require_role(actor, dataset.team, Role.VIEWER)
+    return cache.get_or_set(
+        _cache_key("sheet", dataset, reading),
+        lambda: survey(table_file(dataset), reading),
+        _PREVIEW_KEPT_SECONDS,
+    )
+
+
+def _options_of(reading: Reading) -> str:
+    return reading.model_dump_json(include=set(Reading.model_fields), exclude_defaults=True)
+
+
+def _cache_key(kind: str, dataset: Dataset, reading: Reading, wanted: Sequence[str] = ()) -> str:
+    """A large table takes seconds to read, and a form asks each time that it is shown."""
+    digest = hashlib.sha256(f"{_options_of(reading)}{list(wanted)}".encode()).hexdigest()
+    return f"{kind}:{__version__}:{_FORMAT}:{dataset.pk}:{digest}"
 
 
 def as_read_today(actor: User, dataset: Dataset) -> Dataset:
@@ -101,13 +128,13 @@ def as_read_today(actor: User, dataset: Dataset) -> Dataset:
     return dataset
 
 
-def preview_data(actor: User, team: Team, data: Data) -> TableSummary:
+def preview_data(actor: User, team: Team, data: Data, wanted: Sequence[str] = ()) -> TableSummary:
     """The table of a request, wherever it comes from, before it is filtered or renamed."""
     from figures.tables import load_table
 
     require_role(actor, team, Role.VIEWER)
     if dataset := dataset_named_in(data, team):
-        return preview_dataset(actor, dataset, data)
+        return preview_dataset(actor, dataset, data, wanted)
     whole = data.model_copy(update={"where": {}, "rename": {}, "order": {}})
     return summarise(load_table(whole, None))
 

@@ -37,8 +37,10 @@ def form_for(
         return flow_form(data, base) or DiagramForm(data, base)
     if kind == "illustrations":
         return IllustrationForm(data, base)
+    from figures.tables import named_columns
+
     try:
-        table = preview_data(request.user, request.team, base.data)
+        table = preview_data(request.user, request.team, base.data, named_columns(base))
     except Refusal as refusal:
         if refusal.code in ACCESS_CODES or not (base.data.dataset or isinstance(refusal, Question)):
             raise

@@ -1,5 +1,6 @@
 """Bringing a table in, and seeing how it was read."""
 
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -19,6 +20,7 @@ from figures.services.datasets import (
     preview_dataset,
     remove_dataset,
     search_datasets,
+    survey_dataset,
     upload_dataset,
 )
 from figures.services.figures import create_figure
@@ -26,12 +28,15 @@ from figures.services.uploads import kind_of
 from figures.spec.answers import Change, answered, merged
 from figures.spec.data import Data, Reading
 from figures.spec.request import FigureRequest
+from figures.views.sheets import sheet_context
 from proofplate.errors import Refusal
+from proofplate.limits import MEGABYTE
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 
 RECENT_TABLES = 12
+LARGEST_SHEET_SHOWN = 2 * MEGABYTE
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -84,6 +89,13 @@ def preview(request: TeamRequest, pk: UUID) -> HttpResponse:
                 sentence.add_error("prompt", in_words(refusal))
     if table:
         context["rows"] = [list(zip(table.columns, row, strict=True)) for row in table.first_rows]
+    # The sheet takes a second reading of the whole file.
+    is_large = dataset.file.size > LARGEST_SHEET_SHOWN
+    context["is_sheet_hidden"] = is_large and table and "cells" not in request.GET
+    if form.is_valid() and not context["is_sheet_hidden"]:
+        with suppress(Refusal):  # The page already gives the cause.
+            found = survey_dataset(request.user, dataset, form.reading())
+            context["sheet"] = found and sheet_context(found)
     return render(request, "figures/table.html", context, status=400 if sentence.is_bound else 200)
 
 
