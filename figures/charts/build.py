@@ -9,7 +9,6 @@ from figures.charts import options
 from figures.charts.coloring import place_of, with_colors
 from figures.charts.cuts import sides
 from figures.charts.layers import rule
-from figures.charts.options import options_of as options_of
 from figures.charts.overlaps import overlap_caveats
 from figures.charts.plot import Plot
 from figures.charts.ranges import within_axes

@@ -76,7 +76,8 @@ def off_the_line(plot: Plot, layer: Layer, among: Mask) -> Mask:
 
 def cuts_of(plot: Plot, place: Place, frame: Box) -> list[Cuts]:
     found: list[Cuts] = []
-    for layer in plot.layers:
+    is_open = all(axis.range == (None, None) and axis.kind != "log" for axis in (plot.x, plot.y))
+    for layer in (x for x in plot.layers if x.role in SPREADS or not is_open):
         if layer.role in _UNMARKED or not (beyond := sides_of(plot, layer.points)).any():
             continue
         edges = _Edges(layer, beyond, place, frame)

@@ -48,7 +48,9 @@ def disclose_weights(source: Source, studies: Studies, rows: Rows, names: Sequen
     for among, what in ((~is_open, "that lack an interval"), (is_open, "with an open interval")):
         if among.any():
             text = f"Estimates {what} are not pooled. They are drawn, but not counted in n"
-            source.disclose("left_out", f"{text}: {_named(names, lacking[among])}", int(among.sum()))
+            source.disclose(
+                "left_out", f"{text}: {_named(names, lacking[among])}", int(among.sum())
+            )
     values = studies.values[usable]
     arms = np.sort(np.diff(studies.scaled[usable][:, [1, 0, 2]]), axis=1)
     rounding = last_place(values.T) / (values[:, 1] if studies.is_ratio else 1)

@@ -12,8 +12,6 @@ from figures.geometry import Floats
 
 _CLOSE = 0.004
 """Of an axis's span: about half a line's width."""
-_MOST_COMPARED = 400
-"""Values of each series."""
 
 
 def overlap_caveats(plot: Plot) -> list[Caveat]:
@@ -42,20 +40,19 @@ def coinciding(plot: Plot) -> Iterator[tuple[int, int]]:
     low = np.min([points.min(axis=0, initial=np.inf) for points in scaled], axis=0)
     high = np.max([points.max(axis=0, initial=-np.inf) for points in scaled], axis=0)
     ends = _scaled(plot, np.array([plot.x.bounds, plot.y.bounds]).T)
-    slack = (np.where(np.isfinite(ends), ends, [low, high]).T @ (-1, 1)) * _CLOSE
+    view = np.where(np.isfinite(ends), ends, [low, high])
+    slack = (view[1] - view[0]) * _CLOSE
     rises = [bool((np.diff(points[:, 0]) >= 0).all()) for points in scaled]
     for first, under in enumerate(layers):
-        sample = scaled[first][:: max(1, len(scaled[first]) // _MOST_COMPARED)]
         for second in range(len(layers) - 1, first, -1):
-            over, points = layers[second], scaled[second]
-            if over.role != under.role or not (len(sample) and len(points)):
+            over, ours, theirs = layers[second], scaled[first], scaled[second]
+            if over.role != under.role or not (len(ours) and len(theirs)):
                 continue
-            is_alike = len(points) == len(scaled[first]) and all(
-                (np.abs(points[part] - scaled[first][part]) <= slack).all()
-                for part in (slice(5), slice(None))
-            )
-            is_along = over.role == "line" and rises[second] and _follows(sample, points, slack)
-            if is_alike or is_along:
+            if over.role == "line" and rises[first] and rises[second]:
+                is_hidden = _runs_along(ours, theirs, view[:, 0], slack)
+            else:
+                is_hidden = ours.shape == theirs.shape and (np.abs(ours - theirs) <= slack).all()
+            if is_hidden:
                 yield under.series or 0, over.series or 0
                 break
 
@@ -69,12 +66,17 @@ def _scaled(plot: Plot, points: Floats) -> Floats:
     return points
 
 
-def _follows(points: Floats, line: Floats, slack: Floats) -> bool:
-    """Whether the points all lie on a line whose x rises."""
-    x, y = points.T
-    if x.min() < line[0, 0] - slack[0] or x.max() > line[-1, 0] + slack[0]:
+def _runs_along(line: Floats, other: Floats, view: Floats, slack: Floats) -> bool:
+    """Whether as much of a line as is in view lies on another. The x of both rises."""
+    start, end = max(line[0, 0], view[0]), min(line[-1, 0], view[1])
+    if start >= end or other[0, 0] > start + slack[0] or other[-1, 0] < end - slack[0]:
         return False
-    after = np.searchsorted(line[:, 0], x).clip(1, len(line) - 1)
-    (x0, y0), (x1, y1) = line[after - 1].T, line[after].T
-    on_line = y0 + (y1 - y0) * (x - x0) / np.where(x1 > x0, x1 - x0, np.inf)
-    return bool((np.abs(on_line - y) <= slack[1]).all())
+
+    def agree(places: Floats) -> bool:
+        # To either side of each corner, since a staircase has two heights at one.
+        nudge, places = (end - start) * 1e-9, places.clip(start, end)
+        x = np.concatenate([places - nudge, places + nudge])
+        ours, theirs = (np.interp(x, each[:, 0], each[:, 1]) for each in (line, other))
+        return bool((np.abs(ours - theirs) <= slack[1]).all())
+
+    return agree(np.linspace(start, end, 5)) and agree(line[:, 0]) and agree(other[:, 0])

@@ -94,7 +94,7 @@ def random_paper_request(seed):
     chart |= _taken(chart, {name: x for name, x in options.items() if chance.random() < 0.12})
     return {
         "data": {"rows": rows, "units": {"a": "s", "b": "m^{2}"}},
-        "chart": {"x": "a", "y": "b", "group": "g"} | chart,
+        "chart": {"x": "a", "y": "b"} | _taken(chart, {"group": "g"}) | chart,
         "journal": chance.choice([None, "nature", "science", "cell", "plos", "ieee", "elsevier"]),
         "column": chance.choice(["single", "single", "onehalf", "double"]),
     }

@@ -92,6 +92,15 @@ def test_a_line_that_lies_on_another_is_told_of():
     assert passes_at_once(outcome)
 
 
+def test_curves_that_part_only_beyond_the_range_are_told_of():
+    table = table_of(time_d=[2, 9, 30, 2, 9, 40], dead=[1, 1, 1] * 2, kind="AAABBB")
+    chart = {"type": "survival", "x": "time_d", "event": "dead", "group": "kind"}
+    for ends, coincide in (([0, 20], True), (None, False)):
+        outcome = make(chart | {"xRange": ends}, table)
+        assert any("coincide" in x.text for x in outcome.delivered.evidence.caveats) == coincide
+        assert result(outcome, "legend").status == "pass"
+
+
 def test_a_quiet_trace_is_drawn_over_a_noisy_one_and_fails_if_it_is_under():
     noise = np.random.default_rng(0).normal(size=12_000) * np.repeat([1, 9], 6000)
     table = table_of(time_s=[*range(6000)] * 2, mass_g=noise, kind="A" * 6000 + "B" * 6000)
