@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from figures.api import shapes
 from figures.api.figures import FigureView
+from figures.services.caption_updates import update_caption
 from figures.services.captions import polished_caption, polishes, reword_figure, start_polish
 from figures.services.search import live_figures
 from proofplate.api.base import ApiView
@@ -25,6 +26,12 @@ class CaptionEdit(Schema):
     """Null leaves it as it is, and an empty one is drafted again."""
     alt_text: Words | None = None
     based_on: UUID
+
+
+class CaptionUpdate(Schema):
+    based_on: UUID
+    add_missing: bool = False
+    """Also add the sentences whose lack `caption_complete` warns of."""
 
 
 class CaptionToPolish(Schema):
@@ -55,6 +62,20 @@ class Caption(FigureView):
         figure = live_figures().find(self.actor, id)
         return self.version_started(
             reword_figure(self.actor, figure, **dict(self.body(CaptionEdit)))
+        )
+
+
+class UpdateCaption(FigureView):
+    @extend_schema(
+        parameters=[WAIT],
+        request=CaptionUpdate,
+        responses={201: shapes.FigureVersion, 202: shapes.FigureVersion},
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Add a version whose own caption and alt text state the figure's numbers and letters."""
+        figure = live_figures().find(self.actor, id)
+        return self.version_started(
+            update_caption(self.actor, figure, **dict(self.body(CaptionUpdate)))
         )
 
 

@@ -75,7 +75,7 @@ def _span(axis: Axis, values: Floats) -> str:
 def _lines(facts: Facts) -> Iterator[str]:
     along, measured, layers = facts.along, facts.measured, facts.layers("line", "points")
     everything = _known(facts, layers)
-    if len(facts.plot.series) > _MOST_TRACED or facts.noted("Points are joined in the order"):
+    if len(facts.plot.series) > _MOST_TRACED or facts.evidence.sampling.is_path:
         yield opening(f"{_span(along, everything[:, 0])}; {_span(measured, everything[:, 1])}")
         return
     for index, name in enumerate(facts.plot.series):

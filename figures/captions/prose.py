@@ -9,6 +9,7 @@ from figures.text import markup
 
 MOST_LISTED = 6
 DISCLOSURE = "AI-generated"
+GAP = "[describe what it shows]"
 LONGEST_CAPTION = 8000
 """What a request may hold, so that a draft can be edited and sent back."""
 _SCRIPTS = {

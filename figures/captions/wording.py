@@ -4,11 +4,23 @@ import logging
 from dataclasses import dataclass, replace
 from typing import Any
 
-from figures.captions.prose import DISCLOSURE, LONGEST_CAPTION, Draft, opening, paragraph, shortened
+from figures.captions.agreement.record import Drafted, Part, StatedCaveat, parts_of
+from figures.captions.prose import (
+    DISCLOSURE,
+    GAP,
+    LONGEST_CAPTION,
+    Draft,
+    opening,
+    paragraph,
+    readable,
+    shortened,
+)
 from figures.engine import Evidence
 from figures.qa.subject import Subject
 
 logger = logging.getLogger(__name__)
+
+_MOST_LABELS = 300
 
 
 @dataclass(frozen=True)
@@ -18,17 +30,48 @@ class Wording:
 
 
 def wording_for(subject: Subject, evidence: Evidence) -> Wording:
-    try:
-        drafted = _drafted(subject, evidence)
-    except Exception:
-        # A fault in our prose must not cost the figure.
-        logger.exception("A caption could not be drafted")
-        drafted = Draft("")
+    drafted = _drafted_safely(subject, evidence)
     caption, alt_text = paragraph([drafted.title, *drafted.details]), paragraph(drafted.alt_text)
     return Wording(
         subject.spec.caption or shortened(caption, LONGEST_CAPTION - 1),
         subject.spec.alt_text or shortened(alt_text, LONGEST_CAPTION - 1),
     )
+
+
+def drafts_of(subject: Any) -> list[Drafted]:
+    """For the figure, or for each of its panels, as if nobody had worded it."""
+    if subject.kind != "panels":
+        return [_for_the_record(subject, "")]
+    return [_for_the_record(part.drawing.subject, part.member.letter) for part in subject.parts]
+
+
+def parts_shown(subject: Subject) -> list[Part]:
+    fields = {"caption": True, "alt_text": True, "chart": True}
+    spec = subject.spec.model_dump(mode="json", include={**fields, "panels": {"__all__": fields}})
+    return parts_of(drafts_of(subject), subject.evidence.statistics, spec)
+
+
+def _for_the_record(subject: Subject, letter: str) -> Drafted:
+    draft, caveats = _drafted_safely(subject, subject.evidence), subject.evidence.caveats
+    labels = [text for _, text in subject.labels.values()]
+    labels = subject.meant_texts if subject.kind == "diagram" else [*labels, *subject.units]
+    return Drafted(
+        letter=letter,
+        kind=subject.kind,
+        caption=shortened(paragraph([draft.title, *draft.details]), LONGEST_CAPTION - 1),
+        alt_text=shortened(paragraph(draft.alt_text), LONGEST_CAPTION - 1),
+        labels=[readable(label.replace("\n", " ")) for label in labels[:_MOST_LABELS] if label],
+        caveats=[StatedCaveat(kind=x.kind, text=x.text, count=x.count) for x in caveats],
+    )
+
+
+def _drafted_safely(subject: Subject, evidence: Evidence) -> Draft:
+    try:
+        return _drafted(subject, evidence)
+    except Exception:
+        # A fault in our prose must not cost the figure.
+        logger.exception("A caption could not be drafted")
+        return Draft("")
 
 
 def _drafted(subject: Any, evidence: Evidence) -> Draft:
@@ -80,5 +123,5 @@ def _illustration(subject: Subject, evidence: Evidence) -> Draft:
 def _upload(subject: Subject, evidence: Evidence) -> Draft:
     """We cannot see what a picture shows, and say no more than we know."""
     name = f"{DISCLOSURE} image" if evidence.generation is not None else "Image"
-    gap = f"{name} [describe what it shows]"
+    gap = f"{name} {GAP}"
     return Draft(gap, [], [f"{name}: {subject.spec.caption}" if subject.spec.caption else name])

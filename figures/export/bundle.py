@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePath
 from typing import Any
 
-from figures.captions.wording import wording_for
+from figures.captions.wording import drafts_of, wording_for
 from figures.export import sidecar as records
 from figures.export.description import described
 from figures.export.sidecar import Sidecar, input_key, sha256
@@ -138,6 +138,7 @@ def bundle(outcome: Outcome) -> Bundle:
         statistics=evidence.statistics,
         caption=wording.caption,
         alt_text=wording.alt_text,
+        drafts=drafts_of(subject),
         files={
             key: records.SavedFile(path=file.name, sha256=sha256(file.content))
             for key, file in files.items()

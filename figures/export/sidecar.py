@@ -7,6 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+from figures.captions.agreement.record import Drafted
 from figures.spec.response import CheckResult, Repair, Statistic, Verdict
 from proofplate import __version__
 from proofplate.errors import Refusal
@@ -63,6 +64,8 @@ class Sidecar(Schema):
     statistics: list[Statistic]
     caption: str = ""
     alt_text: str = ""
+    drafts: list[Drafted] = []
+    """What an author's own words are held against: one for the figure, or one for each panel."""
     files: dict[str, SavedFile]
 
     def as_bytes(self) -> bytes:

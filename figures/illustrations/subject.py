@@ -7,6 +7,7 @@ from figures.qa.check import Check, Finding
 from figures.qa.gate import checks_for, checks_in
 from figures.qa.subject import Subject
 
+_OF_ANY_FIGURE = frozenset({"pdf_export", "caption_agrees"})
 _VECTOR_KINDS = {
     "scientific_chart": "chart",
     "scientific_diagram": "diagram",
@@ -27,7 +28,7 @@ class IllustrationSubject(Subject):
 
     def checks(self) -> list[Check]:
         """The common checks read vectors, and would pass on the strength of our own label."""
-        made = [*checks_in(self.kind), *(it for it in checks_in(None) if it.id == "pdf_export")]
+        made = [*checks_in(self.kind), *(it for it in checks_in(None) if it.id in _OF_ANY_FIGURE)]
         by_id = {check.id: check for check in made}
         for check in checks_for(self.vector_kind) if self.vector_kind else ():
             if check.severity == "hard" and check.id not in by_id:

@@ -155,12 +155,16 @@ class FigureSpec(TeamScoped):
         return reverse("refinement:session", args=[self.session_id]) if self.session_id else None
 
     @cached_property
-    def spec(self) -> dict[str, Any] | None:
-        """What was drawn, with every default, choice and repair; None until it has been."""
+    def sidecar(self) -> dict[str, Any] | None:
+        """As it was stored, whichever release wrote it; None until the version is drawn."""
         if not self.result:
             return None
-        sidecar = self.files.select_related("file").get(kind="sidecar")
-        return dict(json.loads(sidecar.file.read())["spec"])
+        return dict(json.loads(self.files.select_related("file").get(kind="sidecar").file.read()))
+
+    @property
+    def spec(self) -> dict[str, Any] | None:
+        """What was drawn, with every default, choice and repair; None until it has been."""
+        return self.sidecar["spec"] if self.sidecar else None
 
     def audit_content(self) -> Any:
         return {

@@ -13,8 +13,8 @@ from figures.spec.response import Status
 
 _WORST_FIRST: list[Status] = ["fail", "unchecked", "warn", "pass", "not_applicable"]
 _MOST_MESSAGES = 6
-# Of a page or its files, so they mean nothing for a cell.
-_PAGE_ONLY = frozenset({"journal_rules", "pdf_export"})
+# Of a page, its files or its legend, so they mean nothing for a cell.
+_PAGE_ONLY = frozenset({"journal_rules", "pdf_export", "caption_agrees", "caption_complete"})
 # Where the page passes these, so does each panel; where it does not, the panels say why.
 _PAGE_FIRST = frozenset({"spelling", "glyphs", "font_size", "text_contrast", "text_collision"})
 # A chart and a map may each be tidy, and still differ in their lines and labels.

@@ -14,7 +14,8 @@ Checks read the delivered file and compare it with the request and the table.
 
 A chart, a diagram or a map gets the common checks and those of its kind, which replace a common one
 with the same id. So does a figure of panels, and each panel has the checks of its own kind too. An
-illustration gets only its own checks and `pdf_export`; a preflight gets only its own.
+illustration gets only its own checks, `pdf_export` and `caption_agrees`; a preflight
+gets only its own.
 """
 _HEADINGS = {
     None: "Common checks",

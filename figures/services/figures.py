@@ -11,9 +11,11 @@ from django.utils.translation import gettext as _
 from figures.models import Drafting, Figure, FigureSpec, Origin
 from figures.router import route
 from figures.services.actions import FigureAction
+from figures.services.following import with_words_following
 from figures.services.inputs import datasets_of, inputs_of
 from figures.services.naming import name_after
 from figures.services.steps import queue_draft, queue_render
+from figures.spec.answers import Change
 from figures.spec.normalised import Spec
 from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
@@ -62,6 +64,8 @@ def edit_figure(
 ) -> FigureSpec:
     """Add a version that is drawn from `request`, which replaces the last one whole."""
     require_role(actor, figure.team, Role.EDITOR)
+    if request.panels and (base := figure.versions.filter(pk=based_on).first()):
+        request = with_words_following(base, request)
     version, start = _checked_version(figure.team, request)
     written = figure.versions.filter(pk=based_on).exclude(written_by="").first()
     if (
@@ -74,7 +78,9 @@ def edit_figure(
         return _append(actor, _lock(figure, expecting=based_on), version, Origin.EDIT, start)
 
 
-def revise_figure(actor: User, figure: Figure, feedback: str, *, based_on: UUID) -> FigureSpec:
+def revise_figure(
+    actor: User, figure: Figure, feedback: str, *, based_on: UUID, answer: Change | None = None
+) -> FigureSpec:
     """Add a version that follows feedback in words: by rule if it can, or else by a model."""
     from figures.services.feedback import change_by_rule, checked_feedback
     from figures.services.illustrating import illustrate_with_feedback
@@ -83,8 +89,8 @@ def revise_figure(actor: User, figure: Figure, feedback: str, *, based_on: UUID)
     feedback = checked_feedback(feedback)
     with transaction.atomic():
         base = _lock(figure, expecting=based_on).current_version
-    if request := change_by_rule(base, feedback):
-        version, start = _checked_version(figure.team, request)
+    if request := change_by_rule(base, feedback, answer):
+        version, start = _checked_version(figure.team, with_words_following(base, request))
         version.written_by = base.written_by if start is queue_render else ""
     else:
         version, start = _copy_of(base), illustrate_with_feedback if base.session_id else _draft

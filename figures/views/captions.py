@@ -9,14 +9,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from figures.forms.words import CaptionForm
-from figures.models import Figure
+from figures.models import Figure, FigureSpec
 from figures.services import captions
+from figures.services.caption_updates import update_caption
 from figures.services.search import live_figures
+from figures.views.presenting import offer_for
+from figures.views.saving import posted_base
 from proofplate.errors import Refusal
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
 from proofplate.web.errors import status_of
-from proofplate.web.forms import in_full
+from proofplate.web.forms import in_full, refusals_as_messages
 from refinement.models import ReflectionRun
 from refinement.services.reflections import lack_of_writer
 
@@ -29,6 +32,12 @@ def caption(request: TeamRequest, pk: UUID) -> HttpResponse:
         run = captions.polishes().of_team(figure.team).find(request.user, polish)
     if request.htmx and run:
         return render(request, "figures/captions/proposal.html", _proposal(figure, run))
+
+    if "update" in request.POST:
+        with refusals_as_messages(request):
+            based_on, add_missing = posted_base(request), "add_missing" in request.POST
+            update_caption(request.user, figure, based_on=based_on, add_missing=add_missing)
+        return redirect(figure)
 
     if request.method != "POST":
         shown = vars(captions.wording_of(current)) | {"based_on": current.pk}
@@ -54,8 +63,17 @@ def caption(request: TeamRequest, pk: UUID) -> HttpResponse:
             status = status_of(refusal)
             form.add_error(None, in_full(refusal))
     context = {"form": form, "version": current, "lack": lack_of_writer(figure.team)}
-    context |= _proposal(figure, run)
+    context |= _proposal(figure, run) | {"offer": offer_for(current)}
+    context["disagreement"] = _disagreement(current)
     return render(request, "figures/captions/caption.html", context, status=status)
+
+
+def _disagreement(version: FigureSpec) -> str:
+    checks = (version.result or {}).get("metadata", {}).get("checks", [])
+    failures = (
+        x["message"] for x in checks if (x["id"], x["status"]) == ("caption_agrees", "fail")
+    )
+    return next(failures, "")
 
 
 def _with(form: CaptionForm, **values: Any) -> CaptionForm:

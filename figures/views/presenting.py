@@ -1,13 +1,17 @@
 """A version's evidence, arranged for templates."""
 
+import re
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from figures.journals import JOURNALS
 from figures.models import FigureSpec
+from figures.services.caption_updates import updates_for
 from figures.services.comparing import compare_versions
+from figures.services.redrawing import redrawing_of
 from figures.spec.normalised import Spec
 from figures.spec.response import BoxMm, CheckResult, FigureResponse
 from proofplate.jobs.steps import latest_step
@@ -40,6 +44,8 @@ _DOWNLOADS = {
     "sidecar": _("Sidecar"),
 }
 _WORST_FIRST = ["fail", "unchecked", "warn"]
+# A report that lacks the first was stored before any of these was made.
+_LATER_CHECKS = ("caption_agrees", "caption_complete", "replication")
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,28 @@ class Finding:
     outlines: list[BoxMm]
     marker: tuple[float, float] | None
     """The centre of its number on the picture."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What one click would do to a figure's own words."""
+
+    rewordings: list[list[tuple[str, str]]]
+    """Each text in pieces, as they are and as they would be."""
+    additions: list[str]
+
+
+def offer_for(version: FigureSpec) -> Offer | None:
+    if not (version.is_current and (updates := updates_for(version))):
+        return None
+    rewordings = [_pieces(each.own.text, each.text) for each in updates if each.changes_it]
+    return Offer(rewordings, [sentence for each in updates for sentence in each.additions])
+
+
+def _pieces(before: str, after: str) -> list[tuple[str, str]]:
+    old, new = (re.findall(r"\w+(?:[.,]\d+)*|\W", text) for text in (before, after))
+    changes = SequenceMatcher(None, old, new, autojunk=len(old) > 1000).get_opcodes()
+    return [("".join(old[a:b]), "".join(new[c:d])) for _, a, b, c, d in changes]
 
 
 def report_context(version: FigureSpec) -> dict[str, Any]:
@@ -65,6 +93,9 @@ def report_context(version: FigureSpec) -> dict[str, Any]:
         findings.append(Finding(number, check, outlines, marker))
     return {
         "made": made,
+        "offer": offer_for(version),
+        "redrawing": redrawing_of(version),
+        "never_made": _never_made(version, made.checks),
         "spec": Spec.model_validate(version.spec).as_given(),
         "picture": picture_name(version),
         "journal": JOURNALS.get(version.journal),
@@ -79,6 +110,15 @@ def report_context(version: FigureSpec) -> dict[str, Any]:
         "visions": [(key, label, f"preview-{key}.png") for key, label in _VISIONS.items()],
         "downloads": [(label, files[kind]) for kind, label in _DOWNLOADS.items() if kind in files],
     }
+
+
+def _never_made(version: FigureSpec, checks: list[CheckResult]) -> tuple[str, ...]:
+    if not checks or any(check.id == _LATER_CHECKS[0] for check in checks):
+        return ()
+    has_statistics = (version.result or {})["metadata"][
+        "statistics"
+    ] and version.chart_type != "map"
+    return _LATER_CHECKS if has_statistics else _LATER_CHECKS[:2]
 
 
 def picture_name(version: FigureSpec) -> str:

@@ -1,12 +1,15 @@
 """Where each figure of a manuscript stands."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from django.utils.translation import gettext as _
 
+from figures.captions.prose import GAP
 from figures.models import FigureSpec, Verdict
 from figures.models.manuscripts import Manuscript, ManuscriptFigure
+from figures.services.manuscripts import legends
 from figures.services.manuscripts.finding import entries_of
 
 
@@ -16,6 +19,7 @@ class Obstacle:
 
     message: str
     can_override: bool = True
+    advice: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,19 @@ class Standing:
         kept = any(each["id"] == "journal_rules" and each["status"] == "pass" for each in checks)
         return self.entry.is_made_for_journal and kept
 
+    @cached_property
+    def disagreements(self) -> list[str]:
+        """Between the figure and the words that the manuscript has for it."""
+        return legends.disagreements(self.entry)
+
+    @cached_property
+    def missing_sentences(self) -> list[str]:
+        return legends.missing_sentences(self.entry)
+
+    @property
+    def has_gap(self) -> bool:
+        return GAP in self.entry.caption
+
     @property
     def obstacle(self) -> Obstacle | None:
         """None too while the figure is being drawn, when it is too early to say."""
@@ -52,7 +69,12 @@ class Standing:
             return None
         if not version.result:
             return Obstacle(_("It could not be drawn."), can_override=False)
+        if self.has_gap:
+            message = _("A picture in it has no description: its caption still says “%s”.") % GAP
+            advice = _("Say what the picture shows in place of those words.")
+            return Obstacle(message, can_override=False, advice=advice)
         problems = [] if version.verdict == Verdict.PASS else [self._shortfall()]
+        problems += self.disagreements[:3]
         if not entry.is_made_for_journal:
             problems.append(_("It was not made for %s.") % entry.manuscript.journal_title)
         return Obstacle(" ".join(problems)) if problems else None

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from figures.models import FigureSpec
 from figures.models.manuscripts import Manuscript, ManuscriptFigure
+from figures.services.following import followed
 from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.finding import (
     entries_of,
@@ -84,7 +85,8 @@ def change_figure(
         entry.own_alt_text = _own(tidy(alt_text, "altText"), entry.default_alt_text)
     if version is not None:
         others = [each for each in entries_of(entry.manuscript) if each != entry]
-        entry.version = _usable_version(entry.manuscript, version, "version", others)
+        wanted = _usable_version(entry.manuscript, version, "version", others)
+        move_to(entry, wanted, is_reworded=_state(entry) != was)
     after = {key: value for key, value in _state(entry).items() if value != was[key]}
     if not after:
         return entry
@@ -108,6 +110,14 @@ def remove_figure(actor: User, entry: ManuscriptFigure, *, based_on: UUID | None
     renumber(entries_of(entry.manuscript))
     _note_new_list(entry.manuscript)
     audit(actor, ManuscriptAction.FIGURE_REMOVED, entry, before=_state(entry))
+
+
+def move_to(entry: ManuscriptFigure, version: FigureSpec, *, is_reworded: bool = False) -> None:
+    """Without saving. The letters in its own words follow the panels, unless the words are new."""
+    if version.figure_id == entry.version.figure_id and not is_reworded:
+        entry.own_caption = followed(entry.own_caption, entry.version, version.request)
+        entry.own_alt_text = followed(entry.own_alt_text, entry.version, version.request)
+    entry.version = version
 
 
 def renumber(entries: list[ManuscriptFigure]) -> None:

@@ -16,6 +16,7 @@ from figures.services.manuscripts.board import Standing
 from figures.services.manuscripts.editing import change_manuscript
 from figures.services.manuscripts.entries import change_figure, remove_figure
 from figures.services.manuscripts.finding import comments_on, entries_of, live_entries
+from figures.services.manuscripts.legends import update_legend
 from figures.services.manuscripts.refitting import refit_figure
 from figures.services.search import versions_of
 from figures.views.manuscripts.forms import posted_ids, rebased, recall_own_captions
@@ -30,6 +31,12 @@ def entry_page(request: TeamRequest, pk: UUID) -> HttpResponse:
     if request.method != "POST":
         return _show(request, find_for_page(request, live_entries(), pk))
     entry, form = _for_editor(request, pk), WordsForm(request.POST)
+    if "update" in request.POST:
+        with refusals_as_messages(request):
+            based_on, add_missing = posted_base(request), "add_missing" in request.POST
+            update_legend(request.user, entry, based_on=based_on, add_missing=add_missing)
+            messages.success(request, _("The caption and alt text are saved."))
+        return _back(request, entry)
     if form.is_valid():
         with refusals_on(form):
             change_figure(request.user, entry, **form.cleaned_data)

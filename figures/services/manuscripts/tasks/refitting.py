@@ -8,7 +8,9 @@ from figures.manuscripts.fitting import refitted
 from figures.models import FigureSpec
 from figures.models.manuscripts import ManuscriptFigure
 from figures.services.figures import edit_figure
+from figures.services.following import with_words_following
 from figures.services.manuscripts.actions import ManuscriptAction
+from figures.services.manuscripts.entries import move_to
 from figures.services.manuscripts.finding import live_entries
 from figures.services.manuscripts.tasks.waiting import look_again
 from figures.spec.request import FigureRequest
@@ -83,7 +85,8 @@ def _fitted_version(run: Run, entry: ManuscriptFigure) -> FigureSpec:
 
 def _request_for(entry: ManuscriptFigure, journal: str, column: str | None = None) -> FigureRequest:
     width = entry.metadata.get("size", {}).get("widthMm")
-    return refitted(entry.version.request, journal, width_mm=width, column=column)
+    request = refitted(entry.version.request, journal, width_mm=width, column=column)
+    return with_words_following(entry.version, request)
 
 
 def _adopt(run: Run, version: FigureSpec) -> None:
@@ -92,7 +95,8 @@ def _adopt(run: Run, version: FigureSpec) -> None:
             return
         held, entry.refit_id = entry.version, None
         if version != held:
-            entry.version, entry.revision = version, uuid4()
+            move_to(entry, version)
+            entry.revision = uuid4()
             before = {"version": held.number, "journal": held.journal}
             after = {"version": version.number, "journal": version.journal}
             audit(run.actor, ManuscriptAction.REFITTED, entry, before=before, after=after)

@@ -1,0 +1,122 @@
+"""What a caption is held against. It comes from a drawn figure, or a stored one's sidecar."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from figures.captions.agreement.text import sentences_of, telling_words
+from figures.caveats import CaveatKind
+from figures.spec.response import Statistic
+from proofplate.schema import Schema
+
+_SPREADS = ("sd", "sem", "ci95")
+_GIVEN_SPREADS = ("errorColumn", "se", "lower")
+_SUMMARIES = frozenset({"heatmap", "volcano", "forest"})
+
+
+class StatedCaveat(Schema):
+    kind: CaveatKind
+    text: str
+    count: int | None = None
+
+
+class Drafted(Schema):
+    """What would be said of a figure, or of one panel, whether or not its author said otherwise."""
+
+    letter: str = ""
+    """As it is printed, without brackets. Empty for a figure that has no panels."""
+    kind: str = ""
+    caption: str = ""
+    alt_text: str = ""
+    labels: list[str] = []
+    """Its titles and units, or the text of a diagram."""
+    caveats: list[StatedCaveat] = []
+
+
+@dataclass(frozen=True)
+class Part:
+    """A figure, or one of its panels."""
+
+    drafted: Drafted
+    statistics: list[Statistic]
+    spec: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def letter(self) -> str:
+        return self.drafted.letter
+
+    @property
+    def own_caption(self) -> str:
+        return str(self.spec.get("caption") or "")
+
+    @property
+    def chart(self) -> Mapping[str, Any]:
+        return self.spec.get("chart") or {}
+
+    def named(self, *names: str) -> list[Statistic]:
+        return [each for name in names for each in self._by_name.get(name, [])]
+
+    @property
+    def tests(self) -> list[Statistic]:
+        return self.named(*(x for x in self._by_name if re.fullmatch(r"(\w+_)?p(_adjusted)?", x)))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Of the groups that have statistics."""
+        return {name for group in {x.group for x in self.statistics} for name in names_in(group)}
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return [*sentences_of(self.drafted.caption), *sentences_of(self.drafted.alt_text)]
+
+    @cached_property
+    def subject_words(self) -> set[str]:
+        """Those that say what was measured, and against what."""
+        return telling_words(" ".join([*self.sentences[:1], *self.drafted.labels]))
+
+    @property
+    def spread(self) -> str | None:
+        """What its error bars are: one of _SPREADS, or `given` if the table does not say."""
+        if computed := next((name for name in _SPREADS if self.named(name)), None):
+            return computed
+        if any(self.chart.get(key) for key in _GIVEN_SPREADS):
+            return "given"
+        return self.chart.get("error")
+
+    @property
+    def counts_observations(self) -> bool:
+        """Otherwise its marks were worked out elsewhere, from samples of which it knows nothing."""
+        kind = self.chart.get("type")
+        if self.drafted.kind != "chart" or kind in _SUMMARIES or self.spread == "given":
+            return False
+        averages = {each.group for each in self.named("mean", "median")}
+        is_averaged = any(x.value > 1 and x.group in averages for x in self.named("n"))
+        return kind not in {"bar", "line"} or is_averaged or bool(self.chart.get("error"))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Statistic]]:
+        found: dict[str, list[Statistic]] = {}
+        for each in self.statistics:
+            found.setdefault(each.name, []).append(each)
+        return found
+
+
+def names_in(group: str | None) -> frozenset[str]:
+    """ "WT vs KO, Day 7" is about three."""
+    return frozenset(filter(None, re.split(" vs |, ", group or "")))
+
+
+def parts_of(
+    drafts: Sequence[Drafted], statistics: Sequence[Statistic], spec: Mapping[str, Any]
+) -> list[Part]:
+    """`statistics` and `spec` are the whole figure's, as its sidecar has them."""
+    if not spec.get("panels"):
+        return [Part(drafts[0], list(statistics), spec)]
+    own: dict[str, list[Statistic]] = {}
+    for each in statistics:
+        letter, _, group = (each.group or "").partition(": ")
+        own.setdefault(letter, []).append(each.model_copy(update={"group": group or None}))
+    panels = zip(drafts, spec["panels"], strict=True)
+    return [Part(drafted, own.get(drafted.letter, []), panel) for drafted, panel in panels]

@@ -1,0 +1,253 @@
+"""Holds one text against a figure: what agrees, what does not, and what could not be checked."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from figures.captions.agreement import counts, letters, values
+from figures.captions.agreement.claims import Claim, Reader
+from figures.captions.agreement.echoes import echoed
+from figures.captions.agreement.letters import Marker, Section
+from figures.captions.agreement.methods import Mention, judge_mention, mentions
+from figures.captions.agreement.record import Part
+from figures.captions.agreement.text import Edit, Span, sentences
+from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict
+from figures.captions.prose import listed, shortened
+from figures.panels.letters import LETTERS
+
+Places = tuple[int, ...]
+
+_HOLD_NO_PANELS = frozenset({"chart", "map", "diagram"})
+
+
+@dataclass(frozen=True)
+class OwnText:
+    key: str
+    """`caption` or `altText`."""
+    panel: int | None
+    name: str
+    """To start a sentence with."""
+    text: str
+    parts: Sequence[Part]
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    message: str
+    """What follows "The caption"."""
+    edits: Sequence[Edit] = ()
+
+
+@dataclass
+class Review:
+    agreeing: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    """Statistics that the figure does not compute. Doses, years and the like are not listed."""
+    mismatches: list[Mismatch] = field(default_factory=list)
+
+    def add(self, words: str, verdict: Verdict, whose: str) -> None:
+        words = shortened(words.strip(" ,;."), 70)
+        if verdict.is_wrong:
+            message = f"says “{words}”, but {whose} has {verdict.truth}"
+            self.mismatches.append(Mismatch(message, verdict.edits))
+        else:
+            (self.agreeing if verdict.outcome == "agrees" else self.unchecked).append(words)
+
+
+def review(text: str, parts: Sequence[Part], earlier: Sequence[Part | None] = ()) -> Review:
+    """`earlier` has each part as it was when the text was written, if that is known."""
+    found = markers_in(text, parts)
+    result = Review(mismatches=list(_of_letters(text, found, parts)))
+    if not parts[0].letter:
+        found = []
+    elif letters.described(text, found, parts):
+        return result  # Its numbers would be held against the wrong panels.
+    elif found and not result.mismatches:
+        result.agreeing.append(
+            listed(
+                part.letter for part in parts if any(parts.index(part) in x.places for x in found)
+            )
+        )
+    for section in letters.sections(text, found):
+        _Passage(text, section, found, parts, earlier or [None] * len(parts)).judge(result)
+    return result
+
+
+def markers_in(text: str, parts: Sequence[Part]) -> list[Marker]:
+    return letters.markers(text, len(parts), letters.other_uses(parts))
+
+
+def own_texts(caption: str, alt_text: str, parts: Sequence[Part]) -> Iterator[OwnText]:
+    """Those that are printed: a panel's own words only where the figure has none."""
+    for key, noun, text in (("caption", "caption", caption), ("altText", "alt text", alt_text)):
+        if text:
+            yield OwnText(key, None, f"The {noun}", text, parts)
+            continue
+        for place, part in enumerate(parts):
+            if part.letter and (own := part.spec.get(key)):
+                alone = replace(part, drafted=part.drafted.model_copy(update={"letter": ""}))
+                yield OwnText(key, place, f"The {noun} of panel {part.letter}", own, [alone])
+
+
+def _of_letters(text: str, found: list[Marker], parts: Sequence[Part]) -> Iterator[Mismatch]:
+    if not parts[0].letter:
+        opening = [
+            x.written for x in found if x.opens and x.written not in letters.other_uses(parts)
+        ]
+        if {"a", "b"} <= set(map(str.lower, opening)) and parts[0].drafted.kind in _HOLD_NO_PANELS:
+            yield Mismatch(f"describes panels {listed(opening)}, but the figure has no panels")
+        return
+    printed = listed(part.letter for part in parts)
+    if letters.REMOVED in text:
+        yield Mismatch(f"refers to a panel that was taken out, at “{letters.REMOVED}”")
+    if beyond := sorted({place for x in found for place in x.places if place >= len(parts)}):
+        said = listed(_cased(LETTERS[place], parts) for place in beyond)
+        yield Mismatch(f"refers to panel {said}, but the figure has only {printed}")
+    written = [x for each in found for x in re.findall(r"\b[A-Za-z]\b", each.written)]
+    if other := [letter for letter in dict.fromkeys(written) if letter != _cased(letter, parts)]:
+        yield Mismatch(f"has the letters {listed(other)}, but the figure prints {printed}")
+    for place, meant in letters.described(text, found, parts).items():
+        yield Mismatch(
+            f"describes panel {parts[meant].letter} under {_cased(LETTERS[place], parts)}"
+        )
+
+
+def _cased(letter: str, parts: Sequence[Part]) -> str:
+    return letter.upper() if parts[0].letter.isupper() else letter.lower()
+
+
+@dataclass(frozen=True)
+class _Passage:
+    """What is said under one panel's letter, or of the whole figure."""
+
+    text: str
+    section: Section
+    found: list[Marker]
+    parts: Sequence[Part]
+    earlier: Sequence[Part | None]
+
+    @property
+    def places(self) -> Places:
+        marker, count = self.section.marker, len(self.parts)
+        return tuple(x for x in marker.places if x < count) if marker else tuple(range(count))
+
+    def judge(self, result: Review) -> None:
+        if not self.places:
+            return
+        text, reader = self.text, Reader(self.parts)
+        spans = list(sentences(text, self.section.start, self.section.end))
+        claims = {
+            x: self._scope(x.span, span) for span in spans for x in reader.claims(text, *span)
+        }
+        named = {x: self._scope(x.span, span) for span in spans for x in mentions(text, *span)}
+        drafted = {each for place in self.places for each in self.parts[place].sentences}
+        for claim, scope in claims.items():
+            peers = [x for x in claims if x.kind == claim.kind and claims[x] == scope]
+            judge = partial(self._of_claim, claim, peers, list(named))
+            verdict = AGREES if claim.sentence in drafted else self._weighed(judge, scope)
+            if verdict.is_wrong and claim.kind == "n" and claim.end and scope[1:]:
+                verdict = counts.judge_n(claim, peers, self._pooled(scope))
+            if verdict != UNRELATED or claim.kind not in {"left_out", "estimates", "events"}:
+                result.add(text[slice(*claim.span)], verdict, self._whose(scope))
+        for mention, scope in named.items():
+            alike = [x for x in named if x.topic == mention.topic and named[x] == scope]
+            of_part = partial(self._of_mention, mention, alike)
+            verdict = (
+                AGREES
+                if mention.sentence in drafted
+                else self._weighed(of_part, scope, is_of_each=len(alike) == 1)
+            )
+            if mention.topic != "sides" or verdict.is_wrong:
+                result.add(mention.words, verdict, self._whose(scope))
+        taken = {x.start for claim in claims for x in (claim.value, claim.end) if x}
+        for span in spans:
+            if text[slice(*span)] not in drafted:
+                self._judge_echoes(span, taken, result)
+
+    def _judge_echoes(self, span: Span, taken: set[int], result: Review) -> None:
+        readings = [
+            (
+                place,
+                [
+                    x
+                    for said, x in echoed(self.text, span, self.parts[place])
+                    if said.start not in taken
+                ],
+            )
+            for place in self.places
+        ]
+        if readings := [reading for reading in readings if reading[1]]:
+            place, verdicts = min(readings, key=lambda x: sum(y.is_wrong for y in x[1]))
+            edits = [edit for each in verdicts for edit in each.edits]
+            verdict = next((replace(x, edits=edits) for x in verdicts if x.is_wrong), AGREES)
+            result.add(self.text[slice(*span)], verdict, self._whose((place,)))
+
+    def _of_claim(
+        self, claim: Claim, peers: list[Claim], named: list[Mention], place: int
+    ) -> Verdict:
+        part, earlier = self.parts[place], self.earlier[place]
+        match claim.kind:
+            case "n":
+                return counts.judge_n(claim, peers, part)
+            case "left_out":
+                return counts.judge_left_out(claim, part)
+            case "events" | "estimates":
+                return counts.judge_tally(claim, part)
+            case "p":
+                verdict = values.judge_p(claim, peers, part, earlier)
+                tests = [each for each in named if each.topic == "test"]
+                here = [x for x in tests if x.sentence == claim.sentence]
+                nearest = min(here, key=lambda x: abs(x.span[0] - claim.value.start), default=None)
+                is_made_elsewhere = nearest and judge_mention(nearest, tests, part) == UNRELATED
+                return (
+                    UNRELATED
+                    if verdict.outcome == "wrong" and is_made_elsewhere and tests[1:]
+                    else verdict
+                )
+        return values.judge_estimate(claim, peers, part, earlier)
+
+    def _of_mention(self, mention: Mention, peers: list[Mention], place: int) -> Verdict:
+        return judge_mention(mention, peers, self.parts[place])
+
+    def _weighed(
+        self, judge: Callable[[int], Verdict], scope: Places, *, is_of_each: bool = False
+    ) -> Verdict:
+        """What is said of several panels need be true of only one, unless it `is_of_each`."""
+        verdicts = list(map(judge, scope))
+        wrongs = [each for each in verdicts if each.outcome == "wrong"]
+        if AGREES in verdicts and not (is_of_each and wrongs):
+            return AGREES
+        if wrongs:
+            is_plain = AGREES not in verdicts and len({tuple(x.edits) for x in wrongs}) == 1
+            return wrongs[0] if is_plain else replace(wrongs[0], edits=())
+        # What follows the last panel's description is often about the others.
+        if self.section.end == len(self.text) and AGREES in map(judge, range(len(self.parts))):
+            return AGREES
+        return UNRELATED if UNRELATED in verdicts else verdicts[0]
+
+    def _scope(self, words: Span, sentence: Span) -> Places:
+        """The panels that these words are about: "n = 5 (a) and 8 (b)" names its own."""
+        near = [
+            x
+            for x in self.found
+            if not x.opens
+            and sentence[0] <= x.start < sentence[1]
+            and max(x.places) < len(self.parts)
+        ]
+        bracketed = [x for x in near if self.text[x.start] == "("]
+        if own := [x for x in near if words[0] < x.start < words[1] <= x.end + 1]:
+            return own[-1].places
+        before = [x for x in bracketed[:-1] if x.end <= words[0]]
+        if before and not re.search(r"\w", self.text[before[-1].end : words[0]]):
+            return before[-1].places
+        places = {place for each in near for place in each.places}
+        return tuple(sorted(places | set(self.places if self.section.marker or not places else ())))
+
+    def _pooled(self, scope: Places) -> Part:
+        statistics = [each for place in scope for each in self.parts[place].statistics]
+        return replace(self.parts[scope[0]], statistics=statistics)
+
+    def _whose(self, scope: Places) -> str:
+        letter = self.parts[scope[0]].letter
+        return f"panel {letter}" if letter and len(scope) == 1 else "the figure"

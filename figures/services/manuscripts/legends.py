@@ -1,0 +1,41 @@
+"""Holds a manuscript's own legend for a figure against the version that it has."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from figures.captions.agreement.omissions import omissions
+from figures.captions.agreement.review import own_texts, review
+from figures.captions.agreement.updating import completed, updated
+from figures.models.manuscripts import ManuscriptFigure
+from figures.services.caption_updates import nothing_to_update
+from figures.services.following import stored_parts
+from figures.services.manuscripts.entries import change_figure
+from proofplate.teams.access import require_role
+from proofplate.teams.models import Role, User
+
+
+def disagreements(entry: ManuscriptFigure) -> list[str]:
+    if not ((entry.own_caption or entry.own_alt_text) and (parts := stored_parts(entry.version))):
+        return []
+    texts = [x for x in own_texts(entry.own_caption, entry.own_alt_text, parts) if x.panel is None]
+    return [f"{x.name} {y.message}." for x in texts for y in review(x.text, x.parts).mismatches]
+
+
+def missing_sentences(entry: ManuscriptFigure) -> list[str]:
+    parts = stored_parts(entry.version) if entry.own_caption else []
+    return list(dict.fromkeys(x.text for x in omissions(entry.own_caption, parts))) if parts else []
+
+
+@transaction.atomic
+def update_legend(
+    actor: User, entry: ManuscriptFigure, *, based_on: UUID | None, add_missing: bool = False
+) -> ManuscriptFigure:
+    require_role(actor, entry.manuscript.team, Role.EDITOR)
+    if not (parts := stored_parts(entry.version)):
+        raise nothing_to_update(entry.version)
+    caption, alt_text = (updated(x, parts) for x in (entry.own_caption, entry.own_alt_text))
+    caption = completed(caption, parts) if caption and add_missing else caption
+    if (caption, alt_text) == (entry.own_caption, entry.own_alt_text):
+        raise nothing_to_update(entry.version)
+    return change_figure(actor, entry, caption=caption, alt_text=alt_text, based_on=based_on)
