@@ -14,7 +14,7 @@ from figures.router import Route, route
 from figures.spec.normalised import Patch, Spec
 from figures.spec.request import FigureRequest
 from figures.spec.response import Repair
-from figures.tables import load_table
+from figures.tables import load_table, named_columns
 from figures.words import Interpretation, needs_table, read_sentence
 
 Stage = Literal["reading", "drawing", "checking", "repairing", "exporting"]
@@ -109,7 +109,9 @@ def _with_evidence(prepared: Prepared, spec: Spec, page: Page) -> Drawing:
 
 def understand(request: FigureRequest, inputs: Inputs) -> Interpretation:
     """What the rules make of the request's prompt."""
-    table = load_table(request.data, inputs.get("data")) if needs_table(request) else None
+    table = None
+    if needs_table(request):
+        table = load_table(request.data, inputs.get("data"), named_columns(request))
     return read_sentence(request, table)
 
 

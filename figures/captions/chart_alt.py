@@ -6,7 +6,7 @@ import numpy as np
 
 from figures.captions import results
 from figures.captions.facts import Facts, name_of, place_on, unit_of
-from figures.captions.prose import listed, number, opening, readable, with_unit
+from figures.captions.prose import digits_apart, listed, number, opening, readable, with_unit
 from figures.charts.layers import Cells, Layer
 from figures.charts.plot import Axis
 from figures.geometry import Floats
@@ -54,22 +54,37 @@ def _known(facts: Facts, layers: list[Layer]) -> Floats:
     return points[:, ::-1] if facts.is_on_its_side else points
 
 
-def _value(axis: Axis, value: float) -> str:
-    return with_unit(place_on(axis, value), None if axis.kind == "date" else unit_of(axis.title))
+def _place(axis: Axis, value: float, *others: float) -> str:
+    """With enough digits to tell it from the others that are named with it."""
+    if axis.kind in {"category", "date"}:
+        return place_on(axis, value)
+    return number(value, digits_apart(value, *others))
 
 
-def _at(axis: Axis, value: float) -> str:
+def _value(axis: Axis, value: float, *others: float) -> str:
+    return with_unit(
+        _place(axis, value, *others), None if axis.kind == "date" else unit_of(axis.title)
+    )
+
+
+def _at(axis: Axis, value: float, *others: float) -> str:
     if axis.kind == "date":
         return f"on {place_on(axis, value)}"
     is_bare = axis.kind != "category" and not axis.title.unit
-    return " ".join(filter(None, ["at", name_of(axis.title) * is_bare, _value(axis, value)]))
+    return " ".join(
+        filter(None, ["at", name_of(axis.title) * is_bare, _value(axis, value, *others)])
+    )
 
 
 def _span(axis: Axis, values: Floats) -> str:
     name = name_of(axis.title) or "the value"
     if axis.kind == "category":
         return f"the categories are {listed(map(readable, axis.categories))}"
-    return f"{name} ranges from {place_on(axis, values.min())} to {_value(axis, values.max())}"
+    return f"{name} ranges from {_between(axis, values.min(), values.max())}"
+
+
+def _between(axis: Axis, low: float, high: float) -> str:
+    return f"{_place(axis, low, high)} to {_value(axis, high, low)}"
 
 
 def _lines(facts: Facts) -> Iterator[str]:
@@ -84,8 +99,12 @@ def _lines(facts: Facts) -> Iterator[str]:
             continue
         first, last = points[points[:, 0].argmin()], points[points[:, 0].argmax()]
         peak = points[points[:, 1].argmax()]
-        start, end, top = (f"{_value(measured, y)} {_at(along, x)}" for x, y in (first, last, peak))
-        has_peak = place_on(measured, peak[1]) != place_on(measured, max(first[1], last[1]))
+        xs, ys = zip(first, last, strict=True)
+        start, end, top = (
+            f"{_value(measured, y, *ys)} {_at(along, x, *xs)}" for x, y in (first, last, peak)
+        )
+        digits = digits_apart(*ys)
+        has_peak = number(peak[1], digits) != number(max(ys), digits)
         course = f"goes from {start} to {end}" if first[0] != last[0] else f"is {start}"
         yield f"{readable(name) or 'It'} {course}" + f", with a peak of {top}" * has_peak
 
@@ -112,15 +131,14 @@ def _bars(facts: Facts) -> Iterator[str]:
         ):
             where = place_on(along, (left + right) / 2)
             if along.kind != "category":
-                where = f"{place_on(along, left)} to {_value(along, right)}"
+                where = _between(along, left, right)
             heights[", ".join(filter(None, [group, where]))] = float(height)
     # A bar on a log axis starts at minus infinity, so its length is no value.
     if not np.isfinite(list(heights.values())).all():
         yield opening(_span(facts.measured, _known(facts, facts.layers("bar"))[:, 1]))
     elif facts.chart.type == "histogram":
         edges = _known(facts, facts.layers("bar"))[:, 0]
-        start, end = place_on(along, edges.min()), _value(along, edges.max())
-        yield f"The filled bins run from {start} to {end}"
+        yield f"The filled bins run from {_between(along, edges.min(), edges.max())}"
         yield next(_extremes("The count", heights, facts.measured, lowest=False), "")
     else:
         yield from _extremes(
@@ -136,13 +154,13 @@ def _extremes(
     low, high = min(values.values()), max(values.values())
 
     def holders(value: float) -> str:
-        return listed((name for name in values if np.isclose(values[name], value, atol=0)), 3)
+        return listed((name for name in values if np.isclose(values[name], value, 1e-10, 0)), 3)
 
-    if low == high:
+    if np.isclose(low, high, 1e-10, 0):
         yield f"{what} is {_value(axis, high)}" + " throughout" * (len(values) > 1)
         return
-    least = f", and lowest for {holders(low)} ({_value(axis, low)})" * lowest
-    yield f"{what} is highest for {holders(high)} ({_value(axis, high)}){least}"
+    least = f", and lowest for {holders(low)} ({_value(axis, low, high)})" * lowest
+    yield f"{what} is highest for {holders(high)} ({_value(axis, high, low)}){least}"
 
 
 def _cells(facts: Facts) -> Iterator[str]:
@@ -151,11 +169,10 @@ def _cells(facts: Facts) -> Iterator[str]:
         if isinstance(layer, Cells) and plot.color:
             grid = layer.values
             yield f"It has {counted(len(grid), 'row')} and {counted(len(grid[0]), 'column')}"
-            ends = []
+            ends, digits = [], digits_apart(np.nanmin(grid), np.nanmax(grid))
             for place in (np.nanargmin(grid), np.nanargmax(grid)):
                 row, column = divmod(int(place), grid.shape[1])
                 where = f"{place_on(plot.y, row)}, {place_on(plot.x, column)}"
-                ends.append(
-                    f"{with_unit(number(grid[row, column]), unit_of(plot.color.title))} ({where})"
-                )
+                value = with_unit(number(grid[row, column], digits), unit_of(plot.color.title))
+                ends.append(f"{value} ({where})")
             yield f"Values range from {ends[0]} to {ends[1]}"

@@ -79,17 +79,24 @@ def listed(items: Iterable[str], most: int = MOST_LISTED) -> str:
     return f"{between.join(names[:-1])}{between.rstrip(', ')} and {names[-1]}"
 
 
-def number(value: float) -> str:
-    """To three significant digits, though no digit of a whole number is rounded away."""
+def number(value: float, digits: int = 3) -> str:
+    """To that many significant digits, though no digit of a whole number is rounded away."""
     if value and not 1e-4 <= abs(value) < 1e9:
-        mantissa, power = f"{value:.2e}".split("e")
+        mantissa, power = f"{value:.{digits - 1}e}".split("e")
         return readable(f"{mantissa} × 10^{{{int(power)}}}").replace("-", "−")
-    decimals = max(0, 2 - math.floor(math.log10(abs(value)))) if value else 0
+    decimals = max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
     text = f"{value:{',' if abs(value) >= 10_000 else ''}.{decimals}f}"
     # Zeros are kept only where they stand for something that was rounded.
     if decimals and math.isclose(float(text), value, rel_tol=1e-12):
         text = text.rstrip("0").rstrip(".")
     return text.replace("-", "−")
+
+
+def digits_apart(*values: float) -> int:
+    """The fewest significant digits, from three, at which values that differ are seen to."""
+    distinct = {float(f"{value:.10g}") for value in values}
+    enough = (x for x in range(3, 10) if len({number(y, x) for y in distinct}) == len(distinct))
+    return next(enough, 10)
 
 
 def with_unit(text: str, unit: str | None) -> str:

@@ -15,11 +15,10 @@ from figures.panels import letters, sheet
 from figures.panels.arranging import Arrangement, Part, Spacing, arrange
 from figures.panels.evidence import joined_evidence, lettered
 from figures.panels.grid import Grid, default_layout, read_layout
-from figures.panels.groups import in_agreement, shares_legend
-from figures.panels.members import Member, prepare_member
+from figures.panels.groups import in_agreement, shares_legend, with_legends_settled
+from figures.panels.members import Member, prepare_member, wants_a_table
 from figures.panels.photographs import require_few_pixels
 from figures.panels.subject import PanelsSubject
-from figures.spec.chart import Chart
 from figures.spec.normalised import Spec
 from figures.svg.writer import SvgWriter
 from figures.text import markup
@@ -36,8 +35,10 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
         raise Refusal("There are more panels than letters.", code="limit_exceeded", field="panels")
     layout = spec.layout or default_layout(count, page)
     grid = read_layout(layout, count)
+    _refuse_what_no_panel_takes(spec)
     require_few_pixels(inputs)
     members = [prepare_member(spec, index, inputs) for index in range(count)]
+    members = with_legends_settled(spec, members)
 
     specs = [member.prepared.spec for member in members]
     notes = lettered((member.letter, member.prepared.notes) for member in members)
@@ -60,11 +61,23 @@ def _distinct(lists: Iterable[list[str]]) -> list[str]:
     return list(dict.fromkeys(phrase for phrases in lists for phrase in phrases))
 
 
+def _refuse_what_no_panel_takes(spec: Spec) -> None:
+    unused = [f"chart.{key}" for key in spec.chart.as_given() if key not in {"title", "colors"}]
+    unused += [key for key in ("diagram", "map", "illustration") if getattr(spec, key)]
+    if spec.data.where and not any(wants_a_table(x) and not x.image for x in spec.panels):
+        unused.append("data.where")
+    if unused:
+        raise Refusal(
+            f"{unused[0]} is set for the whole figure, where no panel would follow it.",
+            field=unused[0],
+            suggestion="Set it in each panel that it is meant for.",
+        )
+
+
 def _unused(spec: Spec, members: list[Member]) -> list[str]:
-    notes = []
-    if spec.chart.model_copy(update={"title": None, "colors": None}) != Chart():
-        notes.append("Of the figure's own `chart`, only `title` and `colors` are used.")
-    has_groups = any(shares_legend(spec, each.plot, each.prepared.spec) for each in members)
+    kept = "It keeps its own legend, since the same names mean something else in another panel."
+    notes = lettered((member.letter, [kept]) for member in members if member.keeps_legend)
+    has_groups = any(shares_legend(spec, member) for member in members)
     if spec.shared_legend and not has_groups:
         notes.append("No panel has series to name, so there is no shared legend.")
     return notes
@@ -107,7 +120,7 @@ def _legend(figure: Spec, members: list[Member], specs: list[Spec], page: Page) 
     charts = [
         (member.plot, spec)
         for member, spec in zip(members, specs, strict=True)
-        if member.plot and shares_legend(figure, member.plot, spec)
+        if member.plot and shares_legend(figure, member)
     ]
     # The first chart to show a group lends its key, and a marker says more than a patch of colour.
     charts.sort(key=lambda x: not any(isinstance(y, Markers) and y.keyed for y in x[0].layers))

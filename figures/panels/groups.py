@@ -1,6 +1,8 @@
 """Gives each group one colour and one marker in every chart and map of a figure."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 
 from figures.charts.drawing.palette import Choice, styles_for
 from figures.charts.plot import Plot
@@ -26,9 +28,38 @@ def group_names(plot: Plot | None, spec: Spec) -> list[str]:
     return [markup.plain(name) for name in plot.series if name]
 
 
-def shares_legend(figure: Spec, plot: Plot | None, spec: Spec) -> bool:
+def shares_legend(figure: Spec, member: Member) -> bool:
     """A key of sizes is true only at its own chart's scale, so that chart keeps its legend."""
-    return figure.shared_legend and bool(plot and not plot.size and group_names(plot, spec))
+    plot = member.plot
+    has_groups = bool(plot and not plot.size and group_names(plot, member.prepared.spec))
+    return figure.shared_legend and has_groups and not member.keeps_legend
+
+
+def with_legends_settled(figure: Spec, members: list[Member]) -> list[Member]:
+    """A shared legend has one entry for a name, which cannot stand for dose 1 and for sex 1."""
+    headings: dict[str, set[str]] = {}
+    settled = []
+    for member in members:
+        if member.plot and shares_legend(figure, member):
+            own, names = (
+                _words(member.plot.legend_title.text),
+                group_names(member.plot, member.prepared.spec),
+            )
+            if any(_differ(own, headings.get(name, own)) for name in names):
+                member = replace(member, keeps_legend=True)
+            else:
+                headings = dict.fromkeys(names, own) | headings
+        settled.append(member)
+    return settled
+
+
+def _words(heading: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", markup.plain(heading).casefold()))
+
+
+def _differ(first: set[str], second: set[str]) -> bool:
+    """Whether two headings name different things, as "Species" and "Penguin species" do not."""
+    return not (first <= second or second <= first)
 
 
 def in_agreement(figure: Spec, members: list[Member], page: Page) -> list[Spec]:
@@ -36,6 +67,12 @@ def in_agreement(figure: Spec, members: list[Member], page: Page) -> list[Spec]:
     specs = [spec for spec in figure.panels if isinstance(spec, Spec)]
     names = _groups_by_panel(members, specs)
     everyone = list(dict.fromkeys(name for some in names for name in some))
+    # Backwards, so that a name has the column of the first panel that shows it.
+    columns = {
+        x: spec.chart.group or ""
+        for spec, own in zip(specs[::-1], names[::-1], strict=True)
+        for x in own
+    }
     is_one_family = figure.shared_legend or len(everyone) <= _CLEAREST_COLORS
     chosen = _figure_colors(figure, everyone)
     for member, spec, own in zip(members, specs, names, strict=True):
@@ -54,7 +91,7 @@ def in_agreement(figure: Spec, members: list[Member], page: Page) -> list[Spec]:
         return spec.patched({field: {name: colors[name] for name in own} | given})
 
     def ungrouped(spec: Spec) -> Spec:
-        if not (name := _sole_group(spec, everyone)):
+        if not (name := _sole_group(spec, columns)):
             # The first colour would make it look like the first group.
             grey = _NEUTRAL_ON_DARK if page.ink == WHITE else _NEUTRAL_ON_LIGHT
             return spec.patched({"chart.colors": grey})
@@ -70,7 +107,7 @@ def in_agreement(figure: Spec, members: list[Member], page: Page) -> list[Spec]:
             spec = grouped(spec, member.colors_field, own)
         elif everyone and _is_plain_chart(member.plot, spec):
             spec = ungrouped(spec)
-        if shares_legend(figure, member.plot, spec):
+        if shares_legend(figure, member):
             spec = spec.patched({"chart.legend": "none"})
         agreed.append(spec)
     return agreed
@@ -95,14 +132,19 @@ def _is_plain_chart(plot: Plot | None, spec: Spec) -> bool:
     return bool(plot and len(plot.series) == 1 and is_open)
 
 
-def _sole_group(spec: Spec, everyone: list[str]) -> str | None:
-    """The group that an ungrouped chart is confined to, by its one series or by a filter."""
+def _sole_group(spec: Spec, columns: dict[str, str]) -> str | None:
+    """The group that an ungrouped chart is confined to, by its one series or by a filter.
+
+    `columns` has the column, if any, that each group's name comes from.
+    """
     data = spec.data
     said = [markup.plain(series.name) for series in data.series]
     for column, value in data.where.items():
         only = value[0] if isinstance(value, list) and len(value) == 1 else value
-        said.append(markup.plain(data.rename.get(column, {}).get(str(only), "")) or str(only))
-    found = [name for name in said if name in everyone]
+        name = markup.plain(data.rename.get(column, {}).get(str(only), "")) or str(only)
+        if not _differ(_words(column), _words(columns.get(name, ""))):
+            said.append(name)
+    found = [name for name in said if name in columns]
     return found[0] if len(found) == 1 else None
 
 

@@ -12,11 +12,12 @@ from figures.page import Page
 from figures.panels.letters import lettering_of
 from figures.panels.pictures import prepare_picture
 from figures.panels.stored import StoredFigure
+from figures.spec.answers import merged
 from figures.spec.data import Data
 from figures.spec.normalised import Spec
 from figures.spec.request import FigureRequest, Panel, SingleFigure
 from figures.text import markup
-from proofplate.errors import Refusal
+from proofplate.errors import Answer, Question, Refusal
 from proofplate.json_input import parse_json
 
 _SET_BY_THE_FIGURE = ("journal", "column", "dimensions", "output_format")
@@ -34,6 +35,8 @@ class Member:
     """What it shows, if it is a chart."""
     map_groups: tuple[str, ...] = ()
     """The names that it tells apart by colour, if it is a map."""
+    keeps_legend: bool = False
+    """Whether a name in its legend means something else in an earlier panel's."""
 
     @property
     def colors_field(self) -> str:
@@ -49,13 +52,13 @@ def prepare_member(figure: Spec, index: int, inputs: Inputs) -> Member:
     assert isinstance(panel, Panel)
     prefix = f"panels.{index}."
     own = {path.removeprefix(prefix): inputs[path] for path in inputs if path.startswith(prefix)}
-    with _blaming(index, letter):
+    with _asking_of(figure, index), _blaming(index, letter):
         given = _stored(panel, own) if panel.version else panel
         request = _within(figure, given, is_generated="illustration.picture" in own)
         if panel.image:
             prepared = prepare_picture(Spec(**dict(request)), own["image"])
             return Member(index, letter, "pictures", prepared)
-        if _wants_a_table(panel):
+        if wants_a_table(panel):
             request = request.model_copy(update={"data": _inherited(figure.data, panel.data)})
             own |= {"data": inputs["data"]} if "data" in inputs else {}
         chosen, prepared = pipeline.prepare(request, own)
@@ -64,6 +67,8 @@ def prepare_member(figure: Spec, index: int, inputs: Inputs) -> Member:
     if unused := [key for key in _SET_BY_THE_FIGURE if _is_overruled(figure, panel, key)]:
         keys = " and ".join(f"`{Panel.model_fields[key].alias}`" for key in unused)
         prepared.notes.append(f"Its own {keys} gave way to the figure's.")
+    if lost := _lost_constraints(figure, panel):
+        prepared.notes.append(f"Its own {' and '.join(lost)} gave way to the figure's.")
     member = Member(index, letter, chosen.kind, prepared)
     if chosen.kind == "charts":
         return replace(member, plot=built[0])
@@ -78,12 +83,34 @@ def _blaming(index: int, letter: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
+        message = f"Panel {letter}: {refusal.message}"
+        field = ".".join(filter(None, [f"panels.{index}", refusal.field]))
+        if isinstance(refusal, Question):
+            advice = refusal.suggestion or ""
+            raise Question(message, refusal.answers, field=field, suggestion=advice) from None
         raise Refusal(
-            f"Panel {letter}: {refusal.message}",
-            code=refusal.code,
-            field=".".join(filter(None, [f"panels.{index}", refusal.field])),
-            suggestion=refusal.suggestion,
+            message, code=refusal.code, field=field, suggestion=refusal.suggestion
         ) from None
+
+
+@contextmanager
+def _asking_of(figure: Spec, index: int) -> Iterator[None]:
+    """Makes each answer to a panel's question a change of the whole request."""
+    try:
+        yield
+    except Question as question:
+        if figure.panels[index].version:
+            advice = "Edit that figure and answer there, then use its new version as the panel."
+            raise Refusal(question.message, field=question.field, suggestion=advice) from None
+        given = [panel.as_given() for panel in figure.panels]
+        question.answers = [
+            Answer(
+                x.label,
+                {"panels": [*given[:index], merged(given[index], x.change), *given[index + 1 :]]},
+            )
+            for x in question.answers
+        ]
+        raise
 
 
 def _stored(panel: Panel, inputs: Inputs) -> SingleFigure:
@@ -124,7 +151,13 @@ def _is_overruled(figure: Spec, panel: Panel, key: str) -> bool:
     return getattr(panel, key) not in (getattr(figure, key), Panel.model_fields[key].default)
 
 
-def _wants_a_table(panel: Panel) -> bool:
+def _lost_constraints(figure: Spec, panel: Panel) -> list[str]:
+    own = panel.constraints.as_given().keys() & {"fontFamily", "background", "colorblindSafe"}
+    ours, its = figure.constraints.as_json(), panel.constraints.as_json()
+    return [f"`constraints.{key}`" for key in sorted(own) if its[key] != ours[key]]
+
+
+def wants_a_table(panel: Panel) -> bool:
     data = panel.data
     has_its_own = data.file or data.dataset or data.rows is not None or data.series
     is_a_flow = panel.diagram or any(arrow in panel.prompt for arrow in ("->", "→"))

@@ -115,7 +115,7 @@ class PanelsSubject(Subject):
             drawn.page, height=None if is_open else cell.height, max_height=cell.height + spare
         )
         subject = replace(drawn, files=files, page=page)
-        is_shared = shares_legend(self.spec, member.plot, drawn.spec)
+        is_shared = shares_legend(self.spec, member)
         return Delivered(member.index, member.letter, cell, subject, is_shared)
 
 

@@ -19,7 +19,6 @@ class Obstacle:
 
     message: str
     can_override: bool = True
-    advice: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,9 +69,8 @@ class Standing:
         if not version.result:
             return Obstacle(_("It could not be drawn."), can_override=False)
         if self.has_gap:
-            message = _("A picture in it has no description: its caption still says “%s”.") % GAP
-            advice = _("Say what the picture shows in place of those words.")
-            return Obstacle(message, can_override=False, advice=advice)
+            message = _("Its caption still says “%s”. Put what the picture shows in place of that.")
+            return Obstacle(message % GAP, can_override=False)
         problems = [] if version.verdict == Verdict.PASS else [self._shortfall()]
         problems += self.disagreements[:3]
         if not entry.is_made_for_journal:

@@ -123,9 +123,9 @@ def _require_clear(board: list[Standing], reasons: Reasons) -> None:
     if all(each.can_override for each in stopping.values()):
         advice = _("Mend it, or give a reason to override this, which is audited and printed.")
         raise Refusal(" ".join(said), code="conflict", field="overrideReason", suggestion=advice)
-    otherwise = _("Remove what cannot be shown, or move it to another version.")
-    ways_out = (each.advice or otherwise for each in stopping.values() if not each.can_override)
-    advice = " ".join(dict.fromkeys(ways_out))
+    advice = _("Remove what cannot be shown, or move it to another version.")
+    if any(standing.has_gap for standing in board):
+        advice = _("Edit the caption on the figure's page in the manuscript, then export again.")
     raise Refusal(" ".join(said), code="conflict", field="figures", suggestion=advice)
 
 

@@ -60,7 +60,7 @@ def test_a_good_picture_passes_and_each_opinion_is_named_as_a_models():
     report = made(constraints=constraints, **EDIT).report
     assert (report.verdict, report.score) == ("pass", 1)
     opinions = {result.id for result in report.results if "A model (judge-1)" in result.message}
-    measured = {"ai_label", "journal_rules", "pdf_export", "resolution"}
+    measured = {"ai_label", "caption_agrees", "journal_rules", "pdf_export", "resolution"}
     assert opinions == statuses(report).keys() - measured
 
 
