@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from figures.forms.json_text import parse_request
+from figures.forms.key_names import plainly
 from figures.forms.panels import ComposeForm
 from figures.models.datasets import UploadKind
 from figures.services.composing import ListedPanel, figures_to_pick, grid_of, list_panels
@@ -75,7 +76,7 @@ def _composer(saving: Saving, asked: FigureRequest) -> HttpResponse:
         "form": form,
         "base": json.dumps(asked.as_given(), ensure_ascii=False),
         "panels": list(zip(listed, form.captions, strict=True)),
-        "problems": [in_full(problem) for problem in problems],
+        "problems": [plainly(in_full(problem)) for problem in problems],
         "offered": figures_to_pick(request.user, request.team, wanted)[:FIGURES_OFFERED],
         "wanted": wanted,
         **_sketch(asked, listed),

@@ -27,7 +27,9 @@ GROWTH = rows(
     time_h=[0, 0, 0, 48, 48, 48] * 2,
     length_mm=[1, 2, 3, 7, 8, 9, 1, 2, 3, 3, 4, 5],
 )
-WINGS = rows(wing_mm=[1, 2, 3, 4, 5, 6, 7, 8], egg_g=[2.1, 4.4, 5.6, 8.5, 9.4, 12.9, 13.2, 16.4])
+WINGS = rows(
+    wing_mm=[1, 2, 3, 4, 5, 6, 7, 8], egg_mass_g=[2.1, 4.4, 5.6, 8.5, 9.4, 12.9, 13.2, 16.4]
+)
 RESPONSE = rows(
     **{"dose (µM)": [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]},
     **{"response (%)": [1, 2, 6, 12, 34, 59, 84, 93, 99]},
@@ -53,7 +55,7 @@ GENES = rows(
 )
 
 BARS = chart(MICE, type="bar", x="genotype", y="mass_g", error="sd", compare="welch")
-FIT = chart(WINGS, type="scatter", x="wing_mm", y="egg_g", fit="linear")
+FIT = chart(WINGS, type="scatter", x="wing_mm", y="egg_mass_g", fit="linear")
 SURVIVAL = chart(FOLLOWED, type="survival", x="days", event="died", group="arm", compare="logrank")
 REQUESTS = {
     "bars": BARS,

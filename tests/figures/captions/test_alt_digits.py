@@ -3,7 +3,9 @@ import pytest
 from figures.captions.wording import drafts_of
 from tests.figures.core.making import make, table_of
 
-CLOSE = table_of(lot=list("AAABBB"), day=[1, 2, 3] * 2, mass_g=[100, 100.1, 100.2, 100.2, 100.3, 100.4])
+CLOSE = table_of(
+    lot=list("AAABBB"), day=[1, 2, 3] * 2, mass_g=[100, 100.1, 100.2, 100.2, 100.3, 100.4]
+)
 
 
 @pytest.mark.parametrize(

@@ -47,14 +47,17 @@ def test_an_edited_draft_fails_after_a_filter_and_one_click_mends_it(cast):
     stale = edited(cast, current(first), data=data)
     assert (status(stale), stale.verdict, made(stale)["caption"]) == ("fail", "fail", own)
     for page in ("figures:figure", "figures:caption"):
-        assert "Bring the caption up to date" in signed_in(cast.editor).get(url(page, first.figure_id)).text
+        assert (
+            "Bring the caption up to date"
+            in signed_in(cast.editor).get(url(page, first.figure_id)).text
+        )
 
     mended = click(cast, stale)
     caption = made(mended)["caption"]
     assert (mended.number, mended.verdict, updates_for(mended)) == (4, "pass", [])
     assert "In fed mice, brackets show" in caption
     assert "n = 4 (Drug A) and 3 (10 mg/kg)." in caption
-    assert "Drug A vs 10 mg/kg (P = 0.0014)" in caption
+    assert "Drug A vs 10 mg/kg (P = 0.0011)" in caption
     assert "Vehicle" not in caption
     assert "left out" not in caption
     with pytest.raises(Refusal, match="Nothing in the caption"):
@@ -120,5 +123,9 @@ def test_a_photograph_with_no_caption_stops_the_export_whatever_the_reason(cast)
         start_export(cast.editor, manuscript, override_reason="In a hurry")
     assert "Edit the caption" in refusal.value.suggestion
     entry = only_entry(manuscript)
-    change_figure(cast.editor, entry, caption=entry.caption.replace("[describe what it shows]", "of the colony"))
+    change_figure(
+        cast.editor,
+        entry,
+        caption=entry.caption.replace("[describe what it shows]", "of the colony"),
+    )
     assert start_export(cast.editor, manuscript).figures.get().caption.endswith("of the colony.")

@@ -254,7 +254,9 @@ def test_a_figure_without_lines_has_no_line_weights():
 
 
 def test_every_check_has_a_planted_fault():
-    assert {fault[0] for fault in FAULTS} == {check.id for check in checks_for("chart")}
+    # These do not read the picture, so their faults are planted in tests of their own.
+    elsewhere = {"caption_agrees", "caption_complete", "replication"}
+    assert {fault[0] for fault in FAULTS} | elsewhere == {check.id for check in checks_for("chart")}
 
 
 @pytest.mark.parametrize("chart", CHARTS)

@@ -54,8 +54,15 @@ def test_each_panels_caveats_reach_the_figure():
 
 
 def test_a_panels_question_is_answered_in_that_panel():
-    studies = rows(Study=list("XYZ"), Estimate=[1, 1.01, 0.99], lower=[0.98, 0.98, 0.97], upper=[1.02, 1.04, 1.01])
-    forest = chart(studies, type="forest", y="Study", x="Estimate", lower="lower", upper="upper", pool="fixed")
+    studies = rows(
+        Study=list("XYZ"),
+        Estimate=[1, 1.01, 0.99],
+        lower=[0.98, 0.98, 0.97],
+        upper=[1.02, 1.04, 1.01],
+    )
+    forest = chart(
+        studies, type="forest", y="Study", x="Estimate", lower="lower", upper="upper", pool="fixed"
+    )
     request = FigureRequest.parse({"panels": [FIT, forest], "column": "double"})
     with pytest.raises(Question, match="Panel b") as question:
         check_request(request)
