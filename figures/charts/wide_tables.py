@@ -11,10 +11,11 @@ from figures.charts.roles import COLUMN_OPTIONS
 from figures.charts.traits import is_row_number
 from figures.geometry import Floats
 from figures.spec.chart import Chart
-from figures.spec.normalised import Patch
-from figures.tables import Column, Table
+from figures.spec.normalised import Patch, Spec
+from figures.tables import Column, Table, TableFile, named_columns
 from figures.tables.grid import enforce_size
 from figures.tables.labels import label_and_unit
+from figures.tables.loading import shaped, whole_table
 from figures.tables.replicates import Family
 from figures.tables.wording import listed, quoted
 from proofplate.errors import Answer, Question, Refusal
@@ -44,22 +45,30 @@ def with_families(chart: Chart, table: Table) -> Chart:
 
 
 def families_in(chart: Chart, table: Table) -> dict[str, Family]:
-    """By the chart's names for them. Naming `WT (2)` makes `WT` the first column alone."""
+    """By the chart's names for them. It asks about any that may not be replicates."""
     named = [*chart.y_columns, *filter(None, (getattr(chart, o) for o in COLUMN_OPTIONS))]
+    found = _named_families(table, [*chart.y_columns, chart.x, chart.value], named)
+    for family in found.values():
+        if family.kind == "doubtful":
+            raise _question([(name, found.get(name)) for name in chart.y_columns], family)
+    return found
+
+
+def _named_families(table: Table, measures: list[str | None], named: list[str]) -> dict[str, Family]:
+    """A request that also names `WT (2)` means the first column alone by `WT`."""
+    if not table.families:
+        return {}
     singles = {
         table.column(name, "chart").name
         for name in named
         if table.has(name) and not table.family(name)
     }
-    found = {}
-    for name in filter(None, [*chart.y_columns, chart.x, chart.value]):
-        family = table.family(name)
-        if family and (family.name not in family.members or not singles & set(family.members)):
-            found[name] = family
-    for name, family in found.items():
-        if family.kind == "doubtful":
-            raise _question(chart, name, family)
-    return found
+    return {
+        name: family
+        for name in filter(None, measures)
+        if (family := table.family(name))
+        and (family.name not in family.members or singles.isdisjoint(family.members))
+    }
 
 
 def stacked(
@@ -83,13 +92,26 @@ def stacked(
     # Replicates of one row are repeated measures of it, if rows are what is paired.
     rows_are_subjects = is_paired and not (chart.x or chart.subject) and table.row_count > 1
     if rows_are_subjects or (chart.x in found and chart.y and chart.type == "scatter" and measured):
-        return {}, averaged(table, families)
+        return {}, _averaged(table, families)
     # Replicates are neither parts of a sum nor steps of a path.
     is_mean = chart.type in {"bar", "line", "heatmap"} and not (chart.aggregate or chart.error)
     return {"chart.aggregate": "mean"} if is_mean else {}, _stack(table, families, measured, kept)
 
 
-def averaged(table: Table, families: list[Family]) -> Table:
+def map_table(spec: Spec, file: TableFile | None) -> Table:
+    """A place has one colour and size, so replicates are averaged."""
+    named = named_columns(spec)
+    whole = whole_table(spec.data, file, named)
+    measures = [spec.map.value, spec.map.size, spec.map.color] if spec.map else []
+    found = _named_families(whole, measures, named)
+    for family in found.values():
+        if family.kind == "doubtful":
+            raise _question([], family)
+    families = [family for family in found.values() if family.kind != "summary"]
+    return shaped(_averaged(whole, families), spec.data)
+
+
+def _averaged(table: Table, families: list[Family]) -> Table:
     """The table with each row's mean in place of its replicates."""
     for family in families:
         values = _values(family, table)
@@ -180,7 +202,7 @@ def _column(family: Family, table: Table, values: Floats, lines: NDArray[np.intp
     )
 
 
-def _question(chart: Chart, name: str, family: Family) -> Question:
+def _question(ys: list[tuple[str, Family | None]], family: Family) -> Question:
     answers = [Answer("Replicates", {"data": {"replicates": True}})]
     suggestion = "Set data.replicates to true if they are replicates"
     if family.name in family.members:
@@ -188,10 +210,8 @@ def _question(chart: Chart, name: str, family: Family) -> Question:
         suggestion += ", or to false to use the first alone."
     else:
         suggestion += ", or name the columns themselves."
-    if name in chart.y_columns:
-        each = [
-            new for old in chart.y_columns for new in (family.members if old == name else [old])
-        ]
+    if any(own == family for _, own in ys):
+        each = [column for name, own in ys for column in (own.members if own else [name])]
         answers.append(Answer("Different things: draw each", {"chart": {"y": each}}))
     return Question(
         f"{quoted(family.name)} heads the columns {listed(family.members)}. They could be "
