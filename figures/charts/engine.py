@@ -51,11 +51,10 @@ def _whole_table(spec: Spec, file: TableFile | None) -> Table:
 
 
 def _draw(table: Table, patch: Patch, spec: Spec, page: Page) -> Drawing:
-    spec = spec.patched(patch)
-    plot, evidence = build_plot(spec, table)
+    plot, evidence = build_plot(spec.patched(patch), table)
     notes = [TURNED] if should_turn(plot, spec.chart, page) else []
     if notes:
-        plot, evidence = build_plot(spec.patched({"look.horizontal": True}), table)
+        plot, evidence = build_plot(spec.patched(patch | {"look.horizontal": True}), table)
     plot = fitted_to_page(plot, page)
     drawn = draw_chart(plot, spec, page)
     title = markup.with_powers(plot.title) or "Figure"

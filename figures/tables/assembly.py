@@ -31,14 +31,13 @@ def own_markers(reading: Reading) -> frozenset[str]:
 
 def assemble_sheet(sheet: Sheet, layout: Layout, reading: Reading) -> Table:
     conventions = _conventions(reading, sheet.place, sheet.separator, is_typed=sheet.is_workbook)
-    is_stated = True if sheet.header_rows and sheet.name and not reading.range else None
     table = _assemble(
         layout.header,
         lambda index: layout.body.column(index).tolist(),
         layout.body.lines,
         conventions,
         sheet.notes + layout.notes,
-        is_stated if reading.replicates is None else reading.replicates,
+        sheet.has_replicates if reading.replicates is None else reading.replicates,
     )
     kinds = {row.kind for row in layout.summaries.certain}
     return replace(

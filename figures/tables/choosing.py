@@ -96,6 +96,11 @@ def _titles(blocks: list[Block]) -> list[str]:
     return [block.title or f"Table {number}" for number, block in enumerate(blocks, start=1)]
 
 
+def are_stacked_alike(blocks: list[Block]) -> bool:
+    """Whether to read them as one would pool them unseen."""
+    return _can_be_joined(blocks) and len({block.region.left for block in blocks}) == 1
+
+
 def _can_be_joined(blocks: list[Block]) -> bool:
     """The corner may differ, since it often holds the title."""
     return len({tuple(block.names[1:]) for block in blocks}) == 1

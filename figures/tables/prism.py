@@ -72,6 +72,7 @@ def read_prism(content: bytes, subject: str, wanted: str | int | None) -> Sheet:
         name=name,
         names=names,
         caveats={each.title: _excluded(each) for each in (*keys, *sets) if each.excluded},
+        has_replicates=True,
         header_rows=2 if form in _SUBCOLUMNS else 1,
     )
 

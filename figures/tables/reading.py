@@ -9,7 +9,7 @@ from functools import partial
 from figures.spec.data import Reading
 from figures.tables.assembly import assemble_json, assemble_sheet, own_markers
 from figures.tables.blocks import find_blocks
-from figures.tables.choosing import ALL, choose_block, joined, sheet_of
+from figures.tables.choosing import ALL, are_stacked_alike, choose_block, joined, sheet_of
 from figures.tables.decoding import decode
 from figures.tables.json_rows import Columns, is_json, read_json
 from figures.tables.layout import find_layout
@@ -151,7 +151,7 @@ def _table_in(sheet: Sheet, reading: Reading, subject: str, wanted: Sequence[str
     blocks = [] if sheet.header_rows else find_blocks(sheet, own_markers(reading))
     if reading.range and reading.range.casefold() == ALL and len(blocks) > 1:
         return read(joined(sheet, blocks, reading, subject))
-    if reading.range and len(blocks) > 1:
+    if reading.range and not are_stacked_alike(blocks):
         return read(sheet)  # The user has said that this is one table.
     block = choose_block(sheet, blocks, reading, wanted, read)
     table = read(sheet_of(sheet, block) if block else sheet)

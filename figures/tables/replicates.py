@@ -67,7 +67,8 @@ def find_families(
     plain = [index for index in range(len(columns)) if not (headings and headings[index])]
     found += _of_one_name([columns[i] for i in plain], [written[i] for i in plain], stated)
     taken = {name for family in found for name in (family.name, *family.members)}
-    found += _numbered([column for column in columns if column.name not in taken], taken)
+    as_written = [columns[index] for index in plain if columns[index].name == written[index]]
+    found += _numbered([column for column in as_written if column.name not in taken], taken)
     if stated is None:
         return found
     if not stated:
@@ -198,6 +199,6 @@ def _numbered(columns: list[Column], taken: set[str]) -> list[Family]:
             kind = "replicates" if len(members) > 2 or len(groups) > 1 else "doubtful"
         elif all("rep" in (found["word"] or "").lower() for found, _ in group):
             kind = "replicates"
-        if len(members) > 1 and stem not in taken and stem != "Column" and not _role(stem):
+        if len(members) > 1 and stem not in taken and not _role(stem):
             families.append(Family(stem, [member.name for member in members], kind))
     return families

@@ -26,6 +26,8 @@ class Sheet:
     """By the name of the column that each concerns."""
     header_rows: int | None = None
     """Set if the format itself says that the grid is one table, under so many rows of names."""
+    has_replicates: bool | None = None
+    """Set if the format says that columns of one name are replicates."""
     is_transposed: bool = False
 
     @property

@@ -219,6 +219,10 @@ class _Checker:
         scopes = [everything]
         if len(self._groups) > 1:
             scopes += self._groups[max(0, after - 1) : after + 1]
+        if not summary.is_plain:
+            group = re.sub(r"(?i)^\W*(?:of )?|\W*$", "", _QUALIFIED.sub("", summary.label))
+            names = self._profile.grid.column(summary.column)
+            scopes.append(everything[names[everything] == group])
         for column in sorted(row.filled - {summary.column})[:_LABEL_COLUMNS]:
             if column in row.words or column < summary.column:
                 is_alike = self._profile.grid.column(column)[everything] == row.cells[column]

@@ -1,10 +1,12 @@
 """A name over several columns means all of its replicates, and nothing else is averaged."""
 
+import io
+
 import numpy as np
+import openpyxl
 import pytest
 from scipy import stats
 
-from figures.captions.wording import wording_for
 from figures.pipeline import make_figure, prepare
 from figures.spec.request import FigureRequest
 from figures.tables import TableFile
@@ -19,7 +21,7 @@ MEANS = ",WT,,,KO,,\nTime (h),Mean,SD,N,Mean,SD,N\n24,2,1,4,6,3,9\n48,8,2,4,4,1.
 
 def built(chart, table, **data):
     """The plot and its evidence, without drawing."""
-    request = FigureRequest.parse({"chart": chart, "data": data})
+    request = FigureRequest.parse({"chart": chart, "data": data | {"file": "t.csv"}})
     return prepare(request, {"data": TableFile("t.csv", table.encode())})[1].validate()
 
 
@@ -60,10 +62,6 @@ def test_every_way_of_heading_replicates_gives_their_means(header):
 
 
 def test_cells_merged_across_replicates_name_them_all():
-    import io
-
-    import openpyxl
-
     book, saved = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["Time (h)", "WT", None, None, "KO"])
     book.active.append([48, 4, 9, 11, 6, 3.3, 2.8])
@@ -95,8 +93,8 @@ def test_stacked_bars_and_heatmaps_take_the_mean_of_replicates():
     table = "site,count,count,count\nNorth,10,20,30\nSouth,1,2,3\n"
     found = numbers({"type": "bar", "x": "site", "y": "count", "stacked": True}, table)
     assert found["mean", "North"] == 20
-    outcome = make(BOTH | {"type": "heatmap"}, PRISM)
-    assert "4.03" in wording_for(outcome.delivered.subject, outcome.delivered.evidence).alt_text or 1
+    plot, _ = built(BOTH | {"type": "heatmap"}, PRISM)
+    assert sorted(plot.layers[0].values.ravel()) == pytest.approx([2, 4.0333, 6, 8], abs=1e-4)
 
 
 def test_a_histogram_counts_every_replicate():
@@ -199,5 +197,5 @@ def test_the_figure_passes_and_its_stored_request_draws_it_again(table):
     outcome = make(chart, table, data={"units": {"WT": "g", "KO": "g"}})
     subject = outcome.delivered.subject
     assert [each.id for each in outcome.delivered.report.results if each.status == "fail"] == []
-    again = make(outcome.spec.chart.as_given(), table, data={"units": {"y": "g"}})
+    again = make(subject.spec.chart.as_given(), table, data={"units": {"y": "g"}})
     assert heights(again.delivered.subject.plot, "bar") == heights(subject.plot, "bar")
