@@ -4,6 +4,7 @@ import numpy as np
 
 from figures.charts import roles
 from figures.charts.logarithms import names_a_logarithm, why_ratios
+from figures.charts.tabled_means import with_own_spread
 from figures.charts.traits import combinations, distinct, is_key, is_row_number, is_time
 from figures.charts.wide_tables import with_families
 from figures.spec.chart import Chart, ChartType
@@ -24,7 +25,7 @@ def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
     if spec.chart.type is None and (implied := roles.implied_type(spec.chart, table)):
         spec, reason = spec.patched({"chart.type": implied[0]}), implied[1]
     chart = given = _for_series(spec) if spec.data.series else spec.chart
-    chart = with_families(chart, table)
+    chart = with_own_spread(with_families(chart, table), table)
     if chart.type in roles.CHOOSERS:
         chart = roles.with_roles(chart, table)
     elif not _has_columns(chart):

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from figures.caveats import Caveat
 from figures.charts.source import field_of
 from figures.geometry import Floats
+from figures.spec.chart import Chart
 from figures.spec.normalised import Patch, Spec
 from figures.stats.comparing import t_975
 from figures.tables import Categories, Column, Table
@@ -17,6 +19,21 @@ from proofplate.errors import Refusal
 _TYPES = {None, "bar", "line", "scatter", "heatmap"}
 _NAMES = {"sd": "SD", "sem": "SEM", "ci95": "95% CI"}
 _GIVEN = ("error_column", "se", "lower", "upper")
+
+
+def with_own_spread(chart: Chart, table: Table) -> Chart:
+    """Means are drawn with the spread that stands beside them, unless another is asked for."""
+    families = [table.family(name) for name in chart.y_columns]
+    parts = [family.roles for family in families if family and family.kind == "summary"]
+    if not parts or chart.error or chart.stacked or chart.type == "heatmap":
+        return chart
+    given = [role for role in ("sd", "sem", "cv") if all(role in part for part in parts)]
+    if named := chart.error_column or chart.se:
+        given = [role for role in given if role == named.casefold()]
+    if not given:
+        return chart
+    spread = "sem" if given[0] == "sem" else "sd"
+    return chart.model_copy(update={"error": spread, "error_column": None, "se": None})
 
 
 def as_rows(spec: Spec, table: Table, found: dict[str, Family]) -> tuple[Patch, Table]:
@@ -46,13 +63,15 @@ def as_rows(spec: Spec, table: Table, found: dict[str, Family]) -> tuple[Patch, 
         raise Refusal("One axis cannot show different units.", field="chart.y")
     y = add("Value" if families[1:] else families[0].name, [p["mean"] for p in parts], units.pop())
     members = [table.column(name, "chart.y") for family in families for name in family.members]
-    added[0] = replace(added[0], caveats=[each for member in members for each in member.caveats])
+    caveats = [each for member in members for each in member.caveats]
+    added[0] = replace(added[0], caveats=[*caveats, _origin(parts)])
+    if families[1:]:
+        # Its name is ours, and says nothing of what was measured.
+        added[0] = replace(added[0], label="")
     changes: dict[str, object] = {"y": y, "error": None}
 
     if chart.type != "heatmap" and not chart.stacked:
-        spread = chart.error or next((s for s in ("sd", "sem") if all(s in p for p in parts)), None)
-        spread = spread or ("sd" if all("cv" in part for part in parts) else None)
-        if spread:
+        if spread := chart.error:
             halves = [_half(spread, p, family) for p, family in zip(parts, families, strict=True)]
             changes["error_column"] = add(_NAMES[spread], halves)
         elif all({"lower", "upper"} <= set(part) for part in parts):
@@ -78,6 +97,16 @@ def as_rows(spec: Spec, table: Table, found: dict[str, Family]) -> tuple[Patch, 
     long = table.take(rows)
     long = replace(long, columns=[*long.columns, *added], families=[])
     return patch | {"data.units": given}, long
+
+
+def _origin(parts: list[dict[str, Floats]]) -> Caveat:
+    sizes = np.concatenate([part.get("n", np.empty(0)) for part in parts])
+    sizes = sizes[np.isfinite(sizes)]
+    text = "Means are as the table gives them"
+    if len(sizes):
+        ends = dict.fromkeys(f"{size:g}" for size in (sizes.min(), sizes.max()))
+        text += f", each of {' to '.join(ends)} values"
+    return Caveat("combined", text)
 
 
 def _refuse_what_needs_observations(

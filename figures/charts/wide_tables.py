@@ -54,7 +54,9 @@ def families_in(chart: Chart, table: Table) -> dict[str, Family]:
     return found
 
 
-def _named_families(table: Table, measures: list[str | None], named: list[str]) -> dict[str, Family]:
+def _named_families(
+    table: Table, measures: list[str | None], named: list[str]
+) -> dict[str, Family]:
     """A request that also names `WT (2)` means the first column alone by `WT`."""
     if not table.families:
         return {}
@@ -67,6 +69,7 @@ def _named_families(table: Table, measures: list[str | None], named: list[str]) 
         name: family
         for name in filter(None, measures)
         if (family := table.family(name))
+        and len(family.members) > 1
         and (family.name not in family.members or singles.isdisjoint(family.members))
     }
 
@@ -168,6 +171,7 @@ def _stack(
         row_count=len(rows),
         notes=[*table.notes, *notes],
         families=[],
+        is_stacked=True,
         aliases=table.aliases | {name: each.name for each in families for name in each.members},
     )
 

@@ -37,8 +37,15 @@ def assemble_sheet(sheet: Sheet, layout: Layout, reading: Reading) -> Table:
         layout.body.lines,
         conventions,
         sheet.notes + layout.notes,
-        sheet.has_replicates if reading.replicates is None else reading.replicates,
+        True if sheet.groups and reading.replicates is None else reading.replicates,
     )
+    if sheet.groups:
+        alone = [
+            c.name for c in table.columns if c.name in sheet.groups and not table.family(c.name)
+        ]
+        families = [*table.families, *(Family(name, [name], "replicates") for name in alone)]
+        places = {column.name: place for place, column in enumerate(table.columns)}
+        table = replace(table, families=sorted(families, key=lambda f: places[f.members[0]]))
     kinds = {row.kind for row in layout.summaries.certain}
     return replace(
         _with_caveats(table, sheet.caveats),

@@ -161,28 +161,31 @@ def _places_to_look(profile: Profile, first: _Start) -> Iterator[int]:
     places = {*gaps[:_MOST_STARTS].tolist()}
     for index in repeats[1:_MOST_STARTS].tolist():
         places.add(index)
-        places.update(i for i in (index - 2, index - 1) if i > 0 and _is_lone(profile.row(i)))
+        places.update(i for i in (index - 2, index - 1) if i > 0 and _is_lone(profile, i))
     if grid.widths.sum() <= _CELLS_READ_IN_FULL:
         filled = grid.filled_counts()
         places.update(np.flatnonzero((filled == 1) & (filled.max() > 1)).tolist())
     yield from sorted(places)
 
 
-def _is_lone(row: Row) -> bool:
-    return len(row.filled) == 1 and bool(row.words)
+def _is_lone(profile: Profile, index: int) -> bool:
+    """Whether it could be a title. A value such as 2024 or "450 nm" is one only if set apart."""
+    row = profile.row(index)
+    is_apart = (row.follows_gap or not index) and profile.fill > 1
+    return len(row.filled) == 1 and (bool(row.words) or is_apart)
 
 
 def _lead(profile: Profile, index: int) -> _Start | None:
     """The titles and header that begin at this row, if data follow them."""
     end = min(len(profile.grid), index + _LONGEST_LEAD)
-    header = next((i for i in range(index, end) if not _is_lone(profile.row(i))), None)
+    header = next((i for i in range(index, end) if not _is_lone(profile, i)), None)
     if header is None or header + 1 >= len(profile.grid):
         return None
     if len(profile.row(header).filled) == 1 and header > index:
         header -= 1  # The name of a single column.
     data = next((i for i in range(header + 1, end) if profile.row(i).values), header + 1)
-    between = [profile.row(i) for i in range(header + 1, data)]
-    if len(between) > 3 or any(row.follows_gap or _is_lone(row) for row in between):
+    between = range(header + 1, data)
+    if len(between) > 3 or any(profile.row(i).follows_gap or _is_lone(profile, i) for i in between):
         data = header + 1
     # What stands before the last blank row is a note under the table above.
     title = max((i for i in range(index, header) if profile.row(i).follows_gap), default=index)

@@ -55,6 +55,8 @@ def read_prism(content: bytes, subject: str, wanted: str | int | None) -> Sheet:
     kind, form = table.get("TableType"), table.get("YFormat", "replicates")
     if form not in {"replicates", "text", *_SUBCOLUMNS}:
         raise _unknown(name, form)
+    if not keys and height > 1 and kind in {"TwoWay", "Contingency", "PartsOfWhole"}:
+        keys = [_DataSet("Row", [[f"Row {number + 1}" for number in range(height)]], 0)]
     rows: Iterator[list[str]]
     if kind == "Survival":
         rows = _survival_rows(keys, sets)
@@ -72,7 +74,7 @@ def read_prism(content: bytes, subject: str, wanted: str | int | None) -> Sheet:
         name=name,
         names=names,
         caveats={each.title: _excluded(each) for each in (*keys, *sets) if each.excluded},
-        has_replicates=True,
+        groups=[] if kind in {"Survival", "Nested"} else [each.title for each in sets],
         header_rows=2 if form in _SUBCOLUMNS else 1,
     )
 

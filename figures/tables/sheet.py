@@ -26,8 +26,8 @@ class Sheet:
     """By the name of the column that each concerns."""
     header_rows: int | None = None
     """Set if the format itself says that the grid is one table, under so many rows of names."""
-    has_replicates: bool | None = None
-    """Set if the format says that columns of one name are replicates."""
+    groups: list[str] = field(default_factory=list)
+    """The names of columns that the format says are groups, each with its replicates."""
     is_transposed: bool = False
 
     @property

@@ -54,6 +54,8 @@ class Table:
     region: Region | None = None
     is_one_of_several: bool = False
     """Whether the file has other tables or sheets, and the reading did not say which."""
+    is_stacked: bool = False
+    """Whether replicates were made rows. A group with fewer than another then has gaps."""
     has_dropped_totals: bool = False
     """Whether rows were left out as summaries, and all of them are called Total or Overall."""
 

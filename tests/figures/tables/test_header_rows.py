@@ -21,7 +21,9 @@ def test_a_survey_of_numbers_loses_its_extra_rows_too(read):
     assert table.column("Q1", "x").values.tolist() == [30, 41]
 
 
-@pytest.mark.parametrize("above", ["", '"# Logger 7, site B"\n"# Calibrated in May"\n', '"Site B"\n'])
+@pytest.mark.parametrize(
+    "above", ["", '"# Logger 7, site B"\n"# Calibrated in May"\n', '"Site B"\n']
+)
 @pytest.mark.parametrize(
     "header",
     [
@@ -69,7 +71,10 @@ def test_a_first_row_that_only_lacks_a_value_is_data(read):
         ("day,WT,WT,KO,KO\n,Mean,SD,Mean,SD", ["WT Mean", "WT SD", "KO Mean", "KO SD"]),
         (",WT,WT,KO,KO\nday,0h,24h,0h,24h", ["WT 0h", "WT 24h", "KO 0h", "KO 24h"]),
         (",Size,,Colour,\nday,length,width,hue,shade", ["length", "width", "hue", "shade"]),
-        (",Mass (g),,Fat (g),\nday,a,b,a,b", ["Mass a (g)", "Mass b (g)", "Fat a (g)", "Fat b (g)"]),
+        (
+            ",Mass (g),,Fat (g),\nday,a,b,a,b",
+            ["Mass a (g)", "Mass b (g)", "Fat a (g)", "Fat b (g)"],
+        ),
     ],
 )
 def test_a_name_takes_its_heading_where_it_needs_it(header, names, read):

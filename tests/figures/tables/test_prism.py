@@ -43,7 +43,10 @@ DOSES = table(
 
 def test_subcolumns_are_replicates_and_excluded_values_are_disclosed(read, contents):
     found = read(pzfx(GROWTH, DOSES))
-    assert contents(found)[1:] == [["24", "1", "2.5", "3", "5", ""], ["48", "4", "9", "", "6", "3.3"]]
+    assert contents(found)[1:] == [
+        ["24", "1", "2.5", "3", "5", ""],
+        ["48", "4", "9", "", "6", "3.3"],
+    ]
     assert [(f.name, len(f.members), f.kind) for f in found.families] == [
         ("WT", 3, "replicates"),
         ("KO", 2, "replicates"),

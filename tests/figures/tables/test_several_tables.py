@@ -9,7 +9,9 @@ from proofplate.errors import Question
 SEXES = "Males,,\nid,WT,KO\n1,20,25\n2,21,26\n\nFemales,,\nid,WT,KO\n1,10,15\n2,11,16\n"
 FIGURES = "Fig. 1a\ngroup,mass\na,1\nb,2\n\nFig. 1b\nday,WT,KO\n1,3,4\n2,5,6\n"
 PLATE = ",1,2,3,4\nA,0.1,0.2,0.3,0.5\nB,0.4,0.5,0.6,0.2\n"
-SETTINGS = "Software Version,3.1\nPlate Number,Plate 1\nDate,2024-01-05\nWavelength,450\nTemp,37\n\n"
+SETTINGS = (
+    "Software Version,3.1\nPlate Number,Plate 1\nDate,2024-01-05\nWavelength,450\nTemp,37\n\n"
+)
 
 
 def file_of(content):
