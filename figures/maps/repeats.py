@@ -67,7 +67,7 @@ def question(
         f"{second}), and a region has one colour.{apart} Keep one row, or take their "
         f"{'mean, median or sum' if ways[1:] else 'count'}.",
         answers,
-        field="map.aggregate",
+        field="map.region",
         suggestion=f"Keep one row for each region with data.where{example}, or set map.aggregate.",
     )
 

@@ -12,6 +12,7 @@ def random_map(seed):
     dice = random.Random(seed)
     if seed % 3 == 0:
         names = [names[0] for names in dice.sample(countries(), dice.choice([1, 1, 2, 4, 40]))]
+        names = ["COG" if name == "Congo" else name for name in names]
         rows, options = [{"country": name} for name in names], {"region": "country"}
     else:
         lon, lat = dice.choice([180, dice.uniform(-180, 180)]), dice.uniform(-90, 90)
