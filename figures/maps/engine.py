@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from figures.charts.wide_tables import map_table
 from figures.engine import Drawing, Inputs, Prepared
 from figures.export.files import Files
 from figures.maps.build import build_content
@@ -17,7 +18,7 @@ from figures.page import Page, page_for
 from figures.router import refuse_chart_keys
 from figures.spec.map import Map
 from figures.spec.normalised import Spec
-from figures.tables import Table, load_table
+from figures.tables import Table
 from figures.text import markup
 from proofplate.errors import Refusal
 
@@ -31,7 +32,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
             suggestion="Give a table with longitudes and latitudes, or with a column of regions, "
             "as data.file, data.dataset or data.rows.",
         )
-    table = load_table(spec.data, inputs.get("data"))
+    table = map_table(spec, inputs.get("data"))
     features = _features(spec.map or Map(), inputs)
     options, notes = complete_map(spec.map or Map(), spec.prompt, table, features)
     if spec.data.series and options.type == "points":

@@ -173,6 +173,15 @@ def test_an_infinite_value_is_refused_with_its_line(option):
         make_figure(request, {"data": table})
 
 
+def test_what_the_table_s_reader_combines_or_drops_reaches_the_caption():
+    table = b"country,cases,cases\nPeru,10,30\nChile,5,7\nKenya,1,3\nTotal,16,40\n"
+    request = FigureRequest.parse({"data": {"file": "t.csv"}, "map": {"value": "cases"}})
+    made = make_figure(request, {"data": TableFile("t.csv", table)}).delivered
+    assert colors(made.subject.content) == {"Peru": 20, "Chile": 6, "Kenya": 2}
+    said = " ".join(told(made.evidence))
+    assert ("Total" in said, "replicates" in said) == (True, True)
+
+
 def random_rows(rng):
     def sometimes(value):
         return None if rng.random() < 0.15 else value
