@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from figures.captions.facts import name_of, unit_of
-from figures.captions.prose import Draft, listed, number, opening, readable, with_unit
+from figures.captions.prose import Draft, digits_apart, listed, number, opening, readable, with_unit
 from figures.captions.selection import selection
 from figures.engine import Evidence
 from figures.geometry import Mask
@@ -31,9 +31,6 @@ def draft_map(subject: MapSubject, evidence: Evidence) -> Draft:
     details = [lead] if title else []
     details += selection(subject.spec.data, evidence)
     details += _regions(subject, in_view) if content.is_choropleth else _markers(subject)
-    if outside := int((~in_view).sum()):
-        noun = "area" if content.is_choropleth else "location"
-        details.append(f"Beyond the map's edge: {counted(outside, noun)}")
     details += _ground(subject)
     return Draft(title or lead, details, [f"Map of {shown}", *_described(content, in_view)])
 
@@ -95,8 +92,10 @@ def _range(measure: Measure, content: Content, in_view: Mask) -> str:
     if measure.names:
         return f": {listed(readable(measure.names[int(code)]) for code in np.unique(values))}"
 
+    digits = digits_apart(float(values.min()), float(values.max()))
+
     def told(item: int) -> str:
-        value = with_unit(number(measure.values[item]), unit_of(measure.title))
+        value = with_unit(number(measure.values[item], digits), unit_of(measure.title))
         name = content.name_of(item) if content.is_choropleth else ""
         return f"{value} ({name})" if name else value
 

@@ -1,5 +1,6 @@
 """Turns a request for a map into a drawing, for `figures.pipeline`."""
 
+from dataclasses import replace
 from functools import partial
 
 from figures.charts.wide_tables import map_table
@@ -11,7 +12,7 @@ from figures.maps.content import Content
 from figures.maps.draw import draw_map
 from figures.maps.framing import frame
 from figures.maps.geojson import FIELD, Features, read_features, read_geojson
-from figures.maps.plan import notes_on, plan_map
+from figures.maps.plan import beyond_the_edge, notes_on, plan_map
 from figures.maps.shading import shade
 from figures.maps.subject import MapSubject
 from figures.page import Page, page_for
@@ -72,6 +73,7 @@ def _draw(table: Table, features: Features | None, spec: Spec, page: Page) -> Dr
     content, evidence = build_content(spec, table, features)
     framing = frame(content, options)
     plan = plan_map(content, framing, spec, page)
+    evidence = replace(evidence, caveats=[*evidence.caveats, *beyond_the_edge(plan)])
     svg, notes = draw_map(plan, spec.caption)
     title = markup.with_powers(options.title or "") or "Map"
     files = Files(svg, page.dpi, title, transparent=not page.paper.alpha)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from figures.caveats import Caveat
 from figures.geometry import Floats
 from figures.maps.arrangement import Wanted
 from figures.maps.content import Content
@@ -78,6 +79,12 @@ def plan_map(content: Content, framing: Framing, spec: Spec, page: Page) -> Plan
             suggestion="It is [west, south, east, north]. Leave it out to fit the data.",
         )
     return plan
+
+
+def beyond_the_edge(plan: Plan) -> Iterator[Caveat]:
+    if outside := int((~items_in_view(plan.grounds)).sum()):
+        noun = "area" if plan.content.is_choropleth else "location"
+        yield Caveat("cut_off", f"Beyond the map's edge: {counted(outside, noun)}", outside)
 
 
 def notes_on(plan: Plan, framing: Framing) -> Iterator[str]:

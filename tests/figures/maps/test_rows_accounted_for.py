@@ -134,6 +134,11 @@ def test_a_lone_point_at_zero_is_asked_about():
     assert "1 is at 0°, 0°" in told(evidence)[0]
 
 
+def test_points_beyond_the_extent_are_counted():
+    outcome = make(TOWNS, {"extent": [0, 53, 28, 63]}, qa={"enabled": False})
+    assert told(outcome.delivered.evidence) == ["Beyond the map's edge: 1 location"]
+
+
 def test_zero_on_a_grid_is_a_place():
     grid = [{"lon": lon, "lat": lat} for lon in (-30, 0, 30) for lat in (-30, 0, 30)]
     assert len(built(grid, {})[0].places) == 9
