@@ -126,7 +126,9 @@ class Feedback(FigureView):
     def post(self, request: Request, id: UUID) -> Response:
         """Add a version that follows feedback in words."""
         figure, asked = live_figures().find(self.actor, id), self.body(shapes.FigureFeedback)
-        version = revise_figure(self.actor, figure, asked.feedback, based_on=asked.based_on)
+        version = revise_figure(
+            self.actor, figure, asked.feedback, based_on=asked.based_on, answer=asked.answer
+        )
         return self.version_started(version)
 
 

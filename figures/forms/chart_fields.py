@@ -153,13 +153,14 @@ def _tests() -> Section:
 
 
 def _words() -> Section:
-    def label(text: object) -> Text:
-        return Text(text, widget=forms.TextInput({"placeholder": _("From the column's name")}))
+    def label(text: object, **attributes: object) -> Text:
+        attributes["placeholder"] = _("From the column's name")
+        return Text(text, widget=forms.TextInput(attributes))
 
     return {
         "chart.title": Text(_("Title")),
         "chart.xLabel": label(_("X label")),
-        "chart.yLabel": label(_("Y label")),
+        "chart.yLabel": label(_("Y label"), **{"data-question": _("What was measured?")}),
         "chart.valueLabel": label(_("Colour bar label")),
         "chart.legendTitle": label(_("Legend heading")),
         "caption": caption(),

@@ -26,6 +26,8 @@ class ColumnSummary(Schema):
     """Whether an axis of this column fails `axis_units` until `data.units` names its unit."""
     missing: int
     """How many rows have no value."""
+    replicate_of: str | None = None
+    """The name that stands for this column and its fellow replicates, if it has any."""
 
 
 class TableSummary(Schema):
@@ -43,6 +45,8 @@ def summarise(table: "Table") -> TableSummary:
     from figures.charts.titles import Titles
 
     titles = Titles(Spec(), table)
+    families = [family for family in table.families if family.kind == "replicates"]
+    replicates = {member: family.name for family in families for member in family.members}
     columns = [
         ColumnSummary(
             name=column.name,
@@ -52,6 +56,7 @@ def summarise(table: "Table") -> TableSummary:
             needs_unit=column.kind == "number"
             and not (column.unit or column.cell_unit or titles.of("y", [column]).exemption),
             missing=int(column.missing.sum()),
+            replicate_of=replicates.get(column.name),
         )
         for column in table.columns
     ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from figures.views import captions, editing, gallery, panels, tables, versions
+from figures.views import captions, editing, feedback, gallery, panels, tables, versions
 
 urlpatterns = [
     path("figures/", gallery.gallery, name="gallery"),
@@ -17,7 +17,7 @@ urlpatterns = [
     path("figures/<uuid:pk>/edit/", editing.edit, name="edit"),
     path("figures/<uuid:pk>/panels/", panels.recompose, name="recompose"),
     path("figures/<uuid:pk>/caption/", captions.caption, name="caption"),
-    path("figures/<uuid:pk>/feedback/", versions.feedback, name="feedback"),
+    path("figures/<uuid:pk>/feedback/", feedback.feedback, name="feedback"),
     path("figures/<uuid:pk>/answer/", editing.answer, name="answer"),
     path("figures/<uuid:pk>/history/", versions.history, name="history"),
     path("figures/<uuid:pk>/compare/", versions.compare, name="compare"),

@@ -13,15 +13,13 @@ from django_htmx.http import HttpResponseClientRefresh
 from figures.downloads import send_file
 from figures.forms.words import FeedbackForm
 from figures.models import Figure, FigureSpec
-from figures.services.figures import delete_figure, revert_figure, revise_figure
+from figures.services.figures import delete_figure, revert_figure
 from figures.services.search import live_figures, live_versions, numbered, versions_of
 from figures.views.presenting import comparison_context, progress_context, report_context
 from figures.views.saving import posted_base
-from proofplate.errors import Refusal
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
-from proofplate.web.errors import status_of
-from proofplate.web.forms import in_full, refusals_as_messages
+from proofplate.web.forms import refusals_as_messages
 from proofplate.web.paging import asked_page
 
 VERSIONS_PER_PAGE = 30
@@ -38,27 +36,6 @@ def figure_page(request: TeamRequest, pk: UUID, number: int | None = None) -> Ht
     drawn = versions_of(figure).exclude(verdict="").order_by("number").last()
     context |= {"last_drawn": drawn, **progress_context(version)}
     return render(request, "figures/unfinished.html", context)
-
-
-@require_POST
-def feedback(request: TeamRequest, pk: UUID) -> HttpResponse:
-    figure = find_for_page(request, live_figures(), pk, Role.EDITOR)
-    version = figure.current_version
-    form, status = FeedbackForm(request.POST, version), 400
-    if form.is_valid():
-        try:
-            revise_figure(request.user, figure, **form.cleaned_data)
-            return redirect(figure)
-        except Refusal as refusal:
-            form.add_error("feedback", in_full(refusal))
-            status = status_of(refusal)
-    if not version.result:
-        messages.error(request, " ".join(map(str, form["feedback"].errors)))
-        return redirect(figure)
-    # They now see the current version, so sending the words again is a choice to build on it.
-    form.data = {"feedback": request.POST.get("feedback"), "based_on": version.pk}
-    context = {"figure": figure, "version": version, "feedback": form} | report_context(version)
-    return render(request, "figures/figure.html", context, status=status)
 
 
 @require_safe

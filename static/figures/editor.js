@@ -47,6 +47,15 @@ function showUnitsOfPlottedColumns() {
   document.getElementById("unit-fields")?.toggleAttribute("hidden", slots.every((s) => s.hidden));
 }
 
+// Columns such as WT and KO name the groups, and do not say what was measured.
+function askWhatWasMeasured() {
+  const label = field("chart.yLabel");
+  const isNeeded = plottedColumns("y", "y.further").length > 1 && field("chart.type").value !== "heatmap";
+  label.dataset.usual ??= label.placeholder;
+  label.placeholder = isNeeded ? label.dataset.question : label.dataset.usual;
+  if (isNeeded && !label.value) label.closest("details").open = true;
+}
+
 function showWidths(widths) {
   for (const option of field("column").options) {
     option.dataset.name ??= option.textContent;
@@ -88,6 +97,7 @@ if (data) {
   const update = () => {
     showOptionsOfType();
     showUnitsOfPlottedColumns();
+    askWhatWasMeasured();
     showWidths(widths);
   };
   form.addEventListener("change", ({ target }) => {

@@ -19,6 +19,11 @@ urlpatterns = [
     path("figures/<uuid:id>/compare/", figures.Compare.as_view(), name="figure-compare"),
     path("figures/<uuid:id>/caption/", captions.Caption.as_view(), name="figure-caption"),
     path("figures/<uuid:id>/caption/polish/", captions.Polish.as_view(), name="figure-polish"),
+    path(
+        "figures/<uuid:id>/caption/update/",
+        captions.UpdateCaption.as_view(),
+        name="figure-caption-update",
+    ),
     path("caption-polishes/<uuid:id>/", captions.OnePolish.as_view(), name="caption-polish"),
     path("journals/", reference.Journals.as_view(), name="journals"),
     path("checks/", reference.Checks.as_view(), name="checks"),

@@ -13,6 +13,11 @@ def reworded(key):
     return prepare
 
 
+def to_update(cast):
+    version = queued(cast)
+    return Call(version.figure_id, data={"basedOn": version.pk})
+
+
 def to_polish(cast):
     return Call(queued(cast).figure_id, data={"caption": "Terns."})
 
@@ -30,6 +35,8 @@ ROUTES = [
     Route("figures:caption", EDITORS, of_figure()),
     Route("figures:caption", EDITORS, reworded("based_on"), "POST", 302),
     Route("api:figure-caption", EDITORS, reworded("basedOn"), "POST", 202),
+    # A queued figure has no numbers yet.
+    Route("api:figure-caption-update", EDITORS, to_update, "POST", 409),
     # The cast has no writer, so those who may polish are told that.
     Route("api:figure-polish", EDITORS, to_polish, "POST", 409),
     Route("api:caption-polish", MEMBERS, a_polish),

@@ -106,6 +106,15 @@ def test_feedback_can_be_answered(cast, pages, assay, run_steps):
     assert second.request.data.below_detection == "omit"
 
 
+def test_feedback_can_be_answered_through_the_api(cast, assay):
+    first, api = figure_of(cast, assay, IL6 | {"y": "mass_g"}), api_client(cast.editor)
+    address = url("api:figure-feedback", first.figure_id)
+    words = {"feedback": "put IL6 on the y axis", "basedOn": first.pk}
+    assert api.post(address, words).json()["error"]["answers"]
+    api.post(address, words | {"answer": OMIT})
+    assert latest_request()["data"]["belowDetection"] == "omit"
+
+
 def test_a_version_that_stopped_on_a_question_shows_it_and_goes_on(cast, pages):
     version = start(cast.editor, upload(cast))
     log = {"chart": {"yScale": "log"}}

@@ -32,6 +32,7 @@ def test_an_upload_says_how_it_was_read_and_comes_back_unchanged(api):
         "unit": "g",
         "needsUnit": False,
         "missing": 1,
+        "replicateOf": None,
     }
     assert any("'NA'" in note for note in dataset["notes"])
     assert api.get(dataset["file"]).getvalue() == TERNS
