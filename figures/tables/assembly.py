@@ -18,6 +18,7 @@ from figures.tables.json_rows import Columns
 from figures.tables.layout import Layout
 from figures.tables.odd_rows import caveats_about, doubts_about
 from figures.tables.replicates import Family, find_families
+from figures.tables.sections import SECTION
 from figures.tables.sheet import Sheet
 from figures.tables.table import Table
 from figures.tables.wording import counted, listed, quoted
@@ -31,9 +32,17 @@ def own_markers(reading: Reading) -> frozenset[str]:
 
 def assemble_sheet(sheet: Sheet, layout: Layout, reading: Reading) -> Table:
     conventions = _conventions(reading, sheet.place, sheet.separator, is_typed=sheet.is_workbook)
+    names = layout.header.names
+
+    def cells_of(index: int) -> list[str]:
+        if index == len(names):
+            return [layout.sections[line] for line in layout.body.lines.tolist()]
+        cells: list[str] = layout.body.column(index).tolist()
+        return cells
+
     table = _assemble(
-        layout.header,
-        lambda index: layout.body.column(index).tolist(),
+        replace(layout.header, names=[*names, SECTION]) if layout.sections else layout.header,
+        cells_of,
         layout.body.lines,
         conventions,
         sheet.notes + layout.notes,
@@ -124,7 +133,7 @@ def _assemble(
         replace(column, label=header.labels.get(index, column.label))
         for index, column in zip(places, columns, strict=True)
     ]
-    families = find_families(columns, written, headings, are_replicates)
+    families = find_families(columns, written, headings, places, are_replicates)
     notes += _notes_on_repeats(columns, _under(headings, written), families)
     aliases = {
         alias: column.name

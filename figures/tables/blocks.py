@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from figures.tables.cells import folded
+from figures.tables.grid import MARGIN_ROWS
 from figures.tables.headers import is_detail, is_unlike_rows
 from figures.tables.profile import Profile, Row
 from figures.tables.regions import Region, cut_out, whole_of
@@ -53,15 +54,20 @@ def find_blocks(sheet: Sheet, missing: frozenset[str]) -> list[Block]:
     if len(sheet.grid) < 2:
         return []
     blocks = _split(sheet, missing, _DEEPEST)
-    tables = sorted(
-        (block for block in blocks if not block.is_minor),
-        key=lambda block: (block.region.top, block.region.left),
-    )
+    headers = [block.names for block in blocks if not block.is_minor]
+    tables = [block for block in blocks if block.names in headers]
+    tables.sort(key=lambda block: (block.region.top, block.region.left))
     if len(tables) == 1 and len(tables[0].parts) == 1:
-        others = [block for block in blocks if block.is_minor]
-        is_under_settings = all(len(block.names) < len(tables[0].names) for block in others)
-        return tables if others and is_under_settings else []
+        [table] = tables
+        others = [block for block in blocks if block is not table]
+        return tables if others and all(_is_aside(other, table) for other in others) else []
     return tables
+
+
+def _is_aside(block: Block, table: Block) -> bool:
+    """Whether settings or notes are surely no part of the only table."""
+    is_above = block.region.bottom < table.region.top
+    return is_above or bool(block.title) or len(block.names) < len(table.names)
 
 
 def _split(sheet: Sheet, missing: frozenset[str], depth: int) -> list[Block]:
@@ -171,6 +177,11 @@ def _places_to_look(profile: Profile, first: _Start) -> Iterator[int]:
 def _is_lone(profile: Profile, index: int) -> bool:
     """Whether it could be a title. A value such as 2024 or "450 nm" is one only if set apart."""
     row = profile.row(index)
+    if len(row.filled) == 2 and index + 1 < len(profile.grid):
+        # "Fig. 1a" beside "Body mass", over a full row of names.
+        below, first = profile.row(index + 1), min(row.filled)
+        is_over_names = len(below.words) > 2 and not below.values and first in below.words
+        return is_over_names and first in row.words and first + 1 in row.filled
     is_apart = (row.follows_gap or not index) and profile.fill > 1
     return len(row.filled) == 1 and (bool(row.words) or is_apart)
 
@@ -205,14 +216,19 @@ def _is_new_table(profile: Profile, start: _Start, last: _Start) -> bool:
     is_apart = has_title or _is_after_a_break(profile, start.header)
     if not below[0].values:
         return False
+    above = [profile.row(i) for i in range(max(last.data, start.title - _SAMPLE_ROWS), start.title)]
     if header.values:
         if _numbers_its_columns(header) and below[0].first == "A":
             return is_apart
+        # A table may have no header, and name its groups down the first column.
+        is_headless = len(earlier.values) > 1 and earlier.values == earlier.filled - {0}
+        has_new_names = 0 in header.words and all(0 in row.values for row in above)
+        if has_title and profile.row(start.title).follows_gap and (is_headless or has_new_names):
+            return True
         return is_apart and len(header.values) > 1 and is_unlike_rows(header, below)
     named = header.words & below[0].values
     if not named or any(is_summary_label(header.cells[i]) for i in header.filled - named):
         return False
-    above = [profile.row(i) for i in range(max(last.data, start.title - _SAMPLE_ROWS), start.title)]
     if len(header.filled) == 1:
         is_single = all(len(row.filled) == 1 for row in below)
         return is_single and has_title and profile.row(start.title).follows_gap
@@ -224,7 +240,11 @@ def _is_new_table(profile: Profile, start: _Start, last: _Start) -> bool:
     # A row of data may have a remark, such as "died", in place of each of its values.
     is_reshaped = all(row.values != below[0].values for row in above)
     has_unit = any(header.cells[i].endswith((")", "]")) or "_" in header.cells[i] for i in named)
-    return has_title or is_reshaped or has_unit or len({header.cells[i] for i in named}) > 1
+    is_under_settings = any(is_detail(row.first) for row in above) and _are_settings(
+        [earlier, *above]
+    )
+    is_varied = len({header.cells[i] for i in named}) > 1
+    return has_title or is_reshaped or has_unit or is_varied or is_under_settings
 
 
 def _is_after_a_break(profile: Profile, index: int) -> bool:
@@ -243,6 +263,10 @@ def _numbers_its_columns(row: Row) -> bool:
 def _strips(sheet: Sheet, missing: frozenset[str]) -> list[Sheet]:
     """The sheet cut at the empty columns that part tables, and do not only space out one."""
     grid = sheet.grid
+    if len(grid) > MARGIN_ROWS:
+        top = replace(sheet, grid=grid.take(slice(MARGIN_ROWS)))
+        if len(_strips(top, missing)) < 2:
+            return [sheet]  # Its first rows tell as much as a million would.
     used = grid.take(slice(0, _SAMPLE_ROWS)).used_columns()
     if np.count_nonzero(np.diff(used, prepend=False) & used) < 2:
         return [sheet]

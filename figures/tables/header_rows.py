@@ -84,6 +84,11 @@ def _take_row(header: Header, profile: Profile, *, is_given: bool) -> str | None
     if has_level and (is_given or is_wordy or is_numbering or is_numbers):
         _add_level(header, header.names, row.cells)
         return "names under the headings"
+    if is_wordy and not header.headings and _names_groups(row, profile):
+        header.headings = [
+            row.cells[i] if i in profile.value_columns else "" for i in range(len(row.cells))
+        ]
+        return "the group of each column"
     if is_given or is_numbers:
         return f"part of the header ({quoted(row.text)})"
     has_company = header.end - header.top > 1 or read_units(profile, following)
@@ -113,6 +118,12 @@ def _squeezed(text: str) -> str:
 def _is_wordy(row: Row, profile: Profile) -> bool:
     over_values = row.words & profile.value_columns
     return not row.values and len(over_values) * 2 > len(profile.value_columns) > 0
+
+
+def _names_groups(row: Row, profile: Profile) -> bool:
+    """As "group,WT,WT,KO,KO" does under the names of samples."""
+    uses = Counter(row.cells[index] for index in row.words & profile.value_columns)
+    return len(uses) > 1 and min(uses.values()) > 1 and profile.value_columns - {0} <= row.words
 
 
 def _describes(row: Row, profile: Profile) -> bool:
@@ -202,17 +213,21 @@ def _is_row_of_numbers(header: Header, profile: Profile) -> bool:
     """
     row = profile.row(header.end)
     end = min(len(profile.grid), header.end + _SAMPLE_ROWS)
-    if row.cells[0] or row.words or not header.names[0] or end - header.end < 3:
+    if 0 in row.values or row.words - {0} or not header.names[0] or end - header.end < 3:
+        return False
+    if row.cells[0] and 0 not in profile.value_columns:
         return False
     below = [profile.row(index) for index in range(header.end + 1, end)]
-    steps = _numbers(below, 0)
-    is_series = len(steps) == len(below) and all(a < b for a, b in pairwise(steps))
-    if not is_series or not _STEPS.search(header.names[0]):
+    if not all(other.cells[0] for other in below):
         return False
-    is_whole = end == len(profile.grid)
-    if is_whole and all(_lies_apart(_numbers([row], i), _numbers(below, i)) for i in row.values):
+    steps = _numbers(below, 0)
+    is_rising = len(steps) == len(below) and steps == sorted(steps) and steps[0] < steps[-1]
+    is_series = is_rising and bool(_STEPS.search(header.names[0])) and not row.cells[0]
+    is_apart = all(_lies_apart(_numbers([row], i), _numbers(below, i)) for i in row.values)
+    if is_series and is_apart and end == len(profile.grid):
         return True
-    header.doubtful = row
+    if is_series or (is_apart and len(row.values) > 1):
+        header.doubtful = row
     return False
 
 

@@ -101,12 +101,16 @@ def _names_groups_of_columns(profile: Profile, index: int, best: int | None) -> 
         return False
     if _breadth(row) >= profile.fill - 1 or not row.filled & profile.value_columns:
         return False
-    if len(row.filled) < 2 or not set(range(min(row.filled))) <= first.filled:
+    if not (len(row.filled) > 1 or (row.words == {1} and 0 in first.words)):
+        return False
+    if not set(range(min(row.filled))) <= first.filled:
         return False
     unnamed = first.filled - row.filled - {0}
     below = [profile.row(i) for i in range(index + 2, min(index + 9, len(profile.grid)))]
     is_names = first.words & profile.value_columns or (below and is_unlike_rows(first, below))
-    return unnamed <= profile.value_columns and not is_names and len(row.words) >= len(row.values)
+    is_spaced_out = max(row.filled) - min(row.filled) >= len(row.filled)
+    is_worded = len(row.words) >= len(row.values) or (is_spaced_out and not first.words - {0})
+    return unnamed <= profile.value_columns and not is_names and is_worded
 
 
 def _beats(profile: Profile, index: int, holder: int) -> bool:
@@ -115,6 +119,8 @@ def _beats(profile: Profile, index: int, holder: int) -> bool:
     is_right_under = index == holder + 1 and not row.follows_gap
     if is_right_under and len(earlier.filled) >= len(row.filled) and read_units(profile, row):
         return False
+    if len(earlier.filled) > profile.width + 1 and len(row.cells) == profile.width:
+        return not row.values  # A logger's line about itself.
     between = [profile.row(other) for other in range(holder + 1, index)]
     if any(profile.is_data(other) and not _DETAIL.match(other.first) for other in between):
         is_narrower = len(earlier.filled) < len(row.filled) and row.follows_gap

@@ -12,6 +12,7 @@ from figures.tables.header_rows import Header, read_header
 from figures.tables.headers import find_header, first_data_row, read_units
 from figures.tables.profile import Profile
 from figures.tables.regions import Region, whole_of
+from figures.tables.sections import SECTION, find_sections
 from figures.tables.sheet import Sheet
 from figures.tables.summary_rows import Summaries, find_summaries
 from figures.tables.wording import counted, quoted
@@ -27,6 +28,8 @@ class Layout:
     summaries: Summaries
     """Those that are certain are not in `body`."""
     region: Region
+    sections: dict[int, str]
+    """By line, the heading that each row stands under, if the rows have headings."""
 
 
 def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject: str) -> Layout:
@@ -69,6 +72,11 @@ def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject
     body = grid.take(slice(start, end))
     for index in range(header.top, header.end):
         body = _without_repeats_of(grid.row(index), body, sheet, notes)
+    above = profile.row(header.top - 1) if header.top else None
+    title = above.first if above and len(above.filled) == 1 else ""
+    body, sections = find_sections(body, title, missing)
+    if sections:
+        notes.append(f"Made the headings among the rows a column, {SECTION!r}.")
     summaries = _summaries(body, reading, missing)
     body = _without_summaries(body, summaries, sheet, notes)
 
@@ -78,7 +86,7 @@ def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject
         header = replace(header, headings=[], upper=[], labels={})
     lines = {"top": int(grid.lines[header.top]), "bottom": int(grid.lines[end - 1])}
     region = replace(whole_of(sheet), **lines)
-    return Layout(replace(header, names=names), body, notes, summaries, region)
+    return Layout(replace(header, names=names), body, notes, summaries, region, sections)
 
 
 def _header(sheet: Sheet, profile: Profile, reading: Reading) -> Header:
@@ -117,10 +125,10 @@ def _without_summaries(body: Grid, summaries: Summaries, sheet: Sheet, notes: li
         text = " ".join(filter(None, body.row(index)))
         return f"{sheet.place} {body.lines[index]} ({quoted(text)})"
 
-    for row in summaries.doubtful:
+    if summaries.doubtful:
         notes.append(
-            f"Kept {described(row.index)} as data, since it does not add up. To leave it out, set "
-            'data.summaryRows to "omit".'
+            f"Kept {described(summaries.doubtful[0].index)} as data, since it does not add up. To "
+            'leave it out, set data.summaryRows to "omit".'
         )
     if not (indices := [row.index for row in summaries.certain]):
         return body

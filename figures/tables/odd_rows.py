@@ -3,10 +3,11 @@
 from figures.caveats import Caveat
 from figures.tables.layout import Layout
 from figures.tables.table import Doubt, Table
-from figures.tables.wording import counted, quoted
+from figures.tables.wording import counted, listed, quoted
 from proofplate.errors import Answer
 
 _MOST_NAMED = 4
+_MOST_ANSWERS = 12
 
 
 def caveats_about(layout: Layout) -> list[Caveat]:
@@ -31,8 +32,8 @@ def doubts_about(layout: Layout, table: Table, place: str) -> list[Doubt]:
         height = layout.header.end - layout.header.top
         doubts.append(
             Doubt(
-                first,
-                f"{place.capitalize()} {row.line} ({quoted(row.text)}) has no {quoted(first)}. "
+                [first],
+                f"{place.capitalize()} {row.line} ({quoted(row.text)}) has no value of {quoted(first)}. "
                 "It could be part of the header, or readings.",
                 [
                     Answer("Part of the header", {"data": {"headerRows": height + 1}}),
@@ -44,8 +45,8 @@ def doubts_about(layout: Layout, table: Table, place: str) -> list[Doubt]:
         )
     doubts += [
         Doubt(
-            first,
-            f"The row {quoted(summary.label)} is named like a summary, but does not add up from "
+            [first],
+            f"The row {quoted(summary.label)} looks like a summary, but does not add up from "
             "the other rows. It could be a summary, or an observation.",
             [
                 Answer("A summary: leave it out", {"data": {"summaryRows": "omit"}}),
@@ -56,4 +57,25 @@ def doubts_about(layout: Layout, table: Table, place: str) -> list[Doubt]:
         )
         for summary in layout.summaries.doubtful[:1]
     ]
-    return doubts
+    return doubts + ([_about_sections(table)] if layout.sections else [])
+
+
+def _about_sections(table: Table) -> Doubt:
+    first, section = table.columns[0], table.columns[-1]
+    titles = section.categories().names
+    has_own_names = first.holds_names and len(first.categories().names) == table.row_count
+
+    def only(names: list[str]) -> dict[str, object]:
+        return {"data": {"where": {section.name: names}}}
+
+    return Doubt(
+        [section.name, *[first.name] * has_own_names],
+        f"The rows stand under the headings {listed(titles)}, and the figure would mix them.",
+        [
+            Answer("Draw them as groups", {"chart": {"group": section.name}}),
+            *(Answer(f"Only {title[:60]}", only([title])) for title in titles[:_MOST_ANSWERS]),
+            Answer("Pool them", only(titles)),
+        ],
+        "chart.group",
+        f"The headings are the column {section.name!r}: name it in chart.group, or in data.where.",
+    )

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
@@ -60,12 +60,23 @@ def are_replicate_labels(names: Sequence[str]) -> bool:
 
 
 def find_families(
-    columns: list[Column], written: list[str], headings: list[str], stated: bool | None
+    columns: list[Column],
+    written: list[str],
+    headings: list[str],
+    places: list[int],
+    stated: bool | None,
 ) -> list[Family]:
-    """`written` has each column's name as in the file, and `headings` what stands over it."""
+    """For each column: its name as written, the heading over it, and its place in the file."""
     found = _under_headings(columns, written, headings) if any(headings) else []
-    plain = [index for index in range(len(columns)) if not (headings and headings[index])]
-    found += _of_one_name([columns[i] for i in plain], [written[i] for i in plain], stated)
+    plain = [index for index in range(len(columns)) if not headings[index]]
+    # What stands past an empty column, and has no name, may be a calculation on the side.
+    adrift = {
+        columns[i].name for i in plain if i and not written[i] and places[i] - places[i - 1] > 1
+    }
+    found += [
+        replace(family, kind="doubtful") if adrift.intersection(family.members) else family
+        for family in _of_one_name([columns[i] for i in plain], [written[i] for i in plain], stated)
+    ]
     taken = {name for family in found for name in (family.name, *family.members)}
     as_written = [columns[index] for index in plain if columns[index].name == written[index]]
     found += _numbered([column for column in as_written if column.name not in taken], taken)
@@ -146,15 +157,18 @@ def _kind(
         return "doubtful" if _are_repeated_blocks(columns, written) else None
     if is_named_once and _KEY.match(stem) and places[0] == 0 and len(columns) > len(places):
         return None
-    if family_count > 1 or len(places) > 2:
+    if family_count > 1:
         return "replicates"
+    has_other_measures = any(each and each != stem for each in stems[1:])
     if is_named_once:
-        is_stray = (~members[1].missing).sum() * 2 < (~members[0].missing).sum()
-        return None if is_stray else "doubtful"
+        counts = [int((~member.missing).sum()) for member in members]
+        is_sparse = max(counts[1:]) * 2 <= counts[0]
+        is_long = columns[0].holds_names and len(columns[0].categories().names) < counts[0]
+        if is_sparse and (is_long or len(places) == 2):
+            return None  # Calculations beside a column of values.
+        return "doubtful" if is_sparse or has_other_measures or len(places) == 2 else "replicates"
     # A lone pair among other measures, or beside an identifier, may come from a join.
-    is_joined = any(each and each != stem for each in stems[1:]) or _IDENTIFIER.fullmatch(
-        written[0]
-    )
+    is_joined = len(places) == 2 and (has_other_measures or _IDENTIFIER.fullmatch(written[0]))
     return "doubtful" if is_joined else "replicates"
 
 
@@ -181,7 +195,7 @@ def _numbered(columns: list[Column], taken: set[str]) -> list[Family]:
     groups: defaultdict[str, list[tuple[re.Match[str], Column]]] = defaultdict(list)
     for column in columns:
         found = len(column.name) < 100 and _NUMBERED.fullmatch(column.name)
-        if found and _holds_values(column):
+        if found and (found["copy"] or not found["stem"].isdecimal()) and _holds_values(column):
             groups[found["stem"] + (found["unit"] or "")].append((found, column))
     by_name = {folded(column.name): column for column in columns}
     families = []

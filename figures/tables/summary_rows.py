@@ -3,12 +3,13 @@
 import re
 from bisect import bisect
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.tables.grid import Grid
+from figures.tables.grid import Grid, Strings
 from figures.tables.numerals import Numbers, read_numbers
 from figures.tables.profile import Profile, Row
 
@@ -51,10 +52,12 @@ _LABEL = re.compile(
 )
 # "Grand total", "WT mean" and "Mean of controls" are believed only if their numbers agree.
 _QUALIFIED = re.compile(
-    r"(?i)\b(?:(?P<total>(?:sub-?)?total)|(?P<mean>mean|average|avg)|(?P<spread>sd|sem|stdev))\b"
+    r"(?i)\b(?:(?P<total>(?:sub-?)?total)|(?P<mean>mean|average|avg)|(?P<spread>sd|sem|stdev)"
+    r"|(?P<overall>all|overall|combined))\b"
 )
 _ROWS_READ_IN_FULL = 5000
 _LAST_ROWS = 20
+_MOST_ROWS_BELOW = 4
 _LABEL_COLUMNS = 4
 _MOST_COLUMNS = 50
 
@@ -86,21 +89,54 @@ def find_summaries(body: Grid, missing: frozenset[str]) -> Summaries:
     if len(body) < 3:
         return Summaries()
     profile = Profile(body, missing)
+    if not profile.value_columns:
+        return Summaries()
     labelled = _labelled(body)
-    is_observation = np.ones(len(body), dtype=np.bool_)
-    is_observation[[row.index for row in labelled]] = False
-    if is_observation.sum() < 2 or not profile.value_columns:
+    checker = _Checker(profile, labelled)
+    runs = _runs(labelled)
+    believed = [row for run in runs for row in _without_names(run, profile, checker)]
+    if len(body) - len(believed) < 2:
         return Summaries()  # A table of statistics.
-    checker = _Checker(profile, is_observation)
+    if len(believed) < len(labelled):
+        checker, runs = checker.without(believed), _runs(believed)
     found = Summaries()
-    for run in _runs(labelled):
+    for run in runs:
         plain = [row for row in run if row.is_plain]
         agreeing = [row for row in run if checker.agrees(row, run)]
         if agreeing or _are_unmistakable(profile, plain):
             found.certain.extend(row for row in run if row.is_plain or row in agreeing)
         else:
             found.doubtful.extend(row for row in plain if _could_mislead(row, run, len(body)))
-    return found if labelled else Summaries(_unlabelled(profile, checker))
+    if len(runs) == 1 and found.certain:
+        _add_rows_below(found, profile)
+    return found if found.certain else replace(found, certain=_unlabelled(profile, checker))
+
+
+def _without_names(
+    run: list[SummaryRow], profile: Profile, checker: "_Checker"
+) -> list[SummaryRow]:
+    """Without a first row such as N for north, Max or "Total protein", which is only a name."""
+    first = run[0]
+    if first.is_plain and first.kind not in {"count", "extreme", "spread", "overall"}:
+        return run
+    is_summary = checker.agrees(first, run) or _are_unmistakable(profile, run[:1] * first.is_plain)
+    return run if is_summary else run[1:]
+
+
+def _add_rows_below(found: Summaries, profile: Profile) -> None:
+    """A few last rows under a Mean are further results, such as a fold change."""
+    last, count = found.certain[-1], len(profile.grid)
+    if last.column or last.index < 2 or count - last.index > _MOST_ROWS_BELOW:
+        return
+    for index in range(last.index + 1, count):
+        row = profile.row(index)
+        if row.values:
+            is_value_of_last = not profile.row(index - 1).values and index == last.index + 1
+            is_certain = is_value_of_last or (0 in row.words and 0 in profile.value_columns)
+            label = row.first if row.words else ""
+            (found.certain if is_certain else found.doubtful).append(
+                SummaryRow(index, 0, label or row.text * (not is_certain))
+            )
 
 
 def _labelled(body: Grid) -> list[SummaryRow]:
@@ -152,14 +188,21 @@ def _could_mislead(row: SummaryRow, run: list[SummaryRow], count: int) -> bool:
 class _Checker:
     """Whether a row's numbers are what its name says of the rows that it could sum up."""
 
-    def __init__(self, profile: Profile, is_observation: NDArray[np.bool_]) -> None:
+    def __init__(self, profile: Profile, summaries: list[SummaryRow]) -> None:
+        is_observation = np.ones(len(profile.grid), dtype=np.bool_)
+        is_observation[[row.index for row in summaries]] = False
         self._profile, self._is_observation = profile, is_observation
         self._columns: dict[int, Floats] = {}
         self._recurring: dict[tuple[int, str], bool] = {}
         self._observations = np.flatnonzero(is_observation)
         breaks = np.flatnonzero(np.diff(self._observations) > 1) + 1
         self._groups = np.split(self._observations, breaks)
-        self._group_starts = [group[0] for group in self._groups]
+        self._group_starts = [group[0] for group in self._groups if len(group)]
+
+    def without(self, summaries: list[SummaryRow]) -> "_Checker":
+        other = _Checker(self._profile, summaries)
+        other._columns = self._columns
+        return other
 
     def agrees(self, summary: SummaryRow, run: list[SummaryRow]) -> bool:
         # A count or an extreme is too easily met by chance, so it needs company.
@@ -167,7 +210,7 @@ class _Checker:
             return False
         needs_all = summary.kind == "overall" or not summary.is_plain
         statistics = _KINDS[summary.kind][1]
-        if not summary.is_plain and summary.kind == "total":
+        if not summary.is_plain and summary.kind in {"total", "overall"}:
             statistics = [np.sum]
         for rows in self._scopes(summary):
             votes = self.votes(summary.index, rows, statistics)
@@ -177,18 +220,24 @@ class _Checker:
 
     def votes(self, index: int, rows: NDArray[np.intp], statistics: list[Statistic]) -> list[bool]:
         """For each of the row's numbers, whether it is one of these statistics, as rounded."""
-        row, votes = self._profile.row(index), []
-        for column in sorted(row.values)[:_MOST_COLUMNS]:
+        row, votes, has_constant = self._profile.row(index), [], False
+        most = _MOST_COLUMNS if len(rows) <= _ROWS_READ_IN_FULL else 1
+        for column in sorted(row.values):
+            if len(votes) >= most and (any(votes) or len(votes) >= _MOST_COLUMNS):
+                break
             numbers = self._numbers(column, row)
             values, stated = numbers[rows][np.isfinite(numbers[rows])], numbers[index]
-            if len(values) < 2 or not np.isfinite(stated) or values.min() == values.max() == stated:
+            if len(values) < 2 or not np.isfinite(stated):
+                continue
+            if values.min() == values.max() == stated:
+                has_constant = True  # Such as the year, which says little.
                 continue
             decimals = re.search(r"[.,](\d+)", row.cells[column])
             rounding = 0.5 * 10.0 ** -len(decimals[1]) if decimals else 0.5 * (abs(stated) >= 20)
             with np.errstate(all="ignore"):
                 expected = np.array([statistic(values) for statistic in statistics], dtype=float)
                 votes.append(bool(np.isclose(expected, stated, rtol=0.005, atol=rounding).any()))
-        return votes
+        return votes or [np.mean in statistics and len(statistics) == 1] * has_constant
 
     def _is_a_level(self, summary: SummaryRow, rows: NDArray[np.intp], votes: list[bool]) -> bool:
         """Whether it is one name among others, as Average is in a rating, that agrees by chance."""
@@ -231,19 +280,25 @@ class _Checker:
 
     def _numbers(self, column: int, row: Row) -> Floats:
         if column not in self._columns:
-            cells: list[str] = self._profile.grid.column(column).tolist()
-            texts = [
-                text
-                for text in dict.fromkeys(cells)
-                if text not in row.markers and not text[:1].isalpha() and "±" not in text
-            ]
-            numbers = read_numbers(texts)
-            values: dict[str, float] = {}
-            if isinstance(numbers, Numbers):
-                reading = numbers.readings.get(".", next(iter(numbers.readings.values())))
-                values = dict(zip(texts, reading.tolist(), strict=True))
-            self._columns[column] = np.array([values.get(cell, np.nan) for cell in cells])
+            self._columns[column] = _read(self._profile.grid.column(column), row.markers)
         return self._columns[column]
+
+
+def _read(cells: Strings, markers: frozenset[str]) -> Floats:
+    """NaN for whatever is no number."""
+    with suppress(ValueError):
+        return cells.astype(np.float64)
+    texts: list[str] = cells.tolist()
+    distinct = [
+        text
+        for text in dict.fromkeys(texts)
+        if text not in markers and not text[:1].isalpha() and "±" not in text
+    ]
+    numbers, values = read_numbers(distinct), {}
+    if isinstance(numbers, Numbers):
+        reading = numbers.readings.get(".", next(iter(numbers.readings.values())))
+        values = dict(zip(distinct, reading.tolist(), strict=True))
+    return np.array([values.get(text, np.nan) for text in texts])
 
 
 def _unlabelled(profile: Profile, checker: _Checker) -> list[SummaryRow]:

@@ -28,10 +28,10 @@ class TableFile:
 
 @dataclass(frozen=True)
 class Doubt:
-    """A row that may be no observation. It matters only if the figure does not name its rows."""
+    """Rows that may not belong with the others. It matters only if a figure would mix them."""
 
-    column: str
-    """The column that tells the row from the others."""
+    columns: list[str]
+    """Each of these tells the rows apart."""
     message: str
     answers: list[Answer]
     field: str
@@ -63,7 +63,7 @@ class Table:
         """Ask about a doubtful row, unless the figure names the column that sets it apart."""
         used = {column.name for name in named for column in self._find(name)}
         for doubt in self.doubts:
-            if doubt.column not in used:
+            if used.isdisjoint(doubt.columns):
                 raise Question(
                     doubt.message, doubt.answers, field=doubt.field, suggestion=doubt.suggestion
                 )
