@@ -36,6 +36,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
                 chart, whole, found, [*named, *spec.data.rename, *spec.data.order]
             )
         table = shaped(long, spec.data)
+    table = table.with_caveats(whole.caveats_about_names(named))
     validate = partial(build_plot, spec.patched(patch), table)
     return Prepared(spec, [reason] if reason else [], partial(_draw, table, patch), validate)
 

@@ -92,7 +92,10 @@ def _take_row(header: Header, profile: Profile, *, is_given: bool) -> str | None
     if is_given or is_numbers:
         return f"part of the header ({quoted(row.text)})"
     has_company = header.end - header.top > 1 or read_units(profile, following)
-    if is_wordy and (has_company or _describes(row, profile)):
+    is_unmeasured = not row.values and bool(row.words & profile.value_columns)
+    if (has_company and is_unmeasured and (is_wordy or not row.cells[0])) or (
+        is_wordy and _describes(row, profile)
+    ):
         return "descriptions"
     return None
 

@@ -33,8 +33,8 @@ def doubts_about(layout: Layout, table: Table, place: str) -> list[Doubt]:
         doubts.append(
             Doubt(
                 [first],
-                f"{place.capitalize()} {row.line} ({quoted(row.text)}) has no value of {quoted(first)}. "
-                "It could be part of the header, or readings.",
+                f"{place.capitalize()} {row.line} ({quoted(row.text)}) has no value of "
+                f"{quoted(first)}. It could be part of the header, or readings.",
                 [
                     Answer("Part of the header", {"data": {"headerRows": height + 1}}),
                     Answer("Readings", {"data": {"headerRows": height}}),

@@ -68,6 +68,22 @@ class Table:
                     doubt.message, doubt.answers, field=doubt.field, suggestion=doubt.suggestion
                 )
 
+    def caveats_about_names(self, named: Sequence[str]) -> list[Caveat]:
+        """For a name, such as `Mean`, that stands under several headings."""
+        meant = [
+            self.aliases[name]
+            for name in self.aliases
+            if f"{name} (2)" in self.aliases
+            and self.aliases[name] != name
+            and not self.family(name)
+            and _matching(name, [(each, each) for each in named])
+            and not _matching(f"{name} (2)", [(each, each) for each in named])
+        ]
+        text = (
+            f"Of the table's columns that share a name, only the first is shown: {', '.join(meant)}"
+        )
+        return [Caveat("left_out", text)] if meant else []
+
     def has(self, name: str) -> bool:
         return bool(self._find(name))
 

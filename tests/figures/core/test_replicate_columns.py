@@ -199,3 +199,39 @@ def test_the_figure_passes_and_its_stored_request_draws_it_again(table):
     assert [each.id for each in outcome.delivered.report.results if each.status == "fail"] == []
     again = make(subject.spec.chart.as_given(), table, data={"units": {"y": "g"}})
     assert heights(again.delivered.subject.plot, "bar") == heights(subject.plot, "bar")
+
+
+def test_a_name_under_two_headings_is_the_first_and_the_caption_says_so():
+    table = "Males,,Females,\nid,mass,id,mass\n1,20,1,10\n2,21,2,11\n"
+    plot, evidence = built({"type": "line", "x": "Males id", "y": "mass"}, table)
+    assert heights(plot, "line") == [20, 21]
+    assert evidence.caveats[0].text.endswith("only the first is shown: Males mass")
+
+
+def test_calculations_beside_a_column_are_not_its_replicates():
+    table = "group,mass,,\na,1,,\na,2,1.5,0.7\nb,3,,\nb,4,3.5,0.7\n"
+    assert numbers({"type": "box", "x": "group", "y": "mass"}, table)["n", "a"] == 2
+
+
+def test_groups_named_under_the_samples_gather_them():
+    table = "gene,s1,s2,s3,s4\ngroup,WT,KO,WT,KO\na,1,2,3,6\nb,2,3,4,6\nc,4,5,1,2\n"
+    found = numbers({"type": "bar", "x": "gene", "y": ["WT", "KO"]}, table)
+    assert (found["mean", "WT, a"], found["mean", "KO, a"]) == (2, 4)
+
+
+def test_rows_under_headings_are_not_pooled_unasked():
+    table = "id,mass\nMales,\n1,20\n2,22\nFemales,\n1,10\n2,12\n"
+    chart = {"type": "box", "y": "mass"}
+    with pytest.raises(Question) as asked:
+        built(chart, table)
+    groups, males, _, pooled = (answer.change for answer in asked.value.answers)
+    assert numbers(chart | groups["chart"], table)["median", "Females"] == 11
+    assert numbers(chart, table, **males["data"])["median", "Mass"] == 21
+    assert numbers(chart, table, **pooled["data"])["n", "Mass"] == 4
+
+
+def test_a_forest_plot_keeps_its_own_total():
+    table = "Study,MD,lower,upper\nA,1,0,2\nB,2,1,3\nC,3,2,4\nTotal,2,1.4,2.6\n"
+    plot, evidence = built({"type": "forest"}, table)
+    assert "Total" in plot.y.categories
+    assert not [each for each in evidence.caveats if "summary row" in each.text]

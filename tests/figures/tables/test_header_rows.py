@@ -42,6 +42,12 @@ def test_units_and_descriptions_come_in_either_order(above, header, read):
     assert table.columns[1].values.tolist() == [1.5, 2.5, 3.5]
 
 
+def test_a_loggers_line_about_itself_is_no_header(read):
+    header = '"TOA5","Stn","CR1000","7","OS","prog"\ntime,flow,temp\ns,mL/min,°C\n,,Avg\n'
+    table = read(header + ROWS)
+    assert (table.column("temp", "y").values.tolist(), table.caveats) == ([20, 21, 22], [])
+
+
 def test_numbers_far_above_the_readings_and_without_a_time_are_a_header(read):
     text = "time_h,WT,KO\n,90,70\n0,0.1,0.1\n1,0.2,0.3\n"
     table = read(text)

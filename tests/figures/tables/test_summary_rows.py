@@ -49,6 +49,9 @@ def test_rows_that_sum_up_are_no_observations(rows, read):
         "name,mass\na,10\nb,12\nSubtotal,22\nc,20\nd,24\nSubtotal,44\nTotal,66\n",
         "name,mass\nTotal,66\na,10\nb,12\nc,20\nd,24\n",
         "group,mass\nA,10\nA,12\nB,20\nB,24\nA mean,11\nB mean,22\n",
+        "year,mass\n2020,10\n2021,12\n2022,20\n2023,24\nAll years,66\n",
+        "site,mass\nE,10\nW,12\nS,20\nN,24\nTotal,66\n",
+        "mass,fat\n10,1\n12,2\n20,3\n24,4\nMean,Mean\n16.5,2.5\n",
         "mass\n10\n12\n20\n24\n\n16.5\n6.608\n",
     ],
 )
