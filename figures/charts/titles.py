@@ -115,14 +115,14 @@ class Titles:
             return self._for_series(columns[0]) if key and columns else ""
         if len(columns) == 1 and columns[0].holds_names and _UNNAMED.fullmatch(columns[0].name):
             return ""
-        if len(columns) < 2:
+        if not columns or (len(columns) == 1 and self.name(columns[0])):
             return self.name(columns[0]) if columns else ""
         if shared := shared_measure(columns):
             return markup.escape(_capitalised(shared))
         if len(columns) <= 3 and are_measures(columns):
             first, *others = map(self.name, columns)
             return ", ".join([first, *map(_uncapitalised, others)])
-        phrase = self._related("y")
+        phrase = self._related("y") if columns[0].kind == "number" else ""
         return phrase if names_a_measure(markup.plain(phrase), columns[0]) else ""
 
     def _for_series(self, column: Column) -> str:

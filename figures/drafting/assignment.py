@@ -12,7 +12,7 @@ from figures.engine import Inputs
 from figures.pipeline import Outcome, check_request, understand
 from figures.router import route
 from figures.spec.request import FigureRequest
-from figures.tables import Table, load_table
+from figures.tables import Table, load_table, named_columns
 from figures.words.leftovers import drop_leftovers
 from proofplate.errors import Question, Refusal
 from proofplate.providers.errors import ProviderError
@@ -42,7 +42,8 @@ def whole_table(request: FigureRequest, inputs: Inputs) -> Table | None:
     has_table = "data" in inputs or data.rows or data.series
     if not has_table or route(request).kind not in {"charts", "maps"}:
         return None
-    return load_table(data.model_copy(update={"where": {}}), inputs.get("data"))
+    unfiltered = data.model_copy(update={"where": {}})
+    return load_table(unfiltered, inputs.get("data"), named_columns(request))
 
 
 def with_authorship(outcome: Outcome, model: str) -> Outcome:

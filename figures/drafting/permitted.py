@@ -17,7 +17,8 @@ _PRESENTATION = {
     "": "journal column heightMm",
     "chart": "type xScale yScale xRange yRange legend colors colorCenter stacked bins points error "
     "fit compare pairs correction pool labelTop aggregate sort effect",
-    "map": "type projection extent inset northArrow graticule legend colors scale colorCenter",
+    "map": "type projection extent inset northArrow graticule legend colors scale colorCenter "
+    "aggregate",
     "diagram": "direction",
 }
 # These are drawn, or decide how the data are read, so any number in them must be the user's.

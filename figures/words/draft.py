@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from figures.spec.request import FigureRequest
 from figures.tables import Column, Table
+from figures.tables.labels import label_and_unit
 from figures.tables.wording import listed
 from figures.words.columns import named, words_meaning
 from proofplate.errors import Refusal
@@ -48,13 +49,31 @@ class Draft:
     """New values by their path in the JSON; None goes back to the default."""
     needs_type: bool = False
     """Whether the words set an option that the type chosen from the table might not suit."""
+    described: list[Column] = field(default_factory=list)
+    """Columns whose values may be named in passing: it takes "only" or the like to pick rows."""
 
     def __post_init__(self) -> None:
         self.text = " ".join(self.text.replace("\n", "; ").replace(GAP, " ").split())
 
-    @property
+    @cached_property
     def columns(self) -> list[Column]:
-        return self.table.columns if self.table else []
+        """Replicates such as WT_1 and WT_2 stand as one column, WT, unless one is spelled out."""
+        if self.table is None:
+            return []
+        said = f"{self.request.prompt} {self.text} {self.given}".casefold()
+        columns = {column.name: column for column in self.table.columns}
+        for family in self.table.families:
+            first, *others = family.members
+            own = (name for name in family.members if name != family.name)
+            if self.table.family(family.name) and not any(x.casefold() in said for x in own):
+                label, unit = label_and_unit(family.name)
+                head = columns[first]
+                columns[first] = replace(
+                    head, name=family.name, label=label, unit=unit or head.unit
+                )
+                for name in others:
+                    columns.pop(name, None)
+        return list(columns.values())
 
     @cached_property
     def given(self) -> dict[str, Any]:
@@ -68,11 +87,14 @@ class Draft:
             yield match, self.is_negated(match)
 
     def is_negated(self, match: re.Match[str]) -> bool:
-        return bool(_NEGATION.search(self.text[: match.start()]))
+        return bool(self._negation(match))
+
+    def _negation(self, match: re.Match[str]) -> re.Match[str] | None:
+        return _NEGATION.search(self.text, max(0, match.start() - 40), match.start())
 
     def take(self, match: re.Match[str], leaving: str = "") -> None:
         """Mark the words as read. `leaving` stands in their place, for a later rule."""
-        negation = _NEGATION.search(self.text[: match.start()])
+        negation = self._negation(match)
         start = negation.start() if negation else match.start()
         self.text = (
             self.text[:start] + leaving.ljust(match.end() - start, GAP) + self.text[match.end() :]

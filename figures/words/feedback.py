@@ -45,8 +45,8 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
         values.read_units(draft)
         read_filters(draft, is_feedback=True)
         values.forget_replaced_columns(draft)
-    if block == "chart":
         summaries.read_summary_feedback(draft)
+    if block == "chart":
         summaries.choose_type(draft)
 
     unread = draft.unread_clauses()

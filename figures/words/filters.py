@@ -1,8 +1,10 @@
 """Phrases that pick rows, such as "in 2007", "since 1990" or "only Gentoo and Adelie"."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
+from figures.charts.traits import is_time
 from figures.tables import Column
 from figures.words.draft import GAP, NUMBER, Draft, number_in
 
@@ -21,6 +23,9 @@ _COMPARISONS = {
     r">|above|over|(?:greater|more|higher|larger) than": ("min", False),
     r"<|below|under|(?:less|lower|smaller|fewer) than": ("max", False),
 }
+_FIRMLY = re.compile(
+    rf"(?i)\b(?:only|just|{_DROPS}|where|with|since|until|up to|(?:from|between) \d+ (?:to|and))\b"
+)
 _OPENING = r"\b(?:where|when|whose|with|only|for|at|and) (?:an? |the )?"
 _SUBJECT = r"((?:(?!\b(?:where|when|whose|with|by|against|vs|versus)\b)[^,;\0<>=≤≥]){1,60}?)"
 
@@ -34,6 +39,8 @@ def read_filters(draft: Draft, *, is_feedback: bool = False) -> None:
     for column in draft.columns:
         if column.holds_names:
             _read_names(draft, column, is_feedback=is_feedback)
+        elif column.kind == "number" and is_time(column):
+            _read_times(draft, column)
 
 
 def spoken_names(draft: Draft, column: Column, text: str) -> dict[str, str]:
@@ -54,6 +61,27 @@ def spoken_names(draft: Draft, column: Column, text: str) -> dict[str, str]:
     }
 
 
+def _find(draft: Draft, column: Column, pattern: str) -> Iterator[tuple[re.Match[str], bool]]:
+    return (found for found in draft.find(pattern) if _picks_rows(draft, column, found[0]))
+
+
+def _picks_rows(draft: Draft, column: Column, match: re.Match[str]) -> bool:
+    """Beside a chart of all groups, "mass in treated mice" does not ask for the controls to go."""
+    return column not in draft.described or bool(_FIRMLY.search(match[0]))
+
+
+def _read_times(draft: Draft, column: Column) -> None:
+    """As in "up to day 14"."""
+    ends = {"up to": "max", "until": "max", "before": "max", "since": "min", "after": "min"}
+    pattern = rf"\b({'|'.join(ends)}) {re.escape(column.label)} {NUMBER}"
+    for match, is_negated in _find(draft, column, pattern):
+        if not is_negated:
+            draft.take(match)
+            word, bound = match[1].lower(), number_in(match[2])
+            bound = _next_value(column, bound, ends[word]) if word in {"before", "after"} else bound
+            _keep(draft, column, {ends[word]: bound})
+
+
 def _read_comparisons(draft: Draft) -> None:
     for column in (c for c in draft.columns if c.kind == "number"):
         # A number in any other unit is left unread, since it would pick the wrong rows.
@@ -61,7 +89,7 @@ def _read_comparisons(draft: Draft) -> None:
         ending = r"(?=\.?$|\. |[,;\0]| (?:and|with|by|in|for|against|colou?red|sized)\b)"
         for relation, (end, is_included) in _COMPARISONS.items():
             pattern = rf"{_OPENING}{_SUBJECT}(?: is| of)? ?(?:{relation}) ?{NUMBER}{unit}"
-            for match, is_negated in draft.find(pattern + ending):
+            for match, is_negated in _find(draft, column, pattern + ending):
                 if not is_negated and _is_all_of(match[1], column, draft):
                     draft.take(match)
                     bound = number_in(match[2])
@@ -90,24 +118,27 @@ def _read_equalities(draft: Draft) -> None:
         rf"\b(?:at|on) {_SUBJECT}(?: =| of)? {NUMBER}(?=\.?$|[,;\0]| (?:with|by)\b)",
     ):
         for match, is_negated in draft.find(pattern):
-            if (column := draft.column(match[1])) and not is_negated and " than " not in match[2]:
+            column = None if is_negated or " than " in match[2] else draft.column(match[1])
+            if column and _picks_rows(draft, column, match):
                 draft.take(match)
                 _keep(draft, column, match[2].strip())
 
 
 def _read_years(draft: Draft, column: Column) -> None:
     span = rf"\bbetween {_YEAR} and {_YEAR}|(?:\b(?:from|in|for) )?\b{_YEAR} ?(?:to|[-–]) ?{_YEAR}"
-    for match, is_negated in draft.find(span):
+    for match, is_negated in _find(draft, column, span):
         if not is_negated:
             draft.take(match)
             first, last = map(int, filter(None, match.groups()))
             _keep(draft, column, {"min": first, "max": last})
-    for match, is_negated in draft.find(r"\b(?:in|for|during|only) the ([12]\d\d0)s\b"):
+    for match, is_negated in _find(draft, column, r"\b(?:in|for|during|only) the ([12]\d\d0)s\b"):
         if not is_negated:
             draft.take(match)
             _keep(draft, column, {"min": int(match[1]), "max": int(match[1]) + 9})
     words = r"since|from|after|before|until|up to"
-    for match, is_negated in draft.find(rf"\b({words})(?: the year)? {_YEAR}(?: onwards?)?"):
+    for match, is_negated in _find(
+        draft, column, rf"\b({words})(?: the year)? {_YEAR}(?: onwards?)?"
+    ):
         if not is_negated:
             draft.take(match)
             word = match[1].lower()
@@ -115,7 +146,7 @@ def _read_years(draft: Draft, column: Column) -> None:
             _keep(draft, column, {end: int(match[2]) + {"after": 1, "before": -1}.get(word, 0)})
     several = rf"{_YEAR}(?:(?:, and |, | and | or ){_YEAR})*"
     lead = rf"(?:\b(?P<drop>{_DROPS}) |\b(?:in|for|only)(?: the years?)? |, (?=\d+\.?$)|\()"
-    for match, is_negated in draft.find(rf"{lead}{several}(?: only|\))?"):
+    for match, is_negated in _find(draft, column, rf"{lead}{several}(?: only|\))?"):
         if is_negated:
             continue
         draft.take(match)
@@ -134,12 +165,13 @@ def _read_names(draft: Draft, column: Column, *, is_feedback: bool) -> None:
     several = rf"{one}(?:(?:, and |, | and | or | vs\.? | versus ){one})*"
     keeps = rf"{_KEEPS}|from(?! {one} to )|(?P<compared>between)"
     pattern = (
-        rf"\b(?:(?P<drop>{_DROPS})|{keeps})(?: the)?[ -](?P<names>{several})(?: only)?"
+        rf"\b(?:(?P<drop>{_DROPS})|{keeps})(?: the)?(?: {re.escape(column.label)})?"
+        rf"[ -](?P<names>{several})(?: only)?"
         rf"|(?P<alone>{several}) only"
     )
     kept: list[str] = []
     dropped: list[str] = []
-    for match, is_negated in draft.find(pattern):
+    for match, is_negated in _find(draft, column, pattern):
         # "A trend line for Gull" does not ask for the other birds to go.
         qualifies = is_feedback and draft.text[: match.start()].rstrip().endswith(GAP)
         if not is_negated and not (qualifies and re.match(r"(?i)(?:for|in|on|of) ", match[0])):

@@ -94,6 +94,8 @@ def read_chart_columns(draft: Draft) -> bool:
     if along and not x:
         x = _the_only(draft, along, [c for c in draft.columns if c not in ys])
         _take(draft, along)
+    if not ys and (ys := _groups_as_columns(draft, x)) and len(splits) == 1:
+        _take(draft, splits.pop())
     if not ys:
         numbers = [c for c in draft.columns if c.kind == "number" and c is not x]
         ys = [_the_only(draft, subject, numbers)]
@@ -139,6 +141,9 @@ def read_map_columns(draft: Draft) -> bool:
         if len(found) == 1 and not draft.get(key) and (phrase in splits or found[0].kind != "text"):
             draft.set(key, found[0].name)
     if not is_points and draft.get("region") and not draft.get(key):
+        if _COUNT.match(subject) and not any(_TALLY.fullmatch(c.label) for c in columns):
+            draft.set("aggregate", "count")
+            return True
         numbers = [column for column in columns if column.kind == "number"]
         draft.set(key, _the_only(draft, subject, numbers or columns).name)
     return is_points or bool(draft.get(key))
@@ -149,7 +154,9 @@ def _parts(draft: Draft) -> tuple[str, str, list[str]]:
     text = " ".join(LOOKS.sub("", draft.text).replace(GAP, " ").split())
     if (fronted := _FRONTED.match(text)) and draft.column(fronted[1]):
         text = f"{text[fronted.end() :].rstrip('.?')} by {fronted[1]}"
-    text = re.sub(r"(?i) per (\w+)", lambda per: _per(draft, per), _OPENING.sub("", text))
+    text = _OPENING.sub("", text)
+    if re.search(f"{_AGAINST}|{_BY}", text, re.IGNORECASE):
+        text = re.sub(r"(?i) per (\w+)", lambda per: _per(draft, per), text, count=_MOST_LISTED)
     for pattern in _OTHER_WORD_ORDERS:
         if turned := re.match(pattern, text, re.IGNORECASE):
             y, *by_y = re.split(_BY, turned["y"], flags=re.IGNORECASE)
@@ -179,8 +186,7 @@ def _per(draft: Draft, match: re.Match[str]) -> str:
     """It splits by a column, unless it is part of a name or a unit: "cases per year"."""
     is_a_name = any(match[0].casefold() in column.label.casefold() for column in draft.columns)
     column = draft.column(match[1])
-    has_axis = re.search(f"{_AGAINST}|{_BY}", match.string, re.IGNORECASE)
-    splits = column and has_axis and not is_a_name and is_whole_name(match[1], column)
+    splits = column and not is_a_name and is_whole_name(match[1], column)
     return f" by {match[1]}" if splits and column and column.holds_names else match[0]
 
 
@@ -243,11 +249,8 @@ def _read_count(draft: Draft, subject: str, x: Column, ys: list[Column]) -> bool
 
 def _read_unnamed(draft: Draft, subject: str, along: str) -> bool:
     """A relation that names no column can still mean a table that allows only one reading."""
-    numbers = [c for c in draft.columns if c.kind == "number" and not is_subject(c)]
-    conditions = [column for column in numbers if _A_CONDITION.fullmatch(column.label)]
-    is_wide = all(is_subject(c) or c in numbers for c in draft.columns) and len(numbers) > 1
-    if is_wide and conditions and not any(names_a_measure(c.label, c) for c in numbers):
-        draft.set("y", [column.name for column in numbers])
+    if groups := _groups_as_columns(draft, None):
+        draft.set("y", [column.name for column in groups])
         _take(draft, along)
         return True
     if len(draft.columns) != 2:
@@ -258,6 +261,16 @@ def _read_unnamed(draft: Draft, subject: str, along: str) -> bool:
     draft.set("x", _the_only(draft, along, [x]).name)
     _take(draft, along)
     return True
+
+
+def _groups_as_columns(draft: Draft, x: Column | None) -> list[Column]:
+    """All the other columns, if they are groups such as WT and KO, and so name no measure."""
+    others = [column for column in draft.columns if column is not x and not is_subject(column)]
+    are_groups = all(
+        (c.kind == "number" and not is_time(c)) or _A_CONDITION.fullmatch(c.label) for c in others
+    ) and not any(names_a_measure(column.label, column) for column in others)
+    has_control = any(_A_CONDITION.fullmatch(column.label) for column in others)
+    return others if are_groups and has_control and len(others) > 1 else []
 
 
 def _take(draft: Draft, phrase: str) -> None:

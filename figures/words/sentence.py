@@ -21,10 +21,6 @@ from proofplate.errors import Question, Refusal
 _FUNCTION = re.compile(r"(?i)\b(avg|mean|median|sum|max|min|count) ?\(([^()]{1,60})\)")
 # What the figure is meant to prove asks for nothing: "shows that only males respond".
 _CLAIM = re.compile(r"(?i)\b(?:that|whether|why|because)\b(?:[^,;.]|\.(?=\d))*")
-_PICKS_ROWS = re.compile(
-    r"(?i)\b(?:only|just|exclud\w+|except|without|omit\w*|drop\w*|remov\w+|ignor\w+|leav\w+ out"
-    r"|where|since|until|up to|(?:from|between) \d|with [^,;]{1,60}(?:[<>≤≥]|above|below|than))"
-)
 
 
 @dataclass(frozen=True)
@@ -94,9 +90,10 @@ def _read_whole(draft: Draft) -> Interpretation:
     read_filters(draft)
     is_understood = read_chart_columns(draft) if is_chart else read_map_columns(draft)
     values.read_colors(draft)
+    if is_chart or draft.get("region"):
+        summaries.read_summary(draft, has_columns=False)
     if is_chart:
         values.read_single_color(draft)
-        summaries.read_summary(draft, has_columns=False)
         values.read_horizontal(draft, has_columns=False)
         _complete_chart(draft, sorting)
     unread = unread_notes(draft, is_understood=is_understood)
@@ -108,22 +105,20 @@ def _read_beside_columns(draft: Draft) -> Interpretation:
     """Here a prompt mostly says what the figure is for, so only plain instructions count."""
     is_chart = draft.block == "chart"
     draft.text = _CLAIM.sub(GAP, draft.text)
-    picks_rows = _PICKS_ROWS.search(draft.text)
     _read_options(draft, may_describe=True)
     sorting = summaries.take_sorting(draft, has_columns=True) if is_chart else {}
     if is_chart:
         summaries.read_subject(draft, has_columns=True)
     values.read_roles(draft)
+    if is_chart:
+        values.read_split(draft)
+    draft.described = draft.columns if draft.request.data.series else draft.drawn()
     read_filters(draft)
-    # "Mass in treated mice" does not ask for the controls beside them to go.
-    for column in (
-        [] if picks_rows else draft.columns if draft.request.data.series else draft.drawn()
-    ):
-        draft.changes.pop(("data", "where", column.name), None)
     values.read_colors(draft)
+    if is_chart or draft.get("region"):
+        summaries.read_summary(draft, has_columns=True)
     if is_chart:
         values.read_single_color(draft)
-        summaries.read_summary(draft, has_columns=True)
         _complete_chart(draft, sorting)
     notes = _drop_outranked(draft)
     if is_chart:

@@ -15,7 +15,7 @@ _SUMMARIES: dict[Aggregate, str] = {
     "geometric_mean": r"geometric means?|geomean",
     "mean": r"(?<!moving )(?<!rolling )(?<!running )(?:means?|averaged?s?|avg)",
     "median": r"(?<!moving )(?<!rolling )(?<!running )medians?",
-    "sum": r"(?<!cumulative )(?<!running )(?<!rolling )(?<!of )(?:totals?|sums?|summed)",
+    "sum": r"(?<!cumulative )(?<!running )(?<!rolling )(?<!% of )(?:totals?|sums?|summed)",
     "max": r"max(?:imum|ima)?|highest|largest",
     "min": r"minim(?:um|a)|(?<!in )(?<![\d(] )(?<![\d(/])min|lowest|smallest",
 }
@@ -118,25 +118,28 @@ def apply_sorting(draft: Draft, wish: dict[str, str]) -> None:
 def read_summary(draft: Draft, *, has_columns: bool) -> None:
     """A sentence's word for how rows are combined. With one row to a mark, it names the values."""
     kind, measures = draft.get("type"), _measures(draft)
-    splits = [c for c in draft.drawn("x", "y", "group") if c not in measures]
+    splits = [c for c in draft.drawn("x", "y", "group", "region") if c not in measures]
     found = _summaries_in(draft.without_drawn_columns())
     for match in found.values():
         draft.take(match)
     if has_columns:
         # Only where it stands before the measure, and is no caption of given error bars.
         found = {how: match for how, match in found.items() if _precedes(match, measures, draft)}
-        if kind not in {None, "bar", "line", "heatmap"} or draft.get("fit"):
+        if kind not in {None, "bar", "line", "heatmap", "choropleth"} or draft.get("fit"):
             return
     if not (found and measures) or "aggregate" in draft.given:
         counts_rows = found.keys() == {"sum"} and kind != "histogram"
         if found and draft.drawn("x") and not (measures or has_columns or counts_rows):
             raise unread(_said(found), "Say of what, as in “mean mass by species”.")
         return
-    if draft.table and (is_key(splits, draft.table) if splits else draft.table.row_count == 1):
+    if not _shares_marks(draft, measures[0], splits):
         return
     if len(found) > 1:
         raise unread(_said(found), "A chart shows one summary; make a panel for each.")
     [how] = found
+    if draft.block == "map":
+        draft.set("aggregate", how)
+        return
     if how == "sum":
         _ask_if_part_of_name(measures[0])
     if how == "mean" and draft.get("error"):
@@ -179,6 +182,15 @@ def choose_type(draft: Draft) -> None:
         draft.set("type", "bar" if shows_summary else "scatter" if x else "box")
     else:
         draft.set("type", "scatter")
+
+
+def _shares_marks(draft: Draft, measure: Column, splits: list[Column]) -> bool:
+    """Whether a mark stands for several values, from rows or from columns of replicates."""
+    if draft.table is None:
+        return True
+    if family := draft.table.family(measure.name):
+        return family.kind != "summary"
+    return not is_key(splits, draft.table) if splits else draft.table.row_count > 1
 
 
 def _up(wish: dict[str, str]) -> bool:

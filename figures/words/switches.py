@@ -106,7 +106,7 @@ _SWITCHES: dict[Block, list[Switch]] = {
         Switch(_ERROR.format(r"(?:95 ?% )?confidence intervals?|95 ?% cis?"), {"error": "ci95"}),
         Switch(
             rf"(?:individual |raw |jittered |all )+(?:data )?{_POINTS}|individual values|jitter"
-            rf"|(?:(?<=with )|(?<=and )|(?<=show )|(?<=add )|(?<=plus )|^)(?:the )?(?:data )?"
+            rf"|(?:(?<=with )|(?<=and )|(?<=show )|(?<=add )|(?<=plus ))(?:the )?(?:data )?"
             rf"{_POINTS}|(?<!time )(?<!time-)(?:data )?{_POINTS}(?= ?(?:$|[,;]))",
             {"points": True},
             {"points": False},

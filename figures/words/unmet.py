@@ -44,10 +44,10 @@ _OTHER_FIT = (
     r"|lo(?:e|we)ss|splines?|fit(?:ted)? (?:an?|the|with) \w+|smooth(?:ed|ing)? (?:line|curve)s?)\b"
 )
 _OTHER_TEST = (
-    r"\b(?:m?anc?ova|t[ -]tests?|kruskal|chi[ -]squared?|wilcoxon|friedman|fisher['’]?s? exact"
-    r"|mcnemar|kolmogorov|cox (?:regression|model)|mixed[ -](?:effects? )?model|permutation test)\b"
-    rf"|{_WITH}(?:p[ -]?values?|significance|stat(?:istic)?s|statistical tests?)\b"
+    r"\b(?:m?anc?ova|kruskal|chi[ -]squared?|friedman|fisher['’]?s? exact|mcnemar|kolmogorov"
+    r"|signed[ -]rank|cox (?:regression|model)|mixed[ -](?:effects? )?model|permutation test)\b"
 )
+_SOME_TEST = rf"{_WITH}(?:p[ -]?values?|significance|stat(?:istic)?s|statistical tests?)\b"
 _OTHER_CORRECTION = (
     r"\b(?:tukey(?!\S* (?:\0|box|whisker|style))|dunnett?|dunn['’]s|bonferroni|[sš]id[aá]k"
     rf"|benjamini|post[ -]?hoc|significance (?:stars|letters))\b|{_WITH}(?:stars|asterisks)\b"
@@ -85,6 +85,10 @@ _COMPUTED = (
     r"|area under|auc|relative to|absolute value|hazard ratio|(?:range|deviation|sd|sem|mode) of"
     r"|differences? between \0+ and|half of|subset|random sample|every (?:other|second|\d+))\b"
 )
+_RECKONED = (
+    r"\b(?:log(?:2|10)?(?:[ -]transformed)?|(?:percent(?:age)?|fold|%)[ -]change in|relative"
+    r"|(?:normali|standardi)[sz]ed|z-scored|smoothed) \0"
+)
 _SHARE = r"\b(?:proportion|percent(?:age)?|share|fraction|relative frequency|density)s?\b|%"
 _CHANGE = r"\b(?:change|increase|decrease) (?:in|from)\b"
 _FEWEST_DAYS = {"daily": 1, "weekly": 7, "monthly": 28, "quarterly": 89, "yearly|annual": 365}
@@ -100,7 +104,8 @@ _LEFT_OUT = (
     r"|\b(?:without|no|drop|remove) (?:the )?outliers?|\b(?:exclud(?:e|ing)|omit(?:ting)?"
     r"|ignor(?:e|ing)|leav(?:e|ing) out|filter(?:ed)? (?:to|out|by)|restricted to) [\w\0]"
     rf"|{_OPENS}(?:(?:show |use |plot )?only|except|drop|remove|hide|where) [\w\0]"
-    rf"|\b(?:show|use|plot) only [\w\0]|\w only{_ENDS}|\b(?:drop|remove) [\w ]{{0,30}}\0"
+    rf"|\b(?:show|use|plot) only [\w\0]|\w only{_ENDS}|\b(?:drop|remove) (?!in |of )[\w ]{{0,30}}\0"
+    r"|\b\w+er than \d"
 )
 _SELECTION = (
     rf"{_BOUND}(?!{_DURATION})|\b(?:for|in) (?:(?:wo)?men|(?:fe)?males)\b|\b(?:first|last) {_FEW}\b"
@@ -116,10 +121,11 @@ _SPLIT = (
     r"\b(?:(?<!ed )by|for each|across|different) (?!all |time|the |each |\d)\w+"
     r"|\bper (?!time)\w+(?= ?[.?]?$)|\b\w+[ -]wise\b"
 )
-_COLORED = rf"\b(?:in|colou?red) {COLOR}(?= ?(?:$|[,;.\0]|and\b))|\bgr[ae]y ?scale|\bpalette"
+_COLORED = rf"\b(?:in|colou?red) {COLOR}(?= ?(?:$|[,;.\0]|and\b))|\bgr[ae]y ?scale"
 _DRAWING = (
     r"\b(?:fit|fitted|regression|trend ?lines?|sort(?:ed)?|ordered|ranked|(?:a|de)scending|dashed"
     r"|dotted|highlight\w*|annotat\w+|overla\w+|superimposed|connected|outliers?|reference lines?"
+    r"|(?<!safe )(?<!friendly )palette"
     r"|threshold|cut-?off|zoom\w*|facet\w*|subplots?|panels|equation|inset"
     rf"|error bands?|ribbon|bins|label+ed|horizontal\w*)\b|{_WITH}(?:labels|lines?)\b"
 )
@@ -159,10 +165,13 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
     if "fit" not in given:
         yield _OTHER_FIT, _NAME_A_TYPE
     if draft.block == "chart" and draft.get("type") not in _SHOW_RESULTS:
-        if not draft.get("compare") and not draft.get("fit"):
-            yield _OTHER_TEST, _NAME_A_TEST
-        elif "compare" not in given:
-            yield _OTHER_TEST.partition(f"|{_WITH}")[0], _NAME_A_TEST
+        yield _OTHER_TEST, _NAME_A_TEST
+        if draft.get("compare") not in {"welch", "paired_t"}:
+            yield r"\bt[ -]tests?\b", _NAME_A_TEST
+        if draft.get("compare") != "mann_whitney":
+            yield r"\bwilcoxon\b", _NAME_A_TEST
+        if not (draft.get("compare") or draft.get("fit")):
+            yield _SOME_TEST, _NAME_A_TEST
         yield _OTHER_CORRECTION, "P values are printed in full, and adjusted by Holm's method."
         yield _CORRELATION, "A trend line gives R² and its P value."
         if not any(map(draft.get, _ERRORS)):
@@ -172,10 +181,19 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
     yield _COLORED, f"Give {draft.block}.colors, or name each series, as in “Tern in red”."
     if not draft.request.data.where:
         yield _LEFT_OUT, PICK_ROWS
-    if draft.table and not given.keys() & {"group", "color"}:
+        for time in (c for c in draft.drawn("x") if c.kind == "number" and is_time(c)):
+            for span in re.finditer(rf"(?i)\b(?:first|last) (\d+){_DURATION}", draft.text):
+                if np.nanmax(time.numbers("prompt")) > int(span[1][:9]):
+                    yield re.escape(span[0].split()[0]) + r" \d+", PICK_ROWS
+    has_series = draft.request.data.series or isinstance(draft.get("y"), list)
+    if draft.table and not (has_series or given.keys() & {"group", "color"}):
         yield _ROLE, _use_a_column(draft)
     if not _is_relative(draft):
         yield _TRANSFORMED, _WORK_OUT
+        # Values that still have their unit are as they were measured.
+        is_logged = "log" in {draft.get("xScale"), draft.get("yScale"), draft.get("scale")}
+        if any(column.unit for column in draft.drawn("y", "value")) and not is_logged:
+            yield _RECKONED, f"{_WORK_OUT} For a log axis, say “log scale”."
         if any(_is_in_table(draft, m) for m in re.finditer(_SCALED, text, re.IGNORECASE)):
             yield _SCALED, _WORK_OUT
     if draft.get("type") != "survival" and not _only_rises(draft):

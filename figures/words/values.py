@@ -5,6 +5,7 @@ from typing import get_args
 
 from figures.spec.request import JournalName
 from figures.tables.units import as_unit
+from figures.words.columns import is_subject
 from figures.words.draft import NUMBER, Draft, number_in
 from figures.words.filters import spoken_names
 
@@ -240,6 +241,15 @@ def read_roles(draft: Draft, *, has_columns: bool = True) -> None:
                 if role == "color" and _has_one_color(draft):
                     draft.changes.setdefault(("chart", "colors"), None)
                 draft.set(_key_for(role, draft), None if is_negated else column.name)
+
+
+def read_split(draft: Draft) -> None:
+    """Beside a chart that has no groups, "by sex" asks for them."""
+    for column in [] if draft.get("group") or draft.request.data.series else draft.undrawn_names():
+        for match, is_negated in draft.find(rf"\b(?:by|for each) {re.escape(column.label)}\b"):
+            if not (is_negated or is_subject(column) or column in draft.drawn()):
+                draft.take(match)
+                draft.set("group", column.name)
 
 
 def read_colors(draft: Draft) -> None:

@@ -45,6 +45,8 @@ def written(reply, feedback="do better", asked=CHART):
         ({"chart": {"y": "clutch", "yLabel": "Clutch in grams"}}, "unit “g”"),
         ({"chart": {"y": "clutch", "yLabel": "Clutch [stone]"}}, "unit “stone”"),
         ({"chart": {"title": "Clutch (kg) by colony"}}, "unit “kg”"),
+        ({"chart": {"legendTitle": "Clutch (kg)"}}, "unit “kg”"),
+        ({"chart": {"effect": "ratio"}}, "did not say ratio"),
         ({"chart": {"type": "pie"}}, "chart.type"),
         ({"chart": "scatter"}, "JSON object"),
         ({"chart": SCATTER}, "changes nothing"),
@@ -64,6 +66,13 @@ def test_a_number_or_unit_that_the_user_gave_may_be_quoted():
     changes = {"referenceLines": [{"y": 110}], "yLabel": "Weight (g)", "group": None}
     chart = written({"chart": changes}, "mark 110, say weight in grams, one colour").chart
     assert (chart.reference_lines[0].y, chart.y_label, chart.group) == (110, "Weight (g)", None)
+
+
+def test_a_model_may_total_and_sort_and_the_old_types_options_go():
+    asked = CHART | {"chart": SCATTER | {"fit": "linear"}}
+    changes = {"type": "bar", "x": "colony", "group": None, "aggregate": "sum", "sort": "ascending"}
+    chart = written({"chart": changes}, "add them up for each colony", asked).chart
+    assert (chart.aggregate, chart.sort, chart.fit) == ("sum", "ascending", None)
 
 
 def test_a_field_of_the_request_outranks_the_models_reading_of_its_prompt():

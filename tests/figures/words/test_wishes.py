@@ -38,6 +38,7 @@ def test_the_only_column_left_is_not_taken_for_another_measure():
     ("prompt", "name", "value"),
     [
         ("Total mass by island", "sum", 2304),
+        ("Bar chart of total mass by island", "sum", 2304),
         ("SUM(mass) by island", "sum", 2304),
         ("Bar chart of median mass by island", "median", 903),
         ("Maximum mass by island", "max", 1300),
@@ -120,6 +121,8 @@ def test_a_wish_that_cannot_be_met_is_refused_by_name(prompt, quoted):
     [
         ("With SEM, on a log scale", {"error": "sem", "yScale": "log"}, {}),
         ("Median mass, sorted descending", {"aggregate": "median", "sort": "descending"}, {}),
+        ("Mass by island and by sex", {"group": "sex"}, {}),
+        ("Up to year 2021", {}, {"year": {"max": 2021}}),
         ("Mass of gulls", {}, {"species": ["Gull"]}),
         ("Excluding Mull", {}, {"island": ["Skye"]}),
     ],
@@ -130,7 +133,15 @@ def test_an_instruction_beside_a_chart_is_followed(prompt, changes, where):
 
 
 @pytest.mark.parametrize(
-    "prompt", ["With an ANOVA", "One panel per sex", "Normalised to Skye", "Only adults", "Top 5"]
+    "prompt",
+    [
+        "With an ANOVA",
+        "One panel per sex",
+        "Normalised to Skye",
+        "Only adults",
+        "Top 5",
+        "Log mass",
+    ],
 )
 def test_or_else_refused_unless_the_prompt_is_said_only_to_describe(prompt):
     assert "readPrompt" in read(prompt, chart=BARS).problem.suggestion
@@ -143,6 +154,7 @@ def test_or_else_refused_unless_the_prompt_is_said_only_to_describe(prompt):
         "Shows that only birds on Mull are heavier than 1000 g",
         "Mass in grams at three time points, not previously reported",
         "Birds on Skye are lighter",
+        "The drop in mass on Skye, with and without rain",
         "Mass of SD rats, with and without Tern",
         "Expression normalised to GAPDH, as a dose-response curve",
         "A bar chart grouped by island",
@@ -189,3 +201,18 @@ def test_removing_a_test_removes_its_pairs():
 def test_feedback_is_not_read_as_something_else(feedback):
     with pytest.raises(Refusal, match="not understood"):
         apply_feedback(asked("", chart=BARS), feedback, table())
+
+
+@pytest.mark.parametrize("names", ["WT,WT,WT,KO,KO,KO", "WT_1,WT_2,WT_3,KO_1,KO_2,KO_3"])
+@pytest.mark.parametrize("prompt", ["Mean WT and KO over time", "Mean mass over time by genotype"])
+def test_a_sentence_names_all_of_a_groups_replicates(names, prompt):
+    text = f"Time (h),{names}\n24,1,2,3,1,2,2\n48,4,9,11,6,3.3,2.8\n"
+    assert statistics(drawn(asked(prompt), text))["mean", "WT, 48"] == 8
+
+
+@pytest.mark.parametrize(
+    ("prompt", "how"),
+    [("Map of total cases by country", "sum"), ("Map of number of labs by country", "count")],
+)
+def test_a_sentence_says_how_a_regions_rows_are_combined(prompt, how):
+    assert read(prompt, "country,cases\nPeru,3\nPeru,4\nChad,1\n").request.map.aggregate == how
