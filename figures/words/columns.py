@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
-from figures.tables import Column
+from figures.tables import Column, Table
+from figures.tables.labels import label_and_unit
 
 _SMALL_WORDS = frozenset(["the", "a", "an", "of", "each", "every", "their", "its", "in", "and"])
 _SHORTEST_STEM = 3
@@ -12,9 +14,30 @@ _SUBJECT = re.compile(
     r"|plant|litter|cage|(biological )?rep(licate)?|experiment|seed|volunteer|child)"
     r"( ?(id|no|number|code))?|id)"
 )
+_STEPS = re.compile(r"(?i)day|week|month|year|time|visit|dose|[dtq]|pc|umap|t-?sne|dim")
 _PLURALS = {"mice": "mouse", "people": "person", "children": "child"}
 # How surely a phrase means a column, from least to most.
 _PART_OF_NAME, _SPELLED_OUT, _HOLDS_NAME, _SAME_WORDS, _EXACT = range(1, 6)
+
+
+def spoken_columns(table: Table, said: str) -> list[Column]:
+    """Replicates such as WT_1 and WT_2 stand as one column, WT, unless one of them is named."""
+    columns, spoken = {column.name: column for column in table.columns}, _spaced(said)
+    for family in table.families:
+        label, unit = label_and_unit(family.name)
+        if not table.family(family.name) or any(
+            _spaced(name) in spoken for name in family.members if name != family.name
+        ):
+            continue
+        first, *others = family.members
+        # Drug A and Drug B are two groups, and Day 1 and Day 2 two times.
+        is_counted = label_and_unit(first)[0][-1:].isdigit() and not _STEPS.fullmatch(label)
+        if family.kind != "numbered" or (is_counted and len(table.families) > 1):
+            head = columns[first]
+            columns[first] = replace(head, name=family.name, label=label, unit=unit or head.unit)
+            for name in others:
+                columns.pop(name, None)
+    return list(columns.values())
 
 
 def named(phrase: str, columns: Iterable[Column]) -> list[Column]:
@@ -51,7 +74,13 @@ def words_meaning(column: Column, words: list[str]) -> set[int]:
 
 def words_of(text: str) -> list[str]:
     words = re.findall(r"[^\W_]+", text.casefold().replace("₂", "2"))
-    return [word for word in words if word not in _SMALL_WORDS] or words
+    kept = [word for word in words if word not in _SMALL_WORDS]
+    # The A of "Drug A" is no article.
+    return [*kept, "a"] if kept and text.rstrip().endswith((" A", "_a", "_A")) else kept or words
+
+
+def _spaced(text: str) -> str:
+    return " " + " ".join(re.findall(r"[^\W_]+", text.casefold())) + " "
 
 
 def _score(words: list[str], phrase: str, column: Column) -> tuple[int, int]:

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 from figures.spec.request import FigureRequest
 from figures.tables import Column, Table
-from figures.tables.labels import label_and_unit
 from figures.tables.wording import listed
-from figures.words.columns import named, words_meaning
+from figures.words.columns import named, spoken_columns, words_meaning
 from proofplate.errors import Refusal
 
 Block = Literal["chart", "map", "diagram"]
@@ -57,23 +56,8 @@ class Draft:
 
     @cached_property
     def columns(self) -> list[Column]:
-        """Replicates such as WT_1 and WT_2 stand as one column, WT, unless one is spelled out."""
-        if self.table is None:
-            return []
-        said = f"{self.request.prompt} {self.text} {self.given}".casefold()
-        columns = {column.name: column for column in self.table.columns}
-        for family in self.table.families:
-            first, *others = family.members
-            own = (name for name in family.members if name != family.name)
-            if self.table.family(family.name) and not any(x.casefold() in said for x in own):
-                label, unit = label_and_unit(family.name)
-                head = columns[first]
-                columns[first] = replace(
-                    head, name=family.name, label=label, unit=unit or head.unit
-                )
-                for name in others:
-                    columns.pop(name, None)
-        return list(columns.values())
+        said = f"{self.request.prompt} {self.text} {self.given}"
+        return spoken_columns(self.table, said) if self.table else []
 
     @cached_property
     def given(self) -> dict[str, Any]:

@@ -2,12 +2,19 @@
 
 import re
 
-from figures.charts.measures import names_a_measure
 from figures.charts.traits import is_key, is_time
 from figures.tables import Column
-from figures.words.columns import is_subject, is_whole_name, named, words_of
+from figures.words.columns import is_subject, is_whole_name, named
 from figures.words.draft import GAP, Draft
 from figures.words.summaries import SUMMARY
+from figures.words.unnamed import (
+    QUALIFIER,
+    TIME,
+    groups_as_columns,
+    read_unnamed,
+    take_phrase,
+    the_only,
+)
 from figures.words.values import LOOKS, has_coordinates
 from proofplate.errors import Refusal
 
@@ -32,39 +39,23 @@ _OTHER_WORD_ORDERS = [
 _AGAINST = r" (?:against|versus|vs\.?|v/s|as a function of|over|through) "
 _BY = (
     r"(?:^| )(?:and )?(?:by|for each|for every|in each|at each|across|between|among|according to"
-    r"|based on|from each) "
+    r"|based on|(?:from|of|on) each) "
 )
 _FRONTED = re.compile(r"(?i)^\W*for (?:each|every) ([^,]{1,60}), ")
 _ASIDE = r"(?i) (?:with|using|from(?! each)|on an?|showing)\b.*|(?<!\bvs)[.;:?](?:\s.*)?$"
 _COUNT = re.compile(r"(?i)(?:total )?(?:numbers?|counts?|how many|frequency)\b")
 _TALLY = re.compile(r"(?i)counts?|n|freq|frequency|number|tally")
 _SUMMARISED = re.compile(rf"(?i)(?:the )?(?:{SUMMARY}) ")
-_QUALIFIER = re.compile(rf"(?i)^(?:(?:{SUMMARY}|log|distribution|spread|of) )+")
-# Names that could stand for any measure or any grouping, and so contradict none.
-_ANY_MEASURE = re.compile(
-    r"(?i)(?:\w+ )?(?:growth|response|effect|result|outcome|size|change|value|level|amount"
-    r"|measurement|reading|performance|data|trend|y|mean|average|column \d+)s?|"
-)
-_ANY_GROUPING = re.compile(
-    r"(?i)(?:\w+ )?(?:group|treatment|condition|category|arm|name|label|type|sample|class|x"
-    r"|variable|column \d+)s?"
-)
-_SAME_MEASURE = ("mass|weight", "length|height", "speed|velocity", "rain|precipitation")
-_A_CONDITION = re.compile(
-    r"(?i)(?:control|ctrl|vehicle|wt|wild[ -]?type|saline|placebo|sham|untreated|dmso|pbs|before"
-    r"|pre|baseline)\b.*|[\d.]+ ?\D+|(?:day|week) ?\d+"
-)
 _COURSE = re.compile(r"(?i)\b(?:growth|trends?|changes? in)\b")
 _MOST_LINES = 12
 _MOST_LISTED = 60
-_TIME = re.compile(r"(?i)(?:the )?(?:time|years|days)\W*")
 
 
 def read_chart_columns(draft: Draft) -> bool:
     """Whether the sentence says what to draw. One that half fits the table is refused."""
     subject, along, splits = _parts(draft)
     if re.match(r"(?i)(distribution|spread) of", subject) and not (draft.get("type") or along):
-        subject = _QUALIFIER.sub("", subject)
+        subject = QUALIFIER.sub("", subject)
         if column := draft.column(subject):
             draft.set("type", "bar" if column.holds_names else "box" if splits else "histogram")
         elif not splits:
@@ -90,15 +81,15 @@ def read_chart_columns(draft: Draft) -> bool:
         draft.set("x", (x or counted).name)
         return _read_groups(draft, [counted.name, *splits] if x else splits, ["group"])
     if not (x or ys):
-        return bool(along) and _read_unnamed(draft, subject, along)
+        return bool(along) and read_unnamed(draft, subject, along)
     if along and not x:
-        x = _the_only(draft, along, [c for c in draft.columns if c not in ys])
-        _take(draft, along)
-    if not ys and (ys := _groups_as_columns(draft, x)) and len(splits) == 1:
-        _take(draft, splits.pop())
+        x = the_only(draft, along, [c for c in draft.columns if c not in ys])
+        take_phrase(draft, along)
+    if not ys and (ys := groups_as_columns(draft, x)) and len(splits) == 1:
+        take_phrase(draft, splits.pop())
     if not ys:
         numbers = [c for c in draft.columns if c.kind == "number" and c is not x]
-        ys = [_the_only(draft, subject, numbers)]
+        ys = [the_only(draft, subject, numbers)]
     if x is None and len(ys) == 2 and (kind == "scatter" or draft.get("fit")):
         x, ys = ys[0], ys[1:]
     elif x is None and len(ys) == 2 and len(times := list(filter(is_time, ys))) == 1:
@@ -145,7 +136,7 @@ def read_map_columns(draft: Draft) -> bool:
             draft.set("aggregate", "count")
             return True
         numbers = [column for column in columns if column.kind == "number"]
-        draft.set(key, _the_only(draft, subject, numbers or columns).name)
+        draft.set(key, the_only(draft, subject, numbers or columns).name)
     return is_points or bool(draft.get(key))
 
 
@@ -200,7 +191,7 @@ def _listed(phrases: list[str]) -> list[str]:
 
 def _one(draft: Draft, phrase: str) -> Column | None:
     times = [column for column in draft.columns if is_time(column)]
-    return draft.column(phrase) or (times[0] if times and _TIME.fullmatch(phrase) else None)
+    return draft.column(phrase) or (times[0] if times and TIME.fullmatch(phrase) else None)
 
 
 def _measures(draft: Draft, subject: str, x: Column | None) -> list[Column]:
@@ -247,60 +238,10 @@ def _read_count(draft: Draft, subject: str, x: Column, ys: list[Column]) -> bool
     return True
 
 
-def _read_unnamed(draft: Draft, subject: str, along: str) -> bool:
-    """A relation that names no column can still mean a table that allows only one reading."""
-    if groups := _groups_as_columns(draft, None):
-        draft.set("y", [column.name for column in groups])
-        _take(draft, along)
-        return True
-    if len(draft.columns) != 2:
-        raise draft.no_such_column(subject or along, "prompt")
-    first, second = draft.columns
-    x, y = (second, first) if second.holds_names else (first, second)
-    draft.set("y", _the_only(draft, subject, [y]).name)
-    draft.set("x", _the_only(draft, along, [x]).name)
-    _take(draft, along)
-    return True
-
-
-def _groups_as_columns(draft: Draft, x: Column | None) -> list[Column]:
-    """All the other columns, if they are groups such as WT and KO, and so name no measure."""
-    others = [column for column in draft.columns if column is not x and not is_subject(column)]
-    are_groups = all(
-        (c.kind == "number" and not is_time(c)) or _A_CONDITION.fullmatch(c.label) for c in others
-    ) and not any(names_a_measure(column.label, column) for column in others)
-    has_control = any(_A_CONDITION.fullmatch(column.label) for column in others)
-    return others if are_groups and has_control and len(others) > 1 else []
-
-
-def _take(draft: Draft, phrase: str) -> None:
-    """Its first word was put to use, though it is not in the name of any column."""
-    for match, _ in draft.find(rf"(?<= ){re.escape(phrase.split()[0])}\b"):
-        draft.take(match)
-
-
 def _plainly_named(phrase: str, columns: list[Column]) -> list[Column]:
-    plain = _QUALIFIER.sub("", phrase)
+    plain = QUALIFIER.sub("", phrase)
     head = re.split(" (?:in|of) ", plain)[0]  # Mass in kg, mass of hens
     return named(phrase, columns) or named(plain, columns) or named(head, columns)
-
-
-def _the_only(draft: Draft, phrase: str, candidates: list[Column]) -> Column:
-    """The one column that is left, unless its name says that it holds something else."""
-    if len(candidates) != 1 or not _could_mean(_QUALIFIER.sub("", phrase), candidates[0]):
-        raise draft.no_such_column(phrase, "prompt")
-    return candidates[0]
-
-
-def _could_mean(phrase: str, column: Column) -> bool:
-    names = phrase.strip(), column.label
-    if column.holds_names:
-        return any(map(_ANY_GROUPING.fullmatch, names))
-    is_same = any(all(re.search(f"(?i){words}", x) for x in names) for words in _SAME_MEASURE)
-    is_same |= not set(words_of(phrase)).isdisjoint(words_of(column.label)[:1])
-    is_same |= is_time(column) and bool(_TIME.fullmatch(phrase))
-    is_known = names_a_measure(column.label, column)
-    return is_same or not is_known or any(map(_ANY_MEASURE.fullmatch, names))
 
 
 def _keep_named_rows_apart(draft: Draft) -> None:

@@ -118,7 +118,7 @@ _ROLE = (
     r"|\b(?:shapes?|shaped|markers?|symbols?|line ?(?:type|style)s?) by [\w\0]"
 )
 _SPLIT = (
-    r"\b(?:(?<!ed )by|for each|across|different) (?!all |time|the |each |\d)\w+"
+    r"\b(?:(?<!ed )by|for each|across|different) (?!all |different |time|the |each |\d)\w+"
     r"|\bper (?!time)\w+(?= ?[.?]?$)|\b\w+[ -]wise\b"
 )
 _COLORED = rf"\b(?:in|colou?red) {COLOR}(?= ?(?:$|[,;.\0]|and\b))|\bgr[ae]y ?scale"

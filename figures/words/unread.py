@@ -16,7 +16,7 @@ _GRAMMAR = re.compile(
     r"|from|against|versus|vs|function|over|through|across|between|among|according|grouped|simple"
     r"|effect|influence|impact|relation(?:ship)?|correlat(?:e|ion|ed)|associat(?:ion|ed)|based"
     r"|relate[sd]?|var(?:y|ies)|depends?|differs?|number|counts?|many|frequency|time|what|there"
-    r"|distribution|spread|x|y|axis|data|table|this|these|rows|split"
+    r"|distribution|spread|x|y|axis|data|table|this|these|rows|split|different"
 )
 # What a figure is for, or how good it should be, says nothing of what it shows.
 _PURPOSE = re.compile(

@@ -96,7 +96,7 @@ def test_rows_are_picked_as_people_say_it(words, where):
 @pytest.mark.parametrize(
     ("prompt", "quoted"),
     [
-        ("Mass against wing length for birds heavier than 400 g", "than 400"),
+        ("Mass against wing length for birds heavier than 400 g", "heavier than 400"),
         ("Mass against wing length with mass above 1 kg", "above 1"),
         ("Mass against wing length, only adults", "only adults"),
         ("Gull mass by sex", "Gull"),

@@ -71,6 +71,11 @@ def test_a_sentence_names_the_unit_of_replication(prompt):
     assert statistics(drawn(asked(prompt), CELLS))["n", "A"] == 3
 
 
+def test_lettered_groups_are_not_taken_for_replicates():
+    chart = read("Tumour mass by drug", "Control,Drug A,Drug B\n1,2,3\n2,3,5\n").request.chart
+    assert chart.as_given() == {"y": ["Control", "Drug A", "Drug B"]}
+
+
 def test_a_number_of_mice_counts_each_mouse_once():
     assert statistics(drawn(asked("Number of mice by arm"), CELLS))["count", "A"] == 3
 
@@ -129,7 +134,8 @@ def test_a_wish_that_cannot_be_met_is_refused_by_name(prompt, quoted):
 )
 def test_an_instruction_beside_a_chart_is_followed(prompt, changes, where):
     request = read(prompt, chart=BARS).request
-    assert (request.chart.as_given(), request.data.where) == (BARS | changes, where)
+    assert request.chart.as_given() == BARS | changes
+    assert request.data.as_given().get("where", {}) == where
 
 
 @pytest.mark.parametrize(
