@@ -234,4 +234,4 @@ def test_a_forest_plot_keeps_its_own_total():
     table = "Study,MD,lower,upper\nA,1,0,2\nB,2,1,3\nC,3,2,4\nTotal,2,1.4,2.6\n"
     plot, evidence = built({"type": "forest"}, table)
     assert "Total" in plot.y.categories
-    assert not [each for each in evidence.caveats if "summary row" in each.text]
+    assert not [each for each in evidence.caveats if each.kind == "left_out"]
