@@ -18,32 +18,32 @@ _BY_NAME = {
     "a year or date": r"^(calendar |fiscal |birth |publication )?(year|yr)( of \w+)?$|\bdate\b",
     "a count": r"\b(counts?|(number|no) of|num|pop(ulation)?)\b(?! (density|growth|rate|per))"
     r"|^n( [a-z]+s)?$|^((new|total|cumulative|daily|weekly|monthly|yearly|annual) )*"
-    r"(cases|deaths|births|admissions|visits|respondents|participants|patients)$"
+    r"(cases|deaths|births|admissions|visits|respondents|participants|patients|colonies)$"
     r"|^(δ*c[tq]|cycle threshold)( values?)?$",
     "pH": r"\bph$|^ph (of|in|at|value)\b",
     "a ratio": r"\b(ratio|fold ?(change|induction|enrichment|increase|difference)|odds)\b"
     r"|^(or|rr|fc|rq)$|^relative (\w+ )?(expression|risk)\b|\bfold( (of|over|vs) .+)?$"
     r"|^(δ|d|delta )?f f[0₀]?$|^fv fm$|^m z$|\bspeed ?up$",
-    "a relative value": r"\b(normali[sz]ed|standardi[sz]ed|relative) (\w+ ){0,2}(expression|levels?"
-    r"|intensity|fluorescence|luminescence|activity|signal|response|fitness|amplitude|units?)\b"
-    r"|\b(relative|normali[sz]ed) to \w",
+    "a relative value": r"\b(normali[sz]ed|standardi[sz]ed|scaled|relative) (\w+ ){0,2}(expression"
+    r"|levels?|values?|intensity|fluorescence|luminescence|activity|signal|response|fitness"
+    r"|amplitude|units?)\b|\b(relative|normali[sz]ed) to \w",
     "a probability": r"\b([pq] ?val(ue)?s?|p ?adj(ust(ed)?)?|fdr|probability density)\b",
     "a correlation": r"\b(corr|correlation)\b|^r ?[2²]$|^(pearson|spearman)( s)? (r|rho|ρ)$"
-    r"|^r squared$|^kendall( s)? (tau|τ)$",
+    r"|^(adjusted )?r( squared| ?[2²])$|^kendall( s)? (tau|τ)$",
     "an effect size": r"\b(effect size|cohen s d|hedges g|smd|z ?score)\b"
     r"|^([tfz]|chi squared?|test) statistic$|^standardi[sz]ed (residuals?|mean difference)$",
     "a logarithm": r"\b(neg|minus)?(log|ln)(2|10|₂|₁₀|fc|2fc|2?fold(change)?)?\b"
     r"|^((mean|corrected) )?(absorbance|optical density|od)( at)? ?([\d₀-₉]{3}( ?nm)?)?$"
     r"|^(abs ?\d{3}|a ?(\d\d0|254|405|412|562|595))$|^logits?$|^p(ka|[ie]c50)$",
     "a coordinate of an embedding": r"^(pc|pcoa?|umap|t ?sne|n?mds|lda?|dim(ension)?|phate|dc|ic"
-    r"|(principal )?(component|coordinate)|(latent|embedding)( dim(ension)?)?|factor|[cr][cd]a)"
-    r" ?1?\d( \d.*)?$|^pseudotime$|^(pc ?\d+ )?loadings?$|^eigenvalues?$",
+    r"|comp|(principal )?(component|coordinate)|(latent|embedding)( dim(ension)?)?|factor"
+    r"|[cr][cd]a) ?1?\d( \d.*)?$|^pseudotime$|^(pc ?\d+ )?loadings?$|^eigenvalues?$",
     "a model's loss or setting": rf"^(({_SPLIT}|mean|average|total|final|best|model|batch|policy"
     r"|cross entropy|reconstruction|generator|discriminator|contrastive|hinge|mse|kl|l[12]) )*"
     rf"(loss|perplexity|cross entropy|reward)( ({_SPLIT}))?$|^(learning rate|lr|weight decay)$"
     r"|^(episode|episodic|cumulative) (reward|return)$|^(aic|bic|bleu|rouge( \w)?)$",
     "a score": rf"\b(scores?|ratings?|grade|rank|percentile|quantile|iq|gpa|likert|nes){_END}"
-    rf"|^score ({_SPLIT})$",
+    rf"|^score ({_SPLIT}|[a-z])$|^(shap values?|((feature|variable) )?importance)$",
     "an index": rf"(?<!body mass )(?<!cardiac )\b(index|indices|ndvi|evenness|richness){_END}"
     r"|^(shannon|simpson|alpha|beta) diversity$|^(shannon|simpson|chao1|gini( coefficient)?)$"
     r"|^(reynolds|mach|prandtl|nusselt|froude|rayleigh) number$",
@@ -56,19 +56,20 @@ _NUMBERED = re.compile(
 )
 _FRACTION = re.compile(r"\b(fraction|frac|proportion|probability|prob)\b")
 _METRIC = re.compile(
-    r"\b(acc(uracy)?|precision|recall|sensitivity|specificity|f ?1|au(ro|pr)?c|[tf][pn]r|[pn]pv"
-    rf"|m?iou|dice|jaccard|m?ap|ssim|mcc|kappa)( ({_SPLIT}))?{_END}"
+    r"\b(acc(uracy)?|precision|recall|(?<!insulin )sensitivity|specificity|f ?1|au(ro|pr)?c"
+    rf"|[tf][pn]r|[pn]pv|m?iou|dice|jaccard|m?ap|ssim|mcc|kappa)( ({_SPLIT}))?{_END}"
 )
 # A growth rate or a flow rate has a unit, however small it is.
 _SHARE = re.compile(
-    r"^rate$|\b(positive|negative|positivity|error|success|failure|response|survival|mortality"
+    r"^(rate|((decision|classification) )?threshold)$"
+    r"|\b(positive|negative|positivity|error|success|failure|response|survival|mortality"
     r"|fatality|death|germination|hatch(ing)?|hit|miss|alarm|pass|win|conversion|click( through)?"
     r"|detection|discovery|infection|attack|recovery|remission|relapse|recurrence|cure|dropout"
     r"|accept(ance)?|rejection|completion|retention|churn|participation|pregnancy|fertili[sz]ation"
     r"|(re)?admission|complication|vaccination|(un)?employment|literacy|poverty|event|defect"
     r"|misclassification|agreement|adherence|mapping|alignment) rates?\b"
     rf"|\b(share|prevalence|(allele|relative) frequency|maf|vaf|relative abundance|similarity"
-    rf"|coverage|confidence|threshold|(variance explained|explained variance)|e?cdf){_END}"
+    rf"|coverage|confidence|(variance explained|explained variance)|e?cdf){_END}"
 )
 _PER = re.compile(r"(?P<what>\w+)(?: (?:of|in|at|for|from|to|with) .+?)? per \w")
 _COUNTED = re.compile(r"\w+[^\Wsui]s|count|number|population|people|children|(wo)?men|mice|\w+ae")

@@ -207,6 +207,8 @@ def ends_in_a_value(label: str) -> bool:
 def _unit_of(label: str, written: str, *, is_bracketed: bool = True) -> str | None:
     if written in {"C", "F"} and re.search("(?i)temp", label):
         return f"°{written}"
+    if written == "au" and re.search(r"(?i)absorb|intens|fluor|signal|\bod|express", label):
+        return "a.u."
     if written in {"y", "mo"} and re.search(r"(?i)\b(?:age|time|duration|follow)", label):
         return "years" if written == "y" else "months"
     if _SETTING.fullmatch(written) or (ends_in_a_value(label) and not is_bracketed):

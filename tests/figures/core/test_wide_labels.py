@@ -103,6 +103,7 @@ def test_groups_keep_their_spelling(names, shown):
         *("PC1", "PC2 (19.3%)", "UMAP_1", "tSNE1", "t-SNE 2", "epoch", "Iteration", "val_loss"),
         *("Validation loss", "BDI score", "Pain score (0-10)", "Shannon index", "A595", "ΔF/F"),
         *("Normalized intensity", "Expression (fold)", "learning_rate", "Passage number"),
+        *("Comp.1", "Adjusted R2", "SHAP value", "Scaled expression"),
     ],
 )
 def test_these_need_no_unit(name):
@@ -119,7 +120,15 @@ def test_these_need_none_only_from_0_to_1(name):
 
 @pytest.mark.parametrize(
     "name",
-    ["Heart rate", "Weight loss", "Growth rate", "Index finger length", "Step length", "IC50"],
+    [
+        "Heart rate",
+        "Weight loss",
+        "Growth rate",
+        "Index finger length",
+        "Step length",
+        "IC50",
+        "Pain threshold",
+    ],
 )
 def test_a_real_measurement_needs_one_however_small(name):
     assert not y_title([name], (0.1, 0.4, 0.9)).exemption
