@@ -35,14 +35,17 @@ def results(facts: Facts) -> Iterator[str]:
         ON_LOGARITHMS in pooled[0].method
     )
     groups = [each.group for each in pooled]
-    said = [
-        f"{f'{facts.called(group)}, ' if group else ''}"
-        f"{facts.estimate('pooled', group, unit_of(facts.measured.title))}, {p_value(p)}"
-        for group in ([None] if None in groups else groups)
-        if (p := facts.value("p", group)) is not None
-    ]
+    said = [_pooled(facts, group) for group in ([None] if None in groups else groups)]
     lead = f"Pooled estimate{'s' * (len(said) > 1)} ({how})"
     yield f"{lead}: {'; '.join(said)}" if len(said) <= MOST_LISTED else f"{lead} are printed"
     spread, spread_p = facts.value("i_squared"), facts.value("heterogeneity_p")
     if spread is not None and spread_p is not None:
         yield f"Heterogeneity: I² = {spread:.0f}%, {p_value(spread_p)} by Cochran's Q"
+
+
+def _pooled(facts: Facts, group: str | None) -> str:
+    estimate, p = (
+        facts.estimate("pooled", group, unit_of(facts.measured.title)),
+        facts.value("p", group),
+    )
+    return ", ".join(filter(None, [facts.called(group), estimate, "" if p is None else p_value(p)]))

@@ -40,6 +40,10 @@ def had_event(source: Source, column: Column, *, is_rising: bool) -> Mask:
         if words == ["1"] and source.spec.data.where:
             raise _unclear(column, "the rows left out may be coded 0 or 2")
         is_event = [word in events for word in words]
+        kinds = [name for name, word in zip(names, words, strict=True) if word in _EVENT]
+        if len(kinds) > 1 and set(words) & (_EVENT - _DEATH):
+            text = f"{prose.listed(f'“{kind}”' for kind in kinds)} count as the event"
+            source.disclose("combined", text)
     else:
         if isinstance(wanted, bool):
             is_event = [word in (_YES if wanted else _NO) for word in words]

@@ -34,9 +34,10 @@ def read_effects(source: Source, column: Column, rows: Rows, title: Title) -> tu
         if not _could_be_signed(values):
             raise Refusal(
                 f"Column {column.name!r} cannot hold fold changes: it has negative values, and "
-                "also values between −1 and 1.",
+                f"also {values[np.abs(values) < 1][0]:g}, which no signed fold change can be.",
                 field="chart.effect",
-                suggestion='If they are logarithms already, set chart.effect to "difference".',
+                suggestion='If they are logarithms already, set chart.effect to "difference"; or '
+                "else empty those cells.",
             )
         text = "Fold changes are taken as signed, with −2 for a halving, and drawn as their log₂"
         source.disclose("assumed", text)
@@ -61,7 +62,8 @@ def _are_ratios(source: Source, column: Column, values: Floats) -> bool:
     if is_named or (_RATIO.search(label) and not is_labelled_log):
         if values.min() >= 0:
             return True
-        if not _could_be_signed(values):
+        # Some programs write 0 for a fold change that they could not work out.
+        if not _could_be_signed(values if is_labelled_log else values[values != 0]):
             if not is_labelled_log:
                 text = "The fold changes run through zero, and so are taken to be logarithms"
                 source.disclose("assumed", text)

@@ -17,6 +17,13 @@ _COUNT = re.compile(
 _INDIVIDUAL = re.compile(
     r"(?i)id|u?subjid|(mouse|rat|animal|subject|patient|participant) ?(id|no\.?|number|#|code)?"
 )
+_TALLY = re.compile(
+    r"(?i)((n|no|num|number)\W*)?((at )?risk|alive|survivors|remaining|censor(ed)?|dead|deaths)"
+    r"(?<!^risk)"
+)
+_INTERVAL = re.compile(
+    r"[(\[]?-?[\d.]+ ?(-|–|to|,) ?<?-?[\d.]+[)\]]?( ?\D{1,8})?|[<>≤≥]=? ?[\d.]+|[\d.]+\+"
+)
 _EACH_ROW_ONCE = {"chart": {"aggregate": "count"}}
 
 
@@ -47,6 +54,26 @@ def ask_about_repeats(source: Source, samples: list[Rows]) -> None:
                     suggestion="Keep one row for each subject with data.where; or, if each row is "
                     'a different one, set chart.aggregate to "count".',
                 )
+
+
+def refuse_life_table(source: Source, time: Column, event: Column) -> None:
+    """With a row for each day, the days would be taken for the subjects."""
+    if source.subject or source.chart.aggregate or source.chart.y:
+        return
+    for column in (event, *_unused(source)):
+        values = column.values
+        if values is None or not _TALLY.fullmatch(column.label) or not _are_counts(values):
+            continue
+        # 0, 1 and 2 may be codes.
+        if (values > 2).any() and is_key([time, *filter(None, [source.group])], source.table):
+            raise Question(
+                f"Column {column.name!r} seems to count subjects at each time, and a survival "
+                "chart takes a row for each subject.",
+                [Answer("Each row is one subject", _EACH_ROW_ONCE)],
+                field="chart.aggregate",
+                suggestion="Give a row for each time and status, with its count in chart.y; or, "
+                'if each row is a subject, set chart.aggregate to "count".',
+            )
 
 
 def counts_of_rows(source: Source, *keys: Column) -> Floats | None:
@@ -94,6 +121,13 @@ def counts_of_rows(source: Source, *keys: Column) -> Floats | None:
 def _ask_about_counts(source: Source, keys: list[Column]) -> None:
     """In a table of counts each value has one row, and there is nothing else that was measured."""
     others = _unused(source)
+    if _could_be_counts(keys[0]) and (bins := next(filter(_holds_intervals, others), None)):
+        raise Refusal(
+            f"The table is counted already: {bins.name!r} holds the bins, and {keys[0].name!r} "
+            "how many fall in each.",
+            field="chart.type",
+            suggestion=f"Draw a bar chart with {bins.name!r} in x and {keys[0].name!r} in y.",
+        )
     column = next((each for each in others if _could_be_counts(each)), None)
     if column is None or any(_INDIVIDUAL.fullmatch(each.label) for each in others):
         return
@@ -122,6 +156,11 @@ def _could_be_counts(column: Column) -> bool:
     return _are_counts(column.values) and bool((column.values > 1).any() and not is_numbering)
 
 
+def _holds_intervals(column: Column) -> bool:
+    names = column.categories().names if column.kind == "text" else []
+    return len(names) == len(column.lines) and all(map(_INTERVAL.fullmatch, names))
+
+
 def _are_counts(values: Floats) -> bool:
     known = values[~np.isnan(values)]
     return bool(((known >= 0) & (known == known.round())).all())
@@ -133,6 +172,8 @@ def _unused(source: Source) -> list[Column]:
 
 
 def _most_repeated(column: Column, rows: Rows) -> str | None:
+    if column.values is not None and len(np.unique(column.values[rows])) == len(rows):
+        return None  # Naming a million numbers is slow.
     categories = column.categories()
     codes = categories.codes[rows]
     counts = np.bincount(codes[codes >= 0], minlength=1)

@@ -31,7 +31,17 @@ def pooled(source: Source, studies: Studies, rows: Rows, group: str) -> tuple[Po
     method += f"; n = {len(rows)} estimates"
     source.record_tested(group, rows, len(effects))
     source.record_with_limits("pooled", group, values, method)
-    source.record("p", group, found.p, f"two-sided z test of no pooled effect; {method}")
+    if not studies.is_share:
+        source.record("p", group, found.p, f"two-sided z test of no pooled effect; {method}")
+    elif values[1] >= 0:
+        source.disclose("assumed", "The proportions are pooled as they are, untransformed")
+    else:
+        raise Refusal(
+            f"Pooled as they are, these proportions have a lower limit of {values[1]:.2g}, which "
+            "no proportion can have.",
+            field="chart.pool",
+            suggestion="Give their logits with standard errors, or leave out chart.pool.",
+        )
     source.record("q", group, found.q, "Cochran's Q")
     source.record("heterogeneity_p", group, found.heterogeneity_p, "chi-squared test of Q")
     source.record("i_squared", group, found.i_squared, "Higgins's I², in per cent")

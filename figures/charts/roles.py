@@ -28,15 +28,15 @@ _EVENT = (r"\b(event|status|fustat)\b", r"\b(dead|died|death|outcome|relapsed?|c
 _ARM = (r"\b(arm|group|treatment|trt|rx|cohort|genotype|strata|stratum)\b",)
 _SUBJECT = (r"\b(subject|patient|participant|animal|mouse|rat|donor|pair|id)\b", r"\bsample\b")
 _CONDITION = (r"\b(condition|visit|time ?point|time|phase|period|session)\b", *_ARM)
-_LOWER = (r"\b(lower|low|lo|lcl|lci|ll|lb|l ?95|ci ?l|min)\b",)
-_UPPER = (r"\b(upper|high|hi|ucl|uci|ul|ub|hl|u ?95|ci ?[uh]|max)\b",)
+_LOWER = (r"\b(lower|low|lo|lcl|lci|ll|lb|l ?95|ci ?l|min)(\d\d)?\b",)
+_UPPER = (r"\b(upper|high|hi|ucl|uci|ul|ub|hl|u ?95|ci ?[uh]|max)(\d\d)?\b",)
 _SE = (r"\b(sei?|std ?err(or)?|standard error)\b",)
 _ESTIMATE = (
     r"\b(estimate|est|effect|te|yi|es|smd|md|or|hr|rr|ratio|beta|coef\w*|corr\w*|difference)\b",
 )
 _CHANGE = (
     r"\b(log ?(2|10)? ?(fc|fold)|lfc|fold ?change|fc)",
-    r"\b(effect|difference|estimate|beta)",
+    r"\b(effect|difference|estimate|beta|ratio\b)",
 )
 _P = (r"\b(p ?adj|adj(usted)? p|fdr|q ?val)", r"\bp( ?val(ue)?s?)?\b|log ?10 ?p|significance")
 _FEATURE = (
@@ -53,7 +53,7 @@ _NEEDED = {
 }
 
 
-def implied_type(chart: Chart, table: Table | None = None) -> tuple[ChartType, str] | None:
+def implied_type(chart: Chart, table: Table) -> tuple[ChartType, str] | None:
     """The only type that has a use for something in the request, and the reason."""
     if chart.event or chart.compare == "logrank":
         return "survival", "only it has events and the log-rank test"
@@ -68,11 +68,11 @@ def implied_type(chart: Chart, table: Table | None = None) -> tuple[ChartType, s
     return None
 
 
-def _follows_subjects(chart: Chart, table: Table | None) -> bool:
+def _follows_subjects(chart: Chart, table: Table) -> bool:
     """Mice that are each in one group have nothing to be joined across."""
     if not chart.subject or chart.fit or chart.bins or chart.value or chart.aggregate:
         return False
-    if len(chart.y_columns) > 1 or not chart.x or table is None:
+    if len(chart.y_columns) > 1 or not chart.x:
         return True
     subject, x = table.column(chart.subject, "chart.subject"), table.column(chart.x, "chart.x")
     is_condition = x.holds_names or (chart.y and distinct(x) <= _MOST_CONDITIONS)

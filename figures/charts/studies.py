@@ -23,6 +23,7 @@ from proofplate.errors import Answer, Question, Refusal
 
 _OTHER_LEVEL = re.compile(r"(?<![\d.])(80|89|90|99)(?!\d)")
 _IN_A_LABEL = re.compile(r"(\d+) ?% ?(?:C[Ir]|confidence|credible)")
+_SHARE = re.compile(r"(?i)prevalence|proportion|sensitivity|specificity")
 _VARIANCE = re.compile(r"(?i)vi?|(sampling.)?var(iance)?([ _.].*)?")
 
 
@@ -35,6 +36,8 @@ class Studies:
     errors: Floats
     """Standard errors; of the logarithms, for ratios."""
     is_ratio: bool
+    is_share: bool
+    """A prevalence, say, which has no value that means no effect."""
 
     @property
     def scaled(self) -> Floats:
@@ -85,6 +88,10 @@ def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> St
             lower, upper = others
             refuse_any(lower > upper, "the lower limit is above the upper one", "lower")
             refuse_any((lower < 0) & is_ratio, "the ratio's lower limit is negative", "lower")
+            if source.chart.pool:
+                # A reference category is often written as 1 (1 to 1).
+                is_reference = (lower == upper) & (lower == int(is_ratio))
+                lower, upper = np.where(is_reference, np.nan, [lower, upper])
             errors = (np.log(upper / lower) if is_ratio else upper - lower) / (2 * Z_975)
             outside = (middle < lower) | (middle > upper)
             # A bootstrap can leave the odd estimate outside; more is a slip or the wrong column.
@@ -97,7 +104,14 @@ def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> St
         refuse_any(errors == 0, "the interval gives no standard error to weigh it by", given[0])
         if given != ["se"]:
             _require_95(source, columns["lower"], axis)
-    return Studies(np.column_stack([middle, lower, upper]), errors, is_ratio)
+    is_share = not is_ratio and _are_shares(source, estimate, axis, middle[rows])
+    return Studies(np.column_stack([middle, lower, upper]), errors, is_ratio, is_share)
+
+
+def _are_shares(source: Source, estimate: Column, axis: Axis, values: Floats) -> bool:
+    names = f"{estimate.name} {markup.plain(axis.title.text)}"
+    is_named = _SHARE.search(names) and not names_a_difference(names) and "logit" not in names
+    return bool(is_named and not source.chart.effect and values.min() >= 0)
 
 
 def _numbers(column: Column, option: str, drawn: Mask) -> Floats:

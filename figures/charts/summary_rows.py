@@ -14,7 +14,9 @@ _SURE = re.compile(
     r"|合计|合計|总计|总体"
 )
 # These also name trials, treatments and outcomes, so the numbers must agree.
-_LIKELY = re.compile(r"\b(totals?|combined|all|global|average|random|fixed|common|diamond)\b")
+_LIKELY = re.compile(
+    r"\b(totals?|combined|all|global|average|random|fixed|common|diamond)\b|^mean$"
+)
 _FILLER = re.compile(
     r"\b(estimates?|effects?|sizes?|results?|models?|analysis|stud(y|ies)|trials|rcts|cohorts"
     r"|patients|participants|subjects|population|(sub)?groups?|grand|weighted|mean|difference|for"

@@ -65,7 +65,8 @@ def build(source: Source) -> Plot:
     groups = _groups(source, _ordered(source, names, studies, rows, totals), totals)
     lines = _lines(source, studies, groups, names, totals)
     layers = _layers(studies, lines)
-    if not any(getattr(line, key) is not None for line in source.chart.reference_lines):
+    has_own_line = any(getattr(line, key) is not None for line in source.chart.reference_lines)
+    if not (has_own_line or studies.is_share):
         layers.insert(0, rule(0, 1 if studies.is_ratio else 0))
 
     name_key: AxisKey = "y" if key == "x" else "x"

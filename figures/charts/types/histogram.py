@@ -91,9 +91,8 @@ def _heights(source: Source, x_axis: Axis, edges: Floats) -> tuple[Axis, Floats]
         "The bins differ in width, so a bar's area shows its count, and its height the count "
         "divided by its width",
     )
-    title = source.titles.computed(
-        "y", f"Count per {step or x_axis.title.unit or 'unit'}", "a rate"
-    )
+    unit = re.sub(r"(?<=[a-z]{2}[^\Wus])s$", "", step or x_axis.title.unit or "unit")
+    title = source.titles.computed("y", f"Count per {unit}", "a rate")
     return replace(axis, title=title, whole_numbers=False), widths
 
 

@@ -27,11 +27,13 @@ MAX_CURVES = 20
 MAX_COUNTED = 2_000_000
 _MOST_SOLID = 7
 _METHOD = "Kaplan-Meier estimate"
+_ENTRY = re.compile(r"(?i)(t ?|time |age )?(at )?(start|entry)( time| age)?")
 _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120)
 
 
 def build(source: Source) -> Plot:
     time, event = source.required(source.x, "x"), source.required(source.column("event"), "event")
+    individuals.refuse_life_table(source, time, event)
     counts = individuals.counts_of_rows(source, time, event)
     all_series = source.series(event)
     at_most(len(all_series), MAX_CURVES, "survival curves", "chart.group")
@@ -49,6 +51,7 @@ def build(source: Source) -> Plot:
         )
     if source.chart.error not in (None, "ci95"):
         raise Refusal("A survival curve's band can only be ci95.", field="chart.error")
+    _disclose_late_entry(source, times)
 
     x_axis = source.number_axis("x", [time], from_zero=True, is_tight=True)
     if re.search(r"(?i)\b(months?|mo)\b", x_axis.title.text):
@@ -62,6 +65,16 @@ def build(source: Source) -> Plot:
     source.notes.append("Curves are Kaplan-Meier estimates, with a tick at each censored time.")
     follow_up = [cohort.times for cohort in cohorts]
     return source.plot(x_axis, y_axis, layers, follow_up=follow_up, remarks=_tests(source, cohorts))
+
+
+def _disclose_late_entry(source: Source, times: Floats) -> None:
+    for column in source.table.columns:
+        starts = (
+            column.values if column.kind == "number" and _ENTRY.fullmatch(column.label) else None
+        )
+        if starts is not None and (starts > 0).any() and not (starts >= times).any():
+            text = f"Every subject is taken to be at risk from time 0, not from “{column.name}”"
+            source.disclose("assumed", text)
 
 
 def _members(source: Source, series: Series, counts: Floats | None) -> Rows:

@@ -136,6 +136,18 @@ def test_sort_orders_the_studies_and_keeps_a_summary_last():
     assert words(outcome, "y-tick-label") == ["C", "B", "A", "Overall"]
 
 
+def test_prevalences_are_not_tested_against_zero_nor_pooled_below_it():
+    table = "Study,Prevalence,lower,upper\nA,0.2,0.1,0.3\nB,0.3,0.2,0.4\n"
+    outcome = drawn(POOLED, table)
+    assert "0.25 (95% CI 0.179 to 0.321). Heterogeneity" in caption(outcome)
+    with pytest.raises(Refusal, match="no proportion can have"):
+        drawn(FOREST | {"pool": "random"}, table.replace("0.2,0.1,0.3", "0.02,0.01,0.03"))
+
+
+def test_a_reference_category_is_drawn_but_not_pooled():
+    assert overall(drawn(POOLED, TRIALS + "None,1,1,1\n"), "n") == [3]
+
+
 def test_a_year_is_not_chosen_as_the_estimate():
     table = "Study,Year,Value,lower,upper\nA,2001,-1,-2,0\nB,2005,1,0,2\n"
     assert drawn({"type": "forest"}, table).delivered.subject.spec.chart.x == "Value"

@@ -66,6 +66,11 @@ def test_a_count_that_was_measured_beside_the_values_is_not_asked_about():
     assert statistics(drawn(MASS, table))["n", None] == 3
 
 
+def test_the_counts_of_named_bins_are_not_binned_again():
+    with pytest.raises(Refusal, match="counted already"):
+        drawn({"type": "histogram"}, table_of(age=["<20", "20-40", "40+"], count=[5, 30, 7]))
+
+
 def test_each_subject_counts_once_with_its_mean():
     table = table_of(mouse="aaab", mass_g=[1, 2, 9, 6])
     outcome = make(MASS | {"subject": "mouse", "bins": [0, 3, 6, 9]}, table)

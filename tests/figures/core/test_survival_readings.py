@@ -68,6 +68,19 @@ def test_a_table_of_counts_is_asked_about():
     assert statistics(once)["n", None] == 4
 
 
+def test_the_days_of_a_life_table_are_not_taken_for_subjects():
+    table = table_of(days="1234", hatched="0110", alive=[10, 9, 8, 8])
+    with pytest.raises(Refusal, match="'alive' seems to count subjects"):
+        drawn(CURVE, table)
+
+
+def test_the_caption_tells_of_late_entry_and_of_a_composite_event():
+    table = table_of(entry="012", days="345", hatched=["Relapse", "Death", "Censored"])
+    text = caption(drawn(CURVE, table))
+    assert "at risk from time 0, not from “entry”" in text
+    assert "“Relapse” and “Death” count as the event" in text
+
+
 def test_a_patient_in_several_rows_of_a_curve_is_asked_about():
     table = table_of(patient="1122", days="1234", hatched="1011", arm="ABAB")
     (outcome,) = answered(CURVE, table, "chart.aggregate")

@@ -25,6 +25,11 @@ def test_signed_fold_changes_are_held_against_twofold():
     assert "taken as signed" in caption(outcome)
 
 
+def test_a_zero_among_signed_fold_changes_does_not_make_them_logarithms():
+    with pytest.raises(Refusal, match="also 0"):
+        drawn(*volcano("Fold change", [1.2, -1.1, 0]))
+
+
 def test_fold_changes_that_run_through_zero_are_logarithms():
     outcome = drawn(*volcano("Fold change", [1.2, -1.1, 0.3]))
     assert sides(outcome) == [1, 1, 1]
