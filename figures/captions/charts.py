@@ -131,7 +131,7 @@ def _estimates(facts: Facts) -> Iterator[str]:
     marks = {"bar": "Bars", "line": "Lines"}.get(chart.type or "", "Points")
     spread = "Shading shows" if facts.layers("band") else "Error bars show"
     has_spread = bool(facts.layers("band", "error-bar"))
-    if facts.shows_means and chart.error and has_spread:
+    if chart.error and has_spread:
         aids = "shading" if facts.layers("band") else "error bars"
         marks = "Points" if chart.type == "line" and facts.layers("error-bar") else marks
         yield f"{marks} and {aids} show the {_SPREADS[chart.error]}"
@@ -142,7 +142,8 @@ def _estimates(facts: Facts) -> Iterator[str]:
     elif has_spread and chart.error_column:
         yield f"{spread} ± the values given as “{chart.error_column}”"
     elif has_spread:
-        yield f"{spread} the limits given as “{chart.lower}” and “{chart.upper}”"
+        given = f"as “{chart.lower}” and “{chart.upper}”" if chart.lower else "in the table"
+        yield f"{spread} the limits given {given}"
 
 
 def _cells(facts: Facts) -> Iterator[str]:

@@ -78,11 +78,6 @@ class Facts:
         limits = f" (95% CI {number(lower)} to {end})" if lower is not None and end else ""
         return with_unit(number(value), unit) + limits
 
-    def noted(self, words: str) -> str | None:
-        """The chart's note that starts or ends with these words. The tests hold the two in step."""
-        notes = self.evidence.notes
-        return next((x for x in notes if x.startswith(words) or x.endswith(words)), None)
-
     @cached_property
     def _values(self) -> dict[tuple[str, str | None], float]:
         return {(each.name, each.group): each.value for each in self.evidence.statistics}

@@ -32,6 +32,9 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     if sampling.sizes and not of_means and facts.chart.type != "heatmap":
         yield f"n = {_span(sampling.sizes)}{noun} per point"
         return
+    # Where the table gives the uncertainty, a row is an estimate, and its own n is not known.
+    if not (sampling.aggregate or of_means) and facts.layers("band", "error-bar"):
+        noun = " points" if facts.chart.type in {"line", "scatter"} else noun
     is_per_point = bool(sampling.aggregate) and (
         facts.chart.type == "line" or facts.along.kind != "category"
     )

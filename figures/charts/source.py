@@ -126,7 +126,9 @@ class Source(Recorder):
         measured = np.any([~y.missing for y in self.ys] or [complete], axis=0)
         self._plotted = complete & measured
         self.notes += omissions.notes(self._plotted, columns, self.ys)
-        self.caveats += omissions.caveats(self._plotted, self.x, self.ys)
+        self.caveats += omissions.caveats(
+            self._plotted, self.x, [] if self.table.is_stacked else self.ys
+        )
         if average and self.subject:
             complete &= self._average_subjects(self.subject, conditions, average == "over x")
         found: list[Series] = []

@@ -111,7 +111,7 @@ def test_in_a_wide_table_each_row_is_a_subject():
     table = table_of(before=[1, 2, 3, 4], after=[2, "", 5, 7])
     for kind in ("paired", "box"):
         chart = {"type": kind, "y": ["before", "after"], "compare": "paired_t"}
-        assert named(make(chart, table), "t") == {"Before vs After": pytest.approx(-2 * 3**0.5)}
+        assert named(make(chart, table), "t") == {"before vs after": pytest.approx(-2 * 3**0.5)}
 
 
 @pytest.mark.parametrize("kind", ["box", "violin", "paired"])
