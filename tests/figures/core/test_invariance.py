@@ -30,7 +30,8 @@ CHARTS = {
     "scatter of subjects": {"x": "dose_mg", "y": "mass_g", "fit": "linear"} | BY_MOUSE,
     "histogram": {"x": "mass_g", "group": "sex"},
     "heatmap": {"x": "diet", "y": "sex", "value": "mass_g", "aggregate": "median"},
-    "survival": {"x": "length_cm", "event": "died", "group": "diet", "compare": "logrank"},
+    "survival": {"x": "length_cm", "event": "died", "group": "diet", "compare": "logrank"}
+    | {"subject": "name"},
     "forest": {"x": "change_g", "label": "name", "se": "length_cm", "pool": "random"},
     "volcano": {"x": "log2FoldChange", "y": "pvalue", "label": "name"},
 }
