@@ -120,10 +120,8 @@ class TableRequestForm(RequestForm):
 class UnreadTableForm(RequestForm):
     """Stands in for a chart's or a map's form until its table can be read."""
 
-    titled = frozenset({READING})
-
     def __init__(self, data: Any, base: FigureRequest, problem: Refusal) -> None:
-        self.problem = problem
+        self.problem, self.titled = problem, frozenset({READING})
         super().__init__(data, base)
 
     def sections(self, base: FigureRequest) -> Sections:

@@ -1,10 +1,12 @@
 """Wherever a question is met, each answer can be given, and stays given."""
 
+import argparse
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
-from figures.commands.flags import how_to_give
+from figures.commands.flags import add_flags, how_to_give, with_flags
 from figures.forms.key_names import plainly
 from figures.forms.reading_fields import reading_fields
 from figures.forms.tables import query_for
@@ -19,6 +21,7 @@ from proofplate.jobs.models import Step
 from proofplate.jobs.runner import fail
 from tests.figures.shell.samples import start, upload, url
 from tests.figures.shell.test_pages import MARKUP, latest_request, parsed, submit, text_of
+from tests.figures.tables.test_prism import DOSES, GROWTH, pzfx
 from tests.support.cast import api_client, signed_in
 
 ASSAY = (
@@ -144,6 +147,23 @@ def test_a_file_of_two_tables_is_kept_and_the_one_that_is_picked_is_outlined(pag
     assert latest_request()["data"].items() >= {"range": "A7:C10", "missing": ["-9"]}.items()
 
 
+def test_another_sheet_is_picked_without_the_last_ones_range(pages):
+    file = SimpleUploadedFile("lab.pzfx", pzfx(GROWTH, DOSES).encode())
+    address = pages.post(url("figures:upload"), {"file": file}).url
+    (doses,) = parsed(pages.get(address)).xpath("//button[.='Doses']/@value")
+    picked = pages.get(address, {"range": "A1:B2", "answer": doses})
+    assert picked.url == f"{address}?sheet=Doses"
+    assert parsed(pages.get(picked.url)).xpath("//button[@aria-current]/text()") == ["Doses"]
+
+
+def test_a_large_files_sheet_is_read_only_when_it_is_asked_for(pages, assay, monkeypatch):
+    monkeypatch.setattr("figures.views.tables.LARGEST_SHEET_SHOWN", len(ASSAY) - 1)
+    address, shown = assay.get_absolute_url(), parsed(pages.get(assay.get_absolute_url()))
+    assert not shown.find_class("chosen")
+    (link,) = shown.xpath("//a[.='Show the sheet']/@href")
+    assert len(parsed(pages.get(address + link)).find_class("chosen")) == 33
+
+
 def test_a_stored_figure_whose_table_now_raises_a_question_can_still_be_edited(cast, pages):
     version = start(cast.editor, upload(cast))
     two = upload(cast, "two.csv", TWO_TABLES.encode())
@@ -187,6 +207,15 @@ def test_the_command_prints_the_flag_for_each_answer(tmp_path, capsys):
     assert main(command) == 2
     assert "--below-detection 0\n" in capsys.readouterr().err
     assert main([*command, "--below-detection", "0"]) == 0
+
+
+def test_flags_go_to_the_map_that_a_prompt_asks_for_and_any_answer_has_one():
+    parser = argparse.ArgumentParser()
+    add_flags(parser)
+    flags = ["--prompt", "map", "--title", "Sites", "--aggregate", "sum"]
+    options = parser.parse_args([*flags, "--answer", '{"map": {"key": "id"}}'])
+    expected = {"title": "Sites", "aggregate": "sum", "key": "id"}
+    assert with_flags({}, options) == {"prompt": "map", "map": expected}
 
 
 @pytest.mark.parametrize(
