@@ -17,6 +17,8 @@ _LAB_SIGNS = re.compile(
     rb"(?<![A-Za-z\x80-\xff])(?:[\x80\xb0\xb1\xb5\xd7]|[\xa3\xc5](?![a-z]))(?![\x80-\xff])"
     rb"|(?<=m)[\xb2\xb3](?![a-z])"
 )
+# A bar can also be the second byte of a Japanese or Chinese character.
+_BETWEEN_CELLS = re.compile(rb'[\x00-\x1f,;"]|(?<![\x80-\xff])\||(?<=\d) | (?=[-\d])')
 _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _WESTERN_ODDS = 1.25
 """It is much the commonest. At even odds, 30 of 200 Western headers were misread, against 7."""
@@ -43,7 +45,7 @@ def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     # The digits of a table drown its few words: shown whole files, the detector read 335 of 388
     # rightly, and shown only these cells, 376.
     parts = content[:_SAMPLE_SIZE] + content[start : start + _SAMPLE_SIZE]
-    cells = {cell: None for cell in re.split(rb"[\x00-\x1f,;]", parts) if not cell.isascii()}
+    cells = {cell: None for cell in _BETWEEN_CELLS.split(parts) if not cell.isascii()}
     if sum(map(_is_utf8, cells)) * 2 >= len(cells):
         # Edited on two systems: the detector would garble one part or the other.
         text = content.decode(errors="surrogateescape")

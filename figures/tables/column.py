@@ -83,9 +83,9 @@ class Remark:
 
     def caveat(self, label: str) -> Caveat:
         count = int(self.rows.sum())
-        subject = f"{counted(count, 'value')} {self.what}"
+        subject = f"{counted(count, 'value')} of {label} {self.what}"
         verb = "was" if count == 1 else "were"
-        return Caveat(self.kind, f"For {label}, {subject} {verb} {self.fate}", count)
+        return Caveat(self.kind, f"{subject} {verb} {self.fate}", count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +155,8 @@ class Column:
     """The unit that the cells themselves carry: `%` for 45%, `$` for $5, `h` for 10:30."""
     is_ordered: bool = False
     """Whether `data.order` named it."""
+    is_identifier: bool = False
+    """Whether its numbers are only names, as the clones 1.1 and 1.10 are."""
     doubts: list[Doubt] = field(default_factory=list, repr=False)
     remarks: list[Remark] = field(default_factory=list, repr=False)
     names: Categories | None = field(default=None, repr=False)
@@ -179,9 +181,9 @@ class Column:
 
     @cached_property
     def holds_names(self) -> bool:
-        """Whether it is text that names things, as against values that could not be read."""
+        """Whether it names things, as against holding values, even ones that could not be read."""
         if self.kind != "text" or self.is_ordered:
-            return self.kind == "text"
+            return self.kind == "text" or self.is_identifier
         if self.problem and self.problem.is_ambiguity:
             return False
         sample = self.categories().names[:200]

@@ -38,7 +38,7 @@ from figures.tables.problems import (
     misfit_problem,
     none_among_doses,
 )
-from figures.tables.spellings import DOSE, are_spelled_as_names, twins
+from figures.tables.spellings import DOSE, NAMING, are_spelled_as_names, twins
 from figures.tables.wording import counted, listed, quoted
 
 _COUNT = re.compile(
@@ -69,19 +69,14 @@ def infer_column(
     label, unit_in_name = label_and_unit(name)
     column = Column(name, "text", label, unit or unit_in_name, lines, conventions=conventions)
     cells = distinct_cells(texts)
-    markers = MARKERS_IN_NUMBERS - conventions.not_missing
+    present = MARKERS.intersection(cells.texts) - conventions.missing
+    markers = (present & MARKERS_IN_NUMBERS) - conventions.not_missing
     values = cells.without(markers).without(conventions.missing)
     words = {*cells.texts} - conventions.missing if not values.texts else set()
     if not MARKERS_IN_TEXT.issuperset(words):
         return Inference(_as_text(column, cells, None))
 
-    numbers, past_limits = read_numbers(values.texts), {}
-    if isinstance(numbers, Misfit) and read_past_limit(values.texts[numbers.index]):
-        found = {text: past for text in values.texts if (past := read_past_limit(text))}
-        # With no number beside them, "<18" and ">65" are names.
-        if len(found) < len(values.texts) or len(found) == 1:
-            values, past_limits = values.without(frozenset(found)), found
-            numbers = read_numbers(values.texts)
+    values, numbers, past_limits = _read_measurements(values, has_words=present != markers)
     if isinstance(numbers, Numbers):
         numbers = _mixed_units(column, values.texts, numbers) or numbers
     if isinstance(numbers, Numbers):
@@ -96,7 +91,7 @@ def infer_column(
             column = replace(column, notes=notes)
         column = _as_numbers(column, values, numbers, mark)
         if values is not cells:
-            column = _with_words(column, cells, past_limits, mark)
+            column = _with_words(column, cells, sorted(present & NONE_WORDS), past_limits, mark)
         if column.values is not None and (dated := numbers_as_dates(name, column.values)):
             days, remark = dated
             notes = [*column.notes, f"Column {name!r}: read {remark}."]
@@ -105,7 +100,7 @@ def infer_column(
 
     column_of_values = column
     if values is not cells:
-        column_of_values = replace(column, notes=_marker_notes(column, cells, MARKERS))
+        column_of_values = replace(column, notes=_marker_notes(column, cells, present))
     if any(past.limit for past in past_limits.values()):
         # Among dates and times, a cell such as <5 must not vanish.
         problem = misfit_problem(column, values, numbers, "number")
@@ -125,8 +120,24 @@ def infer_column(
 
 
 def _marker_notes(column: Column, cells: DistinctCells, markers: frozenset[str]) -> list[str]:
-    found = sorted((markers | column.conventions.missing).intersection(cells.texts) - {""})
+    wanted = (markers | column.conventions.missing) - {""}
+    found = sorted(wanted.intersection(cells.texts)) if wanted else []
     return [f"Column {column.name!r}: read {listed(found)} as missing."] if found else []
+
+
+def _read_measurements(
+    cells: DistinctCells, *, has_words: bool
+) -> tuple[DistinctCells, Numbers | Misfit, dict[str, PastLimit]]:
+    """The cells that are not past a limit, their numbers, and the cells that are."""
+    if not has_words:
+        numbers = read_numbers(cells.texts)
+        if isinstance(numbers, Numbers) or not read_past_limit(cells.texts[numbers.index]):
+            return cells, numbers, {}
+    found = {text: past for text in cells.texts if (past := read_past_limit(text))}
+    if len(found) == len(cells.texts) > 1 and not has_words:
+        return cells, Misfit(0), {}  # With no number beside them, "<18" and ">65" are names.
+    cells = cells.without(frozenset(found))
+    return cells, read_numbers(cells.texts), found
 
 
 def _mixed_units(column: Column, texts: list[str], numbers: Numbers) -> Misfit | None:
@@ -191,6 +202,7 @@ def _as_numbers(column: Column, cells: DistinctCells, numbers: Numbers, mark: st
         groups=_spelled_groups(cells, values) if is_spelled else None,
         notes=list(dict.fromkeys(column.notes)),
         cell_unit=numbers.unit,
+        is_identifier=is_spelled and bool(mark) and bool(NAMING.fullmatch(name)),
     )
 
 
@@ -207,7 +219,9 @@ def _without_sentinels(column: Column, values: NDArray[np.float64]) -> Column:
             continue
         if sentinel.verdict == "missing":
             values[rows] = np.nan
-            column = column.with_remark(Remark(rows, "left_out", f"of {text}", "taken as missing"))
+            column = column.with_remark(
+                Remark(rows, "left_out", f"recorded as {text}", "taken as missing")
+            )
             note = (
                 f"read {found} as missing; it is far from the rest. "
                 "If it is a value, add it to data.notMissing."
@@ -222,10 +236,13 @@ def _without_sentinels(column: Column, values: NDArray[np.float64]) -> Column:
 
 
 def _with_words(
-    column: Column, cells: DistinctCells, past_limits: dict[str, PastLimit], mark: str
+    column: Column,
+    cells: DistinctCells,
+    nones: list[str],
+    past_limits: dict[str, PastLimit],
+    mark: str,
 ) -> Column:
     """Cells such as None and <0.5: groups where the column names things, else perhaps a doubt."""
-    nones = sorted(NONE_WORDS.intersection(cells.texts) - column.conventions.missing)
     if not nones and not past_limits:
         return column
     names = _with_names(column, cells, nones, past_limits)
@@ -312,8 +329,9 @@ def _spelled_groups(
 
 def _as_text(column: Column, cells: DistinctCells, problem: Problem | None) -> Column:
     conventions = column.conventions
-    kept = names_among_markers(column.name, cells.texts, cells.codes) - conventions.missing
-    markers = MARKERS_IN_TEXT - kept - conventions.not_missing
+    present = MARKERS_IN_TEXT.intersection(cells.texts)
+    kept = names_among_markers(column.name, present, cells.texts, cells.codes) - conventions.missing
+    markers = present - kept - conventions.not_missing
     groups = cells.without(markers | conventions.missing).as_groups()
     notes = _marker_notes(column, cells, markers)
     if kept:

@@ -62,9 +62,11 @@ class Sentinel:
     verdict: Literal["missing", "ask", "value"]
 
 
-def names_among_markers(name: str, texts: list[str], codes: NDArray[np.intp]) -> set[str]:
-    """Those of NA and null that are names in this column of words."""
-    present = {"NA", "null", "NULL"}.intersection(texts)
+def names_among_markers(
+    name: str, markers: frozenset[str], texts: list[str], codes: NDArray[np.intp]
+) -> set[str]:
+    """Those of the `markers` in this column of words that are names: NA and null can be."""
+    present = {"NA", "null", "NULL"} & markers
     if not present:
         return present
     others = set(texts) - MARKERS_IN_TEXT

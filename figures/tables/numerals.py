@@ -65,20 +65,18 @@ class Misfit:
 
 
 def read_numbers(texts: list[str]) -> Numbers | Misfit:
+    if texts and texts[0] not in INFINITIES and read_numeral(texts[0]) is None:
+        return Misfit(0)
+    if plain := _read_plain(texts):
+        return plain
     if INFINITIES.keys().isdisjoint(texts):
-        return _read_finite(texts)
+        return _read_by_pattern(texts) or _read_each(texts)
     infinities = np.array([INFINITIES.get(text, 0) for text in texts])
-    numbers = _read_finite(["0" if text in INFINITIES else text for text in texts])
+    numbers = read_numbers(["0" if text in INFINITIES else text for text in texts])
     if isinstance(numbers, Misfit):
         return numbers
     readings = {mark: values + infinities for mark, values in numbers.readings.items()}
     return Numbers(readings, numbers.unit)
-
-
-def _read_finite(texts: list[str]) -> Numbers | Misfit:
-    if texts and read_numeral(texts[0]) is None:
-        return Misfit(0)
-    return _read_plain(texts) or _read_by_pattern(texts) or _read_each(texts)
 
 
 def read_numeral(text: str) -> Numeral | None:

@@ -17,7 +17,9 @@ _IDENTIFIER = re.compile(r"\n(?:0[0-9]+|[0-9]{16,})$", re.MULTILINE)
 # 1.10 beside 1.2, or a clone named for its well, as 2E10 is.
 _DOTTED = re.compile(r"[1-9][0-9]*\.0*[1-9][0-9]*0")
 _WELL = re.compile(r"[1-9][0-9]?E[1-9][0-9]?")
-_NAMING = re.compile(r"(?i)(?<![a-z])(?:id|clone|subject|mouse|animal|sample|line)(?![a-z])")
+NAMING = re.compile(
+    r"(?i)(?:.*[ _.])?(?:id|clone|subject|mouse|animal|sample|line|version)(?:[ _.]?(?:id|no\.?))?"
+)
 _MOST_NAMES = 5000
 _MOST_GROUPS = 100
 """More names than this are a list of things, where near twins are to be expected."""
@@ -28,7 +30,7 @@ def are_spelled_as_names(column: Column, texts: list[str], mark: str) -> bool:
     """Whether numbers keep their spelling as categories. Doses of 0.5 and 0.50 are one dose."""
     if not mark and _IDENTIFIER.search("\n" + "\n".join(texts)):
         return True
-    is_naming = bool(_NAMING.search(column.name))
+    is_naming = bool(NAMING.fullmatch(column.name))
     if column.unit or (
         not is_naming and (len(texts) > _MOST_NAMES or _QUANTITY.search(column.name))
     ):

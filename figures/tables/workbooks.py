@@ -46,7 +46,8 @@ def read_workbook(content: bytes, subject: str, wanted: str | int | None) -> She
             "The number formats could not be read, so a cell shown as 95% is 0.95. "
             "Save the workbook as xlsx to keep them."
         )
-    return Sheet(collect_grid(map(json.loads, output)), notes, is_workbook=True)
+    grid = collect_grid(map(json.loads, output))
+    return Sheet(grid, notes, is_workbook=True, name=name, names=names, left=about["left"])
 
 
 def _check_archive(content: bytes, subject: str) -> None:
