@@ -9,6 +9,7 @@ import numpy as np
 from figures.spec.data import Reading
 from figures.tables.assembly import own_markers
 from figures.tables.blocks import Block
+from figures.tables.cells import folded
 from figures.tables.grid import collect_grid
 from figures.tables.layout import find_layout
 from figures.tables.regions import cut_out, whole_of
@@ -103,7 +104,7 @@ def are_stacked_alike(blocks: list[Block]) -> bool:
 
 def _can_be_joined(blocks: list[Block]) -> bool:
     """The corner may differ, since it often holds the title."""
-    return len({tuple(block.names[1:]) for block in blocks}) == 1
+    return len({tuple(map(folded, block.names[1:])) for block in blocks}) == 1
 
 
 def _described(block: Block) -> str:

@@ -107,10 +107,18 @@ def _names_groups_of_columns(profile: Profile, index: int, best: int | None) -> 
         return False
     unnamed = first.filled - row.filled - {0}
     below = [profile.row(i) for i in range(index + 2, min(index + 9, len(profile.grid)))]
-    is_names = first.words & profile.value_columns or (below and is_unlike_rows(first, below))
+    is_names = _is_lower_level(profile, row, first) or (below and is_unlike_rows(first, below))
     is_spaced_out = max(row.filled) - min(row.filled) >= len(row.filled)
     is_worded = len(row.words) >= len(row.values) or (is_spaced_out and not first.words - {0})
     return unnamed <= profile.value_columns and not is_names and is_worded
+
+
+def _is_lower_level(profile: Profile, upper: Row, row: Row) -> bool:
+    """Whether it is "Day,1,2,3,1,2,3" under headings, and not data with a word such as Vehicle."""
+    cells = [row.cells[index] for index in sorted(row.values)]
+    is_counting = cells == [str(number + 1) for number in range(len(cells))]
+    is_numbering = is_counting or len(set(cells)) * 2 <= len(cells)
+    return 0 in row.words & profile.value_columns and not upper.cells[0] and is_numbering
 
 
 def _beats(profile: Profile, index: int, holder: int) -> bool:

@@ -65,6 +65,13 @@ def test_numbers_that_could_be_readings_are_asked_about_if_it_matters(read):
     assert [(table.row_count, table.doubts) for table in tables] == [(2, []), (3, [])]
 
 
+@pytest.mark.parametrize("header", ["dose,WT,WT,WT,KO,KO,KO", "dose,WT,,,KO,,", ",WT,,,KO,,"])
+@pytest.mark.parametrize("first", ["Vehicle,1.5,2,3,4,5,6", "0,about 1.5,2,3,4,5,6"])
+def test_a_word_in_the_first_row_does_not_make_it_the_header(header, first, read):
+    table = read(f"{header}\n{first}\n1,2,3,4,5,6,7\n10,3,4,5,6,7,9\n100,3,4,5,6,7,9\n")
+    assert (table.row_count, len(table.family("KO").members)) == (4, 3)
+
+
 def test_a_first_row_that_only_lacks_a_value_is_data(read):
     table = read("bill,mass\n,3750\n39,3800\n40,3250\n")
     assert (table.row_count, table.doubts) == (3, [])
