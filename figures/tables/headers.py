@@ -97,8 +97,10 @@ def _could_name_columns(profile: Profile, row: Row) -> bool:
 def _names_groups_of_columns(profile: Profile, index: int, best: int | None) -> bool:
     """Whether the row over the data names several columns at once, as in "Time,WT,,,KO,,"."""
     row, first = profile.row(index), profile.row(index + 1)
-    if best not in {None, index} or first.follows_gap or _DETAIL.match(row.first):
+    if best not in {None, index} or _DETAIL.match(row.first):
         return False
+    if first.follows_gap and len(row.filled) < 3 and not row.text.endswith((")", "]")):
+        return False  # A title in two cells.
     if _breadth(row) >= profile.fill - 1 or not row.filled & profile.value_columns:
         return False
     if not (len(row.filled) > 1 or (row.words == {1} and 0 in first.words)):

@@ -40,6 +40,7 @@ def heights(plot, role):
         "Time (h),WT,WT,WT,KO,KO,KO",
         "Time (h),WT,,,KO,,",
         "Time (h),WT,,,KO",
+        "Time (h),WT,,,KO,,\n",
         "Time (h),WT_1,WT_2,WT_3,KO_1,KO_2,KO_3",
         "Time (h),WT1,WT2,WT3,KO1,KO2,KO3",
         "Time (h),WT rep 1,WT rep 2,WT rep 3,KO rep 1,KO rep 2,KO rep 3",
