@@ -68,6 +68,11 @@ def test_null_and_na_are_otherwise_missing(cells, column):
     assert not column(*cells, notMissing=[cells[-1]]).missing.any()
 
 
+def test_na_kept_as_a_name_is_still_missing_among_numbers(read):
+    table = read("site,mass\nNA,1\nBern,NA\nBern,2\n", notMissing=["NA"])
+    assert [each.missing.tolist() for each in table.columns] == [[False] * 3, [False, True, False]]
+
+
 def test_none_is_a_group_among_doses_and_a_gap_among_measurements(column):
     doses = column("100", "None", "10", name="dose")
     assert (doses.categories().names, doses.missing.any()) == (["None", "10", "100"], False)
