@@ -75,7 +75,7 @@ def _arranged(source: Source) -> Arrangement:
     if chart.aggregate not in (None, "count"):
         source.required_y()
     all_series = source.series(average="at each x")
-    if source.x is None and len(all_series) > 1 and not (chart.stacked or has_given_spread):
+    if source.x is None and source.ys and not (chart.stacked or has_given_spread):
         axis, x, whole = source.series_as_categories()
         all_series = [whole]
     else:

@@ -151,3 +151,8 @@ def test_subjects_that_are_spelled_apart_stay_apart():
     table = table_of(diet="aaa", clone=["1.1", "1.1", "1.10"], mass_g=[10, 10, 90])
     found = statistics(make(BARS | {"subject": "clone"}, table))
     assert (found["n", "a"], found["mean", "a"]) == (2, 50)
+
+
+def test_one_column_with_no_x_is_one_bar():
+    outcome = make({"type": "bar", "y": "mass_g", "error": "sd"}, "mass_g\n1\n2\n6\n")
+    assert drawn(outcome, "bar")[2][1] == 3
