@@ -1,9 +1,10 @@
 """The background steps that make a version. Step rows name these functions, so they stay here."""
 
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from figures.models import FigureFile, FigureSpec, QAReport, RenderAttempt
+from figures.models import FigureFile, FigureSpec, Origin, QAReport, RenderAttempt
 from figures.services.actions import FigureAction
 from figures.services.inputs import inputs_of
 from figures.services.naming import name_after, title_of
@@ -21,6 +22,7 @@ from refinement.services.runs import record_failure
 from refinement.tasks.sessions import make_next_call
 
 if TYPE_CHECKING:
+    from figures.engine import Inputs
     from figures.export.bundle import Bundle
     from figures.pipeline import Attempt
 
@@ -79,6 +81,7 @@ def render(run: Run) -> None:
     if version.picture and version.generation:
         inputs |= as_inputs(version.picture.read(), version.generation)
     outcome = make_figure(version.request, inputs, on_stage=run.report_soon)
+    outcome = replace(outcome, notes=[*_dropped_by_feedback(version, inputs), *outcome.notes])
     made = bundle(with_authorship(outcome, version.written_by))
     run.stop_if_superseded()
     files, reports = _store(version, made)
@@ -124,6 +127,19 @@ def warm_up() -> None:
 def _begun(run: Run) -> FigureSpec:
     FigureSpec.objects.filter(pk=run.subject_id, status=Status.QUEUED).update(status=Status.RUNNING)
     return FigureSpec.objects.select_related("figure__team").get(pk=run.subject_id)
+
+
+def _dropped_by_feedback(version: FigureSpec, inputs: "Inputs") -> list[str]:
+    """A note on the options that a chart lost when feedback changed its type."""
+    from figures.pipeline import understand
+    from figures.words.leftovers import leftover_notes
+
+    if not (version.origin == Origin.FEEDBACK and version.parent):
+        return []
+    try:
+        return leftover_notes(understand(version.parent.request, inputs).request, version.request)
+    except Refusal:
+        return []
 
 
 def _store(version: FigureSpec, made: "Bundle") -> tuple[list[FigureFile], list[QAReport]]:

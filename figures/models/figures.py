@@ -150,6 +150,12 @@ class FigureSpec(TeamScoped):
         return bool(self.session_id or (self.result or {}).get("metadata", {}).get("aiGenerated"))
 
     @property
+    def predates_checks(self) -> bool:
+        """Whether its report was stored before captions and replication were checked."""
+        checks = (self.result or {}).get("metadata", {}).get("checks", [])
+        return bool(checks) and all(check["id"] != "caption_agrees" for check in checks)
+
+    @property
     def session_url(self) -> str | None:
         """The page that shows every image and verdict behind an illustration."""
         return reverse("refinement:session", args=[self.session_id]) if self.session_id else None

@@ -115,16 +115,18 @@ def _statistics(version: FigureSpec) -> dict[tuple[str, str], Statistic]:
 def _changed_statistics(
     was: dict[tuple[str, str], Statistic], now: dict[tuple[str, str], Statistic]
 ) -> Iterator[ChangedNumber]:
-    changed = [key for key in was if key not in now or not _same(was[key].value, now[key].value)]
-    for key in changed:
-        yield ChangedNumber(
-            key[0], was[key].group, was[key].value, now[key].value if key in now else None
-        )
     names = {name for name, _ in was}
-    for key in (key for key in now if key not in was):
-        # A kind of statistic that is newly reported changes nothing, unless it replaces another.
-        if key[0] in names or any(each not in now for each in changed):
-            yield ChangedNumber(key[0], now[key].group, None, now[key].value)
+    # What may have taken a mean's place, such as a sum.
+    heirs = {group: each for (name, group), each in now.items() if name not in names}
+    groups = {group for _, group in was}
+    for key, old in was.items():
+        new = now.get(key) or (heirs.get(key[1]) if old.name == "mean" else None)
+        if not (new and _same(old.value, new.value)):
+            name = f"{old.name} → {new.name}" if new and new.name != old.name else old.name
+            yield ChangedNumber(name, old.group, old.value, new.value if new else None)
+    for (name, group), new in now.items():
+        if name in names and group not in groups:
+            yield ChangedNumber(name, new.group, None, new.value)
 
 
 def _changed_columns(earlier: FigureSpec, later: FigureSpec) -> Iterator[ChangedNumber]:

@@ -44,7 +44,6 @@ _DOWNLOADS = {
     "sidecar": _("Sidecar"),
 }
 _WORST_FIRST = ["fail", "unchecked", "warn"]
-# A report that lacks the first was stored before any of these was made.
 _LATER_CHECKS = ("caption_agrees", "caption_complete", "replication")
 
 
@@ -95,7 +94,7 @@ def report_context(version: FigureSpec) -> dict[str, Any]:
         "made": made,
         "offer": offer_for(version),
         "redrawing": redrawing_of(version),
-        "never_made": _never_made(version, made.checks),
+        "never_made": _never_made(version),
         "spec": Spec.model_validate(version.spec).as_given(),
         "picture": picture_name(version),
         "journal": JOURNALS.get(version.journal),
@@ -112,8 +111,8 @@ def report_context(version: FigureSpec) -> dict[str, Any]:
     }
 
 
-def _never_made(version: FigureSpec, checks: list[CheckResult]) -> tuple[str, ...]:
-    if not checks or any(check.id == _LATER_CHECKS[0] for check in checks):
+def _never_made(version: FigureSpec) -> tuple[str, ...]:
+    if not version.predates_checks:
         return ()
     has_statistics = (version.result or {})["metadata"][
         "statistics"

@@ -1,7 +1,7 @@
 """Holds a caption that somebody wrote against its figure, and brings it up to date.
 
 Read `review.py` first. A `record` says what each panel shows. `letters` finds which panel a
-sentence is about, `claims` the numbers that it states, and `counts` and `values` judge them.
+sentence is about, `reading` the numbers that it states, and `counts` and `values` judge them.
 `methods` judges the error bars and tests that it names, and `echoes` what is left of a draft.
 `omissions` finds what it should say and does not, and `updating` applies every correction,
 with `redrafting` for the sentences that began as ours.

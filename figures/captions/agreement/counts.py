@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from figures.captions.agreement.claims import Claim, Reader
+from figures.captions.agreement.claim import Claim
+from figures.captions.agreement.reading import Reader
 from figures.captions.agreement.record import Part, names_in
 from figures.captions.agreement.text import NUMBER, Edit, numeral, sentences
 from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict, wrong
@@ -165,7 +167,11 @@ def _of_tests(part: Part) -> set[float]:
 
 
 def _drafted(part: Part) -> list[Claim]:
-    text, reader = part.drafted.caption, Reader([part])
+    return _claims_in(part.drafted.caption, Reader.of([part]))
+
+
+@lru_cache(maxsize=32)
+def _claims_in(text: str, reader: Reader) -> list[Claim]:
     return [claim for span in sentences(text) for claim in reader.claims(text, *span)]
 
 
@@ -198,6 +204,16 @@ def _counts_something_else(
         return True
     if any(x.noun not in {"", claim.noun} and any(_fits(x, y) for y in families) for x in peers):
         return bool(claim.noun)
+    totals, stated = {_total(family) for family in families}, [x.value.value for x in peers]
+    # A total may be broken down in another way, as by sex, or count those that were left out.
+    if not claim.names and any(total in stated and sum(stated) == 2 * total for total in totals):
+        return True
+    left_out = sum(x.count or 0 for x in part.drafted.caveats if x.kind == "left_out")
+    if (
+        re.search(r"enrol|randomi|recruit|exclu", claim.sentence)
+        and claim.value.value - left_out in totals
+    ):
+        return True
     if _PER.match(claim.after) and len(families[0]) == 1:
         return part.chart.get("type") == "scatter" and not part.spread
     is_descriptive = not (part.tests or part.spread or part.chart.get("subject"))
@@ -229,7 +245,7 @@ def _corrected(
         return wrong(truth, value.counting(low))
     if is_bound or len(peers) == 1 or _TOTAL.search(claim.before[-20:] + claim.after[:25]):
         # Nothing says whether it counted each group or all, but for which it is nearer to.
-        is_total = _TOTAL.search(claim.sentence) or value.value**2 > sum(counts) * high
+        is_total = _TOTAL.search(claim.sentence) or value.value > (sum(counts) * high) ** 0.5
         total = f"{truth}, {sum(counts):,.0f} in all"
         return wrong(total, value.counting(sum(counts))) if is_total else wrong(truth, whole)
     return wrong(truth)

@@ -72,8 +72,9 @@ def markers(text: str, count: int, other_uses: Collection[str] = ()) -> list[Mar
     for marker in sorted(within, key=lambda each: each.start):
         is_new = all(marker.letters_at != each.letters_at for each in found)
         is_named = text[marker.start : marker.end].lower().startswith("panel")
+        # Past the last panel, "(d)" is a unit, unless the caption letters its panels in this way.
         is_next = marker.places[0] < reach or (
-            marker.places[0] == reach and any(reach - 1 in x.places for x in found)
+            marker.places[0] <= reach + 1 and bool(found) and not any(x.opens for x in found)
         )
         if is_new and (is_named or (is_next and marker.written not in other_uses)):
             found.append(marker)

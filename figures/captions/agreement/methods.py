@@ -48,6 +48,7 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
             r"(?:Wilcoxon )?(?:matched[- ]pairs )?signed[- ]ranks?(?: tests?)?",
             "Wilcoxon signed-rank test",
         ),
+        "wilcoxon": (r"Wilcoxon['’]?s? tests?", "Wilcoxon test"),
         "logrank": (r"log[- ]?rank(?: tests?)?|Mantel[-–]Cox(?: tests?)?", "log-rank test"),
         "gehan": (r"Gehan(?:[-–]\w+)*(?: tests?)?", "Gehan's test"),
         "anova": (r"(?:(?:one|two)[- ]way )?(?:ANOVA|analysis of variance)", "ANOVA"),
@@ -78,7 +79,11 @@ _PATTERNS = {
     )
     for topic, choices in _TOPICS.items()
 }
-_COVERS = {"t": {"welch", "paired", "student"}, "unpaired": {"welch", "student"}}
+_COVERS = {
+    "t": {"welch", "paired", "student"},
+    "unpaired": {"welch", "student"},
+    "wilcoxon": {"ranks", "signed"},
+}
 _BARS = re.compile(r"(?i)error[- ]?bars?")
 _OF_MARKS = re.compile(
     r"(?i)(?:error[- ]?bars?|\bbars?|shad(?:ing|ed)|bands?|whiskers|ribbons?)\b[^;]{0,50}$"
@@ -104,7 +109,10 @@ class Mention:
 def mentions(text: str, start: int, end: int) -> Iterator[Mention]:
     for topic, pattern in _PATTERNS.items():
         for found in pattern.finditer(text, start, end):
-            before, after = text[start : found.start()], text[found.end() : end]
+            before, after = (
+                text[max(start, found.start() - 80) : found.start()],
+                text[found.end() : end],
+            )
             # SEM is also a microscope, and an interval with numbers is that of an estimate.
             is_of_marks = _OF_MARKS.search(before) or re.match(
                 r"\)? (?:\w+ ){0,3}error bars", after

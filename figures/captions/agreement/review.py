@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from figures.captions.agreement import counts, letters, values
-from figures.captions.agreement.claims import Claim, Reader
+from figures.captions.agreement.claim import Claim
 from figures.captions.agreement.echoes import echoed
 from figures.captions.agreement.letters import Marker, Section
 from figures.captions.agreement.methods import Mention, judge_mention, mentions
+from figures.captions.agreement.reading import MOST_STATEMENTS, Reader
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.text import Edit, Span, sentences
 from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict
@@ -45,6 +46,8 @@ class Review:
     unchecked: list[str] = field(default_factory=list)
     """Statistics that the figure does not compute. Doses, years and the like are not listed."""
     mismatches: list[Mismatch] = field(default_factory=list)
+    is_partial: bool = False
+    """Whether a passage had too many numbers to be read."""
 
     def add(self, words: str, verdict: Verdict, whose: str) -> None:
         words = shortened(words.strip(" ,;."), 70)
@@ -135,19 +138,22 @@ class _Passage:
     def judge(self, result: Review) -> None:
         if not self.places:
             return
-        text, reader = self.text, Reader(self.parts)
+        text, reader = self.text, Reader.of(self.parts)
         spans = list(sentences(text, self.section.start, self.section.end))
-        claims = {
-            x: self._scope(x.span, span) for span in spans for x in reader.claims(text, *span)
-        }
-        named = {x: self._scope(x.span, span) for span in spans for x in mentions(text, *span)}
+        stated = [(x, span) for span in spans for x in reader.claims(text, *span)]
+        said = [(x, span) for span in spans for x in mentions(text, *span)]
+        if len(stated) + len(said) > MOST_STATEMENTS:
+            result.is_partial = True
+            return
+        claims = {x: self._scope(x.span, span) for x, span in stated}
+        named = {x: self._scope(x.span, span) for x, span in said}
         drafted = {each for place in self.places for each in self.parts[place].sentences}
         for claim, scope in claims.items():
             peers = [x for x in claims if x.kind == claim.kind and claims[x] == scope]
             judge = partial(self._of_claim, claim, peers, list(named))
             verdict = AGREES if claim.sentence in drafted else self._weighed(judge, scope)
-            if verdict.is_wrong and claim.kind == "n" and claim.end and scope[1:]:
-                verdict = counts.judge_n(claim, peers, self._pooled(scope))
+            if verdict.is_wrong and claim.kind == "n" and claim.end:
+                verdict = AGREES if self._spans_panels(claim, scope) else verdict
             if verdict != UNRELATED or claim.kind not in {"left_out", "estimates", "events"}:
                 result.add(text[slice(*claim.span)], verdict, self._whose(scope))
         for mention, scope in named.items():
@@ -244,9 +250,18 @@ class _Passage:
         places = {place for each in near for place in each.places}
         return tuple(sorted(places | set(self.places if self.section.marker or not places else ())))
 
-    def _pooled(self, scope: Places) -> Part:
-        statistics = [each for place in scope for each in self.parts[place].statistics]
-        return replace(self.parts[scope[0]], statistics=statistics)
+    def _spans_panels(self, claim: Claim, scope: Places) -> bool:
+        """Whether a range of n is that of several panels together."""
+        is_last = self.section.end == len(self.text)
+        for places in [scope, *[range(len(self.parts))] * is_last]:
+            sizes = [each.value for place in places for each in self.parts[place].named("n")]
+            if (
+                sizes
+                and claim.end
+                and (min(sizes), max(sizes)) == (claim.value.value, claim.end.value)
+            ):
+                return True
+        return False
 
     def _whose(self, scope: Places) -> str:
         letter = self.parts[scope[0]].letter

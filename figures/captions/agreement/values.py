@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from figures.captions.agreement.claims import Claim
+from figures.captions.agreement.claim import Claim
 from figures.captions.agreement.record import Part, names_in
 from figures.captions.agreement.text import Edit, Numeral
 from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict, wrong

@@ -22,6 +22,8 @@ def find(subject: Subject) -> Finding:
     texts = own_texts(spec.caption, spec.alt_text, parts_shown(subject))
     reviews = [(each.name, review(each.text, each.parts)) for each in texts]
     wrong = [failed(f"{name} {x.message}.") for name, found in reviews for x in found.mismatches]
+    if any(found.is_partial for _, found in reviews):
+        wrong.append(Finding("unchecked", "The caption states too many numbers to check."))
     agreeing = [words for _, found in reviews for words in found.agreeing]
     unchecked = [words for _, found in reviews for words in found.unchecked]
     rest = f" Not checked, as the figure does not give it: {quoted(unchecked)}." * bool(unchecked)

@@ -40,6 +40,8 @@ TRUE = {
         "Error bars, s.d. Scale bar, 10 µm; 5 mg/kg for 14 days.",
         "Data are the mean ± standard deviation. SEM images are in Fig. 2.",
         "n = 11 mice, 8 weeks old.",
+        "n = 5/6 (WT/KO). P < 0.05 (*), P < 0.001 (***); (****) P < 0.0001.",
+        "n = 11 (males, n = 4; females, n = 7).",
     ],
     "boxes": ["Median 12 g (IQR 11–13) for WT.", "Medians were 12 and 15.5 g."],
     "three": [
@@ -108,6 +110,9 @@ FALSE = {
         ),
         ("KO: mean 15.5 ± 0.8 g.", "KO: mean 15.5 ± 1.9 g."),
         ("(a) Mass. (b) Length.", None),
+        ("n(WT) = 6, n(KO) = 5", "n(WT) = 5, n(KO) = 6"),
+        ("A total of 24 mice.", "A total of 11 mice."),
+        ("WT, 15.5 ± 1.9 g; KO, 12.0 ± 1.6 g.", "WT, 12.0 ± 1.6 g; KO, 15.5 ± 1.9 g."),
     ],
     "boxes": [("The median for KO is 14.0 g.", "The median for KO is 15.5 g.")],
     "three": [
@@ -233,3 +238,8 @@ def test_a_panels_own_caption_and_own_alt_text_are_checked():
     assert found.status == "fail"
     assert "The caption of panel b says “n = 9”, but the figure has n = 8." in found.message
     assert "The alt text of panel a says “P = 0.5”" in found.message
+
+
+def test_a_caption_of_nothing_but_numbers_is_not_called_checked():
+    outcome = make_figure(FigureRequest.parse(BARS | {"caption": "n = 11. " * 900}))
+    assert result(outcome, "caption_agrees").status == "unchecked"

@@ -1,9 +1,11 @@
-"""Finds the sample sizes, P values and estimates that a sentence states, and whose they are."""
+"""Finds the sample sizes, P values and estimates that a sentence states."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
+from figures.captions.agreement.claim import NAME, NOT_A_NOUN, Claim, with_names
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.text import (
     NUMBER,
@@ -14,9 +16,9 @@ from figures.captions.agreement.text import (
     telling_words,
 )
 
-_NAME = "\ue000"
-"""Stands for each character of a group's name, so that "Day 7" holds no number."""
 _MOST_NAMES = 300
+MOST_STATEMENTS = 120
+"""Under one letter. Each is weighed against the others, so the time grows as their square."""
 _ESTIMATES = {
     "log_ec50": r"log(?:10|₁₀)?\s?[EI]C_?\{?(?:50|₅₀)\}?",
     "ec50": r"[EI][CD]_?\{?(?:50|₅₀)\}?s?",
@@ -36,15 +38,17 @@ _ESTIMATES = {
     ),
     "mean": r"(?i:means?|averages?|averaged)(?! difference)",
     "median": r"(?i:medians?)",
-    "slope": r"(?i:slopes?|Hill coefficients?)",
+    "slope": rf"(?i:slopes?|Hill coefficients?)|y(?=\s?=\s?{NUMBER}\s?x\b)",
     "intercept": r"(?i:intercepts?)",
 }
+_INDIVIDUALS = "(?:mice|rats|animals|patients|subjects|participants|replicates|samples|plants)"
 _RELATION = r"(?P<relation><=|>=|[=<>≤≥⩽⩾≈~＝＜])"
 _ADJUSTED = r"(?:\s?[_(.-]?\{?adj(?:usted)?\.?[})]?)?"
 _LABEL = re.compile(
     r"(?<![^\W_])(?:"
-    rf"(?P<n>[*_]?[nN][*_]?(?=\s*(?:[=<>≤≥≈~＝]|of \d)))"
-    rf"|(?P<p>[Pp][*_]?{_ADJUSTED}(?:[- ]values?(?= (?:of|was|is|were))"
+    rf"(?P<n>[*_]?[nN][*_]?(?=\s*(?:(?:\({NAME}+\)\s?)?[=<>≤≥≈~＝]|(?:of|:) \d))"
+    rf"|(?i:sample sizes?(?= of| was| is| were|:)|(?:a )?total of(?= {NUMBER} {_INDIVIDUALS})))"
+    rf"|(?P<p>[Pp][*_]?{_ADJUSTED}(?:[- ]values?(?= (?:of|was|is|were|0?\.\d)|:)"
     r"|(?:[- ]?values?)?(?=\s*[=<>≤≥⩽⩾≈~＝＜])))|"
     + "|".join(f"(?P<{name}>(?:{pattern})(?![^\\W_]))" for name, pattern in _ESTIMATES.items())
     + ")"
@@ -57,8 +61,8 @@ _LEFT_OUT = r"(?:left out|excluded|omitted|dropped|removed|not (?:shown|plotted)
 _COUNTS = {
     "n": re.compile(
         rf"(?<![\w.,=–-])(?<!= )(?P<count>{_SPELLED})(?:{_TO}(?P<end>{NUMBER}))?"
-        rf"(?= (?:{_WORD} )?(?:mice|rats|animals|patients|subjects|participants|replicates|samples"
-        r"|plants|birds|fish)(?: per | in each |/)(?:group|arm|condition|genotype|treatment))"
+        rf"(?= (?:{_WORD} )?{_INDIVIDUALS}"
+        r"(?: per | in each |/)(?:group|arm|condition|genotype|treatment))"
     ),
     "left_out": re.compile(
         rf"(?<![\w.,–-])(?<![Oo]f )(?P<count>{_SPELLED})"
@@ -68,6 +72,7 @@ _COUNTS = {
     "estimates": re.compile(rf"(?<![\w.,–-])(?<!= )(?P<count>{_SPELLED})(?= (?:studies|trials)\b)"),
 }
 _FIRST = re.compile(rf"(?P<gap>[^\d=<>≤≥⩽⩾≈~＝＜;]{{0,90}}?){_RELATION}?\s*(?P<value>{NUMBER})")
+_MEAN_OF_A_GROUP = re.compile(rf"{NAME}+(?:[,:] | \()(?P<value>{NUMBER})(?=\s?±)")
 _RANGE = re.compile(rf"{_TO}(?P<value>{NUMBER})")
 _SPREAD = re.compile(rf"(?:\s?[^\s\d,;()±]+)?\s?(?:±|\+/?[-−])\s?(?P<value>{NUMBER})")
 _INTERVAL = re.compile(
@@ -76,73 +81,55 @@ _INTERVAL = re.compile(
     r"(?:\s?[^\s\d,;()\]]*[)\]])?"
 )
 _TAIL = re.compile(
-    rf"(?:\s?(?!(?:and|vs|versus|compared)\b)[^\s\d,;:()=<>]+\b(?!\s?[=<>])"
-    rf"|\s?[{_NAME}%]+){{0,5}}+"
+    rf"(?:\s?(?!(?:and|vs|versus|compared)\b)[^\s\d,;:()=<>]+(?<=\w)\b(?!\s?[=<>]|\({NAME})"
+    rf"|\s?[{NAME}%]+){{0,5}}+"
 )
 _ASIDE = re.compile(r"\s?\([^()=<>]{1,60}\)")
 _NEXT = re.compile(
-    rf"(?P<joint>[,;]? and|,? vs\.?|,? versus|,? compared (?:with|to)|[,;])\s?"
-    rf"(?P<whose>(?:{_WORD} )?{_NAME}+[,:]? )?(?P<value>{NUMBER})"
+    rf"(?P<joint>[,;]? and|,? vs\.?|,? versus|,? compared (?:with|to)|[,;/])\s?"
+    rf"(?P<whose>(?:{_WORD} )?{NAME}+[,:]? )?(?P<value>{NUMBER})"
 )
 _LINKS = telling_words(
     "estimate effect size survival overall time event respectively about approximately group "
     "odds risk hazard ratio relative difference mean standardised standardized random fixed "
     "model SMD fitted line"
 )
-_NOT_A_NOUN = re.compile(r"(?:for|in|per|and|vs|versus|respectively|each|of|at|from|with|by)$")
 _PREPOSITION = re.compile(r"\b(?:in|at|on|after|over|for|from|by|with|per|to|its|their|the)\s*$")
-_KEY = re.compile(r"(?:[*∗#†‡§$&]+|\b(?:ns|NS|n\.s\.|not significant))[,:=\s(]*(?:\w+s )?[*_]?$")
+_KEY = re.compile(r"(?:[*∗#†‡§$&]+|\b(?:ns|NS|n\.s\.|not significant))[,:=\s()]*(?:\w+s )?[*_]?$")
 _THRESHOLD = re.compile(
     r"(?i)consider|threshold|cut-?off|\bset (?:at|to)|defined|deemed|regarded|accepted|criteri"
-    r"|asterisks?|stars?\b|level of|significance (?:was|level|at)"
+    r"|asterisks?|stars?\b|marked|level of|significance (?:was|level|at)"
 )
 _RELATIONS = {"<=": "≤", "⩽": "≤", ">=": "≥", "⩾": "≥", "~": "≈", "＝": "=", "＜": "<", None: "="}
 
 
 @dataclass(frozen=True)
-class Claim:
-    kind: str
-    """The name of a statistic, or `left_out`, or `spread` for what follows a ±."""
-    value: Numeral
-    span: Span
-    """The words to quote."""
-    sentence: str
-    before: str
-    """The sentence up to its number."""
-    after: str
-    relation: str = "="
-    relation_at: int | None = None
-    end: Numeral | None = None
-    """The other end of a range."""
-    names: frozenset[str] = frozenset()
-    """The groups that are named with it."""
-    is_named_closely: bool = False
-    listed: Span | None = None
-    """The whole list of numbers, if it is one of several after a single label."""
-
-    @property
-    def noun(self) -> str:
-        """The unit, or what is counted."""
-        found = re.match(r"\s?(%|[^\W\d_][^\s,;:()]*)", self.after)
-        word = found[1].rstrip(".") if found else ""
-        return "" if _NOT_A_NOUN.match(word) or word in self.names else word
-
-
 class Reader:
-    """Reads sentences about these parts."""
+    """Reads sentences about a figure."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
-        self._names = sorted({x for part in parts for x in part.names}, key=lambda x: (-len(x), x))
-        self._words = {word for part in parts for word in part.subject_words}
+    _names: tuple[str, ...]
+    """Of its groups, the longest first."""
+    _words: frozenset[str]
+    """For what it measures."""
+
+    @classmethod
+    def of(cls, parts: Sequence[Part]) -> Self:
+        names = sorted({x for part in parts for x in part.names}, key=lambda x: (-len(x), x))
+        return cls(tuple(names), frozenset(x for part in parts for x in part.subject_words))
 
     def claims(self, text: str, start: int, end: int) -> list[Claim]:
         masked, mentions = self._masked(text, start, end)
         found: list[Claim] = []
         done = start
         for label in _LABEL.finditer(masked, start, end):
+            if len(found) > MOST_STATEMENTS:
+                return found
             if label.start() >= done and (own := self._after(label, text, (start, end))):
                 found += own
                 done = max(claim.value.end for claim in own)
+        for label in _MEAN_OF_A_GROUP.finditer(masked, start, end):
+            if all(claim.value.start != label.start("value") for claim in found):
+                found += self._listed("mean", label, label.start(), text, (start, end))
         taken = {x.start for claim in found for x in (claim.value, claim.end) if x}
         for kind, pattern in _COUNTS.items():
             for count in pattern.finditer(masked, start, end):
@@ -152,9 +139,7 @@ class Reader:
                     found.append(
                         _claim(kind, numeral(count, "count"), quoted, text, (start, end), last)
                     )
-        return list(
-            _with_names(sorted(found, key=lambda x: x.value.start), mentions, masked, start)
-        )
+        return list(with_names(sorted(found, key=lambda x: x.value.start), mentions, masked, start))
 
     def _masked(self, text: str, start: int, end: int) -> tuple[str, dict[Span, str]]:
         masked, mentions, lowered = text[:end], {}, text[start:end].casefold()
@@ -167,7 +152,7 @@ class Reader:
                 if is_number and not (lead and self._introduces_a_name(lead[1])):
                     continue
                 mentions[found.span()] = name
-                masked = masked[: found.start()] + _NAME * len(found[0]) + masked[found.end() :]
+                masked = masked[: found.start()] + NAME * len(found[0]) + masked[found.end() :]
         return masked, mentions
 
     def _introduces_a_name(self, word: str) -> bool:
@@ -186,19 +171,26 @@ class Reader:
         relation = "≈" if re.search("about|approx", found["gap"]) else relation
         before = text[sentence[0] : label.start()]
         is_key = _KEY.search(before) and not masked.startswith("*", label.start() + 1)
-        if kind == "p" and relation != "=" and (is_key or _THRESHOLD.search(text, *sentence)):
+        is_key_first = re.match(r"\s?\((?:\*+|ns)\)", text[found.end() : end])
+        is_a_level = is_key or is_key_first or _THRESHOLD.search(text, *sentence)
+        if (kind == "p" and relation != "=" and is_a_level) or _is_no_value(kind, relation, found):
             return []
         if kind == "n" and re.search(rf"{_LEFT_OUT}[^,;()]*\($", before):
             kind = "left_out"
+        first, *rest = self._listed(kind, found, label.start(), text, sentence)
         place = found.start("relation") if found["relation"] else None
-        values, claims = list(_values(kind, found, end)), []
+        rest = [replace(each, relation=relation) if each.kind == kind else each for each in rest]
+        return [replace(first, relation=relation, relation_at=place), *rest]
+
+    def _listed(
+        self, kind: str, first: re.Match[str], start: int, text: str, sentence: Span
+    ) -> list[Claim]:
+        values, claims = list(_values(kind, first, sentence[1])), []
         whole = (values[0][1].start, values[-1][3]) if len({x[3] for x in values}) > 1 else None
         for name, value, last, stop in values:
-            claim = _claim(name, value, (label.start(), stop), text, sentence, last)
+            claim = _claim(name, value, (start, stop), text, sentence, last)
             if name == "n" and re.match(rf"(?: \w+){{0,2}} {_LEFT_OUT}", claim.after):
                 claim = replace(claim, kind="left_out")
-            if name == kind:
-                claim = replace(claim, relation=relation, relation_at=None if claims else place)
             claims.append(replace(claim, listed=whole))
         return claims
 
@@ -212,12 +204,17 @@ class Reader:
         )
 
 
+def _is_no_value(kind: str, relation: str, found: re.Match[str]) -> bool:
+    """As in "OR < 1 favours treatment" and "overall effect Z = 1.9"."""
+    return kind == "pooled" and (relation in "<>" or bool(re.search(r"\b[Zz]\s?$", found["gap"])))
+
+
 def _values(
     kind: str, found: re.Match[str], end: int
 ) -> Iterator[tuple[str, Numeral, Numeral | None, int]]:
     """Each number of a list with its kind, the other end of its range, and where its words stop."""
     text, nouns = found.string, set[str]()
-    while True:
+    for _ in range(MOST_STATEMENTS + 1):
         at, last, extras = found.end("value"), None, []
         if kind != "p" and (ranged := _RANGE.match(text, at, end)):
             last, at = numeral(ranged, "value"), ranged.end()
@@ -245,7 +242,7 @@ def _values(
 def _continues(following: re.Match[str], nouns: set[str]) -> bool:
     """ "n = 5 and 6 mice" is a list, and "n = 5 mice, 6 weeks old" is not."""
     noun = _word_at(following.string, following.end())
-    if not noun or noun in nouns or _NOT_A_NOUN.match(noun):
+    if not noun or noun in nouns or NOT_A_NOUN.match(noun):
         return not following.string.startswith("-", following.end())
     return nouns == {""} and following["joint"] not in {",", ";"}
 
@@ -266,52 +263,3 @@ def _claim(
     start, stop = sentence
     before, after = text[start : value.start], text[(end or value).end : stop]
     return Claim(kind, value, span, text[start:stop], before, after, end=end)
-
-
-def _with_names(
-    claims: list[Claim], mentions: dict[Span, str], masked: str, start: int
-) -> Iterator[Claim]:
-    """A number is of the groups straight after it, or else of those since the number before."""
-
-    def between(first: int, last: int) -> list[Span]:
-        return sorted(span for span in mentions if first <= span[0] < last)
-
-    def named(claim: Claim, spans: Iterable[Span], *, closely: bool) -> Claim:
-        return replace(claim, names=frozenset(mentions[x] for x in spans), is_named_closely=closely)
-
-    previous: Claim | None = None
-    for claim in claims:
-        if previous and re.search(r"_(lower|upper|spread)$|^q[13]$", claim.kind):
-            yield replace(claim, names=previous.names, is_named_closely=previous.is_named_closely)
-            continue
-        stop = claim.span[1]
-        while joined := re.match(
-            rf" (?:vs\.?|versus|and) {_NAME}+(?![{_NAME}]|,? ?\(?(?:\d|\w ?[=<]))", masked[stop:]
-        ):
-            stop += joined.end()
-        later, earlier = between(claim.value.end, stop), between(start, claim.value.start)
-        peers = [x for x in claims if x.kind == claim.kind]
-        in_turn = between(0, len(masked))
-        if "respectively" in claim.sentence and len(peers) > 1:
-            is_one_each = len(in_turn) == len(peers)
-            previous = named(
-                claim, [in_turn[peers.index(claim)]] * 1 if is_one_each else [], closely=is_one_each
-            )
-        elif later and not (earlier and re.match(r"\s?\(?\w+ ?[=<]", masked[stop:])):
-            previous, start = (
-                named(claim, later + earlier * (claim.kind == "p"), closely=True),
-                stop,
-            )
-        elif earlier:
-            gap = masked[earlier[-1][1] : max(claim.span[0], earlier[-1][1])]
-            previous = named(claim, earlier, closely=len(gap.split()) <= 2 and ";" not in gap)
-            start = claim.value.end
-        elif (
-            previous
-            and previous.kind != claim.kind
-            and ";" not in masked[previous.span[1] : claim.value.start]
-        ):
-            previous = replace(claim, names=previous.names, is_named_closely=False)
-        else:
-            previous = claim
-        yield previous
