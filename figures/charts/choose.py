@@ -24,6 +24,8 @@ def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
     reason = ""
     if spec.chart.type is None and (implied := roles.implied_type(spec.chart, table)):
         spec, reason = spec.patched({"chart.type": implied[0]}), implied[1]
+    if table.implied.get("type") == "survival" and not (spec.chart.type or spec.chart.y):
+        spec, reason = spec.patched({"chart.type": "survival"}), "the file holds a survival table"
     chart = given = _for_series(spec) if spec.data.series else spec.chart
     chart = with_own_spread(with_families(chart, table), table)
     if chart.type in roles.CHOOSERS:
@@ -35,6 +37,9 @@ def complete_chart(spec: Spec, table: Table) -> tuple[Chart, str | None]:
         chart = chart.model_copy(update={"type": kind})
     if chart.type == "histogram" and spec.data.series and not spec.chart.x:
         chart = chart.model_copy(update={"x": None})
+    subject = table.implied.get("subject")
+    if subject and table.has(subject) and subject not in {chart.x, chart.group}:
+        chart = chart.model_copy(update={"subject": chart.subject or subject})
     is_logged = chart.x_scale is None and _suits_a_log_axis(chart, table)
     if is_logged:
         chart = chart.model_copy(update={"x_scale": "log"})

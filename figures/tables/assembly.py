@@ -60,6 +60,7 @@ def assemble_sheet(sheet: Sheet, layout: Layout, reading: Reading) -> Table:
         _with_caveats(table, sheet.caveats),
         doubts=doubts_about(layout, table, sheet.place),
         sheet=sheet.name,
+        implied=sheet.implied,
         has_dropped_totals=bool(kinds) and kinds <= {"total", "overall"},
         region=None if sheet.is_transposed else layout.region,
     ).with_caveats(caveats_about(layout))

@@ -25,6 +25,7 @@ _SUBCOLUMNS = {
     "low-high": ["Mean", "+Error", "-Error"],
     "upper-lower-limits": ["Mean", "Upper limit", "Lower limit"],
 }
+_IMPLIED = {"Survival": {"type": "survival"}, "Nested": {"subject": "Subject"}}
 # Prism writes a Greek letter as a Latin one in the Symbol font.
 _GREEK = str.maketrans("abcdefghiklmnopqrstuwxyzDFGLPQSWXY", "αβχδεφγηικλµνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ")
 _RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
@@ -74,7 +75,8 @@ def read_prism(content: bytes, subject: str, wanted: str | int | None) -> Sheet:
         name=name,
         names=names,
         caveats={each.title: _excluded(each) for each in (*keys, *sets) if each.excluded},
-        groups=[] if kind in {"Survival", "Nested"} else [each.title for each in sets],
+        groups=[] if kind in _IMPLIED else [each.title for each in sets],
+        implied=_IMPLIED.get(kind or "", {}),
         header_rows=2 if form in _SUBCOLUMNS else 1,
     )
 

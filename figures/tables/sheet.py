@@ -28,6 +28,8 @@ class Sheet:
     """Set if the format itself says that the grid is one table, under so many rows of names."""
     groups: list[str] = field(default_factory=list)
     """The names of columns that the format says are groups, each with its replicates."""
+    implied: dict[str, str] = field(default_factory=dict)
+    """What the format says of a chart: its `type`, or its `subject`."""
     is_transposed: bool = False
 
     @property

@@ -54,6 +54,8 @@ class Table:
     region: Region | None = None
     is_one_of_several: bool = False
     """Whether the file has other tables or sheets, and the reading did not say which."""
+    implied: dict[str, str] = field(default_factory=dict)
+    """What the file's format says of a chart: its `type`, or its `subject`."""
     is_stacked: bool = False
     """Whether replicates were made rows. A group with fewer than another then has gaps."""
     has_dropped_totals: bool = False

@@ -2,6 +2,10 @@
 
 import pytest
 
+from figures.pipeline import prepare
+from figures.spec.request import FigureRequest
+from figures.tables import TableFile
+
 
 def column(tag, title, *subcolumns):
     def cell(text):
@@ -84,6 +88,20 @@ def test_a_survival_table_has_a_row_for_each_subject(read, contents):
         ["8", "Control", "0"],
         ["12", "Drug", "1"],
     ]
+
+
+def chosen(content):
+    request = FigureRequest.parse({"data": {"file": "a.pzfx"}})
+    return prepare(request, {"data": TableFile("a.pzfx", content.encode())})[1]
+
+
+def test_the_kind_of_table_chooses_the_columns_and_the_unit_of_replication():
+    assert chosen(pzfx(DOSES)).spec.chart.y == ["0", "10 µM", "Data Set-C"]
+    events = [column("XColumn", "Days", "5 8"), column("YColumn", "Control", "1 0")]
+    assert chosen(pzfx(table("A", *events, TableType="Survival"))).spec.chart.type == "survival"
+    sets = [column("YColumn", name, "1 2 3 4", "5 6 7 8") for name in ("WT", "KO")]
+    _, evidence = chosen(pzfx(table("Cells", *sets, TableType="Nested"))).validate()
+    assert [each.value for each in evidence.statistics if each.name == "n"] == [2, 2]
 
 
 def test_a_damaged_file_or_one_with_entities_is_refused(refusal):
