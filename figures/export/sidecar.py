@@ -15,7 +15,7 @@ from proofplate.json_input import parse_json
 from proofplate.schema import Schema
 
 FORMAT = "proofplate-figure"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LIBRARIES = (
     *("matplotlib", "numpy", "scipy", "svglib", "reportlab", "pypdfium2", "pillow", "typos"),
     *("pyproj", "shapely"),
@@ -76,10 +76,10 @@ def read_sidecar(content: bytes) -> Sidecar:
     document = parse_json(content, "The sidecar", copies=2)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Refusal("The file is not a figure's sidecar.", suggestion="Give figure.sidecar.json.")
-    if document.get("formatVersion") != FORMAT_VERSION:
+    if document.get("formatVersion") not in range(1, FORMAT_VERSION + 1):
         raise Refusal(
             f"The sidecar has format version {document.get('formatVersion')}, and this "
-            f"Proofplate reads {FORMAT_VERSION}.",
+            f"Proofplate reads 1 to {FORMAT_VERSION}.",
             suggestion="Upgrade Proofplate.",
         )
     return Sidecar.parse(document)

@@ -30,6 +30,8 @@ from proofplate.web.errors import absent
 from refinement.services.reflections import lack_of_writer
 from refinement.services.sessions import cancel_session
 
+_FORMAT = 2
+"""Of a version's request, result and error. Whatever format 1 holds, format 2 may hold too."""
 _ACTIONS = {
     Origin.CREATE: FigureAction.FIGURE_CREATED,
     Origin.EDIT: FigureAction.FIGURE_EDITED,
@@ -38,7 +40,6 @@ _ACTIONS = {
 }
 _CARRIED_OVER = (
     "dataset_id",
-    "format_version",
     "request_json",
     "written_by",
     "title",
@@ -197,7 +198,7 @@ def _append(
     parent = figure.current
     version.figure, version.parent, version.author, version.origin = figure, parent, actor, origin
     version.number = parent.number + 1 if parent else 1
-    version.created_at = timezone.now()
+    version.created_at, version.format_version = timezone.now(), _FORMAT
     version.save(force_insert=True)
     figure.current, figure.updated_at = version, version.created_at
     figure.save(update_fields=["current", "updated_at"])

@@ -10,9 +10,7 @@ from figures.captions.agreement.record import Part, names_in
 from figures.captions.agreement.text import Edit, Numeral
 from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict, wrong
 from figures.captions.prose import listed, number, readable
-from figures.charts.printed import write_p
 from figures.spec.response import Statistic
-from figures.tables.units import as_unit
 
 _OF_ASSUMPTIONS = re.compile(r"(?i)shapiro|levene|bartlett|normality|egger|interaction|trend")
 _HETEROGENEITY = re.compile(r"(?i:heterogen)|\bI(?:\^?2|²)|\bQ\b")
@@ -144,6 +142,8 @@ def _threshold(claim: Claim, part: Part) -> Verdict:
 
 
 def _p_text(p: float) -> str:
+    from figures.charts.printed import write_p  # which the web process must start without
+
     return " ".join(readable(write_p(p)).split())
 
 
@@ -188,7 +188,7 @@ def _has_another_unit(claim: Claim, part: Part) -> bool:
     said = " ".join([part.drafted.caption, part.drafted.alt_text, *part.drafted.labels])
     if _TIMES.match(unit):
         return unit.lower().removesuffix("s") not in said.lower()
-    if not unit or not as_unit(unit) or claim.kind in {"i_squared", "r_squared"}:
+    if not unit or not _is_unit(unit) or claim.kind in {"i_squared", "r_squared"}:
         return False
     return not re.search(rf"(?<![^\W\d]){re.escape(unit)}(?!\w)", normalize("NFKC", said))
 
@@ -203,6 +203,8 @@ def _is_a_mere_neighbour(claim: Claim) -> bool:
 
 
 def _is_unit(word: str) -> bool:
+    from figures.tables.units import as_unit
+
     return bool(_TIMES.match(word) or as_unit(word))
 
 

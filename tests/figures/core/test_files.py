@@ -162,7 +162,7 @@ def test_source_data_are_the_plotted_rows_under_their_own_names():
 def test_the_sidecar_records_the_spec_the_data_and_every_attempt():
     made = bundle(make(changes={"legend": "none"}))
     sidecar = json.loads(made.files["sidecar"].content)
-    assert (sidecar["format"], sidecar["formatVersion"]) == ("proofplate-figure", 1)
+    assert (sidecar["format"], sidecar["formatVersion"]) == ("proofplate-figure", 2)
     assert sidecar["request"]["chart"]["legend"] == "none"
     assert (sidecar["spec"]["chart"]["legend"], sidecar["spec"]["qa"]["minScore"]) == ("auto", 0.9)
     assert [attempt["qa"]["verdict"] for attempt in sidecar["attempts"]] == ["fail", "pass"]
