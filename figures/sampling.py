@@ -27,7 +27,7 @@ class Sampling:
 
     subject: Column | None = None
     likely_subject: Column | None = None
-    """With no `subject`: a column whose name says that it tells animals or people apart."""
+    """With no `subject`: a column of animals, people or batches that repeats in a sample."""
     drawn: dict[str | None, Rows] = field(default_factory=dict)
     """The rows of each group that has an n, by its name in the statistics."""
     summarised: set[str | None] = field(default_factory=set)
@@ -37,6 +37,8 @@ class Sampling:
     """How rows that share a mark were combined, if any were."""
     sizes: list[int] = field(default_factory=list)
     """How many values each of those marks combines."""
+    are_proportions: bool = False
+    """Whether the values are all 0 or 1, and their intervals those of proportions."""
     is_path: bool = False
     """Whether a line follows the order of the rows."""
     is_fitted_by_subject: bool = False

@@ -134,7 +134,12 @@ def _estimates(facts: Facts) -> Iterator[str]:
     if chart.error and has_spread:
         aids = "shading" if facts.layers("band") else "error bars"
         marks = "Points" if chart.type == "line" and facts.layers("error-bar") else marks
-        yield f"{marks} and {aids} show the {_SPREADS[chart.error]}"
+        sampling, shown = facts.evidence.sampling, _SPREADS[chart.error]
+        if sampling.are_proportions:
+            shown = "proportion and its 95% confidence interval (Wilson)"
+        elif sampling.aggregate == "geometric_mean":
+            shown = f"geometric {shown}, worked out on logarithms"
+        yield f"{marks} and {aids} show the {shown}"
     elif how := facts.evidence.sampling.aggregate:
         yield f"{marks} show {_AGGREGATES[how][1]}"
     elif has_spread and chart.se:

@@ -8,6 +8,7 @@ import numpy as np
 from figures.captions.prose import within_sentence
 from figures.charts.plot import Axis
 from figures.charts.source import Source
+from figures.charts.traits import is_tally
 from figures.geometry import Floats
 from figures.sampling import Rows
 from figures.spec.chart import Aggregate
@@ -39,29 +40,38 @@ _WORDS: dict[Aggregate, str] = {
     "min": r"min|minimum",
     "max": r"max|maximum",
 }
-# The column of a frequency table.
-_TALLY = re.compile(r"(?i)counts?|n|freq|frequency|number|tally")
+_MEASURE = re.compile(r"(?i)\w+ fluorescen")
+"""A measure whose own name starts like an aggregate: median fluorescence intensity."""
+_CENTRES = frozenset({"mean", "median", "geometric_mean"})
 _ADDS_UP = re.compile(r"(?i)\b(sales|revenue|spend(ing)?|expenditure|quantity|votes|reads)\b")
 
 
 def chosen(source: Source) -> Aggregate:
     """As asked; or else the mean, unless the values are counts that make up a whole."""
     chart = source.chart
+    label = markup.plain(getattr(chart, f"{source.y_key}_label") or "")
+    named = None if _MEASURE.match(label) else _named_in(label)
+    if any(_named_in(y.label) == named for y in source.ys):
+        named = None
     if chart.aggregate:
+        # A mean of what the label names, such as each animal's median, is an ordinary figure.
+        if named in _CENTRES - {chart.aggregate} and chart.aggregate != "mean":
+            raise Refusal(
+                f"The label {label!r} does not name the {METHODS[chart.aggregate]} that is drawn.",
+                field=f"chart.{source.y_key}Label",
+                suggestion="Change the label, or chart.aggregate.",
+            )
         return chart.aggregate
-    if chart.error or chart.compare or chart.points or chart.fit:
-        return "mean"
-    usual: Aggregate = "sum" if not chart.subject and _adds_up(source) else "mean"
-    label = getattr(chart, f"{source.y_key}_label") or ""
-    named = _named_in(markup.plain(label))
-    if named in (None, usual) or any(_named_in(y.label) == named for y in source.ys):
+    has_statistics = chart.error or chart.compare or chart.points or chart.fit
+    adds_up = not (has_statistics or chart.subject) and _adds_up(source)
+    usual: Aggregate = "sum" if adds_up else "mean"
+    if named is None or named == usual or (has_statistics and named not in _CENTRES):
         return usual
-    assert named
-    if named == "mean" or _are_counts(source):
+    if named == "mean" or (named == "sum" and _are_counts(source)):
         return named
     # "Total cholesterol" names what was measured, and "Total rainfall" how it was combined.
     raise Question(
-        f"Several rows share a mark. The label {markup.plain(label)!r} could mean their "
+        f"Several rows share a mark. The label {label!r} could mean their "
         f"{METHODS[named]}, or name a measure of which their {METHODS[usual]} is wanted.",
         [
             Answer(f"Their {METHODS[each]}", {"chart": {"aggregate": each}})
@@ -73,16 +83,17 @@ def chosen(source: Source) -> Aggregate:
 
 
 def refuse_what_does_not_suit(source: Source) -> None:
-    """Error bars, fits and t tests are about means."""
+    """Fits and t tests are about arithmetic means, and error bars about those or geometric ones."""
     chart = source.chart
     if chart.aggregate in (None, "mean"):
         return
     on_other_scale = chart.aggregate in {"sum", "count"}
+    is_ranked = chart.compare == "mann_whitney"
     clashes = {
-        "error": chart.error,
+        "error": chart.error and chart.aggregate != "geometric_mean",
         "fit": chart.fit,
         "points": chart.points and on_other_scale,
-        "compare": chart.compare and (chart.aggregate, chart.compare) != ("median", "mann_whitney"),
+        "compare": chart.compare and not (chart.aggregate in _CENTRES and is_ranked),
         "subject": chart.subject and chart.aggregate == "sum",
     }
     if option := next((name for name, clash in clashes.items() if clash), None):
@@ -143,13 +154,12 @@ def _adds_up(source: Source) -> bool:
     labels = [y.label for y in source.ys]
     if source.chart.stacked:
         return _are_counts(source) or all(map(_ADDS_UP.search, labels))
-    is_tally = all(map(_TALLY.fullmatch, labels)) and _are_counts(source)
-    return is_tally and source.chart.type != "line"
+    return all(map(is_tally, source.ys)) and _are_counts(source) and source.chart.type != "line"
 
 
 def _are_counts(source: Source) -> bool:
     """Whole numbers with no unit, under a name that says that they count something."""
     title = source.titles.of(source.y_key, source.ys)
-    is_named = title.exemption == "a count" or all(_TALLY.fullmatch(y.label) for y in source.ys)
+    is_named = title.exemption == "a count" or all(map(is_tally, source.ys))
     values = (source.values(series) for series in source.all_series)
     return is_named and not title.unit and all((each % 1 == 0).all() for each in values)

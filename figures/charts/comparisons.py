@@ -71,7 +71,7 @@ def brackets(source: Source, arranged: Arrangement, *, along_x: bool = False) ->
     shown = record(source, [_name(*pair) for pair in pairs], tests)
     source.notes.append(f"Brackets show p values ({tests[0].method.split(',')[0]}, two-sided).")
     if source.chart.compare != "paired_t" and _shares_subjects(source, pairs):
-        source.disclose("assumed", "The test is unpaired, though subjects recur across its groups")
+        source.disclose("assumed", "The test is unpaired, though its groups share subject names")
     is_log = getattr(source.chart, f"{source.y_key}_scale") == "log"
     if is_log and source.chart.compare != "mann_whitney":
         source.disclose("assumed", "The tests use the values themselves, not their logarithms")

@@ -5,24 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.charts import aggregates
+from figures.charts import aggregates, spreads
 from figures.charts.layers import ErrorBars, Layer, Markers, strokes, xy
 from figures.charts.plot import Axis
 from figures.charts.samples import Arrangement, Sample
 from figures.charts.source import Series, Source, at_most, field_of
+from figures.charts.spreads import Spread
+from figures.charts.traits import is_time
 from figures.geometry import Floats
+from figures.sampling import Rows
 from figures.spec.chart import Aggregate
-from figures.stats.comparing import t_975
 from proofplate.errors import Refusal
 
 UNCERTAINTY_OPTIONS = frozenset({"error", "error_column", "se", "lower", "upper"})
 MAX_ERROR_BARS = 5000
 MAX_REPORTED = 200
-_SPREADS = {
-    "sd": "sample standard deviation",
-    "sem": "standard error of the mean",
-    "ci95": "95% confidence interval of the mean (Student's t)",
-}
 
 
 @dataclass(frozen=True)
@@ -76,12 +73,12 @@ def per_x(source: Source, all_series: Sequence[Series], x: Floats, axis: Axis) -
             suggestion="Tell the rows apart with chart.group or data.where.",
         )
     how = source.sampling.aggregate = aggregates.chosen(source)
-    spread = source.chart.error
-    shown = f", ± the {_SPREADS[spread]}" if spread else ""
-    if how == "mean" and not spread:
-        shown = ", with no spread; chart.error adds one"
     name = "mean" if how == "mean" else aggregates.METHODS[how]
-    source.notes.append(f"Rows that share an x are drawn as their {name}{shown}.")
+    advice = ", with no spread; chart.error adds one" * (how == "mean" and not source.chart.error)
+    source.notes.append(f"Rows that share an x are drawn as their {name}{advice}.")
+    are_outcomes = all(np.isin(each.y, (0, 1)).all() for each in tabled)
+    if are_outcomes and (how, source.chart.error) == ("mean", "ci95"):
+        source.sampling.are_proportions = True
     is_reported = bool(source.chart.compare) or all(
         len(np.unique(each.x)) <= MAX_REPORTED for each in tabled
     )
@@ -96,21 +93,50 @@ def _combined(
 ) -> Estimates:
     """Each x goes into the statistics under its name on `axis`, if one is given."""
     places, groups, counts = np.unique(rows.x, return_inverse=True, return_counts=True)
-    values, spread = aggregates.combine(rows.y, groups, how), source.chart.error
-    squares = np.bincount(groups, (rows.y - values[groups]) ** 2).astype(float)
-    half = _half_width(spread, squares, counts.astype(float))
+    values, error = aggregates.combine(rows.y, groups, how), source.chart.error
+    spread = _spread(source, error, rows.y, groups) if error else None
     source.sampling.sizes += counts.tolist()
-    if spread and (counts == 1).any():
-        source.disclose("left_out", "A mean of one value has no spread, and is drawn without one")
+    if source.subject and source.chart.type != "bar":
+        _tell_of_dropouts(source, series, counts)
     if axis:
         by_place = source.table_rows(series)[np.argsort(groups, kind="stable")]
         for index, own in enumerate(np.split(by_place, np.cumsum(counts)[:-1])):
             group = ", ".join(filter(None, [series.name, _place_name(axis, places[index])]))
             source.record_n(group, own, "rows", summarised=True)
             source.record(how, group, values[index], aggregates.METHODS[how])
-            if spread and half is not None:
-                source.record(spread, group, half[index], f"± the {_SPREADS[spread]}")
-    return Estimates(places, values, *(() if half is None else (values - half, values + half)))
+            if spread:
+                _record_spread(source, group, spread, index)
+    return Estimates(places, values, *((spread.lower, spread.upper) if spread else ()))
+
+
+def _spread(source: Source, error: str, values: Floats, groups: Rows) -> Spread:
+    if source.sampling.are_proportions:
+        spread = spreads.of_proportions(values, groups)
+    elif source.sampling.aggregate == "geometric_mean":
+        spread = spreads.of_geometric_means(error, values, groups)
+    else:
+        spread = spreads.of_means(error, values, groups)
+    source.notes.append(f"The spread is {'the ' * (spread.half is None)}{spread.method}.")
+    if np.isnan(spread.lower).any():
+        source.disclose("left_out", "A mean of one value has no spread, and is drawn without one")
+    return spread
+
+
+def _record_spread(source: Source, group: str, spread: Spread, index: int) -> None:
+    name = source.chart.error or ""
+    if spread.half is not None:
+        source.record(name, group, spread.half[index], spread.method)
+    else:
+        source.record(f"{name}_lower", group, spread.lower[index], spread.method)
+        source.record(f"{name}_upper", group, spread.upper[index], spread.method)
+
+
+def _tell_of_dropouts(source: Source, series: Series, counts: Rows) -> None:
+    """A mean can fall only because the subjects with the highest values have left."""
+    is_followed = source.n_of(source.table_rows(series)) == counts[0]
+    if source.x and is_time(source.x) and is_followed and counts[-1] < counts[0]:
+        text = f"Only {counts[-1]:,} of the {counts[0]:,} subjects{series.mention('of')} remain"
+        source.disclose("left_out", f"{text} at the last point")
 
 
 def observations(source: Source, series: Series, x: Floats) -> Markers:
@@ -121,25 +147,25 @@ def observations(source: Source, series: Series, x: Floats) -> Markers:
 
 def means_beside(source: Source, arranged: Arrangement, aside: Floats | float) -> list[Layer]:
     """The mean ± `chart.error` of each sample, moved `aside` from the marks that show it."""
-    spread = source.chart.error
-    if spread is None:
+    error = source.chart.error
+    if error is None:
         return []
-    source.notes.append(f"Black diamonds show the mean ± the {_SPREADS[spread]}.")
+    source.notes.append("Black diamonds show the mean.")
     layers: list[Layer] = []
     for series in arranged.all_series:
         samples = arranged.samples(source, series)
         x = np.array([sample.place for sample in samples])
         x += np.broadcast_to(aside, len(arranged.axis.categories))[x.round().astype(int)]
-        counts = np.array([len(sample.values) for sample in samples], dtype=float)
-        means = np.array([sample.values.mean() for sample in samples])
-        half = _half_width(spread, counts * [sample.values.var() for sample in samples], counts)
-        assert half is not None
-        for sample, mean, reach in zip(samples, means, half, strict=True):
-            source.record("mean", sample.name, mean, "arithmetic mean")
-            source.record(spread, sample.name, reach, f"± the {_SPREADS[spread]}")
-            if len(sample.values) == 1:
-                source.disclose("left_out", f"{sample.quoted} has only one value, and so no spread")
-        layers += Estimates(x, means, means - half, means + half).error_bars(series, inked=True)
+        groups = np.repeat(np.arange(len(samples)), [len(sample.values) for sample in samples])
+        values = np.concatenate([sample.values for sample in samples])
+        means, spread = (
+            aggregates.combine(values, groups, "mean"),
+            _spread(source, error, values, groups),
+        )
+        for index, sample in enumerate(samples):
+            source.record("mean", sample.name, means[index], "arithmetic mean")
+            _record_spread(source, sample.name, spread, index)
+        layers += Estimates(x, means, spread.lower, spread.upper).error_bars(series, inked=True)
         layers.append(Markers("mean", series.index, xy(x, means), look="mean"))
     return layers
 
@@ -151,16 +177,6 @@ def quartiles(source: Source, sample: Sample) -> Floats:
     for name, value in zip(("q1", "median", "q3"), found, strict=True):
         source.record(name, sample.name, value, "quartiles by linear interpolation")
     return found
-
-
-def _half_width(spread: str | None, squares: Floats, counts: Floats) -> Floats | None:
-    if spread is None:
-        return None
-    degrees = np.where(counts > 1, counts - 1, np.nan)
-    sd: Floats = np.sqrt(squares / degrees)
-    if spread == "sd":
-        return sd
-    return sd / np.sqrt(counts) * (t_975(degrees) if spread == "ci95" else 1)
 
 
 def _given_bounds(source: Source, series: Series, y: Floats) -> tuple[Floats, ...]:

@@ -52,7 +52,11 @@ def _refuse_unusable_ends(axis: Axis) -> None:
 
 def _on_log_axis(source: Source, layer: Layer, axis: Axis, dimension: int) -> Layer:
     values = layer.points[:, dimension]
-    if not (values <= 0).any():
+    is_off = values <= 0
+    # An interval at a dose of zero stands at zero's own tick, as its mean does.
+    if layer.role == "error-bar":
+        is_off &= ~np.repeat((values[::3] == 0) & (values[1::3] == 0), 3)[: len(values)]
+    if not is_off.any() or (layer.role == "band" and dimension == 0):
         return layer
     if layer.role not in _ESTIMATED and (values < 0).any():
         raise Refusal(
@@ -66,7 +70,7 @@ def _on_log_axis(source: Source, layer: Layer, axis: Axis, dimension: int) -> La
     elif not (layer.role in _BARS and axis.from_zero):
         return layer
     points = layer.points.copy()
-    points[values <= 0, dimension] = -np.inf
+    points[is_off, dimension] = -np.inf
     return replace(layer, points=points)
 
 

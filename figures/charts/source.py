@@ -258,17 +258,26 @@ class Source(Recorder):
         return plot.on_its_side() if turned else plot
 
     def evidence(self) -> Evidence:
+        if not self.subject and (self.sampling.tested or self.chart.error):
+            self._tell_of_likely_subject()
         read = [note for column in self._used.values() for note in column.notes]
         notes = list(dict.fromkeys([*self.table.notes, *read, *self.titles.notes, *self.notes]))
         of_columns = [caveat for column in self._used.values() for caveat in column.caveats]
         averaged = self._subjects.caveats(np.flatnonzero(self._plotted)) if self._subjects else []
         caveats = list(dict.fromkeys([*self.table.caveats, *of_columns, *self.caveats, *averaged]))
         notes += [f"{caveat.text}." for caveat in averaged]
-        if not self.subject:
-            self.sampling.likely_subject = subjects.likely_subject(self.table, list(self._used))
         return Evidence(
             notes, self.statistics, self._source_data, caveats=caveats, sampling=self.sampling
         )
+
+    def _tell_of_likely_subject(self) -> None:
+        sampling = self.sampling
+        samples = [sampling.drawn[group] for group in sampling.summarised]
+        samples += [tested.rows for tested in sampling.tested]
+        if column := subjects.likely_subject(self.table, list(self._used), samples):
+            sampling.likely_subject = column
+            text = f"Observations are taken as independent, though some share a “{column.name}”"
+            self.disclose("assumed", text)
 
     def _average_subjects(
         self, subject: Column, conditions: list[Column], over_x: bool

@@ -12,7 +12,8 @@ from figures.sampling import Rows
 from figures.tables import Column, Table
 
 _INDIVIDUAL = re.compile(
-    r"(?i)(mouse|rat|animal|fish|subject|patient|participant|donor|volunteer)"
+    r"(?i)(mouse|rat|animal|fish|subject|patient|participant|donor|volunteer"
+    r"|cage|tank|litter|pen|dish|plant|tree|experiment|(bio(logical)? ?)?replicate)"
     r"( ?(id|no\.?|number|#|code|name))?"
 )
 
@@ -57,9 +58,14 @@ class Subjects:
         return [Caveat("combined", text)]
 
 
-def likely_subject(table: Table, used: Sequence[str]) -> Column | None:
-    unused = (column for column in table.columns if column.name not in used)
-    return next((column for column in unused if _INDIVIDUAL.fullmatch(column.label)), None)
+def likely_subject(table: Table, used: Sequence[str], samples: Sequence[Rows]) -> Column | None:
+    """An unused column that tells animals, people or batches apart, and repeats in a sample."""
+    for column in table.columns:
+        if column.name not in used and _INDIVIDUAL.fullmatch(column.label):
+            named = ~column.missing
+            if any(count_in(column, rows) < named[rows].sum() for rows in samples):
+                return column
+    return None
 
 
 def count_in(subject: Column, rows: Rows) -> int:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from figures.charts.measures import are_measures, names_a_measure, shared_measure
 from figures.charts.plot import AxisKey, Title
+from figures.charts.traits import is_tally
 from figures.charts.unitless import holds_fractions, why_no_unit
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
@@ -194,6 +195,9 @@ def _rival(labelled: str, known: str | None, columns: Sequence[Column]) -> str |
     """What the values are in, if a label says that they are in something else."""
     if known and _differ(known, labelled):
         return known
+    is_counted = [is_tally(c) and not _unit(c) and "freq" not in c.label.lower() for c in columns]
+    if labelled.startswith("%") and columns and all(is_counted):
+        return "counts"
     are_fractions = all(not _unit(column) and holds_fractions(column) for column in columns)
     return "fractions of 1" if labelled.startswith("%") and columns and are_fractions else None
 

@@ -11,6 +11,7 @@ from figures.tables import Column, Table
 
 _ROW_NUMBER = re.compile(r"(?i)|row ?(names?|number)?|index|id|no\.?|#|unnamed.*|column \d+")
 _TIME = re.compile(r"(?i)\b(year|yr|date|time|day|week|month|hour|minute|epoch|step)s?\b")
+_TALLY = re.compile(r"(?i)counts?|n|freq|frequency|number|tally")
 
 
 def is_row_number(column: Column) -> bool:
@@ -19,6 +20,13 @@ def is_row_number(column: Column) -> bool:
 
 def is_time(column: Column) -> bool:
     return column.kind == "date" or (column.kind == "number" and bool(_TIME.search(column.label)))
+
+
+def is_tally(column: Column) -> bool:
+    """Whether it is the column of a frequency table: whole numbers under a name such as `count`."""
+    if column.values is None or column.unit or not _TALLY.fullmatch(column.label):
+        return False
+    return bool((column.values[np.isfinite(column.values)] % 1 == 0).all())
 
 
 def distinct(column: Column) -> int:

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from figures.captions.wording import wording_for
 from proofplate.errors import Question, Refusal
-from tests.figures.core.making import make, statistics, table_of, words
+from tests.figures.core.making import make, result, statistics, table_of, words
 
 BIRDS = "site,bird,count\nNorth,Tern,10\nNorth,Tern,30\nNorth,Gull,5\nSouth,Tern,7\nSouth,Gull,8\n"
 MASSES = table_of(diet="aaabbbccc", mass_g=[1, 4, 16, 20, 21, 22, 5, 6, 7])
@@ -156,3 +157,50 @@ def test_subjects_that_are_spelled_apart_stay_apart():
 def test_one_column_with_no_x_is_one_bar():
     outcome = make({"type": "bar", "y": "mass_g", "error": "sd"}, "mass_g\n1\n2\n6\n")
     assert drawn(outcome, "bar")[2][1] == 3
+
+
+TITRES = table_of(diet="aaabbb", mass_g=[10, 100, 1000, 100, 200, 400])
+
+
+def test_a_label_of_geometric_means_is_not_put_on_arithmetic_ones():
+    chart = BARS | {"error": "sd", "yLabel": "Geometric mean mass (g)"}
+    with pytest.raises(Question):
+        make(chart, TITRES)
+    outcome = make(chart | {"aggregate": "geometric_mean", "compare": "mann_whitney"}, TITRES)
+    found = [statistics(outcome)[name, "a"] for name in ("sd_lower", "geometric_mean", "sd_upper")]
+    assert found == pytest.approx([10, 100, 1000])
+    assert outcome.delivered.report.verdict == "pass"
+
+
+def test_a_label_of_means_is_refused_on_medians():
+    with pytest.raises(Refusal, match="does not name the median"):
+        make(BARS | {"aggregate": "median", "yLabel": "Mean mass (g)"}, MASSES)
+
+
+def test_counts_do_not_pass_under_a_label_of_percentages():
+    outcome = make({"type": "bar", "x": "site", "y": "count", "yLabel": "Birds (%)"}, BIRDS)
+    assert result(outcome, "axis_units").status == "fail"
+
+
+def test_the_interval_of_a_proportion_stays_between_0_and_1():
+    table = table_of(arm="a" * 12, responded=[1] * 11 + [0])
+    outcome = make({"type": "bar", "x": "arm", "y": "responded", "error": "ci95"}, table)
+    found = [statistics(outcome)[name, "a"] for name in ("ci95_lower", "ci95_upper")]
+    assert found == pytest.approx(binomtest(11, 12).proportion_ci(method="wilson"))
+    assert "Wilson" in caption(outcome)
+
+
+@pytest.mark.parametrize("kind", ["line", "scatter"])
+def test_a_dose_of_zero_keeps_its_error_bar_on_a_log_axis(kind):
+    table = table_of(dose_nM=[0, 0, 1, 1, 10, 10], mass_g=[80, 120, 95, 99, 70, 80])
+    chart = {"type": kind, "x": "dose_nM", "y": "mass_g", "error": "sem", "xScale": "log"}
+    outcome = make(chart, table)
+    assert drawn(outcome, "error-bar")[:2] == [[0, pytest.approx(80)], [0, pytest.approx(120)]]
+    assert "Arrowheads" not in caption(outcome)
+    assert outcome.delivered.report.verdict == "pass"
+
+
+def test_subjects_that_leave_a_time_course_are_counted():
+    table = table_of(mouse="abcdab", week=[0, 0, 0, 0, 4, 4], mass_g=[20, 22, 25, 24, 15, 18])
+    outcome = make({"type": "line", "x": "week", "y": "mass_g", "subject": "mouse"}, table)
+    assert "Only 2 of the 4 subjects remain at the last point" in caption(outcome)

@@ -140,6 +140,7 @@ def test_one_mouse_a_group_cannot_be_tested():
 def test_rows_that_share_a_mouse_are_pointed_out():
     outcome = make({"type": "box", "x": "genotype", "y": "area_mm", "compare": "welch"}, CELLS)
     assert result(outcome, "replication").status == "warn"
+    assert "some share a “mouse”" in caption(outcome)
 
 
 def test_the_check_fails_a_test_of_other_rows_than_the_marks(monkeypatch):

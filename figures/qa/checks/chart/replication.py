@@ -24,8 +24,9 @@ def find(subject: ChartSubject) -> Finding:
         return not_applicable("The chart gives no n for a group of rows.")
     stated = {each.group: each.value for each in evidence.statistics if each.name == "n"}
     findings = [*_counts(sampling, stated), *_tests(sampling)]
-    if sampling.tested or subject.spec.chart.error:
-        findings += _unnamed_subjects(sampling)
+    if column := sampling.likely_subject:
+        advice = "If those rows are not independent, name that column as the subject."
+        findings.append(warned(f"Each row counts once, but some share a “{column.name}”. {advice}"))
     parts = "The n, the marks and the tests" if sampling.tested else "The n and the marks"
     unit = f"each “{sampling.subject.name}”" if sampling.subject else "each row"
     return combined(findings, passed(f"{parts} rest on the same rows, and {unit} counts once."))
@@ -53,19 +54,6 @@ def _tests(sampling: Sampling) -> Iterator[Finding]:
             yield failed(
                 f"The test or fit{whose} counts {tested.n:,} values of {units:,} subjects."
             )
-
-
-def _unnamed_subjects(sampling: Sampling) -> Iterator[Finding]:
-    if not (column := sampling.likely_subject):
-        return
-    samples = [sampling.drawn[group] for group in sampling.summarised]
-    for rows in [*samples, *(tested.rows for tested in sampling.tested)]:
-        if _units(column, rows) < int((~column.missing[rows]).sum()):
-            yield warned(
-                f"Each row is counted as independent, but several share a “{column.name}”. If "
-                "they come from one individual, name that column as the subject."
-            )
-            return
 
 
 def _units(subject: Column | None, rows: Rows) -> int:
