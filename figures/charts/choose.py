@@ -4,6 +4,7 @@ import numpy as np
 
 from figures.charts import roles
 from figures.charts.logarithms import names_a_logarithm, why_ratios
+from figures.charts.open_measure import measure_for
 from figures.charts.tabled_means import with_own_spread
 from figures.charts.traits import combinations, distinct, is_key, is_row_number, is_time
 from figures.charts.wide_tables import with_families
@@ -130,7 +131,7 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
     if not chart.y and len(numbers) > 1 and candidates[:1] == numbers[:1]:
         candidates = sorted(numbers[:2], key=lambda column: not _is_replicated(column, table))
     x = chart.x or _first(candidates)
-    y = chart.y or _first([column for column in numbers if column.name != x])
+    y = chart.y or measure_for(chart, table, [column for column in numbers if column.name != x])
     if x is None and y is None:
         raise Refusal("The table has no column that can be plotted.", field="data")
     group = chart.group

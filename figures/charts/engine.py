@@ -15,14 +15,24 @@ from figures.export.files import Files
 from figures.page import Page
 from figures.spec.normalised import Patch, Spec
 from figures.tables import Table, TableFile, named_columns
+from figures.tables.filling import fill_down
 from figures.tables.loading import shaped, whole_table
+from figures.tables.statistics_tables import as_summaries, statistics_column
 from figures.text import markup
 
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     whole = _whole_table(spec, inputs.get("data"))
+    labels = statistics_column(whole)
+    if labels and labels.name not in _names_in(whole, named_columns(spec)):
+        whole = as_summaries(whole, labels) or whole
     table = shaped(whole, spec.data)
     chart, reason = complete_chart(spec, table)
+    groups = [*filter(None, [chart.x, chart.group, chart.subject]), *spec.data.where]
+    measures = [*chart.y_columns, *filter(None, [chart.value])]
+    if (filled := fill_down(whole, groups, measures, spec.data.fill_down)) is not whole:
+        whole, table = filled, shaped(filled, spec.data)
+        chart, reason = complete_chart(spec, table)
     spec = spec.model_copy(update={"chart": chart})
     named = named_columns(spec)
     whole.ask_about_rows(named)
@@ -39,6 +49,10 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     table = table.with_caveats(whole.caveats_about_names(named))
     validate = partial(build_plot, spec.patched(patch), table)
     return Prepared(spec, [reason] if reason else [], partial(_draw, table, patch), validate)
+
+
+def _names_in(table: Table, names: list[str]) -> set[str]:
+    return {table.column(name, "chart").name for name in names if table.has(name)}
 
 
 def _whole_table(spec: Spec, file: TableFile | None) -> Table:

@@ -13,6 +13,7 @@ from figures.geometry import Floats
 from figures.spec.chart import Chart
 from figures.spec.normalised import Patch, Spec
 from figures.tables import Column, Table, TableFile, named_columns
+from figures.tables.filling import fill_down
 from figures.tables.grid import enforce_size
 from figures.tables.labels import label_and_unit
 from figures.tables.loading import shaped, whole_table
@@ -111,6 +112,7 @@ def map_table(spec: Spec, file: TableFile | None) -> Table:
         if family.kind == "doubtful":
             raise _question([], family)
     families = [family for family in found.values() if family.kind != "summary"]
+    whole = fill_down(whole, [], [], spec.data.fill_down)
     return shaped(_averaged(whole, families), spec.data)
 
 

@@ -103,6 +103,8 @@ class Data(Reading):
     """A unit, or `unitless`, by column name or for `x`, `y` or `value`."""
     where: dict[str, Cell | list[Cell] | Bounds] = {}
     """Keeps the rows whose column has this value, one of these values, or lies in this range."""
+    fill_down: list[str] | None = None
+    """Columns whose empty cells mean the same as the cell above."""
     rename: dict[str, dict[str, str]] = {}
     """New names for a column's values, as `{column: {old: new}}`."""
     order: dict[str, list[Value]] = {}

@@ -6,7 +6,8 @@ Start with `reading.py`, which takes a file through the first three of these ste
 2. `blocks` finds a sheet's tables and `choosing` picks one. `layout` parts its data from titles,
    `headers`, `header_rows`, `footers` and `summary_rows`.
 3. `inference` makes each column numbers, dates or text; `labels` finds its label and unit; and
-   `replicates` finds the columns that belong together.
+   `replicates` finds the columns that belong together. `number_columns`, `missing`, `detection`
+   and `spellings` say what odd cells mean.
 4. `loading` applies the request's `where`, `rename` and `order`, which are in `shaping`.
 """
 

@@ -72,6 +72,9 @@ def _take_row(header: Header, profile: Profile, *, is_given: bool) -> str | None
             if 0 < len(text) <= _LONGEST_LABEL and text.casefold() not in _SURVEY_ANSWERS
         }
         return "a survey's questions"
+    if _names_the_index(header, profile):
+        header.names = [*row.cells[: len(row.filled)], *header.names[len(row.filled) :]]
+        return "the name of the first column"
     has_level = not header.headings and _spans(header.names, row, profile)
     is_numbering = has_level and _numbers_replicates(header, row)
     if not header.units and not is_numbering and (units := read_units(profile, row)):
@@ -98,6 +101,23 @@ def _take_row(header: Header, profile: Profile, *, is_given: bool) -> str | None
     ):
         return "descriptions"
     return None
+
+
+def _names_the_index(header: Header, profile: Profile) -> bool:
+    """pandas writes the name of a table's index on a line of its own, under the other names."""
+    row = profile.row(header.end)
+    if row.words != set(range(len(row.filled))) or not row.words or row.follows_gap:
+        return False
+    if not profile.value_columns - row.filled or len(row.cells) != len(header.names):
+        return False
+    is_unnamed = not any(header.names[: len(row.filled)])
+    below = profile.grid.take(slice(header.end + 1, header.end + _SAMPLE_ROWS))
+    is_only_one = bool((below.filled_counts() > len(row.filled)).all())
+    # Over numbers, a name in the corner may be that of the columns. A title is not in lower case.
+    is_pivot = row.filled <= profile.value_columns and row.first[0].islower()
+    return is_only_one and (
+        (is_unnamed and (bool(header.headings) or row.first[0].islower())) or is_pivot
+    )
 
 
 def _is_import_ids(row: Row) -> bool:

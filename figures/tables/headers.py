@@ -154,6 +154,8 @@ def _is_series_of_names(profile: Profile, index: int) -> bool:
         return True
     if is_unlike_rows(row, below):
         return True
+    if row.words and _counts_years(row) and not any(map(_counts_years, below)):
+        return True
     if _is_series(row):
         return not all(map(_is_series, below)) and (bool(row.words) or _are_years(row))
     return False
@@ -170,6 +172,12 @@ def is_unlike_rows(row: Row, below: list[Row]) -> bool:
 
 def _are_years(row: Row) -> bool:
     return all(re.fullmatch(r"(?:1[89]|2[01])\d\d", row.cells[index]) for index in row.values)
+
+
+def _counts_years(row: Row) -> bool:
+    years = [int(row.cells[index]) for index in sorted(row.values)] if _are_years(row) else []
+    steps = {later - earlier for earlier, later in pairwise(years)}
+    return steps == {1} or (len(years) > 2 and len(steps) == 1 and steps != {0})
 
 
 def _is_series(row: Row) -> bool:

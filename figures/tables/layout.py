@@ -18,6 +18,8 @@ from figures.tables.summary_rows import Summaries, find_summaries
 from figures.tables.wording import counted, quoted
 from proofplate.errors import Refusal
 
+_LINES_OF_TITLES = 20
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -163,6 +165,10 @@ def _without_comments(grid: Grid, sheet: Sheet, notes: list[str]) -> Grid:
         return grid
     is_odd = grid.widths != np.bincount(grid.widths[~is_comment]).argmax()
     is_comment &= is_odd | np.strings.startswith(first, "# ") | (first == "#")
+    for index in np.flatnonzero(first[:_LINES_OF_TITLES] == "#").tolist():
+        filled = grid.take(slice(index + 1)).filled_counts()
+        if filled[-1] > max(2, filled[:-1].max(initial=0)):
+            is_comment[index] = False  # A header whose first column is called "#".
     if is_comment.any():
         notes.append(f"Skipped {counted(int(is_comment.sum()), 'comment line')} among the rows.")
     return grid.take(~is_comment)

@@ -1,13 +1,21 @@
 """What a caption says of rows that are no observations, and what is asked of doubtful ones."""
 
+import re
+from collections.abc import Sequence
+
 from figures.caveats import Caveat
+from figures.tables.column import Column
 from figures.tables.layout import Layout
+from figures.tables.statistics_tables import statistics_column
 from figures.tables.table import Doubt, Table
 from figures.tables.wording import counted, listed, quoted
 from proofplate.errors import Answer
 
 _MOST_NAMED = 4
 _MOST_ANSWERS = 12
+_FLAG = re.compile(r"(?i)(?:is[ _])?(?:omit(?:ted)?|excluded?)\??")
+_YES = {"true", "yes", "y", "x", "1"}
+_NO = {"false", "no", "n", "0"}
 
 
 def caveats_about(layout: Layout) -> list[Caveat]:
@@ -57,24 +65,61 @@ def doubts_about(layout: Layout, table: Table, place: str) -> list[Doubt]:
         )
         for summary in layout.summaries.doubtful[:1]
     ]
+    doubts += filter(None, [_about_statistics(table), *map(_about_flag, table.columns)])
     return doubts + ([_about_sections(table)] if layout.sections else [])
+
+
+def _about_statistics(table: Table) -> Doubt | None:
+    if not (column := statistics_column(table)):
+        return None
+    names = column.categories().names
+    return Doubt(
+        [column.name],
+        f"The rows are statistics ({listed(names)}), and the figure would mix them.",
+        [_keeping(f"Only {name}", column, [name]) for name in names[:_MOST_ANSWERS]],
+        f"data.where.{column.name}",
+        f"Keep one of them with data.where, or name {column.name!r} in chart.x or chart.group.",
+    )
+
+
+def _about_flag(column: Column) -> Doubt | None:
+    """A column such as Omit, in which an instrument or a person has marked rows."""
+    if not _FLAG.fullmatch(column.name):
+        return None
+    names = column.categories().names
+    unmarked: list[str | None] = [name for name in names if name.casefold() in _NO]
+    marked = [name for name in names if name.casefold() in _YES]
+    unmarked_or_empty = unmarked + [None] * bool(column.missing.any())
+    if not marked or not unmarked_or_empty or len(marked) + len(unmarked) < len(names):
+        return None
+    return Doubt(
+        [column.name],
+        f"Some rows are marked in the column {quoted(column.name)}. They could be meant to be left "
+        "out.",
+        [
+            _keeping("Leave them out", column, unmarked_or_empty),
+            _keeping("Keep them", column, [*unmarked_or_empty, *marked]),
+        ],
+        f"data.where.{column.name}",
+        f"Say in data.where which values of {column.name!r} to keep.",
+    )
+
+
+def _keeping(label: str, column: Column, values: Sequence[str | None]) -> Answer:
+    return Answer(label, {"data": {"where": {column.name: list(values)}}})
 
 
 def _about_sections(table: Table) -> Doubt:
     first, section = table.columns[0], table.columns[-1]
     titles = section.categories().names
     has_own_names = first.holds_names and len(first.categories().names) == table.row_count
-
-    def only(names: list[str]) -> dict[str, object]:
-        return {"data": {"where": {section.name: names}}}
-
     return Doubt(
         [section.name, *[first.name] * has_own_names],
         f"The rows stand under the headings {listed(titles)}, and the figure would mix them.",
         [
             Answer("Draw them as groups", {"chart": {"group": section.name}}),
-            *(Answer(f"Only {title[:60]}", only([title])) for title in titles[:_MOST_ANSWERS]),
-            Answer("Pool them", only(titles)),
+            *(_keeping(f"Only {title[:60]}", section, [title]) for title in titles[:_MOST_ANSWERS]),
+            _keeping("Pool them", section, titles),
         ],
         "chart.group",
         f"The headings are the column {section.name!r}: name it in chart.group, or in data.where.",

@@ -94,7 +94,7 @@ def _holds_values(column: Column) -> bool:
     return column.kind == "number" or (column.kind == "text" and not column.holds_names)
 
 
-def _role(name: str) -> str | None:
+def role_of(name: str) -> str | None:
     bare = re.sub(r" ?\([^()]*\)$", "", name)
     return next((role for role, text in _ROLES.items() if re.fullmatch(text, bare, re.I)), None)
 
@@ -106,8 +106,8 @@ def _under_headings(columns: list[Column], written: list[str], headings: list[st
             groups[heading].append((name, column))
     found = []
     for heading, group in groups.items():
-        roles = {role: column.name for name, column in group if (role := _role(name))}
-        others = [(name, column) for name, column in group if not _role(name)]
+        roles = {role: column.name for name, column in group if (role := role_of(name))}
+        others = [(name, column) for name, column in group if not role_of(name)]
         members = [column.name for _, column in others]
         if are_replicate_labels([name for name, _ in others]):
             found.append(Family(heading, members, "replicates"))
@@ -151,7 +151,7 @@ def _kind(
 ) -> Kind | None:
     members = [columns[index] for index in places]
     is_named_once = not any(written[index] for index in places[1:])
-    if _role(stem) not in {None, "n"} or (family_count == 1 and _are_copies(members)):
+    if role_of(stem) not in {None, "n"} or (family_count == 1 and _are_copies(members)):
         return None
     if places[-1] - places[0] >= len(places):
         return "doubtful" if _are_repeated_blocks(columns, written) else None
@@ -187,7 +187,7 @@ def _are_repeated_blocks(columns: list[Column], written: list[str]) -> bool:
     runs = [name for name, _ in groupby(written) if name]
     repeated = {name for name in runs if runs.count(name) > 1} if len(runs) < 500 else set()
     blocks = [column for column, name in zip(columns, written, strict=True) if name in repeated]
-    has_key = any(_KEY.match(name) or _role(name) for name in repeated)
+    has_key = any(_KEY.match(name) or role_of(name) for name in repeated)
     return len(repeated) > 1 and not has_key and all(map(_holds_values, blocks))
 
 
@@ -213,6 +213,6 @@ def _numbered(columns: list[Column], taken: set[str]) -> list[Family]:
             kind = "replicates" if len(members) > 2 or len(groups) > 1 else "doubtful"
         elif all("rep" in (found["word"] or "").lower() for found, _ in group):
             kind = "replicates"
-        if len(members) > 1 and stem not in taken and not _role(stem):
+        if len(members) > 1 and stem not in taken and not role_of(stem):
             families.append(Family(stem, [member.name for member in members], kind))
     return families

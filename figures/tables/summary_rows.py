@@ -55,6 +55,10 @@ _QUALIFIED = re.compile(
     r"(?i)\b(?:(?P<total>(?:sub-?)?total)|(?P<mean>mean|average|avg)|(?P<spread>sd|sem|stdev)"
     r"|(?P<overall>all|overall|combined))\b"
 )
+_QUANTILE = re.compile(
+    r"(?i)\d\d?(?:\.\d)? ?%(?: percentile)?|q[123]|(?:1st|3rd) qu(?:\.|artile)|mode|skew(?:ness)?"
+    r"|kurtosis|unique|top|freq|(?:lower|upper) 95 ?% ci(?: of mean)?|coefficient of variation"
+)
 _ROWS_READ_IN_FULL = 5000
 _LAST_ROWS = 20
 _MOST_ROWS_BELOW = 4
@@ -85,6 +89,10 @@ def is_summary_label(text: str) -> bool:
     return len(text) < 60 and bool(_LABEL.fullmatch(text))
 
 
+def is_statistic(text: str) -> bool:
+    return is_summary_label(text) or bool(_QUANTILE.fullmatch(text))
+
+
 def find_summaries(body: Grid, missing: frozenset[str]) -> Summaries:
     if len(body) < 3:
         return Summaries()
@@ -92,11 +100,15 @@ def find_summaries(body: Grid, missing: frozenset[str]) -> Summaries:
     if not profile.value_columns:
         return Summaries()
     labelled = _labelled(body)
+    if {"mean", "spread"} <= {row.kind for row in labelled} and len(body) <= _ROWS_READ_IN_FULL:
+        names = body.column(labelled[0].column).tolist()
+        if len(names) - sum(map(is_statistic, names)) < 2:
+            return Summaries()  # A table of statistics.
     checker = _Checker(profile, labelled)
     runs = _runs(labelled)
     believed = [row for run in runs for row in _without_names(run, profile, checker)]
     if len(body) - len(believed) < 2:
-        return Summaries()  # A table of statistics.
+        return Summaries()
     if len(believed) < len(labelled):
         checker, runs = checker.without(believed), _runs(believed)
     found = Summaries()
