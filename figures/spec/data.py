@@ -60,7 +60,7 @@ class Reading(Schema):
     sheet: StrictStr | StrictInt | None = None
     """A workbook's sheet, by name or counted from 1."""
     range: Annotated[str, Field(max_length=40)] | None = None
-    """The cells or lines that hold the table, as `A3:F20` or `3:20`; `all` joins a sheet's tables."""
+    """The cells or lines of the table, as `A3:F20` or `3:20`; `all` joins a sheet's tables."""
     transpose: bool = False
     """Whether the names run down the first column, with one observation in each other column."""
     encoding: Annotated[str, Field(max_length=40)] | None = None

@@ -32,11 +32,14 @@ def fill_down(
         gaps = column.missing
         if measures and all(measure.missing[gaps].all() for measure in measures):
             continue
-        if column.holds_names and _leads_its_rows(table, column):
+        is_settled = column.holds_names and (
+            _leads_its_rows(table, column) or (measures and _starts_with_each_record(table, column))
+        )
+        # Numbers further right are more likely a measure that was taken now and then.
+        is_key = column.holds_names or column.name in [each.name for each in table.columns[:2]]
+        if is_settled:
             table = _filled(table, column)
-        elif measures and column.holds_names and _starts_with_each_record(table, column):
-            table = _filled(table, column)
-        elif measures:
+        elif measures and is_key:
             raise _question(column)
     return table
 
@@ -85,8 +88,8 @@ def _filled(table: Table, column: Column) -> Table:
 
 def _question(column: Column) -> Question:
     return Question(
-        f"Column {quoted(column.name)} is empty in {int(column.missing.sum()):,} rows, each below a "
-        "value. They could share the value above, or have none.",
+        f"Column {quoted(column.name)} is empty in {int(column.missing.sum()):,} rows, each below "
+        "a value. They could share the value above, or have none.",
         [
             Answer("The same as above", {"data": {"fillDown": [column.name]}}),
             Answer("Missing: leave those rows out", {"data": {"fillDown": []}}),

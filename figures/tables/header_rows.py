@@ -9,7 +9,7 @@ from figures.tables.cells import folded
 from figures.tables.headers import is_detail, read_units
 from figures.tables.numerals import read_numeral
 from figures.tables.profile import Profile, Row
-from figures.tables.replicates import are_replicate_labels
+from figures.tables.replicates import are_replicate_labels, role_of
 from figures.tables.wording import quoted
 
 _MOST_ROWS = 6
@@ -194,6 +194,9 @@ def _has_headings_above(profile: Profile, header: Header) -> bool:
         index not in lower.filled for index in upper.filled if index < len(lower.cells)
     )
     is_needed = len(set(named)) < len(named) or (fills_a_gap and len(upper.filled) > 1)
+    is_needed = is_needed or (
+        "mean" in (roles := set(map(role_of, named))) and len(roles - {None}) > 1
+    )
     return spans > 1 or (spans == 1 and (is_needed or are_replicate_labels(named[1:])))
 
 
