@@ -81,7 +81,8 @@ def render(run: Run) -> None:
     if version.picture and version.generation:
         inputs |= as_inputs(version.picture.read(), version.generation)
     outcome = make_figure(version.request, inputs, on_stage=run.report_soon)
-    outcome = replace(outcome, notes=[*_dropped_by_feedback(version, inputs), *outcome.notes])
+    if dropped := _dropped_by_feedback(version, inputs):
+        outcome = replace(outcome, notes=[*dropped, *outcome.notes])
     made = bundle(with_authorship(outcome, version.written_by))
     run.stop_if_superseded()
     files, reports = _store(version, made)

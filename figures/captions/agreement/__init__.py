@@ -2,7 +2,8 @@
 
 Read `review.py` first. A `record` says what each panel shows. `letters` finds which panel a
 sentence is about, `reading` the numbers that it states, and `counts` and `values` judge them.
-`methods` judges the error bars and tests that it names, and `echoes` what is left of a draft.
+`methods` judges the error bars and tests that it names, `thresholds` a volcano plot's, and `echoes`
+what is left of a draft.
 `omissions` finds what it should say and does not, and `updating` applies every correction,
 with `redrafting` for the sentences that began as ours.
 """

@@ -7,7 +7,7 @@ from functools import lru_cache
 from figures.captions.agreement.claim import Claim
 from figures.captions.agreement.reading import Reader
 from figures.captions.agreement.record import Part, names_in
-from figures.captions.agreement.text import NUMBER, Edit, numeral, sentences
+from figures.captions.agreement.text import NUMBER, Edit, numeral, sentences, telling_words
 from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict, wrong
 from figures.captions.prose import listed
 from figures.spec.response import Statistic
@@ -15,7 +15,12 @@ from figures.spec.response import Statistic
 Family = list[Statistic]
 """Counts of one thing, such as the rows behind each mean, which add up to a total."""
 
-_PER = re.compile(r"(?:\s[^\s,;()]+){0,3}?(?:\s(?:per|each|(?:in|for) (?:each|all|both))\b|\s?/\w)")
+_PER = re.compile(
+    r"(?:\s[^\s,;()]+){0,3}?(?:\s(?:per|each|throughout|(?:in|for|at) (?:each|every|all|both))\b"
+    r"|\s?/(?=[^\W\d]))\s?(?P<of>[^,;()]{0,40})"
+)
+_SERIES = telling_words("group arm series line curve genotype treatment cohort condition strain")
+_POINTS = re.compile(r"time|point|visit|day|week|dose|concentration")
 _TOTAL = re.compile(r"(?i)\btotal\b|\baltogether\b|\bin all\b(?! \w)")
 _FROM = re.compile(rf"(?:\s[^\s\d,;()]+){{1,4}}\s(?:from|in|across|of)\s(?:[nN] ?= ?)?({NUMBER})")
 _MARKS = re.compile(
@@ -32,7 +37,7 @@ def judge_n(claim: Claim, peers: Sequence[Claim], part: Part) -> Verdict:
     """`peers` are all the sample sizes that are stated of this part, this one included."""
     if part.drafted.kind == "diagram":
         return _in_a_diagram(claim, part)
-    families = _families(part)
+    families = _families(part)[: 1 if _is_of_each_mark(claim, part) else None]
     if not families:
         return UNRELATED
     own = [x for family in families if (x := _of(claim.names, family))]
@@ -103,6 +108,14 @@ def _families(part: Part) -> list[Family]:
     # The counts behind each mean come first, since they are what "per group" speaks of.
     means = {each.group for each in part.named("mean")}
     return sorted(found.values(), key=lambda x: (x[0].name != "n", x[0].group not in means))
+
+
+def _is_of_each_mark(claim: Claim, part: Part) -> bool:
+    """Then the total of a series does not bear it out, as it may "per group"."""
+    if not (per := _PER.match(claim.after)):
+        return False
+    series = _SERIES | telling_words(str(part.chart.get("group") or ""))
+    return bool(_POINTS.search(per["of"])) or not telling_words(per["of"]) & series
 
 
 def _of(names: frozenset[str], family: Family) -> Family:

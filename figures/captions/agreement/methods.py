@@ -161,7 +161,7 @@ def _used(topic: str, part: Part) -> set[str]:
 
 def _error_bars(mention: Mention, peers: list[Mention], part: Part) -> Verdict:
     drawn, names_bars = part.spread, _BARS.search(mention.sentence)
-    if mention.choice == drawn or (mention.choice == "sem" and part.chart.get("se")):
+    if mention.choice == drawn:
         return AGREES
     if drawn is None:
         could_have = (
@@ -176,6 +176,8 @@ def _error_bars(mention: Mention, peers: list[Mention], part: Part) -> Verdict:
     ours = _TOPICS["error bars"][drawn][1]
     if len(mention.words) > 12:
         ours = _SPELLED_OUT[drawn]
+        if re.search(r"(?:error|deviation|interval)s", mention.words):
+            ours = re.sub(r"error|deviation|interval", r"\g<0>s", ours)
     elif mention.words.isupper():
         ours = ours.upper() if "." in mention.words else ours.upper().replace(".", "")
     if mention.ends_sentence and mention.words.endswith(".") and not ours.endswith("."):

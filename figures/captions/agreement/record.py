@@ -11,7 +11,12 @@ from figures.caveats import CaveatKind
 from figures.spec.response import Statistic
 from proofplate.schema import Schema
 
-_SPREADS = ("sd", "sem", "ci95")
+# With the names that a table gives to a column of each.
+_SPREADS = {
+    "sem": "sem?|std ?err(?:or)?|standard error",
+    "sd": "sd|std?(?: ?dev)?|standard deviation",
+    "ci95": "ci ?95|95 ?ci|(?<![0-9] )ci(?! ?[0-9])",
+}
 _GIVEN_SPREADS = ("errorColumn", "se", "lower")
 _SUMMARIES = frozenset({"heatmap", "volcano", "forest"})
 
@@ -81,15 +86,26 @@ class Part:
         """What its error bars are: one of _SPREADS, or `given` if the table does not say."""
         if computed := next((name for name in _SPREADS if self.named(name)), None):
             return computed
-        if any(self.chart.get(key) for key in _GIVEN_SPREADS):
-            return "given"
-        return self.chart.get("error")
+        if not self.has_given_errors:
+            return str(self.chart["error"]) if self.chart.get("error") else None
+        if self.chart.get("se"):
+            # A forest plot draws the interval that a standard error implies.
+            return "ci95" if self.chart.get("type") == "forest" else "sem"
+        column = re.sub(r"[\W_]+", " ", str(self.chart.get("errorColumn") or "").replace(".", ""))
+        named = (
+            x for x, pattern in _SPREADS.items() if re.search(rf"(?i)\b(?:{pattern})\b", column)
+        )
+        return next(named, "given")
+
+    @property
+    def has_given_errors(self) -> bool:
+        return any(self.chart.get(key) for key in _GIVEN_SPREADS)
 
     @property
     def counts_observations(self) -> bool:
         """Otherwise its marks were worked out elsewhere, from samples of which it knows nothing."""
         kind = self.chart.get("type")
-        if self.drafted.kind != "chart" or kind in _SUMMARIES or self.spread == "given":
+        if self.drafted.kind != "chart" or kind in _SUMMARIES or self.has_given_errors:
             return False
         averages = {each.group for each in self.named("mean", "median")}
         is_averaged = any(x.value > 1 and x.group in averages for x in self.named("n"))

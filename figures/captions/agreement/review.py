@@ -13,6 +13,7 @@ from figures.captions.agreement.methods import Mention, judge_mention, mentions
 from figures.captions.agreement.reading import MOST_STATEMENTS, Reader
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.text import Edit, Span, sentences
+from figures.captions.agreement.thresholds import judge_thresholds
 from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict
 from figures.captions.prose import listed, shortened
 from figures.panels.letters import LETTERS
@@ -148,7 +149,10 @@ class _Passage:
         claims = {x: self._scope(x.span, span) for x, span in stated}
         named = {x: self._scope(x.span, span) for x, span in said}
         drafted = {each for place in self.places for each in self.parts[place].sentences}
+        settled = [x for span in spans for x in self._judge_thresholds(span, drafted, result)]
         for claim, scope in claims.items():
+            if any(start <= claim.value.start < end for start, end in settled):
+                continue
             peers = [x for x in claims if x.kind == claim.kind and claims[x] == scope]
             judge = partial(self._of_claim, claim, peers, list(named))
             verdict = AGREES if claim.sentence in drafted else self._weighed(judge, scope)
@@ -170,6 +174,22 @@ class _Passage:
         for span in spans:
             if text[slice(*span)] not in drafted:
                 self._judge_echoes(span, taken, result)
+
+    def _judge_thresholds(self, span: Span, drafted: set[str], result: Review) -> list[Span]:
+        """Gives the words that it has dealt with."""
+        by_words: dict[Span, list[Verdict]] = {}
+        for place in self.places:
+            for words, verdict in judge_thresholds(self.text, span, self.parts[place]):
+                by_words.setdefault(words, []).append(verdict)
+        for words, verdicts in by_words.items():
+            # Where it is said of other panels too, a P value may be one of theirs.
+            if AGREES in verdicts or self.text[slice(*span)] in drafted:
+                result.add(self.text[slice(*words)], AGREES, "")
+            elif len(verdicts) == len(self.places):
+                result.add(self.text[slice(*words)], verdicts[0], self._whose(self.places))
+        return [
+            x for x, found in by_words.items() if AGREES in found or len(found) == len(self.places)
+        ]
 
     def _judge_echoes(self, span: Span, taken: set[int], result: Review) -> None:
         readings = [

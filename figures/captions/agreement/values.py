@@ -24,12 +24,9 @@ _COUNTED = re.compile(
 _TIMES = re.compile(r"(?i)(?:hour|day|week|month|year)s?$")
 _IS = re.compile(r"(?:=|\b(?:is|was|were))\s*$")
 _YEARS = range(1900, 2101)
-_LEVELS = (0.1, 0.05, 0.01, 0.001)
 
 
 def judge_p(claim: Claim, peers: Sequence[Claim], part: Part, earlier: Part | None) -> Verdict:
-    if part.chart.get("type") == "volcano":
-        return _threshold(claim, part)
     tests = _printed_tests(claim, part)
     if not tests:
         is_drawn = re.search(r"(?i)\bbrackets?\b", claim.sentence) and part.drafted.kind == "chart"
@@ -127,18 +124,6 @@ def _printed_tests(claim: Claim, part: Part) -> list[Statistic]:
     )
     of_spread = bool(_HETEROGENEITY.search(since))
     return [x for x in tests if (x.name == "heterogeneity_p") == of_spread] or tests
-
-
-def _threshold(claim: Claim, part: Part) -> Verdict:
-    """A volcano plot tests nothing, and the P of a single gene is not among its statistics."""
-    level = (part.chart.get("thresholds") or {}).get("p")
-    if claim.value.value == level:
-        return AGREES
-    if level is None or claim.value.value not in _LEVELS or claim.relation not in "<≤=":
-        return UNRELATED
-    return wrong(
-        f"a threshold of {level:g}", Edit(claim.value.start, claim.value.end, f"{level:g}")
-    )
 
 
 def _p_text(p: float) -> str:

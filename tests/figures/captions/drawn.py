@@ -54,6 +54,9 @@ GENES = rows(
     gene=list("uvwxyz"), log2FC=[3, 2, -2, 0.1, 0.2, -0.3], padj=[1e-4, 1e-3, 1e-3, 0.5, 0.6, 0.7]
 )
 
+VISITS = rows(patient=list("ABCDAB"), week=[0, 0, 0, 0, 4, 4], mass_kg=[70, 72, 75, 80, 69, 70])
+SUMMED_UP = rows(arm=["Sham", "Drug"], mass_g=[20, 25], mass_sd=[2, 3])
+
 BARS = chart(MICE, type="bar", x="genotype", y="mass_g", error="sd", compare="welch")
 FIT = chart(WINGS, type="scatter", x="wing_mm", y="egg_mass_g", fit="linear")
 SURVIVAL = chart(FOLLOWED, type="survival", x="days", event="died", group="arm", compare="logrank")
@@ -74,6 +77,14 @@ REQUESTS = {
     "survival": SURVIVAL,
     "cells": chart(CELLS, type="bar", x="genotype", y="area_mm", subject="mouse", error="sem"),
     "volcano": chart(GENES, type="volcano", x="log2FC", y="padj"),
+    "raw": chart(
+        [{"log2FC": x["log2FC"], "pvalue": x["padj"]} for x in GENES],
+        type="volcano",
+        x="log2FC",
+        y="pvalue",
+    ),
+    "visits": chart(VISITS, type="line", x="week", y="mass_kg", subject="patient", error="sem"),
+    "given": chart(SUMMED_UP, type="bar", x="arm", y="mass_g", errorColumn="mass_sd"),
     "flow": {"prompt": "Screened (n = 90) -> Enrolled (n = 80) -> Analysed (n = 76)"},
     "panels": {"panels": [BARS, FIT, SURVIVAL], "journal": "nature", "column": "double"},
     "capitals": {"panels": [BARS, FIT], "journal": "cell", "column": "double"},

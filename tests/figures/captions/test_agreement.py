@@ -71,6 +71,9 @@ TRUE = {
     ],
     "cells": ["n = 3 mice per group.", "n = 12 cells from 3 mice per genotype."],
     "volcano": ["Genes with adjusted P < 0.05 are coloured (n = 3 mice per group)."],
+    "raw": ["Coloured: p < 0.05 and |log2FC| > 1, or at least 2-fold (fold change < 0.5)."],
+    "visits": ["n = 4 patients.", "n = 2–4 patients at each visit."],
+    "given": ["Mean ± SD of n = 6 mice per group."],
     "flow": ["Flow of the participants who enrolled (n = 80)."],
     "panels": [
         "a, Mass (n = 5–6). b, Eggs (n = 8). c, Survival (n = 5 per arm). Error bars, s.d.",
@@ -145,6 +148,15 @@ FALSE = {
             "Beyond both thresholds, in liver: 40 up and 1 down.",
             "Beyond both thresholds, in liver: 2 up and 1 down.",
         )
+    ],
+    "raw": [
+        ("FDR < 0.01 and |log2 fold change| > 2.", "P < 0.05 and |log2 fold change| > 1."),
+        ("Adjusted P < 0.05.", "P < 0.05."),
+        ("Fold change > 1.5.", "Fold change > 2."),
+    ],
+    "visits": [("n = 4 patients at every visit.", "n = 2–4 patients at every visit.")],
+    "given": [
+        ("Error bars are standard errors of the mean.", "Error bars are standard deviations.")
     ],
     "flow": [("Flow of the participants who enrolled (n = 85).", None)],
     "panels": [

@@ -43,8 +43,9 @@ def _make_once(request, inputs, **options):
 
 def _bundle_once(outcome):
     if id(outcome) not in _bundles:
-        _bundles[id(outcome)] = _bundle(outcome)
-    return _bundles[id(outcome)]
+        # The outcome is kept, or a later one could be given its id.
+        _bundles[id(outcome)] = outcome, _bundle(outcome)
+    return _bundles[id(outcome)][1]
 
 
 def work(most=500):
