@@ -1,6 +1,7 @@
 """The cells whose number format changes what they mean: 95%, 30:00:00 and 007.
 
-calamine gives values without their formats. This runs in the workbook's own process, and lies
+calamine gives values without their formats, and does not say which rows are hidden.
+This runs in the workbook's own process, and lies
 outside `tables` so that the process need not import NumPy.
 """
 
@@ -34,6 +35,20 @@ def shown_cells(content: bytes, sheet: str) -> Shown:
         if "xl/styles.xml" in names:
             return dict(_in_xlsx(archive, sheet))
         return dict(_in_ods(archive.read("content.xml"), sheet)) if "content.xml" in names else {}
+
+
+def hidden_rows(content: bytes, sheet: str) -> list[int]:
+    """Those of an xlsx sheet, counted from 1. A filter hides them too."""
+    if not content.startswith(b"PK"):
+        return []
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            return []
+        cells = archive.read(_sheet_path(archive, sheet))
+    if b' hidden="' not in cells:
+        return []
+    rows = re.findall(rb'<(?:\w+:)?row [^<>]*hidden="(?:1|true)"[^<>]*>', cells)
+    return [int(match[1]) for row in rows if (match := re.search(rb' r="(\d+)"', row))]
 
 
 def clock(seconds: float) -> str:

@@ -1,5 +1,6 @@
 """From a column's cells to numbers, dates or text, with a note of each assumption."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from figures.tables.column import (
     Column,
     Conventions,
     Problem,
+    Remark,
     packed,
 )
 from figures.tables.dates import Dates, numbers_as_dates, read_clock, read_dates
@@ -37,6 +39,8 @@ from figures.tables.problems import (
 )
 from figures.tables.spellings import DOSE, twins
 from figures.tables.wording import listed, quoted
+
+_CLOCK_FORMAT = re.compile(r"(?i) ?[(\[]?\b(?:h{1,2}:mm(?::ss)?|m{1,2}:ss)[)\]]?$")
 
 
 @dataclass(frozen=True)
@@ -146,16 +150,41 @@ def _as_clock(column: Column, cells: DistinctCells) -> Column | None:
         return None
     values = cells.spread(np.array(hours) * scale)
     note = f"Column {column.name!r}: read {quoted(cells.texts[0])} as {reading}, counted in {unit}."
-    if unit == "h" and max(hours) <= 24 and (np.diff(values) < -18).any():
-        note += " They seem to pass midnight, but are drawn within one day; add their dates."
+    if unit == "h" and max(hours) < 24:
+        column, values = _past_midnight(column, values)
     return replace(
         column,
         kind="number",
+        label=_CLOCK_FORMAT.sub("", column.label) or column.label,
         values=values,
         groups=spelled_groups(cells, values),
         notes=[*column.notes, note],
         cell_unit=unit,
     )
+
+
+def _past_midnight(
+    column: Column, hours: NDArray[np.float64]
+) -> tuple[Column, NDArray[np.float64]]:
+    """After 22:00 and 23:00, 00:00 and 01:00 are hours 24 and 25."""
+    times = hours[~np.isnan(hours)]
+    steps = np.diff(times)
+    # A series that starts at its lowest time and falls back to it is only being repeated.
+    if times[0] == times.min() or not (steps < -18).any():
+        return column, hours
+    carried = np.where(times < times[0], times + 24, times)
+    steps = np.diff(carried)
+    distinct = np.unique(times)
+    gap = int(np.diff(distinct).argmax())
+    if distinct[gap + 1] - distinct[gap] >= 12:
+        start = distinct[gap + 1]  # All in one night, whatever their order.
+    elif ((steps >= 0) | (carried[1:] == times[0])).all():
+        start = times[0]
+    else:
+        remark = Remark(~np.isnan(hours), "assumed", "without a date", "placed within one day")
+        return column.with_remark(remark), hours
+    remark = Remark(hours < start, "assumed", "after midnight", "counted on from 24 h")
+    return column.with_remark(remark), np.where(hours < start, hours + 24, hours)
 
 
 def _as_text(column: Column, cells: DistinctCells, problem: Problem | None) -> Column:

@@ -45,6 +45,11 @@ MARKERS = MARKERS_IN_NUMBERS | BELOW_WORDS | ABOVE_WORDS
 """Every word and sign that can stand among values."""
 
 _NINES = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9+|-0\.99+|-999\.25|-32768")
+# What loggers and questionnaires write for "no reading", though a measurement can be it too.
+_CODES = re.compile(
+    r"-([1-8])\1{2,}|([1-8])\2{3,}|777|888|-?[1-8]9{3,}|-99[78]|-12[78]|-273\.15|-?32767|6553[45]"
+    r"|-?214748364[78]|4294967295|-?[\d.]+e\+3[0-8]"
+)
 _GENOTYPE = re.compile(r"(?i)geno|allele|strain|mutant|variant|hypothes|model")
 _GENOTYPES = re.compile(r"(?i)wt|wild.?type|het\w*|hom[oz]?\w*|c?ko|mut\w*|.*[-+]/[-+]")
 _ANSWERS = frozenset({"male", "female", "m", "f", "yes", "no", "y", "n", "true", "false"})
@@ -100,9 +105,15 @@ def find_sentinels(values: NDArray[np.float64], kept: Iterable[float]) -> list[S
         if not len(rest):
             break
         suspect = float(extreme(rest))
-        if suspect in kept or not (_NINES.fullmatch(number_text(suspect)) or suspect == -1):
+        text = number_text(suspect)
+        is_code = _CODES.fullmatch(text)
+        if suspect in kept or not (_NINES.fullmatch(text) or suspect == -1 or is_code):
             continue
         others = rest[rest != suspect]
+        if is_code:
+            if _is_absurd(suspect, others):
+                found[suspect], rest = Sentinel(suspect, "ask"), others
+            continue
         count = len(rest) - len(others)
         if -1 < suspect < 0 and (count < 2 or others.min(initial=0) < 0):
             continue  # A correlation can be -0.99.
@@ -112,6 +123,15 @@ def find_sentinels(values: NDArray[np.float64], kept: Iterable[float]) -> list[S
         elif _is_doubtful(suspect, count, others):
             found[suspect] = Sentinel(suspect, "ask" if _is_likely(suspect, others) else "value")
     return list(found.values())
+
+
+def _is_absurd(suspect: float, others: NDArray[np.float64]) -> bool:
+    if len(others) < 3:
+        return False
+    low, high = float(others.min()), float(others.max())
+    factor = 3 if suspect < 0 <= low else 20
+    is_far = max(low - suspect, suspect - high) > factor * (high - low)
+    return is_far and abs(suspect) > 3 * max(abs(low), abs(high))
 
 
 def _is_likely(suspect: float, others: NDArray[np.float64]) -> bool:

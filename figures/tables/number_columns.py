@@ -26,7 +26,7 @@ from figures.tables.problems import (
     first_difference,
     none_among_doses,
 )
-from figures.tables.spellings import DOSE, NAMING, are_spelled_as_names
+from figures.tables.spellings import DOSE, NAMING, are_spelled_as_names, in_dotted_order
 from figures.tables.wording import counted, quoted
 
 _COUNT = re.compile(
@@ -107,14 +107,18 @@ def as_numbers(column: Column, cells: DistinctCells, numbers: Numbers, mark: str
             values[values == numeral.with_point] = np.nan
     column = _without_sentinels(replace(column, notes=notes), values)
     is_spelled = (numbers.unit or "").isalpha() or are_spelled_as_names(column, cells.texts, mark)
+    is_identifier = is_spelled and bool(mark) and bool(NAMING.fullmatch(name))
+    groups = spelled_groups(cells, values) if is_spelled else None
+    if isinstance(groups, Categories) and (is_identifier or len(set(distinct)) < len(distinct)):
+        groups = in_dotted_order(groups)
     return replace(
         column,
         kind="number",
         values=values,
-        groups=spelled_groups(cells, values) if is_spelled else None,
+        groups=groups,
         notes=list(dict.fromkeys(column.notes)),
         cell_unit=numbers.unit,
-        is_identifier=is_spelled and bool(mark) and bool(NAMING.fullmatch(name)),
+        is_identifier=is_identifier,
     )
 
 

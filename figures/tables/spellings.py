@@ -2,8 +2,10 @@
 
 import re
 
+import numpy as np
+
 from figures.tables.cells import folded
-from figures.tables.column import Column
+from figures.tables.column import Categories, Column
 from figures.tables.wording import listed
 from proofplate.errors import Answer, Question
 
@@ -40,6 +42,14 @@ def are_spelled_as_names(column: Column, texts: list[str], mark: str) -> bool:
     return any(map(_DOTTED.fullmatch, texts)) and (
         is_naming or len({len(text.partition(".")[2]) for text in texts if "." in text}) > 1
     )
+
+
+def in_dotted_order(groups: Categories) -> Categories:
+    """As names, 1.10 comes after 1.9."""
+    if not all(re.fullmatch(r"[0-9]{1,9}(?:\.[1-9][0-9]{0,8})?", name) for name in groups.names):
+        return groups
+    keys = [tuple(map(int, name.split("."))) for name in groups.names]
+    return groups.arranged(np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp))
 
 
 def twins(names: list[str]) -> list[list[str]]:

@@ -20,6 +20,7 @@ _SEPARATOR_HINT = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\s*')
 _NAMES_ROWS = re.compile(
     r"(?i)(?:.*[ _.])?(?:id|names?|genes?|samples?|subject|label|site|no|day|time|week|x)"
 )
+_TIBBLE_TYPES = re.compile(r"(?:\s*<\w+>)+\s*")
 _END = "\x1e"
 _SAMPLE_LINES = 40
 _SAMPLE_LINE_LENGTH = 200_000
@@ -41,6 +42,10 @@ def read_text(
         raise Refusal(f"{subject} ends before line {header_row}.", field="data.headerRow")
     if not sample:
         raise Refusal(f"{subject} holds only comments.", field="data")
+    is_tibble = any(line.startswith("# A tibble") for line in head[:skipped])
+    if is_tibble:
+        _check_tibble(head, subject)
+        sample = [line for line in sample if not _TIBBLE_TYPES.fullmatch(line)] or sample
     hint = _SEPARATOR_HINT.fullmatch(head[0])
     separator = separator or (hint[1] if hint else None)
     dialect = detect_dialect(sample, separator)
@@ -48,9 +53,11 @@ def read_text(
     lines = _lines_after(text, skipped)
     if "---" in text or "===" in text or "```" in text:
         lines = (_without_rule(line, dialect) for line in lines)
+    if is_tibble:
+        lines = ("" if _TIBBLE_TYPES.fullmatch(line) else line for line in lines)
     rows = _rows(dialect, chain(repeat("", skipped), lines), subject)
     notes = [f"Read as {encoding} text, {dialect.description}."]
-    if _has_row_names(dialect, sample):
+    if is_tibble or _has_row_names(dialect, sample):
         rows = _with_corner(rows)
         notes.append(
             "The header is one name short, so the first field is each row's name, as in R."
@@ -112,6 +119,15 @@ def _sample(lines: Iterator[str]) -> list[str]:
     if not any(len(count) == 1 and count != {0} for count in counts):
         sample += islice(useful, 4 * _SAMPLE_LINES)
     return sample
+
+
+def _check_tibble(lines: list[str], subject: str) -> None:
+    if any(re.match(r"# .*\d more (?:row|variable)", line) for line in lines):
+        raise Refusal(
+            f"{subject} is only the part of a tibble that R prints.",
+            field="data",
+            suggestion="Save all of it with write.csv().",
+        )
 
 
 def _has_row_names(dialect: Dialect, sample: list[str]) -> bool:

@@ -16,7 +16,7 @@ from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from figures.number_formats import Shown, clock, shown_cells
+from figures.number_formats import Shown, clock, hidden_rows, shown_cells
 
 
 def main(wanted: str | int | None, max_bytes: int, max_rows: int, max_cells: int) -> None:
@@ -40,6 +40,7 @@ def main(wanted: str | int | None, max_bytes: int, max_rows: int, max_cells: int
     about = {"names": names, "name": sheet.name, "rows": rows, "cells": cells, "typed": typed}
     shown = _shown(content, sheet.name) if is_readable else {}
     about |= {"left": (sheet.start or (0, 0))[1], "has_formats": shown is not None}
+    about["hidden"] = _hidden(content, sheet.name) if is_readable else []
     print(json.dumps(about))
     if is_readable:
         for line, row in _rows(sheet, shown or {}):
@@ -53,6 +54,12 @@ def _shown(content: bytes, name: str) -> Shown | None:
         raise
     except Exception:  # calamine forgives more than these readers do, and has read the values.
         return None
+
+
+def _hidden(content: bytes, name: str) -> list[int]:
+    with suppress(KeyError, ValueError, SyntaxError):  # Its parts are not where they should be.
+        return hidden_rows(content, name)
+    return []
 
 
 def _cap_memory(size: int) -> None:

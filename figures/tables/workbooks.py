@@ -6,10 +6,12 @@ import re
 import zipfile
 from pathlib import Path
 
+import numpy as np
+
 from figures.isolating import run_isolated
 from figures.tables.grid import BYTES_PER_CELL, MARGIN_ROWS, collect_grid, enforce_size
 from figures.tables.sheet import Sheet
-from figures.tables.wording import listed, quoted
+from figures.tables.wording import counted, listed, quoted
 from proofplate import limits
 from proofplate.errors import Refusal, did_you_mean
 
@@ -47,6 +49,11 @@ def read_workbook(content: bytes, subject: str, wanted: str | int | None) -> She
             "Save the workbook as xlsx to keep them."
         )
     grid = collect_grid(map(json.loads, output))
+    if hidden := int(np.isin(grid.lines, about["hidden"]).sum()):
+        notes.append(
+            f"Included {counted(hidden, 'row')} that the sheet hides or filters out. "
+            "To leave rows out, use data.where."
+        )
     return Sheet(grid, notes, is_workbook=True, name=name, names=names, left=about["left"])
 
 

@@ -184,3 +184,33 @@ def test_groups_that_differ_only_in_case_are_asked_about(column):
     names = [in_natural_order(column(*cells, **data))[0].names for data in answers(caught.value)]
     assert names == [["WT", "KO"], ["WT", "wt", "KO"]]
     assert in_natural_order(column("AA", "Aa", "aa"))[0].names == ["AA", "Aa", "aa"]
+
+
+@pytest.mark.parametrize("code", [-7999, 7999, -888, 65535, -127, 9.97e36])
+def test_a_loggers_code_is_asked_about_only_if_it_is_absurd(code, column):
+    assert "far from its other values" in question(column(10, 12.5, 15, code)).message
+    assert column(code / 2, code / 3, code / 4, code).numbers("chart.y")[-1] == code
+
+
+@pytest.mark.parametrize(
+    ("cells", "hours"),
+    [
+        (["22:00", "23:00", "00:00", "01:00"] * 2, [22, 23, 24, 25] * 2),
+        (["23:30", "00:30", "22:00"], [23.5, 24.5, 22]),
+        (["00:00", "02:00", "23:00"] * 2, [0, 2, 23] * 2),
+    ],
+)
+def test_times_carry_on_past_midnight(cells, hours, column):
+    times = column(*cells)
+    assert times.numbers("chart.x").tolist() == hours
+    assert bool(times.caveats) == (max(hours) > 24)
+
+
+def test_a_clocks_format_is_not_part_of_its_label(column):
+    latency = column("02:30", name="Latency (mm:ss)")
+    assert (latency.label, latency.cell_unit) == ("Latency", "min")
+
+
+def test_dotted_names_are_in_their_natural_order(column):
+    names = ["1.1", "1.2", "1.9", "1.10", "1.11"]
+    assert column(*reversed(names)).categories().names == names

@@ -67,3 +67,9 @@ def test_the_first_field_under_a_short_header_from_r_is_the_rows_name(text, read
 @pytest.mark.parametrize("text", ["gene\tlfc\nG1\t2\t0.1\n", "town n\nSt Gallen 1\nSan Jose 2\n"])
 def test_a_header_that_may_lack_its_last_name_is_still_refused(text, refusal):
     assert "2 names" in refusal(text).message
+
+
+def test_a_printed_tibble_is_read_only_if_it_is_whole(read, refusal, contents):
+    text = "# A tibble: 2 × 2\n  group weight\n  <chr>  <dbl>\n1 ctrl    4.17\n2 trt     5.58\n"
+    assert contents(read(text))[:2] == [["Column 1", "group", "weight"], ["1", "ctrl", "4.17"]]
+    assert "only the part" in refusal(text + "# ℹ 20 more rows\n").message

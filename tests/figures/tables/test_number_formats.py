@@ -69,3 +69,12 @@ def test_an_ods_file_keeps_its_formats(read):
             "content.xml", f"<office:spreadsheet {spaces}>{table}</office:spreadsheet>"
         )
     assert read(content.getvalue()).preview(1) == [["95", "30:00:00", "007"]]
+
+
+def test_hidden_rows_are_read_and_said_to_be(read, workbook):
+    def hide(sheet):
+        sheet.row_dimensions[3].hidden = True
+
+    table = read(workbook(hide, Data=[["a", "b"], [1, 2], [3, 4], [5, 6]]))
+    assert table.row_count == 3
+    assert "Included 1 row that the sheet hides" in " ".join(table.notes)
