@@ -152,6 +152,8 @@ def _as_clock(column: Column, cells: DistinctCells) -> Column | None:
     note = f"Column {column.name!r}: read {quoted(cells.texts[0])} as {reading}, counted in {unit}."
     if unit == "h" and max(hours) < 24:
         column, values = _past_midnight(column, values)
+        if column.remarks:
+            note += " They seem to pass midnight; for more than one night, add their dates."
     return replace(
         column,
         kind="number",
