@@ -1,6 +1,7 @@
 """Request, spec, SVG, checks, repair, and again: the loop that makes a figure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -11,11 +12,13 @@ from figures.page import Page, page_for
 from figures.qa.gate import NOT_RUN, Report, inspect
 from figures.qa.subject import Subject
 from figures.router import Route, route
+from figures.spec.answers import answered
 from figures.spec.normalised import Patch, Spec
 from figures.spec.request import FigureRequest
 from figures.spec.response import Repair
 from figures.tables import load_table, named_columns
 from figures.words import Interpretation, needs_table, read_sentence
+from proofplate.errors import Question, Refusal
 
 Stage = Literal["reading", "drawing", "checking", "repairing", "exporting"]
 NO_INPUTS: Inputs = {}
@@ -109,10 +112,28 @@ def _with_evidence(prepared: Prepared, spec: Spec, page: Page) -> Drawing:
 
 def understand(request: FigureRequest, inputs: Inputs) -> Interpretation:
     """What the rules make of the request's prompt."""
-    table = None
-    if needs_table(request):
+    if not needs_table(request):
+        return read_sentence(request, None)
+    try:
         table = load_table(request.data, inputs.get("data"), named_columns(request))
+    except Question as question:
+        fitting = list(_readings_that_fit(request, inputs, question))
+        if len(fitting) != 1:
+            raise
+        return fitting[0]
     return read_sentence(request, table)
+
+
+def _readings_that_fit(
+    request: FigureRequest, inputs: Inputs, question: Question
+) -> Iterator[Interpretation]:
+    """Of a sheet with several tables, a sentence may suit only one."""
+    for answer in question.answers if question.field == "data.range" else ():
+        with suppress(Refusal):
+            data = answered(request, answer.change).data
+            reading = read_sentence(request, load_table(data, inputs.get("data")))
+            if reading.is_understood and not reading.problem:
+                yield reading
 
 
 def _unused_image_options(request: FigureRequest, chosen: Route) -> list[str]:
