@@ -18,6 +18,10 @@ _EVENT = _DEATH | {"event", "failed", "relapsed", "progressed"}
 _EVENT |= {"relapse", "progression", "recurred", "recurrence", "recurred/progressed"}
 _CENSORED = {"censored", "censor", "alive", "living", "no event", "diseasefree", "disease-free"}
 _LOST = re.compile(r"lost|ltfu|withdr|cens|alive|ongoing|end of|no event|free|^none$")
+_LEFT_THE_STUDY = re.compile(
+    r"lost(.to.(follow.?up|fu))?|ltfu|withdr(ew|awn|awal)(.(of.)?consent)?|drop(ped)?.?out"
+    r"|end.of.(study|follow.?up)"
+)
 _SAYS_NO_EVENT = re.compile(r"(?i)(is |still )?(censored|alive|living|survived)\??")
 # In a column of such a name, 1 often means that there was no event.
 _REVERSED = re.compile(r"(?i)cens|cnsr|alive|living|surviv|free")
@@ -35,11 +39,15 @@ def had_event(source: Source, column: Column, *, is_rising: bool) -> Mask:
             events, others = events | _YES, others | _NO
         elif _is_plainly_reversed(column, words):
             events, others = events | _NO, others | _YES
-        if not set(words) <= events | others:
+        # With no event named, leaving the study may be the event.
+        left = set(filter(_LEFT_THE_STUDY.fullmatch, words)) if _EVENT & set(words) else set()
+        if not set(words) <= events | others | left:
             raise _unclear(column, "it is not clear which means an event")
         if words == ["1"] and source.spec.data.where:
             raise _unclear(column, "the rows left out may be coded 0 or 2")
         is_event = [word in events for word in words]
+        if gone := [f"“{name}”" for name, word in zip(names, words, strict=True) if word in left]:
+            source.disclose("assumed", f"Subjects marked {prose.listed(gone)} are censored")
         kinds = [name for name, word in zip(names, words, strict=True) if word in _EVENT]
         if len(kinds) > 1 and set(words) & (_EVENT - _DEATH):
             text = f"{prose.listed(f'“{kind}”' for kind in kinds)} count as the event"

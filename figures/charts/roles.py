@@ -30,7 +30,7 @@ _SUBJECT = (r"\b(subject|patient|participant|animal|mouse|rat|donor|pair|id)\b",
 _CONDITION = (r"\b(condition|visit|time ?point|time|phase|period|session)\b", *_ARM)
 _LOWER = (r"\b(lower|low|lo|lcl|lci|ll|lb|l ?95|ci ?l|min)(\d\d)?\b",)
 _UPPER = (r"\b(upper|high|hi|ucl|uci|ul|ub|hl|u ?95|ci ?[uh]|max)(\d\d)?\b",)
-_SE = (r"\b(sei?|std ?err(or)?|standard error)\b",)
+_SE = (r"\b(sei?|std ?err(or)?|standard error)\b", r"^(vi|(sampling )?var(iance)?)$")
 _ESTIMATE = (
     r"\b(estimate|est|effect|te|yi|es|smd|md|or|hr|rr|ratio|beta|coef\w*|corr\w*|difference)\b",
 )

@@ -24,6 +24,8 @@ from proofplate.errors import Answer, Question, Refusal
 _OTHER_LEVEL = re.compile(r"(?<![\d.])(80|89|90|99)(?!\d)")
 _IN_A_LABEL = re.compile(r"(\d+) ?% ?(?:C[Ir]|confidence|credible)")
 _SHARE = re.compile(r"(?i)prevalence|proportion|sensitivity|specificity")
+# As metafor names it. A plain "variance" may be that of the observations.
+_SAMPLING_VARIANCE = re.compile(r"(?i)vi|sampling.var(iance)?")
 _VARIANCE = re.compile(r"(?i)vi?|(sampling.)?var(iance)?([ _.].*)?")
 
 
@@ -79,6 +81,8 @@ def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> St
         if given == ["se"]:
             errors = others[0]
             refuse_any(errors < 0, "the standard error is negative", "se")
+            if _SAMPLING_VARIANCE.fullmatch(columns["se"].name):
+                errors = np.sqrt(errors)
             reach = np.outer([-Z_975, Z_975], errors)
             lower, upper = middle * np.exp(reach) if is_ratio else middle + reach
             is_huge = np.isfinite(errors + middle) & (upper > LARGEST_VALUE)
@@ -176,11 +180,16 @@ def _refuse_differences_on_a_log_axis(source: Source, estimate: Column, axis: Ax
 
 
 def _account_for_errors(source: Source, column: Column, axis: Axis, is_ratio: bool) -> None:
-    if _VARIANCE.fullmatch(column.name):
+    errors = repr(column.name)
+    if _SAMPLING_VARIANCE.fullmatch(column.name):
+        errors = f"the square root of {errors}"
+        source.disclose("assumed", "Standard errors are the square roots of the sampling variances")
+    elif _VARIANCE.fullmatch(column.name):
         raise Refusal(
             f"Column {column.name!r} is named as variances, and chart.se takes standard errors.",
             field="chart.se",
-            suggestion="Give a column of their square roots.",
+            suggestion="Give a column of standard errors; or, if they are sampling variances, "
+            "call the column vi.",
         )
     if level := set(_IN_A_LABEL.findall(axis.title.text)) - {"95"}:
         raise Refusal(
@@ -188,7 +197,7 @@ def _account_for_errors(source: Source, column: Column, axis: Axis, is_ratio: bo
             field=axis.label_field,
             suggestion="Give the limits in chart.lower and chart.upper, or change the label.",
         )
-    source.notes.append(f"Intervals are 95%: ± 1.96 times {column.name!r}.")
+    source.notes.append(f"Intervals are 95%: ± 1.96 times {errors}.")
     if is_ratio and not re.search(r"(?i)log|ln", column.name):
         source.disclose("assumed", "Standard errors are taken as those of the ratios' logarithms")
 

@@ -7,6 +7,7 @@ from figures.words import summaries, values
 from figures.words.draft import Block, Draft
 from figures.words.filters import read_filters
 from figures.words.leftovers import drop_leftovers
+from figures.words.pairs import apply_pairs, take_pairs
 from figures.words.sentence import read_sentence
 from figures.words.switches import place_scale, read_switches
 from proofplate.errors import Refusal
@@ -36,6 +37,7 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
     if block:
         read_switches(draft)
     if block == "chart":
+        apply_pairs(draft, take_pairs(draft))
         values.read_thresholds(draft)
         values.read_horizontal(draft, has_columns=True)
         place_scale(draft)

@@ -1,12 +1,14 @@
 """The heart of a sentence: what is drawn against what, as in "mass against length by species"."""
 
 import re
+from itertools import filterfalse
 
-from figures.charts.traits import is_key, is_time
+from figures.charts.traits import is_key, is_tally, is_time
 from figures.tables import Column
 from figures.words.columns import is_subject, is_whole_name, named
 from figures.words.draft import GAP, Draft
-from figures.words.summaries import SUMMARY
+from figures.words.outcomes import is_mark, read_outcome
+from figures.words.summaries import SUMMARY, TOGETHER
 from figures.words.unnamed import (
     QUALIFIER,
     TIME,
@@ -42,9 +44,8 @@ _BY = (
     r"|based on|(?:from|of|on) each) "
 )
 _FRONTED = re.compile(r"(?i)^\W*for (?:each|every) ([^,]{1,60}), ")
-_ASIDE = r"(?i) (?:with|using|from(?! each)|on an?|showing)\b.*|(?<!\bvs)[.;:?](?:\s.*)?$"
+_ASIDE = r"(?i) (?:with|using|from(?! each| baseline)|on an?|showing)\b.*|(?<!\bvs)[.;:?](?:\s.*)?$"
 _COUNT = re.compile(r"(?i)(?:total )?(?:numbers?|counts?|how many|frequency)\b")
-_TALLY = re.compile(r"(?i)counts?|n|freq|frequency|number|tally")
 _SUMMARISED = re.compile(rf"(?i)(?:the )?(?:{SUMMARY}) ")
 _COURSE = re.compile(r"(?i)\b(?:growth|trends?|changes? in)\b")
 _MOST_LINES = 12
@@ -61,6 +62,8 @@ def read_chart_columns(draft: Draft) -> bool:
         elif not splits:
             draft.set("type", "histogram")
     kind = draft.get("type")
+    if kind == "forest":
+        splits = _read_studies(draft, subject, splits)
     if kind in {"survival", "forest", "volcano"}:
         return _read_groups(draft, splits, ["group"])
     if not along and splits and (kind != "histogram" or not _measures(draft, subject, None)):
@@ -72,6 +75,8 @@ def read_chart_columns(draft: Draft) -> bool:
         along = "time" if any(map(is_time, draft.columns)) else ""
 
     x = _one(draft, along) if along else None
+    if x and read_outcome(draft, subject, x):
+        return _read_groups(draft, splits, ["group"])
     ys = _measures(draft, subject, x)
     if _COUNT.match(subject) and x and _read_count(draft, subject, x, ys):
         return _read_groups(draft, splits, ["group"])
@@ -132,7 +137,7 @@ def read_map_columns(draft: Draft) -> bool:
         if len(found) == 1 and not draft.get(key) and (phrase in splits or found[0].kind != "text"):
             draft.set(key, found[0].name)
     if not is_points and draft.get("region") and not draft.get(key):
-        if _COUNT.match(subject) and not any(_TALLY.fullmatch(c.label) for c in columns):
+        if _COUNT.match(subject) and not any(map(is_tally, columns)):
             draft.set("aggregate", "count")
             return True
         numbers = [column for column in columns if column.kind == "number"]
@@ -153,6 +158,9 @@ def _parts(draft: Draft) -> tuple[str, str, list[str]]:
             y, *by_y = re.split(_BY, turned["y"], flags=re.IGNORECASE)
             x, *by_x = re.split(_BY, re.sub(_ASIDE, "", turned["x"]), flags=re.IGNORECASE)
             return y, x, _listed([*by_y, *by_x])
+    had = re.match(r"(?i)((?:number|count|how|prop|frac|perc)[\w ]+?) with (\w+)", text)
+    if had and (column := draft.column(had[2])) and is_mark(column):
+        text = f"{had[1]} having {text[had.start(2) :]}"
     text = re.sub(_ASIDE, "", text)
     subject, *rest = re.split(_AGAINST, text, maxsplit=1, flags=re.IGNORECASE)
     subject, *splits = re.split(_BY, subject, flags=re.IGNORECASE)
@@ -169,6 +177,7 @@ def _parts(draft: Draft) -> tuple[str, str, list[str]]:
             raise draft.no_such_column(lost[0], "prompt")
     # What follows a comma and names no column is some other wish, and is dealt with later.
     clauses = [phrase.split(",") for phrase in [*splits, *more]]
+    clauses = [[first, *filterfalse(TOGETHER.search, rest)] for first, *rest in clauses]
     kept = [part for first, *rest in clauses for part in [first, *filter(draft.column, rest)]]
     return subject, along, _listed(kept)
 
@@ -225,7 +234,10 @@ def _read_count(draft: Draft, subject: str, x: Column, ys: list[Column]) -> bool
     if ys and not (counted and is_subject(counted)):
         return False
     draft.set("x", x.name)
-    tallies = [c for c in draft.columns if c.kind == "number" and _TALLY.fullmatch(c.label)]
+    tallies = [c for c in draft.columns if is_tally(c)]
+    amounts = [c for c in draft.columns if c.kind == "number" and is_whole_name("count", c)]
+    if amounts and not (tallies or counted or x in amounts):
+        raise draft.no_such_column(subject, "prompt")  # A count per mL is no number of rows.
     if len(tallies) == 1 and tallies[0] is not x:
         draft.set("y", tallies[0].name)
         draft.set("aggregate", "mean" if _SUMMARISED.search(subject[6:]) else "sum")
@@ -236,6 +248,19 @@ def _read_count(draft: Draft, subject: str, x: Column, ys: list[Column]) -> bool
     if needs_bars and not (is_binned or draft.get("type")):
         draft.set("type", "bar")
     return True
+
+
+def _read_studies(draft: Draft, subject: str, splits: list[str]) -> list[str]:
+    """In a forest plot "by study", they are its rows. Gives the splits that make subgroups."""
+    estimate = draft.column(subject)
+    for phrase in splits:
+        column = draft.column(phrase)
+        if column and column.holds_names and draft.table and is_key([column], draft.table):
+            draft.set("y", column.name)
+            if estimate and estimate.kind == "number" and is_whole_name(subject, estimate):
+                draft.set("x", estimate.name)
+            return [other for other in splits if other != phrase]
+    return splits
 
 
 def _plainly_named(phrase: str, columns: list[Column]) -> list[Column]:

@@ -12,6 +12,7 @@ from figures.words import summaries, values
 from figures.words.draft import GAP, WORD, Draft
 from figures.words.filters import read_filters
 from figures.words.flows import closing_clauses, introduction, read_flow, read_steps
+from figures.words.pairs import apply_pairs, take_pairs
 from figures.words.relations import read_chart_columns, read_map_columns
 from figures.words.switches import place_scale, read_switches
 from figures.words.unmet import refuse_instructions
@@ -83,6 +84,7 @@ def _read_whole(draft: Draft) -> Interpretation:
     if not any("(" in column.label for column in draft.columns):
         draft.text = _FUNCTION.sub(r"\1 of \2", draft.text)
     _read_options(draft)
+    pairs = take_pairs(draft)
     sorting = summaries.take_sorting(draft, has_columns=False) if is_chart else {}
     if is_chart:
         summaries.read_subject(draft, has_columns=False)
@@ -95,6 +97,7 @@ def _read_whole(draft: Draft) -> Interpretation:
     if is_chart:
         values.read_single_color(draft)
         values.read_horizontal(draft, has_columns=False)
+        apply_pairs(draft, pairs)
         _complete_chart(draft, sorting)
     unread = unread_notes(draft, is_understood=is_understood)
     reading = _filled_in(draft)
@@ -106,6 +109,7 @@ def _read_beside_columns(draft: Draft) -> Interpretation:
     is_chart = draft.block == "chart"
     draft.text = _CLAIM.sub(GAP, draft.text)
     _read_options(draft, may_describe=True)
+    pairs = take_pairs(draft) if ("chart", "compare") in draft.changes else None
     sorting = summaries.take_sorting(draft, has_columns=True) if is_chart else {}
     if is_chart:
         summaries.read_subject(draft, has_columns=True)
@@ -119,6 +123,7 @@ def _read_beside_columns(draft: Draft) -> Interpretation:
         summaries.read_summary(draft, has_columns=True)
     if is_chart:
         values.read_single_color(draft)
+        apply_pairs(draft, pairs)
         _complete_chart(draft, sorting)
     notes = _drop_outranked(draft)
     if is_chart:

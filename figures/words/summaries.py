@@ -25,6 +25,12 @@ _MEASURED_IN_TOTAL = re.compile(
     r"(?i)cholesterol|protein|bilirubin|nitrogen|phosph|carbon|solids|length|[dr]na|\big[agem]"
     r"|score|distance|sleep|testosterone|fat\b|phenol|chlorophyll|conc"
 )
+TOGETHER = re.compile(r"(?i)\b(?:weighted|overall|pooled|combined|crude|aggregated?|net)\b")
+# The rate of a whole is not the mean of the rates of its parts, unless they are of one size.
+_OF_A_PART = re.compile(
+    r"(?i)%|\b(?:rates?|ratio|percent\w*|pct|proportion|fraction|share|prevalence|incidence|risk"
+    r"|per|mean|average|avg|median)\b"
+)
 _DOWN = (
     r"descending|decreasing|(?:from )?(?:high|large|big|tall)(?:g?e?st)? to "
     r"(?:low|small|short)(?:est)?|(?:from )?most to (?:least|fewest)|(?:high|large|bigg)est first"
@@ -118,6 +124,7 @@ def apply_sorting(draft: Draft, wish: dict[str, str]) -> None:
 def read_summary(draft: Draft, *, has_columns: bool) -> None:
     """A sentence's word for how rows are combined. With one row to a mark, it names the values."""
     kind, measures = draft.get("type"), _measures(draft)
+    draft.needs_type |= "aggregate" in draft.given and not has_columns
     splits = [c for c in draft.drawn("x", "y", "group", "region") if c not in measures]
     found = _summaries_in(draft.without_drawn_columns())
     for match in found.values():
@@ -127,6 +134,7 @@ def read_summary(draft: Draft, *, has_columns: bool) -> None:
         found = {how: match for how, match in found.items() if _precedes(match, measures, draft)}
         if kind not in {None, "bar", "line", "heatmap", "choropleth"} or draft.get("fit"):
             return
+    _ask_how_to_pool(draft, splits, is_said=bool(found), has_columns=has_columns)
     if not (found and measures) or "aggregate" in draft.given:
         counts_rows = found.keys() == {"sum"} and kind != "histogram"
         if found and draft.drawn("x") and not (measures or has_columns or counts_rows):
@@ -220,6 +228,35 @@ def _said(found: dict[Aggregate, re.Match[str]]) -> str:
 def _precedes(match: re.Match[str], measures: list[Column], draft: Draft) -> bool:
     following = " ".join(draft.text[match.end() :].split()[:3])
     return draft.column(following, among=measures) is not None
+
+
+def _ask_how_to_pool(
+    draft: Draft, splits: list[Column], *, is_said: bool, has_columns: bool
+) -> None:
+    """A word such as "overall" asks for one value from several rows, and does not say which."""
+    measures, word = _measures(draft), TOGETHER.search(draft.without_drawn_columns())
+    combines = draft.get("type") in {None, "bar", "line", "heatmap", "choropleth"}
+    if not (word and measures and combines) or draft.get("aggregate") or draft.get("fit"):
+        return
+    column, key = measures[0], f"{draft.block}.aggregate"
+    if has_columns and not _precedes(word, measures, draft):
+        return
+    if not _shares_marks(draft, column, splits):
+        return
+    is_of_parts = _OF_A_PART.search(f"{column.label} {column.unit}")
+    if word[0].lower() == "weighted" or (is_of_parts and not draft.get("error")):
+        raise unread(
+            word[0],
+            f"Rows of {column.name!r} can be averaged, but not weighted by their sizes. Give a "
+            f"table of the pooled values; or, for the plain mean, set {key} to mean.",
+        )
+    if not (is_said or has_columns or draft.get("error") or draft.get("compare")):
+        raise Question(
+            f"“{word[0]}” could ask for the mean of the rows of {column.name!r}, or their sum.",
+            [Answer(f"Their {how}", {draft.block: {"aggregate": how}}) for how in ("mean", "sum")],
+            field=key,
+            suggestion=f"Set {key} to mean or sum.",
+        )
 
 
 def _ask_if_part_of_name(column: Column) -> None:

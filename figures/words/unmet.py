@@ -83,6 +83,7 @@ _COMPUTED = (
     r"|baseline[ -](?:correct|subtract)ed|derivative|rate of change|variance|coefficient of"
     r"|quartiles?|percentiles?|iqr|interquartile|binned|bin (?:width|size)|clustered|residuals?"
     r"|area under|auc|relative to|absolute value|hazard ratio|(?:range|deviation|sd|sem|mode) of"
+    r"|(?:change|difference|increase|decrease|reduction)s? from baseline"
     r"|differences? between \0+ and|half of|subset|random sample|every (?:other|second|\d+))\b"
 )
 _RECKONED = (
@@ -94,7 +95,7 @@ _CHANGE = r"\b(?:change|increase|decrease) (?:in|from)\b"
 _FEWEST_DAYS = {"daily": 1, "weekly": 7, "monthly": 28, "quarterly": 89, "yearly|annual": 365}
 _BOUND = (
     r"(?:\b(?:than|above|below|under|over|exceeding|at (?:least|most)|since|after|before|until"
-    r"|up to|between|aged)|[<>≤≥]) ?[-−]?\d++(?:[,.]\d+)*+"
+    r"|up to|between|aged)|[<>≤≥]=?) ?[-−]?\d++(?:[,.]\d+)*+"
 )
 _DURATION = r"[ -]?(?:s|min|h|second|minute|hour|day|week|month|year)s?\b"
 _FEW = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten|twenty)"
@@ -202,6 +203,8 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
 
 def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     yield _SELECTION, PICK_ROWS
+    if draft.get("type") == "volcano":
+        yield r"[\d.]+[ -]fold", "Give the threshold as it is drawn, in chart.thresholds."
     if draft.get("type") in _SHOW_RESULTS:
         return
     if not any(_RESULT.search(column.label) for column in draft.drawn()):
@@ -215,6 +218,8 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     is_amount = any(c.unit or why_no_unit(c.label, [c]) == "a count" for c in measures)
     if (is_amount or not measures) and not _is_relative(draft):
         yield _SHARE, _WORK_OUT
+    if not measures:
+        yield r"\b(?:who|that|which) \w+", PICK_ROWS
     splits = draft.drawn("x", "group")
     for dates in (column.numbers("prompt") for column in splits if column.kind == "date"):
         step = np.diff(np.unique(dates[~np.isnan(dates)])).min(initial=np.inf)
@@ -223,6 +228,8 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     if not (draft.get("fit") or draft.get("compare")):
         yield r"\b(?:r2|r²|r[ -]squared|p[ -]?values?|[ei]c50)\b", "Name a fit or a test."
     is_combined = draft.table and splits and not is_key(splits, draft.table)
+    if is_combined and measures:
+        yield r"\b(?:\w+-)?adjusted\b", _WORK_OUT
     if is_combined and measures and splits[0].holds_names:
         yield _CHANGE, _WORK_OUT
     if is_combined and any(len(column.categories().names) > 1 for column in draft.undrawn_names()):

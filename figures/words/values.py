@@ -1,5 +1,6 @@
 """Phrases that carry a value: a title, a range, a unit, a colour, a journal."""
 
+import math
 import re
 from typing import get_args
 
@@ -214,14 +215,31 @@ def read_thresholds(draft: Draft) -> None:
     """On a volcano plot, "with padj < 0.01" sets a threshold and leaves out no rows."""
     lead = r"(?:\b(?:with|at|where|and) (?:an? )?)?"
     limits = {
-        "p": r"\b(?:adjusted p|p[ ._]?adj|fdr|[pq])(?:[ -]?values?)? ?(?:<|≤|below|under|{})",
-        "effect": r"\|?\blog2? ?(?:fc|fold[ -]?change)\|? ?(?:>|≥|above|over|{})",
+        "p": r"\b(?:adjusted p|p[ ._]?adj|fdr|[pq])(?:[ -]?values?)? ?(?:<=?|≤|below|under|{})",
+        "effect": r"\|?\blog2? ?(?:fc|fold[ -]?change)\|? ?(?:>=?|≥|above|over|{})",
     }
     for key, words in limits.items() if draft.get("type") == "volcano" else []:
         pattern = words.format("(?:threshold|cut-?off)(?: of| at| to)?")
         for match, _ in draft.find(rf"{lead}{pattern} ?{NUMBER}"):
             draft.take(match)
             draft.set("thresholds", (draft.get("thresholds") or {}) | {key: number_in(match[1])})
+    if draft.get("type") == "volcano" and _draws_log2(draft):
+        more = r"(?:>=?|≥|above|over|(?:of )?at least|(?:threshold|cut-?off)(?: of| at| to)?)"
+        fold = rf"(?:absolute )?\|?\b(?:fc|fold[ -]?change)\|? ?{more} ?{NUMBER}"
+        times = rf"(?:{more} ?)?{NUMBER}[ -]fold(?: change)?"
+        for match, _ in draft.find(rf"{lead}(?:{fold}|{times})"):
+            ratio = number_in(match[1] or match[2])
+            if ratio >= 1 and not re.search(r"(?i)\b(?:log\S*|ln) $", draft.text[: match.start()]):
+                draft.take(match)
+                effect = {"effect": math.log2(ratio)}
+                draft.set("thresholds", (draft.get("thresholds") or {}) | effect)
+
+
+def _draws_log2(draft: Draft) -> bool:
+    """Whether a volcano plot's effects are fold changes, plain or to base 2."""
+    names = [column.name for column in draft.drawn("x") or draft.columns]
+    changes = [name for name in names if re.search(r"(?i)fold|fc(?![a-z])", name)]
+    return bool(changes) and not re.search(r"(?i)log.?(?:10|e)|\bln", " ".join(changes))
 
 
 def read_roles(draft: Draft, *, has_columns: bool = True) -> None:

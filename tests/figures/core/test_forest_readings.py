@@ -160,7 +160,7 @@ def test_a_year_is_not_chosen_as_the_estimate():
         ({"subject": "Study"}, TRIALS + "A,1,0.5,2\n", "'A' has 2 rows"),
         ({}, TRIALS + "D,7,0.45,1.09\n", "line 5, the estimate lies outside"),
         ({"xScale": "log"}, NEAR_ONE.replace("Estimate", "logOR"), "a log axis has no place"),
-        ({"lower": None, "upper": None, "se": "vi"}, "Study,yi,vi\nA,1,1\nB,2,1", "variances"),
+        ({"lower": None, "upper": None, "se": "v"}, "Study,yi,v\nA,1,1\nB,2,1", "variances"),
         (
             {"lower": None, "upper": None, "se": "se", "xLabel": "SMD (90% CI)"},
             "Study,smd,se\nA,1,1\nB,2,1",
