@@ -77,9 +77,10 @@ def test_code_pages_are_told_apart(encoding, words, read, contents):
     assert [row[0] for row in contents(read(text.encode(encoding)))] == words
 
 
-def test_a_file_edited_in_two_encodings_keeps_both_parts(read):
-    table = read("site,n\nZürich,1\n".encode() + "Genève,2\n".encode("cp1252"))
-    assert table.columns[0].categories().names == ["Zürich", "Genève"]
+@pytest.mark.parametrize("names", [["Temp (°C)", "10 µM"], ["Area (mm²)", "Cost (£)", "18–24"]])
+def test_lab_signs_alone_are_western(read, names):
+    table = read((",".join(names) + "\n" + ",".join("123"[: len(names)])).encode("cp1252"))
+    assert [column.name for column in table.columns] == names
 
 
 def test_notes_say_how_the_file_was_read(read):
