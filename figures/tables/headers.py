@@ -60,7 +60,7 @@ def read_units(profile: Profile, row: Row) -> list[str | None] | None:
     units: list[str | None] = [None] * len(bare)
     for index in over_values:
         # The row is known to hold units, so one that is not in our vocabulary is taken as written.
-        is_format = re.search(r"(?i)yy|hh:|^(?:date|time|text|number|count|id)$", bare[index])
+        is_format = re.search(r"(?i)yy|hh:|^(?:date|time|text|number|count|id|ts|rn)$", bare[index])
         units[index] = as_unit(bare[index]) or (None if is_format else bare[index])
     return units
 

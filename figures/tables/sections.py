@@ -1,5 +1,7 @@
 """Headings such as Males and Females among one table's rows, which say what the rows below are."""
 
+from itertools import groupby
+
 import numpy as np
 
 from figures.tables.grid import Grid
@@ -31,12 +33,16 @@ def find_sections(body: Grid, title: str, missing: frozenset[str]) -> tuple[Grid
         return body, {}
     rows = np.delete(np.arange(len(body)), places)
     names = body.column(0)[rows].tolist()
+    starts = np.array(sorted(titles))
+    owners = starts[np.searchsorted(starts, rows, side="right") - 1].tolist()
+    blocks = [
+        [name for name, _ in block]
+        for _, block in groupby(zip(names, owners, strict=True), key=lambda pair: pair[1])
+    ]
     # Otherwise they are subjects that were never measured.
-    is_unlike = 0 in profile.value_columns or len(set(names)) * 2 <= len(names)
+    is_unlike = 0 in profile.value_columns or all(block == blocks[0] for block in blocks)
     is_apart = all(profile.row(index).follows_gap for index in places if index)
     if not (is_unlike or is_apart) or any(name in titles.values() for name in names):
         return body, {}
-    starts = np.array(sorted(titles))
-    owners = starts[np.searchsorted(starts, rows, side="right") - 1].tolist()
     lines = body.lines[rows].tolist()
     return body.take(rows), {line: titles[at] for line, at in zip(lines, owners, strict=True)}

@@ -48,6 +48,13 @@ def test_a_loggers_line_about_itself_is_no_header(read):
     assert (table.column("temp", "y").values.tolist(), table.caveats) == ([20, 21, 22], [])
 
 
+def test_a_loggers_codes_for_time_and_record_are_no_units(read):
+    table = read(
+        "TIMESTAMP,RECORD,temp,flow\nTS,RN,°C,mL/min\n2024-01-01,0,1,2\n2024-01-02,1,3,4\n"
+    )
+    assert [column.unit for column in table.columns] == [None, None, "°C", "mL/min"]
+
+
 def test_numbers_far_above_the_readings_and_without_a_time_are_a_header(read):
     text = "time_h,WT,KO\n,90,70\n0,0.1,0.1\n1,0.2,0.3\n"
     table = read(text)
