@@ -7,6 +7,7 @@ from figures.charts.choose import complete_chart
 from figures.charts.drawing.draw import draw_chart
 from figures.charts.drawing.row_table import fitted_to_page
 from figures.charts.drawing.turning import TURNED, should_turn
+from figures.charts.flat_summaries import with_flat_summary
 from figures.charts.subject import ChartSubject
 from figures.charts.tabled_means import as_rows
 from figures.charts.wide_tables import families_in, stacked
@@ -36,6 +37,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     spec = spec.model_copy(update={"chart": chart})
     named = named_columns(spec)
     whole.ask_about_rows(named)
+    whole = with_flat_summary(chart, whole, table)
     # The stored request keeps the table's own names, so the patch is applied only for drawing.
     patch: Patch = {}
     if found := families_in(chart, whole):

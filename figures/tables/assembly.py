@@ -63,7 +63,7 @@ def assemble_sheet(sheet: Sheet, layout: Layout, reading: Reading) -> Table:
         implied=sheet.implied,
         has_dropped_totals=bool(kinds) and kinds <= {"total", "overall"},
         region=None if sheet.is_transposed else layout.region,
-    ).with_caveats(caveats_about(layout))
+    ).with_caveats(caveats_about(layout, sheet))
 
 
 def _as_cells(values: Sequence[Value]) -> frozenset[str]:

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from figures.caveats import Caveat
 from figures.tables.column import Column
 from figures.tables.layout import Layout
+from figures.tables.sheet import Sheet
 from figures.tables.statistics_tables import statistics_column
 from figures.tables.table import Doubt, Table
 from figures.tables.wording import counted, listed, quoted
@@ -18,7 +21,7 @@ _YES = {"true", "yes", "y", "x", "1"}
 _NO = {"false", "no", "n", "0"}
 
 
-def caveats_about(layout: Layout) -> list[Caveat]:
+def caveats_about(layout: Layout, sheet: Sheet) -> list[Caveat]:
     caveats = []
     if rows := layout.summaries.certain:
         labels = list(dict.fromkeys(row.label.rstrip(":= ") for row in rows if row.label))
@@ -31,6 +34,12 @@ def caveats_about(layout: Layout) -> list[Caveat]:
     if layout.header.numbers and not layout.header.headings:
         text = "A row of numbers under the table's column names is taken as a heading, not as data"
         caveats.append(Caveat("assumed", text, 1))
+    if not sheet.is_transposed and (
+        hidden := int(np.isin(layout.body.lines, sheet.hidden_lines).sum())
+    ):
+        caveats.append(
+            Caveat("assumed", "Rows that were hidden in the spreadsheet are included", hidden)
+        )
     return caveats
 
 

@@ -30,6 +30,7 @@ class Sheet:
     """The names of columns that the format says are groups, each with its replicates."""
     implied: dict[str, str] = field(default_factory=dict)
     """What the format says of a chart: its `type`, or its `subject`."""
+    hidden_lines: list[int] = field(default_factory=list)
     is_transposed: bool = False
 
     @property

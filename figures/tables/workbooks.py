@@ -54,7 +54,15 @@ def read_workbook(content: bytes, subject: str, wanted: str | int | None) -> She
             f"Included {counted(hidden, 'row')} that the sheet hides or filters out. "
             "To leave rows out, use data.where."
         )
-    return Sheet(grid, notes, is_workbook=True, name=name, names=names, left=about["left"])
+    return Sheet(
+        grid,
+        notes,
+        is_workbook=True,
+        name=name,
+        names=names,
+        left=about["left"],
+        hidden_lines=about["hidden"],
+    )
 
 
 def _check_archive(content: bytes, subject: str) -> None:

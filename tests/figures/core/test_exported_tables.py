@@ -82,3 +82,9 @@ def test_rows_that_are_marked_to_be_omitted_are_asked_about(yes, no):
     table = f"Group,Weight,Omit\nA,1,{no}\nA,3,{no}\nA,50,{yes}\n"
     found = [numbers(WEIGHTS, table, **change["data"]) for change in asked(WEIGHTS, table)]
     assert [each["mean", "A"] for each in found] == [2, 18]
+
+
+def test_an_sd_and_n_beside_a_mean_give_its_sem():
+    chart = {"type": "bar", "x": "treatment", "y": "mean_yield", "error": "sem"}
+    plot, _ = built(chart, "treatment,mean_yield,sd,n\nA,10,2,4\nB,20,6,9\n")
+    assert heights(plot, "error-bar") == [9, 11, 18, 22]

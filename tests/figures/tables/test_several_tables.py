@@ -144,3 +144,12 @@ def test_a_survey_shows_the_sheet_whether_or_not_a_table_is_chosen():
     assert survey(file_of(FIGURES), Reading(), ["WT"]).chosen == 1
     alone = survey(file_of("Trial\nx,y\n1,2\n3,4\nSource: us\n"), Reading())
     assert (alone.tables[0].range, alone.chosen) == ("A2:B4", 0)
+
+
+def test_hidden_rows_are_disclosed_only_for_the_table_that_has_them(read, workbook):
+    def hide(sheet):
+        sheet.row_dimensions[3].hidden = True
+
+    content = workbook(hide, Mice=[line.split(",") for line in SEXES.splitlines()])
+    assert [each.count for each in read(content, range="A2:C4").caveats] == [1]
+    assert read(content, range="A7:C9").caveats == []
