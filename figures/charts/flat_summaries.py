@@ -23,10 +23,10 @@ def with_flat_summary(chart: Chart, whole: Table, drawn: Table) -> Table:
     if chart.type not in {"bar", "line", "scatter"} or whole.family(chart.x):
         return whole
     y = whole.column(chart.y, "chart.y")
-    own = _role_and_rest(y)[1]
+    own = role_and_rest(y)[1]
     roles, is_next = {"mean": y.name}, False
     for column in whole.columns:
-        role, rest = _role_and_rest(column)
+        role, rest = role_and_rest(column)
         # A bare "SD" is that of the column before it.
         is_its = rest == own or (not rest and (is_next or role == "n"))
         is_part = column is not y and column.kind == "number" and role in {"sd", "sem", "n"}
@@ -42,7 +42,8 @@ def with_flat_summary(chart: Chart, whole: Table, drawn: Table) -> Table:
     return replace(whole, families=[*whole.families, family])
 
 
-def _role_and_rest(column: Column) -> tuple[str, list[str]]:
+def role_and_rest(column: Column) -> tuple[str, list[str]]:
+    """`yield_sd` is the "sd" of ["yield"]."""
     words = re.sub(r"[\W_]+", " ", column.label.casefold())
     for role, pattern in _ROLES.items():
         if re.search(rf"\b(?:{pattern})\b", words):

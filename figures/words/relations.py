@@ -3,6 +3,7 @@
 import re
 from itertools import filterfalse
 
+from figures.charts.flat_summaries import role_and_rest
 from figures.charts.traits import is_key, is_tally, is_time
 from figures.tables import Column
 from figures.words.columns import is_subject, is_whole_name, named
@@ -214,6 +215,8 @@ def _measures(draft: Draft, subject: str, x: Column | None) -> list[Column]:
         lost = next(part for part, each in zip(parts, found, strict=True) if len(each) != 1)
         raise draft.no_such_column(lost, "prompt")
     whole = _plainly_named(subject, free)
+    # Of yield_mean and yield_sd, "yield" is the first.
+    whole = [c for c in whole if role_and_rest(c)[0] in {"", "mean"}] or whole
     if len(whole) > 1:
         raise draft.no_such_column(subject, "prompt")
     return whole
