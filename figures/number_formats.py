@@ -99,7 +99,7 @@ def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Iterator[tuple[tuple[int, 
         for _, row in etree.iterparse(stream, tag="{*}row", resolve_entities=False):
             line, column = int(row.get("r", line + 1)), -1
             for cell in row:
-                column = _column_index(cell.get("r")) if cell.get("r") else column + 1
+                column = _column_index(name) if (name := cell.get("r")) else column + 1
                 meaning = meanings.get(cell.get("s", "0"))
                 value = meaning and cell.get("t", "n") == "n" and cell.findtext("{*}v")
                 if meaning and value and (text := _shown(float(value), meaning)):

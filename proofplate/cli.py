@@ -6,7 +6,6 @@ import gc
 import io
 import json
 import os
-import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -61,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Refusal as refusal:
         _report(refusal, as_json="--json" in arguments)
         if isinstance(refusal, Question) and arguments[0] == "figure":
-            _report_answers(refusal)
+            import_module(STANDALONE_COMMANDS["figure"]).print_answers(refusal)
         return FAILED if refusal.code == "provider_failed" else REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -151,13 +150,3 @@ def _report(refusal: Refusal, *, as_json: bool) -> None:
     print(f"Error: {refusal.message}", file=sys.stderr)
     if refusal.suggestion:
         print(refusal.suggestion, file=sys.stderr)
-
-
-def _report_answers(question: Question) -> None:
-    from figures.commands.flags import how_to_give
-
-    print("Run it again with one of these:", file=sys.stderr)
-    for answer in question.answers:
-        line = f"  {answer.label}:  {how_to_give(answer.change)}"
-        # Text from a table must not be able to steer the terminal.
-        print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line), file=sys.stderr)

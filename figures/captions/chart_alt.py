@@ -126,9 +126,9 @@ def _bars(facts: Facts) -> Iterator[str]:
         # Each bar is four corners and a lift of the pen.
         corners = layer.points[:, ::-1] if facts.is_on_its_side else layer.points
         lefts, rights, tops = corners[0::5], corners[1::5], corners[2::5]
-        for left, right, height in zip(
-            lefts[:, 0], rights[:, 0], tops[:, 1] - lefts[:, 1], strict=True
-        ):
+        with np.errstate(invalid="ignore"):  # A bar of zero on a log axis has two infinite ends.
+            lengths = tops[:, 1] - lefts[:, 1]
+        for left, right, height in zip(lefts[:, 0], rights[:, 0], lengths, strict=True):
             where = place_on(along, (left + right) / 2)
             if along.kind != "category":
                 where = _between(along, left, right)

@@ -124,7 +124,8 @@ def combine(values: Floats, groups: Rows, how: Aggregate) -> Floats:
             return np.exp(np.bincount(groups, np.log(values)) / counts)
     rising, starts = values[np.lexsort((values, groups))], np.cumsum(counts) - counts
     if how == "median":
-        return np.add(rising[starts + (counts - 1) // 2], rising[starts + counts // 2]) / 2
+        middles: Floats = rising[starts + (counts - 1) // 2] + rising[starts + counts // 2]
+        return middles / 2
     return rising[starts if how == "min" else starts + counts - 1]
 
 

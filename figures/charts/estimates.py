@@ -63,7 +63,8 @@ def per_x(source: Source, all_series: Sequence[Series], x: Floats, axis: Axis) -
             raise Refusal(
                 f"chart.error needs several {unit} at each x, and there is only one.",
                 field="chart.error",
-                suggestion="If the table holds the errors, name them with chart.errorColumn.",
+                suggestion=f"If a column holds each row's {spreads.METHODS[source.chart.error]}, "
+                "name it with chart.errorColumn, and leave out chart.error.",
             )
         return [each.in_order() for each in tabled]
     if tabled[0].lower is not None:

@@ -92,7 +92,8 @@ def _is_in_view(plot: Plot, layer: Layer) -> bool:
         low, high = np.array([plot.x.bounds, plot.y.bounds]).T
         base, end = cuts.bar_corners(layer)
         return bool((base.clip(low, high) != end.clip(low, high)).all(axis=1).any())
-    known, beyond = ~np.isnan(layer.points).any(axis=1), cuts.sides_of(plot, layer.points)
+    known = np.asarray(~np.isnan(layer.points).any(axis=1))
+    beyond = cuts.sides_of(plot, layer.points)
     if isinstance(layer, Lines | Areas):
         stays_out = (beyond[:-1] * beyond[1:] > 0).any(axis=1)
         return bool((known[:-1] & known[1:] & ~stays_out).any())

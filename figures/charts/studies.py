@@ -49,7 +49,8 @@ class Studies:
 
     def with_errors(self, rows: Rows) -> Rows:
         """Those of these rows that can be weighed."""
-        return rows[np.isfinite(self.errors[rows]) & np.isfinite(self.scaled[rows, 0])]
+        usable: Rows = rows[np.isfinite(self.errors[rows]) & np.isfinite(self.scaled[rows, 0])]
+        return usable
 
 
 def read_studies(source: Source, estimate: Column, axis: Axis, rows: Rows) -> Studies:

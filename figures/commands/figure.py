@@ -2,18 +2,19 @@
 
 import argparse
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
-from figures.commands.flags import add_flags, with_flags
+from figures.commands.flags import add_flags, how_to_give, with_flags
 from figures.commands.inputs import read_file, read_inputs
 from figures.commands.report import report
 from figures.diagrams.files import DIAGRAM_SUFFIXES, diagram_text
 from figures.export.sidecar import FORMAT as SIDECAR_FORMAT
 from figures.router import route
 from figures.spec.request import FigureRequest
-from proofplate.errors import Refusal
+from proofplate.errors import Question, Refusal
 from proofplate.json_input import parse_json
 
 HELP = "Make a checked figure from a table, a diagram or a JSON request."
@@ -43,6 +44,14 @@ def run(options: argparse.Namespace) -> int:
         made = make_locally(request, inputs)
     written = [options.out / file.name for file in made.files.values()]
     return report(made.save(options.out), written, as_json=options.json)
+
+
+def print_answers(question: Question) -> None:
+    print("Run it again with one of these:", file=sys.stderr)
+    for answer in question.answers:
+        line = f"  {answer.label}:  {how_to_give(answer.change)}"
+        # Text from a table must not be able to steer the terminal.
+        print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line), file=sys.stderr)
 
 
 def _require_writable(folder: Path) -> None:

@@ -106,7 +106,7 @@ def _drop_reference_lines(before: Document, after: Document) -> bool:
     kept = [line for line in lines if not _is_replaced(old, new, "x" if "x" in line else "y")]
     if kept != lines:
         put(after, ["chart", "referenceLines"], kept)
-    return kept != lines
+    return len(kept) < len(lines)
 
 
 def _is_replaced(old: Document, new: Document, role: str) -> bool:

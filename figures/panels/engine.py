@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from figures.charts.drawing.keys import draw_legend, shared_legend
 from figures.charts.drawing.legend import Legend
@@ -20,6 +21,7 @@ from figures.panels.members import Member, prepare_member, wants_a_table
 from figures.panels.photographs import require_few_pixels
 from figures.panels.subject import PanelsSubject
 from figures.spec.normalised import Spec
+from figures.spec.request import Panel
 from figures.svg.writer import SvgWriter
 from figures.text import markup
 from figures.text.typeset import Label, typeset
@@ -64,7 +66,8 @@ def _distinct(lists: Iterable[list[str]]) -> list[str]:
 def _refuse_what_no_panel_takes(spec: Spec) -> None:
     unused = [f"chart.{key}" for key in spec.chart.as_given() if key not in {"title", "colors"}]
     unused += [key for key in ("diagram", "map", "illustration") if getattr(spec, key)]
-    if spec.data.where and not any(wants_a_table(x) and not x.image for x in spec.panels):
+    panels = cast(list[Panel], spec.panels)
+    if spec.data.where and not any(wants_a_table(x) and not x.image for x in panels):
         unused.append("data.where")
     if unused:
         raise Refusal(

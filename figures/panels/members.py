@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from figures import pipeline
 from figures.charts.plot import Plot
@@ -99,7 +99,7 @@ def _asking_of(figure: Spec, index: int) -> Iterator[None]:
     try:
         yield
     except Question as question:
-        if figure.panels[index].version:
+        if cast(Panel, figure.panels[index]).version:
             advice = "Edit that figure and answer there, then use its new version as the panel."
             raise Refusal(question.message, field=question.field, suggestion=advice) from None
         given = [panel.as_given() for panel in figure.panels]

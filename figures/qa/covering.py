@@ -64,6 +64,6 @@ def _ink(marks: list[Element], area: Box, size: tuple[int, int]) -> NDArray[np.f
                 agg.draw_markers(pen, mark.path, upright, Path(mark.copies), to_pixels, fill)
             else:
                 pen.set_dashes(0, list(mark.dash) or None)
-                agg.draw_path(pen, mark.path, to_pixels)
+                agg.draw_path(pen, mark.path, to_pixels)  # type: ignore[no-untyped-call]
     drawn = np.asarray(agg.buffer_rgba())[:, :, 3]  # type: ignore[no-untyped-call]
     return np.asarray(np.maximum(drawn, np.asarray(pasted)) / np.float32(255), dtype=np.float32)

@@ -61,7 +61,8 @@ class Grid:
         is_filled = self.cells[first : self.starts[-1] + self.widths[-1]] != ""
         before = np.concatenate([[0], np.cumsum(is_filled, dtype=np.intp)])
         counts: NDArray[np.intp] = before[self.starts + self.widths - first]
-        return counts - before[self.starts - first]
+        counts -= before[self.starts - first]
+        return counts
 
     def used_columns(self) -> NDArray[np.bool_]:
         columns = np.arange(self.widths.sum()) - np.repeat(
@@ -77,7 +78,8 @@ class Grid:
         first, end = self.starts[0], self.starts[-1] + self.widths[-1]
         filled = first + np.flatnonzero(self.cells[first:end] != "")
         last = filled[np.searchsorted(filled, self.starts + self.widths) - 1]
-        return last - self.starts + 1
+        widths: NDArray[np.intp] = last - self.starts + 1
+        return widths
 
     @cached_property
     def _common_width(self) -> int:

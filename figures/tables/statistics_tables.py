@@ -40,7 +40,9 @@ def as_summaries(table: Table, labels: Column) -> Table | None:
                 replace(column.take(np.array([rows[role]])), name=name)
                 for role, name in roles.items()
             ]
-            families.append(Family(column.name, list(roles.values()), "summary", roles))
+            families.append(
+                Family(column.name, list(roles.values()), "summary", dict(roles.items()))
+            )
     if not columns:
         return None
     return replace(table, columns=columns, row_count=1, families=families, doubts=[], aliases={})

@@ -232,7 +232,8 @@ class _Checker:
 
     def votes(self, index: int, rows: NDArray[np.intp], statistics: list[Statistic]) -> list[bool]:
         """For each of the row's numbers, whether it is one of these statistics, as rounded."""
-        row, votes, has_constant = self._profile.row(index), [], False
+        row, has_constant = self._profile.row(index), False
+        votes: list[bool] = []
         most = _MOST_COLUMNS if len(rows) <= _ROWS_READ_IN_FULL else 1
         for column in sorted(row.values):
             if len(votes) >= most and (any(votes) or len(votes) >= _MOST_COLUMNS):
@@ -328,7 +329,7 @@ def _unlabelled(profile: Profile, checker: _Checker) -> list[SummaryRow]:
         if len(first) < 2 and not (first and row.follows_gap and count > top + 1):
             is_exact = len(row.cells[max(row.filled)]) > len(above.cells[max(above.filled)])
             first = first if is_exact and row.follows_gap else []
-        others = [*_SD, *_SEM, len, np.median, np.mean, np.sum]
+        others: list[Statistic] = [*_SD, *_SEM, len, np.median, np.mean, np.sum]
         rest = [checker.votes(index, rows, others) for index in range(top + 1, count)]
         if all(votes and all(votes) for votes in (first, *rest)):
             return [SummaryRow(index, 0, "") for index in range(top, count)]

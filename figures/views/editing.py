@@ -89,8 +89,8 @@ def answer(request: TeamRequest, pk: UUID) -> HttpResponse:
     try:
         return redirect(editor.saving.save(asked))
     except Refusal as refusal:
-        context = {"figure": figure, "dataset": current.dataset}
-        context["action"] = reverse("figures:edit", args=[figure.pk])
+        action = reverse("figures:edit", args=[figure.pk])
+        context = {"figure": figure, "dataset": current.dataset, "action": action}
         return editor.page(editor.form_for(asked), context, refusal)
 
 
@@ -141,7 +141,10 @@ class _Editor:
         status = status_of(refusal) if refusal else 400 if form.errors else 200
         if isinstance(form, UnreadTableForm):
             refusal = refusal or form.problem
-        is_json, question = isinstance(form, JsonForm), asked_in(refusal and refusal.as_json())
+        is_json, question = (
+            isinstance(form, JsonForm),
+            asked_in(refusal.as_json() if refusal else None),
+        )
         name = refusal.field if refusal and refusal.field in form.fields else None
         if refusal and not question:
             form.cleaned_data = getattr(form, "cleaned_data", {})  # An unbound form has none.

@@ -82,7 +82,8 @@ def read_chart_columns(draft: Draft) -> bool:
     if _COUNT.match(subject) and x and _read_count(draft, subject, x, ys):
         return _read_groups(draft, splits, ["group"])
     if kind == "histogram" and x and not ys and not x.holds_names:
-        x, ys, along = None, [x], ""
+        ys, along = [x], ""
+        x = None
     if not ys and (x or not along) and (counted := _names_to_count(draft, subject, x)):
         draft.set("x", (x or counted).name)
         return _read_groups(draft, [counted.name, *splits] if x else splits, ["group"])

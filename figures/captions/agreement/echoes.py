@@ -47,8 +47,8 @@ def echoed(text: str, sentence: Span, part: Part) -> Iterator[tuple[Numeral, Ver
 
 def likeness(first: str, second: str) -> float:
     """From 0 to 1, whatever their numbers."""
-    shapes = [_shape(list(_TOKEN.finditer(each))) for each in (first, second)]
-    return SequenceMatcher(None, *shapes, autojunk=False).ratio()
+    one, other = (_shape(list(_TOKEN.finditer(each))) for each in (first, second))
+    return SequenceMatcher(None, one, other, autojunk=False).ratio()
 
 
 def _shape(tokens: Sequence[re.Match[str]]) -> list[str]:

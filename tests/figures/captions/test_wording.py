@@ -48,7 +48,11 @@ def test_bars_say_what_they_are_and_how_many():
         ("heatmap", {}, "Mean height by species and dose. Of 13 observations, 1 lacks a value"),
         ("scatter", {"yScale": "log"}, "The vertical axis is logarithmic."),
         ("scatter", {"referenceLines": [{"y": 20, "label": "limit"}]}, "marks 20 g (limit)."),
-        ("scatter", {"xRange": [0, 5]}, "The horizontal axis cuts off 7 values, as marked at its edge."),
+        (
+            "scatter",
+            {"xRange": [0, 5]},
+            "The horizontal axis cuts off 7 values, as marked at its edge.",
+        ),
         ("scatter", {"errorColumn": "day"}, "Error bars show ± the values given as “day”."),
         ("bar", {"compare": "welch"}, "Welch's t test (two-sided), with Holm's correction for 2"),
         ("bar", {"compare": "welch", "correction": "none"}, "no correction for multiple"),

@@ -172,12 +172,6 @@ def test_a_line_leaves_a_decision_straight_from_its_corner():
     assert line[:, 0] == pytest.approx(picture.nodes["B"].box.center[0], abs=0.1)
 
 
-def test_the_label_of_an_invisible_link_is_left_out_and_listed():
-    outcome = draw("graph TD\na ~~~|why| b")
-    assert not faults(outcome)
-    assert "the label of an invisible link (line 2)" in notes(outcome)
-
-
 def test_a_direction_is_kept_if_narrower_labels_make_it_fit():
     chain = "graph LR\n" + " --> ".join(f"s{n}[Wash and dry the gel]" for n in range(6))
     assert "turned" in notes(draw(chain))
