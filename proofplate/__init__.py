@@ -1,3 +1,3 @@
 """Settings, URLs and what every app stands on."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

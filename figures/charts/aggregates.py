@@ -126,7 +126,8 @@ def combine(values: Floats, groups: Rows, how: Aggregate) -> Floats:
     if how == "median":
         middles: Floats = rising[starts + (counts - 1) // 2] + rising[starts + counts // 2]
         return middles / 2
-    return rising[starts if how == "min" else starts + counts - 1]
+    ends: Floats = rising[starts if how == "min" else starts + counts - 1]
+    return ends
 
 
 def value_axis(source: Source, *, from_zero: bool = False) -> Axis:

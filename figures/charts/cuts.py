@@ -47,7 +47,8 @@ def sides(axis: Axis, values: Floats) -> Floats:
     above = (values > high + abs(high) * 1e-12) | (values == np.inf)
     if axis.kind == "log" and not shows_zero(axis):
         below |= values == 0
-    return np.asarray(above, dtype=float) - np.asarray(below, dtype=float)
+    signs: Floats = above.astype(float) - below
+    return signs
 
 
 def sides_of(plot: Plot, points: Floats) -> Floats:
