@@ -126,9 +126,10 @@ class Source(Recorder):
         measured = np.any([~y.missing for y in self.ys] or [complete], axis=0)
         self._plotted = complete & measured
         self.notes += omissions.notes(self._plotted, columns, self.ys)
-        self.caveats += omissions.caveats(
-            self._plotted, self.x, [] if self.table.is_stacked else self.ys
-        )
+        own = (caveat for column in (*columns, *self.ys) for caveat in column.caveats)
+        told = sum(caveat.count or 0 for caveat in own if caveat.kind == "left_out")
+        gapped = [] if self.table.is_stacked else self.ys
+        self.caveats += omissions.caveats(self._plotted, self.x, gapped, told)
         if average and self.subject:
             complete &= self._average_subjects(self.subject, conditions, average == "over x")
         found: list[Series] = []

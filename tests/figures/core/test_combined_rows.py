@@ -204,3 +204,8 @@ def test_subjects_that_leave_a_time_course_are_counted():
     table = table_of(mouse="abcdab", week=[0, 0, 0, 0, 4, 4], mass_g=[20, 22, 25, 24, 15, 18])
     outcome = make({"type": "line", "x": "week", "y": "mass_g", "subject": "mouse"}, table)
     assert "Only 2 of the 4 subjects remain at the last point" in caption(outcome)
+
+
+def test_values_below_detection_that_are_left_out_are_counted_once():
+    outcome = make(BARS, MASSES + "a,ND\n", data={"belowDetection": "omit"})
+    assert caption(outcome).count("left out") == 1
