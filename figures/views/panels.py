@@ -11,13 +11,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from figures.forms.json_text import parse_request
-from figures.forms.key_names import plainly
 from figures.forms.panels import ComposeForm
+from figures.forms.questions import asked_in, given_answer, in_words
 from figures.models.datasets import UploadKind
 from figures.services.composing import ListedPanel, figures_to_pick, grid_of, list_panels
 from figures.services.datasets import upload_dataset
 from figures.services.search import live_figures
 from figures.services.uploads import kind_of
+from figures.spec.answers import answered
 from figures.spec.request import FigureRequest
 from figures.views.saving import Saving
 from proofplate import limits
@@ -55,7 +56,8 @@ def _composer(saving: Saving, asked: FigureRequest) -> HttpResponse:
     form, status = ComposeForm(asked), 200
     problems: list[Refusal] = []
     if request.method == "POST":
-        asked = parse_request(request.POST.get("base", ""))
+        # An answer replaces the list of panels, so the captions as typed go on top of it.
+        asked = answered(parse_request(request.POST.get("base", "")), given_answer(request.POST))
         form, status = ComposeForm(asked, request.POST), 400
     if form.is_valid():
         try:
@@ -70,13 +72,15 @@ def _composer(saving: Saving, asked: FigureRequest) -> HttpResponse:
 
     wanted = request.POST.get("q", "")
     listed = list_panels(request.user, request.team, asked)
+    question = asked_in(problems[0].as_json()) if problems else None
     context = {
         "figure": saving.figure,
         "saving": saving,
         "form": form,
         "base": json.dumps(asked.as_given(), ensure_ascii=False),
         "panels": list(zip(listed, form.captions, strict=True)),
-        "problems": [plainly(in_full(problem)) for problem in problems],
+        "question": question,
+        "problems": [] if question else [in_words(problem) for problem in problems],
         "offered": figures_to_pick(request.user, request.team, wanted)[:FIGURES_OFFERED],
         "wanted": wanted,
         **_sketch(asked, listed),
