@@ -28,6 +28,8 @@ class Sampling:
     subject: Column | None = None
     likely_subject: Column | None = None
     """With no `subject`: a column of animals, people or batches that repeats in a sample."""
+    individuals: list[Column] = field(default_factory=list)
+    """The unused columns that tell animals, people or batches apart."""
     drawn: dict[str | None, Rows] = field(default_factory=dict)
     """The rows of each group that has an n, by its name in the statistics."""
     summarised: set[str | None] = field(default_factory=set)

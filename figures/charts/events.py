@@ -25,6 +25,7 @@ _LEFT_THE_STUDY = re.compile(
 _SAYS_NO_EVENT = re.compile(r"(?i)(is |still )?(censored|alive|living|survived)\??")
 # In a column of such a name, 1 often means that there was no event.
 _REVERSED = re.compile(r"(?i)cens|cnsr|alive|living|surviv|free")
+_FREE_SURVIVAL = re.compile(r"(?i)free survival|\b[DEPR]FS\b")
 _MOST_ANSWERS = 6
 
 
@@ -39,6 +40,8 @@ def had_event(source: Source, column: Column, *, is_rising: bool) -> Mask:
             events, others = events | _YES, others | _NO
         elif _is_plainly_reversed(column, words):
             events, others = events | _NO, others | _YES
+        if column.name.casefold() == "cnsr":  # CDISC numbers the reasons for censoring from 1.
+            others |= {word for word in words if word.isdecimal() and word != "0"}
         # With no event named, leaving the study may be the event.
         left = set(filter(_LEFT_THE_STUDY.fullmatch, words)) if _EVENT & set(words) else set()
         if not set(words) <= events | others | left:
@@ -102,6 +105,14 @@ def _account_for_other_events(
     # CDISC numbers the reasons for censoring from 1.
     if not (unknown and is_competing and any(is_event)) or column.name.casefold() == "cnsr":
         return
+    died = [name for name, word in rest.items() if word in _DEATH]
+    if died and _FREE_SURVIVAL.search(source.chart.y_label or ""):
+        raise Refusal(
+            f"{source.chart.y_label!r} counts a death as an event, but {listed(died)} would be "
+            "censored.",
+            field="chart.eventValue",
+            suggestion="Leave out chart.eventValue, or name the axis for the one event.",
+        )
     if is_rising:
         raise Refusal(
             f"Column {column.name!r} also holds {listed(unknown)}. If that is a competing event, "

@@ -128,13 +128,16 @@ def _ask_about_counts(source: Source, keys: list[Column]) -> None:
             field="chart.type",
             suggestion=f"Draw a bar chart with {bins.name!r} in x and {keys[0].name!r} in y.",
         )
+    steps = np.diff(np.unique(keys[0].numbers("chart.x")[~keys[0].missing]))
+    is_even = len(steps) > 1 and np.allclose(steps, steps[0], atol=0)
     column = next((each for each in others if _could_be_counts(each)), None)
+    if is_even and source.chart.type == "histogram":
+        # Counted once each, these rows would give flat bars, whatever their counts are called.
+        column = column or next(filter(_holds_counts, others), None)
     if column is None or any(_INDIVIDUAL.fullmatch(each.label) for each in others):
         return
     names = [each for each in others if each.holds_names]
     is_alone = len(others) == len(names) + 1 and not any(is_key([c], source.table) for c in names)
-    steps = np.diff(np.unique(keys[0].numbers("chart.x")[~keys[0].missing]))
-    is_even = len(steps) > 1 and np.allclose(steps, steps[0], atol=0)
     if (is_alone or is_even) and is_key(keys + names * is_alone, source.table):
         change = {"chart": {"y": column.name, "aggregate": "sum"}}
         raise Question(
@@ -150,7 +153,11 @@ def _ask_about_counts(source: Source, keys: list[Column]) -> None:
 
 
 def _could_be_counts(column: Column) -> bool:
-    if column.unit or column.values is None or not _COUNT.fullmatch(column.label):
+    return bool(_COUNT.fullmatch(column.label)) and _holds_counts(column)
+
+
+def _holds_counts(column: Column) -> bool:
+    if column.unit or column.values is None:
         return False
     is_numbering = (np.diff(column.values) == 1).all()
     return _are_counts(column.values) and bool((column.values > 1).any() and not is_numbering)

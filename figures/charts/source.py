@@ -259,6 +259,7 @@ class Source(Recorder):
         return plot.on_its_side() if turned else plot
 
     def evidence(self) -> Evidence:
+        self.sampling.individuals = subjects.individuals(self.table, list(self._used))
         if not self.subject and (self.sampling.tested or self.chart.error):
             self._tell_of_likely_subject()
         read = [note for column in self._used.values() for note in column.notes]
@@ -275,7 +276,9 @@ class Source(Recorder):
         sampling = self.sampling
         samples = [sampling.drawn[group] for group in sampling.summarised]
         samples += [tested.rows for tested in sampling.tested]
-        if column := subjects.likely_subject(self.table, list(self._used), samples):
+        if column := next(
+            (c for c in sampling.individuals if subjects.repeats_in(c, samples)), None
+        ):
             sampling.likely_subject = column
             text = f"Observations are taken as independent, though some share a “{column.name}”"
             self.disclose("assumed", text)

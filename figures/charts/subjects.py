@@ -58,14 +58,13 @@ class Subjects:
         return [Caveat("combined", text)]
 
 
-def likely_subject(table: Table, used: Sequence[str], samples: Sequence[Rows]) -> Column | None:
-    """An unused column that tells animals, people or batches apart, and repeats in a sample."""
-    for column in table.columns:
-        if column.name not in used and _INDIVIDUAL.fullmatch(column.label):
-            named = ~column.missing
-            if any(count_in(column, rows) < named[rows].sum() for rows in samples):
-                return column
-    return None
+def individuals(table: Table, used: Sequence[str]) -> list[Column]:
+    return [c for c in table.columns if c.name not in used and _INDIVIDUAL.fullmatch(c.label)]
+
+
+def repeats_in(column: Column, samples: Sequence[Rows]) -> bool:
+    named = ~column.missing
+    return any(count_in(column, rows) < named[rows].sum() for rows in samples)
 
 
 def count_in(subject: Column, rows: Rows) -> int:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from figures.charts.measures import are_measures, names_a_measure, shared_measure
 from figures.charts.plot import AxisKey, Title
-from figures.charts.traits import is_tally
+from figures.charts.traits import is_tally, is_yes_or_no
 from figures.charts.unitless import holds_fractions, why_no_unit
 from figures.spec.normalised import Spec
 from figures.tables import Column, Table
@@ -198,7 +198,10 @@ def _rival(labelled: str, known: str | None, columns: Sequence[Column]) -> str |
     is_counted = [is_tally(c) and not _unit(c) and "freq" not in c.label.lower() for c in columns]
     if labelled.startswith("%") and columns and all(is_counted):
         return "counts"
-    are_fractions = all(not _unit(column) and holds_fractions(column) for column in columns)
+    are_fractions = all(
+        not _unit(column) and (holds_fractions(column) or is_yes_or_no(column))
+        for column in columns
+    )
     return "fractions of 1" if labelled.startswith("%") and columns and are_fractions else None
 
 

@@ -29,6 +29,11 @@ def is_tally(column: Column) -> bool:
     return bool((column.values[np.isfinite(column.values)] % 1 == 0).all())
 
 
+def is_yes_or_no(column: Column) -> bool:
+    values = column.values
+    return values is not None and set(np.unique(values[~np.isnan(values)])[:3]) == {0, 1}
+
+
 def distinct(column: Column) -> int:
     if column.kind != "number":
         return len(column.categories().names)

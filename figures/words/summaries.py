@@ -56,7 +56,7 @@ _A_VALUE = re.compile(rf"(?i)(?:the |their )?(?:{SUMMARY}|values?|height|size|co
 _UNIT = r"(?:the )?(\w+(?: id)?)"
 _SUBJECTS = (
     rf"\b(?:(?:one|a) (?:point|dot|value|mean) per|averaged? (?:per|within(?: each)?)) {_UNIT}\b",
-    rf"\b{_UNIT} (?:is|as) the (?:subject|(?:experimental )?unit(?: of \w+)?|replicate)\b",
+    rf"\b{_UNIT} (?:is|are|as) the (?:subject|(?:experimental )?unit|replicate)s?(?: of \w+)?\b",
     rf"\b(?:n ?= ?|n is (?:the number of )?|repeated measures (?:on|by) ){_UNIT}\b",
 )
 _RELATION = re.compile(r"(?i)\b(?:by|against|versus|vs|over|across|between|per)\b")

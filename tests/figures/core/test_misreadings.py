@@ -1,0 +1,54 @@
+"""Ordinary requests whose plainest reading would mislead."""
+
+import pytest
+
+from proofplate.errors import Question, Refusal
+from tests.figures.core.making import make, result, statistics, table_of
+
+TANKS = table_of(diet="AAAABBBB", tank=[1, 1, 2, 2, 3, 3, 4, 4], length_mm=[3, 4, 1, 2, 7, 9, 5, 6])
+RELAPSES = table_of(months=[2, 4, 6, 8], status=["Death", "Relapse", "Death", "Censored"])
+
+
+def test_the_mean_of_a_yes_or_no_is_no_percentage():
+    table = table_of(arm="AAAB", responded=[1, 0, 0, 1])
+    outcome = make({"type": "bar", "x": "arm", "y": "responded", "yLabel": "Response (%)"}, table)
+    assert result(outcome, "axis_units").status == "fail"
+
+
+def test_a_frequency_table_is_recognised_whatever_its_counts_are_called():
+    table = table_of(clutch_size=[1, 2, 3, 4], nests=[4, 11, 25, 18])
+    chart = {"type": "histogram", "x": "clutch_size"}
+    with pytest.raises(Question) as asked:
+        make(chart, table)
+    assert statistics(make(chart | asked.value.answers[0].change["chart"], table))["n", None] == 58
+
+
+def test_relapse_free_survival_counts_deaths():
+    chart = {
+        "type": "survival",
+        "x": "months",
+        "event": "status",
+        "yLabel": "Relapse-free survival",
+    }
+    with pytest.raises(Refusal, match="counts a death as an event"):
+        make(chart | {"eventValue": "Relapse"}, RELAPSES)
+    assert statistics(make(chart, RELAPSES))["events", None] == 3
+
+
+def test_every_positive_cnsr_is_censored():
+    table = table_of(months=[1, 2, 3, 4], CNSR=[0, 1, 2, 0])
+    found = statistics(make({"type": "survival", "x": "months", "event": "CNSR"}, table))
+    assert found["events", None] == 2
+
+
+def test_a_sentence_names_the_unit_in_the_plural():
+    outcome = make({}, TANKS, prompt="Box plot of length by diet; tanks are the experimental unit")
+    assert statistics(outcome)["n", "A"] == 2
+
+
+def test_a_trend_line_on_log_axes_is_asked_about():
+    table = table_of(mass_g=[10, 100, 1000], length_mm=[1, 6, 36])
+    prompt = "length against mass, log-log, with a trend line"
+    with pytest.raises(Question, match="logarithms"):
+        make({}, table, prompt=prompt)
+    assert ("slope", None) in statistics(make({"fit": "linear"}, table, prompt=prompt))
