@@ -21,6 +21,7 @@ class TeamAction(AuditAction):
     INVITATION_REVOKED = "invitation.revoked", _("Revoked an invitation")
     KEY_CREATED = "key.created", _("Made an API key")
     KEY_REVOKED = "key.revoked", _("Revoked an API key")
+    DOWNLOADED = "export.downloaded", _("Downloaded an export")
 
 
 def action_choices() -> list[tuple[str, str]]:

@@ -1,0 +1,37 @@
+"""What a read leaves in the database is written by a thread of its own, so no reader waits."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import InterfaceError, OperationalError, connection, transaction
+
+logger = logging.getLogger(__name__)
+
+ATTEMPTS = 30
+SECONDS_BETWEEN_ATTEMPTS = 2
+
+_writer = ThreadPoolExecutor(1, "afterwards")
+
+
+def write_afterwards(write: Callable[[], object]) -> None:
+    if connection.in_atomic_block:  # Another thread would not see this transaction's rows.
+        write()
+    else:
+        _writer.submit(_keep_trying, write)
+
+
+def _keep_trying(write: Callable[[], object]) -> None:
+    for attempts_left in reversed(range(ATTEMPTS)):
+        try:
+            with transaction.atomic():
+                write()
+            return
+        except Exception as error:
+            if not (attempts_left and isinstance(error, OperationalError | InterfaceError)):
+                logger.exception("This could not be recorded: %r", write)
+                return
+        finally:
+            connection.close()
+        time.sleep(SECONDS_BETWEEN_ATTEMPTS)

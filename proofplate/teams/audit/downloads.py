@@ -1,0 +1,20 @@
+"""Recording who took a copy of what."""
+
+from functools import partial
+from typing import Any, cast
+
+from django.http import HttpRequest
+
+from proofplate.teams.actions import TeamAction
+from proofplate.teams.afterwards import write_afterwards
+from proofplate.teams.audit.chain import audit
+from proofplate.teams.models import Team, TeamScoped, User
+
+
+def record_download(
+    request: HttpRequest, target: TeamScoped | Team, file: str, **details: Any
+) -> None:
+    """Call it once the user is known to get the export called `file`. It never waits."""
+    if request.method != "HEAD":
+        actor, after = cast(User, request.user), {"file": file, **details}
+        write_afterwards(partial(audit, actor, TeamAction.DOWNLOADED, target, after=after))
