@@ -164,8 +164,7 @@ def _stack(
             columns.append(column.take(rows))
     notes = [
         f"Took {listed(family.members)} as replicates of {quoted(family.name)}."
-        for family in families
-        if family.kind == "numbered"
+        for family in families[:20]
     ]
     return replace(
         table,

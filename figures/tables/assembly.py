@@ -21,7 +21,7 @@ from figures.tables.replicates import Family, find_families
 from figures.tables.sections import SECTION
 from figures.tables.sheet import Sheet
 from figures.tables.table import Table
-from figures.tables.wording import counted, listed, quoted
+from figures.tables.wording import counted, quoted
 from proofplate import limits
 from proofplate.errors import Refusal
 
@@ -200,12 +200,8 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _notes_on_repeats(columns: list[Column], names: list[str], families: list[Family]) -> list[str]:
-    replicates = [family for family in families if family.kind == "replicates"]
-    notes = [
-        f"{quoted(family.name)} stands for the replicates in {listed(family.members)}."
-        for family in replicates
-    ]
-    seen = {family.name for family in replicates}
+    notes = []
+    seen = {family.name for family in families if family.kind == "replicates"}
     for column, name in zip(columns, names, strict=True):
         if name and name != column.name and name not in seen:
             seen.add(name)

@@ -187,8 +187,9 @@ class Column:
         if self.problem and self.problem.is_ambiguity:
             return False
         sample = self.categories().names[:200]
-        values = sum(map(looks_like_value, sample))
-        return not len(sample) > values >= len(sample) / 2
+        values = list(filter(looks_like_value, sample))
+        are_dilutions = all(value.startswith("1:") for value in values)
+        return are_dilutions or not len(sample) > len(values) >= len(sample) / 2
 
     def numbers(self, field: str) -> NDArray[np.float64]:
         """Each row's value, NaN where missing; a date is its days since 1970-01-01.

@@ -12,7 +12,7 @@ from figures.tables.header_rows import Header, read_header
 from figures.tables.headers import find_header, first_data_row, read_units
 from figures.tables.profile import Profile
 from figures.tables.regions import Region, whole_of
-from figures.tables.sections import SECTION, find_sections
+from figures.tables.sections import SECTION, find_sections, find_subtotals
 from figures.tables.sheet import Sheet
 from figures.tables.summary_rows import Summaries, find_summaries
 from figures.tables.wording import counted, quoted
@@ -77,6 +77,8 @@ def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject
     above = profile.row(header.top - 1) if header.top else None
     title = above.first if above and len(above.filled) == 1 else ""
     body, sections = find_sections(body, title, missing)
+    if not sections and reading.summary_rows != "keep":
+        body, sections = find_subtotals(body, header.names, missing)
     if sections:
         notes.append(f"Made the headings among the rows a column, {SECTION!r}.")
     summaries = _summaries(body, reading, missing)
@@ -129,8 +131,8 @@ def _without_summaries(body: Grid, summaries: Summaries, sheet: Sheet, notes: li
 
     if summaries.doubtful:
         notes.append(
-            f"Kept {described(summaries.doubtful[0].index)} as data, since it does not add up. To "
-            'leave it out, set data.summaryRows to "omit".'
+            f"Kept {described(summaries.doubtful[0].index)} as data, though it may be a summary. "
+            'To leave it out, set data.summaryRows to "omit".'
         )
     if not (indices := [row.index for row in summaries.certain]):
         return body

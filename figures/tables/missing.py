@@ -50,6 +50,13 @@ _CODES = re.compile(
     r"-([1-8])\1{2,}|([1-8])\2{3,}|777|888|-?[1-8]9{3,}|-99[78]|-12[78]|-273\.15|-?32767|6553[45]"
     r"|-?214748364[78]|4294967295|-?[\d.]+e\+3[0-8]"
 )
+_LOW_CODES = (*range(-9, 0), -66, -77, -88, -97, -98, -99)
+_HIGH_CODES = (8, 9, 77, 88, 97, 98, 99, 997, 998, 999)
+_RATING = re.compile(r"(?i)score|rating|likert|item|satisf|agree|answer|^q\d")
+_SIGNED = re.compile(
+    r"(?i)change|diff|delta|Δ|°|(?<![a-z])(?:time|day|week|month|hour|visit|temp|log|lag|offset"
+    r"|pos|dist|gain|net|shift|error|resid|charge|volt|angle|[xyzt]$)"
+)
 _GENOTYPE = re.compile(r"(?i)geno|allele|strain|mutant|variant|hypothes|model")
 _GENOTYPES = re.compile(r"(?i)wt|wild.?type|het\w*|hom[oz]?\w*|c?ko|mut\w*|.*[-+]/[-+]")
 _ANSWERS = frozenset({"male", "female", "m", "f", "yes", "no", "y", "n", "true", "false"})
@@ -97,7 +104,7 @@ def _is_a_code(others: set[str], texts: list[str], codes: NDArray[np.intp]) -> b
     return bool(is_balanced) and any(len(code) > 1 for code in others)
 
 
-def find_sentinels(values: NDArray[np.float64], kept: Iterable[float]) -> list[Sentinel]:
+def find_sentinels(values: NDArray[np.float64], kept: list[float], name: str) -> list[Sentinel]:
     """`kept` are numbers that the user says are values."""
     found: dict[float, Sentinel] = {}
     rest = values[np.isfinite(values)]
@@ -122,7 +129,32 @@ def find_sentinels(values: NDArray[np.float64], kept: Iterable[float]) -> list[S
             rest = others
         elif _is_doubtful(suspect, count, others):
             found[suspect] = Sentinel(suspect, "ask" if _is_likely(suspect, others) else "value")
+    if len(rest) and not _SIGNED.search(name):
+        found |= {c: Sentinel(c, "ask") for c in _survey_codes(rest, name) if c not in kept}
     return list(found.values())
+
+
+def _survey_codes(values: NDArray[np.float64], name: str) -> list[float]:
+    """Codes for "refused" or "don't know": the only negative values, or far above a short scale."""
+    if values.min() not in _LOW_CODES and values.max() not in _HIGH_CODES:
+        return []
+    is_low, is_high = np.isin(values, _LOW_CODES), np.isin(values, _HIGH_CODES)
+    scale = values[~is_low & ~is_high]
+    is_rating = len(scale) >= 4 and scale.max() <= 10 and not (scale % 1).any()
+    others = scale if is_rating else values[~is_low]
+    if len(others) < max(4, len(values) / 2) or not 0 <= others.min() < others.max():
+        return []
+    low, high, codes = others.min(), others.max(), []
+    if len(negative := values[is_low]):
+        gap, is_repeated = low - negative.max(), len(set(negative)) < len(negative)
+        if gap > high - low or (gap >= 2 and (is_repeated or (is_rating and len(others) >= 10))):
+            codes += np.unique(negative).tolist()
+    if is_rating:
+        # A count can be 8 or 9, and a score out of ten too.
+        is_short = high <= 5 and (_RATING.search(name) or (low == 1 and is_high.sum() > 1))
+        above = np.unique(values[is_high]).tolist()
+        codes += [code for code in above if code > 10 or (is_short and len(others) >= 6)]
+    return codes
 
 
 def _is_absurd(suspect: float, others: NDArray[np.float64]) -> bool:

@@ -126,7 +126,7 @@ def _without_sentinels(column: Column, values: NDArray[np.float64]) -> Column:
     """Blanks in `values` the numbers that clearly stand for "missing"."""
     numerals = map(read_numeral, column.conventions.not_missing)
     kept = [each.with_point for each in numerals if each and each.with_point is not None]
-    for sentinel in find_sentinels(values, kept):
+    for sentinel in find_sentinels(values, kept, column.name):
         rows, text = values == sentinel.value, number_text(sentinel.value)
         found = f"{text} ({counted(int(rows.sum()), 'row')})"
         if sentinel.verdict == "ask":

@@ -60,20 +60,24 @@ def doubts_about(layout: Layout, table: Table, place: str) -> list[Doubt]:
                 f"Set data.headerRows to {height + 1} for a header, or to {height} for readings.",
             )
         )
-    doubts += [
-        Doubt(
-            [first],
-            f"The row {quoted(summary.label)} looks like a summary, but does not add up from "
-            "the other rows. It could be a summary, or an observation.",
-            [
-                Answer("A summary: leave it out", {"data": {"summaryRows": "omit"}}),
-                Answer("An observation", {"data": {"summaryRows": "keep"}}),
-            ],
-            "data.summaryRows",
-            'Set data.summaryRows to "omit" or "keep".',
+    for summary in layout.summaries.doubtful[:1]:
+        # Its index counts the rows that have since been left out.
+        index = summary.index - sum(each.index < summary.index for each in layout.summaries.certain)
+        line, text = layout.body.lines[index], " ".join(filter(None, layout.body.row(index)))
+        name = layout.header.names[summary.column]
+        doubts.append(
+            Doubt(
+                [name if summary.column and table.has(name) else first],
+                f"{place.capitalize()} {line} ({quoted(text)}) could be a summary of other rows, "
+                "or an observation.",
+                [
+                    Answer("A summary: leave it out", {"data": {"summaryRows": "omit"}}),
+                    Answer("An observation", {"data": {"summaryRows": "keep"}}),
+                ],
+                "data.summaryRows",
+                'Set data.summaryRows to "omit" or "keep".',
+            )
         )
-        for summary in layout.summaries.doubtful[:1]
-    ]
     doubts += filter(None, [_about_statistics(table), *map(_about_flag, table.columns)])
     return doubts + ([_about_sections(table)] if layout.sections else [])
 

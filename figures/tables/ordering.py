@@ -155,6 +155,8 @@ def _by_number(names: list[str]) -> Ranks | None:
     """Day 7, Stage II, 10 mg, or a band such as 18-24, all with the same word and unit."""
     if all(re.match(r"[a-z]+-\w", name) for name in names):
         names = [name.replace("-", " ", 1) for name in names]  # Beside D0, D-7 is a week before.
+    if all(name.startswith("1:") for name in names):
+        names = [re.sub("[, ]", "", name[2:]) for name in names]  # Dilutions
     found = [match for name in names if (match := _NUMBERED.fullmatch(name))]
     units = {match["unit"] for match in found if not (match["end"] and not match["unit"])}
     if len(found) < len(names) or len({match["word"] for match in found}) > 1 or len(units) > 1:

@@ -18,7 +18,8 @@ Statistic = Callable[[Floats], object]
 
 _SD: list[Statistic] = [lambda v: v.std(ddof=1), np.std]
 _SEM: list[Statistic] = [lambda v: v.std(ddof=1) / len(v) ** 0.5, lambda v: v.std() / len(v) ** 0.5]
-_SPREAD = r"s\.?d\.?|st(?:d|and(?:ard)?)?\.? ?dev(?:iation|\.[sp]?)?|std\.?|stabw"
+_USUAL: list[Statistic] = [*_SD, *_SEM, len, np.median, np.mean, np.sum]
+_SPREAD = r"s\.?d\.?|st(?:d|and(?:ard)?)?\.? ?dev(?:iation|\.[sp]?)?|std\.?|stabw|[ée]cart[- ]type"
 _ERROR = r"s\.?e\.?(?:m\.?)?|st(?:d|andard)?\.? ?err(?:or)?\.?(?: of (?:the )?mean)?"
 _MEAN = r"means?|averages?|avg\.?|ave\.?|mittelwert|moyenne|promedio|média|平均值?|均值"
 _KINDS: dict[str, tuple[str, list[Statistic]]] = {
@@ -59,10 +60,13 @@ _QUANTILE = re.compile(
     r"(?i)\d\d?(?:\.\d)? ?%(?: percentile)?|q[123]|(?:1st|3rd) qu(?:\.|artile)|mode|skew(?:ness)?"
     r"|kurtosis|unique|top|freq|(?:lower|upper) 95 ?% ci(?: of mean)?|coefficient of variation"
 )
+_GRADE = re.compile(r"(?i)(?:very )?(?:low|high|good|poor)|(?:above|below)[- ]average")
+_MIDDLE_GRADE = re.compile(r"(?i)med(?:ium)?|mid(?:dle)?|moderate|intermediate|normal")
 _ROWS_READ_IN_FULL = 5000
 _LAST_ROWS = 20
 _MOST_ROWS_BELOW = 4
 _LABEL_COLUMNS = 4
+_MOST_LABELS = 8
 _MOST_COLUMNS = 50
 
 
@@ -82,7 +86,7 @@ class SummaryRow:
 class Summaries:
     certain: list[SummaryRow] = field(default_factory=list)
     doubtful: list[SummaryRow] = field(default_factory=list)
-    """Named like a summary, though the numbers do not bear that out."""
+    """Like a summary in name, place or numbers, but not beyond doubt."""
 
 
 def is_summary_label(text: str) -> bool:
@@ -104,7 +108,87 @@ def find_summaries(body: Grid, missing: frozenset[str]) -> Summaries:
         names = body.column(labelled[0].column).tolist()
         if len(names) - sum(map(is_statistic, names)) < 2:
             return Summaries()  # A table of statistics.
-    checker = _Checker(profile, labelled)
+    found = _by_name(profile, labelled)
+    if len(body) > _ROWS_READ_IN_FULL:
+        return found
+    for column in range(min(_LABEL_COLUMNS, max(profile.value_columns))):
+        found = _joined(found, _by_place(profile, column, found.certain))
+    return found if found.certain or found.doubtful else _by_numbers(profile)
+
+
+def _joined(one: Summaries, other: Summaries) -> Summaries:
+    certain = {row.index: row for row in other.certain + one.certain}
+    doubtful = {row.index: row for row in other.doubtful + one.doubtful}
+    return Summaries(
+        [certain[index] for index in sorted(certain)],
+        [doubtful[index] for index in sorted(doubtful) if index not in certain],
+    )
+
+
+def _by_place(profile: Profile, column: int, known: list[SummaryRow]) -> Summaries:
+    """Rows whose label, in whatever language, breaks a column of S1, S2, S3 or an empty one."""
+    odd = _odd_labels(profile, column)
+    if not odd or len(profile.grid) - len({row.index for row in known + odd}) < 3:
+        return Summaries()
+    checker, runs, found = _Checker(profile, known + odd), _runs(odd), Summaries()
+    centred = [run for run in runs if any(checker.equals(row, [np.mean, np.sum]) for row in run)]
+    if len(centred) * 2 > len(runs):
+        for run in centred:
+            agreeing = [row for row in run if checker.equals(row, _USUAL)]
+            is_certain = len(agreeing) > 1 or len(centred) > 1
+            for row in run:
+                is_summary = is_certain and (row in agreeing or is_statistic(row.label))
+                (found.certain if is_summary else found.doubtful).append(row)
+    elif len(runs) == 1 and odd[-1].index == len(profile.grid) - 1:
+        is_alone = not profile.row(0).cells[column]
+        for row in odd:
+            if is_alone and is_statistic(row.label):
+                found.certain.append(row)
+            elif (cells := profile.row(row.index)).filled - cells.values == {column}:
+                found.doubtful.append(row)
+    return found
+
+
+def _odd_labels(profile: Profile, column: int) -> list[SummaryRow]:
+    cells: list[str] = profile.grid.column(column).tolist()
+    forms = [re.sub(r"\d+", "0", cell) for cell in cells]
+    if column == 0 and not any(cells[:3]):
+        usual = {""}
+    else:
+        usual = {form for form in forms if "0" in form}
+        if not usual.issuperset(forms[:2]):
+            return []
+        if cells[:2] != ["1", "2"] and not cells[0][0].isalpha():
+            usual.add("")  # Among measurements, it is only a missing one.
+    places = [index for index, form in enumerate(forms) if form not in usual]
+    is_regular = len(usual) * 2 <= len(cells) - len(places) + 1
+    if not is_regular or len({cells[index] for index in places}) > _MOST_LABELS:
+        return []
+    return [
+        SummaryRow(index, column, cells[index])
+        for index in places
+        if (row := profile.row(index)).values and (column in row.words or not cells[index])
+    ]
+
+
+def _by_numbers(profile: Profile) -> Summaries:
+    """Last rows, named like any other, that hold the sums, or the means and then their spread."""
+    count, checker = len(profile.grid), _Checker(profile, [])
+    for top in range(max(3, count - _MOST_ROWS_BELOW), count):
+        if profile.row(top).words != {0}:
+            continue
+        means, sums = (checker.votes(top, np.arange(top), [each]) for each in (np.mean, np.sum))
+        spreads = []
+        if top + 1 < count and re.search(r"\d[.,]\d", profile.row(top + 1).text):
+            spreads = checker.votes(top + 1, np.arange(top), [*_SD, *_SEM])
+        if (means and spreads and all(means + spreads)) or (len(sums) > 1 and all(sums)):
+            rows = range(top, count)
+            return Summaries(doubtful=[SummaryRow(i, 0, profile.row(i).first) for i in rows])
+    return Summaries()
+
+
+def _by_name(profile: Profile, labelled: list[SummaryRow]) -> Summaries:
+    body, checker = profile.grid, _Checker(profile, labelled)
     runs = _runs(labelled)
     believed = [row for run in runs for row in _without_names(run, profile, checker)]
     if len(body) - len(believed) < 2:
@@ -159,6 +243,10 @@ def _labelled(body: Grid) -> list[SummaryRow]:
         cells: list[str] = rows.column(column).tolist()
         words = (cell for cell in set(cells) if len(cell) < 60 and not cell[-1:].isdigit())
         matches = {word: _LABEL.fullmatch(word) or _QUALIFIED.search(word) for word in words}
+        averages = [word for word in matches if word.casefold() == "average"]
+        is_graded = averages and any(map(_GRADE.fullmatch, matches))
+        if is_graded and not any(map(_MIDDLE_GRADE.fullmatch, matches)):
+            del matches[averages[0]]  # It is the grade between Low and High.
         here = [
             SummaryRow(first + index, column, cell, match.lastgroup or "", match.re is _LABEL)
             for index, cell in enumerate(cells)
@@ -194,6 +282,8 @@ def _are_unmistakable(profile: Profile, run: list[SummaryRow]) -> bool:
 
 def _could_mislead(row: SummaryRow, run: list[SummaryRow], count: int) -> bool:
     is_last = run[-1].index == count - 1
+    if row.kind == "test":
+        return row.column == 0 or row.label[0] in "Pp"  # Further right, "t test" names a method.
     return is_last and row.kind in {"total", "mean", "median"} and row.column == 0
 
 
@@ -230,6 +320,11 @@ class _Checker:
                 return not self._is_a_level(summary, rows, votes)
         return False
 
+    def equals(self, summary: SummaryRow, statistics: list[Statistic]) -> bool:
+        """Whether all of its numbers are such statistics of some block, whatever its name."""
+        ballots = (self.votes(summary.index, rows, statistics) for rows in self._scopes(summary))
+        return any(votes and all(votes) for votes in ballots)
+
     def votes(self, index: int, rows: NDArray[np.intp], statistics: list[Statistic]) -> list[bool]:
         """For each of the row's numbers, whether it is one of these statistics, as rounded."""
         row, has_constant = self._profile.row(index), False
@@ -253,10 +348,10 @@ class _Checker:
         return votes or [np.mean in statistics and len(statistics) == 1] * has_constant
 
     def _is_a_level(self, summary: SummaryRow, rows: NDArray[np.intp], votes: list[bool]) -> bool:
-        """Whether it is one name among others, as Average is in a rating, that agrees by chance."""
+        """Whether it is one name among others, as SD is among responses, that agrees by chance."""
         names = self._profile.grid.column(summary.column)
         others = {name.casefold() for name in names[rows[:100]].tolist()}
-        if others & {"good", "poor", "above average", "below average", "cr", "pr", "pd"}:
+        if summary.kind == "spread" and others & {"cr", "pr", "pd"}:
             return True
         if summary.kind == "spread" and len(votes) == 1:
             before = self._is_observation[max(0, summary.index - 1) : summary.index + 2]
@@ -281,7 +376,7 @@ class _Checker:
         scopes = [everything]
         if len(self._groups) > 1:
             scopes += self._groups[max(0, after - 1) : after + 1]
-        if not summary.is_plain:
+        if summary.kind and not summary.is_plain:
             group = re.sub(r"(?i)^\W*(?:of )?|\W*$", "", _QUALIFIED.sub("", summary.label))
             names = self._profile.grid.column(summary.column)
             scopes.append(everything[names[everything] == group])
@@ -293,11 +388,11 @@ class _Checker:
 
     def _numbers(self, column: int, row: Row) -> Floats:
         if column not in self._columns:
-            self._columns[column] = _read(self._profile.grid.column(column), row.markers)
+            self._columns[column] = numbers_in(self._profile.grid.column(column), row.markers)
         return self._columns[column]
 
 
-def _read(cells: Strings, markers: frozenset[str]) -> Floats:
+def numbers_in(cells: Strings, markers: frozenset[str]) -> Floats:
     """NaN for whatever is no number."""
     with suppress(ValueError):
         return cells.astype(np.float64)
@@ -329,8 +424,7 @@ def _unlabelled(profile: Profile, checker: _Checker) -> list[SummaryRow]:
         if len(first) < 2 and not (first and row.follows_gap and count > top + 1):
             is_exact = len(row.cells[max(row.filled)]) > len(above.cells[max(above.filled)])
             first = first if is_exact and row.follows_gap else []
-        others: list[Statistic] = [*_SD, *_SEM, len, np.median, np.mean, np.sum]
-        rest = [checker.votes(index, rows, others) for index in range(top + 1, count)]
+        rest = [checker.votes(index, rows, _USUAL) for index in range(top + 1, count)]
         if all(votes and all(votes) for votes in (first, *rest)):
             return [SummaryRow(index, 0, "") for index in range(top, count)]
     return []

@@ -21,6 +21,11 @@ _NAMES_ROWS = re.compile(
     r"(?i)(?:.*[ _.])?(?:id|names?|genes?|samples?|subject|label|site|no|day|time|week|x)"
 )
 _TIBBLE_TYPES = re.compile(r"(?:\s*<\w+>)+\s*")
+_SHAPE = re.compile(r"\d rows [x×] \d+ columns")
+_LEFT_OUT = re.compile(
+    r"# (?:[ℹi…]|\.{3}) .{0,20}\d more (?:row|variable)| ?\[ reached .*max\.print"
+    r"|\.{2,3}(?: +\.{2,3})* +\.{3} *$"
+)
 _END = "\x1e"
 _SAMPLE_LINES = 40
 _SAMPLE_LINE_LENGTH = 200_000
@@ -42,9 +47,9 @@ def read_text(
         raise Refusal(f"{subject} ends before line {header_row}.", field="data.headerRow")
     if not sample:
         raise Refusal(f"{subject} holds only comments.", field="data")
+    _check_printout(head, text[-200:], subject)
     is_tibble = any(line.startswith("# A tibble") for line in head[:skipped])
     if is_tibble:
-        _check_tibble(head, subject)
         sample = [line for line in sample if not _TIBBLE_TYPES.fullmatch(line)] or sample
     hint = _SEPARATOR_HINT.fullmatch(head[0])
     separator = separator or (hint[1] if hint else None)
@@ -121,12 +126,13 @@ def _sample(lines: Iterator[str]) -> list[str]:
     return sample
 
 
-def _check_tibble(lines: list[str], subject: str) -> None:
-    if any(re.match(r"# .*\d more (?:row|variable)", line) for line in lines):
+def _check_printout(head: list[str], tail: str, subject: str) -> None:
+    has_dots = _SHAPE.search(tail) and any("..." in line for line in head)
+    if has_dots or any(map(_LEFT_OUT.match, [*head, *tail.splitlines()[1:]])):
         raise Refusal(
-            f"{subject} is only the part of a tibble that R prints.",
+            f"{subject} is truncated: it is only the part of a table that R or pandas prints.",
             field="data",
-            suggestion="Save all of it with write.csv().",
+            suggestion="Save all of it, with write.csv() or to_csv().",
         )
 
 
@@ -143,6 +149,11 @@ def _has_row_names(dialect: Dialect, sample: list[str]) -> bool:
         return False
     if all(line.startswith('"') for line in sample) and sample[0].rstrip().endswith('"'):
         return True
+    indent = len(sample[0]) - len(sample[0].lstrip(" "))
+    if dialect.is_spaced and all(
+        line[:indent].strip() == name for line, name in zip(sample[1:], names, strict=False)
+    ):
+        return True  # As R and pandas print it: nothing stands over the names.
     # Without R's quotes, the header may as well lack its last name.
     if _NAMES_ROWS.fullmatch(header[0]) or not (dialect.is_spaced or dialect.separator == "\t"):
         return False
