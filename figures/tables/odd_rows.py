@@ -65,9 +65,10 @@ def doubts_about(layout: Layout, table: Table, place: str) -> list[Doubt]:
         index = summary.index - sum(each.index < summary.index for each in layout.summaries.certain)
         line, text = layout.body.lines[index], " ".join(filter(None, layout.body.row(index)))
         name = layout.header.names[summary.column]
+        columns = [name if summary.column and table.has(name) else first]
         doubts.append(
             Doubt(
-                [name if summary.column and table.has(name) else first],
+                columns if summary.label else [],
                 f"{place.capitalize()} {line} ({quoted(text)}) could be a summary of other rows, "
                 "or an observation.",
                 [

@@ -43,7 +43,7 @@ _KINDS: dict[str, tuple[str, list[Statistic]]] = {
     "count": (r"n|count|number of values", [len]),
     "test": (r"p(?:[- ]?val(?:ue)?)|t[- ]?test|95 ?% ?ci|iqr|geo(?:metric )?mean", []),
     "both": (rf"(?:{_MEAN}) ?(?:±|\+/?-|\() ?(?:{_SPREAD}|{_ERROR})\)?", []),
-    "overall": (r"overall|all", [np.sum, np.mean]),
+    "overall": (r"overall|all|both sexes", [np.sum, np.mean]),
 }
 _LABEL = re.compile(
     "(?:"
@@ -66,6 +66,7 @@ _ROWS_READ_IN_FULL = 5000
 _LAST_ROWS = 20
 _MOST_ROWS_BELOW = 4
 _LABEL_COLUMNS = 4
+_CENTRES = {"total", "mean", "median"}
 _MOST_LABELS = 8
 _MOST_COLUMNS = 50
 
@@ -146,6 +147,9 @@ def _by_place(profile: Profile, column: int, known: list[SummaryRow]) -> Summari
                 found.certain.append(row)
             elif (cells := profile.row(row.index)).filled - cells.values == {column}:
                 found.doubtful.append(row)
+    # A mean may have been typed in, or may pass over an outlier.
+    names = ((row, _LABEL.fullmatch(row.label)) for row in odd)
+    found.doubtful.extend(row for row, name in names if name and name.lastgroup in _CENTRES)
     return found
 
 
@@ -172,19 +176,40 @@ def _odd_labels(profile: Profile, column: int) -> list[SummaryRow]:
 
 
 def _by_numbers(profile: Profile) -> Summaries:
-    """Last rows, named like any other, that hold the sums, or the means and then their spread."""
+    """Last rows, with any name or none, that hold the sums or means, and perhaps their spread."""
     count, checker = len(profile.grid), _Checker(profile, [])
     for top in range(max(3, count - _MOST_ROWS_BELOW), count):
-        if profile.row(top).words != {0}:
+        row, above = profile.row(top), np.arange(top)
+        if len(row.words) > 1:
             continue
-        means, sums = (checker.votes(top, np.arange(top), [each]) for each in (np.mean, np.sum))
+        means, sums = (checker.votes(top, above, [each]) for each in (np.mean, np.sum))
+        rest = [checker.votes(index, above, _USUAL) for index in range(top + 1, count)]
         spreads = []
-        if top + 1 < count and re.search(r"\d[.,]\d", profile.row(top + 1).text):
-            spreads = checker.votes(top + 1, np.arange(top), [*_SD, *_SEM])
-        if (means and spreads and all(means + spreads)) or (len(sums) > 1 and all(sums)):
-            rows = range(top, count)
-            return Summaries(doubtful=[SummaryRow(i, 0, profile.row(i).first) for i in rows])
+        if rest and _decimals(profile.row(top + 1)):
+            spreads = checker.votes(top + 1, above, [*_SD, *_SEM])
+        spreads = spreads if all(spreads) else []
+        # A formula's result has more decimals than the readings.
+        readings = (profile.row(index) for index in range(max(0, top - _LAST_ROWS), top))
+        is_mean = (
+            means and all(means) and (spreads or _decimals(row) > max(map(_decimals, readings)))
+        )
+        if is_mean or (row.words == {0} and len(sums) > 1 and all(sums)):
+            column = min(row.words, default=0)
+            rows = [
+                SummaryRow(
+                    each,
+                    column,
+                    profile.row(each).cells[column] if column in profile.row(each).words else "",
+                )
+                for each in range(top, count)
+            ]
+            is_certain = is_mean and len(means + spreads) > 2 and all(v and all(v) for v in rest)
+            return Summaries(rows) if is_certain else Summaries(doubtful=rows)
     return Summaries()
+
+
+def _decimals(row: Row) -> int:
+    return max(map(len, re.findall(r"\d[.,](\d+)", row.text)), default=0)
 
 
 def _by_name(profile: Profile, labelled: list[SummaryRow]) -> Summaries:
@@ -284,7 +309,7 @@ def _could_mislead(row: SummaryRow, run: list[SummaryRow], count: int) -> bool:
     is_last = run[-1].index == count - 1
     if row.kind == "test":
         return row.column == 0 or row.label[0] in "Pp"  # Further right, "t test" names a method.
-    return is_last and row.kind in {"total", "mean", "median"} and row.column == 0
+    return is_last and row.kind in _CENTRES and row.column == 0
 
 
 class _Checker:

@@ -26,6 +26,8 @@ def test_a_statistic_under_unnamed_rows_is_left_out(read):
         f"{UNNAMED}Fold change,1,0.42\n",
         "Mouse,Vehicle,Drug\nM1,5,2\nM2,6,3\nM3,9,3\nRatio,1,0.4\n",
         "Mouse,Vehicle,Drug\na,5,2\nb,6,3\nc,9,3\nP value,,0.04\n",
+        "Vehicle,Drug\n5,2\n6,3\n9,3\n6.666667,2.666667\n",
+        "id,group,Drug\nS1,A,10\nS2,A,12\nMean,A,14\nS3,B,20\nS4,B,22\n",
         "Name,Drug\nAli,10\nCan,12\nEce,17\nOrtalama,13\nSapma,3.61\n",
         "Name,Vehicle,Drug\nAli,10,1\nCan,12,5\nEce,17,2\nToplam,39,8\n",
     ],
@@ -61,6 +63,12 @@ def test_summaries_within_groups_are_found_in_any_language(labels, read):
 def test_ordinary_rows_are_kept_without_a_question(text, read):
     table = read(text)
     assert (table.row_count, table.doubts) == (text.count("\n") - 1, [])
+
+
+def test_formulas_right_under_the_columns_are_left_out(read):
+    table = read("Vehicle,Drug\n510,210\n620,260\n480,305\n536.67,258.33\n73.71,47.52\n")
+    assert table.column("Drug", "y").values.tolist() == [210, 260, 305]
+    assert table.caveats
 
 
 def test_an_average_beside_a_middle_grade_is_a_summary(read):
