@@ -30,6 +30,7 @@ _BATCHES = re.compile(
     r"(?:\s\w+){0,2}\s(?:experiments|repeats|replicates|mice|rats|animals|donors|cultures)"
 )
 _IN_A_BOX = re.compile(rf"\b[nN]\s?=\s?({NUMBER})")
+_SOME = re.compile(r"(?i)\b(?:top|first|these|than|over|about|least|includ\w+) (?:the )?$")
 _BY_US = re.compile(r"missing|lack|left out|without|no value|incomplete")
 
 
@@ -40,8 +41,8 @@ def judge_n(claim: Claim, peers: Sequence[Claim], part: Part) -> Verdict:
     families = _families(part)[: 1 if _is_of_each_mark(claim, part) else None]
     if not families:
         return UNRELATED
-    own = [x for family in families if (x := _of(claim.names, family))]
-    if any(_fits(claim, family) for family in own) or _is_drafted(claim, part):
+    own = [x for family in families if (x := of(claim.names, family))]
+    if any(fits(claim, family) for family in own) or _is_drafted(claim, part):
         return AGREES
     is_bound = bool(own) and (claim.is_named_closely or len({x.names for x in peers}) > 1)
     if is_bound and len(peers) == 1 and not _PER.match(claim.after):
@@ -57,8 +58,8 @@ def judge_n(claim: Claim, peers: Sequence[Claim], part: Part) -> Verdict:
         return UNRELATED
     if claim.listed and not (is_bound and len(own[0]) == 1):
         # One of a list has no group to itself, so the groups are not those that were listed.
-        told = _told(families[0], len(families[0]))
-        return wrong(f"n = {_told(families[0])}", Edit(*claim.listed, told))
+        anew = told(families[0], len(families[0]))
+        return wrong(f"n = {told(families[0])}", Edit(*claim.listed, anew))
     return _corrected(claim, peers, (own if is_bound else families), part, is_bound=is_bound)
 
 
@@ -80,24 +81,60 @@ def judge_left_out(claim: Claim, part: Part) -> Verdict:
 
 
 def judge_tally(claim: Claim, part: Part) -> Verdict:
-    """Of events in survival curves, or of the studies in a forest plot."""
+    """Of events and censored times in survival curves, or of the studies in a forest plot."""
     is_of_studies = claim.kind == "estimates"
     found = part.named("events")
     if is_of_studies:
         found = [each for each in part.named("n") if each.method.startswith("estimates")]
+    if claim.kind == "censored":
+        sizes = {each.group: each.value for each in part.named("n")}
+        found = [x.model_copy(update={"value": sizes.get(x.group, 0) - x.value}) for x in found]
     whole = [each for each in found if each.group is None] or found
-    own = _of(claim.names, found)
+    own = of(claim.names, found)
     allowed = [x.value for x in (own if own and claim.is_named_closely else found)]
     if claim.value.value in [*allowed, _total(whole)] and found:
         return AGREES
     meant = own or (whole if len(whole) == 1 else [])
+    # Deaths of one cause, or by one time, are only some of the events.
+    is_of_some = re.match(
+        r"[^,;.]*\b(?:of|from|within|by|before|after|due) (?!(?:the )?\d+ \w+ died)", claim.after
+    )
+    if not is_of_studies and is_of_some and claim.value.value < _total(whole):
+        return UNRELATED
     # "Three studies were open-label" counts only some.
     if not found or (
         is_of_studies
         and not re.search(r"(?i)(?:of|from|across|pool\w*|all) (?:the )?$", claim.before)
     ):
         return UNRELATED
-    return wrong(_told(meant or found), *([claim.value.counting(_total(meant))] if meant else []))
+    return wrong(told(meant or found), *([claim.value.counting(_total(meant))] if meant else []))
+
+
+def judge_changed(claim: Claim, peers: Sequence[Claim], part: Part) -> Verdict:
+    """Of the points of a volcano plot that are up, down, either, or there at all."""
+    if part.chart.get("type") != "volcano" or _SOME.search(claim.before):
+        return UNRELATED
+    sizes = {each.group: each.value for each in part.named("n")}
+    up, down = sizes.get("Up", 0), sizes.get("Down", 0)
+    meant = {"up": up, "down": down, "changed": up + down}.get(claim.kind, sizes.get(None, 0))
+    # What is up in one condition is down in the other.
+    is_either = len(peers) > 1 and claim.value.value in {up, down}
+    if claim.value.value == meant or is_either:
+        return AGREES
+    is_of_all = re.search(r"(?i)\b(?:of|all|shows?) (?:the )?$", claim.before)
+    is_of_some = re.match("[^;,]*(?:label|named|bold|pathway|circled)", claim.after)
+    if (claim.kind == "features" and not is_of_all) or is_of_some:
+        return UNRELATED
+    truth = f"{up:,.0f} up and {down:,.0f} down, of {sizes.get(None, 0):,.0f}"
+    return wrong(truth, claim.value.counting(meant))
+
+
+def is_of_each(claim: Claim) -> bool:
+    return bool(_PER.match(claim.after))
+
+
+def total(part: Part) -> float:
+    return max(map(_total, _families(part)), default=0)
 
 
 def _families(part: Part) -> list[Family]:
@@ -118,7 +155,7 @@ def _is_of_each_mark(claim: Claim, part: Part) -> bool:
     return bool(_POINTS.search(per["of"])) or not telling_words(per["of"]) & series
 
 
-def _of(names: frozenset[str], family: Family) -> Family:
+def of(names: frozenset[str], family: Family) -> Family:
     shared = [len(names & names_in(each.group)) for each in family]
     most = max(shared, default=0)
     return [each for each, count in zip(family, shared, strict=True) if count == most > 0]
@@ -128,7 +165,7 @@ def _total(family: Family) -> float:
     return sum(each.value for each in family)
 
 
-def _fits(claim: Claim, family: Family) -> bool:
+def fits(claim: Claim, family: Family) -> bool:
     """Whether it is true of each of these counts, or of their sum."""
     counts, value = [each.value for each in family], claim.value.value
     if claim.end:
@@ -151,10 +188,10 @@ def _fits(claim: Claim, family: Family) -> bool:
 
 def _fits_unnamed(claim: Claim, peers: Sequence[Claim], family: Family) -> bool:
     """The caption may have its own names for the groups, as "wild type" for WT."""
-    if _fits(claim, family):
+    if fits(claim, family):
         return True
-    series = (_of(frozenset([name]), family) for name in _shared_names(family))
-    if len(peers) > 1 and any(_fits(claim, each) for each in series):
+    series = (of(frozenset([name]), family) for name in _shared_names(family))
+    if len(peers) > 1 and any(fits(claim, each) for each in series):
         return True
     counts, stated = [each.value for each in family], [each.value.value for each in peers]
     if claim.end or (_PER.match(claim.after) and len(peers) == 1):
@@ -215,7 +252,7 @@ def _counts_something_else(
     }
     if (source := _FROM.match(claim.after)) and numeral(source, 1).value in counts:
         return True
-    if any(x.noun not in {"", claim.noun} and any(_fits(x, y) for y in families) for x in peers):
+    if any(x.noun not in {"", claim.noun} and any(fits(x, y) for y in families) for x in peers):
         return bool(claim.noun)
     totals, stated = {_total(family) for family in families}, [x.value.value for x in peers]
     # A total may be broken down in another way, as by sex, or count those that were left out.
@@ -243,7 +280,7 @@ def _corrected(
     family, value = families[0], claim.value
     if not part.counts_observations:
         family = next((each for each in families if each[0].group is None), family)
-    counts, truth = [each.value for each in family], f"n = {_told(family)}"
+    counts, truth = [each.value for each in family], f"n = {told(family)}"
     low, high = min(counts), max(counts)
     whole = Edit(
         value.start, (claim.end or value).end, f"{low:,.0f}" + f"–{high:,.0f}" * (low < high)
@@ -264,7 +301,7 @@ def _corrected(
     return wrong(truth)
 
 
-def _told(family: Family, most: int = 6) -> str:
+def told(family: Family, most: int = 6) -> str:
     return listed(
         (f"{x.value:,.0f}" + (f" ({x.group})" if x.group and family[1:] else "") for x in family),
         most,

@@ -42,6 +42,13 @@ _ESTIMATES = {
     "intercept": r"(?i:intercepts?)",
 }
 _INDIVIDUALS = "(?:mice|rats|animals|patients|subjects|participants|replicates|samples|plants)"
+_COUNTED = (
+    rf"(?:{_INDIVIDUALS}|experiments|repeats|donors|volunteers|individuals|people|women|men"
+    r"|children|adults|birds|fish|cultures|batches|litters)\b"
+)
+_FEATURES = r"(?:genes?|proteins?|transcripts?|metabolites?|peptides?|features?|DEGs?)\b"
+_UNIT = re.compile(r" ?(?:newtons?|[kmµ]?N|[mµn]?M|mol|[km]?g)\b(?! ?=)")
+_EACH_HAD = re.compile(r"(?i)\b(?:each|every|both|all) (?:\w+ )?(?:groups?|arms?) (?:\w+ ){1,2}$")
 _RELATION = r"(?P<relation><=|>=|[=<>≤≥⩽⩾≈~＝＜])"
 _ADJUSTED = r"(?:\s?[_(.-]?\{?adj(?:usted)?\.?[})]?)?"
 _LABEL = re.compile(
@@ -57,6 +64,13 @@ _SPELLED = rf"(?:{NUMBER}|(?i:{'|'.join(SMALL_NUMBERS[1:])})\b)"
 _WORD = r"[^\W\d_][^\s\d,;:()=<>]*"
 _TO = r"(?:\s?[-–—]\s?|\s+to\s+)"
 _LEFT_OUT = r"(?:left out|excluded|omitted|dropped|removed|not (?:shown|plotted)|missing|lack)"
+_NUMBERED = "".join(f"(?<!(?i:{x}) )" for x in ("day", "week", "stage", "type", "grade", "phase"))
+_COUNT = rf"(?<![\w.,=/–-])(?<!= ){_NUMBERED}(?P<count>{_SPELLED})"
+_THAT_ARE = rf"(?: {_FEATURES}| were| was| are| is| significantly| significant)*"
+_SIDES = {
+    "up": r"(?:up(?:[- ]?regulated)?\b(?! to)|increased|induced|enriched)",
+    "down": r"(?:down(?:[- ]?regulated)?\b|decreased|repressed|depleted)",
+}
 # Counts that have no label before them.
 _COUNTS = {
     "n": re.compile(
@@ -69,7 +83,21 @@ _COUNTS = {
         rf"(?=(?: of (?:the )?{NUMBER})?(?: {_WORD}){{0,7}}? {_LEFT_OUT})"
     ),
     "events": re.compile(rf"(?<![\w.,–-])(?P<count>{NUMBER})(?= (?:events?|deaths?)\b)"),
+    "died": re.compile(
+        rf"(?<!of )(?<!of the ){_COUNT}(?=(?: of (?:the )?{NUMBER})?(?: {_COUNTED})?"
+        r"(?: \([\d.]+%\))? (?:died|had (?:died|(?:the|an) event)))"
+    ),
+    "censored": re.compile(rf"{_COUNT}(?=(?: {_COUNTED})?(?: were| was)? censored)"),
+    **{side: re.compile(rf"{_COUNT}(?={_THAT_ARE} {words})") for side, words in _SIDES.items()},
+    "changed": re.compile(
+        rf"{_COUNT}(?={_THAT_ARE} (?:differentially|DEGs|significant\b|changed))"
+    ),
+    "features": re.compile(rf"{_COUNT}(?= (?:(?:detected|quantified|tested) )?{_FEATURES})"),
     "estimates": re.compile(rf"(?<![\w.,–-])(?<!= )(?P<count>{_SPELLED})(?= (?:studies|trials)\b)"),
+    "individuals": re.compile(
+        rf"{_COUNT}(?:{_TO}(?P<end>{NUMBER}))?"
+        rf"(?= (?:(?!(?:of|in|and|\w+s)\b){_WORD} ){{0,2}}{_COUNTED})"
+    ),
 }
 _FIRST = re.compile(rf"(?P<gap>[^\d=<>≤≥⩽⩾≈~＝＜;]{{0,90}}?){_RELATION}?\s*(?P<value>{NUMBER})")
 _MEAN_OF_A_GROUP = re.compile(rf"{NAME}+(?:[,:] | \()(?P<value>{NUMBER})(?=\s?±)")
@@ -96,6 +124,7 @@ _LINKS = telling_words(
 )
 _PREPOSITION = re.compile(r"\b(?:in|at|on|after|over|for|from|by|with|per|to|its|their|the)\s*$")
 _KEY = re.compile(r"(?:[*∗#†‡§$&]+|\b(?:ns|NS|n\.s\.|not significant))[,:=\s()]*(?:\w+s )?[*_]?$")
+_LEVELS = re.compile(r"\b[Pp][*_]?\s?[<>≤≥]|\b(?:ns|NS|n\.s)\b")
 _THRESHOLD = re.compile(
     r"(?i)consider|threshold|cut-?off|\bset (?:at|to)|defined|deemed|regarded|accepted|criteri"
     r"|asterisks?|stars?\b|marked|level of|significance (?:was|level|at)"
@@ -118,7 +147,7 @@ class Reader:
         return cls(tuple(names), frozenset(x for part in parts for x in part.subject_words))
 
     def claims(self, text: str, start: int, end: int) -> list[Claim]:
-        masked, mentions = self._masked(text, start, end)
+        masked, mentions = self.masked(text, start, end)
         found: list[Claim] = []
         done = start
         for label in _LABEL.finditer(masked, start, end):
@@ -136,12 +165,15 @@ class Reader:
                 if count.start() not in taken:
                     last = numeral(count, "end") if count.groupdict().get("end") else None
                     quoted = count.start(), _skip(_TAIL, masked, count.end(), end)
-                    found.append(
-                        _claim(kind, numeral(count, "count"), quoted, text, (start, end), last)
-                    )
+                    claim = _claim(kind, numeral(count, "count"), quoted, text, (start, end), last)
+                    if kind == "individuals" and _EACH_HAD.search(claim.before):
+                        noun = text[(last or claim.value).end : quoted[1]]
+                        claim = replace(claim, kind="n", after=f"{noun} per group")
+                    found.append(replace(claim, kind="events") if kind == "died" else claim)
+                    taken.add(count.start())
         return list(with_names(sorted(found, key=lambda x: x.value.start), mentions, masked, start))
 
-    def _masked(self, text: str, start: int, end: int) -> tuple[str, dict[Span, str]]:
+    def masked(self, text: str, start: int, end: int) -> tuple[str, dict[Span, str]]:
         masked, mentions, lowered = text[:end], {}, text[start:end].casefold()
         for name in [x for x in self._names if x.casefold() in lowered][:_MOST_NAMES]:
             is_number = bool(re.fullmatch(NUMBER, name))
@@ -172,9 +204,17 @@ class Reader:
         before = text[sentence[0] : label.start()]
         is_key = _KEY.search(before) and not masked.startswith("*", label.start() + 1)
         is_key_first = re.match(r"\s?\((?:\*+|ns)\)", text[found.end() : end])
-        is_a_level = is_key or is_key_first or _THRESHOLD.search(text, *sentence)
+        # A key of one level says that a P value reaches it. One of several is only a key.
+        is_a_key = (is_key or is_key_first) and len(_LEVELS.findall(text)) != 1
+        is_a_level = is_a_key or _THRESHOLD.search(text, *sentence)
         if (kind == "p" and relation != "=" and is_a_level) or _is_no_value(kind, relation, found):
             return []
+        is_a_rank = masked.startswith("th", found.end())
+        if is_a_rank or (kind == "n" and _UNIT.match(masked, found.end(), end)):
+            return []
+        for side, words in _SIDES.items():
+            if kind == "n" and re.search(rf"(?i)\b{words}(?: {_FEATURES})? \([a-z, ;]*$", before):
+                kind = side if "regulated" in before else kind
         if kind == "n" and re.search(rf"{_LEFT_OUT}[^,;()]*\($", before):
             kind = "left_out"
         first, *rest = self._listed(kind, found, label.start(), text, sentence)

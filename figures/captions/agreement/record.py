@@ -47,6 +47,8 @@ class Part:
     drafted: Drafted
     statistics: list[Statistic]
     spec: Mapping[str, Any] = field(default_factory=dict)
+    individuals: Mapping[str, list[Statistic]] = field(default_factory=dict)
+    """By column, how many animals, people or batches there are, where they are fewer than n."""
 
     @property
     def letter(self) -> str:

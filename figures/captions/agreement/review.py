@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from figures.captions.agreement import counts, letters, values
+from figures.captions.agreement import counts, individuals, letters, values
 from figures.captions.agreement.claim import Claim
 from figures.captions.agreement.echoes import echoed
+from figures.captions.agreement.findings import judge_findings
+from figures.captions.agreement.leftovers import has_unread_number
 from figures.captions.agreement.letters import Marker, Section
+from figures.captions.agreement.marks import judge_marks
 from figures.captions.agreement.methods import Mention, judge_mention, mentions
 from figures.captions.agreement.reading import MOST_STATEMENTS, Reader
 from figures.captions.agreement.record import Part
@@ -19,6 +22,7 @@ from figures.captions.prose import listed, shortened
 from figures.panels.letters import LETTERS
 
 Places = tuple[int, ...]
+_OfWords = Callable[[str, Span, Part], Iterator[tuple[Span, Verdict]]]
 
 _HOLD_NO_PANELS = frozenset({"chart", "map", "diagram"})
 
@@ -45,7 +49,7 @@ class Mismatch:
 class Review:
     agreeing: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
-    """Statistics that the figure does not compute. Doses, years and the like are not listed."""
+    """Statistics that the figure does not compute, and sentences with any other number."""
     mismatches: list[Mismatch] = field(default_factory=list)
     is_partial: bool = False
     """Whether a passage had too many numbers to be read."""
@@ -149,7 +153,13 @@ class _Passage:
         claims = {x: self._scope(x.span, span) for x, span in stated}
         named = {x: self._scope(x.span, span) for x, span in said}
         drafted = {each for place in self.places for each in self.parts[place].sentences}
-        settled = [x for span in spans for x in self._judge_thresholds(span, drafted, result)]
+        settled = [x for span in spans for x in self._judge_words(judge_thresholds, span, result)]
+        read = [
+            words
+            for span in spans
+            for judge_of in (judge_marks, judge_findings)
+            for words in self._judge_words(judge_of, span, result)
+        ]
         for claim, scope in claims.items():
             if any(start <= claim.value.start < end for start, end in settled):
                 continue
@@ -158,8 +168,7 @@ class _Passage:
             verdict = AGREES if claim.sentence in drafted else self._weighed(judge, scope)
             if verdict.is_wrong and claim.kind == "n" and claim.end:
                 verdict = AGREES if self._spans_panels(claim, scope) else verdict
-            if verdict != UNRELATED or claim.kind not in {"left_out", "estimates", "events"}:
-                result.add(text[slice(*claim.span)], verdict, self._whose(scope))
+            result.add(text[slice(*claim.span)], verdict, self._whose(scope))
         for mention, scope in named.items():
             alike = [x for x in named if x.topic == mention.topic and named[x] == scope]
             of_part = partial(self._of_mention, mention, alike)
@@ -171,15 +180,19 @@ class _Passage:
             if mention.topic != "sides" or verdict.is_wrong:
                 result.add(mention.words, verdict, self._whose(scope))
         taken = {x.start for claim in claims for x in (claim.value, claim.end) if x}
+        read += [*settled, *((at, at + 1) for at in taken), *(x.span for x in named)]
         for span in spans:
             if text[slice(*span)] not in drafted:
-                self._judge_echoes(span, taken, result)
+                read += self._judge_echoes(span, taken, result)
+                if has_unread_number(reader.masked(text, *span)[0], span, read):
+                    result.add(text[slice(*span)], UNRELATED, "")
 
-    def _judge_thresholds(self, span: Span, drafted: set[str], result: Review) -> list[Span]:
+    def _judge_words(self, judge: _OfWords, span: Span, result: Review) -> list[Span]:
         """Gives the words that it has dealt with."""
+        drafted = {each for place in self.places for each in self.parts[place].sentences}
         by_words: dict[Span, list[Verdict]] = {}
         for place in self.places:
-            for words, verdict in judge_thresholds(self.text, span, self.parts[place]):
+            for words, verdict in judge(self.text, span, self.parts[place]):
                 by_words.setdefault(words, []).append(verdict)
         for words, verdicts in by_words.items():
             # Where it is said of other panels too, a P value may be one of theirs.
@@ -191,23 +204,19 @@ class _Passage:
             x for x, found in by_words.items() if AGREES in found or len(found) == len(self.places)
         ]
 
-    def _judge_echoes(self, span: Span, taken: set[int], result: Review) -> None:
+    def _judge_echoes(self, span: Span, taken: set[int], result: Review) -> list[Span]:
+        """Gives the numbers that it has dealt with."""
+        echoes = {x: list(echoed(self.text, span, self.parts[x])) for x in self.places}
         readings = [
-            (
-                place,
-                [
-                    x
-                    for said, x in echoed(self.text, span, self.parts[place])
-                    if said.start not in taken
-                ],
-            )
-            for place in self.places
+            (place, [x for said, x in found if said.start not in taken])
+            for place, found in echoes.items()
         ]
         if readings := [reading for reading in readings if reading[1]]:
             place, verdicts = min(readings, key=lambda x: sum(y.is_wrong for y in x[1]))
             edits = [edit for each in verdicts for edit in each.edits]
             verdict = next((replace(x, edits=edits) for x in verdicts if x.is_wrong), AGREES)
             result.add(self.text[slice(*span)], verdict, self._whose((place,)))
+        return [(said.start, said.end) for found in echoes.values() for said, _ in found]
 
     def _of_claim(
         self, claim: Claim, peers: list[Claim], named: list[Mention], place: int
@@ -215,10 +224,15 @@ class _Passage:
         part, earlier = self.parts[place], self.earlier[place]
         match claim.kind:
             case "n":
-                return counts.judge_n(claim, peers, part)
+                by_column = individuals.judge_by_column(claim, part)
+                return by_column or counts.judge_n(claim, peers, part)
+            case "individuals":
+                return individuals.judge_unlabelled(claim, part)
+            case "up" | "down" | "changed" | "features":
+                return counts.judge_changed(claim, peers, part)
             case "left_out":
                 return counts.judge_left_out(claim, part)
-            case "events" | "estimates":
+            case "events" | "censored" | "estimates":
                 return counts.judge_tally(claim, part)
             case "p":
                 verdict = values.judge_p(claim, peers, part, earlier)

@@ -17,6 +17,10 @@ _HETEROGENEITY = re.compile(r"(?i:heterogen)|\bI(?:\^?2|²)|\bQ\b")
 _RAW = re.compile(r"(?i)\b(?:unadjusted|uncorrected|raw|nominal)\b")
 _ALL = re.compile(r"(?i)\b(?:all|each|every|both)\b(?! (?:mice|animals|rows|data))")
 _POOLED = re.compile(r"(?i)pooled|summary|combined|overall|meta-analy|effects? model")
+_ONE_STUDY = re.compile(
+    r"\b(?:study|trial|cohort|subgroup|et al|rang\w+|reported|largest|smallest|(?:19|20)\d\d)\b"
+    r"|\b(?:[Ii]n|[Ff]or|by) [A-Z]|^\w+(?:[,:] | \()"
+)
 _COUNTED = re.compile(
     r"(?i)(?:independent|biological|technical|separate|experiments?|replicates?|mice|rats|animals"
     r"|cells|wells|samples|measurements|readings|trials|studies|patients|subjects|fields|runs)$"
@@ -41,9 +45,11 @@ def judge_p(claim: Claim, peers: Sequence[Claim], part: Part, earlier: Part | No
         return UNRELATED
     meant = _narrowed(claim, _meant(claim, meant), earlier)
     truth = listed(
-        _p_text(x.value) + (f" ({x.group})" if x.group and tests[1:] else "") for x in meant
+        p_text(x.value) + (f" ({x.group})" if x.group and tests[1:] else "") for x in meant
     )
-    return wrong(truth, *([_p_edit(claim, meant[0].value)] if len(meant) == 1 else []))
+    # A key's stars would be wrong for the new value.
+    can_mend = len(meant) == 1 and not (claim.relation == "<" and "*" in claim.before[-8:])
+    return wrong(truth, *([_p_edit(claim, meant[0].value)] if can_mend else []))
 
 
 def judge_estimate(
@@ -91,7 +97,7 @@ def _holds(claim: Claim, value: float) -> bool:
 
 def _as_printed(claim: Claim, p: float) -> bool:
     """The author rounds what the figure prints, which has been rounded once already."""
-    printed = re.fullmatch(r"P = ([\d.]+)", _p_text(p))
+    printed = re.fullmatch(r"P = ([\d.]+)", p_text(p))
     return bool(printed and claim.relation == "=" and claim.value.rounds(float(printed[1])))
 
 
@@ -126,7 +132,7 @@ def _printed_tests(claim: Claim, part: Part) -> list[Statistic]:
     return [x for x in tests if (x.name == "heterogeneity_p") == of_spread] or tests
 
 
-def _p_text(p: float) -> str:
+def p_text(p: float) -> str:
     from figures.charts.printed import write_p  # which the web process must start without
 
     return " ".join(readable(write_p(p)).split())
@@ -134,7 +140,7 @@ def _p_text(p: float) -> str:
 
 def _p_edit(claim: Claim, p: float) -> Edit:
     """With the author's spacing, and with no zero before the point if they put none."""
-    _, relation, digits = _p_text(p).split(" ", 2)
+    _, relation, digits = p_text(p).split(" ", 2)
     value: Numeral = claim.value
     digits = digits.removeprefix("0") if value.text.startswith(".") else digits
     if claim.relation_at is None:
@@ -200,7 +206,7 @@ def _is_of_something_else(claim: Claim, part: Part, found: list[Statistic]) -> b
     if not _IS.search(claim.before) and _is_a_mere_neighbour(claim):
         return True
     if claim.kind.startswith("pooled"):
-        return not _POOLED.search(claim.sentence)
+        return not _POOLED.search(claim.sentence) and bool(_ONE_STUDY.search(claim.sentence))
     if claim.kind == "r" and re.search("(?i)spearman", claim.sentence):
         return True
     is_of_all = re.search(

@@ -1,5 +1,10 @@
+from dataclasses import replace
+from typing import Any
+
+from figures.captions.agreement.record import Part
 from figures.captions.agreement.review import own_texts, review
 from figures.captions.wording import parts_shown
+from figures.engine import Evidence
 from figures.qa.check import (
     Check,
     Finding,
@@ -11,6 +16,7 @@ from figures.qa.check import (
     quoted,
 )
 from figures.qa.subject import Subject
+from figures.spec.response import Statistic
 
 
 def find(subject: Subject) -> Finding:
@@ -19,18 +25,45 @@ def find(subject: Subject) -> Finding:
         if not subject.evidence.statistics:
             return not_applicable("The caption is drafted, and the figure has no statistics.")
         return passed("The caption is drafted from this figure's own statistics.")
-    texts = own_texts(spec.caption, spec.alt_text, parts_shown(subject))
+    texts = own_texts(spec.caption, spec.alt_text, parts_with_individuals(subject))
     reviews = [(each.name, review(each.text, each.parts)) for each in texts]
     wrong = [failed(f"{name} {x.message}.") for name, found in reviews for x in found.mismatches]
     if any(found.is_partial for _, found in reviews):
         wrong.append(Finding("unchecked", "The caption states too many numbers to check."))
     agreeing = [words for _, found in reviews for words in found.agreeing]
     unchecked = [words for _, found in reviews for words in found.unchecked]
-    rest = f" Not checked, as the figure does not give it: {quoted(unchecked)}." * bool(unchecked)
+    rest = f" Not checked, so compare it yourself: {quoted(unchecked, 8)}." * bool(unchecked)
     if not agreeing:
         nothing = "Your wording states no n, P value, estimate or letter that the figure gives."
         return combined(wrong, not_applicable(nothing + rest))
     return combined(wrong, passed(f"These match the figure: {quoted(agreeing, 8)}.{rest}"))
+
+
+def parts_with_individuals(subject: Any) -> list[Part]:
+    drawn = [x.drawing.subject for x in subject.parts] if subject.kind == "panels" else [subject]
+    pairs = zip(parts_shown(subject), drawn, strict=True)
+    return [replace(part, individuals=_individuals(each.evidence)) for part, each in pairs]
+
+
+def _individuals(evidence: Evidence) -> dict[str, list[Statistic]]:
+    sampling = evidence.sampling
+    if sampling.subject or not (sampling.individuals and sampling.drawn):
+        return {}
+    import numpy as np  # which the web process must start without
+
+    from figures.charts.subjects import count_in
+
+    samples = {x: rows for x, rows in sampling.drawn.items() if x in sampling.summarised}
+    samples = samples or sampling.drawn
+    whole = {**samples, None: np.concatenate(list(samples.values()))}
+    return {
+        column.name: [
+            Statistic(name="n", group=group, value=count_in(column, rows), method=column.name)
+            for group, rows in whole.items()
+        ]
+        for column in sampling.individuals
+        if any(count_in(column, x) < (~column.missing[x]).sum() for x in whole.values())
+    }
 
 
 CHECK = Check(

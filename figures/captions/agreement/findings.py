@@ -1,0 +1,123 @@
+"""Judges what a caption concludes: which group is higher, by how much, and if significantly."""
+
+import re
+from collections.abc import Iterator
+
+from figures.captions.agreement.record import Part
+from figures.captions.agreement.text import NUMBER, Span, numeral, telling_words
+from figures.captions.agreement.values import p_text
+from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict, wrong
+from figures.captions.prose import listed, number
+from figures.spec.response import Statistic
+
+_CLAUSE = re.compile(r"(?:(?!;|\b(?:but|whereas|while|although)\b).)+")
+_UP = r"higher|greater|larger|heavier|longer|taller|increase[ds]?|elevated|raised|prolonged"
+_DOWN = r"lower(?:ed)?|smaller|lighter|shorter|reduce[ds]|reduction|decrease[ds]?"
+_DIRECTION = re.compile(rf"(?i)\b(?:(?P<up>{_UP})|{_DOWN})\b")
+_AMOUNT = re.compile(rf"(?<![\w.])(?P<value>{NUMBER})(?:(?P<share>\s?%)(?! CI)|[- ](?:fold|times))")
+_SIGNIFICANT = re.compile(r"(?i)\b(?:non-?|in)?significant(?:ly)?\b|\bdid not differ\b")
+_NEGATED = re.compile(r"(?i)\b(?:no|not|neither|without|non-?significant\w*|insignificant\w*)\b")
+_DEFINES = re.compile(
+    r"(?i)consider|deemed|regarded|defined|indicat|denot|\bmark|asterisk|\bn\.?s\b|bracket|letters"
+)
+_ELSEWHERE = re.compile(
+    r"(?i)baseline|before|initial|not shown|\bFig|adjust\w* for|varia|\b(?:fe)?males\b|subgroup"
+)
+_AGAINST = r"(?:than|compared (?:with|to)|relative to|versus|vs\.?)(?: \w+){0,3}? $"
+_PLAIN = telling_words(
+    "there difference differ differed did not significant significantly statistically group than "
+    "compared relative versus mice rats animals patients cells controls mean median fold times "
+    "about approximately had have has showed found observed detected two effect non test "
+    "littermates participants subjects plants"
+)
+
+
+def judge_findings(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
+    for clause in _CLAUSE.finditer(text, *sentence):
+        said = clause[0]
+        if _DEFINES.search(said) or not _is_of_the_figure(said, part):
+            continue
+        if found := _SIGNIFICANT.search(text, *clause.span()):
+            yield found.span(), _significance(said, text, part)
+        directions = list(_DIRECTION.finditer(text, *clause.span()))
+        pair = _compared(said, part)
+        if len(directions) != 1 or not pair or _NEGATED.search(said):
+            continue
+        (one, other), word = pair, directions[0]
+        if _qualifies_something_else(word, part):
+            continue
+        truth = listed(f"a {x.name} of {number(x.value)} ({x.group})" for x in pair)
+        is_right = one.value > other.value if word["up"] else one.value < other.value
+        yield word.span(), AGREES if is_right else wrong(truth)
+        for amount in _AMOUNT.finditer(text, *clause.span()):
+            is_next = 0 <= word.start() - amount.end() <= 1
+            is_by = re.search(r"\bby (?:\w+ |~)?$", text[word.end() : amount.start()])
+            is_fold = amount[0].endswith("fold")
+            if (is_next or is_by or is_fold) and is_right and min(one.value, other.value) > 0:
+                yield amount.span(), _amount(amount, one.value, other.value, part, truth)
+
+
+def _is_of_the_figure(clause: str, part: Part) -> bool:
+    """ "Age did not differ" says nothing of a figure of mass."""
+    if part.drafted.kind != "chart" or _ELSEWHERE.search(clause):
+        return False
+    bare = _DIRECTION.sub("", re.sub(rf"\([^()]*\)|{NUMBER}", "", clause))
+    words = telling_words(bare) - _PLAIN - telling_words(" ".join(part.names))
+    measure = telling_words(" ".join(part.drafted.labels[1:2])) - _PLAIN
+    if (words - part.subject_words) & {"los", "gain", "change", "rate"}:
+        return False
+    return words <= part.subject_words or bool(words & measure)
+
+
+def _qualifies_something_else(word: re.Match[str], part: Part) -> bool:
+    """As in "a reduced fat diet", "KO (lower)" and "the lower panel"."""
+    after = word.string[word.end() : word.end() + 40]
+    following = re.match(r"(?:[- ][^\W\d]+){0,2}", after)
+    words = re.split(r" (?:in|than|with|by|at|for|after|and)\b", following[0] if following else "")
+    known = _PLAIN | part.subject_words | telling_words(" ".join(part.names))
+    is_foreign = telling_words(words[0]) and not telling_words(words[0]) & known
+    return bool(is_foreign or re.match(r"\)| panel", after))
+
+
+def _significance(clause: str, text: str, part: Part) -> Verdict:
+    tests = [x for x in part.tests if x.name != "heterogeneity_p"]
+    has_own_level = re.search(r"(?i)consider|threshold|alpha|α", text) and "0.05" not in text
+    if len(tests) != 1 or has_own_level or re.search("(?i)heterogen", clause):
+        return UNRELATED
+    p = tests[0].value
+    return AGREES if (p < 0.05) != bool(_NEGATED.search(clause)) else wrong(p_text(p))
+
+
+def _compared(clause: str, part: Part) -> tuple[Statistic, Statistic] | None:
+    """The group that it speaks of, and the one against which."""
+    centres = part.named("median") or part.named("mean")
+    if part.chart.get("type") == "survival" and "surviv" not in clause.lower():
+        return None  # A longer time to the event is a lower risk.
+    if re.search(r"(?i)\bmean", clause):
+        centres = part.named("mean")
+    own, against = [], []
+    for each in centres if len(centres) <= 50 else []:
+        name = re.escape(each.group or "")
+        spelled = name if len(name) <= 2 else f"(?i:{name}s?)"
+        if name and (found := re.search(rf"(?<![\w.]){spelled}(?!\w)", clause)):
+            is_against = re.search(f"(?i){_AGAINST}", clause[: found.start()])
+            (against if is_against else own).append(each)
+    if len(centres) == 2 and len(own + against) == 1:
+        (against if own else own).extend(x for x in centres if x not in own + against)
+    return (own[0], against[0]) if len(own) == len(against) == 1 else None
+
+
+def _amount(found: re.Match[str], one: float, other: float, part: Part, truth: str) -> Verdict:
+    said, before = numeral(found, "value"), found.string[: found.start()][-20:]
+    readings = [max(one, other) / min(one, other), one / other]
+    if found["share"]:
+        # Of a measure in per cent, it may be the difference in points.
+        is_share = "%" in "".join(part.drafted.labels)
+        readings = [100 * abs(one / other - 1), *[abs(one - other)] * is_share]
+    if re.search(r"(?:more than|over|at least|[>≥]) ?$", before):
+        is_right = readings[0] >= said.value
+    else:
+        slack = 0.15 if re.search(r"about|approx|near|almost|rough|around|[~≈]", before) else 0.02
+        is_right = any(said.rounds(x) or abs(x - said.value) <= slack * x for x in readings)
+    amount = f"{readings[0]:.3g}{'%' if found['share'] else '-fold'}"
+    return AGREES if is_right else wrong(f"{truth}, a change of {amount}")
