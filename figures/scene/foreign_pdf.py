@@ -20,7 +20,7 @@ from figures.scene.pdf_text import read_texts
 from proofplate import limits
 from proofplate.errors import Refusal
 
-TIMEOUT_SECONDS = 30
+CPU_SECONDS = 30
 _CODES = {0: Path.LINETO, 1: Path.CURVE4, 2: Path.MOVETO}
 
 
@@ -58,7 +58,7 @@ def _run_pdfium(content: bytes, longest_side: int) -> bytes:
     memory = (3 * limits.UNPACKED_MB.value + 200) * limits.MEGABYTE
     arguments = [longest_side, memory, limits.IMAGE_MEGAPIXELS.value * 1_000_000]
     script = FilePath(__file__).with_name("pdf_process.py")
-    if (process := run_isolated(script, arguments, content, TIMEOUT_SECONDS)) is None:
+    if (process := run_isolated(script, arguments, content, CPU_SECONDS)) is None:
         _refuse("seconds")
     if process.returncode < 0 or b"MemoryError" in process.stderr:
         _refuse("memory")
