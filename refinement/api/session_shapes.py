@@ -13,7 +13,7 @@ from proofplate.errors import Refusal
 from proofplate.providers.protocols import ModelRole
 from proofplate.schema import Schema
 from refinement.api.common import RunSummary, summary_of
-from refinement.evidence.files import REPORT, WINNER
+from refinement.evidence.files import PROVENANCE, REPORT, WINNER
 from refinement.loop import Iteration, RunSettings, most_calls
 from refinement.models import RefinementIteration, RefinementSession
 from refinement.policy.anchor import IntentAnchor
@@ -102,7 +102,8 @@ class SessionIteration(Iteration):
 
 class SessionFiles(Schema):
     winner: str | None
-    """A PNG with its provenance in it."""
+    """A PNG with its provenance in it; or, if the generator signed it, the generator's file."""
+    provenance: str | None
     report: str
 
 
@@ -171,7 +172,11 @@ class Session(ListedSession):
             best_seen_result=described(run.best_seen),
             winner=winner,
             chosen_by=session.chosen_by or None,
-            files=SessionFiles(winner=winner_file, report=locate(REPORT)),
+            files=SessionFiles(
+                winner=winner_file,
+                provenance=winner_file and locate(PROVENANCE),
+                report=locate(REPORT),
+            ),
             iterations=iterations,
         )
 

@@ -94,7 +94,7 @@ class OneSession(SessionView):
 class SessionFile(SessionView):
     @extend_schema(responses={(200, "*/*"): bytes})
     def get(self, request: Request, id: UUID, name: str) -> HttpResponseBase:
-        """`winner.png`, `report.pdf`, `reference`, or an iteration's image, as `image-1.png`."""
+        """`winner.png`, `provenance.json`, `report.pdf`, `reference`, or as `image-1.png`."""
         return send_file(request, self.find(id), name)
 
 

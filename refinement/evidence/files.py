@@ -1,5 +1,7 @@
 """A session's files, by name."""
 
+import json
+
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -7,11 +9,12 @@ from django.utils.text import slugify
 from proofplate.providers.pictures import Picture
 from proofplate.teams.files import serve_file
 from proofplate.web.errors import absent
-from refinement.evidence.provenance import with_provenance
+from refinement.evidence.provenance import is_signed, provenance, with_provenance
 from refinement.models import RefinementIteration, RefinementSession
 from refinement.services.sessions import require_winner
 
 WINNER, REPORT, REFERENCE = "winner.png", "report.pdf", "reference"
+PROVENANCE = "provenance.json"
 
 
 def picture_of(row: RefinementIteration) -> bytes:
@@ -20,9 +23,18 @@ def picture_of(row: RefinementIteration) -> bytes:
     return row.image.file.read()
 
 
-def winner_png(session: RefinementSession) -> bytes:
+def winner_picture(session: RefinementSession) -> Picture:
+    """A PNG with its provenance in it, unless it is signed: any change would break that."""
     winner = require_winner(session)
-    return with_provenance(session, winner, picture_of(winner))
+    content = picture_of(winner)
+    return Picture.read(
+        content if is_signed(content) else with_provenance(session, winner, content)
+    )
+
+
+def provenance_json(session: RefinementSession) -> bytes:
+    record = provenance(session, require_winner(session))
+    return (json.dumps(record, indent=2, ensure_ascii=False) + "\n").encode()
 
 
 def report_pdf(session: RefinementSession) -> bytes:
@@ -36,7 +48,12 @@ def send_file(request: HttpRequest, session: RefinementSession, name: str) -> Ht
     stem = slugify(session.user_prompt, allow_unicode=True)[:48].strip("-") or "image"
     if name == WINNER:
         warning = "" if require_winner(session).result.is_accepted else "-not-accepted"
-        return _download(winner_png(session), "image/png", f"{stem}{warning}.png")
+        picture = winner_picture(session)
+        return _download(
+            picture.content, picture.media_type, f"{stem}{warning}.{picture.extension}"
+        )
+    if name == PROVENANCE:
+        return _download(provenance_json(session), "application/json", f"{stem}-{name}")
     if name == REPORT:
         return _download(report_pdf(session), "application/pdf", f"{stem}-report.pdf")
     if name == REFERENCE and session.reference:

@@ -4,6 +4,7 @@ import json
 import struct
 import zlib
 from io import BytesIO
+from pathlib import PurePath
 from typing import Any
 
 from proofplate import __version__
@@ -25,6 +26,8 @@ _XMP = (
 def provenance(session: RefinementSession, row: RefinementIteration) -> dict[str, Any]:
     """It names no person, since the file will travel."""
     image, record = row.image, row.record
+    # A local model may be named by its folder.
+    model = PurePath(image.model).name if image.model.startswith(("/", "~", ".")) else image.model
     asked = ["iteration", "prompt", "sentPrompt", "negativePrompt", "seed"]
     judged = ["isAccepted", "accuracyScore", "visionScore", "confidence"]
     return {
@@ -35,7 +38,7 @@ def provenance(session: RefinementSession, row: RefinementIteration) -> dict[str
         "userPrompt": session.user_prompt,
         "strategy": session.strategy,
         **{key: record[key] for key in asked},
-        "generator": {"provider": image.provider, "model": image.model, "settings": image.settings},
+        "generator": {"provider": image.provider, "model": model, "settings": image.settings},
         "judge": row.judge_model or None,
         "isPractice": session.is_practice,
         **{key: record[key] for key in judged},
@@ -48,6 +51,11 @@ def provenance(session: RefinementSession, row: RefinementIteration) -> dict[str
         "isChosenByHand": row == session.chosen,
         "originalSha256": image.file.sha256 if image.file else None,
     }
+
+
+def is_signed(content: bytes) -> bool:
+    """Whether it holds a C2PA manifest store, whose JUMBF box is the same in every format."""
+    return b"jumdc2pa\x00\x11\x00\x10" in content
 
 
 def with_provenance(session: RefinementSession, row: RefinementIteration, content: bytes) -> bytes:

@@ -52,7 +52,10 @@ def test_the_practice_run_needs_no_key_and_chooses_no_provider(make_instance, tm
     assert (result["status"], result["isPractice"]) == ("complete", True)
     assert done.stderr.index("At most 42 model calls") < done.stderr.index("Image 1:")
     images = {Path(iteration["image"]) for iteration in result["iterations"]}
-    others = {tmp_path / "out" / name for name in ("winner.png", "report.pdf", "result.json")}
+    others = {
+        tmp_path / "out" / name
+        for name in ("winner.png", "provenance.json", "report.pdf", "result.json")
+    }
     assert set((tmp_path / "out").iterdir()) == images | others
     assert json.loads((tmp_path / "out/result.json").read_text()) == result
     assert instance.sql(f"select count(*) from {RoleChoice._meta.db_table}") == [(0,)]

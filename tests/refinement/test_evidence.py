@@ -8,6 +8,7 @@ import pytest
 from django.urls import reverse
 from pdfminer.high_level import extract_text
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from prompthistory.models import GeneratedImage
 from prompthistory.services.documents import create_document, delete_document
@@ -131,3 +132,23 @@ def test_an_auditor_reads_each_verdict_and_candidate_in_the_admin(cast, no_write
     assert "100%, 99%, 99%" in page.text
     page = client.get(reverse("admin:refinement_reflectionrun_change", args=[reflection.pk]))
     assert "It has 5 words, over the limit of 2." in page.text
+
+
+@pytest.mark.parametrize(("file_format", "ending"), [("PNG", ".png"), ("JPEG", ".jpeg")])
+def test_a_signed_winner_is_untouched_and_its_provenance_is_beside_it(
+    refine, api, no_writer, file_format, ending
+):
+    kind = bytes.fromhex("6332706100110010800000aa00389b71")
+    store = b"\0\0\0\x26jumb\0\0\0\x1ejumd" + kind + b"\x03c2pa\0"
+    chunks, target = PngInfo(), BytesIO()
+    chunks.add(b"caBX", store)
+    segment = b"\xff\xeb" + (len(store) + 10).to_bytes(2) + b"JP\0\1\0\0\0\1" + store
+    Image.new("RGB", (64, 64), "gold").save(target, file_format, pnginfo=chunks, extra=segment)
+    no_writer.images += [Picture.read(target.getvalue())]
+    no_writer.verdicts += [verdict()]
+    files = refine()["files"]
+    download = api.get(files["winner"])
+    assert download.content == target.getvalue()
+    assert download["Content-Disposition"].strip('"').endswith(ending)
+    told = api.get(files["provenance"]).json()
+    assert told["originalSha256"] == hashlib.sha256(download.content).hexdigest()

@@ -118,14 +118,20 @@ def _writable_folder(folder: Path) -> Path:
 
 
 def _write_files(session: RefinementSession, out: Path) -> Session:
-    result = Session.of(session, None, lambda name: str(out / name))
+    picture = files.winner_picture(session) if session.winner else None
+    # A signed winner keeps its generator's format.
+    winner = out / f"winner.{picture.extension if picture else 'png'}"
+    result = Session.of(
+        session, None, lambda name: str(winner if name == files.WINNER else out / name)
+    )
     for row in session.rows:
         (out / row.file_name).write_bytes(files.picture_of(row))
-    if result.files.winner:
-        (out / files.WINNER).write_bytes(files.winner_png(session))
-    else:
-        # An earlier run's would pass for this one's. The database still has it.
-        (out / files.WINNER).unlink(missing_ok=True)
+    # An earlier run's would pass for this one's. The database still has them.
+    for name in (files.WINNER, "winner.jpeg", "winner.webp", files.PROVENANCE):
+        (out / name).unlink(missing_ok=True)
+    if picture:
+        winner.write_bytes(picture.content)
+        (out / files.PROVENANCE).write_bytes(files.provenance_json(session))
     (out / RESULT).write_text(result.model_dump_json(indent=2), encoding="utf-8")
     (out / files.REPORT).write_bytes(files.report_pdf(session))
     return result
