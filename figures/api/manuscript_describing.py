@@ -10,10 +10,17 @@ from figures.models.manuscripts import (
     ManuscriptFigure,
 )
 from figures.services.manuscripts.board import Standing, board_of
+from figures.services.manuscripts.corrections import CorrectedPanel, corrected_in
 from figures.services.manuscripts.finding import entry_named, live_exports, live_manuscripts
 from figures.services.manuscripts.progress import progress_of
 from proofplate.api.base import ApiView
 from proofplate.api.shapes import Named
+
+
+def _corrected(number: int, panel: CorrectedPanel) -> shapes.CorrectedPanel:
+    return shapes.CorrectedPanel(
+        number=number, letter=panel.letter, version=panel.shown.pk, newer_version=panel.newer.pk
+    )
 
 
 class ManuscriptView(ApiView):
@@ -75,6 +82,7 @@ class ManuscriptView(ApiView):
             fits_journal=standing.fits_journal,
             refit_error=row.refit_error,
             newer_version=newer.pk if newer else None,
+            corrected_panels=[_corrected(row.number, each) for each in standing.corrected_panels],
             approval_state=standing.approval,
             approval=approval,
             obstacle=vars(obstacle) if obstacle else None,
@@ -117,6 +125,7 @@ class ManuscriptView(ApiView):
             error=row.error,
             progress=vars(progress_of(row)),
             overrides=overrides,
+            corrected_panels=[_corrected(*each) for each in corrected_in(row)],
             files=files if row.archive_id else None,
             author=Named.of(row.author),
             created_at=row.created_at,

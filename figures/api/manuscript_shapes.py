@@ -116,6 +116,16 @@ class ExportObstacle(Schema):
     can_override: bool
 
 
+class CorrectedPanel(Schema):
+    """A panel whose own figure has been changed since it was placed."""
+
+    number: int
+    """Of the manuscript's figure."""
+    letter: str
+    version: UUID
+    newer_version: UUID
+
+
 class ManuscriptFigure(Schema):
     id: UUID
     url: str
@@ -140,6 +150,7 @@ class ManuscriptFigure(Schema):
     refit_error: Error | None
     """Why it is still the version from before the last refit."""
     newer_version: UUID | None
+    corrected_panels: list[CorrectedPanel]
     approval_state: Literal["approved", "lapsed", "none"]
     approval: Approval | None
     obstacle: ExportObstacle | None
@@ -208,6 +219,7 @@ class ManuscriptExport(Schema):
     error: Error | None
     progress: ExportProgress
     overrides: list[ExportOverride]
+    corrected_panels: list[CorrectedPanel]
     files: ExportFiles | None
     """Their URLs, once it is complete."""
     author: Named

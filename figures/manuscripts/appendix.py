@@ -88,6 +88,9 @@ def _standing(package: Package, plate: Plate) -> Iterator[Row]:
     if override := plate.override:
         reason = Span(f"Reason given by {package.exported_by}: ", bold=True), override.reason
         yield Span("Override", BAD, bold=True), [small(override.problem), small(*reason)]
+    for letter in plate.corrected_panels:
+        said = f"Panel {letter} shows an earlier version of a figure that has since been changed."
+        yield Span("Out of date", WARN, bold=True), [small(said)]
     if approval := plate.approval:
         yield _row("Approval", f"{approval.by}, on {approval.at:%Y-%m-%d at %H:%M %Z}")
     else:

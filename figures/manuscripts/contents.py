@@ -55,6 +55,8 @@ class Plate:
     """The language model that wrote its request, or an earlier one of the same figure."""
     approval: Approval | None
     override: Override | None
+    corrected_panels: list[str]
+    """The letters of those whose own figures have been changed since they were placed."""
     artwork: Blob
     pdf: Blob
     source_data: Blob | None

@@ -10,7 +10,7 @@ from proofplate import __version__
 from proofplate.schema import Schema
 
 FORMAT = "proofplate-manuscript"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class ApprovalRecord(Schema):
@@ -41,6 +41,7 @@ class FigureRecord(Schema):
     ai_generated: bool
     approval: ApprovalRecord | None
     override: OverrideRecord | None
+    corrected_panels: list[str]
 
 
 class Manifest(Schema):
@@ -88,4 +89,5 @@ def _record(package: Package, plate: Plate) -> FigureRecord:
         ai_generated=plate.metadata.ai_generated,
         approval=ApprovalRecord(**vars(approval)) if approval else None,
         override=OverrideRecord(by=package.exported_by, **vars(override)) if override else None,
+        corrected_panels=plate.corrected_panels,
     )

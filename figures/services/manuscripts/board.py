@@ -10,6 +10,7 @@ from figures.captions.prose import GAP
 from figures.models import FigureSpec, Verdict
 from figures.models.manuscripts import Manuscript, ManuscriptFigure
 from figures.services.manuscripts import legends
+from figures.services.manuscripts.corrections import CorrectedPanel, corrected_panels
 from figures.services.manuscripts.finding import entries_of
 
 
@@ -37,6 +38,10 @@ class Standing:
         if figure.deleted_at or self.entry.refit_id or figure.current_id == self.entry.version_id:
             return None
         return figure.current if figure.current_version.result else None
+
+    @cached_property
+    def corrected_panels(self) -> list[CorrectedPanel]:
+        return corrected_panels(self.entry.version)
 
     @property
     def fits_journal(self) -> bool:

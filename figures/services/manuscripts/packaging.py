@@ -6,6 +6,7 @@ from figures.export.sidecar import read_sidecar
 from figures.manuscripts.contents import Approval, Override, Package, Plate
 from figures.models import FigureSpec
 from figures.models.manuscripts import ExportedFigure, ManuscriptExport
+from figures.services.manuscripts.corrections import corrected_panels
 from figures.spec.response import Metadata
 
 _RECORD_KINDS = ("svg", "pdf", "sidecar", "input")
@@ -49,6 +50,7 @@ def _plate(figure: ExportedFigure) -> Plate:
         drafted_by=_writer_of(version),
         approval=Approval(str(approval.author), approval.created_at) if approval else None,
         override=Override(figure.problem, figure.override_reason) if figure.problem else None,
+        corrected_panels=[x.letter for x in corrected_panels(version, figure.export.created_at)],
         artwork=figure.artwork,
         pdf=by_kind["pdf"],
         source_data=by_kind.get("data"),

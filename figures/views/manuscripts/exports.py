@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from figures.forms.manuscripts import ExportForm
 from figures.models.manuscripts import ManuscriptExport
 from figures.services.manuscripts.board import board_of
+from figures.services.manuscripts.corrections import corrected_in
 from figures.services.manuscripts.exporting import cancel_export, start_export
 from figures.services.manuscripts.finding import live_exports, live_manuscripts
 from figures.services.manuscripts.progress import progress_of
@@ -47,6 +48,7 @@ def export_page(request: TeamRequest, pk: UUID) -> HttpResponse:
         "manuscript": export.manuscript,
         "export": export,
         "progress": progress_of(export),
+        "corrected": corrected_in(export),
         "overrides": export.figures.exclude(problem="").order_by("number"),
     }
     return render(request, "figures/manuscripts/export.html", context)
