@@ -129,6 +129,7 @@ class Connection:
     base_url: str = ""
     timeout: float = 180
     is_from_environment: bool = False
+    max_tokens: int | None = None
 
     @property
     def url(self) -> str:

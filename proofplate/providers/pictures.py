@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import Self
 
 from proofplate.errors import Refusal
-from proofplate.images import opened_image
+from proofplate.images import as_displayed, opened_image
 
 MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
 
@@ -37,6 +37,21 @@ class Picture:
 
     def as_data_url(self) -> str:
         return f"data:{self.media_type};base64,{self.as_base64()}"
+
+    def within(self, side: int, size: int) -> "Picture":
+        """Itself, or a JPEG on white of at most `side` pixels a side and `size` bytes."""
+        from PIL import Image
+
+        if max(self.width, self.height) <= side and len(self.content) <= size:
+            return self
+        with Image.open(BytesIO(self.content)) as image:
+            shown = as_displayed(image).convert("RGBA")
+        shown.thumbnail((side, side))
+        flat, content = Image.new("RGB", shown.size, "white"), BytesIO()
+        flat.paste(shown, mask=shown)
+        flat.save(content, "JPEG", quality=90)
+        smaller = Picture(content.getvalue(), "image/jpeg", flat.width, flat.height)
+        return smaller if len(smaller.content) <= size else self.within(side * 3 // 4, size)
 
     def as_png_or_jpeg(self) -> "Picture":
         """Several local servers cannot read WebP."""

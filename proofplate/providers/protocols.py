@@ -39,7 +39,8 @@ class TextRequest:
     """A JSON schema of an object. Not every service enforces it, so validate the reply."""
     images: tuple[Picture, ...] = ()
     task: Revision | None = None
-    max_tokens: int = 4096
+    max_tokens: int | None = None
+    """Reasoning counts too. Without it, the operator's setting or the client's default applies."""
     temperature: float | None = None
 
 

@@ -1,4 +1,7 @@
-"""A server on a free loopback port that gives the answers it is told to, and keeps the requests."""
+"""A server on a free loopback port that gives the answers it is told to, and keeps the requests.
+
+It refuses what the service of its last `client` would refuse.
+"""
 
 import json
 import threading
@@ -12,6 +15,7 @@ import pytest
 
 from proofplate.providers.catalogue import SERVICES, Connection, connect
 from proofplate.providers.errors import ProviderError
+from tests.providers.rules import RULES
 
 KEY = "sk-loopback-0123456789"
 HANG, DROP = object(), object()
@@ -35,6 +39,8 @@ class Handler(BaseHTTPRequestHandler):
         script = self.server.scripts[f"{self.command} {self.path.partition('?')[0]}"]
         script = script or [({"detail": "Not Found"}, 404, {})]
         body, status, headers = script.pop(0) if len(script) > 1 else script[0]
+        if complaint := self.server.rule and self.server.rule(self.server.last):
+            body, status, headers = {"error": {"message": complaint}}, 400, {}
         if body is HANG:
             self.server.closing.wait(30)
         if body in (HANG, DROP):
@@ -60,6 +66,7 @@ class Loopback(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.scripts, self.requests, self.closing = defaultdict(list), [], threading.Event()
+        self.rule = None
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -74,8 +81,9 @@ class Loopback(ThreadingHTTPServer):
         """Answers to one route, such as "POST /prompt", come in order. The last one repeats."""
         self.scripts[route].append((body, status, headers or {}))
 
-    def client(self, service, model="model-1", key=KEY, timeout=10):
-        return connect(Connection(SERVICES[service], model, key, self.url, timeout))
+    def client(self, service, model="model-1", key=KEY, timeout=10, **more):
+        self.rule = RULES.get(service)
+        return connect(Connection(SERVICES[service], model, key, self.url, timeout, **more))
 
     @property
     def last(self):

@@ -1,8 +1,15 @@
+import base64
+import json
+import random
+from io import BytesIO
+
 import pytest
 from anthropic.types import Message
+from PIL import Image
 
 from proofplate.providers.errors import Problem
-from proofplate.providers.protocols import TextRequest
+from proofplate.providers.pictures import Picture
+from proofplate.providers.protocols import Questions, TextRequest
 from tests.providers.fake import plain_picture
 from tests.providers.loopback import KEY, failure_of
 
@@ -35,7 +42,7 @@ def test_it_sends_max_tokens_and_the_picture_but_never_a_temperature(vendor):
     assert vendor.last.headers["Authorization"] == f"Bearer {KEY}"
     assert vendor.last.json() == {
         "model": "model-1",
-        "max_tokens": 4096,
+        "max_tokens": 16_000,
         "system": "Be brief.",
         "messages": [{"role": "user", "content": content}],
     }
@@ -87,3 +94,36 @@ def test_each_error_has_its_kind_and_the_sdk_does_not_retry(vendor, status, kind
 def test_the_check_looks_the_model_up(vendor):
     vendor.answer("GET /v1/models/model-1", {"type": "model", "id": "model-1-20260101"})
     assert vendor.client("anthropic").check().model == "model-1-20260101"
+
+
+@pytest.mark.parametrize("kind", ["enforced", "contract", "linked_organization"])
+def test_a_spend_cap_is_not_waited_out_as_a_rate_limit(vendor, kind):
+    details = {"error_code": f"{kind}_spend_limit_reached"}
+    body = {"type": "rate_limit_error", "message": "No more this month.", "details": details}
+    vendor.answer(MESSAGES, {"type": "error", "error": body}, 429)
+    error = failure_of(vendor.client("anthropic").write, TextRequest("Hi"))
+    assert (error.problem, error.is_temporary) == (Problem.OUT_OF_QUOTA, False)
+
+
+def judged(vendor, image):
+    """The picture as the judge gets it."""
+    answer = {"number": 1, "reason": "It is.", "answer": "yes", "confidence": 90}
+    vendor.answer(MESSAGES, message(json.dumps({"answers": [answer]})))
+    image.save(content := BytesIO(), "PNG", compress_level=1)
+    vendor.client("anthropic").ask(Questions(Picture.read(content.getvalue()), ("A fox?",)))
+    sent = vendor.last.json()["messages"][0]["content"][0]["source"]["data"]
+    return Image.open(BytesIO(base64.b64decode(sent)))
+
+
+def test_a_picture_over_10_mb_is_judged(vendor):
+    noise = Image.frombytes("RGB", (2000, 2000), random.Random(0).randbytes(12_000_000))
+    assert judged(vendor, noise).size == (2000, 2000)
+
+
+def test_a_shrunk_picture_keeps_its_shape_and_is_white_where_it_was_clear(vendor):
+    sent = judged(vendor, Image.new("RGBA", (8192, 400)))
+    assert (sent.size, sent.getpixel((0, 0))) == ((2048, 100), (255, 255, 255))
+
+
+def test_a_small_picture_is_judged_as_it_is(vendor):
+    assert judged(vendor, Image.new("RGB", (1024, 1024))).format == "PNG"

@@ -61,3 +61,13 @@ def test_each_error_has_its_kind(vendor, body, status, problem):
     vendor.answer(DRAW, body, status)
     error = failure_of(vendor.client("automatic1111", "").generate, ImageRequest("a fox"))
     assert error.problem == problem
+
+
+@pytest.mark.parametrize(
+    ("size", "sent"),
+    [((4096, 2304), (2048, 1152)), ((1755, 4096), (880, 2048)), ((32, 16), (128, 64))],
+)
+def test_a_size_out_of_range_keeps_its_shape(vendor, size, sent):
+    vendor.answer(DRAW, DRAWN)
+    vendor.client("automatic1111", "").generate(ImageRequest("a fox", size=size))
+    assert (vendor.last.json()["width"], vendor.last.json()["height"]) == sent

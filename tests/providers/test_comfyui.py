@@ -95,3 +95,48 @@ def test_the_check_names_the_checkpoints_that_the_server_has(comfy):
     error = failure_of(comfy.client("comfyui", "gone").check)
     assert error.problem == Problem.RETIRED_MODEL
     assert "dream.safetensors" in error.message
+
+
+def offer(comfy, *names):
+    route = "GET /object_info/CheckpointLoaderSimple"
+    loader = {"input": {"required": {"ckpt_name": [names, {}]}}}
+    comfy.scripts.pop(route)
+    comfy.answer(route, {"CheckpointLoaderSimple": loader})
+
+
+@pytest.mark.parametrize(
+    ("name", "steps", "cfg", "latent", "negative"),
+    [
+        ("sd_xl_base_1.0", 25, 7, "EmptyLatentImage", "snow"),
+        ("sdxl_lightning_8step", 8, 1, "EmptyLatentImage", ""),
+        ("flux1-dev-fp8", 20, 1, "EmptySD3LatentImage", ""),
+        ("FLUX1/own", 20, 1, "EmptySD3LatentImage", ""),
+        ("flux1-schnell-fp8", 4, 1, "EmptySD3LatentImage", ""),
+        ("sd3.5_large_fp8_scaled", 20, 4, "EmptySD3LatentImage", "snow"),
+    ],
+)
+def test_each_family_is_sampled_in_its_own_way(comfy, name, steps, cfg, latent, negative):
+    offer(comfy, f"{name}.safetensors")
+    comfy.answer("GET /queue", IDLE)
+    comfy.answer("GET /history/job-1", ended())
+    client = comfy.client("comfyui", name)
+    result = client.generate(ImageRequest("a fox", "snow", 5, (4096, 2304)))
+    [graph] = graphs(comfy)
+    sampler, blank = graph["sample"]["inputs"], graph["blank"]
+    assert (sampler["steps"], sampler["cfg"], blank["class_type"]) == (steps, cfg, latent)
+    assert (blank["inputs"]["width"], blank["inputs"]["height"]) == (2048, 1152)
+    assert (result.settings["steps"], result.settings["cfgScale"]) == (steps, cfg)
+    assert (result.negative_prompt, client.abilities.negative_prompt) == (negative, bool(negative))
+
+
+@pytest.mark.parametrize("name", ["", "qwen_image_fp8", "flux2_dev"])
+def test_a_model_that_needs_another_graph_is_refused_before_it_is_queued(comfy, name):
+    offer(comfy, "qwen_image_fp8.safetensors")
+    error = failure_of(comfy.client("comfyui", name).generate, FOX)
+    assert (error.problem, graphs(comfy)) == (Problem.UNSUPPORTED, [])
+    assert "workflow of its own" in error.message
+
+
+def test_with_no_name_the_first_checkpoint_that_can_run_is_used(comfy):
+    offer(comfy, "qwen_image_fp8.safetensors", "sd15.safetensors")
+    assert comfy.client("comfyui", "").check().model == "sd15.safetensors"

@@ -40,7 +40,7 @@ def test_text_leaves_out_thoughts_but_counts_their_tokens(vendor, monkeypatch):
     assert vendor.last.headers["x-goog-api-key"] == KEY
     assert vendor.last.json()["systemInstruction"]["parts"] == [{"text": "Be brief."}]
     assert vendor.last.json()["generationConfig"] == {
-        "maxOutputTokens": 4096,
+        "maxOutputTokens": 16_000,
         "responseMimeType": "application/json",
         "responseJsonSchema": schema,
     }
@@ -49,7 +49,7 @@ def test_text_leaves_out_thoughts_but_counts_their_tokens(vendor, monkeypatch):
 def test_an_edit_sends_its_source_and_skips_the_drafts_that_come_back(vendor):
     draft = image_part(plain_picture("red"), thought=True)
     vendor.answer(GENERATE, candidate({"text": "Here."}, image_part(PICTURE), draft))
-    request = ImageRequest("make it teal", seed=4, size=(1920, 1080), source=plain_picture("pink"))
+    request = ImageRequest("make it teal", seed=4, size=(1024, 576), source=plain_picture("pink"))
     result = vendor.client("gemini").generate(request)
     assert (result.picture, result.seed, result.settings) == (
         PICTURE,
@@ -106,3 +106,19 @@ def test_each_error_has_its_kind_and_the_sdk_does_not_retry(
 def test_the_check_looks_the_model_up(vendor):
     vendor.answer("GET /v1/models/model-1", {"name": "models/model-1"})
     assert vendor.client("gemini").check().model == "model-1"
+
+
+@pytest.mark.parametrize(("size", "name"), [((2048, 1152), "2K"), ((4096, 2304), "4K")])
+def test_a_larger_size_is_asked_for(vendor, size, name):
+    vendor.answer(GENERATE, candidate(image_part(PICTURE)))
+    result = vendor.client("gemini").generate(ImageRequest("a fox", size=size))
+    sent = vendor.last.json()["generationConfig"]["imageConfig"]
+    assert sent == result.settings == {"aspectRatio": "16:9", "imageSize": name}
+
+
+@pytest.mark.parametrize("model", ["gemini-flash-latest", "gemini-3-pro-preview"])
+def test_an_alias_or_a_preview_goes_to_the_api_that_has_it(vendor, model):
+    vendor.answer(f"GET /v1beta/models/{model}", {"name": f"models/{model}"})
+    vendor.answer(f"POST /v1beta/models/{model}:generateContent", candidate({"text": "Hello"}))
+    client = vendor.client("gemini", model)
+    assert (client.check().model, client.write(TextRequest("Hi")).text) == (model, "Hello")

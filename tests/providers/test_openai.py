@@ -6,8 +6,10 @@ from openai.types import ImagesResponse
 from openai.types.chat import ChatCompletion
 from pydantic import BaseModel
 
+from proofplate.providers.catalogue import SERVICES, Connection, connect
 from proofplate.providers.errors import Problem
 from proofplate.providers.protocols import ImageRequest, TextRequest
+from proofplate.providers.services.sources import Source
 from tests.providers.fake import plain_picture
 from tests.providers.loopback import KEY, completion, failure_of, openai_error
 
@@ -85,6 +87,7 @@ def test_a_200_without_a_whole_answer_is_an_error_that_still_has_its_cost(vendor
         (403, "model_not_found", Problem.RETIRED_MODEL),
         (404, "model_not_found", Problem.RETIRED_MODEL),
         (429, "insufficient_quota", Problem.OUT_OF_QUOTA),
+        (429, "project_spend_limit_exceeded", Problem.OUT_OF_QUOTA),
         (429, "rate_limit_exceeded", Problem.RATE_LIMITED),
         (500, None, Problem.UNAVAILABLE),
     ],
@@ -119,7 +122,7 @@ def test_a_delay_may_be_a_date(vendor):
 def test_a_picture_is_asked_for_without_what_openai_refuses_and_claims_no_seed(vendor):
     vendor.answer(IMAGES, DRAWN)
     result = vendor.client("openai").generate(ImageRequest("a fox", "snow", 5, (800, 500)))
-    assert vendor.last.json() == {"model": "model-1", "prompt": "a fox", "size": "1536x1024"}
+    assert vendor.last.json() == {"model": "model-1", "prompt": "a fox", "size": "1024x640"}
     assert (result.picture, result.seed, result.negative_prompt) == (PICTURE, None, "")
     assert (result.settings, result.output_tokens) == ({"quality": "high"}, 272)
 
@@ -146,13 +149,13 @@ def test_a_link_to_a_picture_is_not_followed(vendor):
     assert [request.json()["response_format"] for request in vendor.requests] == ["b64_json"]
 
 
-def test_a_compatible_server_gets_max_tokens_and_no_webp(vendor):
+def test_a_compatible_server_gets_no_token_limit_and_no_webp(vendor):
     vendor.answer(CHAT, completion("A fox", reasoning_content="Hmm") | {"usage": None})
     request = TextRequest("What?", images=(plain_picture(file_format="WEBP"),), temperature=0)
     result = vendor.client("openai_compatible").write(request)
     sent = vendor.last.json()
     assert (result.text, result.input_tokens) == ("A fox", None)
-    assert (sent["max_tokens"], sent["temperature"]) == (4096, 0)
+    assert ("max_tokens" in sent, sent["temperature"]) == (False, 0)
     assert sent["messages"][0]["content"][0]["image_url"]["url"].startswith(
         "data:image/png;base64,"
     )
@@ -168,3 +171,62 @@ def test_a_keyless_server_is_sent_nothing_of_the_operators_openai_account(vendor
 
 def test_a_wrong_base_url_is_not_called_a_retired_model(vendor):
     assert "base URL" in failure_of(vendor.client("openai_compatible").check).message
+
+
+@pytest.mark.parametrize(
+    ("size", "sent"),
+    [
+        ((1024, 1024), "1024x1024"),
+        ((2048, 1152), "2048x1152"),
+        ((2304, 4096), "2160x3840"),
+        ((4096, 4096), "2880x2880"),
+        ((1024, 576), "1088x608"),
+        ((3072, 1), "3072x1024"),
+        ((1, 1), "816x816"),
+    ],
+)
+def test_the_nearest_size_that_openai_takes_is_asked_for(vendor, size, sent):
+    vendor.answer(IMAGES, DRAWN)
+    vendor.client("openai").generate(ImageRequest("a fox", size=size))
+    assert vendor.last.json()["size"] == sent
+
+
+@pytest.mark.parametrize(
+    ("service", "setting", "sent"),
+    [
+        ("openai", "", {"max_completion_tokens": 16_000}),
+        ("openai", "40000", {"max_completion_tokens": 40_000}),
+        ("openai_compatible", "2000", {"max_tokens": 2000}),
+    ],
+)
+def test_the_operator_can_set_the_token_limit(vendor, monkeypatch, service, setting, sent):
+    monkeypatch.setenv("PROOFPLATE_PROVIDER_MAX_TOKENS", setting)
+    limit = Source(SERVICES[service]).connection("model-1").max_tokens
+    vendor.answer(CHAT, completion("Hello"))
+    vendor.client(service, max_tokens=limit).write(TextRequest("Hi"))
+    assert sent.items() <= vendor.last.json().items()
+
+
+def ollama(vendor, read, written):
+    usage = {"prompt_tokens": read, "completion_tokens": written}
+    more = {"model": "llama", "system_fingerprint": "fp_ollama", "usage": usage}
+    vendor.answer("POST /v1/chat/completions", completion("Hello") | more)
+    return connect(Connection(SERVICES["openai_compatible"], "llama", "", f"{vendor.url}/v1"))
+
+
+LOADED = {"models": [{"name": "llama:latest", "context_length": 4096}]}
+
+
+@pytest.mark.parametrize(("read", "written"), [(4095, 9), (2050, 9), (2051, 9), (2300, 1900)])
+def test_a_reply_is_refused_if_ollama_dropped_part_of_the_prompt(vendor, read, written):
+    vendor.answer("GET /api/ps", LOADED)
+    error = failure_of(ollama(vendor, read, written).write, TextRequest("Hi"))
+    assert ("OLLAMA_CONTEXT_LENGTH" in error.message, error.usage.input_tokens) == (True, read)
+
+
+@pytest.mark.parametrize(
+    ("loaded", "status"), [(LOADED, 200), ({"models": [{"name": "llama"}]}, 200), (b"No", 404)]
+)
+def test_a_reply_is_kept_if_it_fits_or_ollama_does_not_say(vendor, loaded, status):
+    vendor.answer("GET /api/ps", loaded, status)
+    assert ollama(vendor, 2300, 400).write(TextRequest("Hi")).text == "Hello"

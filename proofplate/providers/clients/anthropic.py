@@ -7,7 +7,7 @@ from typing import Any
 import anthropic
 
 from proofplate.providers.clients import common
-from proofplate.providers.clients.chat import ChatClient, cut_off, text_result, unusable
+from proofplate.providers.clients.chat import MAX_TOKENS, ChatClient, cut_off, text_result, unusable
 from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.protocols import Result, TextRequest, TextResult
 
@@ -28,7 +28,7 @@ class AnthropicClient(ChatClient):
         with self._sdk() as sdk:
             reply = sdk.messages.create(
                 model=self.model,
-                max_tokens=request.max_tokens,
+                max_tokens=self.token_limit(request) or MAX_TOKENS,
                 messages=[{"role": "user", "content": _content(request)}],
                 **options,
             )
@@ -55,9 +55,12 @@ class AnthropicClient(ChatClient):
                 yield sdk
         except anthropic.APIStatusError as error:
             inner = error.body.get("error") if isinstance(error.body, dict) else None
-            detail = str(inner.get("message", "")) if isinstance(inner, dict) else ""
+            inner = inner if isinstance(inner, dict) else {}
+            detail = str(inner.get("message", ""))
             spent = error.status_code == 400 and any(text in detail for text in NO_CREDIT)
-            problem = Problem.OUT_OF_QUOTA if spent else None
+            # A spend cap comes as a rate limit, but holds until the month ends.
+            capped = "spend_limit_reached" in str(inner.get("details"))
+            problem = Problem.OUT_OF_QUOTA if spent or capped else None
             raise common.failure(
                 error.status_code, detail, error.response.headers, problem
             ) from None

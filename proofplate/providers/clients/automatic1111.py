@@ -25,7 +25,7 @@ class Automatic1111Client(PlainHttpClient):
             return Result(model=self._checkpoint(http))
 
     def generate(self, request: ImageRequest) -> ImageResult:
-        width, height = common.in_eights(request.size or DEFAULT_SIZE)
+        width, height = common.in_blocks(request.size or DEFAULT_SIZE)
         body: dict[str, Any] = {
             "prompt": request.prompt,
             "negative_prompt": request.negative_prompt,

@@ -99,7 +99,8 @@ def nearest_shape(size: Size, offered: Iterable[Size]) -> Size:
     return min(offered, key=lambda other: abs(log(other[0] / other[1] * size[1] / size[0])))
 
 
-def in_eights(size: Size) -> Size:
-    """A latent diffusion model works in blocks of eight pixels."""
-    width, height = (min(max(round(side / 8) * 8, 64), 2048) for side in size)
+def in_blocks(size: Size, block: int = 8) -> Size:
+    """The same shape, in the blocks of pixels and at a size that a diffusion model works in."""
+    scale = min(max(64 / min(size), 1), 2048 / max(size))
+    width, height = (max(round(side * scale / block) * block, 64) for side in size)
     return width, height

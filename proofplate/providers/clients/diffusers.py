@@ -36,7 +36,7 @@ class DiffusersClient(LocalClient):
             elif request.negative_prompt and "negative_prompt" in accepted:
                 options["negative_prompt"] = request.negative_prompt
             if request.size:
-                options["width"], options["height"] = common.in_eights(request.size)
+                options["width"], options["height"] = common.in_blocks(request.size)
             # On the CPU, so that a seed gives the same noise on any machine.
             noise = torch.Generator("cpu").manual_seed(request.seed or 0)
             output = pipeline(prompt=request.prompt, generator=noise, **options)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from math import log
 from typing import Any
 
 import httpx
@@ -9,7 +10,7 @@ from google import genai
 from google.genai import errors, types
 
 from proofplate.providers.clients import common
-from proofplate.providers.clients.chat import ChatClient, cut_off, text_result, unusable
+from proofplate.providers.clients.chat import MAX_TOKENS, ChatClient, cut_off, text_result, unusable
 from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.pictures import Picture
 from proofplate.providers.protocols import (
@@ -22,6 +23,8 @@ from proofplate.providers.protocols import (
 )
 
 RATIOS = [(1, 1), (2, 3), (3, 2), (3, 4), (4, 3), (4, 5), (5, 4), (9, 16), (16, 9), (21, 9)]
+# The stable API, which the SDK uses by default, does not know these names.
+BETA_NAMES = ("-latest", "-preview", "-exp")
 FILTERS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
 
 
@@ -41,7 +44,7 @@ class GeminiClient(ChatClient):
             request.prompt,
             request.images,
             system_instruction=request.system or None,
-            max_output_tokens=request.max_tokens,
+            max_output_tokens=self.token_limit(request) or MAX_TOKENS,
             temperature=request.temperature,
             response_mime_type="application/json" if request.schema else None,
             response_json_schema=dict(request.schema) if request.schema else None,
@@ -52,14 +55,12 @@ class GeminiClient(ChatClient):
         return text_result(text, usage)
 
     def generate(self, request: ImageRequest) -> ImageResult:
-        ratio = (
-            "{}:{}".format(*common.nearest_shape(request.size, RATIOS)) if request.size else None
-        )
+        asked = _shape_and_size(request.size) if request.size else {}
         parts, ending, usage = self._send(
             request.prompt,
             [request.source] if request.source else [],
             response_modalities=["TEXT", "IMAGE"],
-            image_config=types.ImageConfig(aspect_ratio=ratio) if ratio else None,
+            image_config=types.ImageConfig.model_validate(asked) if asked else None,
         )
         images = [part.inline_data.data for part in parts if part.inline_data]
         if not images or not images[-1]:
@@ -67,7 +68,7 @@ class GeminiClient(ChatClient):
             raise unusable(f"It holds no picture ({ending}). {said}", usage, said)
         return ImageResult(
             picture=common.picture_from(images[-1], usage),
-            settings={"aspectRatio": ratio} if ratio else {},
+            settings=asked,
             **vars(usage),
         )
 
@@ -102,11 +103,12 @@ class GeminiClient(ChatClient):
 
     @contextmanager
     def _sdk(self) -> Iterator[genai.Client]:
-        to = self.connection
+        to, is_beta = self.connection, any(mark in self.model for mark in BETA_NAMES)
         try:
             with httpx.Client() as http, common.expecting("Gemini's API"):
                 options = types.HttpOptions(
                     base_url=to.url,
+                    api_version="v1beta" if is_beta else None,
                     timeout=round(to.timeout * 1000),
                     retry_options=types.HttpRetryOptions(attempts=1),
                     httpx_client=http,
@@ -116,6 +118,13 @@ class GeminiClient(ChatClient):
             raise _failure(error) from None
         except httpx.HTTPError as error:
             raise common.unreached(error) from None
+
+
+def _shape_and_size(size: common.Size) -> dict[str, str]:
+    asked = {"aspectRatio": "{}:{}".format(*common.nearest_shape(size, RATIOS))}
+    thousands = min((1, 2, 4), key=lambda each: abs(log(each * 1024 / max(size))))
+    # 1K is the default, and is left unsaid for the models that have no other size.
+    return asked if thousands == 1 else asked | {"imageSize": f"{thousands}K"}
 
 
 def _failure(error: errors.APIError) -> ProviderError:

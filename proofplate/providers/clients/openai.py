@@ -7,7 +7,7 @@ from typing import Any
 import openai
 
 from proofplate.providers.clients import common
-from proofplate.providers.clients.chat import ChatClient, cut_off, text_result, unusable
+from proofplate.providers.clients.chat import MAX_TOKENS, ChatClient, cut_off, text_result, unusable
 from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.protocols import (
     Abilities,
@@ -18,13 +18,17 @@ from proofplate.providers.protocols import (
     TextResult,
 )
 
-SIZES = [(1024, 1024), (1536, 1024), (1024, 1536)]
+BLOCK, LONGEST_SIDE, MOST_OBLONG, PIXELS = 16, 3840, 3, range(655_360, 8_294_400 + 1)
 BY_CODE = {
     "moderation_blocked": Problem.BLOCKED,
     "content_policy_violation": Problem.BLOCKED,
     "content_filter": Problem.BLOCKED,
     "insufficient_quota": Problem.OUT_OF_QUOTA,
     "billing_hard_limit_reached": Problem.OUT_OF_QUOTA,
+    "credit_balance_exhausted": Problem.OUT_OF_QUOTA,
+    "organization_spend_limit_exceeded": Problem.OUT_OF_QUOTA,
+    "project_spend_limit_exceeded": Problem.OUT_OF_QUOTA,
+    "api_key_spend_limit_exceeded": Problem.OUT_OF_QUOTA,
     "invalid_api_key": Problem.BAD_KEY,
     "model_not_found": Problem.RETIRED_MODEL,
 }
@@ -32,7 +36,6 @@ BY_CODE = {
 
 class OpenAIClient(ChatClient):
     abilities = Abilities(size=True, edit=True)
-    token_limit_key = "max_completion_tokens"
     image_options: dict[str, Any] = {}
 
     def check(self) -> Result:
@@ -40,7 +43,7 @@ class OpenAIClient(ChatClient):
             return Result(model=sdk.models.retrieve(self.model).id)
 
     def write(self, request: TextRequest) -> TextResult:
-        options: dict[str, Any] = {self.token_limit_key: request.max_tokens}
+        options: dict[str, Any] = self._limit(self.token_limit(request))
         if request.temperature is not None:
             options["temperature"] = request.temperature
         if request.schema:
@@ -59,6 +62,8 @@ class OpenAIClient(ChatClient):
                 raise ProviderError(Problem.BLOCKED, choice.message.refusal or "", usage=usage)
             if choice.finish_reason == "length":
                 raise cut_off(usage, text)
+            if reply.system_fingerprint == "fp_ollama":
+                _refuse_overflow(sdk, usage)
             return text_result(text, usage)
 
     def generate(self, request: ImageRequest) -> ImageResult:
@@ -83,8 +88,18 @@ class OpenAIClient(ChatClient):
                 **vars(usage),
             )
 
+    def _limit(self, tokens: int | None) -> dict[str, Any]:
+        return {"max_completion_tokens": tokens or MAX_TOKENS}
+
     def _size(self, size: common.Size) -> common.Size:
-        return common.nearest_shape(size, SIZES)
+        """Of the sizes in this shape that OpenAI takes, the nearest."""
+        ratio, offered = min(max(size) / min(size), MOST_OBLONG), []
+        for long in range(BLOCK, LONGEST_SIDE + 1, BLOCK):
+            short = round(long / ratio / BLOCK) * BLOCK
+            if long * short in PIXELS and long <= short * MOST_OBLONG:
+                offered.append((long, short))
+        long, short = min(offered, key=lambda each: abs(each[0] - max(size)))
+        return (long, short) if size[0] >= size[1] else (short, long)
 
     @contextmanager
     def _sdk(self) -> Iterator[openai.OpenAI]:
@@ -112,7 +127,6 @@ class CompatibleClient(OpenAIClient):
     """Ollama, llama.cpp, vLLM, `transformers serve` and the like. Few of them can edit."""
 
     abilities = Abilities(size=True)
-    token_limit_key = "max_tokens"
     image_options = {"response_format": "b64_json"}
 
     def check(self) -> Result:
@@ -121,8 +135,32 @@ class CompatibleClient(OpenAIClient):
             iter(sdk.models.list().data)
         return Result(model=self.model)
 
+    def _limit(self, tokens: int | None) -> dict[str, Any]:
+        # vLLM refuses a limit that its context has no room for, and with none uses what is left.
+        return {"max_tokens": tokens} if tokens else {}
+
     def _size(self, size: common.Size) -> common.Size:
-        return common.in_eights(size)
+        return common.in_blocks(size)
+
+
+def _refuse_overflow(sdk: openai.OpenAI, usage: Result) -> None:
+    """Ollama drops the start of a prompt that outgrows its context, and answers as if it had not.
+
+    This API cannot set the context. What shows is a full one, or a prompt cut to just over half.
+    """
+    try:
+        loaded: Any = sdk.get(str(sdk.base_url.join("../api/ps")), cast_to=object)
+        contexts = {each["name"]: each["context_length"] for each in loaded["models"]}
+        context = contexts.get(usage.model) or contexts[f"{usage.model}:latest"]
+    except (openai.APIError, LookupError, TypeError):
+        return  # An older Ollama, or one behind a proxy, does not say.
+    read = usage.input_tokens or 0
+    if read + (usage.output_tokens or 0) >= context or read - context // 2 in (2, 3):
+        detail = (
+            f"Ollama's context of {context:,} tokens is too small to hold the prompt and the "
+            f"reply. Start it with OLLAMA_CONTEXT_LENGTH={context * 4}."
+        )
+        raise ProviderError(Problem.REJECTED, detail, usage=usage)
 
 
 def strict(schema: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from proofplate.environment import positive_number
+from proofplate.environment import positive_number, whole_number
 from proofplate.providers.catalogue import PRACTICE, SERVICES, Connection, Service, from_environment
 from proofplate.providers.models import ProviderAccount
 from proofplate.providers.protocols import ModelRole
@@ -47,7 +47,8 @@ class Source:
         else:
             connection = from_environment(self.service) or Connection(self.service)
         timeout = timeout or positive_number("PROOFPLATE_PROVIDER_TIMEOUT_SECONDS", 180)
-        return replace(connection, model=model, timeout=timeout)
+        max_tokens = whole_number("PROOFPLATE_PROVIDER_MAX_TOKENS", 0) or None
+        return replace(connection, model=model, timeout=timeout, max_tokens=max_tokens)
 
 
 def accounts() -> TeamQuerySet[ProviderAccount]:

@@ -1,0 +1,81 @@
+"""What the real services refuse. Each rule gives the complaint, or nothing."""
+
+import base64
+import re
+from io import BytesIO
+
+from PIL import Image
+
+GEMINI_SHAPES = "1:1 1:4 4:1 1:8 8:1 2:3 3:2 3:4 4:3 4:5 5:4 9:16 16:9 21:9"
+COMFY_INPUTS = {
+    "CheckpointLoaderSimple": "ckpt_name",
+    "CLIPTextEncode": "text clip",
+    "EmptyLatentImage": "width height batch_size",
+    "EmptySD3LatentImage": "width height batch_size",
+    "KSampler": (
+        "model seed steps cfg sampler_name scheduler positive negative latent_image denoise"
+    ),
+    "VAEDecode": "samples vae",
+    "SaveImage": "images filename_prefix",
+}
+
+
+def openai(request):
+    if request.path == "/images/generations":
+        body = request.json()
+        if unknown := body.keys() & {"response_format", "style", "seed", "negative_prompt"}:
+            return f"Unknown parameter: {unknown}"
+        short, long = sorted(map(int, body.get("size", "1024x1024").split("x")))
+        is_in_range = long <= min(3840, 3 * short) and 655_360 <= long * short <= 8_294_400
+        if short % 16 or long % 16 or not is_in_range:
+            return "Invalid size"
+    if request.path == "/chat/completions" and "max_tokens" in request.json():
+        return "Unsupported parameter: 'max_tokens'"
+    return None
+
+
+def openai_compatible(request):
+    """As vLLM with a context of 4,096 tokens."""
+    if request.path == "/chat/completions" and request.json().get("max_tokens", 0) >= 4096:
+        return "'max_tokens' is too large"
+    return None
+
+
+def anthropic(request):
+    if request.method == "GET":
+        return None
+    body = request.json()
+    if not body.get("max_tokens") or "temperature" in body:
+        return "max_tokens is required, and temperature is not taken"
+    for part in body["messages"][0]["content"]:
+        if data := part.get("source", {}).get("data"):
+            image = Image.open(BytesIO(base64.b64decode(data)))
+            if len(data) > 10 * 2**20 or max(image.size) > 8000:
+                return "image exceeds 10 MB or 8000 pixels"
+            if image.get_format_mimetype() != part["source"]["media_type"]:
+                return "image does not match its media type"
+    return None
+
+
+def gemini(request):
+    if re.match(r"/v1/models/.*-(latest|preview|exp)", request.path):
+        return "The model is not found for API version v1"
+    body = request.json() if request.content else {}
+    image = body.get("generationConfig", {}).get("imageConfig", {})
+    if image.get("aspectRatio", "1:1") not in GEMINI_SHAPES.split():
+        return "Unsupported aspect ratio"
+    return None if image.get("imageSize", "1K") in {"512", "1K", "2K", "4K"} else "Unsupported size"
+
+
+def comfyui(request):
+    graph = request.json()["prompt"] if request.path == "/prompt" else {}
+    for node in graph.values():
+        inputs = node["inputs"]
+        if set(COMFY_INPUTS[node["class_type"]].split()) - inputs.keys():
+            return "Required input is missing"
+        if any(isinstance(value, list) and value[0] not in graph for value in inputs.values()):
+            return "Bad linked input"
+    return None
+
+
+RULES = {rule.__name__: rule for rule in (openai, openai_compatible, anthropic, gemini, comfyui)}
