@@ -16,7 +16,19 @@ LARGE = 250
 """Nodes and edges together."""
 
 Direction = Literal["TB", "BT", "LR", "RL"]
-Head = Literal["arrow", "open", "circle", "ring", "cross", "bar", "diamond", "box"]
+Head = Literal[
+    "arrow",
+    "open",
+    "inverted",
+    "crow",
+    "circle",
+    "ring",
+    "cross",
+    "bar",
+    "diamond",
+    "open-diamond",
+    "box",
+]
 Routing = Literal["auto", "elbows", "curves", "lines"]
 Name = TypeVar("Name")
 

@@ -23,15 +23,20 @@ class HeadShape:
 
 _ARROW = polygon([(0, 0), (5.5, 2.2), (5.5, -2.2)])
 _DISC = outline("circle", Box(0, -2.2, 4.4, 2.2))
+_DIAMOND = outline("diamond", Box(0, -2.3, 7, 2.3))
+_CROW = Path([(0, 3), (6, 0), (0, -3), (6, 0), (0, 0), (6, 0)], [Path.MOVETO, Path.LINETO] * 3)
 _CROSS = Path([(1, -2.2), (5.4, 2.2), (1, 2.2), (5.4, -2.2)], [Path.MOVETO, Path.LINETO] * 2)
 HEADS: dict[Head, HeadShape] = {
     "arrow": HeadShape(_ARROW, 5),
     "open": HeadShape(_ARROW, 5.5, is_solid=False),
+    "inverted": HeadShape(polygon([(5.5, 0), (0, 2.2), (0, -2.2)]), 4),
+    "crow": HeadShape(_CROW, 6, is_solid=False),
     "circle": HeadShape(_DISC, 4),
     "ring": HeadShape(_DISC, 4.4, is_solid=False),
     "cross": HeadShape(_CROSS, 3.2, is_solid=False),
     "bar": HeadShape(outline("box", Box(1.5, -3.6, 2.8, 3.6)), 2.4),
-    "diamond": HeadShape(outline("diamond", Box(0, -2.3, 7, 2.3)), 6.3),
+    "diamond": HeadShape(_DIAMOND, 6.3),
+    "open-diamond": HeadShape(_DIAMOND, 7, is_solid=False),
     "box": HeadShape(outline("box", Box(0, -2, 4, 2)), 3.6),
 }
 

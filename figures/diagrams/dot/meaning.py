@@ -24,10 +24,13 @@ _ROUTINGS: dict[str, Routing] = {
 _HEADS: dict[str, Head] = {
     **dict.fromkeys(("normal", "vee", "open"), "arrow"),
     **dict.fromkeys(("empty", "onormal"), "open"),
+    "inv": "inverted",
+    "crow": "crow",
     "dot": "circle",
     "odot": "ring",
     "tee": "bar",
     "diamond": "diamond",
+    **dict.fromkeys(("odiamond", "ediamond"), "open-diamond"),
     "box": "box",
 }
 _HEAD = re.compile(rf"(?:none)*(?:[lr]|half)?({'|'.join(_HEADS)}|none)(?:\1|none)*")
@@ -171,10 +174,9 @@ class _Meaning:
                 if self.owners.get(member) == parent:
                     self.owners[member] = name
         elif own.peek("label"):
-            raise self.scanner.refusal(
-                "this subgraph has a label, but only a cluster shows one",
-                "Start the subgraph's name with `cluster`.",
-                own.left["label"].line,
+            self.graph.notes.append(
+                f"The label on line {own.left.pop('label').line} is not drawn, as in Graphviz. "
+                "To show it, start its subgraph's name with `cluster`."
             )
         own.finish()
 

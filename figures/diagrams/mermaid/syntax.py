@@ -29,7 +29,11 @@ _SHAPES = {
     ">": {"": "flag"},
 }
 _DATA = re.compile(r'@\{((?:"[^"]*+"|[^}"])*+)\}')
-_DATUM = re.compile(r"""[\s,]*+(\w++)\s*:\s*(?:"([^"]*)"|'([^']*)'|([^,\n]*))[\s,]*""")
+# After YAML's `|` or `>`, the value is the lines below that are indented further than its key.
+_DATUM = re.compile(
+    r"""(?:[\s,]*\n)?+(?P<indent>[ \t]*+)[\s,]*+(?P<key>\w++)\s*:\s*(?:"([^"]*)"|'([^']*)'"""
+    r"|(?:\||(?P<folded>>))[-+]?[ \t]*+((?:\n++(?P=indent)[ \t][^\n]*+)++)|([^,\n]*))"
+)
 
 # An `x` or `o` that starts a line is a node; and one that starts a word, as in `a---other`, too.
 _START = r"(?:[ \t]*+(?P<tail>[xo])|\s*+(?:(?P<id>\w++)@)?(?P<back><)?)"
@@ -37,10 +41,10 @@ _END = r"--++(?:>|[xo](?![a-z]))|---++|--[xo]|==++(?:>|[xo](?![a-z]))|===++|==[x
 _DOTTED_END = r"\.++-(?:>|[xo](?![a-z]))?"
 _LINK = re.compile(rf"{_START}(?P<end>{_END}|-?{_DOTTED_END}|~~~++)")
 _WORDED_LINK = re.compile(
-    rf'{_START}(?:--|==|-(?P<dot>\.))(?P<words>\s*+"[^"]*+"\s*+|[^\n]{{1,500}}?)'
+    rf'{_START}(?:--|==|-(?P<dot>\.))(?P<words>\s*+"[^"]*+"\s*+|[\s\S]{{1,500}}?)'
     rf"(?P<end>(?(dot)(?<!\.){_DOTTED_END}|(?<![-=])(?:{_END})))"
 )
-_PIPED = re.compile(r'[ \t]*+\|(\s*+"[^"]*+"\s*+|[^|\n]*+)\|')
+_PIPED = re.compile(r'[ \t]*+\|(\s*+"[^"]*+"\s*+|[^|]*+)\|')
 _HEADS: dict[str, Head] = {">": "arrow", "<": "arrow", "x": "cross", "o": "circle"}
 _ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]+")
 
@@ -75,10 +79,11 @@ def _is_between(text: str, first: str, last: str) -> bool:
 def read_data(scanner: Scanner) -> dict[str, str]:
     """The keys of `@{ shape: cyl, label: "Store" }`."""
     block, data, at = scanner.take(_DATA), {}, 0
-    while block and at < len(block[1].rstrip()):
+    while block and at < len(block[1].rstrip(", \t\n")):
         if not (datum := _DATUM.match(block[1], at)):
             raise scanner.refusal("`@{ }` holds something other than `key: value`")
-        data[datum[1]], at = (datum[2] or datum[3] or datum[4] or "").strip(), datum.end()
+        value = (datum[datum.lastindex or 0]).strip()
+        data[datum["key"]], at = " ".join(value.split()) if datum["folded"] else value, datum.end()
     return data
 
 

@@ -1,4 +1,4 @@
-"""The CONSORT flow of participants through a randomised trial."""
+"""The CONSORT 2025 flow of participants through a randomised trial."""
 
 from typing import Any
 
@@ -91,16 +91,16 @@ def _arm(form: Form, arm: Counts, number: int, left: float, american: bool) -> T
         ("Did not receive allocated intervention", arm.get("notReceived")),
         nested=1,
     )
-    lost, discontinued = form.box(
+    discontinued, lost = form.box(
         boxes[1],
         Cell(FOLLOWED, left, left + 1),
-        ("Lost to follow-up", arm.get("lostToFollowUp")),
         ("Discontinued intervention", arm.get("discontinued")),
+        ("Lost to follow-up for primary outcome", arm.get("lostToFollowUp")),
     )
     analysed, left_out = form.box(
         boxes[2],
         Cell(ANALYSED, left, left + 1),
-        ("Analyzed" if american else "Analysed", arm.get("analysed")),
+        (f"{'Analyzed' if american else 'Analysed'} for primary outcome", arm.get("analysed")),
         ("Excluded from analysis", arm.get("excludedFromAnalysis")),
     )
     form.chain("randomised", *boxes)

@@ -57,7 +57,7 @@ def test_another_process_replays_the_same_bytes_and_exits_quietly(tmp_path):
     assert done.stderr == b""
     for name in ("figure.svg", "figure.pdf", "figure.png", "figure.data.csv"):
         assert (first / name).read_bytes() == (second / name).read_bytes()
-    assert json.loads((second / "figure.sidecar.json").read_text())["formatVersion"] == 1
+    assert json.loads((second / "figure.sidecar.json").read_text())["formatVersion"] == 2
 
 
 def test_lists_name_nodes_by_id_or_label_and_group_them():
