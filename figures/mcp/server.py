@@ -8,7 +8,7 @@ import logging
 from typing import Any
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
@@ -45,13 +45,12 @@ def build_server(tools: list[Tool]) -> Server[Any]:
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if not (tool := by_name.get(params.name)):
+            message = f"There is no tool {params.name!r}. The tools are {', '.join(by_name)}."
+            raise MCPError(types.INVALID_PARAMS, message)
         async with anyio.create_task_group() as group:
             group.start_soon(_keep_client_waiting, context)
             try:
-                if params.name not in by_name:
-                    advice = f"The tools are {', '.join(by_name)}."
-                    raise Refusal(f"There is no tool {params.name!r}.", suggestion=advice)
-                tool = by_name[params.name]
                 result = _result(await tool.run(tool.arguments.parse(params.arguments or {})))
             except Refusal as refusal:
                 result = _refused(refusal)

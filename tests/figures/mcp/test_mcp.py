@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import anyio
 import httpx
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 from PIL import Image
 
 from figures.mcp.hosted import Hosted
@@ -144,7 +144,6 @@ def test_the_tools_are_listed_with_their_arguments(in_process):
         ("generate_image", SCENE | {"fileName": "图" * 100}, "too long"),
         ("preflight_figure", {"path": "~$figure.svg"}, "No such file"),
         ("preflight_figure", {"path": "a\0b"}, "NUL"),
-        ("paint", {}, "There is no tool"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -153,6 +152,16 @@ def test_bad_arguments_are_refused_in_the_usual_shape(in_process, tmp_path, tool
     assert result.is_error
     assert said in str(result.structured_content["error"])
     assert not list(tmp_path.iterdir())
+
+
+def test_an_unknown_tool_is_an_error_of_the_protocol(in_process):
+    async def talk():
+        async with Client(in_process) as client:
+            with pytest.raises(MCPError, match=f"no tool 'paint'.*{FIGURE}") as caught:
+                await client.call_tool("paint", {})
+            return caught.value.error.code
+
+    assert anyio.run(talk) == -32602
 
 
 @pytest.mark.parametrize(
