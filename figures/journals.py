@@ -22,10 +22,13 @@ class Journal:
     formats: tuple[str, ...] = ("pdf",)
     """The files that it takes, the preferred one first."""
     dpi: int = PRINT_DPI
+    """For line art, and the files that we make. A photograph needs only `PRINT_DPI`."""
     max_file_mb: float | None = None
     font_size: float = 7
     """The size at which we set labels, within `text_pt`."""
     bars_generative_images: bool = False
+    generative_terms: str = ""
+    """The terms on which it takes an AI-generated image, or makes an exception to its bar."""
     second_hand: str = ""
     """The figures that were not read from `source` itself."""
 
@@ -65,6 +68,8 @@ JOURNALS = {
         widths_mm=(57, 121, 184),
         line_pt=(0.5, None),
         formats=("pdf", "tiff"),
+        bars_generative_images=True,
+        generative_terms="An exception needs the editors' explicit permission.",
         second_hand="all",
     ),
     "cell": Journal(
@@ -100,7 +105,7 @@ JOURNALS = {
         formats=("pdf", "tiff", "png"),
         dpi=600,
         font_size=9,
-        second_hand="text size, resolution",
+        second_hand="text size",
     ),
     "elsevier": Journal(
         "Elsevier",
@@ -111,8 +116,11 @@ JOURNALS = {
         line_pt=(0.1, 1.5),
         formats=("pdf", "tiff"),
         dpi=1000,
-        bars_generative_images=True,
-        second_hand="widths, the bar on generative images",
+        generative_terms=(
+            "It may explain, but may not stand for data or be a graphical abstract. Name the tool "
+            "in the caption and in the article's AI declaration."
+        ),
+        second_hand="widths, the terms for generative images",
     ),
 }
 

@@ -19,12 +19,13 @@ from proofplate.limits import MEGABYTE
 SLACK_MM = 0.05
 
 
-def find(subject: Subject) -> Finding:
+def find(subject: Subject, dpi: int | None = None) -> Finding:
+    """`dpi` is what its pixels need, if they are not line art."""
     if not subject.spec.journal:
         return not_applicable("No journal was named.")
     journal, page = subject.page.journal, subject.scene.page
     width, height = page.width / POINTS_PER_MM, page.height / POINTS_PER_MM
-    findings = [*_size(journal, width, height), *_artwork(journal, subject)]
+    findings = [*_size(journal, width, height), *_artwork(journal, subject, dpi or journal.dpi)]
     summary = (
         f"{width:.4g} × {height:.4g} mm, and within the rules that we know for {journal.title}."
     )
@@ -41,15 +42,15 @@ def _size(journal: Journal, width: float, height: float) -> Iterator[Finding]:
         yield failed(message, repair={"heightMm": journal.max_height_mm})
 
 
-def _artwork(journal: Journal, subject: Subject) -> Iterator[Finding]:
+def _artwork(journal: Journal, subject: Subject, dpi: int) -> Iterator[Finding]:
     scene = subject.scene
     thinnest, thickest = journal.line_pt[0] or 0, journal.line_pt[1] or math.inf
     strokes = [shape for shape in scene.find(Shape) if shape.stroke]
     if wrong := [s for s in strokes if not thinnest <= round(s.stroke_width, 2) <= thickest]:
         message = f"A line of {wrong[0].stroke_width:.2g} pt is outside {journal.title}'s weights."
         yield failed(message, [shape.box for shape in wrong], {"look.lineWidth": None})
-    if coarse := [r for r in scene.find(Raster) if r.pixels_per_point.min() * 72 < journal.dpi - 1]:
-        message = f"Some pixels are coarser than {journal.dpi} dpi."
+    if coarse := [r for r in scene.find(Raster) if r.pixels_per_point.min() * 72 < dpi - 1]:
+        message = f"Some pixels are coarser than {dpi} dpi."
         yield failed(message, [raster.box for raster in coarse])
     if not scene.texts:
         yield failed("The figure has no editable text.")

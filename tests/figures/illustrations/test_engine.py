@@ -110,13 +110,22 @@ def test_practice_cannot_compare_with_an_input_image_and_says_so():
         ("cell", (1100, 300), None),
         ("cell", (900, 300), "coarser than 300 dpi"),
         ("nature", (1100, 300), "Nature does not publish"),
-        ("elsevier", (1100, 300), "Elsevier does not publish"),
+        ("science", (1100, 300), "editors' explicit permission"),
+        ("plos", (800, 300), None),
+        ("plos", (700, 300), "coarser than 300 dpi"),
+        ("ieee", (1100, 300), None),
     ],
 )
 def test_a_journal_may_bar_the_picture_or_find_it_too_coarse(journal, size, complaint):
     [result] = [it for it in made(size, journal=journal).report.results if it.id == "journal_rules"]
     assert result.status == ("fail" if complaint else "pass")
     assert (complaint or "") in result.message
+
+
+def test_elsevier_takes_a_generated_picture_on_terms():
+    results = made((1100, 300), journal="elsevier").report.results
+    [result] = [it for it in results if it.id == "journal_rules"]
+    assert (result.status, "Name the tool in the caption" in result.message) == ("warn", True)
 
 
 @pytest.mark.parametrize(
