@@ -9,7 +9,9 @@ _ENCODINGS = [
     *("gb18030", "big5", "mac-roman"),
 ]
 # They say nothing of the encoding, and drown a table's few words: see docs/measurements.md.
-_ASCII_CELLS = re.compile(rb"(?<![^,;\t\n])[\t-\r -~]*(?:[,;\t\r\n]|\Z)")
+_ASCII_CELLS = re.compile(rb"(?<![^,;|\t\r\n])[\t-\r -~]*(?:[,;|\t\r\n]|\Z)")
+_CELL = re.compile(rb"[^,;|\t\r\n]*+[,;|\t\r\n]?")
+_MOST_BYTES = 1_000_000
 # °, µ, ±, Å, €, £, ² and the like in Windows-1252 belong to no language. Shown them, the detector
 # garbles a third of lab headers: "Temp (°C),10 µM" as Korean, and mm² as Czech.
 _LAB_SIGNS = re.compile(
@@ -23,15 +25,16 @@ def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
 
     Raises UnicodeDecodeError if the bytes do not fit, and LookupError for an unknown `encoding`.
     """
+    encoding = encoding or _detected(content)
+    return content.decode(encoding), encoding.replace("utf", "UTF")
+
+
+def _detected(content: bytes) -> str:
     import chardet
 
-    words = _ASCII_CELLS.sub(b"", _LAB_SIGNS.sub(b"", _ASCII_CELLS.sub(b"", content)))
+    cells = _ASCII_CELLS.sub(b"", _LAB_SIGNS.sub(b"", _ASCII_CELLS.sub(b"", content)))
+    # Each cell once: a name that fills a column would be mistaken for Chinese.
+    words = b"".join(dict.fromkeys(_CELL.findall(cells, 0, _MOST_BYTES)))
     usual = "utf-8" if content.isascii() else "Windows-1252"
-    encoding = (
-        encoding
-        or chardet.detect(words, include_encodings=_ENCODINGS, empty_input_encoding=usual)[
-            "encoding"
-        ]
-        or usual
-    )
-    return content.decode(encoding), encoding.replace("utf", "UTF")
+    found = chardet.detect(words, include_encodings=_ENCODINGS, empty_input_encoding=usual)
+    return found["encoding"] or usual

@@ -43,6 +43,7 @@ _WORDS: dict[Aggregate, str] = {
 _MEASURE = re.compile(r"(?i)\w+ fluorescen")
 """A measure whose own name starts like an aggregate: median fluorescence intensity."""
 _CENTRES = frozenset({"mean", "median", "geometric_mean"})
+_NUMBER_OF = re.compile(r"(?i)(number|no\.?|count) of ")
 _ADDS_UP = re.compile(r"(?i)\b(sales|revenue|spend(ing)?|expenditure|quantity|votes|reads)\b")
 
 
@@ -65,12 +66,25 @@ def chosen(source: Source) -> Aggregate:
     has_statistics = chart.error or chart.compare or chart.points or chart.fit
     adds_up = not (has_statistics or chart.subject) and _adds_up(source)
     usual: Aggregate = "sum" if adds_up else "mean"
+    if not (adds_up or has_statistics or chart.subject) and _is_tallied(source, label):
+        raise _which(label, "sum", usual)
     if named is None or named == usual or (has_statistics and named not in _CENTRES):
         return usual
     if named == "mean" or (named == "sum" and _are_counts(source)):
         return named
     # "Total cholesterol" names what was measured, and "Total rainfall" how it was combined.
-    raise Question(
+    raise _which(label, named, usual)
+
+
+def _is_tallied(source: Source, label: str) -> bool:
+    """Whether a label of the user's own, such as "Number of deaths", reads as a total."""
+    is_said = source.chart.type == "bar" and _NUMBER_OF.match(label) and " per " not in label
+    are_replicates = source.x is None or source.table.is_stacked
+    return bool(is_said) and not are_replicates and _are_counts(source)
+
+
+def _which(label: str, named: Aggregate, usual: Aggregate) -> Question:
+    return Question(
         f"Several rows share a mark. The label {label!r} could mean their "
         f"{METHODS[named]}, or name a measure of which their {METHODS[usual]} is wanted.",
         [

@@ -47,7 +47,7 @@ def build(source: Source) -> Plot:
 
     layers: list[Layer] = []
     for series, shift, found in zip(all_series, arranged.shifts, estimated, strict=True):
-        source.record_n(series.name, series.rows, "rows plotted")
+        source.record_n(series.name, source.table_rows(series), "rows plotted")
         if chart.compare and not source.sampling.aggregate:
             for sample in arranged.samples(source, series):
                 source.record_n(sample.name, sample.rows, "rows", summarised=True)
@@ -84,7 +84,11 @@ def _arranged(source: Source, size: Column | None) -> Arrangement:
     all_series = source.series(size, average="over x" if _measures_x(source) else "at each x")
     if size and source.subject and any(source.n_of(s.rows) < len(s.rows) for s in all_series):
         raise Refusal("A subject has several sizes, and can be drawn once.", field="chart.size")
-    axis, x = source.x_axis()
+    if source.x is None and len(source.ys) > 1 and not (size or source.chart.label):
+        axis, x, whole = source.series_as_categories()
+        all_series = [whole]
+    else:
+        axis, x = source.x_axis()
     if size:
         at_most(sum(len(s.rows) for s in all_series), MAX_BUBBLES, "sized points", "chart.size")
     if axis.kind == "category":

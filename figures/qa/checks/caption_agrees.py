@@ -72,8 +72,8 @@ CHECK = Check(
     gettext_noop("Caption matches the figure"),
     gettext_noop(
         "The sample sizes, P values, estimates, error bars, tests and panel letters that the "
-        "caption and alt text state are those of the figure. Other numbers, such as doses, and "
-        "the words around them are not checked."
+        "caption and alt text state are those of the figure. So are directions and significance "
+        "between two groups. Other numbers are listed as not checked."
     ),
     repair="None: your words are never changed unasked. The figure's page can update them.",
     find=find,

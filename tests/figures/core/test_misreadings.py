@@ -52,3 +52,19 @@ def test_a_trend_line_on_log_axes_is_asked_about():
     with pytest.raises(Question, match="logarithms"):
         make({}, table, prompt=prompt)
     assert ("slope", None) in statistics(make({"fit": "linear"}, table, prompt=prompt))
+
+
+def test_means_are_not_drawn_under_a_label_that_reads_as_a_total():
+    table = table_of(hospital="AABB", deaths=[10, 20, 25, 25])
+    chart = {"type": "bar", "x": "hospital", "y": "deaths", "yLabel": "Number of deaths"}
+    with pytest.raises(Question):
+        make(chart, table)
+    assert statistics(make(chart | {"error": "sd"}, table))["mean", "A"] == 15
+
+
+def test_a_table_with_a_column_for_each_group_gives_strips():
+    chart = {"type": "scatter", "y": ["Ctrl", "LPS"], "error": "sd", "points": True}
+    chart |= {"compare": "welch", "yLabel": "Mass (g)"}
+    outcome = make(chart, "Ctrl,LPS\n1,5\n2,7\n3,\n")
+    assert (statistics(outcome)["mean", "Ctrl"], statistics(outcome)["n", "LPS"]) == (2, 2)
+    assert outcome.delivered.report.verdict == "pass"
