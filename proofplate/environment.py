@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from proofplate.errors import Refusal
 
@@ -60,6 +61,28 @@ def public_url() -> str:
             suggestion="Write it like https://figures.example.org.",
         )
     return url
+
+
+def mail() -> dict[str, Any]:
+    """Django's EMAIL_ settings, or none if no e-mail is to be sent."""
+    if not (url := env.str("EMAIL_URL", default="")):
+        return {}
+    try:
+        config: dict[str, Any] = env.email_url_config(url)
+    except (ImproperlyConfigured, ValueError):
+        config = {}
+    if not config or (url.startswith("smtp") and not config["EMAIL_HOST"]):
+        # The address is left out of the message, since it may hold a password.
+        raise Refusal(
+            "EMAIL_URL names no mail server.",
+            code="bad_setup",
+            suggestion="Write it like smtp+tls://USER:PASSWORD@HOST:587, or unset it.",
+        )
+    if not (sender := env.str("PROOFPLATE_EMAIL_FROM", default="")):
+        sender = f"proofplate@{urlsplit(public_url()).hostname or 'localhost'}"
+    port = 465 if config.get("EMAIL_USE_SSL") else 587 if config.get("EMAIL_USE_TLS") else 25
+    config["EMAIL_PORT"] = config["EMAIL_PORT"] or port
+    return config | {"DEFAULT_FROM_EMAIL": sender, "EMAIL_TIMEOUT": 10}
 
 
 def database(home: Path) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from proofplate.teams.views import accounts as own_accounts
 from proofplate.teams.views import joining, single_sign_on
 from proofplate.web import views
 
@@ -12,12 +13,19 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("favicon.ico", views.favicon, name="favicon"),
     path("language/", login_not_required(set_language), name="set_language"),
-    # Only these of allauth's views are mounted: there is no sign-up, and no e-mail to reset by.
+    # Only these of allauth's views are mounted: there is no sign-up, and resets are Django's.
     path("accounts/login/", joining.SignIn.as_view(), name="account_login"),
     path("accounts/logout/", accounts.logout, name="account_logout"),
     path("accounts/inactive/", accounts.account_inactive, name="account_inactive"),
     path("accounts/password/", accounts.password_change, name="account_change_password"),
     path("accounts/password/set/", single_sign_on.set_password, name="account_set_password"),
+    path("accounts/email/", own_accounts.set_address, name="set_address"),
+    path("accounts/reset/", own_accounts.ask_for_reset, name="password_reset"),
+    path(
+        "accounts/reset/<uidb64>/<token>/",
+        own_accounts.ChoosePassword.as_view(),
+        name="password_reset_confirm",
+    ),
     path("accounts/oidc/", single_sign_on.begin, name="oidc_begin"),
     path("accounts/oidc/callback/", single_sign_on.finish, name="oidc_finish"),
     path("admin/", admin.site.urls),

@@ -16,6 +16,7 @@ for _name in [name for name in os.environ if name.startswith("PROOFPLATE_")]:
 for _name in list(os.environ):
     if _name.startswith(("OPENAI_", "ANTHROPIC_", "GEMINI_", "GOOGLE_", "AWS_")):
         del os.environ[_name]
+os.environ.pop("EMAIL_URL", None)
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 os.environ["PROOFPLATE_HOME"] = _home
 os.environ["DATABASE_URL"] = os.environ.get("PROOFPLATE_TEST_DATABASE_URL", "")

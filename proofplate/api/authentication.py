@@ -1,9 +1,6 @@
 """Bearer keys, and the limit on how often each may be used."""
 
-import math
-from datetime import timedelta
-
-from django.db.models import F
+from django.core.cache import caches
 from django.utils import timezone
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
@@ -12,10 +9,12 @@ from proofplate import limits
 from proofplate.api.errors import TryAgain
 from proofplate.api.waiting import Hold
 from proofplate.errors import Refusal
+from proofplate.teams.afterwards import write_afterwards
 from proofplate.teams.models import ApiKey, User
 from proofplate.teams.services.keys import working_key
+from proofplate.web.rates import seconds_to_wait
 
-WINDOW = timedelta(minutes=1)
+SECONDS_BETWEEN_NOTES_OF_USE = 60
 
 
 class BearerKey(BaseAuthentication):
@@ -36,17 +35,13 @@ class BearerKey(BaseAuthentication):
 
 
 def _count_request(key: ApiKey) -> None:
-    limit, now = limits.API_REQUESTS_PER_MINUTE, timezone.now()
-    row = ApiKey.objects.filter(pk=key.pk)
-    if key.window_started_at <= now - WINDOW:
-        # Of the requests that find the window lapsed together, only the first opens a new one.
-        lapsed = row.filter(window_started_at__lte=now - WINDOW)
-        lapsed.update(window_started_at=now, window_requests=0)
-        key.window_started_at = now
-    allowed = row.filter(window_requests__lt=limit.value)
-    if not allowed.update(window_requests=F("window_requests") + 1, last_used_at=now):
+    limit = limits.API_REQUESTS_PER_MINUTE
+    if seconds := seconds_to_wait(f"key:{key.pk}", limit):
         raise TryAgain(
             f"This key is over the limit of {limit.value:,} {limit.unit} ({limit.setting}).",
             code="rate_limited",
-            seconds=max(1, math.ceil((key.window_started_at + WINDOW - now).total_seconds())),
+            seconds=seconds,
         )
+    if caches["process"].add(f"used:{key.pk}", True, SECONDS_BETWEEN_NOTES_OF_USE):
+        row, now = ApiKey.objects.filter(pk=key.pk), timezone.now()
+        write_afterwards(lambda: row.update(last_used_at=now))

@@ -1,10 +1,11 @@
 """Django on a fixed pool of threads, which neither an upload nor a waiting request occupies."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -17,6 +18,9 @@ from django.http import HttpResponseBase
 from django.urls import get_resolver
 
 from proofplate.api.waiting import Hold, Waiter
+from proofplate.web.outages import BODY_WAS_LOST, note_lost_upload
+
+logger = logging.getLogger(__name__)
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -39,13 +43,16 @@ class Gateway(BaseHandler):
         self.waiter = Waiter()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        with SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE) as body:
-            if (size := await _read_body(receive, body)) is None:
+        body = SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE)  # noqa: SIM115
+        try:
+            if (about_body := await _read_body(receive, body)) is None:
                 return
             request = _request(scope, body)
-            # A chunked body declares no length, and an oversized one is refused by this number.
-            request.META["CONTENT_LENGTH"] = str(size)
+            request.META.update(about_body)
             hold = await self._answer(request, send)
+        finally:
+            with suppress(OSError):  # Closing tries once more to write what did not fit.
+                body.close()
         if hold:
             await self.waiter.until_finished(hold)
             request = _request({**scope, "method": "GET", "path": hold.path}, BytesIO())
@@ -81,21 +88,29 @@ def _request(scope: Message, body: IO[bytes]) -> ASGIRequest:
     return ASGIRequest({**scope, "query_string": query}, body)
 
 
-async def _read_body(receive: Receive, body: IO[bytes]) -> int | None:
-    """How many bytes came, or None if the client left. Nothing past the limit is kept."""
-    size, deadline = 0, None
+async def _read_body(receive: Receive, body: IO[bytes]) -> dict[str, Any] | None:
+    """What to add to the request's META, or None if the client left. No excess is kept."""
+    size, deadline, is_lost = 0, None, False
     while True:
         message = await receive()
         if message["type"] == "http.disconnect":
             return None
         size += len(chunk := message.get("body", b""))
-        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            body.write(chunk)
-        else:
+        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             deadline = deadline or time.monotonic() + SECONDS_TO_DISCARD_EXCESS
+        elif not is_lost:
+            try:
+                body.write(chunk)
+                body.flush()
+            except OSError as error:
+                logger.error("An upload could not be kept in the temporary folder: %s", error)
+                note_lost_upload()
+                is_lost = True
         if not message.get("more_body") or (deadline and time.monotonic() > deadline):
-            body.seek(0)
-            return size
+            if not is_lost:
+                body.seek(0)
+            # A chunked body declares no length, and an oversized one is refused by this number.
+            return {"CONTENT_LENGTH": str(size), BODY_WAS_LOST: is_lost}
 
 
 def _messages(response: Any) -> Iterator[Message]:

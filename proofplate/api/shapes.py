@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
-from pydantic import AfterValidator, create_model
+from pydantic import AfterValidator, Field, create_model
 
 from proofplate.api.pagination import ListQuery
 from proofplate.schema import Schema
@@ -79,17 +79,20 @@ class InvitationRequest(Schema):
     role: RoleName
     note: str = ""
     """Whom it is for. Only admins see this."""
+    email: str = ""
+    """Send the link to this address, and do not show it. The instance needs `EMAIL_URL`."""
 
 
 class Invitation(Schema):
     id: UUID
     role: RoleName
     note: str
+    email: str
     invited_by: Named
     created_at: datetime
     expires_at: datetime
     link: str | None
-    """Only the answer that creates the invitation has it."""
+    """Only the answer that creates the invitation has it, unless it went by e-mail."""
 
     @classmethod
     def of(cls, row: models.Invitation, link: str | None = None) -> Self:
@@ -97,6 +100,7 @@ class Invitation(Schema):
             id=row.pk,
             role=row.role,
             note=row.note,
+            email=row.email,
             invited_by=Named.of(row.invited_by),
             created_at=row.created_at,
             expires_at=row.expires_at,
@@ -113,7 +117,7 @@ class AuditEntry(Schema):
     sequence: int
     at: datetime
     actor: Named | None
-    """Null when the operator acted from the command line."""
+    """Null for the operator at the command line, and for someone who is not signed in."""
     api_key: Named | None
     action: str
     target: AuditTarget
@@ -149,7 +153,7 @@ def _in_utc(moment: datetime) -> datetime:
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 
 
-class AuditFilters(ListQuery):
+class AuditFilters(Schema):
     actor: str | None = None
     """A username or a user's id."""
     action: str | None = None
@@ -161,5 +165,14 @@ class AuditFilters(ListQuery):
     """Text to find in the names and the recorded values."""
 
 
+class AuditPage(AuditFilters, ListQuery):
+    pass
+
+
+class AuditFile(AuditFilters):
+    as_format: Literal["csv", "jsonl"] = Field(default="csv", alias="as")
+
+
 _related_ids: dict[str, Any] = dict.fromkeys(link_kinds(), (UUID | None, None))
-AuditQuery = create_model("AuditQuery", __base__=AuditFilters, **_related_ids)
+AuditQuery = create_model("AuditQuery", __base__=AuditPage, **_related_ids)
+AuditExportQuery = create_model("AuditExportQuery", __base__=AuditFile, **_related_ids)

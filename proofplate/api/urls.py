@@ -22,5 +22,6 @@ urlpatterns = [
     path("invitations/", views.Invitations.as_view(), name="invitations"),
     path("invitations/<uuid:id>/", views.OneInvitation.as_view(), name="invitation"),
     path("audit/", views.Audit.as_view(), name="audit"),
+    path("audit/export/", views.AuditExport.as_view(), name="audit_export"),
     *[path("", include(module)) for module in settings.API_URLS],
 ]

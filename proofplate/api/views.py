@@ -1,7 +1,9 @@
+from functools import partial
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from drf_spectacular.utils import extend_schema
@@ -12,8 +14,10 @@ from proofplate.api import shapes
 from proofplate.api.base import ApiView
 from proofplate.api.openapi import query_parameters
 from proofplate.api.pagination import ListQuery, page_of
+from proofplate.teams.audit.export import MEDIA_TYPES, send_log
 from proofplate.teams.audit.search import link_kinds, search_log
-from proofplate.teams.models import ApiKey, Invitation, Membership, Role
+from proofplate.teams.mail import send_invitation
+from proofplate.teams.models import ApiKey, AuditEntry, Invitation, Membership, Role
 from proofplate.teams.services.invitations import invite, list_invitations, revoke_invitation
 from proofplate.teams.services.keys import create_key, list_keys, revoke_key
 from proofplate.teams.services.teams import change_role, remove_member
@@ -98,8 +102,11 @@ class Invitations(ApiView):
     def post(self, request: Request) -> Response:
         """Make a link that lets one person join, within seven days."""
         asked = self.body(shapes.InvitationRequest)
-        invitation, secret = invite(self.actor, self.team, Role(asked.role), asked.note)
-        link = self.url("teams:join", secret)
+        send = partial(send_invitation, request)
+        invitation, secret = invite(
+            self.actor, self.team, Role(asked.role), asked.note, asked.email, send=send
+        )
+        link = None if invitation.email else self.url("teams:join", secret)
         return Response(shapes.Invitation.of(invitation, link), status=201)
 
 
@@ -118,14 +125,28 @@ class Audit(ApiView):
     def get(self, request: Request) -> Response:
         """The team's audit log, newest first."""
         query = self.query(shapes.AuditQuery)
-        entries = search_log(
-            self.actor,
-            self.team,
-            actor=query.actor,
-            action=query.action,
-            since=query.since,
-            until=query.until,
-            text=query.q,
-            related={kind: getattr(query, kind) for kind in link_kinds()},
-        )
-        return self.page(query, entries, shapes.AuditEntry.of, "-sequence")
+        return self.page(query, _matching(self, query), shapes.AuditEntry.of, "-sequence")
+
+
+class AuditExport(ApiView):
+    @extend_schema(
+        parameters=query_parameters(shapes.AuditExportQuery),
+        responses={(200, media_type): bytes for media_type in MEDIA_TYPES.values()},
+    )
+    def get(self, request: Request) -> StreamingHttpResponse:
+        """Every entry that the filters match, oldest first, with all that its hash covers."""
+        query = self.query(shapes.AuditExportQuery)
+        return send_log(request, _matching(self, query), [self.team], query.as_format)
+
+
+def _matching(view: ApiView, query: shapes.AuditFilters) -> QuerySet[AuditEntry]:
+    return search_log(
+        view.actor,
+        view.team,
+        actor=query.actor,
+        action=query.action,
+        since=query.since,
+        until=query.until,
+        text=query.q,
+        related={kind: getattr(query, kind) for kind in link_kinds()},
+    )

@@ -1,6 +1,10 @@
+import shutil
+import tempfile
 from datetime import date
+from pathlib import Path
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
@@ -20,6 +24,7 @@ from proofplate.teams.admin_base import within_teams
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest
 from proofplate.web.forms import refusals_as_messages
+from proofplate.web.outages import full_disk, lost_an_upload_lately
 
 FAILURES_SHOWN = 50
 
@@ -28,6 +33,7 @@ FAILURES_SHOWN = 50
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
+    _require_room()
     _require_database()
     return JsonResponse({"status": "ok"})
 
@@ -79,6 +85,17 @@ def _require_database() -> None:
             cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
     except DatabaseError:
         raise Refusal(_("The database does not answer."), code="unavailable") from None
+
+
+def _require_room() -> None:
+    try:
+        folders = [Path(tempfile.gettempdir()), settings.DATA_HOME, settings.MEDIA_ROOT]
+    except FileNotFoundError:  # It found no folder in which it could write.
+        raise full_disk() from None
+    free = min(shutil.disk_usage(each).free for each in folders if each.is_dir())
+    # An upload is held twice: as it came, and as the file that it carries.
+    if free < 2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE or lost_an_upload_lately():
+        raise full_disk()
 
 
 def _month(text: str) -> date:

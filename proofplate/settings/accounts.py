@@ -4,7 +4,7 @@ import os
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
-from proofplate.environment import env
+from proofplate.environment import env, mail
 from proofplate.errors import Refusal
 
 AUTH_USER_MODEL = "teams.User"
@@ -25,6 +25,11 @@ ACCOUNT_FORMS = {
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+
+_mail = mail()
+SENDS_EMAIL = bool(_mail)
+globals().update(_mail)
 
 
 def _identity_provider(issuer: str) -> dict[str, str]:

@@ -22,6 +22,13 @@ class TeamAction(AuditAction):
     KEY_CREATED = "key.created", _("Made an API key")
     KEY_REVOKED = "key.revoked", _("Revoked an API key")
     DOWNLOADED = "export.downloaded", _("Downloaded an export")
+    SIGNED_IN = "account.signed_in", _("Signed in")
+    SIGN_IN_FAILED = "account.sign_in_failed", _("Failed to sign in")
+    RESET_LINK_MADE = "account.reset_link_made", _("Made a password reset link")
+    RESET_ASKED = "account.reset_asked", _("Asked for a password reset")
+    PASSWORD_RESET = "account.password_reset", _("Reset a password")
+    PASSWORD_CHANGED = "account.password_changed", _("Changed their password")
+    ACCOUNT_CHANGED = "account.changed", _("Changed an account")
 
 
 def action_choices() -> list[tuple[str, str]]:

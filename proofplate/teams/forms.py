@@ -1,7 +1,9 @@
 from datetime import datetime
 from typing import Any
+from uuid import uuid4
 
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from proofplate.teams.actions import action_choices
@@ -23,11 +25,28 @@ class RoleForm(forms.Form):
     )
 
 
-class InvitationForm(RoleForm):
+class FreshId(forms.HiddenInput):
+    def format_value(self, value: Any) -> str:
+        return str(uuid4())
+
+
+class OnceForm(forms.Form):
+    """Each showing of it names the one row that it can make, however often it is sent."""
+
+    pk = forms.UUIDField(required=False, widget=FreshId)
+
+
+class InvitationForm(OnceForm, RoleForm):
+    email = forms.EmailField(label=_("Send to this e-mail address (optional)"), required=False)
     note = forms.CharField(label=_("Note (optional)"), max_length=LONGEST_NAME, required=False)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.SENDS_EMAIL:
+            del self.fields["email"]
 
-class KeyForm(forms.Form):
+
+class KeyForm(OnceForm):
     name = forms.CharField(label=_("What the key is for"), max_length=LONGEST_NAME)
 
 

@@ -14,9 +14,11 @@ urlpatterns = [
     path("teams/<uuid:team_id>/invitations/", invitations.index, name="invitations"),
     path("teams/<uuid:team_id>/keys/", keys.index, name="keys"),
     path("teams/<uuid:team_id>/audit/", audit.log, name="audit"),
+    path("teams/<uuid:team_id>/audit/export/", audit.export, name="audit_export"),
     path("teams/<uuid:team_id>/settings/", teams.rename, name="settings"),
     path("members/<uuid:pk>/role/", members.set_role, name="set_role"),
     path("members/<uuid:pk>/remove/", members.remove, name="remove_member"),
+    path("members/<uuid:pk>/reset/", members.reset_password, name="reset_password"),
     path("invitations/<uuid:pk>/revoke/", invitations.revoke, name="revoke_invitation"),
     path("keys/<uuid:pk>/revoke/", keys.revoke, name="revoke_key"),
 ]

@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponseBase
 logger = logging.getLogger(__name__)
 
 _request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
-_SECRET_IN_PATH = re.compile(r"(/(?:join|setup)/)[^/\s]+")
+_SECRET_IN_PATH = re.compile(r"(/(?:join|setup|reset/[^/\s]+)/)[^/\s]+")
 
 
 class JsonFormatter(logging.Formatter):

@@ -14,10 +14,11 @@ from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.web.errors import refusal_response
 from proofplate.web.forms import refuse_nul
+from proofplate.web.outages import BODY_WAS_LOST, full_disk
 
 
 class RefusalMiddleware:
-    """Answers a view's Refusal, and keeps an oversized body or a NUL from reaching the view."""
+    """Answers a view's Refusal, and keeps an oversized or lost body, or a NUL, from the view."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
@@ -27,6 +28,8 @@ class RefusalMiddleware:
         try:
             if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
                 limits.UPLOAD_MB.enforce(int(length) / limits.MEGABYTE, _("The upload"))
+            if request.META.get(BODY_WAS_LOST):
+                raise full_disk()
         except Refusal as refusal:
             return refusal_response(request, refusal)
         return self.get_response(request)

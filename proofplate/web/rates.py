@@ -1,5 +1,7 @@
-"""The limit on how often a browser may send forms. API keys and sign-in have their own."""
+"""How often a browser may send forms, and a key may be used. Sign-in has its own limit."""
 
+import math
+import threading
 import time
 from collections.abc import Callable
 
@@ -14,6 +16,19 @@ from proofplate.web.errors import refusal_response
 
 WINDOW_SECONDS = 60
 
+_counting = threading.Lock()
+
+
+def seconds_to_wait(sender: str, limit: limits.Limit) -> int:
+    """Count a request: 0 if it is within `limit`. The count is this process's, to spare writes."""
+    counts, now = caches["process"], time.time()
+    with _counting:
+        ends, used = counts.get(sender, (now, 0))
+        if ends <= now:
+            ends, used = now + WINDOW_SECONDS, 0
+        counts.set(sender, (ends, used + 1), WINDOW_SECONDS)
+    return 0 if used < limit.value else math.ceil(ends - now)
+
 
 class RateLimitMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
@@ -22,14 +37,10 @@ class RateLimitMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if request.method in ("GET", "HEAD") or request.path.startswith("/api/"):
             return self.get_response(request)
-        window, elapsed = divmod(int(time.time()), WINDOW_SECONDS)
         sender = request.user.pk or get_adapter(request).get_client_ip(request)
-        # Counted in this process, so that a flood costs the database no writes.
-        counts, key = caches["process"], f"forms:{sender}:{window}"
-        counts.add(key, 0, 2 * WINDOW_SECONDS)
-        if counts.incr(key) <= limits.FORMS_PER_MINUTE.value:
-            return self.get_response(request)
-        return _too_many(request, WINDOW_SECONDS - elapsed)
+        if seconds := seconds_to_wait(f"forms:{sender}", limits.FORMS_PER_MINUTE):
+            return _too_many(request, seconds)
+        return self.get_response(request)
 
 
 def _too_many(request: HttpRequest, seconds: int) -> HttpResponseBase:

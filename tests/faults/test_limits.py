@@ -285,10 +285,8 @@ def test_brackets_in_a_text_do_not_count_as_parts():
 def test_a_key_is_refused_its_601st_request_in_a_minute(front_ends):
     server = front_ends.server
     key = server.add_user("hasty")
-    for number in range(600):
+    for _ in range(600):
         assert server.request("GET", "/api/v1/me/", key=key).status == 200
-        if number % 50 == 0:  # A busy machine must not let the minute run out.
-            server.sql("UPDATE teams_apikey SET window_started_at = last_used_at")
     reply = server.request("GET", "/api/v1/me/", key=key)
     assert (reply.status, reply.json()["error"]["code"]) == (429, "rate_limited")
     assert "PROOFPLATE_MAX_API_REQUESTS_PER_MINUTE" in reply.json()["error"]["message"]

@@ -11,11 +11,11 @@ def test_each_person_may_send_only_so_many_forms_a_minute(cast, monkeypatch):
         return client.post("/language/", {"language": "en"})
 
     assert [send(editor).status_code for _ in range(3)] == [302, 302, 429]
-    assert send(editor)["Retry-After"] == "50"
+    assert send(editor)["Retry-After"] == "60"
     assert "PROOFPLATE_MAX_FORMS_PER_MINUTE" in send(editor).text
     assert editor.get("/teams/new/").status_code == 200
     assert send(viewer).status_code == 302
-    clock[0] += 50
+    clock[0] += 60
     assert send(editor).status_code == 302
 
 

@@ -63,6 +63,10 @@ PAGES = [
     Route("account_inactive", PUBLIC),
     Route("account_change_password", SIGNED_IN),
     Route("account_set_password", SIGNED_IN, status=302),
+    # With no e-mail set up.
+    Route("password_reset", PUBLIC, status=404),
+    Route("set_address", SIGNED_IN, status=404),
+    Route("password_reset_confirm", PUBLIC, lambda cast: Call("nobody", "spent")),
     # With no provider set up.
     Route("oidc_begin", PUBLIC, method="POST", status=404),
     Route("oidc_finish", PUBLIC, status=404),
@@ -78,10 +82,12 @@ PAGES = [
     Route("teams:keys", MEMBERS, of_team()),
     Route("teams:keys", MEMBERS, of_team(name="Notebook"), "POST"),
     Route("teams:audit", AUDITORS, of_team()),
+    Route("teams:audit_export", AUDITORS, of_team()),
     Route("teams:settings", ADMINS, of_team()),
     Route("teams:settings", ADMINS, of_team(name="Renamed"), "POST", 302),
     Route("teams:set_role", ADMINS, of_a_member(role="editor"), "POST", 302),
     Route("teams:remove_member", ADMINS, of_a_member(), "POST", 302),
+    Route("teams:reset_password", ADMINS, of_a_member(), "POST", 302),
     Route("teams:revoke_invitation", ADMINS, invitation, "POST", 302),
     Route("teams:revoke_key", EDITORS, editors_key, "POST", 302),
 ]
@@ -100,6 +106,7 @@ API = [
     Route("api:invitations", ADMINS, sending(role="viewer"), "POST", 201),
     Route("api:invitation", ADMINS, invitation, "DELETE", 204),
     Route("api:audit", AUDITORS),
+    Route("api:audit_export", AUDITORS),
 ]
 
 USER_ADMIN = [
@@ -125,6 +132,7 @@ ADMIN = [
     Route("admin:logout", AUDITORS, method="POST"),
     Route("admin:password_change", AUDITORS, status=302),
     Route("admin:password_change_done", AUDITORS),
+    Route("admin:teams_auditentry_export", AUDITORS),
     *USER_ADMIN,
     *admin_routes(Team, lambda cast: cast.team),
     *admin_routes(AuditEntry, lambda cast: AuditEntry.objects.of_team(cast.team).first()),

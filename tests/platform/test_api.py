@@ -1,8 +1,8 @@
-from datetime import timedelta
+import time
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import call_command
-from django.db.models import F
 from django.utils import timezone
 
 from proofplate.api.models import RememberedRequest
@@ -79,7 +79,8 @@ def test_each_key_has_its_own_allowance_each_minute(api, owner, monkeypatch):
     assert replies[-1].json()["error"]["code"] == "rate_limited"
     assert 0 < int(replies[-1]["Retry-After"]) <= 60
     assert api_client(owner).get(KEYS).status_code == 200
-    ApiKey.objects.update(window_started_at=F("window_started_at") - timedelta(minutes=1))
+    later = time.time() + 60
+    monkeypatch.setattr("proofplate.web.rates.time", SimpleNamespace(time=lambda: later))
     assert [api.get(KEYS).status_code for _ in range(4)] == [200, 200, 200, 429]
 
 

@@ -162,7 +162,7 @@ def test_the_api_filters_the_log(stored, auditor, editor):
 def test_the_page_shows_an_apps_own_label_and_includes_the_last_day(stored, auditor, team):
     query = {"document": stored.pk, "until": stored.created_at.date()}
     page = signed_in(auditor).get(reverse("teams:audit", args=[team.pk]), query)
-    assert [row.action_label for row, *_ in page.context["rows"]] == ["Did the work"]
+    assert [row.what for row, *_ in page.context["rows"]] == ["Did the work"]
 
 
 @pytest.mark.parametrize(
@@ -175,11 +175,14 @@ def test_the_page_shows_an_apps_own_label_and_includes_the_last_day(stored, audi
 )
 def test_a_change_deep_in_a_long_text_is_what_the_page_shows(filler, old, new, before, after):
     texts = [{"text": filler * 100 + words + filler * 100} for words in (old, new)]
-    [change] = changes_in(AuditEntry(before=texts[0], after=texts[1]))
+    [change] = changes_in(AuditEntry(before=texts[0], after=texts[1]), {})
     assert (change.before, change.after) == (before, after)
     assert (change.opening[0], change.closing[-1]) == ("…", "…")
 
 
 def test_a_short_value_is_shown_whole_and_one_that_stayed_is_not_marked():
     entry = AuditEntry(before={"name": "Tern Lab", "n": 1}, after={"name": "Auk Lab", "n": 1})
-    assert changes_in(entry) == [Change("name", "Tern Lab", "Auk Lab"), Change("n", "", "", "1")]
+    assert changes_in(entry, {}) == [
+        Change("name", "Tern Lab", "Auk Lab"),
+        Change("n", "", "", "1"),
+    ]

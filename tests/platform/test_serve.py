@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import urlsplit
 
 import pytest
@@ -74,16 +75,20 @@ def test_a_wait_that_runs_out_gets_202_and_its_repeat_waits_for_the_same_work(pr
 
 def test_twenty_waiting_requests_leave_two_threads_free(probe):
     job, _ = probe.start_held("crowd")
-    counted = "SELECT SUM(window_requests) FROM teams_apikey"
-    probe.server.sql("UPDATE teams_apikey SET window_started_at = '2000-01-01'")
+    # Each has a key of its own, whose first use shows that the request has arrived.
+    keys = [
+        probe.server.request("POST", "/api/v1/keys/", key=probe.key, body={"name": "Crowd"}).json()
+        for _ in range(20)
+    ]
+    arrived = "SELECT COUNT(last_used_at) FROM teams_apikey WHERE name = 'Crowd'"
+    get = partial(probe.server.request, "GET", f"{JOBS}{job['id']}/?wait=30")
     with ThreadPoolExecutor(20) as pool:
-        waiting = [pool.submit(probe.get, job, "?wait=30") for _ in range(20)]
-        wait_until(lambda: probe.server.sql(counted) == [(20,)], 20)
+        waiting = [pool.submit(get, key=key["key"]) for key in keys]
+        wait_until(lambda: probe.server.sql(arrived) == [(20,)], 20)
         assert probe.server.request("GET", "/healthz").status == 200
         assert not any(future.done() for future in waiting)
         probe.open("crowd")
-        assert {future.result()["status"] for future in waiting} == {"complete"}
-    assert probe.server.sql(counted) == [(20,)]
+        assert {future.result().json()["status"] for future in waiting} == {"complete"}
 
 
 @pytest.mark.slow

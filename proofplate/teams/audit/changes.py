@@ -2,9 +2,12 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any
+
+from django.utils.text import camel_case_to_spaces
 
 from proofplate.teams.models import AuditEntry
 
@@ -22,19 +25,34 @@ class Change:
     opening: str = ""
     closing: str = ""
 
+    def __str__(self) -> str:
+        change = f"{self.before} → {self.after}".strip() if self.before else self.after
+        return f"{self.name}: {self.opening}{change}{self.closing}".removeprefix(": ")
 
-def changes_in(entry: AuditEntry) -> list[Change]:
-    before, after = _as_text(entry.before), _as_text(entry.after)
+
+def changes_in(entry: AuditEntry, names: Mapping[str, object]) -> list[Change]:
+    """`names` has what to show in place of each id."""
+    before, after = (
+        {
+            camel_case_to_spaces(name): _as_text(value, names)
+            for name, value in values_in(state).items()
+        }
+        for state in (entry.before, entry.after)
+    )
     return [_change(name, before.get(name, ""), after.get(name, "")) for name in before | after]
 
 
-def _as_text(state: Any) -> dict[str, str]:
+def values_in(state: Any) -> dict[str, Any]:
     values = state if isinstance(state, dict) else {"": state}
-    return {
-        name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        for name, value in values.items()
-        if value is not None
-    }
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _as_text(value: Any, names: Mapping[str, object]) -> str:
+    if isinstance(value, list):
+        return "; ".join(_as_text(item, names) for item in value)
+    if isinstance(value, str):
+        return str(names.get(value, value))
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _change(name: str, before: str, after: str) -> Change:

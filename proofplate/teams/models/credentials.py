@@ -1,7 +1,6 @@
 """Secrets that let someone in. Only their hashes are stored."""
 
 from django.db import models
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from proofplate.teams.models.people import Role, User
@@ -15,9 +14,6 @@ class ApiKey(TeamOwned):
     secret_hash = models.CharField(max_length=64, unique=True)
     revoked_at = models.DateTimeField(_("revoked"), null=True, blank=True)
     last_used_at = models.DateTimeField(_("last used"), null=True, blank=True)
-    # The rate limit's count lives here, where one UPDATE can test and raise it.
-    window_started_at = models.DateTimeField(default=timezone.now)
-    window_requests = models.PositiveIntegerField(default=0)
 
     class Meta:
         verbose_name = _("API key")
@@ -30,6 +26,8 @@ class ApiKey(TeamOwned):
 class Invitation(TeamOwned):
     role = models.CharField(_("role"), max_length=16, choices=Role)
     note = models.CharField(_("note"), max_length=80, blank=True)
+    # If there is one, the link went to this address alone.
+    email = models.EmailField(_("e-mail address"), blank=True)
     secret_hash = models.CharField(max_length=64, unique=True)
     invited_by = models.ForeignKey(User, models.CASCADE, "+", verbose_name=_("invited by"))
     expires_at = models.DateTimeField(_("expires"))
@@ -41,7 +39,7 @@ class Invitation(TeamOwned):
         verbose_name_plural = _("invitations")
 
     def __str__(self) -> str:
-        return self.note or f"Invitation {self.pk.hex[:8]}"
+        return self.note or self.email or f"Invitation for one {self.role}"
 
 
 class SetupLink(models.Model):

@@ -9,6 +9,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from proofplate.errors import Refusal
+from proofplate.teams.actions import TeamAction
+from proofplate.teams.audit.accounts import audit_account
 from proofplate.teams.models import Identity, User
 from proofplate.teams.services.invitations import accept_invitation
 
@@ -49,12 +51,15 @@ def admit(visitor: Visitor, invitation_secret: str) -> User:
     return user
 
 
+@transaction.atomic
 def link_identity(user: User, visitor: Visitor) -> None:
-    identity, _is_new = Identity.objects.get_or_create(
+    identity, is_new = Identity.objects.get_or_create(
         issuer=visitor.issuer, subject=visitor.subject, defaults={"user": user}
     )
     if identity.user_id != user.pk:
         raise Refusal(_("That identity is linked to another account here."), code="conflict")
+    if is_new:
+        audit_account(user, TeamAction.ACCOUNT_CHANGED, user, after={"signsInAt": visitor.issuer})
 
 
 def _free_username(name: str) -> str:

@@ -1,5 +1,9 @@
+from collections.abc import Callable
 from datetime import timedelta
+from uuid import UUID
 
+from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -10,25 +14,44 @@ from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit.chain import audit, lock_team
 from proofplate.teams.models import Invitation, Membership, Role, Team, TeamQuerySet, User
 from proofplate.teams.services.names import one_line
-from proofplate.teams.services.tokens import hash_secret, new_secret
+from proofplate.teams.services.tokens import hash_secret, new_secret, require_unused
 
 LIFETIME = timedelta(days=7)
 
 
-@transaction.atomic
-def invite(actor: User, team: Team, role: Role, note: str = "") -> tuple[Invitation, str]:
+def invite(
+    actor: User,
+    team: Team,
+    role: Role,
+    note: str = "",
+    email: str = "",
+    pk: UUID | None = None,
+    send: Callable[[Invitation, str], None] | None = None,
+) -> tuple[Invitation, str]:
     """An invitation for one person, and the secret of its link, which cannot be had again."""
     require_role(actor, team, Role.ADMIN)
     secret = new_secret()
-    invitation = Invitation.objects.create(
+    invitation = Invitation(
         team=team,
         role=role,
         note=one_line(note, "note", required=False),
+        email=email.strip(),
         secret_hash=hash_secret(secret),
         invited_by=actor,
         expires_at=timezone.now() + LIFETIME,
     )
-    audit(actor, TeamAction.INVITATION_CREATED, invitation, after={"role": role})
+    if invitation.email:
+        assert send
+        _check_address(invitation.email)
+        require_unused(Invitation, pk)
+        send(invitation, secret)  # First, so that no lock is held while the mail server thinks.
+    with transaction.atomic():
+        lock_team(team)
+        require_role(actor, team, Role.ADMIN)
+        invitation.pk = require_unused(Invitation, pk)
+        invitation.save(force_insert=True)
+        after = {"role": role} | ({"email": invitation.email} if invitation.email else {})
+        audit(actor, TeamAction.INVITATION_CREATED, invitation, after=after)
     return invitation, secret
 
 
@@ -74,6 +97,16 @@ def find_invitation(secret: str) -> Invitation:
         code="not_found",
         suggestion=_("Ask an admin of the team for a new link."),
     )
+
+
+def _check_address(email: str) -> None:
+    if not settings.SENDS_EMAIL:
+        advice = _("Leave the address out, and hand over the link yourself.")
+        raise Refusal(_("This instance sends no e-mail."), field="email", suggestion=advice)
+    try:
+        Invitation._meta.get_field("email").run_validators(email)
+    except ValidationError as error:
+        raise Refusal(error.messages[0], field="email") from None
 
 
 def _open() -> TeamQuerySet[Invitation]:

@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
@@ -6,27 +8,31 @@ from django.utils.translation import gettext as _
 from proofplate.errors import Refusal
 from proofplate.teams.access import has_role, require_role
 from proofplate.teams.actions import TeamAction
-from proofplate.teams.audit import audit
+from proofplate.teams.audit.chain import audit, lock_team
 from proofplate.teams.models import ApiKey, Membership, Role, Team, TeamQuerySet, User
 from proofplate.teams.services.names import one_line
-from proofplate.teams.services.tokens import hash_secret, new_secret
+from proofplate.teams.services.tokens import hash_secret, new_secret, require_unused
 
 # Lets secret scanners spot a key, and names its format.
 KEY_MARK = "pp1_"
 
 
 @transaction.atomic
-def create_key(actor: User, team: Team, name: str) -> tuple[ApiKey, str]:
+def create_key(actor: User, team: Team, name: str, pk: UUID | None = None) -> tuple[ApiKey, str]:
     """A key that acts as `actor` in `team`, and its secret, which cannot be had again."""
     require_role(actor, team, Role.VIEWER)
     if not team.memberships.filter(user=actor).exists():
         raise Refusal(_("Only a member of the team can have a key to it."))
-    return issue_key(actor, actor, team, name)
+    return issue_key(actor, actor, team, name, pk)
 
 
-def issue_key(actor: User | None, user: User, team: Team, name: str) -> tuple[ApiKey, str]:
+def issue_key(
+    actor: User | None, user: User, team: Team, name: str, pk: UUID | None = None
+) -> tuple[ApiKey, str]:
+    lock_team(team)
     secret = KEY_MARK + new_secret()
     key = ApiKey.objects.create(
+        pk=require_unused(ApiKey, pk),
         team=team,
         user=user,
         name=one_line(name, "name"),

@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 
 from proofplate.errors import Refusal
 from proofplate.teams.actions import TeamAction
+from proofplate.teams.audit.accounts import audit_account, audit_account_change
 from proofplate.teams.audit.chain import audit, lock_team
 from proofplate.teams.models import Membership, Role, SetupLink, Team, User
-from proofplate.teams.services.invitations import accept_invitation
+from proofplate.teams.services.invitations import accept_invitation, find_invitation
 from proofplate.teams.services.names import one_line
 from proofplate.teams.services.teams import create_team, set_role, team_named
 from proofplate.teams.services.tokens import hash_secret, new_secret
@@ -49,7 +50,8 @@ def set_up(secret: str, username: str, password: str, team_name: str) -> Members
 
 @transaction.atomic
 def register_by_invitation(secret: str, username: str, password: str) -> Membership:
-    return accept_invitation(_create_user(username, password), secret)
+    user = _create_user(username, password, find_invitation(secret).email)
+    return accept_invitation(user, secret)
 
 
 @transaction.atomic
@@ -61,6 +63,7 @@ def enrol(username: str, team_name: str, role: Role, password: str | None = None
     elif password is not None:
         _set_password(user, password)
         user.save(update_fields=["password"])
+        audit_account(None, TeamAction.PASSWORD_RESET, user)
     team = team_named(team_name)
     if team is None:
         team = Team.objects.create(name=one_line(team_name, "team"))
@@ -75,12 +78,13 @@ def enrol(username: str, team_name: str, role: Role, password: str | None = None
 
 
 def make_instance_admin(user: User) -> None:
+    audit_account_change(None, user, {"instanceAdmin": user.is_superuser}, {"instanceAdmin": True})
     user.is_superuser = user.is_staff = True
     user.save(update_fields=["is_superuser", "is_staff"])
 
 
-def _create_user(username: str, password: str | None) -> User:
-    user = User(username=User.normalize_username(username))
+def _create_user(username: str, password: str | None, email: str = "") -> User:
+    user = User(username=User.normalize_username(username), email=email)
     user.set_unusable_password()
     try:
         user.full_clean()

@@ -1,8 +1,10 @@
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from proofplate.teams.audit.changes import changes_in
+from proofplate.errors import Refusal
+from proofplate.teams.audit.export import send_log
+from proofplate.teams.audit.reading import read_entries
 from proofplate.teams.audit.search import linked_models, search_log
 from proofplate.teams.forms import AuditFilterForm
 from proofplate.teams.models import AuditEntry, AuditHead, Role
@@ -31,6 +33,7 @@ def log(request: TeamRequest) -> HttpResponse:
         ]
 
     page = asked_page(request, entries, ENTRIES_PER_PAGE)
+    readings = read_entries(request.team.pk, list(page))
     context = {
         "form": form,
         "subjects": [
@@ -39,7 +42,17 @@ def log(request: TeamRequest) -> HttpResponse:
             for subject in models[kind].objects.of_team(request.team).filter(pk=pk)
         ],
         "page": page,
-        "rows": [(entry, changes_in(entry), further_filters(entry)) for entry in page],
+        "rows": [(reading, further_filters(reading.entry)) for reading in readings],
         "head": AuditHead.objects.filter(team=request.team).first(),
     }
     return render(request, "teams/audit.html", context)
+
+
+@require_safe
+@team_page(Role.AUDITOR)
+def export(request: TeamRequest) -> StreamingHttpResponse:
+    form = AuditFilterForm(request.GET)
+    for field, errors in form.errors.items():
+        raise Refusal(f"{field}: {errors[0]}", field=field)
+    entries = search_log(request.user, request.team, **form.filters())
+    return send_log(request, entries, [request.team], request.GET.get("as", "csv"))

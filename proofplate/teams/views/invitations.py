@@ -1,3 +1,4 @@
+from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
@@ -9,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from proofplate.teams.forms import InvitationForm
+from proofplate.teams.mail import send_invitation
 from proofplate.teams.models import Invitation, Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.teams.services.invitations import invite, list_invitations, revoke_invitation
@@ -22,7 +24,11 @@ def index(request: TeamRequest) -> HttpResponse:
     form, link = InvitationForm(request.POST or None), None
     if form.is_valid():
         with refusals_on(form):
-            _invitation, secret = invite(request.user, request.team, **form.cleaned_data)
+            send = partial(send_invitation, request)
+            invitation, secret = invite(request.user, request.team, **form.cleaned_data, send=send)
+            if invitation.email:
+                messages.success(request, _("The invitation was sent to %s.") % invitation.email)
+                return redirect("teams:invitations", request.team.pk)
             form = InvitationForm()
             link = absolute_url(request, reverse("teams:join", args=[secret]))
     still_open = list_invitations(request.user, request.team)

@@ -15,6 +15,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from proofplate.teams.forms import AccountForm, SetupForm
 from proofplate.teams.models import Membership, User
 from proofplate.teams.services import invitations, users
+from proofplate.teams.signals import record_sign_in
 from proofplate.web.forms import refusals_on
 
 
@@ -33,7 +34,7 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
         given = form.cleaned_data
         with refusals_on(form):
             member = users.set_up(secret, given["username"], given["password"], given["name"])
-            login(request, member.user)
+            sign_in(request, member.user)
             return welcome(request, member)
     return render(request, "teams/setup.html", {"form": form})
 
@@ -54,9 +55,15 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         given = form.cleaned_data
         with refusals_on(form):
             member = users.register_by_invitation(secret, given["username"], given["password"])
-            login(request, member.user)
+            sign_in(request, member.user)
             return welcome(request, member)
     return render(request, "teams/join.html", {"invitation": invitation, "form": form})
+
+
+def sign_in(request: HttpRequest, user: User) -> None:
+    """For someone whom a link or the single sign-on provider vouches for."""
+    login(request, user)
+    record_sign_in(user)
 
 
 def welcome(request: HttpRequest, member: Membership) -> HttpResponse:

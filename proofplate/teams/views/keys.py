@@ -23,7 +23,7 @@ def index(request: TeamRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             # Shown in this answer: a redirect would need the secret kept in the session.
-            _key, secret = create_key(request.user, request.team, form.cleaned_data["name"])
+            _key, secret = create_key(request.user, request.team, **form.cleaned_data)
             form = KeyForm()
     context = {
         "form": form,

@@ -3,7 +3,6 @@
 from allauth.account.views import password_set
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,7 +16,7 @@ from proofplate.errors import Refusal
 from proofplate.teams.models import User
 from proofplate.teams.pages import TeamRequest
 from proofplate.teams.services import identities
-from proofplate.teams.views.joining import welcome
+from proofplate.teams.views.joining import sign_in, welcome
 from proofplate.web.errors import absent
 from proofplate.web.links import absolute_url
 
@@ -59,7 +58,7 @@ def finish(request: HttpRequest) -> HttpResponse:
     secret, wanted = purpose.get("invitation", ""), purpose.get("next")
     known = identities.known_user(visitor)
     user = known or identities.admit(visitor, secret)
-    login(request, user)
+    sign_in(request, user)
     if secret:
         return redirect("teams:join", secret) if known else welcome(request, user.memberships.get())
     is_ours = url_has_allowed_host_and_scheme(wanted, None) and wanted.startswith("/")

@@ -46,3 +46,8 @@ def moment(value: datetime) -> str:
 def badge(tone: str, label: object) -> str:
     """For the apps' own filters."""
     return format_html('<span class="badge {}">{}</span>', tone, label)
+
+
+@register.simple_tag
+def sends_email() -> bool:
+    return bool(settings.SENDS_EMAIL)
