@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
+from figures.captions.agreement.claim import NAME
+from figures.captions.agreement.reading import Reader
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.text import NUMBER, Span, numeral, telling_words
 from figures.captions.agreement.values import p_text
@@ -10,17 +13,35 @@ from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict, wron
 from figures.captions.prose import listed, number
 from figures.spec.response import Statistic
 
-_CLAUSE = re.compile(r"(?:(?!;|\b(?:but|whereas|while|although)\b).)+")
+CLAUSE = re.compile(r"(?:(?!;|\b(?:but|whereas|while|although)\b).)+")
 _UP = r"higher|greater|larger|heavier|longer|taller|increase[ds]?|elevated|raised|prolonged"
 _DOWN = r"lower(?:ed)?|smaller|lighter|shorter|reduce[ds]|reduction|decrease[ds]?"
-_DIRECTION = re.compile(rf"(?i)\b(?:(?P<up>{_UP})|{_DOWN})\b")
+_THAN = r"(?=.{0,80}\b(?:than|compared)\b)(?! than (?:\d|twice|half))(?! or less)"
+_DIRECTION = re.compile(
+    rf"(?i)\b(?:(?P<up>{_UP}|(?:more|bigger|faster|older|wider|thicker|deeper|stronger|warmer"
+    rf"|denser|brighter){_THAN})|{_DOWN}|(?:less|fewer|slower|younger|narrower|thinner|shallower"
+    rf"|weaker|cooler|colder|dimmer){_THAN})\b"
+)
+# Words that speak of one kind of measure, and what an axis calls it.
+_IMPLIED = {
+    r"weigh(?:s|ed|ts?)?|mass": r"mass|weight|\bbw\b|\([mk]?g\)",
+    r"lived?|survived?": "surviv|life",
+    "faster|slower": r"speed|velocity|\brate",
+    "older|younger": r"\bage\b",
+    "wider|narrower|thicker|thinner": "width|diameter|thick",
+    "deeper|shallower": "depth",
+    "stronger|weaker": "strength|force|intensity|signal",
+    "warmer|cooler|colder": "temp",
+    "denser": "density",
+    "brighter|dimmer": "intensity|fluoresc|bright",
+}
 _AMOUNT = re.compile(rf"(?<![\w.])(?P<value>{NUMBER})(?:(?P<share>\s?%)(?! CI)|[- ](?:fold|times))")
 _SIGNIFICANT = re.compile(r"(?i)\b(?:non-?|in)?significant(?:ly)?\b|\bdid not differ\b")
-_NEGATED = re.compile(r"(?i)\b(?:no|not|neither|without|non-?significant\w*|insignificant\w*)\b")
+NEGATED = re.compile(r"(?i)\b(?:no|not|neither|without|non-?significant\w*|insignificant\w*)\b")
 _DEFINES = re.compile(
     r"(?i)consider|deemed|regarded|defined|indicat|denot|\bmark|asterisk|\bn\.?s\b|bracket|letters"
 )
-_ELSEWHERE = re.compile(
+ELSEWHERE = re.compile(
     r"(?i)baseline|before|initial|not shown|\bFig|adjust\w* for|varia|\b(?:fe)?males\b|subgroup"
 )
 _AGAINST = r"(?:than|compared (?:with|to)|relative to|versus|vs\.?)(?: \w+){0,3}? $"
@@ -28,22 +49,25 @@ _PLAIN = telling_words(
     "there difference differ differed did not significant significantly statistically group than "
     "compared relative versus mice rats animals patients cells controls mean median fold times "
     "about approximately had have has showed found observed detected two effect non test "
-    "littermates participants subjects plants"
+    "littermates participants subjects plants average after week day month fed those"
 )
 
 
 def judge_findings(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
-    for clause in _CLAUSE.finditer(text, *sentence):
+    for clause in CLAUSE.finditer(text, *sentence):
         said = clause[0]
         if _DEFINES.search(said) or not _is_of_the_figure(said, part):
             continue
         if found := _SIGNIFICANT.search(text, *clause.span()):
             yield found.span(), _significance(said, text, part)
         directions = list(_DIRECTION.finditer(text, *clause.span()))
-        pair = _compared(said, part)
-        if len(directions) != 1 or not pair or _NEGATED.search(said):
+        pairs = _compared(said, part)
+        if len(directions) != 1 or not pairs or NEGATED.search(said):
             continue
-        (one, other), word = pair, directions[0]
+        word = directions[0]
+        # The pair of which it is least true.
+        sign = 1 if word["up"] else -1
+        one, other = pair = min(pairs, key=lambda x: sign * (x[0].value - x[1].value))
         if _qualifies_something_else(word, part):
             continue
         truth = listed(f"a {x.name} of {number(x.value)} ({x.group})" for x in pair)
@@ -53,20 +77,28 @@ def judge_findings(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span
             is_next = 0 <= word.start() - amount.end() <= 1
             is_by = re.search(r"\bby (?:\w+ |~)?$", text[word.end() : amount.start()])
             is_fold = amount[0].endswith("fold")
-            if (is_next or is_by or is_fold) and is_right and min(one.value, other.value) > 0:
+            is_known = is_right and len(pairs) == 1 and min(one.value, other.value) > 0
+            if (is_next or is_by or is_fold) and is_known:
                 yield amount.span(), _amount(amount, one.value, other.value, part, truth)
 
 
 def _is_of_the_figure(clause: str, part: Part) -> bool:
     """ "Age did not differ" says nothing of a figure of mass."""
-    if part.drafted.kind != "chart" or _ELSEWHERE.search(clause):
+    clause = Reader.of([part]).masked(clause, 0, len(clause))[0]
+    if part.drafted.kind != "chart" or ELSEWHERE.search(clause):
         return False
+    implied: set[str] = set()
+    for said, called in _IMPLIED.items():
+        if re.search(f"(?i){called}", " ".join(part.drafted.labels[:2])):
+            implied |= telling_words(" ".join(re.findall(rf"(?i)\b(?:{said})\b", clause)))
+        elif any(re.fullmatch(f"(?i){said}", x[0]) for x in _DIRECTION.finditer(clause)):
+            return False
     bare = _DIRECTION.sub("", re.sub(rf"\([^()]*\)|{NUMBER}", "", clause))
     words = telling_words(bare) - _PLAIN - telling_words(" ".join(part.names))
     measure = telling_words(" ".join(part.drafted.labels[1:2])) - _PLAIN
-    if (words - part.subject_words) & {"los", "gain", "change", "rate"}:
+    if (words - part.subject_words) & {"los", "lost", "gain", "gained", "change", "rate"}:
         return False
-    return words <= part.subject_words or bool(words & measure)
+    return words <= part.subject_words | implied or bool(words & measure)
 
 
 def _qualifies_something_else(word: re.Match[str], part: Part) -> bool:
@@ -85,26 +117,29 @@ def _significance(clause: str, text: str, part: Part) -> Verdict:
     if len(tests) != 1 or has_own_level or re.search("(?i)heterogen", clause):
         return UNRELATED
     p = tests[0].value
-    return AGREES if (p < 0.05) != bool(_NEGATED.search(clause)) else wrong(p_text(p))
+    return AGREES if (p < 0.05) != bool(NEGATED.search(clause)) else wrong(p_text(p))
 
 
-def _compared(clause: str, part: Part) -> tuple[Statistic, Statistic] | None:
-    """The group that it speaks of, and the one against which."""
+def _compared(clause: str, part: Part) -> list[tuple[Statistic, Statistic]]:
+    """Each group that it speaks of, with each one against which."""
     centres = part.named("median") or part.named("mean")
-    if part.chart.get("type") == "survival" and "surviv" not in clause.lower():
-        return None  # A longer time to the event is a lower risk.
+    if part.chart.get("type") == "survival" and not re.search(r"(?i)surviv|\blived?\b", clause):
+        return []  # A longer time to the event is a lower risk.
     if re.search(r"(?i)\bmean", clause):
         centres = part.named("mean")
-    own, against = [], []
-    for each in centres if len(centres) <= 50 else []:
-        name = re.escape(each.group or "")
-        spelled = name if len(name) <= 2 else f"(?i:{name}s?)"
-        if name and (found := re.search(rf"(?<![\w.]){spelled}(?!\w)", clause)):
-            is_against = re.search(f"(?i){_AGAINST}", clause[: found.start()])
-            (against if is_against else own).append(each)
+    masked, mentions = Reader.of([part]).masked(clause, 0, len(clause))
+    by_group = {each.group: each for each in centres}
+    own: list[Statistic] = []
+    against: list[Statistic] = []
+    for (start, _), name in sorted(mentions.items()):
+        if name in by_group and by_group[name] not in own + against:
+            is_against = re.search(f"(?i){_AGAINST}", masked[:start].replace(NAME, "x"))
+            if own and against and not is_against:
+                return []
+            (against if is_against else own).append(by_group[name])
     if len(centres) == 2 and len(own + against) == 1:
         (against if own else own).extend(x for x in centres if x not in own + against)
-    return (own[0], against[0]) if len(own) == len(against) == 1 else None
+    return list(product(own, against))
 
 
 def _amount(found: re.Match[str], one: float, other: float, part: Part, truth: str) -> Verdict:

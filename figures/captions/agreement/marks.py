@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from figures.captions.agreement.filters import LIMITED, limit_of
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.text import Edit, Span
 from figures.captions.agreement.verdicts import AGREES, Verdict, wrong
@@ -15,7 +16,6 @@ _CENTRE = re.compile(
     r"(?![^;.]{0,12}\d(?![\d ]*%|\d?th)))"
 )
 _EXTREMES = re.compile(r"(?i)\bwhiskers\b[^;.]{0,30}?\bmin(?:imum|\.)?\W+(?:to |and )?max(?:imum)?")
-_LIMITED = "Data are limited to "
 
 
 def judge_marks(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
@@ -34,8 +34,8 @@ def judge_marks(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, V
     if is_silent and (x := _EXTREMES.search(text, *sentence)):
         yield x.span(), wrong("whiskers within 1.5 times the interquartile range")
     said = text[slice(*sentence)]
-    if said.startswith(_LIMITED) and re.search(r" = | (?:from|up to) [-−]?\d", said):
-        now = next((x for x in part.sentences if x.startswith(_LIMITED)), "")
+    if said.startswith(LIMITED) and re.search(r" = | (?:from|up to) [-−]?\d", said):
+        now = limit_of(part)
         if now and re.match(rf"{re.escape(now[:-1])}(?!\w|[.,] ?\w| and | up to )", said):
             yield sentence, AGREES
         elif part.drafted.kind in {"chart", "map"} and draft:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from figures.captions.agreement import letters
+from figures.captions.agreement.filters import is_silent_on_filter, limit_of
 from figures.captions.agreement.record import Part, StatedCaveat
 from figures.captions.agreement.review import markers_in
 from figures.captions.agreement.text import SMALL_NUMBERS, sentences_of, telling_words
@@ -43,6 +44,8 @@ def omissions(text: str, parts: Sequence[Part]) -> Iterator[Omission]:
             continue
         own = [x for x in passages if not x.marker or place in x.marker.places or x is passages[-1]]
         said = [each for x in own for each in sentences_of(text[x.start : x.end])]
+        if is_silent_on_filter(" ".join(said), part):
+            yield Omission(place, limit_of(part))
         for caveat in part.drafted.caveats:
             if not any(_tells(each, caveat) for each in said) and caveat.text not in text:
                 yield Omission(place, sentence(caveat.text))

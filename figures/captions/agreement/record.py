@@ -20,6 +20,9 @@ _SPREADS = {
 _GIVEN_SPREADS = ("errorColumn", "se", "lower")
 _SUMMARIES = frozenset({"heatmap", "volcano", "forest"})
 
+Curve = tuple[list[float], list[float]]
+"""Times, and the percentage that is without the event from each of them on."""
+
 
 class StatedCaveat(Schema):
     kind: CaveatKind
@@ -49,6 +52,7 @@ class Part:
     spec: Mapping[str, Any] = field(default_factory=dict)
     individuals: Mapping[str, list[Statistic]] = field(default_factory=dict)
     """By column, how many animals, people or batches there are, where they are fewer than n."""
+    curves: Mapping[str, Curve] = field(default_factory=dict)
 
     @property
     def letter(self) -> str:

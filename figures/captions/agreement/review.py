@@ -7,7 +7,9 @@ from functools import partial
 
 from figures.captions.agreement import counts, individuals, letters, values
 from figures.captions.agreement.claim import Claim
+from figures.captions.agreement.curves import judge_survival
 from figures.captions.agreement.echoes import echoed
+from figures.captions.agreement.filters import judge_filters
 from figures.captions.agreement.findings import judge_findings
 from figures.captions.agreement.leftovers import has_unread_number
 from figures.captions.agreement.letters import Marker, Section
@@ -17,6 +19,7 @@ from figures.captions.agreement.reading import MOST_STATEMENTS, Reader
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.text import Edit, Span, sentences
 from figures.captions.agreement.thresholds import judge_thresholds
+from figures.captions.agreement.trends import judge_trends
 from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict
 from figures.captions.prose import listed, shortened
 from figures.panels.letters import LETTERS
@@ -24,6 +27,7 @@ from figures.panels.letters import LETTERS
 Places = tuple[int, ...]
 _OfWords = Callable[[str, Span, Part], Iterator[tuple[Span, Verdict]]]
 
+_JUDGES_OF_WORDS = (judge_marks, judge_filters, judge_findings, judge_trends, judge_survival)
 _HOLD_NO_PANELS = frozenset({"chart", "map", "diagram"})
 
 
@@ -157,7 +161,7 @@ class _Passage:
         read = [
             words
             for span in spans
-            for judge_of in (judge_marks, judge_findings)
+            for judge_of in _JUDGES_OF_WORDS
             for words in self._judge_words(judge_of, span, result)
         ]
         for claim, scope in claims.items():

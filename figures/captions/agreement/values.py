@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 from figures.captions.agreement.claim import Claim
+from figures.captions.agreement.conversions import scale_of
 from figures.captions.agreement.record import Part, names_in
 from figures.captions.agreement.text import Edit, Numeral
 from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict, wrong
@@ -60,7 +61,7 @@ def judge_estimate(
         return UNRELATED
     is_bound = claim.is_named_closely or len({each.names for each in peers}) > 1
     meant = _meant(claim, found) if is_bound else found
-    scale = 100 if claim.kind == "r_squared" and claim.noun == "%" else 1
+    scale = 100 if claim.kind == "r_squared" and claim.noun == "%" else scale_of(claim, part) or 1
     values = [each.value * scale for each in meant]
     if claim.end:
         if claim.value.rounds(min(values)) and claim.end.rounds(max(values)):
@@ -73,6 +74,7 @@ def judge_estimate(
     if claim.kind.startswith("pooled") and not claim.names:
         meant = [each for each in meant if each.group is None] or meant
     truth = listed(number(x.value * scale) + (f" ({x.group})" if x.group else "") for x in meant)
+    truth += " in that unit" * (scale != 1)
     if claim.end:
         return wrong(truth, claim.value.becoming(min(values)), claim.end.becoming(max(values)))
     is_known = len(meant) == 1 and claim.relation in "=≈"
@@ -201,7 +203,7 @@ def _is_unit(word: str) -> bool:
 
 def _is_of_something_else(claim: Claim, part: Part, found: list[Statistic]) -> bool:
     """In another unit, of one study, or of all groups together, which the figure does not give."""
-    if _has_another_unit(claim, part):
+    if _has_another_unit(claim, part) and not scale_of(claim, part):
         return True
     if not _IS.search(claim.before) and _is_a_mere_neighbour(claim):
         return True

@@ -183,7 +183,7 @@ UNRELATED = [
     ("bars", "*P < 0.05, ***P < 0.001."),
     ("bars", "Mean of 3 independent experiments. Three mice were excluded for illness."),
     ("bars", "Mean mass (2019). Mean mass at 12 weeks. Mean mass of 8-week-old terns."),
-    ("curve", "EC50 = 1,990 nM."),
+    ("curve", "EC50 = 1,990 ng/mL."),
     ("volcano", "Liver against kidney (n = 3)."),
 ]
 
