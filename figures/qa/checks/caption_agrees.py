@@ -1,6 +1,7 @@
 from dataclasses import replace
 from typing import Any
 
+from figures.captions.agreement.curves import curves_of
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.review import own_texts, review
 from figures.captions.wording import parts_shown
@@ -42,7 +43,10 @@ def find(subject: Subject) -> Finding:
 def parts_with_individuals(subject: Any) -> list[Part]:
     drawn = [x.drawing.subject for x in subject.parts] if subject.kind == "panels" else [subject]
     pairs = zip(parts_shown(subject), drawn, strict=True)
-    return [replace(part, individuals=_individuals(each.evidence)) for part, each in pairs]
+    return [
+        replace(part, individuals=_individuals(x.evidence), curves=curves_of(x))
+        for part, x in pairs
+    ]
 
 
 def _individuals(evidence: Evidence) -> dict[str, list[Statistic]]:

@@ -85,7 +85,6 @@ def test_a_caption_agrees_until_it_is_stale(figure, caption, true, stale):
 @pytest.mark.parametrize(
     ("figure", "caption", "listed"),
     [
-        ("four", "Survival at 12 months was 85%.", "85%"),
         ("four", "Two patients died of sepsis.", "Two patients"),
         ("bars", "n = 11. Half of the mice were male.", "Half"),
         ("bars", "Each sample was pooled from 20 mice.", "20 mice"),
