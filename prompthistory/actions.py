@@ -7,6 +7,7 @@ class HistoryAction(AuditAction):
     DOCUMENT_CREATED = "document.created", _("Made a document")
     DOCUMENT_RENAMED = "document.renamed", _("Renamed a document")
     DOCUMENT_IMPORTED = "document.imported", _("Imported a file")
+    IMPORT_UNDONE = "document.import_undone", _("Undid a merge")
     DOCUMENT_DELETED = "document.deleted", _("Deleted a document")
     DOCUMENT_RESTORED = "document.restored", _("Restored a document")
     MESSAGE_ADDED = "message.added", _("Added a message")

@@ -6,18 +6,18 @@ image that arrives therefore never collides with an edit of the words around it.
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from prompthistory.tags import find_tags
+from prompthistory.tags import Tag, find_tags
 
 TITLE = "AI generated image"
 PREVIEW_CHARACTERS = 50
 
 MARKER = r"<!-- auto-illustrator:promptId=(?P<id>[^,\s<]*+),imageUrl=[^<>]*+>"
 HTML_IMAGE = r"""<img\s(?P<attributes>(?:[^<>"']++|"[^"]*+"|'[^']*+')*+)>"""
-_MARKDOWN_IMAGE = r"""!\[(?:[^\[\]\\]|\\.)*+\]\((?P<link>[^()\s]++)(?:\s+"[^"]*+")?\)"""
+_MARKDOWN_IMAGE = r"""!\[(?P<alt>(?:[^\[\]\\]|\\.)*+)\]\((?P<link>[^()\s]++)(?:\s+"[^"]*+")?\)"""
 _ELEMENT = re.compile(rf"\s*+(?:{MARKER}\s*+)?(?:{HTML_IMAGE}|{_MARKDOWN_IMAGE})")
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _ORIGIN = re.compile(r"\Ahttps?://[^/]*", re.IGNORECASE)
@@ -32,12 +32,16 @@ class Element:
     prompt_id: str
 
 
-def lift_images(text: str) -> tuple[str, list[list[Element]]]:
-    """The text without its tags' images, and the images of each tag."""
+def lift_images(text: str, links: Container[str] = ()) -> tuple[str, list[list[Element]]]:
+    """The text without its tags' images, and the images of each tag.
+
+    A Markdown image is the writer's own, and stays in the text, unless it is among the known
+    `links`, comes from an export of ours, or has the tag's prompt for its caption.
+    """
     tags, pieces, images, done = find_tags(text), [], [], 0
     limits = [*(tag.start for tag in tags[1:]), len(text)]
     for tag, limit in zip(tags, limits, strict=False):
-        images.append(_elements_between(text, tag.end, limit))
+        images.append(_elements_after(text, tag, limit, links))
         pieces.append(text[done : tag.end])
         done = tag.end + sum(len(element.markup) for element in images[-1])
     return "".join([*pieces, text[done:]]), images
@@ -85,15 +89,20 @@ def linked_image_id(url: str) -> str:
     return match[1].replace("-", "") if match else ""
 
 
-def _elements_between(text: str, start: int, limit: int) -> list[Element]:
-    found, reached = [], start
+def _elements_after(text: str, tag: Tag, limit: int, links: Container[str]) -> list[Element]:
+    found, start, reached = [], tag.end, tag.end
+    captions = {" ".join(tag.prompt.split()), _preview(tag.prompt)}
     while match := _ELEMENT.match(text, reached, limit):
         attributes = attributes_of(match["attributes"] or "")
         reached = match.end()
         if "data-failed-placeholder" in attributes:
             continue
-        url = match["link"] or attributes.get("src")
-        if not url or not (match["link"] or attributes.get("title", "").startswith(TITLE)):
+        if url := match["link"]:
+            is_generated = url in links or linked_image_id(url) or match["alt"] in captions
+        else:
+            url = attributes.get("src")
+            is_generated = attributes.get("title", "").startswith(TITLE)
+        if not (url and is_generated):
             break
         prompt_id = match["id"] or attributes.get("data-prompt-id", "")
         found.append(Element(text[start:reached], url, prompt_id))

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from prompthistory.models import ImageMode
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.importing import Upload
+from prompthistory.services.importing.changes import Side
 from prompthistory.transfer.reading import ENCODINGS
 from proofplate.web.forms import TextField
 
@@ -64,7 +65,8 @@ class ImportForm(forms.Form):
     def upload(self) -> Upload:
         file, images = self.cleaned_data["file"], self.cleaned_data["images"]
         encoding = self.cleaned_data["encoding"] or None
-        return Upload(file.name, file.read(), images.read() if images else None, encoding)
+        side: Side = "file" if self.data.get("on_conflict") == "file" else "here"
+        return Upload(file.name, file.read(), images.read() if images else None, encoding, side)
 
 
 class PlateForm(forms.Form):

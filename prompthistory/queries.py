@@ -37,6 +37,12 @@ def images() -> TeamQuerySet[GeneratedImage]:
     return rows.select_related("version__prompt").order_by("number")
 
 
+def links(document: Document) -> set[str]:
+    """The addresses of its pictures."""
+    rows = GeneratedImage.objects.filter(position__document=document)
+    return set(rows.values_list("link", flat=True))
+
+
 def presets() -> TeamQuerySet[FeedbackPreset]:
     return FeedbackPreset.objects.filter(deleted_at=None).order_by("created_at")
 

@@ -138,6 +138,13 @@ class DocumentRecord(HistoryRecord):
     messages: list[MessageRecord] = []
 
 
+def inactive_swipes(fields: dict[str, Any]) -> dict[int, str]:
+    """The other replies that a chat keeps for a message, by their place in `swipes`."""
+    swipes, active = fields.get("swipes"), fields.get("swipe_id", 0)
+    numbered = enumerate(swipes if isinstance(swipes, list) else [])
+    return {n: swipe for n, swipe in numbered if n != active and isinstance(swipe, str)}
+
+
 def story_fingerprint(text: str) -> str:
     """Of a message's words and where its tags stand, whatever their prompts say."""
     return hashlib.sha256("\0".join(split_at_tags(text)).encode()).hexdigest()[:16]

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from prompthistory.models import Document, GeneratedImage
 from prompthistory.services.exporting import Format, export_document
+from proofplate.teams.audit import record_download
 from proofplate.teams.files import serve_file
 from proofplate.teams.models import User
 from proofplate.web.errors import absent
@@ -34,6 +35,7 @@ def serve_export(
         return absolute_url(request, reverse("prompthistory:image", args=[image_id]))
 
     export = export_document(actor, document, as_format, image_url)
+    record_download(request, document, export.name)
     return FileResponse(
         export.file, as_attachment=True, filename=export.name, content_type=export.content_type
     )

@@ -17,6 +17,7 @@ pages = [
     path("<uuid:pk>/draw/", documents.draw_missing, name="draw_missing"),
     path("<uuid:pk>/append/", editing.append, name="append"),
     path("<uuid:pk>/import/", transfer.merge, name="merge"),
+    path("<uuid:pk>/import/undo/", transfer.undo, name="undo_merge"),
     path("<uuid:pk>/export/<slug:as_format>/", transfer.export, name="export"),
     path("<uuid:pk>/settings/", documents.settings, name="settings"),
     path("<uuid:pk>/delete/", documents.delete, name="delete"),

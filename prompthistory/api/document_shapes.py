@@ -9,6 +9,7 @@ from pydantic import Field
 
 from prompthistory.elements import place_images
 from prompthistory.services.exporting import Format, chat_element
+from prompthistory.services.importing.changes import Change
 from proofplate.api.pagination import ListQuery
 from proofplate.schema import Schema
 
@@ -67,6 +68,18 @@ class ImportedDocument(Document):
     imported: ImportCounts
     """What was new in the file."""
     notes: list[str]
+
+
+class MergedDocument(ImportedDocument):
+    dry_run: bool
+    """If true, nothing was saved: the document's own keys are as they were."""
+    changes: list[Change]
+    """Conflicts come first."""
+
+
+class MergeQuery(Schema):
+    dry_run: bool = False
+    """Only say what the merge would do. It may also be sent as a part of the form."""
 
 
 class ExportQuery(Schema):

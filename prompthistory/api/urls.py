@@ -8,6 +8,7 @@ urlpatterns = [
     path("documents/<uuid:id>/", documents.Document.as_view(), name="document"),
     path("documents/<uuid:id>/messages/", documents.Messages.as_view(), name="messages"),
     path("documents/<uuid:id>/import/", transfer.Merge.as_view(), name="document_merge"),
+    path("documents/<uuid:id>/import/undo/", transfer.UndoMerge.as_view(), name="document_undo"),
     path("documents/<uuid:id>/export/", transfer.Export.as_view(), name="document_export"),
     path("documents/<uuid:id>/feedback/", jobs.BatchFeedback.as_view(), name="document_feedback"),
     path("documents/<uuid:id>/images/", jobs.DrawMissing.as_view(), name="document_images"),

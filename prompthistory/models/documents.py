@@ -43,6 +43,9 @@ class Message(TeamScoped):
     # A fingerprint of each wording, the present one last, for a merge to know it by.
     stories = models.JSONField(default=list)
     is_reworded_here = models.BooleanField(default=False)
+    # While it is reworded here, the text that it was reworded from. Null if that is not known.
+    imported_text = models.TextField(null=True, blank=True)  # noqa: DJ001
+    imported_by = models.ForeignKey("DocumentImport", models.RESTRICT, "+", null=True, blank=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
 
     team_path = "document__team"

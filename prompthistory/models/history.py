@@ -1,6 +1,7 @@
 import hashlib
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models.functions import Cast
 from django.urls import reverse
@@ -70,6 +71,8 @@ class PromptPosition(TeamOwned):
     current_version = models.ForeignKey("PromptVersion", models.CASCADE, "+")
     # The latest background work. While it is unfinished, it holds the position's lease.
     work = models.ForeignKey("JobItem", models.SET_NULL, "+", null=True, blank=True)
+    # The digest of the prompt that the last imported file had here, if that is known.
+    imported_prompt = models.CharField(max_length=64, blank=True)
     removed_at = models.DateTimeField(_("tag removed"), null=True, blank=True)
 
     audit_links = {"document": "document_id", "position": "pk"}
@@ -109,6 +112,12 @@ class DocumentImport(TeamScoped):
     source = models.ForeignKey(StoredFile, models.RESTRICT, "+")
     counts = models.JSONField(default=dict)
     notes = models.JSONField(default=list)
+    changes = models.JSONField(default=list)
+    # For a merge: what it overwrote. See `importing.undoing`.
+    undo = models.JSONField(null=True, blank=True)
+    undone_at = models.DateTimeField(null=True, blank=True)
+    # Once it is undone, the facts of the rows that it had brought, which the log still vouches for.
+    withdrawn = models.JSONField(null=True, blank=True, encoder=DjangoJSONEncoder)
 
     team_path = "document__team"
     audit_links = {"document": "document_id"}
@@ -117,7 +126,7 @@ class DocumentImport(TeamScoped):
         return self.name
 
     def audit_content(self) -> Any:
-        return {
+        return self.withdrawn or {
             "source": self.source.sha256,
             "versions": _facts(self.versions.all(), VERSION_FACTS),
             "images": _facts(self.images.all(), IMAGE_FACTS),

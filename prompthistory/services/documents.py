@@ -12,6 +12,7 @@ from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.jobs import cancel_job
 from prompthistory.services.locking import lock_document, mark_changed, take_turn
 from prompthistory.services.tagging import clean_message, detect_positions, remove_position
+from prompthistory.signals import document_deleted
 from prompthistory.tags import storable
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED
@@ -56,6 +57,7 @@ def delete_document(actor: User, document: Document) -> None:
     document.deleted_at = timezone.now()
     document.save(update_fields=["deleted_at"])
     audit(actor, HistoryAction.DOCUMENT_DELETED, document)
+    document_deleted.send(Document, actor=actor, document=document)
 
 
 @transaction.atomic
@@ -100,9 +102,10 @@ def edit_message(
             field="basedOn",
             suggestion=_("Look at the current version, and send your change again."),
         )
-    before, (story, images) = message.text, clean_message(text)
+    before, (story, images) = message.text, clean_message(text, queries.links(message.document))
     if story != before:
-        message.is_reworded_here |= message.set_text(story)
+        if message.set_text(story) and not message.is_reworded_here:
+            message.is_reworded_here, message.imported_text = True, before
         message.revision += 1
         message.save()
         change = {"before": {"text": before}, "after": {"text": story}}

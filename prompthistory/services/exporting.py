@@ -9,18 +9,33 @@ from tempfile import TemporaryFile
 from typing import IO, Literal
 from uuid import UUID
 
-from prompthistory.elements import html_element, image_key, markdown_element, place_images
-from prompthistory.models import Document, GeneratedImage, Message, PromptPosition, PromptVersion
+from prompthistory.elements import (
+    html_element,
+    image_key,
+    lift_images,
+    markdown_element,
+    place_images,
+)
+from prompthistory.models import (
+    Document,
+    GeneratedImage,
+    Message,
+    PromptPosition,
+    PromptText,
+    PromptVersion,
+)
 from prompthistory.records import (
     DocumentRecord,
     ImageRecord,
     MessageRecord,
     PositionRecord,
     VersionRecord,
+    inactive_swipes,
 )
 from prompthistory.services.snapshot import Snapshot
 from prompthistory.sillytavern.ids import prompt_id
 from prompthistory.sillytavern.writing import write_chat
+from prompthistory.tags import prompts_in, replace_prompts
 from prompthistory.transfer.writing import write_csv, write_json, write_markdown
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, User
@@ -75,17 +90,36 @@ def chat_element(position: PromptPosition, image: GeneratedImage) -> str:
 
 
 def _record(snapshot: Snapshot, element: ElementWriter) -> DocumentRecord:
-    def with_images(message: Message) -> str:
-        markups = [
-            "".join(element(position, i) for i in snapshot.images[position.pk] if i.is_shown)
-            for position in snapshot.tagged[message.pk]
-        ]
-        return place_images(message.text, markups)
+    def pictures(position: PromptPosition) -> str:
+        return "".join(element(position, i) for i in snapshot.images[position.pk] if i.is_shown)
+
+    swiped_away = {
+        (position.message_id, digest): position
+        for position in snapshot.positions
+        if position.removed_at and position.message_id
+        for digest in (snapshot.versions[position.pk][0].prompt.sha256, position.imported_prompt)
+    }
+
+    def up_to_date(message: Message, swipe: str) -> str:
+        """An inactive swipe, with the prompts and pictures that it was given here."""
+        text, images = lift_images(swipe)
+        markups, prompts = ["".join(image.markup for image in own) for own in images], {}
+        for index, prompt in enumerate(prompts_in(text)):
+            if position := swiped_away.get((message.pk, PromptText.digest(prompt))):
+                markups[index], prompts[index] = pictures(position), position.current_version.text
+        return place_images(replace_prompts(text, prompts), markups)
+
+    def illustrated(message: Message) -> MessageRecord:
+        fields = message.fields
+        if swipes := {n: up_to_date(message, s) for n, s in inactive_swipes(fields).items()}:
+            fields = fields | {"swipes": [swipes.get(n, s) for n, s in enumerate(fields["swipes"])]}
+        markups = [pictures(position) for position in snapshot.tagged[message.pk]]
+        return MessageRecord(text=place_images(message.text, markups), fields=fields)
 
     return DocumentRecord(
         title=snapshot.document.title,
         header=snapshot.document.header,
-        messages=[MessageRecord(text=with_images(m), fields=m.fields) for m in snapshot.messages],
+        messages=[illustrated(message) for message in snapshot.messages],
         edited_stories=[m.stories[-1] for m in snapshot.messages if m.is_reworded_here],
         positions=[_position(position, snapshot) for position in snapshot.positions],
     )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from uuid import UUID
 
 from prompthistory.models import Document, GeneratedImage, PromptPosition, PromptVersion
+from proofplate.teams.actions import TeamAction
 from proofplate.teams.models import AuditLink
 from proofplate.transactions import read_only_transaction
 
@@ -12,7 +13,7 @@ class Snapshot:
     @read_only_transaction()
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._changes_seen = self._count_changes()
+        self.changes_seen = count_changes(document.pk)
         every = list(document.messages.order_by("number"))
         self.messages = [message for message in every if not message.deleted_at]
         self.deleted_messages = [message for message in every if message.deleted_at]
@@ -37,8 +38,10 @@ class Snapshot:
                 self.tagged[position.message_id].append(position)
 
     def is_current(self) -> bool:
-        return self._count_changes() == self._changes_seen
+        return count_changes(self.document.pk) == self.changes_seen
 
-    def _count_changes(self) -> int:
-        """Every change to a document or its history has an entry in the audit log."""
-        return AuditLink.objects.filter(kind="document", value=str(self.document.pk)).count()
+
+def count_changes(document_id: UUID) -> int:
+    """Every change to a document or its history has an entry in the audit log."""
+    entries = AuditLink.objects.filter(kind="document", value=str(document_id))
+    return entries.exclude(entry__action=TeamAction.DOWNLOADED).count()

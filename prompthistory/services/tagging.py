@@ -1,5 +1,7 @@
 """Keeping a message's positions in step with the tags in its text."""
 
+from collections.abc import Container
+
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -20,11 +22,11 @@ from proofplate.teams.models import User
 TAGS_PER_MESSAGE = Limit("PROOFPLATE_MAX_TAGS_PER_MESSAGE", 1_000, "tags")
 
 
-def clean_message(text: str) -> tuple[str, list[list[Element]]]:
+def clean_message(text: str, links: Container[str] = ()) -> tuple[str, list[list[Element]]]:
     """Typed or pasted text, checked, and parted from the image elements in it."""
     if not text.strip():
         raise Refusal(_("The text is empty."), field="text")
-    story, images = lift_images(storable(text, "text"))
+    story, images = lift_images(storable(text, "text"), links)
     TAGS_PER_MESSAGE.enforce(len(images), "The message", field="text")
     for prompt in prompts_in(story):
         clean_prompt(prompt)

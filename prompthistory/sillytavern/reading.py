@@ -14,10 +14,12 @@ from prompthistory.records import (
     OriginName,
     PositionRecord,
     VersionRecord,
+    inactive_swipes,
 )
 from prompthistory.sillytavern.lines import read_lines
-from prompthistory.tags import normalise
+from prompthistory.tags import normalise, prompts_in
 from prompthistory.wording import gettext as _
+from proofplate import limits
 from proofplate.errors import Refusal
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -55,9 +57,48 @@ def read_chat(text: str) -> Reading:
     reading = Reading(document, notes)
     extension = _object(metadata.get("auto_illustrator"))
     _Extension(extension, reading).read()
+    _keep_attachments(reading)
     # Emptied, not removed: an export fills in the layouts that the chat came with.
     extension.update({name: {} for name in (*MAPS, "promptRegistry") if name in extension})
     return reading
+
+
+def _keep_attachments(reading: Reading) -> None:
+    """A picture that is attached to a message has no tag. It is kept as a removed tag's is."""
+    document, count = reading.document, 0
+    known = {image_key(i.url) for p in document.positions for v in p.versions for i in v.images}
+    for number, message in enumerate(document.messages):
+        for url, title in _attachments(message.fields):
+            if image_key(url) not in known:
+                known.add(image_key(url))
+                text = normalise(title) or image_key(url).rpartition("/")[2][:200] or url[:200]
+                version = VersionRecord(
+                    text=text[: limits.PROMPT_CHARACTERS.value], images=[ImageRecord(url=url)]
+                )
+                document.positions.append(
+                    PositionRecord(
+                        message_id=number,
+                        prompt_index=0,
+                        removed=True,
+                        current=1,
+                        versions=[version],
+                    )
+                )
+                count += 1
+    if count:
+        note = _("Pictures attached to messages: %d. They are under Prompts → Removed tags.")
+        reading.notes.append(note % count)
+
+
+def _attachments(fields: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """The address and title of each, in every swipe. Older chats have `image` for `media`."""
+    for holder in [fields, *_array(fields.get("swipe_info"))]:
+        extra = _object(_object(holder).get("extra"))
+        older = [{"url": url} for url in [extra.get("image"), *_array(extra.get("image_swipes"))]]
+        for item in map(_object, [*_array(extra.get("media")), *older]):
+            url, title = item.get("url"), item.get("title") or extra.get("title")
+            if isinstance(url, str) and url.strip() and item.get("type", "image") == "image":
+                yield url, title if isinstance(title, str) else ""
 
 
 def _our_history(value: Any) -> HistoryRecord:
@@ -80,6 +121,7 @@ class _Extension:
             for position in reading.document.positions
             if not position.removed
         }
+        self.removed = {p.versions[0].text: p for p in reading.document.positions if p.removed}
         self.version_of_id: dict[str, VersionRecord] = {}
 
     def read(self) -> None:
@@ -88,7 +130,7 @@ class _Extension:
             for key, entry in layout:
                 by_key[key].append(entry)
             for key, entries in by_key.items():
-                self._add(key, entries)
+                self._add(key, self._set_swipes_aside(key, entries))
         self._link_images()
         if self.unreadable:
             note = _("Entries of the extension's history that could not be read: %d.")
@@ -124,8 +166,29 @@ class _Extension:
                 self.unreadable += 1
         yield from sorted(entries, key=lambda pair: pair[1].version.created_at or EPOCH)
 
-    def _add(self, key: Key, entries: list[_Entry]) -> None:
-        position = self.positions.get(key)
+    def _set_swipes_aside(self, key: Key, entries: list[_Entry]) -> list[_Entry]:
+        """All of a message's swipes share its keys. Returns the entries of the active one."""
+        messages = self.reading.document.messages
+        if key[0] >= len(messages) or not (swipes := inactive_swipes(messages[key[0]].fields)):
+            return entries
+        active = prompts_in(messages[key[0]].text)
+        inactive = {prompt for swipe in swipes.values() for prompt in prompts_in(swipe)}
+        families: dict[str | None, list[_Entry]] = {}
+        for entry in entries:
+            families[entry.id] = families.get(entry.parent_id, [])
+            families[entry.id].append(entry)
+        aside: set[str] = set()
+        for family in {id(family): family for family in families.values()}.values():
+            texts = {entry.version.text for entry in family}
+            if texts & inactive and texts.isdisjoint(active):
+                aside.update(entry.id for entry in family)
+                self._add(key, family, removed=True)
+        return [entry for entry in entries if entry.id not in aside]
+
+    def _add(self, key: Key, entries: list[_Entry], *, removed: bool = False) -> None:
+        if not entries:
+            return
+        position = self.removed.get(entries[0].version.text) if removed else self.positions.get(key)
         versions = position.versions if position else []
         known = {version.text: number for number, version in enumerate(versions, 1)}
         number_of_id: dict[str | None, int] = {}
@@ -138,10 +201,14 @@ class _Extension:
             number_of_id[entry.id] = number
             self.version_of_id.setdefault(entry.id, versions[number - 1])
         if position is None:
-            self.positions[key] = PositionRecord(
+            position = PositionRecord(
                 message_id=key[0], prompt_index=key[1], current=len(versions), versions=versions
             )
-            self.reading.document.positions.append(self.positions[key])
+            self.reading.document.positions.append(position)
+            if removed:
+                position.removed, self.removed[versions[0].text] = True, position
+            else:
+                self.positions[key] = position
 
     def _link_images(self) -> None:
         document, hints = self.reading.document, self.reading.prompt_of_image

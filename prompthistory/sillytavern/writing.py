@@ -1,13 +1,21 @@
 """A document as a chat: the extension's own history, and the whole of ours beside it."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from prompthistory.elements import image_key
-from prompthistory.records import DocumentRecord, HistoryRecord, PositionRecord, VersionRecord
+from prompthistory.elements import image_key, lift_images
+from prompthistory.records import (
+    DocumentRecord,
+    HistoryRecord,
+    PositionRecord,
+    VersionRecord,
+    inactive_swipes,
+)
 from prompthistory.sillytavern.ids import prompt_id
 from prompthistory.sillytavern.lines import write_lines
 from prompthistory.sillytavern.reading import EPOCH, MAPS
+from prompthistory.tags import prompts_in
 
 # What SillyTavern itself writes, now that it takes the names from the messages.
 NEW_HEADER = {"user_name": "unused", "character_name": "unused"}
@@ -18,8 +26,8 @@ def write_chat(document: DocumentRecord) -> str:
     header = document.header or NEW_HEADER
     metadata = _copy(header.get("chat_metadata"))
     extension = _copy(metadata.get("auto_illustrator"))
-    layouts = _Layouts()
-    for position in document.positions:
+    layouts = _Layouts(_shown(document))
+    for position in [*_of_inactive_swipes(document), *document.positions]:
         if not position.removed:
             layouts.add(position)
     if extension.keys() & MAPS:
@@ -30,8 +38,33 @@ def write_chat(document: DocumentRecord) -> str:
     return write_lines(header | {"chat_metadata": metadata}, document.messages)
 
 
+def _of_inactive_swipes(document: DocumentRecord) -> Iterator[PositionRecord]:
+    """The removed tags that another swipe still has, each at its place there."""
+    removed = {v.text: p for p in document.positions if p.removed for v in p.versions}
+    removed |= {p.current_text: p for p in document.positions if p.removed}
+    for number, message in enumerate(document.messages):
+        for swipe in inactive_swipes(message.fields).values():
+            for index, prompt in enumerate(prompts_in(swipe)):
+                if position := removed.get(prompt):
+                    place = {"message_id": number, "prompt_index": index, "removed": False}
+                    yield position.model_copy(update=place)
+
+
+def _shown(document: DocumentRecord) -> set[str]:
+    """The pictures that stand in a message, or in another of its swipes."""
+    links = {i.url for p in document.positions for v in p.versions for i in v.images}
+    return {
+        image_key(element.url)
+        for message in document.messages
+        for text in (message.text, *inactive_swipes(message.fields).values())
+        for elements in lift_images(text, links)[1]
+        for element in elements
+    }
+
+
 class _Layouts:
-    def __init__(self) -> None:
+    def __init__(self, shown: set[str]) -> None:
+        self.shown = shown
         self.nodes: dict[str, dict[str, Any]] = {}
         self.images: dict[str, str] = {}
         self.histories: dict[str, Any] = {}
@@ -46,7 +79,8 @@ class _Layouts:
                 node = by_text[version.text] = self._node(position, version, by_text.get(parent))
             time = node["metadata"]["lastUsedAt"] = _milliseconds(version)
             for image in version.images:
-                if not image.deleted:
+                # The extension puts back any picture that it knows of and the text lacks.
+                if image_key(image.url) in self.shown:
                     node["generatedImages"].append(image_key(image.url))
                     self.images[image_key(image.url)] = node["id"]
             if not version.candidate:

@@ -6,9 +6,10 @@ from typing import Any
 
 from prompthistory.diff import similarity
 from prompthistory.elements import lift_images
-from prompthistory.records import story_fingerprint
+from prompthistory.records import inactive_swipes, story_fingerprint
 
 LOOK_AHEAD = 20
+RIVALS = 3
 ALIKE = 0.5
 
 
@@ -26,6 +27,15 @@ class Line:
     def speaker(self) -> str:
         return str(self.fields.get("name", ""))
 
+    @property
+    def sent(self) -> str:
+        return str(self.fields.get("send_date") or "")
+
+    def has_swiped(self, stories: list[str]) -> bool:
+        """Whether one of its inactive swipes has one of these wordings."""
+        swipes = inactive_swipes(self.fields).values()
+        return any(story_fingerprint(lift_images(swipe)[0]) in stories for swipe in swipes)
+
 
 def align(ours: list[Line], theirs: list[Line]) -> dict[int, int]:
     """For each of `theirs` that we have, its index in `ours`. The order is kept."""
@@ -41,22 +51,42 @@ def align(ours: list[Line], theirs: list[Line]) -> dict[int, int]:
         old_start, old_end, new_start, new_end = (start + edge for edge in edges)
         for index in range(new_start, new_end):
             for candidate in range(old_start, min(old_end, old_start + LOOK_AHEAD)):
-                if kind == "equal" or _is_reworded(ours[candidate], theirs[index]):
+                rivals = theirs[index + 1 : min(new_end, index + 1 + RIVALS)]
+                if kind == "equal" or _is_reworded(ours[candidate], theirs[index], rivals):
                     pairs[index], old_start = candidate, candidate + 1
                     break
     return pairs
 
 
-def _is_reworded(ours: Line, theirs: Line) -> bool:
+def is_another_chat(ours: list[Line], theirs: list[Line], pairs: dict[int, int]) -> bool:
+    """All chats with one character open alike, and any two may have an "ok" in common."""
+    shared = 0
+    for index, own in pairs.items():
+        old, new = ours[own], theirs[index]
+        if index and own and (new.is_among(old) or similarity(old.text, new.text) >= ALIKE):
+            if old.sent and old.sent == new.sent and new.is_among(old):
+                return False
+            shared += old.sent == new.sent or not (old.sent and new.sent)
+        shared += bool(index) and new.has_swiped(old.stories)
+    # A message written here has a time in UTC with an offset, which SillyTavern never writes.
+    imported = sum(not line.sent.endswith("+00:00") for line in ours)
+    return 2 * shared < min(imported, len(theirs)) - 1
+
+
+def _is_reworded(ours: Line, theirs: Line, rivals: list[Line]) -> bool:
     if ours.speaker != theirs.speaker:
         return False
-    sent, swipes = ours.fields.get("send_date"), theirs.fields.get("swipes")
-    return (
-        theirs.is_among(ours)
-        or (bool(sent) and sent == theirs.fields.get("send_date"))
-        or similarity(ours.text, theirs.text) >= ALIKE
-        or any(
-            isinstance(swipe, str) and story_fingerprint(lift_images(swipe)[0]) in ours.stories
-            for swipe in (swipes if isinstance(swipes, list) else [])
-        )
-    )
+    if theirs.is_among(ours) or theirs.has_swiped(ours.stories):
+        return True
+    if ours.sent and ours.sent == theirs.sent:
+        return True
+    has_grown = not theirs.fields and theirs.text.startswith(ours.text.rstrip())
+    if not (has_grown or similarity(ours.text, theirs.text) >= ALIKE):
+        return False
+
+    def likeness(other: Line) -> tuple[bool, float]:
+        heading = ours.text.partition("\n")[0]
+        return other.text.startswith(f"{heading}\n"), similarity(ours.text, other.text)
+
+    # Two chapters of one story share many words, so a new one may look like the next.
+    return max([theirs, *rivals], key=likeness) is theirs

@@ -1,27 +1,26 @@
 """From an uploaded file's bytes to a document record."""
 
 import re
-from itertools import pairwise
 from pathlib import PurePosixPath
 
 from prompthistory.records import DocumentRecord, MessageRecord
 from prompthistory.sillytavern.reading import Reading, read_chat
-from prompthistory.tags import find_tags
+from prompthistory.transfer.chapters import divide
 from prompthistory.wording import gettext as _
 from proofplate.decoding import decode_text
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
 ENCODINGS = ("utf-8", "gb18030", "big5", "shift_jis", "windows-1252", "windows-1251")
-# A longer text becomes one message for each chapter, so that it can be paged and edited.
-LONGEST_UNDIVIDED = 20_000
 
 _CHAT_LINE = re.compile(r'\s*\{[^\n]*"(?:mes|chat_metadata|user_name)"\s*:')
 _OUR_JSON = re.compile(r'"format"\s*:\s*"proofplate\.document"')
-_HEADING = re.compile(r"^#{1,2} ", re.MULTILINE)
 
 
-def read_file(name: str, content: bytes, encoding: str | None = None) -> Reading:
+def read_file(
+    name: str, content: bytes, encoding: str | None, wordings: list[list[str]]
+) -> Reading:
+    """`wordings` are those of each message of the document that the file is for."""
     path = PurePosixPath(name.replace("\\", "/"))
     suffix = path.suffix.lower()
     # JSON is UTF-8 by definition, so other bytes in it are damage.
@@ -35,7 +34,7 @@ def read_file(name: str, content: bytes, encoding: str | None = None) -> Reading
     elif suffix == ".json" or text.startswith(("%PDF-", "{\\rtf")):
         raise unknown_format()
     else:
-        messages = [MessageRecord(text=chapter) for chapter in _chapters(text)]
+        messages = [MessageRecord(text=chapter) for chapter in divide(text, wordings)]
         reading = Reading(DocumentRecord(messages=messages))
     reading.document.title = reading.document.title or path.stem
     return reading
@@ -65,15 +64,3 @@ def _decode(content: bytes, encoding: str | None) -> str:
     if "\0" in text:
         raise unknown_format()
     return text.lstrip("\ufeff").removesuffix("\x1a")
-
-
-def _chapters(text: str) -> list[str]:
-    if len(text) <= LONGEST_UNDIVIDED:
-        return [text]
-    gaps = [0, *(edge for tag in find_tags(text) for edge in (tag.start, tag.end)), len(text)]
-    starts = {
-        heading.start()
-        for start, end in zip(gaps[::2], gaps[1::2], strict=True)
-        for heading in _HEADING.finditer(text, start, end)
-    }
-    return [text[start:end] for start, end in pairwise(sorted({0, *starts, len(text)}))]

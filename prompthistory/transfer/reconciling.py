@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from prompthistory.elements import Element, image_key, lift_images
-from prompthistory.records import ImageRecord, PositionRecord, VersionRecord
+from prompthistory.records import ImageRecord, PositionRecord, VersionRecord, inactive_swipes
 from prompthistory.sillytavern.reading import Key, Reading
 from prompthistory.tags import prompts_in
 from proofplate import limits
@@ -18,6 +18,12 @@ class Slot:
     history: PositionRecord
     shown: list[tuple[ImageRecord, str]] = field(default_factory=list)
 
+    @classmethod
+    def of(cls, prompt: str) -> "Slot":
+        """For a tag that has no history."""
+        versions = [VersionRecord(text=prompt)]
+        return cls(PositionRecord(message_id=0, prompt_index=0, current=1, versions=versions))
+
 
 @dataclass
 class Arrival:
@@ -28,9 +34,11 @@ class Arrival:
     slots: list[Slot]
 
 
-def reconcile(reading: Reading) -> tuple[list[Arrival], list[PositionRecord]]:
-    """The messages, and the histories whose tags are gone."""
-    lifted = [lift_images(message.text) for message in reading.document.messages]
+def reconcile(reading: Reading, links: set[str]) -> tuple[list[Arrival], list[PositionRecord]]:
+    """The messages, and the histories whose tags are gone. `links` are of pictures that we have."""
+    versions = (version for position in reading.document.positions for version in position.versions)
+    links = links | {image.url for version in versions for image in version.images}
+    lifted = [lift_images(message.text, links) for message in reading.document.messages]
     prompts = {
         (message_id, index): prompt
         for message_id, (text, _) in enumerate(lifted)
@@ -39,11 +47,18 @@ def reconcile(reading: Reading) -> tuple[list[Arrival], list[PositionRecord]]:
     for (message_id, _), prompt in prompts.items():
         subject = f"A prompt in message {message_id + 1}"
         limits.PROMPT_CHARACTERS.enforce(len(prompt), subject, field="file")
-    histories, left_over = _assign(prompts, reading.document.positions)
+    keyed = {(p.message_id, p.current_text) for p in reading.document.positions}
+    swiped = {
+        number
+        for number, message in enumerate(reading.document.messages)
+        for swipe in inactive_swipes(message.fields).values()
+        if any((number, prompt) in keyed for prompt in prompts_in(swipe))
+    }
+    histories, left_over = _assign(prompts, reading.document.positions, swiped)
     arrivals = []
     for message_id, (text, images) in enumerate(lifted):
         slots = [
-            _slot(histories.get(key), key, prompts[key], elements, reading.prompt_of_image)
+            _slot(histories.get(key), prompts[key], elements, reading.prompt_of_image)
             for index, elements in enumerate(images)
             for key in [(message_id, index)]
         ]
@@ -52,9 +67,12 @@ def reconcile(reading: Reading) -> tuple[list[Arrival], list[PositionRecord]]:
 
 
 def _assign(
-    prompts: dict[Key, str], positions: list[PositionRecord]
+    prompts: dict[Key, str], positions: list[PositionRecord], swiped: set[int]
 ) -> tuple[dict[Key, PositionRecord], list[PositionRecord]]:
-    """Deleting a message in SillyTavern renumbers the rest, but not the histories' keys."""
+    """Deleting a message in SillyTavern renumbers the rest, but not the histories' keys.
+
+    In the messages that are `swiped`, a history that fits no tag is another swipe's.
+    """
     free = {(p.message_id, p.prompt_index): p for p in positions if not p.removed}
     found = {
         key: free.pop(key)
@@ -69,8 +87,15 @@ def _assign(
         while key not in found and by_text[prompt]:
             if moved := free.pop(by_text[prompt].popleft(), None):
                 found[key] = moved
+    # A tag that was removed when the file was exported is back if its swipe is.
+    removed = {version.text: p for p in positions if p.removed for version in p.versions}
+    taken: set[int] = set()
+    for key, prompt in prompts.items():
+        if key not in found and (back := removed.get(prompt)) and id(back) not in taken:
+            found[key] = back
+            taken.add(id(back))
     for key in prompts:
-        if key not in found and key in free:
+        if key not in found and key in free and key[0] not in swiped:
             found[key] = free.pop(key)
     taken = {id(position) for position in found.values()}
     return found, [position for position in positions if id(position) not in taken]
@@ -78,16 +103,11 @@ def _assign(
 
 def _slot(
     history: PositionRecord | None,
-    key: Key,
     prompt: str,
     elements: list[Element],
     hints: dict[str, str],
 ) -> Slot:
-    if history is None:
-        versions = [VersionRecord(text=prompt)]
-        history = PositionRecord(
-            message_id=key[0], prompt_index=key[1], current=1, versions=versions
-        )
+    history = history or Slot.of(prompt).history
     history.current = history.number_of(prompt) or history.add(
         VersionRecord(text=prompt, parent=history.current, origin="manual")
     )

@@ -6,7 +6,7 @@ from prompthistory.services.documents import create_document
 from prompthistory.services.jobs import draw_position
 from prompthistory.services.preferences import save_preset
 from proofplate.providers.services import use_practice
-from tests.prompthistory.samples import edit, paint, positions_of
+from tests.prompthistory.samples import edit, imported, paint, positions_of
 from tests.support.access import ADMINS, AUDITORS, EDITORS, MEMBERS, Call, Route, admin_routes
 
 STORY = 'Dawn. <!--img-prompt="red fox"-->'
@@ -84,6 +84,12 @@ def upload_again(cast):
     return upload(cast, a_document(cast).pk)
 
 
+def a_merged_document(cast):
+    content = f"{STORY} Dusk.".encode()
+    into = a_document(cast, STORY)
+    return imported(cast.editor, cast.team, content, name="story.md", into=into).document
+
+
 def posts(name, prepare):
     return Route(f"prompthistory:{name}", EDITORS, prepare, "POST", 302)
 
@@ -110,6 +116,7 @@ PAGES = [
     *form("append", of(a_document), of(a_document, text="More.")),
     *form("settings", of(a_document), of(a_document, title="Renamed")),
     *form("edit_message", of(a_message), of(a_message, text="Less.", based_on=1)),
+    posts("undo_merge", of(a_merged_document)),
     posts("example", sending()),
     posts("prompts", batch),
     posts("draw_missing", of(a_drawable_document)),
@@ -136,6 +143,7 @@ API = [
     Route("api:messages", MEMBERS, of(a_document)),
     Route("api:messages", EDITORS, of(a_document, text="More."), "POST", 201),
     Route("api:document_merge", EDITORS, upload_again, "POST"),
+    Route("api:document_undo", EDITORS, of(a_merged_document), "POST"),
     Route("api:document_export", MEMBERS, of(a_document)),
     Route("api:document_feedback", EDITORS, of(a_drawable_document, feedback="x"), "POST", 202),
     Route("api:document_images", EDITORS, of(a_drawable_document), "POST", 202),

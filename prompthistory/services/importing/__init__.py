@@ -1,9 +1,11 @@
 """Bringing a file into a document. Read `uploads` first.
 
 `prompthistory.transfer` has read the file by then. `pictures` finds the bytes of its pictures,
-`messages` merges its text, and `histories` its versions and images.
+`messages` merges its text, and `histories` its versions and images, both in memory. `undoing` saves
+the rows that they changed, and can put them back.
 """
 
-from prompthistory.services.importing.uploads import Upload, import_file
+from prompthistory.services.importing.undoing import can_undo, last_merge, undo_merge
+from prompthistory.services.importing.uploads import Upload, import_file, preview_import
 
-__all__ = ["Upload", "import_file"]
+__all__ = ["Upload", "can_undo", "import_file", "last_merge", "preview_import", "undo_merge"]

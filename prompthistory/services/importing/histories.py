@@ -17,6 +17,7 @@ from prompthistory.models import (
 )
 from prompthistory.records import ImageRecord, PositionRecord, VersionRecord
 from prompthistory.services.images import StoredPicture
+from prompthistory.services.importing.changes import Change, Kind, change
 from prompthistory.services.snapshot import Snapshot
 from prompthistory.transfer.reconciling import Slot
 from proofplate.inserting import insert_rows
@@ -27,10 +28,14 @@ from proofplate.teams.models import Team, User
 TEXTS_AT_ONCE = 900
 
 
+def prompt_text(team: Team, text: str) -> PromptText:
+    return PromptText(team=team, text=text, sha256=PromptText.digest(text))
+
+
 def store_texts(team: Team, texts: set[str]) -> dict[str, PromptText]:
     """The team's row for each text. As with stored files, a failed import may leave spare ones."""
     rows: dict[str, PromptText] = {}
-    waiting = [PromptText(team=team, text=text, sha256=PromptText.digest(text)) for text in texts]
+    waiting = [prompt_text(team, text) for text in texts]
     for start in range(0, len(waiting), TEXTS_AT_ONCE):
         batch = waiting[start : start + TEXTS_AT_ONCE]
         with transaction.atomic():
@@ -52,7 +57,12 @@ class Histories:
         ours: Snapshot,
         texts: dict[str, PromptText],
         pictures: dict[str, StoredPicture],
+        *,
+        file_wins: bool,
+        is_old_file: bool,
     ) -> None:
+        self.file_wins, self.is_old_file = file_wins, is_old_file
+        self.changes: list[Change] = []
         self.actor, self.record, self.ours = actor, record, ours
         self.texts, self.pictures = texts, pictures
         self.team, self.now = record.document.team, timezone.now()
@@ -74,25 +84,54 @@ class Histories:
         self.add_to(position, slot)
         return position
 
-    def add_to(self, position: PromptPosition, slot: Slot, *, moves_pointer: bool = True) -> None:
-        """The file's current prompt becomes ours only if we have never had it."""
+    def add_to(self, position: PromptPosition, slot: Slot, *, in_text: bool = True) -> None:
+        """Add the file's history. For a tag that both have, choose between the two prompts."""
         rows = self._versions(position, slot.history)
-        current = rows[slot.history.current - 1]
-        moves = moves_pointer and current._state.adding
+        theirs = rows[slot.history.current - 1]
+        kind = None
+        if position._state.adding:
+            position.current_version, position.imported_prompt = theirs, theirs.prompt.sha256
+        elif in_text:
+            kind = self._compare(position, theirs, rows)
+        moves = kind == "changed" or (kind == "conflict" and self.file_wins)
+        if kind:
+            ours, place = position.current_version, (position.message_number, position.prompt_index)
+            self.changes.append(change(kind, *place, ours.text, theirs.text))
         if moves:
-            if not position._state.adding:
-                self.moved.append((position, position.current_version.text))
-            position.current_version = current
-        self._images(position, slot, rows, moves)
+            self.moved.append((position, position.current_version.text))
+            position.current_version = theirs
+        # A conflict that the file loses stays one, until the two agree.
+        is_overruled = kind == "conflict" and not moves
+        if in_text and not is_overruled:
+            position.imported_prompt = theirs.prompt.sha256
+        self._images(position, slot, rows, moves, is_overruled)
+
+    def _compare(
+        self, position: PromptPosition, theirs: PromptVersion, rows: list[PromptVersion]
+    ) -> Kind | None:
+        """Our prompt and the file's, against the one that was last imported."""
+        ours, is_new = position.current_version, theirs._state.adding
+        if not position.imported_prompt:
+            # With no record of that, a prompt that we have had before is not the file's change.
+            if not is_new:
+                return None
+            first, *later = (v for v in self.ours.versions[position.pk] if not v._state.adding)
+            last = [first, *(v for v in [*later, ours] if v.imported_by_id)][-1]
+            position.imported_prompt = last.prompt.sha256
+        if theirs.prompt.sha256 in (ours.prompt.sha256, position.imported_prompt):
+            return None
+        is_unchanged_here = ours.prompt.sha256 == position.imported_prompt
+        is_built_on_ours = is_new and ours in rows
+        is_news = (is_unchanged_here or is_built_on_ours) and not self.is_old_file
+        return "changed" if is_news else "conflict"
 
     def save(self) -> None:
         insert_rows(self.positions)
         insert_rows(self.versions)
         insert_rows(self.images)
         for position, before in self.moved:
-            position.save(update_fields=["current_version"])
-            change = {"before": {"text": before}, "after": {"text": position.current_version.text}}
-            audit(self.actor, HistoryAction.PROMPT_MERGED, position, **change)
+            texts = {"before": {"text": before}, "after": {"text": position.current_version.text}}
+            audit(self.actor, HistoryAction.PROMPT_MERGED, position, **texts)
 
     def counts(self) -> dict[str, int]:
         return {
@@ -147,7 +186,12 @@ class Histories:
         )
 
     def _images(
-        self, position: PromptPosition, slot: Slot, rows: list[PromptVersion], moved: bool
+        self,
+        position: PromptPosition,
+        slot: Slot,
+        rows: list[PromptVersion],
+        moved: bool,
+        is_overruled: bool,
     ) -> None:
         """Add the file's images that we lack. A new one in its text takes the place of ours."""
         ours = self.ours.images[position.pk]
@@ -159,9 +203,13 @@ class Histories:
         in_theirs: set[UUID] = set()
         brings_picture = False
         for record, version, markup in _in_story_order(slot, rows):
+            markup = "" if is_overruled else markup
             link = links.get(linked_image_id(record.url), record.url)
             if same := unmatched[image_key(link)]:
                 image = same.popleft()
+                if moved and markup and version == position.current_version:
+                    image.hidden_at = image.deleted_at
+                    brings_picture = True
             else:
                 image = self._image(position, version, record, markup, len(ours) + 1)
                 ours.append(image)
@@ -173,7 +221,6 @@ class Histories:
             # A picture that was drawn here gives way only to a new prompt's.
             if brings_picture and pk not in in_theirs and (moved or image.imported_by_id):
                 image.hidden_at = self.now
-                image.save(update_fields=["hidden_at"])
 
     def _image(
         self,
@@ -209,8 +256,6 @@ class Histories:
             picture.fill(image)
             image.filled_by = self.record
             self.filled += 1
-            if not image._state.adding:
-                image.save()
 
 
 def _in_story_order(

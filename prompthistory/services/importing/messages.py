@@ -1,24 +1,28 @@
 """Adding a file's messages to a document. A first import is a merge into an empty one.
 
-What the document has seen before is never taken again, so an old file undoes nothing.
+Each side is compared with what was last imported. Rows change in memory alone, so that a merge
+can be shown before it is saved.
 """
 
 from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from prompthistory.actions import HistoryAction
 from prompthistory.matching import follow_tags
-from prompthistory.models import Message, PromptPosition
-from prompthistory.records import PositionRecord, story_fingerprint
+from prompthistory.models import Message, PromptPosition, PromptText
+from prompthistory.records import DocumentRecord, PositionRecord, story_fingerprint
+from prompthistory.services.importing.changes import change
 from prompthistory.services.importing.histories import Histories
+from prompthistory.services.importing.undoing import Journal
 from prompthistory.services.snapshot import Snapshot
-from prompthistory.services.tagging import remove_position
 from prompthistory.tags import prompts_in, replace_prompts, split_at_tags
-from prompthistory.transfer.aligning import Line, align
+from prompthistory.transfer.aligning import Line, align, is_another_chat
 from prompthistory.transfer.reconciling import Arrival, Slot
+from prompthistory.transfer.rewording import Merged, merge_words
 from proofplate.errors import Refusal
 from proofplate.inserting import insert_rows
 from proofplate.teams.audit import audit
@@ -27,58 +31,88 @@ from proofplate.teams.models import User
 Pair = tuple[Message | None, Arrival | None]
 
 
+@dataclass
+class Draft:
+    """A message's merged words. Each tag has our position, the file's slot, or both."""
+
+    message: Message
+    text: str
+    positions: dict[int, PromptPosition]
+    slots: dict[int, Slot]
+
+
 class Merge:
     def __init__(
-        self, actor: User, ours: Snapshot, histories: Histories, stories_seen_by_file: list[str]
+        self, actor: User, ours: Snapshot, histories: Histories, file: DocumentRecord
     ) -> None:
-        self.actor, self.ours, self.histories = actor, ours, histories
-        self.stories_seen_by_file = set(stories_seen_by_file)
+        self.actor, self.ours, self.histories, self.file = actor, ours, histories, file
+        self.journal, self.changes = Journal(ours), histories.changes
+        self.stories_seen_by_file = set(file.edited_stories)
         self.notes: list[str] = []
         self.added: list[Message] = []
-        self.changed = 0
+        self.edited: list[tuple[Message, str]] = []
+        self.spare: list[Slot] = []
         # Each position is paired with at most one of the file's histories.
         self.paired: set[UUID] = set()
+        self.were_tagged = {p.pk for p in ours.positions if not p.removed_at}
         self.by_text: dict[str, list[PromptPosition]] = defaultdict(list)
         for position in self.ours.positions:
             for version in self.ours.versions[position.pk]:
                 self.by_text[version.text].append(position)
 
     def run(self, arrivals: list[Arrival], left_over: list[PositionRecord]) -> None:
-        """Rows that the document has are changed now. New ones are inserted by `save`."""
+        drafts = []
         for number, (message, arrival) in enumerate(self._in_order(arrivals)):
             if message:
                 self._renumber(message, number)
             if message and arrival:
-                self._merge_message(message, arrival)
+                drafts.append(self._merge_message(message, arrival))
             elif arrival:
-                self._add_message(arrival, number)
-        for history in left_over:
-            self._keep_aside(Slot(history))
+                drafts.append(self._add_message(arrival, number))
+        # Only now is it known which tags have left their message, perhaps for another.
+        for draft in drafts:
+            self._finish(draft)
+        for slot in [*self.spare, *map(Slot, left_over)]:
+            self._keep_aside(slot)
+        self.ours.document.header = self.ours.document.header | self.file.header
+        self.changes.sort(key=lambda change: (change.kind != "conflict", change.message_id))
         if missing := self.histories.count_missing_files():
             note = _(
                 "Pictures that came only as links: %d. Import again with their ZIP to see them."
             )
             self.notes.append(note % missing)
 
-    def save(self) -> None:
+    def save(self) -> list[Any]:
+        """Returns what was overwritten."""
         insert_rows(self.added)
         self.histories.save()
+        for message, before in self.edited:
+            texts = {"before": {"text": before}, "after": {"text": message.text}}
+            audit(self.actor, HistoryAction.MESSAGE_EDITED, message, **texts)
+        for position in self.ours.positions:
+            prompt = {"text": position.current_version.text}
+            if position.removed_at and position.pk in self.were_tagged:
+                audit(self.actor, HistoryAction.TAG_REMOVED, position, before=prompt)
+            elif not (position.removed_at or position.pk in self.were_tagged):
+                audit(self.actor, HistoryAction.TAG_RESTORED, position, after=prompt)
+        return self.journal.save()
 
     def counts(self) -> dict[str, int]:
-        messages = {"messages": len(self.added), "changedMessages": self.changed}
+        messages = {"messages": len(self.added), "changedMessages": len(self.edited)}
         return messages | self.histories.counts()
 
     def _in_order(self, arrivals: list[Arrival]) -> list[Pair]:
         """Every message of the merged document: ours, the file's, or the two versions of one."""
         ours = self.ours.messages
-        lines = [Line(a.text, a.fields, [story_fingerprint(a.text)]) for a in arrivals]
-        pairs = align([Line(m.text, m.fields, m.stories) for m in ours], lines)
+        lines = [_line(arrival) for arrival in arrivals]
+        own_lines = [Line(m.imported_text or m.text, m.fields, m.stories) for m in ours]
+        pairs = align(own_lines, lines)
         if ours and not pairs:
-            raise Refusal(
-                _("This file has no message in common with the document."),
-                field="file",
-                suggestion=_("Import it as a new document."),
-            )
+            raise _new_document(_("This file has no message in common with the document."))
+        ids = [_chat_id(header) for header in (self.ours.document.header, self.file.header)]
+        is_chat = any(line.speaker for line in lines)
+        if ids[0] != ids[1] if all(ids) else is_chat and is_another_chat(own_lines, lines, pairs):
+            raise _new_document(_("This file is a different chat, although the two begin alike."))
         for theirs, at in pairs.items():
             if not arrivals[theirs].fields and pairs.get(theirs + 1) != at + 1:
                 _refuse_if_joined(arrivals[theirs].text, ours[at : at + 2])
@@ -99,88 +133,132 @@ class Merge:
         return [*order, *((message, None) for message in ours[done:]), *waiting]
 
     def _renumber(self, message: Message, number: int) -> None:
-        if message.number != number:
-            message.number = number
-            message.save(update_fields=["number"])
-            for position in self.ours.tagged[message.pk]:
-                position.message_number = number
-                position.save(update_fields=["message_number"])
+        message.number = number
+        for position in self.ours.tagged[message.pk]:
+            position.message_number = number
 
-    def _add_message(self, arrival: Arrival, number: int) -> None:
+    def _add_message(self, arrival: Arrival, number: int) -> Draft:
         message = Message(document=self.ours.document, number=number, fields=arrival.fields)
-        message.set_text(arrival.text)
+        message.imported_by_id = self.histories.record.pk
         self.added.append(message)
-        for index, slot in enumerate(arrival.slots):
-            self._place(self.histories.new_position(slot), message, index)
+        if not self.ours.document._state.adding:
+            self.changes.append(change("added", number, None, "", arrival.text))
+        return Draft(message, arrival.text, {}, dict(enumerate(arrival.slots)))
 
-    def _merge_message(self, message: Message, arrival: Arrival) -> None:
+    def _merge_message(self, message: Message, arrival: Arrival) -> Draft:
         """The words and each prompt are merged apart, so either side may have changed either."""
-        tagged, story = self.ours.tagged[message.pk], story_fingerprint(arrival.text)
-        is_same_story = story == message.stories[-1]
-        takes_story = story not in message.stories and self._may_reword(message)
-        followed = (
-            {index: index for index in range(len(tagged))}
-            if is_same_story
-            else follow_tags(message.text, arrival.text)
-        )
-        positions = []
-        for index, slot in enumerate(arrival.slots):
-            if index in followed:
-                positions.append(tagged[followed[index]])
-                self.paired.add(positions[-1].pk)
-                self.histories.add_to(positions[-1], slot)
-            elif takes_story:
-                positions.append(self.histories.new_position(slot))
+        tagged, line = self.ours.tagged[message.pk], _line(arrival)
+        imported = message.imported_text
+        last = message.stories[-1] if imported is None else story_fingerprint(imported)
+        is_swiped = line.stories[0] != last and line.has_swiped([last, message.stories[-1]])
+        text = self._words(message, arrival, is_swiped)
+        # Another swipe is another reply: its tags are not this one's, reworded.
+        own = {} if is_swiped and text != message.text else _followed(message.text, text)
+        theirs = {} if is_swiped and text != arrival.text else _followed(arrival.text, text)
+        if story_fingerprint(text) == line.stories[0]:
+            message.is_reworded_here, message.imported_text = False, None
+            message.fields = arrival.fields or message.fields
+        kept, taken = set(own.values()), set(theirs.values())
+        for index, position in enumerate(tagged):
+            if index in kept:
+                self.paired.add(position.pk)
             else:
-                self._keep_aside(slot)
-        if takes_story:
-            for index in sorted(set(range(len(tagged))) - set(followed.values())):
-                remove_position(self.actor, tagged[index])
-            for index, position in enumerate(positions):
-                self._place(position, message, index)
-            message.is_reworded_here = False
-        if (takes_story or is_same_story) and arrival.fields not in ({}, message.fields):
-            message.fields = arrival.fields
-            message.save(update_fields=["fields"])
-        if takes_story:
-            self._rewrite(message, arrival.text, positions)
+                position.removed_at = self.histories.now
+        self.spare += [slot for index, slot in enumerate(arrival.slots) if index not in taken]
+        positions = {index: tagged[old] for index, old in own.items()}
+        return Draft(message, text, positions, {i: arrival.slots[old] for i, old in theirs.items()})
+
+    def _words(self, message: Message, arrival: Arrival, is_swiped: bool) -> str:
+        """Our wording and the file's, against the one that was last imported."""
+        ours, theirs, file_wins = message.text, arrival.text, self.histories.file_wins
+        base = message.imported_text if message.is_reworded_here else ours
+        story, known = story_fingerprint(theirs), message.stories
+        since = 0 if base is None else known.index(story_fingerprint(base))
+        if story in known[since:] or story == known[-1]:
+            return ours
+        is_old = self.histories.is_old_file and not is_swiped
+        if not is_old and (base == ours or known[-1] in self.stories_seen_by_file):
+            merged = Merged(theirs, [])
+        elif base is None or is_swiped or is_old:
+            merged = Merged(theirs if file_wins else ours, [(ours, theirs)])
         else:
-            self._rewrite(message, message.text, tagged)
+            merged = merge_words(base, ours, theirs, theirs_win=file_wins)
+        for passages in merged.conflicts:
+            self.changes.append(change("conflict", message.number, None, *passages))
+        if merged.conflicts and not file_wins:
+            note = _(
+                "Message %d was reworded both here and in the file. The wording here was kept."
+            )
+            self.notes.append(note % (message.number + 1))
+        else:
+            message.imported_text = theirs
+            message.stories = [*(other for other in known if other != story), story]
+        if not merged.conflicts and merged.text != ours:
+            self.changes.append(change("changed", message.number, None, ours, merged.text))
+        return merged.text
 
-    def _may_reword(self, message: Message) -> bool:
-        if not message.is_reworded_here or message.stories[-1] in self.stories_seen_by_file:
-            return True
-        note = _("Message %d was reworded both here and in the file. The wording here was kept.")
-        self.notes.append(note % (message.number + 1))
-        return False
+    def _finish(self, draft: Draft) -> None:
+        """Give each tag its position, and the message its text with their current prompts."""
+        message, changed = draft.message, {}
+        for index, prompt in enumerate(prompts_in(draft.text)):
+            slot = draft.slots.get(index)
+            if position := draft.positions.get(index) or self._put_back(prompt, slot):
+                self._place(position, message, index)
+                if slot:
+                    self.histories.add_to(position, slot)
+            else:
+                position = self.histories.new_position(slot or Slot.of(prompt))
+                self._place(position, message, index)
+            if position.current_version.text != prompt:
+                changed[index] = position.current_version.text
+        text = replace_prompts(draft.text, changed) if changed else draft.text
+        if not message._state.adding and text != message.text:
+            self.edited.append((message, message.text))
+        message.set_text(text)
 
-    def _rewrite(self, message: Message, text: str, positions: list[PromptPosition]) -> None:
-        """Give the message this text, with each tag holding its position's current prompt."""
-        current = [position.current_version.text for position in positions]
-        pairs = enumerate(zip(prompts_in(text), current, strict=True))
-        text = replace_prompts(text, {index: new for index, (old, new) in pairs if old != new})
-        if text != message.text:
-            change = {"before": {"text": message.text}, "after": {"text": text}}
-            message.set_text(text)
-            message.revision += 1
-            message.save()
-            audit(self.actor, HistoryAction.MESSAGE_EDITED, message, **change)
-            self.changed += 1
+    def _put_back(self, prompt: str, slot: Slot | None) -> PromptPosition | None:
+        """The history of a tag that was moved, or swiped away, and is in the text again."""
+        digest = PromptText.digest(prompt)
+        texts = [prompt, slot.history.versions[0].text] if slot else [prompt]
+        known = [position for text in texts for position in self.by_text[text]]
+        free = [p for p in known if p.removed_at and p.pk not in self.paired]
+        position = max(free, key=lambda p: p.imported_prompt == digest, default=None)
+        if position:
+            self.paired.add(position.pk)
+        return position
 
     def _place(self, position: PromptPosition, message: Message, index: int) -> None:
         position.message, position.message_number = message, message.number
-        position.prompt_index = index
-        if not position._state.adding:
-            position.save(update_fields=["message_number", "prompt_index"])
+        position.prompt_index, position.removed_at = index, None
 
     def _keep_aside(self, slot: Slot) -> None:
         """A history with no tag in the text. The document may have it already."""
         same = self.by_text[slot.history.versions[0].text]
         if known := next((position for position in same if position.pk not in self.paired), None):
             self.paired.add(known.pk)
-            self.histories.add_to(known, slot, moves_pointer=known.removed_at is not None)
+            self.histories.add_to(known, slot, in_text=False)
         else:
-            self.histories.new_position(slot).removed_at = timezone.now()
+            self.histories.new_position(slot).removed_at = self.histories.now
+
+
+def _line(arrival: Arrival) -> Line:
+    return Line(arrival.text, arrival.fields, [story_fingerprint(arrival.text)])
+
+
+def _followed(old: str, new: str) -> dict[int, int]:
+    if split_at_tags(old) == (pieces := split_at_tags(new)):
+        return {index: index for index in range(len(pieces) - 1)}
+    return follow_tags(old, new)
+
+
+def _chat_id(header: dict[str, Any]) -> Any:
+    """Recent versions of SillyTavern give each chat one."""
+    metadata = header.get("chat_metadata")
+    return metadata.get("integrity") if isinstance(metadata, dict) else None
+
+
+def _new_document(why: str) -> Refusal:
+    return Refusal(why, field="file", suggestion=_("Import it as a new document."))
 
 
 def _refuse_if_joined(text: str, messages: list[Message]) -> None:
@@ -191,8 +269,6 @@ def _refuse_if_joined(text: str, messages: list[Message]) -> None:
         clues = [line.strip() for line in lines] + prompts_in(message.text)
         own_clues = [clue for clue in clues if clue not in first.text]
         if 2 * sum(clue in text for clue in own_clues) > len(own_clues):
-            raise Refusal(
-                _("This file joins several of the document's messages into one text."),
-                field="file",
-                suggestion=_("Import it as a new document."),
+            raise _new_document(
+                _("This file joins several of the document's messages into one text.")
             )

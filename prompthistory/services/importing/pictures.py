@@ -2,21 +2,31 @@
 
 import base64
 import re
+from collections.abc import Callable
 
 from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.elements import image_key, linked_image_id
+from prompthistory.pictures import read_picture
 from prompthistory.records import ImageRecord, VersionRecord
-from prompthistory.services.images import StoredPicture, store_picture
+from prompthistory.services.images import StoredPicture
 from prompthistory.transfer.archives import Archive
-from proofplate.teams.models import Team
+from proofplate.teams.models import StoredFile, Team
 
 _INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|webp|gif);base64,([A-Za-z0-9+/=]*)")
 
+Store = Callable[[Team, bytes, str, str], StoredPicture]
 
-def store_pictures(
-    team: Team, versions: list[VersionRecord], archives: list[Archive]
+
+def check_picture(team: Team, content: bytes, name: str, field: str) -> StoredPicture:
+    """As `store_picture`, for a preview: nothing is stored."""
+    picture, file = read_picture(content, name, field), StoredFile(team=team)
+    return StoredPicture(file, file, picture.content_type, picture.width, picture.height)
+
+
+def find_pictures(
+    team: Team, versions: list[VersionRecord], archives: list[Archive], store: Store
 ) -> dict[str, StoredPicture]:
     """The bytes that came with the file, or that the team has. An address is never fetched."""
     images = [image for version in versions for image in version.images if not image.deleted]
@@ -27,11 +37,11 @@ def store_pictures(
 
     def find(image: ImageRecord) -> StoredPicture | None:
         if inline := _INLINE_IMAGE.fullmatch(image.url):
-            return store_picture(team, _decoded(inline[1]), _("An inline picture"), "file")
+            return store(team, _decoded(inline[1]), _("An inline picture"), "file")
         for archive, names in matches:
             if name := names.get(image.url):
                 if (key := (archive.field, name)) not in members:
-                    members[key] = store_picture(team, archive.read(name), name, archive.field)
+                    members[key] = store(team, archive.read(name), name, archive.field)
                 return members[key]
         return held.get(image.sha256 or linked_image_id(image.url))
 
