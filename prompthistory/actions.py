@@ -22,6 +22,7 @@ class HistoryAction(AuditAction):
     PROMPT_MERGED = "prompt.merged", _("Took a prompt from an imported file")
     TAG_REMOVED = "prompt.tag_removed", _("Removed a prompt tag")
     TAG_RESTORED = "prompt.tag_restored", _("Put a prompt tag back")
+    TAGS_CHANGED = "prompt.tags_changed", _("Changed many prompt tags at once")
     IMAGE_GENERATED = "image.generated", _("Drew a picture")
     IMAGE_SHOWN = "image.shown", _("Put a picture in the story")
     IMAGE_HIDDEN = "image.hidden", _("Took a picture out of the story")

@@ -149,13 +149,13 @@ class VersionAdmin(TeamAdmin):
     @admin.display(description=_("author"), ordering="author_name")
     def author(self, version: PromptVersion) -> str:
         """A name in an imported file is only the file's claim."""
-        if version.imported_by_id is None:
+        if not self.is_imported(version):
             return version.author_name
         return f"{version.author_name} ({_('imported')})".strip()
 
     @admin.display(description=_("imported"), boolean=True)
     def is_imported(self, version: PromptVersion) -> bool:
-        return version.imported_by_id is not None
+        return version.imported_by_id is not None and version.author_id is None
 
     @admin.action(description=_("Compare the two selected versions"), permissions=["act"])
     def compare(self, request: HttpRequest, chosen: QuerySet[PromptVersion]) -> HttpResponse | None:

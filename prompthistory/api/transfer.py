@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from prompthistory import queries
 from prompthistory.api import document_shapes as shapes
 from prompthistory.services.importing import Upload, import_file, preview_import, undo_merge
+from prompthistory.services.importing.changes import Side
 from prompthistory.serving import serve_export
 from prompthistory.transfer.reading import ENCODINGS
 from proofplate.api.base import ApiView
@@ -50,8 +51,9 @@ class ImportView(ApiView):
                 raise Refusal(f"{name} must be one uploaded file.", field=name)
         if (encoding := fields.get("encoding", "").lower() or None) not in {None, *ENCODINGS}:
             raise Refusal(f"encoding must be one of {', '.join(ENCODINGS)}.", field="encoding")
-        if (side := fields.get("onConflict", "here")) not in ("here", "file"):
+        if fields.get("onConflict", "here") not in ("here", "file"):
             raise Refusal("onConflict must be here or file.", field="onConflict")
+        side: Side = "file" if fields.get("onConflict") == "file" else "here"
         images = files["images"].read() if "images" in files else None
         return Upload(files["file"].name, files["file"].read(), images, encoding, side)
 

@@ -105,11 +105,11 @@ class PromptPosition(TeamOwned):
 
 
 class DocumentImport(TeamScoped):
-    """One uploaded file. Its audit entry vouches for all the history that it brought."""
+    """An uploaded file, or a text of many tags. Its audit entry vouches for all that it brought."""
 
     document = models.ForeignKey(Document, models.CASCADE, "imports")
     name = models.CharField(max_length=200)
-    source = models.ForeignKey(StoredFile, models.RESTRICT, "+")
+    source = models.ForeignKey(StoredFile, models.RESTRICT, "+", null=True, blank=True)
     counts = models.JSONField(default=dict)
     notes = models.JSONField(default=list)
     changes = models.JSONField(default=list)
@@ -127,7 +127,7 @@ class DocumentImport(TeamScoped):
 
     def audit_content(self) -> Any:
         return self.withdrawn or {
-            "source": self.source.sha256,
+            "source": self.source.sha256 if self.source else None,
             "versions": _facts(self.versions.all(), VERSION_FACTS),
             "images": _facts(self.images.all(), IMAGE_FACTS),
             "files": _facts(self.filled_images.all(), ["id", "file__sha256"]),

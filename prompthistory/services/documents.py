@@ -11,7 +11,7 @@ from prompthistory.models import Document, Message
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.jobs import cancel_job
 from prompthistory.services.locking import lock_document, mark_changed, take_turn
-from prompthistory.services.tagging import clean_message, detect_positions, remove_position
+from prompthistory.services.tagging import Tagging, clean_message
 from prompthistory.signals import document_deleted
 from prompthistory.tags import storable
 from proofplate.errors import Refusal
@@ -83,7 +83,7 @@ def append_message(
     message.set_text(story)
     message.save(force_insert=True)
     audit(actor, HistoryAction.MESSAGE_ADDED, message, after={"text": story})
-    detect_positions(actor, message, "", images)
+    Tagging(actor, message).follow("", story, images)
     mark_changed(document.pk)
     return message
 
@@ -111,7 +111,7 @@ def edit_message(
         change = {"before": {"text": before}, "after": {"text": story}}
         audit(actor, HistoryAction.MESSAGE_EDITED, message, **change)
         mark_changed(message.document_id)
-    detect_positions(actor, message, before, images)
+    Tagging(actor, message).follow(before, story, images)
     return message
 
 
@@ -123,8 +123,7 @@ def delete_message(actor: User, message: Message) -> None:
     message.deleted_at = timezone.now()
     message.save(update_fields=["deleted_at"])
     audit(actor, HistoryAction.MESSAGE_DELETED, message, before={"text": message.text})
-    for position in message.positions.filter(removed_at=None):
-        remove_position(actor, position)
+    Tagging(actor, message).follow(message.text, "", [])
     document.messages.filter(number__gt=message.number).update(number=F("number") - 1)
     later = document.positions.filter(message_number__gt=message.number, removed_at=None)
     later.update(message_number=F("message_number") - 1)

@@ -1,8 +1,11 @@
 """Keeping a message's positions in step with the tags in its text."""
 
+from collections import Counter, defaultdict
 from collections.abc import Container
+from typing import Any
+from uuid import UUID
 
-from django.db.models import Max
+from django.db.models import F, Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -10,16 +13,27 @@ from prompthistory import queries
 from prompthistory.actions import HistoryAction
 from prompthistory.elements import Element, image_key, lift_images, linked_image_id
 from prompthistory.matching import follow_tags
-from prompthistory.models import Message, Origin, PromptPosition, PromptText
-from prompthistory.services.versions import append_version, save_new_position
+from prompthistory.models import (
+    DocumentImport,
+    GeneratedImage,
+    Message,
+    Origin,
+    PromptPosition,
+    PromptVersion,
+)
+from prompthistory.services.texts import store_texts
+from prompthistory.services.versions import ACTIONS
 from prompthistory.tags import clean_prompt, prompts_in, storable
 from proofplate.errors import Refusal
+from proofplate.inserting import insert_rows
 from proofplate.limits import Limit
 from proofplate.teams.audit import audit
-from proofplate.teams.models import User
+from proofplate.teams.models import TeamScoped, User
 
-# Each typed tag gets its own audit entry, while the team's other writers wait.
+# A typed message is saved while the team's other writers wait.
 TAGS_PER_MESSAGE = Limit("PROOFPLATE_MAX_TAGS_PER_MESSAGE", 1_000, "tags")
+# An entry takes milliseconds, so more changes than this share one, as those of an import do.
+MOST_AUDIT_ENTRIES = 50
 
 
 def clean_message(text: str, links: Container[str] = ()) -> tuple[str, list[list[Element]]]:
@@ -33,59 +47,125 @@ def clean_message(text: str, links: Container[str] = ()) -> tuple[str, list[list
     return story, images
 
 
-def detect_positions(
-    actor: User, message: Message, old_text: str, images: list[list[Element]]
-) -> None:
-    """The caller holds the team's lock, and saved the message's new text."""
-    tagged = queries.positions().filter(message=message, removed_at=None)
-    old = {position.prompt_index: position for position in tagged}
-    followed = follow_tags(old_text, message.text)
-    for index in sorted(old.keys() - followed.values()):
-        remove_position(actor, old[index])
-    for index, prompt in enumerate(prompts_in(message.text)):
-        known = old[followed[index]] if index in followed else _put_back(actor, message, prompt)
-        position = known or PromptPosition(team=message.document.team, document=message.document)
-        position.message, position.message_number = message, message.number
+class Tagging:
+    """The caller holds the team's lock, so new rows are collected and inserted together."""
+
+    def __init__(self, actor: User, message: Message) -> None:
+        self.actor, self.message, self.document = actor, message, message.document
+        self.positions: list[PromptPosition] = []
+        self.versions: list[PromptVersion] = []
+        self.images: list[GeneratedImage] = []
+        self.entries: list[tuple[HistoryAction, TeamScoped, dict[str, Any]]] = []
+
+    def follow(self, old_text: str, text: str, images: list[list[Element]]) -> None:
+        positions = queries.positions()
+        own = positions.filter(message=self.message)
+        last_numbers = dict(own.values_list("pk").annotate(last=Max("versions__number")))
+        old = {p.prompt_index: p for p in own.filter(removed_at=None)}
+        followed, prompts = follow_tags(old_text, text), prompts_in(text)
+        self._remove([old[index] for index in sorted(old.keys() - followed.values())])
+        # A tag that is cut, and pasted anywhere in its document, takes its history along.
+        removed = defaultdict(list)
+        if len(followed) < len(prompts):
+            gone = positions.filter(document=self.document, removed_at__isnull=False)
+            for position in gone.order_by("removed_at"):
+                removed[position.current_version.text].append(position)
+        self.texts = store_texts(self.document.team, set(prompts))
+        links = self._links() if any(images) else {}
+        shifted = defaultdict(list)
+        for index, prompt in enumerate(prompts):
+            if index in followed:
+                position = old[followed[index]]
+                shifted[index - position.prompt_index].append(position.pk)
+                position.prompt_index = index
+                if prompt != position.current_version.text:
+                    self._add_version(position, prompt, last_numbers[position.pk] + 1)
+            else:
+                position = self._place(
+                    removed[prompt].pop() if removed[prompt] else None, index, prompt
+                )
+            self._link_images(position, images[index], links.get(position.pk, []))
+        for shift, ids in shifted.items():
+            if shift:
+                PromptPosition.objects.filter(pk__in=ids).update(
+                    prompt_index=F("prompt_index") + shift
+                )
+        self._save()
+
+    def _remove(self, positions: list[PromptPosition]) -> None:
+        ids = [position.pk for position in positions]
+        PromptPosition.objects.filter(pk__in=ids).update(removed_at=timezone.now())
+        for position in positions:
+            before = {"text": position.current_version.text}
+            self.entries.append((HistoryAction.TAG_REMOVED, position, {"before": before}))
+
+    def _place(self, known: PromptPosition | None, index: int, prompt: str) -> PromptPosition:
+        position = known or PromptPosition(team=self.document.team, document=self.document)
+        position.message, position.message_number = self.message, self.message.number
         position.prompt_index, position.removed_at = index, None
-        if known is None:
-            save_new_position(actor, position, prompt)
+        if known:
+            known.save(update_fields=["message", "message_number", "prompt_index", "removed_at"])
+            self.entries.append((HistoryAction.TAG_RESTORED, known, {"after": {"text": prompt}}))
         else:
-            if prompt != position.current_version.text:
-                position.current_version = append_version(actor, position, prompt, Origin.MANUAL)
-            position.save()
-        _link_images(actor, position, images[index])
+            self.positions.append(position)
+            self._add_version(position, prompt, 1)
+        return position
 
+    def _add_version(self, position: PromptPosition, prompt: str, number: int) -> None:
+        parent = position.current_version if number > 1 else None
+        origin = Origin.MANUAL if parent else Origin.ORIGINAL
+        position.current_version = PromptVersion(
+            position=position,
+            number=number,
+            prompt=self.texts[prompt],
+            parent=parent,
+            origin=origin,
+            author_id=self.actor.pk,
+            author_name=self.actor.username,
+        )
+        self.versions.append(position.current_version)
+        if parent:
+            position.save(update_fields=["current_version"])
+        texts = {"before": {"text": parent.text} if parent else None, "after": {"text": prompt}}
+        self.entries.append((ACTIONS[origin], position.current_version, texts))
 
-def remove_position(actor: User, position: PromptPosition) -> None:
-    position.removed_at = timezone.now()
-    position.save(update_fields=["removed_at"])
-    before = {"text": position.current_version.text}
-    audit(actor, HistoryAction.TAG_REMOVED, position, before=before)
+    def _links(self) -> dict[UUID, list[tuple[UUID, str]]]:
+        links = defaultdict(list)
+        images = GeneratedImage.objects.filter(position__document=self.document)
+        for position_id, pk, link in images.values_list("position_id", "pk", "link"):
+            links[position_id].append((pk, link))
+        return links
 
-
-def _put_back(actor: User, message: Message, prompt: str) -> PromptPosition | None:
-    """A tag that is cut, and pasted anywhere in its document, takes its history along."""
-    removed = queries.positions().filter(document=message.document_id, removed_at__isnull=False)
-    same = removed.filter(current_version__prompt__sha256=PromptText.digest(prompt))
-    if position := same.order_by("removed_at").last():
-        audit(actor, HistoryAction.TAG_RESTORED, position, after={"text": prompt})
-    return position
-
-
-def _link_images(actor: User, position: PromptPosition, elements: list[Element]) -> None:
-    """Pasted elements are kept as links. Those that we wrote ourselves are known already."""
-    if not elements:
-        return
-    ours = position.images.values_list("pk", "link")
-    known = {key for pk, link in ours for key in (pk.hex, image_key(link))}
-    number = position.images.aggregate(last=Max("number", default=0))["last"]
-    for element in elements:
-        if known.isdisjoint([image_key(element.url), linked_image_id(element.url)]):
-            number += 1
-            image = position.images.create(
+    def _link_images(
+        self, position: PromptPosition, elements: list[Element], ours: list[tuple[UUID, str]]
+    ) -> None:
+        """Pasted elements are kept as links. Those that we wrote ourselves are known already."""
+        known = {key for pk, link in ours for key in (pk.hex, image_key(link))}
+        new = [e for e in elements if known.isdisjoint([image_key(e.url), linked_image_id(e.url)])]
+        for number, element in enumerate(new, len(ours) + 1):
+            image = GeneratedImage(
+                position=position,
                 version=position.current_version,
                 number=number,
                 link=element.url,
                 markup=element.markup,
             )
-            audit(actor, HistoryAction.IMAGE_SHOWN, image, after={"link": element.url[:500]})
+            self.images.append(image)
+            after = {"link": element.url[:500]}
+            self.entries.append((HistoryAction.IMAGE_SHOWN, image, {"after": after}))
+
+    def _save(self) -> None:
+        if len(self.entries) > MOST_AUDIT_ENTRIES:
+            counts = Counter(action.value for action, _target, _details in self.entries)
+            record = DocumentImport.objects.create(
+                document=self.document, name=str(self.message), counts=counts
+            )
+            rows: list[PromptVersion | GeneratedImage] = [*self.versions, *self.images]
+            for row in rows:
+                row.imported_by_id = record.pk
+            self.entries = [(HistoryAction.TAGS_CHANGED, record, {"after": counts})]
+        insert_rows(self.positions)
+        insert_rows(self.versions)
+        insert_rows(self.images)
+        for action, target, details in self.entries:
+            audit(self.actor, action, target, **details)

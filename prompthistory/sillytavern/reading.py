@@ -67,23 +67,20 @@ def _keep_attachments(reading: Reading) -> None:
     """A picture that is attached to a message has no tag. It is kept as a removed tag's is."""
     document, count = reading.document, 0
     known = {image_key(i.url) for p in document.positions for v in p.versions for i in v.images}
+    by_title = {p.versions[0].text: p.versions[0] for p in document.positions if p.removed}
     for number, message in enumerate(document.messages):
         for url, title in _attachments(message.fields):
             if image_key(url) not in known:
                 known.add(image_key(url))
                 text = normalise(title) or image_key(url).rpartition("/")[2][:200] or url[:200]
-                version = VersionRecord(
-                    text=text[: limits.PROMPT_CHARACTERS.value], images=[ImageRecord(url=url)]
-                )
-                document.positions.append(
-                    PositionRecord(
-                        message_id=number,
-                        prompt_index=0,
-                        removed=True,
-                        current=1,
-                        versions=[version],
+                version = VersionRecord(text=text[: limits.PROMPT_CHARACTERS.value])
+                if version.text not in by_title:
+                    by_title[version.text] = version
+                    place = {"message_id": number, "prompt_index": 0, "removed": True}
+                    document.positions.append(
+                        PositionRecord(**place, current=1, versions=[version])
                     )
-                )
+                by_title[version.text].images.append(ImageRecord(url=url))
                 count += 1
     if count:
         note = _("Pictures attached to messages: %d. They are under Prompts → Removed tags.")

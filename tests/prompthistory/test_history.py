@@ -33,6 +33,31 @@ def revert(actor, target):
     return versions.revert_prompt(actor, target, based_on=fresh(target.position).current_version_id)
 
 
+@pytest.mark.parametrize(
+    ("text", "tags", "pictures"),
+    [
+        ('<!--img-prompt="p"-->' + "".join(f"\n![p](pics/{n}.png)" for n in range(3000)), 1, 3000),
+        ("".join(f'Line {n}. <!--img-prompt="p{n}"-->\n' for n in range(999)), 999, 0),
+    ],
+    ids=["pictures", "tags"],
+)
+def test_a_text_of_very_many_tags_or_pictures_is_saved_in_few_queries(
+    text, tags, pictures, editor, team, django_assert_max_num_queries
+):
+    with django_assert_max_num_queries(60):
+        document = documents.create_document(editor, team, "Long", text)
+    with django_assert_max_num_queries(60):
+        documents.edit_message(editor, document.messages.get(), f'<img_prompt="new"> {text}')
+    assert_text_and_history_agree(document)
+    assert (document.positions.count(), queries.images().count()) == (tags + 1, pictures)
+    assert {p.current_version.author_id for p in positions_of(document)} == {editor.pk}
+    with django_assert_max_num_queries(60):
+        documents.delete_message(editor, document.messages.get())
+    assert verify_team(team).problem is None
+    PromptText.objects.filter(text__in=["p", "p7"]).update(text="x")
+    assert "altered" in verify_team(team).problem
+
+
 def test_positions_are_made_when_tags_are_detected(document, editor):
     first, second = positions_of(document)
     assert (first.label, second.label) == ("1.1", "1.2")

@@ -159,18 +159,40 @@ def test_a_prompt_changed_on_both_sides_is_a_conflict(has_record, editor, bring)
 
 @pytest.mark.parametrize(
     ("has_record", "merged", "kind"),
-    [(True, "Dawn came. Rain fell. Night came.", "changed"), (False, None, "conflict")],
+    [
+        (True, "Dawn came. Rain fell on the old grey mill. Night came.", "changed"),
+        (False, None, "conflict"),
+    ],
 )
 def test_different_sentences_of_one_message_are_merged(has_record, merged, kind, editor, bring):
-    document = bring("Day came. Rain fell. Dusk came.").document
+    document = bring("Day came. Rain fell on the old grey mill. Dusk came.").document
     documents.edit_message(
-        editor, document.messages.get(), ours := "Dawn came. Rain fell. Dusk came."
+        editor,
+        document.messages.get(),
+        ours := "Dawn came. Rain fell on the old grey mill. Dusk came.",
     )
     if not has_record:
         Message.objects.update(imported_text=None)
-    assert bring("Day came. Rain fell. Dusk came.", document).changes == []
-    [change] = bring("Day came. Rain fell. Night came.", document).changes
+    assert bring("Day came. Rain fell on the old grey mill. Dusk came.", document).changes == []
+    [change] = bring("Day came. Rain fell on the old grey mill. Night came.", document).changes
     assert (story_of(document), change["kind"]) == ([merged or ours], kind)
+
+
+def test_each_changed_passage_of_a_long_message_is_listed(editor, bring):
+    document = bring(text := book(0, 1)).document
+    first, middle, last = (
+        "0 the ferry made trip 3.",
+        "0 the ferry made trip 90.",
+        "1 the ferry made trip 50.",
+    )
+    documents.edit_message(editor, document.messages.get(), text.replace(middle, "0 it sank."))
+    theirs = text.replace(first, "0 it rained.").replace(last, "1 it snowed.")
+    changes = bring(theirs.replace(middle, "0 it flew."), document).changes
+    assert [change["kind"] for change in changes] == ["conflict", "changed", "changed"]
+    assert all(
+        word in c["file"] for word, c in zip(["flew", "rained", "snowed"], changes, strict=True)
+    )
+    assert story_of(document) == [theirs.replace(middle, "0 it sank.")]
 
 
 def test_a_file_that_was_imported_before_a_newer_one_undoes_nothing(bring):

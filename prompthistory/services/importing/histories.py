@@ -3,7 +3,6 @@
 from collections import defaultdict, deque
 from uuid import UUID
 
-from django.db import transaction
 from django.utils import timezone
 
 from prompthistory.actions import HistoryAction
@@ -22,29 +21,7 @@ from prompthistory.services.snapshot import Snapshot
 from prompthistory.transfer.reconciling import Slot
 from proofplate.inserting import insert_rows
 from proofplate.teams.audit import audit
-from proofplate.teams.audit.chain import lock_team
-from proofplate.teams.models import Team, User
-
-TEXTS_AT_ONCE = 900
-
-
-def prompt_text(team: Team, text: str) -> PromptText:
-    return PromptText(team=team, text=text, sha256=PromptText.digest(text))
-
-
-def store_texts(team: Team, texts: set[str]) -> dict[str, PromptText]:
-    """The team's row for each text. As with stored files, a failed import may leave spare ones."""
-    rows: dict[str, PromptText] = {}
-    waiting = [prompt_text(team, text) for text in texts]
-    for start in range(0, len(waiting), TEXTS_AT_ONCE):
-        batch = waiting[start : start + TEXTS_AT_ONCE]
-        with transaction.atomic():
-            lock_team(team)
-            held = PromptText.objects.of_team(team).filter(sha256__in=[row.sha256 for row in batch])
-            rows |= {row.text: row for row in held}
-            insert_rows(new := [row for row in batch if row.text not in rows])
-        rows |= {row.text: row for row in new}
-    return rows
+from proofplate.teams.models import User
 
 
 class Histories:
@@ -116,7 +93,7 @@ class Histories:
             if not is_new:
                 return None
             first, *later = (v for v in self.ours.versions[position.pk] if not v._state.adding)
-            last = [first, *(v for v in [*later, ours] if v.imported_by_id)][-1]
+            last = [first, *(v for v in [*later, ours] if v.imported_by_id and not v.author_id)][-1]
             position.imported_prompt = last.prompt.sha256
         if theirs.prompt.sha256 in (ours.prompt.sha256, position.imported_prompt):
             return None

@@ -22,7 +22,7 @@ from prompthistory.services.snapshot import Snapshot
 from prompthistory.tags import prompts_in, replace_prompts, split_at_tags
 from prompthistory.transfer.aligning import Line, align, is_another_chat
 from prompthistory.transfer.reconciling import Arrival, Slot
-from prompthistory.transfer.rewording import Merged, merge_words
+from prompthistory.transfer.rewording import Merged, differences, merge_words
 from proofplate.errors import Refusal
 from proofplate.inserting import insert_rows
 from proofplate.teams.audit import audit
@@ -178,11 +178,11 @@ class Merge:
             return ours
         is_old = self.histories.is_old_file and not is_swiped
         if not is_old and (base == ours or known[-1] in self.stories_seen_by_file):
-            merged = Merged(theirs, [])
+            merged = Merged(theirs, theirs, [])
         elif base is None or is_swiped or is_old:
-            merged = Merged(theirs if file_wins else ours, [(ours, theirs)])
+            merged = Merged(ours, theirs, [(ours, theirs)])
         else:
-            merged = merge_words(base, ours, theirs, theirs_win=file_wins)
+            merged = merge_words(base, ours, theirs)
         for passages in merged.conflicts:
             self.changes.append(change("conflict", message.number, None, *passages))
         if merged.conflicts and not file_wins:
@@ -193,9 +193,9 @@ class Merge:
         else:
             message.imported_text = theirs
             message.stories = [*(other for other in known if other != story), story]
-        if not merged.conflicts and merged.text != ours:
-            self.changes.append(change("changed", message.number, None, ours, merged.text))
-        return merged.text
+        for passages in differences(ours, merged.keeping_ours):
+            self.changes.append(change("changed", message.number, None, *passages))
+        return merged.taking_theirs if file_wins else merged.keeping_ours
 
     def _finish(self, draft: Draft) -> None:
         """Give each tag its position, and the message its text with their current prompts."""

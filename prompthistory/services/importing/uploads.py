@@ -16,11 +16,12 @@ from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.documents import save_new_document
 from prompthistory.services.images import store_picture
 from prompthistory.services.importing.changes import Side
-from prompthistory.services.importing.histories import Histories, prompt_text, store_texts
+from prompthistory.services.importing.histories import Histories
 from prompthistory.services.importing.messages import Merge
 from prompthistory.services.importing.pictures import check_picture, find_pictures
 from prompthistory.services.locking import lock_document, mark_changed
 from prompthistory.services.snapshot import Snapshot, count_changes
+from prompthistory.services.texts import prompt_text, store_texts
 from prompthistory.transfer.archives import Archive, is_zip
 from prompthistory.transfer.reading import read_file
 from prompthistory.transfer.reconciling import reconcile
