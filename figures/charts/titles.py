@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from figures.charts.measures import are_measures, names_a_measure, shared_measure
@@ -28,7 +29,8 @@ _WRITTEN_UNIT = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)$|\[([^\]]+)\]$|(\S+)$")
 _SHARE = re.compile(r"(?i)%|percent|proportion|fraction|probability|density|relative frequency")
 _PERCENT = re.compile(r"(?i)^%|\bper ?cent(age)?\b")
 _TIMES = frozenset({"seconds", "minutes", "hours", "days", "weeks", "months", "years"})
-_UNNAMED = re.compile(r"Column \d+")
+_UNNAMED = re.compile(r"Column \d+|\W+")
+_SERIAL_NUMBERS = re.compile(r" \([^()]*\bS/N: [^()]*\)$")
 _IN_UNIT = re.compile(r" in (\S+(?: \S+)?)$")
 
 
@@ -52,6 +54,8 @@ class Titles:
 
     def of(self, key: AxisKey | None, columns: Sequence[Column], *, counts: bool = False) -> Title:
         """The title of the axis `key` (None for a legend), which shows `columns` or counts rows."""
+        if len(columns) > 1 and self._is_matrix:
+            columns = [_without_heading(column) for column in columns]
         given = getattr(self._spec.chart, f"{key}_label") if key else None
         text = given if given is not None else "Count" if counts else self._derived(key, columns)
         name, own_unit = split_unit(markup.with_powers(text))
@@ -87,7 +91,8 @@ class Titles:
 
     def name(self, column: Column) -> str:
         """A column's readable name. One that names a group keeps its spelling: hcl is not Hcl."""
-        if column.name in self._spec.constraints.must_not_change:
+        is_also_a_row = self._is_matrix and column.name in self._spec.chart.y_columns
+        if is_also_a_row or column.name in self._spec.constraints.must_not_change:
             return markup.escape(column.name)
         return markup.escape(as_typed(column.name) if column.name in self._groups else column.label)
 
@@ -97,6 +102,15 @@ class Titles:
         names = self._spec.chart.y_columns
         columns = [self._table.column(name, "chart.y") for name in names if len(names) > 1]
         return set() if are_measures(columns) else {column.name for column in columns}
+
+    @cached_property
+    def _is_matrix(self) -> bool:
+        """Whether the rows are named after the columns, so that each cell is about a pair."""
+        chart = self._spec.chart
+        if chart.type != "heatmap" or not chart.x:
+            return False
+        rows = self._table.column(chart.x, "chart.x").categories().names
+        return {column.name for column in self._table.columns}.issuperset(rows)
 
     def _overridden(self, declared: str | None, columns: Sequence[Column]) -> str | None:
         """The table's unit, if `data.units` contradicts it. It may mend a misread suffix."""
@@ -117,7 +131,7 @@ class Titles:
         if len(columns) == 1 and columns[0].holds_names and _UNNAMED.fullmatch(columns[0].name):
             return ""
         if not columns or (len(columns) == 1 and self.name(columns[0])):
-            return self.name(columns[0]) if columns else ""
+            return _SERIAL_NUMBERS.sub("", self.name(columns[0])) if columns else ""
         if shared := shared_measure(columns):
             return markup.escape(_capitalised(shared))
         if len(columns) <= 3 and are_measures(columns):
@@ -172,6 +186,11 @@ class Titles:
 
 def _unit(column: Column) -> str | None:
     return column.unit or column.cell_unit
+
+
+def _without_heading(column: Column) -> Column:
+    """The cells of a correlation matrix under `height_m` are neither heights nor in metres."""
+    return replace(column, label="", unit=None if label_and_unit(column.name)[1] else column.unit)
 
 
 def _only(units: Iterable[str | None]) -> str | None:

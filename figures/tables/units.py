@@ -191,6 +191,9 @@ def split_unit(text: str) -> tuple[str, str | None]:
         first, _, remark = written.partition(", ")
         if label and remark and not as_unit(remark) and (unit := _unit_of(label, first)):
             return f"{label} ({remark})", unit
+        # A logger's details follow the unit: "Temp, °C (S/N: 2045)".
+        if ": " in written and (inner := split_unit(label))[1]:
+            return f"{inner[0]} ({written})", inner[1]
     for joint in (", ", " / ", " in ", " "):
         label, _, written = tidied.rpartition(joint)
         is_possible = label and (joint != " " or written.startswith(("%", "°")))

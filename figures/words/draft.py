@@ -48,6 +48,8 @@ class Draft:
     """New values by their path in the JSON; None goes back to the default."""
     needs_type: bool = False
     """Whether the words set an option that the type chosen from the table might not suit."""
+    asks_for_dots: bool = False
+    """Whether the words name a plot that is made of single values, such as a dot plot."""
     described: list[Column] = field(default_factory=list)
     """Columns whose values may be named in passing: it takes "only" or the like to pick rows."""
 

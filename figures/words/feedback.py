@@ -50,6 +50,7 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
         summaries.read_summary_feedback(draft)
     if block == "chart":
         summaries.choose_type(draft)
+        summaries.show_dots(draft)
 
     unread = draft.unread_clauses()
     if unread or not draft.changes:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from figures.charts.traits import is_time
+from figures.charts.traits import is_time, is_yes_or_no
 from figures.tables import Column
 from figures.words.draft import GAP, NUMBER, Draft, number_in
 
@@ -28,6 +28,8 @@ _FIRMLY = re.compile(
 )
 _OPENING = r"\b(?:where|when|whose|with|only|for|at|and) (?:an? |the )?"
 _SUBJECT = r"((?:(?!\b(?:where|when|whose|with|by|against|vs|versus)\b)[^,;\0<>=≤≥]){1,60}?)"
+_SEXES = {"f": ("female", "females", "women"), "m": ("male", "males", "men")}
+_ROWS = r"(?:trial|response|row|case|patient|participant|subject|animal|cell|sample|plant)s|mice"
 
 
 def read_filters(draft: Draft, *, is_feedback: bool = False) -> None:
@@ -37,6 +39,7 @@ def read_filters(draft: Draft, *, is_feedback: bool = False) -> None:
     if len(years) == 1:
         _read_years(draft, years[0])
     for column in draft.columns:
+        _read_yes_or_no(draft, column)
         if column.holds_names:
             _read_names(draft, column, is_feedback=is_feedback)
         elif column.kind == "number" and is_time(column):
@@ -54,6 +57,11 @@ def spoken_names(draft: Draft, column: Column, text: str) -> dict[str, str]:
     ]
     spellings = {f"{name.casefold()}s": name for name in found if len(name) > 2}
     spellings |= {name.casefold(): name for name in found}
+    if re.search(r"(?i)\b(?:sex|gender)\b", column.label):
+        letters = {name.casefold(): name for name in names if name.casefold() in _SEXES}
+        # Without an F beside it, M may stand for "mujer".
+        if len(letters) == len(_SEXES):
+            spellings |= {word: name for key, name in letters.items() for word in _SEXES[key]}
     return {
         said: name
         for said, name in spellings.items()
@@ -68,6 +76,23 @@ def _find(draft: Draft, column: Column, pattern: str) -> Iterator[tuple[re.Match
 def _picks_rows(draft: Draft, column: Column, match: re.Match[str]) -> bool:
     """Beside a chart of all groups, "mass in treated mice" does not ask for the controls to go."""
     return column not in draft.described or bool(_FIRMLY.search(match[0]))
+
+
+def _read_yes_or_no(draft: Draft, column: Column) -> None:
+    """As in "correct trials only", where the column `correct` holds 0 and 1, or no and yes."""
+    rows = rf"(?:the )?(in|un|non-?)?{re.escape(column.label)} (?:{_ROWS})"
+    lead = r"(?:(?:for|in|on|among) )?"
+    for match, is_negated in draft.find(rf"\b{lead}(?:only {lead}{rows}\b|{rows} only\b)"):
+        if not is_negated and (answers := _no_and_yes(column)):
+            draft.take(match)
+            _keep(draft, column, answers[0 if match[1] or match[2] else 1])
+
+
+def _no_and_yes(column: Column) -> list[int] | list[str]:
+    if column.kind == "number":
+        return [0, 1] if is_yes_or_no(column) else []
+    names = sorted(column.categories().names[:3], key=str.casefold)
+    return names if "/".join(names).casefold() in {"no/yes", "n/y", "false/true"} else []
 
 
 def _read_times(draft: Draft, column: Column) -> None:

@@ -136,6 +136,7 @@ def _complete_chart(draft: Draft, sorting: dict[str, str]) -> None:
     summaries.apply_sorting(draft, sorting)
     place_scale(draft)
     summaries.choose_type(draft)
+    summaries.show_dots(draft)
 
 
 def _without_labels(draft: Draft) -> str:

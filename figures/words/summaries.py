@@ -192,6 +192,18 @@ def choose_type(draft: Draft) -> None:
         draft.set("type", "scatter")
 
 
+def show_dots(draft: Draft) -> None:
+    """A dot plot with a mean keeps its dots, if the table holds the single values."""
+    is_scatter = draft.get("type") == draft.given.get("type", "scatter") == "scatter"
+    is_average = draft.get("error") or draft.get("aggregate") in {"mean", "median"}
+    if not (draft.asks_for_dots and is_scatter and is_average) or draft.get("points") is not None:
+        return
+    measures = _measures(draft)
+    splits = [column for column in draft.drawn("x", "y", "group") if column not in measures]
+    if measures and _shares_marks(draft, measures[0], splits):
+        draft.set("points", True)
+
+
 def _shares_marks(draft: Draft, measure: Column, splits: list[Column]) -> bool:
     """Whether a mark stands for several values, from rows or from columns of replicates."""
     if draft.table is None:

@@ -28,9 +28,10 @@ _PLACES = {
     "top": "(?:above|top)",
     "right": "(?:right(?:[ -]hand)?(?: side)?|side|beside)",
 }
+_DOT_PLOT = rf"(?:dot|strip|jitter) {_CHART}"
 _TYPES = {
     "line": rf"line {_CHART}|time[ -]?series|{_AS}(?:a line|lines)",
-    "scatter": rf"scatter(?: ?{_CHART})?|(?:bubble|dot|strip|jitter) {_CHART}",
+    "scatter": rf"scatter(?: ?{_CHART})?|bubble {_CHART}|{_DOT_PLOT}",
     "bar": rf"(?:bar|column) ?{_CHART}|(?<!error )(?<!scale )bars|(?<=\0 )bar(?= of)",
     "histogram": "histograms?",
     "box": rf"box(?:[ -]and[ -]whiskers?)?[ -]?plots?|{_AS}boxes",
@@ -152,9 +153,11 @@ def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
     """With `may_describe`, the words stand beside a chart that is given."""
     names = {column.label.casefold() for column in draft.columns}
     unwanted = ""
+    draft.asks_for_dots = any(not is_negated for _, is_negated in draft.find(_DOT_PLOT))
     for switch in _SWITCHES[draft.block]:
         for match, is_negated in draft.find(rf"(?<!\w)(?:{switch.pattern})(?!\w)"):
-            if match[0].casefold() in names:
+            is_spread = "error" in switch.on and draft.text[: match.start()].endswith(" with ")
+            if match[0].casefold() in names and not is_spread:
                 continue  # "points by team" is about a column called Points
             draft.take(match)
             if may_describe and switch.is_loose and not _is_used(draft, next(iter(switch.on))):
