@@ -8,7 +8,7 @@ import numpy as np
 from figures.captions.prose import within_sentence
 from figures.charts.plot import Axis
 from figures.charts.source import Source
-from figures.charts.traits import is_tally
+from figures.charts.traits import is_tally, is_yes_or_no
 from figures.geometry import Floats
 from figures.sampling import Rows
 from figures.spec.chart import Aggregate
@@ -148,6 +148,8 @@ def value_axis(source: Source, *, from_zero: bool = False) -> Axis:
     """The axis of what is measured. Call it once the rows are combined."""
     how, key = source.sampling.aggregate, source.y_key
     axis = source.number_axis(key, [] if how == "count" else source.ys, from_zero=from_zero)
+    if how == "mean" and all(map(is_yes_or_no, source.ys)):
+        axis = replace(axis, title=replace(axis.title, exemption="a proportion"))
     text = axis.title.text
     is_own = getattr(source.chart, f"{key}_label") is not None
     # Beside single points, the axis is not only that of their mean.

@@ -75,6 +75,8 @@ class Plot:
     shape: float = 0.62
     """The frame's usual height, as a share of the page's width."""
     reference_labels: list[tuple[str, Layer]] = field(default_factory=list)
+    aliases: dict[str, str] = field(default_factory=dict)
+    """For a name that `chart.colors` may use, the series that it means."""
     own_colors: list[int | None] | None = None
     """Each series' place in the palette, or None for grey, where colours have a set meaning."""
     category_colors: list[str | None] = field(default_factory=list)

@@ -43,7 +43,9 @@ def as_rows(spec: Spec, table: Table, found: dict[str, Family]) -> tuple[Patch, 
     _refuse_what_needs_observations(spec, found, families)
     rows = np.tile(np.arange(table.row_count), len(families))
     first = table.column(families[0].roles["mean"], "chart.y").take(rows)
-    taken = {column.name for column in table.columns}
+    # Means that are asked for by their own column's name take its place, and so keep that name.
+    replaced = first.name if [family.name for family in families] == [first.name] else None
+    taken = {column.name for column in table.columns if column.name != replaced}
     added: list[Column] = []
 
     def add(name: str, values: list[Floats], unit: str | None = None) -> str:
@@ -95,7 +97,8 @@ def as_rows(spec: Spec, table: Table, found: dict[str, Family]) -> tuple[Patch, 
     given = {y if of_families[key] else key: unit for key, unit in spec.data.units.items()}
     patch: Patch = {field_of(option): value for option, value in changes.items()}
     long = table.take(rows)
-    long = replace(long, columns=[*long.columns, *added], families=[])
+    kept = [column for column in long.columns if column.name != replaced]
+    long = replace(long, columns=[*kept, *added], families=[])
     return patch | {"data.units": given}, long
 
 

@@ -66,9 +66,12 @@ def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
             replace(usual, color=parse_color(color, "chart.colors")) if color is not None else usual
             for color in plot.category_colors
         ]
+    choice = spec.chart.colors
+    if isinstance(choice, dict):
+        choice = {plot.aliases.get(name, name): color for name, color in choice.items()}
     return styles_for(
         [markup.plain(name) for name in plot.series],
-        spec.chart.colors,
+        choice,
         "chart.colors",
         page,
         shared=spec.look.series,

@@ -47,7 +47,8 @@ def build(source: Source) -> Plot:
     x, x_title = read_effects(source, effect, rows, x_axis.title)
     least = -math.log10(limits.p)
     # A value that is the threshold must stay so through a logarithm.
-    sides = np.sign(x) * ((y > least * (1 + 1e-14)) & (np.abs(x) >= limits.effect * (1 - 1e-14)))
+    is_significant = y > least * (1 + 1e-14)
+    sides = np.sign(x) * (is_significant & (np.abs(x) >= limits.effect * (1 - 1e-14)))
     is_wide, is_tall = np.isinf(x), np.isinf(y)
     points = xy(
         _capped(source, x, limits.effect, "n_capped_effect", "an infinite effect"),
@@ -74,12 +75,15 @@ def build(source: Source) -> Plot:
     y_axis = source.number_axis("y", [p_column], from_zero=True)
     key = Markers("capped", None, points[:1], look="capped")
     entry = _CAPPED.get((bool(is_wide.any()), bool(is_tall.any())), "Capped")
+    has_small = ((sides == 0) & is_significant).any()
+    grey = "Not significant or small effect" if has_small else "Not significant"
     return source.plot(
         replace(x_axis, title=x_title),
         replace(y_axis, title=_p_title(source, p_column)),
         layers,
         shape=0.85,
-        series=list(_CLASSES),
+        series=["Down", grey, "Up"],
+        aliases={"Not significant": grey},
         own_colors=list(_CLASSES.values()),
         further_keys=[(entry, key)] if is_capped.any() else [],
     )
