@@ -39,7 +39,7 @@ def are_different_units(first: str, second: str) -> bool:
     one, other = as_unit(first), as_unit(second)
     if not (one and other) or "(" in one + other:
         return False
-    (size, bases), (other_size, other_bases) = _measure(one), _measure(other)
+    (size, bases), (other_size, other_bases) = size_and_bases(one), size_and_bases(other)
     if bases == other_bases:
         return not math.isclose(size, other_size)
     # mg/L may well be ppm, but it is never mmol/L.
@@ -52,10 +52,10 @@ def needs_converting(first: str, second: str) -> bool:
     if not are_different_units(first, second):
         return False
     one, other = as_unit(first) or "", as_unit(second) or ""
-    return {one, other} <= {"°C", "°F", "K"} or _measure(one)[1] == _measure(other)[1]
+    return {one, other} <= {"°C", "°F", "K"} or size_and_bases(one)[1] == size_and_bases(other)[1]
 
 
-def _measure(unit: str) -> tuple[float, dict[str, int]]:
+def size_and_bases(unit: str) -> tuple[float, dict[str, int]]:
     size, bases = 1.0, Counter[str]()
     for joint, symbol, raised in _TERM.findall(unit):
         power = int(raised.translate(_LOWERED) or 1) * (-1 if joint == "/" else 1)

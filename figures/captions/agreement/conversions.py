@@ -42,7 +42,7 @@ def axis_unit(part: Part, place: int) -> str:
 
 def ratio(unit: str, other: str) -> float | None:
     """How many of the other make one of the unit."""
-    from figures.tables.unit_sizes import _measure  # which the web process must start without
+    from figures.tables.unit_sizes import size_and_bases  # which the web process must start without
     from figures.tables.units import as_unit
 
     first, second = (as_unit(_spelled(each)) for each in (unit, other))
@@ -50,7 +50,7 @@ def ratio(unit: str, other: str) -> float | None:
         return None
     if {first, second} == {"months", "years"}:
         return 12 if first == "years" else 1 / 12
-    (size, bases), (other_size, other_bases) = _measure(first), _measure(second)
+    (size, bases), (other_size, other_bases) = size_and_bases(first), size_and_bases(second)
     return size / other_size if bases == other_bases else None
 
 
