@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from figures.charts.source import Rows, Source
-from figures.charts.traits import is_key
+from figures.charts.traits import distinct, is_key, is_row_number, is_tally
 from figures.geometry import Floats
 from figures.tables import Column
 from figures.tables.wording import quoted
@@ -139,17 +139,43 @@ def _ask_about_counts(source: Source, keys: list[Column]) -> None:
     names = [each for each in others if each.holds_names]
     is_alone = len(others) == len(names) + 1 and not any(is_key([c], source.table) for c in names)
     if (is_alone or is_even) and is_key(keys + names * is_alone, source.table):
-        change = {"chart": {"y": column.name, "aggregate": "sum"}}
-        raise Question(
-            f"Each row may be one observation, or as many as its {quoted(column.name)} says.",
-            [
-                Answer(f"As many as “{column.name}” says", change),
-                Answer("Each row is one", _EACH_ROW_ONCE),
-            ],
-            field="chart.aggregate",
-            suggestion=f'Set chart.y to {quoted(column.name)} and chart.aggregate to "sum"; or '
-            'chart.aggregate to "count", to count each row once.',
-        )
+        raise _rows_or_counts(source, column)
+
+
+def ask_about_tallies(source: Source) -> None:
+    """For bars that count rows, where a row may stand for as many as a column says."""
+    others, keys = _unused(source), [column for column in (source.x, source.group) if column]
+    if source.chart.aggregate or source.subject or not keys:
+        return
+    if any(_INDIVIDUAL.fullmatch(each.label) for each in others):
+        return
+    column = next(filter(_could_be_counts, others), None)
+    if is_key(keys, source.table):
+        # Every bar would be 1, whatever the counts are called.
+        column = column or next(filter(_holds_counts, others), None)
+    elif column and not (is_tally(column) and all(map(_is_factor, set(others) - {column}))):
+        return
+    if column:
+        raise _rows_or_counts(source, column)
+
+
+def _is_factor(column: Column) -> bool:
+    """Or the row numbers that R saves. A list of studies, each with its n, has names of its own."""
+    return is_row_number(column) or distinct(column) <= len(column.lines) / 2
+
+
+def _rows_or_counts(source: Source, column: Column) -> Question:
+    change = {"chart": {source.y_key: column.name, "aggregate": "sum"}}
+    return Question(
+        f"Each row may be one observation, or as many as its {quoted(column.name)} says.",
+        [
+            Answer(f"As many as “{column.name}” says", change),
+            Answer("Each row is one", _EACH_ROW_ONCE),
+        ],
+        field="chart.aggregate",
+        suggestion=f"Set chart.{source.y_key} to {quoted(column.name)} and chart.aggregate to "
+        '"sum"; or chart.aggregate to "count", to count each row once.',
+    )
 
 
 def _could_be_counts(column: Column) -> bool:

@@ -28,6 +28,8 @@ def traced(source: Source, x: Floats) -> list[Rows] | None:
 
     def is_path(series: Series) -> bool:
         across, up = x[series.rows], source.values(series)
+        if series.y and _UPRIGHT.search(series.y.label) and _is_profile(series, up):
+            return not is_time(along)
         if _runs_one_way(across):
             return _is_staircase(across, up) or (not is_time(along) and _seldom_repeats(across))
         return not is_time(along) and (_is_sweep(across) or _is_profile(series, up))

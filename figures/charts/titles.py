@@ -240,6 +240,9 @@ def _exemption(label: str, columns: Sequence[Column]) -> str | None:
     """`label` is empty if it was made of the columns' names, each of which must then need none."""
     if columns and all(column.kind == "date" for column in columns):
         return "a year or date"
+    # A frequency may be in hertz; R's Freq is a count.
+    if columns and all(is_tally(column) and column.name == "Freq" for column in columns):
+        return "a count"
     if reason := why_no_unit(markup.plain(label), columns):
         return reason
     if len(columns) > 1 and not are_measures(columns):

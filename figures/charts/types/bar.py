@@ -5,7 +5,7 @@ With no `x`, there is a bar for each `y` column.
 
 import numpy as np
 
-from figures.charts import aggregates, comparisons, estimates, slots, sorting
+from figures.charts import aggregates, comparisons, estimates, individuals, slots, sorting
 from figures.charts.estimates import Estimates
 from figures.charts.layers import AreaLook, Areas, Layer, Markers, rectangles, xy
 from figures.charts.plot import Axis, Plot
@@ -74,6 +74,8 @@ def _arranged(source: Source) -> Arrangement:
         raise Refusal(f"{kind} cannot show error bars, single points or tests.", field="chart")
     if chart.aggregate not in (None, "count"):
         source.required_y()
+    if not source.ys:
+        individuals.ask_about_tallies(source)
     all_series = source.series(average="at each x")
     if source.x is None and source.ys and not (chart.stacked or has_given_spread):
         axis, x, whole = source.series_as_categories()

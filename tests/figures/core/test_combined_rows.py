@@ -85,7 +85,7 @@ def test_categories_are_sorted_by_what_the_marks_show(kind, order):
 
 
 def test_counted_bars_are_sorted():
-    outcome = make({"type": "bar", "x": "bird", "sort": "ascending"}, BIRDS)
+    outcome = make({"type": "bar", "x": "bird", "aggregate": "count", "sort": "ascending"}, BIRDS)
     assert words(outcome, "x-tick-label") == ["Gull", "Tern"]
 
 

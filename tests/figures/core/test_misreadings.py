@@ -68,3 +68,25 @@ def test_a_table_with_a_column_for_each_group_gives_strips():
     outcome = make(chart, "Ctrl,LPS\n1,5\n2,7\n3,\n")
     assert (statistics(outcome)["mean", "Ctrl"], statistics(outcome)["n", "LPS"]) == (2, 2)
     assert outcome.delivered.report.verdict == "pass"
+
+
+@pytest.mark.parametrize(("chart", "first"), [({"group": "Survived"}, 122), ({}, 325)])
+def test_bars_of_a_frequency_table_do_not_count_its_rows(chart, first):
+    table = "Class,Survived,Freq\n1st,No,122\n1st,Yes,203\n3rd,No,528\n3rd,Yes,178\n"
+    chart = chart | {"type": "bar", "x": "Class"}
+    with pytest.raises(Question) as asked:
+        make(chart, table)
+    delivered = make(chart | asked.value.answers[0].change["chart"], table).delivered
+    assert delivered.subject.plot.layers[0].points[2, 1] == first
+    assert delivered.report.verdict == "pass"
+
+
+def test_studies_are_counted_though_each_has_an_n():
+    table = table_of(study="ABCD", design=["RCT", "RCT", "Cohort", "RCT"], n=[40, 12, 300, 55])
+    assert statistics(make({"type": "bar", "x": "design"}, table))["count", "RCT"] == 3
+
+
+def test_a_profile_keeps_the_depths_that_share_a_temperature():
+    table = table_of(depth_m=[0, 2, 5, 10, 20, 30], temp_C=[22, 22, 21, 14, 7, 7])
+    plot = make({"type": "line", "x": "temp_C", "y": "depth_m"}, table).delivered.subject.plot
+    assert plot.layers[0].points[:, 1].tolist() == [0, 2, 5, 10, 20, 30]
