@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from figures.caveats import Caveat
 from figures.page import Page
+from figures.plotted import Plotted
 from figures.qa.subject import Subject
 from figures.sampling import Sampling
 from figures.spec.normalised import Spec
@@ -28,6 +29,7 @@ class Evidence:
     """How an image model made the picture, or a part of it; None if none did."""
     caveats: list[Caveat] = field(default_factory=list)
     sampling: Sampling = field(default_factory=Sampling)
+    plotted: Plotted | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Prepared:
     """Called for each attempt, with the spec as repaired so far."""
     validate: Callable[[], object] = lambda: None
     """Refuses what drawing would refuse, more cheaply. A server calls it before it queues."""
+    evidence: Callable[[], Evidence] | None = None
+    """Of a figure of a table, without drawing it."""
 
 
 class Engine(Protocol):

@@ -67,7 +67,7 @@ class _Work(Schema):
     """Why it failed. A figure that fails its checks is `complete`."""
     result: FigureResponse | None
     archive: str | None
-    """The URL of a ZIP of the files, the sidecar and the input."""
+    """The URL of a ZIP of the files, the sidecar and the plotted part of the inputs."""
     author: Named
     """Of the version."""
     ai_generated: bool

@@ -1,5 +1,6 @@
 """Charts, for the loop."""
 
+from dataclasses import replace
 from functools import partial
 
 from figures.charts.build import build_plot
@@ -11,7 +12,8 @@ from figures.charts.flat_summaries import with_flat_summary
 from figures.charts.subject import ChartSubject
 from figures.charts.tabled_means import as_rows
 from figures.charts.wide_tables import families_in, stacked
-from figures.engine import Drawing, Inputs, Prepared
+from figures.engine import Drawing, Evidence, Inputs, Prepared
+from figures.export.excerpt import EXCERPT, read_excerpt
 from figures.export.files import Files
 from figures.page import Page
 from figures.spec.normalised import Patch, Spec
@@ -23,6 +25,9 @@ from figures.text import markup
 
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:
+    if EXCERPT in inputs:
+        excerpt = read_excerpt(inputs[EXCERPT])
+        return _prepared(spec, [], excerpt.table(), excerpt.patch)
     whole = _whole_table(spec, inputs.get("data"))
     labels = statistics_column(whole)
     if labels and labels.name not in _names_in(whole, named_columns(spec)):
@@ -49,8 +54,17 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
             )
         table = shaped(long, spec.data)
     table = table.with_caveats(whole.caveats_about_names(named))
+    return _prepared(spec, [reason] if reason else [], table, patch)
+
+
+def _prepared(spec: Spec, notes: list[str], table: Table, patch: Patch) -> Prepared:
     validate = partial(build_plot, spec.patched(patch), table)
-    return Prepared(spec, [reason] if reason else [], partial(_draw, table, patch), validate)
+
+    def evidence() -> Evidence:
+        found = validate()[1]
+        return replace(found, plotted=found.plotted and replace(found.plotted, patch=patch))
+
+    return Prepared(spec, notes, partial(_draw, table, patch), validate, evidence)
 
 
 def _names_in(table: Table, names: list[str]) -> set[str]:

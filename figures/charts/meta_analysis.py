@@ -84,7 +84,7 @@ def are_independent(
             field="chart.pool",
             suggestion="Leave out chart.pool: the overall row is then drawn as a diamond.",
         )
-    if source.subject:
+    if source.subject or source.table.implied.get("studies") == "different":
         return True
     years = [c.categories().codes for c in source.table.columns if _YEAR.search(c.label)]
     keys = [[(names[row], *(year[row] for year in years)) for row in rows] for rows in groups]
@@ -98,6 +98,7 @@ def are_independent(
         text = "The subgroups share rows of the same name, so there is no overall estimate"
         source.disclose("left_out", text)
         source.notes.append("If those are different studies, tell them apart with chart.subject.")
+    source.settled["studies"] = "shared" if is_shared else "different"
     return not is_shared
 
 

@@ -15,6 +15,7 @@ from figures.charts.recorder import Recorder
 from figures.charts.titles import Titles
 from figures.engine import Evidence
 from figures.geometry import Floats
+from figures.plotted import Plotted
 from figures.spec.chart import LARGEST_VALUE, Scale
 from figures.spec.normalised import Spec
 from figures.tables import Categories, Column, Table, in_natural_order, source_csv
@@ -54,6 +55,7 @@ class Source(Recorder):
         self.spec, self.chart, self.table = spec, spec.chart, table
         self.titles = Titles(spec, table)
         self._used: dict[str, Column] = {}
+        self.settled: dict[str, str] = {}
         self._plotted = np.zeros(table.row_count, dtype=bool)
         self._stacked_rows: Rows | None = None
         self.all_series: list[Series] = []
@@ -268,8 +270,19 @@ class Source(Recorder):
         averaged = self._subjects.caveats(np.flatnonzero(self._plotted)) if self._subjects else []
         caveats = list(dict.fromkeys([*self.table.caveats, *of_columns, *self.caveats, *averaged]))
         notes += [f"{caveat.text}." for caveat in averaged]
+        rows, used = np.flatnonzero(self._plotted), list(self._used.values())
+        plotted = Plotted(
+            self.spec.data, self.table, rows, used, self.settled | self.titles.prompted
+        )
+        if self.chart.type == "line":
+            plotted = replace(plotted, gaps=np.concatenate([x.gaps for x in self.all_series]))
         return Evidence(
-            notes, self.statistics, self._source_data, caveats=caveats, sampling=self.sampling
+            notes,
+            self.statistics,
+            self._source_data,
+            caveats=self.table.caveats if self.table.is_excerpt else caveats,
+            sampling=self.sampling,
+            plotted=plotted,
         )
 
     def _tell_of_likely_subject(self) -> None:
@@ -311,7 +324,8 @@ class Source(Recorder):
         return replace(self.ys[0], values=np.concatenate([self.values(each) for each in found]))
 
     def _source_data(self) -> bytes:
-        return source_csv(self.table.take(self._plotted), list(self._used))
+        used = replace(self.table, columns=list(self._used.values()))
+        return source_csv(used.take(self._plotted), list(self._used))
 
     def _use(self, name: str, field: str) -> Column:
         column = self.table.column(name, field)

@@ -40,6 +40,8 @@ class Titles:
     def __init__(self, spec: Spec, table: Table) -> None:
         self._spec, self._table = spec, table
         self.notes: list[str] = []
+        self.prompted: dict[str, str] = {}
+        """What was taken from the prompt, which outsiders are not given."""
         self._from_series = bool(spec.data.series)
         self._axis_units: dict[str, str] = {}
         self._units: dict[str, str] = {}
@@ -156,10 +158,10 @@ class Titles:
         """What a prompt such as "yield by treatment" calls the axis."""
         relation = _RELATION.search(self._spec.prompt)
         if not (relation and (phrase := relation[axis].strip())):
-            return ""
+            return self._table.implied.get(f"name of {axis}", "")
         if (tail := _IN_UNIT.search(phrase)) and (unit := as_unit(tail[1])):
             phrase = f"{phrase[: tail.start()]} ({unit})"
-        return markup.escape(_capitalised(phrase))
+        return self.prompted.setdefault(f"name of {axis}", markup.escape(_capitalised(phrase)))
 
     def _declared(self, key: AxisKey | None, columns: Sequence[Column]) -> str | None:
         if unit := self._axis_units.get(key or ""):
@@ -176,11 +178,13 @@ class Titles:
         if not self._from_series:
             names += [name for column in columns for name in (column.label, column.name)]
         for name in filter(None, names):
+            if unit := self._table.implied.get(f"unit of {name}"):
+                return unit
             after = rf"(?<!\w){re.escape(name)},? (?:[(\[]([^)\]]+)[)\]]|in ([^\s,;]+)( [^\s,;]+)?)"
             for found in re.finditer(after, self._spec.prompt, re.IGNORECASE):
                 words = [found[1]] if found[1] else [found[2] + (found[3] or ""), found[2]]
                 if unit := next(filter(None, (as_unit(w.rstrip(".")) for w in words)), None):
-                    return markup.escape(unit)
+                    return self.prompted.setdefault(f"unit of {name}", markup.escape(unit))
         return None
 
 

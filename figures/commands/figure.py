@@ -26,6 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     parser.add_argument("--json", action="store_true", help="print the response as JSON")
+    parser.add_argument(
+        "--plotted-only",
+        action="store_true",
+        help="write a folder to pass on: the plotted rows and columns in place of the inputs",
+    )
     add_flags(parser)
 
 
@@ -42,6 +47,10 @@ def run(options: argparse.Namespace) -> int:
         made = make_locally(request, inputs, on_stage=lambda stage: print(stage, file=sys.stderr))
     else:
         made = make_locally(request, inputs)
+    if options.plotted_only:
+        from figures.export.outgoing import for_outsiders
+
+        made = for_outsiders(made)
     written = [options.out / file.name for file in made.files.values()]
     return report(made.save(options.out), written, as_json=options.json)
 

@@ -26,6 +26,8 @@ def run(options: argparse.Namespace) -> int:
     folder = options.sidecar.parent
     if options.out.resolve() == folder.resolve():
         raise Refusal("A replay would overwrite the original; give another folder.", field="--out")
+    if not saved.request:
+        raise Refusal("The sidecar came without its inputs.", suggestion=" ".join(saved.notes))
     request = FigureRequest.parse(saved.request)
     inputs = _saved_inputs(saved, folder)
 
@@ -64,7 +66,7 @@ def _saved_inputs(saved: Sidecar, folder: Path) -> dict[str, TableFile]:
         # A sidecar may come from anyone, so it can name only a file beside it.
         if Path(file.path).name != file.path:
             raise Refusal(f"The sidecar's input, {file.path!r}, is not beside it.", field=field)
-        content = read_file(folder / file.path, field)
+        content = read_file(folder / file.path, field, limits.UNPACKED_MB)
         if sha256(content) != file.sha256:
             raise Refusal(f"{file.path} has changed since the figure was made.", field=field)
         inputs[path] = TableFile(file.path, content)

@@ -9,12 +9,14 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from figures.captions.wording import drafts_of, wording_for
+from figures.engine import Inputs
 from figures.export import sidecar as records
 from figures.export.description import described
 from figures.export.sidecar import Sidecar, input_key, sha256
 from figures.geometry import POINTS_PER_MM
 from figures.pipeline import Attempt, Outcome
 from figures.spec.references import references, repointed
+from figures.spec.request import FigureRequest
 from figures.spec.response import FigureResponse, Metadata, Resource, Size
 from proofplate.errors import Refusal
 
@@ -105,13 +107,8 @@ def bundle(outcome: Outcome) -> Bundle:
     files = {kind: Artifact(*FILE_TYPES[kind], subject.files.get(kind)) for kind in kinds}
     if evidence.source_data:
         files["data"] = Artifact(*FILE_TYPES["data"], evidence.source_data())
-    for path, file in outcome.inputs.items():
-        suffix = PurePath(file.name).suffix.lower()
-        suffix = suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else ""
-        name = f"figure.{input_key(path)}{suffix}"
-        files[input_key(path)] = Artifact(name, "application/octet-stream", file.content)
-    copies = {each.path: {"file": files[input_key(each.path)].name} for each in references(request)}
-    given = repointed(request.as_given(), copies)
+    files |= input_artifacts(outcome.inputs)
+    given = with_saved_names(request, files)
 
     sidecar = Sidecar(
         created_at=datetime.now(UTC).replace(microsecond=0),
@@ -148,11 +145,28 @@ def bundle(outcome: Outcome) -> Bundle:
     return Bundle(outcome, sidecar, files)
 
 
+def input_artifacts(inputs: Inputs) -> dict[str, Artifact]:
+    files = {}
+    for path, file in inputs.items():
+        suffix = PurePath(file.name).suffix.lower()
+        suffix = suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else ""
+        name = f"figure.{input_key(path)}{suffix}"
+        files[input_key(path)] = Artifact(name, "application/octet-stream", file.content)
+    return files
+
+
+def with_saved_names(request: FigureRequest, files: dict[str, Artifact]) -> dict[str, Any]:
+    copies = {each.path: {"file": files[input_key(each.path)].name} for each in references(request)}
+    return repointed(request.as_given(), copies)
+
+
 def _normalised(attempt: Attempt) -> dict[str, Any]:
-    """The table is left out: the request has it, and the hash identifies it."""
+    """The table and paths are left out: the request names each file by its saved copy."""
     sources = {"file", "dataset", "rows", "series", "labels"}
     spec = attempt.subject.spec.patched(attempt.subject.choices)
-    tables = {"data": sources}
+    path = {"file"}
+    tables: dict[str, Any] = {"data": sources, "map": {"geometry": path}, "input_image": path}
+    tables["input_image_path"] = True
     return spec.model_dump(mode="json", exclude={**tables, "panels": {"__all__": tables}})
 
 

@@ -22,8 +22,7 @@ ai-statement.txt  Which figures hold AI-generated content.
 figures.tex       A LaTeX environment for each figure.
 proofs.pdf        Each figure at true size with its legend, and the QA appendix.
 manifest.json     The versions, verdicts and approvals, and the SHA-256 of every file.
-records/          Each figure's SVG, PDF, sidecar and inputs. The inputs are the whole files as they
-                  were uploaded, with the rows and columns that no figure shows.
+records/          Each figure's SVG, PDF, sidecar, and the part of its inputs that it shows.
 
 To make a figure again and compare the bytes:"""
 
@@ -37,9 +36,9 @@ def write_archive(package: Package, proofs: Blob, target: IO[bytes]) -> None:
             with blob.open() as source, archive.open(entry, "w") as member:
                 shutil.copyfileobj(source, member)
             listed.append(SavedFile(path=path, sha256=blob.sha256))
-        for path, text in _written(package).items():
-            archive.writestr(_entry(package, path), text)
-            listed.append(SavedFile(path=path, sha256=sha256(text.encode())))
+        for path, content in _made(package):
+            archive.writestr(_entry(package, path), content)
+            listed.append(SavedFile(path=path, sha256=sha256(content)))
         manifest = json.dumps(manifest_of(package, listed).as_json(), indent=2, ensure_ascii=False)
         archive.writestr(_entry(package, "manifest.json"), f"{manifest}\n")
 
@@ -49,8 +48,16 @@ def _stored(package: Package) -> Iterator[tuple[str, Blob]]:
         yield package.artwork_path(plate), plate.artwork
         if plate.source_data:
             yield package.data_path(plate), plate.source_data
-        for name, blob in sorted(plate.records.items()):
-            yield package.record_path(plate, name), blob
+        yield package.record_path(plate, "figure.pdf"), plate.pdf
+        yield package.record_path(plate, "figure.svg"), plate.svg
+
+
+def _made(package: Package) -> Iterator[tuple[str, bytes]]:
+    for plate in package.plates:
+        for name, content in plate.records().items():
+            yield package.record_path(plate, name), content
+    for path, text in _written(package).items():
+        yield path, text.encode()
 
 
 def _written(package: Package) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """What goes into a package, and where in the ZIP each file lies."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import IO, Any, Protocol
@@ -60,8 +60,9 @@ class Plate:
     artwork: Blob
     pdf: Blob
     source_data: Blob | None
-    records: Mapping[str, Blob]
-    """The SVG, the PDF, the sidecar and its inputs, under the names that the sidecar gives."""
+    svg: Blob
+    records: Callable[[], Mapping[str, bytes]]
+    """Makes the sidecar and its inputs, under the names that the sidecar gives."""
 
     @property
     def legend(self) -> str:

@@ -10,6 +10,7 @@ from figures.maps.geojson import Features
 from figures.maps.regions import read_regions
 from figures.maps.source import Source
 from figures.maps.unused import refuse_unused
+from figures.plotted import Plotted
 from figures.sampling import Rows
 from figures.spec.normalised import Spec
 from figures.spec.response import Statistic
@@ -26,11 +27,15 @@ def build_content(spec: Spec, table: Table, features: Features | None) -> tuple[
     if content.is_choropleth:
         drawn = content.count_with_data()
         count = Statistic(name="n", group=None, value=drawn, method="regions with a value")
+    used = [table.column(name, "map") for name in source.used]
+    caveats = [] if table.is_excerpt else source.caveats
+    key = content.join.key if content.join else None
     return content, Evidence(
         list(dict.fromkeys(notes)),
         [count],
         lambda: source_csv(table.take(rows), source.used),
-        caveats=list(dict.fromkeys([*table.caveats, *source.caveats])),
+        caveats=list(dict.fromkeys([*table.caveats, *caveats])),
+        plotted=Plotted(spec.data, table, rows, used, source.settled, key=key),
     )
 
 

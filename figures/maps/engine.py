@@ -5,6 +5,7 @@ from functools import partial
 
 from figures.charts.wide_tables import map_table
 from figures.engine import Drawing, Inputs, Prepared
+from figures.export.excerpt import EXCERPT, read_excerpt
 from figures.export.files import Files
 from figures.maps.build import build_content
 from figures.maps.choose import complete_map
@@ -26,6 +27,9 @@ from proofplate.errors import Refusal
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     refuse_chart_keys(spec, "map")
+    if EXCERPT in inputs:
+        table = read_excerpt(inputs[EXCERPT]).table()
+        return _prepared(spec, [], table, _features(spec.map or Map(), inputs))
     if "data" not in inputs and spec.data.rows is None and not spec.data.series:
         raise Refusal(
             "A map needs data, and the request has none. Proofplate never makes data up.",
@@ -38,9 +42,12 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     options, notes = complete_map(spec.map or Map(), spec.prompt, table, features)
     if spec.data.series and options.type == "points":
         options = _with_series_named(options, len(spec.data.series), table)
-    spec = spec.model_copy(update={"map": options})
-    draw = partial(_draw, table, features)
-    return Prepared(spec, notes, draw, partial(_validate, table, features, spec))
+    return _prepared(spec.model_copy(update={"map": options}), notes, table, features)
+
+
+def _prepared(spec: Spec, notes: list[str], table: Table, features: Features | None) -> Prepared:
+    draw, validate = partial(_draw, table, features), partial(_validate, table, features, spec)
+    return Prepared(spec, notes, draw, validate, lambda: build_content(spec, table, features)[1])
 
 
 def _with_series_named(options: Map, series: int, table: Table) -> Map:

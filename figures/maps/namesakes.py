@@ -7,7 +7,8 @@ from figures.captions.prose import listed as in_prose
 from figures.caveats import Caveat
 from figures.maps.countries import countries, find_country, folded, places_within
 from figures.maps.join import Join
-from figures.tables import Column, Table
+from figures.maps.source import Source
+from figures.tables import Column
 from figures.tables.wording import listed
 from proofplate.errors import Answer, Question
 
@@ -48,7 +49,7 @@ def refuse_states_as_countries(column: Column, joined: Join) -> None:
     )
 
 
-def with_congo_settled(table: Table, column: Column, joined: Join) -> Join:
+def with_congo_settled(source: Source, column: Column, joined: Join) -> Join:
     """Congo is the ISO name of one of the two, and the everyday name of either."""
     name = next((each for each in joined.matches if folded(each) == "congo"), None)
     places = [find_country(code) for code in _CONGOS]
@@ -58,13 +59,15 @@ def with_congo_settled(table: Table, column: Column, joined: Join) -> Join:
     rows = groups.codes == groups.names.index(name)
     cells = [
         cell
-        for other in table.columns[:60]
+        for other in source.table.columns[:60]
         if other.kind == "text" or re.search(r"(?i)iso|m49|code", other.name)
         for cell in other.categories().take(rows).names[:2]
         if folded(cell) != "congo"
     ]
+    cells.append(source.table.implied.get("congo", ""))
     stated = [place for place in set(map(find_country, cells)) if place and place in places]
     if len(stated) == 1:
+        source.settled["congo"] = list(_CONGOS)[places.index(stated[0])]
         return Join(joined.matches | {name: stated}, joined.names)
     raise Question(
         f"{name!r} could be the {' or the '.join(_CONGOS.values())}.",

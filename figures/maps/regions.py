@@ -30,7 +30,7 @@ def read_regions(source: Source) -> tuple[Content, Rows]:
         raise _nothing_joined(column, joined)
     if source.features is None:
         refuse_states_as_countries(column, joined)
-        joined = with_congo_settled(source.table, column, joined)
+        joined = with_congo_settled(source, column, joined)
     # Several names may mean one region, and one name may have several outlines.
     first_outlines = {name: places[0] for name, places in joined.matches.items() if places}
     firsts = np.array([first_outlines.get(name, -1) for name in names])

@@ -36,6 +36,7 @@ class Source:
         self.notes: list[str] = []
         self.caveats: list[Caveat] = []
         self.used: list[str] = []
+        self.settled: dict[str, str] = {}
 
     def column(self, option: str, *, quietly: bool = False) -> Column:
         column = self.table.column(getattr(self.options, option), f"map.{option}")
@@ -85,6 +86,7 @@ class Source:
         titles = Titles(spec, self.table)
         title = titles.of("value", [] if counts else [column], counts=counts)
         self.notes += titles.notes
+        self.settled |= titles.prompted
         if not (title.unit or title.exemption) and _MAGNITUDE.fullmatch(markup.plain(title.text)):
             return replace(title, exemption="a logarithm")
         return title

@@ -182,6 +182,8 @@ class ManuscriptExport(TeamScoped):
     title = models.CharField(_("title"), max_length=300)
     journal = models.CharField(_("journal"), max_length=32)
     file_format = models.CharField(_("format"), max_length=8)
+    # That of its manifest, once it is packed. A package of format 1 holds each input whole.
+    format_version = models.PositiveSmallIntegerField(default=1, editable=False)
 
     status = models.CharField(_("status"), max_length=16, choices=Status, default=Status.QUEUED)
     error = models.JSONField(_("error"), null=True, blank=True)

@@ -21,8 +21,8 @@ from proofplate.errors import Refusal
 
 PHOTOGRAPH = "photograph"
 _OF_TEXT = {"clipping", "font_size", "glyphs", "spelling", "text_collision", "text_contrast"}
-_MARKUP = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<|\x1f\x8b")
-_SAYS_GENERATED = re.compile(rb"digitalsourcetype/(t|compositeWithT)rainedAlgorithmicMedia")
+MARKUP = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<|\x1f\x8b")
+SAYS_GENERATED = re.compile(rb"digitalsourcetype/(t|compositeWithT)rainedAlgorithmicMedia")
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,14 @@ def prepare_picture(spec: Spec, file: TableFile) -> Prepared:
         raise
     notes = _notes_on(picture) if isinstance(picture, Artwork) else list(picture.notes)
     generation = None
-    if _SAYS_GENERATED.search(file.content):
+    if SAYS_GENERATED.search(file.content):
         generation = {"format": 1, "source": "The uploaded file's metadata says so."}
         notes.append("Its metadata says that it is AI-generated.")
     return Prepared(spec, notes, partial(_draw, picture, Evidence(generation=generation)))
 
 
 def _read(content: bytes) -> Artwork | Photograph:
-    return read_artwork(content) if _MARKUP.match(content) else read_photograph(content)
+    return read_artwork(content) if MARKUP.match(content) else read_photograph(content)
 
 
 def _notes_on(artwork: Artwork) -> list[str]:

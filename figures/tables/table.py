@@ -60,6 +60,9 @@ class Table:
     """Whether replicates were made rows. A group with fewer than another then has gaps."""
     has_dropped_totals: bool = False
     """Whether rows were left out as summaries, and all of them are called Total or Overall."""
+    is_excerpt: bool = False
+    """Whether it is a figure's plotted rows. Its caveats are then all that figure's, and
+    `implied` has what its prompt and other columns settled."""
 
     def ask_about_rows(self, named: Sequence[str]) -> None:
         """Ask about a doubtful row, unless the figure names the column that sets it apart."""

@@ -7,6 +7,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from proofplate.providers.pictures import Picture
+from proofplate.teams.audit import record_download
 from proofplate.teams.files import serve_file
 from proofplate.web.errors import absent
 from refinement.evidence.provenance import is_signed, provenance, with_provenance
@@ -49,12 +50,14 @@ def send_file(request: HttpRequest, session: RefinementSession, name: str) -> Ht
     if name == WINNER:
         warning = "" if require_winner(session).result.is_accepted else "-not-accepted"
         picture = winner_picture(session)
+        record_download(request, session, name)
         return _download(
             picture.content, picture.media_type, f"{stem}{warning}.{picture.extension}"
         )
     if name == PROVENANCE:
         return _download(provenance_json(session), "application/json", f"{stem}-{name}")
     if name == REPORT:
+        record_download(request, session, name)
         return _download(report_pdf(session), "application/pdf", f"{stem}-report.pdf")
     if name == REFERENCE and session.reference:
         picture = Picture.read(session.reference.read())

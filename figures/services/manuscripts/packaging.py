@@ -2,19 +2,18 @@
 
 from datetime import UTC
 
-from figures.export.sidecar import read_sidecar
 from figures.manuscripts.contents import Approval, Override, Package, Plate
+from figures.manuscripts.legends import headline_of
 from figures.models import FigureSpec
 from figures.models.manuscripts import ExportedFigure, ManuscriptExport
 from figures.services.manuscripts.corrections import corrected_panels
+from figures.services.outgoing import outgoing_of
 from figures.spec.response import Metadata
-
-_RECORD_KINDS = ("svg", "pdf", "sidecar", "input")
 
 
 def package_of(export: ManuscriptExport) -> Package:
     figures = export.figures.select_related("version", "artwork", "approval__author")
-    figures = figures.defer("version__request_json").prefetch_related("version__files__file")
+    figures = figures.prefetch_related("version__files__file")
     return Package(
         id=export.pk,
         title=export.title,
@@ -34,19 +33,24 @@ def metadata_of(figure: ExportedFigure) -> Metadata:
 def _plate(figure: ExportedFigure) -> Plate:
     assert figure.artwork
     version, metadata, approval = figure.version, metadata_of(figure), figure.approval
-    files = version.files.all()
-    by_kind = {row.kind: row.file for row in files}
-    sidecar = read_sidecar(by_kind["sidecar"].read()) if metadata.ai_generated else None
+    by_kind = {row.kind: row.file for row in version.files.all()}
+    cut = outgoing_of(version)
+    told = {"notes": cut.sidecar.notes, "checks": cut.sidecar.qa.checks}
+    caption, title = cut.reworded(figure.caption), version.title
+    prompt = " ".join(version.request.prompt.split())
+    if prompt.startswith(title.removesuffix("…")) and "prompt" not in cut.sidecar.request:
+        # It was named after a sentence, which may say who is left out.
+        title = headline_of(caption).removesuffix(".")
     return Plate(
         number=figure.number,
-        title=version.title,
+        title=title,
         figure_id=version.figure_id,
         version_id=version.pk,
         version_number=version.number,
-        caption=figure.caption,
+        caption=caption,
         alt_text=figure.alt_text,
-        metadata=metadata,
-        generation=sidecar.generation if sidecar else None,
+        metadata=metadata.model_copy(update=told),
+        generation=cut.sidecar.generation,
         drafted_by=_writer_of(version),
         approval=Approval(str(approval.author), approval.created_at) if approval else None,
         override=Override(figure.problem, figure.override_reason) if figure.problem else None,
@@ -54,7 +58,9 @@ def _plate(figure: ExportedFigure) -> Plate:
         artwork=figure.artwork,
         pdf=by_kind["pdf"],
         source_data=by_kind.get("data"),
-        records={row.name: row.file for row in files if row.kind.split(".")[0] in _RECORD_KINDS},
+        svg=by_kind["svg"],
+        # Cut again, so that a package's tables are never all in memory.
+        records=lambda: {x.name: x.content for x in outgoing_of(version).files.values()},
     )
 
 

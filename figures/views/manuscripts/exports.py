@@ -16,6 +16,7 @@ from figures.services.manuscripts.finding import live_exports, live_manuscripts
 from figures.services.manuscripts.progress import progress_of
 from figures.views.manuscripts.board import show_board
 from figures.views.manuscripts.forms import rebased
+from proofplate.teams.audit import record_download
 from proofplate.teams.files import serve_file
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
@@ -49,6 +50,7 @@ def export_page(request: TeamRequest, pk: UUID) -> HttpResponse:
         "export": export,
         "progress": progress_of(export),
         "corrected": corrected_in(export),
+        "holds_whole_inputs": export.format_version < 2,
         "overrides": export.figures.exclude(problem="").order_by("number"),
     }
     return render(request, "figures/manuscripts/export.html", context)
@@ -73,4 +75,5 @@ def send_export(request: HttpRequest, export: ManuscriptExport, name: str) -> Ht
     stem = slugify(export.title, allow_unicode=True)[:60].strip("-") or "manuscript"
     kind = name.rpartition(".")[2]
     saved_as = f"{stem}-{export.journal}-{export.number}.{kind}"
+    record_download(request, export, saved_as)
     return serve_file(request, stored, filename=saved_as, content_type=f"application/{kind}")

@@ -61,7 +61,7 @@ def test_the_zip_holds_what_its_manifest_lists_and_each_sidecar_has_its_files(ca
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     assert {each["path"]: each["sha256"] for each in manifest["files"]} == digests
     [figure] = manifest["figures"]
-    assert (manifest["formatVersion"], figure["version"]) == (1, str(version.pk))
+    assert (manifest["formatVersion"], figure["version"]) == (2, str(version.pk))
     assert digests[figure["file"]] == json.loads(files[figure["sidecar"]])["files"]["pdf"]["sha256"]
     assert files[figure["sourceData"]].splitlines()[:2] == [b"wing_mm,mass_g", b"255,92"]
     assert b"\\includegraphics[width=89mm]{figures/Fig1.pdf}" in files["figures.tex"]

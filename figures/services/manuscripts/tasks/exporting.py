@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from figures.journals import JOURNALS
 from figures.manuscripts.archive import write_archive
 from figures.manuscripts.artwork import rasterised
+from figures.manuscripts.manifest import FORMAT_VERSION
 from figures.manuscripts.proofs import write_proofs
 from figures.models.manuscripts import ExportedFigure, ManuscriptExport
 from figures.services.manuscripts.actions import ManuscriptAction
@@ -65,9 +66,9 @@ def pack(run: Run) -> None:
     with TemporaryFile() as target:
         write_archive(package_of(export), export.pdf, target)
         export.archive = store_file(export.manuscript.team, File(target, "package.zip"))
-    export.status = Status.COMPLETE
+    export.status, export.format_version = Status.COMPLETE, FORMAT_VERSION
     with run.commit():
-        export.save(update_fields=["archive", "status"])
+        export.save(update_fields=["archive", "status", "format_version"])
         audit(run.actor, ManuscriptAction.EXPORTED, export, after={"sha256": export.archive.sha256})
 
 

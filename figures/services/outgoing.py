@@ -1,0 +1,24 @@
+"""A stored version's record, cut down for outsiders."""
+
+from typing import TYPE_CHECKING
+
+from figures.export.sidecar import Sidecar
+from figures.models import FigureSpec
+from figures.spec.request import FigureRequest
+
+if TYPE_CHECKING:
+    from figures.export.outgoing import Outgoing
+
+
+def outgoing_of(version: FigureSpec) -> "Outgoing":
+    """Made when it is asked for, so that it serves whichever release stored the version."""
+    from figures.export.outgoing import outgoing
+    from figures.tables import TableFile
+
+    rows = version.files.select_related("file")
+    sidecar = Sidecar.model_validate_json(rows.get(kind="sidecar").file.read())
+    inputs = {
+        row.kind.partition(".")[2] or "data": TableFile(row.name, row.file.read())
+        for row in rows.filter(kind__startswith="input").order_by("kind")
+    }
+    return outgoing(sidecar, FigureRequest.parse(sidecar.request), inputs)
