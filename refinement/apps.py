@@ -5,3 +5,9 @@ from django.utils.translation import gettext_lazy as _
 class RefinementConfig(AppConfig):
     name = "refinement"
     verbose_name = _("Refinement")
+
+    def ready(self) -> None:
+        from prompthistory.signals import document_deleted
+        from refinement.services.sessions import cancel_sessions_of
+
+        document_deleted.connect(cancel_sessions_of)

@@ -5,13 +5,13 @@ from django.db import transaction
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from prompthistory.models import PromptPosition, PromptVersion
+from prompthistory.models import Document, PromptPosition, PromptVersion
 from prompthistory.services.locking import lock_position
 from prompthistory.services.versions import adopt_image, create_position
 from prompthistory.tags import storable
 from proofplate import limits
 from proofplate.errors import Refusal
-from proofplate.jobs.models import Status
+from proofplate.jobs.models import UNFINISHED, Status
 from proofplate.providers.pictures import Picture
 from proofplate.providers.services.allowance import budget_of
 from proofplate.teams.access import require_role
@@ -89,6 +89,12 @@ def cancel_session(actor: User, session: RefinementSession) -> RefinementSession
     audit(actor, RefinementAction.SESSION_CANCELLED, session)
     carry_on(actor, session)
     return session
+
+
+def cancel_sessions_of(actor: User, document: Document, **signal: object) -> None:
+    running = RefinementSession.objects.filter(position__document=document, status__in=UNFINISHED)
+    for session in running:
+        cancel_session(actor, session)
 
 
 @transaction.atomic

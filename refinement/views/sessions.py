@@ -5,6 +5,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status
@@ -37,7 +38,16 @@ def listing(request: TeamRequest) -> HttpResponse:
 
 @require_safe
 def detail(request: TeamRequest, pk: UUID) -> HttpResponse:
-    return session_page(request, find_for_page(request, sessions(), pk), FeedbackForm())
+    session = find_for_page(
+        request, RefinementSession.objects.select_related("best__image", "chosen__image"), pk
+    )
+    if (document := session.position.document) and document.deleted_at:
+        if request.htmx:
+            return HttpResponseClientRefresh()
+        message = _("The document that this run belongs to has been deleted.")
+        cancelled = _("The run was cancelled.") if session.status == Status.CANCELLED else None
+        raise Refusal(message, code="not_found", suggestion=cancelled)
+    return session_page(request, session, FeedbackForm())
 
 
 @require_safe

@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from prompthistory.models import GeneratedImage, PromptPosition
-from prompthistory.services.documents import create_document
+from prompthistory.services.documents import create_document, delete_document
 from prompthistory.services.jobs import draw_position
 from prompthistory.services.versions import edit_prompt
 from proofplate.jobs.models import Step
@@ -270,3 +270,17 @@ def test_another_teams_position_is_not_found(api, cast):
     asked = {"position": position.pk, "provider": "practice"}
     assert api.post("/api/v1/sessions/", asked).status_code == 404
     assert signed_in(cast.editor).get(f"/images/new/?position={position.pk}").status_code == 404
+
+
+def test_deleting_a_document_cancels_its_run_and_the_page_says_so(no_writer, cast, run_steps):
+    document = create_document(cast.editor, cast.team, "Shapes", STORY)
+    session = scripted_session(cast, document.positions.get())
+    delete_document(cast.editor, document)
+    run_steps()
+    assert RefinementSession.objects.get().status == "cancelled"
+    assert not ProviderCall.objects.exists()
+    client, address = signed_in(cast.viewer), session.get_absolute_url()
+    assert client.get(address, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+    page = client.get(address).text
+    assert "has been deleted" in page
+    assert "The run was cancelled." in page
