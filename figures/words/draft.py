@@ -50,6 +50,8 @@ class Draft:
     """Whether the words set an option that the type chosen from the table might not suit."""
     asks_for_dots: bool = False
     """Whether the words name a plot that is made of single values, such as a dot plot."""
+    asks_how_many: bool = False
+    """Whether the words open with "number of" or the like."""
     described: list[Column] = field(default_factory=list)
     """Columns whose values may be named in passing: it takes "only" or the like to pick rows."""
 

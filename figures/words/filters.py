@@ -20,8 +20,8 @@ _DROPS = (
 _COMPARISONS = {
     r">=|≥|at least": ("min", True),
     r"<=|≤|at most": ("max", True),
-    r">|above|over|(?:greater|more|higher|larger) than": ("min", False),
-    r"<|below|under|(?:less|lower|smaller|fewer) than": ("max", False),
+    r">|above|over|(?:greater|more|higher|larger|older) than": ("min", False),
+    r"<|below|under|(?:less|lower|smaller|fewer|younger) than": ("max", False),
 }
 _FIRMLY = re.compile(
     rf"(?i)\b(?:only|just|{_DROPS}|where|with|since|until|up to|(?:from|between) \d+ (?:to|and))\b"
@@ -30,9 +30,11 @@ _OPENING = r"\b(?:where|when|whose|with|only|for|at|and) (?:an? |the )?"
 _SUBJECT = r"((?:(?!\b(?:where|when|whose|with|by|against|vs|versus)\b)[^,;\0<>=≤≥]){1,60}?)"
 _SEXES = {"f": ("female", "females", "women"), "m": ("male", "males", "men")}
 _ROWS = r"(?:trial|response|row|case|patient|participant|subject|animal|cell|sample|plant)s|mice"
+_PEOPLE = r"(?:wo)?men|(?:fe)?males|patients|participants|adults|children|people"
 
 
 def read_filters(draft: Draft, *, is_feedback: bool = False) -> None:
+    _read_ages(draft)
     _read_comparisons(draft)
     _read_equalities(draft)
     years = [c for c in draft.columns if c.kind == "number" and re.search(r"(?i)\byear\b", c.label)]
@@ -62,6 +64,8 @@ def spoken_names(draft: Draft, column: Column, text: str) -> dict[str, str]:
         # Without an F beside it, M may stand for "mujer".
         if len(letters) == len(_SEXES):
             spellings |= {word: name for key, name in letters.items() for word in _SEXES[key]}
+        for words in _SEXES.values():
+            spellings |= {word: x for x in names[:9] if x.casefold() in words for word in words}
     return {
         said: name
         for said, name in spellings.items()
@@ -120,6 +124,23 @@ def _read_comparisons(draft: Draft) -> None:
                     bound = number_in(match[2])
                     bound = bound if is_included else _next_value(column, bound, end)
                     _keep(draft, column, {end: bound})
+
+
+def _read_ages(draft: Draft) -> None:
+    """As in "women over 50". "Patients over 5 years" may be how long they were followed."""
+    age = draft.column("age")
+    if not (age and age.kind == "number" and age.label.casefold() == "age"):
+        return
+    if not re.fullmatch(r"(?i)y(?:(?:ea)?rs?)?", age.unit or "years"):
+        return
+    ending = r"(?: years (?:old|of age))?(?=\.?$| ?[,;\0]| (?:with|by)\b)"
+    for relation, (end, is_included) in _COMPARISONS.items():
+        pattern = rf"\b((?:in|for|among|only) (?:{_PEOPLE}))(?: aged)? (?:{relation}) ?{NUMBER}"
+        for match, is_negated in _find(draft, age, pattern + ending):
+            if not is_negated:
+                draft.take(match, leaving=match[1])
+                bound = number_in(match[2])
+                _keep(draft, age, {end: bound if is_included else _next_value(age, bound, end)})
 
 
 def _is_all_of(phrase: str, column: Column, draft: Draft) -> bool:
@@ -191,7 +212,7 @@ def _read_names(draft: Draft, column: Column, *, is_feedback: bool) -> None:
     keeps = rf"{_KEEPS}|from(?! {one} to )|(?P<compared>between)"
     pattern = (
         rf"\b(?:(?P<drop>{_DROPS})|{keeps})(?: the)?(?: {re.escape(column.label)})?"
-        rf"[ -](?P<names>{several})(?: only)?"
+        rf"[ -](?P<names>{several})(?: {re.escape(column.label)}s?\b)?(?: only)?"
         rf"|(?P<alone>{several}) only"
     )
     kept: list[str] = []

@@ -79,6 +79,7 @@ def read_chart_columns(draft: Draft) -> bool:
     if x and read_outcome(draft, subject, x):
         return _read_groups(draft, splits, ["group"])
     ys = _measures(draft, subject, x)
+    draft.asks_how_many = bool(_COUNT.match(subject))
     if _COUNT.match(subject) and x and _read_count(draft, subject, x, ys):
         return _read_groups(draft, splits, ["group"])
     if kind == "histogram" and x and not ys and not x.holds_names:
@@ -201,6 +202,10 @@ def _listed(phrases: list[str]) -> list[str]:
 
 
 def _one(draft: Draft, phrase: str) -> Column | None:
+    head, _, rows = phrase.rpartition(" in ")
+    of_whom = draft.column(rows)
+    if head and of_whom and is_subject(of_whom) and is_whole_name(rows, of_whom):
+        phrase = head  # Age in patients
     times = [column for column in draft.columns if is_time(column)]
     return draft.column(phrase) or (times[0] if times and TIME.fullmatch(phrase) else None)
 

@@ -9,6 +9,7 @@ from figures.router import route
 from figures.spec.request import FigureRequest
 from figures.tables import Table
 from figures.words import summaries, values
+from figures.words.bins import apply_bin_width, take_bin_width
 from figures.words.draft import GAP, WORD, Draft
 from figures.words.filters import read_filters
 from figures.words.flows import closing_clauses, introduction, read_flow, read_steps
@@ -84,6 +85,7 @@ def _read_whole(draft: Draft) -> Interpretation:
     if not any("(" in column.label for column in draft.columns):
         draft.text = _FUNCTION.sub(r"\1 of \2", draft.text)
     _read_options(draft)
+    width = take_bin_width(draft)
     pairs = take_pairs(draft)
     sorting = summaries.take_sorting(draft, has_columns=False) if is_chart else {}
     if is_chart:
@@ -99,6 +101,7 @@ def _read_whole(draft: Draft) -> Interpretation:
         values.read_horizontal(draft, has_columns=False)
         apply_pairs(draft, pairs)
         _complete_chart(draft, sorting)
+        apply_bin_width(draft, width)
     unread = unread_notes(draft, is_understood=is_understood)
     reading = _filled_in(draft)
     return Interpretation(reading.request, is_understood, [*reading.notes, *unread])
@@ -154,6 +157,8 @@ def _read_options(draft: Draft, *, may_describe: bool = False) -> Draft:
     if draft.block == "chart":
         values.read_axes(draft)
     read_switches(draft, may_describe=may_describe)
+    if draft.block == "chart":
+        values.read_lines(draft)
     values.read_thresholds(draft)
     return draft
 

@@ -31,6 +31,11 @@ _OF_A_PART = re.compile(
     r"(?i)%|\b(?:rates?|ratio|percent\w*|pct|proportion|fraction|share|prevalence|incidence|risk"
     r"|per|mean|average|avg|median)\b"
 )
+# These add up over years or places, whereas beds or staff would be counted twice.
+_EVENTS = re.compile(
+    r"(?i)(?:new )?(?:death|birth|case|admission|discharge|event|accident|infection|visit|sale"
+    r"|order|publication|citation|sighting)s"
+)
 _DOWN = (
     r"descending|decreasing|(?:from )?(?:high|large|big|tall)(?:g?e?st)? to "
     r"(?:low|small|short)(?:est)?|(?:from )?most to (?:least|fewest)|(?:high|large|bigg)est first"
@@ -135,6 +140,8 @@ def read_summary(draft: Draft, *, has_columns: bool) -> None:
         if kind not in {None, "bar", "line", "heatmap", "choropleth"} or draft.get("fit"):
             return
     _ask_how_to_pool(draft, splits, is_said=bool(found), has_columns=has_columns)
+    if draft.asks_how_many and measures and not found:
+        _add_up_counts(draft, measures[0], splits)
     if not (found and measures) or "aggregate" in draft.given:
         counts_rows = found.keys() == {"sum"} and kind != "histogram"
         if found and draft.drawn("x") and not (measures or has_columns or counts_rows):
@@ -263,12 +270,33 @@ def _ask_how_to_pool(
             f"table of the pooled values; or, for the plain mean, set {key} to mean.",
         )
     if not (is_said or has_columns or draft.get("error") or draft.get("compare")):
-        raise Question(
-            f"“{word[0]}” could ask for the mean of the rows of {column.name!r}, or their sum.",
-            [Answer(f"Their {how}", {draft.block: {"aggregate": how}}) for how in ("mean", "sum")],
-            field=key,
-            suggestion=f"Set {key} to mean or sum.",
-        )
+        raise _mean_or_sum(word[0], column, draft)
+
+
+def _add_up_counts(draft: Draft, column: Column, splits: list[Column]) -> None:
+    """The "number of deaths" is their total. Counts in replicates stay single values."""
+    is_settled = any(map(draft.get, ("aggregate", "error", "compare", "fit", "subject", "points")))
+    if is_settled or draft.get("type") not in {None, "bar", "line", "heatmap"}:
+        return
+    others = [each for each in draft.columns if each not in draft.drawn()]
+    has_marks = splits and all(each.holds_names or is_time(each) for each in splits)
+    if not has_marks or any(map(is_subject, others)) or not _shares_marks(draft, column, splits):
+        return
+    if _EVENTS.fullmatch(column.label):
+        draft.set("aggregate", "sum")
+        draft.needs_type = True
+    elif any(is_time(each) and draft.kept(each) is None for each in others):
+        raise _mean_or_sum("Number", column, draft)
+
+
+def _mean_or_sum(word: str, column: Column, draft: Draft) -> Question:
+    key = f"{draft.block}.aggregate"
+    return Question(
+        f"“{word}” could ask for the mean of the rows of {column.name!r}, or their sum.",
+        [Answer(f"Their {how}", {draft.block: {"aggregate": how}}) for how in ("mean", "sum")],
+        field=key,
+        suggestion=f"Set {key} to mean or sum.",
+    )
 
 
 def _ask_if_part_of_name(column: Column) -> None:

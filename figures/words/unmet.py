@@ -20,6 +20,7 @@ PICK_ROWS = "Pick rows as in “only Tern” or “where mass > 100”, or with 
 _WORK_OUT = "Proofplate does not work this out; add a column that holds it."
 _NAME_A_TYPE = "The manual lists the chart types and fits; name one of them."
 _NAME_A_TEST = "Ask for a Welch test, a paired t test, Mann-Whitney or log-rank."
+_EACH = "Name the column, as in “one line per mouse”."
 _NO_OPTION = "The manual lists the options of each chart; leave this out, or use one of them."
 
 _CHART = r" ?(?:chart|plot|graph|diagram|curve)s?"
@@ -218,6 +219,8 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     is_amount = any(c.unit or why_no_unit(c.label, [c]) == "a count" for c in measures)
     if (is_amount or not measures) and not _is_relative(draft):
         yield _SHARE, _WORK_OUT
+    if any(why_no_unit(c.label, [c]) == "a count" for c in measures):
+        yield r"\0 rates?\b|\brates? of \0", _WORK_OUT
     if not measures:
         yield r"\b(?:who|that|which) \w+", PICK_ROWS
     splits = draft.drawn("x", "group")
@@ -230,6 +233,10 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     is_combined = draft.table and splits and not is_key(splits, draft.table)
     if is_combined and measures:
         yield r"\b(?:\w+-)?adjusted\b", _WORK_OUT
+        yield r"\b(?:individual|each)\b.{0,40}\b(?:trajector|curve|trace)\w+|\bspaghetti", _EACH
+        if any(is_time(c) and c not in splits and draft.kept(c) is None for c in draft.columns):
+            yield r"\b(?:final|initial|baseline|starting|end-?point|latest) \0", PICK_ROWS
+            yield r"\bpeak \0|\0 (?:gain|loss|change)\b", _WORK_OUT
     if is_combined and measures and splits[0].holds_names:
         yield _CHANGE, _WORK_OUT
     if is_combined and any(len(column.categories().names) > 1 for column in draft.undrawn_names()):

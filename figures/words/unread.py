@@ -23,7 +23,7 @@ _PURPOSE = re.compile(
     r"(?i)\bfor (?:our|my|the|an?|figure|publication)\b[^,;.\0]*|\bfig(?:ure|\.)? ?s?\d+\w?"
     r"|\b(?:something|anything|whatever|nice|good|best|clear|clean|quick|suitable|sensible"
     r"|publication|quality|ready|scientific|overview|summary|summari[sz]e|results?|findings"
-    r"|dataset|file|values|measurements|experiment|study|attached|visuali[sz]ation|thanks|all)\b"
+    r"|dataset|plate|matrix|file|values|measurements|experiment|study|attached|visuali[sz]ation|thanks|all)\b"
 )
 _DESCRIBES = re.compile(
     r"(?i)\W*(?:for|from|in|at|after|before|during|to|which|as (?:measured|reported|in)|measured"

@@ -261,6 +261,18 @@ def read_roles(draft: Draft, *, has_columns: bool = True) -> None:
                 draft.set(_key_for(role, draft), None if is_negated else column.name)
 
 
+def read_lines(draft: Draft) -> None:
+    """As in "one line per subject", which leaves no room for another grouping."""
+    each = r"(?:, |\b)(?:with )?(?:one|a|separate) lines? (?:per|for each) (\w+(?: id)?)\b"
+    for match, is_negated in draft.find(each):
+        is_free = draft.get("type") in {None, "line"} and not (draft.get("fit") or is_negated)
+        is_split = re.search(r"(?i)\b(?:over|against|vs|versus|by)\b.* by ", draft.text)
+        if is_free and not is_split and (column := draft.column(match[1])):
+            draft.take(match)
+            draft.set("type", "line")
+            draft.set("group", column.name)
+
+
 def read_split(draft: Draft) -> None:
     """Beside a chart that has no groups, "by sex" asks for them."""
     for column in [] if draft.get("group") or draft.request.data.series else draft.undrawn_names():
