@@ -30,6 +30,8 @@ class Evidence:
     caveats: list[Caveat] = field(default_factory=list)
     sampling: Sampling = field(default_factory=Sampling)
     plotted: Plotted | None = None
+    filtered: dict[str, Callable[[], dict[str, bool]]] = field(default_factory=dict)
+    """As `Table.filtered`."""
 
 
 @dataclass(frozen=True)

@@ -283,6 +283,7 @@ class Source(Recorder):
             caveats=self.table.caveats if self.table.is_excerpt else caveats,
             sampling=self.sampling,
             plotted=plotted,
+            filtered=self.table.filtered,
         )
 
     def _tell_of_likely_subject(self) -> None:

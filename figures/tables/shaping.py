@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ def filter_rows(table: Table, where: Mapping[str, Condition]) -> Table:
     if not where:
         return table
     kept, notes = np.ones(table.row_count, dtype=np.bool_), list(table.notes)
+    filtered = dict(table.filtered)
     for name, condition in where.items():
         field = f"data.where.{name}"
         column = table.column(name, field)
@@ -30,6 +32,7 @@ def filter_rows(table: Table, where: Mapping[str, Condition]) -> Table:
             matches, wanted = _within(column, condition, field)
         else:
             matches, wanted = _among(column, condition, field)
+        filtered[column.name] = partial(_values_kept, column, matches)
         before = int(kept.sum())
         kept &= matches
         after = int(kept.sum())
@@ -41,7 +44,9 @@ def filter_rows(table: Table, where: Mapping[str, Condition]) -> Table:
             f"and left out {before - after:,}."
         )
     columns = [_reread(column) for column in table.take(kept).columns]
-    return replace(table, columns=columns, row_count=int(kept.sum()), notes=notes)
+    return replace(
+        table, columns=columns, row_count=int(kept.sum()), notes=notes, filtered=filtered
+    )
 
 
 def rename_values(table: Table, rename: Mapping[str, Mapping[str, str]], whole: Table) -> Table:
@@ -87,6 +92,12 @@ def order_values(table: Table, data: Data, whole: Table) -> Table:
         ordered = replace(column, groups=matcher.groups.arranged(order), is_ordered=True)
         table = _with_column(table, ordered)
     return table
+
+
+def _values_kept(column: Column, matches: NDArray[np.bool_]) -> dict[str, bool]:
+    groups = column.categories()
+    kept = set(groups.take(matches).names)
+    return {name: name in kept for name in groups.names}
 
 
 def _codes(matcher: Matcher, unfiltered: Matcher, value: Value, field: str) -> list[int]:

@@ -1,7 +1,7 @@
 """A table in memory: typed columns, and what was assumed in reading them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -63,6 +63,8 @@ class Table:
     is_excerpt: bool = False
     """Whether it is a figure's plotted rows. Its caveats are then all that figure's, and
     `implied` has what its prompt and other columns settled."""
+    filtered: dict[str, Callable[[], dict[str, bool]]] = field(default_factory=dict)
+    """For each column of `data.where`, lists the values that it had, and whether each is kept."""
 
     def ask_about_rows(self, named: Sequence[str]) -> None:
         """Ask about a doubtful row, unless the figure names the column that sets it apart."""

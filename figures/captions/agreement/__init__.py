@@ -4,6 +4,8 @@ Read `review.py` first. A `record` says what each panel shows. `letters` finds w
 sentence is about, `reading` the numbers that it states, and `counts` and `values` judge them.
 `methods` judges the error bars and tests that it names, `thresholds` a volcano plot's, and `echoes`
 what is left of a draft.
+`findings`, `ranks`, `trends`, `courses` and `curves` judge its conclusions, and `filters`, `marks`
+and `design` what it says is drawn.
 `omissions` finds what it should say and does not, and `updating` applies every correction,
 with `redrafting` for the sentences that began as ours.
 """

@@ -4,11 +4,17 @@ import re
 from collections.abc import Iterator
 
 from figures.captions.agreement.record import Part
-from figures.captions.agreement.text import Span
+from figures.captions.agreement.text import Span, telling_words
 from figures.captions.agreement.verdicts import Verdict, wrong
 
 LIMITED = "Data are limited to "
 _SEXES = {"f": "females?|wom[ae]n|girls?", "m": "males?|m[ae]n|boys?"}
+_SET_APART = re.compile(
+    r"(?i)exclu|omit|left out|remov|dropp|except|\b(?:not|without|Fig\w*|Table|separately)\b"
+    r"|normali[sz]ed|relative to|(?:%|percent\w*|change) (?:of|from)"
+)
+_NO_NAME = re.compile(r"(?i)[^\W\d]|yes|no|true|false|none|all|other|total|mean|.*[\d/:-]{8}.*")
+_MOST_VALUES = 500
 
 
 def limit_of(part: Part) -> str:
@@ -17,6 +23,7 @@ def limit_of(part: Part) -> str:
 
 
 def judge_filters(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
+    yield from _left_out(text, sentence, part)
     for column, kept in _unnamed(text, part):
         if sex := _sex(column, kept[0]):
             other = _SEXES["m" if sex == "f" else "f"]
@@ -33,6 +40,40 @@ def judge_filters(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span,
 
 def is_silent_on_filter(text: str, part: Part) -> bool:
     return any(_unnamed(text, part))
+
+
+def _left_out(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
+    """Beside a kept value, another may be background, unless the values are the figure's groups."""
+    for column, values in part.filtered.items():
+        if len(values) > _MOST_VALUES or _SET_APART.search(text, *sentence):
+            continue
+        names = sorted((x for x in values if not _NO_NAME.fullmatch(x)), key=len, reverse=True)
+        pattern = "|".join(f"({_spelled(column, name)})" for name in names)
+        found = re.finditer(rf"(?<![\w.])(?:{pattern})(?!\w|[.,/–-]\d)", text) if names else ()
+        said = [(x, names[(x.lastindex or 1) - 1]) for x in found]
+        kept = {name for name in values if values[name]}
+        is_named = any(x in kept for _, x in said)
+        are_groups = kept <= part.names and not any(x[:1].isdigit() for x in kept)
+        # The draft's own names for what is kept allow for renaming, and "women" for F.
+        is_named |= " = " in limit_of(part) and not is_silent_on_filter(text, part)
+        if is_named and not are_groups:
+            continue
+        for words, name in said:
+            is_drawn = name in part.names or set() < telling_words(name) <= part.subject_words
+            if sentence[0] <= words.start() < sentence[1] and not (name in kept or is_drawn):
+                yield words.span(), wrong(f"no rows with {column} = {name}")
+
+
+def _spelled(column: str, value: str) -> str:
+    """A number other than a year needs its column's name or its unit."""
+    from figures.tables.labels import label_and_unit  # which the web process must start without
+
+    written = re.escape(value)
+    if re.fullmatch(r"(?!(?:19|20)\d\d$)[-\d.]+", value):
+        label, unit = label_and_unit(column)
+        after = re.escape(unit) if unit else f"(?i:{re.escape(label)}s)"
+        return rf"(?i:{re.escape(label)}) {written}|{written} ?{after}"
+    return f"(?i:{written}s?)" if len(value) > 3 else written
 
 
 def _unnamed(text: str, part: Part) -> Iterator[tuple[str, list[str]]]:

@@ -56,7 +56,7 @@ _PLAIN = telling_words(
 def judge_findings(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
     for clause in CLAUSE.finditer(text, *sentence):
         said = clause[0]
-        if _DEFINES.search(said) or not _is_of_the_figure(said, part):
+        if _DEFINES.search(said) or not is_of_the_figure(said, part):
             continue
         if found := _SIGNIFICANT.search(text, *clause.span()):
             yield found.span(), _significance(said, text, part)
@@ -82,7 +82,7 @@ def judge_findings(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span
                 yield amount.span(), _amount(amount, one.value, other.value, part, truth)
 
 
-def _is_of_the_figure(clause: str, part: Part) -> bool:
+def is_of_the_figure(clause: str, part: Part) -> bool:
     """ "Age did not differ" says nothing of a figure of mass."""
     clause = Reader.of([part]).masked(clause, 0, len(clause))[0]
     if part.drafted.kind != "chart" or ELSEWHERE.search(clause):

@@ -53,6 +53,12 @@ class Part:
     individuals: Mapping[str, list[Statistic]] = field(default_factory=dict)
     """By column, how many animals, people or batches there are, where they are fewer than n."""
     curves: Mapping[str, Curve] = field(default_factory=dict)
+    courses: Mapping[str, Mapping[float, float]] = field(default_factory=dict)
+    """For each line of a line chart, its y at each x."""
+    categories: Mapping[str, int] = field(default_factory=dict)
+    """By the title of an axis or the legend, how many it has."""
+    filtered: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
+    """For each filtered column, its values, and whether each is kept."""
 
     @property
     def letter(self) -> str:

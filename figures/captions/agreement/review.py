@@ -7,7 +7,9 @@ from functools import partial
 
 from figures.captions.agreement import counts, individuals, letters, values
 from figures.captions.agreement.claim import Claim
+from figures.captions.agreement.courses import judge_courses
 from figures.captions.agreement.curves import judge_survival
+from figures.captions.agreement.design import judge_design
 from figures.captions.agreement.echoes import echoed
 from figures.captions.agreement.filters import judge_filters
 from figures.captions.agreement.findings import judge_findings
@@ -15,6 +17,7 @@ from figures.captions.agreement.leftovers import has_unread_number
 from figures.captions.agreement.letters import Marker, Section
 from figures.captions.agreement.marks import judge_marks
 from figures.captions.agreement.methods import Mention, judge_mention, mentions
+from figures.captions.agreement.ranks import judge_ranks
 from figures.captions.agreement.reading import MOST_STATEMENTS, Reader
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.text import Edit, Span, sentences
@@ -27,7 +30,16 @@ from figures.panels.letters import LETTERS
 Places = tuple[int, ...]
 _OfWords = Callable[[str, Span, Part], Iterator[tuple[Span, Verdict]]]
 
-_JUDGES_OF_WORDS = (judge_marks, judge_filters, judge_findings, judge_trends, judge_survival)
+_JUDGES_OF_WORDS = (
+    judge_marks,
+    judge_filters,
+    judge_findings,
+    judge_trends,
+    judge_survival,
+    judge_courses,
+    judge_ranks,
+    judge_design,
+)
 _HOLD_NO_PANELS = frozenset({"chart", "map", "diagram"})
 
 

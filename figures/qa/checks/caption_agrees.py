@@ -1,7 +1,9 @@
 from dataclasses import replace
 from typing import Any
 
+from figures.captions.agreement.courses import courses_of
 from figures.captions.agreement.curves import curves_of
+from figures.captions.agreement.design import categories_of
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.review import own_texts, review
 from figures.captions.wording import parts_shown
@@ -44,7 +46,14 @@ def parts_with_individuals(subject: Any) -> list[Part]:
     drawn = [x.drawing.subject for x in subject.parts] if subject.kind == "panels" else [subject]
     pairs = zip(parts_shown(subject), drawn, strict=True)
     return [
-        replace(part, individuals=_individuals(x.evidence), curves=curves_of(x))
+        replace(
+            part,
+            individuals=_individuals(x.evidence),
+            curves=curves_of(x),
+            courses=courses_of(x),
+            categories=categories_of(x),
+            filtered={name: values() for name, values in x.evidence.filtered.items()},
+        )
         for part, x in pairs
     ]
 
