@@ -3,11 +3,13 @@
 from copy import deepcopy
 from importlib import import_module
 from pathlib import Path
+from unittest.mock import Mock, patch
 
 import pytest
 from django.contrib import admin
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, path, reverse
 from rest_framework.test import APIClient
 from rest_framework.views import APIView
@@ -75,6 +77,22 @@ def test_each_person_gets_what_their_role_allows(route, cast):
                 assert TEAM_NAME.encode() not in response.getvalue(), f"Shown to {person}"
             transaction.set_rollback(True)
     assert got == expected
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("route", [r for r in ROUTES if str(r).startswith("GET api:")], ids=str)
+def test_a_read_with_a_key_writes_nothing(route, cast):
+    call, client = route.prepare(cast), api_client(cast.owner)
+    with (
+        patch.multiple(
+            "proofplate.teams.afterwards", connection=Mock(in_atomic_block=False), _writer=Mock()
+        ),
+        CaptureQueriesContext(connection) as queries,
+    ):
+        client.get(reverse(route.name, args=call.args), call.data).getvalue()
+    # On SQLite even an empty transaction, which shows here as a savepoint, takes the write lock.
+    writes = ("INSERT", "UPDATE", "DELETE", "SAVEPOINT")
+    assert [query["sql"] for query in queries if query["sql"].startswith(writes)] == []
 
 
 def send(route, call, user):

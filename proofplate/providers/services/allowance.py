@@ -50,8 +50,9 @@ def allowance_of(team: Team) -> Allowance:
         deleted = DeletedTeam.objects.exclude(team_id=LOCAL_TEAM)
         return first == team and not deleted.filter(team_created_at__lte=team.created_at).exists()
 
-    defaults = {"environment_keys": is_the_first_team}
-    return Allowance.objects.get_or_create(team=team, defaults=defaults)[0]
+    # A default is not saved here, since a read must not write.
+    stored = Allowance.objects.filter(team=team).first()
+    return stored or Allowance(team=team, environment_keys=is_the_first_team())
 
 
 def month_after(month: date) -> date:

@@ -72,10 +72,10 @@ class Caller:
         raise error
 
     def _open_entry(self, attempt: int) -> ProviderCall:
-        allowance = allowance_of(self.team)
+        defaults = {"environment_keys": allowance_of(self.team).environment_keys}
         # Durable: a caller's transaction could roll the entry back after the call was paid for.
         with transaction.atomic(durable=True):
-            Allowance.objects.select_for_update().get(pk=allowance.pk)
+            Allowance.objects.select_for_update().get_or_create(team=self.team, defaults=defaults)
             budget_of(self.team).require_a_call()
             return ProviderCall.objects.create(
                 team=self.team,
