@@ -50,12 +50,13 @@ def read_units(profile: Profile, row: Row) -> list[str | None] | None:
     given = [i for i, cell in enumerate(bare) if cell.lower() not in _NO_UNIT]
     over_values = [index for index in given if index in profile.value_columns]
     known = [index for index in over_values if as_unit(bare[index])]
+    is_logged = row.cells[0] == "TS" and row.cells[1:2] == ["RN"]  # As TOA5 files begin theirs.
     is_bracketed = all(bare[index] != row.cells[index] for index in given)
     if not given and {row.cells[index] for index in row.filled} == {"-"}:
         return [None] * len(bare)
     # One letter is weak evidence: it could as well be a name.
     evidence = sum(2 if len(bare[index]) == 1 and bare[index].isalpha() else 3 for index in known)
-    if not over_values or not (is_bracketed or evidence > len(over_values)):
+    if not over_values or not (is_bracketed or is_logged or evidence > len(over_values)):
         return None
     units: list[str | None] = [None] * len(bare)
     for index in over_values:
@@ -129,7 +130,8 @@ def _beats(profile: Profile, index: int, holder: int) -> bool:
     is_right_under = index == holder + 1 and not row.follows_gap
     if is_right_under and len(earlier.filled) >= len(row.filled) and read_units(profile, row):
         return False
-    if len(earlier.filled) > profile.width + 1 and len(row.cells) == profile.width:
+    is_too_wide = len(earlier.filled) > profile.width + 1 and len(row.cells) == profile.width
+    if is_too_wide or earlier.first == "TOA5":
         return not row.values  # A logger's line about itself.
     between = [profile.row(other) for other in range(holder + 1, index)]
     if any(profile.is_data(other) and not _DETAIL.match(other.first) for other in between):

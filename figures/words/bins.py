@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from figures.tables.units import as_unit
 from figures.words.draft import Draft
 from figures.words.unmet import unread
 
@@ -38,6 +39,10 @@ def apply_bin_width(draft: Draft, match: re.Match[str] | None) -> None:
         if len(values := values[np.isfinite(values)]) and np.ptp(values) / width < _MOST_BINS - 2:
             first, last = (math.floor(round(x / width, 9)) for x in (values.min(), values.max()))
             draft.set("bins", [round(at * width, 9) for at in range(first, last + 2)])
+            for column in numbers:
+                has_unit = column.unit or column.cell_unit or draft.request.data.units
+                if unit and not has_unit and (known := as_unit(unit) or as_unit(f"{unit}s")):
+                    draft.changes["data", "units", column.name] = known
             return
     raise unread(match[0], "Give the width in the column's own unit, or the edges in chart.bins.")
 

@@ -29,6 +29,7 @@ _OPENING = re.compile(
 _OTHER_WORD_ORDERS = [
     r"(?:effect|influence|impact) of (?P<x>.+?) on (?P<y>.+)",
     r"(?:relation(?:ship)?|correlation|association) between (?P<x>.+?) and (?P<y>.+)",
+    r"regress(?:ing|ion of)? (?P<y>.+?) (?:on|against) (?P<x>.+)",
     r"(?:correlate|between) (?P<x>.+?) (?:and|with) (?P<y>.+)",
     r"x[ -]axis:? (?:is )?(?P<x>.+?),? (?:and )?y[ -]axis:? (?:is )?(?P<y>.+)",
     r"y[ -]axis:? (?:is )?(?P<y>.+?),? (?:and )?x[ -]axis:? (?:is )?(?P<x>.+)",
@@ -56,6 +57,10 @@ _MOST_LISTED = 60
 def read_chart_columns(draft: Draft) -> bool:
     """Whether the sentence says what to draw. One that half fits the table is refused."""
     subject, along, splits = _parts(draft)
+    for match, is_negated in draft.find(r"\bregress(?:ing|ion(?= of))?\b"):
+        if not is_negated:
+            draft.take(match)
+            draft.changes.setdefault(("chart", "fit"), "linear")
     if re.match(r"(?i)(distribution|spread) of", subject) and not (draft.get("type") or along):
         subject = QUALIFIER.sub("", subject)
         if column := draft.column(subject):

@@ -14,9 +14,11 @@ from figures.words.draft import GAP, WORD, Draft
 from figures.words.filters import read_filters
 from figures.words.flows import closing_clauses, introduction, read_flow, read_steps
 from figures.words.pairs import apply_pairs, take_pairs
+from figures.words.placing import place_columns
 from figures.words.relations import read_chart_columns, read_map_columns
 from figures.words.switches import place_scale, read_switches
 from figures.words.unmet import refuse_instructions
+from figures.words.unnamed import read_correlations
 from figures.words.unread import has_only_grammar, unread_notes
 from proofplate.errors import Answer, Question, Refusal
 
@@ -90,6 +92,7 @@ def _read_whole(draft: Draft) -> Interpretation:
     sorting = summaries.take_sorting(draft, has_columns=False) if is_chart else {}
     if is_chart:
         summaries.read_subject(draft, has_columns=False)
+        read_correlations(draft)
     values.read_roles(draft, has_columns=False)
     read_filters(draft)
     is_understood = read_chart_columns(draft) if is_chart else read_map_columns(draft)
@@ -99,6 +102,7 @@ def _read_whole(draft: Draft) -> Interpretation:
     if is_chart:
         values.read_single_color(draft)
         values.read_horizontal(draft, has_columns=False)
+        place_columns(draft)
         apply_pairs(draft, pairs)
         _complete_chart(draft, sorting)
         apply_bin_width(draft, width)
@@ -116,6 +120,7 @@ def _read_beside_columns(draft: Draft) -> Interpretation:
     sorting = summaries.take_sorting(draft, has_columns=True) if is_chart else {}
     if is_chart:
         summaries.read_subject(draft, has_columns=True)
+        read_correlations(draft)
     values.read_roles(draft)
     if is_chart:
         values.read_split(draft)

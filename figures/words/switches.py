@@ -99,6 +99,7 @@ _SWITCHES: dict[Block, list[Switch]] = {
         Switch(rf"{_LOGISTIC} curves?", {"fit": "logistic4"}, is_loose=True),
         Switch(
             r"(?:linear )?(?:trend|regression|fit(?:ted)?|best[ -]fit) ?lines?|lines? of best fit"
+            r"|linear(?= regression of)"
             r"|linear (?:fit|regression|trend)s?|fit a (?:straight )?line|with (?:a )?regression",
             {"fit": "linear"},
         ),

@@ -31,7 +31,7 @@ _OTHER_TYPE = (
     r"\b(?:(?:pie|dough?nut|radar|spider|polar|area|3d|sankey|alluvial|ridge(?:line)?|density|kde"
     r"|lollipop|contour|surface|mosaic|ternary|chord|network|venn|upset|gantt|candlestick|step"
     rf"|dumbbell|swarm|pairs?|super){_CHART}|as a pie|rain ?cloud|beeswarm|tree ?map|hexbin"
-    r"|word ?cloud|cartogram|(?:correlation|scatter ?plot) matrix)\b"
+    r"|word ?cloud|cartogram|scatter ?plot matrix)\b"
 )
 # These are ordinary charts of columns that were worked out beforehand.
 _OF_RESULTS = (
@@ -61,7 +61,10 @@ _PANELS = (
 )
 _OTHER_MARKS = (
     r"\b(?:second(?:ary)?|dual|twin|two|right(?:-hand)?|broken|reversed?|inverted?|flipped)"
-    r"(?: the)?[ -](?:[xy][ -])?ax[ei]s|\baxis (?:break|reversed|inverted)|\bdendrogram"
+    r"(?: the)?[ -](?:[xy][ -])?ax[ei]s|\baxis break|\bdendrogram"
+    r"|\baxis,? \(?(?:is )?(?:reversed|inverted|flipped)|\bupside[ -]down"
+    r"|\b(?:increas|runn|go|point)\w* (?:downwards?|down\b(?! to)|to the left|leftwards?)"
+    r"|\b(?:zero|0|surface) at the top"
     r"|\b(?:value|data) labels|\b100 ?% (?:\0|stacked)|\bhighlight(?:ing)? (?:the )?top"
     rf"|{_WITH}(?:rug|marginal|ellipse|arrow|annotation|shad(?:ed|ing)|notch|identity line|diagonal"
     r"|convex hull|density curve|normal curve|clustering|hierarchical)\w*"
@@ -164,6 +167,7 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
     given = draft.given
     if "type" not in given:
         yield _OTHER_TYPE, _NAME_A_TYPE
+        yield r"\bcorrelation matrix", "Give a table of the coefficients, and ask for a heatmap."
     if "fit" not in given:
         yield _OTHER_FIT, _NAME_A_TYPE
     if draft.block == "chart" and draft.get("type") not in _SHOW_RESULTS:

@@ -75,3 +75,16 @@ def take_phrase(draft: Draft, phrase: str) -> None:
     """Its first word was put to use, though it is not in the name of any column."""
     for match, _ in draft.find(rf"(?<= ){re.escape(phrase.split()[0])}\b"):
         draft.take(match)
+
+
+def read_correlations(draft: Draft) -> None:
+    """A "correlation matrix" names a square table with ones down its diagonal."""
+    for match, _ in draft.find(r"\bcorrelation matrix\b"):
+        columns = [column.numbers("prompt") for column in draft.columns if column.kind == "number"]
+        is_matrix = len(columns) > 1 and all(
+            len(values) == len(columns) and values[at] == 1 for at, values in enumerate(columns)
+        )
+        if is_matrix and draft.get("type") in {None, "heatmap"}:
+            draft.take(match)
+            draft.set("type", "heatmap")
+            draft.set("valueLabel", draft.get("valueLabel") or "Correlation coefficient")
