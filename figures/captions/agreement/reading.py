@@ -42,7 +42,7 @@ _ESTIMATES = {
     "intercept": r"(?i:intercepts?)",
 }
 _INDIVIDUALS = "(?:mice|rats|animals|patients|subjects|participants|replicates|samples|plants)"
-_COUNTED = (
+COUNTED = (
     rf"(?:{_INDIVIDUALS}|experiments|repeats|donors|volunteers|individuals|people|women|men"
     r"|children|adults|birds|fish|cultures|batches|litters)\b"
 )
@@ -84,10 +84,10 @@ _COUNTS = {
     ),
     "events": re.compile(rf"(?<![\w.,–-])(?P<count>{NUMBER})(?= (?:events?|deaths?)\b)"),
     "died": re.compile(
-        rf"(?<!of )(?<!of the ){_COUNT}(?=(?: of (?:the )?{NUMBER})?(?: {_COUNTED})?"
+        rf"(?<!of )(?<!of the ){_COUNT}(?=(?: of (?:the )?{NUMBER})?(?: {COUNTED})?"
         r"(?: \([\d.]+%\))? (?:died|had (?:died|(?:the|an) event)))"
     ),
-    "censored": re.compile(rf"{_COUNT}(?=(?: {_COUNTED})?(?: were| was)? censored)"),
+    "censored": re.compile(rf"{_COUNT}(?=(?: {COUNTED})?(?: were| was)? censored)"),
     **{side: re.compile(rf"{_COUNT}(?={_THAT_ARE} {words})") for side, words in _SIDES.items()},
     "changed": re.compile(
         rf"{_COUNT}(?={_THAT_ARE} (?:differentially|DEGs|significant\b|changed))"
@@ -96,7 +96,7 @@ _COUNTS = {
     "estimates": re.compile(rf"(?<![\w.,–-])(?<!= )(?P<count>{_SPELLED})(?= (?:studies|trials)\b)"),
     "individuals": re.compile(
         rf"{_COUNT}(?:{_TO}(?P<end>{NUMBER}))?"
-        rf"(?= (?:(?!(?:of|in|and|\w+s)\b){_WORD} ){{0,2}}{_COUNTED})"
+        rf"(?= (?:(?!(?:of|in|and|\w+s)\b){_WORD} ){{0,2}}{COUNTED})"
     ),
 }
 _FIRST = re.compile(rf"(?P<gap>[^\d=<>≤≥⩽⩾≈~＝＜;]{{0,90}}?){_RELATION}?\s*(?P<value>{NUMBER})")
@@ -169,6 +169,8 @@ class Reader:
                     if kind == "individuals" and _EACH_HAD.search(claim.before):
                         noun = text[(last or claim.value).end : quoted[1]]
                         claim = replace(claim, kind="n", after=f"{noun} per group")
+                    elif kind == "individuals" and self._is_per_group(claim):
+                        claim = replace(claim, kind="n")
                     found.append(replace(claim, kind="events") if kind == "died" else claim)
                     taken.add(count.start())
         return list(with_names(sorted(found, key=lambda x: x.value.start), mentions, masked, start))
@@ -187,6 +189,13 @@ class Reader:
                 masked = masked[: found.start()] + NAME * len(found[0]) + masked[found.end() :]
         return masked, mentions
 
+    def _is_per_group(self, claim: Claim) -> bool:
+        """As "ten animals per diet" is, if the figure is of diets."""
+        per = re.match(
+            rf" (?:\w+ )?{_INDIVIDUALS}(?: per | (?:in|on|for) each |/)(\w+)", claim.after
+        )
+        return bool(per and telling_words(per[1]) & self._words)
+
     def _introduces_a_name(self, word: str) -> bool:
         """As in "dose 0.5" and "at 48 h"."""
         return word in {"at", "for"} or bool(telling_words(word) & self._words)
@@ -197,6 +206,10 @@ class Reader:
         found = _FIRST.match(masked, label.end(), end)
         if not found or not self._only_links(found["gap"]):
             return []
+        if kind in {"mean", "median"} and _COUNTS["individuals"].match(
+            masked, found.start("value"), end
+        ):
+            return []  # "The mean of 8 mice" counts them.
         if kind != "pooled" and _LABEL.search(masked, label.end(), found.start("value")):
             return []
         relation = _RELATIONS.get(found["relation"], found["relation"])

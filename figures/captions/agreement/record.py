@@ -59,6 +59,8 @@ class Part:
     """By the title of an axis or the legend, how many it has."""
     filtered: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     """For each filtered column, its values, and whether each is kept."""
+    marks: Sequence[Statistic] = ()
+    """The values that are drawn."""
 
     @property
     def letter(self) -> str:

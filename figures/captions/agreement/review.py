@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from figures.captions.agreement import counts, individuals, letters, values
+from figures.captions.agreement.amounts import judge_amounts
 from figures.captions.agreement.claim import Claim
 from figures.captions.agreement.courses import judge_courses
 from figures.captions.agreement.curves import judge_survival
@@ -23,7 +24,7 @@ from figures.captions.agreement.record import Part
 from figures.captions.agreement.text import Edit, Span, sentences
 from figures.captions.agreement.thresholds import judge_thresholds
 from figures.captions.agreement.trends import judge_trends
-from figures.captions.agreement.verdicts import AGREES, UNRELATED, Verdict
+from figures.captions.agreement.verdicts import AGREES, UNCONFIRMED, UNRELATED, Verdict
 from figures.captions.prose import listed, shortened
 from figures.panels.letters import LETTERS
 
@@ -40,6 +41,7 @@ _JUDGES_OF_WORDS = (
     judge_ranks,
     judge_design,
 )
+_FITTED = frozenset({"ec50", "km", "vmax", "slope", "intercept", "r_squared"})
 _HOLD_NO_PANELS = frozenset({"chart", "map", "diagram"})
 
 
@@ -66,6 +68,8 @@ class Review:
     agreeing: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     """Statistics that the figure does not compute, and sentences with any other number."""
+    unconfirmed: list[str] = field(default_factory=list)
+    """Numbers that are given as results, which the figure neither bears out nor contradicts."""
     mismatches: list[Mismatch] = field(default_factory=list)
     is_partial: bool = False
     """Whether a passage had too many numbers to be read."""
@@ -176,6 +180,7 @@ class _Passage:
             for judge_of in _JUDGES_OF_WORDS
             for words in self._judge_words(judge_of, span, result)
         ]
+        judged = [*settled, *read, *(x.span for x in named)]
         for claim, scope in claims.items():
             if any(start <= claim.value.start < end for start, end in settled):
                 continue
@@ -184,6 +189,13 @@ class _Passage:
             verdict = AGREES if claim.sentence in drafted else self._weighed(judge, scope)
             if verdict.is_wrong and claim.kind == "n" and claim.end:
                 verdict = AGREES if self._spans_panels(claim, scope) else verdict
+            is_fitted = claim.kind in _FITTED and any(
+                self.parts[x].named(claim.kind) for x in scope
+            )
+            if verdict == UNRELATED and is_fitted:
+                result.unconfirmed.append(text[slice(*claim.span)].strip(" ,;."))
+            if verdict != UNRELATED or claim.kind not in {"mean", "median", "individuals"}:
+                judged += [(x.start, x.end) for x in (claim.value, claim.end) if x]
             result.add(text[slice(*claim.span)], verdict, self._whose(scope))
         for mention, scope in named.items():
             alike = [x for x in named if x.topic == mention.topic and named[x] == scope]
@@ -199,7 +211,8 @@ class _Passage:
         read += [*settled, *((at, at + 1) for at in taken), *(x.span for x in named)]
         for span in spans:
             if text[slice(*span)] not in drafted:
-                read += self._judge_echoes(span, taken, result)
+                echoes = self._judge_echoes(span, taken, result)
+                read += echoes + self._judge_amounts(span, judged + echoes, result)
                 if has_unread_number(reader.masked(text, *span)[0], span, read):
                     result.add(text[slice(*span)], UNRELATED, "")
 
@@ -219,6 +232,21 @@ class _Passage:
         return [
             x for x, found in by_words.items() if AGREES in found or len(found) == len(self.places)
         ]
+
+    def _judge_amounts(self, span: Span, judged: list[Span], result: Review) -> list[Span]:
+        """Gives the numbers that it has dealt with."""
+        by_words: dict[Span, list[Verdict]] = {}
+        for place in self.places:
+            for words, verdict in judge_amounts(self.text, span, self.parts[place], judged):
+                by_words.setdefault(words, []).append(verdict)
+        for words, verdicts in by_words.items():
+            if AGREES in verdicts:
+                result.add(self.text[slice(*words)], AGREES, "")
+            elif len(self.places) == 1 and verdicts[0] != UNCONFIRMED:
+                result.add(self.text[slice(*words)], verdicts[0], self._whose(self.places))
+            else:
+                result.unconfirmed.append(self.text[slice(*words)])
+        return list(by_words)
 
     def _judge_echoes(self, span: Span, taken: set[int], result: Review) -> list[Span]:
         """Gives the numbers that it has dealt with."""

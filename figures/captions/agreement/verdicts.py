@@ -9,7 +9,7 @@ from figures.captions.agreement.text import Edit
 
 @dataclass(frozen=True)
 class Verdict:
-    outcome: Literal["agrees", "wrong", "absent", "unrelated"]
+    outcome: Literal["agrees", "wrong", "absent", "unrelated", "unconfirmed"]
     """`absent` is wrong because the figure has no such thing, though another panel may."""
     truth: str = ""
     """What the figure has instead."""
@@ -22,6 +22,8 @@ class Verdict:
 
 
 AGREES, UNRELATED = Verdict("agrees"), Verdict("unrelated")
+UNCONFIRMED = Verdict("unconfirmed")
+"""It is given as a result of the figure, which neither bears it out nor contradicts it."""
 
 
 def wrong(truth: str, *edits: Edit) -> Verdict:

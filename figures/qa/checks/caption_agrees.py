@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -6,6 +7,7 @@ from figures.captions.agreement.curves import curves_of
 from figures.captions.agreement.design import categories_of
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.review import own_texts, review
+from figures.captions.agreement.shown import marks_of
 from figures.captions.wording import parts_shown
 from figures.engine import Evidence
 from figures.qa.check import (
@@ -33,6 +35,14 @@ def find(subject: Subject) -> Finding:
     wrong = [failed(f"{name} {x.message}.") for name, found in reviews for x in found.mismatches]
     if any(found.is_partial for _, found in reviews):
         wrong.append(Finding("unchecked", "The caption states too many numbers to check."))
+    vouched = [*spec.qa.allow_words, *(x for each in spec.panels for x in each.qa.allow_words)]
+    for name, found in reviews:
+        if doubted := [x for x in found.unconfirmed if not _is_among(x, vouched)]:
+            message = (
+                f"{name} gives {quoted(doubted, 8)} as a result, which the figure does not show. "
+                "Correct or reword it or, if it is right, list those words in qa.allowWords."
+            )
+            wrong.append(Finding("unchecked", message))
     agreeing = [words for _, found in reviews for words in found.agreeing]
     unchecked = [words for _, found in reviews for words in found.unchecked]
     rest = f" Not checked, so compare it yourself: {quoted(unchecked, 8)}." * bool(unchecked)
@@ -42,6 +52,10 @@ def find(subject: Subject) -> Finding:
     return combined(wrong, passed(f"These match the figure: {quoted(agreeing, 8)}.{rest}"))
 
 
+def _is_among(words: str, phrases: list[str]) -> bool:
+    return any(re.search(rf"(?<![\w.]){re.escape(words)}(?!\w|\.\d)", x) for x in phrases)
+
+
 def parts_with_individuals(subject: Any) -> list[Part]:
     drawn = [x.drawing.subject for x in subject.parts] if subject.kind == "panels" else [subject]
     pairs = zip(parts_shown(subject), drawn, strict=True)
@@ -49,6 +63,7 @@ def parts_with_individuals(subject: Any) -> list[Part]:
         replace(
             part,
             individuals=_individuals(x.evidence),
+            marks=marks_of(x),
             curves=curves_of(x),
             courses=courses_of(x),
             categories=categories_of(x),

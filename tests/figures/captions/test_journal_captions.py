@@ -89,7 +89,6 @@ def test_a_caption_agrees_until_it_is_stale(figure, caption, true, stale):
         ("bars", "n = 11. Half of the mice were male.", "Half"),
         ("bars", "Each sample was pooled from 20 mice.", "20 mice"),
         ("bars", "Representative of three independent experiments.", "three"),
-        ("bars", "Liver fat was 40% lower in KO.", "40%"),
         ("boxes", "There were 7 deaths.", "7 deaths"),
     ],
 )
