@@ -48,7 +48,7 @@ class QaOptions(Schema):
     fail_on_warnings: bool = False
     min_score: Annotated[float, Field(ge=0, le=1)] = 0.9
     allow_words: Phrases = []
-    """Words that the spelling check accepts."""
+    """Words that the spelling check accepts, and results in a caption that you vouch for."""
 
 
 class SingleFigure(Schema):

@@ -101,7 +101,7 @@ CHECK = Check(
     gettext_noop(
         "The sample sizes, P values, estimates, error bars, tests and panel letters that the "
         "caption and alt text state are those of the figure. So are directions and significance "
-        "between two groups. Other numbers are listed as not checked."
+        "between two groups. A result that the figure cannot confirm leaves it unchecked."
     ),
     repair="None: your words are never changed unasked. The figure's page can update them.",
     find=find,
