@@ -1,5 +1,7 @@
 """Fills in the chart type and columns that a request leaves open, and says why."""
 
+import re
+
 import numpy as np
 
 from figures.charts import roles
@@ -16,6 +18,9 @@ from proofplate.errors import Refusal
 
 _FEW_GROUPS = range(2, 8)
 _FEWEST_IN_A_BOX = 5
+_A_TIME = re.compile(
+    r"(?i)(?:day|week|month|year|hour|visit)[ _]?\d+|\d+ ?(?:min|h|d|days?|weeks?)"
+)
 _WIDE_DOSES = 20
 """The ratio of the highest to the lowest, beyond which a linear axis crowds the low ones."""
 
@@ -130,6 +135,16 @@ def _with_columns(chart: Chart, table: Table) -> Chart:
         candidates = times + numbers + names if chart.type == "line" else numbers + times + names
     if not chart.y and len(numbers) > 1 and candidates[:1] == numbers[:1]:
         candidates = sorted(numbers[:2], key=lambda column: not _is_replicated(column, table))
+    are_times = len(chart.y_columns) > 1 and all(map(_A_TIME.fullmatch, chart.y_columns))
+    has_axis = chart.x or any(c.unit or is_time(c) for c in candidates[:1])
+    if chart.type == "line" and are_times and not has_axis:
+        raise Refusal(
+            f"The times are in the names of columns, such as {chart.y_columns[0]!r}, and a line "
+            "needs them in a column of their own.",
+            field="chart.x",
+            suggestion="Give the table a row for each subject and time, with the time in one "
+            "column and the value in another. For a line per column instead, give chart.x.",
+        )
     x = chart.x or _first(candidates)
     y = chart.y or measure_for(chart, table, [column for column in numbers if column.name != x])
     if x is None and y is None:

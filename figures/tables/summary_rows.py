@@ -278,14 +278,22 @@ def _labelled(body: Grid) -> list[SummaryRow]:
             if (match := matches.get(cell))
         ]
         if len(here) < len(cells) - cells.count("") or len(here) < len(cells) / 2:
-            found = {row.index: row for row in here} | found
+            found = {row.index: row for row in here if not _names_a_group(row, body)} | found
     return [found[index] for index in sorted(found)]
+
+
+def _names_a_group(row: SummaryRow, body: Grid) -> bool:
+    """Whether it comes twice running, as N for nitrogen does."""
+    if row.kind not in {"count", "extreme", "spread"}:
+        return False
+    near = body.take(slice(max(0, row.index - 1), row.index + 2)).column(row.column)
+    return bool((near == row.label).sum() > 1)
 
 
 def _runs(rows: list[SummaryRow]) -> list[list[SummaryRow]]:
     runs: list[list[SummaryRow]] = []
     for row in rows:
-        if runs and runs[-1][-1].index == row.index - 1:
+        if runs and (runs[-1][-1].index, runs[-1][-1].column) == (row.index - 1, row.column):
             runs[-1].append(row)
         else:
             runs.append([row])
@@ -335,7 +343,8 @@ class _Checker:
         # A count or an extreme is too easily met by chance, so it needs company.
         if summary.kind in {"count", "extreme"} and len(run) == 1:
             return False
-        needs_all = summary.kind == "overall" or not summary.is_plain
+        is_lone_spread = summary.kind == "spread" and len(run) == 1  # Replicates 1 to 3 have SD 1.
+        needs_all = summary.kind == "overall" or not summary.is_plain or is_lone_spread
         statistics = _KINDS[summary.kind][1]
         if not summary.is_plain and summary.kind in {"total", "overall"}:
             statistics = [np.sum]

@@ -50,7 +50,7 @@ def read_text(
     _check_printout(head, text[-200:], subject)
     is_tibble = any(line.startswith("# A tibble") for line in head[:skipped])
     if is_tibble:
-        sample = [line for line in sample if not _TIBBLE_TYPES.fullmatch(line)] or sample
+        sample = list(filter(None, map(_tibble_line, sample))) or sample
     hint = _SEPARATOR_HINT.fullmatch(head[0])
     separator = separator or (hint[1] if hint else None)
     dialect = detect_dialect(sample, separator)
@@ -59,7 +59,7 @@ def read_text(
     if "---" in text or "===" in text or "```" in text:
         lines = (_without_rule(line, dialect) for line in lines)
     if is_tibble:
-        lines = ("" if _TIBBLE_TYPES.fullmatch(line) else line for line in lines)
+        lines = (_tibble_line(line) for line in lines)
     rows = _rows(dialect, chain(repeat("", skipped), lines), subject)
     notes = [f"Read as {encoding} text, {dialect.description}."]
     if is_tibble or _has_row_names(dialect, sample):
@@ -81,6 +81,11 @@ def read_text(
         ends_mid_line=not text.endswith("\n"),
         commented_names=commented_names,
     )
+
+
+def _tibble_line(line: str) -> str:
+    """Without the types, and with the row's number set as far apart as the other cells may be."""
+    return "" if _TIBBLE_TYPES.fullmatch(line) else re.sub(r"^( *\d+) ", r"\1  ", line)
 
 
 def _lines_after(text: str, skipped: int) -> Iterator[str]:

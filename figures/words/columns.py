@@ -100,6 +100,10 @@ def _score(words: list[str], phrase: str, column: Column) -> tuple[int, int]:
             best = max(best, (_SPELLED_OUT, size))
         elif set(map(_singular, words)) < set(map(_singular, own)):
             best = max(best, (_PART_OF_NAME, 0))
+    # A logger adds to a short name: "Temp, °C (serial 2045)".
+    head = words_of(re.split(r"[,(\[]", column.name)[0])
+    if head and len(head) == len(words) and all(_is_abbreviated(word, words) for word in head):
+        best = max(best, (_PART_OF_NAME, 0))
     return best
 
 

@@ -46,6 +46,7 @@ _BY = (
     r"|based on|(?:from|of|on) each) "
 )
 _FRONTED = re.compile(r"(?i)^\W*for (?:each|every) ([^,]{1,60}), ")
+_HEADED = re.compile(rf"(?i)([\w -]{{1,40}} (?:curves?|plot)): (?=.*{_AGAINST})")
 _ASIDE = r"(?i) (?:with|using|from(?! each| baseline)|on an?|showing)\b.*|(?<!\bvs)[.;:?](?:\s.*)?$"
 _COUNT = re.compile(r"(?i)(?:total )?(?:numbers?|counts?|how many|frequency)\b")
 _SUMMARISED = re.compile(rf"(?i)(?:the )?(?:{SUMMARY}) ")
@@ -67,6 +68,8 @@ def read_chart_columns(draft: Draft) -> bool:
             draft.set("type", "bar" if column.holds_names else "box" if splits else "histogram")
         elif not splits:
             draft.set("type", "histogram")
+    if not draft.get("type") and re.search(r"(?i)\broc curve", draft.text):
+        draft.set("type", "line")
     kind = draft.get("type")
     if kind == "forest":
         splits = _read_studies(draft, subject, splits)
@@ -158,6 +161,8 @@ def _parts(draft: Draft) -> tuple[str, str, list[str]]:
     text = " ".join(LOOKS.sub("", draft.text).replace(GAP, " ").split())
     if (fronted := _FRONTED.match(text)) and draft.column(fronted[1]):
         text = f"{text[fronted.end() :].rstrip('.?')} by {fronted[1]}"
+    if (headed := _HEADED.match(text)) and not named(headed[1], draft.columns):
+        text = text[headed.end() :]
     text = _OPENING.sub("", text)
     if re.search(f"{_AGAINST}|{_BY}", text, re.IGNORECASE):
         text = re.sub(r"(?i) per (\w+)", lambda per: _per(draft, per), text, count=_MOST_LISTED)
@@ -297,6 +302,13 @@ def _read_groups(draft: Draft, splits: list[str], keys: list[str]) -> bool:
     if splits and not groups:
         raise draft.no_such_column(splits[0], "prompt")
     groups = [c for c in dict.fromkeys(groups) if c not in draft.drawn("x")]
+    if (
+        draft.get("compare") == "paired_t"
+        and groups
+        and is_subject(groups[-1])
+        and not draft.get("subject")
+    ):
+        draft.set("subject", groups.pop().name)
     if draft.get(keys[0]) and groups and groups[0] not in draft.drawn(keys[0]):
         keys = []
     if len(groups) > len(keys):

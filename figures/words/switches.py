@@ -30,7 +30,9 @@ _PLACES = {
 }
 _DOT_PLOT = rf"(?:dot|strip|jitter) {_CHART}"
 _TYPES = {
-    "line": rf"line {_CHART}|time[ -]?series|{_AS}(?:a line|lines)",
+    "line": rf"line {_CHART}|time[ -]?series|{_AS}(?:a line|lines)"
+    r"|(?:^|(?<=\ba ))line(?= of (?!best|identity|equality)"
+    r"[^,;]{1,60} (?:against|versus|vs|over)\b)",
     "scatter": rf"scatter(?: ?{_CHART})?|bubble {_CHART}|{_DOT_PLOT}",
     "bar": rf"(?:bar|column) ?{_CHART}|(?<!error )(?<!scale )bars|(?<=\0 )bar(?= of)",
     "histogram": "histograms?",

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from figures.charts.traits import is_key, is_time
+from figures.charts.traits import combinations, is_key, is_time
 from figures.charts.unitless import why_no_unit
+from figures.tables import Column
 from figures.tables.unit_sizes import needs_converting
 from figures.tables.units import as_unit
 from figures.tables.wording import listed
@@ -97,6 +98,7 @@ _RECKONED = (
 _SHARE = r"\b(?:proportion|percent(?:age)?|share|fraction|relative frequency|density)s?\b|%"
 _CHANGE = r"\b(?:change|increase|decrease) (?:in|from)\b"
 _FEWEST_DAYS = {"daily": 1, "weekly": 7, "monthly": 28, "quarterly": 89, "yearly|annual": 365}
+_CALENDAR = re.compile(r"(?i)year|quarter|month|week|day|date|hour")
 _BOUND = (
     r"(?:\b(?:than|above|below|under|over|exceeding|at (?:least|most)|since|after|before|until"
     r"|up to|between|aged)|[<>≤≥]=?) ?[-−]?\d++(?:[,.]\d+)*+"
@@ -223,7 +225,7 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     is_amount = any(c.unit or why_no_unit(c.label, [c]) == "a count" for c in measures)
     if (is_amount or not measures) and not _is_relative(draft):
         yield _SHARE, _WORK_OUT
-    if any(why_no_unit(c.label, [c]) == "a count" for c in measures):
+    if any(map(_holds_counts, measures)):
         yield r"\0 rates?\b|\brates? of \0", _WORK_OUT
     if not measures:
         yield r"\b(?:who|that|which) \w+", PICK_ROWS
@@ -235,6 +237,19 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     if not (draft.get("fit") or draft.get("compare")):
         yield r"\b(?:r2|r²|r[ -]squared|p[ -]?values?|[ei]c50)\b", "Name a fit or a test."
     is_combined = draft.table and splits and not is_key(splits, draft.table)
+    if draft.table and is_combined and any(map(is_time, draft.drawn("x"))):
+        for part in (c for c in draft.columns if _CALENDAR.fullmatch(c.label)):
+            is_pooled = combinations([*splits, part], draft.table) > combinations(
+                splits, draft.table
+            )
+            if is_pooled and draft.kept(part) is None:
+                yield (
+                    r"\b(?:over|against|through|versus|vs\.?) time\b",
+                    (
+                        f"Both {splits[0].name!r} and {part.name!r} give the time. Name the one to "
+                        "draw against, or join them in a column of dates."
+                    ),
+                )
     if is_combined and measures:
         yield r"\b(?:\w+-)?adjusted\b", _WORK_OUT
         yield r"\b(?:individual|each)\b.{0,40}\b(?:trajector|curve|trace)\w+|\bspaghetti", _EACH
@@ -248,6 +263,13 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     # "After 6 weeks" only describes the experiment, unless the table has times to pick from.
     if any(is_time(c) or c.label == "Age" for c in draft.columns if c not in draft.drawn()):
         yield rf"{_BOUND}{_DURATION}|\b(?:at|on) (?:day |week )?\d+", PICK_ROWS
+
+
+def _holds_counts(column: Column) -> bool:
+    """By its name, or as whole numbers under a plural such as "infections"."""
+    is_plural = re.search(r"(?i)[^\Wsui]s$", column.label) and not (column.unit or column.cell_unit)
+    is_whole = not (column.numbers("prompt") % 1 > 0).any()
+    return bool(is_plural and is_whole) or why_no_unit(column.label, [column]) == "a count"
 
 
 def _use_a_column(draft: Draft) -> str:
