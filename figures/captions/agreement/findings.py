@@ -38,7 +38,7 @@ _IMPLIED = {
 _AMOUNT = re.compile(rf"(?<![\w.])(?P<value>{NUMBER})(?:(?P<share>\s?%)(?! CI)|[- ](?:fold|times))")
 _SIGNIFICANT = re.compile(r"(?i)\b(?:non-?|in)?significant(?:ly)?\b|\bdid not differ\b")
 NEGATED = re.compile(r"(?i)\b(?:no|not|neither|without|non-?significant\w*|insignificant\w*)\b")
-_DEFINES = re.compile(
+DEFINES = re.compile(
     r"(?i)consider|deemed|regarded|defined|indicat|denot|\bmark|asterisk|\bn\.?s\b|bracket|letters"
 )
 ELSEWHERE = re.compile(
@@ -56,7 +56,7 @@ _PLAIN = telling_words(
 def judge_findings(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
     for clause in CLAUSE.finditer(text, *sentence):
         said = clause[0]
-        if _DEFINES.search(said) or not is_of_the_figure(said, part):
+        if DEFINES.search(said) or not is_of_the_figure(said, part):
             continue
         if found := _SIGNIFICANT.search(text, *clause.span()):
             yield found.span(), _significance(said, text, part)

@@ -18,6 +18,11 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
         "sem": (r"s\.e\.m\b\.?|s\.e\b\.?|SEM\b|SE\b|standard errors?(?: of the means?)?", "s.e.m."),
         "sd": (r"s\.d\b\.?|SD\b|st\.?dev\b|standard deviations?", "s.d."),
         "ci95": (r"95\s?% (?:CIs?\b|confidence (?:intervals?|limits))", "95% CI"),
+        "other": (
+            r"(?:inter-?quartile ranges?|IQRs?|(?:full )?ranges?|min(?:imum)?(?: to | and |[-–])"
+            r"max(?:imum)?|MAD|(?:median|mean) absolute deviations?)\b",
+            "",
+        ),
     },
     "test": {
         "welch": (
@@ -85,6 +90,10 @@ _COVERS = {
     "wilcoxon": {"ranks", "signed"},
 }
 _BARS = re.compile(r"(?i)error[- ]?bars?")
+_ARE_BARS = re.compile(
+    r"(?i)(?:error[- ]?bars?[,:]?(?: (?:show|indicate|represent|denote|span|give|are|is)s?)?"
+    r"|±|\bmeans? (?:and|with)) (?:the )?$"
+)
 _OF_MARKS = re.compile(
     r"(?i)(?:error[- ]?bars?|\bbars?|shad(?:ing|ed)|bands?|whiskers|ribbons?)\b[^;]{0,50}$"
     r"|(?:±|\+/?-|\bmeans? (?:and|with|\+|\())\s?(?:1 |one |the |its |their )?$"
@@ -118,6 +127,8 @@ def mentions(text: str, start: int, end: int) -> Iterator[Mention]:
                 r"\)? (?:\w+ ){0,3}error bars", after
             )
             if topic == "error bars" and (not is_of_marks or re.match(r"[,:=\s]*[-−]?\d", after)):
+                continue
+            if found.lastgroup == "other" and not _ARE_BARS.search(before):
                 continue
             yield Mention(
                 topic, found.lastgroup or "", found.span(), found[0], text[start:end], not after

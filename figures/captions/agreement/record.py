@@ -61,6 +61,8 @@ class Part:
     """For each filtered column, its values, and whether each is kept."""
     marks: Sequence[Statistic] = ()
     """The values that are drawn."""
+    samples: Mapping[tuple[int, str | None], Any] = field(default_factory=dict)
+    """The array of plotted values for each axis and group."""
 
     @property
     def letter(self) -> str:

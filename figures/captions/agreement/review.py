@@ -8,19 +8,21 @@ from functools import partial
 from figures.captions.agreement import counts, individuals, letters, values
 from figures.captions.agreement.amounts import judge_amounts
 from figures.captions.agreement.claim import Claim
+from figures.captions.agreement.conclusions import judge_conclusions
 from figures.captions.agreement.courses import judge_courses
 from figures.captions.agreement.curves import judge_survival
 from figures.captions.agreement.design import judge_design
 from figures.captions.agreement.echoes import echoed
 from figures.captions.agreement.filters import judge_filters
 from figures.captions.agreement.findings import judge_findings
-from figures.captions.agreement.leftovers import has_unread_number
+from figures.captions.agreement.leftovers import has_unread_finding, has_unread_number
 from figures.captions.agreement.letters import Marker, Section
 from figures.captions.agreement.marks import judge_marks
 from figures.captions.agreement.methods import Mention, judge_mention, mentions
 from figures.captions.agreement.ranks import judge_ranks
 from figures.captions.agreement.reading import MOST_STATEMENTS, Reader
 from figures.captions.agreement.record import Part
+from figures.captions.agreement.summaries import is_far_off, judge_summaries
 from figures.captions.agreement.text import Edit, Span, sentences
 from figures.captions.agreement.thresholds import judge_thresholds
 from figures.captions.agreement.trends import judge_trends
@@ -30,11 +32,13 @@ from figures.panels.letters import LETTERS
 
 Places = tuple[int, ...]
 _OfWords = Callable[[str, Span, Part], Iterator[tuple[Span, Verdict]]]
+_OfAmounts = Callable[[str, Span, Part, Sequence[Span]], Iterator[tuple[Span, Verdict]]]
 
 _JUDGES_OF_WORDS = (
     judge_marks,
     judge_filters,
     judge_findings,
+    judge_conclusions,
     judge_trends,
     judge_survival,
     judge_courses,
@@ -181,6 +185,7 @@ class _Passage:
             for words in self._judge_words(judge_of, span, result)
         ]
         judged = [*settled, *read, *(x.span for x in named)]
+        decided, unread = list(judged), []
         for claim, scope in claims.items():
             if any(start <= claim.value.start < end for start, end in settled):
                 continue
@@ -192,11 +197,17 @@ class _Passage:
             is_fitted = claim.kind in _FITTED and any(
                 self.parts[x].named(claim.kind) for x in scope
             )
-            if verdict == UNRELATED and is_fitted:
+            if verdict == UNRELATED and (
+                is_fitted or all(is_far_off(claim, self.parts[x]) for x in scope)
+            ):
                 result.unconfirmed.append(text[slice(*claim.span)].strip(" ,;."))
             if verdict != UNRELATED or claim.kind not in {"mean", "median", "individuals"}:
                 judged += [(x.start, x.end) for x in (claim.value, claim.end) if x]
-            result.add(text[slice(*claim.span)], verdict, self._whose(scope))
+            if verdict == UNRELATED:
+                unread.append(claim)
+            else:
+                decided.append((claim.value.start, claim.value.end))
+                result.add(text[slice(*claim.span)], verdict, self._whose(scope))
         for mention, scope in named.items():
             alike = [x for x in named if x.topic == mention.topic and named[x] == scope]
             of_part = partial(self._of_mention, mention, alike)
@@ -212,9 +223,15 @@ class _Passage:
         for span in spans:
             if text[slice(*span)] not in drafted:
                 echoes = self._judge_echoes(span, taken, result)
-                read += echoes + self._judge_amounts(span, judged + echoes, result)
-                if has_unread_number(reader.masked(text, *span)[0], span, read):
+                summed = self._judge_amounts(judge_summaries, span, decided + echoes, result)
+                unread = [x for x in unread if not any(a <= x.value.start < b for a, b in summed)]
+                echoes += summed
+                read += echoes + self._judge_amounts(judge_amounts, span, judged + echoes, result)
+                masked = reader.masked(text, *span)[0]
+                if has_unread_number(masked, span, read) or has_unread_finding(masked, span, read):
                     result.add(text[slice(*span)], UNRELATED, "")
+        for claim in unread:
+            result.add(text[slice(*claim.span)], UNRELATED, "")
 
     def _judge_words(self, judge: _OfWords, span: Span, result: Review) -> list[Span]:
         """Gives the words that it has dealt with."""
@@ -233,11 +250,13 @@ class _Passage:
             x for x, found in by_words.items() if AGREES in found or len(found) == len(self.places)
         ]
 
-    def _judge_amounts(self, span: Span, judged: list[Span], result: Review) -> list[Span]:
+    def _judge_amounts(
+        self, judge: _OfAmounts, span: Span, judged: list[Span], result: Review
+    ) -> list[Span]:
         """Gives the numbers that it has dealt with."""
         by_words: dict[Span, list[Verdict]] = {}
         for place in self.places:
-            for words, verdict in judge_amounts(self.text, span, self.parts[place], judged):
+            for words, verdict in judge(self.text, span, self.parts[place], judged):
                 by_words.setdefault(words, []).append(verdict)
         for words, verdicts in by_words.items():
             if AGREES in verdicts:

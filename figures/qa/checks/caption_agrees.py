@@ -8,6 +8,7 @@ from figures.captions.agreement.design import categories_of
 from figures.captions.agreement.record import Part
 from figures.captions.agreement.review import own_texts, review
 from figures.captions.agreement.shown import marks_of
+from figures.captions.agreement.summaries import samples_of
 from figures.captions.wording import parts_shown
 from figures.engine import Evidence
 from figures.qa.check import (
@@ -64,6 +65,9 @@ def parts_with_individuals(subject: Any) -> list[Part]:
             part,
             individuals=_individuals(x.evidence),
             marks=marks_of(x),
+            samples=samples_of(x)
+            if part.counts_observations or part.chart.get("type") == "line"
+            else {},
             curves=curves_of(x),
             courses=courses_of(x),
             categories=categories_of(x),
