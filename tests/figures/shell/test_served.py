@@ -15,6 +15,7 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
+@pytest.mark.slow
 @pytest.mark.browser
 def test_an_upload_becomes_a_passing_nature_scatter_and_a_finding_is_traced_and_mended(
     make_instance, page
@@ -65,6 +66,7 @@ def test_an_upload_becomes_a_passing_nature_scatter_and_a_finding_is_traced_and_
     expect(verdict).to_have_text("Passed", timeout=60_000)
 
 
+@pytest.mark.slow
 def test_a_figure_arrives_once_though_its_worker_is_killed_while_drawing(make_instance):
     server = make_instance(PROOFPLATE_LEASE_SECONDS=2, PROOFPLATE_FIGURE_WORKERS=1)
     key = server.add_user("editor")
