@@ -50,6 +50,7 @@ _FORMS = (
 )
 _ISO_LINE = r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?"
 _CLOCK = r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?"
+_DAYS_AND_CLOCK = r"(\d{1,3})\.((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?)"
 _DATE_NAME = r"(?i)^(?:date|datum|fecha|datetime|timestamp)(?:$| of |_of_)|(?<!to)[ _.]date$"
 _DIGIT = re.compile(r"\d")
 _SPREADSHEET_EPOCH = 25_569
@@ -107,7 +108,9 @@ def numbers_as_dates(
 
 
 def read_clock(text: str) -> float | None:
-    """The hours in a time of day or a duration: 10:30 is 10.5."""
+    """The hours in a time of day or a duration: 10:30 is 10.5, and 1.06:00:00 is 30."""
+    if ":" in text and (days := re.fullmatch(_DAYS_AND_CLOCK, text)):
+        return int(days[1]) * 24 + (read_clock(days[2]) or 0.0)
     match = re.fullmatch(_CLOCK, text.lower()) if ":" in text else None
     if not match:
         return None

@@ -101,6 +101,14 @@ def _header(sheet: Sheet, profile: Profile, reading: Reading) -> Header:
     if index is None:
         top = first_data_row(profile)
         return Header(top, top, [])
+    if index and not row_count:
+        # pandas names its index on a line of its own, under the gap that the other names leave.
+        row, above = profile.row(index), profile.row(index - 1)
+        is_beside = above.filled == set(range(len(row.filled), profile.width))
+        if above.filled and is_beside and row.words == set(range(len(row.filled))):
+            header = read_header(profile, index - 1, sheet.place, None)
+            if header.end == index + 1:
+                return header
     return read_header(profile, index, sheet.place, row_count)
 
 

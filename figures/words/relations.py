@@ -9,6 +9,7 @@ from figures.tables import Column
 from figures.words.columns import is_subject, is_whole_name, named
 from figures.words.draft import GAP, Draft
 from figures.words.outcomes import is_mark, read_outcome
+from figures.words.ratios import read_ratios
 from figures.words.summaries import SUMMARY, TOGETHER
 from figures.words.unnamed import (
     QUALIFIER,
@@ -73,6 +74,7 @@ def read_chart_columns(draft: Draft) -> bool:
     kind = draft.get("type")
     if kind == "forest":
         splits = _read_studies(draft, subject, splits)
+        read_ratios(draft)
     if kind in {"survival", "forest", "volcano"}:
         return _read_groups(draft, splits, ["group"])
     if not along and splits and (kind != "histogram" or not _measures(draft, subject, None)):
@@ -217,6 +219,10 @@ def _one(draft: Draft, phrase: str) -> Column | None:
     if head and of_whom and is_subject(of_whom) and is_whole_name(rows, of_whom):
         phrase = head  # Age in patients
     times = [column for column in draft.columns if is_time(column)]
+    if not times and TIME.fullmatch(phrase) and not draft.column(phrase):
+        for problem in (column.problem for column in draft.columns if column.problem):
+            if any("dateOrder" in answer.change.get("data", {}) for answer in problem.answers):
+                raise problem.refusal("prompt")
     return draft.column(phrase) or (times[0] if times and TIME.fullmatch(phrase) else None)
 
 
