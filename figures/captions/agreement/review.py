@@ -13,6 +13,7 @@ from figures.captions.agreement.courses import judge_courses
 from figures.captions.agreement.curves import judge_survival
 from figures.captions.agreement.design import judge_design
 from figures.captions.agreement.echoes import echoed
+from figures.captions.agreement.extents import judge_extents
 from figures.captions.agreement.filters import judge_filters
 from figures.captions.agreement.findings import judge_findings
 from figures.captions.agreement.leftovers import has_unread_finding, has_unread_number
@@ -226,6 +227,7 @@ class _Passage:
                 summed = self._judge_amounts(judge_summaries, span, decided + echoes, result)
                 unread = [x for x in unread if not any(a <= x.value.start < b for a, b in summed)]
                 echoes += summed
+                echoes += self._judge_amounts(judge_extents, span, judged + echoes, result)
                 read += echoes + self._judge_amounts(judge_amounts, span, judged + echoes, result)
                 masked = reader.masked(text, *span)[0]
                 if has_unread_number(masked, span, read) or has_unread_finding(masked, span, read):
