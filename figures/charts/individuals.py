@@ -165,7 +165,10 @@ def _is_factor(column: Column) -> bool:
 
 
 def _rows_or_counts(source: Source, column: Column) -> Question:
-    change = {"chart": {source.y_key: column.name, "aggregate": "sum"}}
+    # Once a request names a column, its sentence no longer chooses the others.
+    worded = source.chart.model_dump(include={"type", source.x_key, "group"}, exclude_none=True)
+    change = {"chart": (worded if source.spec.prompt else {}) | {source.y_key: column.name}}
+    change["chart"]["aggregate"] = "sum"
     return Question(
         f"Each row may be one observation, or as many as its {quoted(column.name)} says.",
         [

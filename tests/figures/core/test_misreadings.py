@@ -90,3 +90,11 @@ def test_a_profile_keeps_the_depths_that_share_a_temperature():
     table = table_of(depth_m=[0, 2, 5, 10, 20, 30], temp_C=[22, 22, 21, 14, 7, 7])
     plot = make({"type": "line", "x": "temp_C", "y": "depth_m"}, table).delivered.subject.plot
     assert plot.layers[0].points[:, 1].tolist() == [0, 2, 5, 10, 20, 30]
+
+
+def test_the_answer_to_a_question_keeps_the_columns_of_a_sentence():
+    table, prompt = table_of(length_mm=[10, 11, 12], count=[2, 5, 14]), "Histogram of length"
+    with pytest.raises(Question) as asked:
+        make({}, table, prompt=prompt)
+    chart = asked.value.answers[0].change["chart"]
+    assert statistics(make(chart, table, prompt=prompt))["n", None] == 21
