@@ -11,7 +11,7 @@ from figures.tables.replicates import Family
 _ROLES = {
     "sem": r"sem?|st(?:d|andard)? ?err(?:or)?",
     "sd": r"sd|st(?:d|andard)? ?dev(?:iation)?|std",
-    "n": r"n|sample size",
+    "n": r"n|sample size|^count$",
     "mean": r"mean|average|avg",
 }
 

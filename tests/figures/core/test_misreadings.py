@@ -98,3 +98,11 @@ def test_the_answer_to_a_question_keeps_the_columns_of_a_sentence():
         make({}, table, prompt=prompt)
     chart = asked.value.answers[0].change["chart"]
     assert statistics(make(chart, table, prompt=prompt))["n", None] == 21
+
+
+def test_the_count_of_a_pandas_summary_is_its_n():
+    table = "arm,mean,std,count\nA,26,4,16\nB,25,3,9\n"
+    plot = make(
+        {"type": "bar", "x": "arm", "y": "mean", "error": "sem"}, table
+    ).delivered.subject.plot
+    assert plot.layers[1].points[:2, 1].tolist() == [25, 27]
