@@ -7,6 +7,7 @@ what is left of a draft.
 `findings`, `ranks`, `trends`, `courses` and `curves` judge its conclusions, and `filters`, `marks`
 and `design` what it says is drawn.
 `extents` judges the span of x that it says was measured.
+`repeats` judges how many runs were averaged, and `likeness` what is called correlated or similar.
 `amounts` judges any other number that is given as a result, against all that is `shown`.
 `omissions` finds what it should say and does not, and `updating` applies every correction,
 with `redrafting` for the sentences that began as ours.

@@ -248,8 +248,8 @@ class _Amount:
             squares = [100 * x.value for x in closest(part.named("r_squared"), near)]
             if any(map(self._holds, squares)):
                 return AGREES
-            is_plain = len(squares) == 1 and re.search(r"(?i)explain|account", self.before)
-            is_plain = is_plain and _stems(self.before) & _stems(part.drafted.labels[0])
+            is_plain = len(squares) == 1 and bool(re.search(r"(?i)explain|account", self.before))
+            is_plain = is_plain and bool(_stems(self.before) & _stems(part.drafted.labels[0]))
             return wrong(f"R² = {number(squares[0] / 100)}") if is_plain else UNCONFIRMED
         others = re.findall(NUMBER, f"{self.before} {self.after}")
         names = frozenset([*self.mentions.values(), *others])
@@ -258,7 +258,7 @@ class _Amount:
         centres = [x for x in (*part.statistics, *part.marks) if x.name in CENTRES]
         meant = closest(centres, near, names)
         subject = re.match(rf"(.*?)\b(?:{_IS})\b", self.before)
-        is_plain = subject and _stems(subject[0]) & self.measure
+        is_plain = bool(subject and _stems(subject[0]) & self.measure)
         rest = re.sub(rf"{NUMBER}|{COUNTED}|\b(?:{_IS})\b", "", self.words)
         is_plain = is_plain and _stems(rest) <= self.measure | _stems(
             " ".join([*part.drafted.labels, *part.categories])
@@ -326,8 +326,8 @@ class _Amount:
                 for x in groups
                 if total and not _stems(self.words) & self.measure
             )
-        is_relative = self.unit == "fold" or re.match(
-            rf" of (?:that|the|control|{NAME})", self.after
+        is_relative = self.unit == "fold" or bool(
+            re.match(rf" of (?:that|the|control|{NAME})", self.after)
         )
         is_end = re.search(r"\b(?:to|from) $", self.before) and scale
         is_relative = is_relative and not is_of_some

@@ -19,7 +19,8 @@ _NOT_OF_THE_DATA = re.compile(
 )
 _FINDING = re.compile(
     r"(?i)\b(?:(?:non-?|in)?significant(?:ly)?|heterogeneity|(?P<of_groups>than|compared"
-    r"|(?:in|de)creased|reduced|raised|lowered|improved|differed|higher|lower|similar))\b"
+    r"|(?:in|de)creased|reduced|raised|lowered|improved|differed|higher|lower|similar"
+    r"|(?:out|under)perform(?:s|ed)?|exceed(?:s|ed)?|surpass(?:es|ed)?))\b"
 )
 
 

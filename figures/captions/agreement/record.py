@@ -1,7 +1,7 @@
 """What a caption is held against. It comes from a drawn figure, or a stored one's sidecar."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -57,6 +57,8 @@ class Part:
     """For each line of a line chart, its y at each x."""
     categories: Mapping[str, int] = field(default_factory=dict)
     """By the title of an axis or the legend, how many it has."""
+    columns: Mapping[str, Callable[[], int]] = field(default_factory=dict)
+    """By its name in lower case, counts the values of each column that is not plotted."""
     filtered: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     """For each filtered column, its values, and whether each is kept."""
     marks: Sequence[Statistic] = ()

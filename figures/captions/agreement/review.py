@@ -18,11 +18,13 @@ from figures.captions.agreement.filters import judge_filters
 from figures.captions.agreement.findings import judge_findings
 from figures.captions.agreement.leftovers import has_unread_finding, has_unread_number
 from figures.captions.agreement.letters import Marker, Section
+from figures.captions.agreement.likeness import judge_likeness
 from figures.captions.agreement.marks import judge_marks
 from figures.captions.agreement.methods import Mention, judge_mention, mentions
 from figures.captions.agreement.ranks import judge_ranks
 from figures.captions.agreement.reading import MOST_STATEMENTS, Reader
 from figures.captions.agreement.record import Part
+from figures.captions.agreement.repeats import judge_repeats
 from figures.captions.agreement.summaries import is_far_off, judge_summaries
 from figures.captions.agreement.text import Edit, Span, sentences
 from figures.captions.agreement.thresholds import judge_thresholds
@@ -225,6 +227,8 @@ class _Passage:
             if text[slice(*span)] not in drafted:
                 echoes = self._judge_echoes(span, taken, result)
                 summed = self._judge_amounts(judge_summaries, span, decided + echoes, result)
+                summed += self._judge_amounts(judge_repeats, span, decided + echoes, result)
+                read += self._judge_amounts(judge_likeness, span, judged, result)
                 unread = [x for x in unread if not any(a <= x.value.start < b for a, b in summed)]
                 echoes += summed
                 echoes += self._judge_amounts(judge_extents, span, judged + echoes, result)

@@ -1,5 +1,7 @@
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from figures.captions.agreement.courses import courses_of
@@ -71,10 +73,24 @@ def parts_with_individuals(subject: Any) -> list[Part]:
             curves=curves_of(x),
             courses=courses_of(x),
             categories=categories_of(x),
+            columns=_columns(x.evidence),
             filtered={name: values() for name, values in x.evidence.filtered.items()},
         )
         for part, x in pairs
     ]
+
+
+def _columns(evidence: Evidence) -> dict[str, Callable[[], int]]:
+    if not (plotted := evidence.plotted):
+        return {}
+    from figures.charts.subjects import count_in
+
+    used = {column.name for column in plotted.columns}
+    return {
+        column.label.lower(): partial(count_in, column, plotted.rows)
+        for column in plotted.table.columns
+        if column.name not in used
+    }
 
 
 def _individuals(evidence: Evidence) -> dict[str, list[Statistic]]:
