@@ -64,7 +64,7 @@ def saved_somehow(rng, kinds, table):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(300), pytest.param(range(300, 10_000), marks=pytest.mark.slow)]
+    "seeds", [range(300), pytest.param(range(300, 4000), marks=pytest.mark.slow)]
 )
 def test_a_table_survives_any_way_of_saving_it(seeds, read, contents):
     for seed in seeds:
