@@ -34,10 +34,9 @@ def source_csv(table: Table, columns: list[str]) -> bytes:
 
 def _names(column: Column, rows: slice) -> list[str]:
     groups = column.categories()
-    return [
-        inert_unless_number(groups.names[code]) if code >= 0 else ""
-        for code in groups.codes[rows].tolist()
-    ]
+    codes = groups.codes[rows].tolist()
+    names = {code: inert_unless_number(groups.names[code]) for code in set(codes) if code >= 0}
+    return [names.get(code, "") for code in codes]
 
 
 def _values(column: Column, rows: slice) -> list[str]:

@@ -1,5 +1,3 @@
-from figures.captions.agreement.omissions import omissions
-from figures.captions.agreement.review import own_texts
 from figures.captions.wording import parts_shown
 from figures.qa.check import Check, Finding, combined, gettext_noop, not_applicable, passed, warned
 from figures.qa.subject import Subject
@@ -9,6 +7,9 @@ def find(subject: Subject) -> Finding:
     spec = subject.spec
     if not any(each.caption for each in [spec, *spec.panels]):
         return not_applicable("The caption is drafted, with all that was left out or changed.")
+    from figures.captions.agreement.omissions import omissions  # slow to import
+    from figures.captions.agreement.review import own_texts
+
     texts = [x for x in own_texts(spec.caption, "", parts_shown(subject)) if x.key == "caption"]
     silences = []
     for own in texts:

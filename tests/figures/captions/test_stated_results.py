@@ -4,10 +4,10 @@ from functools import cache
 
 import pytest
 
+from figures.captions.agreement.drawn import parts_with_individuals
 from figures.captions.agreement.review import review
 from figures.page import page_for
 from figures.pipeline import make_figure, prepare
-from figures.qa.checks.caption_agrees import parts_with_individuals
 from figures.spec.request import FigureRequest
 from tests.figures.captions import test_agreement, test_journal_captions
 from tests.figures.captions.drawn import BARS, chart, rows

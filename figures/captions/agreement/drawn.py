@@ -1,0 +1,71 @@
+"""All that a drawn figure offers to hold a caption against."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from figures.captions.agreement.courses import courses_of
+from figures.captions.agreement.curves import curves_of
+from figures.captions.agreement.design import categories_of
+from figures.captions.agreement.record import Part
+from figures.captions.agreement.shown import marks_of
+from figures.captions.agreement.summaries import samples_of
+from figures.captions.wording import parts_shown
+from figures.engine import Evidence
+from figures.spec.response import Statistic
+
+
+def parts_with_individuals(subject: Any) -> list[Part]:
+    drawn = [x.drawing.subject for x in subject.parts] if subject.kind == "panels" else [subject]
+    pairs = zip(parts_shown(subject), drawn, strict=True)
+    return [
+        replace(
+            part,
+            individuals=_individuals(x.evidence),
+            marks=marks_of(x),
+            samples=samples_of(x)
+            if part.counts_observations or part.chart.get("type") == "line"
+            else {},
+            curves=curves_of(x),
+            courses=courses_of(x),
+            categories=categories_of(x),
+            columns=_columns(x.evidence),
+            filtered={name: values() for name, values in x.evidence.filtered.items()},
+        )
+        for part, x in pairs
+    ]
+
+
+def _columns(evidence: Evidence) -> dict[str, Callable[[], int]]:
+    if not (plotted := evidence.plotted):
+        return {}
+    from figures.charts.subjects import count_in
+
+    used = {column.name for column in plotted.columns}
+    return {
+        column.label.lower(): partial(count_in, column, plotted.rows)
+        for column in plotted.table.columns
+        if column.name not in used
+    }
+
+
+def _individuals(evidence: Evidence) -> dict[str, list[Statistic]]:
+    sampling = evidence.sampling
+    if sampling.subject or not (sampling.individuals and sampling.drawn):
+        return {}
+    import numpy as np  # which the web process must start without
+
+    from figures.charts.subjects import count_in
+
+    samples = {x: rows for x, rows in sampling.drawn.items() if x in sampling.summarised}
+    samples = samples or sampling.drawn
+    whole = {**samples, None: np.concatenate(list(samples.values()))}
+    return {
+        column.name: [
+            Statistic(name="n", group=group, value=count_in(column, rows), method=column.name)
+            for group, rows in whole.items()
+        ]
+        for column in sampling.individuals
+        if any(count_in(column, x) < (~column.missing[x]).sum() for x in whole.values())
+    }
