@@ -79,6 +79,10 @@ def listed(items: Iterable[str], most: int = MOST_LISTED) -> str:
     return f"{between.join(names[:-1])}{between.rstrip(', ')} and {names[-1]}"
 
 
+def count_range(low: int, high: int) -> str:
+    return f"{low:,}" + f" to {high:,}" * (low < high)
+
+
 def number(value: float, digits: int = 3) -> str:
     """To that many significant digits, though no digit of a whole number is rounded away."""
     if value and not 1e-4 <= abs(value) < 1e9:

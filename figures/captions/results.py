@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from figures.captions.facts import Facts, unit_of
-from figures.captions.prose import MOST_LISTED, listed, number, readable, with_unit
+from figures.captions.prose import MOST_LISTED, count_range, listed, number, readable, with_unit
 from figures.charts.printed import write_p
 from figures.spec.response import Statistic
 
@@ -19,7 +19,7 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     if sampling.aggregate in {"sum", "count"}:
         # An n would be taken for the number of things that were counted.
         if sampling.aggregate == "sum":
-            yield f"Each sum is of {_span(sampling.sizes)} values"
+            yield f"Each sum is of {count_range(min(sampling.sizes), max(sampling.sizes))} values"
         return
     # Those behind each mean say more than a series' total.
     of_means = [each for each in sizes if each.group in sampling.summarised]
@@ -30,7 +30,7 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     noun = " subjects" if sampling.subject else ""
     noun = _NOUNS.get(sizes[0].method, noun)
     if sampling.sizes and not of_means and facts.chart.type != "heatmap":
-        yield f"n = {_span(sampling.sizes)}{noun} per point"
+        yield f"n = {count_range(min(sampling.sizes), max(sampling.sizes))}{noun} per point"
         return
     # Where the table gives the uncertainty, a row is an estimate, and its own n is not known.
     if not (sampling.aggregate or of_means) and facts.layers("band", "error-bar"):
@@ -49,11 +49,6 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
         yield f"n = {listed(named)}" + noun * bool(sampling.subject)
     else:
         yield f"n = {min(counts):,.0f} to {max(counts):,.0f}{noun} per {each}"
-
-
-def _span(counts: list[int]) -> str:
-    low, high = min(counts), max(counts)
-    return f"{low:,}" + f" to {high:,}" * (low < high)
 
 
 def computed(facts: Facts) -> Iterator[str]:

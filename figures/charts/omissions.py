@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from figures.captions.prose import listed, shortened
 from figures.caveats import Caveat
+from figures.geometry import Mask
 from figures.tables import Column
 from proofplate.errors import Refusal
-
-Mask = NDArray[np.bool_]
 
 
 def notes(plotted: Mask, needed: Sequence[Column], ys: Sequence[Column]) -> list[str]:

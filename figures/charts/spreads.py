@@ -7,13 +7,13 @@ import numpy as np
 from figures.geometry import Floats
 from figures.sampling import Rows
 from figures.stats.comparing import t_975
+from figures.stats.pooling import Z_975
 
 METHODS = {
     "sd": "sample standard deviation",
     "sem": "standard error of the mean",
     "ci95": "95% confidence interval of the mean (Student's t)",
 }
-_Z = 1.959963984540054
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def of_geometric_means(error: str, values: Floats, groups: Rows) -> Spread:
 def of_proportions(outcomes: Floats, groups: Rows) -> Spread:
     """Student's interval would run past 0 and 1, and have no width where all outcomes agree."""
     counts = np.bincount(groups)
-    share, weight = np.bincount(groups, outcomes) / counts, _Z**2 / counts
+    share, weight = np.bincount(groups, outcomes) / counts, Z_975**2 / counts
     middle = (share + weight / 2) / (1 + weight)
     half = np.sqrt(weight * (share * (1 - share) + weight / 4)) / (1 + weight)
     lower, upper = (middle - half).clip(0, share), (middle + half).clip(share, 1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from figures.captions.prose import count_range
 from figures.caveats import Caveat
 from figures.charts.traits import combination_codes
 from figures.sampling import Rows
@@ -50,7 +51,7 @@ class Subjects:
         counts = np.unique(self.firsts[rows], return_counts=True)[1]
         if counts.max() == 1:
             return []
-        each = f"{counts.min():,}" + f" to {counts.max():,}" * bool(np.ptp(counts))
+        each = count_range(int(counts.min()), int(counts.max()))
         text = (
             f"The unit of replication is the subject (“{self.column.name}”): each value is the "
             f"mean of its {each} observations"

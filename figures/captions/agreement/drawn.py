@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from figures.captions.agreement.courses import courses_of
 from figures.captions.agreement.curves import curves_of
 from figures.captions.agreement.design import categories_of
@@ -12,11 +14,12 @@ from figures.captions.agreement.record import Part
 from figures.captions.agreement.shown import marks_of
 from figures.captions.agreement.summaries import samples_of
 from figures.captions.wording import parts_shown
+from figures.charts.subjects import count_in, repeats_in
 from figures.engine import Evidence
 from figures.spec.response import Statistic
 
 
-def parts_with_individuals(subject: Any) -> list[Part]:
+def drawn_parts(subject: Any) -> list[Part]:
     drawn = [x.drawing.subject for x in subject.parts] if subject.kind == "panels" else [subject]
     pairs = zip(parts_shown(subject), drawn, strict=True)
     return [
@@ -40,7 +43,6 @@ def parts_with_individuals(subject: Any) -> list[Part]:
 def _columns(evidence: Evidence) -> dict[str, Callable[[], int]]:
     if not (plotted := evidence.plotted):
         return {}
-    from figures.charts.subjects import count_in
 
     used = {column.name for column in plotted.columns}
     return {
@@ -54,10 +56,6 @@ def _individuals(evidence: Evidence) -> dict[str, list[Statistic]]:
     sampling = evidence.sampling
     if sampling.subject or not (sampling.individuals and sampling.drawn):
         return {}
-    import numpy as np  # which the web process must start without
-
-    from figures.charts.subjects import count_in
-
     samples = {x: rows for x, rows in sampling.drawn.items() if x in sampling.summarised}
     samples = samples or sampling.drawn
     whole = {**samples, None: np.concatenate(list(samples.values()))}
@@ -67,5 +65,5 @@ def _individuals(evidence: Evidence) -> dict[str, list[Statistic]]:
             for group, rows in whole.items()
         ]
         for column in sampling.individuals
-        if any(count_in(column, x) < (~column.missing[x]).sum() for x in whole.values())
+        if repeats_in(column, list(whole.values()))
     }

@@ -20,10 +20,10 @@ def find(subject: Subject) -> Finding:
             return not_applicable("The caption is drafted, and the figure has no statistics.")
         return passed("The caption is drafted from this figure's own statistics.")
     # Reading a caption takes many patterns, which a drafted one need not wait for.
-    from figures.captions.agreement.drawn import parts_with_individuals
+    from figures.captions.agreement.drawn import drawn_parts
     from figures.captions.agreement.review import own_texts, review
 
-    texts = own_texts(spec.caption, spec.alt_text, parts_with_individuals(subject))
+    texts = own_texts(spec.caption, spec.alt_text, drawn_parts(subject))
     reviews = [(each.name, review(each.text, each.parts)) for each in texts]
     wrong = [failed(f"{name} {x.message}.") for name, found in reviews for x in found.mismatches]
     if any(found.is_partial for _, found in reviews):

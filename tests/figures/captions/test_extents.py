@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from figures.captions.agreement.drawn import parts_with_individuals
+from figures.captions.agreement.drawn import drawn_parts
 from figures.captions.agreement.review import review
 from figures.page import page_for
 from figures.pipeline import prepare
@@ -24,7 +24,7 @@ def parts(x):
     data = rows(**{x: X[x], "tumour volume (mm³)": [100, 180, 350, 600]})
     request = chart(data, type="scatter" if "dose" in x else "line", x=x, y="tumour volume (mm³)")
     prepared = prepare(FigureRequest.parse(request), {})[1]
-    return parts_with_individuals(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
+    return drawn_parts(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
 
 
 @pytest.mark.parametrize(

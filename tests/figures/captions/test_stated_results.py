@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from figures.captions.agreement.drawn import parts_with_individuals
+from figures.captions.agreement.drawn import drawn_parts
 from figures.captions.agreement.review import review
 from figures.page import page_for
 from figures.pipeline import make_figure, prepare
@@ -68,7 +68,7 @@ METHODS = [
 @cache
 def parts(name):
     prepared = prepare(FigureRequest.parse(FIGURES[name]), {})[1]
-    return parts_with_individuals(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
+    return drawn_parts(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
 
 
 @pytest.mark.parametrize(
