@@ -56,7 +56,8 @@ def per_x(source: Source, all_series: Sequence[Series], x: Floats, axis: Axis) -
     """For each series, one estimate at each x, rising: its only row, or its rows combined."""
     aggregates.refuse_what_does_not_suit(source)
     tabled = [as_tabled(source, series, x) for series in all_series]
-    has_replicates = any(len(np.unique(each.x)) < len(each.x) for each in tabled)
+    places = [len(np.unique(each.x)) for each in tabled]
+    has_replicates = sum(places) < sum(len(each.x) for each in tabled)
     if not has_replicates and source.chart.aggregate != "count":
         if source.chart.error:
             unit = "subjects" if source.subject else "rows"
@@ -80,9 +81,7 @@ def per_x(source: Source, all_series: Sequence[Series], x: Floats, axis: Axis) -
     are_outcomes = all(np.isin(each.y, (0, 1)).all() for each in tabled)
     if are_outcomes and (how, source.chart.error) == ("mean", "ci95"):
         source.sampling.are_proportions = True
-    is_reported = bool(source.chart.compare) or all(
-        len(np.unique(each.x)) <= MAX_REPORTED for each in tabled
-    )
+    is_reported = bool(source.chart.compare) or max(places) <= MAX_REPORTED
     return [
         _combined(source, series, rows, how, axis if is_reported else None)
         for series, rows in zip(all_series, tabled, strict=True)

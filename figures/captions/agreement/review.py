@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 from figures.captions.agreement import counts, individuals, letters, values
 from figures.captions.agreement.amounts import judge_amounts
@@ -167,6 +167,11 @@ class _Passage:
         marker, count = self.section.marker, len(self.parts)
         return tuple(x for x in marker.places if x < count) if marker else tuple(range(count))
 
+    @cached_property
+    def drafted(self) -> set[str]:
+        """The sentences that we would write of its panels."""
+        return {each for place in self.places for each in self.parts[place].sentences}
+
     def judge(self, result: Review) -> None:
         if not self.places:
             return
@@ -179,7 +184,6 @@ class _Passage:
             return
         claims = {x: self._scope(x.span, span) for x, span in stated}
         named = {x: self._scope(x.span, span) for x, span in said}
-        drafted = {each for place in self.places for each in self.parts[place].sentences}
         settled = [x for span in spans for x in self._judge_words(judge_thresholds, span, result)]
         read = [
             words
@@ -194,7 +198,7 @@ class _Passage:
                 continue
             peers = [x for x in claims if x.kind == claim.kind and claims[x] == scope]
             judge = partial(self._of_claim, claim, peers, list(named))
-            verdict = AGREES if claim.sentence in drafted else self._weighed(judge, scope)
+            verdict = AGREES if claim.sentence in self.drafted else self._weighed(judge, scope)
             if verdict.is_wrong and claim.kind == "n" and claim.end:
                 verdict = AGREES if self._spans_panels(claim, scope) else verdict
             is_fitted = claim.kind in _FITTED and any(
@@ -216,7 +220,7 @@ class _Passage:
             of_part = partial(self._of_mention, mention, alike)
             verdict = (
                 AGREES
-                if mention.sentence in drafted
+                if mention.sentence in self.drafted
                 else self._weighed(of_part, scope, is_of_each=len(alike) == 1)
             )
             if mention.topic != "sides" or verdict.is_wrong:
@@ -224,7 +228,7 @@ class _Passage:
         taken = {x.start for claim in claims for x in (claim.value, claim.end) if x}
         read += [*settled, *((at, at + 1) for at in taken), *(x.span for x in named)]
         for span in spans:
-            if text[slice(*span)] not in drafted:
+            if text[slice(*span)] not in self.drafted:
                 echoes = self._judge_echoes(span, taken, result)
                 summed = self._judge_amounts(judge_summaries, span, decided + echoes, result)
                 summed += self._judge_amounts(judge_repeats, span, decided + echoes, result)
@@ -241,14 +245,13 @@ class _Passage:
 
     def _judge_words(self, judge: _OfWords, span: Span, result: Review) -> list[Span]:
         """Gives the words that it has dealt with."""
-        drafted = {each for place in self.places for each in self.parts[place].sentences}
         by_words: dict[Span, list[Verdict]] = {}
         for place in self.places:
             for words, verdict in judge(self.text, span, self.parts[place]):
                 by_words.setdefault(words, []).append(verdict)
         for words, verdicts in by_words.items():
             # Where it is said of other panels too, a P value may be one of theirs.
-            if AGREES in verdicts or self.text[slice(*span)] in drafted:
+            if AGREES in verdicts or self.text[slice(*span)] in self.drafted:
                 result.add(self.text[slice(*words)], AGREES, "")
             elif len(verdicts) == len(self.places):
                 result.add(self.text[slice(*words)], verdicts[0], self._whose(self.places))
