@@ -13,7 +13,7 @@ from figures.tables.headers import is_detail, is_unlike_rows
 from figures.tables.profile import Profile, Row
 from figures.tables.regions import Region, cut_out, whole_of
 from figures.tables.sheet import Sheet
-from figures.tables.summary_rows import is_summary_label
+from figures.tables.summary_names import is_summary_label
 
 _CELLS_READ_IN_FULL = 20_000
 """In a larger sheet, a table is looked for only after a blank row or under a repeated header."""

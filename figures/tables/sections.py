@@ -7,7 +7,8 @@ import numpy as np
 
 from figures.tables.grid import Grid
 from figures.tables.profile import Profile
-from figures.tables.summary_rows import is_summary_label, numbers_in
+from figures.tables.summary_checker import numbers_in
+from figures.tables.summary_names import is_summary_label
 from proofplate.errors import Refusal
 
 SECTION = "Section"

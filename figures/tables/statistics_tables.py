@@ -7,7 +7,7 @@ import numpy as np
 
 from figures.tables.column import Column
 from figures.tables.replicates import Family, role_of
-from figures.tables.summary_rows import is_statistic
+from figures.tables.summary_names import is_statistic
 from figures.tables.table import Table
 
 

@@ -1,86 +1,28 @@
-"""Rows such as Total, Mean and SD, which sum up other rows and are not observations."""
+"""Finds rows such as Total, Mean and SD, which sum up other rows and are not observations."""
 
 import re
-from bisect import bisect
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from figures.tables.grid import Grid, Strings
-from figures.tables.numerals import Numbers, read_numbers
+from figures.tables.grid import Grid
 from figures.tables.profile import Profile, Row
+from figures.tables.summary_checker import LABEL_COLUMNS, ROWS_READ_IN_FULL, Checker, SummaryRow
+from figures.tables.summary_names import (
+    LABEL,
+    QUALIFIED,
+    SD,
+    SEM,
+    USUAL,
+    is_statistic,
+)
 
-Floats = NDArray[np.float64]
-Statistic = Callable[[Floats], object]
-
-_SD: list[Statistic] = [lambda v: v.std(ddof=1), np.std]
-_SEM: list[Statistic] = [lambda v: v.std(ddof=1) / len(v) ** 0.5, lambda v: v.std() / len(v) ** 0.5]
-_USUAL: list[Statistic] = [*_SD, *_SEM, len, np.median, np.mean, np.sum]
-_SPREAD = r"s\.?d\.?|st(?:d|and(?:ard)?)?\.? ?dev(?:iation|\.[sp]?)?|std\.?|stabw|[ée]cart[- ]type"
-_ERROR = r"s\.?e\.?(?:m\.?)?|st(?:d|andard)?\.? ?err(?:or)?\.?(?: of (?:the )?mean)?"
-_MEAN = r"means?|averages?|avg\.?|ave\.?|mittelwert|moyenne|promedio|média|平均值?|均值"
-_KINDS: dict[str, tuple[str, list[Statistic]]] = {
-    "total": (
-        r"(?:sub-? ?)?totals?|totale|totaal|sum|summe|suma|gesamt|итого|всего|合计|合計|总计|小计",
-        [np.sum, np.mean],
-    ),
-    "mean": (_MEAN, [np.mean]),
-    "median": (r"median", [np.median]),
-    "spread": (
-        rf"{_SPREAD}|{_ERROR}|%? ?(?:cv|rsd) ?%?|var(?:iance)?",
-        [
-            *_SD,
-            *_SEM,
-            lambda v: v.var(ddof=1),
-            lambda v: v.std(ddof=1) / v.mean(),
-            lambda v: 100 * v.std(ddof=1) / v.mean(),
-        ],
-    ),
-    "extreme": (r"min(?:imum)?\.?|max(?:imum)?\.?|range", [np.min, np.max, np.ptp]),
-    "count": (r"n|count|number of values", [len]),
-    "test": (r"p(?:[- ]?val(?:ue)?)|t[- ]?test|95 ?% ?ci|iqr|geo(?:metric )?mean", []),
-    "both": (rf"(?:{_MEAN}) ?(?:±|\+/?-|\() ?(?:{_SPREAD}|{_ERROR})\)?", []),
-    "overall": (r"overall|all|both sexes", [np.sum, np.mean]),
-}
-_LABEL = re.compile(
-    "(?:"
-    + "|".join(f"(?P<{kind}>{pattern})" for kind, (pattern, _) in _KINDS.items())
-    + r")(?: ?\([^()]*\))? ?[:=]?",
-    re.IGNORECASE,
-)
-# "Grand total", "WT mean" and "Mean of controls" are believed only if their numbers agree.
-_QUALIFIED = re.compile(
-    r"(?i)\b(?:(?P<total>(?:sub-?)?total)|(?P<mean>mean|average|avg)|(?P<spread>sd|sem|stdev)"
-    r"|(?P<overall>all|overall|combined))\b"
-)
-_QUANTILE = re.compile(
-    r"(?i)\d\d?(?:\.\d)? ?%(?: percentile)?|q[123]|(?:1st|3rd) qu(?:\.|artile)|mode|skew(?:ness)?"
-    r"|kurtosis|unique|top|freq|(?:lower|upper) 95 ?% ci(?: of mean)?|coefficient of variation"
-)
 _GRADE = re.compile(r"(?i)(?:very )?(?:low|high|good|poor)|(?:above|below)[- ]average")
 _MIDDLE_GRADE = re.compile(r"(?i)med(?:ium)?|mid(?:dle)?|moderate|intermediate|normal")
-_ROWS_READ_IN_FULL = 5000
 _LAST_ROWS = 20
 _MOST_ROWS_BELOW = 4
-_LABEL_COLUMNS = 4
 _CENTRES = {"total", "mean", "median"}
 _MOST_LABELS = 8
-_MOST_COLUMNS = 50
-
-
-@dataclass(frozen=True)
-class SummaryRow:
-    index: int
-    """Among the rows of data."""
-    column: int
-    label: str
-    """Empty if only its numbers give it away."""
-    kind: str = ""
-    is_plain: bool = False
-    """Whether the label is the name of a statistic and nothing else."""
 
 
 @dataclass(frozen=True)
@@ -90,14 +32,6 @@ class Summaries:
     """Like a summary in name, place or numbers, but not beyond doubt."""
 
 
-def is_summary_label(text: str) -> bool:
-    return len(text) < 60 and bool(_LABEL.fullmatch(text))
-
-
-def is_statistic(text: str) -> bool:
-    return is_summary_label(text) or bool(_QUANTILE.fullmatch(text))
-
-
 def find_summaries(body: Grid, missing: frozenset[str]) -> Summaries:
     if len(body) < 3:
         return Summaries()
@@ -105,14 +39,14 @@ def find_summaries(body: Grid, missing: frozenset[str]) -> Summaries:
     if not profile.value_columns:
         return Summaries()
     labelled = _labelled(body)
-    if {"mean", "spread"} <= {row.kind for row in labelled} and len(body) <= _ROWS_READ_IN_FULL:
+    if {"mean", "spread"} <= {row.kind for row in labelled} and len(body) <= ROWS_READ_IN_FULL:
         names = body.column(labelled[0].column).tolist()
         if len(names) - sum(map(is_statistic, names)) < 2:
             return Summaries()  # A table of statistics.
     found = _by_name(profile, labelled)
-    if len(body) > _ROWS_READ_IN_FULL:
+    if len(body) > ROWS_READ_IN_FULL:
         return found
-    for column in range(min(_LABEL_COLUMNS, max(profile.value_columns))):
+    for column in range(min(LABEL_COLUMNS, max(profile.value_columns))):
         found = _joined(found, _by_place(profile, column, found.certain))
     return found if found.certain or found.doubtful else _by_numbers(profile)
 
@@ -131,11 +65,11 @@ def _by_place(profile: Profile, column: int, known: list[SummaryRow]) -> Summari
     odd = _odd_labels(profile, column)
     if not odd or len(profile.grid) - len({row.index for row in known + odd}) < 3:
         return Summaries()
-    checker, runs, found = _Checker(profile, known + odd), _runs(odd), Summaries()
+    checker, runs, found = Checker(profile, known + odd), _runs(odd), Summaries()
     centred = [run for run in runs if any(checker.equals(row, [np.mean, np.sum]) for row in run)]
     if len(centred) * 2 > len(runs):
         for run in centred:
-            agreeing = [row for row in run if checker.equals(row, _USUAL)]
+            agreeing = [row for row in run if checker.equals(row, USUAL)]
             is_certain = len(agreeing) > 1 or len(centred) > 1
             for row in run:
                 is_summary = is_certain and (row in agreeing or is_statistic(row.label))
@@ -148,7 +82,7 @@ def _by_place(profile: Profile, column: int, known: list[SummaryRow]) -> Summari
             elif (cells := profile.row(row.index)).filled - cells.values == {column}:
                 found.doubtful.append(row)
     # A mean may have been typed in, or may pass over an outlier.
-    names = ((row, _LABEL.fullmatch(row.label)) for row in odd)
+    names = ((row, LABEL.fullmatch(row.label)) for row in odd)
     found.doubtful.extend(row for row, name in names if name and name.lastgroup in _CENTRES)
     return found
 
@@ -177,16 +111,16 @@ def _odd_labels(profile: Profile, column: int) -> list[SummaryRow]:
 
 def _by_numbers(profile: Profile) -> Summaries:
     """Last rows, with any name or none, that hold the sums or means, and perhaps their spread."""
-    count, checker = len(profile.grid), _Checker(profile, [])
+    count, checker = len(profile.grid), Checker(profile, [])
     for top in range(max(3, count - _MOST_ROWS_BELOW), count):
         row, above = profile.row(top), np.arange(top)
         if len(row.words) > 1:
             continue
         means, sums = (checker.votes(top, above, [each]) for each in (np.mean, np.sum))
-        rest = [checker.votes(index, above, _USUAL) for index in range(top + 1, count)]
+        rest = [checker.votes(index, above, USUAL) for index in range(top + 1, count)]
         spreads = []
         if rest and _decimals(profile.row(top + 1)):
-            spreads = checker.votes(top + 1, above, [*_SD, *_SEM])
+            spreads = checker.votes(top + 1, above, [*SD, *SEM])
         spreads = spreads if all(spreads) else []
         # A formula's result has more decimals than the readings.
         readings = (profile.row(index) for index in range(max(0, top - _LAST_ROWS), top))
@@ -213,7 +147,7 @@ def _decimals(row: Row) -> int:
 
 
 def _by_name(profile: Profile, labelled: list[SummaryRow]) -> Summaries:
-    body, checker = profile.grid, _Checker(profile, labelled)
+    body, checker = profile.grid, Checker(profile, labelled)
     runs = _runs(labelled)
     believed = [row for run in runs for row in _without_names(run, profile, checker)]
     if len(body) - len(believed) < 2:
@@ -233,9 +167,7 @@ def _by_name(profile: Profile, labelled: list[SummaryRow]) -> Summaries:
     return found if found.certain else replace(found, certain=_unlabelled(profile, checker))
 
 
-def _without_names(
-    run: list[SummaryRow], profile: Profile, checker: "_Checker"
-) -> list[SummaryRow]:
+def _without_names(run: list[SummaryRow], profile: Profile, checker: Checker) -> list[SummaryRow]:
     """Without a first row such as N for north, Max or "Total protein", which is only a name."""
     first = run[0]
     if first.is_plain and first.kind not in {"count", "extreme", "spread", "overall"}:
@@ -261,19 +193,19 @@ def _add_rows_below(found: Summaries, profile: Profile) -> None:
 
 
 def _labelled(body: Grid) -> list[SummaryRow]:
-    first = 0 if len(body) <= _ROWS_READ_IN_FULL else len(body) - _LAST_ROWS
+    first = 0 if len(body) <= ROWS_READ_IN_FULL else len(body) - _LAST_ROWS
     rows = body.take(slice(first, None))
     found: dict[int, SummaryRow] = {}
-    for column in range(min(_LABEL_COLUMNS, int(rows.widths.max()))):
+    for column in range(min(LABEL_COLUMNS, int(rows.widths.max()))):
         cells: list[str] = rows.column(column).tolist()
         words = (cell for cell in set(cells) if len(cell) < 60 and not cell[-1:].isdigit())
-        matches = {word: _LABEL.fullmatch(word) or _QUALIFIED.search(word) for word in words}
+        matches = {word: LABEL.fullmatch(word) or QUALIFIED.search(word) for word in words}
         averages = [word for word in matches if word.casefold() == "average"]
         is_graded = averages and any(map(_GRADE.fullmatch, matches))
         if is_graded and not any(map(_MIDDLE_GRADE.fullmatch, matches)):
             del matches[averages[0]]  # It is the grade between Low and High.
         here = [
-            SummaryRow(first + index, column, cell, match.lastgroup or "", match.re is _LABEL)
+            SummaryRow(first + index, column, cell, match.lastgroup or "", match.re is LABEL)
             for index, cell in enumerate(cells)
             if (match := matches.get(cell))
         ]
@@ -320,130 +252,7 @@ def _could_mislead(row: SummaryRow, run: list[SummaryRow], count: int) -> bool:
     return is_last and row.kind in _CENTRES and row.column == 0
 
 
-class _Checker:
-    """Whether a row's numbers are what its name says of the rows that it could sum up."""
-
-    def __init__(self, profile: Profile, summaries: list[SummaryRow]) -> None:
-        is_observation = np.ones(len(profile.grid), dtype=np.bool_)
-        is_observation[[row.index for row in summaries]] = False
-        self._profile, self._is_observation = profile, is_observation
-        self._columns: dict[int, Floats] = {}
-        self._recurring: dict[tuple[int, str], bool] = {}
-        self._observations = np.flatnonzero(is_observation)
-        breaks = np.flatnonzero(np.diff(self._observations) > 1) + 1
-        self._groups = np.split(self._observations, breaks)
-        self._group_starts = [group[0] for group in self._groups if len(group)]
-
-    def without(self, summaries: list[SummaryRow]) -> "_Checker":
-        other = _Checker(self._profile, summaries)
-        other._columns = self._columns
-        return other
-
-    def agrees(self, summary: SummaryRow, run: list[SummaryRow]) -> bool:
-        # A count or an extreme is too easily met by chance, so it needs company.
-        if summary.kind in {"count", "extreme"} and len(run) == 1:
-            return False
-        is_lone_spread = summary.kind == "spread" and len(run) == 1  # Replicates 1 to 3 have SD 1.
-        needs_all = summary.kind == "overall" or not summary.is_plain or is_lone_spread
-        statistics = _KINDS[summary.kind][1]
-        if not summary.is_plain and summary.kind in {"total", "overall"}:
-            statistics = [np.sum]
-        for rows in self._scopes(summary):
-            votes = self.votes(summary.index, rows, statistics)
-            if votes and (all(votes) if needs_all else any(votes)):
-                return not self._is_a_level(summary, rows, votes)
-        return False
-
-    def equals(self, summary: SummaryRow, statistics: list[Statistic]) -> bool:
-        """Whether all of its numbers are such statistics of some block, whatever its name."""
-        ballots = (self.votes(summary.index, rows, statistics) for rows in self._scopes(summary))
-        return any(votes and all(votes) for votes in ballots)
-
-    def votes(self, index: int, rows: NDArray[np.intp], statistics: list[Statistic]) -> list[bool]:
-        """For each of the row's numbers, whether it is one of these statistics, as rounded."""
-        row, has_constant = self._profile.row(index), False
-        votes: list[bool] = []
-        most = _MOST_COLUMNS if len(rows) <= _ROWS_READ_IN_FULL else 1
-        for column in sorted(row.values):
-            if len(votes) >= most and (any(votes) or len(votes) >= _MOST_COLUMNS):
-                break
-            numbers = self._numbers(column, row)
-            values, stated = numbers[rows][np.isfinite(numbers[rows])], numbers[index]
-            if len(values) < 2 or not np.isfinite(stated):
-                continue
-            if values.min() == values.max() == stated:
-                has_constant = True  # Such as the year, which says little.
-                continue
-            decimals = re.search(r"[.,](\d+)", row.cells[column])
-            rounding = 0.5 * 10.0 ** -len(decimals[1]) if decimals else 0.5 * (abs(stated) >= 20)
-            with np.errstate(all="ignore"):
-                expected = np.array([statistic(values) for statistic in statistics], dtype=float)
-                votes.append(bool(np.isclose(expected, stated, rtol=0.005, atol=rounding).any()))
-        return votes or [np.mean in statistics and len(statistics) == 1] * has_constant
-
-    def _is_a_level(self, summary: SummaryRow, rows: NDArray[np.intp], votes: list[bool]) -> bool:
-        """Whether it is one name among others, as SD is among responses, that agrees by chance."""
-        names = self._profile.grid.column(summary.column)
-        others = {name.casefold() for name in names[rows[:100]].tolist()}
-        if summary.kind == "spread" and others & {"cr", "pr", "pd"}:
-            return True
-        if summary.kind == "spread" and len(votes) == 1:
-            before = self._is_observation[max(0, summary.index - 1) : summary.index + 2]
-            return bool((~before).sum() == 1)
-        key = (summary.column, summary.label)
-        if key not in self._recurring:
-            same = np.flatnonzero(names == summary.label)[:10].tolist()
-            agreeing = sum(self._sums_up(replace(summary, index=index)) for index in same)
-            # A name that recurs must sum up most times.
-            self._recurring[key] = agreeing * 2 <= len(same)
-        return self._recurring[key]
-
-    def _sums_up(self, summary: SummaryRow) -> bool:
-        statistics = _KINDS[summary.kind][1]
-        scopes = self._scopes(summary)
-        return any(any(self.votes(summary.index, rows, statistics)) for rows in scopes)
-
-    def _scopes(self, summary: SummaryRow) -> list[NDArray[np.intp]]:
-        """All rows; those just above and just below; and those of the group that it names."""
-        row, everything = self._profile.row(summary.index), self._observations
-        after = bisect(self._group_starts, summary.index)
-        scopes = [everything]
-        if len(self._groups) > 1:
-            scopes += self._groups[max(0, after - 1) : after + 1]
-        if summary.kind and not summary.is_plain:
-            group = re.sub(r"(?i)^\W*(?:of )?|\W*$", "", _QUALIFIED.sub("", summary.label))
-            names = self._profile.grid.column(summary.column)
-            scopes.append(everything[names[everything] == group])
-        for column in sorted(row.filled - {summary.column})[:_LABEL_COLUMNS]:
-            if column in row.words or column < summary.column:
-                is_alike = self._profile.grid.column(column)[everything] == row.cells[column]
-                scopes.append(everything[is_alike])
-        return scopes
-
-    def _numbers(self, column: int, row: Row) -> Floats:
-        if column not in self._columns:
-            self._columns[column] = numbers_in(self._profile.grid.column(column), row.markers)
-        return self._columns[column]
-
-
-def numbers_in(cells: Strings, markers: frozenset[str]) -> Floats:
-    """NaN for whatever is no number."""
-    with suppress(ValueError):
-        return cells.astype(np.float64)
-    texts: list[str] = cells.tolist()
-    distinct = [
-        text
-        for text in dict.fromkeys(texts)
-        if text not in markers and not text[:1].isalpha() and "±" not in text
-    ]
-    numbers, values = read_numbers(distinct), {}
-    if isinstance(numbers, Numbers):
-        reading = numbers.readings.get(".", next(iter(numbers.readings.values())))
-        values = dict(zip(distinct, reading.tolist(), strict=True))
-    return np.array([values.get(text, np.nan) for text in texts])
-
-
-def _unlabelled(profile: Profile, checker: _Checker) -> list[SummaryRow]:
+def _unlabelled(profile: Profile, checker: Checker) -> list[SummaryRow]:
     """Formulas under the columns, set off by a blank row or by having no name beside them."""
     count = len(profile.grid)
     for top in range(count - 1, max(2, count - 5), -1):
@@ -458,7 +267,7 @@ def _unlabelled(profile: Profile, checker: _Checker) -> list[SummaryRow]:
         if len(first) < 2 and not (first and row.follows_gap and count > top + 1):
             is_exact = len(row.cells[max(row.filled)]) > len(above.cells[max(above.filled)])
             first = first if is_exact and row.follows_gap else []
-        rest = [checker.votes(index, rows, _USUAL) for index in range(top + 1, count)]
+        rest = [checker.votes(index, rows, USUAL) for index in range(top + 1, count)]
         if all(votes and all(votes) for votes in (first, *rest)):
             return [SummaryRow(index, 0, "") for index in range(top, count)]
     return []
