@@ -45,7 +45,7 @@ bench-figures: $(INSTALLED)
 	$(BIN)/python -m benchmarks.figure_quality $(ARGS)
 
 docs: $(INSTALLED)
-	$(BIN)/python -m figures.qa.reference > docs/checks.md
+	$(BIN)/python -m figures.core.qa.reference > docs/checks.md
 	$(BIN)/python docs/write_gallery.py > /dev/null
 
 CHINESE = proofplate/locale/zh_Hans/LC_MESSAGES/django

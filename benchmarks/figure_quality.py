@@ -11,12 +11,12 @@ from statistics import mean
 from typing import Any
 
 from benchmarks.contact_sheet import Tile, write_contact_sheet
-from figures.commands.figure import read_request
-from figures.commands.inputs import read_inputs
-from figures.export.bundle import bundle
-from figures.pipeline import make_figure
-from figures.spec.request import FigureRequest
-from figures.spec.response import FigureResponse
+from figures.cli.figure import read_request
+from figures.cli.inputs import read_inputs
+from figures.core.delivery.bundle import bundle
+from figures.core.pipeline import make_figure
+from figures.core.spec.request import FigureRequest
+from figures.core.spec.response import FigureResponse
 from proofplate.errors import Refusal
 
 REQUESTS = Path(__file__).with_name("requests")

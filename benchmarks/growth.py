@@ -26,9 +26,9 @@ def chart(folder: Path, rows: int) -> Work:
 
 def diagram(folder: Path, nodes: int) -> Work:
     """A tree with three branches at each node. Too many for a column is a true failure."""
-    from figures.export.bundle import bundle
-    from figures.pipeline import make_figure
-    from figures.spec.request import FigureRequest
+    from figures.core.delivery.bundle import bundle
+    from figures.core.pipeline import make_figure
+    from figures.core.spec.request import FigureRequest
 
     edges = (f"n{(node - 1) // 3} --> n{node}[Step {node}]" for node in range(1, nodes))
     source = "\n".join(["flowchart LR", *edges])

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from benchmarks.instances import run_steps
-from figures.examples import example_request, example_table
+from figures.core.examples import example_request, example_table
 from figures.models import Figure
 from figures.services.datasets import upload_dataset
 from figures.services.figures import create_figure

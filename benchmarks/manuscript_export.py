@@ -31,11 +31,11 @@ KINDS: list[dict[str, Any]] = [
 def draw(journal: str, figures: int, table: Path) -> None:
     from django.core.management import call_command
 
+    from figures.core.spec.request import FigureRequest
     from figures.services.datasets import upload_dataset
     from figures.services.figures import create_figure
     from figures.services.manuscripts.editing import create_manuscript
     from figures.services.manuscripts.entries import Addition
-    from figures.spec.request import FigureRequest
     from proofplate.teams.models import Role
     from proofplate.teams.services.users import enrol
 

@@ -11,8 +11,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from figures.preflight.run import preflight
-from figures.spec.response import CheckResult
+from figures.core.kinds.outside.run import preflight
+from figures.core.spec.response import CheckResult
 
 LAYOUT_CHECKS = ("clipping", "text_collision")
 LEAST_AGREEMENT, LEAST_FOUND = 0.9, 0.8

@@ -25,10 +25,10 @@ MEMORY_TARGET_MB = 1000
 
 
 def proofplate_figure(table: Path, out: Path, chart: dict[str, str] | None = None) -> None:
-    from figures.export.bundle import bundle
-    from figures.pipeline import make_figure
-    from figures.spec.request import FigureRequest
-    from figures.tables import TableFile
+    from figures.core.delivery.bundle import bundle
+    from figures.core.pipeline import make_figure
+    from figures.core.spec.request import FigureRequest
+    from figures.core.tables import TableFile
 
     chart = chart or {"type": "scatter", **COLUMNS}
     request = FigureRequest.parse({"chart": chart, "journal": "nature"})
@@ -38,9 +38,9 @@ def proofplate_figure(table: Path, out: Path, chart: dict[str, str] | None = Non
 
 
 def requested_figure(name: str, out: Path) -> None:
-    from figures.export.bundle import bundle
-    from figures.pipeline import make_figure
-    from figures.spec.request import FigureRequest
+    from figures.core.delivery.bundle import bundle
+    from figures.core.pipeline import make_figure
+    from figures.core.spec.request import FigureRequest
 
     document = json.loads((Path(__file__).with_name("requests") / name).read_bytes())
     if not bundle(make_figure(FigureRequest.parse(document))).save(out).metadata.qa_passed:

@@ -5,7 +5,7 @@ import timeit
 from functools import partial
 from pathlib import Path
 
-from figures.spelling import Misspelling, find_misspellings
+from figures.core.spelling import Misspelling, find_misspellings
 
 WORD_LISTS = Path(__file__).parent / "spelling_words"
 ORDINARY_LABELS = ["Flipper length (mm)", "Body mass (g)", "Species", "Adelie", "Gentoo"]

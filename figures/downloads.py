@@ -82,7 +82,7 @@ def _attachment(content: IO[bytes], filename: str, content_type: str) -> HttpRes
 
 
 def _preview(request: HttpRequest, version: FigureSpec, name: str) -> HttpResponseBase:
-    from figures.vision import Vision, simulate
+    from figures.core.graphics.color_vision import Vision, simulate
 
     vision = {f"preview-{vision}.png": vision for vision in get_args(Vision)}.get(name)
     if vision is None:

@@ -16,21 +16,21 @@ from proofplate.providers.services import writer_for
 from proofplate.teams.audit import audit
 from proofplate.teams.files import store_files
 from proofplate.teams.models import StoredFile
+from refinement.core.reflection.records import Round
 from refinement.models import RefinementSession
-from refinement.reflection.records import Round
 from refinement.services.runs import record_failure
 from refinement.tasks.sessions import make_next_call
 
 if TYPE_CHECKING:
-    from figures.engine import Inputs
-    from figures.export.bundle import Bundle
-    from figures.pipeline import Attempt
+    from figures.core.delivery.bundle import Bundle
+    from figures.core.kinds.engine import Inputs
+    from figures.core.pipeline import Attempt
 
 
 def draft(run: Run) -> None:
     """One call to the writer."""
-    from figures.drafting.assignment import Assignment
-    from figures.pipeline import check_request
+    from figures.core.language.writer.assignment import Assignment
+    from figures.core.pipeline import check_request
 
     version = _begun(run)
     run.report("reading")
@@ -71,10 +71,10 @@ def illustrate(run: Run) -> None:
 
 
 def render(run: Run) -> None:
-    from figures.drafting.assignment import with_authorship
-    from figures.export.bundle import bundle
-    from figures.illustrations.generation import as_inputs
-    from figures.pipeline import make_figure
+    from figures.core.delivery.bundle import bundle
+    from figures.core.kinds.illustration.generation import as_inputs
+    from figures.core.language.writer.assignment import with_authorship
+    from figures.core.pipeline import make_figure
 
     version = _begun(run)
     inputs = inputs_of(version.figure.team, version.request)
@@ -115,9 +115,12 @@ def note_failure(step: Step, error: Refusal) -> None:
 
 def warm_up() -> None:
     """Draw a figure of each kind, so that every worker is forked with its libraries loaded."""
-    from figures.examples.drawing import drawn_examples
+    from figures.core.examples.drawing import drawn_examples
 
-    for module in ("figures.drafting.assignment", "figures.illustrations.generation"):
+    for module in (
+        "figures.core.language.writer.assignment",
+        "figures.core.kinds.illustration.generation",
+    ):
         import_module(module)
     try:
         drawn_examples()
@@ -132,8 +135,8 @@ def _begun(run: Run) -> FigureSpec:
 
 def _dropped_by_feedback(version: FigureSpec, inputs: "Inputs") -> list[str]:
     """A note on the options that a chart lost when feedback changed its type."""
-    from figures.pipeline import understand
-    from figures.words.leftovers import leftover_notes
+    from figures.core.language.leftovers import leftover_notes
+    from figures.core.pipeline import understand
 
     if not (version.origin == Origin.FEEDBACK and version.parent):
         return []
@@ -145,7 +148,7 @@ def _dropped_by_feedback(version: FigureSpec, inputs: "Inputs") -> list[str]:
 
 def _store(version: FigureSpec, made: "Bundle") -> tuple[list[FigureFile], list[QAReport]]:
     """Store the delivered files and each attempt's drawing. Returns their rows, unsaved."""
-    from figures.export.bundle import Artifact
+    from figures.core.delivery.bundle import Artifact
 
     attempts, delivered = made.outcome.attempts, made.outcome.delivered
     small = delivered.subject.files.thumbnail

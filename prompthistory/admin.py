@@ -16,11 +16,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from prompthistory import queries
+from prompthistory.downloads import serve_image
 from prompthistory.forms import PlateForm
 from prompthistory.models import Document, GeneratedImage, PromptPosition, PromptVersion
 from prompthistory.services.documents import restore_document
 from prompthistory.services.versions import revert_prompt
-from prompthistory.serving import serve_image
 from prompthistory.views.history import comparison_context, timeline_context
 from proofplate.teams.admin_base import TeamAdmin, acting_user
 from proofplate.web.errors import unreadable

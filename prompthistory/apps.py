@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.utils.translation import gettext, gettext_lazy
 
-from prompthistory import wording
+from prompthistory.core import wording
 
 
 class PromptHistoryConfig(AppConfig):

@@ -3,11 +3,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from prompthistory.core.transfer.reading import ENCODINGS
 from prompthistory.models import ImageMode
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.importing import Upload
 from prompthistory.services.importing.changes import Side
-from prompthistory.transfer.reading import ENCODINGS
 from proofplate.web.forms import TextField
 
 ENCODING_NAMES = [

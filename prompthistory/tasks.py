@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from prompthistory.core.rewriting import fill_template, read_reply
+from prompthistory.core.tags import write_tag
 from prompthistory.models import ImageMode, JobItem, Origin, Stage
-from prompthistory.rewriting import fill_template, read_reply
 from prompthistory.services.images import add_image, store_picture
 from prompthistory.services.jobs import enqueue_stage
 from prompthistory.services.locking import lock_position
 from prompthistory.services.versions import append_version, make_current
-from prompthistory.tags import write_tag
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status, Step
 from proofplate.jobs.runner import Run

@@ -16,10 +16,10 @@ from proofplate.errors import Question, Refusal, did_you_mean
 
 # These start without Django. Each module offers HELP, add_arguments(parser) and run(options).
 STANDALONE_COMMANDS = {
-    "figure": "figures.commands.figure",
-    "preflight": "figures.commands.preflight",
-    "replay": "figures.commands.replay",
-    "mcp": "figures.commands.mcp",
+    "figure": "figures.cli.figure",
+    "preflight": "figures.cli.preflight",
+    "replay": "figures.cli.replay",
+    "mcp": "figures.cli.mcp",
 }
 # Management commands that the overview lists. It must not start Django to find them.
 INSTANCE_COMMANDS = {

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from figures.qa.reference import manual_page
+from figures.core.qa.reference import manual_page
 from proofplate.cli import main
 from tests.support.server import CHECKOUT
 

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from figures.api import shapes
 from figures.api.describing import DescribingView
+from figures.core.spec.data import Reading
 from figures.downloads import send_table
 from figures.models import Dataset
 from figures.services.datasets import (
@@ -17,7 +18,6 @@ from figures.services.datasets import (
     upload_dataset,
 )
 from figures.services.summaries import TableSummary
-from figures.spec.data import Reading
 from proofplate.api.formats import UploadParser
 from proofplate.api.openapi import query_parameters
 from proofplate.api.pagination import page_of

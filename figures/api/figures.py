@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from figures.api import shapes
 from figures.api.describing import DescribingView
+from figures.core.spec.request import FigureRequest
 from figures.downloads import send_file
 from figures.models import FigureSpec
 from figures.services.comparing import compare_versions
@@ -18,7 +19,6 @@ from figures.services.figures import (
     revise_figure,
 )
 from figures.services.search import live_figures, search_figures, versions_of
-from figures.spec.request import FigureRequest
 from proofplate.api.openapi import ANY_FILE, WAIT, query_parameters
 from proofplate.api.pagination import ListQuery, page_of
 

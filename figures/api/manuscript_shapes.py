@@ -6,10 +6,10 @@ from uuid import UUID
 
 from pydantic import model_validator
 
+from figures.core.spec.request import ColumnWidth, JournalName
+from figures.core.spec.response import Size, Verdict
 from figures.services.manuscripts.entries import Addition
 from figures.services.manuscripts.progress import Stage
-from figures.spec.request import ColumnWidth, JournalName
-from figures.spec.response import Size, Verdict
 from proofplate.api.errors import Error
 from proofplate.api.pagination import ListQuery
 from proofplate.api.shapes import Named, WorkStatus

@@ -8,11 +8,11 @@ from pydantic import WithJsonSchema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from figures.core.kinds.outside.options import PreflightOptions
+from figures.core.spec.request import JournalName
+from figures.core.spec.response import FigureResponse, Verdict
 from figures.models import preflights as rows
-from figures.preflight.options import PreflightOptions
 from figures.services.preflights import PREVIEW, all_preflights, search_preflights, start_preflight
-from figures.spec.request import JournalName
-from figures.spec.response import FigureResponse, Verdict
 from figures.views.preflights import ORIGINAL, send_file
 from proofplate.api.base import ApiView
 from proofplate.api.errors import Error

@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from figures.api import shapes
-from figures.journals import JOURNALS
-from figures.spec.request import ColumnWidth
+from figures.core.spec.journals import JOURNALS
+from figures.core.spec.request import ColumnWidth
 from proofplate.api.base import ApiView
 from proofplate.api.pagination import page_of
 
@@ -42,7 +42,7 @@ class Checks(ApiView):
     @extend_schema(responses=page_of(shapes.Check))
     def get(self, request: Request) -> Response:
         """Every check: what it looks for, and how a failure is repaired."""
-        from figures.qa.gate import all_checks
+        from figures.core.qa.gate import all_checks
 
         checks = [shapes.Check.model_validate(one, from_attributes=True) for one in all_checks()]
         return Response({"results": checks, "next": None})

@@ -6,11 +6,11 @@ from uuid import UUID
 
 from pydantic import Field, WithJsonSchema
 
+from figures.core.spec.chart import ChartType
+from figures.core.spec.request import FigureRequest, JournalName
+from figures.core.spec.response import CheckResult, FigureResponse, Repair, Severity, Verdict
 from figures.services.comparing import Differences
 from figures.services.summaries import ColumnSummary
-from figures.spec.chart import ChartType
-from figures.spec.request import FigureRequest, JournalName
-from figures.spec.response import CheckResult, FigureResponse, Repair, Severity, Verdict
 from proofplate.api.errors import Error
 from proofplate.api.pagination import ListQuery
 from proofplate.api.shapes import Named, WorkStatus

@@ -7,13 +7,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec.request import FigureRequest
 from figures.forms.fields import Choice, Section
 from figures.forms.filters import filter_forms, where_of
 from figures.forms.leftovers import drop_leftovers
 from figures.forms.paths import put, value_at
 from figures.forms.reading_fields import reading_fields
 from figures.services.summaries import TableSummary
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 
 Sections = dict[Any, Section]

@@ -6,15 +6,15 @@ from django import forms
 from django.utils.translation import gettext as _
 from pydantic.alias_generators import to_snake
 
+from figures.core.spec.chart import ChartType
+from figures.core.spec.journals import HOUSE_STYLE, JOURNALS
+from figures.core.spec.request import ColumnWidth, FigureRequest
 from figures.forms.base import Sections, TableRequestForm, reading_section
 from figures.forms.chart_fields import FURTHER_Y, chart_sections, table_choice
 from figures.forms.fields import Section, Text
 from figures.forms.paths import put
-from figures.journals import HOUSE_STYLE, JOURNALS
 from figures.models import Dataset
 from figures.services.summaries import TableSummary
-from figures.spec.chart import ChartType
-from figures.spec.request import ColumnWidth, FigureRequest
 
 # Django reads at most 1,000 fields from a form.
 MOST_UNIT_FIELDS = 200
@@ -56,7 +56,7 @@ class ChartForm(TableRequestForm):
         return self._y_columns[1:] if name == FURTHER_Y else super().initial_of(name)
 
     def types_using(self, name: str) -> list[str]:
-        from figures.charts.options import options_of
+        from figures.core.kinds.chart.options import options_of
 
         types = list(get_args(ChartType))
         if not name.startswith("chart."):
@@ -81,7 +81,7 @@ class ChartForm(TableRequestForm):
         super().apply(document, [name for name in changed if name not in options])
 
     def tidy(self, document: dict[str, Any]) -> None:
-        from figures.charts.options import options_of
+        from figures.core.kinds.chart.options import options_of
 
         chart = document.get("chart", {})
         # Those that have no field too, which nobody could otherwise clear.

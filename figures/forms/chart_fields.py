@@ -7,11 +7,11 @@ from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from figures.core.spec.chart import ChartType
 from figures.forms.fields import Choice, NumberOrText, Section, Switch, Text
 from figures.forms.shared_fields import aggregate, caption, page_fields
 from figures.forms.statistics_fields import Pairs, Thresholds
 from figures.models import Dataset
-from figures.spec.chart import ChartType
 
 _TYPE_NAMES = {
     "scatter": _("Scatter"),

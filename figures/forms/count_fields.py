@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from figures.diagrams.templates.counts import LARGEST, TOTALS, Count
+from figures.core.kinds.diagram.templates.counts import LARGEST, TOTALS, Count
 from figures.forms.fields import Text
 
 _NUMBER = r"(\d{1,3}(?:[,\xa0\u202f]\d{3}){1,3}|\d{1,12})"

@@ -3,12 +3,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec.diagram import Diagram
+from figures.core.spec.request import FigureRequest
 from figures.forms.base import RequestForm, Sections
 from figures.forms.fields import Choice, Structure, Text, code_area, upload
 from figures.forms.paths import put
 from figures.forms.shared_fields import caption, page_fields
-from figures.spec.diagram import Diagram
-from figures.spec.request import FigureRequest
 
 SOURCE_FILE = "source_file"
 _SOURCE = "diagram.source"
@@ -44,8 +44,8 @@ class DiagramForm(RequestForm):
 
     def request(self) -> FigureRequest:
         """Text that is neither Mermaid nor DOT may be a sentence, such as "A -> B -> C"."""
-        from figures.diagrams.recognising import is_source
-        from figures.words.flows import read_flow
+        from figures.core.kinds.diagram.recognising import is_source
+        from figures.core.language.flows import read_flow
 
         request = super().request()
         diagram = request.diagram or Diagram()
@@ -56,7 +56,7 @@ class DiagramForm(RequestForm):
         return request
 
     def _as_arrows(self) -> str | None:
-        from figures.words.flows import written_flow
+        from figures.core.language.flows import written_flow
 
         return written_flow(self._base.get("diagram") or {})
 

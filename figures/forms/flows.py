@@ -5,16 +5,16 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from figures.diagrams.templates.consort import ARM_KEYS, MOST_ARMS, arms_of, is_american
-from figures.diagrams.templates.consort import KEYS as TRIAL_KEYS
-from figures.diagrams.templates.counts import Counts
-from figures.diagrams.templates.prisma import KEYS as REVIEW_KEYS
+from figures.core.kinds.diagram.templates.consort import ARM_KEYS, MOST_ARMS, arms_of, is_american
+from figures.core.kinds.diagram.templates.consort import KEYS as TRIAL_KEYS
+from figures.core.kinds.diagram.templates.counts import Counts
+from figures.core.kinds.diagram.templates.prisma import KEYS as REVIEW_KEYS
+from figures.core.spec.request import FigureRequest
 from figures.forms.base import RequestForm, Sections
 from figures.forms.count_fields import ReasonLines, count_as_json, number_field, stated_total
 from figures.forms.fields import Text
 from figures.forms.paths import put
 from figures.forms.shared_fields import caption, page_fields
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 
 _COUNTS = "diagram.counts"

@@ -1,11 +1,11 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec.illustration import Illustration
+from figures.core.spec.request import FigureRequest
 from figures.forms.base import RequestForm, Sections
 from figures.forms.fields import Choice, Lines, Text, upload
 from figures.forms.shared_fields import caption, page_fields
-from figures.spec.illustration import Illustration
-from figures.spec.request import FigureRequest
 
 _PROVIDERS = [("", _("The team's models")), ("practice", _("Practice (coloured shapes only)"))]
 _RATIOS = [("", _("Default")), *((ratio, ratio) for ratio in ("1:1", "4:3", "3:2", "16:9", "3:4"))]

@@ -5,8 +5,8 @@ import json
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec.request import FigureRequest
 from figures.forms.fields import code_area
-from figures.spec.request import FigureRequest
 from proofplate.json_input import parse_json
 
 

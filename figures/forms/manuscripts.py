@@ -3,9 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec.journals import JOURNALS
 from figures.forms.fields import Choice
 from figures.forms.shared_fields import COLUMN_CHOICES, JOURNAL_CHOICES
-from figures.journals import JOURNALS
 from figures.models.manuscripts import Manuscript
 from figures.services.manuscripts.board import Standing
 from figures.services.manuscripts.texts import LONGEST_TITLE

@@ -1,11 +1,11 @@
 from typing import Any
 
+from figures.core.spec.map import Map
+from figures.core.spec.request import FigureRequest
 from figures.forms.base import READING, Sections, TableRequestForm, reading_section
 from figures.forms.map_fields import map_sections
 from figures.forms.paths import put, value_at
 from figures.services.summaries import TableSummary
-from figures.spec.map import Map
-from figures.spec.request import FigureRequest
 
 # The columns that each unit field may stand for.
 _UNITS = {"color_unit": ("color", "value"), "size_unit": ("size",)}
@@ -24,7 +24,7 @@ _ONLY_FOR = {
 
 
 def suggested_map(table: TableSummary) -> Map:
-    from figures.maps.choose import coordinate
+    from figures.core.kinds.map.choose import coordinate
 
     lon, lat = (coordinate(table.columns, option) for option in ("lon", "lat"))
     return Map(type="points", lon=lon, lat=lat) if lon and lat else Map(type="choropleth")

@@ -5,9 +5,9 @@ from typing import Any, get_args
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec.map import ProjectionName
 from figures.forms.fields import Choice, Section, Switch, Text, upload
 from figures.forms.shared_fields import aggregate, caption, page_fields
-from figures.spec.map import ProjectionName
 
 _TYPES = [("", _("Automatic")), ("points", _("Points")), ("choropleth", _("Coloured regions"))]
 _PROJECTIONS = [("", _("Fitted to the extent"))] + [

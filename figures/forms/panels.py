@@ -6,10 +6,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec.request import FigureRequest
 from figures.forms.fields import Text
 from figures.forms.shared_fields import page_fields
 from figures.services.uploads import PICTURE_SUFFIXES
-from figures.spec.request import FigureRequest
 
 
 class _ManyFiles(forms.FileInput):

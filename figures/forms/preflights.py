@@ -4,9 +4,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from figures.core.kinds.outside.options import PreflightOptions
 from figures.forms.fields import Choice, TextList
 from figures.forms.shared_fields import COLUMN_CHOICES, JOURNAL_CHOICES
-from figures.preflight.options import PreflightOptions
 
 
 class OptionsForm(forms.Form):

@@ -7,8 +7,8 @@ from typing import Any
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from figures.core.spec.answers import Change
 from figures.forms.key_names import plainly
-from figures.spec.answers import Change
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 from proofplate.web.errors import unreadable

@@ -3,8 +3,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec.journals import JOURNALS
 from figures.forms.fields import Choice, Section, Text
-from figures.journals import JOURNALS
 
 JOURNAL_CHOICES = [(name, journal.title) for name, journal in JOURNALS.items()]
 COLUMN_CHOICES = [

@@ -6,8 +6,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec import chart
 from figures.forms.fields import Text
-from figures.spec import chart
 
 _VERSUS, _WITHIN = " vs ", " | "
 

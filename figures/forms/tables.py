@@ -6,9 +6,9 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 from pydantic.alias_generators import to_camel, to_snake
 
+from figures.core.spec.data import Reading
 from figures.forms.fields import code_area
 from figures.forms.reading_fields import reading_fields
-from figures.spec.data import Reading
 
 
 class UploadForm(forms.Form):

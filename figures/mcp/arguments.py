@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from figures.preflight.options import PreflightOptions
-from figures.spec.request import FigureRequest, FigureStyle
+from figures.core.kinds.outside.options import PreflightOptions
+from figures.core.spec.request import FigureRequest, FigureStyle
 from proofplate import limits
 from proofplate.schema import Schema
-from refinement.policy.settings import Preset, Strategy
+from refinement.core.policy.settings import Preset, Strategy
 
 Provider = Literal["practice"] | None
 _LONGEST_NAME_BYTES = 250

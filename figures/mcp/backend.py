@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, Protocol
 
+from figures.core.spec.request import FigureRequest
 from figures.mcp.arguments import PreflightFigure, RefineImage
-from figures.spec.request import FigureRequest
 from proofplate import errors
 from proofplate.errors import Question, Refusal
 

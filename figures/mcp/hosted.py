@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 import anyio
 import httpx
 
-from figures.commands.inputs import read_file
+from figures.cli.inputs import read_file
+from figures.core.spec.references import references, repointed
+from figures.core.spec.request import FigureRequest
 from figures.mcp.arguments import PreflightFigure, RefineImage
 from figures.mcp.backend import Answer, path_of, refusal_from
-from figures.spec.references import references, repointed
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 
 _API = "/api/v1/"

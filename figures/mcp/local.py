@@ -15,10 +15,10 @@ from urllib.request import url2pathname
 import anyio
 from pydantic.alias_generators import to_snake
 
+from figures.core.spec.references import references, repointed
+from figures.core.spec.request import FigureRequest
 from figures.mcp.arguments import PreflightFigure, RefineImage
 from figures.mcp.backend import Answer, new_folder, path_of, refusal_from
-from figures.spec.references import references, repointed
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 
 

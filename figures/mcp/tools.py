@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from figures.core.spec.request import FigureRequest
 from figures.mcp.arguments import GenerateImage, PreflightFigure, RefineImage
 from figures.mcp.backend import Answer, Backend, new_folder
-from figures.spec.request import FigureRequest
 from proofplate.schema import Schema
 
 

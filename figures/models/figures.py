@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.spec.request import FigureRequest
 from figures.models.datasets import Dataset
-from figures.spec.request import FigureRequest
 from proofplate.jobs.models import UNFINISHED, Status
 from proofplate.teams.models import StoredFile, TeamOwned, TeamScoped, User
 from refinement.models import RefinementSession

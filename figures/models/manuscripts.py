@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from figures.journals import JOURNALS
+from figures.core.spec.journals import JOURNALS
 from figures.models.figures import FigureSpec
 from proofplate.jobs.models import UNFINISHED, Status
 from proofplate.teams.models import StoredFile, TeamOwned, TeamScoped, User

@@ -5,9 +5,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from figures.journals import JOURNALS, Journal
+from figures.core.kinds.outside.options import PreflightOptions
+from figures.core.spec.journals import JOURNALS, Journal
 from figures.models.figures import Verdict
-from figures.preflight.options import PreflightOptions
 from proofplate.jobs.models import UNFINISHED, Status
 from proofplate.teams.models import StoredFile, TeamOwned, TeamScoped, User
 

@@ -5,14 +5,14 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from figures.captions.agreement.omissions import omissions
-from figures.captions.agreement.record import Part
-from figures.captions.agreement.review import OwnText, own_texts
-from figures.captions.agreement.updating import completed, updated
+from figures.core.captions.agreement.omissions import omissions
+from figures.core.captions.agreement.record import Part
+from figures.core.captions.agreement.review import OwnText, own_texts
+from figures.core.captions.agreement.updating import completed, updated
+from figures.core.spec.request import FigureRequest
 from figures.models import Figure, FigureSpec
 from figures.services.figures import edit_figure
 from figures.services.following import parts_as_they_were, stored_parts
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, User

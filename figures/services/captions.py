@@ -7,10 +7,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from figures.captions import polishing
+from figures.core.captions import polishing
+from figures.core.spec.request import FigureRequest
 from figures.models import Figure, FigureSpec
 from figures.services.figures import edit_figure
-from figures.spec.request import FigureRequest
 from prompthistory.services.locking import take_turn
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status, Step

@@ -4,13 +4,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from figures.illustrations.commission import options_of, settings_for, terms_for
-from figures.pipeline import Stage
-from figures.spec.request import FigureRequest
+from figures.core.kinds.illustration.commission import options_of, settings_for, terms_for
+from figures.core.pipeline import Stage
+from figures.core.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.teams.models import StoredFile, Team, User
+from refinement.core.loop.state import CallKind
 from refinement.evidence.provenance import provenance
-from refinement.loop.state import CallKind
 from refinement.models import RefinementSession
 from refinement.services.lineup import lineup_of
 from refinement.services.sessions import Order, require_winner, start_session

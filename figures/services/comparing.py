@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from figures.core.spec.response import Status
 from figures.models import FigureSpec
-from figures.spec.response import Status
 from proofplate.schema import Schema
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, User

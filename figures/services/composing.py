@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from figures.core.kinds.panels.grid import Grid, default_layout, read_layout
+from figures.core.kinds.panels.letters import lettering_of
+from figures.core.spec.normalised import Spec
+from figures.core.spec.request import FigureRequest, Panel, SingleFigure
 from figures.models import Dataset, Figure, FigureSpec
-from figures.panels.grid import Grid, default_layout, read_layout
-from figures.panels.letters import lettering_of
 from figures.services.naming import title_of
 from figures.services.search import search_figures
-from figures.spec.normalised import Spec
-from figures.spec.request import FigureRequest, Panel, SingleFigure
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
 
@@ -53,7 +53,7 @@ def list_panels(actor: User, team: Team, request: FigureRequest) -> list[ListedP
 
 
 def grid_of(request: FigureRequest) -> Grid:
-    from figures.page import page_for
+    from figures.core.graphics.page import page_for
 
     count, page = len(request.panels), page_for(Spec(**dict(request)))
     return read_layout(request.layout or default_layout(count, page), count)

@@ -10,15 +10,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from figures.core.spec.data import Data, Reading
+from figures.core.spec.references import references
+from figures.core.spec.request import FigureRequest
 from figures.models import Dataset
 from figures.models.datasets import UploadKind
 from figures.services.actions import FigureAction
 from figures.services.inputs import dataset_for, table_file
 from figures.services.summaries import TableSummary, summarise
 from figures.services.uploads import kind_of, summarise_upload
-from figures.spec.data import Data, Reading
-from figures.spec.references import references
-from figures.spec.request import FigureRequest
 from proofplate import __version__
 from proofplate.errors import Question, Refusal
 from proofplate.teams.access import require_role
@@ -28,7 +28,7 @@ from proofplate.teams.files import store_file
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
 
 if TYPE_CHECKING:
-    from figures.tables import Survey
+    from figures.core.tables import Survey
 
 _READING_OPTION = re.compile(
     r"\bdata\.(columns|headerRows?|sheet|range|transpose|encoding|separator)\b"
@@ -80,7 +80,7 @@ def preview_dataset(
     actor: User, dataset: Dataset, reading: Reading, wanted: Sequence[str] = ()
 ) -> TableSummary:
     """How the table reads with these options. The `wanted` columns may settle which table."""
-    from figures.tables import read_table
+    from figures.core.tables import read_table
 
     require_role(actor, dataset.team, Role.VIEWER)
     if dataset.kind != UploadKind.TABLE:
@@ -97,7 +97,7 @@ def preview_dataset(
 
 def survey_dataset(actor: User, dataset: Dataset, reading: Reading) -> "Survey | None":
     """The sheet as it was saved, and the tables on it."""
-    from figures.tables import survey
+    from figures.core.tables import survey
 
     require_role(actor, dataset.team, Role.VIEWER)
     return cache.get_or_set(
@@ -130,7 +130,7 @@ def as_read_today(actor: User, dataset: Dataset) -> Dataset:
 
 def preview_data(actor: User, team: Team, data: Data, wanted: Sequence[str] = ()) -> TableSummary:
     """The table of a request, wherever it comes from, before it is filtered or renamed."""
-    from figures.tables import load_table
+    from figures.core.tables import load_table
 
     require_role(actor, team, Role.VIEWER)
     if dataset := dataset_named_in(data, team):

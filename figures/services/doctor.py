@@ -1,4 +1,4 @@
-from figures.examples.drawing import drawn_examples
+from figures.core.examples.drawing import drawn_examples
 from proofplate.errors import Refusal
 
 

@@ -2,14 +2,14 @@
 
 from django.utils.translation import gettext as _
 
-from figures.drafting.assignment import whole_table
+from figures.core.language import apply_feedback
+from figures.core.language.writer.assignment import whole_table
+from figures.core.spec.answers import Change, answered
+from figures.core.spec.request import FigureRequest
 from figures.models import FigureSpec
 from figures.services.illustrating import still_being_made
 from figures.services.inputs import inputs_of
-from figures.spec.answers import Change, answered
-from figures.spec.request import FigureRequest
-from figures.words import apply_feedback
-from prompthistory.tags import storable
+from prompthistory.core.tags import storable
 from proofplate import limits
 from proofplate.errors import Question, Refusal
 from refinement.services.reflections import lack_of_writer

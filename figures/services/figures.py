@@ -8,16 +8,16 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from figures.core.router import route
+from figures.core.spec.answers import Change
+from figures.core.spec.normalised import Spec
+from figures.core.spec.request import FigureRequest
 from figures.models import Drafting, Figure, FigureSpec, Origin
-from figures.router import route
 from figures.services.actions import FigureAction
 from figures.services.following import with_words_following
 from figures.services.inputs import datasets_of, inputs_of
 from figures.services.naming import name_after
 from figures.services.steps import queue_draft, queue_render
-from figures.spec.answers import Change
-from figures.spec.normalised import Spec
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status
 from proofplate.jobs.steps import cancel_steps
@@ -133,9 +133,9 @@ def delete_figure(actor: User, figure: Figure) -> None:
 
 def _checked_version(team: Team, request: FigureRequest) -> tuple[FigureSpec, Start]:
     """An unsaved version. This reads the whole table, so it must not run in a transaction."""
-    from figures.drafting.assignment import needs_writer
-    from figures.page import page_for
-    from figures.pipeline import check_request, prepare
+    from figures.core.graphics.page import page_for
+    from figures.core.language.writer.assignment import needs_writer
+    from figures.core.pipeline import check_request, prepare
 
     datasets = datasets_of(team, request)
     inputs, start = inputs_of(team, request, datasets), queue_render

@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from uuid import UUID
 
-from figures.captions.agreement import letters
-from figures.captions.agreement.record import Drafted, Part, parts_of
-from figures.captions.agreement.review import markers_in
+from figures.core.captions.agreement import letters
+from figures.core.captions.agreement.record import Drafted, Part, parts_of
+from figures.core.captions.agreement.review import markers_in
+from figures.core.kinds.panels.letters import lettering_of
+from figures.core.spec.request import FigureRequest, Panel
+from figures.core.spec.response import Statistic
 from figures.models import FigureSpec
-from figures.panels.letters import lettering_of
-from figures.spec.request import FigureRequest, Panel
-from figures.spec.response import Statistic
 
 
 def stored_parts(version: FigureSpec) -> list[Part]:

@@ -2,9 +2,9 @@
 
 from django.utils.translation import gettext as _
 
-from figures.illustrations.commission import what_is_pictured
+from figures.core.kinds.illustration.commission import what_is_pictured
+from figures.core.router import route
 from figures.models import FigureSpec
-from figures.router import route
 from figures.services.commissioning import commission, delivery
 from figures.services.inputs import datasets_of
 from figures.services.steps import mark_failed, queue_illustrate, queue_render

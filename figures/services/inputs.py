@@ -7,16 +7,16 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from figures.core.kinds.panels.stored import StoredFigure
+from figures.core.spec.references import Reference, references
+from figures.core.spec.request import FigureRequest
 from figures.models import Dataset, FigureSpec
-from figures.panels.stored import StoredFigure
-from figures.spec.references import Reference, references
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.limits import MEGABYTE
 from proofplate.teams.models import Team
 
 if TYPE_CHECKING:
-    from figures.tables import TableFile
+    from figures.core.tables import TableFile
 
 _LARGEST_KEPT_UPLOAD = MEGABYTE
 
@@ -59,8 +59,8 @@ def version_for(team: Team, pk: UUID, field: str) -> FigureSpec:
 
 
 def _as_inputs(version: FigureSpec) -> "dict[str, TableFile]":
-    from figures.illustrations.generation import as_inputs
-    from figures.tables import TableFile
+    from figures.core.kinds.illustration.generation import as_inputs
+    from figures.core.tables import TableFile
 
     stored = StoredFigure(request=json.loads(version.request_json))
     content = json.dumps(stored.as_json(), ensure_ascii=False).encode()
@@ -88,7 +88,7 @@ def table_file(dataset: Dataset) -> "TableFile":
 
 
 def _fetched(dataset: Dataset) -> "TableFile":
-    from figures.tables import TableFile
+    from figures.core.tables import TableFile
 
     return TableFile(dataset.name, dataset.file.read())
 

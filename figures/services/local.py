@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from figures.drafting.assignment import Assignment
-from figures.engine import Inputs
-from figures.illustrations.generation import as_inputs
-from figures.pipeline import Stage
+from figures.core.kinds.engine import Inputs
+from figures.core.kinds.illustration.generation import as_inputs
+from figures.core.language.writer.assignment import Assignment
+from figures.core.pipeline import Stage
+from figures.core.spec.request import FigureRequest
 from figures.services.commissioning import STAGES, commission, delivery
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status
 from proofplate.providers.services import writer_for

@@ -6,16 +6,16 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from figures.core.router import route
+from figures.core.spec.diagram import Diagram
+from figures.core.spec.normalised import Spec
+from figures.core.spec.request import SingleFigure
 from figures.models import FigureSpec
-from figures.router import route
-from figures.spec.diagram import Diagram
-from figures.spec.normalised import Spec
-from figures.spec.request import SingleFigure
 
 _MOST_COLUMNS_NAMED = 3
 _LONGEST_LIST = 50
 _MOST_SEARCHED_CHARACTERS = 20_000
-_TYPES = {"diagrams": "diagram", "maps": "map", "illustrations": "illustration", "panels": "panels"}
+_TYPES = {"diagram": "diagram", "map": "map", "illustration": "illustration", "panels": "panels"}
 _TEMPLATES = {"consort": "CONSORT", "prisma2020": "PRISMA 2020"}
 
 
@@ -33,7 +33,7 @@ def type_of(spec: Spec) -> str:
 
 def title_of(spec: Spec) -> str:
     """The figure's own title; or else its prompt, or what it shows."""
-    from figures.text import markup
+    from figures.core.graphics.text import markup
 
     own = markup.plain(_stated_title(spec))
     words = own.split() or spec.prompt.split() or markup.plain(_subject(spec)).split()
@@ -94,7 +94,7 @@ def _of_one(part: SingleFigure) -> str:
 
 
 def _of_diagram(diagram: Diagram) -> str:
-    from figures.text import markup
+    from figures.core.graphics.text import markup
 
     if diagram.template:
         return _("%s flow diagram") % _TEMPLATES[diagram.template]
@@ -105,8 +105,8 @@ def _of_diagram(diagram: Diagram) -> str:
 
 def _outline(diagram: Diagram) -> tuple[str, list[str]]:
     """The title in a diagram's own text, and the words of its nodes."""
-    from figures.diagrams.lists import read_lists
-    from figures.diagrams.source import read_source
+    from figures.core.kinds.diagram.lists import read_lists
+    from figures.core.kinds.diagram.source import read_source
 
     if not (diagram.source or diagram.nodes or diagram.edges):
         return "", []
@@ -144,7 +144,7 @@ def _related(wording: str, measure: str, along: str | None) -> str:
 
 
 def _readable(column: str) -> str:
-    from figures.tables.labels import label_and_unit
-    from figures.text import markup
+    from figures.core.graphics.text import markup
+    from figures.core.tables.labels import label_and_unit
 
     return markup.escape(label_and_unit(column)[0])

@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from figures.export.sidecar import Sidecar
+from figures.core.delivery.sidecar import Sidecar
+from figures.core.spec.request import FigureRequest
 from figures.models import FigureSpec
-from figures.spec.request import FigureRequest
 
 if TYPE_CHECKING:
-    from figures.export.outgoing import Outgoing
+    from figures.core.delivery.outgoing import Outgoing
 
 
 def outgoing_of(version: FigureSpec) -> "Outgoing":
     """Made when it is asked for, so that it serves whichever release stored the version."""
-    from figures.export.outgoing import outgoing
-    from figures.tables import TableFile
+    from figures.core.delivery.outgoing import outgoing
+    from figures.core.tables import TableFile
 
     rows = version.files.select_related("file")
     sidecar = Sidecar.model_validate_json(rows.get(kind="sidecar").file.read())

@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
+from figures.core.kinds.outside.kinds import kind_of
+from figures.core.kinds.outside.options import PreflightOptions
 from figures.models.preflights import Preflight, PreflightReport
-from figures.preflight.kinds import kind_of
-from figures.preflight.options import PreflightOptions
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Queue, Status, Step
 from proofplate.jobs.runner import Run
@@ -80,7 +80,7 @@ def _start(
 
 
 def check(run: Run) -> None:
-    from figures.preflight.run import preflight
+    from figures.core.kinds.outside.run import preflight
 
     Preflight.objects.filter(pk=run.subject_id, status=Status.QUEUED).update(status=Status.RUNNING)
     row = Preflight.objects.get(pk=run.subject_id)

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from figures.core.spec.response import Statistic
 from figures.models import FigureSpec
-from figures.spec.response import Statistic
 from proofplate.limits import MEGABYTE
 
 _MOST_LISTED = 12

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING, Literal, get_args
 
-from figures.spec.chart import Chart, ChartType
-from figures.spec.normalised import Spec
+from figures.core.spec.chart import Chart, ChartType
+from figures.core.spec.normalised import Spec
 from proofplate.errors import Refusal
 from proofplate.schema import Schema
 
 if TYPE_CHECKING:
-    from figures.tables import Table
+    from figures.core.tables import Table
 
 FIRST_ROWS = 8
 LONGEST_CELL = 200
@@ -42,7 +42,7 @@ class TableSummary(Schema):
 
 
 def summarise(table: "Table") -> TableSummary:
-    from figures.charts.titles import Titles
+    from figures.core.kinds.chart.titles import Titles
 
     titles = Titles(Spec(), table)
     families = [family for family in table.families if family.kind == "replicates"]
@@ -72,7 +72,7 @@ def summarise(table: "Table") -> TableSummary:
 def _suggested_charts(table: "Table") -> list[Chart]:
     import numpy as np
 
-    from figures.charts.choose import complete_chart
+    from figures.core.kinds.chart.choose import complete_chart
 
     if table.row_count > ROWS_TO_CHOOSE_FROM:
         # At random, because every nth row may always fall in the same group.

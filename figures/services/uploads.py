@@ -4,9 +4,9 @@ import re
 from pathlib import PurePath
 from typing import Any
 
+from figures.core.spec.data import Reading
 from figures.models.datasets import UploadKind
 from figures.services.summaries import summarise
-from figures.spec.data import Reading
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".svg")
 _GEOJSON = re.compile(rb'"type"\s*:\s*"(Feature(Collection)?|(Multi)?Polygon|Topology)"')
@@ -24,16 +24,16 @@ def kind_of(name: str, content: bytes) -> UploadKind:
 
 
 def summarise_upload(kind: str, name: str, content: bytes) -> dict[str, Any]:
-    from figures.tables import TableFile, read_table
+    from figures.core.tables import TableFile, read_table
 
     if kind == UploadKind.GEOMETRY:
-        from figures.maps.geojson import read_geojson
+        from figures.core.kinds.map.geojson import read_geojson
 
         outlines = read_geojson(content)
         properties = ", ".join(list(outlines.properties)[:40]) or "none"
         return {"notes": [f"Features: {outlines.feature_count:,}. Properties: {properties}."]}
     if kind == UploadKind.IMAGE:
-        from figures.panels.pictures import check_picture
+        from figures.core.kinds.panels.pictures import check_picture
 
         check_picture(TableFile(name, content))
         return {}

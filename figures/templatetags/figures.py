@@ -51,7 +51,7 @@ def check_badge(status: str | None) -> str:
 
 @register.filter
 def check_title(check_id: str) -> str:
-    from figures.qa.gate import check_named
+    from figures.core.qa.gate import check_named
 
     return gettext(check.title) if (check := check_named(check_id)) else check_id
 
@@ -59,7 +59,7 @@ def check_title(check_id: str) -> str:
 @register.filter
 def check_explanation(check_id: str, figure_type: str) -> str:
     """One id has a different rule for a map than for a chart, of whatever type."""
-    from figures.qa.gate import check_named, kinds
+    from figures.core.qa.gate import check_named, kinds
 
     check = check_named(check_id, figure_type if figure_type in kinds() else "chart")
     return check.explained(gettext) if check else ""

@@ -10,7 +10,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from figures.examples.starts import STARTS
+from figures.core.examples.starts import STARTS
+from figures.core.spec.answers import answered
+from figures.core.spec.data import Data
+from figures.core.spec.request import FigureRequest
 from figures.forms.base import UnreadTableForm
 from figures.forms.json_text import JsonForm
 from figures.forms.map import suggested_map
@@ -19,9 +22,6 @@ from figures.forms.tables import ReadingForm
 from figures.models import Dataset
 from figures.services.datasets import preview_dataset
 from figures.services.search import live_figures
-from figures.spec.answers import answered
-from figures.spec.data import Data
-from figures.spec.request import FigureRequest
 from figures.views.editor_forms import EditorForm, as_understood, form_for, posted_form
 from figures.views.feedback import give_feedback
 from figures.views.saving import Saving

@@ -4,6 +4,8 @@ from typing import Any
 
 from django.http import QueryDict
 
+from figures.core.router import route
+from figures.core.spec.request import FigureRequest
 from figures.forms.base import RequestForm, UnreadTableForm
 from figures.forms.chart import ChartForm
 from figures.forms.diagram import SOURCE_FILE, DiagramForm
@@ -12,10 +14,8 @@ from figures.forms.json_text import JsonForm, parse_request
 from figures.forms.map import MapForm
 from figures.forms.paths import put
 from figures.models.datasets import Dataset, UploadKind
-from figures.router import route
 from figures.services.datasets import preview_data, search_datasets, upload_dataset
 from figures.services.inputs import inputs_of
-from figures.spec.request import FigureRequest
 from proofplate.errors import Question, Refusal
 from proofplate.teams.models import Team
 from proofplate.teams.pages import TeamRequest
@@ -31,13 +31,13 @@ def form_for(
     kind = route(base).kind
     if kind == "panels":
         return JsonForm.showing(base)
-    if kind == "diagrams":
+    if kind == "diagram":
         from figures.forms.flows import flow_form  # It brings NumPy.
 
         return flow_form(data, base) or DiagramForm(data, base)
-    if kind == "illustrations":
+    if kind == "illustration":
         return IllustrationForm(data, base)
-    from figures.tables import named_columns
+    from figures.core.tables import named_columns
 
     try:
         table = preview_data(request.user, request.team, base.data, named_columns(base))
@@ -45,7 +45,7 @@ def form_for(
         if refusal.code in ACCESS_CODES or not (base.data.dataset or isinstance(refusal, Question)):
             raise
         return UnreadTableForm(data, base, refusal)
-    if kind == "maps":
+    if kind == "map":
         return MapForm(data, base, table)
     others = []
     if offers_tables and base.data.dataset:
@@ -69,7 +69,7 @@ def posted_form(request: TeamRequest, *, offers_tables: bool) -> tuple[EditorFor
 
 def as_understood(team: Team, asked: FigureRequest) -> FigureRequest:
     """With the fields that its prompt stands for, so that the form shows what was drawn."""
-    from figures.pipeline import understand
+    from figures.core.pipeline import understand
 
     inputs = inputs_of(team, asked)
     try:
@@ -80,7 +80,7 @@ def as_understood(team: Team, asked: FigureRequest) -> FigureRequest:
 
 def _with_uploads(request: TeamRequest, base: FigureRequest, data: QueryDict) -> FigureRequest:
     if file := request.FILES.get(SOURCE_FILE):
-        from figures.diagrams.files import diagram_text
+        from figures.core.kinds.diagram.files import diagram_text
 
         data["diagram.source"] = diagram_text(file.name or "", file.read())
     document = base.as_given()

@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from figures.examples import example_request, example_table
+from figures.core.examples import example_request, example_table
 from figures.forms.gallery import SearchForm
 from figures.services.datasets import upload_dataset
 from figures.services.figures import create_figure

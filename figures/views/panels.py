@@ -10,6 +10,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
+from figures.core.spec.answers import answered
+from figures.core.spec.request import FigureRequest
 from figures.forms.json_text import parse_request
 from figures.forms.panels import ComposeForm
 from figures.forms.questions import asked_in, given_answer, in_words
@@ -18,8 +20,6 @@ from figures.services.composing import ListedPanel, figures_to_pick, grid_of, li
 from figures.services.datasets import upload_dataset
 from figures.services.search import live_figures
 from figures.services.uploads import kind_of
-from figures.spec.answers import answered
-from figures.spec.request import FigureRequest
 from figures.views.saving import Saving
 from proofplate import limits
 from proofplate.errors import Refusal

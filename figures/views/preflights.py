@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from figures.core.spec.response import FigureResponse
 from figures.forms.preflights import OptionsForm, UploadForm
 from figures.models.preflights import Preflight, PreflightReport
 from figures.services.preflights import (
@@ -18,7 +19,6 @@ from figures.services.preflights import (
     search_preflights,
     start_preflight,
 )
-from figures.spec.response import FigureResponse
 from proofplate.teams.access import require_role
 from proofplate.teams.files import serve_file
 from proofplate.teams.models import Role
@@ -95,7 +95,7 @@ def send_file(request: HttpRequest, row: Preflight, name: str) -> HttpResponseBa
     if name in pictures:
         picture = getattr(report, pictures[name])
         return serve_file(request, picture, filename=name, content_type="image/png")
-    from figures.vision import simulate
+    from figures.core.graphics.color_vision import simulate
 
     vision: Any = {f"preview-{key}.png": key for key in _VISIONS}.get(name)
     if vision is None:
@@ -105,7 +105,7 @@ def send_file(request: HttpRequest, row: Preflight, name: str) -> HttpResponseBa
 
 
 def _report_context(report: PreflightReport) -> dict[str, Any]:
-    from figures.preflight.preview import findings_of
+    from figures.core.kinds.outside.preview import findings_of
 
     made = FigureResponse.model_validate(report.result).metadata
     findings = findings_of(made.checks)

@@ -7,13 +7,13 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from figures.journals import JOURNALS
+from figures.core.spec.journals import JOURNALS
+from figures.core.spec.normalised import Spec
+from figures.core.spec.response import BoxMm, CheckResult, FigureResponse
 from figures.models import FigureSpec
 from figures.services.caption_updates import updates_for
 from figures.services.comparing import compare_versions
 from figures.services.redrawing import redrawing_of
-from figures.spec.normalised import Spec
-from figures.spec.response import BoxMm, CheckResult, FigureResponse
 from proofplate.jobs.steps import latest_step
 from proofplate.limits import MEGABYTE
 from proofplate.teams.models import User

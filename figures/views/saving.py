@@ -6,9 +6,9 @@ from uuid import UUID
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from figures.core.spec.request import FigureRequest
 from figures.models import Figure
 from figures.services.figures import create_figure, edit_figure
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.teams.pages import TeamRequest
 

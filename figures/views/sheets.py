@@ -4,7 +4,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from figures.tables import Survey
+    from figures.core.tables import Survey
 
 # These were given for one table, and would be wrong for another.
 _PLACE = dict.fromkeys(["range", "headerRow", "headerRows", "columns"])

@@ -10,6 +10,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from figures.core.spec.answers import Change, answered, merged
+from figures.core.spec.data import Data, Reading
+from figures.core.spec.request import FigureRequest
 from figures.downloads import send_table
 from figures.forms.questions import asked_in, given_answer, in_words
 from figures.forms.tables import ReadingForm, UploadForm, query_for
@@ -25,9 +28,6 @@ from figures.services.datasets import (
 )
 from figures.services.figures import create_figure
 from figures.services.uploads import kind_of
-from figures.spec.answers import Change, answered, merged
-from figures.spec.data import Data, Reading
-from figures.spec.request import FigureRequest
 from figures.views.sheets import sheet_context
 from proofplate.errors import Refusal
 from proofplate.limits import MEGABYTE

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from prompthistory.elements import place_images
+from prompthistory.core.elements import place_images
 from prompthistory.services.exporting import Format, chat_element
 from prompthistory.services.importing.changes import Change
 from proofplate.api.pagination import ListQuery

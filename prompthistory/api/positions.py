@@ -10,10 +10,10 @@ from prompthistory import queries
 from prompthistory.api import prompt_shapes as shapes
 from prompthistory.api.jobs import JobView
 from prompthistory.api.transfer import FILE
-from prompthistory.diff import word_diff
+from prompthistory.core.diff import word_diff
+from prompthistory.downloads import serve_image
 from prompthistory.models import ImageMode
 from prompthistory.services import images, jobs, versions
-from prompthistory.serving import serve_image
 from proofplate.api.base import ApiView
 from proofplate.api.openapi import WAIT, query_parameters
 from proofplate.api.pagination import ListQuery, page_of

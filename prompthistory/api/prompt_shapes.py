@@ -8,8 +8,8 @@ from pydantic import Field
 
 from prompthistory import models
 from prompthistory.api.document_shapes import Url
+from prompthistory.core.records import OriginName
 from prompthistory.models.jobs import outcome
-from prompthistory.records import OriginName
 from proofplate.api.errors import Error
 from proofplate.api.pagination import ListQuery
 from proofplate.api.shapes import Named, WorkStatus

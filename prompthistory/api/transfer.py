@@ -8,10 +8,10 @@ from rest_framework.response import Response
 
 from prompthistory import queries
 from prompthistory.api import document_shapes as shapes
+from prompthistory.core.transfer.reading import ENCODINGS
+from prompthistory.downloads import serve_export
 from prompthistory.services.importing import Upload, import_file, preview_import, undo_merge
 from prompthistory.services.importing.changes import Side
-from prompthistory.serving import serve_export
-from prompthistory.transfer.reading import ENCODINGS
 from proofplate.api.base import ApiView
 from proofplate.api.formats import UploadParser
 from proofplate.api.openapi import ANY_FILE, query_parameters

@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from prompthistory.records import story_fingerprint
+from prompthistory.core.records import story_fingerprint
 from proofplate.teams.models import TeamOwned, TeamScoped
 
 LONGEST_TITLE = 200

@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
+from prompthistory.core.tags import storable
 from prompthistory.models import Document, Message
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.jobs import cancel_job
 from prompthistory.services.locking import lock_document, mark_changed, take_turn
 from prompthistory.services.tagging import Tagging, clean_message
 from prompthistory.signals import document_deleted
-from prompthistory.tags import storable
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED
 from proofplate.teams.audit import audit

@@ -9,13 +9,25 @@ from tempfile import TemporaryFile
 from typing import IO, Literal
 from uuid import UUID
 
-from prompthistory.elements import (
+from prompthistory.core.elements import (
     html_element,
     image_key,
     lift_images,
     markdown_element,
     place_images,
 )
+from prompthistory.core.records import (
+    DocumentRecord,
+    ImageRecord,
+    MessageRecord,
+    PositionRecord,
+    VersionRecord,
+    inactive_swipes,
+)
+from prompthistory.core.sillytavern.ids import prompt_id
+from prompthistory.core.sillytavern.writing import write_chat
+from prompthistory.core.tags import prompts_in, replace_prompts
+from prompthistory.core.transfer.writing import write_csv, write_json, write_markdown
 from prompthistory.models import (
     Document,
     GeneratedImage,
@@ -24,19 +36,7 @@ from prompthistory.models import (
     PromptText,
     PromptVersion,
 )
-from prompthistory.records import (
-    DocumentRecord,
-    ImageRecord,
-    MessageRecord,
-    PositionRecord,
-    VersionRecord,
-    inactive_swipes,
-)
 from prompthistory.services.snapshot import Snapshot
-from prompthistory.sillytavern.ids import prompt_id
-from prompthistory.sillytavern.writing import write_chat
-from prompthistory.tags import prompts_in, replace_prompts
-from prompthistory.transfer.writing import write_csv, write_json, write_markdown
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, User
 

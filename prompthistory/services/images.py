@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
+from prompthistory.core.pictures import read_picture
 from prompthistory.models import GeneratedImage, ImageMode, PromptPosition, PromptVersion
-from prompthistory.pictures import read_picture
 from prompthistory.services.locking import lock_position, mark_changed
 from proofplate.providers.protocols import ImageResult
 from proofplate.teams.audit import audit

@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
+from prompthistory.core.rewriting import DEFAULT_TEMPLATE, clean_template
+from prompthistory.core.tags import storable
 from prompthistory.models import FeedbackPreset, UpdateTemplate
-from prompthistory.rewriting import DEFAULT_TEMPLATE, clean_template
 from prompthistory.services.locking import take_turn
-from prompthistory.tags import storable
 from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.teams.audit import audit

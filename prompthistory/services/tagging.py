@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
-from prompthistory.elements import Element, image_key, lift_images, linked_image_id
-from prompthistory.matching import follow_tags
+from prompthistory.core.elements import Element, image_key, lift_images, linked_image_id
+from prompthistory.core.matching import follow_tags
+from prompthistory.core.tags import clean_prompt, prompts_in, storable
 from prompthistory.models import (
     DocumentImport,
     GeneratedImage,
@@ -23,7 +24,6 @@ from prompthistory.models import (
 )
 from prompthistory.services.texts import store_texts
 from prompthistory.services.versions import ACTIONS
-from prompthistory.tags import clean_prompt, prompts_in, storable
 from proofplate.errors import Refusal
 from proofplate.inserting import insert_rows
 from proofplate.limits import Limit

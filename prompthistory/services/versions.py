@@ -7,6 +7,7 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from prompthistory.actions import HistoryAction
+from prompthistory.core.tags import clean_prompt, replace_prompts, storable
 from prompthistory.models import (
     GeneratedImage,
     Message,
@@ -23,7 +24,6 @@ from prompthistory.services.locking import (
     require_free,
     take_turn,
 )
-from prompthistory.tags import clean_prompt, replace_prompts, storable
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import Result
 from proofplate.teams.audit import audit

@@ -7,10 +7,10 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
-from prompthistory.diff import word_diff
+from prompthistory.core.diff import word_diff
+from prompthistory.core.prose import render_prose
+from prompthistory.core.tags import split_at_tags
 from prompthistory.models import GeneratedImage
-from prompthistory.prose import render_prose
-from prompthistory.tags import split_at_tags
 
 register = template.Library()
 

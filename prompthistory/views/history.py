@@ -6,8 +6,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from prompthistory import queries
+from prompthistory.downloads import serve_image
 from prompthistory.models import GeneratedImage, PromptPosition, PromptVersion
-from prompthistory.serving import serve_image
 from prompthistory.views.plates import plate_context
 from proofplate.teams.access import has_role
 from proofplate.teams.models import Role, User

@@ -6,7 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from prompthistory import queries, rewriting
+from prompthistory import queries
+from prompthistory.core import rewriting
 from prompthistory.forms import PresetForm, TemplateForm
 from prompthistory.services import preferences
 from proofplate.teams.models import Role

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from prompthistory import queries
+from prompthistory.downloads import serve_export
 from prompthistory.forms import ImportForm
 from prompthistory.models import Document, DocumentImport
 from prompthistory.services.exporting import Format
@@ -19,7 +20,6 @@ from prompthistory.services.importing import (
     preview_import,
     undo_merge,
 )
-from prompthistory.serving import serve_export
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.errors import absent

@@ -33,7 +33,7 @@ STORAGES: dict[str, dict[str, Any]] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if _bucket := bucket():
-    STORAGES["default"] = {"BACKEND": "proofplate.custody.s3.BucketStorage", "OPTIONS": _bucket}
+    STORAGES["default"] = {"BACKEND": "proofplate.backups.s3.BucketStorage", "OPTIONS": _bucket}
     FILES_PLACE = f"the bucket {_bucket['bucket_name']}/{_bucket['location']}".rstrip("/")
 
 STATIC_URL = "/static/"

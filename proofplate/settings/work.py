@@ -8,7 +8,7 @@ from proofplate.environment import positive_number
 STEP_LEASE_SECONDS = positive_number("PROOFPLATE_LEASE_SECONDS", 20)
 STEP_HEARTBEAT_SECONDS = 0.25
 # Functions that `serve` and `worker` call once, before they take work.
-HOST_START_UP = ["proofplate.custody.deletion.remove_leftover_files"]
+HOST_START_UP = ["proofplate.backups.deletion.remove_leftover_files"]
 
 _LARGEST_FIGURE_WORKER_BYTES = 600_000_000
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024

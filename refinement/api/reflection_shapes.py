@@ -9,8 +9,8 @@ from proofplate.api.shapes import WorkStatus
 from proofplate.schema import Schema
 from refinement import models
 from refinement.api.common import RunSummary, summary_of
-from refinement.reflection.memory import RecalledLesson
-from refinement.reflection.records import Critique, Reason, Round
+from refinement.core.reflection.memory import RecalledLesson
+from refinement.core.reflection.records import Critique, Reason, Round
 
 
 class ReflectionIteration(Schema):

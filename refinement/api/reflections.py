@@ -8,8 +8,8 @@ from proofplate.api.base import ApiView
 from proofplate.api.openapi import WAIT, query_parameters
 from proofplate.api.pagination import page_of
 from refinement.api import reflection_shapes as shapes
+from refinement.core.reflection.request import ReflectionRequest
 from refinement.models import ReflectionRun
-from refinement.reflection.request import ReflectionRequest
 from refinement.services.lessons import delete_lesson, kept_lessons, search_lessons
 from refinement.services.reflections import (
     cancel_reflection,

@@ -13,14 +13,14 @@ from proofplate.errors import Refusal
 from proofplate.providers.protocols import ModelRole
 from proofplate.schema import Schema
 from refinement.api.common import RunSummary, summary_of
+from refinement.core.loop import Iteration, RunSettings, most_calls
+from refinement.core.policy.anchor import IntentAnchor
+from refinement.core.policy.checklist import Check
+from refinement.core.policy.settings import Strategy
+from refinement.core.policy.stops import StoppingReason
+from refinement.core.reflection.memory import DEFAULT_SIMILARITY
 from refinement.evidence.files import PROVENANCE, REPORT, WINNER
-from refinement.loop import Iteration, RunSettings, most_calls
 from refinement.models import RefinementIteration, RefinementSession
-from refinement.policy.anchor import IntentAnchor
-from refinement.policy.checklist import Check
-from refinement.policy.settings import Strategy
-from refinement.policy.stops import StoppingReason
-from refinement.reflection.memory import DEFAULT_SIMILARITY
 from refinement.services.sessions import Order
 
 

@@ -1,7 +1,7 @@
 """The checklist, a question to a row and an image to a column."""
 
-from refinement.loop import Run
-from refinement.policy.checklist import Check, Question
+from refinement.core.loop import Run
+from refinement.core.policy.checklist import Check, Question
 
 
 def checklist_grid(run: Run) -> list[tuple[Question, list[Check | None]]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from refinement.loop import Iteration, Run
+from refinement.core.loop import Iteration, Run
 
 # Pixels on the page. The y axis points down.
 WIDTH, HEIGHT = 320, 160

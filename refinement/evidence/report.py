@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from reportlab.lib.enums import TA_CENTER
 from reportlab.platypus import CondPageBreak, Flowable
 
-from prompthistory.diff import word_diff
+from prompthistory.core.diff import word_diff
 from proofplate.pdf.typesetting import (
     ACCENT,
     BAD,
@@ -23,11 +23,11 @@ from proofplate.pdf.typesetting import (
     picture,
     table,
 )
+from refinement.core.policy.checklist import Check
 from refinement.evidence.checklist import checklist_grid
 from refinement.evidence.plots import Plot, score_plots
 from refinement.evidence.wording import practice_notice, prompt_before, settings_of, standing
 from refinement.models import RefinementIteration, RefinementSession
-from refinement.policy.checklist import Check
 from refinement.services.lessons import lessons_used
 
 COLUMNS_PER_GRID = 15

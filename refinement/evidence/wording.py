@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from refinement.loop import Iteration, most_calls
+from refinement.core.loop import Iteration, most_calls
 from refinement.models import RefinementIteration, RefinementSession
 
 

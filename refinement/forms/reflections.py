@@ -5,10 +5,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from proofplate.web.forms import TextField
+from refinement.core.reflection.records import Convergence
+from refinement.core.reflection.request import ReflectionRequest, TextChecks
 from refinement.forms.common import camel_keys
 from refinement.models import LessonKind
-from refinement.reflection.records import Convergence
-from refinement.reflection.request import ReflectionRequest, TextChecks
 
 
 class PhrasesField(forms.CharField):

@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from proofplate.providers.catalogue import PRACTICE
 from proofplate.providers.protocols import SEED_LIMIT
 from proofplate.web.forms import TextField
+from refinement.core.loop import RunSettings
 from refinement.forms.common import camel_keys
-from refinement.loop import RunSettings
 from refinement.models.sessions import STRATEGIES
 from refinement.services.sessions import Order
 

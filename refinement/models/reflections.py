@@ -7,10 +7,10 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from proofplate.teams.models import TeamScoped
+from refinement.core.reflection.loop import Rounds, best_round
+from refinement.core.reflection.records import Reason, Round
+from refinement.core.reflection.request import ReflectionRequest
 from refinement.models.runs import LoopRun
-from refinement.reflection.loop import Rounds, best_round
-from refinement.reflection.records import Reason, Round
-from refinement.reflection.request import ReflectionRequest
 
 REASONS = {
     Reason.LOW_SEVERITY.value: _("The critique found nothing serious."),

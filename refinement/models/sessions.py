@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from prompthistory.models import GeneratedImage, PromptPosition, PromptVersion
 from proofplate.jobs.models import Status
 from proofplate.teams.models import StoredFile, TeamScoped
-from refinement.loop import Iteration, Run
+from refinement.core.loop import Iteration, Run
 from refinement.models.runs import LoopRun
 
 STRATEGIES = {

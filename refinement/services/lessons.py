@@ -10,8 +10,8 @@ from proofplate.limits import Limit
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, TeamQuerySet, User
 from refinement.actions import RefinementAction
+from refinement.core.reflection.memory import RecalledLesson, closest, jaccard, keywords
 from refinement.models import Lesson, LessonKind, LoopRun, RefinementSession
-from refinement.reflection.memory import RecalledLesson, closest, jaccard, keywords
 
 MOST_LESSONS = Limit("PROOFPLATE_MAX_LESSONS", 1_000, "lessons")
 # Three examples must not crowd the task out of a small model's context.

@@ -8,7 +8,7 @@ from proofplate.providers.protocols import Abilities, ModelRole
 from proofplate.providers.services import generator_for
 from proofplate.providers.services.roles import Assignment
 from proofplate.teams.models import Team, User
-from refinement import loop
+from refinement.core import loop
 from refinement.services.runs import model_in, provider_in
 
 

@@ -2,15 +2,15 @@
 
 from django.utils import timezone
 
+from prompthistory.core.tags import normalise
 from prompthistory.models import PromptVersion
 from prompthistory.services.versions import add_candidate
-from prompthistory.tags import normalise
 from proofplate.jobs.models import Status
 from proofplate.providers.protocols import Result
 from proofplate.teams.audit import audit
 from proofplate.teams.models import User
-from refinement import loop
 from refinement.actions import RefinementAction
+from refinement.core import loop
 from refinement.models import Lesson, LessonKind, RefinementIteration, RefinementSession
 from refinement.services.lessons import remember
 

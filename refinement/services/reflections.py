@@ -8,8 +8,8 @@ from proofplate.providers.services.allowance import budget_of
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, TeamQuerySet, User
 from refinement.actions import RefinementAction
+from refinement.core.reflection.request import ReflectionRequest
 from refinement.models import ReflectionRun
-from refinement.reflection.request import ReflectionRequest
 from refinement.services.runs import lock_run, model_in, queue_step, reopen, sign, stop
 
 TASKS = "refinement.tasks.reflections"

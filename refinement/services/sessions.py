@@ -5,10 +5,10 @@ from django.db import transaction
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from prompthistory.core.tags import storable
 from prompthistory.models import Document, PromptPosition, PromptVersion
 from prompthistory.services.locking import lock_position
 from prompthistory.services.versions import adopt_image, create_position
-from prompthistory.tags import storable
 from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status
@@ -18,10 +18,10 @@ from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
 from proofplate.teams.files import store_file
 from proofplate.teams.models import Role, StoredFile, Team, TeamQuerySet, User
-from refinement import loop
 from refinement.actions import RefinementAction
+from refinement.core import loop
+from refinement.core.reflection.memory import DEFAULT_SIMILARITY
 from refinement.models import RefinementIteration, RefinementSession
-from refinement.reflection.memory import DEFAULT_SIMILARITY
 from refinement.services.lineup import lineup_of
 from refinement.services.recording import save_loop
 from refinement.services.runs import lock_run, queue_step, reopen, sign, stop

@@ -8,9 +8,9 @@ from proofplate.jobs.runner import Run
 from proofplate.providers.protocols import ModelRole, TextRequest, TextResult
 from proofplate.providers.services import writer_for
 from proofplate.teams.models import User
+from refinement.core.reflection.loop import Rounds
+from refinement.core.reflection.memory import RecalledLesson
 from refinement.models import Lesson, LessonKind, ReflectionRun
-from refinement.reflection.loop import Rounds
-from refinement.reflection.memory import RecalledLesson
 from refinement.services import lessons, runs
 
 

@@ -14,9 +14,9 @@ from proofplate.providers.pictures import Picture
 from proofplate.providers.protocols import ModelRole, Result, TextRequest, TextResult, Writer
 from proofplate.providers.services import generator_for, judge_for, writer_for
 from proofplate.teams.models import User
-from refinement import loop
-from refinement.loop.outcomes import Judged
-from refinement.loop.state import ROLES, CallKind
+from refinement.core import loop
+from refinement.core.loop.outcomes import Judged
+from refinement.core.loop.state import ROLES, CallKind
 from refinement.models import LessonKind, RefinementSession
 from refinement.services import lessons, runs
 from refinement.services.recording import save_loop

@@ -5,10 +5,10 @@ from django.utils.translation import gettext_lazy
 
 from proofplate.jobs.models import Status
 from proofplate.web.templatetags.proofplate import badge
+from refinement.core.policy.results import as_percent
+from refinement.core.reflection.records import Critique
 from refinement.evidence.wording import standing
 from refinement.models import LoopRun, RefinementIteration, RefinementSession, ReflectionRun
-from refinement.policy.results import as_percent
-from refinement.reflection.records import Critique
 
 register = template.Library()
 

@@ -5,7 +5,7 @@ import json
 from collections import Counter, defaultdict
 from uuid import UUID
 
-from prompthistory.tags import prompts_in
+from prompthistory.core.tags import prompts_in
 
 JOB_TABLES = [
     "jobs_step",

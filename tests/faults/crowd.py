@@ -10,8 +10,8 @@ from uuid import uuid4
 
 import httpx
 
-from prompthistory.tags import write_tag
-from tests.figures.preflight.samples import bitmap
+from prompthistory.core.tags import write_tag
+from tests.figures.core.kinds.outside.samples import bitmap
 
 PATIENCE_SECONDS = 240
 UNFINISHED = ("queued", "running")

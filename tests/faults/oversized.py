@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from prompthistory.tags import write_tag
+from prompthistory.core.tags import write_tag
 
 MB = 1_000_000
 LINE = b'{"name":"A","mes":"Hello"}\n'

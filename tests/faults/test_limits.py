@@ -13,8 +13,8 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
-from prompthistory.elements import html_element
-from prompthistory.tags import write_tag
+from prompthistory.core.elements import html_element
+from prompthistory.core.tags import write_tag
 from proofplate.json_input import parse_json
 from tests.faults.oversized import CHART, OVERSIZED, as_json
 from tests.support.cast import PASSWORD

@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from figures.core.kinds.outside.options import PreflightOptions
 from figures.models.preflights import Preflight
-from figures.preflight.options import PreflightOptions
 from figures.services.manuscripts.exporting import start_export
 from figures.services.preflights import start_preflight
 from prompthistory.services.documents import create_document
@@ -15,8 +15,8 @@ from proofplate.jobs.models import Status, Step
 from proofplate.jobs.runner import fail
 from proofplate.operations.retrying import retry
 from proofplate.providers.models import Outcome, ProviderCall, RoleChoice
+from tests.figures.core.kinds.outside.samples import svg
 from tests.figures.manuscripts import samples as figures
-from tests.figures.preflight.samples import svg
 from tests.prompthistory.samples import positions_of
 from tests.refinement.making import scripted_session, trimmed_reflection
 from tests.support.cast import signed_in

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.urls import resolve
 
-from tests.figures.preflight.samples import svg
+from tests.figures.core.kinds.outside.samples import svg
 from tests.support.browser import scrolls_sideways, sign_in
 from tests.support.server import CHECKOUT
 

@@ -1,7 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from prompthistory.core.rewriting import DEFAULT_TEMPLATE
 from prompthistory.models import Document, GeneratedImage, PromptPosition, PromptVersion
-from prompthistory.rewriting import DEFAULT_TEMPLATE
 from prompthistory.services.documents import create_document
 from prompthistory.services.jobs import draw_position
 from prompthistory.services.preferences import save_preset

@@ -8,12 +8,12 @@ from django.urls import reverse
 from hypothesis import strategies as st
 
 from prompthistory import queries
+from prompthistory.core.tags import prompts_in
 from prompthistory.models import ImageMode
 from prompthistory.services.exporting import export_document
 from prompthistory.services.images import add_image, store_picture
 from prompthistory.services.importing import Upload, import_file
 from prompthistory.services.versions import edit_prompt
-from prompthistory.tags import prompts_in
 from proofplate.providers.protocols import ImageResult
 from tests.providers.fake import plain_picture
 

@@ -1,8 +1,8 @@
 from django.urls import reverse
 
+from prompthistory.core.tags import write_tag
 from prompthistory.models import PromptVersion
 from prompthistory.services import documents
-from prompthistory.tags import write_tag
 from tests.prompthistory.samples import (
     STORY,
     edit,

@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from prompthistory.tags import write_tag
+from prompthistory.core.tags import write_tag
 from tests.prompthistory.samples import STORY, chat, edit, element, paint, shown_prompts
 
 

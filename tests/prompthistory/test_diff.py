@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, seed, settings
 
-from prompthistory.diff import word_diff
+from prompthistory.core.diff import word_diff
 from tests.prompthistory.samples import any_text
 
 

@@ -8,9 +8,9 @@ import pytest
 from django.db import connection, transaction
 
 from prompthistory import queries
+from prompthistory.core.sillytavern.ids import prompt_id
+from prompthistory.core.tags import write_tag
 from prompthistory.services import documents, images, versions
-from prompthistory.sillytavern.ids import prompt_id
-from prompthistory.tags import write_tag
 from tests.prompthistory.samples import (
     STORY,
     chat,

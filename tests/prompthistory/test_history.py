@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 
 from prompthistory import queries
+from prompthistory.core.tags import normalise, split_at_tags, write_tag
 from prompthistory.models import GeneratedImage, ImageMode, PromptText, PromptVersion
 from prompthistory.services import documents, images, versions
 from prompthistory.services.jobs import give_feedback
-from prompthistory.tags import normalise, split_at_tags, write_tag
 from proofplate.errors import Refusal
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import AuditEntry

@@ -7,8 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from prompthistory import queries
+from prompthistory.core.tags import write_tag
 from prompthistory.models import Document
-from prompthistory.tags import write_tag
 from proofplate.errors import Refusal
 from tests.prompthistory.samples import (
     STORY,

@@ -1,9 +1,9 @@
 import pytest
 
 from prompthistory import queries
+from prompthistory.core.tags import write_tag
 from prompthistory.services import documents
 from prompthistory.services.locking import lock_document
-from prompthistory.tags import write_tag
 from proofplate.errors import Refusal
 from proofplate.teams.audit.verify import verify_team
 from tests.prompthistory.samples import (

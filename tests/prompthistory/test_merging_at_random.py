@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 from prompthistory import queries
+from prompthistory.core.tags import prompts_in, replace_prompts, write_tag
 from prompthistory.models import GeneratedImage, Message, PromptPosition, PromptVersion
 from prompthistory.services import documents
 from prompthistory.services.importing import Upload, preview_import, undo_merge
-from prompthistory.tags import prompts_in, replace_prompts, write_tag
 from proofplate.teams.audit.verify import verify_team
 from tests.prompthistory.samples import (
     assert_text_and_history_agree,

@@ -7,10 +7,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from prompthistory import queries
+from prompthistory.core.tags import write_tag
 from prompthistory.models import Message, PromptPosition, PromptText
 from prompthistory.services import documents, images
 from prompthistory.services.importing import undo_merge
-from prompthistory.tags import write_tag
 from proofplate.errors import Refusal
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import AuditEntry, StoredFile

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from prompthistory.tags import write_tag
+from prompthistory.core.tags import write_tag
 from tests.prompthistory.samples import chat
 from tests.support.browser import scrolls_sideways, sign_in
 

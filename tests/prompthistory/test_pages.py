@@ -3,10 +3,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from prompthistory.prose import render_prose
+from prompthistory.core.prose import render_prose
+from prompthistory.core.tags import write_tag
 from prompthistory.services import documents, jobs
 from prompthistory.services.preferences import save_preset
-from prompthistory.tags import write_tag
 from tests.prompthistory.samples import (
     chat,
     edit,

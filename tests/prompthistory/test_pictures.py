@@ -2,7 +2,7 @@ from io import BytesIO
 
 from PIL import ExifTags, Image
 
-from prompthistory.pictures import read_picture
+from prompthistory.core.pictures import read_picture
 
 
 def read(image, kind, **options):

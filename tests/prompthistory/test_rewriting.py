@@ -1,7 +1,7 @@
 import pytest
 
-from prompthistory.rewriting import DEFAULT_TEMPLATE, clean_template, fill_template, read_reply
-from prompthistory.tags import write_tag
+from prompthistory.core.rewriting import DEFAULT_TEMPLATE, clean_template, fill_template, read_reply
+from prompthistory.core.tags import write_tag
 from proofplate.errors import Refusal
 
 OLD, NEW, EXAMPLE = write_tag("red fox"), write_tag("blue fox"), write_tag("the rewritten prompt")

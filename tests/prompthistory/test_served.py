@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from prompthistory.elements import lift_images
-from prompthistory.tags import write_tag
+from prompthistory.core.elements import lift_images
+from prompthistory.core.tags import write_tag
 from tests.prompthistory.samples import chat, element, lines_of, said, zipped
 from tests.providers.fake import plain_picture
 from tests.support.browser import scrolls_sideways, sign_in

@@ -3,9 +3,9 @@ import time
 import pytest
 from hypothesis import assume, given, seed, settings
 
-from prompthistory.elements import html_element, lift_images, place_images
-from prompthistory.matching import follow_tags
-from prompthistory.tags import (
+from prompthistory.core.elements import html_element, lift_images, place_images
+from prompthistory.core.matching import follow_tags
+from prompthistory.core.tags import (
     clean_prompt,
     normalise,
     prompts_in,

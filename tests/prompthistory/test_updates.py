@@ -7,13 +7,13 @@ from django.urls import reverse
 from django.utils import timezone, translation
 
 from prompthistory import queries
+from prompthistory.core.rewriting import DEFAULT_TEMPLATE
+from prompthistory.core.tags import write_tag
 from prompthistory.models import ImageMode, JobItem
 from prompthistory.models.jobs import outcome
-from prompthistory.rewriting import DEFAULT_TEMPLATE
 from prompthistory.services import documents, jobs
 from prompthistory.services.example import add_example
 from prompthistory.services.preferences import set_update_template
-from prompthistory.tags import write_tag
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Step
 from proofplate.jobs.recovery import sweep

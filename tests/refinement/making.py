@@ -6,10 +6,10 @@ from django.db import transaction
 
 from prompthistory.services.images import add_image, store_picture
 from proofplate.providers.protocols import ImageResult
-from refinement.loop import Drawn, RunSettings, apply
+from refinement.core.loop import Drawn, RunSettings, apply
+from refinement.core.reflection.memory import keywords
+from refinement.core.reflection.request import ReflectionRequest
 from refinement.models import Lesson, LessonKind
-from refinement.reflection.memory import keywords
-from refinement.reflection.request import ReflectionRequest
 from refinement.services.recording import save_loop
 from refinement.services.reflections import start_reflection
 from refinement.services.sessions import Order, cancel_session, choose_winner, start_session

@@ -6,7 +6,7 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from figures.captions.prose import GAP
+from figures.core.graphics.text.prose import GAP
 from figures.models import FigureSpec, Verdict
 from figures.models.manuscripts import Manuscript, ManuscriptFigure
 from figures.services.manuscripts import legends

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from figures.core.kinds.panels.letters import lettering_of
 from figures.models import FigureSpec
 from figures.models.manuscripts import ManuscriptExport
-from figures.panels.letters import lettering_of
 
 _SET_BY_THE_FIGURE = {"journal", "column", "heightMm", "dimensions", "outputFormat"}
 

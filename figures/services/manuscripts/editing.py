@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from figures.journals import JOURNALS
+from figures.core.spec.journals import JOURNALS
 from figures.models.manuscripts import Manuscript
 from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.entries import Addition, add_figures, renumber

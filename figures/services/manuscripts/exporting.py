@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from figures.journals import JOURNALS
+from figures.core.spec.journals import JOURNALS
 from figures.models.manuscripts import ExportedFigure, Manuscript, ManuscriptExport
 from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.board import Standing, board_of

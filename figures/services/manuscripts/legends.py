@@ -4,9 +4,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from figures.captions.agreement.omissions import omissions
-from figures.captions.agreement.review import own_texts, review
-from figures.captions.agreement.updating import completed, updated
+from figures.core.captions.agreement.omissions import omissions
+from figures.core.captions.agreement.review import own_texts, review
+from figures.core.captions.agreement.updating import completed, updated
 from figures.models.manuscripts import ManuscriptFigure
 from figures.services.caption_updates import nothing_to_update
 from figures.services.following import stored_parts

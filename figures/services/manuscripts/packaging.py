@@ -2,13 +2,13 @@
 
 from datetime import UTC
 
-from figures.manuscripts.contents import Approval, Override, Package, Plate
-from figures.manuscripts.legends import headline_of
+from figures.core.manuscripts.contents import Approval, Override, Package, Plate
+from figures.core.manuscripts.legends import headline_of
+from figures.core.spec.response import Metadata
 from figures.models import FigureSpec
 from figures.models.manuscripts import ExportedFigure, ManuscriptExport
 from figures.services.manuscripts.corrections import corrected_panels
 from figures.services.outgoing import outgoing_of
-from figures.spec.response import Metadata
 
 
 def package_of(export: ManuscriptExport) -> Package:

@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from figures.core.manuscripts.legends import legend_of
 from figures.forms.manuscripts import CommentForm, RefitForm, WordsForm
-from figures.manuscripts.legends import legend_of
 from figures.models.manuscripts import ManuscriptFigure
 from figures.services.manuscripts import review
 from figures.services.manuscripts.board import Standing

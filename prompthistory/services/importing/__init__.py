@@ -1,6 +1,6 @@
 """Bringing a file into a document. Read `uploads` first.
 
-`prompthistory.transfer` has read the file by then. `pictures` finds the bytes of its pictures,
+`prompthistory.core.transfer` has read the file by then. `pictures` finds the bytes of its pictures,
 `messages` merges its text, and `histories` its versions and images, both in memory. `undoing` saves
 the rows that they changed, and can put them back.
 """

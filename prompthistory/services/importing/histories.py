@@ -6,7 +6,9 @@ from uuid import UUID
 from django.utils import timezone
 
 from prompthistory.actions import HistoryAction
-from prompthistory.elements import image_key, linked_image_id
+from prompthistory.core.elements import image_key, linked_image_id
+from prompthistory.core.records import ImageRecord, PositionRecord, VersionRecord
+from prompthistory.core.transfer.reconciling import Slot
 from prompthistory.models import (
     DocumentImport,
     GeneratedImage,
@@ -14,11 +16,9 @@ from prompthistory.models import (
     PromptText,
     PromptVersion,
 )
-from prompthistory.records import ImageRecord, PositionRecord, VersionRecord
 from prompthistory.services.images import StoredPicture
 from prompthistory.services.importing.changes import Change, Kind, change
 from prompthistory.services.snapshot import Snapshot
-from prompthistory.transfer.reconciling import Slot
 from proofplate.inserting import insert_rows
 from proofplate.teams.audit import audit
 from proofplate.teams.models import User

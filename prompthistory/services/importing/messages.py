@@ -12,17 +12,17 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from prompthistory.actions import HistoryAction
-from prompthistory.matching import follow_tags
+from prompthistory.core.matching import follow_tags
+from prompthistory.core.records import DocumentRecord, PositionRecord, story_fingerprint
+from prompthistory.core.tags import prompts_in, replace_prompts, split_at_tags
+from prompthistory.core.transfer.aligning import Line, align, is_another_chat
+from prompthistory.core.transfer.reconciling import Arrival, Slot
+from prompthistory.core.transfer.rewording import Merged, differences, merge_words
 from prompthistory.models import Message, PromptPosition, PromptText
-from prompthistory.records import DocumentRecord, PositionRecord, story_fingerprint
 from prompthistory.services.importing.changes import change
 from prompthistory.services.importing.histories import Histories
 from prompthistory.services.importing.undoing import Journal
 from prompthistory.services.snapshot import Snapshot
-from prompthistory.tags import prompts_in, replace_prompts, split_at_tags
-from prompthistory.transfer.aligning import Line, align, is_another_chat
-from prompthistory.transfer.reconciling import Arrival, Slot
-from prompthistory.transfer.rewording import Merged, differences, merge_words
 from proofplate.errors import Refusal
 from proofplate.inserting import insert_rows
 from proofplate.teams.audit import audit

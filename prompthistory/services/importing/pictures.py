@@ -7,11 +7,11 @@ from collections.abc import Callable
 from django.utils.translation import gettext as _
 
 from prompthistory import queries
-from prompthistory.elements import image_key, linked_image_id
-from prompthistory.pictures import read_picture
-from prompthistory.records import ImageRecord, VersionRecord
+from prompthistory.core.elements import image_key, linked_image_id
+from prompthistory.core.pictures import read_picture
+from prompthistory.core.records import ImageRecord, VersionRecord
+from prompthistory.core.transfer.archives import Archive
 from prompthistory.services.images import StoredPicture
-from prompthistory.transfer.archives import Archive
 from proofplate.teams.models import StoredFile, Team
 
 _INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|webp|gif);base64,([A-Za-z0-9+/=]*)")

@@ -11,6 +11,9 @@ from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
+from prompthistory.core.transfer.archives import Archive, is_zip
+from prompthistory.core.transfer.reading import read_file
+from prompthistory.core.transfer.reconciling import reconcile
 from prompthistory.models import Document, DocumentImport
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.documents import save_new_document
@@ -22,9 +25,6 @@ from prompthistory.services.importing.pictures import check_picture, find_pictur
 from prompthistory.services.locking import lock_document, mark_changed
 from prompthistory.services.snapshot import Snapshot, count_changes
 from prompthistory.services.texts import prompt_text, store_texts
-from prompthistory.transfer.archives import Archive, is_zip
-from prompthistory.transfer.reading import read_file
-from prompthistory.transfer.reconciling import reconcile
 from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.teams.access import require_role

@@ -11,13 +11,13 @@ from proofplate.providers.services import generator_for, judge_for, writer_for
 from proofplate.providers.services.allowance import budget_of
 from proofplate.providers.services.roles import Assignment, assignment_for
 from proofplate.teams.models import Team, User
-from refinement.benchmark.folder import FolderImages
-from refinement.benchmark.prompts import Item, read_prompts
-from refinement.benchmark.report import as_table, summarise
-from refinement.benchmark.scenes import practice_prompts
-from refinement.benchmark.scoring import PaintersTruth, Scorer, SecondJudge
-from refinement.benchmark.trials import Benchmark, Trial
-from refinement.loop import Models, RunSettings
+from refinement.core.benchmark.folder import FolderImages
+from refinement.core.benchmark.prompts import Item, read_prompts
+from refinement.core.benchmark.report import as_table, summarise
+from refinement.core.benchmark.scenes import practice_prompts
+from refinement.core.benchmark.scoring import PaintersTruth, Scorer, SecondJudge
+from refinement.core.benchmark.trials import Benchmark, Trial
+from refinement.core.loop import Models, RunSettings
 from refinement.management import foreground
 from refinement.services.local import local_member
 

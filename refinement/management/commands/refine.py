@@ -10,13 +10,13 @@ from proofplate.cli import FAILED, INTERRUPTED
 from proofplate.errors import Refusal
 from proofplate.teams.models import Team, User
 from refinement.api.session_shapes import MostCalls, Session
+from refinement.core.loop import RunSettings
+from refinement.core.policy.settings import Preset, Strategy
 from refinement.evidence import files
 from refinement.evidence.wording import practice_notice
-from refinement.loop import RunSettings
 from refinement.management import foreground
 from refinement.management.foreground import for_terminal, given
 from refinement.models import RefinementSession
-from refinement.policy.settings import Preset, Strategy
 from refinement.services.lineup import Lineup, lineup_of
 from refinement.services.local import local_member
 from refinement.services.sessions import Order, cancel_session, sessions, start_session

@@ -7,10 +7,10 @@ from typing import Any
 from proofplate.cli import FAILED, INTERRUPTED
 from proofplate.errors import Refusal
 from refinement.api.reflection_shapes import Reflection
+from refinement.core.reflection.request import ReflectionRequest, TextChecks
 from refinement.management import foreground
 from refinement.management.foreground import for_terminal, given
 from refinement.models import ReflectionRun
-from refinement.reflection.request import ReflectionRequest, TextChecks
 from refinement.services.local import local_member
 from refinement.services.reflections import cancel_reflection, reflections, start_reflection
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from figures.captions.wording import wording_for
-from figures.spec.answers import merged
+from figures.core.captions.wording import wording_for
+from figures.core.spec.answers import merged
 from proofplate.errors import Question
 from tests.figures.core.making import make
 

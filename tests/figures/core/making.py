@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from lxml import etree
 
-from figures.pipeline import make_figure
-from figures.qa.gate import checks_for
-from figures.scene.model import Text
-from figures.spec.request import FigureRequest
-from figures.tables import TableFile
+from figures.core.pipeline import make_figure
+from figures.core.qa.gate import checks_for
+from figures.core.scene.model import Text
+from figures.core.spec.request import FigureRequest
+from figures.core.tables import TableFile
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from pydantic.alias_generators import to_snake
 
-from figures.charts.options import options_of
+from figures.core.kinds.chart.options import options_of
 
 NAMES = ["Control", "Drug A", "Drug B, high dose", "温度", "a<b & c", "Wild type (n = 12)", "x_1"]
 NAMES += ["A rather long name for a group of samples", "$5", "Ωmega", "long-term follow-up", "*"]

@@ -1,9 +1,9 @@
 import pytest
 
-from figures.geometry import Box
-from figures.qa.check import Check, Finding
-from figures.qa.gate import weigh
-from figures.spec.request import QaOptions
+from figures.core.graphics.geometry import Box
+from figures.core.qa.check import Check, Finding
+from figures.core.qa.gate import weigh
+from figures.core.spec.request import QaOptions
 from proofplate.errors import Refusal
 from tests.figures.core.making import PLANTS, make, notes, result, table_of, words
 from tests.figures.core.random_requests import random_request

@@ -2,12 +2,12 @@
 
 import pytest
 
-from figures.diagrams.templates.consort import ARM_KEYS
-from figures.diagrams.templates.prisma import KEYS
+from figures.core.kinds.diagram.templates.consort import ARM_KEYS
+from figures.core.kinds.diagram.templates.prisma import KEYS
+from figures.core.spec.request import FigureRequest
 from figures.forms.count_fields import ReasonLines
 from figures.forms.flows import flow_form
 from figures.models import FigureSpec
-from figures.spec.request import FigureRequest
 from tests.figures.shell.samples import url
 from tests.figures.shell.test_pages import MARKUP, latest_request, parsed, submit
 from tests.support.cast import signed_in

@@ -2,8 +2,8 @@
 
 import pytest
 
+from figures.core.spec.request import FigureRequest
 from figures.services.figures import create_figure
-from figures.spec.request import FigureRequest
 from tests.figures.shell.samples import upload, url
 from tests.figures.shell.test_pages import latest_request, parsed, submit, text_of
 from tests.support.cast import signed_in

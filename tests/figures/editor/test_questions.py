@@ -6,22 +6,22 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from figures.commands.flags import add_flags, how_to_give, with_flags
+from figures.cli.flags import add_flags, how_to_give, with_flags
+from figures.core.spec.data import Reading
+from figures.core.spec.request import FigureRequest
 from figures.forms.key_names import plainly
 from figures.forms.reading_fields import reading_fields
 from figures.forms.tables import query_for
 from figures.mcp.backend import refusal_from
 from figures.models import Dataset, FigureSpec
 from figures.services.figures import create_figure
-from figures.spec.data import Reading
-from figures.spec.request import FigureRequest
 from proofplate.cli import main
 from proofplate.errors import Answer, Question
 from proofplate.jobs.models import Step
 from proofplate.jobs.runner import fail
+from tests.figures.core.tables.test_prism import DOSES, GROWTH, pzfx
 from tests.figures.shell.samples import start, upload, url
 from tests.figures.shell.test_pages import MARKUP, latest_request, parsed, submit, text_of
-from tests.figures.tables.test_prism import DOSES, GROWTH, pzfx
 from tests.support.cast import api_client, signed_in
 
 ASSAY = (

@@ -6,13 +6,13 @@ from functools import cache
 from unittest.mock import patch
 from zipfile import ZipFile
 
-from figures import pipeline
-from figures.export import bundle
+from figures.core import pipeline
+from figures.core.delivery import bundle
+from figures.core.spec.request import FigureRequest
 from figures.services.figures import create_figure, edit_figure
 from figures.services.manuscripts.editing import create_manuscript
 from figures.services.manuscripts.entries import Addition
 from figures.services.manuscripts.finding import entries_of
-from figures.spec.request import FigureRequest
 from proofplate.jobs.models import Status, Step
 from proofplate.jobs.runner import run_step
 from tests.figures.shell.samples import fresh

@@ -2,8 +2,8 @@ from uuid import uuid4
 
 import pytest
 
+from figures.core.spec.request import FigureRequest
 from figures.services.figures import create_figure
-from figures.spec.request import FigureRequest
 from proofplate.teams.audit.verify import verify_team
 from tests.figures.manuscripts.samples import FAILING, PASSING, drawn, edited, unzipped, work
 from tests.support.cast import api_client

@@ -1,8 +1,8 @@
 import json
 
+from figures.core.spec.request import FigureRequest
 from figures.services.figures import create_figure
 from figures.services.manuscripts.exporting import start_export
-from figures.spec.request import FigureRequest
 from tests.figures.manuscripts import reading
 from tests.figures.manuscripts.samples import ROWS, drawn, edited, manuscript_of, unzipped, work
 from tests.figures.shell.samples import fresh, url

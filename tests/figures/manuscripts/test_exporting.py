@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from PIL import Image, ImageChops
 
-from figures.manuscripts.archive import write_archive
-from figures.manuscripts.proofs import write_proofs
-from figures.manuscripts.statement import ai_statement
+from figures.core.manuscripts.archive import write_archive
+from figures.core.manuscripts.proofs import write_proofs
+from figures.core.manuscripts.statement import ai_statement
 from figures.models.manuscripts import ExportedFigure
 from figures.services.manuscripts.editing import change_manuscript, delete_manuscript
 from figures.services.manuscripts.entries import change_figure

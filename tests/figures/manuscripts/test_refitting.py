@@ -2,7 +2,7 @@ from unittest.mock import patch
 
 import pytest
 
-from figures import pipeline
+from figures.core import pipeline
 from figures.services.figures import delete_figure
 from figures.services.manuscripts.board import Standing
 from figures.services.manuscripts.editing import change_manuscript

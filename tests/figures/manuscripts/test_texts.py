@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from figures.manuscripts.conventions import file_name
-from figures.manuscripts.fitting import refitted
-from figures.manuscripts.latex import escape
-from figures.manuscripts.legends import legend_of
-from figures.spec.request import FigureRequest
+from figures.core.manuscripts.conventions import file_name
+from figures.core.manuscripts.fitting import refitted
+from figures.core.manuscripts.latex import escape
+from figures.core.manuscripts.legends import legend_of
+from figures.core.spec.request import FigureRequest
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from figures.mcp.local import Local
 from figures.mcp.server import build_server
 from figures.mcp.tools import tools_of
 from proofplate.cli import main
-from tests.figures.preflight.samples import svg
+from tests.figures.core.kinds.outside.samples import svg
 
 FIGURE = "generate_scientific_figure"
 SCENE = {"prompt": "two red circles", "provider": "practice"}

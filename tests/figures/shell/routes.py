@@ -3,10 +3,10 @@ from unittest.mock import patch
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from figures import pipeline
+from figures.core import pipeline
+from figures.core.spec.request import FigureRequest
+from figures.core.tables import TableFile
 from figures.models import Dataset, Figure, FigureSpec, QAReport, RenderAttempt
-from figures.spec.request import FigureRequest
-from figures.tables import TableFile
 from proofplate.jobs.runner import run_step
 from proofplate.jobs.steps import latest_step
 from tests.figures.shell.samples import SCATTER, TERNS, body, fresh, start, upload

@@ -2,9 +2,9 @@
 
 from django.urls import reverse
 
+from figures.core.spec.request import FigureRequest
 from figures.services.datasets import upload_dataset
 from figures.services.figures import create_figure, edit_figure
-from figures.spec.request import FigureRequest
 
 TERNS = b"""colony,wing_mm,mass_g,clutch
 North,262,101,2

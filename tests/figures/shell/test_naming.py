@@ -1,7 +1,7 @@
 import pytest
 
+from figures.core.spec.normalised import Spec
 from figures.services.naming import search_text, title_of, type_of
-from figures.spec.normalised import Spec
 
 FLOW = "flowchart LR\n a[Collect $5] --> b[Freeze] --> c[Thaw] --> d[Sequence]"
 BARS = {"chart": {"type": "bar", "x": "site", "y": "mass_g"}}

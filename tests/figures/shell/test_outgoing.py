@@ -10,11 +10,11 @@ import pytest
 from openpyxl import Workbook
 from PIL import ExifTags, Image
 
-from figures.captions.selection import filter_sentence
+from figures.core.captions.selection import filter_sentence
+from figures.core.spec.request import FigureRequest
 from figures.models import FigureSpec
 from figures.services.figures import create_figure
 from figures.services.manuscripts.exporting import start_export
-from figures.spec.request import FigureRequest
 from proofplate.cli import main
 from proofplate.teams.files import store_file
 from proofplate.teams.models import AuditEntry

@@ -6,9 +6,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from lxml import html
 
+from figures.core.spec.request import FigureRequest
 from figures.models import Dataset, Figure, FigureSpec
 from figures.services.figures import create_figure
-from figures.spec.request import FigureRequest
 from figures.templatetags import figures as tags
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Step

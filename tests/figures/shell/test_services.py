@@ -1,13 +1,13 @@
 import pytest
 from django.db import connection
 
-from figures import pipeline
+from figures.core import pipeline
+from figures.core.spec.data import Reading
+from figures.core.spec.request import FigureRequest
 from figures.models import Dataset, Figure, FigureFile, QAReport, RenderAttempt
 from figures.services.datasets import preview_dataset, upload_dataset
 from figures.services.figures import create_figure, delete_figure, revert_figure
 from figures.services.search import search_figures
-from figures.spec.data import Reading
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.jobs.runner import run_step
 from proofplate.jobs.steps import latest_step

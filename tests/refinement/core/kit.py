@@ -4,7 +4,7 @@ import json
 
 from proofplate.providers.catalogue import SERVICES, Connection, connect
 from proofplate.providers.errors import Problem, ProviderError
-from refinement.loop import Drawn, Iteration, Models, RunSettings, apply, drive, perform, start
+from refinement.core.loop import Drawn, Iteration, Models, RunSettings, apply, drive, perform, start
 from tests.providers.fake import Scripted
 
 PROMPT = "three red circles left of a blue square"

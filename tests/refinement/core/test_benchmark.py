@@ -9,13 +9,13 @@ from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.models import ProviderCall
 from proofplate.providers.practice.description import describe
 from proofplate.providers.protocols import Abilities, ImageRequest
-from refinement.benchmark.intervals import mean_share, paired_difference, proportion
-from refinement.benchmark.prompts import Item, read_prompts
-from refinement.benchmark.report import as_table, summarise
-from refinement.benchmark.scenes import practice_prompts
-from refinement.benchmark.scoring import PaintersTruth, SecondJudge
-from refinement.benchmark.trials import Benchmark
-from refinement.loop import Models, RunSettings, drive, start
+from refinement.core.benchmark.intervals import mean_share, paired_difference, proportion
+from refinement.core.benchmark.prompts import Item, read_prompts
+from refinement.core.benchmark.report import as_table, summarise
+from refinement.core.benchmark.scenes import practice_prompts
+from refinement.core.benchmark.scoring import PaintersTruth, SecondJudge
+from refinement.core.benchmark.trials import Benchmark
+from refinement.core.loop import Models, RunSettings, drive, start
 from tests.refinement.core.kit import PRACTICE, PROMPT, MemoryImages, script, verdict
 
 

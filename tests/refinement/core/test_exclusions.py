@@ -2,10 +2,10 @@
 
 import pytest
 
-from refinement.policy.anchor import anchor_by_rule
-from refinement.policy.exclusions import excluded_by, for_negative_prompt
-from refinement.policy.questions import checklist_by_rule
-from refinement.policy.words import join_clauses
+from refinement.core.policy.anchor import anchor_by_rule
+from refinement.core.policy.exclusions import excluded_by, for_negative_prompt
+from refinement.core.policy.questions import checklist_by_rule
+from refinement.core.policy.words import join_clauses
 from tests.refinement.core.kit import CHINESE, SIGN, STREET
 
 

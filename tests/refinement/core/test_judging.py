@@ -9,7 +9,7 @@ from proofplate.providers.protocols import (
     Questions,
     TextResult,
 )
-from refinement.loop import (
+from refinement.core.loop import (
     Models,
     drive,
     resume,

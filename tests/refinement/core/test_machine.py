@@ -11,7 +11,7 @@ from proofplate.providers.protocols import (
     ImageRequest,
     Questions,
 )
-from refinement.loop import (
+from refinement.core.loop import (
     Models,
     Run,
     RunSettings,
@@ -40,7 +40,7 @@ from tests.refinement.core.kit import (
 
 
 def test_the_loop_and_the_benchmark_import_no_django():
-    code = "import sys, refinement.benchmark.report; sys.exit('django' in sys.modules)"
+    code = "import sys, refinement.core.benchmark.report; sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

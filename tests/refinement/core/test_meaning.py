@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from proofplate.providers.protocols import Abilities, ImageRequest
-from refinement.policy import words
-from refinement.policy.anchor import anchor_by_rule
-from refinement.policy.exclusions import excluded_by
-from refinement.policy.sanitise import sanitise
+from refinement.core.policy import words
+from refinement.core.policy.anchor import anchor_by_rule
+from refinement.core.policy.exclusions import excluded_by
+from refinement.core.policy.sanitise import sanitise
 from tests.refinement.core.kit import CHINESE, SIGN, STREET, begin, finish, reply, script
 
 TAGS = "1girl, red hair, (smile:1.2), city lights, no glasses"

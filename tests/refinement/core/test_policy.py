@@ -4,14 +4,14 @@ import pytest
 
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import Answer
-from refinement.loop import RunSettings
-from refinement.policy import checklist
-from refinement.policy.anchor import anchor_by_rule
-from refinement.policy.failures import REMEDIES, FailureType
-from refinement.policy.feedback import revise_by_rule
-from refinement.policy.questions import checklist_by_rule
-from refinement.policy.results import best_accepted, better, objection
-from refinement.policy.words import similarity
+from refinement.core.loop import RunSettings
+from refinement.core.policy import checklist
+from refinement.core.policy.anchor import anchor_by_rule
+from refinement.core.policy.failures import REMEDIES, FailureType
+from refinement.core.policy.feedback import revise_by_rule
+from refinement.core.policy.questions import checklist_by_rule
+from refinement.core.policy.results import best_accepted, better, objection
+from refinement.core.policy.words import similarity
 from tests.refinement.core.kit import PROMPT, scored, verdict
 
 DEFAULTS = RunSettings()

@@ -4,14 +4,14 @@ import json
 from collections import Counter
 from random import Random
 
-from refinement.loop import (
+from refinement.core.loop import (
     Run,
     most_calls,
     next_call,
     resume,
 )
-from refinement.loop.state import ROLES
-from refinement.policy.anchor import missing_keywords
+from refinement.core.loop.state import ROLES
+from refinement.core.policy.anchor import missing_keywords
 from tests.providers.fake import plain_picture
 from tests.refinement.core.kit import (
     BLOCK,

@@ -8,11 +8,11 @@ import pytest
 from proofplate.errors import Refusal
 from proofplate.providers.errors import ProviderError
 from proofplate.providers.protocols import TextResult
-from refinement.reflection.loop import Loop, best_round, content_change
-from refinement.reflection.memory import RecalledLesson, closest, jaccard, keywords
-from refinement.reflection.parts import Draft
-from refinement.reflection.records import Candidate, Critique, Reason, Round
-from refinement.reflection.request import ReflectionRequest
+from refinement.core.reflection.loop import Loop, best_round, content_change
+from refinement.core.reflection.memory import RecalledLesson, closest, jaccard, keywords
+from refinement.core.reflection.parts import Draft
+from refinement.core.reflection.records import Candidate, Critique, Reason, Round
+from refinement.core.reflection.request import ReflectionRequest
 
 TEXTS = ["Puffins dive.", "Gannets plunge from a height.", "Terns hover over shoals.", "Skuas rob."]
 

@@ -1,9 +1,9 @@
 """Whole runs, from scripted verdicts to each reason for stopping."""
 
-from refinement.loop import RunSettings
-from refinement.policy.anchor import anchor_by_rule, missing_keywords
-from refinement.policy.results import better
-from refinement.policy.sanitise import sanitise
+from refinement.core.loop import RunSettings
+from refinement.core.policy.anchor import anchor_by_rule, missing_keywords
+from refinement.core.policy.results import better
+from refinement.core.policy.sanitise import sanitise
 from tests.refinement.core.kit import actions, play, scored, verdict
 
 UNSURE = verdict("three", sure=0.55, vision=0.9)

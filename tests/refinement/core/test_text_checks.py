@@ -2,10 +2,10 @@
 
 import pytest
 
-from refinement.reflection import checks
-from refinement.reflection.records import Candidate, Round
-from refinement.reflection.trimming import Trimmer
-from refinement.reflection.words import count_words, mentions, sentences
+from refinement.core.reflection import checks
+from refinement.core.reflection.records import Candidate, Round
+from refinement.core.reflection.trimming import Trimmer
+from refinement.core.reflection.words import count_words, mentions, sentences
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from proofplate.providers.protocols import (
     ImageRequest,
     TextRequest,
 )
-from refinement.loop import (
+from refinement.core.loop import (
     Lesson,
     lesson_from,
     next_call,

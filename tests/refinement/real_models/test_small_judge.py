@@ -12,8 +12,8 @@ from proofplate.providers.practice.painter import paint
 from proofplate.providers.practice.scene import OPPOSITES, stands
 from proofplate.providers.practice.words import NUMERALS, SHAPES, VIVID
 from proofplate.providers.protocols import ImageRequest, Questions
-from refinement.benchmark.scenes import RELATIONS
-from refinement.loop import Models, RunSettings, drive, start
+from refinement.core.benchmark.scenes import RELATIONS
+from refinement.core.loop import Models, RunSettings, drive, start
 from tests.refinement.core.kit import MemoryImages
 
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"

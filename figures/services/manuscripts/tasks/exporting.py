@@ -5,11 +5,11 @@ from tempfile import TemporaryFile
 from django.core.files import File
 from django.utils.translation import gettext as _
 
-from figures.journals import JOURNALS
-from figures.manuscripts.archive import write_archive
-from figures.manuscripts.artwork import rasterised
-from figures.manuscripts.manifest import FORMAT_VERSION
-from figures.manuscripts.proofs import write_proofs
+from figures.core.manuscripts.archive import write_archive
+from figures.core.manuscripts.artwork import rasterised
+from figures.core.manuscripts.manifest import FORMAT_VERSION
+from figures.core.manuscripts.proofs import write_proofs
+from figures.core.spec.journals import JOURNALS
 from figures.models.manuscripts import ExportedFigure, ManuscriptExport
 from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.board import board_of

@@ -4,7 +4,8 @@ from uuid import uuid4
 
 from django.utils.translation import gettext as _
 
-from figures.manuscripts.fitting import refitted
+from figures.core.manuscripts.fitting import refitted
+from figures.core.spec.request import FigureRequest
 from figures.models import FigureSpec
 from figures.models.manuscripts import ManuscriptFigure
 from figures.services.figures import edit_figure
@@ -13,7 +14,6 @@ from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.entries import move_to
 from figures.services.manuscripts.finding import live_entries
 from figures.services.manuscripts.tasks.waiting import look_again
-from figures.spec.request import FigureRequest
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Step
 from proofplate.jobs.runner import Run

@@ -1,0 +1,46 @@
+"""A figure's response, for a terminal or a program."""
+
+import json
+import re
+from pathlib import Path
+
+from figures.core.spec.response import FigureResponse, Verdict
+
+_EXIT_STATUS: dict[Verdict, int] = {"pass": 0, "fail": 1, "incomplete": 3, "not_run": 3}
+_HEADLINES: dict[Verdict, str] = {
+    "pass": "Passed",
+    "fail": "Failed its checks",
+    "incomplete": "Not fully checked",
+    "not_run": "Not checked",
+}
+
+
+def report(response: FigureResponse, written: list[Path], *, as_json: bool) -> int:
+    """Print it, and give the command's exit status."""
+    print(json.dumps(response.as_json(), indent=2) if as_json else _summary(response, written))
+    return _EXIT_STATUS[response.metadata.verdict]
+
+
+def _summary(response: FigureResponse, written: list[Path]) -> str:
+    made = response.metadata
+    score = "" if made.qa_score is None else f", score {made.qa_score:.2f}"
+    attempts = f", attempt {made.delivered_attempt} of {made.attempts}" if made.attempts > 1 else ""
+    lines = [
+        f"{_HEADLINES[made.verdict]}{score}{attempts}: "
+        f"{made.size.width_mm:g} × {made.size.height_mm:g} mm",
+        *(
+            f"  {check.status:<9} {check.id}: {check.message}"
+            for check in made.checks
+            if check.status not in {"pass", "not_applicable"}
+        ),
+        *(
+            f"  repaired  {repair.check}: {path} is now {value!r}"
+            for repair in made.repairs
+            for path, value in repair.after.items()
+            if repair.attempt <= made.delivered_attempt
+        ),
+        *(f"  note      {note}" for note in made.notes),
+        *map(str, written),
+    ]
+    # Text from a table must not be able to steer the terminal.
+    return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines)

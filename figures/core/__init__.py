@@ -1,0 +1,1 @@
+"""Makes, checks and exports figures. Nothing here imports Django."""

@@ -1,0 +1,1 @@
+"""SVG, text, colour, geometry and export."""

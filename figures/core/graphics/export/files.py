@@ -1,0 +1,85 @@
+"""PDF from the SVG, and pixels from the PDF. Each is made once, when it is first wanted."""
+
+import io
+import threading
+from dataclasses import dataclass
+from functools import cached_property
+
+import pypdfium2
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+from PIL.TiffImagePlugin import IMAGEDESCRIPTION, XMP
+from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
+
+from figures.core.graphics.export import ai_label
+from figures.core.graphics.export.thumbnail import thumbnail_of
+from proofplate.pdf import svg as pdf_svg
+from proofplate.pdf.canvas import write_pdf
+
+pdfium_lock = threading.RLock()
+"""PDFium must not be entered by two threads at once."""
+
+
+@dataclass(frozen=True)
+class Files:
+    svg: bytes
+    dpi: float
+    title: str = ""
+    transparent: bool = False
+
+    def get(self, kind: str) -> bytes:
+        content: bytes = getattr(self, kind)
+        return content
+
+    @cached_property
+    def pdf(self) -> bytes:
+        drawing, target = pdf_svg.to_drawing(self.svg), io.BytesIO()
+        with write_pdf(target, (drawing.width, drawing.height), title=self.title) as canvas:
+            pdf_svg.draw(drawing, canvas)
+            if xmp := ai_label.xmp_in(self.svg):
+                canvas.setSubject(ai_label.WORDS)
+                kind = PDFDictionary({"Type": PDFName("Metadata"), "Subtype": PDFName("XML")})
+                canvas.setCatalogEntry("Metadata", PDFStream(kind, xmp, filters=[]))
+        return target.getvalue()
+
+    @cached_property
+    def png(self) -> bytes:
+        target, about = io.BytesIO(), PngInfo()
+        if xmp := ai_label.xmp_in(self.svg):
+            about.add_text("Description", ai_label.WORDS)
+            about.add_itxt("XML:com.adobe.xmp", xmp)
+        self._picture.save(target, "PNG", dpi=(self.dpi, self.dpi), compress_level=3, pnginfo=about)
+        return target.getvalue()
+
+    @cached_property
+    def tiff(self) -> bytes:
+        """LZW, RGB and no alpha: what every journal that takes TIFF accepts."""
+        picture, target = self._picture, io.BytesIO()
+        if self.transparent:
+            white = Image.new("RGBA", picture.size, "white")
+            picture = Image.alpha_composite(white, picture).convert("RGB")
+        xmp = ai_label.xmp_in(self.svg)
+        about = {IMAGEDESCRIPTION: ai_label.WORDS, XMP: xmp} if xmp else {}
+        picture.save(
+            target, "TIFF", dpi=(self.dpi, self.dpi), compression="tiff_lzw", tiffinfo=about
+        )
+        return target.getvalue()
+
+    @cached_property
+    def thumbnail(self) -> bytes:
+        return thumbnail_of(self._picture)
+
+    @cached_property
+    def _picture(self) -> Image.Image:
+        raw = pypdfium2.raw
+        with pdfium_lock, pypdfium2.PdfDocument(self.pdf) as document:
+            page = document[0]
+            # `page.render` rounds up, which would turn 1800 pixels into 1801.
+            width, height = (round(side * self.dpi / 72) for side in page.get_size())
+            layout = raw.FPDFBitmap_BGRA if self.transparent else raw.FPDFBitmap_BGR
+            bitmap = pypdfium2.PdfBitmap.new_native(width, height, layout)
+            bitmap.fill_rect((255, 255, 255, 0 if self.transparent else 255), 0, 0, width, height)
+            raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, 0)
+            picture: Image.Image = bitmap.to_pil()
+            bitmap.close()
+        return picture

@@ -1,0 +1,1 @@
+"""The kinds of figure. Each owns its drawing, its checks and its caption."""

@@ -1,0 +1,183 @@
+"""How rows that share a bar, a point or a cell become one value, and how the axis says so."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from figures.core.graphics.geometry import Floats
+from figures.core.graphics.text import markup
+from figures.core.graphics.text.prose import within_sentence
+from figures.core.kinds.chart.plot import Axis
+from figures.core.kinds.chart.source import Source
+from figures.core.kinds.chart.traits import is_tally, is_yes_or_no
+from figures.core.spec.chart import Aggregate
+from figures.core.tables.sampling import Rows
+from proofplate.errors import Answer, Question, Refusal
+
+METHODS: dict[Aggregate, str] = {
+    "mean": "arithmetic mean",
+    "median": "median",
+    "geometric_mean": "geometric mean",
+    "sum": "sum",
+    "count": "count",
+    "min": "minimum",
+    "max": "maximum",
+}
+_LABELS: dict[Aggregate, str] = {
+    "mean": "Mean",
+    "median": "Median",
+    "geometric_mean": "Geometric mean",
+    "sum": "Total",
+    "min": "Minimum",
+    "max": "Maximum",
+}
+_WORDS: dict[Aggregate, str] = {
+    "mean": r"mean|average|avg",
+    "median": r"median",
+    "geometric_mean": r"geometric mean|geomean",
+    "sum": r"total|sum|summed",
+    "min": r"min|minimum",
+    "max": r"max|maximum",
+}
+_MEASURE = re.compile(r"(?i)\w+ fluorescen")
+"""A measure whose own name starts like an aggregate: median fluorescence intensity."""
+_CENTRES = frozenset({"mean", "median", "geometric_mean"})
+_NUMBER_OF = re.compile(r"(?i)(number|no\.?|count) of ")
+_ADDS_UP = re.compile(r"(?i)\b(sales|revenue|spend(ing)?|expenditure|quantity|votes|reads)\b")
+
+
+def chosen(source: Source) -> Aggregate:
+    """As asked; or else the mean, unless the values are counts that make up a whole."""
+    chart = source.chart
+    label = markup.plain(getattr(chart, f"{source.y_key}_label") or "")
+    named = None if _MEASURE.match(label) else _named_in(label)
+    if any(_named_in(y.label) == named for y in source.ys):
+        named = None
+    if chart.aggregate:
+        # A mean of what the label names, such as each animal's median, is an ordinary figure.
+        if named in _CENTRES - {chart.aggregate} and chart.aggregate != "mean":
+            raise Refusal(
+                f"The label {label!r} does not name the {METHODS[chart.aggregate]} that is drawn.",
+                field=f"chart.{source.y_key}Label",
+                suggestion="Change the label, or chart.aggregate.",
+            )
+        return chart.aggregate
+    has_statistics = chart.error or chart.compare or chart.points or chart.fit
+    adds_up = not (has_statistics or chart.subject) and _adds_up(source)
+    usual: Aggregate = "sum" if adds_up else "mean"
+    if not (adds_up or has_statistics or chart.subject) and _is_tallied(source, label):
+        raise _which(label, "sum", usual)
+    if named is None or named == usual or (has_statistics and named not in _CENTRES):
+        return usual
+    if named == "mean" or (named == "sum" and _are_counts(source)):
+        return named
+    # "Total cholesterol" names what was measured, and "Total rainfall" how it was combined.
+    raise _which(label, named, usual)
+
+
+def _is_tallied(source: Source, label: str) -> bool:
+    """Whether a label of the user's own, such as "Number of deaths", reads as a total."""
+    is_said = source.chart.type == "bar" and _NUMBER_OF.match(label) and " per " not in label
+    are_replicates = source.x is None or source.table.is_stacked
+    return bool(is_said) and not are_replicates and _are_counts(source)
+
+
+def _which(label: str, named: Aggregate, usual: Aggregate) -> Question:
+    return Question(
+        f"Several rows share a mark. The label {label!r} could mean their "
+        f"{METHODS[named]}, or name a measure of which their {METHODS[usual]} is wanted.",
+        [
+            Answer(f"Their {METHODS[each]}", {"chart": {"aggregate": each}})
+            for each in (named, usual)
+        ],
+        field="chart.aggregate",
+        suggestion=f"Set chart.aggregate to {named} or {usual}.",
+    )
+
+
+def refuse_what_does_not_suit(source: Source) -> None:
+    """Fits and t tests are about arithmetic means, and error bars about those or geometric ones."""
+    chart = source.chart
+    if chart.aggregate in (None, "mean"):
+        return
+    on_other_scale = chart.aggregate in {"sum", "count"}
+    is_ranked = chart.compare == "mann_whitney"
+    clashes = {
+        "error": chart.error and chart.aggregate != "geometric_mean",
+        "fit": chart.fit,
+        "points": chart.points and on_other_scale,
+        "compare": chart.compare and not (chart.aggregate in _CENTRES and is_ranked),
+        "subject": chart.subject and chart.aggregate == "sum",
+    }
+    if option := next((name for name, clash in clashes.items() if clash), None):
+        raise Refusal(
+            f"chart.{option} does not describe a {METHODS[chart.aggregate or 'mean']}, which "
+            "chart.aggregate asks for.",
+            field="chart.aggregate",
+            suggestion=f"Leave out chart.aggregate or chart.{option}.",
+        )
+
+
+def combine(values: Floats, groups: Rows, how: Aggregate) -> Floats:
+    """One value for each group. `groups` numbers them from 0, with none left out."""
+    counts = np.bincount(groups)
+    match how:
+        case "count":
+            return counts.astype(float)
+        case "sum":
+            return np.bincount(groups, values).astype(float)
+        case "mean":
+            return np.bincount(groups, values) / counts
+        case "geometric_mean":
+            if values.min() <= 0:
+                raise Refusal(
+                    f"A geometric mean needs values above zero, and one is {values.min():g}.",
+                    field="chart.aggregate",
+                )
+            return np.exp(np.bincount(groups, np.log(values)) / counts)
+    rising, starts = values[np.lexsort((values, groups))], np.cumsum(counts) - counts
+    if how == "median":
+        middles: Floats = rising[starts + (counts - 1) // 2] + rising[starts + counts // 2]
+        return middles / 2
+    ends: Floats = rising[starts if how == "min" else starts + counts - 1]
+    return ends
+
+
+def value_axis(source: Source, *, from_zero: bool = False) -> Axis:
+    """The axis of what is measured. Call it once the rows are combined."""
+    how, key = source.sampling.aggregate, source.y_key
+    axis = source.number_axis(key, [] if how == "count" else source.ys, from_zero=from_zero)
+    if how == "mean" and all(map(is_yes_or_no, source.ys)):
+        axis = replace(axis, title=replace(axis.title, exemption="a proportion"))
+    text = axis.title.text
+    is_own = getattr(source.chart, f"{key}_label") is not None
+    # Beside single points, the axis is not only that of their mean.
+    if how in (None, "count") or is_own or source.chart.points or not text:
+        return axis
+    assert how
+    if _named_in(markup.plain(text)) != how:
+        constraints = source.spec.constraints
+        is_fixed = any(x in text for x in [*constraints.must_not_change, *constraints.must_include])
+        text = f"{_LABELS[how]} {text if is_fixed else within_sentence(text)}"
+    whole = axis.whole_numbers and how in {"sum", "min", "max"}
+    return replace(axis, title=replace(axis.title, text=text), whole_numbers=whole)
+
+
+def _named_in(label: str) -> Aggregate | None:
+    return next((how for how, x in _WORDS.items() if re.match(rf"(?i)({x})\b", label)), None)
+
+
+def _adds_up(source: Source) -> bool:
+    labels = [y.label for y in source.ys]
+    if source.chart.stacked:
+        return _are_counts(source) or all(map(_ADDS_UP.search, labels))
+    return all(map(is_tally, source.ys)) and _are_counts(source) and source.chart.type != "line"
+
+
+def _are_counts(source: Source) -> bool:
+    """Whole numbers with no unit, under a name that says that they count something."""
+    title = source.titles.of(source.y_key, source.ys)
+    is_named = title.exemption == "a count" or all(map(is_tally, source.ys))
+    values = (source.values(series) for series in source.all_series)
+    return is_named and not title.unit and all((each % 1 == 0).all() for each in values)

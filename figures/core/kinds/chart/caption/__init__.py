@@ -1,0 +1,1 @@
+"""A chart's drafted caption and alt text."""

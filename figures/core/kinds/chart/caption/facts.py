@@ -1,0 +1,114 @@
+"""What is known of a drawn chart, for its caption and its alt text."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from unicodedata import normalize
+
+import numpy as np
+
+from figures.core.graphics.text.prose import number, opening, readable, with_unit, within_sentence
+from figures.core.kinds.chart.layers import Layer
+from figures.core.kinds.chart.plot import Axis, Plot, Title
+from figures.core.kinds.engine import Evidence
+from figures.core.spec.chart import Chart
+from figures.core.spec.response import Statistic
+
+
+@dataclass(frozen=True)
+class Facts:
+    chart: Chart
+    plot: Plot
+    evidence: Evidence
+
+    @cached_property
+    def is_on_its_side(self) -> bool:
+        """Whether what is measured runs across the page."""
+        return self.plot.y.kind == "category" and self.plot.x.kind != "category"
+
+    @property
+    def along(self) -> Axis:
+        return self.plot.y if self.is_on_its_side else self.plot.x
+
+    @property
+    def measured(self) -> Axis:
+        return self.plot.x if self.is_on_its_side else self.plot.y
+
+    @property
+    def groups(self) -> list[str]:
+        return [readable(name) for name in self.plot.series if name]
+
+    @property
+    def shows_means(self) -> bool:
+        return self.evidence.sampling.aggregate == "mean"
+
+    def called(self, group: str | None, *, opens: bool = False) -> str:
+        """A group that is only a number reads as a result, unless it is said what it numbers."""
+        sides = (group or "").split(" vs ")
+        named = " vs ".join(self._side(side, place) for place, side in enumerate(sides))
+        return opening(named) if opens and named != group else named
+
+    def _side(self, name: str, place: int) -> str:
+        """A series, a category, or both. In "a, x vs y" the lone name is a category."""
+        legend, along = self.plot.legend_title, self.along
+        series, _, category = name.rpartition(", ")
+        if series in self.groups and category in along.categories:
+            return f"{_numbered(series, legend)}, {_numbered(category, along.title)}"
+        is_category = name in along.categories and self.chart.type != "forest"
+        if name in self.groups and not (place and is_category):
+            return _numbered(name, legend)
+        return _numbered(name, along.title) if is_category else name
+
+    def layers(self, *roles: str) -> list[Layer]:
+        return [layer for layer in self.plot.layers if layer.role in roles]
+
+    def named(self, *names: str) -> list[Statistic]:
+        return [each for each in self.evidence.statistics if each.name in names]
+
+    def value(self, name: str, group: str | None = None) -> float | None:
+        return self._values.get((name, group))
+
+    def estimate(self, name: str, group: str | None, unit: str | None = None) -> str | None:
+        """With its 95% confidence interval, if that is known."""
+        value, lower, upper = (self.value(name + end, group) for end in ("", "_lower", "_upper"))
+        if value is None:
+            return None
+        open_end = "not reached" if name == "median" else ""
+        end = open_end if upper is None else number(upper)
+        limits = f" (95% CI {number(lower)} to {end})" if lower is not None and end else ""
+        return with_unit(number(value), unit) + limits
+
+    @cached_property
+    def _values(self) -> dict[tuple[str, str | None], float]:
+        return {(each.name, each.group): each.value for each in self.evidence.statistics}
+
+
+def _numbered(name: str, title: Title) -> str:
+    if not re.fullmatch(r"[-−]?[\d.,]+", name):
+        return name
+    return f"{name_of(title)} {with_unit(name, unit_of(title))}".strip()
+
+
+def name_of(title: Title) -> str:
+    """Without its unit, as it stands within a sentence."""
+    text, unit = readable(title.text), re.escape(unit_of(title) or "")
+    return within_sentence(re.sub(rf"\s*[(\[]{unit}[)\]]$", "", text) if unit else text)
+
+
+def unit_of(title: Title) -> str | None:
+    """As the label prints it: `Title.unit` may have lost its superscripts."""
+    if not title.unit:
+        return None
+    text, unit = readable(title.text), readable(title.unit)
+    printed = text[-len(unit) - 1 : -1]
+    return printed if normalize("NFKC", printed) == normalize("NFKC", unit) else unit
+
+
+def place_on(axis: Axis, value: float) -> str:
+    """A value as the axis would name it, without its unit."""
+    if axis.kind == "category":
+        return readable(axis.categories[min(max(round(value), 0), len(axis.categories) - 1)])
+    if axis.kind == "date":
+        moment = str(np.datetime64(round(value * 1440), "m"))
+        return moment.removesuffix("T00:00").replace("T", " ")
+    return number(value)

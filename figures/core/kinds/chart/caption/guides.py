@@ -1,0 +1,32 @@
+"""What a caption says of a chart's axes and reference lines."""
+
+from collections.abc import Iterator
+
+from figures.core.graphics.text.prose import listed, number, readable, with_unit
+from figures.core.kinds.chart.caption.facts import Facts, unit_of
+from figures.core.kinds.chart.plot import Axis
+
+
+def guides(facts: Facts) -> Iterator[str]:
+    axes = {"horizontal": facts.plot.x, "vertical": facts.plot.y}
+    logged = [side for side, axis in axes.items() if axis.kind == "log"]
+    if logged:
+        yield "Both axes are logarithmic" if logged[1:] else f"The {logged[0]} axis is logarithmic"
+    rules = []
+    for line in facts.chart.reference_lines if facts.layers("reference") else []:
+        key, value = ("x", line.x) if line.x is not None else ("y", line.y)
+        axis = next(each for each in axes.values() if each.key == key)
+        at = with_unit(_written(value, axis), unit_of(axis.title))
+        rules.append(f"{at} ({readable(line.label)})" if line.label else at)
+    if rules:
+        yield f"{'Dashed lines mark' if rules[1:] else 'The dashed line marks'} {listed(rules)}"
+
+
+def _written(value: float | str | None, axis: Axis) -> str:
+    """As typed, unless it has more digits than anyone would type or could read off the axis."""
+    if axis.kind in {"date", "category"}:
+        return str(value)
+    at = float(value or 0)
+    if not at or (1e-4 <= abs(at) < 1e9 and float(f"{at:.6g}") == float(f"{at:.12g}")):
+        return f"{at:z{',' if abs(at) >= 10_000 else ''}.12g}".replace("-", "−")
+    return number(at)

@@ -1,0 +1,107 @@
+"""What `chart.colors` colours: each series or, where there is only one, each category."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from figures.core.graphics.text import markup
+from figures.core.kinds.chart.cuts import piece_numbers
+from figures.core.kinds.chart.layers import Areas, Bubbles, Layer, Lines, PointLabels
+from figures.core.kinds.chart.plot import Axis, Plot
+from figures.core.kinds.chart.source import is_called
+from figures.core.spec.chart import Chart
+from figures.core.tables.wording import counted, listed
+from proofplate.errors import Refusal
+
+_FIELD = "chart.colors"
+
+
+def with_colors(chart: Chart, plot: Plot) -> Plot:
+    """Every colour that is given must find a use. A heatmap's are for its colour bar."""
+    choice, series = chart.colors, [markup.plain(name) for name in plot.series]
+    if plot.color or not isinstance(choice, list | dict):
+        return plot
+    axis = _axis_to_color(plot)
+    is_for_series = len(choice) == 1 if isinstance(choice, list) else set(choice) <= set(series)
+    if axis and not is_for_series:
+        return replace(plot, category_colors=_by_category(choice, axis))
+    if isinstance(choice, list) and len(choice) != len(series):
+        raise Refusal(
+            f"{_FIELD} has {counted(len(choice), 'colour')} for {len(series)} series.",
+            field=_FIELD,
+            suggestion=f"Give one for each of {listed(series)}."
+            if any(series)
+            else "Give one colour, or split the rows into series with chart.group.",
+        )
+    return plot
+
+
+def as_painted(plot: Plot) -> Plot:
+    """The plot to draw: if categories have their own colours, each is made a series."""
+    axis = _axis_to_color(plot)
+    if not (axis and plot.category_colors):
+        return plot
+    dimension = 0 if axis is plot.x else 1
+    layers = [part for layer in plot.layers for part in _split(layer, dimension)]
+    # What joins two categories goes under both.
+    layers.sort(key=lambda layer: layer.role != "pair")
+    title = plot.legend_title if plot.legend_title.text else axis.title
+    return replace(plot, layers=layers, series=axis.categories, legend_title=title)
+
+
+def _axis_to_color(plot: Plot) -> Axis | None:
+    if len(plot.series) != 1 or any(layer.role in {"line", "band"} for layer in plot.layers):
+        return None
+    return next((x for x in (plot.x, plot.y) if x.kind == "category" and not x.is_table), None)
+
+
+def _by_category(choice: list[str] | dict[str, str], axis: Axis) -> list[str | None]:
+    names = [markup.plain(name) for name in axis.categories]
+    if isinstance(choice, list):
+        if len(choice) != len(names):
+            raise Refusal(
+                f"{_FIELD} has {counted(len(choice), 'colour')}, and the {axis.key} axis has "
+                f"{len(names):,} {'category' if len(names) == 1 else 'categories'}.",
+                field=_FIELD,
+                suggestion=f"Give one colour for all, or one for each of {listed(names)}.",
+            )
+        return [*choice]
+    colors: list[str | None] = [None] * len(names)
+    for name, color in choice.items():
+        if (place := place_of(axis, name)) is None:
+            raise Refusal(
+                f"{_FIELD} names {name!r}, which is neither a series nor a category.",
+                field=_FIELD,
+                suggestion=f"The categories are {listed(names, 30)}.",
+            )
+        colors[place] = color
+    return colors
+
+
+def place_of(axis: Axis, wanted: object) -> int | None:
+    """A name spelled exactly comes first: AA and Aa are two genotypes."""
+    exact = (at for at, name in enumerate(axis.categories) if markup.plain(name) == wanted)
+    alike = (at for at, name in enumerate(axis.categories) if is_called(name, wanted))
+    return next(exact, next(alike, None))
+
+
+def _split(layer: Layer, dimension: int) -> list[Layer]:
+    if layer.series is None:
+        return [layer]
+    if layer.role == "pair" or isinstance(layer, PointLabels):
+        return [replace(layer, series=None)]
+    places = np.round(layer.points[:, dimension])
+    if isinstance(layer, Lines | Areas):
+        # A row that lifts the pen goes with the stroke after it.
+        pieces = piece_numbers(layer.points).astype(int)
+        owners = np.full(pieces[-1] + 1, np.nan)
+        known = ~np.isnan(places)
+        owners[pieces[known]] = places[known]
+        places = owners[pieces]
+    parts = []
+    for place in np.unique(places[~np.isnan(places)]):
+        rows = np.flatnonzero(places == place)
+        rows = rows[1:] if np.isnan(layer.points[rows[0]]).any() else rows
+        part = replace(layer, series=int(place), points=layer.points[rows])
+        parts.append(replace(part, values=part.values[rows]) if isinstance(part, Bubbles) else part)
+    return parts

@@ -1,0 +1,117 @@
+"""Places for the text inside the frame: each label takes the nearby spot that covers least."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from figures.core.graphics.color import ink_for
+from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.page import Page
+from figures.core.graphics.text.typeset import Block, Label, typeset
+from figures.core.kinds.chart.drawing.layout import Layout
+from figures.core.kinds.chart.drawing.pens import Pens, as_path
+from figures.core.kinds.chart.drawing.point_labels import Obstacles, Wanted, beside, place_labels
+from figures.core.kinds.chart.drawing.signs import ARROW_LENGTH, middles
+from figures.core.kinds.chart.layers import Areas, Bubbles, Lines, Markers, PointLabels
+from figures.core.kinds.chart.plot import Plot
+
+_MOST_MARKERS = 3000
+"""Beyond it, markers within the same 2 pt square are one obstacle."""
+
+
+def annotate(
+    plot: Plot, layout: Layout, page: Page, pens: Pens
+) -> tuple[list[Label], list[Floats]]:
+    """The labels, and a line to each one that had to stand away from its point."""
+    point_labels = [layer for layer in plot.layers if isinstance(layer, PointLabels)]
+    if not (point_labels or plot.reference_labels):
+        return [], []
+    style, frame = page.text(small=True), layout.frame
+    crowd = _Crowd(plot, layout, pens, page.font_size)
+    for text, line in plot.reference_labels:
+        span = Box.around(layout.place(line.points))
+        if frame.padded(0.01).contains(span):
+            crowd.add(_along(typeset(text, style, frame.width / 2), span))
+    wanted = [
+        Wanted(typeset(text, style, frame.width / 2), layer.role, point)
+        for layer in point_labels
+        for text, point in zip(layer.texts, layout.place(layer.points), strict=True)
+        if frame.holds(point[None])[0]
+    ]
+    lines = [layer for layer in plot.layers if isinstance(layer, Lines)]
+    strokes = _strokes([layout.place(x.points) for x in lines if x.role != "reference"])
+    rules = _strokes([layout.place(x.points) for x in lines if x.role == "reference"])
+    obstacles = Obstacles(frame, crowd.centers, crowd.radii, strokes, rules, crowd.taken)
+    labels, leaders = place_labels(wanted, obstacles)
+    return [*crowd.labels, *labels], leaders
+
+
+class _Crowd:
+    def __init__(self, plot: Plot, layout: Layout, pens: Pens, em: float) -> None:
+        self.labels: list[Label] = []
+        self._frame = layout.frame
+        self.taken = [*layout.additions, *([layout.legend.box] if layout.legend else [])]
+        self._paths = [
+            (as_path(layout.place(layer.points)), fill)
+            for layer in plot.layers
+            if isinstance(layer, Lines | Areas)
+            for fill in [pens.area_colors(layer)[0] if isinstance(layer, Areas) else None]
+        ]
+        centers, radii = [np.empty((0, 2))], [np.empty(0)]
+        for layer in plot.layers:
+            if isinstance(layer, Bubbles):
+                centers.append(layout.place(layer.points))
+                radii.append(pens.radii(layer.values))
+            elif isinstance(layer, Markers):
+                centers.append(_thinned(layout.place(layer.points)))
+                radii.append(np.full(len(centers[-1]), pens.marker_size(layer) * 0.6))
+        for cuts in layout.cuts:
+            centers.append(middles(cuts, em))
+            radii.append(np.full(len(cuts.tips), em * ARROW_LENGTH / 2))
+        self.centers, self.radii = np.concatenate(centers), np.concatenate(radii)
+
+    def add(self, candidates: list[Label]) -> None:
+        best = min(candidates, key=lambda label: self._cost(label.box))
+        self.labels.append(self._legible(best))
+        self.taken.append(best.box.padded(0.6))
+
+    def _legible(self, label: Label) -> Label:
+        """A label that has to lie on a bar takes the ink that reads on it."""
+        middle, block = Box.at(*label.box.center, 0.05), label.block
+        for path, fill in reversed(self._paths):
+            if fill and fill.alpha == 1 and middle.touches(path, filled=True):
+                style = replace(block.style, color=ink_for(fill))
+                return replace(label, block=replace(block, style=style))
+        return label
+
+    def _cost(self, box: Box) -> float:
+        away = np.abs(self.centers - box.center) - (box.width / 2, box.height / 2)
+        covered = np.count_nonzero(away.max(axis=1) < self.radii)
+        covered += sum(box.touches(path, filled=bool(fill)) for path, fill in self._paths)
+        collisions = sum(box.overlaps(other) for other in self.taken)
+        return 1000 * (not self._frame.contains(box)) + 100 * collisions + min(int(covered), 99)
+
+
+def _thinned(places: Floats) -> Floats:
+    if len(places) <= _MOST_MARKERS:
+        return places
+    squares = (places / 2).round() @ np.array([1, 1j])
+    return places[np.unique(squares, return_index=True)[1]]
+
+
+def _strokes(lines: list[Floats]) -> Floats:
+    pairs = [np.stack([points[:-1], points[1:]], axis=1) for points in lines]
+    found = np.concatenate([np.empty((0, 2, 2)), *pairs])
+    drawn: Floats = found[~np.isnan(found).any(axis=(1, 2))]
+    return drawn
+
+
+def _along(block: Block, line: Box) -> list[Label]:
+    """Either side of either end of a rule."""
+    if line.width > line.height:
+        ends = [(line.right, line.top, -1, side) for side in (-1, 1)]
+        ends += [(line.left + 2, line.top, 1, side) for side in (-1, 1)]
+    else:
+        ends = [(line.left, line.top, side, 1) for side in (1, -1)]
+        ends += [(line.left, line.bottom, side, -1) for side in (1, -1)]
+    return [beside(block, "reference-label", x, y, (dx, dy), 2.5) for x, y, dx, dy in ends]

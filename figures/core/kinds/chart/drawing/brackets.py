@@ -1,0 +1,98 @@
+"""Sets each bracket just clear of what it spans.
+
+Brackets are placed on the page, not in the data, so an axis keeps its range and they may rise
+into the margin.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.page import Page
+from figures.core.graphics.text.typeset import Label, typeset
+from figures.core.kinds.chart.layers import Areas, Lines, PointLabels, xy
+from figures.core.kinds.chart.plot import Plot
+
+Place = Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True)
+class SetBracket:
+    line: Floats
+    label: Label
+
+    @property
+    def box(self) -> Box:
+        return Box.union([Box.around(self.line), self.label.box])
+
+
+def set_brackets(plot: Plot, place: Place, frame: Box, page: Page) -> list[SetBracket]:
+    if not plot.brackets:
+        return []
+    style, is_upright = page.text(small=True), plot.x.kind == "category"
+    gap, leg = style.size * 0.6, style.size * 0.35
+
+    def turned(points: Floats) -> Floats:
+        """From the page to (along the categories, away from them), and back again."""
+        return points * (1, -1) if is_upright else points[:, ::-1]
+
+    room = Box.around(turned(frame.corners))
+    starts, ends = (turned(points) for points in _segments(plot, place))
+    for points in (starts, ends):
+        # What lies under the axis's range has an arrow, which the bracket has to clear.
+        is_under = points[:, 1] < room.top - 0.01
+        points[:, 1] = points[:, 1].clip(room.top, room.bottom) + is_under * page.font_size
+    rules = [turned(place(x.points)) for x in plot.layers if x.role == "reference"]
+    levels = sorted(float(rule[0, 1]) for rule in rules if rule[0, 1] == rule[1, 1])
+
+    taken: list[tuple[float, float, float]] = []
+    found = []
+    for bracket in sorted(plot.brackets, key=lambda b: round(abs(b.end - b.start), 6)):
+        places = np.array(sorted((bracket.start, bracket.end)))
+        feet = xy(places, np.inf) if is_upright else xy(np.inf, places)
+        first, last = turned(place(feet))[:, 0].tolist()
+        block = typeset(bracket.text, style, room.width * 0.9)
+        half = block.width / 2
+        middle = max((first + last) / 2, room.left + half + 1.5)
+        low, high = min(first, middle - half) - 1.5, max(last, middle + half) + 1.5
+
+        under = [top for left, right, top in taken if left < high and low < right]
+        reach = (last - first) * bracket.reach / np.ptp(places)
+        span = min(low, first - reach), max(high, last + reach)
+        level = max([_highest(starts, ends, *span, room.top) + gap, *under]) + leg
+        for rule in levels:
+            if level - leg - 1 < rule < level + block.height + 2:
+                level = rule + gap + leg
+        taken.append((low, high, level + block.height + style.size * 0.4))
+        line = turned(xy([first, first, last, last], level - np.array([leg, 0, 0, leg])))
+        x, y = turned(xy(middle, level + 0.8))[0].tolist()
+        label = Label(block, "p-value", x, y, "middle", "bottom", 0 if is_upright else -90)
+        found.append(SetBracket(line, label))
+    return found
+
+
+def _segments(plot: Plot, place: Place) -> tuple[Floats, Floats]:
+    """Both ends of every stroke and edge. A marker is a stroke of no length."""
+    starts, ends = [], []
+    for layer in plot.layers:
+        if layer.role != "reference" and not isinstance(layer, PointLabels):
+            points = place(layer.points)
+            is_joined = isinstance(layer, Lines | Areas)
+            starts.append(points[:-1] if is_joined else points)
+            ends.append(points[1:] if is_joined else points)
+    first, last = np.concatenate(starts), np.concatenate(ends)
+    drawn = ~np.isnan(first + last).any(axis=1)
+    return first[drawn], last[drawn]
+
+
+def _highest(starts: Floats, ends: Floats, low: float, high: float, floor: float) -> float:
+    """How far the marks reach between two places along the categories."""
+    along = np.column_stack([starts[:, 0], ends[:, 0]])
+    within = (along.min(axis=1) <= high) & (along.max(axis=1) >= low)
+    along, starts, change = along[within], starts[within], (ends - starts)[within]
+    shares = np.tile([0.0, 1.0], (len(along), 1))
+    slanted = change[:, 0] != 0
+    shares[slanted] = (along.clip(low, high) - starts[:, :1])[slanted] / change[slanted, :1]
+    return float((starts[:, 1:] + shares * change[:, 1:]).max(initial=floor))

@@ -1,0 +1,48 @@
+"""Draws a heatmap's grid: as shapes, or as pixels once there are too many for a vector file."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from figures.core.graphics.color import Color
+from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
+from figures.core.kinds.chart.drawing.layout import Layout
+from figures.core.kinds.chart.drawing.palette import along_ramp
+from figures.core.kinds.chart.drawing.pens import as_path
+from figures.core.kinds.chart.layers import Cells, rectangles, xy
+
+MAX_VECTOR_CELLS = 5000
+LEVELS = 256
+# Cells that only touch let the paper show between them in most viewers.
+_OVERLAP = 0.12
+
+
+def draw_cells(
+    writer: SvgWriter, cells: Cells, layout: Layout, ramp: list[Color], dpi: int
+) -> None:
+    assert layout.color_bar
+    known = ~np.isnan(cells.values)
+    fractions = layout.color_bar[1].scale.fraction(np.where(known, cells.values, 0))
+    levels = np.rint(fractions.clip(0, 1) * (LEVELS - 1)).astype(int)
+    colors = along_ramp(ramp, np.linspace(0, 1, LEVELS))
+    frame, (height, width) = layout.frame, cells.values.shape
+
+    if cells.values.size > MAX_VECTOR_CELLS:
+        pixels = np.dstack([np.rint(colors * 255).astype(np.uint8)[levels], known * np.uint8(255)])
+        is_downwards = layout.y.scale.start > layout.y.scale.end
+        picture = Image.fromarray(pixels if is_downwards else pixels[::-1])
+        # Whole pixels for each cell, or a viewer blurs one into the next.
+        sides = ((frame.width, width), (frame.height, height))
+        across, down = (math.ceil(side * dpi / 72 / count) * count for side, count in sides)
+        writer.image(picture.resize((across, down), Image.Resampling.NEAREST), frame, Tag("cells"))
+        return
+
+    half = np.array([frame.width / width, frame.height / height]) / 2
+    half += np.minimum(_OVERLAP, half / 5)
+    for level in np.unique(levels[known]):
+        rows, columns = np.nonzero(known & (levels == level))
+        centers = layout.place(xy(columns, rows))
+        (left, top), (right, bottom) = (centers - half).T, (centers + half).T
+        path = as_path(rectangles(left, right, bottom, top), closed=True)
+        writer.path(path, Paint(Color(*colors[level])), Tag("cells"))

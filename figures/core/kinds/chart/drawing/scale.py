@@ -1,0 +1,163 @@
+"""An axis with its ends and ticks decided."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from figures.core.graphics.geometry import Floats
+from figures.core.kinds.chart import dates, numerals
+from figures.core.kinds.chart.layers import GUIDES, Bubbles, Layer
+from figures.core.kinds.chart.plot import Axis
+from figures.core.tables.cells import FIRST_DAY, LAST_DAY, MILLISECONDS_PER_DAY
+from proofplate.errors import Refusal
+
+MARGIN = 0.04
+SMALLEST_VALUE = 1e-280
+NEAR_ZERO = 1e-300
+"""Stands for zero, far out of view, on a log axis that has no tick for it."""
+
+
+@dataclass(frozen=True)
+class Extent:
+    """What an axis has to show."""
+
+    low: float
+    high: float
+    has_zero: bool = False
+    """On a log axis, where `low` is the smallest positive value."""
+    margin: float = MARGIN
+
+
+@dataclass(frozen=True)
+class Scale:
+    axis: Axis
+    start: float
+    """The value at the left or bottom end."""
+    end: float
+    ticks: list[float]
+    labels: list[str]
+    minor_ticks: list[float] = field(default_factory=list)
+    zero_at: float | None = None
+    """Where a log axis draws zero."""
+
+    def drawn(self, values: Floats) -> Floats:
+        """Values as an ordinary axis can take them."""
+        low, high = sorted((self.start, self.end))
+        if np.isinf(values).any():
+            values = np.where(np.isinf(values), np.where(values > 0, high, low), values)
+        if self.axis.kind != "log":
+            return values
+        return np.where(values == 0, self.zero_at or NEAR_ZERO, values)
+
+    def fraction(self, values: Floats) -> Floats:
+        """How far along the axis each value lies."""
+        ends, values = np.array([self.start, self.end]), self.drawn(values)
+        if self.axis.kind == "log":
+            ends, values = np.log10(ends), np.log10(values)
+        return (values - float(ends[0])) / float(ends[1] - ends[0])
+
+
+def extent_of(axis: Axis, layers: list[Layer], dimension: int) -> Extent:
+    if axis.kind == "category":
+        margin = 0.5 if axis.is_grid else 0.6
+        return Extent(-margin, len(axis.categories) - 1 + margin)
+    # On a log axis, a fitted line that nears zero would stretch the range without end.
+    skipped = GUIDES - {"reference"} if axis.kind == "log" else frozenset()
+    shown = [layer.points[:, dimension] for layer in layers if layer.role not in skipped]
+    values = np.concatenate(shown)
+    values = values[np.isfinite(values)]
+    has_zero = axis.kind == "log" and bool((values == 0).any())
+    if axis.kind == "log":
+        values = values[values > 0]
+    if not len(values):
+        raise Refusal("A log axis needs a value above zero.", field=f"chart.{axis.key}Scale")
+    margin = MARGIN * (2 if any(isinstance(layer, Bubbles) for layer in layers) else 1)
+    return Extent(float(values.min()), float(values.max()), has_zero, margin)
+
+
+def number_scale(axis: Axis, extent: Extent, count: int) -> Scale:
+    """A scale with about `count` intervals, and always at least two ticks."""
+    start, end = axis.range
+    _refuse_unusable_range(axis, extent)
+    is_reversed = start is not None and end is not None and start > end
+    fixed = (end, start) if is_reversed else (start, end)
+    build = {"log": _log, "date": _date}.get(axis.kind, _linear)
+    if axis.kind == "log" or not 0 < max(-extent.low, extent.high) < SMALLEST_VALUE:
+        for intervals in range(count, count + 20):
+            scale = build(axis, extent, fixed, intervals)
+            if len(scale.ticks) > 1:
+                return replace(scale, start=scale.end, end=scale.start) if is_reversed else scale
+    raise Refusal(
+        f"The values on {axis.key} are too small or too close together for an axis.",
+        field=f"chart.{axis.key}",
+        suggestion="Express them in a smaller unit, or as differences.",
+    )
+
+
+Ends = tuple[float | None, float | None]
+
+
+def _refuse_unusable_range(axis: Axis, extent: Extent) -> None:
+    field, (low, high) = f"chart.{axis.key}Range", axis.bounds
+    if low > extent.high or high < extent.low:
+        raise Refusal(f"All of the data lie outside {field}.", field=field)
+
+
+def _padded(
+    low: float, high: float, fixed: Ends, margin: float, room: float
+) -> tuple[float, float]:
+    """The ends with a margin where they are free; `room` is that for a lone value."""
+    low, high = low if fixed[0] is None else fixed[0], high if fixed[1] is None else fixed[1]
+    pad = (high - low) * margin if high - low > max(abs(low), abs(high)) * 1e-12 else room
+    return low - pad * (fixed[0] is None), high + pad * (fixed[1] is None)
+
+
+def _linear(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
+    if axis.from_zero and fixed[0] is None and extent.low >= 0:
+        fixed = (0, fixed[1])
+    elif axis.from_zero and fixed[1] is None and extent.high <= 0:
+        fixed = (fixed[0], 0)
+    room = abs(extent.high) / 10 or 1
+    low, high = _padded(extent.low, extent.high, fixed, extent.margin, room)
+    inner_low, inner_high = _padded(extent.low, extent.high, fixed, 0, room)
+    whole = axis.whole_numbers and inner_high - inner_low >= 1
+    ticks = numerals.stepped_ticks(inner_low, inner_high, count, axis.steps)
+    ticks = ticks or numerals.linear_ticks(inner_low, inner_high, count, whole=whole)
+    # An axis that nearly reaches its next tick looks better ending on it.
+    reach = (ticks[1] - ticks[0]) * (0.15 if axis.is_tight else 0.7 if axis.from_zero else 0.35)
+    if fixed[0] is None and ticks[0] < low < ticks[0] + reach:
+        low = ticks[0]
+    if fixed[1] is None and ticks[-1] - reach < high < ticks[-1]:
+        high = ticks[-1]
+    slack = (high - low) * 1e-9
+    ticks = [tick for tick in ticks if low - slack <= tick <= high + slack]
+    return Scale(axis, low, high, ticks, numerals.write_linear(ticks) if ticks else [])
+
+
+def _log(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
+    start, end = (None if value is None else math.log10(value) for value in fixed)
+    least, most = math.log10(extent.low), math.log10(extent.high)
+    if axis.from_zero and start is None:
+        start = math.ceil(least - 1.15)
+    low, high = _padded(least, most, (start, end), extent.margin, 0.5)
+    if start is None and most - least > 1 and 0 < low - math.floor(low) < (most - least) / 12:
+        low = math.floor(low)
+    if end is None and most - least > 1 and 0 < math.ceil(high) - high < (most - least) / 12:
+        high = math.ceil(high)
+    low = max(low, -320)  # nothing smaller can be held
+    ticks, minor = numerals.log_ticks(10.0**low, 10.0**high, count)
+    labels = numerals.write_log(ticks) if ticks else []
+    minor = [tick for tick in minor if tick not in ticks]
+    if not (extent.has_zero and start is None and len(ticks) > 1):
+        return Scale(axis, 10.0**low, 10.0**high, ticks, labels, minor)
+    zero = low - (high - low) * 0.16
+    start_at = 10.0 ** (zero - (high - low) * MARGIN)
+    return Scale(axis, start_at, 10.0**high, [0, *ticks], ["0", *labels], minor, 10.0**zero)
+
+
+def _date(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
+    low, high = _padded(extent.low, extent.high, fixed, extent.margin / 2, 1)
+    low, high = max(low, FIRST_DAY), min(high, LAST_DAY)
+    high = max(high, low + 3 / MILLISECONDS_PER_DAY)
+    return Scale(axis, low, high, *dates.date_ticks(low, high, count))

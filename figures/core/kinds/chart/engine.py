@@ -1,0 +1,94 @@
+"""Charts, for the loop."""
+
+from dataclasses import replace
+from functools import partial
+
+from figures.core.delivery.excerpt import EXCERPT, read_excerpt
+from figures.core.graphics.export.files import Files
+from figures.core.graphics.page import Page
+from figures.core.graphics.text import markup
+from figures.core.kinds.chart.build import build_plot
+from figures.core.kinds.chart.choose import complete_chart
+from figures.core.kinds.chart.drawing.draw import draw_chart
+from figures.core.kinds.chart.drawing.row_table import fitted_to_page
+from figures.core.kinds.chart.drawing.turning import TURNED, should_turn
+from figures.core.kinds.chart.flat_summaries import with_flat_summary
+from figures.core.kinds.chart.subject import ChartSubject
+from figures.core.kinds.chart.tabled_means import as_rows
+from figures.core.kinds.chart.wide_tables import families_in, stacked
+from figures.core.kinds.engine import Drawing, Evidence, Inputs, Prepared
+from figures.core.spec.normalised import Patch, Spec
+from figures.core.tables import Table, TableFile, named_columns
+from figures.core.tables.filling import fill_down
+from figures.core.tables.loading import shaped, whole_table
+from figures.core.tables.statistics_tables import as_summaries, statistics_column
+
+
+def prepare(spec: Spec, inputs: Inputs) -> Prepared:
+    if EXCERPT in inputs:
+        excerpt = read_excerpt(inputs[EXCERPT])
+        return _prepared(spec, [], excerpt.table(), excerpt.patch)
+    whole = _whole_table(spec, inputs.get("data"))
+    labels = statistics_column(whole)
+    if labels and labels.name not in _names_in(whole, named_columns(spec)):
+        whole = as_summaries(whole, labels) or whole
+    table = shaped(whole, spec.data)
+    chart, reason = complete_chart(spec, table)
+    groups = [*filter(None, [chart.x, chart.group, chart.subject]), *spec.data.where]
+    measures = [*chart.y_columns, *filter(None, [chart.value])]
+    if (filled := fill_down(whole, groups, measures, spec.data.fill_down)) is not whole:
+        whole, table = filled, shaped(filled, spec.data)
+        chart, reason = complete_chart(spec, table)
+    spec = spec.model_copy(update={"chart": chart})
+    named = named_columns(spec)
+    whole.ask_about_rows(named)
+    whole = with_flat_summary(chart, whole, table)
+    # The stored request keeps the table's own names, so the patch is applied only for drawing.
+    patch: Patch = {}
+    if found := families_in(chart, whole):
+        if any(family.kind == "summary" for family in found.values()):
+            patch, long = as_rows(spec, whole, found)
+        else:
+            patch, long = stacked(
+                chart, whole, found, [*named, *spec.data.rename, *spec.data.order]
+            )
+        table = shaped(long, spec.data)
+    table = table.with_caveats(whole.caveats_about_names(named))
+    return _prepared(spec, [reason] if reason else [], table, patch)
+
+
+def _prepared(spec: Spec, notes: list[str], table: Table, patch: Patch) -> Prepared:
+    validate = partial(build_plot, spec.patched(patch), table)
+
+    def evidence() -> Evidence:
+        found = validate()[1]
+        return replace(found, plotted=found.plotted and replace(found.plotted, patch=patch))
+
+    return Prepared(spec, notes, partial(_draw, table, patch), validate, evidence)
+
+
+def _names_in(table: Table, names: list[str]) -> set[str]:
+    return {table.column(name, "chart").name for name in names if table.has(name)}
+
+
+def _whole_table(spec: Spec, file: TableFile | None) -> Table:
+    wanted = named_columns(spec)
+    table = whole_table(spec.data, file, wanted)
+    is_forest = spec.chart.type == "forest" or spec.chart.pool
+    if is_forest and table.has_dropped_totals and spec.data.summary_rows is None:
+        # A forest plot draws its table's own total, apart from the studies.
+        return whole_table(spec.data.model_copy(update={"summary_rows": "keep"}), file, wanted)
+    return table
+
+
+def _draw(table: Table, patch: Patch, spec: Spec, page: Page) -> Drawing:
+    plot, evidence = build_plot(spec.patched(patch), table)
+    notes = [TURNED] if should_turn(plot, spec.chart, page) else []
+    if notes:
+        plot, evidence = build_plot(spec.patched(patch | {"look.horizontal": True}), table)
+    plot = fitted_to_page(plot, page)
+    drawn = draw_chart(plot, spec, page)
+    title = markup.with_powers(plot.title) or "Figure"
+    files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
+    subject = ChartSubject(files, spec, page, plot, drawn.frame)
+    return Drawing(subject, evidence, [*notes, *drawn.notes])

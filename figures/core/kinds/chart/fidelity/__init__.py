@@ -1,0 +1,1 @@
+"""Reads a delivered chart back, and compares it with the data."""

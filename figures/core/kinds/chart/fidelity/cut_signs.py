@@ -1,0 +1,33 @@
+"""Looks for a sign wherever a mark leaves the frame, and for a cause wherever there is a sign."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from figures.core.graphics.geometry import Box, Floats
+from figures.core.kinds.chart.cuts import SPACING, cuts_of
+from figures.core.kinds.chart.drawing.signs import middles
+from figures.core.kinds.chart.fidelity.tracing import Tracer, Untrue
+from figures.core.kinds.chart.plot import Plot
+from figures.core.scene.model import Shape
+
+_REACH = SPACING * 1.5
+
+
+def missigns(plot: Plot, tracer: Tracer, em: float) -> Iterator[Untrue]:
+    paper = tracer.scene.paper
+    signs = [x for x in tracer.scene.find(Shape, "cut-sign") if x.color and x.color != paper]
+    cuts = cuts_of(plot, tracer.place, tracer.frame)
+    for series in dict.fromkeys([*(x.layer.series for x in cuts), *(x.series for x in signs)]):
+        wanted = [middles(each, em) for each in cuts if each.layer.series == series]
+        drawn = [sign.centers for sign in signs if sign.series == series]
+        if boxes := _alone(wanted, drawn):
+            yield Untrue("A mark runs off the axis with no arrow or break to show it.", boxes)
+        if boxes := _alone(drawn, wanted):
+            yield Untrue("An arrow or a break stands where nothing is cut off.", boxes)
+
+
+def _alone(places: list[Floats], others: list[Floats]) -> list[Box]:
+    first, second = (np.concatenate([np.empty((0, 2)), *each]) for each in (places, others))
+    is_near = [(np.abs(second - place).max(axis=1) <= _REACH).any() for place in first]
+    return [Box.at(x, y, 3) for (x, y), near in zip(first, is_near, strict=True) if not near]

@@ -1,0 +1,213 @@
+"""The line or curve that `chart.fit` asks for, with its 95% confidence band."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from figures.core.graphics.geometry import Floats
+from figures.core.graphics.text import markup
+from figures.core.kinds.chart.layers import Areas, Layer, Lines, ribbon, xy
+from figures.core.kinds.chart.logarithms import (
+    name_of_logarithm,
+    names_a_logarithm,
+    natural_log_factor,
+)
+from figures.core.kinds.chart.plot import Axis
+from figures.core.kinds.chart.source import Series, Source, at_most
+from figures.core.stats import Undefined, curves
+from figures.core.stats.comparing import t_975
+from figures.core.stats.curves import Curve
+from figures.core.tables.sampling import Rows
+from proofplate.errors import Refusal
+
+MAX_SUBJECT_LINES = 20_000
+MAX_SUBJECT_CURVES = 200
+_SCALES = {"ec50", "km", "slope"}
+_MODELS = {"logistic4": "four-parameter log-logistic", "michaelis_menten": "Michaelis-Menten"}
+
+
+def without_unfitted_subjects(source: Source) -> list[Series]:
+    """Where subjects get a line each, one that was measured at a single x is left out."""
+    kept, left_out = [], 0
+    for series in source.all_series:
+        if source.chart.fit == "linear" and (parts := _by_subject(source, series)):
+            enough = [part for part in parts if len(part) > 1]
+            left_out += len(parts) - len(enough)
+            series = replace(series, rows=np.sort(series.rows[np.concatenate(enough)]))
+        kept.append(series)
+    if left_out:
+        text = f"Subjects that were measured once have no slope, and are left out: {left_out:,}"
+        source.disclose("left_out", text, left_out)
+        source.keep(kept)
+    return kept
+
+
+def fit_layers(source: Source, series: Series, all_x: Floats, axis: Axis) -> list[Layer]:
+    if axis.kind == "category":
+        raise Refusal("A line cannot be fitted across categories.", field="chart.fit")
+    x, y = all_x[series.rows], source.values(series)
+    kind, fit = ("line", _line) if source.chart.fit == "linear" else ("curve", _curve)
+    parts = _by_subject(source, series)
+    try:
+        if len(parts) == 1:
+            raise Undefined("its values come from one subject")
+        grid, fitted, half = fit(source, series, x, y, axis, parts)
+    except Undefined as reason:
+        source.notes.append(f"No {kind} is fitted{series.mention('to')}: {reason}.")
+        if kind == "curve":
+            source.record("converged", series.name, 0, f"no curve is fitted: {reason}")
+        return []
+    source.sampling.is_fitted_by_subject |= bool(parts)
+    source.record_tested(series.name, series.rows, len(parts) or len(x))
+    return [
+        Areas("fit-band", series.index, ribbon(grid, fitted - half, fitted + half), look="wash"),
+        Lines("fit", series.index, xy(grid, fitted)),
+    ]
+
+
+def _by_subject(source: Source, series: Series) -> list[Rows]:
+    """Where each subject's values stand in the series; nothing unless some have several."""
+    if not source.subject or source.n_of(series.rows) == len(series.rows):
+        return []
+    codes = source.subject.categories().codes[series.rows]
+    order = np.argsort(codes, kind="stable")
+    parts = np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+    most = MAX_SUBJECT_LINES if source.chart.fit == "linear" else MAX_SUBJECT_CURVES
+    at_most(len(parts), most, "subjects to fit", "chart.subject")
+    return parts
+
+
+def _across_subjects(values: Floats) -> tuple[Floats, Floats]:
+    """The mean of each subject's row of values, and the half-width of its 95% interval."""
+    error = values.std(axis=0, ddof=1) / math.sqrt(len(values))
+    return values.mean(axis=0), t_975(len(values) - 1) * error
+
+
+def _grid(x: Floats, axis: Axis, count: int) -> Floats:
+    if axis.kind == "log" and x.max() > 0:
+        return np.geomspace(x[x > 0].min(), x.max(), count)
+    return np.linspace(x.min(), x.max(), count)
+
+
+def _line(
+    source: Source, series: Series, x: Floats, y: Floats, axis: Axis, parts: list[Rows]
+) -> tuple[Floats, ...]:
+    if parts:
+        return _mean_line(source, series, x, y, axis, parts)
+    if len(x) < 3 or x.min() == x.max():
+        raise Undefined("that needs three points and two values of x")
+    from scipy.stats import linregress  # slow to import, and seldom needed
+
+    line = linregress(x, y)
+    method = "ordinary least squares on the untransformed values"
+    method += ", with x in days since 1970" if axis.kind == "date" else ""
+    source.record("slope", series.name, line.slope, method)
+    source.record("intercept", series.name, line.intercept, method)
+    source.record("r_squared", series.name, line.rvalue**2, method)
+    source.record("p", series.name, line.pvalue, "two-sided t test that the slope is zero")
+    source.notes.append(f"Lines are fitted by {method}; bands are their 95% confidence intervals.")
+
+    grid = _grid(x, axis, 48)
+    half = t_975(len(x) - 2) * line.stderr * np.sqrt(x.var() + (grid - x.mean()) ** 2)
+    return grid, line.intercept + line.slope * grid, half
+
+
+def _mean_line(
+    source: Source, series: Series, x: Floats, y: Floats, axis: Axis, parts: list[Rows]
+) -> tuple[Floats, ...]:
+    """A subject's values are not independent, but its slope is independent of the others'."""
+    from scipy.special import stdtr
+
+    def slope_of(part: Rows) -> float:
+        across = x[part] - x[part].mean()
+        return float(across @ y[part] / (across @ across))
+
+    slopes = np.array([slope_of(part) for part in parts])
+    starts = np.array([y[part].mean() for part in parts]) - slopes * [x[p].mean() for p in parts]
+    method = f"mean of each subject's least-squares line; n = {len(parts)} subjects"
+    method += ", with x in days since 1970" if axis.kind == "date" else ""
+    source.record("slope", series.name, slopes.mean(), method)
+    source.record("intercept", series.name, starts.mean(), method)
+    if np.ptp(slopes) > np.abs(slopes).max() * 1e-12:
+        t = slopes.mean() / slopes.std(ddof=1) * math.sqrt(len(parts))
+        test = f"two-sided t test that the subjects' mean slope is zero; n = {len(parts)} subjects"
+        source.record("p", series.name, 2 * stdtr(len(parts) - 1, -abs(t)), test)
+    source.notes.append("Each subject has a line of its own, and their mean is drawn.")
+    grid = _grid(x, axis, 48)
+    return grid, *_across_subjects(starts[:, None] + slopes[:, None] * grid)
+
+
+def _curve(
+    source: Source, series: Series, x: Floats, y: Floats, axis: Axis, parts: list[Rows]
+) -> tuple[Floats, ...]:
+    model = _MODELS[source.chart.fit or ""]
+    is_logistic = source.chart.fit == "logistic4"
+    assert source.x
+    names = markup.plain(axis.title.text), source.x.label
+    is_logged = is_logistic and axis.kind == "linear" and any(map(names_a_logarithm, names))
+    if axis.kind == "date" or (x.min() < 0 and not is_logged):
+        raise Refusal(
+            f"A {model} curve needs doses of zero or more in x.",
+            field="chart.fit",
+            suggestion='If x holds logarithms, say so in chart.xLabel, as in "log_{10} dose".',
+        )
+
+    factor = natural_log_factor(*names)
+
+    def logarithms(values: Floats) -> Floats:
+        with np.errstate(divide="ignore"):
+            return values * factor if is_logged else np.log(values)
+
+    doses = logarithms(x)
+    fit = curves.logistic4 if is_logistic else curves.michaelis_menten
+    fitted = [fit(doses[part], y[part]) for part in parts] or [fit(doses, y)]
+    method = f"{model} curve by least squares"
+    method += f", for each subject; n = {len(parts)} subjects" if parts else f"; n = {len(x)}"
+    method += f"; x is taken as {name_of_logarithm(factor)} of the dose" if is_logged else ""
+    midpoint = "log_ec50" if is_logged else "ec50" if is_logistic else "km"
+    source.record("converged", series.name, 1, method)
+    each = [_parameters(curve, midpoint) for curve in fitted]
+    for parameter, values in (_mean_parameters(each) if parts else each[0]).items():
+        source.record_with_limits(parameter, series.name, values, method)
+    if not parts:
+        source.record("r_squared", series.name, fitted[0].r_squared, method)
+    rows = "each subject, averaged" if parts else "every row"
+    source.notes.append(
+        f"Curves are {model} fits to {rows}; bands are their 95% confidence intervals."
+    )
+    middle = np.mean([curve.parameters[0] for curve in fitted])
+    if not doses[np.isfinite(doses)].min() <= middle <= doses.max():
+        name = "EC₅₀" if is_logistic else "Km"
+        text = f"The {name}{series.mention('of')} lies outside the range measured"
+        source.disclose("assumed", text)
+
+    grid = _grid(x, axis, 100)
+    if axis.kind == "linear" and not is_logged:
+        # The curve may do all of its turning within the first even step.
+        grid = np.union1d(grid, np.geomspace(x[x > 0].min(), x.max(), 60))
+    bands = [curve.band(logarithms(grid)) for curve in fitted]
+    return grid, *(_across_subjects(np.array([band[0] for band in bands])) if parts else bands[0])
+
+
+def _mean_parameters(subjects: list[dict[str, Floats]]) -> dict[str, Floats]:
+    """With 95% limits. Those that are fitted as logarithms are averaged as logarithms."""
+    found = {}
+    for name in subjects[0]:
+        values, is_scale = np.array([each[name][0] for each in subjects]), name in _SCALES
+        mean, half = _across_subjects(np.log(values) if is_scale else values)
+        limits = np.array([mean, mean - half, mean + half])
+        with np.errstate(over="ignore"):
+            found[name] = np.exp(limits) if is_scale else limits
+    return found
+
+
+def _parameters(curve: Curve, midpoint: str) -> dict[str, Floats]:
+    """Each with its 95% limits."""
+    middle = curve.with_limits(0)
+    found = {midpoint: middle / math.log(10) if midpoint == "log_ec50" else np.exp(middle)}
+    if midpoint == "km":
+        return {"vmax": curve.with_limits(1) * curve.unit, **found}
+    bottom, top = sorted((curve.with_limits(i) * curve.unit for i in (2, 3)), key=lambda v: v[0])
+    with np.errstate(over="ignore"):
+        return found | {"slope": np.exp(curve.with_limits(1)), "bottom": bottom, "top": top}

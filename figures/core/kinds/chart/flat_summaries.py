@@ -1,0 +1,51 @@
+"""A column of means with its SD, SEM or n beside it, and no heading that binds them."""
+
+import re
+from dataclasses import replace
+
+from figures.core.kinds.chart.traits import is_key
+from figures.core.spec.chart import Chart
+from figures.core.tables import Column, Table
+from figures.core.tables.replicates import Family
+
+_ROLES = {
+    "sem": r"sem?|st(?:d|andard)? ?err(?:or)?",
+    "sd": r"sd|st(?:d|andard)? ?dev(?:iation)?|std",
+    "n": r"n|sample size|^count$",
+    "mean": r"mean|average|avg",
+}
+
+
+def with_flat_summary(chart: Chart, whole: Table, drawn: Table) -> Table:
+    """Binds them as a family, if error bars are asked for and each mark has a single row."""
+    if not (chart.error and chart.x and isinstance(chart.y, str)) or whole.family(chart.y):
+        return whole
+    if chart.type not in {"bar", "line", "scatter"} or whole.family(chart.x):
+        return whole
+    y = whole.column(chart.y, "chart.y")
+    own = role_and_rest(y)[1]
+    roles, is_next = {"mean": y.name}, False
+    for column in whole.columns:
+        role, rest = role_and_rest(column)
+        # A bare "SD" is that of the column before it.
+        is_its = rest == own or (not rest and (is_next or role == "n"))
+        is_part = column is not y and column.kind == "number" and role in {"sd", "sem", "n"}
+        if is_part and is_its and column.unit in (None, y.unit):
+            roles.setdefault(role, column.name)
+        is_next = column is y or (is_next and is_part)
+    if not roles.keys() & {"sd", "sem"}:
+        return whole
+    splits = {"chart.x": chart.x, "chart.group": chart.group}
+    if not is_key([drawn.column(name, key) for key, name in splits.items() if name], drawn):
+        return whole
+    family = Family(y.name, list(roles.values()), "summary", roles)
+    return replace(whole, families=[*whole.families, family])
+
+
+def role_and_rest(column: Column) -> tuple[str, list[str]]:
+    """`yield_sd` is the "sd" of ["yield"]."""
+    words = re.sub(r"[\W_]+", " ", column.label.casefold())
+    for role, pattern in _ROLES.items():
+        if re.search(rf"\b(?:{pattern})\b", words):
+            return role, re.sub(rf"\b(?:{pattern})\b", "", words).split()
+    return "", words.split()

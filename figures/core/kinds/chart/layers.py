@@ -1,0 +1,106 @@
+"""The marks of a chart in the data's own values. Every chart type is made of these few kinds.
+
+An infinite coordinate means "at the end of the axis", and a row of NaN lifts the pen.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from figures.core.graphics.geometry import Floats
+
+AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent", "ink", "hollow"]
+GUIDES = frozenset({"fit", "fit-band", "reference"})
+"""Roles that help in reading the data but are not data."""
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    role: str
+    series: int | None
+    points: Floats
+    keyed: bool = field(default=False, kw_only=True)
+    """Whether it stands for its series in the legend."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Markers(Layer):
+    look: Literal["cloud", "solid", "observation", "outlier", "mean", "tick", "capped"] = "solid"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Bubbles(Layer):
+    values: Floats
+    """What each one's area shows."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Squares(Layer):
+    weights: Floats | None
+    """What each one's area shows, if they are not all alike."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Lines(Layer):
+    look: Literal["dashed", "solid", "thin", "faint", "ink", "heavy ink", "guide"] = "solid"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ErrorBars(Lines):
+    """Segments that are drawn with a cap at each end."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Areas(Layer):
+    look: AreaLook = "solid"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cells(Layer):
+    """A grid whose cell (column, row) is centred on that point of two category axes."""
+
+    values: Floats
+    """By row, then column; NaN where there is none."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PointLabels(Layer):
+    texts: list[str]
+
+
+def xy(x: ArrayLike, y: ArrayLike) -> Floats:
+    return np.column_stack(np.broadcast_arrays(x, y)).astype(float, copy=False)
+
+
+def rule(dimension: int, at: float) -> Lines:
+    """A guide across the whole frame, at a value of x (dimension 0) or of y (1)."""
+    points = np.array([(-np.inf, -np.inf), (np.inf, np.inf)])
+    points[:, dimension] = at
+    return Lines("reference", None, points, look="guide")
+
+
+def strokes(*corners: Floats) -> Floats:
+    """One stroke or polygon for each row, through that row of every array in turn."""
+    lift = np.full_like(corners[0], np.nan)
+    return np.stack([*corners, lift], axis=1).reshape(-1, 2)[:-1]
+
+
+def rectangles(left: Floats, right: Floats, bottom: ArrayLike, top: ArrayLike) -> Floats:
+    return strokes(xy(left, bottom), xy(right, bottom), xy(right, top), xy(left, top))
+
+
+def joined(parts: Iterable[Floats]) -> Floats:
+    lift = np.full((1, 2), np.nan)
+    return np.concatenate([piece for part in parts for piece in (lift, part)] or [lift])[1:]
+
+
+def ribbon(x: Floats, lower: Floats, upper: Floats) -> Floats:
+    """The polygons between two curves, broken wherever either is missing."""
+    known = ~(np.isnan(lower) | np.isnan(upper))
+    edges = np.flatnonzero(np.diff(known, prepend=False, append=False)).reshape(-1, 2)
+    return joined(
+        np.concatenate([xy(x[a:b], lower[a:b]), xy(x[a:b], upper[a:b])[::-1]]) for a, b in edges
+    )

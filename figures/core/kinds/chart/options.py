@@ -1,0 +1,113 @@
+"""Which options each chart type takes. One that would change nothing is refused."""
+
+from dataclasses import replace
+from importlib import import_module
+from typing import get_args
+
+from figures.core.graphics.text import markup
+from figures.core.kinds.chart.plot import Plot, Title
+from figures.core.kinds.chart.source import field_of
+from figures.core.kinds.chart.types import COMMON
+from figures.core.spec.chart import Chart, ChartType
+from proofplate.errors import Refusal
+
+_DEFAULTS = Chart()
+# What a type does anyway if it does not take the option.
+_IDLE: dict[str, object] = {
+    "points": False,
+    "x_scale": "linear",
+    "x_range": [None, None],
+    "y_range": [None, None],
+    "label_top": 0,
+    "value_label": "",
+    "legend_title": "",
+}
+
+
+def options_of(chart_type: str) -> frozenset[str]:
+    """The fields of `chart` that this type uses."""
+    module = import_module(f"figures.core.kinds.chart.types.{chart_type}")
+    options: frozenset[str] = (COMMON | module.OPTIONS) - getattr(module, "UNUSED", frozenset())
+    return options
+
+
+def unused_options(chart: Chart) -> list[str]:
+    """The fields of `chart` that are set and that its type does not use."""
+    assert chart.type
+    used = options_of(chart.type)
+    return [name for name, usual in _DEFAULTS if name not in used and getattr(chart, name) != usual]
+
+
+def without_unused_options(chart: Chart) -> Chart:
+    """Drop those that ask for nothing, and refuse any other."""
+    unused = unused_options(chart)
+    for name in unused:
+        if _asks_for_something(chart, name):
+            *others, last = [x for x in get_args(ChartType) if name in options_of(x)] or [""]
+            takers = f"{', '.join(others)} or {last}" if others else last
+            raise Refusal(
+                f"A {chart.type} chart has no use for {field_of(name)}.",
+                field=field_of(name),
+                suggestion=f"Leave it out, or draw a {takers} chart." if last else "Leave it out.",
+            )
+    for name in ("pairs", "correction"):
+        if chart.compare is None and _asks_for_something(chart, name):
+            raise Refusal(
+                f"{field_of(name)} needs a test.",
+                field="chart.compare",
+                suggestion=f"Name the test in chart.compare, or leave out {field_of(name)}.",
+            )
+    return chart.model_copy(update={name: getattr(_DEFAULTS, name) for name in unused})
+
+
+def refuse_options_of_numbers(chart: Chart, plot: Plot) -> None:
+    """A range and a scale mean nothing on an axis of categories."""
+    for axis in (plot.x, plot.y):
+        for name in (f"{axis.key}_range", f"{axis.key}_scale"):
+            if axis.kind == "category" and _asks_for_something(chart, name):
+                raise Refusal(
+                    f"The {axis.key} axis of this {chart.type} chart holds categories, so it has "
+                    f"no use for {field_of(name)}.",
+                    field=field_of(name),
+                    suggestion="Leave it out. To show fewer categories, use data.where; to place "
+                    "numbers by their value, draw a line or scatter chart.",
+                )
+
+
+def with_legend_options(chart: Chart, plot: Plot) -> Plot:
+    """Give the legend its heading. A place or a heading needs a legend to have it."""
+    is_color_bar = plot.color and chart.legend == "right"
+    if chart.legend not in {"auto", "none"} and not (plot.has_keys or is_color_bar):
+        reason = "its colour bar stands on the right" if plot.color else "its rows are named"
+        raise Refusal(
+            f"This {chart.type} chart has no legend to place: {reason}.",
+            field="chart.legend",
+            suggestion="Leave out chart.legend.",
+        )
+    if chart.legend_title is None:
+        return plot
+    if plot.size and not any(plot.series):
+        return replace(plot, size=_headed(plot.size, chart.legend_title))
+    if chart.legend_title and (plot.color or not plot.has_keys):
+        raise Refusal(
+            f"This {chart.type} chart has no legend for chart.legendTitle to head.",
+            field="chart.legendTitle",
+            suggestion="Name the colour bar with chart.valueLabel."
+            if plot.color
+            else "Leave it out.",
+        )
+    return replace(plot, legend_title=_headed(plot.legend_title, chart.legend_title))
+
+
+def _headed(title: Title, text: str) -> Title:
+    """Entries such as 0, 10 and 100 keep their unit, unless the heading states one."""
+    plain, unit = markup.plain(text), markup.plain(title.unit or "")
+    if not unit or f"({unit})" in plain:
+        return replace(title, text=text)
+    if not text or unit in plain.split() or plain.endswith((")", "]")):
+        return Title(text)
+    return replace(title, text=f"{text} ({title.unit})")
+
+
+def _asks_for_something(chart: Chart, name: str) -> bool:
+    return getattr(chart, name) not in (getattr(_DEFAULTS, name), _IDLE.get(name))

@@ -1,0 +1,96 @@
+"""Numbers that a chart prints instead of drawing, and how they are written."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from figures.core.graphics.geometry import Floats
+from figures.core.kinds.chart.numerals import MINUS, write_scientific
+
+SMALLEST_P = 0.0001
+_SIGNIFICANCE_LEVELS = (0.05, 0.01, 0.001)
+
+EstimateStyle = Literal["one line", "two lines", "left out"]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """The result of a test. One of whole series is written in a free corner."""
+
+    subject: str
+    """What goes before the p value, if its place does not say what was tested."""
+    p: float
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject} {write_p(self.p)}".strip()
+
+
+@dataclass(frozen=True)
+class Bracket(Remark):
+    """A comparison of two places on the axis of categories."""
+
+    start: float
+    end: float
+    reach: float = 0
+    """How far each group's marks spread to either side of its place."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of a forest plot."""
+
+    name: str
+    values: tuple[float, ...] = ()
+    """The estimate, and its limits if it has any."""
+    style: Literal["plain", "indented", "bold"] = "plain"
+
+
+@dataclass(frozen=True)
+class RowTable:
+    """Names to the left of the frame, and estimates to the right."""
+
+    rows: list[Row]
+    heading: str
+    """Of the estimates."""
+    decimals: int | None
+    """None for powers of ten."""
+    estimates: EstimateStyle = "one line"
+    name_width: float = math.inf
+
+    def estimate(self, row: Row) -> str:
+        value, *limits = (_write(number, self.decimals) for number in row.values)
+        gap = "\n" if self.estimates == "two lines" else " "
+        return f"{value}{gap}({', '.join(limits)})" if limits else value
+
+
+def write_p(p: float) -> str:
+    """Two digits, or as many as keep it on its own side of 0.05, 0.01 and 0.001."""
+    if p < SMALLEST_P:
+        return f"*P* < {SMALLEST_P}"
+    if p > 0.99:
+        return "*P* > 0.99"
+    for digits in range(2, 6):
+        text = f"{p:#.{digits}g}"
+        if all((float(text) < level) == (p < level) for level in _SIGNIFICANCE_LEVELS):
+            break
+    return f"*P* = {text}"
+
+
+def decimals_for(estimates: Floats, widths: Floats) -> int | None:
+    """Enough to give a typical interval two digits; two decimals at least for values near 1."""
+    largest = float(np.abs(estimates[np.isfinite(estimates)]).max(initial=0))
+    widths = widths[np.isfinite(widths) & (widths > 0)]
+    typical = float(np.median(widths)) if len(widths) else largest or 1
+    decimals = max(1 - math.floor(math.log10(typical)), 2 if largest < 5 else 0)
+    return decimals if decimals <= 6 and largest < 1e7 else None
+
+
+def _write(number: float, decimals: int | None) -> str:
+    if math.isinf(number):
+        return MINUS * (number < 0) + "∞"
+    if decimals is None:
+        return write_scientific(float(f"{number:.2e}")) if number else "0"
+    return f"{number:z.{decimals}f}".replace("-", MINUS)

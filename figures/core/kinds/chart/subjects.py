@@ -1,0 +1,73 @@
+"""The unit of replication: the rows of one subject count once."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from figures.core.graphics.text.prose import count_range
+from figures.core.kinds.chart.traits import combination_codes
+from figures.core.tables import Column, Table
+from figures.core.tables.caveats import Caveat
+from figures.core.tables.sampling import Rows
+
+_INDIVIDUAL = re.compile(
+    r"(?i)(mouse|rat|animal|fish|subject|patient|participant|donor|volunteer"
+    r"|cage|tank|litter|pen|dish|plant|tree|experiment|(bio(logical)? ?)?replicate)"
+    r"( ?(id|no\.?|number|#|code|name))?"
+)
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Rows grouped by their subject and their condition."""
+
+    column: Column
+    firsts: Rows
+    """For each row, the first row of its subject in its condition."""
+
+    @classmethod
+    def of(cls, column: Column, conditions: Sequence[Column], rows: Rows) -> "Subjects":
+        """Group these rows. Any other stands alone."""
+        codes = combination_codes([each.categories().codes[rows] for each in (column, *conditions)])
+        firsts = np.arange(len(column.lines))
+        firsts[rows] = rows[np.unique(codes, return_index=True)[1][codes]]
+        return cls(column, firsts)
+
+    def means(self, measure: Column, rows: Rows) -> Column:
+        """Each subject's mean of these rows, in its first row. Its other rows are left empty."""
+        values = measure.numbers("chart")
+        # Summed in rising order, so that the order of the rows cannot make or break a tie.
+        rows = rows[np.argsort(values[rows], kind="stable")]
+        rows = rows[~np.isnan(values[rows])]
+        counts = np.bincount(self.firsts[rows], minlength=len(values))
+        totals = np.bincount(self.firsts[rows], values[rows], len(values))
+        means = totals / np.where(counts, counts, np.nan)
+        return replace(measure, values=means, groups=None)
+
+    def caveats(self, rows: Rows) -> list[Caveat]:
+        """What to say of these plotted rows, if a subject has several."""
+        counts = np.unique(self.firsts[rows], return_counts=True)[1]
+        if counts.max() == 1:
+            return []
+        each = count_range(int(counts.min()), int(counts.max()))
+        text = (
+            f"The unit of replication is the subject (“{self.column.name}”): each value is the "
+            f"mean of its {each} observations"
+        )
+        return [Caveat("combined", text)]
+
+
+def individuals(table: Table, used: Sequence[str]) -> list[Column]:
+    return [c for c in table.columns if c.name not in used and _INDIVIDUAL.fullmatch(c.label)]
+
+
+def repeats_in(column: Column, samples: Sequence[Rows]) -> bool:
+    named = ~column.missing
+    return any(count_in(column, rows) < named[rows].sum() for rows in samples)
+
+
+def count_in(subject: Column, rows: Rows) -> int:
+    codes = subject.categories().codes[rows]
+    return len(np.unique(codes[codes >= 0]))

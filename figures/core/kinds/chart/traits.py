@@ -1,0 +1,59 @@
+"""What a column's name and the variety of its values say about its role in a chart."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figures.core.tables import Column, Table
+
+_ROW_NUMBER = re.compile(r"(?i)|row ?(names?|number)?|index|id|no\.?|#|unnamed.*|column \d+")
+_TIME = re.compile(r"(?i)\b(year|yr|date|time|day|week|month|hour|minute|epoch|step)s?\b")
+_TALLY = re.compile(r"(?i)counts?|n|freq|frequency|number|tally")
+
+
+def is_row_number(column: Column) -> bool:
+    return bool(_ROW_NUMBER.fullmatch(column.label))
+
+
+def is_time(column: Column) -> bool:
+    return column.kind == "date" or (column.kind == "number" and bool(_TIME.search(column.label)))
+
+
+def is_tally(column: Column) -> bool:
+    """Whether it is the column of a frequency table: whole numbers under a name such as `count`."""
+    if column.values is None or column.unit or not _TALLY.fullmatch(column.label):
+        return False
+    return bool((column.values[np.isfinite(column.values)] % 1 == 0).all())
+
+
+def is_yes_or_no(column: Column) -> bool:
+    values = column.values
+    return values is not None and set(np.unique(values[~np.isnan(values)])[:3]) == {0, 1}
+
+
+def distinct(column: Column) -> int:
+    if column.kind != "number":
+        return len(column.categories().names)
+    return len(np.unique(column.numbers("chart")[~column.missing]))
+
+
+def is_key(columns: list[Column], table: Table) -> bool:
+    """Whether no two rows agree in all of these columns."""
+    return combinations(columns, table) == table.row_count
+
+
+def combinations(columns: list[Column], table: Table) -> int:
+    values = [c.numbers("chart") if c.kind == "number" else c.categories().codes for c in columns]
+    return len(np.unique(combination_codes(values)))
+
+
+def combination_codes(columns: Sequence[NDArray[Any]]) -> NDArray[np.intp]:
+    """For each row, a number from 0 that it shares with the rows that agree in every column."""
+    codes = np.zeros(len(columns[0]), dtype=np.intp)
+    for values in columns:
+        own = np.unique(values, return_inverse=True)[1]
+        codes = np.unique(codes * len(codes) + own, return_inverse=True)[1]
+    return codes

@@ -1,0 +1,40 @@
+"""An illustration, as the gate sees it."""
+
+from dataclasses import dataclass, replace
+
+from figures.core.kinds.illustration.generation import Generation
+from figures.core.qa.check import Check, Finding
+from figures.core.qa.gate import checks_for, checks_in
+from figures.core.qa.subject import Subject
+
+_OF_ANY_FIGURE = frozenset({"pdf_export", "caption_agrees"})
+_VECTOR_KINDS = {
+    "scientific_chart": "chart",
+    "scientific_diagram": "diagram",
+    "scientific_map": "map",
+}
+
+
+@dataclass(frozen=True)
+class IllustrationSubject(Subject):
+    kind = "illustration"
+
+    generation: Generation
+
+    @property
+    def vector_kind(self) -> str | None:
+        """The kind of figure that the picture imitates, if it is not a plain illustration."""
+        return _VECTOR_KINDS.get(self.spec.figure_style or "")
+
+    def checks(self) -> list[Check]:
+        """The common checks read vectors, and would pass on the strength of our own label."""
+        made = [*checks_in(self.kind), *(it for it in checks_in(None) if it.id in _OF_ANY_FIGURE)]
+        by_id = {check.id: check for check in made}
+        for check in checks_for(self.vector_kind) if self.vector_kind else ():
+            if check.severity == "hard" and check.id not in by_id:
+                by_id[check.id] = replace(check, find=_out_of_reach)
+        return sorted(by_id.values(), key=lambda check: (check.severity, check.id))
+
+
+def _out_of_reach(subject: Subject) -> Finding:
+    return Finding("unchecked", "This cannot be checked in the pixels of an image model.")

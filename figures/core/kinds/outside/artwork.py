@@ -1,0 +1,87 @@
+"""A file of any kind, opened: what it holds, and how it looks."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL import Image
+
+from figures.core.graphics.geometry import Box
+from figures.core.kinds.outside.bitmaps import Bitmap, read_bitmap
+from figures.core.kinds.outside.kinds import Kind, kind_of
+from figures.core.scene.foreign import SHAPED_CLIP, read_foreign_svg
+from figures.core.scene.foreign.lettering import ROLE as OUTLINED
+from figures.core.scene.foreign_pdf import read_foreign_pdf
+from figures.core.scene.model import Raster, Scene, Text
+from figures.core.scene.painter import paint
+from proofplate.errors import Refusal
+
+LONGEST_SIDE = 1800
+"""Of the preview, in pixels."""
+USUAL_DPI = 300
+
+
+@dataclass(frozen=True)
+class Artwork:
+    kind: Kind
+    byte_count: int
+    scene: Scene
+    picture: Image.Image
+    backdrop: Image.Image
+    """The picture without the text that we know of."""
+    bitmap: Bitmap | None = None
+    """Set if the file is nothing but pixels."""
+    is_encrypted: bool = False
+
+    @property
+    def states_size(self) -> bool:
+        return not self.bitmap or self.bitmap.dpi is not None
+
+
+def open_artwork(content: bytes) -> Artwork:
+    kind = kind_of(content)
+    try:
+        artwork = {"svg": _svg, "pdf": _pdf}.get(kind, _pixels)(kind, content)
+    except Refusal as refusal:
+        refusal.field = "file"
+        raise
+    if not artwork.scene.elements:
+        lost = ", ".join(artwork.scene.unread)
+        raise Refusal(
+            f"Nothing in the {kind.upper()} could be read: it holds only {lost}."
+            if lost and kind == "svg"
+            else f"Nothing is drawn in the {kind.upper()}: it is blank or damaged.",
+            field="file",
+            suggestion="Export the figure again.",
+        )
+    return artwork
+
+
+def _svg(kind: Kind, content: bytes) -> Artwork:
+    scene = read_foreign_svg(content)
+    # The painter follows such a clip exactly, and the checks judge by the box around it.
+    scene = replace(scene, unread=[each for each in scene.unread if each != SHAPED_CLIP])
+    page = scene.page
+    scale = LONGEST_SIDE / max(page.width, page.height)
+    size = max(round(page.width * scale), 1), max(round(page.height * scale), 1)
+    wordless = [e for e in scene.elements if not isinstance(e, Text) and e.role != OUTLINED]
+    picture, backdrop = (paint(elements, page, size) for elements in (scene.elements, wordless))
+    return Artwork(kind, len(content), scene, picture, backdrop)
+
+
+def _pdf(kind: Kind, content: bytes) -> Artwork:
+    pdf = read_foreign_pdf(content, LONGEST_SIDE)
+    return Artwork(
+        kind, len(content), pdf.scene, pdf.picture, pdf.backdrop, is_encrypted=pdf.is_encrypted
+    )
+
+
+def _pixels(kind: Kind, content: bytes) -> Artwork:
+    bitmap, picture = read_bitmap(content, kind.upper(), LONGEST_SIDE)
+    across, down = bitmap.dpi or (USUAL_DPI, USUAL_DPI)
+    page = Box(0, 0, bitmap.size[0] / across * 72, bitmap.size[1] / down * 72)
+    pixels = np.asarray(picture.convert("RGBA"))
+    raster = Raster(
+        role="image", series=None, clip=None, area=page, pixels=pixels, stored_size=bitmap.size
+    )
+    unread = ["the pages or frames after its first"] if bitmap.has_more_frames else []
+    return Artwork(kind, len(content), Scene(page, [raster], unread), picture, picture, bitmap)

@@ -1,0 +1,51 @@
+"""What a reader of the report should know about how the file was read."""
+
+from collections.abc import Iterator
+
+from figures.core.kinds.outside.artwork import USUAL_DPI
+from figures.core.kinds.outside.subject import ForeignSubject
+from figures.core.qa.check import quoted
+from figures.core.qa.gate import Report
+from figures.core.scene.faces import has_true_widths
+from figures.core.scene.model import Raster
+from figures.core.spec.request import QaOptions
+
+
+def notes_on(subject: ForeignSubject, report: Report) -> Iterator[str]:
+    artwork, scene, options = subject.artwork, subject.scene, subject.options
+    if report.verdict == "fail" and not report.hard_failures:
+        yield f"No check failed, but warnings bring the score under {QaOptions().min_score:.0%}."
+    if artwork.bitmap:
+        yield f"The {artwork.kind.upper()} is {artwork.bitmap}."
+    yield _size(subject)
+    if options.journal and not (options.column or options.width_mm) and subject.scale != 1:
+        yield "No column was named, so the single one was taken."
+    if scene.unread:
+        yield f"Not read, or only roughly: {'; '.join(scene.unread)}."
+    if artwork.kind == "svg":
+        fonts = (run.font for text in scene.texts for run in text.runs)
+        if lacking := [font for font in fonts if not has_true_widths(font)]:
+            yield (
+                f"We do not have the font {quoted(lacking)}, so its text was measured in another "
+                "and may be wider or narrower. A PDF is measured exactly."
+            )
+    if not artwork.bitmap and scene.find(Raster, "", "image"):
+        yield "Any text within its images was not checked."
+    if options.journal:
+        yield f"Rules follow the {subject.journal.source}; confirm them with your journal."
+        if unknown := subject.journal.unknown_rules:
+            yield f"We know of no rule of {subject.journal.title}'s on {' or '.join(unknown)}."
+
+
+def _size(subject: ForeignSubject) -> str:
+    size = f"{subject.width_mm:.4g} × {subject.height_mm:.4g} mm"
+    if not subject.is_size_known:
+        return f"The file states no size on paper; at {USUAL_DPI} dpi it would be {size}."
+    if not subject.artwork.states_size:
+        return f"Checked at {size}."
+    if abs(subject.scale - 1) < 0.005:
+        return f"Checked at its own size, {size}."
+    return (
+        f"Checked at {size}, which is {subject.scale:.0%} of its own width of "
+        f"{subject.own_width_mm:.4g} mm. Sizes in the findings are as printed."
+    )

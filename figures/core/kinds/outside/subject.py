@@ -1,0 +1,135 @@
+"""What preflight's checks are given: a stranger's figure, and where it will print."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from figures.core.graphics.color import WHITE
+from figures.core.graphics.geometry import POINTS_PER_MM, Box, Floats
+from figures.core.kinds.outside.artwork import Artwork
+from figures.core.kinds.outside.contrast import contrasts
+from figures.core.kinds.outside.labels import Label, labels_of
+from figures.core.kinds.outside.options import PreflightOptions
+from figures.core.kinds.outside.spacing import Pair, close_pairs
+from figures.core.qa.check import Finding
+from figures.core.scene.foreign.lettering import ROLE as OUTLINED
+from figures.core.scene.foreign.plain_lettering import plain_words
+from figures.core.scene.model import Element, Raster, Scene, Shape
+from figures.core.spec.journals import HOUSE_STYLE, JOURNALS, Journal
+
+WIDTH_SLACK_MM = 0.5
+PANEL_LETTER = re.compile(r"\(?[A-Za-z][.)]?")
+
+
+@dataclass(frozen=True)
+class ForeignSubject:
+    """Its Scene, and so each finding's boxes, are at the file's own size. `scale` is to print."""
+
+    artwork: Artwork
+    options: PreflightOptions
+
+    @property
+    def scene(self) -> Scene:
+        return self.artwork.scene
+
+    @property
+    def journal(self) -> Journal:
+        return JOURNALS[self.options.journal] if self.options.journal else HOUSE_STYLE
+
+    @property
+    def own_width_mm(self) -> float:
+        return self.scene.page.width / POINTS_PER_MM
+
+    @cached_property
+    def width_mm(self) -> float:
+        options, own = self.options, self.own_width_mm
+        if options.width_mm or options.column:
+            return options.width_mm or self.journal.width_mm(options.column or "single")
+        is_ready = self.artwork.states_size and self.is_column_width(own)
+        return own if is_ready or not options.journal else self.journal.width_mm("single")
+
+    @property
+    def height_mm(self) -> float:
+        return self.scene.page.height / POINTS_PER_MM * self.scale
+
+    @property
+    def scale(self) -> float:
+        return self.width_mm / self.own_width_mm
+
+    @property
+    def is_size_known(self) -> bool:
+        options = self.options
+        return bool(
+            self.artwork.states_size or options.journal or options.column or options.width_mm
+        )
+
+    def is_column_width(self, width: float) -> bool:
+        journal = self.journal
+        ranges = [*((each, each) for each in journal.widths_mm), *journal.allowed_widths_mm]
+        return any(low - WIDTH_SLACK_MM <= width <= high + WIDTH_SLACK_MM for low, high in ranges)
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        """Those that are on the page, at least in part."""
+        return [each for each in self.all_labels if self.window(each.text).overlaps(each.box)]
+
+    @cached_property
+    def all_labels(self) -> list[Label]:
+        return labels_of(self.scene)
+
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        """Those on the page, without the letters of outlined text."""
+        shapes = (shape for shape in self.scene.find(Shape) if shape.role != OUTLINED)
+        return [shape for shape in shapes if self.window(shape).overlaps(shape.box.padded(0.01))]
+
+    @cached_property
+    def lines(self) -> dict[float, list[Shape]]:
+        """By printed weight. A white stroke is a gap, and one in its fill's colour is no line."""
+        by_weight: dict[float, list[Shape]] = {}
+        for shape in self.shapes:
+            area = shape.fill if len(shape.vertices) > 2 else None
+            if shape.stroke and shape.stroke[:3] not in (WHITE[:3], area and area[:3]):
+                by_weight.setdefault(round(shape.stroke_width * self.scale, 2), []).append(shape)
+        return dict(sorted(by_weight.items()))
+
+    @property
+    def textless(self) -> Finding:
+        """What a check of text finds when there is none to judge."""
+        if self.artwork.bitmap:
+            return Finding("unchecked", "Text in pixels cannot be read. A PDF or SVG of it can.")
+        return Finding(
+            "unchecked", "No text was found. If there is some, it is plain shapes or an image."
+        )
+
+    @cached_property
+    def unread_text(self) -> Finding | None:
+        """What a check of text must add if, beside the labels, there is text that it cannot see."""
+        if words := plain_words(self.scene):
+            message = "Some text seems to be plain shapes, and was not judged. Export it as text."
+            return Finding("unchecked", message, words)
+        images = self.scene.find(Raster, "", "image")
+        if images and all(PANEL_LETTER.fullmatch(label.text.words) for label in self.labels):
+            message = "Its only text is panel letters; any within its images was not judged."
+            return Finding("unchecked", message, [image.area for image in images])
+        return None
+
+    def window(self, element: Element) -> Box:
+        """The part of the page on which an element can show."""
+        return element.clip.clamped(self.scene.page) if element.clip else self.scene.page
+
+    @cached_property
+    def contrasts(self) -> dict[Label, Floats]:
+        """The WCAG ratio of each label to what is painted at many points within its letters."""
+        backdrop, page = np.asarray(self.artwork.backdrop), self.scene.page
+        found = {
+            label: np.concatenate([contrasts(run, backdrop, page) for run in label.text.runs])
+            for label in self.labels
+        }
+        return {label: ratios for label, ratios in found.items() if len(ratios)}
+
+    @cached_property
+    def close_pairs(self) -> list[Pair]:
+        return list(close_pairs(self.labels))

@@ -1,0 +1,156 @@
+"""Draws an SVG made elsewhere again, from its Scene. None of its markup is ever copied."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+from matplotlib.path import Path
+from PIL import Image
+
+from figures.core.graphics.color import Color
+from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.page import Page
+from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
+from figures.core.graphics.text import markup, typeset
+from figures.core.graphics.text.typeset import ASCENT, DESCENT, Block, Label, TextStyle
+from figures.core.scene import faces
+from figures.core.scene.foreign import read_foreign_svg
+from figures.core.scene.foreign.plain_lettering import plain_words
+from figures.core.scene.model import Element, OutlinedText, Raster, Run, Shape, Text
+from proofplate.errors import Refusal
+from proofplate.pdf.fonts import DEJAVU, split_by_family
+
+ROLE = "imported"
+
+
+@dataclass(frozen=True)
+class Artwork:
+    page: Box
+    elements: list[Element]
+    lost: list[str]
+    """What the file has and the redrawing has not."""
+    outlined_texts: int
+    """How many texts are only shapes, which no check can read."""
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for each in self.elements if isinstance(each, Text) for run in each.runs]
+
+
+def read_artwork(content: bytes) -> Artwork:
+    scene = read_foreign_svg(content)
+    recovered = {text.shapes[0]: (text, live) for text in scene.outlined if (live := _live(text))}
+    replaced = {shape for text, _ in recovered.values() for shape in text.shapes}
+    elements = [
+        recovered[element][1] if element in recovered else element
+        for element in scene.elements
+        if element in recovered or element not in replaced
+    ]
+    elements = [each for each in elements if _is_in_view(each, scene.page)]
+    if not elements:
+        unread = f" It has {', '.join(scene.unread)}." if scene.unread else ""
+        raise Refusal(f"The SVG holds nothing that can be drawn.{unread}")
+    lost = list(scene.unread)
+    if any(isinstance(each, Shape) and each.gradient for each in elements):
+        lost.append("a gradient, which is drawn in its middle colour")
+    if any(each.clip_outline is not None for each in elements):
+        lost.append("a clip that is no rectangle, which is drawn as the rectangle around it")
+    unreadable = len(scene.outlined) - len(recovered) + len(plain_words(scene))
+    return Artwork(scene.page, elements, lost, unreadable)
+
+
+def draw_artwork(artwork: Artwork, scale: float, writer: SvgWriter, page: Page) -> None:
+    for element in artwork.elements:
+        if isinstance(element, Text):
+            for label in _labels(element, scale, page):
+                writer.text(label)
+            continue
+        window = _window(element, artwork.page)
+        clip = None if window.contains(element.box) else Box.around(window.corners * scale)
+        tag = Tag(ROLE, clip=clip)
+        if isinstance(element, Raster):
+            area = Box.around(element.area.corners * scale)
+            writer.image(Image.fromarray(element.pixels), area, tag)
+        elif isinstance(element, Shape):
+            _draw_shape(element, scale, writer, tag)
+
+
+def _window(element: Element, page: Box) -> Box:
+    return element.clip.clamped(page) if element.clip else page
+
+
+def _is_in_view(element: Element, page: Box) -> bool:
+    window = _window(element, page)
+    return window.width > 0 < window.height and element.box.padded(0.01).overlaps(window)
+
+
+def _draw_shape(shape: Shape, scale: float, writer: SvgWriter, tag: Tag) -> None:
+    fill = shape.fill
+    if shape.gradient:
+        channels = zip(*shape.gradient.colors, strict=True)
+        fill = Color(*(float(np.interp(0.5, shape.gradient.offsets, each)) for each in channels))
+    dash = [length * scale for length in shape.dash]
+    paint = Paint(fill, shape.stroke, shape.stroke_width * scale, dash, shape.cap, shape.join)
+    path = Path(np.asarray(shape.path.vertices) * scale, shape.path.codes)
+    if shape.copies is None:
+        writer.path(path, paint, tag)
+    else:
+        writer.markers(path, shape.copies * scale, paint, tag)
+
+
+def _labels(text: Text, scale: float, page: Page) -> Iterator[Label]:
+    """One for each stretch of a line that has one colour and weight."""
+    for _, stretch in groupby(text.runs, lambda run: (run.line, run.color, run.bold)):
+        runs = list(stretch)
+        first, size = runs[0], max(run.size for run in runs) * scale
+        line = [part for run in runs for part in _set(run, scale, page)]
+        if not "".join(part.text for part in line).strip():
+            continue
+        style = TextStyle(page.family, size, 0, first.color.over(page.paper), first.bold)
+        block = Block([line], style)
+        down = _direction(first.corners[3] - first.corners[0])
+        along = np.array([down[1], -down[0]])
+        start = (first.corners[0] + down * (ASCENT * first.size + first.rise)) * scale
+        # Where our font is not as wide as theirs, the text keeps its middle.
+        width = float((runs[-1].corners[1] - first.corners[0]) @ along) * scale
+        x, y = start + along * (width - block.width) / 2 - down * block.baselines[0]
+        angle = round(math.degrees(math.atan2(-along[1], along[0])), 2)
+        yield Label(block, ROLE, x, y, angle=angle)
+
+
+def _set(run: Run, scale: float, page: Page) -> Iterator[typeset.Run]:
+    own = DEJAVU if run.face.path.name.startswith("DejaVuSans") else page.family
+    # `plain` takes out control characters, and spaces too, which keep runs apart.
+    words = " ".join(markup.plain(markup.escape(word)) for word in run.text.split(" "))
+    size, rise = round(run.size * scale, 2), round(run.rise * scale, 2)
+    for text, family in split_by_family(words, own, bold=run.bold, italic=run.italic):
+        width = family.face(bold=run.bold, italic=run.italic).width(text, size)
+        yield typeset.Run(text, family, size, run.italic, rise, width)
+
+
+def _direction(vector: Floats) -> Floats:
+    return vector / max(float(np.hypot(*vector)), 1e-9)
+
+
+def _live(text: OutlinedText) -> Text | None:
+    """Outlines as text again, if the file records their words and each letter fits its shape."""
+    run = text.runs[0]
+    bold, italic = "Bold" in run.font, "Oblique" in run.font or "Italic" in run.font
+    face = faces.nearest_face(run.font, bold, italic)
+    inks = [ink for letter in run.text if (ink := faces.ink_of(face, letter))]
+    is_whole = len(text.runs) == 1 and text.is_size_stated and len(inks) == len(text.shapes)
+    if not is_whole or run.letters is None or run.text != run.text.strip():
+        return None
+    along = _direction(run.corners[1] - run.corners[0])
+    axes = np.array([along, (-along[1], along[0])])
+    seen = [Box.around(corners @ axes.T) for corners in run.letters]
+    x, y = seen[0].left - inks[0].left * run.size, seen[0].top - inks[0].top * run.size
+    meant = np.array([(ink.width, ink.top, ink.bottom) for ink in inks]) * run.size
+    found = [(box.width, box.top - y, box.bottom - y) for box in seen]
+    if not np.allclose(found, meant, atol=run.size / 50):
+        return None
+    box = Box(x, y - ASCENT * run.size, x + face.width(run.text, run.size), y + DESCENT * run.size)
+    live = replace(run, face=face, corners=box.corners @ axes, bold=bold, italic=italic)
+    return Text(role=ROLE, series=None, clip=text.clip, runs=[live])

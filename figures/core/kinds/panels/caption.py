@@ -1,0 +1,54 @@
+"""The caption of a figure of panels: each by its letter, and what several share only once."""
+
+from collections.abc import Callable
+
+from figures.core.graphics.text.prose import Draft, opening, paragraph, readable
+from figures.core.kinds.engine import Evidence
+from figures.core.kinds.panels.evidence import panels_named
+from figures.core.kinds.panels.letters import lettering_of
+from figures.core.kinds.panels.subject import PanelsSubject
+from figures.core.qa.subject import Subject
+from figures.core.tables.wording import counted
+
+_LONG_SENTENCE = 90
+_MOST_DESCRIBED = 9
+
+
+def draft_panels(subject: PanelsSubject, draft: Callable[[Subject, Evidence], Draft]) -> Draft:
+    drafts = {x.member.letter: draft(x.drawing.subject, x.drawing.evidence) for x in subject.parts}
+    users: dict[str, list[str]] = {}
+    for letter, own in drafts.items():
+        for detail in filter(None, own.details):
+            users.setdefault(detail, []).append(letter)
+    shared = {
+        detail: letters
+        for detail, letters in users.items()
+        if len(letters) > (1 if len(detail) > _LONG_SENTENCE else 2)
+    }
+    is_bare = subject.spec.journal == "nature"
+    details = []
+    for letter, own in drafts.items():
+        text = paragraph([own.title, *(x for x in own.details if x not in shared)])
+        details.append(f"{letter}, {text}" if is_bare else f"({letter}) {text}")
+    by_panels: dict[str, list[str]] = {}
+    for detail, letters in shared.items():
+        by_panels.setdefault(_panels(letters, list(drafts)), []).append(detail)
+    details += [f"{opening(panels)}: {paragraph(said)}" for panels, said in by_panels.items()]
+    if sharing := [panel.letter for panel in subject.panels if panel.shares_legend]:
+        details.append(f"The key applies to {_panels(sharing, list(drafts))}")
+
+    title = readable(subject.spec.chart.title or "")
+    printed = lettering_of(subject.spec.journal).printed
+    is_brief = len(drafts) > _MOST_DESCRIBED
+    alt_text = [f"Figure of {counted(len(drafts), 'panel')}" + (f": {title}" if title else "")]
+    alt_text += [
+        f"Panel {printed(index)}: {paragraph(own.alt_text[:1] if is_brief else own.alt_text)}"
+        for index, own in enumerate(drafts.values())
+    ]
+    return Draft(title, details, alt_text)
+
+
+def _panels(letters: list[str], every: list[str]) -> str:
+    if letters == every and len(every) > 1:
+        return "all panels" if len(every) > 2 else "both panels"
+    return panels_named(letters).replace("Panel", "panel")

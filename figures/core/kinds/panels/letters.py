@@ -1,0 +1,50 @@
+"""How each journal letters its panels. Letters follow this rule, not that for other text."""
+
+from dataclasses import dataclass, replace
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from figures.core.graphics.page import Page
+    from figures.core.graphics.text.typeset import TextStyle
+
+LETTERS = ascii_lowercase
+"""What a layout calls the panels, whatever the journal prints."""
+ROLE = "panel-letter"
+
+
+@dataclass(frozen=True)
+class Lettering:
+    capitals: bool = False
+    bracketed: bool = False
+    bold: bool = True
+    size: float | None = None
+    """In points. None is a size of our choice within the journal's range for text."""
+    below: bool = False
+    """Centred under the panel, instead of over its left corner."""
+
+    def letter(self, index: int) -> str:
+        return LETTERS[index].upper() if self.capitals else LETTERS[index]
+
+    def printed(self, index: int) -> str:
+        return f"({self.letter(index)})" if self.bracketed else self.letter(index)
+
+    def style(self, page: "Page") -> "TextStyle":
+        larger = page.font_size + (2 if self.bold else 0)
+        size = self.size or min(larger, page.journal.text_pt[1] or larger)
+        return replace(page.text(bold=self.bold), size=size)
+
+
+# All are second-hand. We know of no rule for PLOS or Elsevier, and follow what they print.
+_BY_JOURNAL = {
+    "nature": Lettering(size=8),
+    "science": Lettering(capitals=True, size=10),
+    "cell": Lettering(capitals=True),
+    "plos": Lettering(capitals=True),
+    "ieee": Lettering(bracketed=True, bold=False, below=True),
+    "elsevier": Lettering(capitals=True),
+}
+
+
+def lettering_of(journal: str | None) -> Lettering:
+    return _BY_JOURNAL.get(journal or "", Lettering())

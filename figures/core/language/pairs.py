@@ -1,0 +1,46 @@
+"""Which groups a test compares, as in "Welch test of each dose against Vehicle"."""
+
+import re
+
+from figures.core.language.draft import Draft
+from figures.core.language.unmet import unread
+
+_NAME = r"[^,;\0]{1,40}?"
+_AGAINST = r"against|versus|vs\.?|compared (?:with|to)"
+_EACH = r"(?:each|every|all)(?: the)?(?: other)?(?: \w+)?"
+_PHRASE = (
+    r"(?:(?<=\0 )|(?<=\0, )|(?<=[,;] )|^(?=compare))(?:(?:of|for|compar(?:e|ing)) )?"
+    rf"(?:(?P<each>{_EACH}) (?:{_AGAINST}|with|to)|(?:(?P<one>{_NAME}) )??(?:{_AGAINST}))"
+    rf" (?:the )?(?P<control>{_NAME})(?: group)?(?=\.?$| ?[,;\0]| with )"
+)
+
+
+def take_pairs(draft: Draft) -> re.Match[str] | None:
+    """Sets the words aside, since other rules would take "against" to name an axis."""
+    for match, is_negated in draft.find(_PHRASE) if draft.get("compare") else []:
+        names = (c.categories().names for c in draft.columns if c.holds_names)
+        wanted = {name.casefold() for name in (match["one"], match["control"]) if name}
+        is_known = match["each"] or any(wanted <= set(map(str.casefold, x)) for x in names)
+        if is_known and not is_negated:
+            draft.take(match)
+            return match
+    return None
+
+
+def apply_pairs(draft: Draft, wish: re.Match[str] | None) -> None:
+    """Once the columns and the rows are known."""
+    if wish is None:
+        return
+    ys = draft.drawn("y")
+    choices = [[column.label for column in ys]] if ys[1:] else []
+    for column in draft.drawn("x", "group") + [y for y in ys if y.holds_names]:
+        kept = draft.kept(column)
+        choices.append([*map(str, kept)] if isinstance(kept, list) else column.categories().names)
+    for names in choices:
+        spelled = {name.casefold(): name for name in names}
+        control = spelled.pop(wish["control"].casefold(), None)
+        others = [x for said, x in spelled.items() if said == (wish["one"] or said).casefold()]
+        if control and others:
+            draft.set("pairs", [[control, other] for other in others])
+            return
+    raise unread(wish[0], "Name a group that is drawn, or give chart.pairs.")

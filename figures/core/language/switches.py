@@ -1,0 +1,223 @@
+"""Phrases that set one option to one value, such as "legend below" or "with a trend line"."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from figures.core.language.draft import Block, Draft
+
+
+class Switch(NamedTuple):
+    pattern: str
+    on: dict[str, Any]
+    off: dict[str, Any] | None = None
+    """What "no ..." sets; by default, the same keys go back to their defaults."""
+    is_loose: bool = False
+    """Beside a chart that has no use for the option, the words only describe."""
+
+
+_CHART = r"(?:chart|graph|plot|diagram)s?"
+_AS = r"(?:as|use|make it) "
+"""Without it, "lines" and "boxes" may be what was studied."""
+_LEGEND = r"(?:legend|key)(?: (?:goes|should be|to|at|on|in|inside|outside|the))*"
+_PLACES = {
+    "upper left": "(?:upper|top)[ -]left(?: corner)?",
+    "upper right": "(?:upper|top)[ -]right(?: corner)?",
+    "lower left": "(?:lower|bottom)[ -]left(?: corner)?",
+    "lower right": "(?:lower|bottom)[ -]right(?: corner)?",
+    "bottom": "(?:below|bottom|under(?:neath)?|beneath)",
+    "top": "(?:above|top)",
+    "right": "(?:right(?:[ -]hand)?(?: side)?|side|beside)",
+}
+_DOT_PLOT = rf"(?:dot|strip|jitter) {_CHART}"
+_TYPES = {
+    "line": rf"line {_CHART}|time[ -]?series|{_AS}(?:a line|lines)"
+    r"|(?:^|(?<=\ba ))line(?= of (?!best|identity|equality)"
+    r"[^,;]{1,60} (?:against|versus|vs|over)\b)",
+    "scatter": rf"scatter(?: ?{_CHART})?|bubble {_CHART}|{_DOT_PLOT}",
+    "bar": rf"(?:bar|column) ?{_CHART}|(?<!error )(?<!scale )bars|(?<=\0 )bar(?= of)",
+    "histogram": "histograms?",
+    "box": rf"box(?:[ -]and[ -]whiskers?)?[ -]?plots?|{_AS}boxes",
+    "violin": rf"violins?(?: ?{_CHART})?",
+    "heatmap": r"heat[ -]?maps?",
+    "paired": rf"(?:paired|before[ -](?:and[ -])?after|slope) {_CHART}",
+    "survival": rf"kaplan[ –-]meier(?: survival)?(?: curves?| {_CHART})?|survival (?:curves?|plot)",
+    "forest": rf"forest {_CHART}",
+    "volcano": rf"volcano {_CHART}",
+}
+_PROJECTIONS = [
+    "equal earth",
+    "robinson",
+    "mollweide",
+    "albers",
+    "lambert conformal",
+    "lambert azimuthal",
+    "stereographic",
+    "transverse mercator",
+    "mercator",
+]
+_LOGISTIC = r"(?:dose[ –-]response|(?:four-parameter )?logistic|sigmoid\w*|4pl)"
+_LOG = r"log(?:arithmic|10)?(?:[ -]scaled?)?"
+# SD rats are a strain, and SEM images come from a microscope.
+_ERROR = (
+    r"(?:means? (?:±|\+/-|and) ?|± ?)?(?:{})"
+    r"(?! (?:rats?|imag\w+|micrographs?|medium|of (?!the mean)))"
+    r"(?: (?:error )?bars?)?"
+)
+_MEASURED_SCALE = "measuredScale"
+"""Stands for the scale of whichever axis is measured, until the columns are known."""
+_POINTS = r"(?:points|dots|observations)"
+
+
+def _scales() -> Iterator[Switch]:
+    both = {"xScale": "log", "yScale": "log"}
+    yield Switch(rf"log[ -]log(?: axes| scales?| plot)?|{_LOG}(?: on)?(?: both)? axes", both)
+    yield Switch(rf"both axes (?:on a |as )?{_LOG}|{_LOG} x and y(?: ax[ei]s)?", both)
+    for words, scale in ((_LOG, "log"), ("linear(?: scale)?", "linear")):
+        for axis, name in (("x", "x|horizontal"), ("y", "y|vertical")):
+            place = rf"(?:{name})(?:[ -](?:axis|scale))?"
+            before, after = "(?: (?:on|for))?(?: the)?", "(?: (?:to|on|as|in|is|should be|a))*"
+            yield Switch(
+                rf"{words}{before} {place}|{place}{after} {words}", {f"{axis}Scale": scale}
+            )
+    either = r"(?:semi-?)?log(?:arithmic)?[ -](?:scale|axis)|semi-?log(?: plot)?"
+    yield Switch(either, {_MEASURED_SCALE: "log"}, dict.fromkeys(both))
+    yield Switch(r"linear (?:scales?|ax[ei]s)", {"xScale": "linear", "yScale": None})
+
+
+def _legends(*places: str) -> Iterator[Switch]:
+    for place in places:
+        beside = r"(?: (?:of )?the (?:plot|chart|map|figure))?"
+        yield Switch(rf"{_LEGEND} {_PLACES[place]}{beside}", {"legend": place})
+    yield Switch("legend", {"legend": None}, {"legend": "none"})
+
+
+_SWITCHES: dict[Block, list[Switch]] = {
+    "chart": [
+        *_scales(),
+        *_legends(*_PLACES),
+        Switch(r"michaelis[ –-]menten fit", {"fit": "michaelis_menten"}),
+        Switch(r"michaelis[ –-]menten(?: curves?)?", {"fit": "michaelis_menten"}, is_loose=True),
+        Switch(rf"{_LOGISTIC} fits?|fit an? {_LOGISTIC}(?: curve)?", {"fit": "logistic4"}),
+        Switch(rf"{_LOGISTIC} curves?", {"fit": "logistic4"}, is_loose=True),
+        Switch(
+            r"(?:linear )?(?:trend|regression|fit(?:ted)?|best[ -]fit) ?lines?|lines? of best fit"
+            r"|linear(?= regression of)"
+            r"|linear (?:fit|regression|trend)s?|fit a (?:straight )?line|with (?:a )?regression",
+            {"fit": "linear"},
+        ),
+        Switch(_ERROR.format(r"s\.?e\.?m\.?|standard errors?(?: of the mean)?"), {"error": "sem"}),
+        Switch(_ERROR.format(r"sd|s\.d\.|standard deviations?"), {"error": "sd"}),
+        Switch(_ERROR.format(r"(?:95 ?% )?confidence intervals?|95 ?% cis?"), {"error": "ci95"}),
+        Switch(
+            rf"(?:individual |raw |jittered |all )+(?:data )?{_POINTS}|individual values|jitter"
+            rf"|(?:(?<=with )|(?<=and )|(?<=show )|(?<=add )|(?<=plus ))(?:the )?(?:data )?"
+            rf"{_POINTS}|(?<!time )(?<!time-)(?:data )?{_POINTS}(?= ?(?:$|[,;]))",
+            {"points": True},
+            {"points": False},
+            is_loose=True,
+        ),
+        Switch(r"welch(?:['’]s)?(?: t)?(?:[ -]tests?)?", {"compare": "welch"}),
+        Switch(r"paired t[ -]tests?", {"compare": "paired_t"}),
+        Switch(
+            r"(?:mann[ –-]whitney(?: u)?|(?:wilcoxon )?rank[ -]sum)(?: tests?)?",
+            {"compare": "mann_whitney"},
+        ),
+        Switch(r"log[ -]?rank(?: tests?| p)?", {"compare": "logrank"}),
+        Switch(r"random[ -]effects?(?: model)?", {"pool": "random"}, is_loose=True),
+        Switch(r"fixed[ -]effects?(?: model)?", {"pool": "fixed"}, is_loose=True),
+        Switch(r"(?<!z-)(?<!z )(?<!image )(?<!% )stack(?:ed)?", {"stacked": True}),
+        Switch(r"unstack(?:ed)?|side by side", {"stacked": None}),
+        *(Switch(words, {"type": name}) for name, words in _TYPES.items()),
+    ],
+    "map": [
+        *_legends("bottom", "right"),
+        Switch(rf"{_LOG}(?: colou?r)? (?:scale|colou?rs|bar)", {"scale": "log"}),
+        Switch(r"linear(?: colou?r)? scale", {"scale": None}),
+        Switch("north arrow", {"northArrow": True}, {"northArrow": False}),
+        Switch(r"(?:locator |inset )+map|inset|locator", {"inset": True}, {"inset": False}),
+        Switch(r"graticule|grid(?: ?lines)?", {"graticule": True}, {"graticule": False}),
+        Switch(r"(?:allow|ignore) unmatched(?: rows| regions)?", {"allowUnmatched": True}),
+        Switch("choropleth", {"type": "choropleth"}),
+        *(
+            Switch(rf"{name}(?: projection)?", {"projection": name.replace(" ", "_")})
+            for name in _PROJECTIONS
+        ),
+    ],
+    "diagram": [
+        Switch(r"left[ -]to[ -]right|horizontal(?:ly)?|sideways", {"direction": "LR"}),
+        Switch(r"right[ -]to[ -]left", {"direction": "RL"}),
+        Switch(r"top[ -](?:to[ -]bottom|down)|vertical(?:ly)?", {"direction": "TB"}),
+        Switch(r"bottom[ -](?:to[ -]top|up)", {"direction": "BT"}),
+    ],
+}
+
+
+def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
+    """With `may_describe`, the words stand beside a chart that is given."""
+    names = {column.label.casefold() for column in draft.columns}
+    unwanted = ""
+    draft.asks_for_dots = any(not is_negated for _, is_negated in draft.find(_DOT_PLOT))
+    for switch in _SWITCHES[draft.block]:
+        for match, is_negated in draft.find(rf"(?<!\w)(?:{switch.pattern})(?!\w)"):
+            is_spread = "error" in switch.on and draft.text[: match.start()].endswith(" with ")
+            if match[0].casefold() in names and not is_spread:
+                continue  # "points by team" is about a column called Points
+            draft.take(match)
+            if may_describe and switch.is_loose and not _is_used(draft, next(iter(switch.on))):
+                continue
+            if is_negated and switch.on.get("type", "") == draft.given.get("type"):
+                unwanted = match[0]
+            off = {} if "type" in switch.on else switch.off or dict.fromkeys(switch.on)
+            for key, value in (off if is_negated else switch.on).items():
+                draft.set(key, value)
+    if unwanted and draft.get("type") == draft.given.get("type"):
+        draft.text += f"; no {unwanted}"  # Nothing was named to take their place.
+    if draft.block == "chart":
+        _read_error_bars(draft)
+        _read_removals(draft)
+
+
+def place_scale(draft: Draft) -> None:
+    """Once the columns are known: a "log scale" is that of what is measured."""
+    if scale := draft.changes.pop(("chart", _MEASURED_SCALE), None):
+        is_across = draft.get("type") in {"histogram", "forest"} or any(
+            column.holds_names for column in draft.drawn("y")
+        )
+        is_across |= not draft.get("y") and any(c.kind == "number" for c in draft.drawn("x"))
+        draft.changes.setdefault(("chart", "xScale" if is_across else "yScale"), scale)
+
+
+def _is_used(draft: Draft, key: str) -> bool:
+    from figures.core.kinds.chart.options import options_of
+
+    kind = draft.given.get("type")
+    return key in options_of(kind) if kind else key != "pool"
+
+
+def _read_removals(draft: Draft) -> None:
+    parts = {
+        "compare": r"(?:statistical )?tests?|p[ -]?values?|brackets|stat(?:istic)?s",
+        "fit": r"fit(?:s|ted curves?)?",
+        "referenceLines": r"(?:reference|dashed|horizontal|vertical) lines?",
+        "sort": "sorting",
+    }
+    for key, words in parts.items():
+        for match, is_negated in draft.find(rf"\b(?:{words})\b"):
+            if is_negated:
+                draft.take(match)
+                draft.set(key, None)
+
+
+def _read_error_bars(draft: Draft) -> None:
+    """Which spread they show is the author's choice, so bare "error bars" are left unread."""
+    has_own = any(draft.get(key) for key in ("errorColumn", "se", "lower"))
+    has_band = draft.get("fit") or draft.get("type") == "forest"
+    is_shown = has_own or (has_band and draft.get("error") == "ci95")
+    if is_shown and draft.changes.get(("chart", "error")):
+        del draft.changes["chart", "error"]  # The words describe what is drawn already.
+    for match, is_negated in draft.find(r"\berror bars?\b"):
+        if is_negated or draft.get("error") or has_own:
+            draft.take(match)
+        if is_negated:
+            for key in ("error", "errorColumn", "se", "lower", "upper"):
+                draft.set(key, None)

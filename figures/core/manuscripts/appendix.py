@@ -1,0 +1,165 @@
+"""The QA appendix: the rules that were applied, and what each check found in each figure."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from reportlab.platypus import CondPageBreak
+
+from figures.core.manuscripts import wording
+from figures.core.manuscripts.contents import Package, Plate
+from figures.core.manuscripts.sheets import TEXT_WIDTH
+from figures.core.manuscripts.wording import heading, shortened, small
+from figures.core.qa.gate import all_checks
+from figures.core.spec.journals import Journal
+from figures.core.spec.response import Repair, Statistic
+from proofplate.pdf.typesetting import ACCENT, BAD, GOOD, MUTED, WARN, Span, paragraph, table
+
+MOST_GROUPS = 30
+_SUMMARIES = {"n", "mean", "sd", "sem", "median", "q1", "q3"}
+_KEPT_TOGETHER = 320
+_TERM_WIDTH = 76
+_FINDINGS = {"fail": ("Failed", BAD), "unchecked": ("Not checked", WARN), "warn": ("Warning", WARN)}
+_LISTED = {"pass": ("Passed", GOOD), "not_applicable": ("Do not apply", MUTED)}
+
+Row = tuple[Span, list[Any]]
+
+
+def appendix(package: Package) -> Iterator[Any]:
+    yield paragraph(Span("QA appendix", ACCENT, bold=True), size=16)
+    yield paragraph(
+        "The checks read each figure's delivered file. One that could not be made is listed as "
+        "not checked, and never counts as a pass.",
+        size=9,
+    )
+    yield heading(f"Rules for {package.profile.title}")
+    yield _terms(list(_rules(package.profile)))
+    # Said once, and not under every figure.
+    shared = set.intersection(*(set(plate.metadata.notes) for plate in package.plates))
+    notes = [note for note in package.plates[0].metadata.notes if note in shared]
+    if notes := [note for note in notes if package.profile.source not in note]:
+        yield heading("Notes on every figure")
+        yield from map(small, notes)
+    for plate in package.plates:
+        report = _terms(
+            [
+                *_standing(package, plate),
+                *_checks(plate),
+                *_statistics(plate.metadata.statistics),
+                *_record(plate, shared),
+            ]
+        )
+        # A report of ordinary length is kept on one page, with its heading.
+        yield CondPageBreak(min(report.wrap(TEXT_WIDTH, 1e6)[1] + 50, _KEPT_TOGETHER))
+        yield heading(f"{package.lead_in(plate)} {shortened(plate.headline, 90)}")
+        yield report
+
+
+def _terms(rows: list[Row]) -> Any:
+    cells = [[small(term), said] for term, said in rows]
+    return table(cells, [_TERM_WIDTH, TEXT_WIDTH - _TERM_WIDTH])
+
+
+def _row(term: str, *said: Span | str) -> Row:
+    return Span(term, MUTED), [small(*said)]
+
+
+def _rules(journal: Journal) -> Iterator[Row]:
+    size = f"Columns of {', '.join(f'{each:g}' for each in journal.widths_mm)} mm"
+    tallest = f"; at most {journal.max_height_mm:g} mm tall" if journal.max_height_mm else ""
+    yield _row("Size", f"{size}{tallest}.")
+    lines = f"; lines {_range(*journal.line_pt)}" if journal.line_pt[0] else ""
+    yield _row("Type and lines", f"Text {_range(*journal.text_pt)}{lines}.")
+    formats = " or ".join(each.upper() for each in journal.formats)
+    largest = f"; at most {journal.max_file_mb:g} MB" if journal.max_file_mb else ""
+    yield _row("Files", f"{formats}; pixels at {journal.dpi} dpi{largest}.")
+    second_hand = f" Taken at second hand: {journal.second_hand}." if journal.second_hand else ""
+    yield _row("Source", f"{journal.source}.{second_hand} Confirm the rules with the journal.")
+
+
+def _range(least: float | None, most: float | None) -> str:
+    return f"{least:g} to {most:g} pt" if most else f"at least {least:g} pt"
+
+
+def _standing(package: Package, plate: Plate) -> Iterator[Row]:
+    score = plate.metadata.qa_score
+    scored = "" if score is None else f", with a score of {int(round(score * 100, 6))}%"
+    yield _row("Verdict", wording.verdict(plate), scored)
+    if override := plate.override:
+        reason = Span(f"Reason given by {package.exported_by}: ", bold=True), override.reason
+        yield Span("Override", BAD, bold=True), [small(override.problem), small(*reason)]
+    for letter in plate.corrected_panels:
+        said = f"Panel {letter} shows an earlier version of a figure that has since been changed."
+        yield Span("Out of date", WARN, bold=True), [small(said)]
+    if approval := plate.approval:
+        yield _row("Approval", f"{approval.by}, on {approval.at:%Y-%m-%d at %H:%M %Z}")
+    else:
+        yield _row("Approval", "None")
+
+
+def _checks(plate: Plate) -> Iterator[Row]:
+    checks = plate.metadata.checks
+    for status, (term, colour) in _FINDINGS.items():
+        for check in (each for each in checks if each.status == status):
+            said = small(Span(f"{_title(check.id)}. ", bold=True), check.message)
+            yield Span(term, colour, bold=True), [said]
+    for status, (term, colour) in _LISTED.items():
+        if titles := [_title(check.id) for check in checks if check.status == status]:
+            yield Span(term, colour), [small(" · ".join(titles))]
+    delivered = plate.metadata.delivered_attempt
+    if repairs := [repair for repair in plate.metadata.repairs if repair.attempt <= delivered]:
+        yield Span("Repairs", MUTED), [small(_repair(repair)) for repair in repairs]
+
+
+def _title(check_id: str) -> str:
+    return next((check.title for check in all_checks() if check.id == check_id), check_id)
+
+
+def _repair(repair: Repair) -> str:
+    def shown(value: Any) -> str:
+        return "automatic" if value is None else shortened(str(value), 120)
+
+    changes = (
+        f"{path} from {shown(repair.before.get(path))} to {shown(value)}"
+        for path, value in repair.after.items()
+    )
+    return f"{_title(repair.check)}: {'; '.join(changes)}."
+
+
+def _record(plate: Plate, said_already: set[str]) -> Iterator[Row]:
+    if notes := [note for note in plate.metadata.notes if note not in said_already]:
+        yield Span("Notes", MUTED), list(map(small, notes))
+    version = small(f"Version {plate.version_number} ({plate.version_id})")
+    yield Span("Record", MUTED), [version, small(f"SHA-256 of the file: {plate.artwork.sha256}")]
+
+
+def _statistics(statistics: list[Statistic]) -> Iterator[Row]:
+    groups: dict[str | None, list[Statistic]] = {}
+    methods: dict[str, dict[str, None]] = {}
+    counted = {each.group for each in statistics if each.name == "n"}
+    for each in statistics:
+        groups.setdefault(each.group, []).append(each)
+        # A group's own n stands beside its values, and would list one method once for each group.
+        method = re.sub(r"; n = \d+$", "", each.method) if each.group in counted else each.method
+        methods.setdefault(method, {})[each.name] = None
+    # Where there are too many, tests and fits matter more than the mean of each point.
+    by_weight = sorted(groups, key=lambda name: all(s.name in _SUMMARIES for s in groups[name]))
+    shown = set(by_weight[:MOST_GROUPS])
+    lines = [
+        small(Span(f"{name}: " if name else "", MUTED), ", ".join(map(_stated, its)))
+        for name, its in groups.items()
+        if name in shown
+    ]
+    if more := len(groups) - len(shown):
+        lines.append(small(Span(f"And {more:,} more in the figure's sidecar.", MUTED)))
+    if lines:
+        yield Span("Statistics", MUTED), lines
+        used = [f"{', '.join(names)}: {method}" for method, names in methods.items()]
+        yield _row("Methods", shortened(" · ".join(used), 2000))
+
+
+def _stated(statistic: Statistic) -> str:
+    value = statistic.value
+    is_count = value.is_integer() and abs(value) < 1e15
+    number = f"{value:.0f}" if is_count else f"{value:.4g}"
+    return f"{statistic.name} = {number.replace('-', '−')}"

@@ -1,0 +1,26 @@
+"""Giving the answer to a `Question`."""
+
+from typing import Any
+
+from figures.core.spec.request import FigureRequest
+
+Change = dict[str, Any]
+
+
+def answered(request: FigureRequest, change: Change | None) -> FigureRequest:
+    """The change may come from a user, so the result is validated like any request."""
+    return FigureRequest.parse(merged(request.as_given(), change)) if change else request
+
+
+def merged(document: dict[str, Any], change: Change) -> dict[str, Any]:
+    """As a JSON merge patch: objects are merged, null takes a key out, and the rest replaces."""
+    result = dict(document)
+    for key, value in change.items():
+        if value is None:
+            result.pop(key, None)
+        elif isinstance(value, dict):
+            old = result.get(key)
+            result[key] = merged(old if isinstance(old, dict) else {}, value)
+        else:
+            result[key] = value
+    return result

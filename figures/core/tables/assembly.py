@@ -1,0 +1,209 @@
+"""From named columns of cells to a Table."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figures.core.spec.data import Reading, Value
+from figures.core.tables.caveats import Caveat
+from figures.core.tables.cells import tidy, value_text
+from figures.core.tables.column import Column, Conventions
+from figures.core.tables.grid import enforce_size
+from figures.core.tables.header_rows import Header
+from figures.core.tables.inference import Inference, infer_column
+from figures.core.tables.json_rows import Columns
+from figures.core.tables.layout import Layout
+from figures.core.tables.odd_rows import caveats_about, doubts_about
+from figures.core.tables.replicates import Family, find_families
+from figures.core.tables.sections import SECTION
+from figures.core.tables.sheet import Sheet
+from figures.core.tables.table import Table
+from figures.core.tables.wording import counted, quoted
+from proofplate import limits
+from proofplate.errors import Refusal
+
+
+def own_markers(reading: Reading) -> frozenset[str]:
+    return _as_cells(reading.missing)
+
+
+def assemble_sheet(sheet: Sheet, layout: Layout, reading: Reading) -> Table:
+    conventions = _conventions(reading, sheet.place, sheet.separator, is_typed=sheet.is_workbook)
+    names = layout.header.names
+
+    def cells_of(index: int) -> list[str]:
+        if index == len(names):
+            return [layout.sections[line] for line in layout.body.lines.tolist()]
+        cells: list[str] = layout.body.column(index).tolist()
+        return cells
+
+    table = _assemble(
+        replace(layout.header, names=[*names, SECTION]) if layout.sections else layout.header,
+        cells_of,
+        layout.body.lines,
+        conventions,
+        sheet.notes + layout.notes,
+        True if sheet.groups and reading.replicates is None else reading.replicates,
+    )
+    if sheet.groups:
+        alone = [
+            c.name for c in table.columns if c.name in sheet.groups and not table.family(c.name)
+        ]
+        families = [*table.families, *(Family(name, [name], "replicates") for name in alone)]
+        places = {column.name: place for place, column in enumerate(table.columns)}
+        table = replace(table, families=sorted(families, key=lambda f: places[f.members[0]]))
+    kinds = {row.kind for row in layout.summaries.certain}
+    return replace(
+        _with_caveats(table, sheet.caveats),
+        doubts=doubts_about(layout, table, sheet.place),
+        sheet=sheet.name,
+        implied=sheet.implied,
+        has_dropped_totals=bool(kinds) and kinds <= {"total", "overall"},
+        region=None if sheet.is_transposed else layout.region,
+    ).with_caveats(caveats_about(layout, sheet))
+
+
+def _as_cells(values: Sequence[Value]) -> frozenset[str]:
+    return frozenset(tidy(value_text(value)) for value in values)
+
+
+def _conventions(
+    reading: Reading, place: str, separator: str | None, *, is_typed: bool
+) -> Conventions:
+    return Conventions(
+        place,
+        separator,
+        is_typed,
+        reading.decimal,
+        own_markers(reading),
+        reading.date_order,
+        below_detection=reading.below_detection,
+        above_range=reading.above_range,
+        not_missing=_as_cells(reading.not_missing),
+    )
+
+
+def _with_caveats(table: Table, caveats: Mapping[str, Caveat]) -> Table:
+    """Each goes to the columns of its name or, if there are none, to the table."""
+    for name, caveat in caveats.items():
+        family = table.family(name)
+        names = family.members if family else [name]
+        columns = [
+            replace(column, caveats=[*column.caveats, caveat]) if column.name in names else column
+            for column in table.columns
+        ]
+        table = replace(table, columns=columns).with_caveats([] if table.has(name) else [caveat])
+    return table
+
+
+def _assemble(
+    header: Header,
+    cells_of: Callable[[int], list[str]],
+    lines: NDArray[np.intp],
+    conventions: Conventions,
+    notes: list[str],
+    are_replicates: bool | None,
+) -> Table:
+    """`cells_of` gives one column at a time, so that only one is ever held as Python strings."""
+    limits.COLUMNS.enforce(len(header.names), "The table", field="data")
+    notes, units = list(notes), header.units
+    names = list(map(tidy, header.names))
+    places = [index for index, name in enumerate(names) if name or any(cells_of(index))]
+    written = [names[index] for index in places]
+    headings = _at(places, header.headings)
+    kept = dict(zip(places, _distinct(_under(headings, written)), strict=True))
+
+    def infer(index: int, conventions: Conventions) -> Inference:
+        return infer_column(kept[index], cells_of(index), lines, conventions, units.get(index))
+
+    found = {index: infer(index, conventions) for index in kept}
+    marks = {inference.decimal for inference in found.values() if inference.decimal}
+    if "," in marks:
+        notes.append(f"Read commas as decimal marks{' in some columns' if '.' in marks else ''}.")
+    if conventions.is_typed:
+        marks.discard(".")  # Our own spelling of the file's numbers says nothing about its text.
+    if len(marks) == 1 and conventions.decimal is None:
+        # One column's 0,5 settles what another's 1,234 means.
+        conventions = replace(conventions, decimal=marks.pop())
+        found |= {index: infer(index, conventions) for index in kept if found[index].is_ambiguous}
+    columns = [replace(inference.column, conventions=conventions) for inference in found.values()]
+    columns = [
+        replace(column, label=header.labels.get(index, column.label))
+        for index, column in zip(places, columns, strict=True)
+    ]
+    families = find_families(columns, written, headings, places, are_replicates)
+    notes += _notes_on_repeats(columns, _under(headings, written), families)
+    aliases = {
+        alias: column.name
+        for row in ([_at(places, header.upper), written] if any(headings) else [])
+        for alias, column in zip(_distinct(row), columns, strict=True)
+    }
+    return Table(columns, len(lines), notes, families=families, aliases=aliases)
+
+
+def assemble_json(columns: Columns, reading: Reading, subject: str, notes: list[str]) -> Table:
+    cells = list(columns.values())
+    if not cells or not len(cells[0]):
+        raise Refusal(f"{subject} holds no rows of data.", field="data")
+    enforce_size(len(cells[0]), len(cells[0]) * len(cells))
+    if reading.columns and len(reading.columns) != len(cells):
+        raise Refusal(
+            f"data.columns gives {counted(len(reading.columns), 'name')}, but the table has "
+            f"{counted(len(cells), 'column')}.",
+            field="data.columns",
+        )
+    if reading.range or reading.transpose:
+        raise Refusal(
+            f"{subject} names its own columns, so it has no range and cannot be transposed.",
+            field="data.range" if reading.range else "data.transpose",
+        )
+    conventions = _conventions(reading, "row", None, is_typed=True)
+    header = Header(0, 0, reading.columns or [name or "Column" for name in columns])
+    lines = np.arange(1, len(cells[0]) + 1)
+    return _assemble(
+        header, lambda index: list(cells[index]), lines, conventions, notes, reading.replicates
+    )
+
+
+def _at(places: list[int], row: list[str]) -> list[str]:
+    return [row[index] if index < len(row) else "" for index in places]
+
+
+def _under(headings: list[str], names: list[str]) -> list[str]:
+    """A name takes its heading if it would not tell its column from the others without it."""
+    uses = Counter(names)
+    full = []
+    for heading, name in zip(headings, names, strict=True):
+        if heading and (uses[name] > 1 or name.isdecimal()):
+            what, bracket, unit = heading.partition(" (")
+            full.append(f"{what} {name}{bracket}{unit}")
+        else:
+            full.append(name)
+    return full
+
+
+def _distinct(names: list[str]) -> list[str]:
+    taken, uses, distinct = set(names), dict.fromkeys(names, 0), []
+    for position, written in enumerate(names, start=1):
+        name = written
+        uses[written] += 1
+        if not written or uses[written] > 1:
+            name = f"{written} ({uses[written]})" if written else f"Column {position}"
+            while name in taken:
+                name += "'"
+            taken.add(name)
+        distinct.append(name)
+    return distinct
+
+
+def _notes_on_repeats(columns: list[Column], names: list[str], families: list[Family]) -> list[str]:
+    notes = []
+    seen = {family.name for family in families if family.kind == "replicates"}
+    for column, name in zip(columns, names, strict=True):
+        if name and name != column.name and name not in seen:
+            seen.add(name)
+            notes.append(f"Two columns are named {quoted(name)}; the second is {column.name!r}.")
+    return notes[:20]

@@ -1,0 +1,72 @@
+"""From a file's bytes to its text."""
+
+import re
+
+from figures.core.tables.wording import quoted
+from proofplate.decoding import decode_text
+from proofplate.errors import Refusal
+
+_OTHER_FORMATS = {
+    b"%PDF-": "a PDF",
+    b"\x89PNG": "a PNG image",
+    b"\xff\xd8\xff": "a JPEG image",
+    b"GIF8": "a GIF image",
+    b"II*\0": "a TIFF image",
+    b"\x1f\x8b": "a gzip archive",
+    b"PAR1\x15": "a Parquet file",
+    b"\x89HDF": "an HDF5 file",
+    b"SQLite format 3": "an SQLite database",
+    b"$FL2": "an SPSS file",
+    b"{\\rtf": "a rich-text document",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_SAVE_AS = "Save the table as CSV (UTF-8) or xlsx."
+
+
+def decode(content: bytes, subject: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with every line end made a line feed, and the name of its encoding."""
+    for signature, what in _OTHER_FORMATS.items():
+        if content.startswith(signature):
+            raise Refusal(f"{subject} is {what}, not a table.", field="data", suggestion=_SAVE_AS)
+    text, encoding = _decode(content, subject, encoding)
+    if _is_binary(text[:8000]):
+        raise _binary(subject)
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    # DOS ends a file with Ctrl-Z.
+    return text.replace("\0", "").lstrip("\ufeff").removesuffix("\x1a"), encoding
+
+
+def _decode(content: bytes, subject: str, encoding: str | None) -> tuple[str, str]:
+    try:
+        return decode_text(content, encoding)
+    except UnicodeDecodeError as error:
+        if _is_binary(content[:8000].replace(b"\0", b"").decode("latin-1")):
+            raise _binary(subject) from None
+        if error.end == len(error.object) and "invalid" not in error.reason:
+            raise Refusal(
+                f"{subject} ends in the middle of a character, so it looks cut off.",
+                field="data",
+                suggestion="Save or upload it again.",
+            ) from None
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Refusal(
+            f"{subject} is not {encoding or 'readable'} text on line {line}.",
+            field="data.encoding",
+            suggestion="Give its encoding as data.encoding, or save it as CSV (UTF-8) or xlsx.",
+        ) from None
+    except (LookupError, ValueError):
+        raise Refusal(
+            f"{quoted(encoding or '')} is not a known text encoding.",
+            field="data.encoding",
+            suggestion="Give one such as utf-8, windows-1250, shift_jis or macroman.",
+        ) from None
+
+
+def _is_binary(sample: str) -> bool:
+    if "\0" in sample:  # Fixed-width exports pad their cells with it.
+        sample = re.sub(r"(?<=[^\x00-\x1f])\x00+(?=[,;\t\r\n\"]|$)", "", sample)
+    return len(_CONTROL.findall(sample)) > len(sample) / 50
+
+
+def _binary(subject: str) -> Refusal:
+    return Refusal(f"{subject} is binary data, not a table.", field="data", suggestion=_SAVE_AS)

@@ -1,9 +1,0 @@
-"""Find misspelled English words in a figure's text, leaving names and notation alone.
-
-Start with `finder.py`.
-"""
-
-from figures.spelling.finder import Misspelling, find_misspellings
-from figures.spelling.typos import SpellingUnavailable
-
-__all__ = ["Misspelling", "SpellingUnavailable", "find_misspellings"]

@@ -1,0 +1,1 @@
+"""Tags, matching, comparison and file formats. Nothing here imports Django."""

@@ -1,0 +1,34 @@
+"""A story's words as HTML. Markdown is styled; any HTML in it stays text."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from prompthistory.core.elements import MARKER
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_LEFT_BY_THE_EXTENSION = re.compile(
+    rf"""{MARKER}|<img\s(?=[^<>]*data-failed-placeholder)[^<>]*+>"""
+)
+
+
+def render_prose(text: str) -> str:
+    markdown = _markdown()
+    tokens = markdown.parse(_LEFT_BY_THE_EXTENSION.sub("", text))
+    for token in tokens:
+        # The page's own title is its only first-level heading.
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+    html: str = markdown.renderer.render(tokens, markdown.options, {})
+    return html
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Nothing is fetched, an indented paragraph is prose, and no line is swallowed as a reference.
+    markdown = MarkdownIt("commonmark", {"html": False, "breaks": True})
+    return markdown.enable("strikethrough").disable(["image", "code", "reference"])

@@ -1,0 +1,131 @@
+"""All that a run knows between two calls."""
+
+from typing import Any, Literal, Self
+
+from proofplate.errors import Refusal
+from proofplate.providers.protocols import SEED_LIMIT, Answer, ModelRole
+from proofplate.schema import Schema
+from refinement.core.policy import results, stops
+from refinement.core.policy.anchor import IntentAnchor
+from refinement.core.policy.checklist import Question
+from refinement.core.policy.results import Iteration, Plan
+from refinement.core.policy.settings import RunSettings
+from refinement.core.policy.stops import StoppingReason
+from refinement.core.policy.terms import Terms
+
+FORMAT = 1
+# For the writer's replies and the judge's verdicts: a first try, and one to put it right.
+TRIES = 2
+# Odd, so that no seed comes twice; large, so that runs with seeds 1 and 2 share none.
+SEED_STRIDE = 1_327_217_885
+
+CallKind = Literal["revise", "anchor", "generate", "judge", "rewrite"]
+ROLES: dict[CallKind, ModelRole] = {
+    "revise": ModelRole.WRITER,
+    "anchor": ModelRole.WRITER,
+    "generate": ModelRole.GENERATOR,
+    "judge": ModelRole.JUDGE,
+    "rewrite": ModelRole.WRITER,
+}
+
+
+class Retry(Schema):
+    """A reply that could not be used, for the model to put right."""
+
+    reply: str
+    complaint: str
+
+
+class Run(Schema):
+    format: int = FORMAT
+    settings: RunSettings
+    user_prompt: str
+    feedback: str = ""
+    reference: str | None = None
+    terms: Terms = Terms()
+    has_writer: bool = False
+    writer_plans: bool = False
+    takes_negative_prompt: bool = False
+
+    intent_anchor: IntentAnchor | None = None
+    checklist: tuple[Question, ...] = ()
+    iterations: tuple[Iteration, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    awaiting: CallKind | None = None
+    plan: Plan | None = None
+    retry: Retry | None = None
+    answers: tuple[Answer, ...] = ()
+    """The judge's on the latest image, while its comparisons are still to be asked."""
+    seeds_used: int = 0
+    stopping_reason: StoppingReason | None = None
+    error: dict[str, str | None] | None = None
+    blocked: bool = False
+    """Whether the error is a safety block, which the same request would meet again."""
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> Self:
+        if stored.get("format") != FORMAT:
+            raise Refusal(
+                f"This run is stored in format {stored.get('format')}, not {FORMAT}.",
+                suggestion="Open it with the release of Proofplate that made it, or a later one.",
+            )
+        return cls.model_validate(stored)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def with_latest(self, **changes: Any) -> Self:
+        *earlier, latest = self.iterations
+        return self.but(iterations=(*earlier, latest.model_copy(update=changes)))
+
+    def noting(self, note: str) -> Self:
+        return self.but(notes=(*self.notes, note))
+
+    @property
+    def anchor(self) -> IntentAnchor:
+        if self.intent_anchor is None:
+            raise ValueError("The run has no anchor yet.")
+        return self.intent_anchor
+
+    @property
+    def open_questions(self) -> tuple[Question, ...]:
+        """Those for the judge's next call."""
+        return tuple(it for it in self.checklist if it.compares == bool(self.answers))
+
+    @property
+    def next_seed(self) -> int:
+        return ((self.settings.seed or 0) + self.seeds_used * SEED_STRIDE) % SEED_LIMIT
+
+    @property
+    def status(self) -> Literal["running", "complete", "failed"]:
+        return "failed" if self.error else "complete" if self.stopping_reason else "running"
+
+    @property
+    def best_accepted(self) -> Iteration | None:
+        return results.best_accepted(self.iterations, self.settings)
+
+    @property
+    def best_seen(self) -> Iteration | None:
+        return results.best_seen(self.iterations, self.settings)
+
+    @property
+    def winner(self) -> Iteration | None:
+        """The best accepted, or else the best seen, whose `is_accepted` is false."""
+        return results.winner(self.iterations, self.settings)
+
+    @property
+    def remaining_rewrite_budget(self) -> int:
+        return stops.rewrites_left(self.iterations, self.settings)
+
+    @property
+    def explanation(self) -> str:
+        if self.stopping_reason:
+            return stops.explain(self.stopping_reason, self.iterations, self.settings)
+        standing = stops.standing(self.iterations, self.settings)
+        return f"{self.error['message']} {standing}" if self.error else standing
+
+
+def next_call(run: Run) -> CallKind | None:
+    """None once the run is complete or has failed."""
+    return None if run.error else run.awaiting
