@@ -12,8 +12,8 @@ from typing import Any
 
 from benchmarks.contact_sheet import Tile, write_contact_sheet
 from figures.cli.figure import read_request
-from figures.cli.inputs import read_inputs
 from figures.core.delivery.bundle import bundle
+from figures.core.inputs import read_inputs
 from figures.core.pipeline import make_figure
 from figures.core.spec.request import FigureRequest
 from figures.core.spec.response import FigureResponse

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 
 def draft(run: Run) -> None:
     """One call to the writer."""
-    from figures.core.language.writer.assignment import Assignment
     from figures.core.pipeline import check_request
+    from figures.core.writer.assignment import Assignment
 
     version = _begun(run)
     run.report("reading")
@@ -73,8 +73,8 @@ def illustrate(run: Run) -> None:
 def render(run: Run) -> None:
     from figures.core.delivery.bundle import bundle
     from figures.core.kinds.illustration.generation import as_inputs
-    from figures.core.language.writer.assignment import with_authorship
     from figures.core.pipeline import make_figure
+    from figures.core.writer.assignment import with_authorship
 
     version = _begun(run)
     inputs = inputs_of(version.figure.team, version.request)
@@ -118,7 +118,7 @@ def warm_up() -> None:
     from figures.core.examples.drawing import drawn_examples
 
     for module in (
-        "figures.core.language.writer.assignment",
+        "figures.core.writer.assignment",
         "figures.core.kinds.illustration.generation",
     ):
         import_module(module)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from figures.cli.flags import add_flags, how_to_give, with_flags
-from figures.cli.inputs import read_file, read_inputs
 from figures.cli.report import report
 from figures.core.delivery.sidecar import FORMAT as SIDECAR_FORMAT
+from figures.core.inputs import read_file, read_inputs
 from figures.core.kinds.diagram.files import DIAGRAM_SUFFIXES, diagram_text
 from figures.core.router import route
 from figures.core.spec.request import FigureRequest

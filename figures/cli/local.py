@@ -11,10 +11,10 @@ from platformdirs import user_data_path
 from figures.core.delivery.bundle import Bundle, bundle
 from figures.core.graphics.page import page_for
 from figures.core.kinds.engine import Inputs
-from figures.core.language.writer.assignment import needs_writer, with_authorship
 from figures.core.pipeline import Stage, make_figure, prepare
 from figures.core.router import route
 from figures.core.spec.request import FigureRequest
+from figures.core.writer.assignment import needs_writer, with_authorship
 from proofplate.providers.catalogue import SERVICES, WRITER, from_environment
 
 

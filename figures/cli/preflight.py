@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 from typing import get_args
 
-from figures.cli.inputs import read_file
 from figures.cli.report import report
+from figures.core.inputs import read_file
 from figures.core.kinds.outside.options import PreflightOptions
 from figures.core.spec.request import ColumnWidth, JournalName
 from proofplate.errors import Refusal

@@ -4,8 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-from figures.cli.inputs import read_file
 from figures.core.delivery.sidecar import Sidecar, read_sidecar, sha256
+from figures.core.inputs import read_file
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import TableFile
 from proofplate import limits

@@ -7,16 +7,18 @@ from functools import partial
 from importlib import import_module
 from typing import Literal, cast
 
+from figures.core.evidence import Evidence
 from figures.core.graphics.page import Page, page_for
-from figures.core.kinds.engine import Drawing, Engine, Evidence, Inputs, Prepared
+from figures.core.kinds.engine import Drawing, Engine, Inputs, Prepared
 from figures.core.language import Interpretation, needs_table, read_sentence
 from figures.core.qa.gate import NOT_RUN, Report, inspect
 from figures.core.qa.subject import Subject
-from figures.core.router import Route, route
+from figures.core.router import route
 from figures.core.spec.answers import answered
 from figures.core.spec.normalised import Patch, Spec
 from figures.core.spec.request import FigureRequest
 from figures.core.spec.response import Repair
+from figures.core.spec.routes import Route
 from figures.core.tables import load_table, named_columns
 from proofplate.errors import Question, Refusal
 
@@ -99,8 +101,14 @@ def prepare(request: FigureRequest, inputs: Inputs) -> tuple[Route, Prepared]:
     if reading.problem:
         raise reading.problem
     spec = Spec(**{name: getattr(reading.request, name) for name in FigureRequest.model_fields})
-    engine = cast(Engine, import_module(f"figures.core.kinds.{chosen.kind}.engine"))
-    prepared = engine.prepare(spec.model_copy(update={"figure_style": chosen.style}), inputs)
+    spec = spec.model_copy(update={"figure_style": chosen.style})
+    if chosen.kind == "panels":
+        from figures.core.kinds.panels import engine as panels
+
+        prepared = panels.prepare(spec, inputs, prepare)
+    else:
+        engine = cast(Engine, import_module(f"figures.core.kinds.{chosen.kind}.engine"))
+        prepared = engine.prepare(spec, inputs)
     notes = [*reading.notes, *prepared.notes, *_unused_image_options(request, chosen)]
     return chosen, replace(prepared, notes=notes, draw=partial(_with_evidence, prepared))
 

@@ -1,16 +1,11 @@
 """Decides which engine draws a request, and says why."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
 from figures.core.kinds.diagram.recognising import is_source
-from figures.core.spec.diagram import Diagram
-from figures.core.spec.map import Map
 from figures.core.spec.request import FigureRequest, FigureStyle
+from figures.core.spec.routes import Kind, Route
 from proofplate.errors import Refusal
-
-Kind = Literal["chart", "diagram", "map", "illustration", "panels"]
 
 _KINDS: dict[FigureStyle, Kind] = {
     "scientific_chart": "chart",
@@ -39,19 +34,6 @@ _MAP = re.compile(r"(?i)(?<!heat )(?<!heat-)(?<!colour )(?<!color )\b(?:map(?:pe
 _CHART = re.compile(r"(?i)\b(?:(?<!flow )chart|plot|graph|histogram|heat ?map|against|versus|vs)\b")
 
 
-@dataclass(frozen=True)
-class Route:
-    kind: Kind
-    """The package of the engine."""
-    style: FigureStyle | None
-    """None for panels, which may be of several."""
-    reason: str
-
-    @property
-    def engine(self) -> Literal["vector", "image"]:
-        return "image" if self.kind == "illustration" else "vector"
-
-
 def route(request: FigureRequest) -> Route:
     """Vectors first. An image model is used only when asked for, and never for want of data."""
     if request.panels:
@@ -73,18 +55,6 @@ def route(request: FigureRequest) -> Route:
         reason = f"{why}, but the prompt asks for raster art (“{art[0]}”)."
         return Route("illustration", style, reason)
     return Route(_KINDS[style], style, f"{why}, and a {name} is drawn as vectors from its source.")
-
-
-def refuse_chart_keys(request: FigureRequest, block: Literal["map", "diagram"]) -> None:
-    """Not part of `route`, which also has to serve figures that were stored with such keys."""
-    if key := next(iter(request.chart.as_given()), None):
-        fields = (Map if block == "map" else Diagram).model_fields.values()
-        has_own = key in {field.alias for field in fields}
-        raise Refusal(
-            f"A {block} has no use for chart.{key}.",
-            field=f"chart.{key}",
-            suggestion=f"Give it as {block}.{key}." if has_own else "Leave it out.",
-        )
 
 
 def _for_panels(request: FigureRequest) -> Route:

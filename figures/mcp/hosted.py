@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import anyio
 import httpx
 
-from figures.cli.inputs import read_file
+from figures.core.inputs import read_file
 from figures.core.spec.references import references, repointed
 from figures.core.spec.request import FigureRequest
 from figures.mcp.arguments import PreflightFigure, RefineImage

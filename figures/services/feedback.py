@@ -3,9 +3,9 @@
 from django.utils.translation import gettext as _
 
 from figures.core.language import apply_feedback
-from figures.core.language.writer.assignment import whole_table
 from figures.core.spec.answers import Change, answered
 from figures.core.spec.request import FigureRequest
+from figures.core.writer.assignment import whole_table
 from figures.models import FigureSpec
 from figures.services.illustrating import still_being_made
 from figures.services.inputs import inputs_of

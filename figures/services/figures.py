@@ -134,8 +134,8 @@ def delete_figure(actor: User, figure: Figure) -> None:
 def _checked_version(team: Team, request: FigureRequest) -> tuple[FigureSpec, Start]:
     """An unsaved version. This reads the whole table, so it must not run in a transaction."""
     from figures.core.graphics.page import page_for
-    from figures.core.language.writer.assignment import needs_writer
     from figures.core.pipeline import check_request, prepare
+    from figures.core.writer.assignment import needs_writer
 
     datasets = datasets_of(team, request)
     inputs, start = inputs_of(team, request, datasets), queue_render

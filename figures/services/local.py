@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from figures.core.kinds.engine import Inputs
 from figures.core.kinds.illustration.generation import as_inputs
-from figures.core.language.writer.assignment import Assignment
 from figures.core.pipeline import Stage
 from figures.core.spec.request import FigureRequest
+from figures.core.writer.assignment import Assignment
 from figures.services.commissioning import STAGES, commission, delivery
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status

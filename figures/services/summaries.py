@@ -42,7 +42,7 @@ class TableSummary(Schema):
 
 
 def summarise(table: "Table") -> TableSummary:
-    from figures.core.kinds.chart.titles import Titles
+    from figures.core.graphics.axes.titles import Titles
 
     titles = Titles(Spec(), table)
     families = [family for family in table.families if family.kind == "replicates"]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from figures.core.evidence import Evidence
 from figures.core.graphics.text.prose import listed, readable, shortened, with_unit, within_sentence
-from figures.core.kinds.engine import Evidence
 from figures.core.spec.data import Bounds, Data
 from figures.core.tables.cells import value_text
 from figures.core.tables.labels import label_and_unit

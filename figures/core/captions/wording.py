@@ -4,7 +4,8 @@ import logging
 from dataclasses import dataclass, replace
 from typing import Any
 
-from figures.core.captions.agreement.record import Drafted, Part, StatedCaveat, parts_of
+from figures.core.captions.agreement.record import Drafted, Part, parts_of
+from figures.core.evidence import Evidence
 from figures.core.graphics.text.prose import (
     DISCLOSURE,
     GAP,
@@ -15,8 +16,8 @@ from figures.core.graphics.text.prose import (
     readable,
     shortened,
 )
-from figures.core.kinds.engine import Evidence
 from figures.core.qa.subject import Subject
+from figures.core.tables.caveats import StatedCaveat
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from figures.core.captions.wording import drafts_of, wording_for
 from figures.core.delivery import sidecar as records
+from figures.core.delivery.description import described
 from figures.core.delivery.sidecar import Sidecar, input_key, sha256
-from figures.core.graphics.export.description import described
 from figures.core.graphics.geometry import POINTS_PER_MM
 from figures.core.kinds.engine import Inputs
 from figures.core.pipeline import Attempt, Outcome

@@ -15,7 +15,6 @@ from figures.core.delivery.bundle import (
     input_artifacts,
     with_saved_names,
 )
-from figures.core.delivery.excerpt import EXCERPT, Excerpt, excerpt_of
 from figures.core.delivery.sidecar import FORMAT_VERSION, QaRecord, SavedFile, Sidecar, sha256
 from figures.core.delivery.stripping import bare_geometry, bare_picture
 from figures.core.graphics.page import page_for
@@ -28,6 +27,7 @@ from figures.core.spec.data import Data, Series
 from figures.core.spec.normalised import Spec
 from figures.core.spec.request import FigureRequest, SingleFigure
 from figures.core.tables import TableFile, load_table
+from figures.core.tables.excerpt import EXCERPT, Excerpt, excerpt_of
 from figures.core.tables.plotted import Plotted
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
@@ -122,7 +122,7 @@ class _Cutter:
     def _panel(self, figure: Spec, index: int, inputs: Inputs) -> dict[str, Any]:
         panel, prefix = figure.panels[index], f"panels.{index}."
         own = {**inputs, **{x.removeprefix(prefix): inputs[x] for x in inputs if prefix in x}}
-        member = prepare_member(figure, index, inputs)
+        member = prepare_member(figure, index, inputs, prepare)
         if member.kind == "pictures":
             self.inputs[f"{prefix}image"] = bare_picture(own["image"])
             self.notes.update(member.prepared.notes)

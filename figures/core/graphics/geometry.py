@@ -7,10 +7,9 @@ from typing import Self
 import numpy as np
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from figures.core.arrays import Floats, Mask
+
 POINTS_PER_MM = 72 / 25.4
 
 

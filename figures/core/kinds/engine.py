@@ -1,37 +1,22 @@
 """What the loop needs of each kind of figure. Its package has an `engine` module with `prepare`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import dataclass
+from typing import Literal, Protocol
 
+from figures.core.evidence import Evidence
 from figures.core.graphics.page import Page
 from figures.core.qa.subject import Subject
+from figures.core.spec.diagram import Diagram
+from figures.core.spec.map import Map
 from figures.core.spec.normalised import Spec
-from figures.core.spec.response import Statistic
+from figures.core.spec.request import FigureRequest
+from figures.core.spec.routes import Route
 from figures.core.tables import TableFile
-from figures.core.tables.caveats import Caveat
-from figures.core.tables.plotted import Plotted
-from figures.core.tables.sampling import Sampling
+from proofplate.errors import Refusal
 
 Inputs = Mapping[str, TableFile]
 """The files that a request names, by the path of the field that names each, such as `data`."""
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What was done to the input on its way to the picture."""
-
-    notes: list[str] = field(default_factory=list)
-    statistics: list[Statistic] = field(default_factory=list)
-    source_data: Callable[[], bytes] | None = None
-    """Writes the CSV of what is drawn."""
-    generation: dict[str, Any] | None = None
-    """How an image model made the picture, or a part of it; None if none did."""
-    caveats: list[Caveat] = field(default_factory=list)
-    sampling: Sampling = field(default_factory=Sampling)
-    plotted: Plotted | None = None
-    filtered: dict[str, Callable[[], dict[str, bool]]] = field(default_factory=dict)
-    """As `Table.filtered`."""
 
 
 @dataclass(frozen=True)
@@ -54,5 +39,21 @@ class Prepared:
     """Of a figure of a table, without drawing it."""
 
 
+PrepareFigure = Callable[[FigureRequest, Inputs], tuple[Route, Prepared]]
+"""Routes and prepares any request. A figure of panels is given it, to prepare each panel."""
+
+
 class Engine(Protocol):
     def prepare(self, spec: Spec, inputs: Inputs) -> Prepared: ...
+
+
+def refuse_chart_keys(request: FigureRequest, block: Literal["map", "diagram"]) -> None:
+    """Not part of `route`, which also has to serve figures that were stored with such keys."""
+    if key := next(iter(request.chart.as_given()), None):
+        fields = (Map if block == "map" else Diagram).model_fields.values()
+        has_own = key in {field.alias for field in fields}
+        raise Refusal(
+            f"A {block} has no use for chart.{key}.",
+            field=f"chart.{key}",
+            suggestion=f"Give it as {block}.{key}." if has_own else "Leave it out.",
+        )

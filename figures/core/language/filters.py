@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from figures.core.kinds.chart.traits import is_time, is_yes_or_no
 from figures.core.language.draft import GAP, NUMBER, Draft, number_in
 from figures.core.tables import Column
+from figures.core.tables.traits import is_time, is_yes_or_no
 
 _YEAR = r"([12]\d{3})\b"
 _MOST_NAMES = 2000

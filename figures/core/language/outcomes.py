@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from figures.core.kinds.chart.traits import is_key
 from figures.core.language.columns import is_subject, named, words_of
 from figures.core.language.draft import Draft
 from figures.core.language.unmet import unread
 from figures.core.tables import Column
+from figures.core.tables.traits import is_key
 
 _ASKS = re.compile(
     r"(?i)^(?:(?P<count>(?:total )?(?:numbers?|counts?)|how many)|proportions?|fractions?|shares?"

@@ -4,7 +4,6 @@ import re
 from itertools import filterfalse
 
 from figures.core.kinds.chart.flat_summaries import role_and_rest
-from figures.core.kinds.chart.traits import is_key, is_tally, is_time
 from figures.core.language.columns import is_subject, is_whole_name, named
 from figures.core.language.draft import GAP, Draft
 from figures.core.language.outcomes import is_mark, read_outcome
@@ -20,6 +19,7 @@ from figures.core.language.unnamed import (
 )
 from figures.core.language.values import LOOKS, has_coordinates
 from figures.core.tables import Column
+from figures.core.tables.traits import is_key, is_tally, is_time
 from proofplate.errors import Refusal
 
 _OPENING = re.compile(

@@ -2,13 +2,13 @@
 
 import re
 
-from figures.core.kinds.chart.traits import is_key, is_time
-from figures.core.kinds.chart.unitless import why_no_unit
+from figures.core.graphics.axes.unitless import why_no_unit
 from figures.core.language.columns import is_subject
 from figures.core.language.draft import GAP, Draft
 from figures.core.language.unmet import unread
 from figures.core.spec.chart import Aggregate
 from figures.core.tables import Column
+from figures.core.tables.traits import is_key, is_time
 from proofplate.errors import Answer, Question
 
 _SUMMARIES: dict[Aggregate, str] = {

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from figures.core.kinds.chart.traits import combinations, is_key, is_time
-from figures.core.kinds.chart.unitless import why_no_unit
+from figures.core.graphics.axes.unitless import why_no_unit
 from figures.core.language.columns import named
 from figures.core.language.draft import GAP, Draft
 from figures.core.language.filters import spoken_names
 from figures.core.language.values import COLOR
 from figures.core.tables import Column
+from figures.core.tables.traits import combinations, is_key, is_time
 from figures.core.tables.unit_sizes import needs_converting
 from figures.core.tables.units import as_unit
 from figures.core.tables.wording import listed

@@ -2,12 +2,12 @@
 
 import re
 
-from figures.core.kinds.chart.measures import names_a_measure
-from figures.core.kinds.chart.traits import is_time
+from figures.core.graphics.axes.measures import names_a_measure
 from figures.core.language.columns import is_subject, words_of
 from figures.core.language.draft import Draft
 from figures.core.language.summaries import SUMMARY
 from figures.core.tables import Column
+from figures.core.tables.traits import is_time
 
 TIME = re.compile(r"(?i)(?:the )?(?:time|years|days)\W*")
 QUALIFIER = re.compile(rf"(?i)^(?:(?:{SUMMARY}|log|distribution|spread|of) )+")

@@ -2,11 +2,11 @@
 
 import re
 
-from figures.core.kinds.chart.traits import distinct, is_time
 from figures.core.language.columns import is_subject, named, words_meaning
 from figures.core.language.draft import GAP, WORD, Draft
 from figures.core.language.filters import spoken_names
 from figures.core.language.unmet import refuse_instructions, refuse_other_wishes, unread
+from figures.core.tables.traits import distinct, is_time
 from figures.core.tables.units import as_unit
 
 _GRAMMAR = re.compile(

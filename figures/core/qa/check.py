@@ -85,3 +85,9 @@ def quoted(texts: Iterable[str], most: int = 4) -> str:
     unique = [text if len(text) <= 60 else text[:59] + "…" for text in dict.fromkeys(texts)]
     more = f" and {len(unique) - most} more" if len(unique) > most else ""
     return ", ".join(f"“{text}”" for text in unique[:most]) + more
+
+
+class Unreadable(Exception):
+    def __init__(self, message: str, boxes: list[Box]) -> None:
+        super().__init__(message)
+        self.boxes = boxes

@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from figures.core.evidence import Evidence
 from figures.core.graphics.export.files import Files
 from figures.core.graphics.geometry import POINTS_PER_MM
 from figures.core.graphics.page import Page
@@ -14,15 +15,6 @@ from figures.core.qa.check import Check
 from figures.core.scene.model import Element, Scene
 from figures.core.scene.svg_reader import read_svg
 from figures.core.spec.normalised import Patch, Spec
-
-if TYPE_CHECKING:
-    from figures.core.kinds.engine import Evidence
-
-
-def _no_evidence() -> "Evidence":
-    from figures.core.kinds.engine import Evidence  # which needs Subject
-
-    return Evidence()
 
 
 @dataclass(frozen=True)
@@ -35,7 +27,7 @@ class Subject:
     files: Files
     spec: Spec
     page: Page
-    evidence: "Evidence" = field(default_factory=_no_evidence, kw_only=True, compare=False)
+    evidence: Evidence = field(default_factory=Evidence, kw_only=True, compare=False)
     """Its statistics and caveats. The pipeline fills it in; a panel has its own."""
 
     @cached_property
@@ -65,6 +57,11 @@ class Subject:
     def choices(self) -> Patch:
         """What was settled only while drawing, for the sidecar's spec."""
         return {}
+
+    @property
+    def legend_repair(self) -> Patch | None:
+        """The repair that shows its legend, if it can have one."""
+        return None
 
     def checks(self) -> list[Check] | None:
         """Its own list of checks, if those of its kind will not do."""

@@ -4,9 +4,9 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from figures.core.graphics.axes.title import Title
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.plot import Title
 from figures.core.qa.check import Finding, combined, failed, passed
 
 

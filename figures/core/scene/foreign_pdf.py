@@ -10,8 +10,9 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene import syntax
 from figures.core.scene.foreign.reader import SIDE_POINTS
 from figures.core.scene.model import Element, Raster, Scene, Shape

@@ -8,8 +8,9 @@ import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import WHITE, Color
-from figures.core.graphics.geometry import Box, Floats, pieces
+from figures.core.graphics.geometry import Box, pieces
 from proofplate.pdf.fonts import Face
 
 

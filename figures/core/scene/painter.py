@@ -11,7 +11,8 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, TransformedPath
 from PIL import Image
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.text.typeset import ASCENT, DESCENT
 from figures.core.scene import faces
 from figures.core.scene.model import Element, Gradient, Raster, Run, Shape, Text

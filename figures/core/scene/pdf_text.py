@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene import faces, syntax
 from figures.core.scene.model import Run, Text
 

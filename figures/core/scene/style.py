@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color, parse_color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene import syntax
 from proofplate.errors import Refusal
 

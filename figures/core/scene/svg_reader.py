@@ -9,7 +9,8 @@ from lxml import etree
 from matplotlib.path import Path
 from PIL import Image
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene import syntax
 from figures.core.scene.model import Element, Gradient, Raster, Scene, Shape
 from figures.core.scene.style import Style, own_properties

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 
 IDENTITY: Floats = np.eye(3)
 SHAPES = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 
 METHOD = "Gaussian kernel density, Scott's bandwidth"
 _STEPS = 80

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 
 Z_975 = 1.959963984540054
 METHODS = {

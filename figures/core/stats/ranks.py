@@ -6,7 +6,7 @@ scipy's exact test allows no ties, and its permutation test draws at random beyo
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 
 Integers = NDArray[np.int64]
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 
 _CLEARLY = 3
 """The logarithm of how many times likelier one reading must be: about twenty."""

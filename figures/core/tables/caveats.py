@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from proofplate.schema import Schema
+
 CaveatKind = Literal["left_out", "replaced", "capped", "cut_off", "combined", "assumed"]
 
 
@@ -15,3 +17,9 @@ class Caveat:
     """A plain sentence for the caption, without its full stop or any key of the request."""
     count: int | None = None
     """How many rows or values it concerns."""
+
+
+class StatedCaveat(Schema):
+    kind: CaveatKind
+    text: str
+    count: int | None = None

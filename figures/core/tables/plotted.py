@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from figures.core.arrays import Rows
 from figures.core.spec.data import Bounds, Data
 from figures.core.tables import Column, Table
 from figures.core.tables.cells import folded, value_text
 from figures.core.tables.matching import Matcher
-from figures.core.tables.sampling import Rows
 
 _PERSON = re.compile(
     r"(?i)((patient|participant|subject|donor|volunteer|person|first|last|full) ?)?"

@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-from numpy.typing import NDArray
-
+from figures.core.arrays import Rows
 from figures.core.spec.chart import Aggregate
 from figures.core.tables import Column
-
-Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)

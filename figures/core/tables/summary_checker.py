@@ -8,15 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from figures.core.arrays import Floats
 from figures.core.tables.grid import Strings
 from figures.core.tables.numerals import Numbers, read_numbers
 from figures.core.tables.profile import Profile, Row
-from figures.core.tables.summary_names import (
-    KINDS,
-    QUALIFIED,
-    Floats,
-    Statistic,
-)
+from figures.core.tables.summary_names import KINDS, QUALIFIED, Statistic
 
 ROWS_READ_IN_FULL = 5000
 LABEL_COLUMNS = 4

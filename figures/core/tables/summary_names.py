@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]  # figures.core.graphics.geometry has it too, but imports matplotlib
+from figures.core.arrays import Floats
+
 Statistic = Callable[[Floats], object]
 
 SD: list[Statistic] = [lambda v: v.std(ddof=1), np.std]

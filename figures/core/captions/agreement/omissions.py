@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from figures.core.captions.agreement import letters
 from figures.core.captions.agreement.filters import is_silent_on_filter, limit_of
-from figures.core.captions.agreement.record import Part, StatedCaveat
+from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.review import markers_in
 from figures.core.captions.agreement.text import SMALL_NUMBERS, sentences_of, telling_words
 from figures.core.graphics.text.prose import sentence
-from figures.core.tables.caveats import CaveatKind
+from figures.core.tables.caveats import CaveatKind, StatedCaveat
 
 _SAYS: dict[CaveatKind, str] = {
     "left_out": (

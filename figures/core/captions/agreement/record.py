@@ -8,7 +8,7 @@ from typing import Any
 
 from figures.core.captions.agreement.text import sentences_of, telling_words
 from figures.core.spec.response import Statistic
-from figures.core.tables.caveats import CaveatKind
+from figures.core.tables.caveats import StatedCaveat
 from proofplate.schema import Schema
 
 # With the names that a table gives to a column of each.
@@ -22,12 +22,6 @@ _SUMMARIES = frozenset({"heatmap", "volcano", "forest"})
 
 Curve = tuple[list[float], list[float]]
 """Times, and the percentage that is without the event from each of them on."""
-
-
-class StatedCaveat(Schema):
-    kind: CaveatKind
-    text: str
-    count: int | None = None
 
 
 class Drafted(Schema):

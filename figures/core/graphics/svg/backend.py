@@ -15,8 +15,9 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 from PIL import Image
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
 
 

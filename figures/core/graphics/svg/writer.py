@@ -15,8 +15,9 @@ import numpy as np
 from matplotlib.path import Path
 from PIL.Image import Image
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import TRANSPARENT, Color
-from figures.core.graphics.geometry import POINTS_PER_MM, Box, Floats
+from figures.core.graphics.geometry import POINTS_PER_MM, Box
 from figures.core.graphics.text import markup
 from figures.core.graphics.text.typeset import Label, Run
 from proofplate.pdf.fonts import Family

@@ -8,8 +8,9 @@ from typing import Literal
 
 import numpy as np
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.text.markup import Span, parse
 from proofplate.pdf.fonts import Family, split_by_family
 

@@ -3,27 +3,15 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-
-from figures.core.graphics.geometry import Floats
 from figures.core.graphics.text import markup
 from figures.core.graphics.text.prose import within_sentence
 from figures.core.kinds.chart.plot import Axis
 from figures.core.kinds.chart.source import Source
-from figures.core.kinds.chart.traits import is_tally, is_yes_or_no
 from figures.core.spec.chart import Aggregate
-from figures.core.tables.sampling import Rows
+from figures.core.stats.aggregates import METHODS
+from figures.core.tables.traits import is_tally, is_yes_or_no
 from proofplate.errors import Answer, Question, Refusal
 
-METHODS: dict[Aggregate, str] = {
-    "mean": "arithmetic mean",
-    "median": "median",
-    "geometric_mean": "geometric mean",
-    "sum": "sum",
-    "count": "count",
-    "min": "minimum",
-    "max": "maximum",
-}
 _LABELS: dict[Aggregate, str] = {
     "mean": "Mean",
     "median": "Median",
@@ -117,31 +105,6 @@ def refuse_what_does_not_suit(source: Source) -> None:
             field="chart.aggregate",
             suggestion=f"Leave out chart.aggregate or chart.{option}.",
         )
-
-
-def combine(values: Floats, groups: Rows, how: Aggregate) -> Floats:
-    """One value for each group. `groups` numbers them from 0, with none left out."""
-    counts = np.bincount(groups)
-    match how:
-        case "count":
-            return counts.astype(float)
-        case "sum":
-            return np.bincount(groups, values).astype(float)
-        case "mean":
-            return np.bincount(groups, values) / counts
-        case "geometric_mean":
-            if values.min() <= 0:
-                raise Refusal(
-                    f"A geometric mean needs values above zero, and one is {values.min():g}.",
-                    field="chart.aggregate",
-                )
-            return np.exp(np.bincount(groups, np.log(values)) / counts)
-    rising, starts = values[np.lexsort((values, groups))], np.cumsum(counts) - counts
-    if how == "median":
-        middles: Floats = rising[starts + (counts - 1) // 2] + rising[starts + counts // 2]
-        return middles / 2
-    ends: Floats = rising[starts if how == "min" else starts + counts - 1]
-    return ends
 
 
 def value_axis(source: Source, *, from_zero: bool = False) -> Axis:

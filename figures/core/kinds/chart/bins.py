@@ -5,10 +5,10 @@ from decimal import Decimal
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
-from figures.core.kinds.chart.numerals import linear_ticks
+from figures.core.arrays import Floats, Rows
+from figures.core.graphics.axes.numerals import linear_ticks
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Rows, Source
+from figures.core.kinds.chart.source import Source
 from proofplate.errors import Refusal
 
 _MOST_STEPS = 100

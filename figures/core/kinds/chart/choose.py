@@ -9,11 +9,11 @@ from figures.core.kinds.chart import roles
 from figures.core.kinds.chart.logarithms import names_a_logarithm, why_ratios
 from figures.core.kinds.chart.open_measure import measure_for
 from figures.core.kinds.chart.tabled_means import with_own_spread
-from figures.core.kinds.chart.traits import combinations, distinct, is_key, is_row_number, is_time
 from figures.core.kinds.chart.wide_tables import with_families
 from figures.core.spec.chart import Chart, ChartType
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Column, Table
+from figures.core.tables.traits import combinations, distinct, is_key, is_row_number, is_time
 from proofplate.errors import Refusal
 
 _FEW_GROUPS = range(2, 8)

@@ -6,10 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
+from figures.core.arrays import Rows
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.printed import Bracket
 from figures.core.kinds.chart.samples import Arrangement, Sample
-from figures.core.kinds.chart.source import Rows, Source, is_called
+from figures.core.kinds.chart.source import Source, is_called
 from figures.core.spec.chart import Compared
 from figures.core.stats import Undefined, comparing
 from figures.core.stats.comparing import Comparison

@@ -9,7 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats, Mask
+from figures.core.arrays import Floats, Mask
+from figures.core.graphics.geometry import Box
 from figures.core.kinds.chart.layers import GUIDES, Areas, Bubbles, Layer, Lines, Markers, Squares
 from figures.core.kinds.chart.plot import Axis, Plot
 

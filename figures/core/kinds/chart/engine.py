@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from figures.core.delivery.excerpt import EXCERPT, read_excerpt
+from figures.core.evidence import Evidence
 from figures.core.graphics.export.files import Files
 from figures.core.graphics.page import Page
 from figures.core.graphics.text import markup
@@ -16,9 +16,10 @@ from figures.core.kinds.chart.flat_summaries import with_flat_summary
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.kinds.chart.tabled_means import as_rows
 from figures.core.kinds.chart.wide_tables import families_in, stacked
-from figures.core.kinds.engine import Drawing, Evidence, Inputs, Prepared
+from figures.core.kinds.engine import Drawing, Inputs, Prepared
 from figures.core.spec.normalised import Patch, Spec
 from figures.core.tables import Table, TableFile, named_columns
+from figures.core.tables.excerpt import EXCERPT, read_excerpt
 from figures.core.tables.filling import fill_down
 from figures.core.tables.loading import shaped, whole_table
 from figures.core.tables.statistics_tables import as_summaries, statistics_column

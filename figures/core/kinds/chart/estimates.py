@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
 from figures.core.kinds.chart import aggregates, spreads
 from figures.core.kinds.chart.layers import ErrorBars, Layer, Markers, strokes, xy
 from figures.core.kinds.chart.plot import Axis
 from figures.core.kinds.chart.samples import Arrangement, Sample
-from figures.core.kinds.chart.source import Series, Source, at_most, field_of
+from figures.core.kinds.chart.source import Series, Source, field_of
 from figures.core.kinds.chart.spreads import Spread
-from figures.core.kinds.chart.traits import is_time
 from figures.core.spec.chart import Aggregate
-from figures.core.tables.sampling import Rows
+from figures.core.spec.limits import at_most
+from figures.core.stats.aggregates import METHODS, combine
+from figures.core.tables.traits import is_time
 from proofplate.errors import Refusal
 
 UNCERTAINTY_OPTIONS = frozenset({"error", "error_column", "se", "lower", "upper"})
@@ -75,7 +76,7 @@ def per_x(source: Source, all_series: Sequence[Series], x: Floats, axis: Axis) -
             suggestion="Tell the rows apart with chart.group or data.where.",
         )
     how = source.sampling.aggregate = aggregates.chosen(source)
-    name = "mean" if how == "mean" else aggregates.METHODS[how]
+    name = "mean" if how == "mean" else METHODS[how]
     advice = ", with no spread; chart.error adds one" * (how == "mean" and not source.chart.error)
     source.notes.append(f"Rows that share an x are drawn as their {name}{advice}.")
     are_outcomes = all(np.isin(each.y, (0, 1)).all() for each in tabled)
@@ -93,7 +94,7 @@ def _combined(
 ) -> Estimates:
     """Each x goes into the statistics under its name on `axis`, if one is given."""
     places, groups, counts = np.unique(rows.x, return_inverse=True, return_counts=True)
-    values, error = aggregates.combine(rows.y, groups, how), source.chart.error
+    values, error = combine(rows.y, groups, how), source.chart.error
     spread = _spread(source, error, rows.y, groups) if error else None
     source.sampling.sizes += counts.tolist()
     if source.subject and source.chart.type != "bar":
@@ -103,7 +104,7 @@ def _combined(
         for index, own in enumerate(np.split(by_place, np.cumsum(counts)[:-1])):
             group = ", ".join(filter(None, [series.name, _place_name(axis, places[index])]))
             source.record_n(group, own, "rows", summarised=True)
-            source.record(how, group, values[index], aggregates.METHODS[how])
+            source.record(how, group, values[index], METHODS[how])
             if spread:
                 _record_spread(source, group, spread, index)
     return Estimates(places, values, *((spread.lower, spread.upper) if spread else ()))
@@ -159,7 +160,7 @@ def means_beside(source: Source, arranged: Arrangement, aside: Floats | float) -
         groups = np.repeat(np.arange(len(samples)), [len(sample.values) for sample in samples])
         values = np.concatenate([sample.values for sample in samples])
         means, spread = (
-            aggregates.combine(values, groups, "mean"),
+            combine(values, groups, "mean"),
             _spread(source, error, values, groups),
         )
         for index, sample in enumerate(samples):

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from figures.core.graphics.geometry import Mask
+from figures.core.arrays import Mask
 from figures.core.graphics.text import markup, prose
 from figures.core.kinds.chart.source import Source, is_called
 from figures.core.tables import Column

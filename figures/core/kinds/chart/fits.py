@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.layers import Areas, Layer, Lines, ribbon, xy
 from figures.core.kinds.chart.logarithms import (
@@ -14,11 +14,11 @@ from figures.core.kinds.chart.logarithms import (
     natural_log_factor,
 )
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Series, Source, at_most
+from figures.core.kinds.chart.source import Series, Source
+from figures.core.spec.limits import at_most
 from figures.core.stats import Undefined, curves
 from figures.core.stats.comparing import t_975
 from figures.core.stats.curves import Curve
-from figures.core.tables.sampling import Rows
 from proofplate.errors import Refusal
 
 MAX_SUBJECT_LINES = 20_000

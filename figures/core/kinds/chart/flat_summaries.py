@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from figures.core.kinds.chart.traits import is_key
 from figures.core.spec.chart import Chart
 from figures.core.tables import Column, Table
 from figures.core.tables.replicates import Family
+from figures.core.tables.traits import is_key
 
 _ROLES = {
     "sem": r"sem?|st(?:d|andard)? ?err(?:or)?",

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
-from figures.core.kinds.chart.source import Rows, Source
-from figures.core.kinds.chart.traits import distinct, is_key, is_row_number, is_tally
+from figures.core.arrays import Floats, Rows
+from figures.core.kinds.chart.source import Source
 from figures.core.tables import Column
+from figures.core.tables.traits import distinct, is_key, is_row_number, is_tally
 from figures.core.tables.wording import quoted
 from proofplate.errors import Answer, Question, Refusal
 

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 
 AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent", "ink", "hollow"]
 GUIDES = frozenset({"fit", "fit-band", "reference"})

@@ -8,9 +8,9 @@ from unicodedata import normalize
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.axes.title import Title
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.plot import Title
 from figures.core.spec.chart import Chart
 from figures.core.stats.symmetry import symmetric_as
 from figures.core.tables import Column, Table

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text.prose import listed, shortened
-from figures.core.kinds.chart.source import Rows, Source
+from figures.core.kinds.chart.source import Source
 from figures.core.kinds.chart.studies import Studies
 from figures.core.kinds.chart.summary_rows import pools_to
 from figures.core.stats.pooling import METHODS, Pooled, pool

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from figures.core.graphics.geometry import Mask
+from figures.core.arrays import Mask
 from figures.core.graphics.text.prose import listed, shortened
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat

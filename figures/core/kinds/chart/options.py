@@ -4,8 +4,9 @@ from dataclasses import replace
 from importlib import import_module
 from typing import get_args
 
+from figures.core.graphics.axes.title import Title
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.plot import Plot, Title
+from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.source import field_of
 from figures.core.kinds.chart.types import COMMON
 from figures.core.spec.chart import Chart, ChartType

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.graphics.text.prose import listed, readable
 from figures.core.kinds.chart.layers import Lines, Markers
 from figures.core.kinds.chart.plot import Plot

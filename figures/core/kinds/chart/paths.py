@@ -4,10 +4,9 @@ import re
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
 from figures.core.kinds.chart.source import Series, Source
-from figures.core.kinds.chart.traits import is_time
-from figures.core.tables.sampling import Rows
+from figures.core.tables.traits import is_time
 
 _SHORTEST_SWEEP = 4
 _UPRIGHT = re.compile(r"(?i)depth|altitude")

@@ -6,26 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.axes.title import AxisKey, Title
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.printed import Bracket, Remark, RowTable
-
-AxisKey = Literal["x", "y", "value"]
-
-
-@dataclass(frozen=True)
-class Title:
-    """An axis's or a legend's name."""
-
-    text: str = ""
-    """With its unit; empty if nothing names it."""
-    unit: str | None = None
-    exemption: str | None = None
-    """Why it needs no unit, such as "a count"."""
-    subject: str = ""
-    """The key of `data.units` that would give it a unit."""
-    other_unit: str | None = None
-    """The table's unit, where the label states a different one."""
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
-from figures.core.kinds.chart.numerals import MINUS, write_scientific
+from figures.core.arrays import Floats
+from figures.core.graphics.axes.numerals import MINUS, write_scientific
 
 SMALLEST_P = 0.0001
 _SIGNIFICANCE_LEVELS = (0.05, 0.01, 0.001)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats, Mask
+from figures.core.arrays import Floats, Mask
 from figures.core.graphics.text.prose import listed, number
 from figures.core.kinds.chart import cuts
 from figures.core.kinds.chart.layers import GUIDES, Areas, Bubbles, Layer, Lines, Markers, Squares

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart import subjects
 from figures.core.spec.response import Statistic
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat, CaveatKind
-from figures.core.tables.sampling import Rows, Sampling, Tested
+from figures.core.tables.sampling import Sampling, Tested
 
 
 class Recorder:

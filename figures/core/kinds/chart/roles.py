@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from figures.core.kinds.chart.source import field_of
-from figures.core.kinds.chart.traits import combinations, distinct, is_key, is_row_number
 from figures.core.spec.chart import Chart, ChartType
 from figures.core.tables import Column, Table
+from figures.core.tables.traits import combinations, distinct, is_key, is_row_number
 from proofplate.errors import Refusal
 
 COLUMN_OPTIONS = (

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart import slots
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Rows, Series, Source
+from figures.core.kinds.chart.source import Series, Source
 
 _LONE_WIDTH = 0.6875
 """Of a category that holds one series."""

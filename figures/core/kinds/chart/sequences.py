@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.tables import Column
 from figures.core.tables.cells import date_texts, number_text
 

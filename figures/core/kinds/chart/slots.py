@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.chart.source import Series
 
 _GOLDEN = (5**0.5 - 1) / 2

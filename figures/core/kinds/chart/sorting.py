@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.kinds.chart import aggregates
 from figures.core.kinds.chart.samples import Arrangement
 from figures.core.kinds.chart.source import Source
 from figures.core.spec.chart import Aggregate
+from figures.core.stats.aggregates import combine
 from proofplate.errors import Refusal
 
 
@@ -23,7 +23,7 @@ def by_value(source: Source, arranged: Arrangement, how: Aggregate) -> Arrangeme
     for series in arranged.all_series:
         x = arranged.x[series.rows]
         places, groups = np.unique(x.astype(int), return_inverse=True)
-        totals[places] += aggregates.combine(source.values(series) if series.y else x, groups, how)
+        totals[places] += combine(source.values(series) if series.y else x, groups, how)
         counts[places] += 1
     present = np.flatnonzero(counts)
     values = totals[present] / (1 if chart.stacked else counts[present])

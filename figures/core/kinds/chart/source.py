@@ -8,15 +8,17 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
+from figures.core.evidence import Evidence
+from figures.core.graphics.axes.title import AxisKey, Title
+from figures.core.graphics.axes.titles import Titles
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart import omissions, sequences, subjects
 from figures.core.kinds.chart.layers import Layer
-from figures.core.kinds.chart.plot import Axis, AxisKey, Plot, Title
+from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.recorder import Recorder
-from figures.core.kinds.chart.titles import Titles
-from figures.core.kinds.engine import Evidence
 from figures.core.spec.chart import LARGEST_VALUE, Scale
+from figures.core.spec.limits import at_most
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Categories, Column, Table, in_natural_order, source_csv
 from figures.core.tables.cells import folded, number_text
@@ -30,8 +32,6 @@ MAX_NAMED_CATEGORIES = 300
 """Where none may go unlabelled. It is already more than a printed page has room for."""
 LONGEST_NAME = 500
 _NAMING = frozenset({"group", "subject", "label"})
-
-Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -349,16 +349,6 @@ def field_of(option: str) -> str:
     """`x_label` is `chart.xLabel` in a request."""
     first, *others = option.split("_")
     return "chart." + first + "".join(word.title() for word in others)
-
-
-def at_most(count: int, limit: int, things: str, field: str, *, figure: str = "chart") -> None:
-    if count > limit:
-        raise Refusal(
-            f"There are {count:,} {things}, and one {figure} can show {limit:,}.",
-            code="limit_exceeded",
-            field=field,
-            suggestion="Keep fewer rows with data.where, or choose another column or type.",
-        )
 
 
 def is_called(name: str, wanted: object) -> bool:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
 from figures.core.stats.comparing import t_975
 from figures.core.stats.pooling import Z_975
-from figures.core.tables.sampling import Rows
 
 METHODS = {
     "sd": "sample standard deviation",

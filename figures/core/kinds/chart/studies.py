@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats, Mask
+from figures.core.arrays import Floats, Mask, Rows
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.logarithms import (
     names_a_difference,
@@ -14,7 +14,7 @@ from figures.core.kinds.chart.logarithms import (
     read_effect,
 )
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Rows, Source, field_of
+from figures.core.kinds.chart.source import Source, field_of
 from figures.core.spec.chart import LARGEST_VALUE
 from figures.core.stats.pooling import Z_975
 from figures.core.tables import Column

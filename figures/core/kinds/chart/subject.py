@@ -53,6 +53,10 @@ class ChartSubject(Subject):
         return [*super().meant_texts, *names, *categories]
 
     @property
+    def legend_repair(self) -> Patch | None:
+        return {"chart.legend": "top"} if self.plot.has_keys else None
+
+    @property
     def units(self) -> list[str]:
         return [axis.title.unit for axis in self.plot.axes.values() if axis.title.unit]
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from figures.core.arrays import Rows
 from figures.core.graphics.text.prose import count_range
-from figures.core.kinds.chart.traits import combination_codes
 from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.sampling import Rows
+from figures.core.tables.traits import combination_codes
 
 _INDIVIDUAL = re.compile(
     r"(?i)(mouse|rat|animal|fish|subject|patient|participant|donor|volunteer"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats, Mask
+from figures.core.arrays import Floats, Mask
 from figures.core.stats.pooling import pool
 
 _SURE = re.compile(

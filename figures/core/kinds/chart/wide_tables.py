@@ -4,22 +4,24 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from figures.core.graphics.geometry import Floats
 from figures.core.kinds.chart.roles import COLUMN_OPTIONS
-from figures.core.kinds.chart.traits import is_row_number
 from figures.core.spec.chart import Chart
-from figures.core.spec.normalised import Patch, Spec
-from figures.core.tables import Column, Table, TableFile, named_columns
-from figures.core.tables.caveats import Caveat
-from figures.core.tables.filling import fill_down
+from figures.core.spec.normalised import Patch
+from figures.core.tables import Table
+from figures.core.tables.families import (
+    as_column,
+    named_families,
+    replicates_question,
+    unit_of,
+    values_of,
+    with_replicates_averaged,
+)
 from figures.core.tables.grid import enforce_size
-from figures.core.tables.labels import label_and_unit
-from figures.core.tables.loading import shaped, whole_table
 from figures.core.tables.replicates import Family
+from figures.core.tables.traits import is_row_number
 from figures.core.tables.wording import listed, quoted
-from proofplate.errors import Answer, Question, Refusal
+from proofplate.errors import Refusal
 
 _ONE_ESTIMATE_A_ROW = {"forest", "volcano", "survival"}
 
@@ -35,8 +37,8 @@ def with_families(chart: Chart, table: Table) -> Chart:
     if chart.type in _ONE_ESTIMATE_A_ROW or (chart.type == "histogram" and chart.x):
         return chart
     # One axis shows one unit.
-    unit = _unit(families[0], table)
-    names = [family.name for family in families if _unit(family, table) == unit]
+    unit = unit_of(families[0], table)
+    names = [family.name for family in families if unit_of(family, table) == unit]
     x = chart.x
     if x is None and chart.type not in {"histogram", "paired"}:
         first = next(i for i, column in enumerate(table.columns) if column.name in members)
@@ -48,31 +50,11 @@ def with_families(chart: Chart, table: Table) -> Chart:
 def families_in(chart: Chart, table: Table) -> dict[str, Family]:
     """By the chart's names for them. It asks about any that may not be replicates."""
     named = [*chart.y_columns, *filter(None, (getattr(chart, o) for o in COLUMN_OPTIONS))]
-    found = _named_families(table, [*chart.y_columns, chart.x, chart.value], named)
+    found = named_families(table, [*chart.y_columns, chart.x, chart.value], named)
     for family in found.values():
         if family.kind == "doubtful":
-            raise _question([(name, found.get(name)) for name in chart.y_columns], family)
+            raise replicates_question([(name, found.get(name)) for name in chart.y_columns], family)
     return found
-
-
-def _named_families(
-    table: Table, measures: list[str | None], named: list[str]
-) -> dict[str, Family]:
-    """A request that also names `WT (2)` means the first column alone by `WT`."""
-    if not table.families:
-        return {}
-    singles = {
-        table.column(name, "chart").name
-        for name in named
-        if table.has(name) and not table.family(name)
-    }
-    return {
-        name: family
-        for name in filter(None, measures)
-        if (family := table.family(name))
-        and len(family.members) > 1
-        and (family.name not in family.members or singles.isdisjoint(family.members))
-    }
 
 
 def stacked(
@@ -96,45 +78,17 @@ def stacked(
     # Replicates of one row are repeated measures of it, if rows are what is paired.
     rows_are_subjects = is_paired and not (chart.x or chart.subject) and table.row_count > 1
     if rows_are_subjects or (chart.x in found and chart.y and chart.type == "scatter" and measured):
-        return {}, _averaged(table, families)
+        return {}, with_replicates_averaged(table, families)
     # Replicates are neither parts of a sum nor steps of a path.
     is_mean = chart.type in {"bar", "line", "heatmap"} and not (chart.aggregate or chart.error)
     return {"chart.aggregate": "mean"} if is_mean else {}, _stack(table, families, measured, kept)
-
-
-def map_table(spec: Spec, file: TableFile | None) -> Table:
-    """A place has one colour and size, so replicates are averaged."""
-    named = named_columns(spec)
-    whole = whole_table(spec.data, file, named)
-    measures = [spec.map.value, spec.map.size, spec.map.color] if spec.map else []
-    found = _named_families(whole, measures, named)
-    for family in found.values():
-        if family.kind == "doubtful":
-            raise _question([], family)
-    families = [family for family in found.values() if family.kind != "summary"]
-    whole = fill_down(whole, [], [], spec.data.fill_down)
-    return shaped(_averaged(whole, families), spec.data)
-
-
-def _averaged(table: Table, families: list[Family]) -> Table:
-    """The table with each row's mean in place of its replicates."""
-    for family in families:
-        values = _values(family, table)
-        counts = np.isfinite(values).sum(axis=1)
-        means = np.where(counts, np.nansum(values, axis=1) / np.maximum(counts, 1), np.nan)
-        column = _column(family, table, means, table.columns[0].lines)
-        text = f"Each value of {column.label} is the mean of up to {values.shape[1]} replicates"
-        column = replace(column, caveats=[*column.caveats, Caveat("combined", text)])
-        columns = [column if each.name == family.members[0] else each for each in table.columns]
-        table = replace(table, columns=columns)
-    return replace(table, families=[each for each in table.families if each not in families])
 
 
 def _stack(
     table: Table, families: list[Family], measured: list[str], kept: Collection[str]
 ) -> Table:
     """`measured` are lone columns of values. They are not repeated for each replicate."""
-    values = {family.members[0]: _values(family, table) for family in families}
+    values = {family.members[0]: values_of(family, table) for family in families}
     depth = max(each.shape[1] for each in values.values())
     enforce_size(0, table.row_count * depth * len(values))
     values |= {name: table.column(name, "chart.y").numbers("chart.y")[:, None] for name in measured}
@@ -155,7 +109,7 @@ def _stack(
     for column in (each for each in table.columns if each.name not in unused):
         if column.name in by_first:
             numbers = padded[column.name][is_kept]
-            columns.append(_column(by_first[column.name], table, numbers, column.lines[rows]))
+            columns.append(as_column(by_first[column.name], table, numbers, column.lines[rows]))
         elif column.name in padded:
             columns.append(
                 replace(column.take(rows), values=padded[column.name][is_kept], groups=None)
@@ -174,54 +128,4 @@ def _stack(
         families=[],
         is_stacked=True,
         aliases=table.aliases | {name: each.name for each in families for name in each.members},
-    )
-
-
-def _members(family: Family, table: Table) -> list[Column]:
-    names = set(family.members)
-    return [column for column in table.columns if column.name in names]
-
-
-def _values(family: Family, table: Table) -> Floats:
-    return np.column_stack([column.numbers("chart.y") for column in _members(family, table)])
-
-
-def _unit(family: Family, table: Table) -> str | None:
-    first = _members(family, table)[0]
-    return first.unit or label_and_unit(family.name)[1] or first.cell_unit
-
-
-def _column(family: Family, table: Table, values: Floats, lines: NDArray[np.intp]) -> Column:
-    members = _members(family, table)
-    label, unit = label_and_unit(family.name)
-    return replace(
-        members[0],
-        name=family.name,
-        label=label,
-        unit=members[0].unit or unit,
-        lines=lines,
-        values=values,
-        groups=None,
-        notes=[note for member in members for note in member.notes],
-        caveats=[caveat for member in members for caveat in member.caveats],
-    )
-
-
-def _question(ys: list[tuple[str, Family | None]], family: Family) -> Question:
-    answers = [Answer("Replicates", {"data": {"replicates": True}})]
-    suggestion = "Set data.replicates to true if they are replicates"
-    if family.name in family.members:
-        answers.append(Answer("Different things: use the first", {"data": {"replicates": False}}))
-        suggestion += ", or to false to use the first alone."
-    else:
-        suggestion += ", or name the columns themselves."
-    if any(own == family for _, own in ys):
-        each = [column for name, own in ys for column in (own.members if own else [name])]
-        answers.append(Answer("Different things: draw each", {"chart": {"y": each}}))
-    return Question(
-        f"{quoted(family.name)} heads the columns {listed(family.members)}. They could be "
-        "replicates, or different things.",
-        answers,
-        field="data.replicates",
-        suggestion=suggestion,
     )

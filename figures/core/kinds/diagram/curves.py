@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from matplotlib.path import Path
 
-from figures.core.graphics.geometry import Floats, Mask
+from figures.core.arrays import Floats, Mask
 
 Curve = Floats
 Region = Callable[[Floats], Mask]

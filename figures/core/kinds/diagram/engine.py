@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 
+from figures.core.evidence import Evidence
 from figures.core.graphics.export.files import Files
 from figures.core.graphics.page import Page
 from figures.core.kinds.diagram.draw import draw_diagram
@@ -19,9 +20,8 @@ from figures.core.kinds.diagram.source import read_source
 from figures.core.kinds.diagram.source_data import source_data
 from figures.core.kinds.diagram.subject import DiagramSubject
 from figures.core.kinds.diagram.templates import fill_template
-from figures.core.kinds.engine import Drawing, Evidence, Inputs, Prepared
+from figures.core.kinds.engine import Drawing, Inputs, Prepared, refuse_chart_keys
 from figures.core.qa.subject import respell
-from figures.core.router import refuse_chart_keys
 from figures.core.spec.diagram import Diagram
 from figures.core.spec.normalised import Spec
 from proofplate.errors import Refusal

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.path import Path
 
-from figures.core.graphics.geometry import Box, Floats, Mask
+from figures.core.arrays import Floats, Mask
+from figures.core.graphics.geometry import Box
 from figures.core.kinds.diagram.curves import Curve, backwards, leaving
 from figures.core.kinds.diagram.graph import Head
 from figures.core.kinds.diagram.shapes import outline, polygon

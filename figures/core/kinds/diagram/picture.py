@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.text.markup import plain, squeezed
 from figures.core.kinds.diagram.curves import flattened
 from figures.core.kinds.diagram.graph import Graph

@@ -6,10 +6,11 @@ from functools import partial
 
 from PIL.Image import Image
 
+from figures.core.evidence import Evidence
 from figures.core.graphics.export import ai_label
 from figures.core.graphics.export.files import Files
 from figures.core.graphics.page import Page
-from figures.core.kinds.engine import Drawing, Evidence, Inputs, Prepared
+from figures.core.kinds.engine import Drawing, Inputs, Prepared
 from figures.core.kinds.illustration.commission import (
     edit_mode_of,
     options_of,

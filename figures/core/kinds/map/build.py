@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from figures.core.kinds.engine import Evidence
+from figures.core.arrays import Rows
+from figures.core.evidence import Evidence
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.degrees import coordinates
 from figures.core.kinds.map.doubts import (
@@ -20,7 +21,6 @@ from figures.core.spec.normalised import Spec
 from figures.core.spec.response import Statistic
 from figures.core.tables import Table, source_csv
 from figures.core.tables.plotted import Plotted
-from figures.core.tables.sampling import Rows
 from proofplate.errors import Refusal
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from figures.core.arrays import Mask
 from figures.core.captions.selection import selection
-from figures.core.graphics.geometry import Mask
+from figures.core.evidence import Evidence
+from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import (
     Draft,
     digits_apart,
@@ -15,8 +17,6 @@ from figures.core.graphics.text.prose import (
     readable,
     with_unit,
 )
-from figures.core.kinds.chart.caption.facts import name_of, unit_of
-from figures.core.kinds.engine import Evidence
 from figures.core.kinds.map.content import Content, Measure
 from figures.core.kinds.map.countries import SOURCE
 from figures.core.kinds.map.degrees import write_latitude, write_longitude

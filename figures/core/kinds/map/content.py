@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.core.graphics.geometry import Floats, Mask
-from figures.core.kinds.chart.plot import Title
+from figures.core.arrays import Floats, Mask
+from figures.core.graphics.axes.title import Title
 from figures.core.kinds.map.countries import Layer, outlines_apart, places_within
 from figures.core.kinds.map.geojson import Features
 from figures.core.kinds.map.join import Join

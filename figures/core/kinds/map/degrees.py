@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.tables import Column
 from figures.core.tables.wording import quoted
 from proofplate.errors import Refusal

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.kinds.map.projections import EARTH, Projection
 from figures.core.kinds.map.sphere import lattice
 

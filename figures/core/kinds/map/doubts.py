@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from figures.core.graphics.geometry import Floats, Mask
+from figures.core.arrays import Floats, Mask
 from figures.core.kinds.map.choose import coordinate
 from figures.core.kinds.map.countries import outlines
 from figures.core.tables import Column

@@ -3,12 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from figures.core.delivery.excerpt import EXCERPT, read_excerpt
 from figures.core.graphics.export.files import Files
 from figures.core.graphics.page import Page, page_for
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.wide_tables import map_table
-from figures.core.kinds.engine import Drawing, Inputs, Prepared
+from figures.core.kinds.engine import Drawing, Inputs, Prepared, refuse_chart_keys
 from figures.core.kinds.map.build import build_content
 from figures.core.kinds.map.choose import complete_map
 from figures.core.kinds.map.content import Content
@@ -18,10 +16,11 @@ from figures.core.kinds.map.geojson import FIELD, Features, read_features, read_
 from figures.core.kinds.map.plan import beyond_the_edge, notes_on, plan_map
 from figures.core.kinds.map.shading import shade
 from figures.core.kinds.map.subject import MapSubject
-from figures.core.router import refuse_chart_keys
+from figures.core.kinds.map.table import map_table
 from figures.core.spec.map import Map
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Table
+from figures.core.tables.excerpt import EXCERPT, read_excerpt
 from proofplate.errors import Refusal
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from figures.core.graphics.geometry import Box, Floats, Mask, pieces
+from figures.core.arrays import Floats, Mask
+from figures.core.graphics.geometry import Box, pieces
 from figures.core.graphics.text import markup
 from figures.core.kinds.map.degrees import read_degrees, write_latitude, write_longitude
 from figures.core.kinds.map.ground import Ground

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.kinds.map import projections
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.degrees import write_latitude, write_longitude

@@ -9,7 +9,7 @@ import numpy as np
 import pyproj
 import shapely
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.map import sphere
 from figures.core.kinds.map.sphere import Geometries, Geometry
 from figures.core.tables.cells import value_text

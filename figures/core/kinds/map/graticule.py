@@ -8,7 +8,8 @@ from itertools import combinations, islice
 import numpy as np
 import shapely
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.text.typeset import Label, typeset
 from figures.core.kinds.map.degrees import write_latitude, write_longitude
 from figures.core.kinds.map.pens import Pens

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 import shapely
 
+from figures.core.arrays import Floats, Mask
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats, Mask
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.svg.writer import Paint, Tag
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.framing import Scope

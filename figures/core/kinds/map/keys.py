@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from figures.core.graphics.axes.numerals import write_linear, write_log
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.svg.writer import Tag
 from figures.core.graphics.text.typeset import Label, typeset
-from figures.core.kinds.chart.numerals import write_linear, write_log
 from figures.core.kinds.map.content import Content, Measure
 from figures.core.kinds.map.pens import Pens, marker
 from figures.core.kinds.map.shading import Bar, Shading, Swatch

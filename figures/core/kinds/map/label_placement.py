@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.text.typeset import Block, Label, typeset
 from figures.core.kinds.map.ground import largest_part
 from figures.core.kinds.map.pens import Pens

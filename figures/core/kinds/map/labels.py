@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color, ink_for
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.svg.writer import Paint, Tag
 from figures.core.graphics.text import markup
 from figures.core.graphics.text.typeset import Label

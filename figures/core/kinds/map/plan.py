@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.graphics.page import Page
 from figures.core.graphics.svg.writer import MAX_VECTOR_MARKERS
 from figures.core.kinds.map.arrangement import Wanted

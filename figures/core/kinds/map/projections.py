@@ -7,7 +7,7 @@ import numpy as np
 import pyproj
 import shapely
 
-from figures.core.graphics.geometry import Floats, Mask
+from figures.core.arrays import Floats, Mask
 from figures.core.kinds.map.sphere import (
     Geometry,
     Span,

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
+from figures.core.arrays import Floats, Mask
+from figures.core.graphics.axes.numerals import read_numeral
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats, Mask, pieces
-from figures.core.kinds.chart.fidelity.readback import Unreadable
-from figures.core.kinds.chart.numerals import read_numeral
+from figures.core.graphics.geometry import Box, pieces
 from figures.core.kinds.map.ground import Ground
 from figures.core.kinds.map.keys import LARGE_NUMBERS
-from figures.core.qa.check import Finding, failed, not_applicable
+from figures.core.qa.check import Finding, Unreadable, failed, not_applicable
 from figures.core.scene.model import Scene, Shape, Text
 
 TOLERANCE = 0.05

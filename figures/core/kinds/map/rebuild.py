@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import numpy as np
 import shapely
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.map.borders import Atlas, parts_within, redraw
 from figures.core.kinds.map.countries import ARCHIVE, COUNTRIES, STEPS_PER_DEGREE
 from figures.core.kinds.map.sphere import Geometry, polygon

@@ -5,19 +5,19 @@ from math import isnan
 
 import numpy as np
 
+from figures.core.arrays import Rows
 from figures.core.graphics.text.prose import listed as in_prose
 from figures.core.graphics.text.prose import number, within_sentence
-from figures.core.kinds.chart.aggregates import METHODS
-from figures.core.kinds.chart.source import at_most
 from figures.core.kinds.map.content import Content, Measure
 from figures.core.kinds.map.join import Join, join, region_names
 from figures.core.kinds.map.namesakes import assumed, refuse_states_as_countries, with_congo_settled
 from figures.core.kinds.map.repeats import combined, first_clash, question
 from figures.core.kinds.map.source import MAX_LABELS, Source
 from figures.core.spec.chart import Aggregate
+from figures.core.spec.limits import at_most
+from figures.core.stats.aggregates import METHODS
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.sampling import Rows
 from figures.core.tables.wording import counted, listed
 from proofplate.errors import Refusal
 

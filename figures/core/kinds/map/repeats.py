@@ -4,12 +4,11 @@ import json
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
-from figures.core.kinds.chart.aggregates import METHODS, combine
+from figures.core.arrays import Floats, Rows
 from figures.core.spec.chart import Aggregate
+from figures.core.stats.aggregates import METHODS, combine
 from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.sampling import Rows
 from figures.core.tables.wording import counted, listed
 from proofplate.errors import Answer, Question
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 
 Corner = tuple[int, int]
 """0 for left or top, and 1 for right or bottom."""

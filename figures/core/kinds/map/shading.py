@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from figures.core.arrays import Floats
+from figures.core.graphics.axes.numerals import linear_ticks, log_ticks
 from figures.core.graphics.color import WHITE, Color, parse_color
-from figures.core.graphics.geometry import Floats
 from figures.core.graphics.page import Page
+from figures.core.graphics.palette import NO_DATA, along_ramp, color_ramp, styles_for
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.drawing.palette import NO_DATA, along_ramp, color_ramp, styles_for
-from figures.core.kinds.chart.numerals import linear_ticks, log_ticks
 from figures.core.kinds.map.content import Content, Measure
 from figures.core.kinds.map.rounding import round_down, round_up
 from figures.core.spec.map import Map

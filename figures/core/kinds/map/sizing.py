@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.axes.numerals import linear_ticks
 from figures.core.graphics.page import Page
-from figures.core.kinds.chart.numerals import linear_ticks
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.rounding import round_down
 

@@ -7,8 +7,9 @@ import numpy as np
 import shapely
 from matplotlib.path import Path
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
 from figures.core.graphics.text.typeset import Label
 from figures.core.kinds.map.sphere import Geometry

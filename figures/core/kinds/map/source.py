@@ -6,18 +6,18 @@ from functools import partial
 
 import numpy as np
 
+from figures.core.arrays import Rows
+from figures.core.graphics.axes.title import Title
+from figures.core.graphics.axes.titles import Titles
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.plot import Title
-from figures.core.kinds.chart.source import at_most
-from figures.core.kinds.chart.titles import Titles
 from figures.core.kinds.map.content import Measure
 from figures.core.kinds.map.geojson import Features
 from figures.core.spec.chart import LARGEST_VALUE, Chart
+from figures.core.spec.limits import at_most
 from figures.core.spec.map import Map
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Column, Table, in_natural_order
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.sampling import Rows
 from proofplate.errors import Refusal
 
 MAX_NAMES = 17

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.affinity import translate
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 
 Geometry = Any
 """One of shapely's, which has no types."""

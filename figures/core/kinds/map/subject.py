@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from figures.core.kinds.chart.plot import Title
+from figures.core.graphics.axes.title import Title
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.ground import Ground
 from figures.core.kinds.map.readback import read_grounds

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from figures.core.graphics.geometry import Box, Floats, Mask
+from figures.core.arrays import Floats, Mask
+from figures.core.graphics.geometry import Box
 from figures.core.kinds.map.projections import AZIMUTHAL, Projection
 from figures.core.kinds.map.sphere import Geometries, Geometry, Span, lattice
 

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene.model import Run
 
 _STEPS = np.linspace(0.1, 0.9, 9)

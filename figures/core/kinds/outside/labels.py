@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.qa.check import quoted
 from figures.core.scene.foreign.outlines import is_rectangle
 from figures.core.scene.model import OutlinedText, Scene, Shape, Text

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.outside.labels import NARROWEST_SPACE, Label
 
 MOST_NEIGHBOURS = 10

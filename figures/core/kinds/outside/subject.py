@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import WHITE
-from figures.core.graphics.geometry import POINTS_PER_MM, Box, Floats
+from figures.core.graphics.geometry import POINTS_PER_MM, Box
 from figures.core.kinds.outside.artwork import Artwork
 from figures.core.kinds.outside.contrast import contrasts
 from figures.core.kinds.outside.labels import Label, labels_of

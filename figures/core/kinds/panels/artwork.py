@@ -9,8 +9,9 @@ import numpy as np
 from matplotlib.path import Path
 from PIL import Image
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
 from figures.core.graphics.text import markup, typeset

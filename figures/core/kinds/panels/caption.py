@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from figures.core.evidence import Evidence
 from figures.core.graphics.text.prose import Draft, opening, paragraph, readable
-from figures.core.kinds.engine import Evidence
 from figures.core.kinds.panels.evidence import panels_named
 from figures.core.kinds.panels.letters import lettering_of
 from figures.core.kinds.panels.subject import PanelsSubject

@@ -14,7 +14,7 @@ from figures.core.graphics.text.typeset import Label, typeset
 from figures.core.kinds.chart.drawing.keys import draw_legend, shared_legend
 from figures.core.kinds.chart.drawing.legend import Legend
 from figures.core.kinds.chart.layers import Markers
-from figures.core.kinds.engine import Drawing, Inputs, Prepared
+from figures.core.kinds.engine import Drawing, Inputs, Prepared, PrepareFigure
 from figures.core.kinds.panels import letters, sheet
 from figures.core.kinds.panels.arranging import Arrangement, Part, Spacing, arrange
 from figures.core.kinds.panels.evidence import joined_evidence, lettered
@@ -31,7 +31,7 @@ _EDGE = 1.0
 _PARTLY_GENERATED: SourceType = "compositeWithTrainedAlgorithmicMedia"
 
 
-def prepare(spec: Spec, inputs: Inputs) -> Prepared:
+def prepare(spec: Spec, inputs: Inputs, prepare_figure: PrepareFigure) -> Prepared:
     count, page = len(spec.panels), page_for(spec)
     if count > len(letters.LETTERS):
         raise Refusal("There are more panels than letters.", code="limit_exceeded", field="panels")
@@ -39,7 +39,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     grid = read_layout(layout, count)
     _refuse_what_no_panel_takes(spec)
     require_few_pixels(inputs)
-    members = [prepare_member(spec, index, inputs) for index in range(count)]
+    members = [prepare_member(spec, index, inputs, prepare_figure) for index in range(count)]
     members = with_legends_settled(spec, members)
 
     specs = [member.prepared.spec for member in members]

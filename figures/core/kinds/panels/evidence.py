@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from figures.core.kinds.engine import Evidence
+from figures.core.evidence import Evidence
 
 
 def joined_evidence(by_letter: dict[str, Evidence]) -> Evidence:

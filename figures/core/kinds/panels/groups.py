@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from figures.core.graphics.color import WHITE
 from figures.core.graphics.page import Page
+from figures.core.graphics.palette import Choice, styles_for
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.drawing.palette import Choice, styles_for
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.panels.members import Member
 from figures.core.spec.normalised import Spec

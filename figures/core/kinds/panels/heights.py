@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 
 
 @dataclass(frozen=True)

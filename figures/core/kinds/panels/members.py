@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from figures.core import pipeline
 from figures.core.graphics.page import Page
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.engine import Drawing, Inputs, Prepared
+from figures.core.kinds.engine import Drawing, Inputs, Prepared, PrepareFigure
 from figures.core.kinds.panels.letters import lettering_of
 from figures.core.kinds.panels.pictures import prepare_picture
 from figures.core.kinds.panels.stored import StoredFigure
@@ -47,7 +46,7 @@ class Member:
             return self.prepared.draw(spec, page)
 
 
-def prepare_member(figure: Spec, index: int, inputs: Inputs) -> Member:
+def prepare_member(figure: Spec, index: int, inputs: Inputs, prepare: PrepareFigure) -> Member:
     panel, letter = figure.panels[index], lettering_of(figure.journal).letter(index)
     assert isinstance(panel, Panel)
     prefix = f"panels.{index}."
@@ -61,7 +60,7 @@ def prepare_member(figure: Spec, index: int, inputs: Inputs) -> Member:
         if wants_a_table(panel):
             request = request.model_copy(update={"data": _inherited(figure.data, panel.data)})
             own |= {"data": inputs["data"]} if "data" in inputs else {}
-        chosen, prepared = pipeline.prepare(request, own)
+        chosen, prepared = prepare(request, own)
         # The engines of charts and maps validate by building what they would draw, and return it.
         built: Any = prepared.validate()
     if unused := [key for key in _SET_BY_THE_FIGURE if _is_overruled(figure, panel, key)]:

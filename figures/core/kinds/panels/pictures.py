@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import partial
 
+from figures.core.evidence import Evidence
 from figures.core.graphics.export.files import Files
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.svg.writer import SvgWriter, Tag
-from figures.core.kinds.engine import Drawing, Evidence, Prepared
+from figures.core.kinds.engine import Drawing, Prepared
 from figures.core.kinds.panels.artwork import Artwork, draw_artwork, read_artwork
 from figures.core.kinds.panels.photographs import Photograph, read_photograph
 from figures.core.qa.check import Check

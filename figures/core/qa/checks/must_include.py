@@ -1,5 +1,4 @@
 import re
-from typing import TYPE_CHECKING, cast
 
 from figures.core.graphics.text import markup
 from figures.core.qa.check import (
@@ -12,9 +11,6 @@ from figures.core.qa.check import (
     quoted,
 )
 from figures.core.qa.subject import Subject
-
-if TYPE_CHECKING:
-    from figures.core.kinds.chart.subject import ChartSubject
 
 # Parts that can be asked for by name, and the roles that each needs; any one of a set will do.
 _PARTS = {
@@ -44,13 +40,10 @@ def find(subject: Subject) -> Finding:
     absent = [phrase for phrase in wanted if not _is_shown(phrase, subject)]
     if not absent:
         return passed(f"The figure shows {quoted(wanted)}.")
-    has_keys = subject.kind == "chart" and cast("ChartSubject", subject).plot.has_keys
-    wants_legend = has_keys and any(
-        phrase.strip().casefold() in {"legend", "key"} for phrase in absent
-    )
+    wants_legend = any(phrase.strip().casefold() in {"legend", "key"} for phrase in absent)
     return failed(
         f"The figure does not show {quoted(absent)}.",
-        repair={"chart.legend": "top"} if wants_legend else None,
+        repair=subject.legend_repair if wants_legend else None,
     )
 
 

@@ -8,7 +8,8 @@ from urllib.parse import unquote_to_bytes
 import numpy as np
 from PIL import Image
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene import syntax
 from figures.core.scene.foreign.css import Declarations
 from figures.core.scene.foreign.document import Document, Node, Unread, link_of

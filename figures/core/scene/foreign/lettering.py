@@ -9,8 +9,9 @@ from itertools import groupby
 import numpy as np
 from lxml import etree
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import BLACK
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene import faces, syntax
 from figures.core.scene.foreign.css import Declarations
 from figures.core.scene.foreign.document import Node, link_of, name_of

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.path import Path
 
-from figures.core.graphics.geometry import Box, Floats, pieces
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box, pieces
 from figures.core.scene import syntax
 from figures.core.scene.foreign.css import Declarations
 from figures.core.scene.foreign.document import Unread

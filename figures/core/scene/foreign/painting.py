@@ -8,8 +8,9 @@ from itertools import product
 import numpy as np
 from matplotlib.path import Path
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene import syntax
 from figures.core.scene.foreign import outlines
 from figures.core.scene.foreign.clips import SHAPED_CLIP

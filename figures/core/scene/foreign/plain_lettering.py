@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from matplotlib.path import Path
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color
-from figures.core.graphics.geometry import Box, Floats, pieces
+from figures.core.graphics.geometry import Box, pieces
 from figures.core.scene.foreign.lettering import ROLE
 from figures.core.scene.model import Scene, Shape
 

@@ -6,7 +6,8 @@ from itertools import groupby
 import numpy as np
 from matplotlib.path import Path
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene import syntax
 from figures.core.scene.foreign import lettering, outlines, painting
 from figures.core.scene.foreign.clips import clipped

@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.path import Path
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color, parse_color
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.scene import syntax
 from figures.core.scene.foreign.css import Declarations
 from figures.core.scene.foreign.document import Unread

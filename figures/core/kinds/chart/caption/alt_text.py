@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import (
     digits_apart,
     listed,
@@ -14,7 +15,7 @@ from figures.core.graphics.text.prose import (
     with_unit,
 )
 from figures.core.kinds.chart.caption import results
-from figures.core.kinds.chart.caption.facts import Facts, name_of, place_on, unit_of
+from figures.core.kinds.chart.caption.facts import Facts, place_on
 from figures.core.kinds.chart.layers import Cells, Layer
 from figures.core.kinds.chart.plot import Axis
 from figures.core.tables.wording import counted

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from figures.core.captions.selection import selection
+from figures.core.evidence import Evidence
+from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import (
     Draft,
     listed,
@@ -14,10 +16,9 @@ from figures.core.graphics.text.prose import (
 )
 from figures.core.kinds.chart.caption import forest, histogram, results, survival, volcano
 from figures.core.kinds.chart.caption.alt_text import describe_chart
-from figures.core.kinds.chart.caption.facts import Facts, name_of, unit_of
+from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.guides import guides
 from figures.core.kinds.chart.subject import ChartSubject
-from figures.core.kinds.engine import Evidence
 
 _MARKS = {
     "forest": forest.marks,

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from unicodedata import normalize
 
 import numpy as np
 
-from figures.core.graphics.text.prose import number, opening, readable, with_unit, within_sentence
+from figures.core.evidence import Evidence
+from figures.core.graphics.axes.title import Title, name_of, unit_of
+from figures.core.graphics.text.prose import number, opening, readable, with_unit
 from figures.core.kinds.chart.layers import Layer
-from figures.core.kinds.chart.plot import Axis, Plot, Title
-from figures.core.kinds.engine import Evidence
+from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.spec.chart import Chart
 from figures.core.spec.response import Statistic
 
@@ -87,21 +87,6 @@ def _numbered(name: str, title: Title) -> str:
     if not re.fullmatch(r"[-−]?[\d.,]+", name):
         return name
     return f"{name_of(title)} {with_unit(name, unit_of(title))}".strip()
-
-
-def name_of(title: Title) -> str:
-    """Without its unit, as it stands within a sentence."""
-    text, unit = readable(title.text), re.escape(unit_of(title) or "")
-    return within_sentence(re.sub(rf"\s*[(\[]{unit}[)\]]$", "", text) if unit else text)
-
-
-def unit_of(title: Title) -> str | None:
-    """As the label prints it: `Title.unit` may have lost its superscripts."""
-    if not title.unit:
-        return None
-    text, unit = readable(title.text), readable(title.unit)
-    printed = text[-len(unit) - 1 : -1]
-    return printed if normalize("NFKC", printed) == normalize("NFKC", unit) else unit
 
 
 def place_on(axis: Axis, value: float) -> str:

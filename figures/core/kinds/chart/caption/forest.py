@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from figures.core.graphics.axes.title import unit_of
 from figures.core.graphics.text.prose import MOST_LISTED
-from figures.core.kinds.chart.caption.facts import Facts, unit_of
+from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.results import p_value
 from figures.core.kinds.chart.meta_analysis import ON_LOGARITHMS
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from figures.core.graphics.axes.title import unit_of
 from figures.core.graphics.text.prose import with_unit
-from figures.core.kinds.chart.caption.facts import Facts, unit_of
+from figures.core.kinds.chart.caption.facts import Facts
 
 
 def marks(facts: Facts) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from figures.core.graphics.axes.title import unit_of
 from figures.core.graphics.text.prose import (
     MOST_LISTED,
     count_range,
@@ -10,7 +11,7 @@ from figures.core.graphics.text.prose import (
     readable,
     with_unit,
 )
-from figures.core.kinds.chart.caption.facts import Facts, unit_of
+from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.printed import write_p
 from figures.core.spec.response import Statistic
 

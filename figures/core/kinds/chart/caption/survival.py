@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import MOST_LISTED, number
-from figures.core.kinds.chart.caption.facts import Facts, name_of, unit_of
+from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.results import p_value, tests_and_p_values
 from figures.core.tables.wording import counted
 

@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterator
 
-from figures.core.kinds.chart.caption.facts import Facts, name_of
+from figures.core.graphics.axes.title import name_of
+from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.logarithms import base_in
 
 

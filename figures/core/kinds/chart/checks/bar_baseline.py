@@ -1,11 +1,12 @@
 import numpy as np
 
 from figures.core.graphics.geometry import Box, pieces
-from figures.core.kinds.chart.fidelity.readback import TOLERANCE, Unreadable, read_axis
+from figures.core.kinds.chart.fidelity.readback import TOLERANCE, read_axis
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import (
     Check,
     Finding,
+    Unreadable,
     failed,
     gettext_noop,
     not_applicable,

@@ -1,17 +1,16 @@
 from figures.core.graphics.color import Color
-from figures.core.graphics.color_vision import LEAST_DIFFERENCE, confusable
+from figures.core.graphics.color_vision import confusable
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import (
-    Check,
     Finding,
     combined,
-    gettext_noop,
     not_applicable,
     passed,
     quoted,
     warned,
 )
+from figures.core.qa.color_blindness import colorblind_check, find_in_ramp
 from figures.core.qa.looks import lookalikes
 from figures.core.scene.model import Raster, Shape
 from figures.core.spec.normalised import Patch
@@ -50,25 +49,4 @@ def find(subject: ChartSubject) -> Finding:
     )
 
 
-def find_in_ramp(bar: Shape, colors: list[Color], repair: Patch) -> Finding:
-    """Values about a third of the scale or more apart must not look alike."""
-    samples = [colors[round(step * (len(colors) - 1) / 16)] for step in range(17)]
-    for first, second, deficiency in confusable(samples):
-        if second - first >= 5:
-            return warned(f"Distant values look alike with {deficiency}.", [bar.box], repair)
-    return passed("Distant values on the colour bar differ with each colour blindness.")
-
-
-CHECK = Check(
-    "colorblind_safe",
-    "soft",
-    gettext_noop("Colour-blind safe"),
-    gettext_noop(
-        "The series' colours, or distant values on a colour bar, stay apart under simulated colour "
-        "blindness: CIEDE2000 of at least {deutan} for protanopia and deuteranopia, and {tritan} "
-        "for tritanopia."
-    ),
-    limits={"deutan": LEAST_DIFFERENCE["deutan"], "tritan": LEAST_DIFFERENCE["tritan"]},
-    repair="Goes back to the default colours.",
-    find=find,
-)
+CHECK = colorblind_check(find)

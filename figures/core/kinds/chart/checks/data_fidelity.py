@@ -5,11 +5,11 @@ import numpy as np
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.fidelity.cut_signs import missigns
 from figures.core.kinds.chart.fidelity.printed import misprints, printed_count
-from figures.core.kinds.chart.fidelity.readback import Unreadable, read_axis
+from figures.core.kinds.chart.fidelity.readback import read_axis
 from figures.core.kinds.chart.fidelity.tracing import Tracer
 from figures.core.kinds.chart.layers import GUIDES, Cells, Layer, PointLabels
 from figures.core.kinds.chart.subject import ChartSubject
-from figures.core.qa.check import Check, Finding, combined, failed, gettext_noop, passed
+from figures.core.qa.check import Check, Finding, Unreadable, combined, failed, gettext_noop, passed
 from figures.core.scene.model import Element, Raster, Shape, Text
 
 _FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap", "cut-")

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from figures.core.arrays import Rows
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import (
     Check,
@@ -14,7 +15,7 @@ from figures.core.qa.check import (
     warned,
 )
 from figures.core.tables import Column
-from figures.core.tables.sampling import Rows, Sampling
+from figures.core.tables.sampling import Sampling
 
 
 def find(subject: ChartSubject) -> Finding:

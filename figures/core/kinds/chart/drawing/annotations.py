@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import ink_for
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import Block, Label, typeset
 from figures.core.kinds.chart.drawing.layout import Layout

@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image
 
 from figures.core.graphics.color import Color
+from figures.core.graphics.palette import along_ramp
 from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
 from figures.core.kinds.chart.drawing.layout import Layout
-from figures.core.kinds.chart.drawing.palette import along_ramp
 from figures.core.kinds.chart.drawing.pens import as_path
 from figures.core.kinds.chart.layers import Cells, rectangles, xy
 

@@ -7,9 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import WHITE
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
+from figures.core.graphics.palette import LONGEST_DASHED, color_ramp
 from figures.core.graphics.svg.backend import SvgBackend
 from figures.core.graphics.svg.writer import MAX_VECTOR_MARKERS, Paint, SvgWriter, Tag
 from figures.core.graphics.text import markup
@@ -19,10 +21,10 @@ from figures.core.kinds.chart.drawing.annotations import annotate
 from figures.core.kinds.chart.drawing.cells import MAX_VECTOR_CELLS, draw_cells
 from figures.core.kinds.chart.drawing.keys import draw_legend
 from figures.core.kinds.chart.drawing.layout import Layout, lay_out
-from figures.core.kinds.chart.drawing.palette import LONGEST_DASHED, color_ramp, series_styles
 from figures.core.kinds.chart.drawing.pens import Pens, as_path
 from figures.core.kinds.chart.drawing.risk_table import risk_keys
 from figures.core.kinds.chart.drawing.signs import draw_signs
+from figures.core.kinds.chart.drawing.styles import series_styles
 from figures.core.kinds.chart.layers import (
     Areas,
     Bubbles,
@@ -36,7 +38,7 @@ from figures.core.kinds.chart.layers import (
     xy,
 )
 from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.source import at_most
+from figures.core.spec.limits import at_most
 from figures.core.spec.normalised import Spec
 from proofplate import limits
 

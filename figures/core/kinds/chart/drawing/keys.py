@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.svg.backend import SvgBackend
 from figures.core.graphics.svg.writer import SvgWriter, Tag
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.drawing import legend as legends
 from figures.core.kinds.chart.drawing.legend import Entry, Legend, Section
-from figures.core.kinds.chart.drawing.palette import series_styles
 from figures.core.kinds.chart.drawing.pens import Pens
+from figures.core.kinds.chart.drawing.styles import series_styles
 from figures.core.kinds.chart.layers import Areas, Bubbles, Layer, Lines, rectangles, xy
 from figures.core.kinds.chart.plot import Plot
 from figures.core.spec.normalised import Spec

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import POINTS_PER_MM, Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import POINTS_PER_MM, Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import Label, typeset
 from figures.core.kinds.chart.cuts import Cuts, cuts_of

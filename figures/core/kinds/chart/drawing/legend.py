@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from figures.core.graphics.axes import numerals
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
+from figures.core.graphics.palette import NO_DATA
 from figures.core.graphics.text.typeset import Label, typeset
-from figures.core.kinds.chart import numerals
-from figures.core.kinds.chart.drawing.palette import NO_DATA
 from figures.core.kinds.chart.drawing.pens import Pens
 from figures.core.kinds.chart.layers import Layer, Lines
 from figures.core.kinds.chart.plot import Plot

@@ -8,10 +8,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import BLACK, TRANSPARENT, WHITE, Color
-from figures.core.graphics.geometry import Floats
 from figures.core.graphics.page import Page
-from figures.core.kinds.chart.drawing.palette import LONGEST_DASHED, SeriesStyle, absent_color
+from figures.core.graphics.palette import LONGEST_DASHED, SeriesStyle, absent_color
 from figures.core.kinds.chart.layers import (
     Areas,
     Bubbles,

@@ -9,7 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats, Mask
+from figures.core.arrays import Floats, Mask
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.text.typeset import Anchor, Block, Label
 
 _ANCHORS: dict[int, Anchor] = {1: "start", 0: "middle", -1: "end"}

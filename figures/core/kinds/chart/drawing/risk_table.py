@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import Label, typeset
 from figures.core.kinds.chart.drawing.rulers import Ruler

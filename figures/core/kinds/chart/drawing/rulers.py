@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text import markup
 from figures.core.graphics.text.typeset import Block, Label, typeset

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
-from figures.core.kinds.chart import dates, numerals
+from figures.core.arrays import Floats
+from figures.core.graphics.axes import dates, numerals
 from figures.core.kinds.chart.layers import GUIDES, Bubbles, Layer
 from figures.core.kinds.chart.plot import Axis
 from figures.core.tables.cells import FIRST_DAY, LAST_DAY, MILLISECONDS_PER_DAY

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import WHITE
-from figures.core.graphics.geometry import Floats
 from figures.core.graphics.page import Page
 from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
 from figures.core.kinds.chart.cuts import Cuts

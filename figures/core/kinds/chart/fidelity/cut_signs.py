@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.kinds.chart.cuts import SPACING, cuts_of
 from figures.core.kinds.chart.drawing.signs import middles
 from figures.core.kinds.chart.fidelity.tracing import Tracer, Untrue

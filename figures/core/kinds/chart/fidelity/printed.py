@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from figures.core.graphics.axes.numerals import MINUS, read_numeral
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.fidelity.readback import TOLERANCE
 from figures.core.kinds.chart.fidelity.tracing import Tracer, Untrue
-from figures.core.kinds.chart.numerals import MINUS, read_numeral
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.printed import Bracket
 from figures.core.scene.model import Scene, Shape, Text

@@ -4,22 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.axes.dates import read_dates
+from figures.core.graphics.axes.numerals import read_numeral
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.dates import read_dates
 from figures.core.kinds.chart.drawing.scale import NEAR_ZERO
-from figures.core.kinds.chart.numerals import read_numeral
 from figures.core.kinds.chart.plot import Axis
+from figures.core.qa.check import Unreadable
 from figures.core.scene.model import Scene, Shape, Text
 
 TOLERANCE = 0.05
 """In points, which is a sixtieth of a millimetre."""
-
-
-class Unreadable(Exception):
-    def __init__(self, message: str, boxes: list[Box]) -> None:
-        super().__init__(message)
-        self.boxes = boxes
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.core.graphics.geometry import Box, Floats, Mask, pieces
+from figures.core.arrays import Floats, Mask
+from figures.core.graphics.axes.numerals import read_numeral
+from figures.core.graphics.geometry import Box, pieces
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.drawing.pens import SMALLEST_BUBBLE, SMALLEST_SQUARE
-from figures.core.kinds.chart.fidelity.readback import TOLERANCE, ReadAxis, Unreadable
+from figures.core.kinds.chart.fidelity.readback import TOLERANCE, ReadAxis
 from figures.core.kinds.chart.layers import Bubbles, Cells, Layer, Markers, PointLabels, Squares, xy
-from figures.core.kinds.chart.numerals import read_numeral
+from figures.core.qa.check import Unreadable
 from figures.core.scene.model import Element, Raster, Scene, Shape, Text
 
 COLOR_TOLERANCE = 4 / 255

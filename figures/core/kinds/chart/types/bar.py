@@ -5,14 +5,15 @@ With no `x`, there is a bar for each `y` column.
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.chart import aggregates, comparisons, estimates, individuals, slots, sorting
 from figures.core.kinds.chart.estimates import Estimates
 from figures.core.kinds.chart.layers import AreaLook, Areas, Layer, Markers, rectangles, xy
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.samples import Arrangement
-from figures.core.kinds.chart.source import Series, Source, at_most
+from figures.core.kinds.chart.source import Series, Source
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
+from figures.core.spec.limits import at_most
 from proofplate.errors import Refusal
 
 OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | comparisons.OPTIONS

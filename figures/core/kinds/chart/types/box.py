@@ -16,8 +16,9 @@ from figures.core.kinds.chart.layers import (
 )
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.samples import Arrangement, arrange
-from figures.core.kinds.chart.source import Series, Source, at_most
+from figures.core.kinds.chart.source import Series, Source
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
+from figures.core.spec.limits import at_most
 
 OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"points", "error", "sort"}
 MAX_BOXES = 1000

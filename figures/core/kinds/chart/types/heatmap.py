@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.chart import aggregates
 from figures.core.kinds.chart.layers import Areas, Cells, Layer, rectangles
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.source import Source, at_most
+from figures.core.kinds.chart.source import Source
 from figures.core.spec.chart import Aggregate
+from figures.core.spec.limits import at_most
+from figures.core.stats.aggregates import METHODS, combine
 from proofplate.errors import Refusal
 
 OPTIONS = frozenset({"value", "value_label", "color_center", "aggregate"})
@@ -60,11 +62,11 @@ def _grid(
     if len(cells) < len(values) or source.chart.aggregate == "count":
         how = source.sampling.aggregate = aggregates.chosen(source)
         source.sampling.sizes = np.bincount(groups).tolist()
-        name = "mean" if how == "mean" else aggregates.METHODS[how]
+        name = "mean" if how == "mean" else METHODS[how]
         source.notes.append(f"A cell that several rows share shows their {name}.")
     source.record("n", "", len(cells), "cells with a value")
     grid = np.full(size, np.nan)
-    grid[cells] = aggregates.combine(values, groups, how)
+    grid[cells] = combine(values, groups, how)
     return grid.reshape(shape)
 
 

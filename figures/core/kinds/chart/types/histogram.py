@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.chart.bins import bin_of, edges_for, widths_of
 from figures.core.kinds.chart.individuals import counts_of_rows
 from figures.core.kinds.chart.layers import AreaLook, Areas, Layer, Lines, rectangles, xy

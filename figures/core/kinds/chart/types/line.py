@@ -7,14 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
 from figures.core.kinds.chart import aggregates, estimates, paths
 from figures.core.kinds.chart.estimates import Estimates
 from figures.core.kinds.chart.layers import Areas, Layer, Lines, Markers, ribbon, xy
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.source import Series, Source
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
-from figures.core.tables.sampling import Rows
 
 OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | {"points", "aggregate"}
 FEW_POINTS = 20

@@ -5,13 +5,14 @@ The conditions are the values of `x`; or, in a table with a row for each subject
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.chart import comparisons, estimates, slots
 from figures.core.kinds.chart.layers import Layer, Lines, Markers, strokes, xy
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.samples import Arrangement, Sample, arrange
-from figures.core.kinds.chart.source import Source, at_most
+from figures.core.kinds.chart.source import Source
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
+from figures.core.spec.limits import at_most
 from proofplate.errors import Refusal
 
 OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"error"}

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.chart import aggregates, comparisons, estimates, slots, sorting
 from figures.core.kinds.chart.fits import fit_layers, without_unfitted_subjects
 from figures.core.kinds.chart.layers import Bubbles, Layer, Markers, PointLabels, xy
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.samples import Arrangement
-from figures.core.kinds.chart.source import Series, Source, at_most
-from figures.core.kinds.chart.traits import combinations, distinct, is_time
+from figures.core.kinds.chart.source import Series, Source
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
+from figures.core.spec.limits import at_most
 from figures.core.tables import Column
+from figures.core.tables.traits import combinations, distinct, is_time
 from proofplate.errors import Refusal
 
 OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | comparisons.OPTIONS

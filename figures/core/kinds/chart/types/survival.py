@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart import comparisons, individuals
 from figures.core.kinds.chart.events import had_event
@@ -15,7 +15,8 @@ from figures.core.kinds.chart.layers import Areas, Layer, Lines, Markers, ribbon
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.printed import Remark
 from figures.core.kinds.chart.shares import share_axis
-from figures.core.kinds.chart.source import Rows, Series, Source, at_most, is_called
+from figures.core.kinds.chart.source import Series, Source, is_called
+from figures.core.spec.limits import at_most
 from figures.core.stats import Undefined
 from figures.core.stats.survival import Cohort, SurvivalCurve, kaplan_meier, logrank
 from figures.core.tables.wording import listed

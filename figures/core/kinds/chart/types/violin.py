@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.kinds.chart import comparisons, estimates, slots, sorting
 from figures.core.kinds.chart.layers import (
     Areas,
@@ -16,8 +16,9 @@ from figures.core.kinds.chart.layers import (
 )
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.samples import Sample, arrange
-from figures.core.kinds.chart.source import Source, at_most
+from figures.core.kinds.chart.source import Source
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
+from figures.core.spec.limits import at_most
 from figures.core.stats import density
 
 OPTIONS = ON_NUMBER_AXES | comparisons.OPTIONS | {"points", "error", "sort"}

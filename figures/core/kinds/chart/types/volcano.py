@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats, Rows
+from figures.core.graphics.axes.title import Title
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.fold_changes import read_effects
 from figures.core.kinds.chart.individuals import refuse_repeated_subjects
@@ -16,8 +17,8 @@ from figures.core.kinds.chart.logarithms import (
     name_of_logarithm,
     natural_log_factor,
 )
-from figures.core.kinds.chart.plot import Plot, Title
-from figures.core.kinds.chart.source import Rows, Source
+from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.source import Source
 from figures.core.tables import Column
 from figures.core.tables.wording import counted
 from proofplate.errors import Refusal

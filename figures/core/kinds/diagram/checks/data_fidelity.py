@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from figures.core.graphics.geometry import Floats
+from figures.core.arrays import Floats
 from figures.core.graphics.text.markup import squeezed
 from figures.core.kinds.diagram.graph import Edge, Graph
 from figures.core.kinds.diagram.picture import Picture

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.graphics.geometry import Box, Floats
+from figures.core.arrays import Floats
+from figures.core.graphics.geometry import Box
 from figures.core.kinds.diagram.curves import sampled
 from figures.core.kinds.diagram.graph import Graph
 from figures.core.kinds.diagram.layout.placement import TITLE_INSET, Part, Placement, centered

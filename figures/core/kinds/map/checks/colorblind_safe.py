@@ -1,10 +1,8 @@
-from dataclasses import replace
-
 from figures.core.graphics.color_vision import confusable
-from figures.core.kinds.chart.checks import colorblind_safe
 from figures.core.kinds.map.readback import read_swatches
 from figures.core.kinds.map.subject import MapSubject
 from figures.core.qa.check import Finding, combined, not_applicable, passed, quoted, warned
+from figures.core.qa.color_blindness import colorblind_check, find_in_ramp
 from figures.core.scene.model import Shape
 
 _DEFAULTS = {"map.colors": None}
@@ -15,7 +13,7 @@ def find(subject: MapSubject) -> Finding:
         return not_applicable("colorblindSafe is off.")
     for bar in subject.scene.find(Shape, "color-bar"):
         if bar.gradient:
-            return colorblind_safe.find_in_ramp(bar, bar.gradient.colors, _DEFAULTS)
+            return find_in_ramp(bar, bar.gradient.colors, _DEFAULTS)
     keys = {key.fill: (key, name) for key, name in read_swatches(subject.scene) if key.fill}
     if len(keys) < 2:
         return passed("Nothing depends on telling colours apart.")
@@ -27,4 +25,4 @@ def find(subject: MapSubject) -> Finding:
     return combined(findings, passed(f"The {len(keys)} colours differ with each colour blindness."))
 
 
-CHECK = replace(colorblind_safe.CHECK, find=find)
+CHECK = colorblind_check(find)

@@ -1,13 +1,13 @@
 from collections import Counter
 
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.fidelity.readback import Unreadable
 from figures.core.kinds.map import fidelity
 from figures.core.kinds.map.doubts import SWAPPED, look_swapped
 from figures.core.kinds.map.subject import MapSubject
 from figures.core.qa.check import (
     Check,
     Finding,
+    Unreadable,
     combined,
     failed,
     gettext_noop,

@@ -3,14 +3,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from figures.core.graphics.geometry import Box
+from figures.core.graphics.palette import NO_DATA
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.drawing.palette import NO_DATA
-from figures.core.kinds.chart.fidelity.readback import Unreadable
 from figures.core.kinds.map.readback import read_bar, read_number, read_swatches, rgb, text_after
 from figures.core.kinds.map.subject import MapSubject
 from figures.core.qa.check import (
     Check,
     Finding,
+    Unreadable,
     combined,
     failed,
     gettext_noop,

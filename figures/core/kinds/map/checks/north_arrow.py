@@ -1,10 +1,17 @@
 import numpy as np
 
-from figures.core.kinds.chart.fidelity.readback import Unreadable
 from figures.core.kinds.map.distortion import measured
 from figures.core.kinds.map.readback import graticule_instead, nearest_text
 from figures.core.kinds.map.subject import MapSubject
-from figures.core.qa.check import Check, Finding, failed, gettext_noop, not_applicable, passed
+from figures.core.qa.check import (
+    Check,
+    Finding,
+    Unreadable,
+    failed,
+    gettext_noop,
+    not_applicable,
+    passed,
+)
 from figures.core.scene.model import Shape, Text
 
 TOLERANCE = 1

@@ -2,12 +2,11 @@ import re
 
 import numpy as np
 
-from figures.core.kinds.chart.fidelity.readback import Unreadable
 from figures.core.kinds.map.distortion import SCALE_TOLERANCE, measured
 from figures.core.kinds.map.readback import graticule_instead, nearest_text
 from figures.core.kinds.map.subject import MapSubject
 from figures.core.kinds.map.view import View
-from figures.core.qa.check import Check, Finding, combined, failed, gettext_noop, passed
+from figures.core.qa.check import Check, Finding, Unreadable, combined, failed, gettext_noop, passed
 from figures.core.scene.model import Shape, Text
 
 _STATED = re.compile(r"([\d,]+(?:\.\d+)?) (k?m)(?: at \S+)?")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from figures.core.kinds.chart.titles import Titles
+from figures.core.graphics.axes.titles import Titles
 from figures.core.spec.normalised import Spec
 from figures.core.tables import TableFile, load_table
 from figures.core.tables.labels import label_and_unit

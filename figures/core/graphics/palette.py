@@ -1,20 +1,16 @@
 """Which colour, marker and dash each series gets, and the colours of a colour bar."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import LinearSegmentedColormap
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import BLACK, WHITE, Color, parse_color
-from figures.core.graphics.geometry import Floats
 from figures.core.graphics.page import Page
-from figures.core.graphics.text import markup
-from figures.core.kinds.chart.layers import Areas, Bubbles, Markers
-from figures.core.kinds.chart.plot import Plot
-from figures.core.spec.normalised import Spec
 from proofplate.errors import Refusal, did_you_mean
 
 NO_DATA = "No data"
@@ -28,7 +24,7 @@ _FURTHER_FILLS = (
 )
 # Those of them that are clearest on small marks.
 _FURTHER_DOTS = ("#3333bb", "#995533", "#333333", "#f0e442", "#775577", "#99bb77", "#99dddd")
-_MOST_SHAPED = 500
+MOST_SHAPED = 500
 LONGEST_DASHED = 5000
 """Dashes cannot be seen on a denser line, and take a viewer very long to draw."""
 # With the factor that gives each about the circle's visual weight.
@@ -57,35 +53,6 @@ class SeriesStyle:
     marker_scale: float
     dash: tuple[float, ...]
     """In line widths."""
-
-
-def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
-    if plot.category_colors:
-        usual = styles_for([""], None, "chart.colors", page, shared=())[0]
-        return [
-            replace(usual, color=parse_color(color, "chart.colors")) if color is not None else usual
-            for color in plot.category_colors
-        ]
-    choice = spec.chart.colors
-    if isinstance(choice, dict):
-        choice = {plot.aliases.get(name, name): color for name, color in choice.items()}
-    return styles_for(
-        [markup.plain(name) for name in plot.series],
-        choice,
-        "chart.colors",
-        page,
-        shared=spec.look.series,
-        as_fills=any(isinstance(layer, Areas | Bubbles) and layer.keyed for layer in plot.layers),
-        own_colors=plot.own_colors,
-        by_color_alone=_is_by_color_alone(plot),
-    )
-
-
-def _is_by_color_alone(plot: Plot) -> bool:
-    """Whether markers are too many, and so too small, or lines too dense, for shape to tell."""
-    markers = sum(len(x.points) for x in plot.layers if isinstance(x, Markers))
-    longest = max((len(x.points) for x in plot.layers if x.role == "line"), default=0)
-    return markers > _MOST_SHAPED or longest > LONGEST_DASHED
 
 
 def styles_for(

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from figures.core.language.writer.permitted import keys_of
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Table
+from figures.core.writer.permitted import keys_of
 
 ROWS_SHOWN = 5
 COLUMNS_SHOWN = 100

@@ -8,13 +8,12 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
-from figures.core.captions.agreement.record import StatedCaveat
+from figures.core.arrays import Rows
 from figures.core.tables import Categories, Column, Table, TableFile
-from figures.core.tables.caveats import Caveat
+from figures.core.tables.caveats import Caveat, StatedCaveat
 from figures.core.tables.column import Kind
 from figures.core.tables.plotted import Plotted
 from figures.core.tables.replicates import Family
-from figures.core.tables.sampling import Rows
 from proofplate.errors import Refusal
 from proofplate.schema import Schema
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from figures.core.graphics.axes.measures import are_measures, names_a_measure, shared_measure
+from figures.core.graphics.axes.title import AxisKey, Title
+from figures.core.graphics.axes.unitless import holds_fractions, why_no_unit
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.measures import are_measures, names_a_measure, shared_measure
-from figures.core.kinds.chart.plot import AxisKey, Title
-from figures.core.kinds.chart.traits import is_tally, is_yes_or_no
-from figures.core.kinds.chart.unitless import holds_fractions, why_no_unit
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Column, Table
 from figures.core.tables.labels import as_typed, label_and_unit
+from figures.core.tables.traits import is_tally, is_yes_or_no
 from figures.core.tables.unit_sizes import are_different_units, needs_converting
 from figures.core.tables.units import as_unit, split_unit
 from proofplate.errors import Refusal

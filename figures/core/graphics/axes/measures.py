@@ -6,7 +6,7 @@ Groups can be called anything, so a name is taken for a measure only if it is kn
 import re
 from collections.abc import Sequence
 
-from figures.core.kinds.chart.unitless import why_no_unit
+from figures.core.graphics.axes.unitless import why_no_unit
 from figures.core.tables import Column
 from figures.core.tables.units import as_unit
 

@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 
 from figures.core.kinds.engine import Inputs
 from figures.core.language.leftovers import drop_leftovers
-from figures.core.language.writer.brief import CANNOT, RULES, task_for
-from figures.core.language.writer.permitted import keys_of, require_permitted
 from figures.core.pipeline import Outcome, check_request, understand
 from figures.core.router import route
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Table, load_table, named_columns
+from figures.core.writer.brief import CANNOT, RULES, task_for
+from figures.core.writer.permitted import keys_of, require_permitted
 from proofplate.errors import Question, Refusal
 from proofplate.providers.errors import ProviderError
 from proofplate.providers.protocols import Writer

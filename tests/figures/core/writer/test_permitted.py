@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from figures.core.language.writer.assignment import Assignment
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import TableFile
+from figures.core.writer.assignment import Assignment
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import TextResult
 from tests.figures.shell.samples import SCATTER, TERNS

@@ -1,0 +1,27 @@
+"""What was done to a figure's input on its way to the picture."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from figures.core.spec.response import Statistic
+from figures.core.tables.caveats import Caveat
+from figures.core.tables.plotted import Plotted
+from figures.core.tables.sampling import Sampling
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What was done to the input on its way to the picture."""
+
+    notes: list[str] = field(default_factory=list)
+    statistics: list[Statistic] = field(default_factory=list)
+    source_data: Callable[[], bytes] | None = None
+    """Writes the CSV of what is drawn."""
+    generation: dict[str, Any] | None = None
+    """How an image model made the picture, or a part of it; None if none did."""
+    caveats: list[Caveat] = field(default_factory=list)
+    sampling: Sampling = field(default_factory=Sampling)
+    plotted: Plotted | None = None
+    filtered: dict[str, Callable[[], dict[str, bool]]] = field(default_factory=dict)
+    """As `Table.filtered`."""
