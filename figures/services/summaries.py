@@ -72,7 +72,7 @@ def summarise(table: "Table") -> TableSummary:
 def _suggested_charts(table: "Table") -> list[Chart]:
     import numpy as np
 
-    from figures.core.kinds.chart.choose import complete_chart
+    from figures.core.kinds.chart.choosing.choose import complete_chart
 
     if table.row_count > ROWS_TO_CHOOSE_FROM:
         # At random, because every nth row may always fall in the same group.

@@ -2,7 +2,7 @@
 
 import re
 
-from figures.core.kinds.chart.logarithms import names_a_difference, read_effect
+from figures.core.kinds.chart.reading.logarithms import names_a_difference, read_effect
 from figures.core.language.draft import Draft
 from figures.core.spec.chart import Chart
 

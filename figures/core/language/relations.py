@@ -3,7 +3,7 @@
 import re
 from itertools import filterfalse
 
-from figures.core.kinds.chart.flat_summaries import role_and_rest
+from figures.core.kinds.chart.reading.flat_summaries import role_and_rest
 from figures.core.language.columns import is_subject, is_whole_name, named
 from figures.core.language.draft import GAP, Draft
 from figures.core.language.outcomes import is_mark, read_outcome

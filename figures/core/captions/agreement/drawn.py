@@ -15,7 +15,7 @@ from figures.core.captions.agreement.shown import marks_of
 from figures.core.captions.agreement.summaries import samples_of
 from figures.core.captions.wording import parts_shown
 from figures.core.evidence import Evidence
-from figures.core.kinds.chart.subjects import count_in, repeats_in
+from figures.core.kinds.chart.data.subjects import count_in, repeats_in
 from figures.core.spec.response import Statistic
 
 

@@ -9,11 +9,11 @@ from figures.core.evidence import Evidence
 from figures.core.kinds.chart import options
 from figures.core.kinds.chart.coloring import place_of, with_colors
 from figures.core.kinds.chart.cuts import sides
+from figures.core.kinds.chart.data.source import Source, position
 from figures.core.kinds.chart.layers import rule
 from figures.core.kinds.chart.overlaps import overlap_caveats
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.ranges import within_axes
-from figures.core.kinds.chart.source import Source, position
 from figures.core.spec.chart import ReferenceLine
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Table

@@ -6,9 +6,9 @@ import numpy as np
 
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.cuts import piece_numbers
+from figures.core.kinds.chart.data.source import is_called
 from figures.core.kinds.chart.layers import Areas, Bubbles, Layer, Lines, PointLabels
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.source import is_called
 from figures.core.spec.chart import Chart
 from figures.core.tables.wording import counted, listed
 from proofplate.errors import Refusal

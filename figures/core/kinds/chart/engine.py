@@ -8,14 +8,14 @@ from figures.core.graphics.export.files import Files
 from figures.core.graphics.page import Page
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.build import build_plot
-from figures.core.kinds.chart.choose import complete_chart
+from figures.core.kinds.chart.choosing.choose import complete_chart
 from figures.core.kinds.chart.drawing.draw import draw_chart
 from figures.core.kinds.chart.drawing.row_table import fitted_to_page
 from figures.core.kinds.chart.drawing.turning import TURNED, should_turn
-from figures.core.kinds.chart.flat_summaries import with_flat_summary
+from figures.core.kinds.chart.reading.flat_summaries import with_flat_summary
+from figures.core.kinds.chart.reading.tabled_means import as_rows
+from figures.core.kinds.chart.reading.wide_tables import families_in, stacked
 from figures.core.kinds.chart.subject import ChartSubject
-from figures.core.kinds.chart.tabled_means import as_rows
-from figures.core.kinds.chart.wide_tables import families_in, stacked
 from figures.core.kinds.engine import Drawing, Inputs, Prepared
 from figures.core.spec.normalised import Patch, Spec
 from figures.core.tables import Table, TableFile, named_columns

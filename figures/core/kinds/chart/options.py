@@ -6,8 +6,8 @@ from typing import get_args
 
 from figures.core.graphics.axes.title import Title
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.data.source import field_of
 from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.source import field_of
 from figures.core.kinds.chart.types import COMMON
 from figures.core.spec.chart import Chart, ChartType
 from proofplate.errors import Refusal

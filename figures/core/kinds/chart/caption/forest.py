@@ -6,7 +6,7 @@ from figures.core.graphics.axes.title import unit_of
 from figures.core.graphics.text.prose import MOST_LISTED
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.results import p_value
-from figures.core.kinds.chart.meta_analysis import ON_LOGARITHMS
+from figures.core.kinds.chart.statistics.meta_analysis import ON_LOGARITHMS
 
 _POOLS = {
     "fixed": "fixed effect, inverse variance",

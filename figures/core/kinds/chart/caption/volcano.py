@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from figures.core.graphics.axes.title import name_of
 from figures.core.kinds.chart.caption.facts import Facts
-from figures.core.kinds.chart.logarithms import base_in
+from figures.core.kinds.chart.reading.logarithms import base_in
 
 
 def marks(facts: Facts) -> Iterator[str]:

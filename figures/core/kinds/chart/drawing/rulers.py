@@ -12,10 +12,10 @@ from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text import markup
 from figures.core.graphics.text.typeset import Block, Label, typeset
+from figures.core.kinds.chart.data.sequences import MOST_NAMED
 from figures.core.kinds.chart.drawing.scale import Extent, Scale, number_scale
 from figures.core.kinds.chart.layers import joined, strokes, xy
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.sequences import MOST_NAMED
 
 Side = Literal["bottom", "left", "right"]
 LONGEST_NAME = 0.38

@@ -6,12 +6,15 @@ With no `x`, there is a bar for each `y` column.
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart import aggregates, comparisons, estimates, individuals, slots, sorting
-from figures.core.kinds.chart.estimates import Estimates
+from figures.core.kinds.chart import positions
+from figures.core.kinds.chart.data import sorting
+from figures.core.kinds.chart.data.samples import Arrangement
+from figures.core.kinds.chart.data.source import Series, Source
 from figures.core.kinds.chart.layers import AreaLook, Areas, Layer, Markers, rectangles, xy
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.samples import Arrangement
-from figures.core.kinds.chart.source import Series, Source
+from figures.core.kinds.chart.reading import individuals
+from figures.core.kinds.chart.statistics import aggregates, comparisons, estimates
+from figures.core.kinds.chart.statistics.estimates import Estimates
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
 from figures.core.spec.limits import at_most
 from proofplate.errors import Refusal
@@ -59,7 +62,7 @@ def build(source: Source) -> Plot:
         bars.append(Areas("bar", series.index, outlines, look=look, keyed=True))
         if chart.points:
             y = source.values(series)
-            across = slots.jitter(x[series.rows], y, width * 0.6) + shift
+            across = positions.jitter(x[series.rows], y, width * 0.6) + shift
             marks.append(Markers("points", series.index, xy(across, y), look="observation"))
         marks += found.error_bars(series, shift=shift, inked=True)
     brackets = comparisons.brackets(source, arranged)
@@ -86,7 +89,7 @@ def _arranged(source: Source) -> Arrangement:
     at_most(len(axis.categories) * len(all_series), MAX_BARS, "bars", "chart")
     if chart.stacked:
         return Arrangement(axis, x, all_series, np.zeros(len(all_series)), 0.68)
-    return Arrangement(axis, x, all_series, *slots.dodge(all_series, x))
+    return Arrangement(axis, x, all_series, *positions.dodge(all_series, x))
 
 
 def _counts(source: Source, series: Series, x: Floats, axis: Axis) -> Estimates:

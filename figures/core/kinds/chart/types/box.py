@@ -3,7 +3,10 @@
 import numpy as np
 from matplotlib.cbook import boxplot_stats
 
-from figures.core.kinds.chart import comparisons, estimates, slots, sorting
+from figures.core.kinds.chart import positions
+from figures.core.kinds.chart.data import sorting
+from figures.core.kinds.chart.data.samples import Arrangement, arrange
+from figures.core.kinds.chart.data.source import Series, Source
 from figures.core.kinds.chart.layers import (
     Areas,
     Layer,
@@ -15,8 +18,7 @@ from figures.core.kinds.chart.layers import (
     xy,
 )
 from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.samples import Arrangement, arrange
-from figures.core.kinds.chart.source import Series, Source
+from figures.core.kinds.chart.statistics import comparisons, estimates
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
 from figures.core.spec.limits import at_most
 
@@ -60,7 +62,7 @@ def _boxes(source: Source, arranged: Arrangement, series: Series) -> list[Layer]
     whiskers = joined(strokes(xy(center, a), xy(center, b)) for a, b in ((q1, low), (q3, high)))
     if source.chart.points:
         y = source.values(series)
-        across = slots.jitter(arranged.x[series.rows], y, width * 0.7)
+        across = positions.jitter(arranged.x[series.rows], y, width * 0.7)
         points = xy(across + arranged.shifts[series.index], y)
         dots = Markers("points", series.index, points, look="observation")
     else:

@@ -8,15 +8,15 @@ import numpy as np
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.axes.title import AxisKey
 from figures.core.graphics.text.prose import listed, shortened
-from figures.core.kinds.chart import meta_analysis
-from figures.core.kinds.chart.individuals import refuse_repeated_subjects
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.layers import Areas, Layer, Lines, Squares, rule, strokes, xy
-from figures.core.kinds.chart.logarithms import why_ratios
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.printed import Row, RowTable, decimals_for, write_p
-from figures.core.kinds.chart.source import Source
-from figures.core.kinds.chart.studies import Studies, read_studies
-from figures.core.kinds.chart.summary_rows import summaries
+from figures.core.kinds.chart.reading.individuals import refuse_repeated_subjects
+from figures.core.kinds.chart.reading.logarithms import why_ratios
+from figures.core.kinds.chart.reading.studies import Studies, read_studies
+from figures.core.kinds.chart.reading.summary_rows import summaries
+from figures.core.kinds.chart.statistics import meta_analysis
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
 from figures.core.spec.limits import at_most
 from figures.core.tables import Column, in_natural_order

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart import aggregates
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.layers import Areas, Cells, Layer, rectangles
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.source import Source
+from figures.core.kinds.chart.statistics import aggregates
 from figures.core.spec.chart import Aggregate
 from figures.core.spec.limits import at_most
 from figures.core.stats.aggregates import METHODS, combine

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart.bins import bin_of, edges_for, widths_of
-from figures.core.kinds.chart.individuals import counts_of_rows
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.layers import AreaLook, Areas, Layer, Lines, rectangles, xy
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.source import Source
+from figures.core.kinds.chart.reading.individuals import counts_of_rows
+from figures.core.kinds.chart.statistics.bins import bin_of, edges_for, widths_of
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
 from figures.core.tables.caveats import Caveat
 from figures.core.tables.wording import counted

@@ -8,11 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
-from figures.core.kinds.chart import aggregates, estimates, paths
-from figures.core.kinds.chart.estimates import Estimates
+from figures.core.kinds.chart.data.source import Series, Source
 from figures.core.kinds.chart.layers import Areas, Layer, Lines, Markers, ribbon, xy
 from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.source import Series, Source
+from figures.core.kinds.chart.reading import paths
+from figures.core.kinds.chart.statistics import aggregates, estimates
+from figures.core.kinds.chart.statistics.estimates import Estimates
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
 
 OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | {"points", "aggregate"}

@@ -6,11 +6,12 @@ The conditions are the values of `x`; or, in a table with a row for each subject
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart import comparisons, estimates, slots
+from figures.core.kinds.chart import positions
+from figures.core.kinds.chart.data.samples import Arrangement, Sample, arrange
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.layers import Layer, Lines, Markers, strokes, xy
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.samples import Arrangement, Sample, arrange
-from figures.core.kinds.chart.source import Source
+from figures.core.kinds.chart.statistics import comparisons, estimates
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
 from figures.core.spec.limits import at_most
 from proofplate.errors import Refusal
@@ -59,7 +60,7 @@ def _by_column(source: Source) -> Arrangement:
     x, all_series = source.columns_as_categories()
     names = [source.titles.name(column) for column in source.ys]
     axis = Axis("x", "category", source.titles.of("x", []), categories=names)
-    return Arrangement(axis, x, all_series, *slots.side_by_side(len(all_series), _FILL))
+    return Arrangement(axis, x, all_series, *positions.side_by_side(len(all_series), _FILL))
 
 
 def _links(source: Source, samples: list[Sample]) -> Floats:

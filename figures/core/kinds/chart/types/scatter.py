@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart import aggregates, comparisons, estimates, slots, sorting
-from figures.core.kinds.chart.fits import fit_layers, without_unfitted_subjects
+from figures.core.kinds.chart import positions
+from figures.core.kinds.chart.data import sorting
+from figures.core.kinds.chart.data.samples import Arrangement
+from figures.core.kinds.chart.data.source import Series, Source
 from figures.core.kinds.chart.layers import Bubbles, Layer, Markers, PointLabels, xy
 from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.samples import Arrangement
-from figures.core.kinds.chart.source import Series, Source
+from figures.core.kinds.chart.statistics import aggregates, comparisons, estimates
+from figures.core.kinds.chart.statistics.fits import fit_layers, without_unfitted_subjects
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
 from figures.core.spec.limits import at_most
 from figures.core.tables import Column
@@ -53,10 +55,12 @@ def build(source: Source) -> Plot:
             for sample in arranged.samples(source, series):
                 source.record_n(sample.name, sample.rows, "rows", summarised=True)
         if chart.points and source.sampling.aggregate:
-            spread = slots.jitter(x[series.rows], source.values(series), width * 0.6)
+            spread = positions.jitter(x[series.rows], source.values(series), width * 0.6)
             layers.append(estimates.observations(source, series, spread + shift))
         is_cloud = found.lower is None and not source.sampling.aggregate
-        across = slots.jitter(found.x, found.y, width * 0.6) if is_strip and is_cloud else found.x
+        across = (
+            positions.jitter(found.x, found.y, width * 0.6) if is_strip and is_cloud else found.x
+        )
         points = xy(across + shift, found.y)
         layers += found.error_bars(series, shift=shift)
         if size:
@@ -93,7 +97,7 @@ def _arranged(source: Source, size: Column | None) -> Arrangement:
     if size:
         at_most(sum(len(s.rows) for s in all_series), MAX_BUBBLES, "sized points", "chart.size")
     if axis.kind == "category":
-        arranged = Arrangement(axis, x, all_series, *slots.dodge(all_series, x))
+        arranged = Arrangement(axis, x, all_series, *positions.dodge(all_series, x))
         arranged = comparisons.complete_pairs(source, arranged)
     elif source.chart.compare:
         raise Refusal(

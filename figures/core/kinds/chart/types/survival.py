@@ -9,13 +9,14 @@ import numpy as np
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart import comparisons, individuals
-from figures.core.kinds.chart.events import had_event
+from figures.core.kinds.chart.data.source import Series, Source, is_called
 from figures.core.kinds.chart.layers import Areas, Layer, Lines, Markers, ribbon, xy
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.printed import Remark
-from figures.core.kinds.chart.shares import share_axis
-from figures.core.kinds.chart.source import Series, Source, is_called
+from figures.core.kinds.chart.reading import individuals
+from figures.core.kinds.chart.reading.events import had_event
+from figures.core.kinds.chart.reading.shares import share_axis
+from figures.core.kinds.chart.statistics import comparisons
 from figures.core.spec.limits import at_most
 from figures.core.stats import Undefined
 from figures.core.stats.survival import Cohort, SurvivalCurve, kaplan_meier, logrank

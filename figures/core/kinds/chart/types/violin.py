@@ -3,7 +3,10 @@
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart import comparisons, estimates, slots, sorting
+from figures.core.kinds.chart import positions
+from figures.core.kinds.chart.data import sorting
+from figures.core.kinds.chart.data.samples import Sample, arrange
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.layers import (
     Areas,
     Layer,
@@ -15,8 +18,7 @@ from figures.core.kinds.chart.layers import (
     xy,
 )
 from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.samples import Sample, arrange
-from figures.core.kinds.chart.source import Source
+from figures.core.kinds.chart.statistics import comparisons, estimates
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
 from figures.core.spec.limits import at_most
 from figures.core.stats import density
@@ -74,7 +76,7 @@ def _violin(source: Source, sample: Sample, half: float, is_log: bool) -> tuple[
     values = sample.values
     is_smoothed = values > 0 if is_log else np.full(len(values), True)
     smoothed = np.log10(values[is_smoothed]) if is_log else values
-    offsets = slots.jitter(np.zeros(len(values)), values, half * 1.5)
+    offsets = positions.jitter(np.zeros(len(values)), values, half * 1.5)
     if len(smoothed) < FEWEST_VALUES or not np.ptp(smoothed):
         source.disclose(
             "replaced",

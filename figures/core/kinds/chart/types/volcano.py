@@ -9,16 +9,16 @@ import numpy as np
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.axes.title import Title
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.fold_changes import read_effects
-from figures.core.kinds.chart.individuals import refuse_repeated_subjects
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.layers import Layer, Markers, PointLabels, rule, xy
-from figures.core.kinds.chart.logarithms import (
+from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.reading.fold_changes import read_effects
+from figures.core.kinds.chart.reading.individuals import refuse_repeated_subjects
+from figures.core.kinds.chart.reading.logarithms import (
     labelled_as_logarithm,
     name_of_logarithm,
     natural_log_factor,
 )
-from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.source import Source
 from figures.core.tables import Column
 from figures.core.tables.wording import counted
 from proofplate.errors import Refusal

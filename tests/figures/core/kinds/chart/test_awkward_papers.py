@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 
 from figures.core.captions.wording import wording_for
-from figures.core.kinds.chart.logarithms import name_of_logarithm, names_a_ratio, natural_log_factor
+from figures.core.kinds.chart.reading.logarithms import (
+    name_of_logarithm,
+    names_a_ratio,
+    natural_log_factor,
+)
 from figures.core.scene.model import Shape
 from proofplate.errors import Refusal
 from tests.figures.core.making import Tampered, make, notes, result, statistics, table_of, words

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from figures.core.kinds.chart.bins import bin_of
+from figures.core.kinds.chart.statistics.bins import bin_of
 from proofplate.errors import Refusal
 from tests.figures.core.asking import answered, caption, drawn, points
 from tests.figures.core.making import make, result, statistics, table_of, words

@@ -145,7 +145,8 @@ def test_rows_that_share_a_mouse_are_pointed_out():
 
 def test_the_check_fails_a_test_of_other_rows_than_the_marks(monkeypatch):
     monkeypatch.setattr(
-        "figures.core.kinds.chart.comparisons.complete_pairs", lambda _, arranged: arranged
+        "figures.core.kinds.chart.statistics.comparisons.complete_pairs",
+        lambda _, arranged: arranged,
     )
     found = result(make(PAIRS | {"type": "bar"}, VISITS), "replication")
     assert found.status == "fail"
@@ -153,7 +154,9 @@ def test_the_check_fails_a_test_of_other_rows_than_the_marks(monkeypatch):
 
 
 def test_the_check_fails_marks_that_count_cells(monkeypatch):
-    monkeypatch.setattr("figures.core.kinds.chart.source.Source._average_subjects", lambda *_: True)
+    monkeypatch.setattr(
+        "figures.core.kinds.chart.data.source.Source._average_subjects", lambda *_: True
+    )
     found = result(make(MICE | {"type": "bar", "compare": "welch"}, CELLS), "replication")
     assert found.status == "fail"
     assert "60 rows of 3 subjects" in found.message

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from figures.core.kinds.chart.source import field_of
+from figures.core.kinds.chart.data.source import field_of
 from figures.core.spec.chart import Chart, ChartType
 from figures.core.tables import Column, Table
 from figures.core.tables.traits import combinations, distinct, is_key, is_row_number

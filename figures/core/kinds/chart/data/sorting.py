@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.kinds.chart.samples import Arrangement
-from figures.core.kinds.chart.source import Source
+from figures.core.kinds.chart.data.samples import Arrangement
+from figures.core.kinds.chart.data.source import Source
 from figures.core.spec.chart import Aggregate
 from figures.core.stats.aggregates import combine
 from proofplate.errors import Refusal

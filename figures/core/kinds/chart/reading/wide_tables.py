@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.kinds.chart.roles import COLUMN_OPTIONS
+from figures.core.kinds.chart.choosing.roles import COLUMN_OPTIONS
 from figures.core.spec.chart import Chart
 from figures.core.spec.normalised import Patch
 from figures.core.tables import Table

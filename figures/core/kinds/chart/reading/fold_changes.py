@@ -8,8 +8,12 @@ import numpy as np
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.axes.title import Title
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.logarithms import base_in, labelled_as_logarithm, names_a_difference
-from figures.core.kinds.chart.source import Source
+from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.reading.logarithms import (
+    base_in,
+    labelled_as_logarithm,
+    names_a_difference,
+)
 from figures.core.spec.chart import LARGEST_VALUE
 from figures.core.tables import Column
 from proofplate.errors import Answer, Question, Refusal

@@ -7,14 +7,14 @@ import numpy as np
 
 from figures.core.arrays import Floats, Mask, Rows
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.logarithms import (
+from figures.core.kinds.chart.data.source import Source, field_of
+from figures.core.kinds.chart.plot import Axis
+from figures.core.kinds.chart.reading.logarithms import (
     names_a_difference,
     names_a_logarithm,
     names_a_ratio,
     read_effect,
 )
-from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Source, field_of
 from figures.core.spec.chart import LARGEST_VALUE
 from figures.core.stats.pooling import Z_975
 from figures.core.tables import Column

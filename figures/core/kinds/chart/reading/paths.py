@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
-from figures.core.kinds.chart.source import Series, Source
+from figures.core.kinds.chart.data.source import Series, Source
 from figures.core.tables.traits import is_time
 
 _SHORTEST_SWEEP = 4

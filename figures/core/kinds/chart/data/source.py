@@ -13,10 +13,10 @@ from figures.core.evidence import Evidence
 from figures.core.graphics.axes.title import AxisKey, Title
 from figures.core.graphics.axes.titles import Titles
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart import omissions, sequences, subjects
+from figures.core.kinds.chart.data import omissions, sequences, subjects
+from figures.core.kinds.chart.data.recorder import Recorder
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.recorder import Recorder
 from figures.core.spec.chart import LARGEST_VALUE, Scale
 from figures.core.spec.limits import at_most
 from figures.core.spec.normalised import Spec

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from figures.core.graphics.text import markup
 from figures.core.graphics.text.prose import within_sentence
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Source
 from figures.core.spec.chart import Aggregate
 from figures.core.stats.aggregates import METHODS
 from figures.core.tables.traits import is_tally, is_yes_or_no

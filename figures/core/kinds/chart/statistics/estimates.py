@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
-from figures.core.kinds.chart import aggregates, spreads
+from figures.core.kinds.chart.data.samples import Arrangement, Sample
+from figures.core.kinds.chart.data.source import Series, Source, field_of
 from figures.core.kinds.chart.layers import ErrorBars, Layer, Markers, strokes, xy
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.samples import Arrangement, Sample
-from figures.core.kinds.chart.source import Series, Source, field_of
-from figures.core.kinds.chart.spreads import Spread
+from figures.core.kinds.chart.statistics import aggregates, spreads
+from figures.core.kinds.chart.statistics.spreads import Spread
 from figures.core.spec.chart import Aggregate
 from figures.core.spec.limits import at_most
 from figures.core.stats.aggregates import METHODS, combine

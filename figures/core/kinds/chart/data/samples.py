@@ -7,9 +7,9 @@ import numpy as np
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart import slots
+from figures.core.kinds.chart import positions
+from figures.core.kinds.chart.data.source import Series, Source
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Series, Source
 
 _LONE_WIDTH = 0.6875
 """Of a category that holds one series."""
@@ -66,4 +66,6 @@ def arrange(source: Source, *, fill: float = 0.8) -> Arrangement:
         axis, x, whole = source.series_as_categories()
         return Arrangement(axis, x, [whole], np.zeros(1), _LONE_WIDTH)
     axis, x = source.category_axis(source.x_key, source.x)
-    return Arrangement(axis, x, source.all_series, *slots.dodge(source.all_series, x, fill=fill))
+    return Arrangement(
+        axis, x, source.all_series, *positions.dodge(source.all_series, x, fill=fill)
+    )

@@ -8,9 +8,9 @@ import numpy as np
 
 from figures.core.arrays import Rows
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.data.samples import Arrangement, Sample
+from figures.core.kinds.chart.data.source import Source, is_called
 from figures.core.kinds.chart.printed import Bracket
-from figures.core.kinds.chart.samples import Arrangement, Sample
-from figures.core.kinds.chart.source import Source, is_called
 from figures.core.spec.chart import Compared
 from figures.core.stats import Undefined, comparing
 from figures.core.stats.comparing import Comparison

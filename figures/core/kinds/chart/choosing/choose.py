@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart import roles
-from figures.core.kinds.chart.logarithms import names_a_logarithm, why_ratios
-from figures.core.kinds.chart.open_measure import measure_for
-from figures.core.kinds.chart.tabled_means import with_own_spread
-from figures.core.kinds.chart.wide_tables import with_families
+from figures.core.kinds.chart.choosing import roles
+from figures.core.kinds.chart.choosing.open_measure import measure_for
+from figures.core.kinds.chart.reading.logarithms import names_a_logarithm, why_ratios
+from figures.core.kinds.chart.reading.tabled_means import with_own_spread
+from figures.core.kinds.chart.reading.wide_tables import with_families
 from figures.core.spec.chart import Chart, ChartType
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Column, Table

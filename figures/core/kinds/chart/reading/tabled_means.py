@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart.source import field_of
+from figures.core.kinds.chart.data.source import field_of
 from figures.core.spec.chart import Chart
 from figures.core.spec.normalised import Patch, Spec
 from figures.core.stats.comparing import t_975

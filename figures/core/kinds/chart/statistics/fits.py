@@ -7,14 +7,14 @@ import numpy as np
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.data.source import Series, Source
 from figures.core.kinds.chart.layers import Areas, Layer, Lines, ribbon, xy
-from figures.core.kinds.chart.logarithms import (
+from figures.core.kinds.chart.plot import Axis
+from figures.core.kinds.chart.reading.logarithms import (
     name_of_logarithm,
     names_a_logarithm,
     natural_log_factor,
 )
-from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Series, Source
 from figures.core.spec.limits import at_most
 from figures.core.stats import Undefined, curves
 from figures.core.stats.comparing import t_975

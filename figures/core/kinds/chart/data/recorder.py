@@ -4,7 +4,7 @@ import numpy as np
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart import subjects
+from figures.core.kinds.chart.data import subjects
 from figures.core.spec.response import Statistic
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat, CaveatKind

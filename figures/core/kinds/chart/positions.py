@@ -3,7 +3,7 @@
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart.source import Series
+from figures.core.kinds.chart.data.source import Series
 
 _GOLDEN = (5**0.5 - 1) / 2
 

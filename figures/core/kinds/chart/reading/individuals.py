@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
-from figures.core.kinds.chart.source import Source
+from figures.core.kinds.chart.data.source import Source
 from figures.core.tables import Column
 from figures.core.tables.traits import distinct, is_key, is_row_number, is_tally
 from figures.core.tables.wording import quoted

@@ -7,8 +7,8 @@ import numpy as np
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.axes.numerals import linear_ticks
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Source
 from proofplate.errors import Refusal
 
 _MOST_STEPS = 100

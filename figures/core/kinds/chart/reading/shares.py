@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.logarithms import names_a_logarithm
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.source import Source
+from figures.core.kinds.chart.reading.logarithms import names_a_logarithm
 from figures.core.tables import Column
 from proofplate.errors import Refusal
 

@@ -1,0 +1,1 @@
+"""Fills in the type and the columns that a request leaves open."""

@@ -1,0 +1,1 @@
+"""What a layer works out from its rows."""
