@@ -1,6 +1,6 @@
 """The elements of a picture, in the order they are painted, placed in points on the page."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -21,6 +21,8 @@ class Element:
     clip: Box | None
     clip_outline: Path | None = None
     """The true edge of a clip that is no rectangle; `clip` is then the box around it."""
+    frames: frozenset[int] = frozenset()
+    """The frames of a chart that it serves; none if it serves the whole figure."""
 
     @cached_property
     def box(self) -> Box:
@@ -213,6 +215,11 @@ class Scene:
     def find(self, kind: type[Kind], *roles: str) -> list[Kind]:
         """The elements of a kind, with one of these roles if any are given."""
         return [e for e in self.elements if isinstance(e, kind) and (not roles or e.role in roles)]
+
+    def of_frame(self, index: int) -> "Scene":
+        """Without what serves only a chart's other frames."""
+        kept = [each for each in self.elements if index in each.frames or not each.frames]
+        return replace(self, elements=kept)
 
     @cached_property
     def texts(self) -> list[Text]:

@@ -1,6 +1,7 @@
 """What an SVG element inherits from those around it."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from lxml import etree
 
@@ -14,7 +15,7 @@ _INHERITED = frozenset(
     {
         *("fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width", "stroke-dasharray"),
         *("font-family", "font-size", "font-style", "font-weight", "text-anchor", "visibility"),
-        *("data-role", "data-series"),
+        *("data-role", "data-series", "data-frame"),
     }
 )
 _UNSUPPORTED = frozenset(
@@ -76,3 +77,9 @@ class Style:
     @property
     def series(self) -> int | None:
         return int(self.get("data-series")) if self.get("data-series") else None
+
+    @property
+    def marking(self) -> dict[str, Any]:
+        """The fields that every Element has."""
+        frames = frozenset(map(int, self.get("data-frame").split()))
+        return {"role": self.role, "series": self.series, "clip": self.clip, "frames": frames}

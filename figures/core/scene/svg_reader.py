@@ -91,9 +91,7 @@ class _Reader:
         if path is None or not (fill or stroke or gradient):
             return
         shape = Shape(
-            role=style.role,
-            series=style.series,
-            clip=style.clip,
+            **style.marking,
             path=Path(syntax.applied(style.matrix, path.vertices), path.codes),
             fill=fill,
             stroke=stroke,
@@ -131,7 +129,7 @@ class _Reader:
             pixels[:, :, 3] = pixels[:, :, 3] * style.opacity
         box = Box.around(syntax.applied(style.matrix, area.vertices))
         self.elements.append(
-            Raster(role=style.role, series=style.series, clip=style.clip, area=box, pixels=pixels)
+            Raster(**style.marking, area=box, pixels=pixels)
         )
 
     def _clipped(self, style: Style, own: dict[str, str]) -> Style:

@@ -45,7 +45,7 @@ def read_text(element: etree._Element, style: Style) -> Text | None:
             runs.append(Run(text, face, size * scale, color, line, round(rise, 2), corners))
     if not any(run.text.strip() for run in runs):
         return None
-    return Text(role=style.role, series=style.series, clip=style.clip, runs=runs)
+    return Text(**style.marking, runs=runs)
 
 
 def _pieces(element: etree._Element, style: Style, cursor: _Cursor) -> Iterator[tuple[str, Style]]:

@@ -7,7 +7,7 @@ or misplaces them without a word.
 import base64
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from html import escape
 
@@ -57,13 +57,20 @@ class SvgWriter:
         if paper.alpha:
             self.rectangle(Box(0, 0, width, height), Paint(paper), Tag("paper"))
 
-    @contextmanager
-    def group(self, name: str) -> Iterator[None]:
+    def group(self, name: str) -> AbstractContextManager[None]:
         """A layer that a drawing program lists by name."""
+        return self._group(_attributes(id=name))
+
+    def frames(self, numbers: Sequence[int]) -> AbstractContextManager[None]:
+        """Marks what is drawn within it as serving these frames of a chart."""
+        return self._group(_attributes(data_frame=" ".join(map(str, numbers)) or None))
+
+    @contextmanager
+    def _group(self, attributes: str) -> Iterator[None]:
         start = len(self._body)
         yield
-        if len(self._body) > start:
-            self._body.insert(start, f'<g id="{name}">')
+        if attributes and len(self._body) > start:
+            self._body.insert(start, f"<g{attributes}>")
             self._body.append("</g>")
 
     def path(self, path: Path, paint: Paint, tag: Tag) -> None:

@@ -1,6 +1,7 @@
 """Runs a chart type, then does what all of them share: options, colours, axes and rules."""
 
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
 import numpy as np
@@ -59,4 +60,5 @@ def _with_reference(plot: Plot, line: ReferenceLine, field: str) -> Plot:
         )
     layer = rule(dimension, at)
     labels = [*plot.reference_labels, *([(line.label, layer)] if line.label else [])]
-    return replace(plot, layers=[*plot.layers, layer], reference_labels=labels)
+    layers = [*plot.layers, layer]
+    return plot.with_frames(partial(replace, layers=layers, reference_labels=labels))

@@ -46,7 +46,8 @@ def as_painted(plot: Plot) -> Plot:
     # What joins two categories goes under both.
     layers.sort(key=lambda layer: layer.role != "pair")
     title = plot.legend_title if plot.legend_title.text else axis.title
-    return replace(plot, layers=layers, series=axis.categories, legend_title=title)
+    frames = [replace(plot.frames[0], layers=layers)]
+    return replace(plot, frames=frames, series=axis.categories, legend_title=title)
 
 
 def _axis_to_color(plot: Plot) -> Axis | None:

@@ -91,5 +91,5 @@ def _draw(table: Table, patch: Patch, spec: Spec, page: Page) -> Drawing:
     drawn = draw_chart(plot, spec, page)
     title = markup.with_powers(plot.title) or "Figure"
     files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
-    subject = ChartSubject(files, spec, page, plot, drawn.frame)
+    subject = ChartSubject(files, spec, page, plot, drawn.frame, table, spec.patched(patch))
     return Drawing(subject, evidence, [*notes, *drawn.notes])

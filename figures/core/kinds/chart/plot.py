@@ -1,13 +1,16 @@
 """What a chart shows, before anything has a size or a place. All its text is markup."""
 
 import math
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.graphics.axes.title import AxisKey, Title
+from figures.core.graphics.text import markup
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.printed import Bracket, Remark, RowTable
 
@@ -32,6 +35,10 @@ class Axis:
     whole_numbers: bool = False
     from_zero: bool = False
     diverges: bool = False
+    is_right: bool = False
+    """It is a second y, on the right."""
+    owner: str = "chart"
+    """The part of the request that sets its label, range and scale."""
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -42,14 +49,57 @@ class Axis:
 
     @property
     def label_field(self) -> str:
-        return f"chart.{self.key}Label"
+        return self.option("Label")
+
+    def option(self, name: Literal["Label", "Range", "Scale"]) -> str:
+        return f"{self.owner}.{self.key}{name}"
+
+
+@dataclass(frozen=True)
+class Facet:
+    """The rows that have one value in each of one or two columns."""
+
+    columns: tuple[str, ...]
+    values: tuple[str, ...]
+    """As the table spells them."""
+    labels: tuple[str, ...]
+    """The title of each value, such as "Dose = 2 mg"."""
+    places: tuple[int, ...]
+    """Each value's place among those of its column."""
+
+    @property
+    def name(self) -> str:
+        """Plain text, for statistics and messages."""
+        return ", ".join(map(markup.plain, self.labels))
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One chart's marks on one pair of axes. Frames of one facet are drawn over each other."""
+
+    x: Axis
+    y: Axis
+    layers: list[Layer]
+    brackets: list[Bracket] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    reference_labels: list[tuple[str, Layer]] = field(default_factory=list)
+    follow_up: list[Floats] = field(default_factory=list)
+    """How long each subject of each series was followed, for the numbers at risk."""
+    table: RowTable | None = None
+    facet: Facet | None = None
+    overlay: int | None = None
+    """Its place in `chart.layers`; None for the chart itself."""
+
+    def on_its_side(self) -> "Frame":
+        layers = [replace(layer, points=layer.points[:, ::-1]) for layer in self.layers]
+        return replace(self, x=self.y, y=self.x, layers=layers)
 
 
 @dataclass(frozen=True)
 class Plot:
-    x: Axis
-    y: Axis
-    layers: list[Layer]
+    """Frames, and the scales of colour and size that they all share."""
+
+    frames: list[Frame]
     series: list[str]
     """Each series' name; one that stands alone may have none."""
     legend_title: Title
@@ -58,7 +108,6 @@ class Plot:
     title: str = ""
     shape: float = 0.62
     """The frame's usual height, as a share of the page's width."""
-    reference_labels: list[tuple[str, Layer]] = field(default_factory=list)
     aliases: dict[str, str] = field(default_factory=dict)
     """For a name that `chart.colors` may use, the series that it means."""
     own_colors: list[int | None] | None = None
@@ -67,15 +116,56 @@ class Plot:
     """Where the request colours a lone series by category; None leaves one its usual colour."""
     further_keys: list[tuple[str, Layer]] = field(default_factory=list)
     """Legend entries that are not series."""
-    brackets: list[Bracket] = field(default_factory=list)
-    remarks: list[Remark] = field(default_factory=list)
-    follow_up: list[Floats] = field(default_factory=list)
-    """How long each subject of each series was followed, for the numbers at risk."""
-    table: RowTable | None = None
+
+    @classmethod
+    def of(cls, x: Axis, y: Axis, layers: list[Layer], **parts: Any) -> "Plot":
+        """A plot of one frame. `parts` are fields of either."""
+        own = {each.name: parts.pop(each.name) for each in fields(Frame) if each.name in parts}
+        return cls([Frame(x, y, layers, **own)], **parts)
+
+    def only(self, index: int) -> "Plot":
+        return replace(self, frames=[self.frames[index]])
+
+    def with_frames(self, change: Callable[[Frame], Frame]) -> "Plot":
+        return replace(self, frames=[change(frame) for frame in self.frames])
 
     def on_its_side(self) -> "Plot":
-        layers = [replace(layer, points=layer.points[:, ::-1]) for layer in self.layers]
-        return replace(self, x=self.y, y=self.x, layers=layers)
+        return self.with_frames(Frame.on_its_side)
+
+    @property
+    def x(self) -> Axis:
+        """The first frame's. All have its kind and title."""
+        return self.frames[0].x
+
+    @property
+    def y(self) -> Axis:
+        """The first frame's. All that are not on the right have its kind and title."""
+        return self.frames[0].y
+
+    @cached_property
+    def layers(self) -> list[Layer]:
+        return [layer for frame in self.frames for layer in frame.layers]
+
+    @property
+    def brackets(self) -> list[Bracket]:
+        return [bracket for frame in self.frames for bracket in frame.brackets]
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return [remark for frame in self.frames for remark in frame.remarks]
+
+    @property
+    def reference_labels(self) -> list[tuple[str, Layer]]:
+        return [label for frame in self.frames for label in frame.reference_labels]
+
+    @property
+    def follow_up(self) -> list[Floats]:
+        """The first frame's."""
+        return self.frames[0].follow_up
+
+    @property
+    def table(self) -> RowTable | None:
+        return self.frames[0].table
 
     @property
     def has_keys(self) -> bool:
@@ -85,11 +175,13 @@ class Plot:
     @property
     def axis_names_series(self) -> bool:
         """Whether each series stands alone at a category of its own name."""
-        for dimension, axis in enumerate((self.x, self.y)):
-            if axis.categories and sorted(axis.categories) == sorted(self.series):
+        for dimension in (0, 1):
+            names = [(frame.x, frame.y)[dimension].categories for frame in self.frames]
+            if self.series and set().union(*names) == set(self.series):
                 return all(
-                    axis.categories[int(place)] == self.series[layer.series]
-                    for layer in self.layers
+                    categories[int(place)] == self.series[layer.series]
+                    for frame, categories in zip(self.frames, names, strict=True)
+                    for layer in frame.layers
                     if layer.keyed and layer.series is not None
                     for place in np.unique(layer.points[:, dimension].round())
                     if not np.isnan(place)
@@ -98,5 +190,5 @@ class Plot:
 
     @property
     def axes(self) -> dict[str, Axis]:
-        """By the prefix of their elements' roles."""
+        """The first frame's and the colour bar, by the prefix of their elements' roles."""
         return {"x": self.x, "y": self.y} | ({"value": self.color} if self.color else {})

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def within_axes(source: Source, plot: Plot) -> Plot:
         _refuse_unusable_ends(axis)
         if axis.kind == "log":
             layers = [_on_log_axis(source, layer, axis, dimension) for layer in plot.layers]
-            plot = replace(plot, layers=layers)
+            plot = plot.with_frames(partial(replace, layers=layers))
     _refuse_empty_view(plot)
     for dimension, axis in enumerate((plot.x, plot.y)):
         if axis.kind == "log":

@@ -1,16 +1,19 @@
 """A drawn chart, as the gate sees it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from figures.core.graphics.geometry import Box
 from figures.core.kinds.chart.coloring import as_painted
 from figures.core.kinds.chart.drawing.turning import can_turn
+from figures.core.kinds.chart.overlays import charts_of
 from figures.core.kinds.chart.plot import Plot
+from figures.core.evidence import Evidence
 from figures.core.qa.subject import Subject
 from figures.core.scene.model import Element
-from figures.core.spec.normalised import Patch
+from figures.core.spec.normalised import Patch, Spec
+from figures.core.tables import Table
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,30 @@ class ChartSubject(Subject):
 
     plot: Plot
     frame: Box
-    """Where the layout put the axes, for aligning panels. Checks read them from the scene."""
+    """Around all the axes, for aligning panels. Checks read them from the scene."""
+    table: Table
+    request: Spec
+    """As `spec`, but with the column names of `table`, which may have been reshaped."""
+    frame_evidence: Sequence[Evidence] = ()
+
+    @cached_property
+    def parts(self) -> list["ChartSubject"]:
+        """Each frame as a chart of its own, with the scene that serves it."""
+        if len(self.plot.frames) == 1 and not self.plot.frames[0].facet:
+            return [self]
+        return [self._part(index) for index in range(len(self.plot.frames))]
+
+    def _part(self, index: int) -> "ChartSubject":
+        overlay = self.plot.frames[index].overlay
+        spec, request = (
+            each.patched({"chart": charts_of(each.chart)[0 if overlay is None else overlay + 1]})
+            for each in (self.spec, self.request)
+        )
+        plot, evidence = self.plot.only(index), self.frame_evidence[index]
+        part = replace(self, spec=spec, request=request, plot=plot, evidence=evidence)
+        scene, painted = self.scene.of_frame(index), self.painted.only(index)
+        vars(part).update(scene=scene, painted=painted, parts=[part])
+        return part
 
     @cached_property
     def painted(self) -> Plot:

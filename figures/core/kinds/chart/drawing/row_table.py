@@ -45,7 +45,7 @@ def fitted_to_page(plot: Plot, page: Page) -> Plot:
         fits = max(indent + block.width for indent, block in names) <= room
         if is_tidy and fits and _least_pitch(table, page) * len(names) <= height:
             break
-    return replace(plot, table=table)
+    return plot.with_frames(lambda frame: replace(frame, table=table))
 
 
 def height_for_rows(table: RowTable, page: Page) -> float:
