@@ -128,9 +128,7 @@ class _Reader:
         if style.opacity < 1:
             pixels[:, :, 3] = pixels[:, :, 3] * style.opacity
         box = Box.around(syntax.applied(style.matrix, area.vertices))
-        self.elements.append(
-            Raster(**style.marking, area=box, pixels=pixels)
-        )
+        self.elements.append(Raster(**style.marking, area=box, pixels=pixels))
 
     def _clipped(self, style: Style, own: dict[str, str]) -> Style:
         if own.get("clip-path", "none") == "none":

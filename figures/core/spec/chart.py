@@ -8,6 +8,7 @@ from proofplate.schema import Schema
 
 LARGEST_VALUE = 1e150
 """That can be drawn. Beyond it, squares overflow."""
+MAX_LAYERS = 5
 
 ChartType = Literal[
     "line",
@@ -64,7 +65,18 @@ class Thresholds(Schema):
     """The p value to stay under; never its logarithm, whatever `pScale` is."""
 
 
-class Chart(Schema):
+class Facets(Schema):
+    """Frames in a grid: a row for each value of one column, and a column for each of another."""
+
+    rows: str | None = None
+    columns: str | None = None
+    scales: Literal["shared", "free", "free_x", "free_y"] = "shared"
+    """Which axes each frame fits to its own values."""
+
+
+class ChartOptions(Schema):
+    """What a chart and each of its layers can say."""
+
     type: ChartType | None = None
     """Chosen from the data when absent."""
 
@@ -150,3 +162,30 @@ class Chart(Schema):
     @property
     def y_columns(self) -> list[str]:
         return [self.y] if isinstance(self.y, str) else list(self.y or [])
+
+
+class Overlay(ChartOptions):
+    """A further chart on the same axes. It inherits `type`, `x`, `y`, `group` and `subject`.
+
+    An empty name, as in `"group": ""`, does without that column.
+    """
+
+    axis: Literal["left", "right"] = "left"
+    """`right` gives it a second y axis."""
+
+
+class Chart(ChartOptions):
+    facet: str | Facets | None = None
+    """The column that splits the rows into small charts, side by side; or a grid of them."""
+    layers: Annotated[list[Overlay], Field(max_length=MAX_LAYERS)] = []
+    """Further charts on the same axes."""
+
+    @property
+    def facet_columns(self) -> list[str]:
+        facet = self.facet
+        names = [facet.rows, facet.columns] if isinstance(facet, Facets) else [facet]
+        return [name for name in names if name]
+
+    @property
+    def facet_scales(self) -> str:
+        return self.facet.scales if isinstance(self.facet, Facets) else "shared"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from figures.core.evidence import Evidence
 from figures.core.graphics.geometry import Box
 from figures.core.kinds.chart.coloring import as_painted
 from figures.core.kinds.chart.drawing.turning import can_turn
 from figures.core.kinds.chart.overlays import charts_of
 from figures.core.kinds.chart.plot import Plot
-from figures.core.evidence import Evidence
 from figures.core.qa.subject import Subject
 from figures.core.scene.model import Element
 from figures.core.spec.normalised import Patch, Spec

@@ -17,6 +17,7 @@ from figures.core.kinds.chart.data import omissions, sequences, subjects
 from figures.core.kinds.chart.data.recorder import Recorder
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.plot import Axis, Plot
+from figures.core.kinds.chart.scope import EmptyFacet, Scope
 from figures.core.spec.chart import LARGEST_VALUE, Scale
 from figures.core.spec.limits import at_most
 from figures.core.spec.normalised import Spec
@@ -51,8 +52,9 @@ class Series:
 class Source(Recorder):
     """`x` is what a chart runs along and `y` what it measures, even if it is drawn on its side."""
 
-    def __init__(self, spec: Spec, table: Table) -> None:
+    def __init__(self, spec: Spec, table: Table, scope: Scope | None = None) -> None:
         self.spec, self.chart, self.table = spec, spec.chart, table
+        self.scope = scope or Scope()
         self.titles = Titles(spec, table)
         self._used: dict[str, Column] = {}
         self.settled: dict[str, str] = {}
@@ -62,6 +64,7 @@ class Source(Recorder):
         self.x = self.column("x")
         self.ys = [self._use(name, "chart.y") for name in self.chart.y_columns]
         self.group = self.column("group")
+        self.facets = [self.as_names(self._use(x, "chart.facet")) for x in self.chart.facet_columns]
         super().__init__(self.column("subject"))
         self._subjects: subjects.Subjects | None = None
         self.x_key: AxisKey = "x"
@@ -121,7 +124,7 @@ class Source(Recorder):
         the `needed` columns, or all of them, whose x is then averaged too.
         """
         conditions = [column for column in (self.x, self.group, *needed) if column]
-        columns = [*conditions, *([self.subject] if self.subject else [])]
+        columns = [*conditions, *([self.subject] if self.subject else []), *self.facets]
         complete = np.ones(self.table.row_count, dtype=bool)
         for column in columns:
             complete &= ~column.missing
@@ -132,6 +135,11 @@ class Source(Recorder):
         told = sum(caveat.count or 0 for caveat in own if caveat.kind == "left_out")
         gapped = [] if self.table.is_stacked else self.ys
         self.caveats += omissions.caveats(self._plotted, self.x, gapped, told)
+        if self.scope.rows is not None:
+            complete &= self.scope.rows
+            self._plotted &= self.scope.rows
+            if not self._plotted.any():
+                raise EmptyFacet
         if average and self.subject:
             complete &= self._average_subjects(self.subject, conditions, average == "over x")
         found: list[Series] = []
@@ -178,7 +186,10 @@ class Source(Recorder):
     def category_axis(self, key: AxisKey, column: Column, **options: Any) -> tuple[Axis, Floats]:
         """An axis of the column's values that have plotted rows, and each row's place on it."""
         categories = self._in_order(column)
-        present = np.unique(categories.codes[self._plotted])
+        own = np.unique(categories.codes[self._plotted])
+        present = np.unique(
+            np.concatenate(self.scope.pooled(("categories", column.name), own, key))
+        )
         sequence = None if column.kind == "text" or column.is_ordered else column.kind
         most = MAX_CATEGORIES if sequence or options.get("is_grid") else MAX_NAMED_CATEGORIES
         at_most(len(present), most, f"values of {column.name!r}", field_of(key))
@@ -187,7 +198,7 @@ class Source(Recorder):
         title = self.titles.of(key, [column])
         names = [self.value_name(column, categories.names[code]) for code in present]
         if sequence == "date" or (sequence and len(names) > sequences.MOST_NAMED):
-            values = np.unique(self.numbers(column, key)[self._plotted])
+            values = np.unique(self.numbers(column, key)[np.isin(categories.codes, present)])
             if len(values) == len(names) and sequences.is_uneven(values):
                 if run := sequences.with_gaps(column, values, most):
                     names, places[present] = run
@@ -248,7 +259,9 @@ class Source(Recorder):
     def x_axis(self) -> tuple[Axis, Floats]:
         """The axis of `x` as its kind asks, and each row's place on it."""
         column = self.required(self.x, self.x_key)
-        if column.holds_names and getattr(self.chart, f"{self.x_key}_scale") != "log":
+        # A line that is drawn over bars takes their categories, even if those are numbers.
+        is_named = column.holds_names or self.scope.offered(("categories", column.name), self.x_key)
+        if is_named and getattr(self.chart, f"{self.x_key}_scale") != "log":
             return self.category_axis(self.x_key, column)
         return self.number_axis(self.x_key, [column]), self.numbers(column, self.x_key)
 
@@ -256,7 +269,7 @@ class Source(Recorder):
         legend_title = self.titles.of(None, [self.group]) if self.group else Title()
         drawn = [layer for layer in layers if len(layer.points)]
         names = [series.name for series in self.all_series]
-        plot = replace(Plot(x, y, drawn, names, legend_title), **parts)
+        plot = Plot.of(x, y, drawn, **{"series": names, "legend_title": legend_title} | parts)
         turned = self.x_key == "y" or self.spec.look.horizontal
         return plot.on_its_side() if turned else plot
 

@@ -16,6 +16,7 @@ _MOST_STEPS = 100
 
 
 def edges_for(source: Source, values: Floats, axis: Axis, *, is_counted: bool) -> Floats:
+    values = np.concatenate(source.scope.pooled("binned", values, axis.key))
     bins, is_log = source.chart.bins, axis.kind == "log"
     if is_log and min([values.min(), *(bins if isinstance(bins, list) else [])]) <= 0:
         raise Refusal(

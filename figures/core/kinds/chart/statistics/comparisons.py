@@ -105,15 +105,18 @@ def record(
 ) -> list[float]:
     """Report a family of tests, and give the p values to print."""
     raw = [test.p for test in tests]
-    is_adjusted = source.chart.correction == "holm" and len(tests) > 1
-    shown = comparing.holm(raw) if is_adjusted else raw
-    family = f"Holm correction for {len(tests)} comparisons"
+    # The family is all the tests of the figure, in whatever frame.
+    every = [p for own in source.scope.pooled("p values", raw) for p in own]
+    is_adjusted = source.chart.correction == "holm" and len(every) > 1
+    adjusted = dict(zip(every, comparing.holm(every) if is_adjusted else every, strict=True))
+    shown = [adjusted[p] for p in raw]
+    family = f"Holm correction for {len(every)} comparisons"
     for name, test, p in zip(names, tests, shown, strict=True):
         for statistic, value in (test.details | {p_name: test.p}).items():
             source.record(statistic, name, value, test.method)
         if is_adjusted:
             source.record("p_adjusted", name, p, f"{test.method}; {family}")
-    if len(tests) > 1:
+    if len(every) > 1:
         how = f"have the {family}" if is_adjusted else "are not corrected for their number"
         source.notes.append(f"The printed p values {how}.")
     return shown

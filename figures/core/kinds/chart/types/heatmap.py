@@ -74,7 +74,8 @@ def _color_axis(source: Source, grid: Floats) -> Axis:
     axis = aggregates.value_axis(source)
     if axis.kind == "date":
         raise Refusal("A heatmap's colours show numbers, not dates.", field="chart.value")
-    low, high = float(np.nanmin(grid)), float(np.nanmax(grid))
+    ends = source.scope.pooled("colour range", (np.nanmin(grid), np.nanmax(grid)))
+    low, high = float(np.min(ends)), float(np.max(ends))
     center = source.chart.color_center
     if center is None and low < 0 < high and source.chart.colors is None:
         center = 0

@@ -101,7 +101,7 @@ def plain_picture(kind):
 
 
 def test_every_option_is_tried():
-    assert set(VALUES) == set(Chart.model_fields) - {"type", "x", "y"}
+    assert set(VALUES) == set(Chart.model_fields) - {"type", "x", "y", "facet", "layers"}
 
 
 @pytest.mark.parametrize("kind", PLAIN)
