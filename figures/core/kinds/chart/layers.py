@@ -4,13 +4,14 @@ An infinite coordinate means "at the end of the axis", and a row of NaN lifts th
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from figures.core.arrays import Floats
+from figures.core.kinds.chart.claims import Claim
 
 AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent", "ink", "hollow"]
 GUIDES = frozenset({"fit", "fit-band", "reference"})
@@ -24,6 +25,8 @@ class Layer:
     points: Floats
     keyed: bool = field(default=False, kw_only=True)
     """Whether it stands for its series in the legend."""
+    claim: Claim | None = field(default=None, kw_only=True)
+    """What it says that it shows. A reference line has none."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -69,6 +72,10 @@ class Cells(Layer):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PointLabels(Layer):
     texts: list[str]
+
+
+def claimed(claim: Claim, layers: Iterable[Layer]) -> list[Layer]:
+    return [replace(layer, claim=claim) for layer in layers]
 
 
 def xy(x: ArrayLike, y: ArrayLike) -> Floats:

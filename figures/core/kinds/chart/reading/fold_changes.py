@@ -23,8 +23,10 @@ _RATIO = re.compile(r"(?i:fold|ratio(?!n)|(?<![a-z])(fc|or|hr|rr)(?![a-z]))|FC")
 _ADDITIVE = re.compile(r"(?i)beta|coef|slope|score|delta|stat|corr|^(nes|[bdmrtz])$")
 
 
-def read_effects(source: Source, column: Column, rows: Rows, title: Title) -> tuple[Floats, Title]:
-    """The effects as they are drawn, which may be infinite, and their axis's title."""
+def read_effects(
+    source: Source, column: Column, rows: Rows, title: Title
+) -> tuple[Floats, Title, bool]:
+    """The effects as drawn, which may be infinite; their title; and whether they were ratios."""
     values = column.numbers("chart.x")[rows]
     values = np.where(np.abs(values) > LARGEST_VALUE, np.copysign(np.inf, values), values)
     title = _spelled_out(source, column, title)
@@ -32,7 +34,7 @@ def read_effects(source: Source, column: Column, rows: Rows, title: Title) -> tu
         base = base_in(column.name) if _LOGGED.search(column.name) else None
         if base and _RATIO.search(title.text):
             title = labelled_as_logarithm(title, base, "chart.xLabel")
-        return values, title
+        return values, title, False
     _settle_threshold(source, column)
     if values.min() < 0:
         if not _could_be_signed(values):
@@ -52,7 +54,7 @@ def read_effects(source: Source, column: Column, rows: Rows, title: Title) -> tu
         )
     with np.errstate(divide="ignore"):
         logarithms = np.where(values < 0, -1, 1) * np.log2(np.abs(values))
-    return logarithms, labelled_as_logarithm(title, "log2", "chart.xLabel")
+    return logarithms, labelled_as_logarithm(title, "log2", "chart.xLabel"), True
 
 
 def _are_ratios(source: Source, column: Column, values: Floats) -> bool:

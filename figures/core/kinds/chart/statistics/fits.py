@@ -7,8 +7,9 @@ import numpy as np
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.claims import Fit
 from figures.core.kinds.chart.data.source import Series, Source
-from figures.core.kinds.chart.layers import Areas, Layer, Lines, ribbon, xy
+from figures.core.kinds.chart.layers import Areas, Layer, Lines, claimed, ribbon, xy
 from figures.core.kinds.chart.plot import Axis
 from figures.core.kinds.chart.reading.logarithms import (
     name_of_logarithm,
@@ -60,10 +61,20 @@ def fit_layers(source: Source, series: Series, all_x: Floats, axis: Axis) -> lis
         return []
     source.sampling.is_fitted_by_subject |= bool(parts)
     source.record_tested(series.name, series.rows, len(parts) or len(x))
-    return [
-        Areas("fit-band", series.index, ribbon(grid, fitted - half, fitted + half), look="wash"),
-        Lines("fit", series.index, xy(grid, fitted)),
-    ]
+    band = Areas("fit-band", series.index, ribbon(grid, fitted - half, fitted + half), look="wash")
+    claim = Fit(series.rows, _is_logged(source, axis))
+    return claimed(claim, [band, Lines("fit", series.index, xy(grid, fitted))])
+
+
+def _names_of_x(source: Source, axis: Axis) -> tuple[str, str]:
+    assert source.x
+    return markup.plain(axis.title.text), source.x.label
+
+
+def _is_logged(source: Source, axis: Axis) -> bool:
+    """Whether x holds the logarithms of a logistic curve's doses."""
+    is_named = any(map(names_a_logarithm, _names_of_x(source, axis)))
+    return source.chart.fit == "logistic4" and axis.kind == "linear" and is_named
 
 
 def _by_subject(source: Source, series: Series) -> list[Rows]:
@@ -143,9 +154,7 @@ def _curve(
 ) -> tuple[Floats, ...]:
     model = _MODELS[source.chart.fit or ""]
     is_logistic = source.chart.fit == "logistic4"
-    assert source.x
-    names = markup.plain(axis.title.text), source.x.label
-    is_logged = is_logistic and axis.kind == "linear" and any(map(names_a_logarithm, names))
+    is_logged = _is_logged(source, axis)
     if axis.kind == "date" or (x.min() < 0 and not is_logged):
         raise Refusal(
             f"A {model} curve needs doses of zero or more in x.",
@@ -153,7 +162,7 @@ def _curve(
             suggestion='If x holds logarithms, say so in chart.xLabel, as in "log_{10} dose".',
         )
 
-    factor = natural_log_factor(*names)
+    factor = natural_log_factor(*_names_of_x(source, axis))
 
     def logarithms(values: Floats) -> Floats:
         with np.errstate(divide="ignore"):

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.cbook import boxplot_stats
 
 from figures.core.kinds.chart import positions
+from figures.core.kinds.chart.claims import Quartiles, Values
 from figures.core.kinds.chart.data import sorting
 from figures.core.kinds.chart.data.samples import Arrangement, arrange
 from figures.core.kinds.chart.data.source import Series, Source
@@ -60,19 +61,33 @@ def _boxes(source: Source, arranged: Arrangement, series: Series) -> list[Layer]
     center = np.array([sample.place for sample in samples])
     left, right = center - width / 2, center + width / 2
     whiskers = joined(strokes(xy(center, a), xy(center, b)) for a, b in ((q1, low), (q3, high)))
+    claim = Quartiles(source.table_rows(series))
     if source.chart.points:
         y = source.values(series)
         across = positions.jitter(arranged.x[series.rows], y, width * 0.7)
         points = xy(across + arranged.shifts[series.index], y)
-        dots = Markers("points", series.index, points, look="observation")
+        dots = Markers("points", series.index, points, look="observation", claim=Values(claim.rows))
     else:
         outliers = [xy(at, box["fliers"]) for at, box in zip(center, boxes, strict=True)]
-        dots = Markers("points", series.index, np.concatenate(outliers), look="outlier")
+        dots = Markers(
+            "points", series.index, np.concatenate(outliers), look="outlier", claim=claim
+        )
     return [
-        Areas("box", series.index, rectangles(left, right, q1, q3), look="light", keyed=True),
+        Areas(
+            "box",
+            series.index,
+            rectangles(left, right, q1, q3),
+            look="light",
+            keyed=True,
+            claim=claim,
+        ),
         dots,
-        Lines("whisker", series.index, whiskers, look="ink"),
+        Lines("whisker", series.index, whiskers, look="ink", claim=claim),
         Lines(
-            "median", series.index, strokes(xy(left, median), xy(right, median)), look="heavy ink"
+            "median",
+            series.index,
+            strokes(xy(left, median), xy(right, median)),
+            look="heavy ink",
+            claim=claim,
         ),
     ]

@@ -4,6 +4,7 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.kinds.chart import positions
+from figures.core.kinds.chart.claims import Density, Quartiles, Values
 from figures.core.kinds.chart.data import sorting
 from figures.core.kinds.chart.data.samples import Sample, arrange
 from figures.core.kinds.chart.data.source import Source
@@ -48,22 +49,40 @@ def build(source: Source) -> Plot:
         samples = arranged.samples(source, series)
         outlines, dots = zip(*(_violin(source, s, half, is_log) for s in samples), strict=True)
         shapes = joined(outline for outline in outlines if len(outline))
-        layers.append(Areas("violin", series.index, shapes, look="light", keyed=True))
+        rows = source.table_rows(series)
+        layers.append(
+            Areas("violin", series.index, shapes, look="light", keyed=True, claim=Density(rows))
+        )
         q1, median, q3 = np.array([estimates.quartiles(source, sample) for sample in samples]).T
         if not source.chart.error:
             center = np.array([sample.place for sample in samples])
             left, right = center - half * 0.17, center + half * 0.17
             across = strokes(xy(left, median), xy(right, median))
             layers.append(
-                Areas("box", series.index, rectangles(left, right, q1, q3), look="hollow")
+                Areas(
+                    "box",
+                    series.index,
+                    rectangles(left, right, q1, q3),
+                    look="hollow",
+                    claim=Quartiles(rows),
+                )
             )
-            layers.append(Lines("median", series.index, across, look="heavy ink"))
+            layers.append(
+                Lines("median", series.index, across, look="heavy ink", claim=Quartiles(rows))
+            )
             source.notes.append(
                 "In each violin a box spans the quartiles, with a line at the median."
             )
-        points = np.concatenate(dots)
+        points, claim = np.concatenate(dots), (Values if source.chart.points else Density)(rows)
         layers.append(
-            Markers("points", series.index, points, look="observation", keyed=not len(shapes))
+            Markers(
+                "points",
+                series.index,
+                points,
+                look="observation",
+                keyed=not len(shapes),
+                claim=claim,
+            )
         )
     layers += estimates.means_beside(source, arranged, 0)
     return source.plot(

@@ -9,8 +9,9 @@ import numpy as np
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.axes.title import Title
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.claims import Changes
 from figures.core.kinds.chart.data.source import Source
-from figures.core.kinds.chart.layers import Layer, Markers, PointLabels, rule, xy
+from figures.core.kinds.chart.layers import Layer, Markers, PointLabels, claimed, rule, xy
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.reading.fold_changes import read_effects
 from figures.core.kinds.chart.reading.individuals import refuse_repeated_subjects
@@ -48,8 +49,8 @@ def build(source: Source) -> Plot:
     x_axis = source.number_axis("x", [effect])
     if x_axis.kind == "date":
         raise Refusal("A volcano plot's effects are numbers, not dates.", field="chart.x")
-    y = _heights(source, p_column, rows)
-    x, x_title = read_effects(source, effect, rows, x_axis.title)
+    y, p_factor = _heights(source, p_column, rows)
+    x, x_title, are_ratios = read_effects(source, effect, rows, x_axis.title)
     least = -math.log10(limits.p)
     # A value that is the threshold must stay so through a logarithm.
     is_significant = y > least * (1 + 1e-14)
@@ -62,7 +63,7 @@ def build(source: Source) -> Plot:
     is_capped = is_wide | is_tall
 
     edges = dict.fromkeys([-limits.effect, limits.effect])
-    layers: list[Layer] = [rule(1, least), *(rule(0, edge) for edge in edges)]
+    layers: list[Layer] = []
     method = f"rows; changed means p < {limits.p:g} and an effect of at least {limits.effect:g}"
     source.record_n("", rows, "rows plotted")
     for side in (0, -1, 1):
@@ -72,6 +73,8 @@ def build(source: Source) -> Plot:
         layers.append(Markers("points", series, plain, look="cloud", keyed=True))
         layers.append(Markers("capped", series, capped, look="capped", keyed=not len(plain)))
     layers += _labels(source, rows, points, sides)
+    rules = [rule(1, least), *(rule(0, edge) for edge in edges)]
+    layers = [*rules, *claimed(Changes(rows, are_ratios, p_factor), layers)]
     source.notes.append(
         f"Dashed lines mark p = {limits.p:g} and an effect of ±{limits.effect:g}. The p values "
         "are drawn as given, with no correction."
@@ -106,16 +109,18 @@ def _capped(source: Source, values: Floats, threshold: float, name: str, cause: 
     return values.clip(-cap, cap)
 
 
-def _heights(source: Source, column: Column, rows: Rows) -> Floats:
-    """−log10 p, which is infinite where p is 0."""
+def _heights(source: Source, column: Column, rows: Rows) -> tuple[Floats, float | None]:
+    """−log10 p, which is infinite where p is 0; and what logarithms were multiplied by for it."""
     values, scale = column.numbers("chart.y")[rows], source.chart.p_scale
+    p_factor = 1.0
     if scale is None:
         scale, held = "raw", "p values"
         if _LOGGED.search(column.name):
             # The logarithm of a p value is never positive, so the sign shows if it was negated.
             factor = abs(natural_log_factor(column.name)) * (-1 if values.max() <= 0 else 1)
             scale, held = "neglog10", f"{name_of_logarithm(-factor)} p"
-            values = values * (factor / math.log(10)) + 0.0
+            p_factor = factor / math.log(10)
+            values = values * p_factor + 0.0
         source.notes.append(f"{column.name!r} is read as {held}; chart.pScale can say otherwise.")
     outside = (values < 0) | ((values > 1) & (scale == "raw"))
     if outside.any():
@@ -125,8 +130,10 @@ def _heights(source: Source, column: Column, rows: Rows) -> Floats:
             field="chart.pScale",
             suggestion='Set chart.pScale to "neglog10" if it holds −log10 p, or to "raw" if p.',
         )
+    if scale != "raw":
+        return np.where(values > 1e15, np.inf, values), p_factor
     with np.errstate(divide="ignore"):
-        return 0.0 - np.log10(values) if scale == "raw" else np.where(values > 1e15, np.inf, values)
+        return 0.0 - np.log10(values), None
 
 
 def _p_title(source: Source, column: Column) -> Title:
