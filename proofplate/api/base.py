@@ -25,6 +25,7 @@ from proofplate.errors import Refusal
 from proofplate.schema import Schema
 from proofplate.teams.models import ApiKey, Team, TeamScoped, User
 from proofplate.web.links import absolute_url
+from proofplate.web.middleware import hand_over_large_body
 
 Shape = TypeVar("Shape", bound=Schema)
 
@@ -82,6 +83,7 @@ class ApiView(APIView):
         super().initial(request, *args, **kwargs)
         assert isinstance(request.auth, ApiKey)
         self.actor, self.team = request.auth.user, request.auth.team
+        hand_over_large_body(request)
         self._wait = parse_wait(request.query_params.get("wait"))
         # Asked before the view reads anything, so that a 201 never carries an unfinished state.
         hold = self._resumed

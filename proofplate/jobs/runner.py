@@ -222,6 +222,10 @@ def _crashed(step: Step) -> Refusal:
 def _timed_out(step: Step) -> Refusal:
     seconds = settings.Q_CLUSTER["ALT_CLUSTERS"][step.queue]["timeout"]
     setting = f"PROOFPLATE_{step.queue.upper().removesuffix('S')}_TIMEOUT_SECONDS"
+    return timed_out(seconds, setting)
+
+
+def timed_out(seconds: int, setting: str) -> Refusal:
     return Refusal(
         f"The work took longer than the limit of {seconds} seconds ({setting}).",
         code="limit_exceeded",

@@ -24,3 +24,5 @@ STEP_RETRIES = {
 DOCTOR_TESTS = {"figures": "figures.services.doctor.draw_examples"}
 # Functions that a cluster calls once, before it forks its workers.
 WORKER_WARM_UP: dict[str, list[str]] = {"figures": ["figures.tasks.warm_up"], "models": []}
+# Modules that are loaded before request workers are forked.
+REQUEST_WORKER_IMPORTS = ["figures.core.pipeline", "figures.core.kinds.chart.engine"]

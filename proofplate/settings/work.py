@@ -7,6 +7,8 @@ from proofplate.environment import positive_number
 
 STEP_LEASE_SECONDS = positive_number("PROOFPLATE_LEASE_SECONDS", 20)
 STEP_HEARTBEAT_SECONDS = 0.25
+REQUEST_WORKERS = positive_number("PROOFPLATE_REQUEST_WORKERS", 3)
+REQUEST_TIMEOUT_SECONDS = positive_number("PROOFPLATE_REQUEST_TIMEOUT_SECONDS", 600)
 # Functions that `serve` and `worker` call once, before they take work.
 HOST_START_UP = ["proofplate.backups.deletion.remove_leftover_files"]
 

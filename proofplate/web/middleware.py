@@ -12,9 +12,15 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.long_work import long_work_if_large
 from proofplate.web.errors import refusal_response
 from proofplate.web.forms import refuse_nul
 from proofplate.web.outages import BODY_WAS_LOST, full_disk
+
+
+def hand_over_large_body(request: HttpRequest) -> None:
+    length = str(request.META.get("CONTENT_LENGTH", ""))
+    long_work_if_large(int(length) if length.isdecimal() else 0, _("Reading the upload"))
 
 
 class RefusalMiddleware:
@@ -39,6 +45,7 @@ class RefusalMiddleware:
             refuse_nul(request.GET)
             # The API reads its own bodies, once it knows who is asking.
             if not request.path.startswith("/api/"):
+                hand_over_large_body(request)
                 refuse_nul(request.POST)
         except Refusal as refusal:
             return refusal_response(request, refusal)

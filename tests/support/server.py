@@ -150,6 +150,16 @@ class Instance:
         }
         return sorted(pid for pid, parent in cluster.items() if cluster.get(parent) in cluster)
 
+    def request_workers(self):
+        """The ids of the processes that are answering long requests."""
+        ours = self.descendants()
+        forked = {
+            pid: parent
+            for pid, parent, command in _processes()
+            if pid in ours and "multiprocessing.forkserver" in command
+        }
+        return {pid for pid, parent in forked.items() if parent in forked}
+
 
 def still_running(pids):
     return {pid for pid, _, _ in _processes()} & set(pids)

@@ -11,6 +11,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection
 from django.db.transaction import TransactionManagementError
 
+from proofplate.long_work import forbid_hand_over
 from proofplate.teams.actions import AuditAction
 from proofplate.teams.models import AuditEntry, AuditHead, AuditLink, Team, TeamScoped, User
 
@@ -26,6 +27,7 @@ def audit(
     """Record a change, in the transaction that makes it. No actor means the operator."""
     if not connection.in_atomic_block:
         raise TransactionManagementError("audit() belongs in the transaction of its change.")
+    forbid_hand_over()
     team = target if isinstance(target, Team) else target.owning_team
     head = lock_team(team)
     key = actor.acting_key if actor else None

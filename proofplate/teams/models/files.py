@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from proofplate.limits import MEGABYTE, TEAM_STORAGE_MB
+from proofplate.long_work import long_work_if_large
 from proofplate.teams.models.people import Team
 from proofplate.teams.models.scoping import TeamOwned, TeamScoped
 
@@ -29,6 +30,7 @@ class StoredFile(TeamOwned):
         return default_storage.open(self.path)
 
     def read(self) -> bytes:
+        long_work_if_large(self.size)
         with self.open() as file:
             return bytes(file.read())
 

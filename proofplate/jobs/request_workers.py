@@ -1,0 +1,136 @@
+"""The processes that answer long requests: one for each request, with teams taking turns.
+
+Unlike a step, such work has a caller who waits for it, and leaves nothing in the database.
+"""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import signal
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
+from multiprocessing.reduction import recv_handle, send_handle
+from typing import IO, Any
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from proofplate.errors import Refusal
+from proofplate.jobs.runner import timed_out
+from proofplate.long_work import on_long_work
+
+logger = logging.getLogger(__name__)
+
+# Each is forked from one warm process, and gives all its memory back when it ends.
+_processes = multiprocessing.get_context("forkserver")
+_processes.set_forkserver_preload(["proofplate.jobs.warm"])
+
+
+class WorkerLost(Exception):
+    def __init__(self, *, timed_out: bool) -> None:
+        self.timed_out = timed_out
+
+    def refusal(self) -> Refusal:
+        if self.timed_out:
+            return timed_out(settings.REQUEST_TIMEOUT_SECONDS, "PROOFPLATE_REQUEST_TIMEOUT_SECONDS")
+        return Refusal(
+            _("The worker stopped before it had answered. It may have run out of memory."),
+            code="unavailable",
+            suggestion=_("Try again. If it goes on, the operator will find the cause in the log."),
+        )
+
+
+@dataclass(eq=False)
+class Job:
+    team: str
+    user: str
+    stage: str
+    turn: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def is_running(self) -> bool:
+        return self.turn.is_set()
+
+
+class RequestWorkers:
+    def __init__(self) -> None:
+        self.jobs: list[Job] = []
+        self._threads = ThreadPoolExecutor(settings.REQUEST_WORKERS, "request-worker")
+
+    async def run(
+        self,
+        job: Job,
+        work: Callable[..., Any],
+        files: Sequence[IO[bytes]],
+        *,
+        abandoned: Callable[[], Awaitable[object]],
+    ) -> Any:
+        """What `work(*files)` returns in a worker; None if the caller left before its turn."""
+        self.jobs.append(job)
+        try:
+            self._give_turns()
+            if not job.is_running:
+                await _first_of(job.turn.wait(), abandoned())
+            if not job.is_running:
+                return None
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(self._threads, _supervise, job, work, files)
+        finally:
+            self.jobs.remove(job)
+            self._give_turns()
+
+    def _give_turns(self) -> None:
+        """To the oldest job of the team with fewest running. No team gets the last worker too."""
+        busy = [job.team for job in self.jobs if job.is_running]
+        share = max(1, settings.REQUEST_WORKERS - 1)
+        while len(busy) < settings.REQUEST_WORKERS:
+            waiting = [x for x in self.jobs if not x.is_running and busy.count(x.team) < share]
+            if not waiting:
+                return
+            chosen = min(waiting, key=lambda job: busy.count(job.team))
+            chosen.turn.set()
+            busy.append(chosen.team)
+            # The rest of its team's jobs go behind everyone else's.
+            self.jobs[:] = sorted(self.jobs, key=lambda job: job.team == chosen.team)
+
+
+request_workers = RequestWorkers()
+
+
+async def _first_of(*awaitables: Awaitable[object]) -> None:
+    tasks = [asyncio.ensure_future(each) for each in awaitables]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+def _supervise(job: Job, work: Callable[..., Any], files: Sequence[IO[bytes]]) -> Any:
+    """The worker sends stages as text, and last its result in a list."""
+    ours, theirs = _processes.Pipe()
+    seconds = settings.REQUEST_TIMEOUT_SECONDS
+    process = _processes.Process(target=_work, args=[theirs, work, len(files), seconds])
+    with ours:
+        with theirs:
+            process.start()
+        try:
+            for file in files:
+                send_handle(ours, file.fileno(), process.pid)
+            while isinstance(message := ours.recv(), str):
+                job.stage = message or job.stage
+        except (EOFError, ConnectionError):
+            process.join()
+            logger.error("A request's worker ended with code %s.", process.exitcode)
+            raise WorkerLost(timed_out=process.exitcode == -signal.SIGALRM) from None
+    return message[0]
+
+
+def _work(server: Connection, work: Callable[..., Any], file_count: int, seconds: int) -> None:
+    signal.alarm(seconds)
+    files = [os.fdopen(recv_handle(server), "r+b") for _n in range(file_count)]
+    with on_long_work(lambda stage: server.send(str(stage))):
+        server.send([work(*files)])
