@@ -1,6 +1,7 @@
 """What a chart type works out and does to the data, gathered as it goes."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
@@ -8,7 +9,7 @@ from figures.core.kinds.chart.data import subjects
 from figures.core.spec.response import Statistic
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat, CaveatKind
-from figures.core.tables.sampling import Sampling, Tested
+from figures.core.tables.sampling import MarkKind, Marks, Sampling, Tested
 
 
 class Recorder:
@@ -38,6 +39,17 @@ class Recorder:
         if self.subject:
             method = method.replace("rows", "subjects")
         self.record("n", group, self.n_of(rows), method)
+
+    def record_marks(
+        self,
+        series: str,
+        x: ArrayLike,
+        y: Floats,
+        kind: MarkKind = "value",
+        ends: Floats | None = None,
+    ) -> None:
+        """What a series shows, for its alt text and for a caption to be checked against."""
+        self.sampling.marks.append(Marks(series, np.broadcast_to(x, y.shape), y, kind, ends))
 
     def n_of(self, rows: Rows) -> int:
         return subjects.count_in(self.subject, rows) if self.subject else len(rows)

@@ -97,6 +97,7 @@ def _combined(
     values, error = combine(rows.y, groups, how), source.chart.error
     spread = _spread(source, error, rows.y, groups) if error else None
     source.sampling.sizes += counts.tolist()
+    source.record_marks(series.name, rows.x, rows.y, "observation")
     if source.subject and source.chart.type != "bar":
         _tell_of_dropouts(source, series, counts)
     if axis:
@@ -174,6 +175,7 @@ def means_beside(source: Source, arranged: Arrangement, aside: Floats | float) -
 def quartiles(source: Source, sample: Sample) -> Floats:
     """The lower quartile, the median and the upper quartile, which are recorded with n."""
     found: Floats = np.percentile(sample.values, [25, 50, 75])
+    source.record_marks(sample.series.name, sample.place, sample.values, "observation")
     source.record_n(sample.name, sample.rows, "rows", summarised=True)
     for name, value in zip(("q1", "median", "q3"), found, strict=True):
         source.record(name, sample.name, value, "quartiles by linear interpolation")

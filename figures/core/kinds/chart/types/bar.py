@@ -53,6 +53,7 @@ def build(source: Source) -> Plot:
     bars: list[Layer] = []
     marks: list[Layer] = []
     for series, shift, found in zip(all_series, shifts, heights, strict=True):
+        source.record_marks(series.name, found.x, found.y)
         stack = ((found.y < 0).astype(int), found.x.astype(int))
         base = stacks[stack]
         if chart.stacked:

@@ -67,6 +67,7 @@ def build(source: Source) -> Plot:
     groups = _groups(source, _ordered(source, names, studies, rows, totals), totals)
     lines = _lines(source, studies, groups, names, totals)
     layers = _layers(studies, lines)
+    source.record_marks("", [*lines.places.values()], studies.values[[*lines.places], 0])
     has_own_line = any(getattr(line, key) is not None for line in source.chart.reference_lines)
     if not (has_own_line or studies.is_share):
         layers.insert(0, rule(0, 1 if studies.is_ratio else 0))

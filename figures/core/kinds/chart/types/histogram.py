@@ -48,6 +48,9 @@ def build(source: Source) -> Plot:
             source.record("n", series.name, tally[1:].sum(), "the sum of the table's counts")
         heights = tally[1:] / divisors
         filled = heights > 0
+        source.record_marks(series.name, edges[:-1], heights, "bin", ends=edges[1:])
+        if weights is None:
+            source.record_marks(series.name, sample, sample, "binned")
         bars = rectangles(
             edges[:-1][filled], edges[1:][filled], base[filled], (base + heights)[filled]
         )

@@ -41,6 +41,7 @@ def build(source: Source) -> Plot:
     lines: list[Layer] = []
     for series, each in zip(all_series, found, strict=True):
         source.record_n(series.name, series.rows, "rows plotted")
+        source.record_marks(series.name, each.x, each.y)
         each = each if path else _with_gaps(each, x[series.gaps])
         if each.lower is None or each.upper is None or (is_short and not chart.lower):
             spreads += each.error_bars(series)

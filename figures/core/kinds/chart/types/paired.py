@@ -39,6 +39,7 @@ def build(source: Source) -> Plot:
         samples = arranged.samples(source, series)
         for sample in samples:
             source.record_n(sample.name, sample.rows, "subjects", summarised=True)
+            source.record_marks(series.name, sample.place, sample.values, "observation")
         lines.append(Lines("pair", series.index, _links(source, samples), look="faint"))
         points = np.concatenate([xy(sample.place, sample.values) for sample in samples])
         dots.append(Markers("points", series.index, points, look="cloud", keyed=True))

@@ -16,6 +16,7 @@ from figures.core.kinds.chart.statistics.fits import fit_layers, without_unfitte
 from figures.core.kinds.chart.types import ON_NUMBER_AXES
 from figures.core.spec.limits import at_most
 from figures.core.tables import Column
+from figures.core.tables.sampling import MarkKind
 from figures.core.tables.traits import combinations, distinct, is_time
 from proofplate.errors import Refusal
 
@@ -51,6 +52,8 @@ def build(source: Source) -> Plot:
     layers: list[Layer] = []
     for series, shift, found in zip(all_series, arranged.shifts, estimated, strict=True):
         source.record_n(series.name, source.table_rows(series), "rows plotted")
+        kind: MarkKind = "value" if source.sampling.aggregate else "observation"
+        source.record_marks(series.name, found.x, found.y, kind)
         if chart.compare and not source.sampling.aggregate:
             for sample in arranged.samples(source, series):
                 source.record_n(sample.name, sample.rows, "rows", summarised=True)

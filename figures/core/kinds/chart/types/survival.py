@@ -111,6 +111,7 @@ def _curve(source: Source, series: Series, cohort: Cohort) -> list[Layer]:
             "is given as the first; some programs give the midpoint."
         )
 
+    source.record_marks(name, *_steps(curve, curve.survival, 1), "step")
     censored = np.unique(cohort.times[~cohort.had_event])
     corners = xy(*_steps(curve, curve.survival, 1))
     layers: list[Layer] = [
