@@ -29,6 +29,7 @@ class HistoryAction(AuditAction):
     IMAGE_DELETED = "image.deleted", _("Deleted a picture")
     JOB_STARTED = "prompt_job.started", _("Asked for an update or a drawing")
     JOB_CANCELLED = "prompt_job.cancelled", _("Cancelled an update or a drawing")
+    JOB_CONTINUED = "prompt_job.continued", _("Continued an update or a drawing")
     PRESET_SAVED = "preset.saved", _("Saved a feedback preset")
     PRESET_DELETED = "preset.deleted", _("Deleted a feedback preset")
     TEMPLATE_CHANGED = "template.changed", _("Changed the update template")

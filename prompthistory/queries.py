@@ -51,6 +51,11 @@ def jobs() -> TeamQuerySet[PromptJob]:
     return PromptJob.objects.filter(document__deleted_at=None)
 
 
+def listed_jobs() -> TeamQuerySet[PromptJob]:
+    """Each with its items, but without their versions and pictures."""
+    return jobs().prefetch_related(Prefetch("items", JobItem.objects.select_related("position")))
+
+
 def versions_of(position: PromptPosition) -> TeamQuerySet[PromptVersion]:
     rows = PromptVersion.objects.filter(position=position).order_by("number")
     return rows.select_related("prompt", "parent__prompt", "restores").prefetch_related(

@@ -3,20 +3,27 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from prompthistory.core.rewriting import fill_template, read_reply
 from prompthistory.core.tags import write_tag
 from prompthistory.models import ImageMode, JobItem, Origin, Stage
-from prompthistory.services.images import add_image, store_picture
+from prompthistory.services.images import StoredPicture, add_image, store_picture
 from prompthistory.services.jobs import enqueue_stage
 from prompthistory.services.locking import lock_position
 from prompthistory.services.versions import append_version, make_current
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status, Step
-from proofplate.jobs.runner import Run
-from proofplate.providers.protocols import ImageRequest, Revision, TextRequest, TextResult
+from proofplate.jobs.runner import Run, Superseded
+from proofplate.providers.protocols import (
+    ImageRequest,
+    ImageResult,
+    Revision,
+    TextRequest,
+    TextResult,
+)
 from proofplate.providers.services import generator_for, writer_for
 
 
@@ -39,9 +46,13 @@ def draw(run: Run) -> None:
         generator = generator_for(run.actor, job.team, subject=item.position)
         result = generator.generate(ImageRequest(version.text, seed=job.seed))
         stored = store_picture(job.team, result.picture.content)
-        with _committing(run, item):
-            item.image = add_image(run.actor, version, result, stored, mode=ImageMode(job.mode))
-            item.status = Status.COMPLETE
+        try:
+            with _committing(run, item):
+                item.image = add_image(run.actor, version, result, stored, mode=ImageMode(job.mode))
+                item.status = Status.COMPLETE
+        except Superseded:
+            _keep_if_cancelled(run, item, result, stored)
+            raise
 
 
 def note_failure(step: Step, error: Refusal) -> None:
@@ -76,6 +87,14 @@ def _apply(run: Run, item: JobItem, text: str, reply: TextResult) -> None:
     else:
         item.stage = Stage.DRAWING
         enqueue_stage(run.actor, item)
+
+
+@transaction.atomic
+def _keep_if_cancelled(run: Run, item: JobItem, result: ImageResult, stored: StoredPicture) -> None:
+    """A picture that was on its way is paid for, so it goes into the history."""
+    if Step.objects.filter(pk=run.step.pk, status=Status.CANCELLED).exists():
+        image = add_image(run.actor, item.version or item.based_on, result, stored)
+        JobItem.objects.filter(pk=item.pk, status=Status.CANCELLED).update(image=image)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ pages = [
     path("template/", preferences.template, name="template"),
     path("<uuid:pk>/", documents.story, name="document"),
     path("<uuid:pk>/prompts/", batches.prompts, name="prompts"),
+    path("<uuid:pk>/batches/", batches.index, name="batches"),
     path("<uuid:pk>/draw/", documents.draw_missing, name="draw_missing"),
     path("<uuid:pk>/append/", editing.append, name="append"),
     path("<uuid:pk>/import/", transfer.merge, name="merge"),
@@ -36,6 +37,7 @@ pages = [
     path("images/<uuid:pk>/delete/", plates.delete_image, name="delete_image"),
     path("jobs/<uuid:pk>/", batches.job, name="job"),
     path("jobs/<uuid:pk>/cancel/", batches.cancel, name="cancel_job"),
+    path("jobs/<uuid:pk>/continue/", batches.continue_job, name="continue_job"),
 ]
 
 urlpatterns = [path("documents/", include(pages))]

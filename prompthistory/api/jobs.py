@@ -7,16 +7,20 @@ from rest_framework.response import Response
 from prompthistory import queries
 from prompthistory.api import prompt_shapes as shapes
 from prompthistory.models import ImageMode, PromptJob
+from prompthistory.models.jobs import Progress
 from prompthistory.services import jobs
 from proofplate.api.base import ApiView
-from proofplate.api.openapi import WAIT
+from proofplate.api.openapi import WAIT, query_parameters
+from proofplate.api.pagination import page_of
 
 
 class JobView(ApiView):
     ANSWERS = {201: shapes.PromptJob, 202: shapes.PromptJob}
 
     def describe(self, job: PromptJob) -> shapes.PromptJob:
-        return shapes.PromptJob.of(job, queries.items_of(job), self.url)
+        rows = queries.items_of(job)
+        items = [shapes.PromptJobItem.of(row, self.url) for row in rows]
+        return shapes.PromptJob.of(job, Progress.of(rows), self.url, items=items)
 
     def job_started(self, job: PromptJob) -> Response:
         described = self.describe(job)
@@ -62,6 +66,20 @@ class DrawMissing(JobView):
         return self.job_started(jobs.draw_missing(self.actor, document))
 
 
+class Jobs(ApiView):
+    @extend_schema(
+        parameters=query_parameters(shapes.JobQuery), responses=page_of(shapes.ListedPromptJob)
+    )
+    def get(self, request: Request) -> Response:
+        """The team's updates and drawings, newest first."""
+        query, rows = self.query(shapes.JobQuery), queries.listed_jobs().of_team(self.team)
+        if query.document:
+            rows = rows.filter(document=queries.documents().find(self.actor, query.document))
+        return self.page(
+            query, rows, lambda row: shapes.ListedPromptJob.of(row, row.progress, self.url)
+        )
+
+
 class Job(JobView):
     @extend_schema(parameters=[WAIT], responses=shapes.PromptJob)
     def get(self, request: Request, id: UUID) -> Response:
@@ -77,3 +95,12 @@ class Cancel(JobView):
         job = queries.jobs().find(self.actor, id)
         jobs.cancel_job(self.actor, job)
         return Response(self.describe(job))
+
+
+class Continue(JobView):
+    @extend_schema(parameters=[WAIT], request=None, responses=JobView.ANSWERS)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Do only what failed or was cancelled. No prompt is rewritten or drawn twice."""
+        job = queries.jobs().find(self.actor, id)
+        jobs.continue_job(self.actor, job)
+        return self.job_started(job)

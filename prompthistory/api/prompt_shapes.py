@@ -9,7 +9,7 @@ from pydantic import Field
 from prompthistory import models
 from prompthistory.api.document_shapes import Url
 from prompthistory.core.records import OriginName
-from prompthistory.models.jobs import outcome
+from prompthistory.models.jobs import Progress
 from proofplate.api.errors import Error
 from proofplate.api.pagination import ListQuery
 from proofplate.api.shapes import Named, WorkStatus
@@ -214,30 +214,45 @@ class PromptJobItem(Schema):
         )
 
 
-class PromptJob(Schema):
+class JobQuery(ListQuery):
+    document: UUID | None = None
+
+
+class ListedPromptJob(Schema):
     id: UUID
     url: str
+    document: UUID | None
     status: WorkStatus
     error: Error | None
     """The first item's that failed."""
     feedback: str
     mode: ModeName
-    items: list[PromptJobItem]
+    item_count: int
+    complete_count: int
+    left_count: int
+    """The items that failed or were cancelled, and can be continued."""
     created_at: datetime
 
     @classmethod
-    def of(cls, row: models.PromptJob, items: list[models.JobItem], url: Url) -> Self:
-        status, error = outcome(items)
+    def of(cls, row: models.PromptJob, progress: Progress, url: Url, **more: Any) -> Self:
         return cls(
             id=row.pk,
             url=url("api:prompt_job", row.pk),
-            status=status.value,
-            error=error,
+            document=row.document_id,
+            status=progress.status.value,
+            error=progress.error,
             feedback=row.feedback,
             mode=row.mode,
-            items=[PromptJobItem.of(item, url) for item in items],
+            item_count=progress.total,
+            complete_count=progress.complete,
+            left_count=progress.left,
             created_at=row.created_at,
+            **more,
         )
+
+
+class PromptJob(ListedPromptJob):
+    items: list[PromptJobItem]
 
 
 class PresetRequest(Schema):

@@ -1,4 +1,6 @@
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
@@ -41,6 +43,10 @@ class PromptJob(TeamOwned):
     def get_absolute_url(self) -> str:
         return reverse("prompthistory:job", args=[self.pk])
 
+    @cached_property
+    def progress(self) -> "Progress":
+        return Progress.of(list(self.items.all()))
+
 
 class JobItem(TeamScoped):
     job = models.ForeignKey(PromptJob, models.CASCADE, "items")
@@ -61,6 +67,19 @@ class JobItem(TeamScoped):
     def is_finished(self) -> bool:
         return self.status not in UNFINISHED
 
+    @property
+    def can_continue(self) -> bool:
+        """Whether it stopped short, and its prompt is still as it left it.
+
+        A prompt that has changed may have had this very feedback from another job.
+        """
+        was_stale = (self.error or {}).get("code") == "stale_version"
+        return (
+            self.status in (Status.FAILED, Status.CANCELLED)
+            and not (was_stale or self.position.removed_at)
+            and self.position.current_version_id == (self.version_id or self.based_on_id)
+        )
+
 
 def outcome(items: list[JobItem]) -> tuple[Status, dict[str, Any] | None]:
     """A job's status and error. It has failed if any of its items has."""
@@ -73,3 +92,19 @@ def outcome(items: list[JobItem]) -> tuple[Status, dict[str, Any] | None]:
         return Status.CANCELLED, None
     errors = [item.error for item in items if item.error]
     return (Status.FAILED, errors[0]) if errors else (Status.COMPLETE, None)
+
+
+@dataclass(frozen=True)
+class Progress:
+    status: Status
+    error: dict[str, Any] | None
+    total: int
+    complete: int
+    left: int
+    """How many items could be continued."""
+
+    @classmethod
+    def of(cls, items: list[JobItem]) -> Self:
+        complete = sum(item.status == Status.COMPLETE for item in items)
+        left = sum(item.can_continue for item in items)
+        return cls(*outcome(items), len(items), complete, left)

@@ -1,4 +1,4 @@
-"""Starting and cancelling background work. `prompthistory.tasks` does it."""
+"""Starting, cancelling and continuing background work. `prompthistory.tasks` does it."""
 
 from collections.abc import Mapping, Sequence
 from uuid import UUID
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
 from prompthistory.models import Document, ImageMode, JobItem, PromptJob, PromptPosition, Stage
+from prompthistory.services.images import set_image_shown, show_only
 from prompthistory.services.locking import (
     lock_document,
     lock_position,
@@ -104,6 +105,32 @@ def cancel_job(actor: User, job: PromptJob) -> None:
         audit(actor, HistoryAction.JOB_CANCELLED, job)
 
 
+@transaction.atomic
+def continue_job(actor: User, job: PromptJob, *, only: UUID | None = None) -> None:
+    """Do what the job has left, or what its item `only` has. Each goes on from its own stage."""
+    if job.document:
+        lock_document(actor, job.document)
+    else:
+        take_turn(actor, job.team)
+    items = job.items.select_related("position__work")
+    items = items.filter(pk=only) if only else items
+    left = [item for item in items if item.can_continue and not item.position.is_busy]
+    if not left:
+        raise Refusal(
+            _("There is nothing left to continue."),
+            code="conflict",
+            suggestion=_("Its prompts are done, are being worked on, or have changed since."),
+        )
+    unpaid = [item for item in left if not _take_existing_picture(actor, item)]
+    if unpaid:
+        _require_models(job, writes=any(item.stage == Stage.WRITING for item in unpaid))
+    for item in unpaid:
+        item.status, item.error = Status.QUEUED, None
+        item.save()
+        _lease_and_enqueue(actor, item)
+    audit(actor, HistoryAction.JOB_CONTINUED, job, after={"positions": len(left)})
+
+
 def enqueue_stage(actor: User, item: JobItem) -> None:
     enqueue(
         actor,
@@ -136,8 +163,7 @@ def _start(
     based_on: Mapping[UUID, UUID] | None = None,
 ) -> PromptJob:
     stage = Stage.WRITING if job.feedback else Stage.DRAWING
-    needs = {ModelRole.WRITER: bool(job.feedback), ModelRole.GENERATOR: job.mode != ImageMode.NONE}
-    require_ready(job.team, *(role for role, needed in needs.items() if needed))
+    _require_models(job, writes=bool(job.feedback))
     job.save(force_insert=True)
     for position in positions:
         item = JobItem(job=job, position=position, based_on=position.current_version, stage=stage)
@@ -148,9 +174,38 @@ def _start(
             item.save(force_insert=True)
             continue
         item.save(force_insert=True)
-        position.work = item
-        position.save(update_fields=["work"])
-        enqueue_stage(actor, item)
+        _lease_and_enqueue(actor, item)
     asked = {"feedback": job.feedback or None, "mode": job.mode, "positions": len(positions)}
     audit(actor, HistoryAction.JOB_STARTED, job, after=asked)
     return job
+
+
+def _require_models(job: PromptJob, *, writes: bool) -> None:
+    needs = {ModelRole.WRITER: writes, ModelRole.GENERATOR: job.mode != ImageMode.NONE}
+    require_ready(job.team, *(role for role, needed in needs.items() if needed))
+
+
+def _lease_and_enqueue(actor: User, item: JobItem) -> None:
+    item.position.work = item
+    item.position.save(update_fields=["work"])
+    enqueue_stage(actor, item)
+
+
+def _take_existing_picture(actor: User, item: JobItem) -> bool:
+    """Finish the item, if its prompt has been drawn since the job began."""
+    if item.stage != Stage.DRAWING:
+        return False
+    job, version = item.job, item.version_id or item.based_on_id
+    pictures = queries.images().filter(version=version, created_at__gt=job.created_at)
+    if job.seed is not None:
+        pictures = pictures.filter(seed=job.seed)
+    if (picture := pictures.filter(hidden_at=None).last()) is None:
+        # The item's own came after a cancellation, and has been waiting in the history.
+        if (picture := pictures.filter(pk__in=[item.image_id]).first()) is None:
+            return False
+        set_image_shown(actor, picture, True)
+        if job.mode == ImageMode.REPLACE:
+            show_only(item.position, [picture])
+    item.image, item.status, item.error = picture, Status.COMPLETE, None
+    item.save()
+    return True

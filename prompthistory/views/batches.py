@@ -8,14 +8,16 @@ from django.views.decorators.http import require_POST, require_safe
 from prompthistory import queries
 from prompthistory.forms import BatchForm
 from prompthistory.models import ImageMode
+from prompthistory.models.jobs import Progress
 from prompthistory.services import jobs
-from proofplate.jobs.models import Status
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
 from proofplate.web.errors import unreadable
-from proofplate.web.forms import refusals_on
+from proofplate.web.forms import refusals_as_messages, refusals_on
+from proofplate.web.paging import asked_page
 
 POSITIONS_PER_PAGE = 100
+JOBS_PER_PAGE = 25
 LONGEST_SEARCH = 200
 
 
@@ -56,14 +58,21 @@ def prompts(request: TeamRequest, pk: UUID) -> HttpResponse:
 
 
 @require_safe
+def index(request: TeamRequest, pk: UUID) -> HttpResponse:
+    document = find_for_page(request, queries.documents(), pk)
+    rows = queries.listed_jobs().filter(document=document).order_by("-created_at")
+    context = {"document": document, "page": asked_page(request, rows, JOBS_PER_PAGE)}
+    return render(request, "prompthistory/batches.html", context)
+
+
+@require_safe
 def job(request: TeamRequest, pk: UUID) -> HttpResponse:
     row = find_for_page(request, queries.jobs(), pk)
     items = queries.items_of(row)
     done = sum(item.is_finished for item in items)
     if done < len(items) and request.GET.get("seen") == str(done):
         return HttpResponse(status=204)
-    succeeded = sum(item.status == Status.COMPLETE for item in items)
-    context = {"job": row, "items": items, "done": done, "succeeded": succeeded}
+    context = {"job": row, "items": items, "done": done, "progress": Progress.of(items)}
     return render(request, "prompthistory/job.html", context)
 
 
@@ -71,6 +80,14 @@ def job(request: TeamRequest, pk: UUID) -> HttpResponse:
 def cancel(request: TeamRequest, pk: UUID) -> HttpResponse:
     row = find_for_page(request, queries.jobs(), pk, Role.EDITOR)
     jobs.cancel_job(request.user, row)
+    return redirect(row)
+
+
+@require_POST
+def continue_job(request: TeamRequest, pk: UUID) -> HttpResponse:
+    row = find_for_page(request, queries.jobs(), pk, Role.EDITOR)
+    with refusals_as_messages(request):
+        jobs.continue_job(request.user, row)
     return redirect(row)
 
 

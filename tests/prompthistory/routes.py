@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from prompthistory.core.rewriting import DEFAULT_TEMPLATE
 from prompthistory.models import Document, GeneratedImage, PromptPosition, PromptVersion
 from prompthistory.services.documents import create_document
-from prompthistory.services.jobs import draw_position
+from prompthistory.services.jobs import cancel_job, draw_position
 from prompthistory.services.preferences import save_preset
 from proofplate.providers.services import use_practice
 from tests.prompthistory.samples import edit, imported, paint, positions_of
@@ -39,6 +39,11 @@ def an_image(cast):
 
 def a_job(cast):
     return draw_position(cast.editor, a_drawable_position(cast))
+
+
+def a_cancelled_job(cast):
+    cancel_job(cast.editor, job := a_job(cast))
+    return job
 
 
 def a_preset(cast):
@@ -108,6 +113,7 @@ PAGES = [
     Route("prompthistory:plate", MEMBERS, of(a_position, open="")),
     Route("prompthistory:image", MEMBERS, of(an_image)),
     Route("prompthistory:job", MEMBERS, of(a_job)),
+    Route("prompthistory:batches", MEMBERS, of(lambda cast: a_job(cast).document)),
     *form("create", sending(), sending(title="New", text=STORY)),
     *form("import", sending(), upload),
     *form("merge", of(a_document), upload_again),
@@ -131,6 +137,7 @@ PAGES = [
     posts("show_image", of(an_image)),
     posts("delete_image", of(an_image)),
     posts("cancel_job", of(a_job)),
+    posts("continue_job", of(a_cancelled_job)),
 ]
 
 API = [
@@ -167,6 +174,8 @@ API = [
     Route("api:prompt_image_file", MEMBERS, of(an_image)),
     Route("api:prompt_job", MEMBERS, of(a_job)),
     Route("api:prompt_job_cancel", EDITORS, of(a_job), "POST"),
+    Route("api:prompt_job_continue", EDITORS, of(a_cancelled_job), "POST", 202),
+    Route("api:prompt_jobs", MEMBERS),
     Route("api:presets", MEMBERS),
     Route("api:presets", EDITORS, sending(name="Hands", feedback="fix them"), "POST", 201),
     Route("api:preset", EDITORS, of(a_preset), "DELETE", 204),
