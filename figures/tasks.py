@@ -37,7 +37,9 @@ def draft(run: Run) -> None:
     team, drafting = version.figure.team, version.drafting
     assignment = Assignment(version.request, inputs_of(team, version.request), version.feedback)
     loop = assignment.loop(writer_for(run.actor, team, subject=version))
-    rounds = loop.advance(tuple(map(Round.model_validate, drafting.rounds)))
+    so_far = tuple(map(Round.model_validate, drafting.rounds))
+    # Tries that came to their end in an earlier version gave nothing to go on from.
+    rounds = loop.advance(() if loop.reason(so_far) else so_far)
     drafting.rounds = [each.as_json() for each in rounds]
     failure = None
     if loop.reason(rounds):

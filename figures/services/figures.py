@@ -165,7 +165,9 @@ def _copy_of(version: FigureSpec) -> FigureSpec:
 
 def _draft(actor: User, version: FigureSpec) -> None:
     budget_of(version.figure.team).require_a_call()
-    Drafting.objects.create(version=version)
+    # A writer that was stopped goes on from the tries that have been paid for.
+    rounds = version.reverted_to.drafting.rounds if version.reverted_to else []
+    Drafting.objects.create(version=version, rounds=rounds)
     queue_draft(actor, version)
 
 

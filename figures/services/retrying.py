@@ -13,6 +13,8 @@ from figures.services.preflights import repeat_preflight
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Step
 from proofplate.teams.models import User
+from refinement.models import ReflectionRun
+from refinement.services.reflections import resume_reflection
 
 
 def retry_step(actor: User, step: Step) -> None:
@@ -23,6 +25,8 @@ def retry_step(actor: User, step: Step) -> None:
     elif export := ManuscriptExport.objects.filter(pk=step.subject_id).first():
         # An override is an editor's own word, so none is given again in their name.
         start_export(actor, export.manuscript, file_format=export.file_format)
+    elif polish := ReflectionRun.objects.filter(pk=step.subject_id).first():
+        resume_reflection(actor, polish)
     else:
         _refit_again(actor, step)
 

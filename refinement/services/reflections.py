@@ -3,6 +3,7 @@ from django.utils.translation import gettext as _
 
 from prompthistory.services.locking import take_turn
 from proofplate.errors import Refusal
+from proofplate.jobs.steps import latest_step
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services.allowance import budget_of
 from proofplate.teams.audit import audit
@@ -59,7 +60,9 @@ def resume_reflection(actor: User, run: ReflectionRun) -> ReflectionRun:
         step.record["unreadableReply"] = None
         step.save()
     audit(actor, RefinementAction.REFLECTION_CONTINUED, run)
-    queue_step(actor, run, TASKS, foreground=False)
+    # The module that began it goes on, since it may have critics of its own.
+    last = latest_step(run)
+    queue_step(actor, run, last.handler.rpartition(".")[0] if last else TASKS, foreground=False)
     return run
 
 

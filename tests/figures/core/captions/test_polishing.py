@@ -5,6 +5,8 @@ import json
 import pytest
 
 from figures.core.captions.polishing import SameNumbers
+from proofplate.jobs.models import Step
+from proofplate.operations.retrying import retry
 from proofplate.providers.errors import Problem, ProviderError
 from tests.figures.shell.samples import edit, fresh, start, upload, url
 from tests.support.cast import api_client, signed_in
@@ -90,6 +92,16 @@ def test_a_failing_provider_gives_an_error_and_no_caption(polish, scripted):
     scripted.replies += [ProviderError(Problem.BLOCKED, "No.")]
     result = polish()
     assert (result["status"], result["caption"]) == ("failed", None)
+
+
+def test_a_retried_polish_goes_on_and_still_guards_the_numbers(polish, scripted, cast, run_steps):
+    scripted.replies += [critique(0.5, 0.6, "Terse."), ProviderError(Problem.BAD_KEY)]
+    failed = polish()
+    scripted.replies += ["Of 21 oats, " * 9, critique(1, 0), BETTER, critique(0.9, 0)]
+    retry(cast.owner, Step.objects.get(status="failed"))
+    run_steps()
+    done = api_client(cast.editor).get(failed["url"]).json()
+    assert (done["caption"], len(scripted.requests)) == (BETTER, 6)
 
 
 def test_with_no_writer_polishing_is_refused(cast, version):

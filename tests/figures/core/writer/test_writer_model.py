@@ -115,6 +115,21 @@ def test_after_an_outage_the_same_feedback_can_be_tried_again(post, scripted, da
     assert again["request"]["chart"]["legend"] == "right"
 
 
+def test_trying_again_goes_on_from_the_tries_that_were_paid_for(post, scripted, dataset):
+    def again(version):
+        return post({"version": version, "basedOn": version}, figure["url"] + "revert/")
+
+    wrong = GOOD.replace("mass_g", "weight")
+    scripted.replies += [wrong, ProviderError(Problem.BAD_KEY), wrong, wrong, "{}"]
+    scripted.replies.append(ProviderError(Problem.BAD_KEY))
+    figure = post(sentence(dataset))
+    used_up = again(figure["currentVersion"])
+    assert ("In 3 tries" in used_up["error"]["message"], len(scripted.requests)) == (True, 4)
+    again(used_up["id"])
+    is_a_revision = ["no column 'weight'" in request.prompt for request in scripted.requests]
+    assert is_a_revision == [False, True, True, True, False, False]
+
+
 def test_deleting_the_figure_stops_the_writer(api, scripted, dataset, run_steps):
     url = api.post(FIGURES, sentence(dataset)).json()["url"]
     scripted.replies.append(lambda request: api.delete(url) and "nonsense")
