@@ -12,21 +12,24 @@ from proofplate.pdf.fonts import find_default
 
 rl_config.useA85 = 0  # ASCII streams are a quarter larger, and slow to write
 
+CREATOR = "Proofplate"
 # A font file is read through one shared cursor while it is subset.
-_writing = threading.RLock()
+writing_lock = threading.RLock()
+
+
+def pdf_options() -> dict[str, Any]:
+    # Without an initial font, reportlab lists a Helvetica that it does not embed.
+    return {"invariant": 1, "initialFontName": find_default().face().pdf_name}
 
 
 @contextmanager
 def write_pdf(target: IO[bytes], size: tuple[float, float], *, title: str) -> Iterator[Any]:
     """Give a canvas of `size` points, and save it to `target` on leaving."""
-    with _writing:
-        # Without an initial font, reportlab lists a Helvetica that it does not embed.
-        canvas = Canvas(
-            target, pagesize=size, invariant=1, initialFontName=find_default().face().pdf_name
-        )
+    with writing_lock:
+        canvas = Canvas(target, pagesize=size, **pdf_options())
         canvas.setTitle(title)
         canvas.setAuthor("")
         canvas.setSubject("")
-        canvas.setCreator("Proofplate")
+        canvas.setCreator(CREATOR)
         yield canvas
         canvas.save()

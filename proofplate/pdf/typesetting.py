@@ -1,4 +1,4 @@
-"""Paragraphs, tables and pages for reports and proofs, in fonts that we embed."""
+"""Paragraphs, tables and pictures for reports and proofs, in fonts that we embed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ from xml.sax.saxutils import escape
 from PIL import Image as Raster
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import Frame, Image, Paragraph, Table
+from reportlab.platypus import Image, Paragraph, Table
 
-from proofplate.pdf.canvas import write_pdf
 from proofplate.pdf.fonts import CJK, find_default, split_by_family
+from proofplate.pdf.pages import Margins, Section, Size, paginate
 
 MARGIN = 50
 TEXT_WIDTH = A4[0] - 2 * MARGIN
@@ -74,32 +74,16 @@ def table(rows: Sequence[Sequence[Any]], widths: Sequence[float], *, header: boo
     return Table(rows, widths, style=style, repeatRows=int(header), splitInRow=1, spaceBefore=6)
 
 
-def paginate(blocks: Iterable[Any], *, title: str, footer: str) -> bytes:
-    pdf, waiting = BytesIO(), list(blocks)
-    with write_pdf(pdf, A4, title=title) as canvas:
-        while waiting:
-            _fill_page(canvas, waiting)
-            line = paragraph(Span(f"{footer} · {canvas.getPageNumber()}", MUTED), size=7.5)
-            line.wrapOn(canvas, TEXT_WIDTH, MARGIN)
-            line.drawOn(canvas, MARGIN, MARGIN / 2)
-            canvas.showPage()
-    return pdf.getvalue()
+def typeset_report(blocks: Iterable[Any], *, title: str, footer: str) -> bytes:
+    """On A4, with the footer and its number on each page."""
 
+    def decorate(canvas: Any, _size: Size) -> None:
+        line = paragraph(Span(f"{footer} · {canvas.getPageNumber()}", MUTED), size=7.5)
+        line.wrapOn(canvas, TEXT_WIDTH, MARGIN)
+        line.drawOn(canvas, MARGIN, MARGIN / 2)
 
-def _fill_page(canvas: Any, waiting: list[Any]) -> None:
-    frame = Frame(MARGIN, MARGIN, TEXT_WIDTH, A4[1] - 2 * MARGIN, 0, 0, 0, 0)
-    is_empty = True
-    while waiting:
-        if frame.add(waiting[0], canvas, trySplit=1):
-            del waiting[0]
-        elif (parts := frame.split(waiting[0], canvas)) and frame.add(parts[0], canvas, trySplit=1):
-            waiting[:1] = parts[1:]
-            return
-        elif is_empty:
-            raise ValueError("A block of the report fits on no page.")
-        else:
-            return
-        is_empty = False
+    section, margins = Section(title, list(blocks)), Margins(MARGIN, MARGIN, MARGIN)
+    return paginate([section], title=title, margins=margins, decorate=decorate).pdf
 
 
 def _markup(span: Span) -> str:

@@ -18,10 +18,10 @@ from proofplate.pdf.typesetting import (
     TEXT_WIDTH,
     WARN,
     Span,
-    paginate,
     paragraph,
     picture,
     table,
+    typeset_report,
 )
 from refinement.core.policy.checklist import Check
 from refinement.evidence.checklist import checklist_grid
@@ -41,7 +41,7 @@ _PIECES: dict[str, dict[str, Any]] = {
 def write_report(session: RefinementSession) -> bytes:
     blocks = [*_opening(session), *_scores(session), *_checklist(session), *_images(session)]
     practice = f"{_('Practice')} · " if session.is_practice else ""
-    return paginate(blocks, title=str(session), footer=f"{practice}Proofplate · {session.pk}")
+    return typeset_report(blocks, title=str(session), footer=f"{practice}Proofplate · {session.pk}")
 
 
 def _heading(text: str, room: float = 80) -> list[Any]:

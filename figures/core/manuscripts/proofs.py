@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from reportlab.lib.units import mm
@@ -11,9 +12,10 @@ from figures.core.manuscripts import wording
 from figures.core.manuscripts.appendix import appendix
 from figures.core.manuscripts.contents import Package, Plate
 from figures.core.manuscripts.legends import legend_of
-from figures.core.manuscripts.sheets import TEXT_WIDTH, Section, Sheets, Slot, with_figures
+from figures.core.manuscripts.sheets import MARGINS, TEXT_WIDTH, Slot, decorate, with_figures
 from figures.core.manuscripts.statement import ai_statement
 from figures.core.manuscripts.wording import column_heads, heading, shortened, small
+from proofplate.pdf.pages import Section, paginate
 from proofplate.pdf.typesetting import ACCENT, BAD, INK, MUTED, Span, paragraph, table
 
 APPENDIX = "QA appendix"
@@ -23,18 +25,19 @@ RULER_MM = 100
 def write_proofs(package: Package) -> bytes:
     head = paragraph(Span(shortened(package.title, 130), MUTED), size=7.5)
     stamp = f"{package.profile.title} · {package.exported_at:%Y-%m-%d} · Proofplate"
-    sheets = Sheets(package.title, head, paragraph(Span(stamp, MUTED), size=7.5))
+    on_page = partial(decorate, head, paragraph(Span(stamp, MUTED), size=7.5))
+    first_pages: dict[str, int] = {}
     # Twice, because the front page gives page numbers.
     for _ in range(2):
         slots = [Slot(plate) for plate in package.plates]
-        pages = sheets.lay_out(
-            [
-                Section("Contents", list(_front(package, sheets.first_pages))),
-                *(_figure_page(package, slot) for slot in slots),
-                Section(APPENDIX, list(appendix(package))),
-            ]
-        )
-    return with_figures(pages, slots)
+        sections = [
+            Section("Contents", list(_front(package, first_pages))),
+            *(_figure_page(package, slot) for slot in slots),
+            Section(APPENDIX, list(appendix(package))),
+        ]
+        pages = paginate(sections, title=package.title, margins=MARGINS, decorate=on_page)
+        first_pages = pages.first_pages
+    return with_figures(pages.pdf, slots)
 
 
 def _front(package: Package, first_pages: dict[str, int]) -> Iterator[Any]:
