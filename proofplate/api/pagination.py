@@ -1,4 +1,8 @@
-"""Lists as `{"results", "next"}`. The cursor is the last row's id, so new rows shift nothing."""
+"""Lists as `{"results", "next"}`. The cursor is the last row's id, so new rows shift nothing.
+
+Not DRF's CursorPagination: an import's rows share one time, and of 1,500 such rows it gives 1,200
+and then repeats a page for ever.
+"""
 
 from collections.abc import Callable
 from functools import cache

@@ -1,4 +1,7 @@
-"""The exchange with an OpenID Connect provider: the code flow, with state, nonce and PKCE."""
+"""The exchange with an OpenID Connect provider: the code flow, with state, nonce and PKCE.
+
+By Authlib, since allauth's provider sends no nonce.
+"""
 
 import logging
 from collections.abc import Iterator

@@ -10,7 +10,8 @@ from proofplate.limits import Limit
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, TeamQuerySet, User
 from refinement.actions import RefinementAction
-from refinement.core.reflection.memory import RecalledLesson, closest, jaccard, keywords
+from refinement.core.reflection.memory import RecalledLesson, closest, keywords
+from refinement.core.similarity import jaccard
 from refinement.models import Lesson, LessonKind, LoopRun, RefinementSession
 
 MOST_LESSONS = Limit("PROOFPLATE_MAX_LESSONS", 1_000, "lessons")

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from refinement.core.similarity import jaccard
+
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -119,9 +121,9 @@ def count_words(text: str) -> int:
 
 
 def similarity(one: str, other: str) -> float:
-    """Jaccard's: the words in both texts over the words in either."""
+    """The Jaccard index of their content words."""
     ours, theirs = _terms(one), _terms(other)
-    return len(ours & theirs) / len(ours | theirs) if ours or theirs else float(one == other)
+    return jaccard(ours, theirs) if ours or theirs else float(one == other)
 
 
 def _terms(text: str) -> set[str]:

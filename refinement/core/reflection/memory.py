@@ -9,6 +9,7 @@ import regex
 
 from proofplate.schema import Schema
 from refinement.core.reflection.words import UNSPACED, folded
+from refinement.core.similarity import jaccard
 
 DEFAULT_SIMILARITY = 0.7
 MOST_EXAMPLES = 3
@@ -42,10 +43,6 @@ def keywords(text: str) -> frozenset[str]:
     for unspaced, word in _RUN.findall(folded(text)):
         found.update(["".join(pair) for pair in pairwise(unspaced)] or [unspaced or word])
     return frozenset(found - STOP_WORDS)
-
-
-def jaccard(one: Set[str], other: Set[str]) -> float:
-    return len(one & other) / len(one | other) if one and other else 0
 
 
 def closest(

@@ -9,10 +9,11 @@ from proofplate.errors import Refusal
 from proofplate.providers.errors import ProviderError
 from proofplate.providers.protocols import TextResult
 from refinement.core.reflection.loop import Loop, best_round, content_change
-from refinement.core.reflection.memory import RecalledLesson, closest, jaccard, keywords
+from refinement.core.reflection.memory import RecalledLesson, closest, keywords
 from refinement.core.reflection.parts import Draft
 from refinement.core.reflection.records import Candidate, Critique, Reason, Round
 from refinement.core.reflection.request import ReflectionRequest
+from refinement.core.similarity import jaccard
 
 TEXTS = ["Puffins dive.", "Gannets plunge from a height.", "Terns hover over shoals.", "Skuas rob."]
 
