@@ -6,17 +6,17 @@ import re
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1257, 932, 949)),
-    *("gb18030", "big5", "mac-roman"),
+    *("ascii", "gb18030", "big5", "mac-roman"),
 ]
-# They say nothing of the encoding, and drown a table's few words: see docs/measurements.md.
-_ASCII_CELLS = re.compile(rb"(?<![^,;|\t\r\n])[\t-\r -~]*(?:[,;|\t\r\n]|\Z)")
-_CELL = re.compile(rb"[^,;|\t\r\n]*+[,;|\t\r\n]?")
-_MOST_BYTES = 1_000_000
-# °, µ, ±, Å, €, £, ² and the like in Windows-1252 belong to no language. Shown them, the detector
-# garbles a third of lab headers: "Temp (°C),10 µM" as Korean, and mm² as Czech.
-_LAB_SIGNS = re.compile(
-    rb"(?<![\0A-Za-z\x80-\xff])(?:[\x80\x96\xb0\xb1\xb5\xd7]|[\xa3\xc5](?![a-z]))(?![\0\x80-\xff])"
-    rb"|(?<=m)[\xb2\xb3](?![a-z])"
+# The detector knows languages, and a table is mostly numbers and signs. Shown whole files, it reads
+# "Temp (°C),10 µM" as Chinese and Año as Czech: see `python -m benchmarks.text_files`.
+_NON_ASCII_CELL = re.compile(
+    rb"(?s)(?<![^,;|\t\r\n])[^,;|\t\r\n\0\x80-\xff]*+[\0\x80-\xff][^,;|\t\r\n]*+.?"
+)
+_LAB_SIGN = re.compile(
+    rb"(?<![\0\x80-\xff])(?:[\xb0\xb1\xb5\xb7\xd7]|(?<=m)[\xb2\xb3](?![a-z])"  # ° ± µ · × ² ³
+    rb"|\xba(?=C\b)|\x92(?=s\b)|(?<![A-Za-z])[\x80\x89\x96\xa3\xc5](?![a-z]))"  # º ’ € ‰ – £ Å
+    rb"(?![\0\x80-\xff])"
 )
 
 
@@ -25,16 +25,10 @@ def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
 
     Raises UnicodeDecodeError if the bytes do not fit, and LookupError for an unknown `encoding`.
     """
-    encoding = encoding or _detected(content)
-    return content.decode(encoding), encoding.replace("utf", "UTF")
-
-
-def _detected(content: bytes) -> str:
     import chardet
 
-    cells = _ASCII_CELLS.sub(b"", _LAB_SIGNS.sub(b"", _ASCII_CELLS.sub(b"", content)))
-    # Each cell once: a name that fills a column would be mistaken for Chinese.
-    words = b"".join(dict.fromkeys(_CELL.findall(cells, 0, _MOST_BYTES)))
-    usual = "utf-8" if content.isascii() else "Windows-1252"
-    found = chardet.detect(words, include_encodings=_ENCODINGS, empty_input_encoding=usual)
-    return found["encoding"] or usual
+    if not encoding:
+        words = _LAB_SIGN.sub(b" ", b"".join(dict.fromkeys(_NON_ASCII_CELL.findall(content))))
+        found = chardet.detect(words, include_encodings=_ENCODINGS, prefer_superset=True)
+        encoding = found["encoding"] or "utf-8"  # None is binary data, which callers refuse.
+    return content.decode(encoding), encoding.replace("utf", "UTF")

@@ -2,14 +2,15 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
+from typing import NoReturn
 
 from figures.core.tables.dates import looks_like_value
 from figures.core.tables.missing import MARKERS
 from figures.core.tables.wording import quoted
-from proofplate.errors import Refusal
+from proofplate.errors import Answer, Question, Refusal
 
 SPACES = " "
 WIDE_SPACES = "  "
@@ -23,6 +24,9 @@ _SEPARATOR_NAMES = {
     WIDE_SPACES: "runs of spaces",
 }
 _BY_NAME = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "space": SPACES}
+_DECIMAL_COMMA = re.compile(r"((?<=[;\t])-?\d+(?=,\d+(?:[;\t]|$))|^-?\d+(?=,\d+[;\t])),")
+_RUN_OF_SPACES, _RUN = re.compile(r"(?<=[^\s,;|])  +(?=[^\s,;|])"), "\x1f"
+_CANDIDATES = ["\t", ";", "|", _RUN, ",", SPACES]
 _LONGEST_LINE = 500
 """Of those that the detector sees. Its time grows with their length."""
 _SPACED_CELL = {
@@ -79,23 +83,34 @@ def detect_dialect(lines: list[str], separator: str | None = None) -> Dialect:
     """The dialect of these lines; `separator` is the one that the user or the file names."""
     from clevercsv import Detector
 
-    if separator is not None:
-        separator = _checked(separator)
-    elif _is_one_column(lines):
+    if not separator and _is_one_column(lines):
         return Dialect(None)
-    sample = "".join(line[:_LONGEST_LINE].removesuffix("\n") + "\n" for line in lines)
-    candidates = [separator[0]] if separator else _candidates(sample)
-    found = Detector().detect(sample, delimiters=candidates)
-    if not (found and found.delimiter):
-        # Titles and short rows can make it see one column, or nothing at all.
-        best = max(map(Dialect, candidates), key=lambda each: _evenness(each, lines))
-        if separator or (best.separator != SPACES and _evenness(best, lines) > 1 / 3):
-            return Dialect(separator or best.separator)
-        return _aligned(Dialect(None), lines)
+    separator = separator and _checked(separator)
+    sample = "".join(map(_for_detector, lines))
+    found = Detector().detect(sample, [separator[0]] if separator else _CANDIDATES)
+    if not found:
+        return Dialect(separator or _ask(sample))
     quote = "'" if found.quotechar == "'" else '"'
     escape = "\\" if found.escapechar == "\\" and f"\\{quote}" in sample else None
-    dialect = Dialect(separator or found.delimiter, quote, escape)
-    return dialect if separator else _aligned(dialect, lines)
+    return Dialect(separator or found.delimiter.replace(_RUN, WIDE_SPACES) or None, quote, escape)
+
+
+def _for_detector(line: str) -> str:
+    """CleverCSV knows neither runs of spaces nor decimal commas, so they are spelled otherwise."""
+    line = _DECIMAL_COMMA.sub(r"\1.", line[:_LONGEST_LINE].removesuffix("\n"))
+    if re.search(r"\t|;(?! )", line):
+        return line.replace(" ", "") + "\n"
+    return _RUN_OF_SPACES.sub(_RUN, line) + "\n"
+
+
+def _ask(sample: str) -> NoReturn:
+    names = {sign: name for sign, name in _SEPARATOR_NAMES.items() if sign in sample}
+    raise Question(
+        f"The cells could be separated by {' or by '.join(names.values())}.",
+        [Answer(name.capitalize(), {"data": {"separator": sign}}) for sign, name in names.items()],
+        field="data.separator",
+        suggestion="Give the separator as data.separator.",
+    )
 
 
 def _checked(separator: str) -> str:
@@ -110,48 +125,27 @@ def _checked(separator: str) -> str:
 
 
 def _is_one_column(lines: list[str]) -> bool:
-    """Whether a name stands over lone values. CleverCSV splits 1,5 and 3 May 2024."""
-    name, *cells = (line.strip() for line in lines)
-    if re.search(r"[\t;|]|,(?! ?%$)|  ", name) or not cells:
+    """Whether there is nothing to separate. CleverCSV would split 1,5, New York and 3 May 2024."""
+    cells = [line.strip(" \n") for line in lines]
+    if re.search(r"[\t;|]|  ", "\n".join(cells)):
         return False
-    if " " in name and any(" " in cell for cell in cells) and not name.endswith((")", "]")):
-        return False
-    return all("\t" not in cell and (cell in MARKERS or looks_like_value(cell)) for cell in cells)
+    values = [cell for cell in cells[1:] if cell in MARKERS or looks_like_value(cell)]
+    # The other lines may be a title, the name and a footer.
+    if values and len(cells) - len(values) <= min(3, 2 * len(values)):
+        name = re.sub(r", ?%$| [(\[].*[)\]]$", "", cells[cells.index(values[0], 1) - 1])
+        return not any(sign in name and sign in "".join(values) for sign in ", ")
+    words = [cell.split() for cell in cells]
+    is_even = len(set(map(len, words))) == 1
+    return not (is_even or "," in "".join(cells) or any(map(looks_like_value, chain(*words))))
 
 
-def _candidates(sample: str) -> list[str]:
-    """Offered every sign, CleverCSV splits 2024-01-08 10:30 and 1,5;2,5 in the wrong place."""
-    lines = re.sub(r'"[^"\n]*"', "", sample).splitlines()
-    signs = [sign for sign in "\t;|," if sign in sample]
-    pieces = [piece for line in lines for piece in re.split("[;\t]", line)]
-    with_commas = [piece.strip() for piece in pieces if re.search(r"\d,\d", piece)]
-    if len(pieces) > 1.5 * len(lines) and with_commas and all(map(looks_like_value, with_commas)):
-        return [sign for sign in signs if sign != ","]
-    bare = [re.sub(r"(?<=\d),(?=\d)", "", line) for line in lines]
-    is_delimited = any(sum(sign in line for line in bare) * 2 > len(bare) for sign in signs)
-    return signs if is_delimited and '" "' not in sample else [*signs, SPACES]
-
-
-def _aligned(dialect: Dialect, lines: list[str]) -> Dialect:
-    """CleverCSV knows no runs of spaces or tabs, with which printed tables are lined up."""
-    if dialect.separator == "\t" and any("\t\t" in line for line in lines):
-        is_padded = _evenness(dialect, lines) < 1 == _evenness(Dialect(SPACES), lines)
-        return Dialect(SPACES) if is_padded else dialect
-    if dialect.separator in {SPACES, None}:
-        runs = [WIDE_SPACES] if any(WIDE_SPACES in line for line in lines) else []
-        best = max(map(Dialect, [SPACES, *runs]), key=lambda each: _evenness(each, lines))
-        cells = (cell for line in lines[-20:] for cell in best.split(line)[:50])
-        # Otherwise it is one column of names, such as New York over Paris.
-        is_table = _evenness(best, lines) == 1 or any(map(looks_like_value, cells))
-        return best if is_table and _evenness(best, lines) else Dialect(None)
-    return dialect
-
-
-def _evenness(dialect: Dialect, lines: list[str]) -> float:
-    """The share of rows that have the commonest width, if they are split at all."""
-    try:
-        widths = Counter(len(row) for _, row in dialect.rows(lines) if row)
-    except csv.Error:
-        return 0
-    count = max((count for width, count in widths.items() if width > 1), default=0)
-    return count and count / widths.total()
+def as_lined_up(dialect: Dialect, lines: list[str]) -> Dialect:
+    """In a table that is lined up for the eye, any amount of white space may part two cells."""
+    is_padded = dialect.separator == "\t" and any("\t\t" in line for line in lines)
+    if not (is_padded or dialect.separator == WIDE_SPACES):
+        return dialect
+    # The header is passed over, since R and pandas print it one name short.
+    own, by_words = ({len(x.split(line)) for line in lines[1:]} for x in (dialect, Dialect(SPACES)))
+    is_uneven = len(own | {len(dialect.split(lines[0]))}) > 1
+    is_named = {len(Dialect(SPACES).split(lines[0])) + extra for extra in (0, not is_padded)}
+    return Dialect(SPACES) if is_uneven and len(by_words) == 1 and by_words <= is_named else dialect

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, repeat
 
 from figures.core.tables.dates import looks_like_value
-from figures.core.tables.dialects import Dialect, detect_dialect
+from figures.core.tables.dialects import Dialect, as_lined_up, detect_dialect
 from figures.core.tables.grid import MARGIN_ROWS, collect_grid, enforce_size
 from figures.core.tables.missing import MARKERS
 from figures.core.tables.sheet import Sheet
@@ -54,6 +54,7 @@ def read_text(
     hint = _SEPARATOR_HINT.fullmatch(head[0])
     separator = separator or (hint[1] if hint else None)
     dialect = detect_dialect(sample, separator)
+    dialect = dialect if separator else as_lined_up(dialect, sample)
 
     lines = _lines_after(text, skipped)
     if "---" in text or "===" in text or "```" in text:
