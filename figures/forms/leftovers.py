@@ -19,7 +19,7 @@ _OF_MAP_ROLE = {
     "color": _OF_MAP_COLORS,
     "value": _OF_MAP_COLORS,
     "size": ["map.sizeLabel"],
-    "lon": ["map.atZero"],
+    "lon": ["map.atZero", "map.atSea"],
     "region": ["map.key", "map.allowUnmatched"],
 }
 _ERROR_COLUMNS = ["chart.errorColumn", "chart.se", "chart.lower", "chart.upper"]

@@ -105,6 +105,8 @@ class Data(Reading):
     """Keeps the rows whose column has this value, one of these values, or lies in this range."""
     fill_down: list[str] | None = None
     """Columns whose empty cells mean the same as the cell above."""
+    independent: bool = False
+    """Whether rows that share a mouse, cage or patient may each count in a test or an error bar."""
     rename: dict[str, dict[str, str]] = {}
     """New names for a column's values, as `{column: {old: new}}`."""
     order: dict[str, list[Value]] = {}

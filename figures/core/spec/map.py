@@ -75,6 +75,8 @@ class Map(Schema):
     """The column whose text is written beside each point, or on each region."""
     at_zero: Literal["draw", "omit"] | None = None
     """Points: what to do with rows at exactly 0°, 0°, which often stands for an unknown place."""
+    at_sea: bool = False
+    """Points: confirms places that lie at sea, and would lie on land with lon and lat swapped."""
 
     region: str | None = None
     """Choropleth: the column of names or codes that is joined to the outlines."""

@@ -7,9 +7,8 @@ from figures.core.evidence import Evidence
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.degrees import coordinates
 from figures.core.kinds.map.doubts import (
-    SWAPPED,
+    ask_if_swapped,
     coinciding,
-    look_swapped,
     refuse_crossed,
     unknown_places,
 )
@@ -68,7 +67,8 @@ def _points(source: Source) -> tuple[Content, Rows]:
     source.leave_out(int(is_unknown.sum()), f"are {unknown}", f"is {unknown}")
     rows = rows[~is_unknown]
     refuse_crossed(lon, lat, places[rows])
-    source.notes += [SWAPPED] * look_swapped(places[rows])
+    if not source.options.at_sea:
+        ask_if_swapped(lon, lat, places[rows])
     source.caveats += coinciding(places[rows])
     content = Content(
         source.features,

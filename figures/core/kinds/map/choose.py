@@ -20,7 +20,7 @@ _NO_MEASURE = re.compile(
     r"(?i)(.*[ _])?(id|code|fips|geoid|(?<!per[ _])year|rownames|no|column \d+)|(row[ _])?index"
 )
 _ONLY_FOR = {
-    "points": ("lon", "lat", "size", "at_zero"),
+    "points": ("lon", "lat", "size", "at_zero", "at_sea"),
     "choropleth": ("region", "key", "aggregate", "allow_unmatched"),
 }
 

@@ -18,10 +18,6 @@ _OFFSHORE = 2
 """In degrees, which is more than the rough coasts stray."""
 _NEAR_ZERO = 4
 """In degrees. The nearest coast is further off."""
-SWAPPED = (
-    "The points lie far out at sea, and would lie on land if map.lon and map.lat changed "
-    "places. Are they swapped?"
-)
 
 
 def unknown_places(places: Floats, at_zero: str | None) -> Mask:
@@ -70,6 +66,20 @@ def refuse_crossed(lon: Column, lat: Column, places: Floats) -> None:
             f"map.lon names {lon.name!r}, and map.lat names {lat.name!r}.",
             field="map.lon",
             suggestion="Swap them. If the table's names are wrong, mend them with data.columns.",
+        )
+
+
+def ask_if_swapped(lon: Column, lat: Column, places: Floats) -> None:
+    if look_swapped(places):
+        raise Question(
+            f"The points lie far out at sea, and would lie on land if {lon.name!r} held the "
+            f"latitudes and {lat.name!r} the longitudes. Are the two swapped?",
+            [
+                Answer("Swap them", {"map": {"lon": lat.name, "lat": lon.name}}),
+                Answer("The points are at sea", {"map": {"atSea": True}}),
+            ],
+            field="map.atSea",
+            suggestion="Swap map.lon and map.lat, or set map.atSea to true.",
         )
 
 

@@ -12,7 +12,6 @@ from figures.core.qa.check import (
     gettext_noop,
     not_applicable,
     passed,
-    warned,
 )
 from figures.core.tables import Column
 from figures.core.tables.sampling import Sampling
@@ -25,9 +24,6 @@ def find(subject: ChartSubject) -> Finding:
         return not_applicable("The chart gives no n for a group of rows.")
     stated = {each.group: each.value for each in evidence.statistics if each.name == "n"}
     findings = [*_counts(sampling, stated), *_tests(sampling)]
-    if column := sampling.likely_subject:
-        advice = "If those rows are not independent, name that column as the subject."
-        findings.append(warned(f"Each row counts once, but some share a “{column.name}”. {advice}"))
     parts = "The n, the marks and the tests" if sampling.tested else "The n and the marks"
     unit = f"each “{sampling.subject.name}”" if sampling.subject else "each row"
     return combined(findings, passed(f"{parts} rest on the same rows, and {unit} counts once."))
@@ -74,7 +70,7 @@ CHECK = Check(
     gettext_noop(
         "The n, the marks and the test or fit of each group rest on the same rows of the table. "
         "Where a subject is named, each one counts once. Where none is, rows that share a mouse, "
-        "patient or the like give a warning."
+        "patient or the like are asked about first."
     ),
     repair="None.",
     find=find,

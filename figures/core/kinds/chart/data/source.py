@@ -66,6 +66,7 @@ class Source(Recorder):
         self.group = self.column("group")
         self.facets = [self.as_names(self._use(x, "chart.facet")) for x in self.chart.facet_columns]
         super().__init__(self.column("subject"))
+        self._can_average = False
         self._subjects: subjects.Subjects | None = None
         self.x_key: AxisKey = "x"
         self.y_key: AxisKey = "y"
@@ -140,6 +141,7 @@ class Source(Recorder):
             self._plotted &= self.scope.rows
             if not self._plotted.any():
                 raise EmptyFacet
+        self._can_average = bool(average)
         if average and self.subject:
             complete &= self._average_subjects(self.subject, conditions, average == "over x")
         found: list[Series] = []
@@ -276,7 +278,7 @@ class Source(Recorder):
     def evidence(self) -> Evidence:
         self.sampling.individuals = subjects.individuals(self.table, list(self._used))
         if not self.subject and (self.sampling.tested or self.chart.error):
-            self._tell_of_likely_subject()
+            self._account_for_shared_subjects()
         read = [note for column in self._used.values() for note in column.notes]
         notes = list(dict.fromkeys([*self.table.notes, *read, *self.titles.notes, *self.notes]))
         of_columns = [caveat for column in self._used.values() for caveat in column.caveats]
@@ -299,16 +301,17 @@ class Source(Recorder):
             filtered=self.table.filtered,
         )
 
-    def _tell_of_likely_subject(self) -> None:
+    def _account_for_shared_subjects(self) -> None:
         sampling = self.sampling
         samples = [sampling.drawn[group] for group in sampling.summarised]
         samples += [tested.rows for tested in sampling.tested]
-        if column := next(
-            (c for c in sampling.individuals if subjects.repeats_in(c, samples)), None
-        ):
-            sampling.likely_subject = column
-            text = f"Observations are taken as independent, though some share a “{column.name}”"
-            self.disclose("assumed", text)
+        shared = [each for each in sampling.individuals if subjects.repeats_in(each, samples)]
+        if not shared:
+            return
+        if not self.spec.data.independent:
+            subjects.ask_for_unit(shared, samples, can_average=self._can_average)
+        text = f"Observations are taken as independent, though some share a “{shared[0].name}”"
+        self.disclose("assumed", text)
 
     def _average_subjects(
         self, subject: Column, conditions: list[Column], over_x: bool

@@ -11,6 +11,8 @@ from figures.core.graphics.text.prose import count_range
 from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
 from figures.core.tables.traits import combination_codes
+from figures.core.tables.wording import quoted
+from proofplate.errors import Answer, Question
 
 _INDIVIDUAL = re.compile(
     r"(?i)(mouse|rat|animal|fish|subject|patient|participant|donor|volunteer"
@@ -66,6 +68,31 @@ def individuals(table: Table, used: Sequence[str]) -> list[Column]:
 def repeats_in(column: Column, samples: Sequence[Rows]) -> bool:
     named = ~column.missing
     return any(count_in(column, rows) < named[rows].sum() for rows in samples)
+
+
+def ask_for_unit(shared: Sequence[Column], samples: Sequence[Rows], *, can_average: bool) -> None:
+    """Sixty cells of three mice are three observations or sixty, and P depends on which.
+
+    A column that has the same value in every row leaves nothing to choose.
+    """
+    rows = np.unique(np.concatenate(samples))
+    units = {column.name: count for column in shared if (count := count_in(column, rows)) > 1}
+    if not units:
+        return
+    name = next(iter(units))
+    averaged = [
+        Answer(f"Count each “{each}” once", {"chart": {"subject": each}})
+        for each in (units if can_average else [])
+    ]
+    first = f"Set chart.subject to {quoted(name)}" if averaged else "Keep one row for each"
+    raise Question(
+        f"The {len(rows):,} rows come from {units[name]:,} values of {quoted(name)}. Rows that "
+        "share one are seldom independent, and counting each makes P values and error bars too "
+        "small. What should count as one observation?",
+        [*averaged, Answer("Each row: they are independent", {"data": {"independent": True}})],
+        field="chart.subject",
+        suggestion=f"{first}; or, if the rows are independent, set data.independent to true.",
+    )
 
 
 def count_in(subject: Column, rows: Rows) -> int:

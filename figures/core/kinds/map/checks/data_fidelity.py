@@ -2,7 +2,6 @@ from collections import Counter
 
 from figures.core.graphics.text import markup
 from figures.core.kinds.map import fidelity
-from figures.core.kinds.map.doubts import SWAPPED, look_swapped
 from figures.core.kinds.map.subject import MapSubject
 from figures.core.qa.check import (
     Check,
@@ -13,7 +12,6 @@ from figures.core.qa.check import (
     gettext_noop,
     passed,
     quoted,
-    warned,
 )
 from figures.core.scene.model import Text
 
@@ -35,8 +33,6 @@ def find(subject: MapSubject) -> Finding:
         shown = set(subject.meant[0].view.shows(content.places).nonzero()[0].tolist())
     if lost := _lost_labels(subject, shown):
         findings.append(failed(f"Labels are missing: {quoted(lost)}."))
-    if not content.is_choropleth and content.features is None and look_swapped(content.places):
-        findings.append(warned(SWAPPED))
     what = "regions" if content.is_choropleth else "points"
     return combined(findings, passed(f"All {len(shown):,} {what} read back as the table has them."))
 

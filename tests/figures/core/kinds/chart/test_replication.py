@@ -8,7 +8,7 @@ from scipy import stats
 
 from figures.core.captions.wording import wording_for
 from figures.core.kinds.chart.checks import replication
-from proofplate.errors import Refusal
+from proofplate.errors import Question, Refusal
 from tests.figures.core.making import make, result, statistics, table_of
 
 MEANS = {"WT": [10, 14, 12], "KO": [13, 17, 12]}
@@ -137,9 +137,22 @@ def test_one_mouse_a_group_cannot_be_tested():
         make(MICE | {"type": "box", "compare": "welch"}, table)
 
 
-def test_rows_that_share_a_mouse_are_pointed_out():
-    outcome = make({"type": "box", "x": "genotype", "y": "area_mm", "compare": "welch"}, CELLS)
-    assert result(outcome, "replication").status == "warn"
+def test_a_test_of_rows_that_share_a_mouse_asks_what_counts():
+    chart = {"type": "box", "x": "genotype", "y": "area_mm", "compare": "welch"}
+    with pytest.raises(Question) as asked:
+        make(chart, CELLS)
+    by_mouse, by_row = (answer.change for answer in asked.value.answers)
+    assert "P = 0.36" in caption(make(chart | by_mouse["chart"], CELLS))
+    outcome = make(chart, CELLS, **by_row)
+    assert statistics(outcome)["n", "WT"] == 60
+    assert "some share a “mouse”" in caption(outcome)
+
+
+def test_error_bars_ask_too_unless_every_row_is_of_one_mouse():
+    chart = {"type": "bar", "x": "drug", "y": "area_mm", "error": "sem"}
+    with pytest.raises(Question):
+        make(chart, table_of(drug="aaabbb", mouse="xxyzzw", area_mm=[1, 2, 3, 4, 5, 7]))
+    outcome = make(chart, table_of(drug="aabb", mouse="xxxx", area_mm=[1, 2, 3, 5]))
     assert "some share a “mouse”" in caption(outcome)
 
 

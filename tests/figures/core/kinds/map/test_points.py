@@ -6,7 +6,7 @@ from figures.core.kinds.map.doubts import look_swapped
 from figures.core.pipeline import make_figure
 from figures.core.scene.model import Raster, Shape, Text
 from figures.core.spec.request import FigureRequest
-from proofplate.errors import Refusal
+from proofplate.errors import Question, Refusal
 from tests.figures.core.kinds.map.making import TOWNS, make, points, scene, towns, verdict
 from tests.figures.core.making import notes, result, words
 
@@ -35,9 +35,14 @@ def test_what_is_no_coordinate_is_refused(place, hint):
     assert hint in refusal.value.suggestion
 
 
-def test_coordinates_that_look_swapped_warn():
-    found = result(points((51.5, -0.1), (53.4, -2.2)), "data_fidelity")
-    assert (found.status, "Are they swapped?" in found.message) == ("warn", True)
+def test_coordinates_that_look_swapped_are_asked_about():
+    towns = (51.5, -0.1), (53.4, -2.2)
+    with pytest.raises(Question) as asked:
+        points(*towns)
+    outcomes = [points(*towns, **answer.change["map"]) for answer in asked.value.answers]
+    firsts = [each.delivered.subject.content.places[0].tolist() for each in outcomes]
+    assert firsts == [[-0.1, 51.5], [51.5, -0.1]]
+    assert {result(each, "data_fidelity").status for each in outcomes} == {"pass"}
 
 
 @pytest.mark.parametrize("places", [[(-0.1, 51.5), (-2.2, 53.4)], [(-30, 45), (-35, 50)]])
