@@ -145,6 +145,6 @@ def _related(wording: str, measure: str, along: str | None) -> str:
 
 def _readable(column: str) -> str:
     from figures.core.graphics.text import markup
-    from figures.core.tables.labels import label_and_unit
+    from figures.core.tables.names.labels import label_and_unit
 
     return markup.escape(label_and_unit(column)[0])

@@ -39,7 +39,7 @@ _NOT_UNITS = frozenset({"a", "as", "at", "in", "per", "to"})
 
 def numbers_in(text: str) -> list[str]:
     """Each number as it is written, with its sign, its unit, and the < or > before it."""
-    from figures.core.tables.units import as_unit
+    from figures.core.tables.names.units import as_unit
 
     # A raised digit is set apart, or 10³ would read as 103.
     text = re.sub(r"[⁻⁺]?[⁰¹²³⁴-⁹]+", r"^\g<0>", text)

@@ -7,7 +7,7 @@ import numpy as np
 
 from figures.core.language.draft import Draft
 from figures.core.language.unmet import unread
-from figures.core.tables.units import as_unit
+from figures.core.tables.names.units import as_unit
 
 _WIDTH = r"(\d{1,9}(?:\.\d{1,9})?)(?:[ -]?(?!wide|with|by|for|in\b|and)([^\W\d][\w/]*|%))?"
 _PHRASES = (

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from figures.core.tables import Column, Table
-from figures.core.tables.labels import label_and_unit
+from figures.core.tables.names.labels import label_and_unit
 
 _SMALL_WORDS = frozenset(["the", "a", "an", "of", "each", "every", "their", "its", "in", "and"])
 _SHORTEST_STEM = 3

@@ -11,9 +11,9 @@ from figures.core.language.draft import GAP, Draft
 from figures.core.language.filters import spoken_names
 from figures.core.language.values import COLOR
 from figures.core.tables import Column
+from figures.core.tables.names.unit_sizes import needs_converting
+from figures.core.tables.names.units import as_unit
 from figures.core.tables.traits import combinations, is_key, is_time
-from figures.core.tables.unit_sizes import needs_converting
-from figures.core.tables.units import as_unit
 from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
 

@@ -6,8 +6,8 @@ from figures.core.language.columns import is_subject, named, words_meaning
 from figures.core.language.draft import GAP, WORD, Draft
 from figures.core.language.filters import spoken_names
 from figures.core.language.unmet import refuse_instructions, refuse_other_wishes, unread
+from figures.core.tables.names.units import as_unit
 from figures.core.tables.traits import distinct, is_time
-from figures.core.tables.units import as_unit
 
 _GRAMMAR = re.compile(
     r"(?i)please|can|could|you|i|we|me|my|our|want|need|would|like|make|create|draw|generate|give"

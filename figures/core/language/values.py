@@ -8,7 +8,7 @@ from figures.core.language.columns import is_subject
 from figures.core.language.draft import NUMBER, Draft, number_in
 from figures.core.language.filters import spoken_names
 from figures.core.spec.request import JournalName
-from figures.core.tables.units import as_unit
+from figures.core.tables.names.units import as_unit
 
 _QUOTED = r"\"([^\"]+)\"|“([^”]+)”|'([^']+)'"
 _WORDING = (

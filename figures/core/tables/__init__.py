@@ -2,22 +2,21 @@
 
 Start with `reading.py`, which takes a file through the first three of these steps.
 
-1. Bytes become rows of text: `decoding`, `text_files`, `workbooks`, `prism` and `json_rows`.
-2. `blocks` finds a sheet's tables and `choosing` picks one. `layout` parts its data from titles,
-   `headers`, `header_rows`, `footers` and `summary_rows`.
-3. `inference` makes each column numbers, dates or text; `labels` finds its label and unit; and
-   `replicates` finds the columns that belong together. `number_columns`, `missing`, `detection`
-   and `spellings` say what odd cells mean.
+1. `files/` turns bytes into rows of text.
+2. `structure/` finds the table among them, and parts its data from titles, headers and totals.
+3. `assembly` makes each column, with its type from `values/` and its label and unit from `names/`.
 4. `loading` applies the request's `where`, `rename` and `order`, which are in `shaping`.
+
+Charts and maps use the other modules here: `table`, `column`, `traits`, `caveats` and so on.
 """
 
 from figures.core.tables.column import Categories, Column, Kind
 from figures.core.tables.loading import load_table, named_columns
-from figures.core.tables.ordering import in_natural_order
 from figures.core.tables.reading import read_table
 from figures.core.tables.source_data import source_csv
 from figures.core.tables.surveying import Survey, survey
 from figures.core.tables.table import Table, TableFile
+from figures.core.tables.values.ordering import in_natural_order
 
 __all__ = [
     "Categories",

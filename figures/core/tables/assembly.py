@@ -11,16 +11,16 @@ from figures.core.spec.data import Reading, Value
 from figures.core.tables.caveats import Caveat
 from figures.core.tables.cells import tidy, value_text
 from figures.core.tables.column import Column, Conventions
-from figures.core.tables.grid import enforce_size
-from figures.core.tables.header_rows import Header
-from figures.core.tables.inference import Inference, infer_column
-from figures.core.tables.json_rows import Columns
-from figures.core.tables.layout import Layout
-from figures.core.tables.odd_rows import caveats_about, doubts_about
-from figures.core.tables.replicates import Family, find_families
-from figures.core.tables.sections import SECTION
-from figures.core.tables.sheet import Sheet
+from figures.core.tables.files.grid import enforce_size
+from figures.core.tables.files.json_rows import Columns
+from figures.core.tables.files.sheet import Sheet
+from figures.core.tables.structure.header_rows import Header
+from figures.core.tables.structure.layout import Layout
+from figures.core.tables.structure.odd_rows import caveats_about, doubts_about
+from figures.core.tables.structure.replicates import Family, find_families
+from figures.core.tables.structure.sections import SECTION
 from figures.core.tables.table import Table
+from figures.core.tables.values.inference import Inference, infer_column
 from figures.core.tables.wording import counted, quoted
 from proofplate import limits
 from proofplate.errors import Refusal

@@ -13,7 +13,7 @@ from figures.core.tables import Categories, Column, Table, TableFile
 from figures.core.tables.caveats import Caveat, StatedCaveat
 from figures.core.tables.column import Kind
 from figures.core.tables.plotted import Plotted
-from figures.core.tables.replicates import Family
+from figures.core.tables.structure.replicates import Family
 from proofplate.errors import Refusal
 from proofplate.schema import Schema
 

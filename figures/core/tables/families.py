@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from figures.core.arrays import Floats
 from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.labels import label_and_unit
-from figures.core.tables.replicates import Family
+from figures.core.tables.names.labels import label_and_unit
+from figures.core.tables.structure.replicates import Family
 from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Answer, Question
 

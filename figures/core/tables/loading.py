@@ -8,7 +8,7 @@ from figures.core.spec.request import FigureRequest
 from figures.core.tables.assembly import assemble_json
 from figures.core.tables.cells import encode, tidy, value_text
 from figures.core.tables.column import Categories
-from figures.core.tables.json_rows import columns_of_objects
+from figures.core.tables.files.json_rows import columns_of_objects
 from figures.core.tables.reading import read_table
 from figures.core.tables.shaping import filter_rows, order_values, rename_values
 from figures.core.tables.table import Table, TableFile

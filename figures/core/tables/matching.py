@@ -9,8 +9,8 @@ import numpy as np
 from figures.core.spec.data import Value
 from figures.core.tables.cells import folded, tidy, value_text
 from figures.core.tables.column import Column
-from figures.core.tables.dates import Dates, read_clock, read_dates
-from figures.core.tables.numerals import read_numeral
+from figures.core.tables.values.dates import Dates, read_clock, read_dates
+from figures.core.tables.values.numerals import read_numeral
 from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Refusal, did_you_mean
 

@@ -8,15 +8,21 @@ from functools import partial
 
 from figures.core.spec.data import Reading
 from figures.core.tables.assembly import assemble_json, assemble_sheet, own_markers
-from figures.core.tables.blocks import find_blocks
-from figures.core.tables.choosing import ALL, are_stacked_alike, choose_block, joined, sheet_of
-from figures.core.tables.decoding import decode
-from figures.core.tables.json_rows import Columns, is_json, read_json
-from figures.core.tables.layout import find_layout
-from figures.core.tables.regions import cut_out, region_named, transposed
-from figures.core.tables.sheet import Sheet
+from figures.core.tables.files.decoding import decode
+from figures.core.tables.files.json_rows import Columns, is_json, read_json
+from figures.core.tables.files.sheet import Sheet
+from figures.core.tables.files.text import read_text
+from figures.core.tables.structure.blocks import find_blocks
+from figures.core.tables.structure.choosing import (
+    ALL,
+    are_stacked_alike,
+    choose_block,
+    joined,
+    sheet_of,
+)
+from figures.core.tables.structure.layout import find_layout
+from figures.core.tables.structure.regions import cut_out, region_named, transposed
 from figures.core.tables.table import Table, TableFile
-from figures.core.tables.text_files import read_text
 from figures.core.tables.wording import listed, quoted
 from proofplate import limits
 from proofplate.errors import Answer, Question, Refusal
@@ -53,11 +59,11 @@ def open_sheet(file: TableFile, reading: Reading) -> Sheet | tuple[Columns, list
     subject = _subject(file)
     limits.UPLOAD_MB.enforce(len(file.content) / limits.MEGABYTE, subject, field="data")
     if file.content.startswith(_WORKBOOK_SIGNATURES):
-        from figures.core.tables.workbooks import read_workbook
+        from figures.core.tables.files.workbooks import read_workbook
 
         return read_workbook(file.content, subject, reading.sheet)
     if _PRISM.match(file.content):
-        from figures.core.tables.prism import read_prism
+        from figures.core.tables.files.prism import read_prism
 
         return read_prism(file.content, subject, reading.sheet)
 

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from figures.core.spec.data import Bounds, Cell, Data, Value
 from figures.core.tables.cells import encode, tidy, value_text
 from figures.core.tables.column import Categories, Column, Problem
-from figures.core.tables.inference import infer_column
 from figures.core.tables.matching import Matcher, as_number
 from figures.core.tables.table import Table
+from figures.core.tables.values.inference import infer_column
 from figures.core.tables.wording import counted, listed, quoted
 from proofplate.errors import Refusal
 

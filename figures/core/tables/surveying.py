@@ -8,11 +8,11 @@ import numpy as np
 
 from figures.core.spec.data import Reading
 from figures.core.tables.assembly import own_markers
-from figures.core.tables.blocks import find_blocks
-from figures.core.tables.choosing import ALL
+from figures.core.tables.files.sheet import Sheet
 from figures.core.tables.reading import open_sheet, read_table
-from figures.core.tables.regions import Region, column_letters, region_named, whole_of
-from figures.core.tables.sheet import Sheet
+from figures.core.tables.structure.blocks import find_blocks
+from figures.core.tables.structure.choosing import ALL
+from figures.core.tables.structure.regions import Region, column_letters, region_named, whole_of
 from figures.core.tables.table import TableFile
 from proofplate.errors import Refusal
 

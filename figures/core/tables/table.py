@@ -10,8 +10,8 @@ import numpy as np
 from figures.core.tables.caveats import Caveat
 from figures.core.tables.cells import folded
 from figures.core.tables.column import Column, Rows
-from figures.core.tables.regions import Region
-from figures.core.tables.replicates import Family
+from figures.core.tables.structure.regions import Region
+from figures.core.tables.structure.replicates import Family
 from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Answer, Question, Refusal, did_you_mean
 

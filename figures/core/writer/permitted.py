@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from figures.core.graphics.text import markup
-from figures.core.tables.units import as_unit, split_unit
+from figures.core.tables.names.units import as_unit, split_unit
 from proofplate.errors import Refusal
 
 # Named one by one, so that a field which the request gains later is barred until it is listed.

@@ -42,10 +42,10 @@ def axis_unit(part: Part, place: int) -> str:
 
 def ratio(unit: str, other: str) -> float | None:
     """How many of the other make one of the unit."""
-    from figures.core.tables.unit_sizes import (
+    from figures.core.tables.names.unit_sizes import (
         size_and_bases,  # which the web process must start without
     )
-    from figures.core.tables.units import as_unit
+    from figures.core.tables.names.units import as_unit
 
     first, second = (as_unit(_spelled(each)) for each in (unit, other))
     if not (first and second):

@@ -66,7 +66,7 @@ def _left_out(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Ver
 
 def _spelled(column: str, value: str) -> str:
     """A number other than a year needs its column's name or its unit."""
-    from figures.core.tables.labels import (
+    from figures.core.tables.names.labels import (
         label_and_unit,  # which the web process must start without
     )
 

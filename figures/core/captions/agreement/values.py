@@ -196,7 +196,7 @@ def _is_a_mere_neighbour(claim: Claim) -> bool:
 
 
 def _is_unit(word: str) -> bool:
-    from figures.core.tables.units import as_unit
+    from figures.core.tables.names.units import as_unit
 
     return bool(_TIMES.match(word) or as_unit(word))
 

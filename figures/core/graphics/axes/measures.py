@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from figures.core.graphics.axes.unitless import why_no_unit
 from figures.core.tables import Column
-from figures.core.tables.units import as_unit
+from figures.core.tables.names.units import as_unit
 
 _QUANTITY_WORDS = """
     mass biomass weight bodyweight length height depth width diameter radius thickness size area

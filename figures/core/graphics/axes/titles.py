@@ -11,10 +11,10 @@ from figures.core.graphics.axes.unitless import holds_fractions, why_no_unit
 from figures.core.graphics.text import markup
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Column, Table
-from figures.core.tables.labels import as_typed, label_and_unit
+from figures.core.tables.names.labels import as_typed, label_and_unit
+from figures.core.tables.names.unit_sizes import are_different_units, needs_converting
+from figures.core.tables.names.units import as_unit, split_unit
 from figures.core.tables.traits import is_tally, is_yes_or_no
-from figures.core.tables.unit_sizes import are_different_units, needs_converting
-from figures.core.tables.units import as_unit, split_unit
 from proofplate.errors import Refusal
 
 UNITLESS = "unitless"

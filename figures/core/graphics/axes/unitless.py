@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from figures.core.tables import Column
-from figures.core.tables.units import as_unit
+from figures.core.tables.names.units import as_unit
 
 _OWN_UNIT = re.compile(
     r"(?i)(study )?(day|week|month)s?|hours?|minutes|seconds|(%|percent(age)?\b).*"

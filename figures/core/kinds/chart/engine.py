@@ -20,9 +20,9 @@ from figures.core.kinds.engine import Drawing, Inputs, Prepared
 from figures.core.spec.normalised import Patch, Spec
 from figures.core.tables import Table, TableFile, named_columns
 from figures.core.tables.excerpt import EXCERPT, read_excerpt
-from figures.core.tables.filling import fill_down
 from figures.core.tables.loading import shaped, whole_table
-from figures.core.tables.statistics_tables import as_summaries, statistics_column
+from figures.core.tables.structure.fill_down import fill_down
+from figures.core.tables.structure.statistics_tables import as_summaries, statistics_column
 
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:

@@ -1,6 +1,6 @@
 """A diagram's source, from a file as people save it."""
 
-from figures.core.tables.decoding import decode
+from figures.core.tables.files.decoding import decode
 from proofplate.errors import Refusal
 
 DIAGRAM_SUFFIXES = (".mmd", ".mermaid", ".dot", ".gv")

@@ -7,8 +7,8 @@ from figures.core.tables.families import (
     replicates_question,
     with_replicates_averaged,
 )
-from figures.core.tables.filling import fill_down
 from figures.core.tables.loading import shaped, whole_table
+from figures.core.tables.structure.fill_down import fill_down
 
 
 def map_table(spec: Spec, file: TableFile | None) -> Table:

@@ -49,7 +49,7 @@ def test_json_that_is_no_table_is_refused_with_the_cause(text, cause, refusal):
 
 @pytest.mark.parametrize("text", ["plain", "}, {" * 10])
 def test_a_long_list_is_read_whole_wherever_it_is_cut(text, read, contents, monkeypatch):
-    monkeypatch.setattr("figures.core.tables.json_rows._BATCH_LENGTH", 30)
+    monkeypatch.setattr("figures.core.tables.files.json_rows._BATCH_LENGTH", 30)
     rows = [{"n": number, "text": text} for number in range(9)] + [{"n": 9, "late": 1}]
     assert contents(read(json.dumps(rows))) == [
         ["n", "text", "late"],

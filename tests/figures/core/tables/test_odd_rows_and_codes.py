@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from figures.core.tables import in_natural_order
-from figures.core.tables.labels import label_and_unit
+from figures.core.tables.names.labels import label_and_unit
 from proofplate.errors import Question
 
 UNNAMED = ",Vehicle,Drug\n,510,210\n,620,260\n,480,305\n,700,190\n,560,\n"

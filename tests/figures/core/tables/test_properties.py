@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from figures.core.spec.data import Data
 from figures.core.tables import load_table, source_csv
 from figures.core.tables.cells import number_text
-from figures.core.tables.labels import label_and_unit
+from figures.core.tables.names.labels import label_and_unit
 from proofplate.errors import Refusal
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)

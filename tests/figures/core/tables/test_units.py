@@ -1,7 +1,7 @@
 import pytest
 
-from figures.core.tables.labels import label_and_unit
-from figures.core.tables.units import as_unit, split_unit
+from figures.core.tables.names.labels import label_and_unit
+from figures.core.tables.names.units import as_unit, split_unit
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from figures.core.graphics.text import markup
 from figures.core.spec.chart import Chart
 from figures.core.tables import Column, Table
 from figures.core.tables.cells import folded
-from figures.core.tables.labels import label_and_unit
-from figures.core.tables.replicates import role_of
+from figures.core.tables.names.labels import label_and_unit
+from figures.core.tables.structure.replicates import role_of
 from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Answer, Question
 

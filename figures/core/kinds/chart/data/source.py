@@ -24,7 +24,7 @@ from figures.core.spec.normalised import Spec
 from figures.core.tables import Categories, Column, Table, in_natural_order, source_csv
 from figures.core.tables.cells import folded, number_text
 from figures.core.tables.plotted import Plotted
-from figures.core.tables.spellings import ask_about_twins
+from figures.core.tables.values.spellings import ask_about_twins
 from proofplate.errors import Refusal
 
 MAX_SERIES = 200

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from figures.core.spec.chart import Chart
 from figures.core.tables import Column, Table
-from figures.core.tables.replicates import Family
+from figures.core.tables.structure.replicates import Family
 from figures.core.tables.traits import is_key
 
 _ROLES = {

@@ -14,7 +14,7 @@ from figures.core.graphics.text import markup
 from figures.core.spec.chart import Chart
 from figures.core.stats.symmetry import symmetric_as
 from figures.core.tables import Column, Table
-from figures.core.tables.units import split_unit
+from figures.core.tables.names.units import split_unit
 from proofplate.errors import Refusal
 
 _LOGARITHM = re.compile(

@@ -11,8 +11,8 @@ from figures.core.spec.normalised import Patch, Spec
 from figures.core.stats.comparing import t_975
 from figures.core.tables import Categories, Column, Table
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.labels import label_and_unit
-from figures.core.tables.replicates import Family
+from figures.core.tables.names.labels import label_and_unit
+from figures.core.tables.structure.replicates import Family
 from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Refusal
 

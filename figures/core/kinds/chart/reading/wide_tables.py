@@ -17,8 +17,8 @@ from figures.core.tables.families import (
     values_of,
     with_replicates_averaged,
 )
-from figures.core.tables.grid import enforce_size
-from figures.core.tables.replicates import Family
+from figures.core.tables.files.grid import enforce_size
+from figures.core.tables.structure.replicates import Family
 from figures.core.tables.traits import is_row_number
 from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Refusal

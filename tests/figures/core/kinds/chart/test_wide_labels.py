@@ -5,7 +5,7 @@ import pytest
 from figures.core.graphics.axes.titles import Titles
 from figures.core.spec.normalised import Spec
 from figures.core.tables import TableFile, load_table
-from figures.core.tables.labels import label_and_unit
+from figures.core.tables.names.labels import label_and_unit
 from tests.figures.core.making import make, result, table_of, words
 
 
