@@ -22,7 +22,7 @@ from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
 
 
 class SvgBackend(RendererBase):
-    """For a matplotlib Figure at 72 dpi, so that its pixels are points."""
+    """Its pixels are points."""
 
     def __init__(self, writer: SvgWriter, dpi: int) -> None:
         super().__init__()
@@ -31,15 +31,14 @@ class SvgBackend(RendererBase):
         self.flip = Affine2D().scale(1, -1).translate(0, writer.height)
         """Between matplotlib's page, which is measured from the bottom, and ours."""
 
-    def draw(self, artist: Artist, tag: Tag, *, as_image: bool = False) -> None:
-        """Draw one artist; with `as_image` its markers become pixels at the figure's dpi."""
-        self._tag, self._as_image = tag, as_image
-        artist.draw(self)
+    def draw_on_page(self, artist: Artist, tag: Tag, *, as_image: bool = False) -> None:
+        """Draw an artist whose coordinates are points on the page.
 
-    def draw_on_page(self, artist: Artist, tag: Tag) -> None:
-        """Draw an artist whose coordinates are points on the page."""
+        With `as_image`, its markers become pixels at the figure's dpi.
+        """
+        self._tag, self._as_image = tag, as_image
         artist.set_transform(self.flip)
-        self.draw(artist, tag)
+        artist.draw(self)
 
     def draw_path(
         self,

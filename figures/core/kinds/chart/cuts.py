@@ -12,7 +12,7 @@ import numpy as np
 from figures.core.arrays import Floats, Mask
 from figures.core.graphics.geometry import Box
 from figures.core.kinds.chart.layers import GUIDES, Areas, Bubbles, Layer, Lines, Markers, Squares
-from figures.core.kinds.chart.plot import Axis, Plot
+from figures.core.kinds.chart.plot import Axis, Frame
 
 Place = Callable[[Floats], Floats]
 Sign = Literal["head", "arrow", "break"]
@@ -52,8 +52,8 @@ def sides(axis: Axis, values: Floats) -> Floats:
     return signs
 
 
-def sides_of(plot: Plot, points: Floats) -> Floats:
-    return np.column_stack([sides(plot.x, points[:, 0]), sides(plot.y, points[:, 1])])
+def sides_of(frame: Frame, points: Floats) -> Floats:
+    return np.column_stack([sides(frame.x, points[:, 0]), sides(frame.y, points[:, 1])])
 
 
 def bar_corners(layer: Layer) -> tuple[Floats, Floats]:
@@ -66,9 +66,9 @@ def piece_numbers(points: Floats) -> Floats:
     return np.isnan(points).any(axis=1).cumsum().astype(float)
 
 
-def off_the_line(plot: Plot, layer: Layer, among: Mask) -> Mask:
+def off_the_line(frame: Frame, layer: Layer, among: Mask) -> Mask:
     """Those of these markers that are not also corners of their series' line."""
-    lines = [x.points for x in plot.layers if x.role == "line" and x.series == layer.series]
+    lines = [x.points for x in frame.layers if x.role == "line" and x.series == layer.series]
     found = among.copy()
     if lines and among.any():
         as_one = np.array([1, 1j])
@@ -76,17 +76,17 @@ def off_the_line(plot: Plot, layer: Layer, among: Mask) -> Mask:
     return found
 
 
-def cuts_of(plot: Plot, place: Place, frame: Box) -> list[Cuts]:
+def cuts_of(frame: Frame, place: Place, box: Box) -> list[Cuts]:
     found: list[Cuts] = []
-    is_open = all(axis.range == (None, None) and axis.kind != "log" for axis in (plot.x, plot.y))
-    for layer in (x for x in plot.layers if x.role in SPREADS or not is_open):
-        if layer.role in _UNMARKED or not (beyond := sides_of(plot, layer.points)).any():
+    is_open = all(axis.range == (None, None) and axis.kind != "log" for axis in (frame.x, frame.y))
+    for layer in (x for x in frame.layers if x.role in SPREADS or not is_open):
+        if layer.role in _UNMARKED or not (beyond := sides_of(frame, layer.points)).any():
             continue
-        edges = _Edges(layer, beyond, place, frame)
+        edges = _Edges(layer, beyond, place, box)
         if layer.role == "bar":
-            found += edges.of_bars(0 if plot.x.from_zero else 1)
+            found += edges.of_bars(0 if frame.x.from_zero else 1)
         elif isinstance(layer, Markers | Bubbles | Squares):
-            rows = off_the_line(plot, layer, np.asarray(beyond.any(axis=1)))
+            rows = off_the_line(frame, layer, np.asarray(beyond.any(axis=1)))
             found.append(edges.arrows(edges.places[rows], edges.outwards[rows]))
         elif isinstance(layer, Lines):
             found += edges.of_lines()
@@ -96,9 +96,9 @@ def cuts_of(plot: Plot, place: Place, frame: Box) -> list[Cuts]:
 
 
 class _Edges:
-    def __init__(self, layer: Layer, beyond: Floats, place: Place, frame: Box) -> None:
+    def __init__(self, layer: Layer, beyond: Floats, place: Place, box: Box) -> None:
         self.layer = layer
-        self.low, self.high = np.array(frame.edges[:2]), np.array(frame.edges[2:])
+        self.low, self.high = np.array(box.edges[:2]), np.array(box.edges[2:])
         least, most = place(np.array([(-np.inf, -np.inf), (np.inf, np.inf)]))
         self.outwards = beyond * np.sign(most - least)
         """As `beyond`, but on the page."""

@@ -10,8 +10,8 @@ from figures.core.graphics.text import markup
 from figures.core.kinds.chart.build import build_plot
 from figures.core.kinds.chart.choosing.choose import complete_chart
 from figures.core.kinds.chart.drawing.draw import draw_chart
+from figures.core.kinds.chart.drawing.orientation import TURNED, should_turn
 from figures.core.kinds.chart.drawing.row_table import fitted_to_page
-from figures.core.kinds.chart.drawing.turning import TURNED, should_turn
 from figures.core.kinds.chart.reading.flat_summaries import with_flat_summary
 from figures.core.kinds.chart.reading.tabled_means import as_rows
 from figures.core.kinds.chart.reading.wide_tables import families_in, stacked
@@ -91,5 +91,5 @@ def _draw(table: Table, patch: Patch, spec: Spec, page: Page) -> Drawing:
     drawn = draw_chart(plot, spec, page)
     title = markup.with_powers(plot.title) or "Figure"
     files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
-    subject = ChartSubject(files, spec, page, plot, drawn.frame, table, spec.patched(patch))
+    subject = ChartSubject(files, spec, page, plot, drawn.area, table, spec.patched(patch))
     return Drawing(subject, evidence, [*notes, *drawn.notes])

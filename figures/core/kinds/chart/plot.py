@@ -90,6 +90,11 @@ class Frame:
     overlay: int | None = None
     """Its place in `chart.layers`; None for the chart itself."""
 
+    @property
+    def series(self) -> list[int]:
+        """Those that it shows, in the legend's order."""
+        return sorted({layer.series for layer in self.layers if layer.series is not None})
+
     def on_its_side(self) -> "Frame":
         layers = [replace(layer, points=layer.points[:, ::-1]) for layer in self.layers]
         return replace(self, x=self.y, y=self.x, layers=layers)
@@ -116,6 +121,12 @@ class Plot:
     """Where the request colours a lone series by category; None leaves one its usual colour."""
     further_keys: list[tuple[str, Layer]] = field(default_factory=list)
     """Legend entries that are not series."""
+    colors: dict[str, str] | None = None
+    """By series, where a chart and its layers each choose their own."""
+    facets_across: int | None = None
+    """How many facets of one column stand side by side; None leaves that to the page."""
+    free_axes: frozenset[AxisKey] = frozenset()
+    """Those that each facet has for itself."""
 
     @classmethod
     def of(cls, x: Axis, y: Axis, layers: list[Layer], **parts: Any) -> "Plot":

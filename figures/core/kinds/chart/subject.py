@@ -7,7 +7,7 @@ from functools import cached_property
 from figures.core.evidence import Evidence
 from figures.core.graphics.geometry import Box
 from figures.core.kinds.chart.coloring import as_painted
-from figures.core.kinds.chart.drawing.turning import can_turn
+from figures.core.kinds.chart.drawing.orientation import can_turn
 from figures.core.kinds.chart.overlays import charts_of
 from figures.core.kinds.chart.plot import Plot
 from figures.core.qa.subject import Subject

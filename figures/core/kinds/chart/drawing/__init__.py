@@ -1,6 +1,7 @@
-"""A Plot becomes an SVG. Nothing here reads a table. Start with `draw.py`.
+"""Draws a Plot as an SVG. Nothing here reads a table. Start with `draw.py`.
 
-`layout` gives everything its place, using `scale` and `rulers` for the axes, and `legend`,
-`brackets`, `risk_table` and `row_table` for what stands beside them. `palette` and `pens` say how
-marks look, and `annotations` finds room for the text among them.
+`layout` places the legend, and `margins` sizes the frames so that their labels fit. `grid` says
+where each facet goes; `scale` and `axes` make the axes; `brackets`, `risk_table` and `row_table`
+set what stands beside them. `styles` and `artists` say how marks look, and `annotations` finds
+room for text among them.
 """

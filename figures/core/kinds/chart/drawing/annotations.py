@@ -9,64 +9,70 @@ from figures.core.graphics.color import ink_for
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import Block, Label, typeset
-from figures.core.kinds.chart.drawing.layout import Layout
-from figures.core.kinds.chart.drawing.pens import Pens, as_path
+from figures.core.kinds.chart.drawing.artists import Artists, as_path
+from figures.core.kinds.chart.drawing.cut_marks import ARROW_LENGTH, middles
+from figures.core.kinds.chart.drawing.placed import Layout, PlacedFrame
 from figures.core.kinds.chart.drawing.point_labels import Obstacles, Wanted, beside, place_labels
-from figures.core.kinds.chart.drawing.signs import ARROW_LENGTH, middles
 from figures.core.kinds.chart.layers import Areas, Bubbles, Lines, Markers, PointLabels
-from figures.core.kinds.chart.plot import Plot
 
 _MOST_MARKERS = 3000
 """Beyond it, markers within the same 2 pt square are one obstacle."""
 
 
 def annotate(
-    plot: Plot, layout: Layout, page: Page, pens: Pens
+    placed: PlacedFrame, layout: Layout, taken: list[Box], page: Page, artists: Artists
 ) -> tuple[list[Label], list[Floats]]:
-    """The labels, and a line to each one that had to stand away from its point."""
-    point_labels = [layer for layer in plot.layers if isinstance(layer, PointLabels)]
-    if not (point_labels or plot.reference_labels):
+    """A frame's labels, and a line to each one that had to stand away from its point.
+
+    `taken` is the room of the labels that other frames have in the same place.
+    """
+    point_labels = [layer for layer in placed.marks if isinstance(layer, PointLabels)]
+    if not (point_labels or placed.frame.reference_labels):
         return [], []
-    style, frame = page.text(small=True), layout.frame
-    crowd = _Crowd(plot, layout, pens, page.font_size)
-    for text, line in plot.reference_labels:
-        span = Box.around(layout.place(line.points))
-        if frame.padded(0.01).contains(span):
-            crowd.add(_along(typeset(text, style, frame.width / 2), span))
+    style, box = page.text(small=True), placed.box
+    frames = layout.sharing(box)
+    crowd = _Crowd(frames, [*layout.taken(box), *taken], artists, page.font_size)
+    for text, line in placed.frame.reference_labels:
+        span = Box.around(placed.place(line.points))
+        if box.padded(0.01).contains(span):
+            crowd.add(_along(typeset(text, style, box.width / 2), span))
     wanted = [
-        Wanted(typeset(text, style, frame.width / 2), layer.role, point)
+        Wanted(typeset(text, style, box.width / 2), layer.role, point)
         for layer in point_labels
-        for text, point in zip(layer.texts, layout.place(layer.points), strict=True)
-        if frame.holds(point[None])[0]
+        for text, point in zip(layer.texts, placed.marks[layer], strict=True)
+        if box.holds(point[None])[0]
     ]
-    lines = [layer for layer in plot.layers if isinstance(layer, Lines)]
-    strokes = _strokes([layout.place(x.points) for x in lines if x.role != "reference"])
-    rules = _strokes([layout.place(x.points) for x in lines if x.role == "reference"])
-    obstacles = Obstacles(frame, crowd.centers, crowd.radii, strokes, rules, crowd.taken)
+    lines = [pair for each in frames for pair in each.marks.items() if isinstance(pair[0], Lines)]
+    strokes = _strokes([places for layer, places in lines if layer.role != "reference"])
+    rules = _strokes([places for layer, places in lines if layer.role == "reference"])
+    obstacles = Obstacles(box, crowd.centers, crowd.radii, strokes, rules, crowd.taken)
     labels, leaders = place_labels(wanted, obstacles)
     return [*crowd.labels, *labels], leaders
 
 
 class _Crowd:
-    def __init__(self, plot: Plot, layout: Layout, pens: Pens, em: float) -> None:
+    """All that a label should keep clear of."""
+
+    def __init__(
+        self, frames: list[PlacedFrame], taken: list[Box], artists: Artists, em: float
+    ) -> None:
         self.labels: list[Label] = []
-        self._frame = layout.frame
-        self.taken = [*layout.additions, *([layout.legend.box] if layout.legend else [])]
+        self._frame, self.taken = frames[0].box, taken
+        marks = [pair for each in frames for pair in each.marks.items()]
         self._paths = [
-            (as_path(layout.place(layer.points)), fill)
-            for layer in plot.layers
+            (as_path(places), artists.area_colors(layer)[0] if isinstance(layer, Areas) else None)
+            for layer, places in marks
             if isinstance(layer, Lines | Areas)
-            for fill in [pens.area_colors(layer)[0] if isinstance(layer, Areas) else None]
         ]
         centers, radii = [np.empty((0, 2))], [np.empty(0)]
-        for layer in plot.layers:
+        for layer, places in marks:
             if isinstance(layer, Bubbles):
-                centers.append(layout.place(layer.points))
-                radii.append(pens.radii(layer.values))
+                centers.append(places)
+                radii.append(artists.radii(layer.values))
             elif isinstance(layer, Markers):
-                centers.append(_thinned(layout.place(layer.points)))
-                radii.append(np.full(len(centers[-1]), pens.marker_size(layer) * 0.6))
-        for cuts in layout.cuts:
+                centers.append(_thinned(places))
+                radii.append(np.full(len(centers[-1]), artists.marker_size(layer) * 0.6))
+        for cuts in (cuts for each in frames for cuts in each.cuts):
             centers.append(middles(cuts, em))
             radii.append(np.full(len(cuts.tips), em * ARROW_LENGTH / 2))
         self.centers, self.radii = np.concatenate(centers), np.concatenate(radii)

@@ -4,7 +4,7 @@ Brackets are placed on the page, not in the data, so an axis keeps its range and
 into the margin.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,14 +13,14 @@ from figures.core.arrays import Floats
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import Label, typeset
-from figures.core.kinds.chart.layers import Areas, Lines, PointLabels, xy
-from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.layers import Areas, Layer, Lines, PointLabels, xy
+from figures.core.kinds.chart.plot import Frame
 
 Place = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
-class SetBracket:
+class PlacedBracket:
     line: Floats
     label: Label
 
@@ -29,28 +29,31 @@ class SetBracket:
         return Box.union([Box.around(self.line), self.label.box])
 
 
-def set_brackets(plot: Plot, place: Place, frame: Box, page: Page) -> list[SetBracket]:
-    if not plot.brackets:
+def place_brackets(
+    frame: Frame, place: Place, marks: Mapping[Layer, Floats], box: Box, page: Page
+) -> list[PlacedBracket]:
+    """`marks` are all that they must clear, on the page."""
+    if not frame.brackets:
         return []
-    style, is_upright = page.text(small=True), plot.x.kind == "category"
+    style, is_upright = page.text(small=True), frame.x.kind == "category"
     gap, leg = style.size * 0.6, style.size * 0.35
 
     def turned(points: Floats) -> Floats:
         """From the page to (along the categories, away from them), and back again."""
         return points * (1, -1) if is_upright else points[:, ::-1]
 
-    room = Box.around(turned(frame.corners))
-    starts, ends = (turned(points) for points in _segments(plot, place))
+    room = Box.around(turned(box.corners))
+    starts, ends = (turned(points) for points in _segments(marks))
     for points in (starts, ends):
         # What lies under the axis's range has an arrow, which the bracket has to clear.
         is_under = points[:, 1] < room.top - 0.01
         points[:, 1] = points[:, 1].clip(room.top, room.bottom) + is_under * page.font_size
-    rules = [turned(place(x.points)) for x in plot.layers if x.role == "reference"]
+    rules = [turned(points) for layer, points in marks.items() if layer.role == "reference"]
     levels = sorted(float(rule[0, 1]) for rule in rules if rule[0, 1] == rule[1, 1])
 
     taken: list[tuple[float, float, float]] = []
     found = []
-    for bracket in sorted(plot.brackets, key=lambda b: round(abs(b.end - b.start), 6)):
+    for bracket in sorted(frame.brackets, key=lambda b: round(abs(b.end - b.start), 6)):
         places = np.array(sorted((bracket.start, bracket.end)))
         feet = xy(places, np.inf) if is_upright else xy(np.inf, places)
         first, last = turned(place(feet))[:, 0].tolist()
@@ -70,16 +73,15 @@ def set_brackets(plot: Plot, place: Place, frame: Box, page: Page) -> list[SetBr
         line = turned(xy([first, first, last, last], level - np.array([leg, 0, 0, leg])))
         x, y = turned(xy(middle, level + 0.8))[0].tolist()
         label = Label(block, "p-value", x, y, "middle", "bottom", 0 if is_upright else -90)
-        found.append(SetBracket(line, label))
+        found.append(PlacedBracket(line, label))
     return found
 
 
-def _segments(plot: Plot, place: Place) -> tuple[Floats, Floats]:
+def _segments(marks: Mapping[Layer, Floats]) -> tuple[Floats, Floats]:
     """Both ends of every stroke and edge. A marker is a stroke of no length."""
     starts, ends = [], []
-    for layer in plot.layers:
+    for layer, points in marks.items():
         if layer.role != "reference" and not isinstance(layer, PointLabels):
-            points = place(layer.points)
             is_joined = isinstance(layer, Lines | Areas)
             starts.append(points[:-1] if is_joined else points)
             ends.append(points[1:] if is_joined else points)

@@ -8,8 +8,9 @@ from PIL import Image
 from figures.core.graphics.color import Color
 from figures.core.graphics.palette import along_ramp
 from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
-from figures.core.kinds.chart.drawing.layout import Layout
-from figures.core.kinds.chart.drawing.pens import as_path
+from figures.core.kinds.chart.drawing.artists import as_path
+from figures.core.kinds.chart.drawing.placed import PlacedFrame
+from figures.core.kinds.chart.drawing.scale import Scale
 from figures.core.kinds.chart.layers import Cells, rectangles, xy
 
 MAX_VECTOR_CELLS = 5000
@@ -19,18 +20,18 @@ _OVERLAP = 0.12
 
 
 def draw_cells(
-    writer: SvgWriter, cells: Cells, layout: Layout, ramp: list[Color], dpi: int
+    writer: SvgWriter, cells: Cells, placed: PlacedFrame, scale: Scale, ramp: list[Color], dpi: int
 ) -> None:
-    assert layout.color_bar
+    """`scale` is that of the colour bar."""
     known = ~np.isnan(cells.values)
-    fractions = layout.color_bar[1].scale.fraction(np.where(known, cells.values, 0))
+    fractions = scale.fraction(np.where(known, cells.values, 0))
     levels = np.rint(fractions.clip(0, 1) * (LEVELS - 1)).astype(int)
     colors = along_ramp(ramp, np.linspace(0, 1, LEVELS))
-    frame, (height, width) = layout.frame, cells.values.shape
+    frame, (height, width) = placed.box, cells.values.shape
 
     if cells.values.size > MAX_VECTOR_CELLS:
         pixels = np.dstack([np.rint(colors * 255).astype(np.uint8)[levels], known * np.uint8(255)])
-        is_downwards = layout.y.scale.start > layout.y.scale.end
+        is_downwards = placed.y.scale.start > placed.y.scale.end
         picture = Image.fromarray(pixels if is_downwards else pixels[::-1])
         # Whole pixels for each cell, or a viewer blurs one into the next.
         sides = ((frame.width, width), (frame.height, height))
@@ -42,7 +43,7 @@ def draw_cells(
     half += np.minimum(_OVERLAP, half / 5)
     for level in np.unique(levels[known]):
         rows, columns = np.nonzero(known & (levels == level))
-        centers = layout.place(xy(columns, rows))
+        centers = placed.place(xy(columns, rows))
         (left, top), (right, bottom) = (centers - half).T, (centers + half).T
         path = as_path(rectangles(left, right, bottom, top), closed=True)
         writer.path(path, Paint(Color(*colors[level])), Tag("cells"))

@@ -12,8 +12,8 @@ from figures.core.graphics.svg.backend import SvgBackend
 from figures.core.graphics.svg.writer import SvgWriter, Tag
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.drawing import legend as legends
+from figures.core.kinds.chart.drawing.artists import Artists
 from figures.core.kinds.chart.drawing.legend import Entry, Legend, Section
-from figures.core.kinds.chart.drawing.pens import Pens
 from figures.core.kinds.chart.drawing.styles import series_styles
 from figures.core.kinds.chart.layers import Areas, Bubbles, Layer, Lines, rectangles, xy
 from figures.core.kinds.chart.plot import Plot
@@ -41,8 +41,8 @@ def shared_legend(charts: Charts, page: Page, width: float) -> Legend | None:
     named: set[str] = set()
     sizes: list[Section] = []
     for plot, spec in charts:
-        pens = Pens(plot, series_styles(plot, spec, page), page)
-        for section in legends.sections_of(plot, pens, always=False):
+        artists = Artists(plot, series_styles(plot, spec, page), page)
+        for section in legends.sections_of(plot, artists, always=False):
             if section.entries[0].radius:
                 sizes.append(section)
                 continue
@@ -63,14 +63,14 @@ def shared_legend(charts: Charts, page: Page, width: float) -> Legend | None:
 
 
 def _draw_key(entry: Entry, box: Box, backend: SvgBackend) -> None:
-    center, pens = np.array(box.center), entry.pens
+    center, artists = np.array(box.center), entry.artists
     if entry.radius:
-        backend.draw_on_page(pens.bubble(None, center, entry.radius), Tag("key-size"))
+        backend.draw_on_page(artists.bubble(None, center, entry.radius), Tag("key-size"))
     for layer in entry.layers:
         if isinstance(layer, Bubbles):
-            artist = pens.bubble(layer.series, center, box.height / 2.4)
+            artist = artists.bubble(layer.series, center, box.height / 2.4)
         else:
-            artist = pens.artist(layer, _key_points(layer, box), as_key=True)
+            artist = artists.artist(layer, _key_points(layer, box), as_key=True)
         backend.draw_on_page(artist, Tag(f"key-{layer.role}", entry.series))
 
 

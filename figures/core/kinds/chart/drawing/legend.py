@@ -10,7 +10,7 @@ from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.palette import NO_DATA
 from figures.core.graphics.text.typeset import Label, typeset
-from figures.core.kinds.chart.drawing.pens import Pens
+from figures.core.kinds.chart.drawing.artists import Artists
 from figures.core.kinds.chart.layers import Layer, Lines
 from figures.core.kinds.chart.plot import Plot
 
@@ -19,7 +19,7 @@ from figures.core.kinds.chart.plot import Plot
 class Entry:
     text: str
     layers: list[Layer]
-    pens: Pens
+    artists: Artists
     series: int | None = None
     radius: float = 0
     """Of the circle that stands for a size."""
@@ -44,27 +44,27 @@ class Legend:
         return Legend(self.box.moved(dx, dy), labels, keys)
 
 
-def sections_of(plot: Plot, pens: Pens, *, always: bool) -> list[Section]:
+def sections_of(plot: Plot, artists: Artists, *, always: bool) -> list[Section]:
     """What needs explaining; with `always`, a lone series too."""
     keyed = [layer for layer in plot.layers if layer.keyed]
     entries = [
-        Entry(name or plot.y.title.text, [x for x in keyed if x.series == index], pens, index)
+        Entry(name or plot.y.title.text, [x for x in keyed if x.series == index], artists, index)
         for index, name in enumerate(plot.series)
         if name or always
     ]
-    entries += [Entry(NO_DATA, [layer], pens) for layer in keyed if layer.role == "no-data"]
-    entries += [Entry(text, [layer], pens) for text, layer in plot.further_keys]
+    entries += [Entry(NO_DATA, [layer], artists) for layer in keyed if layer.role == "no-data"]
+    entries += [Entry(text, [layer], artists) for text, layer in plot.further_keys]
     entries = [entry for entry in entries if entry.layers and entry.text]
     sections = [Section(plot.legend_title.text, entries)] if entries else []
     if plot.size:
-        power = 10.0 ** math.floor(math.log10(pens.largest_value))
+        power = 10.0 ** math.floor(math.log10(artists.largest_value))
         top = max(
-            digit * power for digit in (1, 2, 5) if digit * power <= pens.largest_value * 1.001
+            digit * power for digit in (1, 2, 5) if digit * power <= artists.largest_value * 1.001
         )
         values = [float(f"{top * share:.1g}") for share in (0.1, 0.4, 1)]
-        radii = pens.radii(np.array(values)).tolist()
+        radii = artists.radii(np.array(values)).tolist()
         sizes = zip(numerals.write_log(values), radii, strict=True)
-        entries = [Entry(text, [], pens, radius=radius) for text, radius in sizes]
+        entries = [Entry(text, [], artists, radius=radius) for text, radius in sizes]
         sections.append(Section(plot.size.text, entries))
     return sections
 

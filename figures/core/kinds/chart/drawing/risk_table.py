@@ -6,9 +6,9 @@ from figures.core.arrays import Floats
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import Label, typeset
-from figures.core.kinds.chart.drawing.rulers import Ruler
+from figures.core.kinds.chart.drawing.axes import PlacedAxis
 from figures.core.kinds.chart.layers import xy
-from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.plot import Frame, Plot
 from figures.core.stats.survival import at_risk
 
 HEADING = "Number at risk"
@@ -25,20 +25,18 @@ def has_long_names(plot: Plot, page: Page) -> bool:
     return any(typeset(name, style, page.width).width > most for name in names)
 
 
-def risk_table(plot: Plot, axis: Ruler, frame: Box, page: Page) -> list[Label]:
-    if not plot.follow_up:
-        return []
+def risk_table(plot: Plot, frame: Frame, axis: PlacedAxis, box: Box, page: Page) -> list[Label]:
     style, ticks = page.text(small=True), np.array(axis.scale.ticks, dtype=float)
     em, places = style.size, axis.place(ticks).tolist()
     rows = [
         [typeset(f"{count:,.0f}", style) for count in at_risk(times, ticks)]
-        for times in plot.follow_up
+        for times in frame.follow_up
     ]
     key = em * _KEY * (len(plot.series) > 1)
-    names = [typeset(name, style, frame.width - key) for name in plot.series]
+    names = [typeset(plot.series[series], style, box.width - key) for series in frame.series]
     widest = max(name.width for name in names)
     is_beside = widest > 0 and not has_long_names(plot, page)
-    first = min(frame.left, min(places) - max(block.width for row in rows for block in row) / 2)
+    first = min(box.left, min(places) - max(block.width for row in rows for block in row) / 2)
     left = first - (key + widest + em * 1.2) * is_beside
 
     top = max(label.box.bottom for label in axis.labels) + em * 0.5
@@ -57,10 +55,10 @@ def risk_table(plot: Plot, axis: Ruler, frame: Box, page: Page) -> list[Label]:
 
 
 def risk_keys(labels: list[Label]) -> list[Floats]:
-    """A stroke before each name, if there are several."""
+    """A stroke before each name."""
     names = [label for label in labels if label.role == "risk-name"]
     return [
         xy(name.x - em * np.array([_KEY, 0.4]), name.y + name.block.baselines[0] - em * 0.35)
-        for name in (names if len(names) > 1 else [])
+        for name in names
         for em in [name.block.style.size]
     ]

@@ -7,9 +7,9 @@ import numpy as np
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import Block, Label, typeset
-from figures.core.kinds.chart.drawing.rulers import Ruler
+from figures.core.kinds.chart.drawing.axes import PlacedAxis
 from figures.core.kinds.chart.drawing.scale import Scale
-from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.plot import Frame, Plot
 from figures.core.kinds.chart.printed import EstimateStyle, Row, RowTable
 
 LEFT_OUT = (
@@ -53,26 +53,26 @@ def height_for_rows(table: RowTable, page: Page) -> float:
     return max(_least_pitch(table, page) + em * 0.25, em * 1.65) * len(table.rows) * page.stretch
 
 
-def row_ruler(plot: Plot, frame: Box, page: Page) -> Ruler:
+def row_axis(frame: Frame, box: Box, page: Page) -> PlacedAxis:
     """In place of an axis and its ticks, every other row has a stripe."""
-    table, bold = plot.table, page.text(small=True, bold=True)
+    table, bold = frame.table, page.text(small=True, bold=True)
     assert table
     em, count = bold.size, len(table.rows)
-    scale = Scale(plot.y, count - 0.5, -0.5, list(map(float, range(count))), plot.y.categories)
-    bare = Ruler(scale, frame.bottom, frame.top)
+    scale = Scale(frame.y, count - 0.5, -0.5, list(map(float, range(count))), frame.y.categories)
+    bare = PlacedAxis(scale, "left", box.bottom, box.top)
     places = bare.place(np.arange(count, dtype=float)).tolist()
 
     names = _names(table, page)
-    title = typeset(plot.y.title.text, bold, table.name_width)
+    title = typeset(frame.y.title.text, bold, table.name_width)
     widest = max(title.width, *(indent + block.width for indent, block in names))
-    left, above = frame.left - em * _GAP - widest, frame.top - em * 0.35
+    left, above = box.left - em * _GAP - widest, box.top - em * 0.35
     labels = [
         Label(block, "y-tick-label", left + indent, y, align="middle")
         for (indent, block), y in zip(names, places, strict=True)
     ]
-    if plot.y.title.text:
+    if frame.y.title.text:
         labels.append(Label(title, "y-label", left, above, align="bottom"))
-    right = frame.right
+    right = box.right
     if estimates := _estimates(table, page):
         right += em * _GAP + _width(estimates)
         heading, *blocks = estimates
@@ -82,7 +82,7 @@ def row_ruler(plot: Plot, frame: Box, page: Page) -> Ruler:
             Label(block, "estimate", right, y, "end", "middle")
             for block, y in zip(blocks, filled, strict=True)
         ]
-    half = frame.height / count / 2
+    half = box.height / count / 2
     stripes = [Box(left - 1, y - half, right + 1, y + half) for y in places[::2]]
     return replace(bare, labels=labels, stripes=stripes, notes=[] if estimates else [LEFT_OUT])
 

@@ -1,6 +1,7 @@
 """An axis with its ends and ticks decided."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from figures.core.arrays import Floats
 from figures.core.graphics.axes import dates, numerals
 from figures.core.kinds.chart.layers import GUIDES, Bubbles, Layer
-from figures.core.kinds.chart.plot import Axis
+from figures.core.kinds.chart.plot import Axis, Frame, Plot
 from figures.core.tables.cells import FIRST_DAY, LAST_DAY, MILLISECONDS_PER_DAY
 from proofplate.errors import Refusal
 
@@ -58,7 +59,21 @@ class Scale:
         return (values - float(ends[0])) / float(ends[1] - ends[0])
 
 
-def extent_of(axis: Axis, layers: list[Layer], dimension: int) -> Extent:
+def extents_of(plot: Plot) -> list[tuple[Extent, Extent]]:
+    """For each frame's x and y: the marks of all the frames that share that axis."""
+
+    def owner(frame: Frame, axis: Axis) -> Hashable:
+        return axis.key, axis.is_right, frame.facet if axis.key in plot.free_axes else None
+
+    shown: dict[Hashable, tuple[Axis, list[Layer], int]] = {}
+    for frame in plot.frames:
+        for dimension, axis in enumerate((frame.x, frame.y)):
+            shown.setdefault(owner(frame, axis), (axis, [], dimension))[1].extend(frame.layers)
+    extents = {key: _extent(*each) for key, each in shown.items()}
+    return [(extents[owner(x, x.x)], extents[owner(x, x.y)]) for x in plot.frames]
+
+
+def _extent(axis: Axis, layers: list[Layer], dimension: int) -> Extent:
     if axis.kind == "category":
         margin = 0.5 if axis.is_grid else 0.6
         return Extent(-margin, len(axis.categories) - 1 + margin)
@@ -71,7 +86,7 @@ def extent_of(axis: Axis, layers: list[Layer], dimension: int) -> Extent:
     if axis.kind == "log":
         values = values[values > 0]
     if not len(values):
-        raise Refusal("A log axis needs a value above zero.", field=f"chart.{axis.key}Scale")
+        raise Refusal("A log axis needs a value above zero.", field=axis.option("Scale"))
     margin = MARGIN * (2 if any(isinstance(layer, Bubbles) for layer in layers) else 1)
     return Extent(float(values.min()), float(values.max()), has_zero, margin)
 
@@ -90,7 +105,7 @@ def number_scale(axis: Axis, extent: Extent, count: int) -> Scale:
                 return replace(scale, start=scale.end, end=scale.start) if is_reversed else scale
     raise Refusal(
         f"The values on {axis.key} are too small or too close together for an axis.",
-        field=f"chart.{axis.key}",
+        field=f"{axis.owner}.{axis.key}",
         suggestion="Express them in a smaller unit, or as differences.",
     )
 
@@ -99,7 +114,7 @@ Ends = tuple[float | None, float | None]
 
 
 def _refuse_unusable_range(axis: Axis, extent: Extent) -> None:
-    field, (low, high) = f"chart.{axis.key}Range", axis.bounds
+    field, (low, high) = axis.option("Range"), axis.bounds
     if low > extent.high or high < extent.low:
         raise Refusal(f"All of the data lie outside {field}.", field=field)
 

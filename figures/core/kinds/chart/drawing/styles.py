@@ -18,7 +18,7 @@ def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
             replace(usual, color=parse_color(color, "chart.colors")) if color is not None else usual
             for color in plot.category_colors
         ]
-    choice = spec.chart.colors
+    choice = spec.chart.colors if plot.colors is None else plot.colors
     if isinstance(choice, dict):
         choice = {plot.aliases.get(name, name): color for name, color in choice.items()}
     return styles_for(

@@ -7,7 +7,7 @@ import numpy as np
 from figures.core.arrays import Floats
 from figures.core.graphics.geometry import Box
 from figures.core.kinds.chart.cuts import SPACING, cuts_of
-from figures.core.kinds.chart.drawing.signs import middles
+from figures.core.kinds.chart.drawing.cut_marks import middles
 from figures.core.kinds.chart.fidelity.tracing import Tracer, Untrue
 from figures.core.kinds.chart.plot import Plot
 from figures.core.scene.model import Shape
@@ -18,7 +18,7 @@ _REACH = SPACING * 1.5
 def missigns(plot: Plot, tracer: Tracer, em: float) -> Iterator[Untrue]:
     paper = tracer.scene.paper
     signs = [x for x in tracer.scene.find(Shape, "cut-sign") if x.color and x.color != paper]
-    cuts = cuts_of(plot, tracer.place, tracer.frame)
+    cuts = cuts_of(plot.frames[0], tracer.place, tracer.frame)
     for series in dict.fromkeys([*(x.layer.series for x in cuts), *(x.series for x in signs)]):
         wanted = [middles(each, em) for each in cuts if each.layer.series == series]
         drawn = [sign.centers for sign in signs if sign.series == series]

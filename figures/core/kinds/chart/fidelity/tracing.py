@@ -9,7 +9,7 @@ from figures.core.arrays import Floats, Mask
 from figures.core.graphics.axes.numerals import read_numeral
 from figures.core.graphics.geometry import Box, pieces
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.drawing.pens import SMALLEST_BUBBLE, SMALLEST_SQUARE
+from figures.core.kinds.chart.drawing.artists import SMALLEST_BUBBLE, SMALLEST_SQUARE
 from figures.core.kinds.chart.fidelity.readback import TOLERANCE, ReadAxis
 from figures.core.kinds.chart.layers import Bubbles, Cells, Layer, Markers, PointLabels, Squares, xy
 from figures.core.qa.check import Unreadable

@@ -29,14 +29,14 @@ SMALLEST_SQUARE = 1.6
 """A side in points, so that a study of little weight still shows on its interval."""
 _TICK = Path([(-0.11, -1), (0.11, -1), (0.11, 1), (-0.11, 1), (-0.11, -1)], closed=True)
 # Markers that mean the same in every series, with their size in ems.
-_SIGNS: dict[str, tuple[str | Path, float]] = {
+_FIXED_MARKERS: dict[str, tuple[str | Path, float]] = {
     "mean": ("D", 0.36),
     "tick": (_TICK, 0.6),
     "capped": ("^", 0.65),
 }
 
 
-class Pens:
+class Artists:
     def __init__(self, plot: Plot, styles: list[SeriesStyle], page: Page) -> None:
         self._styles, self._page = styles, page
         self._paper = page.paper.over(WHITE)
@@ -53,8 +53,8 @@ class Pens:
     def marker_size(self, layer: Markers, *, as_key: bool = False) -> float:
         """The diameter in points, which falls as the plot gets crowded."""
         crowding = 0 if as_key else max(0, math.log10(self._crowd(layer) / 150))
-        if layer.look in _SIGNS:
-            return self._page.font_size * _SIGNS[layer.look][1]
+        if layer.look in _FIXED_MARKERS:
+            return self._page.font_size * _FIXED_MARKERS[layer.look][1]
         share = 0.5 if layer.look in {"cloud", "solid"} else 0.34
         return self._page.font_size * max(share / (1 + crowding * 0.6), 0.13)
 
@@ -86,7 +86,7 @@ class Pens:
         path = as_path(rectangles(x - half, x + half, y - half, y + half), closed=True)
         return self._patch(path, self._styles[layer.series or 0].color, TRANSPARENT, 0)
 
-    def sign_color(self, layer: Layer) -> Color:
+    def cut_mark_color(self, layer: Layer) -> Color:
         """Of the arrow that shows where the layer is cut off."""
         is_inked = getattr(layer, "look", "") in {"ink", "heavy ink", "mean"}
         is_on_a_fill = isinstance(layer, Areas) and layer.role != "band"
@@ -102,8 +102,8 @@ class Pens:
         color = self._page.ink if layer.look == "mean" or layer.series is None else style.color
         marker: str | Path = style.marker
         scale = style.marker_scale
-        if layer.look in _SIGNS:
-            marker, scale = _SIGNS[layer.look][0], 1
+        if layer.look in _FIXED_MARKERS:
+            marker, scale = _FIXED_MARKERS[layer.look][0], 1
         if layer.look in {"cloud", "observation"} and not as_key:
             color = color.faded(round(min(0.8, max(0.25, 4.5 / self._crowd(layer) ** 0.25)), 2))
         return Line2D(

@@ -2,7 +2,7 @@
 
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import typeset
-from figures.core.kinds.chart.drawing.rulers import MOST_LINES, height_for_names
+from figures.core.kinds.chart.drawing.axes import MOST_LINES, height_for_names
 from figures.core.kinds.chart.plot import Plot
 from figures.core.spec.chart import Chart
 

@@ -7,7 +7,7 @@ from figures.core.graphics.color import WHITE
 from figures.core.graphics.page import Page
 from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
 from figures.core.kinds.chart.cuts import Cuts
-from figures.core.kinds.chart.drawing.pens import Pens, as_path
+from figures.core.kinds.chart.drawing.artists import Artists, as_path
 from figures.core.kinds.chart.layers import strokes
 
 ARROW_LENGTH = 1.0
@@ -23,7 +23,7 @@ def middles(cuts: Cuts, em: float) -> Floats:
     return cuts.tips - cuts.ways / lengths * depth * em
 
 
-def draw_signs(writer: SvgWriter, cuts: Cuts, pens: Pens, page: Page) -> None:
+def draw_cut_marks(writer: SvgWriter, cuts: Cuts, artists: Artists, page: Page) -> None:
     tag = Tag("cut-sign", cuts.layer.series)
     if cuts.sign == "break":
         _draw_breaks(writer, cuts, page, tag)
@@ -35,7 +35,7 @@ def draw_signs(writer: SvgWriter, cuts: Cuts, pens: Pens, page: Page) -> None:
         tail, side = cuts.tips + back * ARROW_LENGTH, aside * page.line_width * 0.7
         stem = [neck + side, tail + side, tail - side, neck - side]
     outline = strokes(cuts.tips, neck + half, *stem, neck - half)
-    writer.path(as_path(outline, closed=True), Paint(pens.sign_color(cuts.layer)), tag)
+    writer.path(as_path(outline, closed=True), Paint(artists.cut_mark_color(cuts.layer)), tag)
 
 
 def _draw_breaks(writer: SvgWriter, cuts: Cuts, page: Page, tag: Tag) -> None:

@@ -22,12 +22,12 @@ LONGEST_NAME = 0.38
 """Of the page's width; a longer category name is wrapped."""
 MOST_LINES = 3
 """Of a name that stands upright under its tick."""
-_PREFIXES = {"bottom": "x", "left": "y", "right": "value"}
 
 
 @dataclass(frozen=True)
-class Ruler:
+class PlacedAxis:
     scale: Scale
+    side: Side
     start: float
     """Where on the page the scale starts."""
     end: float
@@ -41,14 +41,15 @@ class Ruler:
         return self.start + self.scale.fraction(values) * (self.end - self.start)
 
 
-def ruler(axis: Axis, extent: Extent, frame: Box, side: Side, page: Page) -> Ruler:
+def place_axis(axis: Axis, extent: Extent, frame: Box, side: Side, page: Page) -> PlacedAxis:
+    """Its line, ticks and tick labels."""
     start, end = (frame.left, frame.right) if side == "bottom" else (frame.bottom, frame.top)
     if axis.kind == "category":
         bare, blocks, angle = _categories(axis, extent, start, end, side, page)
     else:
         (bare, blocks), angle = _numbers(axis, extent, start, end, side, page), 0
 
-    prefix, outward = _PREFIXES[side], -1 if side == "left" else 1
+    prefix, outward = _prefix(axis, side), -1 if side == "left" else 1
     edge: float = getattr(frame, side)
     length = page.font_size * 0.36
 
@@ -85,8 +86,6 @@ def ruler(axis: Axis, extent: Extent, frame: Box, side: Side, page: Page) -> Rul
             Label(block, role, x, y, "start" if side == "right" else "end", "middle", angle)
             for block, (x, y) in zip(blocks, anchors, strict=True)
         ]
-    if axis.title.text:
-        labels.append(_title(axis, Box.union(label.box for label in labels), frame, side, page))
     return replace(bare, rules=rules, labels=labels)
 
 
@@ -101,25 +100,34 @@ def height_for_names(axis: Axis, page: Page) -> float:
     return (tallest + style.size * 0.3) * (len(axis.categories) + 0.2)
 
 
-def _title(axis: Axis, ticks: Box, frame: Box, side: Side, page: Page) -> Label:
-    role, gap = f"{_PREFIXES[side]}-label", page.font_size * 0.45
+def axis_title(axis: Axis, ticks: list[Label], frame: Box, side: Side, page: Page) -> list[Label]:
+    """The title beyond these tick labels, if the axis has one."""
+    if not axis.title.text:
+        return []
+    role, gap = f"{_prefix(axis, side)}-label", page.font_size * 0.45
+    edge, (x, y) = Box.union([frame, *(label.box for label in ticks)]), frame.center
     if side == "bottom":
         block = typeset(axis.title.text, page.text(), frame.width)
-        return Label(block, role, frame.center[0], ticks.bottom + gap * 0.8, "middle")
+        return [Label(block, role, x, edge.bottom + gap * 0.8, "middle")]
     block = typeset(axis.title.text, page.text(), frame.height)
     if side == "left":
-        return Label(block, role, ticks.left - gap, frame.center[1], "middle", "bottom", 90)
-    return Label(block, role, ticks.right + gap, frame.center[1], "middle", "top", 90)
+        return [Label(block, role, edge.left - gap, y, "middle", "bottom", 90)]
+    return [Label(block, role, edge.right + gap, y, "middle", "top", 90)]
+
+
+def _prefix(axis: Axis, side: Side) -> str:
+    """Of the roles of its elements."""
+    return "x" if side == "bottom" else "value" if axis.key == "value" else "y"
 
 
 def _numbers(
     axis: Axis, extent: Extent, start: float, end: float, side: Side, page: Page
-) -> tuple[Ruler, list[Block]]:
-    """The most ticks that leave their labels room to breathe."""
+) -> tuple[PlacedAxis, list[Block]]:
+    """The most ticks that leave room between their labels."""
     style = page.text(small=True)
     spacing = style.size * (4.2 if side == "bottom" else 3.2)
     for count in range(int(min(max(abs(end - start) / spacing, 2), 7)), 0, -1):
-        bare = Ruler(number_scale(axis, extent, count), start, end)
+        bare = PlacedAxis(number_scale(axis, extent, count), side, start, end)
         blocks = [typeset(label, style) for label in bare.scale.labels]
         places = bare.place(np.array(bare.scale.ticks, dtype=float)).tolist()
         sizes = [block.width if side == "bottom" else block.height for block in blocks]
@@ -133,7 +141,7 @@ def _numbers(
 
 def _categories(
     axis: Axis, extent: Extent, start: float, end: float, side: Side, page: Page
-) -> tuple[Ruler, list[Block], float]:
+) -> tuple[PlacedAxis, list[Block], float]:
     """Names are wrapped, then slanted, then stood on end. Only a sequence or a grid skips any."""
     style, names = page.text(small=True), axis.categories
     slot = abs(end - start) / (extent.high - extent.low)
@@ -163,7 +171,11 @@ def _categories(
     downwards = side != "bottom" and not (axis.is_grid and axis.sequence)
     ends = (extent.high, extent.low) if downwards else (extent.low, extent.high)
     scale = Scale(axis, *ends, [float(index) for index in shown], [names[i] for i in shown])
-    return Ruler(scale, start, end, notes=notes), [blocks[index] for index in shown], angle
+    return (
+        PlacedAxis(scale, side, start, end, notes=notes),
+        [blocks[index] for index in shown],
+        angle,
+    )
 
 
 def _thinned(axis: Axis, least_stride: int) -> list[int]:
