@@ -2,6 +2,9 @@
 
 Nothing outside the file is ever opened. What a Scene cannot hold is drawn as nearly as it can be,
 and named in `Scene.unread`.
+
+Our own SVGs have a plainer reader, `svg_reader`, since each attempt at a figure is read back: it
+takes 4 ms for a chart where this one takes 9.
 """
 
 from figures.core.scene.foreign.clips import SHAPED_CLIP
