@@ -6,14 +6,10 @@ from dataclasses import replace
 
 from figures.core.tables import Column, Table
 from figures.core.tables.names.labels import label_and_unit
+from figures.core.tables.names.roles import names_a_subject
 
 _SMALL_WORDS = frozenset(["the", "a", "an", "of", "each", "every", "their", "its", "in", "and"])
 _SHORTEST_STEM = 3
-_SUBJECT = re.compile(
-    r"(?i)((mouse|rat|animal|subject|patient|participant|donor|individual|person|fish|fly|bird"
-    r"|plant|litter|cage|(biological )?rep(licate)?|experiment|seed|volunteer|child)"
-    r"( ?(id|no|number|code))?|id)"
-)
 _STEPS = re.compile(r"(?i)day|week|month|year|time|visit|dose|[dtq]|pc|umap|t-?sne|dim")
 _PLURALS = {"mice": "mouse", "people": "person", "children": "child"}
 # How surely a phrase means a column, from least to most.
@@ -55,7 +51,7 @@ def is_whole_name(phrase: str, column: Column) -> bool:
 
 def is_subject(column: Column) -> bool:
     """Whether it says who or what each row was measured on."""
-    return bool(_SUBJECT.fullmatch(column.label)) and not column.unit
+    return names_a_subject(column.label) and not column.unit
 
 
 def words_meaning(column: Column, words: list[str]) -> set[int]:

@@ -3,7 +3,6 @@
 import re
 from itertools import filterfalse
 
-from figures.core.kinds.chart.reading.flat_summaries import role_and_rest
 from figures.core.language.columns import is_subject, is_whole_name, named
 from figures.core.language.draft import GAP, Draft
 from figures.core.language.outcomes import is_mark, read_outcome
@@ -19,6 +18,7 @@ from figures.core.language.unnamed import (
 )
 from figures.core.language.values import LOOKS, has_coordinates
 from figures.core.tables import Column
+from figures.core.tables.names.roles import statistic_in
 from figures.core.tables.traits import is_key, is_tally, is_time
 from proofplate.errors import Refusal
 
@@ -238,7 +238,7 @@ def _measures(draft: Draft, subject: str, x: Column | None) -> list[Column]:
         raise draft.no_such_column(lost, "prompt")
     whole = _plainly_named(subject, free)
     # Of yield_mean and yield_sd, "yield" is the first.
-    whole = [c for c in whole if role_and_rest(c)[0] in {"", "mean"}] or whole
+    whole = [c for c in whole if statistic_in(c.label)[0] in {"", "mean"}] or whole
     if len(whole) > 1:
         raise draft.no_such_column(subject, "prompt")
     return whole

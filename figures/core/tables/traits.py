@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from figures.core.tables import Column, Table
+from figures.core.tables.names.roles import names_a_count
 
 _ROW_NUMBER = re.compile(r"(?i)|row ?(names?|number)?|index|id|no\.?|#|unnamed.*|column \d+")
 _TIME = re.compile(r"(?i)\b(year|yr|date|time|day|week|month|hour|minute|epoch|step)s?\b")
-_TALLY = re.compile(r"(?i)counts?|n|freq|frequency|number|tally")
 
 
 def is_row_number(column: Column) -> bool:
@@ -24,7 +24,7 @@ def is_time(column: Column) -> bool:
 
 def is_tally(column: Column) -> bool:
     """Whether it is the column of a frequency table: whole numbers under a name such as `count`."""
-    if column.values is None or column.unit or not _TALLY.fullmatch(column.label):
+    if column.values is None or column.unit or not names_a_count(column.label):
         return False
     return bool((column.values[np.isfinite(column.values)] % 1 == 0).all())
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from figures.core.tables.cells import folded
+from figures.core.tables.names.roles import statistic_named
 from figures.core.tables.structure.headers import is_detail, read_units
-from figures.core.tables.structure.replicates import are_replicate_labels, role_of
+from figures.core.tables.structure.replicates import are_replicate_labels
 from figures.core.tables.structure.row_profile import Profile, Row
 from figures.core.tables.values.numerals import read_numeral
 from figures.core.tables.wording import quoted
@@ -195,7 +196,7 @@ def _has_headings_above(profile: Profile, header: Header) -> bool:
     )
     is_needed = len(set(named)) < len(named) or (fills_a_gap and len(upper.filled) > 1)
     is_needed = is_needed or (
-        "mean" in (roles := set(map(role_of, named))) and len(roles - {None}) > 1
+        "mean" in (roles := set(map(statistic_named, named))) and len(roles - {None}) > 1
     )
     return spans > 1 or (spans == 1 and (is_needed or are_replicate_labels(named[1:])))
 

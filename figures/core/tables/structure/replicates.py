@@ -11,6 +11,7 @@ import numpy as np
 
 from figures.core.tables.cells import folded
 from figures.core.tables.column import Column
+from figures.core.tables.names.roles import statistic_named
 
 _REPLICATE = r"(?:bio|tech)?[ _]?rep(?:l(?:icate)?)?|r|n|y|exp(?:t|eriment)?|run|trial|well"
 _SPECIMEN = r"sample|s|mouse|m|rat|animal|subject|donor|patient|cell|plant|fish|dish|[a-z]:y"
@@ -19,18 +20,6 @@ _NUMBERED = re.compile(
     rf"(?i)(?P<stem>.+?)(?:[ _.\-]+(?P<word>{_REPLICATE})[ _.]?\d{{1,3}}|(?P<copy> ?\(\d+\)|\.+\d+)"
     r"|[ _\-#]*\d{1,3}|[ _\-][a-h])(?P<unit> \([^()]*[^()\d][^()]*\))?"
 )
-_ROLES = {
-    "mean": r"mean|average|avg",
-    "sd": r"s\.?d\.?|st(?:d|andard)?\.? ?dev(?:iation)?\.?|std",
-    "sem": r"s\.?e\.?(?:m\.?)?|st(?:d|andard)?\.? ?err(?:or)?",
-    "cv": r"%? ?cv ?%?",
-    "n": r"n|count",
-    "upper": r"upper(?: limit)?",
-    "lower": r"lower(?: limit)?",
-    "plus": r"\+ ?error",
-    "minus": r"- ?error",
-    "other": r"median|total|sum|min|max|p|p[ -]?value",
-}
 _KEY = re.compile(
     r"(?i)(?:[xt]|id|time|date|day|week|year|dose|conc\w*|wavelength|freq\w*|sample|subject|mouse"
     r"|patient|animal|participant|index|no|cycle|voltage|temp\w*|\w+[ _]id)(?![a-z])"
@@ -94,11 +83,6 @@ def _holds_values(column: Column) -> bool:
     return column.kind == "number" or (column.kind == "text" and not column.holds_names)
 
 
-def role_of(name: str) -> str | None:
-    bare = re.sub(r" ?\([^()]*\)$", "", name)
-    return next((role for role, text in _ROLES.items() if re.fullmatch(text, bare, re.I)), None)
-
-
 def _under_headings(columns: list[Column], written: list[str], headings: list[str]) -> list[Family]:
     groups: defaultdict[str, list[tuple[str, Column]]] = defaultdict(list)
     for column, name, heading in zip(columns, written, headings, strict=True):
@@ -106,8 +90,8 @@ def _under_headings(columns: list[Column], written: list[str], headings: list[st
             groups[heading].append((name, column))
     found = []
     for heading, group in groups.items():
-        roles = {role: column.name for name, column in group if (role := role_of(name))}
-        others = [(name, column) for name, column in group if not role_of(name)]
+        roles = {role: column.name for name, column in group if (role := statistic_named(name))}
+        others = [(name, column) for name, column in group if not statistic_named(name)]
         members = [column.name for _, column in others]
         if are_replicate_labels([name for name, _ in others]):
             found.append(Family(heading, members, "replicates"))
@@ -151,7 +135,7 @@ def _kind(
 ) -> Kind | None:
     members = [columns[index] for index in places]
     is_named_once = not any(written[index] for index in places[1:])
-    if role_of(stem) not in {None, "n"} or (family_count == 1 and _are_copies(members)):
+    if statistic_named(stem) not in {None, "n"} or (family_count == 1 and _are_copies(members)):
         return None
     if places[-1] - places[0] >= len(places):
         return "doubtful" if _are_repeated_blocks(columns, written) else None
@@ -187,7 +171,7 @@ def _are_repeated_blocks(columns: list[Column], written: list[str]) -> bool:
     runs = [name for name, _ in groupby(written) if name]
     repeated = {name for name in runs if runs.count(name) > 1} if len(runs) < 500 else set()
     blocks = [column for column, name in zip(columns, written, strict=True) if name in repeated]
-    has_key = any(_KEY.match(name) or role_of(name) for name in repeated)
+    has_key = any(_KEY.match(name) or statistic_named(name) for name in repeated)
     return len(repeated) > 1 and not has_key and all(map(_holds_values, blocks))
 
 
@@ -213,6 +197,6 @@ def _numbered(columns: list[Column], taken: set[str]) -> list[Family]:
             kind = "replicates" if len(members) > 2 or len(groups) > 1 else "doubtful"
         elif all("rep" in (found["word"] or "").lower() for found, _ in group):
             kind = "replicates"
-        if len(members) > 1 and stem not in taken and not role_of(stem):
+        if len(members) > 1 and stem not in taken and not statistic_named(stem):
             families.append(Family(stem, [member.name for member in members], kind))
     return families

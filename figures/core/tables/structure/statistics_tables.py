@@ -1,12 +1,12 @@
 """Tables whose rows are statistics, as pandas's describe() and Prism's analyses give them."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
 from figures.core.tables.column import Column
-from figures.core.tables.structure.replicates import Family, role_of
+from figures.core.tables.names.roles import statistic_named
+from figures.core.tables.structure.replicates import Family
 from figures.core.tables.structure.summary_names import is_statistic
 from figures.core.tables.table import Table
 
@@ -16,7 +16,7 @@ def statistics_column(table: Table) -> Column | None:
     for column in table.columns[:3]:
         if column.kind != "text" or not 2 <= len(names := column.categories().names) <= 40:
             continue
-        roles = set(map(_role, names))
+        roles = set(map(statistic_named, names))
         has_both = "mean" in roles and not roles.isdisjoint({"sd", "sem"})
         if has_both and len(names) - sum(map(is_statistic, names)) < 2:
             return column
@@ -28,7 +28,7 @@ def as_summaries(table: Table, labels: Column) -> Table | None:
     texts = labels.categories().texts()
     if len(set(texts)) < len(texts):
         return None
-    rows = {role: row for row, text in enumerate(texts) if (role := _role(text))}
+    rows = {role: row for row, text in enumerate(texts) if (role := statistic_named(text))}
     columns, families = [], []
     for column in table.columns:
         if column is not labels and not column.holds_names:
@@ -46,7 +46,3 @@ def as_summaries(table: Table, labels: Column) -> Table | None:
     if not columns:
         return None
     return replace(table, columns=columns, row_count=1, families=families, doubts=[], aliases={})
-
-
-def _role(text: str) -> str | None:
-    return role_of(re.sub(r"(?i) of (?:the )?mean$", "", text).replace("Number of values", "n"))

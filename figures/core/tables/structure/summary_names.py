@@ -6,24 +6,22 @@ from collections.abc import Callable
 import numpy as np
 
 from figures.core.arrays import Floats
+from figures.core.tables.names import roles
 
 Statistic = Callable[[Floats], object]
 
 SD: list[Statistic] = [lambda v: v.std(ddof=1), np.std]
 SEM: list[Statistic] = [lambda v: v.std(ddof=1) / len(v) ** 0.5, lambda v: v.std() / len(v) ** 0.5]
 USUAL: list[Statistic] = [*SD, *SEM, len, np.median, np.mean, np.sum]
-_SPREAD = r"s\.?d\.?|st(?:d|and(?:ard)?)?\.? ?dev(?:iation|\.[sp]?)?|std\.?|stabw|[ée]cart[- ]type"
-_ERROR = r"s\.?e\.?(?:m\.?)?|st(?:d|andard)?\.? ?err(?:or)?\.?(?: of (?:the )?mean)?"
-_MEAN = r"means?|averages?|avg\.?|ave\.?|mittelwert|moyenne|promedio|média|平均值?|均值"
 KINDS: dict[str, tuple[str, list[Statistic]]] = {
     "total": (
         r"(?:sub-? ?)?totals?|totale|totaal|sum|summe|suma|gesamt|итого|всего|合计|合計|总计|小计",
         [np.sum, np.mean],
     ),
-    "mean": (_MEAN, [np.mean]),
+    "mean": (roles.MEAN, [np.mean]),
     "median": (r"median", [np.median]),
     "spread": (
-        rf"{_SPREAD}|{_ERROR}|%? ?(?:cv|rsd) ?%?|var(?:iance)?",
+        rf"{roles.SD}|{roles.SEM}|%? ?(?:cv|rsd) ?%?|var(?:iance)?",
         [
             *SD,
             *SEM,
@@ -33,9 +31,9 @@ KINDS: dict[str, tuple[str, list[Statistic]]] = {
         ],
     ),
     "extreme": (r"min(?:imum)?\.?|max(?:imum)?\.?|range", [np.min, np.max, np.ptp]),
-    "count": (r"n|count|number of values", [len]),
+    "count": (rf"{roles.N}|count", [len]),
     "test": (r"p(?:[- ]?val(?:ue)?)|t[- ]?test|95 ?% ?ci|iqr|geo(?:metric )?mean", []),
-    "both": (rf"(?:{_MEAN}) ?(?:±|\+/?-|\() ?(?:{_SPREAD}|{_ERROR})\)?", []),
+    "both": (rf"(?:{roles.MEAN}) ?(?:±|\+/?-|\() ?(?:{roles.SD}|{roles.SEM})\)?", []),
     "overall": (r"overall|all|both sexes", [np.sum, np.mean]),
 }
 LABEL = re.compile(

@@ -7,7 +7,7 @@ from figures.core.spec.chart import Chart
 from figures.core.tables import Column, Table
 from figures.core.tables.cells import folded
 from figures.core.tables.names.labels import label_and_unit
-from figures.core.tables.structure.replicates import role_of
+from figures.core.tables.names.roles import statistic_named
 from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Answer, Question
 
@@ -16,7 +16,7 @@ _MOST_ANSWERS = 12
 
 def measure_for(chart: Chart, table: Table, candidates: list[Column]) -> str | list[str] | None:
     """The likeliest comes first in `candidates`. A label is never put on a column by chance."""
-    columns = [c for c in candidates if role_of(c.name) in {None, "mean"}] or candidates[:1]
+    columns = [c for c in candidates if statistic_named(c.name) in {None, "mean"}] or candidates[:1]
     if len(columns) < 2:
         return columns[0].name if columns else None
     names = [column.name for column in table.columns if column in columns]

@@ -1,6 +1,5 @@
 """The unit of replication: the rows of one subject count once."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,15 +9,10 @@ from figures.core.arrays import Rows
 from figures.core.graphics.text.prose import count_range
 from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
+from figures.core.tables.names.roles import names_a_subject
 from figures.core.tables.traits import combination_codes
 from figures.core.tables.wording import quoted
 from proofplate.errors import Answer, Question
-
-_INDIVIDUAL = re.compile(
-    r"(?i)(mouse|rat|animal|fish|subject|patient|participant|donor|volunteer"
-    r"|cage|tank|litter|pen|dish|plant|tree|experiment|(bio(logical)? ?)?replicate)"
-    r"( ?(id|no\.?|number|#|code|name))?"
-)
 
 
 @dataclass(frozen=True)
@@ -62,7 +56,7 @@ class Subjects:
 
 
 def individuals(table: Table, used: Sequence[str]) -> list[Column]:
-    return [c for c in table.columns if c.name not in used and _INDIVIDUAL.fullmatch(c.label)]
+    return [c for c in table.columns if c.name not in used and names_a_subject(c.label)]
 
 
 def repeats_in(column: Column, samples: Sequence[Rows]) -> bool:

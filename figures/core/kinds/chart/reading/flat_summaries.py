@@ -1,19 +1,12 @@
 """A column of means with its SD, SEM or n beside it, and no heading that binds them."""
 
-import re
 from dataclasses import replace
 
 from figures.core.spec.chart import Chart
-from figures.core.tables import Column, Table
+from figures.core.tables import Table
+from figures.core.tables.names.roles import statistic_in
 from figures.core.tables.structure.replicates import Family
 from figures.core.tables.traits import is_key
-
-_ROLES = {
-    "sem": r"sem?|st(?:d|andard)? ?err(?:or)?",
-    "sd": r"sd|st(?:d|andard)? ?dev(?:iation)?|std",
-    "n": r"n|sample size|^count$",
-    "mean": r"mean|average|avg",
-}
 
 
 def with_flat_summary(chart: Chart, whole: Table, drawn: Table) -> Table:
@@ -23,10 +16,10 @@ def with_flat_summary(chart: Chart, whole: Table, drawn: Table) -> Table:
     if chart.type not in {"bar", "line", "scatter"} or whole.family(chart.x):
         return whole
     y = whole.column(chart.y, "chart.y")
-    own = role_and_rest(y)[1]
+    own = statistic_in(y.label)[1]
     roles, is_next = {"mean": y.name}, False
     for column in whole.columns:
-        role, rest = role_and_rest(column)
+        role, rest = statistic_in(column.label)
         # A bare "SD" is that of the column before it.
         is_its = rest == own or (not rest and (is_next or role == "n"))
         is_part = column is not y and column.kind == "number" and role in {"sd", "sem", "n"}
@@ -40,12 +33,3 @@ def with_flat_summary(chart: Chart, whole: Table, drawn: Table) -> Table:
         return whole
     family = Family(y.name, list(roles.values()), "summary", roles)
     return replace(whole, families=[*whole.families, family])
-
-
-def role_and_rest(column: Column) -> tuple[str, list[str]]:
-    """`yield_sd` is the "sd" of ["yield"]."""
-    words = re.sub(r"[\W_]+", " ", column.label.casefold())
-    for role, pattern in _ROLES.items():
-        if re.search(rf"\b(?:{pattern})\b", words):
-            return role, re.sub(rf"\b(?:{pattern})\b", "", words).split()
-    return "", words.split()

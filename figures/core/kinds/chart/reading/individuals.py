@@ -7,16 +7,11 @@ import numpy as np
 from figures.core.arrays import Floats, Rows
 from figures.core.kinds.chart.data.source import Source
 from figures.core.tables import Column
+from figures.core.tables.names.roles import names_a_count, names_an_individual
 from figures.core.tables.traits import distinct, is_key, is_row_number, is_tally
 from figures.core.tables.wording import quoted
 from proofplate.errors import Answer, Question, Refusal
 
-_COUNT = re.compile(
-    r"(?i)counts?|freq(uency|uencies)?|n|number|tally|(n|no\.?|num|number|count)( of)? [a-z]+"
-)
-_INDIVIDUAL = re.compile(
-    r"(?i)id|u?subjid|(mouse|rat|animal|subject|patient|participant) ?(id|no\.?|number|#|code)?"
-)
 _TALLY = re.compile(
     r"(?i)((n|no|num|number)\W*)?((at )?risk|alive|survivors|remaining|censor(ed)?|dead|deaths)"
     r"(?<!^risk)"
@@ -44,7 +39,7 @@ def ask_about_repeats(source: Source, samples: list[Rows]) -> None:
     if source.subject or source.chart.aggregate or source.chart.y:
         return
     for column in _unused(source):
-        for rows in samples if _INDIVIDUAL.fullmatch(column.label) else []:
+        for rows in samples if names_an_individual(column.label) else []:
             if repeat := _most_repeated(column, rows):
                 raise Question(
                     f"In {column.name!r}, {repeat}. These may be different subjects, or one that "
@@ -98,7 +93,9 @@ def counts_of_rows(source: Source, *keys: Column) -> Floats | None:
             _ask_about_counts(source, [*keys, *filter(None, [source.group])])
         return None
     column = source.ys[0]
-    is_meant = chart.aggregate == "sum" or (not chart.aggregate and _COUNT.fullmatch(column.label))
+    is_meant = chart.aggregate == "sum" or (
+        not chart.aggregate and names_a_count(column.label, of_anything=True)
+    )
     if source.subject or len(source.ys) > 1 or not is_meant:
         raise Refusal(
             f"A {chart.type} chart counts the rows itself, so it takes x or y, not both."
@@ -134,7 +131,7 @@ def _ask_about_counts(source: Source, keys: list[Column]) -> None:
     if is_even and source.chart.type == "histogram":
         # Counted once each, these rows would give flat bars, whatever their counts are called.
         column = column or next(filter(_holds_counts, others), None)
-    if column is None or any(_INDIVIDUAL.fullmatch(each.label) for each in others):
+    if column is None or any(names_an_individual(each.label) for each in others):
         return
     names = [each for each in others if each.holds_names]
     is_alone = len(others) == len(names) + 1 and not any(is_key([c], source.table) for c in names)
@@ -147,7 +144,7 @@ def ask_about_tallies(source: Source) -> None:
     others, keys = _unused(source), [column for column in (source.x, source.group) if column]
     if source.chart.aggregate or source.subject or not keys:
         return
-    if any(_INDIVIDUAL.fullmatch(each.label) for each in others):
+    if any(names_an_individual(each.label) for each in others):
         return
     column = next(filter(_could_be_counts, others), None)
     if is_key(keys, source.table):
@@ -182,7 +179,7 @@ def _rows_or_counts(source: Source, column: Column) -> Question:
 
 
 def _could_be_counts(column: Column) -> bool:
-    return bool(_COUNT.fullmatch(column.label)) and _holds_counts(column)
+    return names_a_count(column.label, of_anything=True) and _holds_counts(column)
 
 
 def _holds_counts(column: Column) -> bool:
