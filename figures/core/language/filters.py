@@ -23,6 +23,11 @@ _COMPARISONS = {
     r">|above|over|(?:greater|more|higher|larger|older) than": ("min", False),
     r"<|below|under|(?:less|lower|smaller|fewer|younger) than": ("max", False),
 }
+_AGES = {
+    r"(\d+)(?:\+|(?: years)? (?:and|or) (?:older|over|above)\b(?! \d))": ["min"],
+    r"(\d+)(?: years)? (?:and|or) (?:younger|under|below)\b(?! \d)": ["max"],
+    r"(\d+) ?(?:to|[-–]) ?(\d+)(?: years)?(?=\.?$| ?[,;\0]| (?:with|by)\b)": ["min", "max"],
+}
 _FIRMLY = re.compile(
     rf"(?i)\b(?:only|just|{_DROPS}|where|with|since|until|up to|(?:from|between) \d+ (?:to|and))\b"
 )
@@ -82,20 +87,34 @@ def _picks_rows(draft: Draft, column: Column, match: re.Match[str]) -> bool:
     return column not in draft.described or bool(_FIRMLY.search(match[0]))
 
 
+def _follows_a_drop(draft: Draft, match: re.Match[str]) -> bool:
+    """As in "excluding patients aged 65 and older", where keeping them would be the reverse."""
+    return bool(re.search(rf"(?i)\b(?:{_DROPS})\b[^,;\0]*$", draft.text[: match.start()]))
+
+
 def _read_yes_or_no(draft: Draft, column: Column) -> None:
     """As in "correct trials only", where the column `correct` holds 0 and 1, or no and yes."""
-    rows = rf"(?:the )?(in|un|non-?)?{re.escape(column.label)} (?:{_ROWS})"
+    name = re.escape(column.label)
+    rows = rf"(?:the )?(in|un|non-?)?{name}(?: (?:{_ROWS})|s)"
     lead = r"(?:(?:for|in|on|among) )?"
-    for match, is_negated in draft.find(rf"\b{lead}(?:only {lead}{rows}\b|{rows} only\b)"):
-        if not is_negated and (answers := _no_and_yes(column)):
+    pattern = rf"\b{lead}(?:only {lead}{rows}\b|{rows} only\b)"
+    # "In smokers and in non-smokers" picks no rows.
+    if len(re.findall(name, draft.text, re.IGNORECASE)) == 1:
+        pattern += rf"|\b(?:for|in|among) (?:the )?(non-?)?{name}s(?=\.?$| ?[,;\0]| (?:with|by)\b)"
+    for match, is_negated in _find(draft, column, pattern):
+        if not (is_negated or _follows_a_drop(draft, match)) and (answers := _no_and_yes(column)):
             draft.take(match)
-            _keep(draft, column, answers[0 if match[1] or match[2] else 1])
+            _keep(draft, column, answers[0 if any(match.groups()) else 1])
 
 
 def _no_and_yes(column: Column) -> list[int] | list[str]:
     if column.kind == "number":
         return [0, 1] if is_yes_or_no(column) else []
     names = sorted(column.categories().names[:3], key=str.casefold)
+    if len(names) == 2:
+        no, yes = sorted(names, key=len, reverse=True)
+        if re.fullmatch(rf"(?i)non[- ]?{re.escape(yes)}", no):
+            return [no, yes]
     return names if "/".join(names).casefold() in {"no/yes", "n/y", "false/true"} else []
 
 
@@ -133,6 +152,12 @@ def _read_ages(draft: Draft) -> None:
         return
     if not re.fullmatch(r"(?i)y(?:(?:ea)?rs?)?", age.unit or "years"):
         return
+    # Two spans of age would be compared, and not both kept.
+    for form, ends in _AGES.items() if draft.text.casefold().count("aged ") == 1 else []:
+        for match, is_negated in _find(draft, age, rf"(?:\b(?:in|for|among) those )?\baged {form}"):
+            if not (is_negated or _follows_a_drop(draft, match)):
+                draft.take(match)
+                _keep(draft, age, dict(zip(ends, map(number_in, match.groups()), strict=True)))
     ending = r"(?: years (?:old|of age))?(?=\.?$| ?[,;\0]| (?:with|by)\b)"
     for relation, (end, is_included) in _COMPARISONS.items():
         pattern = rf"\b((?:in|for|among|only) (?:{_PEOPLE}))(?: aged)? (?:{relation}) ?{NUMBER}"

@@ -5,8 +5,8 @@ from itertools import filterfalse
 
 from figures.core.language.columns import is_subject, is_whole_name, named
 from figures.core.language.draft import GAP, Draft
+from figures.core.language.effects import read_effects
 from figures.core.language.outcomes import is_mark, read_outcome
-from figures.core.language.ratios import read_ratios
 from figures.core.language.summaries import SUMMARY, TOGETHER
 from figures.core.language.unnamed import (
     QUALIFIER,
@@ -74,7 +74,7 @@ def read_chart_columns(draft: Draft) -> bool:
     kind = draft.get("type")
     if kind == "forest":
         splits = _read_studies(draft, subject, splits)
-        read_ratios(draft)
+        read_effects(draft)
     if kind in {"survival", "forest", "volcano"}:
         return _read_groups(draft, splits, ["group"])
     if not along and splits and (kind != "histogram" or not _measures(draft, subject, None)):

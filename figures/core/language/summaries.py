@@ -8,7 +8,7 @@ from figures.core.language.draft import GAP, Draft
 from figures.core.language.unmet import unread
 from figures.core.spec.chart import Aggregate
 from figures.core.tables import Column
-from figures.core.tables.traits import is_key, is_time
+from figures.core.tables.traits import distinct, is_key, is_time
 from proofplate.errors import Answer, Question
 
 _SUMMARIES: dict[Aggregate, str] = {
@@ -70,12 +70,17 @@ _MOST_NAMES = 2000
 
 def read_subject(draft: Draft, *, has_columns: bool) -> None:
     """Without columns, "mass per mouse" still needs its mice for an axis."""
-    for pattern in (*_SUBJECTS, rf"\bper {_UNIT}\b"):
+    # "Paired t test by runner" names the pairs, if no other column tells more rows apart.
+    names = [column for column in draft.columns if column.holds_names]
+    is_paired = draft.get("compare") == "paired_t"
+    pairing = max(names, key=distinct, default=None) if is_paired else None
+    lead = r"(?:\bper|(?<=\0 )(?:by|within))" if is_paired else r"\bper"
+    for pattern in (*_SUBJECTS, rf"{lead} {_UNIT}\b"):
         for match, is_negated in draft.find(pattern):
             column, rest = draft.column(match[1]), draft.text.replace(match[0], "")
             if is_negated or not column or column in draft.drawn("x", "y", "group"):
                 continue
-            is_plain = pattern in _SUBJECTS[1:] or is_subject(column)
+            is_plain = pattern in _SUBJECTS[1:] or is_subject(column) or column is pairing
             if is_plain and (has_columns or _RELATION.search(rest)):
                 draft.take(match)
                 draft.set("subject", column.name)

@@ -262,15 +262,16 @@ def read_roles(draft: Draft, *, has_columns: bool = True) -> None:
 
 
 def read_lines(draft: Draft) -> None:
-    """As in "one line per subject", which leaves no room for another grouping."""
+    """As in "one line per rat". Where colours show groups, a paired chart draws the lines."""
     each = r"(?:, |\b)(?:with )?(?:one|a|separate) lines? (?:per|for each) (\w+(?: id)?)\b"
     for match, is_negated in draft.find(each):
         is_free = draft.get("type") in {None, "line"} and not (draft.get("fit") or is_negated)
         is_split = re.search(r"(?i)\b(?:over|against|vs|versus|by)\b.* by ", draft.text)
-        if is_free and not is_split and (column := draft.column(match[1])):
+        is_colored = re.search(rf"(?i)\b{_ROLES['color']} (?!{re.escape(match[1])}\b)", draft.text)
+        if is_free and (is_colored or not is_split) and (column := draft.column(match[1])):
             draft.take(match)
-            draft.set("type", "line")
-            draft.set("group", column.name)
+            draft.set("type", "paired" if is_colored else "line")
+            draft.set("subject" if is_colored else "group", column.name)
 
 
 def read_split(draft: Draft) -> None:

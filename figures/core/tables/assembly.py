@@ -14,6 +14,8 @@ from figures.core.tables.column import Column, Conventions
 from figures.core.tables.files.grid import enforce_size
 from figures.core.tables.files.json_rows import Columns
 from figures.core.tables.files.sheet import Sheet
+from figures.core.tables.names.labels import label_and_unit
+from figures.core.tables.names.roles import has_unit_of_values
 from figures.core.tables.structure.header_rows import Header
 from figures.core.tables.structure.layout import Layout
 from figures.core.tables.structure.odd_rows import caveats_about, doubts_about
@@ -134,6 +136,7 @@ def _assemble(
         replace(column, label=header.labels.get(index, column.label))
         for index, column in zip(places, columns, strict=True)
     ]
+    columns = list(map(_as_statistic_of, headings, written, columns))
     families = find_families(columns, written, headings, places, are_replicates)
     notes += _notes_on_repeats(columns, _under(headings, written), families)
     aliases = {
@@ -183,6 +186,16 @@ def _under(headings: list[str], names: list[str]) -> list[str]:
         else:
             full.append(name)
     return full
+
+
+def _as_statistic_of(heading: str, name: str, column: Column) -> Column:
+    """`mean` under `mass_g` is "Mean mass", in g. A heading such as WT is a group, not a measure."""
+    measure, unit = label_and_unit(heading)
+    if not (unit or heading.islower()) or not has_unit_of_values(name):
+        return column
+    measure = measure[0].lower() + measure[1:] if measure[1:2].islower() else measure
+    label = f"{label_and_unit(name)[0]} {measure}"
+    return replace(column, label=label, unit=column.unit or unit)
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ from itertools import chain, islice, repeat
 from figures.core.tables.files.grid import MARGIN_ROWS, collect_grid, enforce_size
 from figures.core.tables.files.separators import Dialect, as_lined_up, detect_dialect
 from figures.core.tables.files.sheet import Sheet
+from figures.core.tables.files.spectra import spectrum_as_table
 from figures.core.tables.values.dates import looks_like_value
 from figures.core.tables.values.missing import MARKERS
 from figures.core.tables.wording import counted
@@ -35,6 +36,8 @@ _BLOCK_SIZE = 1 << 20
 def read_text(
     text: str, encoding: str, subject: str, header_row: int | None, separator: str | None = None
 ) -> Sheet:
+    spectrum = None if header_row else spectrum_as_table(text)
+    text = spectrum or text
     line_count = text.count("\n") + 1
     # Blank lines and breaks inside cells are not rows, so only a gross excess is certain.
     enforce_size(line_count // 4 - 10 * MARGIN_ROWS, 0)
@@ -63,6 +66,8 @@ def read_text(
         lines = (_tibble_line(line) for line in lines)
     rows = _rows(dialect, chain(repeat("", skipped), lines), subject)
     notes = [f"Read as {encoding} text, {dialect.description}."]
+    if spectrum:
+        notes.append("Read the XYDATA block, with the names that XUNITS and YUNITS give.")
     if is_tibble or _has_row_names(dialect, sample):
         rows = _with_corner(rows)
         notes.append(

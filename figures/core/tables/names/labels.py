@@ -50,6 +50,7 @@ _MEASURES = {
     "M": "conc",
     "Pa": "press|stress",
     "MPa": "press|stress|strength|modulus",
+    "ppt": "salin|conc",
     "bar": "press",
     "ha": "area|size",
     "bp": "length|size|dist|pos",
@@ -67,6 +68,11 @@ _CLEAR_SUFFIXES = """
     days weeks months years CFU RFU IU
 """
 _CLEAR = frozenset(_CLEAR_SUFFIXES.split())
+# These have no unit of their own above the line, as a cost or a flow has.
+_RATE_CONSTANT = re.compile(
+    r"(?i)k ?(?:cat|obs|off|app|el|\d)?|(?:(?:shear|strain|decay|firing) )?rate(?: constant)?"
+    r"|turnover|freq(?:uency)?"
+)
 _AMOUNTS = r"[pnµmk]?(?:g|mol)|CFU|PFU|m?I?U|mEq|cells|copies"
 # Pairs that are always written one over the other. Others, such as `torque_N_m`, may not be.
 _RATIO = re.compile(
@@ -108,6 +114,9 @@ def as_typed(name: str) -> str:
 def _without_suffix(words: list[str]) -> tuple[list[str], str | None]:
     if len(words) < 2 or re.fullmatch(r"(?i)log\d*|ln|n|num|no\.?|number", words[0]):
         return words, None  # Neither a logarithm nor a count has a unit.
+    if words[-2] == "per" and _RATE_CONSTANT.fullmatch(" ".join(words[:-2])):
+        unit = as_unit(words[-1])
+        return (words[:-2], f"{unit}⁻¹") if unit in {"s", "min", "h", "d"} else (words, None)
     for start in range(max(1, len(words) - 5), len(words)):
         quantity, suffix = words[:start], words[start:]
         if {"per", "of"} & {quantity[-1].lower(), suffix[0].lower()}:
@@ -130,6 +139,8 @@ def _simple(quantity: str, suffix: str) -> str | None:
     if symbol in _MEASURES and re.search(rf"(?i)(?<![a-z])(?:{_MEASURES[symbol]})", quantity):
         # Height_M and height_F are two sexes.
         return symbol if suffix != "M" or symbol == "M" else None
+    if suffix.lower() in {"thousands", "millions", "billions"}:
+        return suffix.lower()
     unit = as_unit(suffix)
     if unit is None:
         return None

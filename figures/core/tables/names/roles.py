@@ -55,6 +55,12 @@ def statistic_in(name: str) -> tuple[str, list[str]]:
     return "", words.split()
 
 
+def has_unit_of_values(statistic: str) -> bool:
+    """A mean or an SD is in the unit of what it sums up; a count or a P value is not."""
+    is_one_of_them = statistic.casefold() in {"median", "total", "sum", "min", "max"}
+    return is_one_of_them or statistic_named(statistic) in {"mean", "sd", "sem"}
+
+
 def names_a_count(label: str, *, of_anything: bool = False) -> bool:
     """Such as `count` or `n`; with `of_anything`, also "number of nests"."""
     return bool(_COUNT.fullmatch(label) or (of_anything and _COUNT_OF.fullmatch(label)))

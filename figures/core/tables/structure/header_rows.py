@@ -198,6 +198,8 @@ def _has_headings_above(profile: Profile, header: Header) -> bool:
     is_needed = is_needed or (
         "mean" in (roles := set(map(statistic_named, named))) and len(roles - {None}) > 1
     )
+    # As pandas heads the statistics of one column.
+    is_needed = is_needed or (len(named) > 1 and all(map(statistic_named, named)))
     return spans > 1 or (spans == 1 and (is_needed or are_replicate_labels(named[1:])))
 
 

@@ -94,6 +94,9 @@ def find_layout(sheet: Sheet, reading: Reading, missing: frozenset[str], subject
 
 
 def _header(sheet: Sheet, profile: Profile, reading: Reading) -> Header:
+    is_open = reading.header_row is None and not (reading.header_rows or sheet.header_rows)
+    if is_open and (header := _pandas_header(profile, sheet.place)):
+        return header
     index = find_header(profile) if reading.header_row is None else None
     row_count = reading.header_rows or sheet.header_rows
     if reading.header_row or (sheet.header_rows and reading.header_row is None):
@@ -101,15 +104,20 @@ def _header(sheet: Sheet, profile: Profile, reading: Reading) -> Header:
     if index is None:
         top = first_data_row(profile)
         return Header(top, top, [])
-    if index and not row_count:
-        # pandas names its index on a line of its own, under the gap that the other names leave.
+    return read_header(profile, index, sheet.place, row_count)
+
+
+def _pandas_header(profile: Profile, place: str) -> Header | None:
+    """pandas names its index on a line of its own, under the gap that the other names leave."""
+    for index in range(1, min(len(profile.grid) - 1, _LINES_OF_TITLES)):
         row, above = profile.row(index), profile.row(index - 1)
         is_beside = above.filled == set(range(len(row.filled), profile.width))
         if above.filled and is_beside and row.words == set(range(len(row.filled))):
-            header = read_header(profile, index - 1, sheet.place, None)
-            if header.end == index + 1:
-                return header
-    return read_header(profile, index, sheet.place, row_count)
+            header = read_header(profile, index - 1, place, None)
+            return header if header.end == index + 1 else None
+        if profile.is_data(above) and above.first == above.cells[0]:
+            break
+    return None
 
 
 def _with_units(header: Header, profile: Profile, sheet: Sheet) -> Header:
