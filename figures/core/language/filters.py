@@ -89,7 +89,7 @@ def _picks_rows(draft: Draft, column: Column, match: re.Match[str]) -> bool:
 
 def _follows_a_drop(draft: Draft, match: re.Match[str]) -> bool:
     """As in "excluding patients aged 65 and older", where keeping them would be the reverse."""
-    return bool(re.search(rf"(?i)\b(?:{_DROPS})\b[^,;\0]*$", draft.text[: match.start()]))
+    return bool(re.search(rf"(?i)\b(?:{_DROPS}) [^,;\0]*$", draft.text[: match.start()]))
 
 
 def _read_yes_or_no(draft: Draft, column: Column) -> None:

@@ -189,7 +189,7 @@ def _under(headings: list[str], names: list[str]) -> list[str]:
 
 
 def _as_statistic_of(heading: str, name: str, column: Column) -> Column:
-    """`mean` under `mass_g` is "Mean mass", in g. A heading such as WT is a group, not a measure."""
+    """`mean` under `mass_g` is "Mean mass", in g. A heading such as WT names a group."""
     measure, unit = label_and_unit(heading)
     if not (unit or heading.islower()) or not has_unit_of_values(name):
         return column
