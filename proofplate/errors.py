@@ -23,6 +23,10 @@ class Refusal(Exception):
         self.suggestion = suggestion and _storable(suggestion)
         super().__init__(self.message)
 
+    def reword(self, message: str) -> None:
+        self.message = _storable(message)
+        self.args = (self.message,)
+
     def as_json(self) -> dict[str, Any]:
         return {
             "code": self.code,

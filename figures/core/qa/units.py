@@ -31,7 +31,8 @@ def how_to_supply(title: Title) -> str:
 
 
 def all_units(findings: list[Finding]) -> Finding:
-    return combined(findings, passed(f"On the {'; '.join(each.message for each in findings)}."))
+    messages = dict.fromkeys(each.message for each in findings)
+    return combined(findings, passed(f"On the {'; '.join(messages)}."))
 
 
 def _states(label: str, unit: str) -> bool:

@@ -32,7 +32,10 @@ def load_table(data: Data, file: TableFile | None, wanted: Sequence[str] = ()) -
 
 def named_columns(request: FigureRequest) -> list[str]:
     chart, drawn = request.chart, request.map
-    names = [chart.x, *chart.y_columns, *(getattr(chart, option) for option in _CHART_COLUMNS)]
+    names: list[str | None] = []
+    for each in (chart, *chart.layers):
+        names += [each.x, *each.y_columns, *(getattr(each, option) for option in _CHART_COLUMNS)]
+    names += chart.facet_columns
     names += [getattr(drawn, option) for option in _MAP_COLUMNS] if drawn else []
     return list(dict.fromkeys(filter(None, [*names, *request.data.where])))
 

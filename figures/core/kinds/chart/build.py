@@ -1,8 +1,7 @@
-"""Runs a chart type, then does what all of them share: options, colours, axes and rules."""
+"""Builds a Plot: runs the chart types, joins their frames, and adds what all types share."""
 
 from dataclasses import replace
-from functools import partial
-from importlib import import_module
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,39 +9,68 @@ from figures.core.evidence import Evidence
 from figures.core.kinds.chart import options
 from figures.core.kinds.chart.coloring import place_of, with_colors
 from figures.core.kinds.chart.cuts import sides
-from figures.core.kinds.chart.data.source import Source, position
+from figures.core.kinds.chart.data.source import position
+from figures.core.kinds.chart.frames.axes import unshared_axes, with_shared_axes
+from figures.core.kinds.chart.frames.drafts import blaming, draft_frames
+from figures.core.kinds.chart.frames.evidence import joined_evidence
+from figures.core.kinds.chart.frames.facets import facets_across, free_axes
+from figures.core.kinds.chart.frames.series import with_shared_series
 from figures.core.kinds.chart.layers import rule
 from figures.core.kinds.chart.overlaps import overlap_caveats
-from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.ranges import within_axes
+from figures.core.kinds.chart.plot import Frame, Plot
+from figures.core.kinds.chart.ranges import refuse_empty_view, tell_what_is_cut, within_axes
 from figures.core.spec.chart import ReferenceLine
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Table
 from proofplate.errors import Refusal
 
 
-def build_plot(spec: Spec, table: Table) -> tuple[Plot, Evidence]:
+class Built(NamedTuple):
+    plot: Plot
+    evidence: Evidence
+    frame_evidence: list[Evidence]
+
+
+def build_plot(spec: Spec, table: Table) -> Built:
     """`spec.chart` must have its type, as `complete_chart` gives it."""
+    drafts, empty = draft_frames(spec, table)
     chart = options.without_unused_options(spec.chart)
-    source = Source(spec.model_copy(update={"chart": chart}), table)
-    plot: Plot = import_module(f"figures.core.kinds.chart.types.{spec.chart.type}").build(source)
-    title = spec.chart.title if spec.chart.title is not None else spec.data.metadata.get("title")
-    plot = replace(plot, title=title[:500] if isinstance(title, str) else "")
-    options.refuse_options_of_numbers(chart, plot)
-    plot = options.with_legend_options(chart, plot)
-    plot = within_axes(source, with_colors(chart, plot))
-    source.caveats += overlap_caveats(plot)
-    for index, line in enumerate(source.chart.reference_lines):
-        plot = _with_reference(plot, line, f"chart.referenceLines.{index}")
-    return plot, source.evidence()
+    title = chart.title if chart.title is not None else spec.data.metadata.get("title")
+    plot = with_shared_series(chart, drafts, with_shared_axes(drafts))
+    plot = replace(
+        plot,
+        title=title[:500] if isinstance(title, str) else "",
+        facets_across=facets_across(chart),
+        free_axes=free_axes(chart) | unshared_axes(plot.frames),
+    )
+    plot = with_colors(chart, options.with_legend_options(chart, plot))
+    frames = []
+    for draft, frame in zip(drafts, plot.frames, strict=True):
+        with blaming(chart, frame.overlay):
+            frames.append(within_axes(draft.source, frame))
+    for overlay in dict.fromkeys(frame.overlay for frame in frames):
+        refuse_empty_view([frame for frame in frames if frame.overlay == overlay])
+
+    parts = []
+    for index, (draft, frame) in enumerate(zip(drafts, frames, strict=True)):
+        source = draft.source
+        with blaming(chart, frame.overlay):
+            tell_what_is_cut(source, frame)
+            source.caveats += overlap_caveats(replace(plot, frames=[frame]))
+            for number, line in enumerate(source.chart.reference_lines):
+                frames[index] = _with_reference(
+                    frames[index], line, f"chart.referenceLines.{number}"
+                )
+            parts.append(source.evidence())
+    return Built(replace(plot, frames=frames), joined_evidence(drafts, frames, parts, empty), parts)
 
 
-def _with_reference(plot: Plot, line: ReferenceLine, field: str) -> Plot:
+def _with_reference(frame: Frame, line: ReferenceLine, field: str) -> Frame:
     if (line.x is None) == (line.y is None):
         raise Refusal("A reference line needs either x or y.", field=field)
     key, value = ("x", line.x) if line.x is not None else ("y", line.y)
     assert value is not None
-    dimension, axis = (0, plot.x) if plot.x.key == key else (1, plot.y)
+    dimension, axis = (0, frame.x) if frame.x.key == key else (1, frame.y)
     if axis.kind == "category":
         if (place := place_of(axis, value)) is None:
             raise Refusal(f"{value!r} is not one of the categories on {key}.", field=field)
@@ -53,12 +81,12 @@ def _with_reference(plot: Plot, line: ReferenceLine, field: str) -> Plot:
         raise Refusal("A reference line on a log axis must be above zero.", field=field)
     if sides(axis, np.array([at]))[0]:
         raise Refusal(
-            f"The reference line at {key} = {value} lies outside chart.{key}Range, so it would not "
-            "be seen.",
+            f"The reference line at {key} = {value} lies outside {axis.option('Range')}, so it "
+            "would not be seen.",
             field=field,
             suggestion="Widen the range, or leave out the range or the line.",
         )
     layer = rule(dimension, at)
-    labels = [*plot.reference_labels, *([(line.label, layer)] if line.label else [])]
-    layers = [*plot.layers, layer]
-    return plot.with_frames(partial(replace, layers=layers, reference_labels=labels))
+    labels = [*frame.reference_labels, *([(line.label, layer)] if line.label else [])]
+    layers = [*frame.layers, layer]
+    return replace(frame, layers=layers, reference_labels=labels)

@@ -8,7 +8,7 @@ from figures.core.graphics.text import markup
 from figures.core.kinds.chart.cuts import piece_numbers
 from figures.core.kinds.chart.data.source import is_called
 from figures.core.kinds.chart.layers import Areas, Bubbles, Layer, Lines, PointLabels
-from figures.core.kinds.chart.plot import Axis, Plot
+from figures.core.kinds.chart.plot import Axis, Frame, Plot
 from figures.core.spec.chart import Chart
 from figures.core.tables.wording import counted, listed
 from proofplate.errors import Refusal
@@ -19,7 +19,7 @@ _FIELD = "chart.colors"
 def with_colors(chart: Chart, plot: Plot) -> Plot:
     """Every colour that is given must find a use. A heatmap's are for its colour bar."""
     choice, series = chart.colors, [markup.plain(name) for name in plot.series]
-    if plot.color or not isinstance(choice, list | dict):
+    if plot.color or plot.colors or not isinstance(choice, list | dict):
         return plot
     axis = _axis_to_color(plot)
     is_for_series = len(choice) == 1 if isinstance(choice, list) else set(choice) <= set(series)
@@ -41,19 +41,27 @@ def as_painted(plot: Plot) -> Plot:
     axis = _axis_to_color(plot)
     if not (axis and plot.category_colors):
         return plot
-    dimension = 0 if axis is plot.x else 1
-    layers = [part for layer in plot.layers for part in _split(layer, dimension)]
-    # What joins two categories goes under both.
-    layers.sort(key=lambda layer: layer.role != "pair")
+    dimension = 0 if plot.x.kind == "category" else 1
+
+    def painted(frame: Frame) -> Frame:
+        own = [axis.categories.index(name) for name in (frame.x, frame.y)[dimension].categories]
+        layers = [part for layer in frame.layers for part in _split(layer, dimension, own)]
+        # What joins two categories goes under both.
+        return replace(frame, layers=sorted(layers, key=lambda layer: layer.role != "pair"))
+
     title = plot.legend_title if plot.legend_title.text else axis.title
-    frames = [replace(plot.frames[0], layers=layers)]
-    return replace(plot, frames=frames, series=axis.categories, legend_title=title)
+    return replace(plot.with_frames(painted), series=axis.categories, legend_title=title)
 
 
 def _axis_to_color(plot: Plot) -> Axis | None:
+    """With the categories of all facets."""
     if len(plot.series) != 1 or any(layer.role in {"line", "band"} for layer in plot.layers):
         return None
-    return next((x for x in (plot.x, plot.y) if x.kind == "category" and not x.is_table), None)
+    for axes in ([frame.x for frame in plot.frames], [frame.y for frame in plot.frames]):
+        if axes[0].kind == "category" and not axes[0].is_table:
+            names = dict.fromkeys(name for axis in axes for name in axis.categories)
+            return replace(axes[0], categories=list(names))
+    return None
 
 
 def _by_category(choice: list[str] | dict[str, str], axis: Axis) -> list[str | None]:
@@ -86,7 +94,8 @@ def place_of(axis: Axis, wanted: object) -> int | None:
     return next(exact, next(alike, None))
 
 
-def _split(layer: Layer, dimension: int) -> list[Layer]:
+def _split(layer: Layer, dimension: int, series: list[int]) -> list[Layer]:
+    """A layer for each category, whose number as a series is given."""
     if layer.series is None:
         return [layer]
     if layer.role == "pair" or isinstance(layer, PointLabels):
@@ -103,6 +112,6 @@ def _split(layer: Layer, dimension: int) -> list[Layer]:
     for place in np.unique(places[~np.isnan(places)]):
         rows = np.flatnonzero(places == place)
         rows = rows[1:] if np.isnan(layer.points[rows[0]]).any() else rows
-        part = replace(layer, series=int(place), points=layer.points[rows])
+        part = replace(layer, series=series[int(place)], points=layer.points[rows])
         parts.append(replace(part, values=part.values[rows]) if isinstance(part, Bubbles) else part)
     return parts

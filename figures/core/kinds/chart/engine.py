@@ -23,6 +23,7 @@ from figures.core.tables.excerpt import EXCERPT, read_excerpt
 from figures.core.tables.loading import shaped, whole_table
 from figures.core.tables.structure.fill_down import fill_down
 from figures.core.tables.structure.statistics_tables import as_summaries, statistics_column
+from proofplate.errors import Refusal
 
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:
@@ -36,6 +37,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     table = shaped(whole, spec.data)
     chart, reason = complete_chart(spec, table)
     groups = [*filter(None, [chart.x, chart.group, chart.subject]), *spec.data.where]
+    groups += chart.facet_columns
     measures = [*chart.y_columns, *filter(None, [chart.value])]
     if (filled := fill_down(whole, groups, measures, spec.data.fill_down)) is not whole:
         whole, table = filled, shaped(filled, spec.data)
@@ -47,6 +49,13 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     # The stored request keeps the table's own names, so the patch is applied only for drawing.
     patch: Patch = {}
     if found := families_in(chart, whole):
+        if any(layer.x or layer.y for layer in chart.layers):
+            raise Refusal(
+                "The chart's replicate columns are made into rows, so a layer cannot have columns "
+                "of its own: each of its values would count several times.",
+                field="chart.layers",
+                suggestion="Give each value a row of its own.",
+            )
         if any(family.kind == "summary" for family in found.values()):
             patch, long = as_rows(spec, whole, found)
         else:
@@ -62,7 +71,7 @@ def _prepared(spec: Spec, notes: list[str], table: Table, patch: Patch) -> Prepa
     validate = partial(build_plot, spec.patched(patch), table)
 
     def evidence() -> Evidence:
-        found = validate()[1]
+        found = validate().evidence
         return replace(found, plotted=found.plotted and replace(found.plotted, patch=patch))
 
     return Prepared(spec, notes, partial(_draw, table, patch), validate, evidence)
@@ -83,13 +92,16 @@ def _whole_table(spec: Spec, file: TableFile | None) -> Table:
 
 
 def _draw(table: Table, patch: Patch, spec: Spec, page: Page) -> Drawing:
-    plot, evidence = build_plot(spec.patched(patch), table)
-    notes = [TURNED] if should_turn(plot, spec.chart, page) else []
+    request = spec.patched(patch)
+    built = build_plot(request, table)
+    notes = [TURNED] if should_turn(built.plot, spec.chart, page) else []
     if notes:
-        plot, evidence = build_plot(spec.patched(patch | {"look.horizontal": True}), table)
-    plot = fitted_to_page(plot, page)
+        built = build_plot(request.patched({"look.horizontal": True}), table)
+    plot = fitted_to_page(built.plot, page)
     drawn = draw_chart(plot, spec, page)
     title = markup.with_powers(plot.title) or "Figure"
     files = Files(drawn.svg, page.dpi, title, transparent=not page.paper.alpha)
-    subject = ChartSubject(files, spec, page, plot, drawn.area, table, spec.patched(patch))
-    return Drawing(subject, evidence, [*notes, *drawn.notes])
+    subject = ChartSubject(
+        files, spec, page, plot, drawn.area, table, request, built.frame_evidence
+    )
+    return Drawing(subject, built.evidence, [*notes, *drawn.notes])

@@ -89,6 +89,8 @@ class Frame:
     facet: Facet | None = None
     overlay: int | None = None
     """Its place in `chart.layers`; None for the chart itself."""
+    name: str = ""
+    """What tells its series from those of other layers, if anything must."""
 
     @property
     def series(self) -> list[int]:
@@ -200,6 +202,15 @@ class Plot:
         return False
 
     @property
+    def right(self) -> Axis | None:
+        return next((frame.y for frame in self.frames if frame.y.is_right), None)
+
+    @property
     def axes(self) -> dict[str, Axis]:
         """The first frame's and the colour bar, by the prefix of their elements' roles."""
         return {"x": self.x, "y": self.y} | ({"value": self.color} if self.color else {})
+
+
+def axis_name(prefix: str, axis: Axis) -> str:
+    """What a message calls one of `Plot.axes`."""
+    return "colour bar" if prefix == "value" else f"{'right' if axis.is_right else prefix} axis"

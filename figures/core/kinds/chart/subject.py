@@ -1,6 +1,6 @@
 """A drawn chart, as the gate sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,8 +8,9 @@ from figures.core.evidence import Evidence
 from figures.core.graphics.geometry import Box
 from figures.core.kinds.chart.coloring import as_painted
 from figures.core.kinds.chart.drawing.orientation import can_turn
-from figures.core.kinds.chart.overlays import charts_of
-from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.overlays import charts_of, field_in_layer
+from figures.core.kinds.chart.plot import Axis, Frame, Plot
+from figures.core.qa.check import Finding, combined, passed
 from figures.core.qa.subject import Subject
 from figures.core.scene.model import Element
 from figures.core.spec.normalised import Patch, Spec
@@ -26,7 +27,7 @@ class ChartSubject(Subject):
     table: Table
     request: Spec
     """As `spec`, but with the column names of `table`, which may have been reshaped."""
-    frame_evidence: Sequence[Evidence] = ()
+    frame_evidence: Sequence[Evidence]
 
     @cached_property
     def parts(self) -> list["ChartSubject"]:
@@ -47,6 +48,26 @@ class ChartSubject(Subject):
         vars(part).update(scene=scene, painted=painted, parts=[part])
         return part
 
+    def in_each_frame(self, find: Callable[["ChartSubject"], Finding]) -> Finding:
+        """Run a check on every part. A finding names its facet, unless all facets share it."""
+        found = [(part.plot.frames[0], find(part)) for part in self.parts]
+        if len(found) == 1:
+            return found[0][1]
+        facets = {frame.facet for frame, _ in found}
+        findings = []
+        for frame, finding in found:
+            alike = {other.facet for other, its in found if its.message == finding.message}
+            where = f"{frame.facet.name}: " if frame.facet and alike != facets else ""
+            repair = {self._path(path, frame): value for path, value in finding.repair.items()}
+            findings.append(replace(finding, message=where + finding.message, repair=repair))
+        passes = dict.fromkeys(each.message for _, each in found if each.status == "pass")
+        return combined(findings, passed(" ".join(passes)) if passes else found[0][1])
+
+    def _path(self, path: str, frame: Frame) -> str:
+        return (
+            path if frame.overlay is None else field_in_layer(path, self.spec.chart, frame.overlay)
+        )
+
     @cached_property
     def painted(self) -> Plot:
         """The plot with the series by which the scene's marks are numbered."""
@@ -61,34 +82,52 @@ class ChartSubject(Subject):
     def series_marks(self) -> list[Element]:
         """The marks that a legend's keys stand for, in the order that they are painted."""
         keyed = {
-            (x.role, x.series) for x in self.painted.layers if x.keyed and x.series is not None
+            (layer.role, layer.series, index)
+            for index, frame in enumerate(self.painted.frames)
+            for layer in frame.layers
+            if layer.keyed and layer.series is not None
         }
-        return [mark for mark in self.marks if (mark.role, mark.series) in keyed]
+        last = len(self.plot.frames) - 1
+        return [
+            mark
+            for mark in self.marks
+            if (mark.role, mark.series, min({last, *mark.frames})) in keyed
+        ]
+
+    @property
+    def axes(self) -> list[Axis]:
+        """One of each: x, y, the right axis and the colour bar."""
+        every = [*(x for frame in self.plot.frames for x in (frame.x, frame.y)), self.plot.color]
+        return list({axis.label_field: axis for axis in every if axis}.values())
+
+    @property
+    def default_colors(self) -> Patch:
+        """The repair that drops the colours which the request chose."""
+        layers = range(len(self.spec.chart.layers))
+        return {"chart.colors": None} | {f"chart.layers.{index}.colors": None for index in layers}
 
     @property
     def labels(self) -> dict[str, tuple[str, str]]:
-        axes = self.plot.axes.items()
-        labels = {f"{prefix}-label": (axis.label_field, axis.title.text) for prefix, axis in axes}
+        axes = self.plot.axes | ({"right": self.plot.right} if self.plot.right else {})
+        labels = {f"{key}-label": (x.label_field, x.title.text) for key, x in axes.items()}
         return labels | {"title": ("chart.title", self.plot.title)}
 
     @property
     def meant_texts(self) -> list[str]:
         plot = self.plot
         names = [plot.legend_title.text, *plot.series, *dict(plot.reference_labels)]
-        categories = [name for axis in plot.axes.values() for name in axis.categories]
-        return [*super().meant_texts, *names, *categories]
-
-    @property
-    def legend_repair(self) -> Patch | None:
-        return {"chart.legend": "top"} if self.plot.has_keys else None
+        for frame in plot.frames:
+            names += [*frame.x.categories, *frame.y.categories]
+            names += frame.facet.labels if frame.facet else ()
+        return [*super().meant_texts, *dict.fromkeys(names)]
 
     @property
     def units(self) -> list[str]:
-        return [axis.title.unit for axis in self.plot.axes.values() if axis.title.unit]
+        return [axis.title.unit for axis in self.axes if axis.title.unit]
 
     @property
     def choices(self) -> Patch:
-        return {axis.label_field: axis.title.text for axis in self.plot.axes.values()}
+        return {axis.label_field: axis.title.text for axis in self.axes}
 
     def more_room(self, crowded: Sequence[Element]) -> Patch:
         chart, plot = self.spec.chart, self.plot

@@ -1,16 +1,21 @@
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.plot import axis_name
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import Check, Finding, combined, failed, gettext_noop, passed
 from figures.core.scene.model import Text
 
 
 def find(subject: ChartSubject) -> Finding:
+    return subject.in_each_frame(_in_frame)
+
+
+def _in_frame(subject: ChartSubject) -> Finding:
     findings = []
     for prefix, axis in subject.plot.axes.items():
         labels = subject.scene.find(Text, f"{prefix}-label")
         ticks = [tick.box for tick in subject.scene.find(Text, f"{prefix}-tick-label")]
-        name = "colour bar" if prefix == "value" else f"{prefix} axis"
+        name = axis_name(prefix, axis)
         meant = markup.plain(axis.title.text)
         names_itself = axis.kind == "category" and axis.sequence != "number"
         if not labels and (meant or not names_itself):

@@ -1,4 +1,5 @@
 from figures.core.graphics.geometry import Box
+from figures.core.kinds.chart.plot import axis_name
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import Check, Finding, failed, gettext_noop, passed, warned
 from figures.core.qa.units import all_units, how_to_supply, stated_unit
@@ -6,9 +7,13 @@ from figures.core.scene.model import Text
 
 
 def find(subject: ChartSubject) -> Finding:
+    return all_units([finding for part in subject.parts for finding in _in_frame(part)])
+
+
+def _in_frame(subject: ChartSubject) -> list[Finding]:
     findings = []
     for prefix, axis in subject.plot.axes.items():
-        title, name = axis.title, "colour bar" if prefix == "value" else f"{prefix} axis"
+        title, name = axis.title, axis_name(prefix, axis)
         labels = subject.scene.find(Text, f"{prefix}-label")
         around = labels or subject.scene.find(Text, f"{prefix}-tick-label")
         boxes = [Box.union(text.box for text in around)] if around else []
@@ -21,7 +26,7 @@ def find(subject: ChartSubject) -> Finding:
         elif axis.sequence == "number":
             message = f"The {name}'s categories are numbers with no unit. {how_to_supply(title)}"
             findings.append(warned(message, boxes))
-    return all_units(findings)
+    return findings
 
 
 CHECK = Check(

@@ -2,6 +2,7 @@ import numpy as np
 
 from figures.core.graphics.geometry import Box, pieces
 from figures.core.kinds.chart.fidelity.readback import TOLERANCE, read_axis
+from figures.core.kinds.chart.plot import axis_name
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import (
     Check,
@@ -17,6 +18,10 @@ from figures.core.scene.model import Shape
 
 
 def find(subject: ChartSubject) -> Finding:
+    return subject.in_each_frame(_in_frame)
+
+
+def _in_frame(subject: ChartSubject) -> Finding:
     bars = subject.scene.find(Shape, "bar")
     if not bars:
         return not_applicable("There are no bars.")
@@ -28,7 +33,7 @@ def find(subject: ChartSubject) -> Finding:
     boxes = [Box.union(bar.box.clamped(bar.clip or bar.box) for bar in bars)]
     if axis.kind == "log":
         message = "A log axis has no zero, so the bars' lengths are not in proportion."
-        return warned(message, boxes, {f"chart.{axis.key}Scale": "linear"})
+        return warned(message, boxes, {axis.option("Scale"): "linear"})
 
     zero = float(scale.place(np.zeros(1))[0])
     if not scale.ends[0] - TOLERANCE <= zero <= scale.ends[1] + TOLERANCE:
@@ -36,8 +41,10 @@ def find(subject: ChartSubject) -> Finding:
         is_above = (start if start is not None else end or 0) > 0
         outer = [v for v in axis.range if v is not None] if None not in axis.range else []
         widened = [0, max(outer, default=None)] if is_above else [min(outer, default=None), 0]
-        message = f"The {prefix} axis leaves out zero, which exaggerates the differences."
-        return failed(message, boxes, {f"chart.{axis.key}Range": widened})
+        message = (
+            f"The {axis_name(prefix, axis)} leaves out zero, which exaggerates the differences."
+        )
+        return failed(message, boxes, {axis.option("Range"): widened})
 
     dimension = 0 if prefix == "x" else 1
     outlines = [Box.around(piece) for bar in bars for piece in pieces(bar.path)]

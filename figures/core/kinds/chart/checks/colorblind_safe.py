@@ -13,9 +13,6 @@ from figures.core.qa.check import (
 from figures.core.qa.color_blindness import colorblind_check, find_in_ramp
 from figures.core.qa.looks import lookalikes
 from figures.core.scene.model import Raster, Shape
-from figures.core.spec.normalised import Patch
-
-_DEFAULTS: Patch = {"chart.colors": None}
 
 
 def find(subject: ChartSubject) -> Finding:
@@ -23,7 +20,7 @@ def find(subject: ChartSubject) -> Finding:
         return not_applicable("colorblindSafe is off.")
     for bar in subject.scene.find(Shape, "color-bar"):
         if bar.gradient:
-            return find_in_ramp(bar, bar.gradient.colors, _DEFAULTS)
+            return find_in_ramp(bar, bar.gradient.colors, subject.default_colors)
 
     if subject.painted.axis_names_series:
         return passed("The axis names each category, so nothing depends on its colour.")
@@ -35,7 +32,9 @@ def find(subject: ChartSubject) -> Finding:
     findings = []
     for twins in lookalikes(subject.series_marks):
         names = quoted(markup.plain(subject.plot.series[index]) for index in twins.series)
-        findings.append(warned(f"{names} look alike to everyone.", twins.boxes, _DEFAULTS))
+        findings.append(
+            warned(f"{names} look alike to everyone.", twins.boxes, subject.default_colors)
+        )
     if len(marks) < 2 and not findings:
         return passed("Nothing depends on telling colours apart.")
     shown = list(marks.values())
@@ -43,7 +42,7 @@ def find(subject: ChartSubject) -> Finding:
         pair = shown[first], shown[second]
         names = quoted(markup.plain(subject.plot.series[mark.series or 0]) for mark in pair)
         message = f"{names} look alike with {deficiency}."
-        findings.append(warned(message, [mark.box for mark in pair], _DEFAULTS))
+        findings.append(warned(message, [mark.box for mark in pair], subject.default_colors))
     return combined(
         findings, passed(f"The {len(marks)} colours differ with each colour blindness.")
     )

@@ -18,6 +18,10 @@ _LEAST_CONTRAST = 1.05
 
 
 def find(subject: ChartSubject) -> Finding:
+    return subject.in_each_frame(_in_frame)
+
+
+def _in_frame(subject: ChartSubject) -> Finding:
     scene, plot = subject.scene, subject.painted
     try:
         axes = {prefix: read_axis(scene, prefix, axis) for prefix, axis in plot.axes.items()}

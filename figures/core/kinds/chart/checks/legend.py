@@ -29,7 +29,10 @@ def find(subject: ChartSubject) -> Finding:
         return failed("The colours have no colour bar.")
     if not labels and scene.find(Shape, "risk-key"):
         praise = passed("The numbers at risk name each curve beside its key.")
-        return combined([*_risk_rows(subject), *_told_apart(subject)], praise)
+        return combined(
+            [*(x for part in subject.parts for x in _risk_rows(part)), *_told_apart(subject)],
+            praise,
+        )
     if not labels:
         if needed:
             return failed("The series or sizes have no legend.", repair={"chart.legend": "auto"})
@@ -47,8 +50,10 @@ def _entries(subject: ChartSubject, labels: list[Text]) -> Iterator[Finding]:
     if plot.size and not subject.scene.find(Shape, "key-size"):
         yield failed("The markers' sizes have no key.")
     for index, name in enumerate(map(markup.plain, plot.series)):
-        marks = [mark for mark in subject.marks if mark.series == index]
-        if not (name and marks) or (plot.category_colors and not keys):
+        marks = [mark for mark in subject.series_marks if mark.series == index]
+        if not (name and any(mark.series == index for mark in subject.marks)) or (
+            plot.category_colors and not keys
+        ):
             continue
         own = keys.get(index, [])
         beside = [label_beside(key, labels) for key in own]
@@ -70,13 +75,13 @@ def _told_apart(subject: ChartSubject) -> Iterator[Finding]:
         message = f"{quoted(names[index] for index in twins.series)} look the same"
         if twins.differ_in_shape:
             message += ": their markers are too small for the shape to tell. Draw fewer groups"
-        yield failed(f"{message}.", twins.boxes, {"chart.colors": None})
+        yield failed(f"{message}.", twins.boxes, subject.default_colors)
     # The caption tells of series that lie exactly on others, which no drawing could part.
-    excused = {under for under, _ in coinciding(plot)}
+    excused = {under for part in subject.parts for under, _ in coinciding(part.painted)}
     for index in sorted(hidden_series(subject.series_marks) - excused):
         yield failed(
             f"“{names[index]}” is hidden under the series that are drawn over it. Draw fewer "
-            "groups, or give each a panel of its own.",
+            "groups, or give each a facet of its own.",
             [mark.box for mark in subject.series_marks if mark.series == index],
         )
 

@@ -18,6 +18,10 @@ from figures.core.tables.sampling import Sampling
 
 
 def find(subject: ChartSubject) -> Finding:
+    return subject.in_each_frame(_in_frame)
+
+
+def _in_frame(subject: ChartSubject) -> Finding:
     evidence = subject.evidence
     sampling = evidence.sampling
     if not sampling.drawn:

@@ -22,6 +22,7 @@ from figures.core.spec.chart import LARGEST_VALUE, Scale
 from figures.core.spec.limits import at_most
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Categories, Column, Table, in_natural_order, source_csv
+from figures.core.tables.caveats import Caveat
 from figures.core.tables.cells import folded, number_text
 from figures.core.tables.plotted import Plotted
 from figures.core.tables.values.spellings import ask_about_twins
@@ -55,6 +56,7 @@ class Source(Recorder):
     def __init__(self, spec: Spec, table: Table, scope: Scope | None = None) -> None:
         self.spec, self.chart, self.table = spec, spec.chart, table
         self.scope = scope or Scope()
+        self.caveats_of_all_facets: list[Caveat] = []
         self.titles = Titles(spec, table)
         self._used: dict[str, Column] = {}
         self.settled: dict[str, str] = {}
@@ -137,6 +139,7 @@ class Source(Recorder):
         gapped = [] if self.table.is_stacked else self.ys
         self.caveats += omissions.caveats(self._plotted, self.x, gapped, told)
         if self.scope.rows is not None:
+            self.caveats_of_all_facets = [*self.caveats]
             complete &= self.scope.rows
             self._plotted &= self.scope.rows
             if not self._plotted.any():

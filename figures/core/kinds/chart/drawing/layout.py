@@ -70,7 +70,7 @@ def _with_legend(fitter: Fitter, artists: Artists, chart: Chart) -> Layout:
         is_narrow = column.box.width <= page.width * 0.27 and not plot.color
         is_one_line = row.box.height <= page.font_size * 1.5
         # Facets need the width, and beyond a right axis a legend would be taken for its key.
-        needs_width = is_faceted or any(frame.y.is_right for frame in plot.frames)
+        needs_width = is_faceted or plot.right
         if is_one_line and (page.width < 100 * POINTS_PER_MM or needs_width):
             place = "top"
         elif is_narrow and column.box.height <= layout.area.height and not needs_width:

@@ -46,7 +46,8 @@ class Legend:
 
 def sections_of(plot: Plot, artists: Artists, *, always: bool) -> list[Section]:
     """What needs explaining; with `always`, a lone series too."""
-    keyed = [layer for layer in plot.layers if layer.keyed]
+    # Each facet has its own layers, and one of each kind is enough.
+    keyed = list({(x.role, x.series): x for x in plot.layers if x.keyed}.values())
     entries = [
         Entry(name or plot.y.title.text, [x for x in keyed if x.series == index], artists, index)
         for index, name in enumerate(plot.series)

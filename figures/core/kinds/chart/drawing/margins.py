@@ -30,7 +30,7 @@ EDGE = 2.0
 SMALLEST_FRAME = 24.0
 _WIDEST_IN_PROPORTION = 82 / 0.62 * POINTS_PER_MM
 """A wider chart grows no taller: 82 mm for most."""
-_LOWEST_FACET = 20 * POINTS_PER_MM
+_LOWEST_FACET, _USUAL_FACET = 20 * POINTS_PER_MM, 38 * POINTS_PER_MM
 _OUTWARDS: dict[Side, Cell] = {"bottom": (1, 0), "left": (0, -1), "right": (0, 1)}
 """The step to the neighbour on each side."""
 
@@ -94,11 +94,9 @@ class Fitter:
             return height_for_rows(plot.table, page)
         usual = min(page.width, _WIDEST_IN_PROPORTION) * plot.shape
         if grid.rows * grid.columns > 1:
-            square = (page.width - page.font_size * 5) / grid.columns
-            usual = max(
-                min(usual / grid.rows**0.7, square * (1.3 if grid.rows == 1 else 0.85)),
-                _LOWEST_FACET,
-            )
+            width = (page.width - page.font_size * 5) / grid.columns
+            least = min(width * 1.3, _USUAL_FACET) if grid.rows == 1 else _LOWEST_FACET
+            usual = max(min(usual / grid.rows**0.7, width * 0.8), least, _LOWEST_FACET)
         names = max(height_for_names(frame.y, page) for frame in plot.frames)
         return max(usual * page.stretch, names)
 
@@ -217,11 +215,12 @@ class Fitter:
         cells = np.array(list(reach))
         beyond = np.array([box.edges for box in reach.values()])
         beyond = (beyond - [grid.box(cell, area, gaps).edges for cell in reach]) * (-1, -1, 1, 1)
-        needed = []
+        # The last number at risk must not seem to lead into the next facet's table.
+        needed, air = [], em * (2 if self.plot.follow_up else 0.8)
         for way, places, count in ((0, cells[:, 1], grid.columns), (1, cells[:, 0], grid.rows)):
             before = beyond[places > 0, way].max(initial=0)
             after = beyond[places < count - 1, way + 2].max(initial=0)
-            needed.append(max(before + after + em * 0.8, em * 1.3) if count > 1 else 0)
+            needed.append(max(before + after + air, em * 1.3) if count > 1 else 0)
         return needed
 
 

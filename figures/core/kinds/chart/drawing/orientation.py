@@ -3,6 +3,7 @@
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import typeset
 from figures.core.kinds.chart.drawing.axes import MOST_LINES, height_for_names
+from figures.core.kinds.chart.drawing.grid import Grid
 from figures.core.kinds.chart.plot import Plot
 from figures.core.spec.chart import Chart
 
@@ -15,7 +16,7 @@ _SHORT_NAME, _BESIDE_FRAME, _UNDER_FRAME = 8, 5, 4
 
 def can_turn(plot: Plot, chart: Chart) -> bool:
     is_upright = plot.x.kind == "category" and plot.y.kind != "category" and plot.x.key == "x"
-    return is_upright and chart.type in {"bar", "box", "violin", "paired"}
+    return is_upright and not chart.layers and chart.type in {"bar", "box", "violin", "paired"}
 
 
 def should_turn(plot: Plot, chart: Chart, page: Page) -> bool:
@@ -26,9 +27,10 @@ def should_turn(plot: Plot, chart: Chart, page: Page) -> bool:
     longest = max(typeset(name, style).width for name in names)
     if longest <= max(page.width * _LONGEST_SLANTED, style.size * _SHORT_NAME):
         return False
-    slot = (page.width - page.font_size * _BESIDE_FRAME) / (len(names) + 0.2) - style.size * 0.6
+    width = (page.width - page.font_size * _BESIDE_FRAME) / Grid(plot, page).columns
+    slot = width / (len(names) + 0.2) - style.size * 0.6
     blocks = (typeset(name, style, slot) for name in names)
     if all(block.width <= slot and len(block.lines) <= MOST_LINES for block in blocks):
         return False
     room = (page.height or page.max_height) - page.font_size * _UNDER_FRAME
-    return height_for_names(plot.x, page) <= room
+    return height_for_names(plot.x, page) * Grid(plot.on_its_side(), page).rows <= room

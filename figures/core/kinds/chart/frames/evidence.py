@@ -1,0 +1,126 @@
+"""The evidence of a whole plot, from that of its frames."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import TypeVar
+
+import numpy as np
+
+from figures.core.evidence import Evidence
+from figures.core.graphics.text import markup
+from figures.core.graphics.text.prose import listed, readable, within_sentence
+from figures.core.kinds.chart.data.omissions import without_values
+from figures.core.kinds.chart.frames.drafts import Draft
+from figures.core.kinds.chart.plot import Facet, Frame
+from figures.core.tables import source_csv
+from figures.core.tables.plotted import Plotted
+from figures.core.tables.sampling import Sampling
+
+T = TypeVar("T", bound=Hashable)
+
+
+def joined_evidence(
+    drafts: list[Draft], frames: list[Frame], parts: list[Evidence], empty: list[Facet]
+) -> Evidence:
+    if len(parts) == 1 and not frames[0].facet:
+        return parts[0]
+    pairs = list(zip(frames, parts, strict=True))
+    plotted = _plotted([part.plotted for part in parts if part.plotted])
+    of_the_table = {caveat for draft in drafts for caveat in draft.source.caveats_of_all_facets}
+    of_the_table |= {*plotted.table.caveats, *(x for each in plotted.columns for x in each.caveats)}
+    counted = {x for part in parts for x in part.caveats if x.count and x not in of_the_table}
+    caveats = [
+        replace(caveat, text=_about(where, caveat.text))
+        for caveat, where in _places(frames, [part.caveats for part in parts], counted)
+    ]
+    # An excerpt has the caveats of its whole table already.
+    if empty and not plotted.table.is_excerpt:
+        caveats.append(without_values([facet.name.replace(", ", " with ") for facet in empty]))
+    notes = [
+        _about(where, note) for note, where in _places(frames, [x.notes for x in parts], set())
+    ]
+    statistics = [
+        each.model_copy(update={"group": _group(frame, each.group)})
+        for frame, part in pairs
+        for each in part.statistics
+    ]
+
+    def source_data() -> bytes:
+        used = replace(plotted.table, columns=plotted.columns)
+        return source_csv(used.take(plotted.rows), [column.name for column in plotted.columns])
+
+    return replace(
+        parts[0],
+        notes=notes,
+        statistics=statistics,
+        source_data=source_data,
+        caveats=list(dict.fromkeys(caveats)),
+        sampling=_sampling(pairs),
+        plotted=plotted,
+    )
+
+
+def _group(frame: Frame, group: str | None) -> str | None:
+    """A statistic's group, after its facet and its layer."""
+    layer = (
+        "" if frame.overlay is None else markup.plain(frame.name) or f"layer {frame.overlay + 1}"
+    )
+    facet = frame.facet.name if frame.facet else ""
+    return ", ".join(filter(None, [facet, layer, group])) or None
+
+
+def _places(
+    frames: list[Frame], said: Sequence[Sequence[T]], counted: set[T]
+) -> Iterator[tuple[T, str]]:
+    """Each thing that frames say, with words for which of them say it; none if all do.
+
+    What is `counted` holds for each frame by itself, so it is never said of all at once.
+    """
+    speakers: dict[T, list[Frame]] = {}
+    for frame, things in zip(frames, said, strict=True):
+        for each in things:
+            speakers.setdefault(each, []).append(frame)
+    overlays = {frame.overlay for frame in frames}
+    for each, own in speakers.items():
+        if len(own) == len(frames) and each not in counted:
+            yield each, ""
+            continue
+        for overlay in dict.fromkeys(frame.overlay for frame in own):
+            its = [frame for frame in own if frame.overlay == overlay]
+            names = [frame.facet.name for frame in its if frame.facet]
+            where = listed(names) if len(names) < 2 else f"each of {listed(names, len(names))}"
+            if len(its) == sum(frame.overlay == overlay for frame in frames) and len(its) != 1:
+                where = "each facet" if each in counted else ""
+            layer = _layer_name(its[0]) if len(overlays) > 1 else ""
+            yield each, " in ".join(filter(None, [layer, where]))
+
+
+def _layer_name(frame: Frame) -> str:
+    unnamed = "the first chart" if frame.overlay is None else f"layer {frame.overlay + 1}"
+    return within_sentence(readable(frame.name)) or unnamed
+
+
+def _about(where: str, text: str) -> str:
+    return f"For {where}, {within_sentence(text)}" if where else text
+
+
+def _plotted(parts: list[Plotted]) -> Plotted:
+    return replace(
+        parts[0],
+        rows=reduce(np.union1d, (part.rows for part in parts)),
+        columns=list({column.name: column for part in parts for column in part.columns}.values()),
+        settled={key: value for part in parts for key, value in part.settled.items()},
+        gaps=reduce(np.union1d, (part.gaps for part in parts)),
+    )
+
+
+def _sampling(pairs: list[tuple[Frame, Evidence]]) -> Sampling:
+    own = [(frame, part.sampling) for frame, part in pairs]
+    return replace(
+        own[0][1],
+        drawn={_group(frame, name): rows for frame, x in own for name, rows in x.drawn.items()},
+        summarised={_group(frame, name) for frame, x in own for name in x.summarised},
+        tested=[replace(t, group=_group(frame, t.group)) for frame, x in own for t in x.tested],
+        marks=[],
+    )
