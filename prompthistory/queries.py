@@ -2,8 +2,9 @@
 
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, IntegerField, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Coalesce
 
 from prompthistory.models import (
     Document,
@@ -20,7 +21,7 @@ from proofplate.teams.models import TeamQuerySet, User
 
 
 def documents() -> TeamQuerySet[Document]:
-    return Document.objects.filter(deleted_at=None)
+    return Document.objects.filter(deleted_at=None, is_arriving=False)
 
 
 def messages() -> TeamQuerySet[Message]:
@@ -99,20 +100,27 @@ def undrawn_positions(document: Document) -> TeamQuerySet[PromptPosition]:
 
 def counted_documents() -> TeamQuerySet[Document]:
     """Each with `message_count`, `position_count`, and `cover_id`, its first picture."""
+    return counted(documents())
+
+
+def counted(rows: TeamQuerySet[Document]) -> TeamQuerySet[Document]:
     ours = {"document": OuterRef("pk")}
     cover = GeneratedImage.objects.filter(
         position__document=OuterRef("pk"), position__removed_at=None, hidden_at=None
     ).exclude(file=None)
-    counted: TeamQuerySet[Document] = documents().annotate(
-        message_count=_count(Message.objects.filter(**ours, deleted_at=None)),
-        position_count=_count(PromptPosition.objects.filter(**ours, removed_at=None)),
+    live_messages = Message.objects.filter(**ours, deleted_at=None)
+    live_positions = PromptPosition.objects.filter(**ours, removed_at=None)
+    annotated: TeamQuerySet[Document] = rows.annotate(
+        message_count=_count(live_messages, "message_count"),
+        position_count=_count(live_positions, "position_count"),
         cover_id=Subquery(cover.order_by("position__place", "number").values("pk")[:1]),
     )
-    return counted
+    return annotated
 
 
-def _count(rows: QuerySet[Message] | QuerySet[PromptPosition]) -> Coalesce:
-    return Coalesce(Subquery(rows.values("document").annotate(n=Count("pk")).values("n")), 0)
+def _count(rows: QuerySet[Message] | QuerySet[PromptPosition], name: str) -> Coalesce:
+    held = Cast(KT(f"held_counts__{name}"), IntegerField())
+    return Coalesce(held, Subquery(rows.values("document").annotate(n=Count("pk")).values("n")), 0)
 
 
 def _kept_images(path: str) -> "Prefetch[str]":

@@ -7,7 +7,8 @@ class RefinementConfig(AppConfig):
     verbose_name = _("Refinement")
 
     def ready(self) -> None:
-        from prompthistory.signals import document_deleted
-        from refinement.services.sessions import cancel_sessions_of
+        from prompthistory.signals import document_deleted, document_held
+        from refinement.services.sessions import cancel_sessions_of, require_no_sessions_of
 
         document_deleted.connect(cancel_sessions_of)
+        document_held.connect(require_no_sessions_of)

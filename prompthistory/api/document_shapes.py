@@ -74,7 +74,8 @@ class MergedDocument(ImportedDocument):
     dry_run: bool
     """If true, nothing was saved: the document's own keys are as they were."""
     changes: list[Change]
-    """Conflicts come first."""
+    """The first 1,000, conflicts first."""
+    change_count: int
 
 
 class MergeQuery(Schema):

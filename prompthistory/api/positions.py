@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from prompthistory import queries
+from prompthistory import models, queries
 from prompthistory.api import prompt_shapes as shapes
 from prompthistory.api.jobs import JobView
 from prompthistory.api.transfer import FILE
@@ -31,6 +31,11 @@ class Positions(ApiView):
             rows = rows.filter(current_version__prompt__text__icontains=query.q)
         if query.document:
             rows = rows.filter(document=queries.documents().find(self.actor, query.document))
+        else:
+            held = models.Document.objects.of_team(self.team).filter(held_counts__isnull=False)
+            for document in held.filter(is_arriving=False):
+                document.require_available()
+            rows = rows.exclude(document__is_arriving=True)
         order = "place" if query.document else "created_at"
         return self.page(query, rows, shapes.PromptPosition.of, order)
 

@@ -86,7 +86,8 @@ class Merge(ImportView):
             record = import_file(self.actor, document.team, upload, into=document)
         row = queries.counted_documents().get(pk=id)
         told = {"imported": record.counts, "notes": record.notes, "changes": record.changes}
-        return Response(shapes.MergedDocument.of(row, self.url, dry_run=dry_run, **told))
+        told |= {"change_count": record.change_count, "dry_run": dry_run}
+        return Response(shapes.MergedDocument.of(row, self.url, **told))
 
 
 class UndoMerge(ApiView):

@@ -4,6 +4,7 @@ from prompthistory.models.documents import Document, Message
 from prompthistory.models.history import (
     DocumentImport,
     GeneratedImage,
+    ImportPart,
     Origin,
     PromptPosition,
     PromptText,
@@ -18,6 +19,7 @@ __all__ = [
     "FeedbackPreset",
     "GeneratedImage",
     "ImageMode",
+    "ImportPart",
     "JobItem",
     "Message",
     "Origin",

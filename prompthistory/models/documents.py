@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from prompthistory.core.records import story_fingerprint
+from proofplate.errors import Refusal
 from proofplate.teams.models import TeamOwned, TeamScoped
 
 LONGEST_TITLE = 200
@@ -16,6 +17,10 @@ class Document(TeamOwned):
     header = models.JSONField(default=dict, blank=True)
     updated_at = models.DateTimeField(_("changed"), default=timezone.now)
     deleted_at = models.DateTimeField(_("deleted"), null=True, blank=True)
+    # While a large import or undo is being written, the counts from before it.
+    held_counts = models.JSONField(null=True, blank=True)
+    # Until its first import is whole, nobody sees it.
+    is_arriving = models.BooleanField(default=False)
 
     audit_links = {"document": "pk"}
     indexed_text = ("title",)
@@ -30,6 +35,14 @@ class Document(TeamOwned):
 
     def get_absolute_url(self) -> str:
         return reverse("prompthistory:document", args=[self.pk])
+
+    def require_available(self) -> None:
+        if self.held_counts is not None:
+            raise Refusal(
+                _("A large merge or undo is being saved in “%s”.") % self.title,
+                code="unavailable",
+                suggestion=_("Try again in a moment."),
+            )
 
 
 class Message(TeamScoped):
@@ -59,6 +72,9 @@ class Message(TeamScoped):
 
     def get_absolute_url(self) -> str:
         return f"{story_page_url(self.document_id, self.number)}#message-{self.number + 1}"
+
+    def require_available(self) -> None:
+        self.document.require_available()
 
     @property
     def speaker(self) -> str:

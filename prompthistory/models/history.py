@@ -91,6 +91,10 @@ class PromptPosition(TeamOwned):
     def get_absolute_url(self) -> str:
         return reverse("prompthistory:position", args=[self.pk])
 
+    def require_available(self) -> None:
+        if self.document:
+            self.document.require_available()
+
     @property
     def label(self) -> str:
         return f"{self.message_number + 1}.{self.prompt_index + 1}"
@@ -112,12 +116,12 @@ class DocumentImport(TeamScoped):
     source = models.ForeignKey(StoredFile, models.RESTRICT, "+", null=True, blank=True)
     counts = models.JSONField(default=dict)
     notes = models.JSONField(default=list)
+    # The first of its changes, and how many there are of each kind.
     changes = models.JSONField(default=list)
-    # For a merge: what it overwrote. See `importing.undoing`.
+    change_counts = models.JSONField(default=dict)
+    # For a merge: the number of the document's audit entries before it and after it.
     undo = models.JSONField(null=True, blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)
-    # Once it is undone, the facts of the rows that it had brought, which the log still vouches for.
-    withdrawn = models.JSONField(null=True, blank=True, encoder=DjangoJSONEncoder)
 
     team_path = "document__team"
     audit_links = {"document": "document_id"}
@@ -125,13 +129,40 @@ class DocumentImport(TeamScoped):
     def __str__(self) -> str:
         return self.name
 
-    def audit_content(self) -> Any:
-        return self.withdrawn or {
-            "source": self.source.sha256 if self.source else None,
+    @property
+    def change_count(self) -> int:
+        return int(sum(self.change_counts.values()))
+
+    def facts(self) -> dict[str, list[Any]]:
+        """Of the rows that it brought. After an undo the log still vouches for them."""
+        if self.undone_at:
+            kept = self.parts.order_by("number").values_list("rows", flat=True)
+            return {
+                kind: [row for rows in kept.filter(kind=kind) for row in rows]
+                for kind in ("versions", "images", "files")
+            }
+        return {
             "versions": _facts(self.versions.all(), VERSION_FACTS),
             "images": _facts(self.images.all(), IMAGE_FACTS),
             "files": _facts(self.filled_images.all(), ["id", "file__sha256"]),
         }
+
+    def audit_content(self) -> Any:
+        return {"source": self.source.sha256 if self.source else None, **self.facts()}
+
+
+class ImportPart(TeamScoped):
+    """A batch of the values that a merge overwrote, or once it is undone, of its `facts`."""
+
+    record = models.ForeignKey(DocumentImport, models.CASCADE, "parts")
+    kind = models.CharField(max_length=16)
+    number = models.PositiveIntegerField(default=0)
+    rows = models.JSONField(encoder=DjangoJSONEncoder)
+
+    team_path = "record__document__team"
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.number}"
 
 
 class PromptVersion(TeamScoped):

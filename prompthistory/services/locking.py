@@ -24,6 +24,7 @@ def lock_document(actor: User, document: Document) -> Document:
     take_turn(actor, document.team)
     if (fresh := queries.documents().filter(pk=document.pk).first()) is None:
         raise absent()
+    fresh.require_available()
     return fresh
 
 
@@ -31,6 +32,7 @@ def lock_position(actor: User, position: PromptPosition) -> PromptPosition:
     take_turn(actor, position.team)
     if (fresh := queries.positions().filter(pk=position.pk).first()) is None:
         raise absent()
+    fresh.require_available()
     return fresh
 
 

@@ -13,6 +13,9 @@ class Snapshot:
     @read_only_transaction()
     def __init__(self, document: Document) -> None:
         self.document = document
+        if not document._state.adding:
+            document.refresh_from_db(fields=["header", "held_counts"])
+            document.require_available()
         self.changes_seen = count_changes(document.pk)
         every = list(document.messages.order_by("number"))
         self.messages = [message for message in every if not message.deleted_at]
@@ -36,6 +39,10 @@ class Snapshot:
             position.current_version = by_id[position.current_version_id]
             if not position.removed_at:
                 self.tagged[position.message_id].append(position)
+
+    def count_rows(self) -> int:
+        histories = [*self.versions.values(), *self.images.values()]
+        return len(self.messages) + len(self.positions) + sum(map(len, histories))
 
     def is_current(self) -> bool:
         return count_changes(self.document.pk) == self.changes_seen

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
 from prompthistory.core.elements import Element, image_key, lift_images, linked_image_id
+from prompthistory.core.limits import TAGS_PER_MESSAGE
 from prompthistory.core.matching import follow_tags
 from prompthistory.core.tags import clean_prompt, prompts_in, storable
 from prompthistory.models import (
@@ -25,13 +26,9 @@ from prompthistory.models import (
 from prompthistory.services.texts import store_texts
 from prompthistory.services.versions import ACTIONS
 from proofplate.errors import Refusal
-from proofplate.inserting import insert_rows
-from proofplate.limits import Limit
 from proofplate.teams.audit import audit
 from proofplate.teams.models import TeamScoped, User
 
-# A typed message is saved while the team's other writers wait.
-TAGS_PER_MESSAGE = Limit("PROOFPLATE_MAX_TAGS_PER_MESSAGE", 1_000, "tags")
 # An entry takes milliseconds, so more changes than this share one, as those of an import do.
 MOST_AUDIT_ENTRIES = 50
 
@@ -164,8 +161,8 @@ class Tagging:
             for row in rows:
                 row.imported_by_id = record.pk
             self.entries = [(HistoryAction.TAGS_CHANGED, record, {"after": counts})]
-        insert_rows(self.positions)
-        insert_rows(self.versions)
-        insert_rows(self.images)
+        PromptPosition.objects.bulk_create(self.positions)
+        PromptVersion.objects.bulk_create(self.versions)
+        GeneratedImage.objects.bulk_create(self.images)
         for action, target, details in self.entries:
             audit(self.actor, action, target, **details)

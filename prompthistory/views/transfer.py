@@ -1,4 +1,3 @@
-from collections import Counter
 from typing import Any, get_args
 from uuid import UUID
 
@@ -59,9 +58,8 @@ def _import(request: TeamRequest, into: Document | None) -> HttpResponse:
         with refusals_on(form):
             if into and (request.htmx or "preview" in request.POST):
                 record = preview_import(request.user, into, form.upload())
-                kinds = Counter(change["kind"] for change in record.changes)
-                context |= {"preview": record, "kinds": dict(kinds)}
-                context["is_news"] = any(record.counts.values()) or kinds
+                context |= {"preview": record, "kinds": record.change_counts}
+                context["is_news"] = any(record.counts.values()) or record.changes
             else:
                 record = import_file(request.user, request.team, form.upload(), into=into)
                 messages.success(request, _summary(record))

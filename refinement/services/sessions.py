@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from prompthistory.core.tags import storable
 from prompthistory.models import Document, PromptPosition, PromptVersion
+from prompthistory.services.importing.holding import still_at_work
 from prompthistory.services.locking import lock_position
 from prompthistory.services.versions import adopt_image, create_position
 from proofplate import limits
@@ -92,9 +93,13 @@ def cancel_session(actor: User, session: RefinementSession) -> RefinementSession
 
 
 def cancel_sessions_of(actor: User, document: Document, **signal: object) -> None:
-    running = RefinementSession.objects.filter(position__document=document, status__in=UNFINISHED)
-    for session in running:
+    for session in _running_in(document):
         cancel_session(actor, session)
+
+
+def require_no_sessions_of(document: Document, **signal: object) -> None:
+    if _running_in(document).exists():
+        raise still_at_work()
 
 
 @transaction.atomic
@@ -103,6 +108,7 @@ def continue_session(
 ) -> RefinementSession:
     """Take up a failed or cancelled session, or with feedback, start a child with a new anchor."""
     session = lock_run(actor, session)
+    session.position.require_available()
     if feedback is not None:
         return _start_child(actor, session, storable(feedback, "feedback"), patron)
     reopen(session)
@@ -178,6 +184,10 @@ def find_iteration(session: RefinementSession, number_or_id: int | UUID) -> Refi
         if number_or_id in (row.number, row.pk):
             return row
     raise Refusal(_("This session has no such image."), field="iteration")
+
+
+def _running_in(document: Document) -> TeamQuerySet[RefinementSession]:
+    return RefinementSession.objects.filter(position__document=document, status__in=UNFINISHED)
 
 
 def _position_for(actor: User, team: Team, source: str | PromptPosition) -> PromptPosition:

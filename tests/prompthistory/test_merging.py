@@ -141,9 +141,10 @@ def test_an_edit_made_while_the_import_waits_for_the_lock_is_kept(
     editor, document, position, merge, monkeypatch
 ):
     def edit_first(*arguments):
+        monkeypatch.undo()
         edit(editor, position, "blue fox")
         return lock_document(*arguments)
 
-    monkeypatch.setattr("prompthistory.services.importing.uploads.lock_document", edit_first)
+    monkeypatch.setattr("prompthistory.services.importing.saving.lock_document", edit_first)
     merge(chat("Hello", f"{RED} Quickly.", "ok"))
     assert story_of(document)[1] == f"{BLUE} Quickly."

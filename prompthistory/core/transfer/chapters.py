@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
+from prompthistory.core.limits import MESSAGE_CHARACTERS, TAGS_PER_MESSAGE
 from prompthistory.core.tags import find_tags
 from prompthistory.core.transfer.rewording import sentences
 
@@ -11,12 +12,15 @@ from prompthistory.core.transfer.rewording import sentences
 LONGEST_UNDIVIDED = 20_000
 
 _HEADING = re.compile(r"^#{1,2} ", re.MULTILINE)
+# Not one that may be a picture, which must stay with its tag.
+_LINE = re.compile(r"^(?=<(?:!--)?img[-_]prompt=|[^\s<!])", re.MULTILINE)
+_TAG_OPENING = len("<!--img-prompt=")
 
 
 def divide(text: str, messages: list[list[str]]) -> list[str]:
     """As the document is divided, whatever its length. `messages` has the wordings of each."""
     if not messages:
-        return _chapters(text) if len(text) > LONGEST_UNDIVIDED else [text]
+        return _chapters(text) if len(text) > LONGEST_UNDIVIDED else _within_limits(text)
     owners = _owners(messages)
     groups: list[list[str]] = []
     last_owner, last_group = None, 0
@@ -33,11 +37,33 @@ def divide(text: str, messages: list[list[str]]) -> list[str]:
 
 
 def _chapters(text: str) -> list[str]:
+    return [part for chapter in _cut(text, _HEADING) for part in _within_limits(chapter)]
+
+
+def _within_limits(chapter: str) -> list[str]:
+    """A chapter that no message could hold is cut between lines, into parts with room to grow."""
+    characters, tags = MESSAGE_CHARACTERS.value, TAGS_PER_MESSAGE.value
+    if len(chapter) <= characters and len(find_tags(chapter)) <= tags:
+        return [chapter]
+    parts: list[list[str]] = []
+    fullness = 1.0
+    for line in _cut(chapter, _LINE):
+        share = max(len(line) / characters, len(find_tags(line)) / tags)
+        if (fullness := fullness + share) > 0.5:
+            parts.append([])
+            fullness = share
+        parts[-1].append(line)
+    return ["".join(part) for part in parts]
+
+
+def _cut(text: str, before: re.Pattern[str]) -> list[str]:
+    """Never inside a tag."""
     gaps = [0, *(edge for tag in find_tags(text) for edge in (tag.start, tag.end)), len(text)]
     starts = {
-        heading.start()
+        found.start()
         for start, end in zip(gaps[::2], gaps[1::2], strict=True)
-        for heading in _HEADING.finditer(text, start, end)
+        for found in before.finditer(text, start, min(end + _TAG_OPENING, len(text)))
+        if found.start() <= end
     }
     return [text[start:end] for start, end in pairwise(sorted({0, *starts, len(text)}))]
 

@@ -5,7 +5,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from prompthistory.core.elements import Element, image_key, lift_images
-from prompthistory.core.records import ImageRecord, PositionRecord, VersionRecord, inactive_swipes
+from prompthistory.core.limits import (
+    DOCUMENT_PARTS,
+    MESSAGE_CHARACTERS,
+    PICTURES_PER_MESSAGE,
+    TAGS_PER_MESSAGE,
+)
+from prompthistory.core.records import (
+    DocumentRecord,
+    ImageRecord,
+    PositionRecord,
+    VersionRecord,
+    inactive_swipes,
+)
 from prompthistory.core.sillytavern.reading import Key, Reading
 from prompthistory.core.tags import prompts_in
 from proofplate import limits
@@ -38,7 +50,7 @@ def reconcile(reading: Reading, links: set[str]) -> tuple[list[Arrival], list[Po
     """The messages, and the histories whose tags are gone. `links` are of pictures that we have."""
     versions = (version for position in reading.document.positions for version in position.versions)
     links = links | {image.url for version in versions for image in version.images}
-    lifted = [lift_images(message.text, links) for message in reading.document.messages]
+    lifted = _lifted(reading.document, links)
     prompts = {
         (message_id, index): prompt
         for message_id, (text, _) in enumerate(lifted)
@@ -64,6 +76,25 @@ def reconcile(reading: Reading, links: set[str]) -> tuple[list[Arrival], list[Po
         ]
         arrivals.append(Arrival(text, reading.document.messages[message_id].fields, slots))
     return arrivals, left_over
+
+
+def _lifted(document: DocumentRecord, links: set[str]) -> list[tuple[str, list[list[Element]]]]:
+    """Each message's text and images. A file that is too large is refused as soon as that shows."""
+    for position in document.positions:
+        pictures = sum(len(version.images) for version in position.versions)
+        PICTURES_PER_MESSAGE.enforce(pictures, "A prompt's history", field="file")
+        for version in position.versions:
+            MESSAGE_CHARACTERS.enforce(len(version.feedback), "A feedback", field="file")
+    lifted, parts = [], 0
+    for number, message in enumerate(document.messages, 1):
+        text, images = lift_images(message.text, links)
+        pictures = sum(map(len, images))
+        TAGS_PER_MESSAGE.enforce(len(images), f"Message {number}", field="file")
+        PICTURES_PER_MESSAGE.enforce(pictures, f"Message {number}", field="file")
+        parts += 1 + 2 * len(images) + pictures
+        DOCUMENT_PARTS.enforce(parts, "The document", field="file")
+        lifted.append((text, images))
+    return lifted
 
 
 def _assign(

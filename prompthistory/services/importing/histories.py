@@ -1,11 +1,12 @@
 """Adding a file's versions and images to positions, in bulk."""
 
 from collections import defaultdict, deque
+from copy import copy
+from functools import partial
 from uuid import UUID
 
 from django.utils import timezone
 
-from prompthistory.actions import HistoryAction
 from prompthistory.core.elements import image_key, linked_image_id
 from prompthistory.core.records import ImageRecord, PositionRecord, VersionRecord
 from prompthistory.core.transfer.reconciling import Slot
@@ -19,17 +20,14 @@ from prompthistory.models import (
 from prompthistory.services.images import StoredPicture
 from prompthistory.services.importing.changes import Change, Kind, change
 from prompthistory.services.snapshot import Snapshot
-from proofplate.inserting import insert_rows
-from proofplate.teams.audit import audit
-from proofplate.teams.models import User
+from proofplate.transactions import Task, batches
 
 
 class Histories:
-    """Collects the positions, versions and images that are new, for `save` to insert."""
+    """Collects the positions, versions and images that are new, for `saving` to insert."""
 
     def __init__(
         self,
-        actor: User,
         record: DocumentImport,
         ours: Snapshot,
         texts: dict[str, PromptText],
@@ -40,7 +38,7 @@ class Histories:
     ) -> None:
         self.file_wins, self.is_old_file = file_wins, is_old_file
         self.changes: list[Change] = []
-        self.actor, self.record, self.ours = actor, record, ours
+        self.record, self.ours = record, ours
         self.texts, self.pictures = texts, pictures
         self.team, self.now = record.document.team, timezone.now()
         self.positions: list[PromptPosition] = []
@@ -102,13 +100,33 @@ class Histories:
         is_news = (is_unchanged_here or is_built_on_ours) and not self.is_old_file
         return "changed" if is_news else "conflict"
 
-    def save(self) -> None:
-        insert_rows(self.positions)
-        insert_rows(self.versions)
-        insert_rows(self.images)
-        for position, before in self.moved:
-            texts = {"before": {"text": before}, "after": {"text": position.current_version.text}}
-            audit(self.actor, HistoryAction.PROMPT_MERGED, position, **texts)
+    def saving(self) -> list[Task]:
+        new = {position.pk: position for position in self.positions}
+        unfinished: list[PromptPosition] = []
+
+        def insert(versions: list[PromptVersion]) -> None:
+            """A position and its current version name each other, so they are saved together."""
+            ids, positions = {version.pk for version in versions}, []
+            for first in (version for version in versions if version.number == 1):
+                position = new[first.position_id]
+                if position.current_version_id not in ids:
+                    unfinished.append(position)
+                    position = copy(position)
+                    position.current_version = first
+                positions.append(position)
+            PromptPosition.objects.bulk_create(positions)
+            PromptVersion.objects.bulk_create(versions)
+            for position in [each for each in unfinished if each.current_version_id in ids]:
+                row = PromptPosition.objects.filter(pk=position.pk)
+                row.update(current_version=position.current_version_id)
+                unfinished.remove(position)
+
+        versions = batches(self.versions, lambda version: len(version.feedback))
+        images = batches(self.images, lambda i: len(i.link) + len(i.markup) + len(str(i.settings)))
+        return [
+            *(partial(insert, batch) for batch in versions),
+            *(partial(GeneratedImage.objects.bulk_create, batch) for batch in images),
+        ]
 
     def counts(self) -> dict[str, int]:
         return {

@@ -6,12 +6,14 @@ can be shown before it is saved.
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from prompthistory.actions import HistoryAction
+from prompthistory.core.limits import check_length
 from prompthistory.core.matching import follow_tags
 from prompthistory.core.records import DocumentRecord, PositionRecord, story_fingerprint
 from prompthistory.core.tags import prompts_in, replace_prompts, split_at_tags
@@ -21,14 +23,20 @@ from prompthistory.core.transfer.rewording import Merged, differences, merge_wor
 from prompthistory.models import Message, PromptPosition, PromptText
 from prompthistory.services.importing.changes import change
 from prompthistory.services.importing.histories import Histories
-from prompthistory.services.importing.undoing import Journal
+from prompthistory.services.importing.journal import Journal
 from prompthistory.services.snapshot import Snapshot
 from proofplate.errors import Refusal
-from proofplate.inserting import insert_rows
-from proofplate.teams.audit import audit
-from proofplate.teams.models import User
+from proofplate.teams.models import TeamScoped
+from proofplate.transactions import Task, batches
 
 Pair = tuple[Message | None, Arrival | None]
+
+
+class Entry(NamedTuple):
+    action: HistoryAction
+    target: TeamScoped
+    before: str = ""
+    after: str = ""
 
 
 @dataclass
@@ -42,10 +50,8 @@ class Draft:
 
 
 class Merge:
-    def __init__(
-        self, actor: User, ours: Snapshot, histories: Histories, file: DocumentRecord
-    ) -> None:
-        self.actor, self.ours, self.histories, self.file = actor, ours, histories, file
+    def __init__(self, ours: Snapshot, histories: Histories, file: DocumentRecord) -> None:
+        self.ours, self.histories, self.file = ours, histories, file
         self.journal, self.changes = Journal(ours), histories.changes
         self.stories_seen_by_file = set(file.edited_stories)
         self.notes: list[str] = []
@@ -82,20 +88,29 @@ class Merge:
             )
             self.notes.append(note % missing)
 
-    def save(self) -> list[Any]:
-        """Returns what was overwritten."""
-        insert_rows(self.added)
-        self.histories.save()
-        for message, before in self.edited:
-            texts = {"before": {"text": before}, "after": {"text": message.text}}
-            audit(self.actor, HistoryAction.MESSAGE_EDITED, message, **texts)
+    def saving(self) -> list[Task]:
+        """In an order that leaves no row naming one that is not saved yet."""
+        added = batches(self.added, lambda message: len(message.text) + len(str(message.fields)))
+        return [
+            *(partial(Message.objects.bulk_create, batch) for batch in added),
+            *self.histories.saving(),
+            *self.journal.saving(self.histories.record),
+        ]
+
+    def entries(self) -> list[Entry]:
+        """For the audit log, each change to what the document had."""
+        entries = [
+            Entry(HistoryAction.PROMPT_MERGED, position, before, position.current_version.text)
+            for position, before in self.histories.moved
+        ]
+        entries += [Entry(HistoryAction.MESSAGE_EDITED, m, was, m.text) for m, was in self.edited]
         for position in self.ours.positions:
-            prompt = {"text": position.current_version.text}
+            prompt = position.current_version.text
             if position.removed_at and position.pk in self.were_tagged:
-                audit(self.actor, HistoryAction.TAG_REMOVED, position, before=prompt)
+                entries.append(Entry(HistoryAction.TAG_REMOVED, position, before=prompt))
             elif not (position.removed_at or position.pk in self.were_tagged):
-                audit(self.actor, HistoryAction.TAG_RESTORED, position, after=prompt)
-        return self.journal.save()
+                entries.append(Entry(HistoryAction.TAG_RESTORED, position, after=prompt))
+        return entries
 
     def counts(self) -> dict[str, int]:
         messages = {"messages": len(self.added), "changedMessages": len(self.edited)}
@@ -212,6 +227,7 @@ class Merge:
             if position.current_version.text != prompt:
                 changed[index] = position.current_version.text
         text = replace_prompts(draft.text, changed) if changed else draft.text
+        check_length(text, f"Message {message.number + 1}", "file", before=message.text)
         if not message._state.adding and text != message.text:
             self.edited.append((message, message.text))
         message.set_text(text)

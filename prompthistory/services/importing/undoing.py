@@ -1,57 +1,25 @@
-"""Keeping what a merge overwrites, and putting it back."""
+"""Taking back a merge, or an import whose process died."""
 
-from datetime import datetime
-from typing import Any
-from uuid import UUID
+from functools import partial
 
-from django.apps import apps
-from django.db import models, transaction
-from django.db.models import F
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from prompthistory.actions import HistoryAction
-from prompthistory.models import Document, DocumentImport, GeneratedImage, Message, PromptPosition
+from prompthistory.models import Document, DocumentImport
+from prompthistory.services.importing import holding
+from prompthistory.services.importing.journal import taking_back
 from prompthistory.services.locking import lock_document, mark_changed
-from prompthistory.services.snapshot import Snapshot, count_changes
+from prompthistory.services.snapshot import count_changes
 from proofplate.errors import Refusal
+from proofplate.jobs.runner import Run
+from proofplate.long_work import long_work
+from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
-from proofplate.teams.models import User
-
-# All that a merge may change in a row that the document already has.
-MERGED_FIELDS: dict[type[models.Model], list[str]] = {
-    Document: ["header"],
-    Message: ["number", "text", "fields", "stories", "is_reworded_here", "imported_text"],
-    PromptPosition: [
-        *("message_id", "message_number", "prompt_index"),
-        *("current_version_id", "removed_at", "imported_prompt"),
-    ],
-    GeneratedImage: [
-        *("hidden_at", "file_id", "thumbnail_id", "content_type", "width", "height"),
-        "filled_by_id",
-    ],
-}
-
-
-class Journal:
-    """The document's rows as they were before a merge changed them in memory."""
-
-    def __init__(self, ours: Snapshot) -> None:
-        images = [image for images in ours.images.values() for image in images]
-        rows: list[models.Model] = [ours.document, *ours.messages, *ours.positions, *images]
-        self.before = [
-            (row, {name: getattr(row, name) for name in MERGED_FIELDS[type(row)]}) for row in rows
-        ]
-
-    def save(self) -> list[Any]:
-        """Write what has changed. Returns each such row's model, id and former values."""
-        overwritten = []
-        for row, before in self.before:
-            if old := {name: was for name, was in before.items() if getattr(row, name) != was}:
-                _write(type(row), row.pk, {name: getattr(row, name) for name in old})
-                plain = {name: _plain(was) for name, was in old.items()}
-                overwritten.append([row._meta.label_lower, str(row.pk), plain])
-        return overwritten
+from proofplate.teams.audit.chain import content_hash
+from proofplate.teams.models import Role, User
+from proofplate.transactions import Task, batches
 
 
 def last_merge(document: Document) -> DocumentImport | None:
@@ -63,39 +31,91 @@ def can_undo(record: DocumentImport) -> bool:
     return bool(record.undo["changesAfter"] == count_changes(record.document_id))
 
 
-@transaction.atomic
 def undo_merge(actor: User, document: Document) -> DocumentImport:
     """Take back the last merge. Its file, and its entries in the audit log, stay."""
-    document = lock_document(actor, document)
-    if (record := last_merge(document)) is None:
-        raise Refusal(_("There is no merge to undo."), code="conflict")
-    if not can_undo(record):
-        raise Refusal(
-            _("The document has changed since that merge, and an undo would lose those changes."),
-            code="conflict",
-            suggestion=_("Revert single prompts in their histories, or import an earlier file."),
-        )
-    record.withdrawn, record.undone_at = record.audit_content(), timezone.now()
-    record.save(update_fields=["withdrawn", "undone_at"])
-    for label, pk, values in record.undo["overwritten"]:
-        _write(apps.get_model(label), pk, values)
-    record.images.all().delete()
-    record.versions.all().delete()  # A new position goes with its current version.
-    document.messages.filter(imported_by=record).delete()
-    audit(actor, HistoryAction.IMPORT_UNDONE, record, before=record.counts)
-    mark_changed(document.pk)
-    earlier = last_merge(document)
-    if earlier and earlier.undo["changesAfter"] == record.undo["changesBefore"]:
-        earlier.undo["changesAfter"] = count_changes(document.pk)
-        earlier.save(update_fields=["undo"])
+    require_role(actor, document.team, Role.EDITOR)
+    record = _merge_to_undo(document)
+    long_work(_("Reading the document"))
+    tasks, vouched = _undoing(record), content_hash(record)
+    with transaction.atomic():
+        if _merge_to_undo(lock_document(actor, document)) != record:
+            raise _changed_since()
+        if len(tasks) <= holding.MOST_BATCHES_AT_ONCE:
+            for task in tasks:
+                task()
+            _note_undone(actor, record, vouched)
+            return record
+        run = holding.hold(actor, record, f"{__name__}.finish_undo")
+    with holding.in_this_request(run):
+        _carry_out_undo(run, record, tasks, vouched)
     return record
 
 
-def _write(model: type[models.Model], pk: UUID | str, values: dict[str, Any]) -> None:
-    # A revision never goes back, or an open editor would overwrite a text that it has not seen.
-    revision = {"revision": F("revision") + 1} if "text" in values else {}
-    model._default_manager.filter(pk=pk).update(**values, **revision)
+# Step rows name these two functions, so they stay here.
 
 
-def _plain(value: Any) -> Any:
-    return str(value) if isinstance(value, UUID | datetime) else value
+def finish_undo(run: Run) -> None:
+    record = DocumentImport.objects.get(pk=run.subject_id)
+    _carry_out_undo(run, record, _undoing(record), content_hash(record))
+
+
+def abandon_import(run: Run) -> None:
+    """Nobody has seen any of it, so it leaves no trace."""
+    record = DocumentImport.objects.get(pk=run.subject_id)
+    parts = [record.parts.filter(pk=pk).delete for pk in record.parts.values_list("pk", flat=True)]
+    holding.carry_out(run, [*taking_back(record), *parts])
+    with run.commit():
+        holding.release(document := record.document)
+        (document if document.is_arriving else record).delete()
+
+
+def _merge_to_undo(document: Document) -> DocumentImport:
+    if (record := last_merge(document)) is None:
+        raise Refusal(_("There is no merge to undo."), code="conflict")
+    if not can_undo(record):
+        raise _changed_since()
+    return record
+
+
+def _changed_since() -> Refusal:
+    return Refusal(
+        _("The document has changed since that merge, and an undo would lose those changes."),
+        code="conflict",
+        suggestion=_("Revert single prompts in their histories, or import an earlier file."),
+    )
+
+
+def _undoing(record: DocumentImport) -> list[Task]:
+    """First keep the facts that the audit log vouches for, and only then remove their rows."""
+    if record.undone_at:
+        return taking_back(record)
+    parts = [
+        {"kind": kind, "number": number, "rows": rows}
+        for kind, facts in record.facts().items()
+        for number, rows in enumerate(batches(facts))
+    ]
+
+    def keep(kind: str, number: int, rows: list[object]) -> None:
+        record.parts.update_or_create(kind=kind, number=number, defaults={"rows": rows})
+
+    def mark_undone() -> None:
+        record.undone_at = timezone.now()
+        record.save(update_fields=["undone_at"])
+
+    return [*(partial(keep, **part) for part in parts), mark_undone, *taking_back(record)]
+
+
+def _carry_out_undo(run: Run, record: DocumentImport, tasks: list[Task], vouched: str) -> None:
+    holding.carry_out(run, tasks)
+    with run.commit():
+        holding.release(record.document)
+        _note_undone(run.actor, record, vouched)
+
+
+def _note_undone(actor: User, record: DocumentImport, vouched: str) -> None:
+    audit(actor, HistoryAction.IMPORT_UNDONE, record, before=record.counts, vouched=vouched)
+    mark_changed(record.document_id)
+    earlier = last_merge(record.document)
+    if earlier and earlier.undo["changesAfter"] == record.undo["changesBefore"]:
+        earlier.undo["changesAfter"] = count_changes(record.document_id)
+        earlier.save(update_fields=["undo"])

@@ -1,38 +1,37 @@
-"""An upload is read and checked first, and then merged in one transaction.
-
-Other writers wait for that transaction, so whatever can be done before it is.
-"""
+"""An upload is read, checked and merged in memory. Only then is any of it saved."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from prompthistory import queries
-from prompthistory.actions import HistoryAction
+from prompthistory.core.limits import DOCUMENT_PARTS
 from prompthistory.core.transfer.archives import Archive, is_zip
 from prompthistory.core.transfer.reading import read_file
 from prompthistory.core.transfer.reconciling import reconcile
 from prompthistory.models import Document, DocumentImport
 from prompthistory.models.documents import LONGEST_TITLE
-from prompthistory.services.documents import save_new_document
+from prompthistory.services.documents import _clean_title as clean_title
 from prompthistory.services.images import store_picture
 from prompthistory.services.importing.changes import Side
 from prompthistory.services.importing.histories import Histories
 from prompthistory.services.importing.messages import Merge
 from prompthistory.services.importing.pictures import check_picture, find_pictures
-from prompthistory.services.locking import lock_document, mark_changed
-from prompthistory.services.snapshot import Snapshot, count_changes
+from prompthistory.services.importing.saving import save_merge
+from prompthistory.services.snapshot import Snapshot
 from prompthistory.services.texts import prompt_text, store_texts
 from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.long_work import long_work
 from proofplate.teams.access import require_role
-from proofplate.teams.audit import audit
 from proofplate.teams.files import store_file
 from proofplate.teams.models import Role, Team, User
 
 MOST_NOTES = 20
+MOST_CHANGES = 1_000
+MOST_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,9 @@ class Upload:
 def preview_import(actor: User, into: Document, upload: Upload) -> DocumentImport:
     """What `import_file` would do, as a record that is not saved. Nothing is written."""
     require_role(actor, into.team, Role.EDITOR)
+    long_work(_("Reading the file"))
     ours = Snapshot(queries.documents().find(actor, into.pk))
-    return _File(actor, upload, ours, stores=False).merged_into(ours).histories.record
+    return _File(upload, ours, stores=False).merged_into(ours).histories.record
 
 
 def import_file(
@@ -56,36 +56,30 @@ def import_file(
 ) -> DocumentImport:
     """Make a document of the file, or merge it into the document `into`."""
     require_role(actor, team, Role.EDITOR)
+    long_work(_("Reading the file"))
     ours = Snapshot(queries.documents().find(actor, into.pk) if into else Document(team=team))
-    file = _File(actor, upload, ours, stores=True)
-    merge = file.merged_into(ours)
-    source = store_file(team, file.content)
-    with transaction.atomic():
-        if into:
-            document = lock_document(actor, into)
-            if not ours.is_current():
-                merge = file.merged_into(ours := Snapshot(document))
-        else:
-            named = " ".join(file.reading.document.title.split())[:LONGEST_TITLE]
-            ours.document.title = title.strip() or named or _("Untitled")
-            save_new_document(actor, ours.document)
-        record, overwritten = merge.histories.record, merge.save()
-        record.source = source
-        record.save(force_insert=True)
-        audit(actor, HistoryAction.DOCUMENT_IMPORTED, record, after=record.counts)
-        if into:
-            changes = {"changesBefore": ours.changes_seen, "changesAfter": count_changes(into.pk)}
-            record.undo = {"overwritten": overwritten, **changes}
-            record.save(update_fields=["undo"])
-        mark_changed(ours.document.pk)
-    return record
+    file = _File(upload, ours, stores=True)
+    if not into:
+        named = " ".join(file.reading.document.title.split())[:LONGEST_TITLE]
+        ours.document.title = clean_title(title.strip() or named or _("Untitled"))
+    for _attempt in range(MOST_ATTEMPTS):
+        merge = file.merged_into(ours)
+        merge.histories.record.source = store_file(team, file.content)
+        if save_merge(actor, merge):
+            return merge.histories.record
+        ours = Snapshot(ours.document)
+    raise Refusal(
+        _("The document kept changing while the file was compared with it."),
+        code="conflict",
+        suggestion=_("Try again in a moment."),
+    )
 
 
 class _File:
     """An upload, read for a document. Unless it `stores` its pictures and texts, none is kept."""
 
-    def __init__(self, actor: User, upload: Upload, ours: Snapshot, *, stores: bool) -> None:
-        self.actor, self.upload, team = actor, upload, ours.document.team
+    def __init__(self, upload: Upload, ours: Snapshot, *, stores: bool) -> None:
+        self.upload, team = upload, ours.document.team
         size = len(upload.content) + len(upload.images or b"")
         limits.UPLOAD_MB.enforce(size / limits.MEGABYTE, "The upload", field="file")
         self.name, self.content, archives = _unpack(upload)
@@ -95,6 +89,7 @@ class _File:
         self.arrivals, self.left_over = reconcile(self.reading, queries.links(ours.document))
         histories = [slot.history for a in self.arrivals for slot in a.slots] + self.left_over
         versions = [version for history in histories for version in history.versions]
+        long_work(_("Reading the prompts and pictures"))
         store = store_picture if stores else check_picture
         self.pictures = find_pictures(team, versions, archives, store)
         texts = {version.text for version in versions}
@@ -103,11 +98,11 @@ class _File:
         )
 
     def merged_into(self, ours: Snapshot) -> Merge:
+        long_work(_("Comparing the file with the document"))
         record = DocumentImport(document=ours.document, name=self.name[-200:])
         earlier = ours.document.imports.filter(undone_at=None)
         known = {v.text: v.prompt for versions in ours.versions.values() for v in versions}
         histories = Histories(
-            self.actor,
             record,
             ours,
             known | self.texts,
@@ -117,10 +112,14 @@ class _File:
                 source__sha256=hashlib.sha256(self.content).hexdigest()
             ).exists(),
         )
-        merge = Merge(self.actor, ours, histories, self.reading.document)
+        merge = Merge(ours, histories, self.reading.document)
         merge.run(self.arrivals, self.left_over)
+        # The snapshot has the new versions and images by now.
+        rows = ours.count_rows() + len(merge.added) + len(histories.positions)
+        DOCUMENT_PARTS.enforce(rows, "The document", field="file")
         record.counts, record.notes = merge.counts(), _shortened(self.reading.notes + merge.notes)
-        record.changes = [change.as_json() for change in merge.changes]
+        record.changes = [change.as_json() for change in merge.changes[:MOST_CHANGES]]
+        record.change_counts = dict(Counter(change.kind for change in merge.changes))
         return merge
 
 

@@ -23,8 +23,12 @@ def audit(
     *,
     before: Any = None,
     after: Any = None,
+    vouched: str | None = None,
 ) -> AuditEntry:
-    """Record a change, in the transaction that makes it. No actor means the operator."""
+    """Record a change, in the transaction that makes it. No actor means the operator.
+
+    `vouched` is the target's `content_hash`, where that is too slow to work out under the lock.
+    """
     if not connection.in_atomic_block:
         raise TransactionManagementError("audit() belongs in the transaction of its change.")
     forbid_hand_over()
@@ -44,7 +48,7 @@ def audit(
         target_name=str(target)[:200],
         before=_plain(before),
         after=_plain(after),
-        content_hash=content_hash(target),
+        content_hash=content_hash(target) if vouched is None else vouched,
         previous_hash=head.hash,
     )
     related = _related_ids(target)

@@ -26,9 +26,11 @@ class TeamQuerySet(models.QuerySet[Row]):
     def find(self, user: User, pk: UUID | str) -> Row:
         """The row, in any of the user's teams. Another team's is refused as if it were absent."""
         try:
-            return self.visible_to(user).get(pk=pk)
+            row = self.visible_to(user).get(pk=pk)
         except (self.model.DoesNotExist, ValidationError):
             raise absent() from None
+        row.require_available()
+        return row
 
 
 class TeamScoped(models.Model):
@@ -63,6 +65,9 @@ class TeamScoped(models.Model):
     def audit_kind(cls) -> str | None:
         """The name under which entries link to a row of this model, such as "document"."""
         return next((kind for kind, path in cls.audit_links.items() if path == "pk"), None)
+
+    def require_available(self) -> None:
+        """Refuse, while the row is part of a change that is not whole yet."""
 
     def audit_content(self) -> Any:
         """JSON of what must never change in this row. `verifyaudit` checks it against the log."""

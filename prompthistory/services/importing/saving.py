@@ -1,0 +1,65 @@
+"""Writing a merge that has been worked out in memory: all of it, or none."""
+
+from django.db import transaction
+
+from prompthistory.actions import HistoryAction
+from prompthistory.core.limits import MESSAGE_CHARACTERS
+from prompthistory.services.importing import holding, undoing
+from prompthistory.services.importing.messages import Entry, Merge
+from prompthistory.services.locking import lock_document, mark_changed, take_turn
+from prompthistory.services.snapshot import count_changes
+from prompthistory.services.tagging import MOST_AUDIT_ENTRIES
+from proofplate.teams.audit import audit
+from proofplate.teams.audit.chain import content_hash
+from proofplate.teams.models import User
+
+
+def save_merge(actor: User, merge: Merge) -> bool:
+    """Returns False, having written nothing, if the document has changed since it was read."""
+    record, document = merge.histories.record, merge.ours.document
+    tasks, entries, is_new = merge.saving(), _few(merge.entries()), document._state.adding
+
+    def finish(vouched: str | None = None) -> None:
+        holding.release(document)
+        document.is_arriving = False
+        if is_new:
+            audit(actor, HistoryAction.DOCUMENT_CREATED, document)
+        for action, target, *texts in entries:
+            before, after = ({"text": text} if text else None for text in texts)
+            audit(actor, action, target, before=before, after=after)
+        audit(actor, HistoryAction.DOCUMENT_IMPORTED, record, after=record.counts, vouched=vouched)
+        if not is_new:
+            before_it, after_it = merge.ours.changes_seen, count_changes(document.pk)
+            record.undo = {"changesBefore": before_it, "changesAfter": after_it}
+            record.save(update_fields=["undo"])
+        mark_changed(document.pk)
+
+    with transaction.atomic():
+        if is_new:
+            take_turn(actor, document.team)
+            document.is_arriving = True
+            document.save(force_insert=True)
+        else:
+            lock_document(actor, document)
+            if not merge.ours.is_current():
+                return False
+        record.save(force_insert=True)
+        if len(tasks) <= holding.MOST_BATCHES_AT_ONCE:
+            for task in tasks:
+                task()
+            finish()
+            return True
+        run = holding.hold(actor, record, f"{undoing.__name__}.abandon_import")
+    with holding.in_this_request(run):
+        holding.carry_out(run, tasks)
+        vouched = content_hash(record)
+        with run.commit():
+            finish(vouched)
+    return True
+
+
+def _few(entries: list[Entry]) -> list[Entry]:
+    """Many or long changes share the import's own entry. Its record keeps what they overwrote."""
+    characters = sum(len(entry.before) + len(entry.after) for entry in entries)
+    is_short = len(entries) <= MOST_AUDIT_ENTRIES and characters <= MESSAGE_CHARACTERS.default
+    return entries if is_short else []
