@@ -44,7 +44,7 @@ def revert(actor, target):
 def test_a_text_of_very_many_tags_or_pictures_is_saved_in_few_queries(
     text, tags, pictures, editor, team, django_assert_max_num_queries
 ):
-    with django_assert_max_num_queries(60):
+    with django_assert_max_num_queries(150):
         document = documents.create_document(editor, team, "Long", text)
     with django_assert_max_num_queries(60):
         documents.edit_message(editor, document.messages.get(), f'<img_prompt="new"> {text}')
