@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import Field, WithJsonSchema
 
-from figures.core.spec.chart import ChartType
+from figures.core.spec.chart import TypeName
 from figures.core.spec.request import FigureRequest, JournalName
 from figures.core.spec.response import CheckResult, FigureResponse, Repair, Severity, Verdict
 from figures.services.comparing import Differences
@@ -51,7 +51,7 @@ class FigureQuery(ListQuery):
     """Words to find in the title, prompt, caption, labels, columns and table's name."""
     status: WorkStatus | None = None
     verdict: Verdict | None = None
-    type: ChartType | Literal["diagram", "map", "illustration", "panels"] | None = None
+    type: TypeName | Literal["diagram", "map", "illustration", "panels"] | None = None
     journal: JournalName | None = None
     dataset: UUID | None = None
 

@@ -9,14 +9,14 @@ from typing import Any, get_args
 
 from figures.core.router import route
 from figures.core.spec.answers import merged
-from figures.core.spec.chart import Aggregate, ChartType, Fit, Test
+from figures.core.spec.chart import TYPE_NAMES, Aggregate, Fit, Test
 from figures.core.spec.request import ColumnWidth, FigureRequest, JournalName, OutputFormat
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
 # Each flag's field in the request, and its help.
 _FLAGS = {
-    "type": ("chart.type", f"{', '.join(get_args(ChartType))}; chosen from the data if absent"),
+    "type": ("chart.type", f"{', '.join(TYPE_NAMES)}; chosen from the data if absent"),
     "x": ("chart.x", "the column for x"),
     "group": ("chart.group", "the column that splits rows into series"),
     "value": ("chart.value", "the column that colours a heatmap"),

@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from pydantic.alias_generators import to_snake
 
-from figures.core.spec.chart import ChartType
+from figures.core.kinds.chart.types import all_types, chart_type
 from figures.core.spec.journals import HOUSE_STYLE, JOURNALS
 from figures.core.spec.request import ColumnWidth, FigureRequest
 from figures.forms.base import Sections, TableRequestForm, reading_section
@@ -18,7 +18,6 @@ from figures.services.summaries import TableSummary
 
 # Django reads at most 1,000 fields from a form.
 MOST_UNIT_FIELDS = 200
-_COUNTING = ("histogram", "survival")
 
 
 class ChartForm(TableRequestForm):
@@ -56,24 +55,22 @@ class ChartForm(TableRequestForm):
         return self._y_columns[1:] if name == FURTHER_Y else super().initial_of(name)
 
     def types_using(self, name: str) -> list[str]:
-        from figures.core.kinds.chart.options import options_of
-
-        types = list(get_args(ChartType))
+        kinds, initial = all_types(), self.initial
         if not name.startswith("chart."):
-            return types
+            return [kind.name for kind in kinds]
         option = to_snake(name.split(".")[1])
-        # These count rows, and have a y only where the request already gives them one.
-        for kind in _COUNTING if option == "y" else ():
-            if not (self.initial["chart.type"] == kind and self.initial["chart.y"]):
-                types.remove(kind)
-        return [chart_type for chart_type in types if option in options_of(chart_type)]
+        if option == "y":
+            # One that counts rows has a y only where the request already gives it one.
+            with_y = initial["chart.type"] if initial["chart.y"] else None
+            kinds = [kind for kind in kinds if kind.name == with_y or not kind.counts_rows]
+        return [kind.name for kind in kinds if kind.takes(option)]
 
     def apply(self, document: dict[str, Any], changed: list[str]) -> None:
         """A field that the type does not show is never sent."""
-        chart_type = self.cleaned_data["chart.type"]
+        chosen = self.cleaned_data["chart.type"]
         options = [name for name in self.fields if name.startswith("chart.")]
         for name in options:
-            applies = not chart_type or chart_type in self.types_using(name)
+            applies = not chosen or chosen in self.types_using(name)
             if applies and name in changed:
                 put(document, *self._entry(name))
             elif not applies:
@@ -81,12 +78,10 @@ class ChartForm(TableRequestForm):
         super().apply(document, [name for name in changed if name not in options])
 
     def tidy(self, document: dict[str, Any]) -> None:
-        from figures.core.kinds.chart.options import options_of
-
         chart = document.get("chart", {})
         # Those that have no field too, which nobody could otherwise clear.
-        used = options_of(chart["type"]) if "type" in chart else None
-        unused = [key for key in chart if used and to_snake(key) not in used]
+        kind = chart_type(chart.get("type"))
+        unused = [key for key in chart if "type" in chart and not kind.takes(to_snake(key))]
         if "compare" not in chart and not {"chart.pairs", "chart.correction"} & {
             *self.changed_data
         }:
@@ -94,6 +89,11 @@ class ChartForm(TableRequestForm):
         for key in unused:
             chart.pop(key, None)
         super().tidy(document)
+
+    @property
+    def type_icons(self) -> list[tuple[Any, Any]]:
+        """Each type's radio button, with its icon."""
+        return [(radio, chart_type(radio.data["value"]).icon) for radio in self["chart.type"]]
 
     @property
     def unit_fields(self) -> list[tuple[forms.BoundField, str]]:
@@ -104,6 +104,14 @@ class ChartForm(TableRequestForm):
         journals = {"": HOUSE_STYLE, **JOURNALS}
         return {
             "suggestions": {chart.type: chart.as_given() for chart in self.table.suggested_charts},
+            "types": {
+                kind.name: {
+                    "choices": kind.choices,
+                    "isGrid": kind.is_grid,
+                    "yHasUnit": not kind.takes("p_scale"),
+                }
+                for kind in all_types()
+            },
             "widths": {
                 name: {column: journal.width_mm(column) for column in get_args(ColumnWidth)}
                 for name, journal in journals.items()

@@ -1,33 +1,23 @@
 """The chart form's fields, in sections. Each is named by its path in the request."""
 
-from typing import get_args
+from typing import Any
 
 from django import forms
 from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from figures.core.spec.chart import ChartType
+from figures.core.kinds.chart.types import all_types
 from figures.forms.fields import Choice, NumberOrText, Section, Switch, Text
 from figures.forms.shared_fields import aggregate, caption, page_fields
 from figures.forms.statistics_fields import Pairs, Thresholds
 from figures.models import Dataset
 
-_TYPE_NAMES = {
-    "scatter": _("Scatter"),
-    "line": _("Line"),
-    "bar": _("Bar"),
-    "box": _("Box"),
-    "histogram": _("Histogram"),
-    "violin": _("Violin"),
-    "heatmap": _("Heatmap"),
-    "paired": _("Paired"),
-    "survival": _("Survival"),
-    "forest": _("Forest"),
-    "volcano": _("Volcano"),
-}
-TYPE_CHOICES = [(name, _TYPE_NAMES.get(name, name.title())) for name in get_args(ChartType)]
 FURTHER_Y = "chart.y.further"
+
+
+def type_choices() -> list[tuple[str, Any]]:
+    return [(kind.name, _(kind.label)) for kind in all_types()]
 
 
 def chart_sections(columns: list[str]) -> dict[str, Section]:
@@ -37,7 +27,7 @@ def chart_sections(columns: list[str]) -> dict[str, Section]:
         return Choice(label, [("", "—"), *names])
 
     return {
-        "type": {"chart.type": Choice(_("Chart type"), TYPE_CHOICES, widget=forms.RadioSelect)},
+        "type": {"chart.type": Choice(_("Chart type"), type_choices(), widget=forms.RadioSelect)},
         "columns": {
             "chart.x": column(_("X axis")),
             "chart.y": column(_("Y axis")),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from figures.core.kinds.chart.types import chart_type
 from figures.forms.paths import put, value_at
 from figures.services.summaries import TableSummary
 
@@ -46,19 +47,19 @@ def _of_chart(before: Document, after: Document, table: TableSummary) -> list[st
     old, new = before.get("chart", {}), after.get("chart", {})
     replaced = {role for role in _OF_CHART_ROLE if _is_replaced(old, new, role)}
     names = [name for role in replaced for name in _OF_CHART_ROLE[role]]
-    ys = _columns(old, "y")
-    is_sideways = old.get("type") == "forest" or bool(ys & _text_columns(table))
+    ys, was, now = _columns(old, "y"), chart_type(old.get("type")), chart_type(new.get("type"))
+    is_sideways = was.takes("pool") or bool(ys & _text_columns(table))
     measure, category = ("x", "y") if is_sideways else ("y", "x")
-    if old.get("type") in ("histogram", "volcano"):
+    if was.is_distribution or was.takes("thresholds"):
         measure = "x" if old.get("x") else "y"
     if measure in replaced and not _columns(old, measure) & _columns(new, "x", "y"):
         names += ["chart.effect"]
         # A forest plot cannot do without its bounds, and refuses those that miss the estimate.
-        names += _ERROR_COLUMNS * (new.get("type") != "forest")
+        names += _ERROR_COLUMNS * (not now.takes("pool"))
         names += ["chart.bins"] * isinstance(old.get("bins"), list)
-    if old.get("type") == "volcano" and "x" in replaced:
+    if was.takes("thresholds") and "x" in replaced:
         names.append("chart.thresholds.effect")
-    if old.get("type") == "heatmap" and "y" in replaced and not old.get("value"):
+    if was.is_grid and "y" in replaced and not old.get("value"):
         names += _OF_CHART_ROLE["value"]
     # Several y columns are the groups, so their names are used as a group's are.
     series = "group" if old.get("group") else "y" if len(ys) > 1 else category
@@ -75,12 +76,12 @@ def _of_type(before: Document, after: Document, table: TableSummary) -> list[str
     types = {before.get("chart", {}).get("type"), new.get("type")}
     if len(types - {None}) < 2:
         return []
-    names = ["chart.effect"]
-    if "heatmap" in types:
+    names, kinds = ["chart.effect"], [chart_type(name) for name in types]
+    if any(kind.is_grid for kind in kinds):
         names.append("chart.colors")
-    if types & {"histogram", "survival"}:
+    if any(kind.counts_rows for kind in kinds):
         names.append("chart.aggregate")
-    if new["type"] in ("bar", "box", "violin", "paired"):
+    if chart_type(new["type"]).has_categories:
         axis = "y" if _columns(new, "y") & _text_columns(table) else "x"
         names += [f"chart.{axis}Range", f"chart.{axis}Scale"]
     return names

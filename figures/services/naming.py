@@ -6,6 +6,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from figures.core.kinds.chart.types import chart_type
 from figures.core.router import route
 from figures.core.spec.diagram import Diagram
 from figures.core.spec.normalised import Spec
@@ -115,13 +116,13 @@ def _outline(diagram: Diagram) -> tuple[str, list[str]]:
 
 
 def _of_chart(spec: SingleFigure) -> str:
-    chart = spec.chart
-    if chart.type == "survival":
-        measure = chart.y_label or _("Survival")
+    chart, kind = spec.chart, chart_type(spec.chart.type)
+    if kind.takes("event"):
+        measure = chart.y_label or _(kind.label)
         return _related(_("%(y)s by %(x)s"), measure, chart.group and _readable(chart.group))
-    if chart.type in {"forest", "volcano"}:
-        kind = _("Forest plot") if chart.type == "forest" else _("Volcano plot")
-        return ": ".join(filter(None, [kind, chart.x_label or (chart.x and _readable(chart.x))]))
+    if kind.shows_results:
+        effect = chart.x_label or (chart.x and _readable(chart.x))
+        return ": ".join(filter(None, [_(kind.noun), effect]))
     if spec.data.series:
         measures = [series.name for series in spec.data.series if series.name]
         along = chart.x_label
@@ -131,7 +132,7 @@ def _of_chart(spec: SingleFigure) -> str:
         along = chart.x_label or (chart.x and _readable(chart.x))
     more = "…" if len(measures) > _MOST_COLUMNS_NAMED else ""
     measure = chart.y_label or ", ".join(measures[:_MOST_COLUMNS_NAMED]) + more
-    wording = _("%(y)s against %(x)s") if chart.type == "scatter" else _("%(y)s by %(x)s")
+    wording = _("%(y)s against %(x)s") if kind.plots_rows else _("%(y)s by %(x)s")
     return _related(wording, measure, along)
 
 

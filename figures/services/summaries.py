@@ -1,9 +1,9 @@
 """What a page or a program needs to know about a table, small enough to keep."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
-from figures.core.spec.chart import Chart, ChartType
+from figures.core.spec.chart import TYPE_NAMES, Chart
 from figures.core.spec.normalised import Spec
 from proofplate.errors import Refusal
 from proofplate.schema import Schema
@@ -79,7 +79,7 @@ def _suggested_charts(table: "Table") -> list[Chart]:
         rows = np.random.default_rng(0).choice(table.row_count, ROWS_TO_CHOOSE_FROM, replace=False)
         table = table.take(np.sort(rows))
     by_type: dict[str | None, Chart] = {}
-    for chart_type in (None, *get_args(ChartType)):
+    for chart_type in (None, *TYPE_NAMES):
         with suppress(Refusal):
             chart, _reason = complete_chart(Spec(chart=Chart(type=chart_type)), table)
             by_type.setdefault(chart.type, chart)

@@ -8,7 +8,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from figures.forms.gallery import FIGURE_TYPES
+from figures.forms.gallery import figure_types
 from figures.forms.key_names import plainly
 from figures.forms.questions import asked_in
 from figures.forms.shared_fields import JOURNAL_CHOICES
@@ -76,7 +76,10 @@ def with_code(text: str) -> str:
 
 @register.filter
 def kind_of_figure(version: FigureSpec) -> str:
-    names = [dict(FIGURE_TYPES).get(version.chart_type), dict(JOURNAL_CHOICES).get(version.journal)]
+    names = [
+        dict(figure_types()).get(version.chart_type),
+        dict(JOURNAL_CHOICES).get(version.journal),
+    ]
     return " · ".join(str(name) for name in names if name)
 
 

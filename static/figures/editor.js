@@ -4,21 +4,22 @@ const form = document.querySelector("form.editor");
 const data = document.getElementById("editor-data");
 const COLUMN_ROLES = ["x", "y", "group", "value", "event", "subject", "se", "lower", "upper", "label"];
 
+const { suggestions, types, widths } = JSON.parse(data?.textContent ?? "{}");
+
 const field = (name) => form.elements[name];
+const chosenType = () => types[field("chart.type").value] ?? { choices: {}, yHasUnit: true };
 
 function showOptionsOfType() {
   const type = field("chart.type").value;
   for (const part of form.querySelectorAll("[data-types]")) {
     part.hidden = Boolean(type) && !part.dataset.types.split(" ").includes(type);
   }
-  // Survival curves have one test and one kind of band, and no other type has that test.
-  offerOnly("chart.compare", (test) => !type || (test === "logrank") === (type === "survival"));
-  offerOnly("chart.error", (spread) => type !== "survival" || spread === "ci95");
+  for (const option of ["compare", "error"]) offerOnly(`chart.${option}`, chosenType().choices[option]);
 }
 
-function offerOnly(name, suits) {
+function offerOnly(name, values) {
   for (const option of field(name).options) {
-    option.hidden = option.disabled = Boolean(option.value) && !suits(option.value);
+    option.hidden = option.disabled = Boolean(option.value && values) && !values.includes(option.value);
     if (option.disabled && option.selected) field(name).value = "";
   }
 }
@@ -32,13 +33,12 @@ function plottedColumns(...roles) {
 function showUnitsOfPlottedColumns() {
   const slots = [...form.querySelectorAll("[data-unit-of]")];
   const keyOf = (slot) => slot.dataset.unitOf.toLowerCase();
-  const shared = field("chart.type").value === "heatmap" ? "value" : "y";
+  const shared = chosenType().isGrid ? "value" : "y";
   const has = (key) => slots.some((slot) => keyOf(slot) === key);
   let ys = plottedColumns("y", "y.further");
   // Several columns on one axis have one unit.
   if (ys.length > 1 && has(shared) && ys.some(has)) ys = [shared];
-  // A volcano's y axis shows the logarithm of its column, which has no unit.
-  if (field("chart.type").value === "volcano") ys = [];
+  if (!chosenType().yHasUnit) ys = [];
   const wanted = [...plottedColumns("x", "value", "size"), ...ys];
   for (const slot of slots) {
     const isWanted = wanted.length === 0 || wanted.includes(keyOf(slot));
@@ -50,7 +50,7 @@ function showUnitsOfPlottedColumns() {
 // Columns such as WT and KO name the groups, and do not say what was measured.
 function askWhatWasMeasured() {
   const label = field("chart.yLabel");
-  const isNeeded = plottedColumns("y", "y.further").length > 1 && field("chart.type").value !== "heatmap";
+  const isNeeded = plottedColumns("y", "y.further").length > 1 && !chosenType().isGrid;
   label.dataset.usual ??= label.placeholder;
   label.placeholder = isNeeded ? label.dataset.question : label.dataset.usual;
   if (isNeeded && !label.value) label.closest("details").open = true;
@@ -91,7 +91,6 @@ if (field("map.type")) {
 }
 
 if (data) {
-  const { suggestions, widths } = JSON.parse(data.textContent);
   // Columns follow the type only until the person has picked one.
   let suggests = "suggests" in form.dataset;
   const update = () => {

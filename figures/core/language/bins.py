@@ -19,7 +19,7 @@ _MOST_BINS = 1000
 
 def take_bin_width(draft: Draft) -> re.Match[str] | None:
     """Sets the words aside until the column is known."""
-    for pattern in _PHRASES if draft.get("type") == "histogram" else []:
+    for pattern in _PHRASES if draft.kind.takes("bins") else []:
         for match, is_negated in draft.find(pattern):
             if not is_negated:
                 draft.take(match)

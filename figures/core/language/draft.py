@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from figures.core.kinds.chart.types import chart_type
 from figures.core.language.columns import named, spoken_columns, words_meaning
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Column, Table
 from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
+
+if TYPE_CHECKING:
+    from figures.core.kinds.chart.chart_type import ChartType
 
 Block = Literal["chart", "map", "diagram"]
 GAP = "\0"
@@ -68,6 +72,15 @@ class Draft:
         """The keys of the chart, map or diagram that the request itself sets."""
         block = getattr(self.request, self.block)
         return block.as_given() if block else {}
+
+    @property
+    def kind(self) -> "ChartType":
+        """The chart's type so far. Until it has one, and for a map, it has no traits."""
+        return chart_type(self.get("type"))
+
+    @property
+    def is_untyped(self) -> bool:
+        return self.get("type") is None
 
     def find(self, pattern: str) -> Iterator[tuple[re.Match[str], bool]]:
         """Each match, from the last, and whether it is negated. It stays unread until `take`."""

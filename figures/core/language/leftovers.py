@@ -4,10 +4,10 @@ from collections.abc import Container
 
 from pydantic.alias_generators import to_camel
 
+from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
 from figures.core.spec.request import FigureRequest
 
-_ALONG_CATEGORIES = {"bar", "box", "violin", "paired"}
 _DEFAULTS = Chart()
 
 
@@ -36,7 +36,8 @@ def _leftovers(before: Chart, after: Chart) -> list[str]:
     names = []
     if after.type and after.type != before.type:
         names += unused_options(after)
-        if after.type in _ALONG_CATEGORIES and before.type in {"line", "scatter"}:
+        old = chart_type(before.type)
+        if chart_type(after.type).has_categories and (old.joins_points or old.plots_rows):
             names += ["x_scale", "x_range"]
     if before.compare and (not after.compare or "compare" in names):
         names += ["pairs", "correction"]

@@ -22,7 +22,7 @@ _STEM = 5
 def read_outcome(draft: Draft, subject: str, x: Column) -> bool:
     """Zeros and ones are added up or averaged. Yes and no are counted side by side."""
     asks = _ASKS.search(subject)
-    if not asks or draft.get("type") not in {None, "bar", "line"}:
+    if not asks or not (draft.is_untyped or draft.kind.shows_amounts or draft.kind.joins_points):
         return False
     stems = {_stem(word): word for word in words_of(subject)}
     found = [c for c in draft.columns if c is not x and set(_stems(c)) <= stems.keys()]

@@ -29,7 +29,7 @@ def place_columns(draft: Draft) -> None:
             continue
         held = draft.get(axis)
         is_plain = not (isinstance(held, list) or draft.get("xScale") or draft.get("yScale"))
-        can_turn = is_plain and draft.get("type") in {"scatter", "bar", "box", "violin"}
+        can_turn = is_plain and (draft.kind.plots_rows or draft.kind.has_categories)
         if can_turn and held and (is_opposite or not draft.get(other)):
             draft.set(other, held)
         elif held or is_opposite:

@@ -71,18 +71,18 @@ def read_chart_columns(draft: Draft) -> bool:
             draft.set("type", "histogram")
     if not draft.get("type") and re.search(r"(?i)\broc curve", draft.text):
         draft.set("type", "line")
-    kind = draft.get("type")
-    if kind == "forest":
+    kind, is_untyped = draft.kind, draft.is_untyped
+    if kind.takes("pool"):
         splits = _read_studies(draft, subject, splits)
         read_effects(draft)
-    if kind in {"survival", "forest", "volcano"}:
+    if kind.knows_its_columns:
         return _read_groups(draft, splits, ["group"])
-    if not along and splits and (kind != "histogram" or not _measures(draft, subject, None)):
+    if not along and splits and not (kind.is_distribution and _measures(draft, subject, None)):
         along, *splits = splits
     if _SUMMARISED.match(along) and not (_SUMMARISED.match(subject) or _COUNT.match(subject)):
         subject, along = along, subject  # Year by average weight
 
-    if not along and kind in {None, "line"} and _COURSE.search(subject):
+    if not along and (is_untyped or kind.joins_points) and _COURSE.search(subject):
         along = "time" if any(map(is_time, draft.columns)) else ""
 
     x = _one(draft, along) if along else None
@@ -92,7 +92,7 @@ def read_chart_columns(draft: Draft) -> bool:
     draft.asks_how_many = bool(_COUNT.match(subject))
     if _COUNT.match(subject) and x and _read_count(draft, subject, x, ys):
         return _read_groups(draft, splits, ["group"])
-    if kind == "histogram" and x and not ys and not x.holds_names:
+    if kind.is_distribution and x and not ys and not x.holds_names:
         ys, along = [x], ""
         x = None
     if not ys and (x or not along) and (counted := _names_to_count(draft, subject, x)):
@@ -108,20 +108,21 @@ def read_chart_columns(draft: Draft) -> bool:
     if not ys:
         numbers = [c for c in draft.columns if c.kind == "number" and c is not x]
         ys = [the_only(draft, subject, numbers)]
-    if x is None and len(ys) == 2 and (kind == "scatter" or draft.get("fit")):
+    if x is None and len(ys) == 2 and (kind.plots_rows or draft.get("fit")):
         x, ys = ys[0], ys[1:]
     elif x is None and len(ys) == 2 and len(times := list(filter(is_time, ys))) == 1:
         x, ys = times[0], [column for column in ys if column not in times]
     if x is None and len(ys) == 1:
         is_summary = _SUMMARISED.match(subject) and not _SUMMARISED.match(ys[0].label + " ")
-        if kind not in {None, "histogram", "box", "violin"} or draft.get("fit") or is_summary:
+        is_across = is_untyped or kind.is_distribution
+        if not (is_across or kind.shows_quartiles) or draft.get("fit") or is_summary:
             draft.set("y", ys[0].name)
             return False
-        x, ys = (ys[0], []) if kind in {None, "histogram"} else (None, ys)
+        x, ys = (ys[0], []) if is_across else (None, ys)
 
     names = [column.name for column in ys]
     draft.set("x", x and x.name)
-    draft.set("value" if kind == "heatmap" and splits else "y", names[0] if len(ys) == 1 else names)
+    draft.set("value" if kind.is_grid and splits else "y", names[0] if len(ys) == 1 else names)
     for axis, phrase, column in (("x", along or subject, x), ("y", subject, next(iter(ys), None))):
         if (
             column
@@ -133,7 +134,7 @@ def read_chart_columns(draft: Draft) -> bool:
         draft.set("y", None)
     if x and is_time(x) and len(ys) == 1 and not splits:
         _keep_named_rows_apart(draft)
-    return _read_groups(draft, splits, ["y" if kind == "heatmap" else "group"])
+    return _read_groups(draft, splits, ["y" if kind.is_grid else "group"])
 
 
 def read_map_columns(draft: Draft) -> bool:
@@ -249,7 +250,7 @@ def _names_to_count(draft: Draft, subject: str, x: Column | None) -> Column | No
     column = draft.column(subject)
     if column and column is not x and column.holds_names and is_whole_name(subject, column):
         is_alone = x is None and draft.get("type") is None
-        return column if is_alone or draft.get("type") == "bar" or draft.get("stacked") else None
+        return column if is_alone or draft.kind.shows_amounts or draft.get("stacked") else None
     return None
 
 

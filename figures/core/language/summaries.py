@@ -133,7 +133,7 @@ def apply_sorting(draft: Draft, wish: dict[str, str]) -> None:
 
 def read_summary(draft: Draft, *, has_columns: bool) -> None:
     """A sentence's word for how rows are combined. With one row to a mark, it names the values."""
-    kind, measures = draft.get("type"), _measures(draft)
+    kind, measures = draft.kind, _measures(draft)
     draft.needs_type |= "aggregate" in draft.given and not has_columns
     splits = [c for c in draft.drawn("x", "y", "group", "region") if c not in measures]
     found = _summaries_in(draft.without_drawn_columns())
@@ -142,13 +142,13 @@ def read_summary(draft: Draft, *, has_columns: bool) -> None:
     if has_columns:
         # Only where it stands before the measure, and is no caption of given error bars.
         found = {how: match for how, match in found.items() if _precedes(match, measures, draft)}
-        if kind not in {None, "bar", "line", "heatmap", "choropleth"} or draft.get("fit"):
+        if not _combines_rows(draft) or draft.get("fit"):
             return
     _ask_how_to_pool(draft, splits, is_said=bool(found), has_columns=has_columns)
     if draft.asks_how_many and measures and not found:
         _add_up_counts(draft, measures[0], splits)
     if not (found and measures) or "aggregate" in draft.given:
-        counts_rows = found.keys() == {"sum"} and kind != "histogram"
+        counts_rows = found.keys() == {"sum"} and not kind.is_distribution
         if found and draft.drawn("x") and not (measures or has_columns or counts_rows):
             raise unread(_said(found), "Say of what, as in “mean mass by species”.")
         return
@@ -164,9 +164,9 @@ def read_summary(draft: Draft, *, has_columns: bool) -> None:
         _ask_if_part_of_name(measures[0])
     if how == "mean" and draft.get("error"):
         return
-    if how == "median" and kind in {"box", "violin"}:
+    if how == "median" and kind.shows_quartiles:
         return
-    takes_spread = kind in {None, "bar", "box", "violin", "paired"} and not has_columns
+    takes_spread = (draft.is_untyped or kind.has_categories) and not has_columns
     if how == "mean" and takes_spread and not draft.get("stacked"):
         draft.set("error", "sd")
     else:
@@ -206,7 +206,7 @@ def choose_type(draft: Draft) -> None:
 
 def show_dots(draft: Draft) -> None:
     """A dot plot with a mean keeps its dots, if the table holds the single values."""
-    is_scatter = draft.get("type") == draft.given.get("type", "scatter") == "scatter"
+    is_scatter = draft.kind.plots_rows and draft.given.get("type") in {None, draft.kind.name}
     is_average = draft.get("error") or draft.get("aggregate") in {"mean", "median"}
     if not (draft.asks_for_dots and is_scatter and is_average) or draft.get("points") is not None:
         return
@@ -259,7 +259,7 @@ def _ask_how_to_pool(
 ) -> None:
     """A word such as "overall" asks for one value from several rows, and does not say which."""
     measures, word = _measures(draft), TOGETHER.search(draft.without_drawn_columns())
-    combines = draft.get("type") in {None, "bar", "line", "heatmap", "choropleth"}
+    combines = _combines_rows(draft)
     if not (word and measures and combines) or draft.get("aggregate") or draft.get("fit"):
         return
     column, key = measures[0], f"{draft.block}.aggregate"
@@ -281,7 +281,7 @@ def _ask_how_to_pool(
 def _add_up_counts(draft: Draft, column: Column, splits: list[Column]) -> None:
     """The "number of deaths" is their total. Counts in replicates stay single values."""
     is_settled = any(map(draft.get, ("aggregate", "error", "compare", "fit", "subject", "points")))
-    if is_settled or draft.get("type") not in {None, "bar", "line", "heatmap"}:
+    if is_settled or not (draft.is_untyped or draft.kind.combines_rows):
         return
     others = [each for each in draft.columns if each not in draft.drawn()]
     has_marks = splits and all(each.holds_names or is_time(each) for each in splits)
@@ -318,3 +318,7 @@ def _ask_if_part_of_name(column: Column) -> None:
             field="chart.aggregate",
             suggestion="Set chart.aggregate to mean or sum.",
         )
+
+
+def _combines_rows(draft: Draft) -> bool:
+    return draft.kind.combines_rows or draft.get("type") in {None, "choropleth"}

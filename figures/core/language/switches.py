@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from figures.core.kinds.chart.types import all_types, chart_type
 from figures.core.language.draft import Block, Draft
 
 
@@ -15,9 +16,6 @@ class Switch(NamedTuple):
     """Beside a chart that has no use for the option, the words only describe."""
 
 
-_CHART = r"(?:chart|graph|plot|diagram)s?"
-_AS = r"(?:as|use|make it) "
-"""Without it, "lines" and "boxes" may be what was studied."""
 _LEGEND = r"(?:legend|key)(?: (?:goes|should be|to|at|on|in|inside|outside|the))*"
 _PLACES = {
     "upper left": "(?:upper|top)[ -]left(?: corner)?",
@@ -28,22 +26,7 @@ _PLACES = {
     "top": "(?:above|top)",
     "right": "(?:right(?:[ -]hand)?(?: side)?|side|beside)",
 }
-_DOT_PLOT = rf"(?:dot|strip|jitter) {_CHART}"
-_TYPES = {
-    "line": rf"line {_CHART}|time[ -]?series|{_AS}(?:a line|lines)"
-    r"|(?:^|(?<=\ba ))line(?= of (?!best|identity|equality)"
-    r"[^,;]{1,60} (?:against|versus|vs|over)\b)",
-    "scatter": rf"scatter(?: ?{_CHART})?|bubble {_CHART}|{_DOT_PLOT}",
-    "bar": rf"(?:bar|column) ?{_CHART}|(?<!error )(?<!scale )bars|(?<=\0 )bar(?= of)",
-    "histogram": "histograms?",
-    "box": rf"box(?:[ -]and[ -]whiskers?)?[ -]?plots?|{_AS}boxes",
-    "violin": rf"violins?(?: ?{_CHART})?",
-    "heatmap": r"heat[ -]?maps?",
-    "paired": rf"(?:paired|before[ -](?:and[ -])?after|slope) {_CHART}",
-    "survival": rf"kaplan[ –-]meier(?: survival)?(?: curves?| {_CHART})?|survival (?:curves?|plot)",
-    "forest": rf"forest {_CHART}",
-    "volcano": rf"volcano {_CHART}",
-}
+_DOT_PLOT = r"(?:dot|strip|jitter) (?:chart|graph|plot|diagram)s?"
 _PROJECTIONS = [
     "equal earth",
     "robinson",
@@ -127,7 +110,6 @@ _SWITCHES: dict[Block, list[Switch]] = {
         Switch(r"fixed[ -]effects?(?: model)?", {"pool": "fixed"}, is_loose=True),
         Switch(r"(?<!z-)(?<!z )(?<!image )(?<!% )stack(?:ed)?", {"stacked": True}),
         Switch(r"unstack(?:ed)?|side by side", {"stacked": None}),
-        *(Switch(words, {"type": name}) for name, words in _TYPES.items()),
     ],
     "map": [
         *_legends("bottom", "right"),
@@ -157,7 +139,8 @@ def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
     names = {column.label.casefold() for column in draft.columns}
     unwanted = ""
     draft.asks_for_dots = any(not is_negated for _, is_negated in draft.find(_DOT_PLOT))
-    for switch in _SWITCHES[draft.block]:
+    types = all_types() if draft.block == "chart" else []
+    for switch in [*_SWITCHES[draft.block], *(Switch(x.words, {"type": x.name}) for x in types)]:
         for match, is_negated in draft.find(rf"(?<!\w)(?:{switch.pattern})(?!\w)"):
             is_spread = "error" in switch.on and draft.text[: match.start()].endswith(" with ")
             if match[0].casefold() in names and not is_spread:
@@ -180,18 +163,15 @@ def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
 def place_scale(draft: Draft) -> None:
     """Once the columns are known: a "log scale" is that of what is measured."""
     if scale := draft.changes.pop(("chart", _MEASURED_SCALE), None):
-        is_across = draft.get("type") in {"histogram", "forest"} or any(
-            column.holds_names for column in draft.drawn("y")
-        )
+        is_across = draft.kind.is_distribution or draft.kind.takes("pool")
+        is_across |= any(column.holds_names for column in draft.drawn("y"))
         is_across |= not draft.get("y") and any(c.kind == "number" for c in draft.drawn("x"))
         draft.changes.setdefault(("chart", "xScale" if is_across else "yScale"), scale)
 
 
 def _is_used(draft: Draft, key: str) -> bool:
-    from figures.core.kinds.chart.options import options_of
-
     kind = draft.given.get("type")
-    return key in options_of(kind) if kind else key != "pool"
+    return chart_type(kind).takes(key) if kind else key != "pool"
 
 
 def _read_removals(draft: Draft) -> None:
@@ -211,7 +191,7 @@ def _read_removals(draft: Draft) -> None:
 def _read_error_bars(draft: Draft) -> None:
     """Which spread they show is the author's choice, so bare "error bars" are left unread."""
     has_own = any(draft.get(key) for key in ("errorColumn", "se", "lower"))
-    has_band = draft.get("fit") or draft.get("type") == "forest"
+    has_band = draft.get("fit") or draft.kind.takes("pool")
     is_shown = has_own or (has_band and draft.get("error") == "ci95")
     if is_shown and draft.changes.get(("chart", "error")):
         del draft.changes["chart", "error"]  # The words describe what is drawn already.

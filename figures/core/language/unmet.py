@@ -137,7 +137,6 @@ _DRAWING = (
     rf"|error bands?|ribbon|bins|label+ed|horizontal\w*)\b|{_WITH}(?:labels|lines?)\b"
 )
 _ERRORS = ("error", "errorColumn", "se", "lower")
-_SHOW_RESULTS = {"forest", "volcano"}
 _IN_UNIT = re.compile(r"(?: in |[ ][(\[])([^\s,;)\]]+)")
 
 
@@ -172,7 +171,7 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
         yield r"\bcorrelation matrix", "Give a table of the coefficients, and ask for a heatmap."
     if "fit" not in given:
         yield _OTHER_FIT, _NAME_A_TYPE
-    if draft.block == "chart" and draft.get("type") not in _SHOW_RESULTS:
+    if draft.block == "chart" and not draft.kind.shows_results:
         yield _OTHER_TEST, _NAME_A_TEST
         if draft.get("compare") not in {"welch", "paired_t"}:
             yield r"\bt[ -]tests?\b", _NAME_A_TEST
@@ -204,15 +203,15 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
             yield _RECKONED, f"{_WORK_OUT} For a log axis, say “log scale”."
         if any(_is_in_table(draft, m) for m in re.finditer(_SCALED, text, re.IGNORECASE)):
             yield _SCALED, _WORK_OUT
-    if draft.get("type") != "survival" and not _only_rises(draft):
+    if not (draft.kind.is_cumulative or _only_rises(draft)):
         yield r"\bcumulative\b", _WORK_OUT
 
 
 def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     yield _SELECTION, PICK_ROWS
-    if draft.get("type") == "volcano":
+    if draft.kind.takes("thresholds"):
         yield r"[\d.]+[ -]fold", "Give the threshold as it is drawn, in chart.thresholds."
-    if draft.get("type") in _SHOW_RESULTS:
+    if draft.kind.shows_results:
         return
     if not any(_RESULT.search(column.label) for column in draft.drawn()):
         yield _OF_RESULTS, _NAME_A_TYPE

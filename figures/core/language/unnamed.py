@@ -84,7 +84,7 @@ def read_correlations(draft: Draft) -> None:
         is_matrix = len(columns) > 1 and all(
             len(values) == len(columns) and values[at] == 1 for at, values in enumerate(columns)
         )
-        if is_matrix and draft.get("type") in {None, "heatmap"}:
+        if is_matrix and (draft.is_untyped or draft.kind.is_grid):
             draft.take(match)
             draft.set("type", "heatmap")
             draft.set("valueLabel", draft.get("valueLabel") or "Correlation coefficient")

@@ -29,7 +29,6 @@ _DESCRIBES = re.compile(
     r"(?i)\W*(?:for|from|in|at|after|before|during|to|which|as (?:measured|reported|in)|measured"
     r"|recorded|collected|data|n ?=|this|it|we)\b"
 )
-_FIND_THEIR_OWN_COLUMNS = {"survival", "forest", "volcano"}
 
 
 def unread_notes(draft: Draft, *, is_understood: bool) -> list[str]:
@@ -86,7 +85,7 @@ def _refuse_undrawn(draft: Draft, phrases: list[str]) -> None:
         for name in spoken_names(draft, column, " ".join(phrases)).values():
             if len(name) > 2 and len(column.categories().names) > 1:
                 raise unread(name, f"To draw those rows alone, write “only {name}”.")
-    if draft.block == "map" or draft.get("type") in _FIND_THEIR_OWN_COLUMNS:
+    if draft.block == "map" or draft.kind.knows_its_columns:
         return
     words, drawn = WORD.findall(draft.text), draft.drawn()
     for phrase in phrases:

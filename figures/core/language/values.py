@@ -71,7 +71,7 @@ def read_wording(draft: Draft) -> None:
         if is_negated:
             draft.take(match)
             draft.set("legendTitle", "")
-    if draft.get("type") == "heatmap" and ("chart", "legendTitle") in draft.changes:
+    if draft.kind.is_grid and ("chart", "legendTitle") in draft.changes:
         draft.set("valueLabel", draft.changes.pop(("chart", "legendTitle")))
     for match, is_negated in draft.find(r"\btitle\b"):
         if is_negated:
@@ -151,7 +151,7 @@ def read_horizontal(draft: Draft, *, has_columns: bool) -> None:
     """Names go down the side. A first sentence's labels and ranges already mean those axes."""
     of_series = bool(draft.request.data.series) and not (draft.get("x") or draft.get("y"))
     x, y = draft.column(draft.get("x") or "x" * of_series), draft.get("y")
-    can_turn = draft.get("type") in {None, "bar", "box", "violin"} and not isinstance(y, list)
+    can_turn = (draft.is_untyped or draft.kind.has_categories) and not isinstance(y, list)
     is_turned = any(column.holds_names for column in draft.drawn("y"))
     if not (is_turned or (can_turn and x and x.holds_names)) or draft.column("horizontal"):
         return
@@ -218,12 +218,12 @@ def read_thresholds(draft: Draft) -> None:
         "p": r"\b(?:adjusted p|p[ ._]?adj|fdr|[pq])(?:[ -]?values?)? ?(?:<=?|≤|below|under|{})",
         "effect": r"\|?\blog2? ?(?:fc|fold[ -]?change)\|? ?(?:>=?|≥|above|over|{})",
     }
-    for key, words in limits.items() if draft.get("type") == "volcano" else []:
+    for key, words in limits.items() if draft.kind.takes("thresholds") else []:
         pattern = words.format("(?:threshold|cut-?off)(?: of| at| to)?")
         for match, _ in draft.find(rf"{lead}{pattern} ?{NUMBER}"):
             draft.take(match)
             draft.set("thresholds", (draft.get("thresholds") or {}) | {key: number_in(match[1])})
-    if draft.get("type") == "volcano" and _draws_log2(draft):
+    if draft.kind.takes("thresholds") and _draws_log2(draft):
         more = r"(?:>=?|≥|above|over|(?:of )?at least|(?:threshold|cut-?off)(?: of| at| to)?)"
         fold = rf"(?:absolute )?\|?\b(?:fc|fold[ -]?change)\|? ?{more} ?{NUMBER}"
         times = rf"(?:{more} ?)?{NUMBER}[ -]fold(?: change)?"
@@ -265,7 +265,9 @@ def read_lines(draft: Draft) -> None:
     """As in "one line per rat". Where colours show groups, a paired chart draws the lines."""
     each = r"(?:, |\b)(?:with )?(?:one|a|separate) lines? (?:per|for each) (\w+(?: id)?)\b"
     for match, is_negated in draft.find(each):
-        is_free = draft.get("type") in {None, "line"} and not (draft.get("fit") or is_negated)
+        is_free = (draft.is_untyped or draft.kind.joins_points) and not (
+            draft.get("fit") or is_negated
+        )
         is_split = re.search(r"(?i)\b(?:over|against|vs|versus|by)\b.* by ", draft.text)
         is_colored = re.search(rf"(?i)\b{_ROLES['color']} (?!{re.escape(match[1])}\b)", draft.text)
         if is_free and (is_colored or not is_split) and (column := draft.column(match[1])):
@@ -305,7 +307,7 @@ def read_single_color(draft: Draft) -> None:
     """As in "make the bars red", if there is only one series."""
     is_single = not (draft.get("group") or isinstance(draft.get("y"), list))
     is_single &= bool(draft.get("x") or draft.get("y")) or len(draft.request.data.series) == 1
-    if not is_single or draft.get("type") in {"heatmap", "volcano"}:
+    if not is_single or draft.kind.has_own_colors:
         return
     marks = r"it|them|the (?:bars|points|dots|lines?|boxes|violins)"
     pattern = rf"\b(?:in|(?:make|colou?r) (?:{marks})) {COLOR}{_CLAUSE_END}"
@@ -329,6 +331,6 @@ def _key_for(role: str, draft: Draft) -> str:
     if role != "color":
         return role
     if draft.block == "chart":
-        return "value" if draft.get("type") == "heatmap" else "group"
+        return "value" if draft.kind.is_grid else "group"
     is_points = draft.get("type") == "points" or (not draft.get("type") and has_coordinates(draft))
     return "color" if is_points else "value"

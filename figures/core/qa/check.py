@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from figures.core.graphics.geometry import Box
 from figures.core.spec.normalised import Patch
 from figures.core.spec.response import Severity, Status
+
+if TYPE_CHECKING:
+    from figures.core.graphics.geometry import Box  # which would load matplotlib
 
 
 @dataclass(frozen=True)
 class Finding:
     status: Status
     message: str
-    boxes: Sequence[Box] = ()
+    boxes: Sequence["Box"] = ()
     repair: Patch = field(default_factory=dict)
     """The change of presentation that should mend it; empty if there is none."""
 
@@ -55,11 +57,11 @@ def not_applicable(message: str) -> Finding:
     return Finding("not_applicable", message)
 
 
-def failed(message: str, boxes: Sequence[Box] = (), repair: Patch | None = None) -> Finding:
+def failed(message: str, boxes: Sequence["Box"] = (), repair: Patch | None = None) -> Finding:
     return Finding("fail", message, boxes, repair or {})
 
 
-def warned(message: str, boxes: Sequence[Box] = (), repair: Patch | None = None) -> Finding:
+def warned(message: str, boxes: Sequence["Box"] = (), repair: Patch | None = None) -> Finding:
     return Finding("warn", message, boxes, repair or {})
 
 
@@ -88,6 +90,6 @@ def quoted(texts: Iterable[str], most: int = 4) -> str:
 
 
 class Unreadable(Exception):
-    def __init__(self, message: str, boxes: list[Box]) -> None:
+    def __init__(self, message: str, boxes: list["Box"]) -> None:
         super().__init__(message)
         self.boxes = boxes

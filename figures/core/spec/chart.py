@@ -1,8 +1,12 @@
 """The `chart` part of a request: which columns to draw, and how."""
 
+from pathlib import Path
+from pkgutil import iter_modules
 from typing import Annotated, Literal
 
-from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr
+from pydantic import Field, GetPydanticSchema, StrictBool, StrictFloat, StrictInt, StrictStr
+from pydantic.alias_generators import to_camel
+from pydantic_core.core_schema import literal_schema
 
 from proofplate.schema import Schema
 
@@ -10,19 +14,10 @@ LARGEST_VALUE = 1e150
 """That can be drawn. Beyond it, squares overflow."""
 MAX_LAYERS = 5
 
-ChartType = Literal[
-    "line",
-    "scatter",
-    "bar",
-    "histogram",
-    "box",
-    "violin",
-    "heatmap",
-    "paired",
-    "survival",
-    "forest",
-    "volcano",
-]
+_TYPES_FOLDER = Path(__file__).parents[1] / "kinds" / "chart" / "types"
+TYPE_NAMES = tuple(module.name for module in iter_modules([str(_TYPES_FOLDER)]))
+"""Each chart type is a file of its name. None is imported, as requests are read without them."""
+TypeName = Annotated[str, GetPydanticSchema(lambda *_: literal_schema(list(TYPE_NAMES)))]
 Fit = Literal["linear", "michaelis_menten", "logistic4"]
 Test = Literal["welch", "paired_t", "mann_whitney", "logrank"]
 Aggregate = Literal["mean", "median", "geometric_mean", "sum", "count", "min", "max"]
@@ -77,7 +72,7 @@ class Facets(Schema):
 class ChartOptions(Schema):
     """What a chart and each of its layers can say."""
 
-    type: ChartType | None = None
+    type: TypeName | None = None
     """Chosen from the data when absent."""
 
     x: str | None = None
@@ -189,3 +184,8 @@ class Chart(ChartOptions):
     @property
     def facet_scales(self) -> str:
         return self.facet.scales if isinstance(self.facet, Facets) else "shared"
+
+
+def field_of(option: str) -> str:
+    """`x_label` is `chart.xLabel` in a request."""
+    return f"chart.{to_camel(option)}"

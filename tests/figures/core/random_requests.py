@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from pydantic.alias_generators import to_snake
 
-from figures.core.kinds.chart.options import options_of
+from figures.core.kinds.chart.types import chart_type
 
 NAMES = ["Control", "Drug A", "Drug B, high dose", "温度", "a<b & c", "Wild type (n = 12)", "x_1"]
 NAMES += ["A rather long name for a group of samples", "$5", "Ωmega", "long-term follow-up", "*"]
@@ -54,7 +54,9 @@ def random_request(seed):
 
 def _taken(chart, options):
     """Any other would be refused, and the request would test nothing."""
-    return {name: x for name, x in options.items() if to_snake(name) in options_of(chart["type"])}
+    return {
+        name: x for name, x in options.items() if chart_type(chart["type"]).takes(to_snake(name))
+    }
 
 
 def _values(chance, kind):

@@ -4,8 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 
-from matplotlib.ticker import MaxNLocator
-
 MINUS = "−"
 _NUMERAL = re.compile(
     r"(?:(?P<digits>-?\d[\d,]*(?:\.\d+)?)(?:$|×))?(?:10\^\{(?P<power>-?\d+)\})?", re.ASCII
@@ -14,6 +12,8 @@ _NUMERAL = re.compile(
 
 def linear_ticks(low: float, high: float, count: int, *, whole: bool = False) -> list[float]:
     """At most `count` round intervals that enclose the range."""
+    from matplotlib.ticker import MaxNLocator  # not for pages that only list the chart types
+
     locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole)
     # matplotlib takes any range under 1e-14 for an empty one.
     unit = min(1, 10.0 ** math.floor(math.log10(high - low))) if not whole else 1

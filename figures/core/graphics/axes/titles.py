@@ -37,8 +37,9 @@ _IN_UNIT = re.compile(r" in (\S+(?: \S+)?)$")
 class Titles:
     """Names what a chart's axes and legend show."""
 
-    def __init__(self, spec: Spec, table: Table) -> None:
-        self._spec, self._table = spec, table
+    def __init__(self, spec: Spec, table: Table, *, is_grid: bool = False) -> None:
+        """In a grid, both axes name categories."""
+        self._spec, self._table, self._is_grid = spec, table, is_grid
         self.notes: list[str] = []
         self.prompted: dict[str, str] = {}
         """What was taken from the prompt, which outsiders are not given."""
@@ -109,7 +110,7 @@ class Titles:
     def _is_matrix(self) -> bool:
         """Whether the rows are named after the columns, so that each cell is about a pair."""
         chart = self._spec.chart
-        if chart.type != "heatmap" or not chart.x:
+        if not (self._is_grid and chart.x):
             return False
         rows = self._table.column(chart.x, "chart.x").categories().names
         return {column.name for column in self._table.columns}.issuperset(rows)

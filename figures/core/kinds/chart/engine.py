@@ -16,6 +16,7 @@ from figures.core.kinds.chart.reading.flat_summaries import with_flat_summary
 from figures.core.kinds.chart.reading.tabled_means import as_rows
 from figures.core.kinds.chart.reading.wide_tables import families_in, stacked
 from figures.core.kinds.chart.subject import ChartSubject
+from figures.core.kinds.chart.types import chart_type
 from figures.core.kinds.engine import Drawing, Inputs, Prepared
 from figures.core.spec.normalised import Patch, Spec
 from figures.core.tables import Table, TableFile, named_columns
@@ -84,8 +85,8 @@ def _names_in(table: Table, names: list[str]) -> set[str]:
 def _whole_table(spec: Spec, file: TableFile | None) -> Table:
     wanted = named_columns(spec)
     table = whole_table(spec.data, file, wanted)
-    is_forest = spec.chart.type == "forest" or spec.chart.pool
-    if is_forest and table.has_dropped_totals and spec.data.summary_rows is None:
+    can_pool = chart_type(spec.chart.type).takes("pool") or spec.chart.pool
+    if can_pool and table.has_dropped_totals and spec.data.summary_rows is None:
         # A forest plot draws its table's own total, apart from the studies.
         return whole_table(spec.data.model_copy(update={"summary_rows": "keep"}), file, wanted)
     return table

@@ -1,10 +1,10 @@
-"""The marks of a chart in the data's own values. Every chart type is made of these few kinds.
+"""Layers as they are drawn, in the data's own values. Every mark is made of these few shapes.
 
 An infinite coordinate means "at the end of the axis", and a row of NaN lifts the pen.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike
 from figures.core.arrays import Floats
 from figures.core.kinds.chart.claims import Claim
 
+MarkerLook = Literal["cloud", "solid", "observation", "outlier", "mean", "tick", "capped"]
+LineLook = Literal["dashed", "solid", "thin", "faint", "ink", "heavy ink", "guide"]
 AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent", "ink", "hollow"]
 GUIDES = frozenset({"fit", "fit-band", "reference"})
 """Roles that help in reading the data but are not data."""
@@ -31,7 +33,7 @@ class Layer:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Markers(Layer):
-    look: Literal["cloud", "solid", "observation", "outlier", "mean", "tick", "capped"] = "solid"
+    look: MarkerLook = "solid"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,7 +50,7 @@ class Squares(Layer):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Lines(Layer):
-    look: Literal["dashed", "solid", "thin", "faint", "ink", "heavy ink", "guide"] = "solid"
+    look: LineLook = "solid"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,10 +76,6 @@ class PointLabels(Layer):
     texts: list[str]
 
 
-def claimed(claim: Claim, layers: Iterable[Layer]) -> list[Layer]:
-    return [replace(layer, claim=claim) for layer in layers]
-
-
 def xy(x: ArrayLike, y: ArrayLike) -> Floats:
     return np.column_stack(np.broadcast_arrays(x, y)).astype(float, copy=False)
 
@@ -99,15 +97,18 @@ def rectangles(left: Floats, right: Floats, bottom: ArrayLike, top: ArrayLike) -
     return strokes(xy(left, bottom), xy(right, bottom), xy(right, top), xy(left, top))
 
 
-def joined(parts: Iterable[Floats]) -> Floats:
-    lift = np.full((1, 2), np.nan)
+def joined(parts: Iterable[Floats], *, columns: int = 2) -> Floats:
+    lift = np.full((1, columns), np.nan)
     return np.concatenate([piece for part in parts for piece in (lift, part)] or [lift])[1:]
+
+
+def runs(values: Floats) -> list[slice]:
+    """The stretches between NaNs."""
+    edges = np.flatnonzero(np.diff(~np.isnan(values), prepend=False, append=False))
+    return [slice(start, end) for start, end in edges.reshape(-1, 2)]
 
 
 def ribbon(x: Floats, lower: Floats, upper: Floats) -> Floats:
     """The polygons between two curves, broken wherever either is missing."""
-    known = ~(np.isnan(lower) | np.isnan(upper))
-    edges = np.flatnonzero(np.diff(known, prepend=False, append=False)).reshape(-1, 2)
-    return joined(
-        np.concatenate([xy(x[a:b], lower[a:b]), xy(x[a:b], upper[a:b])[::-1]]) for a, b in edges
-    )
+    below, above, known = xy(x, lower), xy(x, upper), runs(np.maximum(lower, upper))
+    return joined(np.concatenate([below[run], above[run][::-1]]) for run in known)

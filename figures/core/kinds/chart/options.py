@@ -1,15 +1,12 @@
 """Which options each chart type takes. One that would change nothing is refused."""
 
 from dataclasses import replace
-from importlib import import_module
-from typing import get_args
 
 from figures.core.graphics.axes.title import Title
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.data.source import field_of
 from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.types import COMMON
-from figures.core.spec.chart import Chart, ChartType
+from figures.core.kinds.chart.types import all_types, chart_type
+from figures.core.spec.chart import Chart, field_of
 from proofplate.errors import Refusal
 
 _DEFAULTS = Chart()
@@ -25,18 +22,12 @@ _IDLE: dict[str, object] = {
 }
 
 
-def options_of(chart_type: str) -> frozenset[str]:
-    """The fields of `chart` that this type uses."""
-    module = import_module(f"figures.core.kinds.chart.types.{chart_type}")
-    options: frozenset[str] = (COMMON | module.OPTIONS) - getattr(module, "UNUSED", frozenset())
-    return options
-
-
 def unused_options(chart: Chart) -> list[str]:
     """The fields of `chart` that are set and that its type does not use."""
-    assert chart.type
-    used = options_of(chart.type)
-    return [name for name, usual in _DEFAULTS if name not in used and getattr(chart, name) != usual]
+    kind = chart_type(chart.type)
+    return [
+        name for name, usual in _DEFAULTS if getattr(chart, name) != usual and not kind.takes(name)
+    ]
 
 
 def without_unused_options(chart: Chart) -> Chart:
@@ -44,12 +35,19 @@ def without_unused_options(chart: Chart) -> Chart:
     unused = unused_options(chart)
     for name in unused:
         if _asks_for_something(chart, name):
-            *others, last = [x for x in get_args(ChartType) if name in options_of(x)] or [""]
+            *others, last = [kind.name for kind in all_types() if kind.takes(name)] or [""]
             takers = f"{', '.join(others)} or {last}" if others else last
             raise Refusal(
                 f"A {chart.type} chart has no use for {field_of(name)}.",
                 field=field_of(name),
                 suggestion=f"Leave it out, or draw a {takers} chart." if last else "Leave it out.",
+            )
+    for name, values in chart_type(chart.type).choices.items():
+        if (value := getattr(chart, name)) and value not in values:
+            raise Refusal(
+                f"The {value} in {field_of(name)} does not suit a {chart.type} chart.",
+                field=field_of(name),
+                suggestion=f"Set {field_of(name)} to {' or '.join(values)}.",
             )
     for name in ("pairs", "correction"):
         if chart.compare is None and _asks_for_something(chart, name):

@@ -2,7 +2,7 @@
 
 from pydantic.alias_generators import to_camel
 
-from figures.core.kinds.chart.options import options_of
+from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart, ChartOptions, Overlay
 from figures.core.tables import Table
 from proofplate.errors import Refusal
@@ -36,8 +36,7 @@ def refuse_unsuited_layers(chart: Chart, table: Table) -> None:
     charts = charts_of(chart)
     for index, (layer, own) in enumerate(zip(chart.layers, charts[1:], strict=True)):
         field, earlier = f"chart.layers.{index}", charts[: index + 1]
-        assert own.type
-        if "layers" not in options_of(own.type):
+        if not chart_type(own.type).takes("layers"):
             raise Refusal(
                 f"A {own.type} chart cannot be drawn over another: its axes are its own.",
                 field=f"{field}.type",

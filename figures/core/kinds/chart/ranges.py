@@ -167,7 +167,7 @@ def _values_where(
 ) -> Counter[str]:
     """By what a caption calls them. A box or a curve has more values than it has corners."""
     found: Counter[str] = Counter()
-    is_summary = source.chart.type in {"box", "violin"}
+    is_summary = source.kind.shows_quartiles
     if is_summary and axis.kind != "category":
         found["value"] = sum(int(test(source.values(x)).sum()) for x in source.all_series)
     if frame.follow_up and dimension == 0:

@@ -9,6 +9,7 @@ from figures.core.graphics.page import Page
 from figures.core.graphics.palette import Choice, styles_for
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.types import chart_type
 from figures.core.kinds.panels.members import Member
 from figures.core.spec.normalised import Spec
 from proofplate.errors import Refusal
@@ -18,12 +19,10 @@ _CLEAREST_COLORS = 6
 _MOST_MAP_GROUPS = 12
 """A map with more keeps its own colours, since fewer are dark enough for a chart's lines."""
 _NEUTRAL_ON_LIGHT, _NEUTRAL_ON_DARK = "#6b6b6b", "#bdbdbd"
-# Their colours are not those of groups in the table.
-_OWN_COLORS = frozenset({"heatmap", "volcano"})
 
 
 def group_names(plot: Plot | None, spec: Spec) -> list[str]:
-    if plot is None or spec.chart.type in _OWN_COLORS:
+    if plot is None or chart_type(spec.chart.type).has_own_colors:
         return []
     return [markup.plain(name) for name in plot.series if name]
 
@@ -128,7 +127,7 @@ def _groups_by_panel(members: list[Member], specs: list[Spec]) -> list[list[str]
 
 
 def _is_plain_chart(plot: Plot | None, spec: Spec) -> bool:
-    is_open = spec.chart.colors is None and spec.chart.type not in _OWN_COLORS
+    is_open = spec.chart.colors is None and not chart_type(spec.chart.type).has_own_colors
     return bool(plot and len(plot.series) == 1 and is_open)
 
 

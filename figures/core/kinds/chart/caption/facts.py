@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,8 +12,12 @@ from figures.core.graphics.axes.title import Title, name_of, unit_of
 from figures.core.graphics.text.prose import number, opening, readable, with_unit
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.plot import Axis, Plot
+from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
 from figures.core.spec.response import Statistic
+
+if TYPE_CHECKING:
+    from figures.core.kinds.chart.chart_type import ChartType
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,10 @@ class Facts:
     chart: Chart
     plot: Plot
     evidence: Evidence
+
+    @property
+    def kind(self) -> "ChartType":
+        return chart_type(self.chart.type)
 
     @cached_property
     def is_on_its_side(self) -> bool:
@@ -54,7 +63,7 @@ class Facts:
         series, _, category = name.rpartition(", ")
         if series in self.groups and category in along.categories:
             return f"{_numbered(series, legend)}, {_numbered(category, along.title)}"
-        is_category = name in along.categories and self.chart.type != "forest"
+        is_category = name in along.categories and not along.is_table
         if name in self.groups and not (place and is_category):
             return _numbered(name, legend)
         return _numbered(name, along.title) if is_category else name

@@ -14,7 +14,9 @@ from proofplate.errors import Answer, Question
 _MOST_ANSWERS = 12
 
 
-def measure_for(chart: Chart, table: Table, candidates: list[Column]) -> str | list[str] | None:
+def measure_for(
+    chart: Chart, table: Table, candidates: list[Column], *, is_joined: bool
+) -> str | list[str] | None:
     """The likeliest comes first in `candidates`. A label is never put on a column by chance."""
     columns = [c for c in candidates if statistic_named(c.name) in {None, "mean"}] or candidates[:1]
     if len(columns) < 2:
@@ -25,7 +27,7 @@ def measure_for(chart: Chart, table: Table, candidates: list[Column]) -> str | l
     if chart.y_label and scores.count(max(scores)) == 1:
         return columns[scores.index(max(scores))].name
     is_one_family = any(family.members == names for family in table.families)
-    if is_one_family and chart.type == "line" and not chart.group:
+    if is_one_family and is_joined and not chart.group:
         return names
     if not chart.y_label:
         return candidates[0].name

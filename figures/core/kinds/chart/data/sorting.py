@@ -4,16 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures.core.kinds.chart.data.samples import Arrangement
-from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.data.arrangement import Arrangement
 from figures.core.spec.chart import Aggregate
 from figures.core.stats.aggregates import combine
 from proofplate.errors import Refusal
 
 
-def by_value(source: Source, arranged: Arrangement, how: Aggregate) -> Arrangement:
+def by_value(arranged: Arrangement, how: Aggregate) -> Arrangement:
     """A category's value is the total of a stack, or else the mean of its series' values."""
-    chart, axis = source.chart, arranged.axis
+    source, chart, axis = arranged.source, arranged.source.chart, arranged.axis
     if chart.sort is None:
         return arranged
     if axis.kind != "category" or (source.x and source.x.is_ordered):

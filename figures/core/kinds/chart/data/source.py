@@ -1,7 +1,7 @@
 """The table as a chart type sees it: columns by role, and rows by series."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -15,10 +15,12 @@ from figures.core.graphics.axes.titles import Titles
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data import omissions, sequences, subjects
 from figures.core.kinds.chart.data.recorder import Recorder
+from figures.core.kinds.chart.data.series import Series
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.scope import EmptyFacet, Scope
-from figures.core.spec.chart import LARGEST_VALUE, Scale
+from figures.core.kinds.chart.types import chart_type
+from figures.core.spec.chart import LARGEST_VALUE, Scale, field_of
 from figures.core.spec.limits import at_most
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Categories, Column, Table, in_natural_order, source_csv
@@ -36,20 +38,6 @@ LONGEST_NAME = 500
 _NAMING = frozenset({"group", "subject", "label"})
 
 
-@dataclass(frozen=True)
-class Series:
-    index: int
-    name: str
-    y: Column | None
-    rows: Rows
-    gaps: Rows
-    """Rows that lack only their y."""
-
-    def mention(self, preposition: str) -> str:
-        """Words for a note, such as " of 'Oat'"; none for a lone series that has no name."""
-        return f" {preposition} {markup.plain(self.name)!r}" if self.name else ""
-
-
 class Source(Recorder):
     """`x` is what a chart runs along and `y` what it measures, even if it is drawn on its side."""
 
@@ -57,7 +45,8 @@ class Source(Recorder):
         self.spec, self.chart, self.table = spec, spec.chart, table
         self.scope = scope or Scope()
         self.caveats_of_all_facets: list[Caveat] = []
-        self.titles = Titles(spec, table)
+        self.kind = chart_type(spec.chart.type)
+        self.titles = Titles(spec, table, is_grid=self.kind.is_grid)
         self._used: dict[str, Column] = {}
         self.settled: dict[str, str] = {}
         self._plotted = np.zeros(table.row_count, dtype=bool)
@@ -69,6 +58,7 @@ class Source(Recorder):
         self.facets = [self.as_names(self._use(x, "chart.facet")) for x in self.chart.facet_columns]
         super().__init__(self.column("subject"))
         self._can_average = False
+        self.averages_x = False
         self._subjects: subjects.Subjects | None = None
         self.x_key: AxisKey = "x"
         self.y_key: AxisKey = "y"
@@ -146,6 +136,7 @@ class Source(Recorder):
                 raise EmptyFacet
         self._can_average = bool(average)
         if average and self.subject:
+            self.averages_x = average == "over x"
             complete &= self._average_subjects(self.subject, conditions, average == "over x")
         found: list[Series] = []
         measures: Sequence[Column | None] = self.ys or [None]
@@ -292,7 +283,7 @@ class Source(Recorder):
         plotted = Plotted(
             self.spec.data, self.table, rows, used, self.settled | self.titles.prompted
         )
-        if self.chart.type == "line":
+        if self.kind.joins_points:
             plotted = replace(plotted, gaps=np.concatenate([x.gaps for x in self.all_series]))
         return Evidence(
             notes,
@@ -362,12 +353,6 @@ class Source(Recorder):
         at_most(count, MAX_SERIES, f"series by {self.group.name!r}", "chart.group")
         names = [self.value_name(self.group, categories.names[code]) for code in codes]
         return list(zip(names, np.split(rows, starts[1:]), strict=False))
-
-
-def field_of(option: str) -> str:
-    """`x_label` is `chart.xLabel` in a request."""
-    first, *others = option.split("_")
-    return "chart." + first + "".join(word.title() for word in others)
 
 
 def is_called(name: str, wanted: object) -> bool:

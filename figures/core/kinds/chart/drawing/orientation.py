@@ -5,6 +5,7 @@ from figures.core.graphics.text.typeset import typeset
 from figures.core.kinds.chart.drawing.axes import MOST_LINES, height_for_names
 from figures.core.kinds.chart.drawing.grid import Grid
 from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
 
 TURNED = "The names on x are too long to stand side by side, so the chart lies on its side."
@@ -16,7 +17,7 @@ _SHORT_NAME, _BESIDE_FRAME, _UNDER_FRAME = 8, 5, 4
 
 def can_turn(plot: Plot, chart: Chart) -> bool:
     is_upright = plot.x.kind == "category" and plot.y.kind != "category" and plot.x.key == "x"
-    return is_upright and not chart.layers and chart.type in {"bar", "box", "violin", "paired"}
+    return is_upright and not chart.layers and chart_type(chart.type).has_categories
 
 
 def should_turn(plot: Plot, chart: Chart, page: Page) -> bool:

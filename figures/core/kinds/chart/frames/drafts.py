@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from importlib import import_module
 
 from figures.core.arrays import Mask
 from figures.core.kinds.chart import options
@@ -114,7 +113,7 @@ def _own_spec(spec: Spec, chart: Chart, overlay: int | None) -> Spec:
 
 
 def _draft(source: Source, chart: Chart) -> Draft:
-    plot: Plot = import_module(f"figures.core.kinds.chart.types.{source.chart.type}").build(source)
+    plot = source.kind.plot(source)
     options.refuse_options_of_numbers(source.chart, plot)
     scope, y = source.scope, plot.y
     if scope.overlay is not None and chart.layers[scope.overlay].axis == "right":

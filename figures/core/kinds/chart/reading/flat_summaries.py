@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
 from figures.core.tables import Table
 from figures.core.tables.names.roles import statistic_in
@@ -13,7 +14,7 @@ def with_flat_summary(chart: Chart, whole: Table, drawn: Table) -> Table:
     """Binds them as a family, if error bars are asked for and each mark has a single row."""
     if not (chart.error and chart.x and isinstance(chart.y, str)) or whole.family(chart.y):
         return whole
-    if chart.type not in {"bar", "line", "scatter"} or whole.family(chart.x):
+    if not chart_type(chart.type).takes("error_column") or whole.family(chart.x):
         return whole
     y = whole.column(chart.y, "chart.y")
     own = statistic_in(y.label)[1]

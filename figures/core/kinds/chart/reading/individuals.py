@@ -99,7 +99,7 @@ def counts_of_rows(source: Source, *keys: Column) -> Floats | None:
     if source.subject or len(source.ys) > 1 or not is_meant:
         raise Refusal(
             f"A {chart.type} chart counts the rows itself, so it takes x or y, not both."
-            if chart.type == "histogram"
+            if source.kind.is_distribution
             else f"A {chart.type} chart works out its own y.",
             field="chart.y",
             suggestion='If y holds the count of each row, set chart.aggregate to "sum", and name '
@@ -128,7 +128,7 @@ def _ask_about_counts(source: Source, keys: list[Column]) -> None:
     steps = np.diff(np.unique(keys[0].numbers("chart.x")[~keys[0].missing]))
     is_even = len(steps) > 1 and np.allclose(steps, steps[0], atol=0)
     column = next((each for each in others if _could_be_counts(each)), None)
-    if is_even and source.chart.type == "histogram":
+    if is_even and source.kind.is_distribution:
         # Counted once each, these rows would give flat bars, whatever their counts are called.
         column = column or next(filter(_holds_counts, others), None)
     if column is None or any(names_an_individual(each.label) for each in others):

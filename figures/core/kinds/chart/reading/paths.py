@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
-from figures.core.kinds.chart.data.source import Series, Source
+from figures.core.kinds.chart.data.series import Series
+from figures.core.kinds.chart.data.source import Source
 from figures.core.tables.traits import is_time
 
 _SHORTEST_SWEEP = 4

@@ -7,7 +7,7 @@ import numpy as np
 
 from figures.core.arrays import Floats, Mask, Rows
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.data.source import Source, field_of
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
 from figures.core.kinds.chart.reading.logarithms import (
     names_a_difference,
@@ -15,7 +15,7 @@ from figures.core.kinds.chart.reading.logarithms import (
     names_a_ratio,
     read_effect,
 )
-from figures.core.spec.chart import LARGEST_VALUE
+from figures.core.spec.chart import LARGEST_VALUE, field_of
 from figures.core.stats.pooling import Z_975
 from figures.core.tables import Column
 from figures.core.tables.wording import counted

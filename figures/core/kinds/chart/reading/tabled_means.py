@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart.data.source import field_of
-from figures.core.spec.chart import Chart
+from figures.core.kinds.chart.types import chart_type
+from figures.core.spec.chart import Chart, field_of
 from figures.core.spec.normalised import Patch, Spec
 from figures.core.stats.comparing import t_975
 from figures.core.tables import Categories, Column, Table
@@ -16,7 +16,6 @@ from figures.core.tables.structure.replicates import Family
 from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Refusal
 
-_TYPES = {None, "bar", "line", "scatter", "heatmap"}
 _NAMES = {"sd": "SD", "sem": "SEM", "ci95": "95% CI"}
 _GIVEN = ("error_column", "se", "lower", "upper")
 
@@ -25,7 +24,7 @@ def with_own_spread(chart: Chart, table: Table) -> Chart:
     """Means are drawn with the spread that stands beside them, unless another is asked for."""
     families = [table.family(name) for name in chart.y_columns]
     parts = [family.roles for family in families if family and family.kind == "summary"]
-    if not parts or chart.error or chart.stacked or chart.type == "heatmap":
+    if not parts or chart.error or chart.stacked or chart_type(chart.type).is_grid:
         return chart
     given = [role for role in ("sd", "sem", "cv") if all(role in part for part in parts)]
     if named := chart.error_column or chart.se:
@@ -38,7 +37,7 @@ def with_own_spread(chart: Chart, table: Table) -> Chart:
 
 def as_rows(spec: Spec, table: Table, found: dict[str, Family]) -> tuple[Patch, Table]:
     """A row for each mean, beside its group and its error; and what puts the request so."""
-    chart = spec.chart
+    chart, kind = spec.chart, chart_type(spec.chart.type)
     families = [found[name] for name in chart.y_columns if name in found]
     _refuse_what_needs_observations(spec, found, families)
     rows = np.tile(np.arange(table.row_count), len(families))
@@ -72,7 +71,7 @@ def as_rows(spec: Spec, table: Table, found: dict[str, Family]) -> tuple[Patch, 
         added[0] = replace(added[0], label="")
     changes: dict[str, object] = {"y": y, "error": None}
 
-    if chart.type != "heatmap" and not chart.stacked:
+    if not (kind.is_grid or chart.stacked):
         if spread := chart.error:
             halves = [_half(spread, p, family) for p, family in zip(parts, families, strict=True)]
             changes["error_column"] = add(_NAMES[spread], halves)
@@ -88,7 +87,7 @@ def as_rows(spec: Spec, table: Table, found: dict[str, Family]) -> tuple[Patch, 
         codes = np.repeat(np.arange(len(families)), table.row_count)
         groups = Categories([label_and_unit(each.name)[0] for each in families], codes)
         added[-1] = replace(added[-1], kind="text", values=None, groups=groups, is_ordered=True)
-        if chart.type == "heatmap":
+        if kind.is_grid:
             changes |= {"y": name, "value": y}
         else:
             changes["group" if chart.x else "x"] = name
@@ -115,13 +114,13 @@ def _origin(parts: list[dict[str, Floats]]) -> Caveat:
 def _refuse_what_needs_observations(
     spec: Spec, found: dict[str, Family], families: list[Family]
 ) -> None:
-    chart = spec.chart
+    chart, kind = spec.chart, chart_type(spec.chart.type)
     summary = next(family for family in found.values() if family.kind == "summary")
     holds = f"{quoted(summary.name)} holds means and their spread, not single values"
     options = [o for o in ("compare", "subject", *_GIVEN) if getattr(chart, o)]
-    options += ["points"] * bool(chart.points and chart.type == "bar")
+    options += ["points"] * bool(chart.points and kind.shows_amounts)
     options += ["group"] * bool(chart.group and chart.x and families[1:])
-    if chart.type not in _TYPES or options:
+    if options or not (kind.combines_rows or kind.plots_rows):
         what = field_of(options[0]) if options else f"a {chart.type} chart"
         raise Refusal(
             f"{holds}, so {what} cannot be used.",

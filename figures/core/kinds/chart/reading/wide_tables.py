@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from figures.core.kinds.chart.choosing.roles import COLUMN_OPTIONS
+from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
 from figures.core.spec.normalised import Patch
 from figures.core.tables import Table
@@ -23,8 +24,6 @@ from figures.core.tables.traits import is_row_number
 from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Refusal
 
-_ONE_ESTIMATE_A_ROW = {"forest", "volcano", "survival"}
-
 
 def with_families(chart: Chart, table: Table) -> Chart:
     """If the request names no values, a table of replicates gives all of its groups."""
@@ -34,13 +33,14 @@ def with_families(chart: Chart, table: Table) -> Chart:
     taken = {table.column(name, "chart").name for name in named if table.has(name)}
     if not families or chart.y or chart.value or taken & members:
         return chart
-    if chart.type in _ONE_ESTIMATE_A_ROW or (chart.type == "histogram" and chart.x):
+    kind = chart_type(chart.type)
+    if kind.knows_its_columns or (kind.is_distribution and chart.x):
         return chart
     # One axis shows one unit.
     unit = unit_of(families[0], table)
     names = [family.name for family in families if unit_of(family, table) == unit]
     x = chart.x
-    if x is None and chart.type not in {"histogram", "paired"}:
+    if x is None and not (kind.is_distribution or kind.pairs_rows):
         first = next(i for i, column in enumerate(table.columns) if column.name in members)
         keys = [column for column in table.columns[:first] if column.name not in taken]
         x = next((c.name for c in keys if c.holds_names or not is_row_number(c)), None)
@@ -65,7 +65,8 @@ def stacked(
     `kept` are the names of the other columns that it uses.
     """
     families = list({family.name: family for family in found.values()}.values())
-    if chart.type in _ONE_ESTIMATE_A_ROW:
+    kind = chart_type(chart.type)
+    if kind.knows_its_columns:
         raise Refusal(
             f"A {chart.type} chart takes one value from each row, but {quoted(families[0].name)} "
             f"stands for the columns {listed(families[0].members)}.",
@@ -74,13 +75,13 @@ def stacked(
         )
     ys = [table.column(name, "chart.y") for name in chart.y_columns if name not in found]
     measured = [column.name for column in ys if column.kind == "number"]
-    is_paired = chart.type == "paired" or chart.compare == "paired_t"
+    is_paired = kind.pairs_rows or chart.compare == "paired_t"
     # Replicates of one row are repeated measures of it, if rows are what is paired.
     rows_are_subjects = is_paired and not (chart.x or chart.subject) and table.row_count > 1
-    if rows_are_subjects or (chart.x in found and chart.y and chart.type == "scatter" and measured):
+    if rows_are_subjects or (chart.x in found and chart.y and kind.plots_rows and measured):
         return {}, with_replicates_averaged(table, families)
     # Replicates are neither parts of a sum nor steps of a path.
-    is_mean = chart.type in {"bar", "line", "heatmap"} and not (chart.aggregate or chart.error)
+    is_mean = kind.combines_rows and not (chart.aggregate or chart.error)
     return {"chart.aggregate": "mean"} if is_mean else {}, _stack(table, families, measured, kept)
 
 

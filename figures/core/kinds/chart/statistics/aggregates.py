@@ -66,7 +66,7 @@ def chosen(source: Source) -> Aggregate:
 
 def _is_tallied(source: Source, label: str) -> bool:
     """Whether a label of the user's own, such as "Number of deaths", reads as a total."""
-    is_said = source.chart.type == "bar" and _NUMBER_OF.match(label) and " per " not in label
+    is_said = source.kind.shows_amounts and _NUMBER_OF.match(label) and " per " not in label
     are_replicates = source.x is None or source.table.is_stacked
     return bool(is_said) and not are_replicates and _are_counts(source)
 
@@ -135,7 +135,7 @@ def _adds_up(source: Source) -> bool:
     labels = [y.label for y in source.ys]
     if source.chart.stacked:
         return _are_counts(source) or all(map(_ADDS_UP.search, labels))
-    return all(map(is_tally, source.ys)) and _are_counts(source) and source.chart.type != "line"
+    return all(map(is_tally, source.ys)) and _are_counts(source) and not source.kind.joins_points
 
 
 def _are_counts(source: Source) -> bool:

@@ -1,22 +1,67 @@
-"""A histogram's edges, and which bin each value falls in, free of floating-point error."""
+"""How many values fall between each two edges, free of floating-point error."""
 
 import math
+from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.axes.numerals import linear_ticks
+from figures.core.kinds.chart import claims
+from figures.core.kinds.chart.data.distribution import Distribution
 from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.grammar import Computed, Statistic
 from figures.core.kinds.chart.plot import Axis
+from figures.core.tables.caveats import Caveat
+from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
 
 _MOST_STEPS = 100
 """Of a table of counts, for each step to have a bar of its own."""
 
 
-def edges_for(source: Source, values: Floats, axis: Axis, *, is_counted: bool) -> Floats:
-    values = np.concatenate(source.scope.pooled("binned", values, axis.key))
+@dataclass(frozen=True, eq=False)
+class Bin(Statistic):
+    """Every series shares the same edges."""
+
+    distribution: Distribution
+    edges: Floats
+    divisors: Floats | float = 1
+    """What each bin's count is divided by."""
+
+    def compute(self) -> list[Computed]:
+        distribution, source, edges = self.distribution, self.distribution.source, self.edges
+        found, outside, inside = [], 0, 0
+        for series, sample in zip(source.all_series, distribution.samples, strict=True):
+            places = bin_of(sample, edges)
+            tally = np.bincount(places + 1, distribution.weights(series), len(edges))
+            outside, inside = outside + int(tally[0]), inside + int(tally[1:].sum())
+            heights, claim = tally[1:] / self.divisors, claims.Bins(series.rows, edges)
+            distribution.record_n(series, series.rows[places >= 0])
+            source.record_marks(series.name, edges[:-1], heights, "bin", ends=edges[1:])
+            if distribution.counts is None:
+                source.record_marks(series.name, sample, sample, "binned")
+            found.append(Computed(series.index, claim, edges[:-1], heights, ends=edges[1:]))
+        _account_for(source, inside, outside)
+        return found
+
+
+def _account_for(source: Source, inside: int, outside: int) -> None:
+    if not inside and not outside:
+        raise Refusal("There is nothing to plot: every count is zero.", field="chart.y")
+    if not inside:
+        raise Refusal("No value lies between the edges in chart.bins.", field="chart.bins")
+    if outside:
+        verbs = "lies outside the bins and is" if outside == 1 else "lie outside the bins and are"
+        source.notes.append(f"Outside chart.bins, and so not counted: {counted(outside, 'value')}.")
+        text = f"Of {inside + outside:,} values, {outside:,} {verbs} not counted"
+        source.caveats.append(Caveat("cut_off", text, outside))
+
+
+def edges_for(distribution: Distribution) -> Floats:
+    source, axis, own = distribution.source, distribution.axis, np.concatenate(distribution.samples)
+    values = np.concatenate(source.scope.pooled("binned", own, axis.key))
     bins, is_log = source.chart.bins, axis.kind == "log"
     if is_log and min([values.min(), *(bins if isinstance(bins, list) else [])]) <= 0:
         raise Refusal(
@@ -35,7 +80,7 @@ def edges_for(source: Source, values: Floats, axis: Axis, *, is_counted: bool) -
         edges = _even(low - half, high + half, bins or 1)
     elif bins:
         edges = _even(low, high, bins)
-    elif is_counted and (steps := _steps(scaled)):
+    elif distribution.counts is not None and (steps := _steps(scaled)):
         half = (high - low) / steps / 2
         edges = _even(low - half, high + half, steps + 1)
     elif not is_log and high - low <= 30 and (values == values.round()).all():

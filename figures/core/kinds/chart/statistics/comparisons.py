@@ -8,7 +8,7 @@ import numpy as np
 
 from figures.core.arrays import Rows
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.data.samples import Arrangement, Sample
+from figures.core.kinds.chart.data.arrangement import Arrangement, Sample
 from figures.core.kinds.chart.data.source import Source, is_called
 from figures.core.kinds.chart.printed import Bracket
 from figures.core.spec.chart import Compared
@@ -17,7 +17,6 @@ from figures.core.stats.comparing import Comparison
 from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
 
-OPTIONS = frozenset({"compare", "pairs", "correction", "subject"})
 MOST_UNASKED = 28
 """Every pair of eight groups."""
 _TESTS = {
@@ -29,12 +28,13 @@ _TESTS = {
 Pair = tuple[Sample, Sample]
 
 
-def complete_pairs(source: Source, arranged: Arrangement, *, along_x: bool = False) -> Arrangement:
+def complete_pairs(arranged: Arrangement) -> Arrangement:
     """For a paired test, only the subjects that it can use: the marks must show what is tested."""
+    source = arranged.source
     if source.chart.compare != "paired_t":
         return arranged
     families: list[set[Sample]] = []
-    for pair in _pairs(source, arranged, along_x):
+    for pair in _pairs(arranged):
         linked = [family for family in families if family.intersection(pair)]
         families = [x for x in families if x not in linked] + [set(pair).union(*linked)]
     keeps = {series.index: np.ones(len(series.rows), bool) for series in arranged.all_series}
@@ -63,11 +63,11 @@ def complete_pairs(source: Source, arranged: Arrangement, *, along_x: bool = Fal
     return replace(arranged, all_series=source.all_series)
 
 
-def brackets(source: Source, arranged: Arrangement, *, along_x: bool = False) -> list[Bracket]:
-    """With `along_x`, each series is compared with itself unless `pairs` says otherwise."""
-    if not is_asked(source, list(_TESTS)):
+def brackets(arranged: Arrangement) -> list[Bracket]:
+    source, along_x = arranged.source, arranged.source.kind.pairs_rows
+    if source.chart.compare is None:
         return []
-    pairs = _pairs(source, arranged, along_x)
+    pairs = _pairs(arranged)
     tests = [_test(source, *pair) for pair in pairs]
     shown = record(source, [_name(*pair) for pair in pairs], tests)
     source.notes.append(f"Brackets show p values ({tests[0].method.split(',')[0]}, two-sided).")
@@ -87,17 +87,6 @@ def brackets(source: Source, arranged: Arrangement, *, along_x: bool = False) ->
         )
         for (a, b), p in zip(pairs, shown, strict=True)
     ]
-
-
-def is_asked(source: Source, tests: Sequence[str]) -> bool:
-    """Whether `compare` is set; it must be one of these tests."""
-    chart, advice = source.chart, f"Set chart.compare to {' or '.join(tests)}."
-    if chart.compare is None and chart.pairs:
-        raise Refusal("chart.pairs needs a test.", field="chart.compare", suggestion=advice)
-    if chart.compare and chart.compare not in tests:
-        message = f"The {chart.compare} test does not suit a {chart.type} chart."
-        raise Refusal(message, field="chart.compare", suggestion=advice)
-    return chart.compare is not None
 
 
 def record(
@@ -132,18 +121,21 @@ def subjects_of(source: Source, sample: Sample) -> Rows:
 
 
 def _shares_subjects(source: Source, pairs: list[Pair]) -> bool:
-    if source.subject is None and source.chart.type != "paired":
+    if source.subject is None and not source.kind.pairs_rows:
         return False
     return any(np.isin(subjects_of(source, a), subjects_of(source, b)).any() for a, b in pairs)
 
 
-def _pairs(source: Source, arranged: Arrangement, along_x: bool) -> list[Pair]:
-    samples = [each for series in arranged.all_series for each in arranged.samples(source, series)]
-    samples.sort(key=lambda sample: sample.place)
-    return _named_pairs(source, samples) if source.chart.pairs else _all_pairs(samples, along_x)
+def _pairs(arranged: Arrangement) -> list[Pair]:
+    """Unless `pairs` says otherwise, a series that follows its subjects is compared with itself."""
+    source = arranged.source
+    samples = sorted((each for own in arranged.samples for each in own), key=lambda x: x.place)
+    if source.chart.pairs:
+        return _named_pairs(source, samples)
+    return _all_pairs(samples, along_x=source.kind.pairs_rows)
 
 
-def _all_pairs(samples: list[Sample], along_x: bool) -> list[Pair]:
+def _all_pairs(samples: list[Sample], *, along_x: bool) -> list[Pair]:
     by_family: dict[object, list[Sample]] = {}
     for sample in samples:
         key = sample.series.index if along_x else sample.category

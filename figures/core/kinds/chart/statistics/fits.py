@@ -1,15 +1,17 @@
 """The line or curve that `chart.fit` asks for, with its 95% confidence band."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.claims import Fit
-from figures.core.kinds.chart.data.source import Series, Source
-from figures.core.kinds.chart.layers import Areas, Layer, Lines, claimed, ribbon, xy
+from figures.core.kinds.chart import claims
+from figures.core.kinds.chart.data.arrangement import Arrangement
+from figures.core.kinds.chart.data.series import Series
+from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.grammar import Computed, Statistic
 from figures.core.kinds.chart.plot import Axis
 from figures.core.kinds.chart.reading.logarithms import (
     name_of_logarithm,
@@ -28,7 +30,38 @@ _SCALES = {"ec50", "km", "slope"}
 _MODELS = {"logistic4": "four-parameter log-logistic", "michaelis_menten": "Michaelis-Menten"}
 
 
-def without_unfitted_subjects(source: Source) -> list[Series]:
+@dataclass(frozen=True, eq=False)
+class Fit(Statistic):
+    """A series that cannot be fitted gets a note, and no result."""
+
+    arranged: Arrangement
+
+    def compute(self) -> list[Computed]:
+        if self.arranged.axis.kind == "category":
+            raise Refusal("A line cannot be fitted across categories.", field="chart.fit")
+        return [found for series in self.arranged.all_series if (found := self._fit(series))]
+
+    def _fit(self, series: Series) -> Computed | None:
+        source, axis = self.arranged.source, self.arranged.axis
+        x, y = self.arranged.x[series.rows], source.values(series)
+        kind, fit = ("line", _line) if source.chart.fit == "linear" else ("curve", _curve)
+        parts = _by_subject(source, series)
+        try:
+            if len(parts) == 1:
+                raise Undefined("its values come from one subject")
+            grid, fitted, half = fit(source, series, x, y, axis, parts)
+        except Undefined as reason:
+            source.notes.append(f"No {kind} is fitted{series.mention('to')}: {reason}.")
+            if kind == "curve":
+                source.record("converged", series.name, 0, f"no curve is fitted: {reason}")
+            return None
+        source.sampling.is_fitted_by_subject |= bool(parts)
+        source.record_tested(series.name, series.rows, len(parts) or len(x))
+        claim = claims.Fit(series.rows, _is_logged(source, axis))
+        return Computed(series.index, claim, grid, fitted, lower=fitted - half, upper=fitted + half)
+
+
+def leave_out_unfitted_subjects(source: Source) -> None:
     """Where subjects get a line each, one that was measured at a single x is left out."""
     kept, left_out = [], 0
     for series in source.all_series:
@@ -41,29 +74,6 @@ def without_unfitted_subjects(source: Source) -> list[Series]:
         text = f"Subjects that were measured once have no slope, and are left out: {left_out:,}"
         source.disclose("left_out", text, left_out)
         source.keep(kept)
-    return kept
-
-
-def fit_layers(source: Source, series: Series, all_x: Floats, axis: Axis) -> list[Layer]:
-    if axis.kind == "category":
-        raise Refusal("A line cannot be fitted across categories.", field="chart.fit")
-    x, y = all_x[series.rows], source.values(series)
-    kind, fit = ("line", _line) if source.chart.fit == "linear" else ("curve", _curve)
-    parts = _by_subject(source, series)
-    try:
-        if len(parts) == 1:
-            raise Undefined("its values come from one subject")
-        grid, fitted, half = fit(source, series, x, y, axis, parts)
-    except Undefined as reason:
-        source.notes.append(f"No {kind} is fitted{series.mention('to')}: {reason}.")
-        if kind == "curve":
-            source.record("converged", series.name, 0, f"no curve is fitted: {reason}")
-        return []
-    source.sampling.is_fitted_by_subject |= bool(parts)
-    source.record_tested(series.name, series.rows, len(parts) or len(x))
-    band = Areas("fit-band", series.index, ribbon(grid, fitted - half, fitted + half), look="wash")
-    claim = Fit(series.rows, _is_logged(source, axis))
-    return claimed(claim, [band, Lines("fit", series.index, xy(grid, fitted))])
 
 
 def _names_of_x(source: Source, axis: Axis) -> tuple[str, str]:

@@ -1,73 +1,98 @@
-"""A bar for each category and series, side by side or stacked. With no `y`, bars count rows.
+from collections.abc import Iterable
 
-With no `x`, there is a bar for each `y` column.
-"""
-
-import numpy as np
-
-from figures.core.arrays import Floats
-from figures.core.kinds.chart import positions
+from figures.core.kinds.chart import presets
+from figures.core.kinds.chart.caption import alt_text, symbols
+from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.kinds.chart.chart_type import (
+    A_CHART,
+    SERIES_ON_AXES,
+    TESTS,
+    UNCERTAINTY,
+    ChartType,
+    Icon,
+)
+from figures.core.kinds.chart.choosing.columns import FreeColumns
+from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
 from figures.core.kinds.chart.data import sorting
-from figures.core.kinds.chart.data.samples import Arrangement
-from figures.core.kinds.chart.data.source import Series, Source
-from figures.core.kinds.chart.layers import AreaLook, Areas, Layer, Markers, rectangles, xy
+from figures.core.kinds.chart.data.arrangement import Arrangement
+from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.marks.areas import Bars
+from figures.core.kinds.chart.marks.lines import Intervals
 from figures.core.kinds.chart.plot import Axis, Plot
+from figures.core.kinds.chart.positions.stack import Stack
 from figures.core.kinds.chart.reading import individuals
-from figures.core.kinds.chart.statistics import aggregates, comparisons, estimates
-from figures.core.kinds.chart.statistics.estimates import Estimates
-from figures.core.kinds.chart.types import ON_NUMBER_AXES
+from figures.core.kinds.chart.statistics import aggregates, comparisons
+from figures.core.kinds.chart.statistics.summary import Count, Summary
+from figures.core.qa.check import gettext_noop
+from figures.core.spec.chart import Chart
 from figures.core.spec.limits import at_most
+from figures.core.tables import Column, Table
 from proofplate.errors import Refusal
 
-OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | comparisons.OPTIONS
-OPTIONS |= {"stacked", "points", "aggregate", "sort"}
 MAX_BARS = 10_000
+_STACK_WIDTH = 0.68
 
 
-def build(source: Source) -> Plot:
-    chart = source.chart
-    source.take_categories()
-    arranged = comparisons.complete_pairs(source, _arranged(source))
-    if chart.sort:
-        how = aggregates.chosen(source) if source.ys else "count"
-        arranged = sorting.by_value(source, arranged, how)
-    x_axis, x, all_series = arranged.axis, arranged.x, arranged.all_series
-    shifts, width = arranged.shifts, arranged.width
-    if source.ys:
-        heights = estimates.per_x(source, all_series, x, x_axis)
-    else:
-        heights = [_counts(source, series, x, x_axis) for series in all_series]
-    y_axis = aggregates.value_axis(source, from_zero=True)
-    if y_axis.kind == "date":
-        raise Refusal("A date has no zero for a bar to start from.", field=f"chart.{y_axis.key}")
-    if y_axis.kind == "log" and chart.stacked and len(all_series) > 1:
-        raise Refusal(
-            "On a log axis, the length of a stacked bar's part would not show its value.",
-            field="chart.stacked",
-            suggestion="Use a linear axis, or put the bars side by side.",
-        )
+class Bar(ChartType):
+    """A bar for each value of `x`, or else for each `y` column. With no `y`, bars count rows."""
 
-    # Positive and negative values stack away from zero separately.
-    stacks = np.zeros((2, len(x_axis.categories)))
-    look: AreaLook = "tiled" if chart.stacked else "light" if chart.points else "solid"
-    bars: list[Layer] = []
-    marks: list[Layer] = []
-    for series, shift, found in zip(all_series, shifts, heights, strict=True):
-        source.record_marks(series.name, found.x, found.y)
-        stack = ((found.y < 0).astype(int), found.x.astype(int))
-        base = stacks[stack]
+    label = gettext_noop("Bar")
+    noun = "Bar chart"
+    rank = 30
+    icon = Icon(fills="M7 15h7v12H7zM18 5h7v22h-7zM29 11h7v16h-7z")
+    words = rf"(?:bar|column) ?{A_CHART}|(?<!error )(?<!scale )bars|(?<=\0 )bar(?= of)"
+    options = SERIES_ON_AXES | UNCERTAINTY | TESTS | {"stacked", "points", "aggregate", "sort"}
+    has_categories = combines_rows = shows_amounts = True
+
+    def implied_by(self, chart: Chart, table: Table) -> Reason | None:
+        if chart.compare and chart.error:
+            return Reason(Weight.LAST_RESORT, "chart.compare tests groups against each other")
+        return None
+
+    def suits(self, shape: Shape) -> Reason | None:
+        chart, names = shape.chart, shape.names
+        if shape.has_tabled_means:
+            return Reason(Weight.LIKELY, "each heading has a mean to show")
+        if shape.is_wide and chart.error:
+            return Reason(Weight.LIKELY, "each column has one mean to show")
+        if shape.lone and shape.lone.holds_names:
+            return Reason(Weight.LIKELY, f"{shape.lone.name!r} holds names, which can be counted")
+        if names and (chart.error or chart.stacked or shape.is_one_value_each):
+            shown = "mean" if chart.error else "value"
+            return Reason(Weight.LIKELY, f"each name in {names.name!r} has one {shown} to show")
+        return None
+
+    def x_candidates(self, free: FreeColumns) -> list[Column]:
+        return free.names + free.times + free.numbers
+
+    def plot(self, source: Source) -> Plot:
+        source.take_categories()
+        arranged = comparisons.complete_pairs(_arranged(source))
+        if source.chart.sort:
+            how = aggregates.chosen(source) if source.ys else "count"
+            arranged = sorting.by_value(arranged, how)
+        layers = draw(self.layers(arranged))
+        y_axis = _value_axis(arranged)
+        return source.plot(arranged.axis, y_axis, layers, brackets=comparisons.brackets(arranged))
+
+    def layers(self, arranged: Arrangement) -> list[LayerSpec]:
+        chart, dodge = arranged.source.chart, arranged.dodge
+        heights = Summary(arranged) if arranged.source.ys else Count(arranged)
         if chart.stacked:
-            stacks[stack] += found.y
-        half = width / 2 * (1 if chart.stacked else 0.92)
-        outlines = rectangles(found.x + shift - half, found.x + shift + half, base, base + found.y)
-        bars.append(Areas("bar", series.index, outlines, look=look, keyed=True))
-        if chart.points:
-            y = source.values(series)
-            across = positions.jitter(x[series.rows], y, width * 0.6) + shift
-            marks.append(Markers("points", series.index, xy(across, y), look="observation"))
-        marks += found.error_bars(series, shift=shift, inked=True)
-    brackets = comparisons.brackets(source, arranged)
-    return source.plot(x_axis, y_axis, [*bars, *marks], brackets=brackets)
+            return [LayerSpec(heights, Bars("tiled", dodge.width), [Stack()])]
+        bars = Bars("light" if chart.points else "solid", dodge.width * 0.92)
+        return [
+            LayerSpec(heights, bars, [dodge]),
+            *([presets.observations(arranged, 0.6, z=1)] if chart.points else []),
+            LayerSpec(heights, Intervals("ink"), [dodge], z=1),
+        ]
+
+    def marks(self, facts: Facts) -> Iterable[str]:
+        return [*symbols.estimates(facts, "Bars"), *symbols.stacks(facts)]
+
+    def describe(self, facts: Facts) -> Iterable[str]:
+        return alt_text.bars(facts, "The mean" if facts.shows_means else "The value")
 
 
 def _arranged(source: Source) -> Arrangement:
@@ -81,23 +106,25 @@ def _arranged(source: Source) -> Arrangement:
         source.required_y()
     if not source.ys:
         individuals.ask_about_tallies(source)
-    all_series = source.series(average="at each x")
-    if source.x is None and source.ys and not (chart.stacked or has_given_spread):
-        axis, x, whole = source.series_as_categories()
-        all_series = [whole]
-    else:
-        axis, x = source.category_axis(source.x_key, source.required(source.x, "x"))
-    at_most(len(axis.categories) * len(all_series), MAX_BARS, "bars", "chart")
+    source.series(average="at each x")
+    if chart.stacked or has_given_spread or not source.ys:
+        source.required(source.x, "x")
+    arranged = Arrangement.by_category(source)
+    at_most(arranged.slot_count, MAX_BARS, "bars", "chart")
     if chart.stacked:
-        return Arrangement(axis, x, all_series, np.zeros(len(all_series)), 0.68)
-    return Arrangement(axis, x, all_series, *positions.dodge(all_series, x))
+        return Arrangement.in_line(source, arranged.axis, arranged.x, width=_STACK_WIDTH)
+    return arranged
 
 
-def _counts(source: Source, series: Series, x: Floats, axis: Axis) -> Estimates:
-    places, counts = np.unique(x[series.rows], return_counts=True)
-    source.record_n(series.name, series.rows, "rows counted")
-    if len(places) <= estimates.MAX_REPORTED:
-        for place, count in zip(places, counts, strict=True):
-            group = ", ".join(filter(None, [series.name, axis.categories[int(place)]]))
-            source.record("count", group, count, "subjects" if source.subject else "rows")
-    return Estimates(places, counts.astype(float))
+def _value_axis(arranged: Arrangement) -> Axis:
+    source = arranged.source
+    axis = aggregates.value_axis(source, from_zero=True)
+    if axis.kind == "date":
+        raise Refusal("A date has no zero for a bar to start from.", field=f"chart.{axis.key}")
+    if axis.kind == "log" and source.chart.stacked and len(arranged.all_series) > 1:
+        raise Refusal(
+            "On a log axis, the length of a stacked bar's part would not show its value.",
+            field="chart.stacked",
+            suggestion="Use a linear axis, or put the bars side by side.",
+        )
+    return axis

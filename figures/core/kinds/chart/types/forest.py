@@ -1,87 +1,200 @@
-"""A row for each estimate and its interval, under the heading of its group, and pooled diamonds."""
-
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from figures.core.arrays import Floats, Rows
-from figures.core.graphics.axes.title import AxisKey
-from figures.core.graphics.text.prose import listed, shortened
+from figures.core.arrays import Rows
+from figures.core.graphics.axes.title import AxisKey, name_of, unit_of
+from figures.core.graphics.text.prose import MOST_LISTED, listed, shortened
+from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.kinds.chart.caption.results import p_value
+from figures.core.kinds.chart.chart_type import A_CHART, SERIES_ON_AXES, ChartType, Icon
+from figures.core.kinds.chart.choosing.roles import Picker
+from figures.core.kinds.chart.choosing.shape import Reason, Weight
 from figures.core.kinds.chart.data.source import Source
-from figures.core.kinds.chart.layers import Areas, Layer, Lines, Squares, rule, strokes, xy
+from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.layers import rule
+from figures.core.kinds.chart.marks.areas import Diamonds
+from figures.core.kinds.chart.marks.dots import Squares
+from figures.core.kinds.chart.marks.lines import Intervals
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.printed import Row, RowTable, decimals_for, write_p
+from figures.core.kinds.chart.printed import RowTable, decimals_for
 from figures.core.kinds.chart.reading.individuals import refuse_repeated_subjects
 from figures.core.kinds.chart.reading.logarithms import why_ratios
 from figures.core.kinds.chart.reading.studies import Studies, read_studies
 from figures.core.kinds.chart.reading.summary_rows import summaries
-from figures.core.kinds.chart.statistics import meta_analysis
-from figures.core.kinds.chart.types import ON_NUMBER_AXES
+from figures.core.kinds.chart.statistics.effects import Effects, Listing, Pooled, list_studies
+from figures.core.kinds.chart.statistics.meta_analysis import ON_LOGARITHMS
+from figures.core.qa.check import gettext_noop
+from figures.core.spec.chart import Chart
 from figures.core.spec.limits import at_most
-from figures.core.tables import Column, in_natural_order
+from figures.core.tables import Column, Table
+from figures.core.tables.traits import distinct
 from proofplate.errors import Refusal
 
-OPTIONS = ON_NUMBER_AXES | {"label", "se", "lower", "upper", "pool", "effect", "sort"}
 MAX_ROWS = 150
 _EFFECT_SIZE = re.compile(r"(?i)te|es|yi|d|g|r|a?hr|irr|(treatment )?effect")
-_OVERALL = {"fixed": "Overall, fixed effect", "random": "Overall, random effects"}
+_LOWER = (r"\b(lower|low|lo|lcl|lci|ll|lb|l ?95|ci ?l|min)(\d\d)?\b",)
+_UPPER = (r"\b(upper|high|hi|ucl|uci|ul|ub|hl|u ?95|ci ?[uh]|max)(\d\d)?\b",)
+_SE = (r"\b(sei?|std ?err(or)?|standard error)\b", r"^(vi|(sampling )?var(iance)?)$")
+_ESTIMATE = (
+    r"\b(estimate|est|effect|te|yi|es|smd|md|or|hr|rr|ratio|beta|coef\w*|corr\w*|difference)\b",
+)
+_POOLS = {
+    "fixed": "fixed effect, inverse variance",
+    "random": "random effects, DerSimonian–Laird",
+}
 
 
-@dataclass
-class _Lines:
-    """The lines of the plot, from the top."""
+class Forest(ChartType):
+    """A row for each estimate and its interval, under its group's heading, and pooled diamonds."""
 
-    rows: list[Row] = field(default_factory=list)
-    places: dict[int, int] = field(default_factory=dict)
-    """Of the table's rows that are drawn as squares."""
-    diamonds: list[int] = field(default_factory=list)
-    weights: dict[int, float] = field(default_factory=dict)
-
-    def add_diamond(self, row: Row) -> None:
-        self.diamonds.append(len(self.rows))
-        self.rows.append(row)
-
-
-def build(source: Source) -> Plot:
-    key, estimate, names = _columns(source)
-    # An overall row belongs to no group, and must not be left out for that.
-    group, source.group, source.x, source.ys = source.group, None, names, [estimate]
-    (series,) = source.series()
-    source.group, rows = group, series.rows
-    at_most(len(rows), MAX_ROWS, "rows of estimates", "chart")
-    axis = source.number_axis(key, [estimate])
-    studies = read_studies(source, estimate, axis, rows)
-    is_effect_size = _EFFECT_SIZE.fullmatch(estimate.label) or why_ratios(
-        source.chart, source.table, estimate, getattr(source.chart, f"{key}_label")
+    label = gettext_noop("Forest")
+    noun = gettext_noop("Forest plot")
+    rank = 100
+    icon = Icon(
+        strokes="M9 4h18M17 10h19M12 16h16",
+        fills="M16 2h4v4h-4zM25 8h4v4h-4zM18 14h4v4h-4zM14 23l8-3 8 3-8 3z",
     )
-    if not axis.title.unit and is_effect_size:
-        axis = replace(axis, title=replace(axis.title, exemption="an effect size"))
+    words = rf"forest {A_CHART}"
+    options = SERIES_ON_AXES - {"facet", "layers"} | {
+        "label",
+        "se",
+        "lower",
+        "upper",
+        "pool",
+        "effect",
+        "sort",
+    }
+    roles = (("se", "lower"),)
+    shows_results = knows_its_columns = True
 
-    texts = names.categories().texts()
-    totals = _summary_rows(source, studies, rows, texts)
-    own = np.setdiff1d(rows, totals)
-    refuse_repeated_subjects(source, own)
-    if source.chart.pool:
-        source.keep([replace(series, rows=own)])
-    groups = _groups(source, _ordered(source, names, studies, rows, totals), totals)
-    lines = _lines(source, studies, groups, names, totals)
-    layers = _layers(studies, lines)
-    source.record_marks("", [*lines.places.values()], studies.values[[*lines.places], 0])
-    has_own_line = any(getattr(line, key) is not None for line in source.chart.reference_lines)
-    if not (has_own_line or studies.is_share):
-        layers.insert(0, rule(0, 1 if studies.is_ratio else 0))
+    def implied_by(self, chart: Chart, table: Table) -> Reason | None:
+        if chart.pool:
+            return Reason(Weight.CERTAIN, "only it pools estimates")
+        return Reason(Weight.LIKELY, "it tells ratios from differences") if chart.effect else None
 
-    name_key: AxisKey = "y" if key == "x" else "x"
-    title, categories = source.titles.of(name_key, [names]), [row.name for row in lines.rows]
-    row_axis = Axis(name_key, "category", title, categories=categories, is_table=True)
-    chart = source.chart
-    is_95 = chart.se or chart.pool or "95" in f"{chart.lower} {axis.title.text}"
-    heading = "Estimate (95% CI)" if is_95 else "Estimate (CI)"
-    middle, lower, upper = studies.values[own].T
-    with np.errstate(invalid="ignore"):
-        table = RowTable(lines.rows, heading, decimals_for(middle, upper - lower))
-    return source.plot(replace(axis, is_tight=True), row_axis, layers, series=[""], table=table)
+    def with_columns(self, chart: Chart, table: Table) -> Chart:
+        picker = Picker(chart, table)
+        _pick(picker)
+        return picker.finished(self.roles)
+
+    def suits_a_log_x(self, chart: Chart, table: Table, x: Column) -> bool:
+        return bool(why_ratios(chart, table, x, chart.x_label))
+
+    def plot(self, source: Source) -> Plot:
+        chart, (key, estimate, names) = source.chart, _columns(source)
+        # An overall row belongs to no group, and must not be left out for that.
+        group, source.group, source.x, source.ys = source.group, None, names, [estimate]
+        (series,) = source.series()
+        source.group, rows = group, series.rows
+        at_most(len(rows), MAX_ROWS, "rows of estimates", "chart")
+        axis = source.number_axis(key, [estimate], is_tight=True)
+        studies = read_studies(source, estimate, axis, rows)
+        is_effect_size = _EFFECT_SIZE.fullmatch(estimate.label) or why_ratios(
+            chart, source.table, estimate, getattr(chart, f"{key}_label")
+        )
+        if not axis.title.unit and is_effect_size:
+            axis = replace(axis, title=replace(axis.title, exemption="an effect size"))
+
+        totals = _summary_rows(source, studies, rows, names.categories().texts())
+        own = np.setdiff1d(rows, totals)
+        refuse_repeated_subjects(source, own)
+        if chart.pool:
+            source.keep([replace(series, rows=own)])
+        lines = list_studies(source, studies, names, rows, totals)
+        layers = [replace(x, points=x.points[:, ::-1]) for x in draw(self.layers(source, lines))]
+        has_own_line = any(getattr(line, key) is not None for line in chart.reference_lines)
+        if not (has_own_line or studies.is_share):
+            layers.insert(0, rule(0, 1 if studies.is_ratio else 0))
+
+        name_key: AxisKey = "y" if key == "x" else "x"
+        title, categories = source.titles.of(name_key, [names]), [row.name for row in lines.rows]
+        row_axis = Axis(name_key, "category", title, categories=categories, is_table=True)
+        is_95 = chart.se or chart.pool or "95" in f"{chart.lower} {axis.title.text}"
+        heading = "Estimate (95% CI)" if is_95 else "Estimate (CI)"
+        middle, lower, upper = studies.values[own].T
+        with np.errstate(invalid="ignore"):
+            table = RowTable(lines.rows, heading, decimals_for(middle, upper - lower))
+        return source.plot(axis, row_axis, layers, series=[""], table=table)
+
+    def layers(self, source: Source, lines: Listing) -> list[LayerSpec]:
+        effects = Effects(source, lines)
+        return [
+            LayerSpec(effects, Intervals("ink", capped=False)),
+            LayerSpec(effects, Squares()),
+            LayerSpec(Pooled(lines), Diamonds()),
+        ]
+
+    def topic(self, facts: Facts) -> str:
+        return f"forest plot of {name_of(facts.measured.title) or 'values'}"
+
+    def heading(self, facts: Facts) -> str:
+        return self.topic(facts)
+
+    def marks(self, facts: Facts) -> Iterable[str]:
+        is_95 = facts.plot.table and "95%" in facts.plot.table.heading
+        intervals = "95% confidence intervals" if is_95 else "intervals, as given"
+        yield f"Squares show the estimates and lines their {intervals}"
+        if facts.chart.pool:
+            within = " within its subgroup" * (facts.value("pooled") is None)
+            yield (
+                f"A square's area shows its weight{within}, and a diamond spans the 95% confidence "
+                "interval of a pooled estimate"
+            )
+        elif facts.layers("diamond"):
+            yield "A diamond spans the interval of a summary"
+
+    def results(self, facts: Facts) -> Iterable[str]:
+        pooled = facts.named("pooled")
+        if not pooled:
+            return
+        how = _POOLS[facts.chart.pool or ""] + ", on the log scale" * (
+            ON_LOGARITHMS in pooled[0].method
+        )
+        groups = [each.group for each in pooled]
+        said = [_pooled(facts, group) for group in ([None] if None in groups else groups)]
+        lead = f"Pooled estimate{'s' * (len(said) > 1)} ({how})"
+        yield f"{lead}: {'; '.join(said)}" if len(said) <= MOST_LISTED else f"{lead} are printed"
+        spread, spread_p = facts.value("i_squared"), facts.value("heterogeneity_p")
+        if spread is not None and spread_p is not None:
+            yield f"Heterogeneity: I² = {spread:.0f}%, {p_value(spread_p)} by Cochran's Q"
+
+
+def _pick(picker: Picker) -> None:
+    if not picker.chart.se:
+        picker.pick("lower", picker.numbers(), *_LOWER)
+        picker.pick("upper", picker.numbers(), *_UPPER)
+    if not (picker.chart.lower or picker.chart.upper):
+        picker.pick("se", picker.numbers(), *_SE)
+    given = {column.name: column.holds_names for column in picker.table.columns}
+    x_names, y_names = (given.get(str(name)) for name in (picker.chart.x, picker.chart.y))
+    if x_names or (y_names is False and not picker.chart.x):
+        picker.pick("y", _within_limits(picker), *_ESTIMATE, "")
+        names = "x"
+    else:
+        picker.pick("x", _within_limits(picker), *_ESTIMATE, "")
+        names = "y"
+    if not picker.chart.label:
+        picker.pick(names, sorted(picker.names(), key=distinct, reverse=True), "")
+    if picker.is_open:
+        picker.pick("group", picker.names(), r"\b(sub)?group\b|\bcategory\b")
+
+
+def _within_limits(picker: Picker) -> list[Column]:
+    """The numbers that could be the estimates, as a year or a weight cannot."""
+    limits = {column.name: column.values for column in picker.table.columns}
+    lower, upper = (limits.get(name or "") for name in (picker.chart.lower, picker.chart.upper))
+    if lower is None or upper is None:
+        return picker.numbers()
+    inside = [
+        column
+        for column in picker.numbers()
+        if column.values is not None
+        and ((column.values < lower) | (column.values > upper)).mean() < 0.25
+    ]
+    return inside or picker.numbers()
 
 
 def _columns(source: Source) -> tuple[AxisKey, Column, Column]:
@@ -118,108 +231,9 @@ def _summary_rows(source: Source, studies: Studies, rows: Rows, texts: list[str]
     return totals
 
 
-def _ordered(source: Source, names: Column, studies: Studies, rows: Rows, totals: Rows) -> Rows:
-    """As in the table, unless `data.order` or `chart.sort` says otherwise."""
-    if source.chart.pool:
-        rows = np.setdiff1d(rows, totals)
-    if source.chart.sort and names.is_ordered:
-        raise Refusal(
-            "chart.sort puts the rows in order, but data.order already orders them.",
-            field="chart.sort",
-        )
-    if source.chart.sort:
-        sign, is_total = 1 if source.chart.sort == "ascending" else -1, np.isin(rows, totals)
-        return rows[np.lexsort((np.where(is_total, 0, sign * studies.values[rows, 0]), is_total))]
-    if names.is_ordered:
-        return rows[np.argsort(names.categories().codes[rows], kind="stable")]
-    return rows
-
-
-def _groups(source: Source, rows: Rows, totals: Rows) -> list[tuple[str, Rows]]:
-    """Each heading with its rows. Those of no group come last, under none."""
-    if source.group is None:
-        return [("", rows)]
-    categories, notes = in_natural_order(source.group)
-    source.notes += notes
-    codes = categories.codes[rows]
-    groups = [
-        (source.value_name(source.group, categories.names[code]), rows[codes == code])
-        for code in np.unique(codes[codes >= 0])
-    ]
-    if count := len(np.setdiff1d(rows[codes < 0], totals)):
-        text = f"Estimates of no stated subgroup ({count:,}) are listed last"
-        source.disclose("assumed", text, count)
-    return [*groups, ("", rows[codes < 0])] if (codes < 0).any() else groups
-
-
-def _lines(
-    source: Source, studies: Studies, groups: list[tuple[str, Rows]], names: Column, totals: Rows
-) -> _Lines:
-    lines, texts, is_pooled = _Lines(), names.categories().texts(), bool(source.chart.pool)
-    for group, members in groups:
-        lines.rows += [Row(group, style="bold")] if group else []
-        for member in members.tolist():
-            values = studies.values[member]
-            shown = values[:1] if np.isnan(values).any() else values
-            name = source.value_name(names, texts[member])
-            row = Row(name, tuple(shown.tolist()), "indented" if group else "plain")
-            if member in totals and np.isfinite(studies.scaled[member]).all():
-                lines.add_diamond(row if group else replace(row, style="bold"))
-            else:
-                lines.places[member] = len(lines.rows)
-                lines.rows.append(row)
-        usable = studies.with_errors(members)
-        if is_pooled and group and len(groups) > 1 and len(usable) > 1:
-            source.record_n(group, usable, "estimates")
-            found, values = meta_analysis.pooled(source, studies, usable, group)
-            lines.add_diamond(Row("*Subtotal*", tuple(values.tolist()), "indented"))
-            lines.weights |= dict(zip(usable.tolist(), found.weights.tolist(), strict=True))
-    own = np.setdiff1d(np.concatenate([members for _, members in groups]), totals)
-    if not is_pooled:
-        source.record_n("", own, "estimates")
-        if count := int(np.isnan(studies.values[own]).any(axis=1).sum()):
-            text = f"Estimates that lack an interval ({count:,}) are drawn without one"
-            source.disclose("left_out", text, count)
-        return lines
-
-    source.record_n("", usable := studies.with_errors(own), "estimates")
-    meta_analysis.disclose_weights(source, studies, own, texts)
-    parts = [members for _, members in groups]
-    if meta_analysis.are_independent(source, studies, parts, texts, totals) and len(usable) > 1:
-        _add_overall(source, studies, usable, lines)
-    if not lines.diamonds:
-        raise Refusal("Pooling needs at least two studies with intervals.", field="chart.pool")
-    return lines
-
-
-def _add_overall(source: Source, studies: Studies, rows: Rows, lines: _Lines) -> None:
-    found, values = meta_analysis.pooled(source, studies, rows, "")
-    lines.add_diamond(Row(_OVERALL[source.chart.pool or ""], tuple(values.tolist()), "bold"))
-    spread = f"I² = {found.i_squared:.0f}%, {write_p(found.heterogeneity_p)}"
-    lines.rows.append(Row(spread, style="indented"))
-    lines.weights = dict(zip(rows.tolist(), found.weights.tolist(), strict=True))
-    source.notes.append(
-        "A diamond spans the 95% confidence interval of a pooled estimate, and a square's area "
-        "shows its weight in the overall one. I² and its p value are for heterogeneity."
+def _pooled(facts: Facts, group: str | None) -> str:
+    estimate, p = (
+        facts.estimate("pooled", group, unit_of(facts.measured.title)),
+        facts.value("p", group),
     )
-
-
-def _layers(studies: Studies, lines: _Lines) -> list[Layer]:
-    rows, places = list(lines.places), np.array(list(lines.places.values()), dtype=float)
-    middle, lower, upper = studies.values[rows].T
-    known, placed = ~(np.isnan(lower) | np.isnan(upper)), np.isfinite(studies.scaled[rows, 0])
-    intervals = strokes(xy(lower[known], places[known]), xy(upper[known], places[known]))
-    weights = np.array([lines.weights.get(row, 0) for row in rows])[placed]
-    return [
-        Lines("error-bar", 0, intervals, look="ink"),
-        Squares(
-            "points", 0, xy(middle, places)[placed], weights=weights if weights.any() else None
-        ),
-        Areas("diamond", 0, _diamonds(lines.rows, lines.diamonds), look="ink"),
-    ]
-
-
-def _diamonds(rows: list[Row], places: list[int]) -> Floats:
-    middle, lower, upper = np.array([rows[place].values for place in places]).reshape(-1, 3).T
-    y = np.array(places, dtype=float)
-    return strokes(xy(lower, y), xy(middle, y - 0.26), xy(upper, y), xy(middle, y + 0.26))
+    return ", ".join(filter(None, [facts.called(group), estimate, "" if p is None else p_value(p)]))

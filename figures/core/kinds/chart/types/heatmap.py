@@ -1,24 +1,100 @@
-"""A grid coloured by value: from `x`, `y` and `value` columns, or from several `y` columns."""
-
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from figures.core.arrays import Floats
+from figures.core.graphics.axes.title import name_of, unit_of
+from figures.core.graphics.text.prose import digits_apart, listed, number, with_unit
+from figures.core.kinds.chart.caption import symbols
+from figures.core.kinds.chart.caption.facts import Facts, place_on
+from figures.core.kinds.chart.chart_type import ChartType, Icon
+from figures.core.kinds.chart.choosing.columns import FreeColumns
+from figures.core.kinds.chart.choosing.shape import Reason, Weight
 from figures.core.kinds.chart.data.source import Source
-from figures.core.kinds.chart.layers import Areas, Cells, Layer, rectangles
+from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.layers import Cells
+from figures.core.kinds.chart.marks.areas import Tiles
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.statistics import aggregates
-from figures.core.spec.chart import Aggregate
-from figures.core.spec.limits import at_most
-from figures.core.stats.aggregates import METHODS, combine
+from figures.core.kinds.chart.statistics.grid import Grid
+from figures.core.qa.check import gettext_noop
+from figures.core.spec.chart import Chart
+from figures.core.spec.data import Data
+from figures.core.tables import Table
+from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
 
-OPTIONS = frozenset({"value", "value_label", "color_center", "aggregate"})
-MAX_CELLS = 2_000_000
+
+class Heatmap(ChartType):
+    """`value` by `x` and `y`, as colour; or, for a wide table, several `y` columns by `x`."""
+
+    label = gettext_noop("Heatmap")
+    noun = "Heatmap"
+    rank = 70
+    icon = Icon(
+        fills="M5 2h11v8H5zM16 10h11v8H16zM27 18h11v8H27zM27 2h11v8H27z",
+        strokes="M5 2h33v24H5zM5 10h33M5 18h33M16 2v24M27 2v24",
+    )
+    words = r"heat[ -]?maps?"
+    options = frozenset({"value", "value_label", "color_center", "aggregate", "facet"})
+    roles = (("x",), ("y",))
+    is_grid = combines_rows = has_own_colors = True
+
+    def implied_by(self, chart: Chart, table: Table) -> Reason | None:
+        return Reason(Weight.CERTAIN, "chart.value is given") if chart.value else None
+
+    def series_columns(self, data: Data) -> dict[str, str | None]:
+        return {"x": "x", "y": "series", "value": "y"}
+
+    def fill_roles(self, free: FreeColumns) -> Chart:
+        chart = free.chart
+        x = chart.x or free.first(free.names + free.times + free.numbers)
+        measures = [column.name for column in free.numbers if column.name != x]
+        rows = free.first([column for column in free.names + free.times if column.name != x])
+        if chart.y or not (rows and (measures or chart.value)):
+            return free.with_roles(x=x, y=chart.y or measures or None)
+        return free.with_roles(x=x, y=rows, value=chart.value or measures[0])
+
+    def plot(self, source: Source) -> Plot:
+        x_axis, y_axis, cells = _cells(source)
+        layers = draw([LayerSpec(cells, Tiles())])
+        grid = cells.results[0].values
+        assert grid is not None
+        return source.plot(x_axis, y_axis, layers, series=[], color=_color_axis(source, grid))
+
+    def topic(self, facts: Facts) -> str:
+        plot = facts.plot
+        value = plot.color and name_of(plot.color.title)
+        sides = listed(filter(None, [name_of(plot.y.title), name_of(plot.x.title)]))
+        return (value or "values") + (f" by {sides}" if sides else "")
+
+    def marks(self, facts: Facts) -> Iterable[str]:
+        color = facts.plot.color
+        if how := facts.evidence.sampling.aggregate:
+            yield f"A cell with several observations shows their {symbols.AGGREGATES[how][0]}"
+        if color and color.diverges:
+            center = with_unit(number(facts.chart.color_center or 0), unit_of(color.title))
+            yield f"Colours diverge from {center}"
+        if facts.layers("no-data"):
+            yield "Grey cells have no data"
+
+    def describe(self, facts: Facts) -> Iterable[str]:
+        plot = facts.plot
+        for layer in plot.layers:
+            if isinstance(layer, Cells) and plot.color:
+                grid = layer.values
+                yield f"It has {counted(len(grid), 'row')} and {counted(len(grid[0]), 'column')}"
+                ends, digits = [], digits_apart(np.nanmin(grid), np.nanmax(grid))
+                for place in (np.nanargmin(grid), np.nanargmax(grid)):
+                    row, column = divmod(int(place), grid.shape[1])
+                    where = f"{place_on(plot.y, row)}, {place_on(plot.x, column)}"
+                    value = with_unit(number(grid[row, column], digits), unit_of(plot.color.title))
+                    ends.append(f"{value} ({where})")
+                yield f"Values range from {ends[0]} to {ends[1]}"
 
 
-def build(source: Source) -> Plot:
+def _cells(source: Source) -> tuple[Axis, Axis, Grid]:
     value = source.column("value")
     if value and len(source.ys) != 1:
         raise Refusal("With chart.value, a heatmap takes exactly one y column.", field="chart.y")
@@ -37,37 +113,10 @@ def build(source: Source) -> Plot:
         names = [series.name for series in all_series]
         y_axis = Axis("y", "category", source.titles.of("y", []), categories=names, is_grid=True)
         rows = np.concatenate([np.full(len(series.rows), series.index) for series in all_series])
-    values = np.concatenate([source.values(series) for series in all_series])
     columns = np.concatenate([x[series.rows] for series in all_series])
     source.y_key = "value"
-    grid = _grid(source, rows, columns, values, (len(y_axis.categories), len(x_axis.categories)))
-
-    height, width = grid.shape
-    whole = rectangles(np.array([-0.5]), np.array([width - 0.5]), -0.5, height - 0.5)
-    layers: list[Layer] = [Cells("cells", None, whole, values=grid)]
-    if np.isnan(grid).any():
-        layers.insert(0, Areas("no-data", None, whole, look="absent", keyed=True))
-    color = _color_axis(source, grid)
-    return source.plot(x_axis, y_axis, layers, series=[], color=color)
-
-
-def _grid(
-    source: Source, rows: Floats, columns: Floats, values: Floats, shape: tuple[int, int]
-) -> Floats:
-    size = shape[0] * shape[1]
-    at_most(size, MAX_CELLS, "cells", "chart")
-    cells, groups = np.unique((rows * shape[1] + columns).astype(int), return_inverse=True)
-    aggregates.refuse_what_does_not_suit(source)
-    how: Aggregate = "mean"
-    if len(cells) < len(values) or source.chart.aggregate == "count":
-        how = source.sampling.aggregate = aggregates.chosen(source)
-        source.sampling.sizes = np.bincount(groups).tolist()
-        name = "mean" if how == "mean" else METHODS[how]
-        source.notes.append(f"A cell that several rows share shows their {name}.")
-    source.record("n", "", len(cells), "cells with a value")
-    grid = np.full(size, np.nan)
-    grid[cells] = combine(values, groups, how)
-    return grid.reshape(shape)
+    shape = len(y_axis.categories), len(x_axis.categories)
+    return x_axis, y_axis, Grid(source, columns, rows, shape)
 
 
 def _color_axis(source: Source, grid: Floats) -> Axis:

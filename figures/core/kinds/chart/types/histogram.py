@@ -1,77 +1,85 @@
-"""How many rows fall in each interval of x. Every series shares the same intervals."""
-
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from figures.core.arrays import Floats
+from figures.core.graphics.axes.title import unit_of
+from figures.core.graphics.text.prose import with_unit
+from figures.core.kinds.chart.caption import alt_text, symbols, topics
+from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.kinds.chart.chart_type import SERIES_ON_AXES, ChartType, Icon
+from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
+from figures.core.kinds.chart.data.distribution import Distribution
 from figures.core.kinds.chart.data.source import Source
-from figures.core.kinds.chart.layers import AreaLook, Areas, Layer, Lines, rectangles, xy
+from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.marks.areas import Bars
+from figures.core.kinds.chart.marks.lines import Outline
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.reading.individuals import counts_of_rows
-from figures.core.kinds.chart.statistics.bins import bin_of, edges_for, widths_of
-from figures.core.kinds.chart.types import ON_NUMBER_AXES
-from figures.core.tables.caveats import Caveat
-from figures.core.tables.wording import counted
-from proofplate.errors import Refusal
+from figures.core.kinds.chart.positions.stack import Stack
+from figures.core.kinds.chart.statistics.bins import Bin, edges_for, widths_of
+from figures.core.qa.check import gettext_noop
 
-OPTIONS = ON_NUMBER_AXES | {"bins", "stacked", "aggregate"}
 _STEP = {"log": "decade", "date": "day"}
 _EVEN_ENOUGH = 0.04
 """Edges are typed to a few digits, as 0.33 and 0.67 are."""
 _PER_WIDTH = re.compile(r"(?i)\bper\b|/|density")
+_MOST_TILED = 80
+"""Of edges. Between more, the lines that part the bars would hide them."""
 
 
-def build(source: Source) -> Plot:
-    if not source.ys:
-        source.required(source.x, "x")
-    weights = counts_of_rows(source, *filter(None, [source.x]))
-    all_series = source.series(average="over x")
-    x = source.x
-    samples = [source.numbers(x, "x")[s.rows] if x else source.values(s) for s in all_series]
-    x_axis = source.number_axis("x", [x] if x else source.ys)
-    edges = edges_for(source, np.concatenate(samples), x_axis, is_counted=weights is not None)
-    y_axis, divisors = _heights(source, x_axis, edges)
+class Histogram(ChartType):
+    """How many rows fall in each bin of `x`. A bin holds its lower edge, and the last one both."""
 
-    layers: list[Layer] = []
-    base, outside, inside = np.zeros(len(edges) - 1), 0, 0
-    is_overlaid = len(all_series) > 1 and not source.chart.stacked
-    for series, sample in zip(all_series, samples, strict=True):
-        places = bin_of(sample, edges)
-        each = np.ones(len(sample)) if weights is None else weights[series.rows]
-        tally = np.bincount(places + 1, each, len(edges))
-        outside, inside = outside + int(tally[0]), inside + int(tally[1:].sum())
-        if weights is None:
-            source.record_n(series.name, series.rows[places >= 0], "rows counted")
-        else:
-            source.record("n", series.name, tally[1:].sum(), "the sum of the table's counts")
-        heights = tally[1:] / divisors
-        filled = heights > 0
-        source.record_marks(series.name, edges[:-1], heights, "bin", ends=edges[1:])
-        if weights is None:
-            source.record_marks(series.name, sample, sample, "binned")
-        bars = rectangles(
-            edges[:-1][filled], edges[1:][filled], base[filled], (base + heights)[filled]
-        )
-        is_coarse = len(edges) <= 80
-        look: AreaLook = "overlaid" if is_overlaid else "tiled" if is_coarse else "solid"
-        layers.append(Areas("bar", series.index, bars, look=look, keyed=True))
-        if is_overlaid and filled.any():
-            outline = _outline(edges, heights)
-            layers.append(Lines("outline", series.index, outline, look="dashed", keyed=True))
-        if source.chart.stacked:
-            base = base + heights
-    if not inside and not outside:
-        raise Refusal("There is nothing to plot: every count is zero.", field="chart.y")
-    if not inside:
-        raise Refusal("No value lies between the edges in chart.bins.", field="chart.bins")
-    if outside:
-        verbs = "lies outside the bins and is" if outside == 1 else "lie outside the bins and are"
-        source.notes.append(f"Outside chart.bins, and so not counted: {counted(outside, 'value')}.")
-        text = f"Of {inside + outside:,} values, {outside:,} {verbs} not counted"
-        source.caveats.append(Caveat("cut_off", text, outside))
-    return source.plot(x_axis, y_axis, layers)
+    label = gettext_noop("Histogram")
+    noun = "Histogram"
+    rank = 40
+    icon = Icon(
+        fills="M5 22h5.5v5H5zM11.5 13H17v14h-5.5zM18 4h5.5v23H18zM24.5 11H30v16h-5.5z"
+        "M31 20h5.5v7H31z"
+    )
+    words = "histograms?"
+    options = SERIES_ON_AXES | {"bins", "stacked", "aggregate"}
+    counts_rows = is_distribution = True
+
+    def suits(self, shape: Shape) -> Reason | None:
+        if shape.lone and not shape.lone.holds_names:
+            text = f"{shape.lone.name!r} holds numbers with nothing to plot them against"
+            return Reason(Weight.USUAL, text)
+        return None
+
+    def plot(self, source: Source) -> Plot:
+        distribution = Distribution.of(source)
+        edges = edges_for(distribution)
+        y_axis, divisors = _heights(source, distribution.axis, edges)
+        layers = draw(self.layers(source, Bin(distribution, edges, divisors)))
+        return source.plot(distribution.axis, y_axis, layers)
+
+    def layers(self, source: Source, counts: Bin) -> list[LayerSpec]:
+        if len(source.all_series) > 1 and not source.chart.stacked:
+            return [LayerSpec(counts, Bars("overlaid")), LayerSpec(counts, Outline())]
+        bars = Bars("tiled" if len(counts.edges) <= _MOST_TILED else "solid")
+        return [LayerSpec(counts, bars, [Stack()])]
+
+    def topic(self, facts: Facts) -> str:
+        return topics.distribution(facts)
+
+    def marks(self, facts: Facts) -> Iterable[str]:
+        yield from symbols.stacks(facts)
+        width, axis = facts.value("bin_width"), facts.plot.x
+        if width is not None:
+            step = _STEP.get(axis.kind)
+            unit = step + "s" * (width != 1) if step else unit_of(axis.title)
+            yield f"Bins are {with_unit(f'{width:.4g}', unit)} wide"
+
+    def heading(self, facts: Facts) -> str:
+        return f"Histogram of the {self.topic(facts)}"
+
+    def describe(self, facts: Facts) -> Iterable[str]:
+        edges = alt_text.known_points(facts, facts.layers("bar"))[:, 0]
+        yield f"The filled bins run from {alt_text.between(facts.along, edges.min(), edges.max())}"
+        yield from alt_text.bars(facts, "The count", lowest=False)
 
 
 def _heights(source: Source, x_axis: Axis, edges: Floats) -> tuple[Axis, Floats]:
@@ -97,9 +105,3 @@ def _heights(source: Source, x_axis: Axis, edges: Floats) -> tuple[Axis, Floats]
     unit = re.sub(r"(?<=[a-z]{2}[^\Wus])s$", "", step or x_axis.title.unit or "unit")
     title = source.titles.computed("y", f"Count per {unit}", "a rate")
     return replace(axis, title=title, whole_numbers=False), widths
-
-
-def _outline(edges: Floats, counts: Floats) -> Floats:
-    first, last = np.flatnonzero(counts)[[0, -1]]
-    heights = np.pad(counts[first : last + 1].repeat(2), 1)
-    return xy(edges[first : last + 2].repeat(2), heights)

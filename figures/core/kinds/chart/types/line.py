@@ -1,86 +1,125 @@
-"""Values joined in the order of x. A missing value breaks the line rather than being bridged.
-
-Rows that trace a path, as a loop or an ROC curve does, are joined in the order of that path.
-"""
-
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from figures.core.arrays import Floats, Rows
-from figures.core.kinds.chart.data.source import Series, Source
-from figures.core.kinds.chart.layers import Areas, Layer, Lines, Markers, ribbon, xy
+from figures.core.graphics.text.prose import digits_apart, number, opening, readable
+from figures.core.kinds.chart import presets
+from figures.core.kinds.chart.caption import alt_text, symbols
+from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.kinds.chart.chart_type import (
+    A_CHART,
+    DRAWN_AS,
+    SERIES_ON_AXES,
+    UNCERTAINTY,
+    ChartType,
+    Icon,
+)
+from figures.core.kinds.chart.choosing.columns import FreeColumns
+from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
+from figures.core.kinds.chart.data.arrangement import Arrangement
+from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.marks.areas import Band
+from figures.core.kinds.chart.marks.lines import Intervals, Trace
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.reading import paths
-from figures.core.kinds.chart.statistics import aggregates, estimates
-from figures.core.kinds.chart.statistics.estimates import Estimates
-from figures.core.kinds.chart.types import ON_NUMBER_AXES
+from figures.core.kinds.chart.statistics import aggregates
+from figures.core.kinds.chart.statistics.identity import Path, WithGaps
+from figures.core.kinds.chart.statistics.summary import Summary
+from figures.core.qa.check import gettext_noop
+from figures.core.tables import Column
+from figures.core.tables.traits import distinct, is_time
 
-OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | {"points", "aggregate"}
 FEW_POINTS = 20
 """Up to here a line has markers and error bars; a longer one has dashes and a band."""
+_MOST_TRACED = 4
 
 
-def build(source: Source) -> Plot:
-    chart = source.chart
-    all_series = source.series(average="at each x")
-    x_axis, x = source.x_axis()
-    combines = chart.error or chart.aggregate or chart.subject or x_axis.kind == "category"
-    path = None if combines else paths.traced(source, x)
-    if path:
-        source.sampling.is_path = True
-        source.notes.append("Points are joined in the order of the path that the rows trace.")
-        found = [_along(source, each, rows, x) for each, rows in zip(all_series, path, strict=True)]
-    else:
-        found = estimates.per_x(source, all_series, x, x_axis)
-    is_short = max(len(each.x) for each in found) <= FEW_POINTS
-    shows_observations = bool(chart.points and source.sampling.aggregate)
-    marked = is_short if chart.points is None or shows_observations else chart.points
+class Line(ChartType):
+    """Values in the order of `x`, or of the path that they trace. A missing one breaks the line."""
 
-    spreads: list[Layer] = []
-    lines: list[Layer] = []
-    for series, each in zip(all_series, found, strict=True):
-        source.record_n(series.name, series.rows, "rows plotted")
-        source.record_marks(series.name, each.x, each.y)
-        each = each if path else _with_gaps(each, x[series.gaps])
-        if each.lower is None or each.upper is None or (is_short and not chart.lower):
-            spreads += each.error_bars(series)
-        else:
-            band = ribbon(each.x, each.lower, each.upper)
-            spreads.append(Areas("band", series.index, band, look="wash"))
+    label = gettext_noop("Line")
+    noun = "Line chart"
+    rank = 10
+    icon = Icon(strokes="m7 22 8-10 8 5L35 4")
+    words = (
+        rf"line {A_CHART}|time[ -]?series|{DRAWN_AS}(?:a line|lines)"
+        r"|(?:^|(?<=\ba ))line(?= of (?!best|identity|equality)"
+        r"[^,;]{1,60} (?:against|versus|vs|over)\b)"
+    )
+    options = SERIES_ON_AXES | UNCERTAINTY | {"points", "aggregate"}
+    roles = (("x",), ("y",))
+    combines_rows = joins_points = True
+
+    def suits(self, shape: Shape) -> Reason | None:
+        x, groups = shape.steps, shape.groups
+        if x and is_time(x):
+            return Reason(Weight.LIKELY, f"{x.name!r} runs through time")
+        if not (x and shape.is_one_value_each):
+            return None
+        if not groups and (np.diff(x.numbers("chart.x")) > 0).all():
+            return Reason(
+                Weight.LIKELY, f"{x.name!r} rises row by row, with one value at each step"
+            )
+        if groups and distinct(x) * distinct(groups[0]) == shape.table.row_count:
+            return Reason(Weight.LIKELY, f"every series has one value at each step of {x.name!r}")
+        return None
+
+    def x_candidates(self, free: FreeColumns) -> list[Column]:
+        return free.times + free.numbers + free.names
+
+    def plot(self, source: Source) -> Plot:
+        source.series(average="at each x")
+        arranged = Arrangement.in_line(source, *source.x_axis())
+        layers = draw(self.layers(arranged))
+        for series in arranged.all_series:
+            source.record_n(series.name, series.rows, "rows plotted")
+        return source.plot(arranged.axis, aggregates.value_axis(source), layers)
+
+    def layers(self, arranged: Arrangement) -> Iterator[LayerSpec]:
+        source, chart = arranged.source, arranged.source.chart
+        combines = chart.error or chart.aggregate or chart.subject or arranged.axis.categories
+        orders = None if combines else paths.traced(source, arranged.x)
+        values = Path(arranged, orders) if orders else Summary(arranged)
+        longest = max(len(each.x) for each in values.results)
+        is_short = (
+            max(source.scope.pooled(("longest", source.scope.overlay), longest)) <= FEW_POINTS
+        )
+        shows_observations = bool(chart.points and source.sampling.aggregate)
+        marked = is_short if chart.points is None or shows_observations else chart.points
+        line = values if orders else WithGaps(arranged, values)
+        yield LayerSpec(line, Intervals() if is_short and not chart.lower else Band())
         if shows_observations:
-            spreads.append(estimates.observations(source, series, x[series.rows]))
-        lines += _line(series.index, xy(each.x, each.y), marked=marked)
-    return source.plot(x_axis, aggregates.value_axis(source), [*spreads, *lines])
+            yield presets.observations(arranged, 0, role="observations")
+        yield LayerSpec(line, Trace(marked), z=1)
 
+    def marks(self, facts: Facts) -> Iterable[str]:
+        has_error_bars = facts.chart.error and facts.layers("error-bar")
+        yield from symbols.estimates(facts, "Points" if has_error_bars else "Lines")
+        if facts.evidence.sampling.is_path:
+            yield "Points are joined in the order of their path"
 
-def _along(source: Source, series: Series, rows: Rows, x: Floats) -> Estimates:
-    found = estimates.as_tabled(source, replace(series, rows=rows), x)
-    follows_rows = (rows == series.rows).all()
-    return _broken(found, np.searchsorted(rows, series.gaps)) if follows_rows else found
-
-
-def _with_gaps(found: Estimates, gaps: Floats) -> Estimates:
-    return _broken(found, np.searchsorted(found.x, np.setdiff1d(gaps[~np.isnan(gaps)], found.x)))
-
-
-def _broken(found: Estimates, places: Rows) -> Estimates:
-    def broken(values: Floats) -> Floats:
-        return np.insert(values, places, np.nan)
-
-    bounds = (None if bound is None else broken(bound) for bound in (found.lower, found.upper))
-    return Estimates(broken(found.x), broken(found.y), *bounds)
-
-
-def _line(series: int, points: Floats, *, marked: bool) -> list[Layer]:
-    known = ~np.isnan(points[:, 1])
-    beside = np.pad(known, 1)
-    # A value between two gaps has no line to show it, so it always gets a marker.
-    alone = known & ~beside[:-2] & ~beside[2:]
-    if alone[known].all():
-        return [Markers("points", series, points[known], keyed=True)]
-    line = np.where(alone[:, None], np.nan, points)
-    return [
-        Lines("line", series, line, look="solid" if marked else "dashed", keyed=True),
-        Markers("points", series, points[known if marked else alone], keyed=marked),
-    ]
+    def describe(self, facts: Facts) -> Iterable[str]:
+        along, measured, layers = facts.along, facts.measured, facts.layers("line", "points")
+        everything = alt_text.known_points(facts, layers)
+        if len(facts.plot.series) > _MOST_TRACED or facts.evidence.sampling.is_path:
+            x, y = alt_text.span(along, everything[:, 0]), alt_text.span(measured, everything[:, 1])
+            yield opening(f"{x}; {y}")
+            return
+        for index, name in enumerate(facts.plot.series):
+            points = alt_text.known_points(
+                facts, [layer for layer in layers if layer.series == index]
+            )
+            if not len(points):
+                continue
+            first, last = points[points[:, 0].argmin()], points[points[:, 0].argmax()]
+            peak = points[points[:, 1].argmax()]
+            xs, ys = zip(first, last, strict=True)
+            start, end, top = (
+                f"{alt_text.value_on(measured, y, *ys)} {alt_text.at_place(along, x, *xs)}"
+                for x, y in (first, last, peak)
+            )
+            digits = digits_apart(*ys)
+            has_peak = number(peak[1], digits) != number(max(ys), digits)
+            course = f"goes from {start} to {end}" if first[0] != last[0] else f"is {start}"
+            yield f"{readable(name) or 'It'} {course}" + f", with a peak of {top}" * has_peak

@@ -1,91 +1,152 @@
-"""One marker for each row; with `error`, one for the mean at each x."""
+from collections.abc import Iterable, Iterator
 
-from dataclasses import replace
-
-import numpy as np
-
-from figures.core.arrays import Floats
-from figures.core.kinds.chart import positions
+from figures.core.graphics.text import markup
+from figures.core.kinds.chart import presets
+from figures.core.kinds.chart.caption import alt_text, symbols
+from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.kinds.chart.caption.fits import fitted
+from figures.core.kinds.chart.chart_type import (
+    A_CHART,
+    SERIES_ON_AXES,
+    TESTS,
+    UNCERTAINTY,
+    ChartType,
+    Icon,
+)
+from figures.core.kinds.chart.choosing.columns import FreeColumns
+from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
 from figures.core.kinds.chart.data import sorting
-from figures.core.kinds.chart.data.samples import Arrangement
-from figures.core.kinds.chart.data.source import Series, Source
-from figures.core.kinds.chart.layers import Bubbles, Layer, Markers, PointLabels, xy
+from figures.core.kinds.chart.data.arrangement import Arrangement
+from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
+from figures.core.kinds.chart.marks.areas import Band
+from figures.core.kinds.chart.marks.dots import Bubbles, Dots, Labels
+from figures.core.kinds.chart.marks.lines import Curve, Intervals
 from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.statistics import aggregates, comparisons, estimates
-from figures.core.kinds.chart.statistics.fits import fit_layers, without_unfitted_subjects
-from figures.core.kinds.chart.types import ON_NUMBER_AXES
+from figures.core.kinds.chart.positions.dodge import Dodge
+from figures.core.kinds.chart.positions.jitter import Jitter
+from figures.core.kinds.chart.reading.logarithms import names_a_logarithm
+from figures.core.kinds.chart.statistics import aggregates, comparisons
+from figures.core.kinds.chart.statistics.fits import Fit, leave_out_unfitted_subjects
+from figures.core.kinds.chart.statistics.identity import Identity
+from figures.core.kinds.chart.statistics.summary import Summary
+from figures.core.qa.check import gettext_noop
+from figures.core.spec.chart import Chart
 from figures.core.spec.limits import at_most
-from figures.core.tables import Column
-from figures.core.tables.sampling import MarkKind
+from figures.core.tables import Column, Table
 from figures.core.tables.traits import combinations, distinct, is_time
 from proofplate.errors import Refusal
 
-OPTIONS = ON_NUMBER_AXES | estimates.UNCERTAINTY_OPTIONS | comparisons.OPTIONS
-OPTIONS |= {"size", "label", "fit", "points", "aggregate", "sort"}
 MAX_BUBBLES = 3000
-MAX_LABELS = 300
+_WIDE_DOSES = 20
+"""The ratio of the highest to the lowest, beyond which a linear axis crowds the low ones."""
 
 
-def build(source: Source) -> Plot:
-    chart = source.chart
-    # Names down the side suit intervals and tests; otherwise text in y is likelier a slip.
-    options = {*estimates.UNCERTAINTY_OPTIONS, "compare", "aggregate", "sort"}
-    if any(getattr(chart, option) for option in options):
-        source.turn_if_categories_are_y()
-    size, label = source.column("size"), source.column("label")
-    combines = bool(chart.error or chart.aggregate)
-    if combines and (size or label):
-        raise Refusal(
-            "A mean of several rows has no one size or label.",
-            field="chart.error" if chart.error else "chart.aggregate",
-        )
-    if chart.points is False and not combines:
-        raise Refusal("A scatter plot of rows is made of its points.", field="chart.points")
-    arranged = _arranged(source, size)
-    x_axis, x, all_series = arranged.axis, arranged.x, arranged.all_series
-    is_strip, width = x_axis.kind == "category", arranged.width
-    if combines:
-        estimated = estimates.per_x(source, all_series, x, x_axis)
-    else:
-        estimated = [estimates.as_tabled(source, series, x) for series in all_series]
+class Scatter(ChartType):
+    """A marker for each row, or with `error` for each mean. Names in `x` give strips."""
 
-    layers: list[Layer] = []
-    for series, shift, found in zip(all_series, arranged.shifts, estimated, strict=True):
-        source.record_n(series.name, source.table_rows(series), "rows plotted")
-        kind: MarkKind = "value" if source.sampling.aggregate else "observation"
-        source.record_marks(series.name, found.x, found.y, kind)
-        if chart.compare and not source.sampling.aggregate:
-            for sample in arranged.samples(source, series):
-                source.record_n(sample.name, sample.rows, "rows", summarised=True)
-        if chart.points and source.sampling.aggregate:
-            spread = positions.jitter(x[series.rows], source.values(series), width * 0.6)
-            layers.append(estimates.observations(source, series, spread + shift))
-        is_cloud = found.lower is None and not source.sampling.aggregate
-        across = (
-            positions.jitter(found.x, found.y, width * 0.6) if is_strip and is_cloud else found.x
-        )
-        points = xy(across + shift, found.y)
-        layers += found.error_bars(series, shift=shift)
-        if size:
-            layers.append(_bubbles(source, series, size, points))
-        else:
-            markers = Markers("points", series.index, points, look="cloud", keyed=True)
-            layers.append(markers if is_cloud else replace(markers, look="solid"))
-        if label:
-            layers.append(_labels(source, series, label, points))
-    at_most(
-        sum(len(layer.points) for layer in layers if isinstance(layer, PointLabels)),
-        MAX_LABELS,
-        "labelled points",
-        "chart.label",
+    label = gettext_noop("Scatter")
+    noun = "Scatter plot"
+    rank = 20
+    icon = Icon(dots="M9 22h0M14 16h0M20 19h0M23 11h0M30 13h0M34 5h0")
+    words = rf"scatter(?: ?{A_CHART})?|(?:bubble|dot|strip|jitter) {A_CHART}"
+    options = (
+        SERIES_ON_AXES
+        | UNCERTAINTY
+        | TESTS
+        | {"size", "label", "fit", "points", "aggregate", "sort"}
     )
-    if source.chart.fit:
-        layers += [part for series in all_series for part in fit_layers(source, series, x, x_axis)]
-        layers.sort(key=lambda layer: layer.role != "fit-band")
-    y_axis = aggregates.value_axis(source)
-    brackets = comparisons.brackets(source, arranged)
-    key = size and source.titles.of(None, [size])
-    return source.plot(x_axis, y_axis, layers, size=key, brackets=brackets)
+    roles = (("x",), ("y",))
+    plots_rows = True
+
+    def implied_by(self, chart: Chart, table: Table) -> Reason | None:
+        if chart.fit or chart.size or chart.label:
+            return Reason(Weight.USUAL, "only it has fits, sized markers and labelled points")
+        return None
+
+    def suits(self, shape: Shape) -> Reason | None:
+        if shape.steps:
+            both = f"{shape.steps.name!r} and {shape.ys[0].name!r}"
+            return Reason(Weight.LAST_RESORT, f"{both} are both numbers")
+        if not shape.names:
+            return None
+        each = f"each name in {shape.names.name!r}"
+        if shape.chart.lower:
+            return Reason(Weight.CERTAIN, f"{each} has an estimate and its bounds")
+        return Reason(Weight.LAST_RESORT, f"{each} has too few values for a box")
+
+    def x_candidates(self, free: FreeColumns) -> list[Column]:
+        return free.numbers + free.times + free.names
+
+    def suits_a_log_x(self, chart: Chart, table: Table, x: Column) -> bool:
+        names = markup.plain(chart.x_label or "") or x.label, x.label
+        if chart.fit != "logistic4" or any(map(names_a_logarithm, names)):
+            return False
+        doses = x.numbers("chart.x")[~x.missing]
+        given = doses[doses > 0]
+        return bool(len(given) and doses.min() >= 0 and given.max() > given.min() * _WIDE_DOSES)
+
+    def plot(self, source: Source) -> Plot:
+        chart = source.chart
+        # Names down the side suit intervals and tests; otherwise text in y is likelier a slip.
+        if any(getattr(chart, x) for x in (*UNCERTAINTY, "compare", "aggregate", "sort")):
+            source.turn_if_categories_are_y()
+        size, label = source.column("size"), source.column("label")
+        combines = chart.error or chart.aggregate
+        if combines and (size or label):
+            raise Refusal(
+                "A mean of several rows has no one size or label.",
+                field="chart.error" if chart.error else "chart.aggregate",
+            )
+        if chart.points is False and not combines:
+            raise Refusal("A scatter plot of rows is made of its points.", field="chart.points")
+        arranged = _arranged(source, size)
+        values = Summary(arranged) if combines else Identity(arranged, size, label)
+        _record(arranged, values)
+        layers = draw(self.layers(arranged, values))
+        y_axis, brackets = aggregates.value_axis(source), comparisons.brackets(arranged)
+        key = size and source.titles.of(None, [size])
+        return source.plot(arranged.axis, y_axis, layers, size=key, brackets=brackets)
+
+    def layers(self, arranged: Arrangement, values: Statistic) -> Iterator[LayerSpec]:
+        chart, are_combined = arranged.source.chart, arranged.source.sampling.aggregate
+        is_cloud = values.results[0].lower is None and not are_combined
+        positions = [Jitter(arranged.width * 0.6 * is_cloud), arranged.dodge]
+        if chart.points and are_combined:
+            yield presets.observations(arranged, 0.6, role="observations")
+        yield LayerSpec(values, Intervals(), [arranged.dodge])
+        dots = Dots("cloud" if is_cloud else "solid", keyed=True)
+        yield LayerSpec(values, Bubbles() if chart.size else dots, positions)
+        if chart.label:
+            yield LayerSpec(values, Labels(), positions)
+        if chart.fit:
+            fit = Fit(arranged)
+            yield LayerSpec(fit, Band("fit-band"), z=-1)
+            yield LayerSpec(fit, Curve(role="fit"), z=1)
+
+    def marks(self, facts: Facts) -> Iterable[str]:
+        return symbols.estimates(facts, "Points")
+
+    def results(self, facts: Facts) -> Iterable[str]:
+        return [*fitted(facts), *super().results(facts)]
+
+    def describe(self, facts: Facts) -> Iterable[str]:
+        yield from alt_text.cloud(facts)
+        slopes = [each.value for each in facts.named("slope") if facts.chart.fit == "linear"]
+        if slopes and (min(slopes) > 0 or max(slopes) < 0):
+            way = "rise" if slopes[0] > 0 else "fall"
+            yield f"The fitted lines all {way}" if slopes[1:] else f"The fitted line {way}s"
+
+
+def _record(arranged: Arrangement, values: Statistic) -> None:
+    source = arranged.source
+    for series, found in zip(arranged.all_series, values.results, strict=True):
+        source.record_n(series.name, source.table_rows(series), "rows plotted")
+        if source.sampling.aggregate:
+            continue
+        source.record_marks(series.name, found.x, found.y, "observation")
+        for sample in arranged.samples[series.index] if source.chart.compare else []:
+            source.record_n(sample.name, sample.rows, "rows", summarised=True)
 
 
 def _arranged(source: Source, size: Column | None) -> Arrangement:
@@ -93,15 +154,14 @@ def _arranged(source: Source, size: Column | None) -> Arrangement:
     if size and source.subject and any(source.n_of(s.rows) < len(s.rows) for s in all_series):
         raise Refusal("A subject has several sizes, and can be drawn once.", field="chart.size")
     if source.x is None and len(source.ys) > 1 and not (size or source.chart.label):
-        axis, x, whole = source.series_as_categories()
-        all_series = [whole]
+        axis, x, _ = source.series_as_categories()
     else:
         axis, x = source.x_axis()
     if size:
         at_most(sum(len(s.rows) for s in all_series), MAX_BUBBLES, "sized points", "chart.size")
     if axis.kind == "category":
-        arranged = Arrangement(axis, x, all_series, *positions.dodge(all_series, x))
-        arranged = comparisons.complete_pairs(source, arranged)
+        arranged = Arrangement(source, axis, x, source.all_series, Dodge.of(source.all_series, x))
+        arranged = comparisons.complete_pairs(arranged)
     elif source.chart.compare:
         raise Refusal(
             "A test compares groups, and a scatter plot has them only if x holds names.",
@@ -109,9 +169,9 @@ def _arranged(source: Source, size: Column | None) -> Arrangement:
             suggestion="Draw a bar, box or violin chart.",
         )
     else:
-        all_series = without_unfitted_subjects(source)
-        arranged = Arrangement(axis, x, all_series, np.zeros(len(all_series)), 0)
-    return sorting.by_value(source, arranged, source.chart.aggregate or "mean")
+        leave_out_unfitted_subjects(source)
+        arranged = Arrangement.in_line(source, axis, x)
+    return sorting.by_value(arranged, source.chart.aggregate or "mean")
 
 
 def _measures_x(source: Source) -> bool:
@@ -125,25 +185,3 @@ def _measures_x(source: Source) -> bool:
     if visits < 1.5 * distinct(source.subject):
         return True
     return not is_time(x) and distinct(x) > visits / 2
-
-
-def _bubbles(source: Source, series: Series, size: Column, points: Floats) -> Bubbles:
-    values = source.numbers(size, "size")
-    if np.nanmin(values[series.rows]) < 0 or np.nanmax(values[series.rows]) == 0:
-        raise Refusal(
-            f"A marker's area cannot show the values of {size.name!r}, which are not positive.",
-            field="chart.size",
-        )
-    values = values[series.rows]
-    largest_first = np.argsort(-values, kind="stable")
-    return Bubbles(
-        "bubble", series.index, points[largest_first], values=values[largest_first], keyed=True
-    )
-
-
-def _labels(source: Source, series: Series, label: Column, points: Floats) -> PointLabels:
-    categories = label.categories()
-    codes = categories.codes[series.rows]
-    at_most(int((codes >= 0).sum()), MAX_LABELS, "labelled points", "chart.label")
-    texts = [source.value_name(label, categories.names[code]) for code in codes[codes >= 0]]
-    return PointLabels("point-label", series.index, points[codes >= 0], texts=texts)

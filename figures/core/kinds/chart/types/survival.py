@@ -1,40 +1,139 @@
-"""Kaplan-Meier curves, with a tick at each censored time and the numbers at risk beneath."""
-
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
-from figures.core.arrays import Floats, Rows
-from figures.core.graphics.text import markup
-from figures.core.kinds.chart.data.source import Series, Source, is_called
-from figures.core.kinds.chart.layers import Areas, Layer, Lines, Markers, ribbon, xy
-from figures.core.kinds.chart.plot import Plot
-from figures.core.kinds.chart.printed import Remark
+from figures.core.arrays import Floats
+from figures.core.graphics.axes.title import name_of, unit_of
+from figures.core.graphics.text.prose import MOST_LISTED, number
+from figures.core.kinds.chart.caption import topics
+from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.kinds.chart.caption.results import p_value, tests_and_p_values
+from figures.core.kinds.chart.chart_type import A_CHART, RANGES, TESTS, ChartType, Icon
+from figures.core.kinds.chart.choosing.roles import ARM, Picker
+from figures.core.kinds.chart.choosing.shape import Reason, Weight
+from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.marks.areas import Band
+from figures.core.kinds.chart.marks.dots import Dots
+from figures.core.kinds.chart.marks.lines import staircase
+from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.reading import individuals
 from figures.core.kinds.chart.reading.events import had_event
 from figures.core.kinds.chart.reading.shares import share_axis
-from figures.core.kinds.chart.statistics import comparisons
+from figures.core.kinds.chart.statistics.survival import (
+    MAX_CURVES,
+    Censored,
+    KaplanMeier,
+    logrank_remarks,
+    members_of,
+)
+from figures.core.qa.check import gettext_noop
+from figures.core.spec.chart import Chart
 from figures.core.spec.limits import at_most
-from figures.core.stats import Undefined
-from figures.core.stats.survival import Cohort, SurvivalCurve, kaplan_meier, logrank
-from figures.core.tables.wording import listed
+from figures.core.stats.survival import Cohort
+from figures.core.tables import Column, Table
+from figures.core.tables.traits import distinct
+from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
 
-OPTIONS = frozenset({"group", "x_range", "y_range", "reference_lines", "event", "event_value"})
-OPTIONS |= {"error", "compare", "pairs", "correction", "aggregate"}
-MAX_CURVES = 20
-MAX_COUNTED = 2_000_000
-_MOST_SOLID = 7
-_METHOD = "Kaplan-Meier estimate"
+_TIME = (r"\b(time|futime|duration|follow ?up|aval)\b", r"\b(days?|weeks?|months?|years?|os|pfs)\b")
+_EVENT = (r"\b(event|status|fustat)\b", r"\b(dead|died|death|outcome|relapsed?|censor(ed)?|cnsr)\b")
 _ENTRY = re.compile(r"(?i)(t ?|time |age )?(at )?(start|entry)( time| age)?")
 _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120)
 
 
-def build(source: Source) -> Plot:
-    time, event = source.required(source.x, "x"), source.required(source.column("event"), "event")
+class Survival(ChartType):
+    """Kaplan-Meier curves, with a tick at each censored time and the numbers at risk beneath."""
+
+    label = gettext_noop("Survival")
+    noun = "Survival plot"
+    rank = 90
+    icon = Icon(strokes="M3 3h9v3h9v4h8v3h9M3 3h4v7h6v6h7v5h8v3h10")
+    words = rf"kaplan[ –-]meier(?: survival)?(?: curves?| {A_CHART})?|survival (?:curves?|plot)"
+    options = RANGES | TESTS | {"group", "facet", "event", "event_value", "error", "aggregate"}
+    tests = ("logrank",)
+    spreads = ("ci95",)
+    roles = (("x",), ("event",))
+    counts_rows = is_cumulative = knows_its_columns = True
+
+    def implied_by(self, chart: Chart, table: Table) -> Reason | None:
+        if chart.event or chart.compare == "logrank":
+            return Reason(Weight.CERTAIN, "only it has events and the log-rank test")
+        return None
+
+    def with_columns(self, chart: Chart, table: Table) -> Chart:
+        picker = Picker(chart, table)
+        if not chart.event:
+            picker.pick("event", [c for c in picker.free() if distinct(c) <= 4], *_EVENT)
+        picker.pick("x", picker.numbers(), *_TIME)
+        if picker.is_open:
+            picker.pick("group", [c for c in picker.free() if 2 <= distinct(c) <= 6], ARM)
+        return picker.finished(self.roles)
+
+    def plot(self, source: Source) -> Plot:
+        time = source.required(source.x, "x")
+        y_axis, curves = _estimated(source, time)
+        x_axis = source.number_axis("x", [time], from_zero=True, is_tight=True)
+        if re.search(r"(?i)\b(months?|mo)\b", x_axis.title.text):
+            x_axis = replace(x_axis, steps=_MONTH_STEPS)
+        layers = draw(self.layers(source, curves))
+        source.notes.append("Curves are Kaplan-Meier estimates, with a tick at each censored time.")
+        follow_up = [cohort.times for cohort in curves.cohorts]
+        remarks = logrank_remarks(source, curves.cohorts)
+        return source.plot(x_axis, y_axis, layers, follow_up=follow_up, remarks=remarks)
+
+    def layers(self, source: Source, curves: KaplanMeier) -> Iterator[LayerSpec]:
+        yield LayerSpec(curves, staircase(len(source.all_series)))
+        yield LayerSpec(Censored(curves), Dots("tick", "censor"))
+        if source.chart.error:
+            source.notes.append(
+                "Bands are pointwise 95% confidence intervals (Greenwood, log-log)."
+            )
+            yield LayerSpec(curves, Band(), z=-1)
+
+    def topic(self, facts: Facts) -> str:
+        return "Kaplan–Meier estimates of " + "".join(topics.measure_and_groups(facts))
+
+    def heading(self, facts: Facts) -> str:
+        return self.topic(facts)
+
+    def marks(self, facts: Facts) -> Iterable[str]:
+        if any(layer.points[0, 1] == 0 for layer in facts.layers("line")):
+            yield (
+                "Curves show the share who have had the event, as one minus the Kaplan–Meier "
+                "estimate"
+            )
+        elif not re.search(r"(?i)surviv|free|alive|without", facts.plot.y.title.text):
+            yield "Curves show the share who have not yet had the event"
+        yield "Ticks mark censored times" if facts.layers("censor") else ""
+        yield "Shading shows pointwise 95% confidence intervals" if facts.layers("band") else ""
+        yield "Numbers at risk are given below the axis" if facts.plot.follow_up else ""
+
+    def results(self, facts: Facts) -> Iterable[str]:
+        medians = [
+            f"{facts.called(each.group)}{', ' if each.group else ''}"
+            f"{facts.estimate('median', each.group, _time_unit(facts)) or 'not reached'}, "
+            f"with {counted(int(each.value), 'event')}"
+            for each in facts.named("events")
+        ]
+        if 0 < len(medians) <= MOST_LISTED:
+            yield f"Median time to the event: {'; '.join(medians)}"
+        tests = facts.named("logrank_p")
+        if len(tests) == 1 and tests[0].group is None:
+            statistic, degrees = facts.value("logrank_chi2"), facts.value("df")
+            detail = (
+                f"χ² = {number(statistic)}, {degrees:g} d.f., " if statistic and degrees else ""
+            )
+            yield f"Log-rank test: {detail}{p_value(tests[0].value)}"
+        elif tests:
+            yield from tests_and_p_values(facts, tests, "The plot gives")
+
+
+def _estimated(source: Source, time: Column) -> tuple[Axis, KaplanMeier]:
+    """The curves, and the axis whose label says whether they fall or rise."""
+    event = source.required(source.column("event"), "event")
     individuals.refuse_life_table(source, time, event)
     counts = individuals.counts_of_rows(source, time, event)
     all_series = source.series(event)
@@ -43,7 +142,7 @@ def build(source: Source) -> Plot:
     individuals.ask_about_repeats(source, [series.rows for series in all_series])
     y_axis, start, end = share_axis(source, event)
     times, events = source.numbers(time, "x"), had_event(source, event, is_rising=start < end)
-    members = [_members(source, series, counts) for series in all_series]
+    members = [members_of(source, series, counts) for series in all_series]
     cohorts = [Cohort(times[rows], events[rows]) for rows in members]
     if time.kind == "date" or min(cohort.times.min() for cohort in cohorts) < 0:
         raise Refusal(
@@ -51,22 +150,9 @@ def build(source: Source) -> Plot:
             f"{'dates' if time.kind == 'date' else 'a negative value'}.",
             field="chart.x",
         )
-    if source.chart.error not in (None, "ci95"):
-        raise Refusal("A survival curve's band can only be ci95.", field="chart.error")
     _disclose_late_entry(source, times)
-
-    x_axis = source.number_axis("x", [time], from_zero=True, is_tight=True)
-    if re.search(r"(?i)\b(months?|mo)\b", x_axis.title.text):
-        x_axis = replace(x_axis, steps=_MONTH_STEPS)
-    layers = [
-        replace(layer, points=layer.points * (1, start - end) + (0, end))
-        for series, cohort in zip(all_series, cohorts, strict=True)
-        for layer in _curve(source, series, cohort)
-    ]
-    layers.sort(key=lambda layer: layer.role != "band")
-    source.notes.append("Curves are Kaplan-Meier estimates, with a tick at each censored time.")
-    follow_up = [cohort.times for cohort in cohorts]
-    return source.plot(x_axis, y_axis, layers, follow_up=follow_up, remarks=_tests(source, cohorts))
+    named = tuple(event.categories().take(events).names)
+    return y_axis, KaplanMeier(source, cohorts, named, start, end)
 
 
 def _disclose_late_entry(source: Source, times: Floats) -> None:
@@ -79,95 +165,7 @@ def _disclose_late_entry(source: Source, times: Floats) -> None:
             source.disclose("assumed", text)
 
 
-def _members(source: Source, series: Series, counts: Floats | None) -> Rows:
-    """A row for each subject of a curve."""
-    if counts is None:
-        source.record_n(series.name, series.rows, "subjects")
-        if source.chart.compare:
-            source.record_tested(series.name, series.rows, len(series.rows))
-        return series.rows
-    total = int(counts[series.rows].sum())
-    at_most(int(np.nansum(counts)), MAX_COUNTED, "subjects", "chart.y")
-    if not total:
-        raise Refusal(f"The counts{series.mention('of')} are all zero.", field="chart.y")
-    source.record("n", series.name, total, "subjects")
-    return series.rows.repeat(counts[series.rows].astype(int))
-
-
-def _curve(source: Source, series: Series, cohort: Cohort) -> list[Layer]:
-    curve, name = kaplan_meier(cohort), series.name
-    source.record("events", name, cohort.had_event.sum(), "subjects with the event")
-    medians = np.array([curve.halved(each) for each in (curve.survival, curve.lower, curve.upper)])
-    source.record_with_limits("median", name, medians, f"{_METHOD}; n = {len(cohort.times)}")
-    whose = series.mention("of")
-    if len(cohort.times) == 1:
-        source.notes.append(f"The curve{whose} rests on only one subject.")
-    if np.isnan(medians[0]):
-        source.notes.append(f"The curve{whose} never falls to a half, so it has no median.")
-    elif np.isclose(curve.at(medians[:1]), 0.5)[0] and curve.survival[-1] < 0.5 - 1e-9:
-        end = curve.times[curve.survival < 0.5 - 1e-9][0]
-        source.notes.append(
-            f"The curve{whose} stays at exactly a half from {medians[0]:g} to {end:g}. Its median "
-            "is given as the first; some programs give the midpoint."
-        )
-
-    source.record_marks(name, *_steps(curve, curve.survival, 1), "step")
-    censored = np.unique(cohort.times[~cohort.had_event])
-    corners = xy(*_steps(curve, curve.survival, 1))
-    layers: list[Layer] = [
-        Lines("line", series.index, corners, keyed=True, look=_look(source)),
-        Markers("censor", series.index, xy(censored, curve.at(censored)), look="tick"),
-    ]
-    if source.chart.error:
-        x, lower = _steps(curve, curve.lower, np.nan)
-        band = ribbon(x, lower, _steps(curve, curve.upper, np.nan)[1])
-        layers.append(Areas("band", series.index, band, look="wash"))
-        source.notes.append("Bands are pointwise 95% confidence intervals (Greenwood, log-log).")
-    return layers
-
-
-def _look(source: Source) -> Literal["solid", "dashed"]:
-    """Dashes blur a staircase, so they wait until the colours run out."""
-    return "dashed" if len(source.all_series) > _MOST_SOLID else "solid"
-
-
-def _steps(curve: SurvivalCurve, heights: Floats, first: float) -> tuple[Floats, Floats]:
-    """The corners of a staircase from time zero to the last time."""
-    falls = np.diff(curve.survival, prepend=1) < 0
-    x = np.concatenate([[0], curve.times[falls].repeat(2), curve.times[-1:]])
-    return x, np.append(first, heights[falls]).repeat(2)
-
-
-def _tests(source: Source, cohorts: list[Cohort]) -> list[Remark]:
-    if not comparisons.is_asked(source, ["logrank"]):
-        return []
-    if len(cohorts) < 2:
-        raise Refusal(
-            "The log-rank test needs two curves or more, and there is one.",
-            field="chart.compare",
-            suggestion="Name the column that tells them apart in chart.group.",
-        )
-    names = [series.name for series in source.all_series]
-    pairs = [
-        _curves_called(names, pair, f"chart.pairs.{index}")
-        for index, pair in enumerate(source.chart.pairs or [])
-    ]
-    pairs = list(dict.fromkeys(pairs))
-    families = [[cohorts[a], cohorts[b]] for a, b in pairs] or [cohorts]
-    try:
-        tests = [logrank(family) for family in families]
-    except Undefined as reason:
-        message = f"The log-rank test cannot be made: {reason}."
-        raise Refusal(message, field="chart.compare") from None
-    subjects = [f"{names[a]} vs {names[b]}" for a, b in pairs]
-    shown = comparisons.record(source, subjects or [""], tests, "logrank_p")
-    leads = [f"{subject}: log-rank" for subject in subjects] or ["Log-rank"]
-    return [Remark(lead, p) for lead, p in zip(leads, shown, strict=True)]
-
-
-def _curves_called(names: list[str], pair: Sequence[object], field: str) -> tuple[int, int]:
-    found = [i for i, name in enumerate(names) if any(is_called(name, p) for p in pair)]
-    if len(found) != 2:
-        known = listed([markup.plain(name) for name in names], MAX_CURVES)
-        raise Refusal(f"{field} must name two of the curves {known}.", field=field)
-    return found[0], found[1]
+def _time_unit(facts: Facts) -> str | None:
+    title = facts.plot.x.title
+    own = re.fullmatch(r"(?i)(day|week|month|year|hour)s?", name_of(title))
+    return unit_of(title) or (f"{own[1].lower()}s" if own else None)

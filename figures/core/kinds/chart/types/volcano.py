@@ -1,167 +1,137 @@
-"""Each row's effect against the −log10 of its p value, with the strongest changes labelled."""
-
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from figures.core.arrays import Floats, Rows
-from figures.core.graphics.axes.title import Title
-from figures.core.graphics.text import markup
-from figures.core.kinds.chart.claims import Changes
+from figures.core.graphics.axes.title import name_of
+from figures.core.kinds.chart import claims
+from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.kinds.chart.chart_type import A_CHART, RANGES, ChartType, Icon
+from figures.core.kinds.chart.choosing.roles import Picker
+from figures.core.kinds.chart.choosing.shape import Reason, Weight
 from figures.core.kinds.chart.data.source import Source
-from figures.core.kinds.chart.layers import Layer, Markers, PointLabels, claimed, rule, xy
+from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.layers import Markers, rule
+from figures.core.kinds.chart.marks.dots import Dots, Labels
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.reading.fold_changes import read_effects
 from figures.core.kinds.chart.reading.individuals import refuse_repeated_subjects
-from figures.core.kinds.chart.reading.logarithms import (
-    labelled_as_logarithm,
-    name_of_logarithm,
-    natural_log_factor,
-)
-from figures.core.tables import Column
-from figures.core.tables.wording import counted
+from figures.core.kinds.chart.reading.logarithms import base_in
+from figures.core.kinds.chart.reading.p_values import p_title, read_p_values
+from figures.core.kinds.chart.statistics.changes import CLASSES, Capped, Changes, Strongest
+from figures.core.qa.check import gettext_noop
+from figures.core.spec.chart import Chart, Thresholds
+from figures.core.tables import Table
 from proofplate.errors import Refusal
 
-OPTIONS = frozenset({"x_range", "y_range", "reference_lines", "label"})
-OPTIONS |= {"p_scale", "thresholds", "label_top", "effect"}
-USUAL_LABELS = 10
+_CHANGE = (
+    r"\b(log ?(2|10)? ?(fc|fold)|lfc|fold ?change|fc)",
+    r"\b(effect|difference|estimate|beta|ratio\b)",
+)
+_P = (r"\b(p ?adj|adj(usted)? p|fdr|q ?val)", r"\bp( ?val(ue)?s?)?\b|log ?10 ?p|significance")
+_FEATURE = (
+    r"\b(symbol|gene name)\b",
+    r"\b(gene|name|label)\b",
+    r"\b(protein|feature|metabolite)\b",
+)
 _CAPPED = {(False, True): "*P* = 0, capped", (True, False): "Infinite, capped"}
 """The legend's entry, by whether any effect and any p value is capped."""
-_CLASSES = {"Down": 0, "Not significant": None, "Up": 1}
-"""With each one's place in the palette; None is grey."""
-_LOGGED = re.compile(r"(?i)log(?!.?rank|istic|it|y)|(?<![a-z])(neg|minus|[nm])?l[gn]|^lp$")
-_ADJUSTED = re.compile(
-    r"(?i)(?<!un)(?<!non.)(adj|corrected)|fdr|fwer|bonf|holm|(?<![a-z])(q|bh)(?![a-z])|q.?val"
-)
-_BEYOND = 1.08
-"""Where an infinite value is drawn, as a multiple of the furthest other."""
+_COLORS = (0, None, 1)
+"""Each class's place in the palette; None is grey."""
 
 
-def build(source: Source) -> Plot:
-    effect = source.required(source.x, "x")
-    p_column = source.required_y()
-    if len(source.ys) > 1:
-        raise Refusal("A volcano plot takes one column of p values.", field="chart.y")
-    rows, limits = source.series()[0].rows, source.chart.thresholds
-    refuse_repeated_subjects(source, rows)
-    x_axis = source.number_axis("x", [effect])
-    if x_axis.kind == "date":
-        raise Refusal("A volcano plot's effects are numbers, not dates.", field="chart.x")
-    y, p_factor = _heights(source, p_column, rows)
-    x, x_title, are_ratios = read_effects(source, effect, rows, x_axis.title)
-    least = -math.log10(limits.p)
-    # A value that is the threshold must stay so through a logarithm.
-    is_significant = y > least * (1 + 1e-14)
-    sides = np.sign(x) * (is_significant & (np.abs(x) >= limits.effect * (1 - 1e-14)))
-    is_wide, is_tall = np.isinf(x), np.isinf(y)
-    points = xy(
-        _capped(source, x, limits.effect, "n_capped_effect", "an infinite effect"),
-        _capped(source, y, least, "n_capped", "a P value of 0"),
+class Volcano(ChartType):
+    """Each row's effect against the −log₁₀ of its p value, with the strongest changes labelled."""
+
+    label = gettext_noop("Volcano")
+    noun = gettext_noop("Volcano plot")
+    rank = 110
+    icon = Icon(
+        dots="M8 5h0M12 12h0M9 16h0M15 18h0M18 23h0M22 24h0M25 20h0M27 14h0M32 17h0M31 9h0M35 4h0"
     )
-    is_capped = is_wide | is_tall
+    words = rf"volcano {A_CHART}"
+    options = RANGES | {"facet", "label", "p_scale", "thresholds", "label_top", "effect"}
+    roles = (("x",), ("y",))
+    shows_results = knows_its_columns = has_own_colors = True
 
-    edges = dict.fromkeys([-limits.effect, limits.effect])
-    layers: list[Layer] = []
-    method = f"rows; changed means p < {limits.p:g} and an effect of at least {limits.effect:g}"
-    source.record_n("", rows, "rows plotted")
-    for side in (0, -1, 1):
-        among, series = sides == side, side + 1
-        source.record_n(list(_CLASSES)[series], rows[among], method)
-        plain, capped = points[among & ~is_capped], points[among & is_capped]
-        layers.append(Markers("points", series, plain, look="cloud", keyed=True))
-        layers.append(Markers("capped", series, capped, look="capped", keyed=not len(plain)))
-    layers += _labels(source, rows, points, sides)
-    rules = [rule(1, least), *(rule(0, edge) for edge in edges)]
-    layers = [*rules, *claimed(Changes(rows, are_ratios, p_factor), layers)]
-    source.notes.append(
-        f"Dashed lines mark p = {limits.p:g} and an effect of ±{limits.effect:g}. The p values "
-        "are drawn as given, with no correction."
-    )
+    def implied_by(self, chart: Chart, table: Table) -> Reason | None:
+        if chart.p_scale or chart.label_top is not None or chart.thresholds != Thresholds():
+            return Reason(Weight.CERTAIN, "only it has a scale and thresholds for p values")
+        return None
 
-    y_axis = source.number_axis("y", [p_column], from_zero=True)
-    key = Markers("capped", None, points[:1], look="capped")
-    entry = _CAPPED.get((bool(is_wide.any()), bool(is_tall.any())), "Capped")
-    has_small = ((sides == 0) & is_significant).any()
-    grey = "Not significant or small effect" if has_small else "Not significant"
-    return source.plot(
-        replace(x_axis, title=x_title),
-        replace(y_axis, title=_p_title(source, p_column)),
-        layers,
-        shape=0.85,
-        series=["Down", grey, "Up"],
-        aliases={"Not significant": grey},
-        own_colors=list(_CLASSES.values()),
-        further_keys=[(entry, key)] if is_capped.any() else [],
-    )
+    def with_columns(self, chart: Chart, table: Table) -> Chart:
+        picker = Picker(chart, table)
+        picker.pick("y", picker.numbers(), *_P)
+        picker.pick("x", picker.numbers(), *_CHANGE)
+        if picker.is_open or chart.label_top:
+            picker.pick("label", picker.names(), *_FEATURE, "")
+        return picker.finished(self.roles)
 
-
-def _capped(source: Source, values: Floats, threshold: float, name: str, cause: str) -> Floats:
-    is_infinite = np.isinf(values)
-    if not (count := int(is_infinite.sum())):
-        return values
-    cap = max(np.abs(values[~is_infinite]).max(initial=1), threshold) * _BEYOND
-    source.record(name, "", count, f"rows with {cause}")
-    at = f"{'±' * bool((values == -np.inf).any())}{cap:.3g}"
-    text = f"Triangles mark {counted(count, 'point')} with {cause}, capped at {at}"
-    source.disclose("capped", text, count)
-    return values.clip(-cap, cap)
-
-
-def _heights(source: Source, column: Column, rows: Rows) -> tuple[Floats, float | None]:
-    """−log10 p, which is infinite where p is 0; and what logarithms were multiplied by for it."""
-    values, scale = column.numbers("chart.y")[rows], source.chart.p_scale
-    p_factor = 1.0
-    if scale is None:
-        scale, held = "raw", "p values"
-        if _LOGGED.search(column.name):
-            # The logarithm of a p value is never positive, so the sign shows if it was negated.
-            factor = abs(natural_log_factor(column.name)) * (-1 if values.max() <= 0 else 1)
-            scale, held = "neglog10", f"{name_of_logarithm(-factor)} p"
-            p_factor = factor / math.log(10)
-            values = values * p_factor + 0.0
-        source.notes.append(f"{column.name!r} is read as {held}; chart.pScale can say otherwise.")
-    outside = (values < 0) | ((values > 1) & (scale == "raw"))
-    if outside.any():
-        wanted = "p values lie between 0 and 1" if scale == "raw" else "−log10 p is never negative"
-        raise Refusal(
-            f"Column {column.name!r} holds {values[outside][0]:g}, but {wanted}.",
-            field="chart.pScale",
-            suggestion='Set chart.pScale to "neglog10" if it holds −log10 p, or to "raw" if p.',
+    def plot(self, source: Source) -> Plot:
+        effect, p_column = source.required(source.x, "x"), source.required_y()
+        if len(source.ys) > 1:
+            raise Refusal("A volcano plot takes one column of p values.", field="chart.y")
+        rows, limits = source.series()[0].rows, source.chart.thresholds
+        refuse_repeated_subjects(source, rows)
+        x_axis = source.number_axis("x", [effect])
+        if x_axis.kind == "date":
+            raise Refusal("A volcano plot's effects are numbers, not dates.", field="chart.x")
+        y, p_factor = read_p_values(source, p_column, rows)
+        x, x_title, are_ratios = read_effects(source, effect, rows, x_axis.title)
+        changes = Changes(source, claims.Changes(rows, are_ratios, p_factor), x, y)
+        edges = dict.fromkeys([-limits.effect, limits.effect])
+        rules = [rule(1, changes.least_height), *(rule(0, edge) for edge in edges)]
+        layers = [*rules, *draw(self.layers(changes))]
+        source.notes.append(
+            f"Dashed lines mark p = {limits.p:g} and an effect of ±{limits.effect:g}. The p values "
+            "are drawn as given, with no correction."
         )
-    if scale != "raw":
-        return np.where(values > 1e15, np.inf, values), p_factor
-    with np.errstate(divide="ignore"):
-        return 0.0 - np.log10(values), None
 
-
-def _p_title(source: Source, column: Column) -> Title:
-    is_adjusted = _ADJUSTED.search(column.name)
-    rival = next((c.name for c in source.table.columns if _ADJUSTED.search(c.name)), None)
-    if rival and not is_adjusted and _ADJUSTED.search(markup.plain(source.chart.y_label or "")):
-        raise Refusal(
-            f"The label names adjusted p values, but {column.name!r} is drawn and not {rival!r}.",
-            field="chart.yLabel",
-            suggestion=f"Set chart.y to {rival!r}, or change the label.",
+        y_axis = source.number_axis("y", [p_column], from_zero=True)
+        key = Markers("capped", None, changes.points[:1], look="capped")
+        entry = _CAPPED.get((bool(np.isinf(x).any()), bool(np.isinf(y).any())), "Capped")
+        down, neither, up = CLASSES
+        has_small = ((changes.sides == 0) & changes.is_significant).any()
+        grey = f"{neither} or small effect" if has_small else neither
+        return source.plot(
+            replace(x_axis, title=x_title),
+            replace(y_axis, title=p_title(source, p_column)),
+            layers,
+            shape=0.85,
+            series=[down, grey, up],
+            aliases={neither: grey},
+            own_colors=list(_COLORS),
+            further_keys=[(entry, key)] if changes.is_capped.any() else [],
         )
-    name = "adjusted *P*" if is_adjusted else "*P*"
-    title = source.titles.computed("y", f"−log_{{10}} {name}", "a logarithm")
-    return labelled_as_logarithm(title, "−log10", "chart.yLabel")
 
+    def layers(self, changes: Changes) -> list[LayerSpec]:
+        return [
+            LayerSpec(changes, Dots("cloud", keyed=True)),
+            LayerSpec(Capped(changes), Dots("capped", "capped"), is_spare_key=True),
+            LayerSpec(Strongest(changes), Labels(), z=1),
+        ]
 
-def _labels(source: Source, rows: Rows, points: Floats, sides: Floats) -> list[Layer]:
-    column, wanted = source.column("label"), source.chart.label_top
-    if column is None:
-        if wanted:
-            source.required(column, "label", by="chart.labelTop")
-        return []
-    names = column.categories()
-    codes = names.codes[rows]
-    order = np.lexsort((-np.abs(points[:, 0]), -points[:, 1]))
-    is_eligible = (sides != 0) & (codes >= 0)
-    order = order[is_eligible[order]][: USUAL_LABELS if wanted is None else wanted]
-    if len(order) < (wanted or 0):
-        source.notes.append(f"Only {len(order)} named points pass the thresholds to be labelled.")
-    texts = [source.value_name(column, names.names[code]) for code in codes[order]]
-    return [PointLabels("point-label", None, points[order], texts=texts)]
+    def topic(self, facts: Facts) -> str:
+        measure = name_of(facts.plot.y.title) or "values"
+        return f"volcano plot of {measure} against {name_of(facts.plot.x.title)}"
+
+    def heading(self, facts: Facts) -> str:
+        return self.topic(facts)
+
+    def marks(self, facts: Facts) -> Iterable[str]:
+        limits = facts.chart.thresholds
+        p = "adjusted P" if "adjusted" in facts.plot.y.title.text.casefold() else "P"
+        name, fold = name_of(facts.plot.x.title), ""
+        base = {"log2": 2, "log10": 10, "ln": math.e}.get(base_in(name))
+        if base and re.search(r"(?i)fold|fc\b", name) and 0 < limits.effect < 100:
+            fold = f" ({base**limits.effect:.3g}-fold)"
+        yield (
+            f"Dashed lines mark {p} = {limits.p:g} and a {name} of "
+            f"±{limits.effect:.4g}{fold}; P values are plotted as given, with no further correction"
+        )
+
+    def results(self, facts: Facts) -> Iterable[str]:
+        up, down = (facts.value("n", side) or 0 for side in ("Up", "Down"))
+        yield f"Beyond both thresholds: {up:,.0f} up and {down:,.0f} down"

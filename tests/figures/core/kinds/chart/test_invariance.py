@@ -3,14 +3,13 @@
 import csv
 import io
 import random
-from typing import get_args
 
 import openpyxl
 import pytest
 
 from figures.core.graphics.page import page_for
 from figures.core.pipeline import prepare
-from figures.core.spec.chart import ChartType
+from figures.core.spec.chart import TYPE_NAMES
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import TableFile
 
@@ -104,7 +103,7 @@ def results(name, content):
 
 
 def test_every_chart_type_is_tried():
-    assert {name.split()[0] for name in CHARTS} == set(get_args(ChartType))
+    assert {name.split()[0] for name in CHARTS} == set(TYPE_NAMES)
 
 
 @every_seed

@@ -159,7 +159,7 @@ def test_error_bars_ask_too_unless_every_row_is_of_one_mouse():
 def test_the_check_fails_a_test_of_other_rows_than_the_marks(monkeypatch):
     monkeypatch.setattr(
         "figures.core.kinds.chart.statistics.comparisons.complete_pairs",
-        lambda _, arranged: arranged,
+        lambda arranged: arranged,
     )
     found = result(make(PAIRS | {"type": "bar"}, VISITS), "replication")
     assert found.status == "fail"

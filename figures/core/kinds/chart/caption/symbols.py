@@ -1,0 +1,64 @@
+"""What a caption says of the marks that several chart types share."""
+
+from collections.abc import Iterator
+
+from figures.core.graphics.axes.title import name_of
+from figures.core.kinds.chart.caption.facts import Facts
+
+AGGREGATES = {
+    "mean": ("mean", "means"),
+    "median": ("median", "medians"),
+    "geometric_mean": ("geometric mean", "geometric means"),
+    "sum": ("sum", "sums"),
+    "count": ("count", "counts"),
+    "min": ("minimum", "minima"),
+    "max": ("maximum", "maxima"),
+}
+_SPREADS = {
+    "sd": "mean ± s.d.",
+    "sem": "mean ± s.e.m.",
+    "ci95": "mean and its 95% confidence interval",
+}
+
+
+def additions(facts: Facts) -> Iterator[str]:
+    """Of what any type may draw beside its own marks."""
+    chart = facts.chart
+    each = "subjects" if chart.subject else "values"
+    if chart.points and facts.kind.has_categories:
+        yield f"Points show individual {each}"
+    if facts.layers("observations"):
+        yield f"Small points show individual {each}"
+    if chart.error and facts.layers("mean"):
+        yield f"Black diamonds show the {_SPREADS[chart.error]}"
+    if facts.plot.size:
+        yield f"Marker area is proportional to {name_of(facts.plot.size)}"
+
+
+def stacks(facts: Facts) -> Iterator[str]:
+    if facts.chart.stacked and len(facts.groups) > 1:
+        yield "Groups are stacked"
+
+
+def estimates(facts: Facts, marks: str) -> Iterator[str]:
+    """What the `marks`, such as "Bars", and their error bars or bands stand for."""
+    chart = facts.chart
+    spread = "Shading shows" if facts.layers("band") else "Error bars show"
+    has_spread = bool(facts.layers("band", "error-bar"))
+    if chart.error and has_spread:
+        aids = "shading" if facts.layers("band") else "error bars"
+        sampling, shown = facts.evidence.sampling, _SPREADS[chart.error]
+        if sampling.are_proportions:
+            shown = "proportion and its 95% confidence interval (Wilson)"
+        elif sampling.aggregate == "geometric_mean":
+            shown = f"geometric {shown}, worked out on logarithms"
+        yield f"{marks} and {aids} show the {shown}"
+    elif how := facts.evidence.sampling.aggregate:
+        yield f"{marks} show {AGGREGATES[how][1]}"
+    elif has_spread and chart.se:
+        yield f"{spread} ± one standard error"
+    elif has_spread and chart.error_column:
+        yield f"{spread} ± the values given as “{chart.error_column}”"
+    elif has_spread:
+        given = f"as “{chart.lower}” and “{chart.upper}”" if chart.lower else "in the table"
+        yield f"{spread} the limits given {given}"

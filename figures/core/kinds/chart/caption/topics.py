@@ -1,0 +1,36 @@
+"""What a chart shows, in the words of its axes and its legend."""
+
+from figures.core.graphics.axes.title import name_of
+from figures.core.graphics.text.prose import listed, readable, within_sentence
+from figures.core.kinds.chart.caption.facts import Facts
+
+
+def relation(facts: Facts) -> str:
+    """As in "mass by species and sex". A line runs against x, even if x holds names."""
+    (measure, by), along = measure_and_groups(facts), name_of(facts.along.title)
+    if facts.along.kind == "category" and facts.along.title.unit:
+        along = within_sentence(readable(facts.along.title.text))
+    if not along:
+        return measure + by
+    if facts.along.kind == "category" and not facts.kind.joins_points:
+        return f"{measure} by {along}" + by.replace(" by ", " and ", 1)
+    if facts.along.kind == "date":
+        return f"{measure} over time{by}"
+    return f"{measure} against {along}" + "," * by.startswith(" by ") + by
+
+
+def distribution(facts: Facts) -> str:
+    return (
+        f"distribution of {name_of(facts.plot.x.title) or 'values'}{measure_and_groups(facts)[1]}"
+    )
+
+
+def measure_and_groups(facts: Facts) -> tuple[str, str]:
+    """What is measured, and words that tell its groups apart, such as " by sex"."""
+    measure = name_of(facts.measured.title)
+    if len(facts.groups) > 1 and (grouping := name_of(facts.plot.legend_title)):
+        return measure or "values", f" by {grouping}"
+    if not measure:
+        return listed(facts.groups) if facts.groups else "values", ""
+    is_named = all(name.casefold() in measure.casefold() for name in facts.groups)
+    return measure, "" if is_named else f" for {listed(facts.groups)}"

@@ -1,0 +1,49 @@
+"""The values of one measure, for the charts that show how it is spread."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from figures.core.arrays import Floats, Rows
+from figures.core.kinds.chart.data.series import Series
+from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.plot import Axis
+from figures.core.kinds.chart.reading.individuals import counts_of_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    source: Source
+    axis: Axis
+    counts: Floats | None
+    """How many individuals each row stands for, if the table has them counted already."""
+
+    @classmethod
+    def of(cls, source: Source) -> Self:
+        """Of the column in `x`, or else of those in `y`. A subject counts once, at its mean."""
+        if not source.ys:
+            source.required(source.x, "x")
+        counts = counts_of_rows(source, *filter(None, [source.x]))
+        source.series(average="over x")
+        return cls(source, source.number_axis("x", [source.x] if source.x else source.ys), counts)
+
+    @cached_property
+    def samples(self) -> list[Floats]:
+        """Of each series."""
+        source, x = self.source, self.source.x
+        return [
+            source.numbers(x, "x")[s.rows] if x else source.values(s) for s in source.all_series
+        ]
+
+    def weights(self, series: Series) -> Floats:
+        return np.ones(len(series.rows)) if self.counts is None else self.counts[series.rows]
+
+    def record_n(self, series: Series, rows: Rows) -> None:
+        """`rows` are those of the series that are counted."""
+        if self.counts is None:
+            self.source.record_n(series.name, rows, "rows counted")
+        else:
+            total = self.counts[rows].sum()
+            self.source.record("n", series.name, total, "the sum of the table's counts")

@@ -1,0 +1,1 @@
+"""The shapes that a layer makes of its values."""

@@ -1,0 +1,154 @@
+"""Kaplan-Meier estimates of each series, and the log-rank test between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from figures.core.arrays import Floats, Rows
+from figures.core.graphics.text import markup
+from figures.core.kinds.chart import claims
+from figures.core.kinds.chart.data.series import Series
+from figures.core.kinds.chart.data.source import Source, is_called
+from figures.core.kinds.chart.grammar import Computed, Statistic
+from figures.core.kinds.chart.printed import Remark
+from figures.core.kinds.chart.statistics import comparisons
+from figures.core.spec.limits import at_most
+from figures.core.stats import Undefined
+from figures.core.stats.survival import Cohort, SurvivalCurve, kaplan_meier, logrank
+from figures.core.tables.wording import listed
+from proofplate.errors import Refusal
+
+MAX_CURVES = 20
+MAX_COUNTED = 2_000_000
+_METHOD = "Kaplan-Meier estimate"
+
+
+@dataclass(frozen=True, eq=False)
+class KaplanMeier(Statistic):
+    """The corners of a staircase from time zero to the last time, with its 95% limits."""
+
+    source: Source
+    cohorts: list[Cohort]
+    events: tuple[str, ...]
+    """The values of the event column that mean an event."""
+    start: float
+    end: float
+    """The heights at which nobody, and everybody, has had the event."""
+
+    def compute(self) -> list[Computed]:
+        found = []
+        for series, cohort in zip(self.source.all_series, self.cohorts, strict=True):
+            curve = self.curves[series.index]
+            _record(self.source, series, cohort, curve)
+            x, share = _steps(curve, curve.survival, 1)
+            lower, upper = (
+                self.heights(_steps(curve, y, np.nan)[1]) for y in (curve.lower, curve.upper)
+            )
+            claim = claims.Survival(series.rows, self.events)
+            self.source.record_marks(series.name, x, share, "step")
+            found.append(
+                Computed(series.index, claim, x, self.heights(share), lower=lower, upper=upper)
+            )
+        return found
+
+    @cached_property
+    def curves(self) -> list[SurvivalCurve]:
+        return [kaplan_meier(cohort) for cohort in self.cohorts]
+
+    def heights(self, shares: Floats) -> Floats:
+        return shares * (self.start - self.end) + self.end
+
+
+@dataclass(frozen=True, eq=False)
+class Censored(Statistic):
+    """Where on its curve each subject left without the event."""
+
+    estimate: KaplanMeier
+
+    def compute(self) -> list[Computed]:
+        estimate, found = self.estimate, []
+        for steps, cohort, curve in zip(
+            estimate.results, estimate.cohorts, estimate.curves, strict=True
+        ):
+            times = np.unique(cohort.times[~cohort.had_event])
+            found.append(
+                Computed(steps.series, steps.claim, times, estimate.heights(curve.at(times)))
+            )
+        return found
+
+
+def members_of(source: Source, series: Series, counts: Floats | None) -> Rows:
+    """A row for each subject of a curve."""
+    if counts is None:
+        source.record_n(series.name, series.rows, "subjects")
+        if source.chart.compare:
+            source.record_tested(series.name, series.rows, len(series.rows))
+        return series.rows
+    total = int(counts[series.rows].sum())
+    at_most(int(np.nansum(counts)), MAX_COUNTED, "subjects", "chart.y")
+    if not total:
+        raise Refusal(f"The counts{series.mention('of')} are all zero.", field="chart.y")
+    source.record("n", series.name, total, "subjects")
+    return series.rows.repeat(counts[series.rows].astype(int))
+
+
+def logrank_remarks(source: Source, cohorts: list[Cohort]) -> list[Remark]:
+    if source.chart.compare is None:
+        return []
+    if len(cohorts) < 2:
+        raise Refusal(
+            "The log-rank test needs two curves or more, and there is one.",
+            field="chart.compare",
+            suggestion="Name the column that tells them apart in chart.group.",
+        )
+    names = [series.name for series in source.all_series]
+    pairs = [
+        _curves_called(names, pair, f"chart.pairs.{index}")
+        for index, pair in enumerate(source.chart.pairs or [])
+    ]
+    pairs = list(dict.fromkeys(pairs))
+    families = [[cohorts[a], cohorts[b]] for a, b in pairs] or [cohorts]
+    try:
+        tests = [logrank(family) for family in families]
+    except Undefined as reason:
+        message = f"The log-rank test cannot be made: {reason}."
+        raise Refusal(message, field="chart.compare") from None
+    subjects = [f"{names[a]} vs {names[b]}" for a, b in pairs]
+    shown = comparisons.record(source, subjects or [""], tests, "logrank_p")
+    leads = [f"{subject}: log-rank" for subject in subjects] or ["Log-rank"]
+    return [Remark(lead, p) for lead, p in zip(leads, shown, strict=True)]
+
+
+def _record(source: Source, series: Series, cohort: Cohort, curve: SurvivalCurve) -> None:
+    name = series.name
+    source.record("events", name, cohort.had_event.sum(), "subjects with the event")
+    medians = np.array([curve.halved(each) for each in (curve.survival, curve.lower, curve.upper)])
+    source.record_with_limits("median", name, medians, f"{_METHOD}; n = {len(cohort.times)}")
+    whose = series.mention("of")
+    if len(cohort.times) == 1:
+        source.notes.append(f"The curve{whose} rests on only one subject.")
+    if np.isnan(medians[0]):
+        source.notes.append(f"The curve{whose} never falls to a half, so it has no median.")
+    elif np.isclose(curve.at(medians[:1]), 0.5)[0] and curve.survival[-1] < 0.5 - 1e-9:
+        end = curve.times[curve.survival < 0.5 - 1e-9][0]
+        source.notes.append(
+            f"The curve{whose} stays at exactly a half from {medians[0]:g} to {end:g}. Its median "
+            "is given as the first; some programs give the midpoint."
+        )
+
+
+def _steps(curve: SurvivalCurve, heights: Floats, first: float) -> tuple[Floats, Floats]:
+    """The corners of a staircase from time zero to the last time."""
+    falls = np.diff(curve.survival, prepend=1) < 0
+    x = np.concatenate([[0], curve.times[falls].repeat(2), curve.times[-1:]])
+    return x, np.append(first, heights[falls]).repeat(2)
+
+
+def _curves_called(names: list[str], pair: Sequence[object], field: str) -> tuple[int, int]:
+    found = [i for i, name in enumerate(names) if any(is_called(name, p) for p in pair)]
+    if len(found) != 2:
+        known = listed([markup.plain(name) for name in names], MAX_CURVES)
+        raise Refusal(f"{field} must name two of the curves {known}.", field=field)
+    return found[0], found[1]
