@@ -83,5 +83,5 @@ def _draw(table: Table, features: Features | None, spec: Spec, page: Page) -> Dr
     svg, notes = draw_map(plan, spec.caption)
     title = markup.with_powers(options.title or "") or "Map"
     files = Files(svg, page.dpi, title, transparent=not page.paper.alpha)
-    subject = MapSubject(files, spec, page, content, plan.grounds, plan.shading, plan.sizing)
+    subject = MapSubject(files, spec, page, content, plan.grounds, plan.shading, plan.sizing, table)
     return Drawing(subject, evidence, [*notes_on(plan, framing), *notes])

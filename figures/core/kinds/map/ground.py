@@ -43,14 +43,19 @@ class Ground:
     view: View
 
     @cached_property
-    def shapes(self) -> Geometries:
-        """Every outline, on the page."""
+    def outlines(self) -> Geometries:
+        """Every outline, in degrees."""
         if self.scope.areas is not None:
-            return self.view.shapes(self.scope.areas)
+            return self.scope.areas
         if not has_basemap(self.content, self.scope):
             return np.empty(0, object)
         is_coarse = 1 / self.view.scale > _COARSE_METRES_PER_POINT
-        return self.view.shapes(self.content.outlines("110m" if is_coarse else "50m"))
+        return self.content.outlines("110m" if is_coarse else "50m")
+
+    @cached_property
+    def shapes(self) -> Geometries:
+        """The same, on the page."""
+        return self.view.shapes(self.outlines) if len(self.outlines) else self.outlines
 
     @cached_property
     def regions(self) -> dict[int, Geometry]:

@@ -86,9 +86,12 @@ def read_bar(scene: Scene, *, is_log: bool) -> ReadBar:
     if not (astray <= TOLERANCE).all():
         raise Unreadable("The colour bar's ticks are not spaced as their labels say.", boxes)
     start, end = values[0] + (np.array([gradient.start, gradient.end])[:, along] - places[0]) * rate
-    steps, colors = np.linspace(0, 1, _SHADES + 1), np.array(gradient.colors) * 255
-    shades = [np.interp(steps, gradient.offsets, colors[:, band]) for band in range(3)]
-    return ReadBar(np.column_stack(shades), is_log, float(start), float(end))
+    return ReadBar(shades_of(gradient.colors, gradient.offsets), is_log, float(start), float(end))
+
+
+def shades_of(colors: list[Color], offsets: list[float]) -> Floats:
+    steps, stops = np.linspace(0, 1, _SHADES + 1), np.array(colors) * 255
+    return np.column_stack([np.interp(steps, offsets, stops[:, band]) for band in range(3)])
 
 
 def read_number(label: Text) -> float | None:

@@ -14,6 +14,7 @@ from figures.core.qa.subject import Subject
 from figures.core.scene.model import Element
 from figures.core.spec.map import Map
 from figures.core.spec.normalised import Patch
+from figures.core.tables import Table
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class MapSubject(Subject):
     """What the main frame and each inset are to show. Where they stand is read from the file."""
     shading: Shading
     sizing: Sizing
+    table: Table
 
     @property
     def options(self) -> Map:
