@@ -11,7 +11,7 @@ from django.utils.cache import get_conditional_response
 from django.utils.text import slugify
 
 from figures.models import Dataset, FigureSpec
-from figures.services.outgoing import outgoing_of
+from figures.services.outgoing import is_named_after_sentence, outgoing_of
 from proofplate.limits import MEGABYTE
 from proofplate.teams.audit import record_download
 from proofplate.teams.files import serve_file
@@ -52,7 +52,10 @@ def send_file(request: HttpRequest, version: FigureSpec, name: str) -> HttpRespo
 
 
 def _saved_name(version: FigureSpec, name: str) -> str:
-    stem = slugify(version.title, allow_unicode=True)[:60].strip("-") or "figure"
+    if "figure" not in name:
+        return name
+    title = version.chart_type if is_named_after_sentence(version) else version.title
+    stem = slugify(title, allow_unicode=True)[:60].strip("-") or "figure"
     return name.replace("figure", f"{stem}-v{version.number}", 1)
 
 

@@ -9,6 +9,8 @@ from figures.models import FigureSpec
 if TYPE_CHECKING:
     from figures.core.delivery.outgoing import Outgoing
 
+_OPENING = 40  # A title may cut its sentence short.
+
 
 def outgoing_of(version: FigureSpec) -> "Outgoing":
     """Made when it is asked for, so that it serves whichever release stored the version."""
@@ -22,3 +24,14 @@ def outgoing_of(version: FigureSpec) -> "Outgoing":
         for row in rows.filter(kind__startswith="input").order_by("kind")
     }
     return outgoing(sidecar, FigureRequest.parse(sidecar.request), inputs)
+
+
+def is_named_after_sentence(version: FigureSpec) -> bool:
+    """Whether its title quotes a sentence about a table, which may say who is left out."""
+    if version.chart_type in ("diagram", "illustration"):  # Their sentence is what is drawn.
+        return False
+    spec = version.spec or {}
+    parts = [spec, *spec.get("panels", [])]
+    prompts = [version.request.prompt, *(part.get("prompt", "") for part in parts)]
+    openings = [" ".join(prompt.split())[:_OPENING] for prompt in prompts]
+    return any(opening and opening in version.title for opening in openings)

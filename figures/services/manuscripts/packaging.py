@@ -8,7 +8,7 @@ from figures.core.spec.response import Metadata
 from figures.models import FigureSpec
 from figures.models.manuscripts import ExportedFigure, ManuscriptExport
 from figures.services.manuscripts.corrections import corrected_panels
-from figures.services.outgoing import outgoing_of
+from figures.services.outgoing import is_named_after_sentence, outgoing_of
 
 
 def package_of(export: ManuscriptExport) -> Package:
@@ -37,9 +37,7 @@ def _plate(figure: ExportedFigure) -> Plate:
     cut = outgoing_of(version)
     told = {"notes": cut.sidecar.notes, "checks": cut.sidecar.qa.checks}
     caption, title = cut.reworded(figure.caption), version.title
-    prompt = " ".join(version.request.prompt.split())
-    if prompt.startswith(title.removesuffix("…")) and "prompt" not in cut.sidecar.request:
-        # It was named after a sentence, which may say who is left out.
+    if is_named_after_sentence(version):
         title = headline_of(caption).removesuffix(".")
     return Plate(
         number=figure.number,

@@ -125,6 +125,10 @@ def request_of(kind, cast):
                 "aggregate": "mean",
             }
             return {"data": data, "map": regions | {"geometry": sent("zqxjv.geojson", outlines())}}
+        case "panel of a sentence":
+            stored = made(cast, request_of("sentence", cast))
+            panels = [{"version": str(stored.pk)}, request_of("sentence", cast)]
+            return {"panels": panels, "column": "double"}
     stored = made(cast, {"data": data, "chart": BARS})
     pictures = {"zqxjv.jpg": photograph(), "zqxjv.svg": DRAWING}
     panels = [{"image": sent(*each), "caption": "A picture."} for each in pictures.items()]
@@ -141,12 +145,16 @@ def made(cast, request):
 
 def download(cast, version, name):
     address = url("api:figure-file", version.figure_id, version.pk, name)
-    return api_client(cast.viewer).get(address).getvalue()
+    response = api_client(cast.viewer).get(address)
+    assert response.status_code == 200
+    assert marks_in(response["Content-Disposition"].encode()) == []
+    return response.getvalue()
 
 
 def package_with(cast, version):
     export = start_export(cast.editor, manuscript_of(cast, version), override_reason="A test.")
     work()
+    assert marks_in(fresh(export).pdf.read()) == []
     return fresh(export).archive.read()
 
 
@@ -158,9 +166,10 @@ def replay(sidecar):
     "kind",
     [
         "workbook",
+        "sentence",
         *(
             pytest.param(kind, marks=pytest.mark.slow)
-            for kind in ("rows", "sentence", "points", "regions", "panels")
+            for kind in ("rows", "points", "regions", "panels", "panel of a sentence")
         ),
     ],
 )
@@ -170,6 +179,8 @@ def test_what_goes_out_holds_nothing_unplotted_and_still_replays(cast, tmp_path,
     assert marks_in(download(cast, version, "figure.whole-inputs.zip"))
     for content in (archive, package, download(cast, version, "figure.sidecar.json")):
         assert marks_in(content) == []
+    for row in version.files.exclude(kind="sidecar").exclude(kind__startswith="input"):
+        assert marks_in(download(cast, version, row.name)) == []
     assert AuditEntry.objects.filter(action="export.downloaded").count() == 2
     files = unzipped(archive)
     for name, content in unzipped(package).items():
