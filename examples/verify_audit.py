@@ -45,15 +45,28 @@ def hash_of(entry: Entry) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def is_blank(entry: Entry) -> bool:
+    said = entry["target"]["name"], entry["before"], entry["after"], entry["contentHash"]
+    return said == ("(erased)", None, None, "")
+
+
 def verify(path: Path, head: str | None = None) -> None:
     ends: dict[str, tuple[int, str]] = {}
     left_out: dict[str, int] = {}
+    # Entries that an erasure blanked, and what they hash to now. A later entry must give that.
+    blanked: dict[tuple[str, str], str] = {}
     head_is_held = False
     for entry in entries_in(path):
         team, number = entry["team"], entry["sequence"]
         last, last_hash = ends.get(team, (0, ""))
         if hash_of(entry) != entry["hash"]:
-            sys.exit(f"FAILED. Entry {number} has been altered.")
+            if not is_blank(entry):
+                sys.exit(f"FAILED. Entry {number} has been altered.")
+            blanked[team, str(number)] = hash_of(entry)
+        elif entry["action"] == "audit.entries_blanked":
+            for earlier, digest in entry["after"]["entries"].items():
+                if blanked.pop((team, earlier), digest) != digest:
+                    sys.exit(f"FAILED. Entry {earlier} has been altered.")
         if number <= last or (number == last + 1 and entry["previousHash"] != last_hash):
             sys.exit(f"FAILED. Entry {number} did not follow entry {last}.")
         ends[team] = number, entry["hash"]
@@ -62,6 +75,8 @@ def verify(path: Path, head: str | None = None) -> None:
             if left_out[team]:
                 sys.exit(f"FAILED. Entries missing before the head: {left_out[team]}.")
             head_is_held = True
+    for _team, number in blanked:
+        sys.exit(f"FAILED. Entry {number} is blank, and no entry in this file vouches for it.")
     if head and not head_is_held:
         sys.exit("FAILED. The file does not hold that head.")
     if not ends:

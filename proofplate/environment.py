@@ -102,7 +102,8 @@ def database(home: Path) -> dict[str, Any]:
     if config["ENGINE"].endswith("sqlite3"):
         # A deferred transaction that starts to write fails at once instead of waiting its turn.
         config["OPTIONS"] = {
-            "init_command": "PRAGMA journal_mode=WAL",
+            # Only some builds overwrite deleted rows unasked.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         }

@@ -18,6 +18,7 @@ from figures.services.datasets import (
     upload_dataset,
 )
 from figures.services.summaries import TableSummary
+from figures.services.uses import unless_abandoned
 from proofplate.api.formats import UploadParser
 from proofplate.api.openapi import query_parameters
 from proofplate.api.pagination import page_of
@@ -54,13 +55,12 @@ class OneDataset(DescribingView):
     @extend_schema(responses=shapes.Dataset)
     def get(self, request: Request, id: UUID) -> Response:
         """A table, and how it reads with no options."""
-        return Response(
-            self.dataset(as_read_today(self.actor, Dataset.objects.find(self.actor, id)))
-        )
+        dataset = unless_abandoned(Dataset.objects.find(self.actor, id))
+        return Response(self.dataset(as_read_today(self.actor, dataset)))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
-        """Take an upload off the list. Its id goes on working, for the figures drawn from it."""
+        """Move an upload to the bin. It is still served while a figure is drawn from it."""
         remove_dataset(self.actor, Dataset.objects.find(self.actor, id))
         return Response(status=204)
 
@@ -69,7 +69,7 @@ class DatasetPreview(DescribingView):
     @extend_schema(request=Reading, responses=TableSummary)
     def post(self, request: Request, id: UUID) -> Response:
         """How a table reads with these options. Nothing is changed."""
-        dataset = Dataset.objects.find(self.actor, id)
+        dataset = unless_abandoned(Dataset.objects.find(self.actor, id))
         return Response(preview_dataset(self.actor, dataset, self.body(Reading)).as_given())
 
 
@@ -77,4 +77,4 @@ class DatasetFile(DescribingView):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, id: UUID) -> HttpResponseBase:
         """The table as it was uploaded."""
-        return send_table(request, Dataset.objects.find(self.actor, id))
+        return send_table(request, unless_abandoned(Dataset.objects.find(self.actor, id)))

@@ -12,7 +12,13 @@ from figures.core.kinds.outside.options import PreflightOptions
 from figures.core.spec.request import JournalName
 from figures.core.spec.response import FigureResponse, Verdict
 from figures.models import preflights as rows
-from figures.services.preflights import PREVIEW, all_preflights, search_preflights, start_preflight
+from figures.services.preflights import (
+    PREVIEW,
+    all_preflights,
+    delete_preflight,
+    search_preflights,
+    start_preflight,
+)
 from figures.views.preflights import ORIGINAL, send_file
 from proofplate.api.base import ApiView
 from proofplate.api.errors import Error
@@ -122,6 +128,12 @@ class OnePreflight(PreflightView):
         """A preflight. Once it is complete, `result` holds the report."""
         row = all_preflights().find(self.actor, id)
         return self.progress(self.described(row), row)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Move a preflight to the bin."""
+        delete_preflight(self.actor, all_preflights().find(self.actor, id))
+        return Response(status=204)
 
 
 class PreflightFile(PreflightView):

@@ -24,6 +24,7 @@ class Preflight(TeamOwned):
 
     status = models.CharField(_("status"), max_length=16, choices=Status, default=Status.QUEUED)
     error = models.JSONField(_("error"), null=True, blank=True)
+    deleted_at = models.DateTimeField(_("deleted"), null=True, blank=True)
 
     audit_links = {"preflight": "pk"}
 

@@ -6,12 +6,14 @@ from django.utils.translation import gettext_lazy as _
 from figures.core.kinds.outside.kinds import kind_of
 from figures.core.kinds.outside.options import PreflightOptions
 from figures.models.preflights import Preflight, PreflightReport
+from proofplate.bin.contents import move_to_bin
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Queue, Status, Step
 from proofplate.jobs.runner import Run
 from proofplate.jobs.steps import enqueue
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import AuditAction, audit
+from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.files import store_file
 from proofplate.teams.models import Role, StoredFile, Team, TeamQuerySet, User
 
@@ -41,8 +43,15 @@ def repeat_preflight(actor: User, earlier: Preflight, options: PreflightOptions)
     return _start(actor, earlier.team, earlier.name, earlier.file, options)
 
 
+@transaction.atomic
+def delete_preflight(actor: User, row: Preflight) -> None:
+    require_role(actor, row.team, Role.EDITOR)
+    lock_team(row.team)
+    move_to_bin(actor, row)
+
+
 def all_preflights() -> TeamQuerySet[Preflight]:
-    return Preflight.objects.all().select_related("author", "file", "report")
+    return Preflight.objects.filter(deleted_at=None).select_related("author", "file", "report")
 
 
 def search_preflights(

@@ -12,7 +12,6 @@ urlpatterns = [
     path(f"{_ONE}change/", board.change, name="manuscript-change"),
     path(f"{_ONE}add/", board.add, name="manuscript-add"),
     path(f"{_ONE}comment/", board.comment, name="manuscript-comment"),
-    path(f"{_ONE}delete/", board.delete, name="manuscript-delete"),
     path(f"{_ONE}export/", exports.start, name="manuscript-export-start"),
     path(_FIGURE, entries.entry_page, name="manuscript-figure"),
     path(f"{_FIGURE}comment/", entries.comment, name="manuscript-figure-comment"),

@@ -22,6 +22,7 @@ from figures.forms.tables import ReadingForm
 from figures.models import Dataset
 from figures.services.datasets import preview_dataset
 from figures.services.search import live_figures
+from figures.services.uses import unless_abandoned
 from figures.views.editor_forms import EditorForm, as_understood, form_for, posted_form
 from figures.views.feedback import give_feedback
 from figures.views.saving import Saving
@@ -34,7 +35,7 @@ from proofplate.web.forms import in_full
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def create(request: TeamRequest, pk: UUID) -> HttpResponse:
-    dataset = find_for_page(request, Dataset.objects.all(), pk, Role.EDITOR)
+    dataset = unless_abandoned(find_for_page(request, Dataset.objects.all(), pk, Role.EDITOR))
 
     def suggested() -> FigureRequest:
         options = ReadingForm(request.GET)

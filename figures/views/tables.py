@@ -4,11 +4,10 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from figures.core.spec.answers import Change, answered, merged
 from figures.core.spec.data import Data, Reading
@@ -21,21 +20,23 @@ from figures.models import Dataset
 from figures.models.datasets import UploadKind
 from figures.services.datasets import (
     preview_dataset,
-    remove_dataset,
     search_datasets,
     survey_dataset,
     upload_dataset,
 )
 from figures.services.figures import create_figure
 from figures.services.uploads import kind_of
+from figures.services.uses import unless_abandoned
 from figures.views.sheets import sheet_context
 from proofplate.errors import Refusal
 from proofplate.limits import MEGABYTE
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
+from proofplate.web.paging import asked_page
 
 RECENT_TABLES = 12
+UPLOADS_PER_PAGE = 50
 LARGEST_SHEET_SHOWN = 2 * MEGABYTE
 
 
@@ -59,9 +60,20 @@ def upload(request: TeamRequest) -> HttpResponse:
     return render(request, "figures/upload.html", context, status=400 if form.errors else 200)
 
 
+@require_safe
+@team_page()
+def uploads(request: TeamRequest) -> HttpResponse:
+    wanted = request.GET.get("q", "")
+    rows = search_datasets(request.user, request.team, wanted).defer("summary")
+    context = {"page": asked_page(request, rows, UPLOADS_PER_PAGE), "wanted": wanted}
+    return render(request, "figures/uploads.html", context)
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def preview(request: TeamRequest, pk: UUID) -> HttpResponse:
-    dataset = find_for_page(request, Dataset.objects.filter(kind=UploadKind.TABLE), pk)
+    dataset = unless_abandoned(
+        find_for_page(request, Dataset.objects.filter(kind=UploadKind.TABLE), pk)
+    )
     form, table, problem = ReadingForm(request.GET), None, None
     if form.is_valid():
         try:
@@ -105,12 +117,4 @@ def _with_answer(reading: Reading, change: Change) -> Reading:
 
 @require_safe
 def table_file(request: TeamRequest, pk: UUID) -> HttpResponseBase:
-    return send_table(request, find_for_page(request, Dataset.objects.all(), pk))
-
-
-@require_POST
-def remove(request: TeamRequest, pk: UUID) -> HttpResponse:
-    dataset = find_for_page(request, Dataset.objects.all(), pk, Role.EDITOR)
-    remove_dataset(request.user, dataset)
-    messages.success(request, _("“%s” is off the list. Its figures still have it.") % dataset.name)
-    return redirect("figures:upload")
+    return send_table(request, unless_abandoned(find_for_page(request, Dataset.objects.all(), pk)))

@@ -3,17 +3,15 @@
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from figures.downloads import send_file
 from figures.forms.words import FeedbackForm
 from figures.models import Figure, FigureSpec
-from figures.services.figures import delete_figure, revert_figure
+from figures.services.figures import revert_figure
 from figures.services.search import live_figures, live_versions, numbered, versions_of
 from figures.views.presenting import comparison_context, progress_context, report_context
 from figures.views.saving import posted_base
@@ -75,15 +73,8 @@ def revert(request: TeamRequest, pk: UUID) -> HttpResponse:
     return redirect(target.figure)
 
 
-@require_POST
-def delete(request: TeamRequest, pk: UUID) -> HttpResponse:
-    figure = find_for_page(request, live_figures(), pk, Role.EDITOR)
-    delete_figure(request.user, figure)
-    messages.success(request, _("“%s” was deleted.") % figure.title)
-    return redirect("figures:gallery")
-
-
 def _compared(request: HttpRequest, figure: Figure) -> tuple[FigureSpec, FigureSpec]:
     """Those that the query numbers; by default, the current one and the one before it."""
     after = numbered(figure, request.GET.get("after") or figure.current_version.number)
-    return numbered(figure, request.GET.get("before") or max(after.number - 1, 1)), after
+    before = request.GET.get("before")
+    return numbered(figure, before) if before else after.parent or after, after

@@ -243,6 +243,7 @@ class GeneratedImage(TeamScoped):
     # When it left the story. Empty while it is shown.
     hidden_at = models.DateTimeField(null=True, blank=True)
     deleted_at = models.DateTimeField(_("deleted"), null=True, blank=True)
+    erased_at = models.DateTimeField(null=True, blank=True)
 
     team_path = "position__team"
     audit_links = {"document": "position.document_id", "position": "position_id"}

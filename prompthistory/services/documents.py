@@ -1,19 +1,20 @@
 """Documents and their messages."""
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
-from prompthistory.core.tags import storable
+from prompthistory.core.tags import prompts_in, storable
 from prompthistory.models import Document, Message
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.jobs import cancel_job
 from prompthistory.services.locking import lock_document, mark_changed, take_turn
 from prompthistory.services.tagging import Tagging, clean_message
 from prompthistory.signals import document_deleted
+from proofplate.bin.actions import BinAction
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED
 from proofplate.teams.audit import audit
@@ -127,6 +128,23 @@ def delete_message(actor: User, message: Message) -> None:
     document.messages.filter(number__gt=message.number).update(number=F("number") - 1)
     later = document.positions.filter(message_number__gt=message.number, removed_at=None)
     later.update(message_number=F("message_number") - 1)
+    mark_changed(document.pk)
+
+
+def restore_message(actor: User, message: Message) -> None:
+    """For the bin. It goes back to its place, and its tags take up their histories."""
+    document = lock_document(actor, message.document)
+    live = document.messages.filter(deleted_at=None)
+    message.number, message.deleted_at = min(message.number, live.count()), None
+    # Deleted neighbours share a number, and only their age tells their order.
+    earlier = Q(number=message.number, deleted_at__isnull=False, created_at__lte=message.created_at)
+    later = document.messages.filter(number__gte=message.number).exclude(earlier)
+    later.update(number=F("number") + 1)
+    tagged = document.positions.filter(message_number__gte=message.number, removed_at=None)
+    tagged.update(message_number=F("message_number") + 1)
+    message.save(update_fields=["number", "deleted_at"])
+    audit(actor, BinAction.RESTORED, message, after={"text": message.text})
+    Tagging(actor, message).follow("", message.text, [[] for _tag in prompts_in(message.text)])
     mark_changed(document.pk)
 
 

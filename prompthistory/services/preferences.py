@@ -11,6 +11,7 @@ from prompthistory.core.tags import storable
 from prompthistory.models import FeedbackPreset, UpdateTemplate
 from prompthistory.services.locking import take_turn
 from proofplate import limits
+from proofplate.bin.actions import BinAction
 from proofplate.errors import Refusal
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, User
@@ -37,6 +38,16 @@ def delete_preset(actor: User, preset: FeedbackPreset) -> None:
     take_turn(actor, preset.team)
     if queries.presets().filter(pk=preset.pk).update(deleted_at=timezone.now()):
         audit(actor, HistoryAction.PRESET_DELETED, preset, before={"feedback": preset.feedback})
+
+
+def restore_preset(actor: User, preset: FeedbackPreset) -> None:
+    """For the bin, which holds the lock."""
+    if queries.presets().of_team(preset.team).filter(name=preset.name).exists():
+        message = _("Another preset is now called “%s”.") % preset.name
+        raise Refusal(message, code="conflict", suggestion=_("Delete that one first."))
+    preset.deleted_at = None
+    preset.save(update_fields=["deleted_at"])
+    audit(actor, BinAction.RESTORED, preset)
 
 
 def update_template(team: Team) -> str:

@@ -85,11 +85,3 @@ def settings(request: TeamRequest, pk: UUID) -> HttpResponse:
             documents.rename_document(request.user, document, form.cleaned_data["title"])
             return redirect(document)
     return render(request, "prompthistory/settings.html", {"document": document, "form": form})
-
-
-@require_POST
-def delete(request: TeamRequest, pk: UUID) -> HttpResponse:
-    document = find_for_page(request, queries.documents(), pk, Role.EDITOR)
-    documents.delete_document(request.user, document)
-    messages.success(request, _("“%(title)s” was deleted.") % {"title": document.title})
-    return redirect("prompthistory:documents")

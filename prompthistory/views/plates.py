@@ -92,12 +92,6 @@ def show_image(request: TeamRequest, pk: UUID) -> HttpResponse:
     return _act(request, image.position, lambda: images.set_image_shown(request.user, image, shown))
 
 
-@require_POST
-def delete_image(request: TeamRequest, pk: UUID) -> HttpResponse:
-    image = find_for_page(request, queries.images(), pk, Role.EDITOR)
-    return _act(request, image.position, lambda: images.delete_image(request.user, image))
-
-
 def plate_context(request: TeamRequest, position: PromptPosition) -> dict[str, Any]:
     """What an open plate needs."""
     position = queries.illustrated_positions().get(pk=position.pk)

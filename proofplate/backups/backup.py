@@ -21,8 +21,8 @@ NOT_KEPT = {"django_q", "sessions", "jobs.sharedsetup", "teams.setuplink"}
 ATTEMPTS = 3
 
 
-class _TeamDeletedMeanwhile(Exception):
-    """Its files went before they were copied. Nothing else ever removes a file."""
+class _FileRemovedMeanwhile(Exception):
+    """An erasure, or the deletion of a team, took a file before it was copied."""
 
 
 def kept_tables(registry: Apps) -> list[Table]:
@@ -34,9 +34,9 @@ def back_up(path: Path, *, with_key: bool, replace: bool = False) -> Contents:
         try:
             with creating(path, replace=replace) as target:
                 return _write(target, with_key)
-        except _TeamDeletedMeanwhile:
+        except _FileRemovedMeanwhile:
             continue
-    problem = f"A team was deleted during each of {ATTEMPTS} attempts at the backup."
+    problem = f"Files were erased during each of {ATTEMPTS} attempts at the backup."
     raise Refusal(problem, code="conflict", suggestion="Run it again.")
 
 
@@ -61,7 +61,7 @@ def _write(target: IO[bytes], with_key: bool) -> Contents:
             stored = StoredFile(path=path, sha256=sha256, size=size)
             with opened_if_there(stored) as file:
                 if file is None and not stored_files.filter(sha256=sha256, path=path).exists():
-                    raise _TeamDeletedMeanwhile
+                    raise _FileRemovedMeanwhile
                 writer.add_file(FILES + path, stored, file)
         if with_key:
             keys = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]

@@ -1,19 +1,15 @@
 """Deleting a team for good: its rows in one transaction, then its files."""
 
 import logging
-import re
-from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from django.conf import settings
-from django.contrib.admin.models import LogEntry
 from django.core.files.storage import default_storage
 from django.db import connection, models, transaction
 from django.utils.translation import gettext as _
 
 from proofplate.backups.ownership import rows_of
+from proofplate.bin.mentions import forget_mentions
 from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.audit.chain import lock_team
@@ -22,8 +18,6 @@ from proofplate.teams.models import DeletedTeam, Role, StoredFile, Team, User
 from proofplate.web.errors import absent
 
 logger = logging.getLogger(__name__)
-
-UUID_PATTERN = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def delete_team(actor: User | None, team: Team, *, confirmation: str) -> DeletedTeam:
@@ -47,7 +41,8 @@ def _delete_rows(actor: User | None, team: Team, confirmation: str) -> DeletedTe
     if confirmation.split() != current.name.split():
         raise Refusal(_("That is not the team's name, so nothing was deleted."), field="name")
     tables = rows_of(team)
-    _forget_mentions(tables)
+    named = [rows for rows in tables if isinstance(rows.model._meta.pk, models.UUIDField)]
+    forget_mentions(pk for rows in named for pk in rows.values_list("pk", flat=True).iterator())
     for rows in tables:
         # Django's own delete would load every row first. Links are checked at the commit.
         rows._raw_delete(connection.alias)
@@ -57,29 +52,6 @@ def _delete_rows(actor: User | None, team: Team, confirmation: str) -> DeletedTe
         deleted_by=actor.username if actor else "",
         audit_head=str(head),
     )
-
-
-def _forget_mentions(tables: list[models.QuerySet[Any]]) -> None:
-    """The admin site's history and the cache name rows by id, with no link that we could follow."""
-    caches: dict[str, Any] = settings.CACHES
-    cache_table = connection.ops.quote_name(caches["default"]["LOCATION"])
-    logged = set(LogEntry.objects.values_list("object_id", flat=True))
-    cached = defaultdict(list)
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT cache_key FROM {cache_table}")
-        for (key,) in cursor.fetchall():
-            for mentioned in UUID_PATTERN.findall(key):
-                cached[mentioned].append([key])
-        for rows in tables:
-            if not (logged or cached) or not isinstance(rows.model._meta.pk, models.UUIDField):
-                continue
-            for pk in map(str, rows.values_list("pk", flat=True).iterator()):
-                if pk in logged:
-                    LogEntry.objects.filter(object_id=pk).delete()
-                if pk in cached:
-                    cursor.executemany(
-                        f"DELETE FROM {cache_table} WHERE cache_key = %s", cached[pk]
-                    )
 
 
 def remove_leftover_files() -> None:

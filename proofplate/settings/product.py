@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-PRODUCT_APPS = ["figures", "refinement", "prompthistory", "proofplate.providers"]
+PRODUCT_APPS = ["figures", "refinement", "prompthistory", "proofplate.bin", "proofplate.providers"]
 HOSTING_APPS = ["proofplate.backups", "proofplate.operations"]
 PAGE_URLS = [f"{app}.urls" for app in [*PRODUCT_APPS, *HOSTING_APPS]]  # mounted at /
 API_URLS = [f"{app}.api.urls" for app in PRODUCT_APPS]  # at /api/v1/, in the namespace "api"
@@ -15,11 +15,13 @@ NAVIGATION = [
     (_("Documents"), "prompthistory:documents"),
     (_("Models"), "providers:setup"),
 ]
+# Where each app declares what can be deleted, restored and erased.
+BIN_MODULES = ["figures.bin", "refinement.bin", "prompthistory.bin"]
 HOME_PAGE = "figures:gallery"
 # What starts a failed step's work again, by the package of its handler.
 STEP_RETRIES = {
     app: f"{app}.services.retrying.retry_step" for app in ("figures", "refinement", "prompthistory")
-}
+} | {"proofplate": "proofplate.bin.erasing.retry_step"}
 # What `doctor` runs beside its own tests. Each returns what it saw, or raises a Refusal.
 DOCTOR_TESTS = {"figures": "figures.services.doctor.draw_examples"}
 # Functions that a cluster calls once, before it forks its workers.

@@ -22,6 +22,7 @@ class TeamAction(AuditAction):
     KEY_CREATED = "key.created", _("Made an API key")
     KEY_REVOKED = "key.revoked", _("Revoked an API key")
     DOWNLOADED = "export.downloaded", _("Downloaded an export")
+    ENTRIES_BLANKED = "audit.entries_blanked", _("Blanked the entries on erased content")
     SIGNED_IN = "account.signed_in", _("Signed in")
     SIGN_IN_FAILED = "account.sign_in_failed", _("Failed to sign in")
     RESET_LINK_MADE = "account.reset_link_made", _("Made a password reset link")

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 from django.db import transaction
 from django.db.models import F, Sum
+from django.db.models.functions import Greatest
 from django.utils.translation import gettext as _
 
 from proofplate.errors import Refusal
@@ -60,6 +61,11 @@ def take_room(team: Team, size: int) -> None:
     if not counted.update(used_bytes=F("used_bytes") + size):
         quota_of(team)
         counted.update(used_bytes=F("used_bytes") + size)
+
+
+def give_back_room(team: Team, size: int) -> None:
+    """Count erased files, under the team's lock."""
+    StorageQuota.objects.filter(team=team).update(used_bytes=Greatest(F("used_bytes") - size, 0))
 
 
 @transaction.atomic

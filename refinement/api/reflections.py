@@ -13,6 +13,7 @@ from refinement.models import ReflectionRun
 from refinement.services.lessons import delete_lesson, kept_lessons, search_lessons
 from refinement.services.reflections import (
     cancel_reflection,
+    delete_reflection,
     reflections,
     resume_reflection,
     start_reflection,
@@ -53,6 +54,12 @@ class OneReflection(ReflectionView):
         """A reflection, with every candidate and critique so far."""
         run = reflections().find(self.actor, id)
         return self.progress(self.describe(run), run)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Stop a reflection, and move it to the bin."""
+        delete_reflection(self.actor, reflections().find(self.actor, id))
+        return Response(status=204)
 
 
 class CancelReflection(ReflectionView):

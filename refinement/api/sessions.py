@@ -90,6 +90,12 @@ class OneSession(SessionView):
         session = self.find(id)
         return self.progress(self.describe(session), session)
 
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Stop a session, and move it to the bin."""
+        service.delete_session(self.actor, self.find(id))
+        return Response(status=204)
+
 
 class SessionFile(SessionView):
     @extend_schema(responses={(200, "*/*"): bytes})

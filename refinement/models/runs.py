@@ -19,6 +19,7 @@ class LoopRun(TeamOwned):
     author_id = models.UUIDField()
     author_name = models.CharField(_("author"), max_length=150)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
+    deleted_at = models.DateTimeField(_("deleted"), null=True, blank=True)
 
     class Meta:
         abstract = True

@@ -2,6 +2,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from prompthistory.services.locking import take_turn
+from proofplate.bin.contents import move_to_bin
 from proofplate.errors import Refusal
 from proofplate.jobs.steps import latest_step
 from proofplate.providers.protocols import ModelRole
@@ -17,7 +18,11 @@ TASKS = "refinement.tasks.reflections"
 
 
 def reflections() -> TeamQuerySet[ReflectionRun]:
-    return ReflectionRun.objects.prefetch_related("steps").order_by("-created_at")
+    return (
+        ReflectionRun.objects.filter(deleted_at=None)
+        .prefetch_related("steps")
+        .order_by("-created_at")
+    )
 
 
 @transaction.atomic
@@ -47,6 +52,14 @@ def cancel_reflection(actor: User, run: ReflectionRun) -> ReflectionRun:
     stop(run)
     audit(actor, RefinementAction.REFLECTION_CANCELLED, run)
     return run
+
+
+@transaction.atomic
+def delete_reflection(actor: User, run: ReflectionRun) -> None:
+    run = lock_run(actor, run)
+    if not run.is_finished:
+        cancel_reflection(actor, run)
+    move_to_bin(actor, run)
 
 
 @transaction.atomic

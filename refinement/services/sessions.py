@@ -11,6 +11,7 @@ from prompthistory.services.importing.holding import still_at_work
 from prompthistory.services.locking import lock_position
 from prompthistory.services.versions import adopt_image, create_position
 from proofplate import limits
+from proofplate.bin.contents import move_to_bin
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status
 from proofplate.providers.pictures import Picture
@@ -46,7 +47,7 @@ class Order:
 
 
 def sessions() -> TeamQuerySet[RefinementSession]:
-    rows = RefinementSession.objects.filter(position__document__deleted_at=None)
+    rows = RefinementSession.objects.filter(deleted_at=None, position__document__deleted_at=None)
     return rows.select_related("best__image", "chosen__image").order_by("-created_at")
 
 
@@ -90,6 +91,15 @@ def cancel_session(actor: User, session: RefinementSession) -> RefinementSession
     audit(actor, RefinementAction.SESSION_CANCELLED, session)
     carry_on(actor, session)
     return session
+
+
+@transaction.atomic
+def delete_session(actor: User, session: RefinementSession) -> None:
+    """Its pictures stay in the history of its prompt."""
+    session = lock_run(actor, session)
+    if not session.is_finished:
+        cancel_session(actor, session)
+    move_to_bin(actor, session)
 
 
 def cancel_sessions_of(actor: User, document: Document, **signal: object) -> None:

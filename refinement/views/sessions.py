@@ -41,9 +41,12 @@ def detail(request: TeamRequest, pk: UUID) -> HttpResponse:
     session = find_for_page(
         request, RefinementSession.objects.select_related("best__image", "chosen__image"), pk
     )
-    if (document := session.position.document) and document.deleted_at:
+    document = session.position.document
+    if session.deleted_at or (document and document.deleted_at):
         if request.htmx:
             return HttpResponseClientRefresh()
+        if session.deleted_at:
+            raise Refusal(_("This run is in the bin."), code="not_found")
         message = _("The document that this run belongs to has been deleted.")
         cancelled = _("The run was cancelled.") if session.status == Status.CANCELLED else None
         raise Refusal(message, code="not_found", suggestion=cancelled)

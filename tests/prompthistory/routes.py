@@ -126,7 +126,6 @@ PAGES = [
     posts("example", sending()),
     posts("prompts", batch),
     posts("draw_missing", of(a_drawable_document)),
-    posts("delete", of(a_document)),
     posts("delete_message", of(a_message)),
     posts("delete_preset", of(a_preset)),
     posts("feedback", based("based_on", feedback="bluer")),
@@ -135,7 +134,6 @@ PAGES = [
     posts("revert", reverting("based_on")),
     posts("cancel", of(a_position)),
     posts("show_image", of(an_image)),
-    posts("delete_image", of(an_image)),
     posts("cancel_job", of(a_job)),
     posts("continue_job", of(a_cancelled_job)),
 ]

@@ -16,6 +16,7 @@ from figures.services.manuscripts.exporting import cancel_export
 from figures.services.manuscripts.finding import entries_of, lock_manuscript
 from figures.services.manuscripts.refitting import keep_fitted
 from figures.services.manuscripts.texts import tidy_title
+from proofplate.bin.actions import BinAction
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED
 from proofplate.jobs.steps import cancel_steps
@@ -84,6 +85,16 @@ def delete_manuscript(actor: User, manuscript: Manuscript) -> None:
     manuscript.deleted_at = timezone.now()
     manuscript.save()
     audit(actor, ManuscriptAction.DELETED, manuscript)
+
+
+def restore_manuscript(actor: User, manuscript: Manuscript) -> None:
+    """For the bin, which holds the lock. A refit that the deletion stopped starts again."""
+    manuscript.deleted_at = None
+    manuscript.save(update_fields=["deleted_at"])
+    audit(actor, BinAction.RESTORED, manuscript)
+    for entry in entries_of(manuscript):
+        if entry.refit_id:
+            keep_fitted(actor, entry)
 
 
 def _known(journal: str) -> str:

@@ -107,9 +107,15 @@ def remove_figure(actor: User, entry: ManuscriptFigure, *, based_on: UUID | None
     entry = lock_entry(entry, expecting=based_on)
     entry.removed_at, entry.refit_id = timezone.now(), None
     entry.save()
-    renumber(entries_of(entry.manuscript))
-    _note_new_list(entry.manuscript)
+    close_gaps(entry.manuscript)
     audit(actor, ManuscriptAction.FIGURE_REMOVED, entry, before=_state(entry))
+
+
+def close_gaps(manuscript: Manuscript, without: Sequence[UUID] = ()) -> None:
+    """Number the figures afresh, leaving out those that are about to be erased."""
+    staying = manuscript.entries.filter(removed_at=None).exclude(pk__in=without)
+    renumber(list(staying.order_by("number")))
+    _note_new_list(manuscript)
 
 
 def move_to(entry: ManuscriptFigure, version: FigureSpec, *, is_reworded: bool = False) -> None:

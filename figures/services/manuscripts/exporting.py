@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from figures.core.spec.journals import JOURNALS
@@ -44,7 +45,7 @@ def start_export(
     _require_clear(board, reasons)
     export = ManuscriptExport.objects.create(
         manuscript=manuscript,
-        number=manuscript.exports.count() + 1,
+        number=manuscript.exports.aggregate(last=Max("number", default=0))["last"] + 1,
         author=actor,
         title=manuscript.title,
         journal=manuscript.journal,

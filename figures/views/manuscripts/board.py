@@ -2,11 +2,9 @@
 
 from uuid import UUID
 
-from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from figures.forms.manuscripts import CommentForm, ExportForm, ManuscriptForm, NewManuscriptForm
@@ -78,14 +76,6 @@ def comment(request: TeamRequest, pk: UUID) -> HttpResponse:
             add_comment(request.user, manuscript, form.cleaned_data["text"])
             return redirect(f"{manuscript.get_absolute_url()}#comments")
     return show_board(request, manuscript, 400, comment_form=form)
-
-
-@require_POST
-def delete(request: TeamRequest, pk: UUID) -> HttpResponse:
-    manuscript = find_for_page(request, live_manuscripts(), pk, Role.EDITOR)
-    editing.delete_manuscript(request.user, manuscript)
-    messages.success(request, _("“%s” was deleted.") % manuscript.title)
-    return redirect("figures:manuscripts")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

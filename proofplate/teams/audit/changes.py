@@ -9,6 +9,7 @@ from typing import Any
 
 from django.utils.text import camel_case_to_spaces
 
+from proofplate.teams.actions import TeamAction
 from proofplate.teams.models import AuditEntry
 
 LONGEST_SHOWN = 300
@@ -32,6 +33,9 @@ class Change:
 
 def changes_in(entry: AuditEntry, names: Mapping[str, object]) -> list[Change]:
     """`names` has what to show in place of each id."""
+    if entry.action == TeamAction.ENTRIES_BLANKED:  # Its hashes are for `verifyaudit`.
+        numbers = ", ".join(sorted(entry.after["entries"], key=int))
+        return [Change("entries", "", "", opening=_shortened(numbers))]
     before, after = (
         {
             camel_case_to_spaces(name): _as_text(value, names)

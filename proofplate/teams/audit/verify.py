@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from django.apps import apps
 
+from proofplate.teams.audit.blanking import is_blank, vouched_hashes
 from proofplate.teams.audit.chain import content_hash, entry_hash
 from proofplate.teams.models import AuditEntry, AuditHead, StoredFile, Team
+from proofplate.transactions import read_only_transaction
 
 
 @dataclass(frozen=True)
@@ -16,17 +18,20 @@ class Verification:
     entries: int
     head: str
     problem: str | None
+    blanked: int
 
     def __str__(self) -> str:
         if self.problem:
             return f"{self.team}: FAILED. {self.problem}"
-        return f"{self.team}: {self.entries:,} entries intact. Head {self.head}"
+        blanked = f" ({self.blanked:,} blanked by erasures)" if self.blanked else ""
+        return f"{self.team}: {self.entries:,} entries intact{blanked}. Head {self.head}"
 
     def as_json(self) -> dict[str, str | int | None]:
         return {
             "id": str(self.team.pk),
             "name": self.team.name,
             "entries": self.entries,
+            "blanked": self.blanked,
             "head": self.head,
             "problem": self.problem,
         }
@@ -34,27 +39,25 @@ class Verification:
 
 def verify_team(team: Team, *, earlier_head: str | None = None) -> Verification:
     """Find the first fault. Only an `earlier_head` can show that the end was cut off."""
-    head = AuditHead.objects.filter(team=team).first() or AuditHead(team=team)
-    problem = next(_problems(team, head, earlier_head), None)
-    return Verification(team, head.sequence, str(head), problem)
-
-
-def _problems(team: Team, head: AuditHead, earlier_head: str | None) -> Iterator[str]:
-    yield from _chain_problems(team, head)
+    with read_only_transaction():  # An erasure changes entries and rows together.
+        head = AuditHead.objects.filter(team=team).first() or AuditHead(team=team)
+        vouched = vouched_hashes(AuditEntry.objects.of_team(team))
+        problem = next(_chain_problems(team, head, vouched), None)
     if earlier_head:
-        yield from _earlier_head_problems(team, earlier_head)
-    yield from _file_problems(team)
+        problem = problem or next(_earlier_head_problems(team, earlier_head), None)
+    problem = problem or next(_file_problems(team), None)
+    return Verification(team, head.sequence, str(head), problem, len(vouched))
 
 
-def _chain_problems(team: Team, head: AuditHead) -> Iterator[str]:
+def _chain_problems(team: Team, head: AuditHead, vouched: dict[str, str]) -> Iterator[str]:
     entries = AuditEntry.objects.of_team(team).order_by("sequence")
-    # Entries added while we read are left for the next run.
     known = entries.filter(sequence__lte=head.sequence).prefetch_related("links")
     expected, previous = 1, ""
     for entry in known.iterator(chunk_size=500):
         if entry.sequence != expected:
             yield f"Entry {expected} is missing."
-        if entry.hash != entry_hash(entry, entry.related):
+        sealed = vouched.get(str(expected), entry.hash) if is_blank(entry) else entry.hash
+        if sealed != entry_hash(entry, entry.related):
             yield f"Entry {expected} has been altered."
         if entry.previous_hash != previous:
             yield f"Entry {expected - 1} is not the one that entry {expected} followed."
@@ -89,10 +92,11 @@ def _earlier_head_problems(team: Team, earlier_head: str) -> Iterator[str]:
 
 
 def _file_problems(team: Team) -> Iterator[str]:
-    for stored in StoredFile.objects.of_team(team).iterator():
+    for stored in list(StoredFile.objects.of_team(team)):
         try:
             with stored.open() as file:
                 if hashlib.file_digest(file, "sha256").hexdigest() != stored.sha256:
                     yield f"The stored file {stored.path} has been altered."
         except FileNotFoundError:
-            yield f"The stored file {stored.path} is missing."
+            if StoredFile.objects.filter(pk=stored.pk).exists():  # or it was erased meanwhile
+                yield f"The stored file {stored.path} is missing."

@@ -53,6 +53,7 @@ class AuditEntry(TeamOwned):
         indexes = [
             models.Index(fields=["team", "created_at"]),
             models.Index(fields=["created_at", "id"]),
+            models.Index(fields=["target_id"]),
         ]
 
     def __str__(self) -> str:

@@ -10,6 +10,8 @@ from django.db import DatabaseError, connection, models, transaction
 
 logger = logging.getLogger(__name__)
 
+PAGES_MERGED_AT_ONCE = 200
+
 
 class TrigramIndex(Protocol):
     def build(self) -> None: ...
@@ -45,6 +47,16 @@ def build_after_migrating(apps: Any = installed_apps, **signal: Any) -> None:
             except DatabaseError as error:
                 logger.warning("Search will be slower without its index: %s", error)
                 return
+
+
+def compact_indexes(merged: dict[str, bool]) -> Iterator[None]:
+    """SQLite's keep a deleted row's trigrams until they are merged. Yields after each write.
+
+    `merged` notes whether each index that has been begun is done, so that a later call can go on.
+    """
+    for model in _indexed_models():
+        if isinstance(index := index_of(model), _SqliteIndex):
+            yield from index.compact(merged)
 
 
 def _indexed_models() -> Iterator[type[models.Model]]:
@@ -133,6 +145,15 @@ class _SqliteIndex(_Index):
         numbers = f"SELECT rowid FROM {self.name} WHERE {self.name} MATCH %s LIMIT %s"
         query = f"SELECT id FROM {self.name}_rows WHERE n IN ({numbers})"
         return [UUID(found) for found in _execute(query, trigrams, limit)]
+
+    def compact(self, merged: dict[str, bool]) -> Iterator[None]:
+        # A negative number of pages starts a merge of the whole index, and a positive one goes on.
+        merge = f"INSERT INTO {self.name} ({self.name}, rank) VALUES ('merge', %s)"
+        while self._exists() and not merged.get(self.name):
+            [before] = _execute("SELECT total_changes()")
+            _execute(merge, PAGES_MERGED_AT_ONCE * (1 if self.name in merged else -1))
+            merged[self.name] = _execute("SELECT total_changes()")[0] - before < 2
+            yield
 
     def _exists(self) -> bool:
         return bool(_execute("SELECT 1 FROM sqlite_master WHERE name = %s", self.name))

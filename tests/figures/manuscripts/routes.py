@@ -78,7 +78,6 @@ ROUTES = [
     posts("add", adding("versions")),
     posts("change", on(manuscript_of, based_on=revision, **NEW)),
     posts("comment", on(manuscript_of, text="Ready.")),
-    posts("delete", on(manuscript_of)),
     posts("export-start", on(manuscript, based_on=revision)),
     posts("export-cancel", on(export)),
     posts("figure", on(entry, based_on=revision, caption="Terns.")),

@@ -47,6 +47,7 @@ ROUTES = [
     Route("api:preflights", MEMBERS),
     Route("api:preflights", EDITORS, a_file, "POST", 202),
     Route("api:preflight", MEMBERS, of(queued)),
+    Route("api:preflight", EDITORS, of(queued), "DELETE", 204),
     Route("api:preflight-file", MEMBERS, of(queued, "original")),
     *admin_routes(Preflight, finished),
     *admin_routes(PreflightReport, lambda cast: finished(cast).report),

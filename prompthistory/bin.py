@@ -1,0 +1,63 @@
+"""What the bin must know of documents, their texts and pictures, and presets."""
+
+from prompthistory.models import (
+    Document,
+    DocumentImport,
+    FeedbackPreset,
+    GeneratedImage,
+    ImportPart,
+    Message,
+    PromptJob,
+    PromptPosition,
+    PromptText,
+)
+from prompthistory.services import documents, images, preferences
+from prompthistory.services.erasing import empty_image
+from proofplate.bin.kinds import Kind, Rule, page
+
+KINDS = [
+    Kind(
+        "documents",
+        Document,
+        documents.delete_document,
+        page("prompthistory:documents"),
+        restore=documents.restore_document,
+        uploads="imports__source",
+    ),
+    Kind(
+        "messages",
+        Message,
+        documents.delete_message,
+        lambda message: message.document.get_absolute_url(),
+        restore=documents.restore_message,
+        only={"document__deleted_at": None},
+        # Its words are also in the files that were imported, so it goes only with its document.
+        is_erasable=False,
+    ),
+    Kind(
+        "images",
+        GeneratedImage,
+        images.delete_image,
+        lambda image: image.position.get_absolute_url(),
+        only={"erased_at": None, "position__document__deleted_at": None},
+        empty=empty_image,
+        uploads="file",
+    ),
+    Kind(
+        "presets",
+        FeedbackPreset,
+        preferences.delete_preset,
+        page("prompthistory:presets"),
+        restore=preferences.restore_preset,
+    ),
+]
+RULES = [
+    # These two may be large, and a rule has a model removed in batches of its own.
+    Rule(DocumentImport),
+    Rule(ImportPart),
+    Rule(PromptText, is_shared=True),
+    Rule(
+        PromptPosition,
+        takes=lambda ids: [PromptJob.objects.filter(document=None, items__position__in=ids)],
+    ),
+]

@@ -1,0 +1,1 @@
+"""A team's bin: deleting, restoring, and erasing for good. Read `kinds` first."""
