@@ -1,9 +1,9 @@
-"""From the bytes of a user's file to its text, for tables, diagrams and stories alike."""
+"""From the bytes of a user's file to its type and text, for tables, diagrams and stories alike."""
 
 import re
 
 # What systems in use today save. DOS and ISO code pages would only be mistaken for these.
-_ENCODINGS = [
+ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1257, 932, 949)),
     *("ascii", "gb18030", "big5", "mac-roman"),
@@ -20,6 +20,14 @@ _LAB_SIGN = re.compile(
 )
 
 
+def media_type(content: bytes) -> str:
+    """Such as `image/png`, by the file's first bytes."""
+    import chardet
+
+    found = chardet.detect(content, max_bytes=4096, include_encodings=["utf-8", "cp1252"])
+    return found["mime_type"] or "application/octet-stream"
+
+
 def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the name of its encoding.
 
@@ -29,6 +37,6 @@ def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
 
     if not encoding:
         words = _LAB_SIGN.sub(b" ", b"".join(dict.fromkeys(_NON_ASCII_CELL.findall(content))))
-        found = chardet.detect(words, include_encodings=_ENCODINGS, prefer_superset=True)
+        found = chardet.detect(words, include_encodings=ENCODINGS, prefer_superset=True)
         encoding = found["encoding"] or "utf-8"  # None is binary data, which callers refuse.
     return content.decode(encoding), encoding.replace("utf", "UTF")

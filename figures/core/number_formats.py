@@ -26,7 +26,7 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def shown_cells(content: bytes, sheet: str) -> Shown:
-    if not content.startswith(b"PK"):
+    if not zipfile.is_zipfile(io.BytesIO(content)):
         return dict(_in_xls(content, sheet))
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         names = archive.namelist()
@@ -39,7 +39,7 @@ def shown_cells(content: bytes, sheet: str) -> Shown:
 
 def hidden_rows(content: bytes, sheet: str) -> list[int]:
     """Those of an xlsx sheet, counted from 1. A filter hides them too."""
-    if not content.startswith(b"PK"):
+    if not zipfile.is_zipfile(io.BytesIO(content)):
         return []
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "xl/workbook.xml" not in archive.namelist():

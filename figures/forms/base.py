@@ -1,6 +1,7 @@
 """A request as sections of fields, each named by its path. Only what was changed is written."""
 
 import json
+from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -13,6 +14,7 @@ from figures.forms.filters import filter_forms, where_of
 from figures.forms.leftovers import drop_leftovers
 from figures.forms.paths import put, value_at
 from figures.forms.reading_fields import reading_fields
+from figures.forms.value_names import put_value_names, value_names_forms
 from figures.services.summaries import TableSummary
 from proofplate.errors import Refusal
 
@@ -93,20 +95,23 @@ class RequestForm(forms.Form):
 
 
 class TableRequestForm(RequestForm):
-    """For a figure that is drawn from a table, whose rows can be filtered."""
+    """For a figure that is drawn from a table, whose rows can be filtered, and values renamed."""
 
     def __init__(self, data: Any, base: FigureRequest, table: TableSummary) -> None:
         self.table, self.columns = table, [column.name for column in table.columns]
         super().__init__(data, base)
         where = value_at(self._base, ["data", "where"]) or {}
         self.filters = filter_forms(data, self.columns, where)
+        self.value_names = value_names_forms(data, self.columns, self._base)
 
     def is_valid(self) -> bool:
-        return all([super().is_valid(), *(row.is_valid() for row in self.filters)])
+        rows = [*self.filters, *self.value_names]
+        return all([super().is_valid(), *(row.is_valid() for row in rows)])
 
     def apply(self, document: dict[str, Any], changed: list[str]) -> None:
         super().apply(document, changed)
         put(document, ["data", "where"], where_of(self.filters) or None)
+        put_value_names(document, self.value_names)
 
     def tidy(self, document: dict[str, Any]) -> None:
         has_dropped = drop_leftovers(self._base, document, self.table)
@@ -114,7 +119,16 @@ class TableRequestForm(RequestForm):
 
     @property
     def filters_in_use(self) -> bool:
-        return len(self.filters) > 1 or (self.filters[0].is_bound and self.filters[0].has_changed())
+        return _are_in_use(self.filters)
+
+    @property
+    def value_names_in_use(self) -> bool:
+        return _are_in_use(self.value_names)
+
+
+def _are_in_use(rows: Sequence[forms.Form]) -> bool:
+    """The last row is an empty one, to fill in."""
+    return len(rows) > 1 or (rows[0].is_bound and rows[0].has_changed())
 
 
 class UnreadTableForm(RequestForm):

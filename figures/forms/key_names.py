@@ -27,6 +27,8 @@ def _labels() -> dict[str, Any]:
         **{name: field.label for section in sections for name, field in section.items()},
         **{f"data.{key}": field.label for key, field in reading_fields().items()},
         "data.where": _("Row filters"),
+        "data.rename": _("New names"),
+        "data.order": _("Order of values"),
         "data.units": _("Unit of …"),
         "chart.xRange": f"{_('X from')} / {_('X to')}",
         "chart.yRange": f"{_('Y from')} / {_('Y to')}",

@@ -15,6 +15,7 @@ from figures.core.kinds.map.sphere import Geometries, Geometry
 from figures.core.tables.cells import value_text
 from figures.core.tables.wording import counted
 from proofplate import limits
+from proofplate.decoding import media_type
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
@@ -46,11 +47,12 @@ class Features:
 
 def read_geojson(content: bytes) -> Features:
     limits.UPLOAD_MB.enforce(len(content) / limits.MEGABYTE, "The geometry", field=FIELD)
-    if content.startswith((b"PK\3\4", b"\0\0\x27\x0a", b"SQLite format", b"<?xml", b"<kml")):
-        raise _refusal("The geometry is a shapefile, GeoPackage, KML or archive, not GeoJSON.")
     try:
         document = parse_json(content, "The geometry")
     except Refusal as refusal:
+        if not media_type(content).startswith("text/") or content.startswith(b"<"):
+            cause = "The geometry is not GeoJSON, but perhaps a shapefile, GeoPackage or KML."
+            raise _refusal(cause) from None
         refusal.field = FIELD
         raise
     return read_features(document)

@@ -3,21 +3,15 @@
 import re
 
 from figures.core.tables.wording import quoted
-from proofplate.decoding import decode_text
+from proofplate.decoding import decode_text, media_type
 from proofplate.errors import Refusal
 
 _OTHER_FORMATS = {
-    b"%PDF-": "a PDF",
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"GIF8": "a GIF image",
-    b"II*\0": "a TIFF image",
-    b"\x1f\x8b": "a gzip archive",
-    b"PAR1\x15": "a Parquet file",
-    b"\x89HDF": "an HDF5 file",
-    b"SQLite format 3": "an SQLite database",
-    b"$FL2": "an SPSS file",
-    b"{\\rtf": "a rich-text document",
+    "application/pdf": "a PDF",
+    "application/gzip": "a gzip archive",
+    "application/vnd.apache.parquet": "a Parquet file",
+    "application/x-sqlite3": "an SQLite database",
+    **{f"image/{kind.lower()}": f"a {kind} image" for kind in ("PNG", "JPEG", "GIF", "TIFF")},
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SAVE_AS = "Save the table as CSV (UTF-8) or xlsx."
@@ -25,12 +19,13 @@ _SAVE_AS = "Save the table as CSV (UTF-8) or xlsx."
 
 def decode(content: bytes, subject: str, encoding: str | None = None) -> tuple[str, str]:
     """The text, with every line end made a line feed, and the name of its encoding."""
-    for signature, what in _OTHER_FORMATS.items():
-        if content.startswith(signature):
-            raise Refusal(f"{subject} is {what}, not a table.", field="data", suggestion=_SAVE_AS)
+    if what := _OTHER_FORMATS.get(media_type(content)):
+        raise Refusal(f"{subject} is {what}, not a table.", field="data", suggestion=_SAVE_AS)
     text, encoding = _decode(content, subject, encoding)
     if _is_binary(text[:8000]):
         raise _binary(subject)
+    if text.startswith("{\\rtf"):
+        raise Refusal(f"{subject} is rich text, not a table.", field="data", suggestion=_SAVE_AS)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # DOS ends a file with Ctrl-Z.
     return text.replace("\0", "").lstrip("\ufeff").removesuffix("\x1a"), encoding

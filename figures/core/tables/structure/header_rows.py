@@ -195,11 +195,9 @@ def _has_headings_above(profile: Profile, header: Header) -> bool:
         index not in lower.filled for index in upper.filled if index < len(lower.cells)
     )
     is_needed = len(set(named)) < len(named) or (fills_a_gap and len(upper.filled) > 1)
-    is_needed = is_needed or (
-        "mean" in (roles := set(map(statistic_named, named))) and len(roles - {None}) > 1
-    )
-    # As pandas heads the statistics of one column.
-    is_needed = is_needed or (len(named) > 1 and all(map(statistic_named, named)))
+    # The statistics of one column, as Prism and pandas head them.
+    roles = list(map(statistic_named, named))
+    is_needed |= len(roles) > 1 and (all(roles) or ("mean" in roles and len({*roles} - {None}) > 1))
     return spans > 1 or (spans == 1 and (is_needed or are_replicate_labels(named[1:])))
 
 
