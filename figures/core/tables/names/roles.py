@@ -9,9 +9,9 @@ N = r"n|sample size|number of values|^count$"
 _STATISTICS = {
     "sem": SEM,
     "sd": SD,
+    "ci95": r"ci ?95|95 ?ci|(?<![0-9] )ci(?! ?[0-9])",
     "n": N,
     "mean": MEAN,
-    "ci95": r"ci ?95|95 ?ci|(?<![0-9] )ci(?! ?[0-9])",
 }
 # These mean a statistic only as the whole of a name: "upper" does, "upper arm" does not.
 _WHOLE_NAMES = {

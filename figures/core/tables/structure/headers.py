@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from figures.core.tables.files.grid import MARGIN_ROWS
+from figures.core.tables.names.labels import label_and_unit
 from figures.core.tables.names.units import as_unit
 from figures.core.tables.structure.row_profile import Profile, Row
 from figures.core.tables.values.dates import is_date
@@ -142,8 +143,15 @@ def _beats(profile: Profile, index: int, holder: int) -> bool:
     if _breadth(row) != _breadth(earlier):
         return _breadth(row) > _breadth(earlier) and len(row.values) <= len(earlier.values)
     is_detail = earlier.first.endswith((":", "=")) or len(earlier.filled) < len(row.filled)
+    if is_right_under and len(profile.value_columns) == 1 and not row.values:
+        # "Masses, by site" over "site,mass_g": a name with a unit is no reading.
+        return is_detail or (_has_unit(row, profile) and not _has_unit(earlier, profile))
     is_apart = row.follows_gap or bool(between and len(between[-1].filled) * 2 <= profile.fill)
     return (is_apart or is_detail) and not row.values
+
+
+def _has_unit(row: Row, profile: Profile) -> bool:
+    return any(label_and_unit(row.cells[index])[1] for index in row.words & profile.value_columns)
 
 
 def _is_series_of_names(profile: Profile, index: int) -> bool:

@@ -77,10 +77,22 @@ def test_code_pages_are_told_apart(encoding, words, read, contents):
     assert [row[0] for row in contents(read(text.encode(encoding)))] == words
 
 
-@pytest.mark.parametrize("names", [["Temp (°C)", "10 µM"], ["Area (mm²)", "Cost (£)", "18–24"]])
+@pytest.mark.parametrize(
+    "names", [["Temp (°C)", "10 µM"], ["Area (mm²)", "Cost (£)", "18–24"], ["T°C", "ng/µl"]]
+)
 def test_lab_signs_alone_are_western(read, names):
     table = read((",".join(names) + "\n" + ",".join("123"[: len(names)])).encode("cp1252"))
     assert [column.name for column in table.columns] == names
+
+
+@pytest.mark.parametrize("above", ["Masses, by site", "Details,Values"])
+def test_a_line_of_two_cells_above_two_columns_is_not_their_header(above, read, contents):
+    assert contents(read(f"{above}\nsite,mass_g\na,1\nb,2\nc,3\n"))[0] == ["site", "mass_g"]
+
+
+def test_columns_lined_up_with_tabs_keep_their_places(read, contents):
+    text = "name\t\tmass\tn\nlongername\t1.5\t3\nb\t\t2.5\t4\n"
+    assert contents(read(text))[1:] == [["longername", "1.5", "3"], ["b", "2.5", "4"]]
 
 
 def test_notes_say_how_the_file_was_read(read):
