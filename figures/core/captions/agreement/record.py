@@ -9,10 +9,14 @@ from typing import Any
 from figures.core.captions.agreement.text import sentences_of, telling_words
 from figures.core.spec.response import Statistic
 from figures.core.tables.caveats import StatedCaveat
-from figures.core.tables.names.roles import statistic_in
 from proofplate.schema import Schema
 
-_SPREADS = ("sem", "sd", "ci95")
+# With the names that a table gives to a column of each.
+_SPREADS = {
+    "sem": "sem?|std ?err(?:or)?|standard error",
+    "sd": "sd|std?(?: ?dev)?|standard deviation",
+    "ci95": "ci ?95|95 ?ci|(?<![0-9] )ci(?! ?[0-9])",
+}
 _GIVEN_SPREADS = ("errorColumn", "se", "lower")
 _SUMMARIES = frozenset({"heatmap", "volcano", "forest"})
 
@@ -99,8 +103,11 @@ class Part:
         if self.chart.get("se"):
             # A forest plot draws the interval that a standard error implies.
             return "ci95" if self.chart.get("type") == "forest" else "sem"
-        named = statistic_in(str(self.chart.get("errorColumn") or ""))[0]
-        return named if named in _SPREADS else "given"
+        column = re.sub(r"[\W_]+", " ", str(self.chart.get("errorColumn") or "").replace(".", ""))
+        named = (
+            x for x, pattern in _SPREADS.items() if re.search(rf"(?i)\b(?:{pattern})\b", column)
+        )
+        return next(named, "given")
 
     @property
     def has_given_errors(self) -> bool:

@@ -92,7 +92,8 @@ def detect_dialect(lines: list[str], separator: str | None = None) -> Dialect:
         return Dialect(separator or _ask(sample))
     quote = "'" if found.quotechar == "'" else '"'
     escape = "\\" if found.escapechar == "\\" and f"\\{quote}" in sample else None
-    return Dialect(separator or found.delimiter.replace(_RUN, WIDE_SPACES) or None, quote, escape)
+    detected = WIDE_SPACES if found.delimiter == _RUN else found.delimiter
+    return Dialect(separator or detected or None, quote, escape)
 
 
 def _for_detector(line: str) -> str:

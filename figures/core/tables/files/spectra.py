@@ -21,7 +21,7 @@ def spectrum_as_table(text: str) -> str | None:
     start = _DATA_START.search(text, 0, _LONGEST_SETTINGS)
     if not start or len(axes := _AXIS.findall(text, 0, start.start())) < 2:
         return None
-    header = axes[0][0].join(_NAMES.get(name.upper(), name) for _, name in axes)
+    header: str = axes[0][0].join(_NAMES.get(name.upper(), name) for _, name in axes)
     end = _DATA_END.search(text, start.end() + 1)
     settings = "\n" * text.count("\n", 0, start.start())
     return settings + header + text[start.end() : end.start() if end else None]
