@@ -100,7 +100,7 @@ def test_the_kind_of_table_chooses_the_columns_and_the_unit_of_replication():
     events = [column("XColumn", "Days", "5 8"), column("YColumn", "Control", "1 0")]
     assert chosen(pzfx(table("A", *events, TableType="Survival"))).spec.chart.type == "survival"
     sets = [column("YColumn", name, "1 2 3 4", "5 6 7 8") for name in ("WT", "KO")]
-    _, evidence = chosen(pzfx(table("Cells", *sets, TableType="Nested"))).validate()
+    evidence = chosen(pzfx(table("Cells", *sets, TableType="Nested"))).evidence()
     assert [each.value for each in evidence.statistics if each.name == "n"] == [2, 2]
 
 
