@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.long_work import long_work_if_many_pixels
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -50,6 +51,7 @@ def opened_image(
             Image.open(BytesIO(content), formats=list(formats)) as image,
         ):
             enforce(image.width * image.height)
+            long_work_if_many_pixels(image.width * image.height)
             yield image
     except Image.DecompressionBombError:
         enforce(float("inf"))

@@ -5,6 +5,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from proofplate.jobs.views import progress
 from proofplate.teams.views import accounts as own_accounts
 from proofplate.teams.views import joining, single_sign_on
 from proofplate.web import views
@@ -12,6 +13,7 @@ from proofplate.web import views
 urlpatterns = [
     path("", views.home, name="home"),
     path("favicon.ico", views.favicon, name="favicon"),
+    path("progress/", progress, name="progress"),
     path("language/", login_not_required(set_language), name="set_language"),
     # Only these of allauth's views are mounted: there is no sign-up, and resets are Django's.
     path("accounts/login/", joining.SignIn.as_view(), name="account_login"),

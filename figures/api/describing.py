@@ -1,6 +1,5 @@
 """Rows as the API shows them."""
 
-import json
 from typing import Any
 
 from figures.api import shapes
@@ -10,11 +9,13 @@ from proofplate.api.base import ApiView
 from proofplate.api.shapes import Named
 from proofplate.jobs.models import Status
 from proofplate.jobs.steps import latest_step
+from proofplate.long_work import long_work_if_wide
 
 
 class DescribingView(ApiView):
     def dataset(self, row: Dataset) -> shapes.Dataset:
         summary = row.summary or {}
+        long_work_if_wide(len(summary.get("columns", [])))
         return shapes.Dataset(
             id=row.pk,
             url=self.url("api:dataset", row.pk),
@@ -45,8 +46,9 @@ class DescribingView(ApiView):
             **self._state(current),
         )
 
-    def figure(self, row: Figure) -> shapes.Figure:
-        return shapes.Figure(**dict(self.listed_figure(row)), **_detail(row.current_version))
+    def figure(self, row: Figure, *, with_request: bool = True) -> shapes.Figure:
+        detail = _detail(row.current_version, with_request)
+        return shapes.Figure(**dict(self.listed_figure(row)), **detail)
 
     def listed_version(self, row: FigureSpec) -> shapes.ListedFigureVersion:
         return shapes.ListedFigureVersion(
@@ -63,7 +65,7 @@ class DescribingView(ApiView):
             **self._state(row),
         )
 
-    def version(self, row: FigureSpec) -> shapes.FigureVersion:
+    def version(self, row: FigureSpec, *, with_request: bool = True) -> shapes.FigureVersion:
         attempts = [
             shapes.RenderAttempt(
                 number=attempt.number,
@@ -77,7 +79,7 @@ class DescribingView(ApiView):
             for attempt in row.attempts.select_related("report").order_by("number")
         ]
         listed = dict(self.listed_version(row))
-        return shapes.FigureVersion(**listed, **_detail(row), attempts=attempts)
+        return shapes.FigureVersion(**listed, **_detail(row, with_request), attempts=attempts)
 
     def _state(self, version: FigureSpec) -> dict[str, Any]:
         return {
@@ -107,11 +109,11 @@ class DescribingView(ApiView):
         return self.url("api:figure-file", version.figure_id, version.pk, name)
 
 
-def _detail(version: FigureSpec) -> dict[str, Any]:
+def _detail(version: FigureSpec, with_request: bool) -> dict[str, Any]:
     step = latest_step(version) if version.status == Status.RUNNING else None
     return {
         "stage": (step and step.stage) or None,
-        "request": json.loads(version.request_json),
+        "request": version.request_as_given if with_request else {},
         "written_by": version.written_by or None,
         "spec": version.spec,
     }

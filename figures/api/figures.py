@@ -1,3 +1,5 @@
+import json
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponseBase
@@ -19,8 +21,10 @@ from figures.services.figures import (
     revise_figure,
 )
 from figures.services.search import live_figures, search_figures, versions_of
+from proofplate.api.formats import to_json
 from proofplate.api.openapi import ANY_FILE, WAIT, query_parameters
 from proofplate.api.pagination import ListQuery, page_of
+from proofplate.long_work import long_work_if_large
 
 _STARTS_VERSION = {201: shapes.FigureVersion, 202: shapes.FigureVersion}
 
@@ -31,8 +35,20 @@ class FigureView(DescribingView):
         return versions_of(figure).find(self.actor, version_id)
 
     def version_started(self, version: FigureSpec) -> Response:
-        described = self.version(version)
+        described = self.version(version, with_request=False)
         return self.started(described, version, described.url)
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        """Adds the request to a 202. It may hold a whole table.
+
+        That would take seconds in the transaction that keeps the answer for an Idempotency-Key.
+        """
+        if response.status_code == 202 and not response.hold:
+            answer = json.loads(to_json(response.data))
+            if version := FigureSpec.objects.filter(pk=response.subject_id).first():
+                long_work_if_large(len(sent := version.asked_json or version.request_json))
+                response.data = answer | {"request": json.loads(sent)}
+        return super().finalize_response(request, response, *args, **kwargs)
 
 
 class Figures(FigureView):
@@ -60,7 +76,7 @@ class Figures(FigureView):
     def post(self, request: Request) -> Response:
         """Draw, check and repair a figure. What can be seen to be wrong is refused at once."""
         version = create_figure(self.actor, self.team, self.body(FigureRequest))
-        described = self.figure(version.figure)
+        described = self.figure(version.figure, with_request=False)
         return self.started(described, version, described.url)
 
 

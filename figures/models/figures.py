@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from figures.core.spec.request import FigureRequest
 from figures.models.datasets import Dataset
 from proofplate.jobs.models import UNFINISHED, Status
+from proofplate.long_work import long_work_if_large
 from proofplate.teams.models import StoredFile, TeamOwned, TeamScoped, User
 from refinement.models import RefinementSession
 
@@ -124,7 +125,12 @@ class FigureSpec(TeamScoped):
 
     @cached_property
     def request(self) -> FigureRequest:
-        return FigureRequest.parse(json.loads(self.request_json))
+        return FigureRequest.parse(self.request_as_given)
+
+    @property
+    def request_as_given(self) -> dict[str, Any]:
+        long_work_if_large(len(self.request_json))
+        return dict(json.loads(self.request_json))
 
     def restate(self, request: FigureRequest) -> None:
         """Take the request that a model made of the user's words, and keep the one sent."""

@@ -2,8 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from django.core.cache import cache
 from django.db import transaction
@@ -16,12 +17,14 @@ from figures.core.spec.request import FigureRequest
 from figures.models import Dataset
 from figures.models.datasets import UploadKind
 from figures.services.actions import FigureAction
-from figures.services.inputs import dataset_for, table_file
+from figures.services.inputs import dataset_for, reading_stage, table_file
 from figures.services.summaries import TableSummary, summarise
 from figures.services.uploads import kind_of, summarise_upload
 from proofplate import __version__
 from proofplate.errors import Question, Refusal
+from proofplate.long_work import long_work_if_large, long_work_if_wide
 from proofplate.teams.access import require_role
+from proofplate.teams.afterwards import write_afterwards
 from proofplate.teams.audit import audit
 from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.files import store_file
@@ -37,12 +40,15 @@ _FORMAT = 2
 """Goes up when a file would be summarised differently, so that older summaries are not used."""
 _PREVIEW_KEPT_SECONDS = 3600
 
+_Made = TypeVar("_Made")
+
 
 def upload_dataset(actor: User, team: Team, name: str, content: bytes) -> Dataset:
     """Keep a table, GeoJSON or picture. One that no reading option could mend is refused."""
     require_role(actor, team, Role.EDITOR)
     dataset = Dataset(team=team, author=actor, name=_file_name(name), kind=kind_of(name, content))
     dataset.format_version = _FORMAT
+    long_work_if_large(len(content), reading_stage(dataset.name))
     try:
         dataset.summary = summarise_upload(dataset.kind, dataset.name, content)
     except Refusal as refusal:
@@ -86,12 +92,16 @@ def preview_dataset(
     if dataset.kind != UploadKind.TABLE:
         raise Refusal(_("%s is not a table.") % dataset.name, field="data.dataset")
     if _options_of(reading) == "{}" and dataset.summary and dataset.format_version == _FORMAT:
-        return TableSummary.model_validate(dataset.summary)
-    summary = cache.get_or_set(
+        return _parsed(dataset.summary)
+    summary = _cached(
         _cache_key("table", dataset, reading, wanted),
         lambda: summarise(read_table(table_file(dataset), reading, wanted)).as_given(),
-        _PREVIEW_KEPT_SECONDS,
     )
+    return _parsed(summary)
+
+
+def _parsed(summary: dict[str, Any]) -> TableSummary:
+    long_work_if_wide(len(summary["columns"]))  # A form offers every column many times over.
     return TableSummary.model_validate(summary)
 
 
@@ -100,11 +110,16 @@ def survey_dataset(actor: User, dataset: Dataset, reading: Reading) -> "Survey |
     from figures.core.tables import survey
 
     require_role(actor, dataset.team, Role.VIEWER)
-    return cache.get_or_set(
-        _cache_key("sheet", dataset, reading),
-        lambda: survey(table_file(dataset), reading),
-        _PREVIEW_KEPT_SECONDS,
-    )
+    key = _cache_key("sheet", dataset, reading)
+    return _cached(key, lambda: survey(table_file(dataset), reading))
+
+
+def _cached(key: str, make: Callable[[], _Made]) -> _Made:
+    """The cache is in the database, and a page that only reads must not wait to write there."""
+    if (made := cache.get(key)) is None:
+        made = make()
+        write_afterwards(partial(cache.set, key, made, _PREVIEW_KEPT_SECONDS))
+    return cast(_Made, made)
 
 
 def _options_of(reading: Reading) -> str:

@@ -21,6 +21,7 @@ from figures.services.steps import queue_draft, queue_render
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status
 from proofplate.jobs.steps import cancel_steps
+from proofplate.long_work import long_work_if_large
 from proofplate.providers.services.allowance import budget_of
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
@@ -160,6 +161,7 @@ def _what_is_drawn(request: FigureRequest) -> object:
 
 
 def _copy_of(version: FigureSpec) -> FigureSpec:
+    long_work_if_large(len(version.request_json))
     return FigureSpec(**{name: getattr(version, name) for name in _CARRIED_OVER})
 
 

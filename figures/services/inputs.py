@@ -13,6 +13,7 @@ from figures.core.spec.request import FigureRequest
 from figures.models import Dataset, FigureSpec
 from proofplate.errors import Refusal
 from proofplate.limits import MEGABYTE
+from proofplate.long_work import long_work_if_large
 from proofplate.teams.models import Team
 
 if TYPE_CHECKING:
@@ -30,12 +31,23 @@ def inputs_of(
 ) -> "dict[str, TableFile]":
     """The files that the request names. Give its `datasets` if they have been found already."""
     datasets = datasets or datasets_of(team, request)
+    # Many small files, as in panels, are as much work as a large one.
+    long_work_if_large(sum(each.file.size for each in datasets.values()), _reading(datasets))
     inputs = {path: table_file(each) for path, each in datasets.items()}
     for index, panel in enumerate(request.panels):
         if panel.version:
             version = version_for(team, panel.version, f"panels.{index}.version")
             inputs |= {f"panels.{index}.{path}": file for path, file in _as_inputs(version).items()}
+            long_work_if_large(sum(len(file.content) for file in inputs.values()))
     return inputs
+
+
+def _reading(datasets: dict[str, Dataset]) -> str:
+    return reading_stage(", ".join(dict.fromkeys(each.name for each in datasets.values())))
+
+
+def reading_stage(name: str) -> str:
+    return _("Reading %s") % name
 
 
 def version_for(team: Team, pk: UUID, field: str) -> FigureSpec:
@@ -62,7 +74,7 @@ def _as_inputs(version: FigureSpec) -> "dict[str, TableFile]":
     from figures.core.kinds.illustration.generation import as_inputs
     from figures.core.tables import TableFile
 
-    stored = StoredFigure(request=json.loads(version.request_json))
+    stored = StoredFigure(request=version.request_as_given)
     content = json.dumps(stored.as_json(), ensure_ascii=False).encode()
     inputs = inputs_of(version.figure.team, version.request)
     if version.picture and version.generation:
@@ -90,6 +102,7 @@ def table_file(dataset: Dataset) -> "TableFile":
 def _fetched(dataset: Dataset) -> "TableFile":
     from figures.core.tables import TableFile
 
+    long_work_if_large(dataset.file.size, reading_stage(dataset.name))
     return TableFile(dataset.name, dataset.file.read())
 
 

@@ -17,6 +17,7 @@ from figures.models.datasets import Dataset, UploadKind
 from figures.services.datasets import preview_data, search_datasets, upload_dataset
 from figures.services.inputs import inputs_of
 from proofplate.errors import Question, Refusal
+from proofplate.long_work import long_work
 from proofplate.teams.models import Team
 from proofplate.teams.pages import TeamRequest
 from proofplate.web.forms import ACCESS_CODES
@@ -86,6 +87,7 @@ def _with_uploads(request: TeamRequest, base: FigureRequest, data: QueryDict) ->
     document = base.as_given()
     for name, path in (MapForm.uploads | IllustrationForm.uploads).items():
         if file := request.FILES.get(name):
+            long_work()  # Once the upload is kept, it is too late to find that the table is large.
             upload = upload_dataset(request.user, request.team, file.name or "", file.read())
             put(document, path.split("."), {"dataset": str(upload.pk)})
     return FigureRequest.parse(document)

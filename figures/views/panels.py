@@ -23,6 +23,7 @@ from figures.services.uploads import kind_of
 from figures.views.saving import Saving
 from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.long_work import long_work
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.errors import status_of
@@ -95,6 +96,7 @@ def _changed(request: TeamRequest, given: dict[str, Any], problems: list[Refusal
     with suppress(ValueError, IndexError):
         _press(request, panels)
     for file in request.FILES.getlist("pictures"):
+        long_work()  # Once one picture is kept, it is too late to find that the rest are large.
         try:
             limits.PANELS.enforce(len(panels) + 1, _("The figure"))
             if kind_of(file.name or "", b"") != UploadKind.IMAGE:

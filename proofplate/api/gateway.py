@@ -1,32 +1,31 @@
-"""Django on a fixed pool of threads, which no upload, wait or long request occupies."""
+"""Django on a fixed pool of threads, which no upload, download, wait or long request occupies."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
-from itertools import chain
-from tempfile import SpooledTemporaryFile, TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from django.conf import settings
 from django.core import signals
 from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.base import BaseHandler
-from django.http import HttpResponseBase
+from django.http import FileResponse, HttpResponseBase
 from django.urls import get_resolver
 from django.utils import translation
 
 from proofplate.api.waiting import Hold, Waiter
 from proofplate.jobs.request_workers import Job, WorkerLost, request_workers
-from proofplate.long_work import HandOver, hand_over, on_long_work
+from proofplate.long_work import HandOver, in_web_process
 from proofplate.teams.pages import SESSION_KEY
 from proofplate.web.errors import refusal_response
-from proofplate.web.outages import BODY_WAS_LOST, note_lost_upload, outage
+from proofplate.web.outages import BODY_WAS_LOST, note_lost_upload
 
 logger = logging.getLogger(__name__)
 
@@ -38,12 +37,12 @@ Send = Callable[[Message], Awaitable[None]]
 SECONDS_TO_DISCARD_EXCESS = 3
 SECONDS_FOR_A_STALLED_READER = 60
 # Each block crosses to the event loop and back, which is slow at Django's 4 kB.
-FILE_BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 18
 
 
 @dataclass(frozen=True)
 class Asked:
-    """All of a request but its body, from which either process can build it."""
+    """All of a request but its body, from which the web process or a worker can build it."""
 
     scope: Message
     meta: dict[str, Any]
@@ -71,6 +70,26 @@ class _Body(SpooledTemporaryFile[bytes]):
             super().close()
 
 
+class _Reply:
+    """Passes an answer on to the client, unless its view asked for it to be held."""
+
+    def __init__(self, send: Send) -> None:
+        self.hold: Hold | None = None
+        self.has_begun = False
+        self._send, self._loop = send, asyncio.get_running_loop()
+
+    async def add(self, part: Message | Hold) -> None:
+        if isinstance(part, Hold):
+            self.hold = part
+            return
+        self.has_begun = True
+        async with asyncio.timeout(SECONDS_FOR_A_STALLED_READER):
+            await self._send(part)
+
+    def add_from_thread(self, part: Message | Hold) -> None:
+        asyncio.run_coroutine_threadsafe(self.add(part), self._loop).result()
+
+
 class Gateway(BaseHandler):
     """Django's own ASGI handler keeps a thread for every open request, and reads any size."""
 
@@ -81,107 +100,76 @@ class Gateway(BaseHandler):
         self.waiter = Waiter()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        reply = _Reply(send)
         with _Body() as body:
             if (about_body := await _read_body(receive, body)) is None:
                 return
-            hold = await self._answer(Asked(scope, about_body), body, receive, send)
-        if hold:
+            await self._answer(Asked(scope, about_body), body, receive, reply)
+        if hold := reply.hold:
             await self.waiter.until_finished(hold)
             again = {**scope, "method": "GET", "path": hold.path}
+            asked = Asked(again, {"CONTENT_LENGTH": "0", Hold.RESUMED: hold})
             with _Body() as body:
-                asked = Asked(again, {"CONTENT_LENGTH": "0", Hold.RESUMED: hold})
-                await self._answer(asked, body, receive, send)
+                await self._answer(asked, body, receive, reply)
 
-    async def _answer(
-        self, asked: Asked, body: IO[bytes], receive: Receive, send: Send
-    ) -> Hold | None:
-        """Send Django's answer, unless the view asked for it to be held."""
-        loop = asyncio.get_running_loop()
-
-        async def deliver(message: Message) -> None:
-            async with asyncio.timeout(SECONDS_FOR_A_STALLED_READER):
-                await send(message)
-
-        def respond() -> Any:
-            request = asked.request(body)
-            try:
-                with on_long_work(hand_over):
-                    response = self._response(request)
-            except HandOver as handing:
-                request.close()
-                return _job_for(request, str(handing))
-            with closing(response):
-                if response.streaming:  # Its chunks may come from the database, so not on the loop.
-                    for message in _messages(response):
-                        asyncio.run_coroutine_threadsafe(deliver(message), loop).result()
-            return response
-
-        response = await loop.run_in_executor(self.threads, respond)
-        if isinstance(response, Job):
-            try:
-                content, head = await _from_worker(response, asked, body, receive)
-            except (WorkerLost, OSError) as error:
-                response = await loop.run_in_executor(self.threads, _failure, asked, error)
-            else:
-                with content:
-                    if isinstance(head, Mapping):
-                        for message in chain([head], _body_messages(_blocks(content))):
-                            await deliver(message)
-                return head if isinstance(head, Hold) else None
-        hold: Hold | None = getattr(response, "hold", None)
-        if hold is None and not response.streaming:
-            for message in _messages(response):
-                await deliver(message)
-        return hold
-
-    def _response(self, request: ASGIRequest) -> HttpResponseBase:
+    def response_to(self, request: ASGIRequest) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=request.scope)
         return self.get_response(request)
+
+    async def _answer(self, asked: Asked, body: IO[bytes], receive: Receive, reply: _Reply) -> None:
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, self.threads)
+        outcome: Any = await in_thread(self._respond, asked.request(body), reply)
+        if isinstance(outcome, Job):
+            work = partial(_answer_in_worker, asked)
+            try:
+                await request_workers.run(outcome, work, body, reply.add_from_thread, left=receive)
+                return
+            except WorkerLost as lost:
+                if reply.has_begun:
+                    raise  # The client must not take a part for the whole.
+                outcome = await in_thread(_failure, asked, lost)
+        if isinstance(outcome, FileResponse):
+            parts = _parts(outcome)
+            try:
+                while part := await in_thread(next, parts, None):
+                    await reply.add(part)
+            finally:
+                await in_thread(outcome.close)
+        elif not outcome.streaming:
+            for part in _parts(outcome):
+                await reply.add(part)
+
+    def _respond(self, request: ASGIRequest, reply: _Reply) -> HttpResponseBase | Job:
+        try:
+            with in_web_process():
+                response = self.response_to(request)
+        except HandOver as handing:
+            request.close()
+            return _job_for(request, str(handing))
+        if not isinstance(response, FileResponse):
+            with closing(response):
+                # A stream's chunks may come from the database, and so need this thread.
+                for part in _parts(response) if response.streaming else ():
+                    reply.add_from_thread(part)
+        return response
 
 
 def _job_for(request: Any, stage: str) -> Job:
     """A page whose form has not been read yet counts for the team that its user last visited."""
     key, team = getattr(request, "auth", None), getattr(request, "team", None)
     team_id = key.team_id if key else team.pk if team else request.session.get(SESSION_KEY)
-    return Job(str(team_id or request.user.pk), str(request.user.pk), stage)
+    return Job(str(team_id or request.user.pk), request.session.session_key, stage)
 
 
-async def _from_worker(
-    job: Job, asked: Asked, body: IO[bytes], receive: Receive
-) -> tuple[IO[bytes], Message | Hold | None]:
-    """The answer goes through a file, so that neither this process nor a slow client holds it."""
-    with ExitStack() as unless_answered:
-        content = unless_answered.enter_context(TemporaryFile())
-        work = partial(_answer_in_worker, asked)
-        head = await request_workers.run(job, work, [body, content], abandoned=receive)
-        if isinstance(head, OSError):
-            raise head
-        unless_answered.pop_all()
-    return content, head
+def _answer_in_worker(asked: Asked, body: IO[bytes]) -> Iterator[Message | Hold]:
+    with closing(Gateway().response_to(asked.request(body))) as response:
+        yield from _parts(response)
 
 
-def _answer_in_worker(asked: Asked, body: IO[bytes], content: IO[bytes]) -> object:
-    """Writes the content, and returns what is to be sent before it."""
-    with closing(Gateway()._response(asked.request(body))) as response:
-        if hold := getattr(response, "hold", None):
-            return hold
-        messages = _messages(response)
-        head = next(messages)
-        try:
-            content.writelines(message["body"] for message in messages)
-            content.flush()
-        except OSError as error:
-            return error
-    return head
-
-
-def _failure(asked: Asked, error: WorkerLost | OSError) -> HttpResponseBase:
+def _failure(asked: Asked, lost: WorkerLost) -> HttpResponseBase:
     request = asked.request(BytesIO())
     with translation.override(translation.get_language_from_request(request)):
-        refusal = error.refusal() if isinstance(error, WorkerLost) else outage(error)
-        if refusal is None:
-            raise error
-        return refusal_response(request, refusal, with_navigation=False)
+        return refusal_response(request, lost.refusal(), with_navigation=False)
 
 
 async def _read_body(receive: Receive, body: IO[bytes]) -> dict[str, Any] | None:
@@ -207,25 +195,22 @@ async def _read_body(receive: Receive, body: IO[bytes]) -> dict[str, Any] | None
             return {"CONTENT_LENGTH": str(size), BODY_WAS_LOST: is_lost}
 
 
-def _messages(response: Any) -> Iterator[Message]:
+def _parts(response: Any) -> Iterator[Message | Hold]:
+    if hold := getattr(response, "hold", None):
+        yield hold
+        return
     status, headers = response.status_code, _headers(response)
     yield {"type": "http.response.start", "status": status, "headers": headers}
+    response.block_size = BLOCK_BYTES
     if response.streaming:
-        response.block_size = FILE_BLOCK_BYTES
-        yield from _body_messages(response)
+        blocks, last = response, b""
     else:
-        yield {"type": "http.response.body", "body": response.content}
-
-
-def _body_messages(chunks: Iterable[bytes]) -> Iterator[Message]:
-    for chunk in chunks:
-        yield {"type": "http.response.body", "body": chunk, "more_body": True}
-    yield {"type": "http.response.body", "body": b""}
-
-
-def _blocks(file: IO[bytes]) -> Iterator[bytes]:
-    file.seek(0)
-    return iter(partial(file.read, FILE_BLOCK_BYTES), b"")
+        content = response.content
+        starts = range(0, len(content) or 1, BLOCK_BYTES)
+        blocks, last = (content[at : at + BLOCK_BYTES] for at in starts[:-1]), content[starts[-1] :]
+    for block in blocks:
+        yield {"type": "http.response.body", "body": block, "more_body": True}
+    yield {"type": "http.response.body", "body": last}
 
 
 def _headers(response: HttpResponseBase) -> list[tuple[bytes, bytes]]:

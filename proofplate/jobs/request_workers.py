@@ -8,10 +8,12 @@ import logging
 import multiprocessing
 import os
 import signal
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from multiprocessing.reduction import recv_handle, send_handle
 from typing import IO, Any
 
@@ -20,9 +22,11 @@ from django.utils.translation import gettext as _
 
 from proofplate.errors import Refusal
 from proofplate.jobs.runner import timed_out
-from proofplate.long_work import on_long_work
+from proofplate.long_work import in_worker
 
 logger = logging.getLogger(__name__)
+
+Work = Callable[[IO[bytes]], Iterator[object]]
 
 # Each is forked from one warm process, and gives all its memory back when it ends.
 _processes = multiprocessing.get_context("forkserver")
@@ -46,7 +50,7 @@ class WorkerLost(Exception):
 @dataclass(eq=False)
 class Job:
     team: str
-    user: str
+    session_key: str | None
     stage: str
     turn: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -63,21 +67,24 @@ class RequestWorkers:
     async def run(
         self,
         job: Job,
-        work: Callable[..., Any],
-        files: Sequence[IO[bytes]],
+        work: Work,
+        file: IO[bytes],
+        take: Callable[[Any], None],
         *,
-        abandoned: Callable[[], Awaitable[object]],
-    ) -> Any:
-        """What `work(*files)` returns in a worker; None if the caller left before its turn."""
+        left: Callable[[], Awaitable[object]],
+    ) -> None:
+        """Have a worker call `work(file)`, unless the caller leaves before its turn.
+
+        `take` is called in another thread with each thing that it yields.
+        """
         self.jobs.append(job)
         try:
             self._give_turns()
             if not job.is_running:
-                await _first_of(job.turn.wait(), abandoned())
-            if not job.is_running:
-                return None
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._threads, _supervise, job, work, files)
+                await _first_of(job.turn.wait(), left())
+            if job.is_running:
+                loop = asyncio.get_running_loop()
+                await loop.run_in_executor(self._threads, _relay, job, work, file, take)
         finally:
             self.jobs.remove(job)
             self._give_turns()
@@ -109,28 +116,43 @@ async def _first_of(*awaitables: Awaitable[object]) -> None:
             task.cancel()
 
 
-def _supervise(job: Job, work: Callable[..., Any], files: Sequence[IO[bytes]]) -> Any:
-    """The worker sends stages as text, and last its result in a list."""
+def _relay(job: Job, work: Work, file: IO[bytes], take: Callable[[Any], None]) -> None:
+    """The worker sends its stages as text, among what `work` yields, and None at the end."""
     ours, theirs = _processes.Pipe()
-    seconds = settings.REQUEST_TIMEOUT_SECONDS
-    process = _processes.Process(target=_work, args=[theirs, work, len(files), seconds])
-    with ours:
-        with theirs:
-            process.start()
+    process = _processes.Process(target=_work, args=[theirs, work])
+    with ours, theirs:
         try:
-            for file in files:
-                send_handle(ours, file.fileno(), process.pid)
-            while isinstance(message := ours.recv(), str):
+            process.start()
+            theirs.close()
+            send_handle(ours, file.fileno(), process.pid)
+        except (EOFError, OSError) as error:
+            logger.error("A request's worker could not be started: %s", error)
+            raise WorkerLost(timed_out=False) from None
+        while (message := _next_message(ours, process)) is not None:
+            if isinstance(message, str):
                 job.stage = message or job.stage
-        except (EOFError, ConnectionError):
-            process.join()
-            logger.error("A request's worker ended with code %s.", process.exitcode)
-            raise WorkerLost(timed_out=process.exitcode == -signal.SIGALRM) from None
-    return message[0]
+            else:
+                take(message)
 
 
-def _work(server: Connection, work: Callable[..., Any], file_count: int, seconds: int) -> None:
-    signal.alarm(seconds)
-    files = [os.fdopen(recv_handle(server), "r+b") for _n in range(file_count)]
-    with on_long_work(lambda stage: server.send(str(stage))):
-        server.send([work(*files)])
+def _next_message(worker: Connection, process: BaseProcess) -> Any:
+    try:
+        return worker.recv()
+    except (EOFError, OSError):
+        process.join()
+        logger.error("A request's worker ended with code %s.", process.exitcode)
+        raise WorkerLost(timed_out=process.exitcode == -signal.SIGALRM) from None
+
+
+def _work(server: Connection, work: Work) -> None:
+    """The time limit starts afresh after each part, so it does not cut off a long download."""
+    signal.alarm(settings.REQUEST_TIMEOUT_SECONDS)
+    with (
+        suppress(BrokenPipeError),  # The client has left.
+        os.fdopen(recv_handle(server), "rb") as file,
+        in_worker(server.send),
+    ):
+        for part in work(file):
+            server.send(part)
+            signal.alarm(settings.REQUEST_TIMEOUT_SECONDS)
+        server.send(None)

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from proofplate.long_work import long_work
 from proofplate.providers.pictures import Picture
 from proofplate.teams.audit import record_download
 from proofplate.teams.files import serve_file
@@ -39,6 +40,7 @@ def provenance_json(session: RefinementSession) -> bytes:
 
 
 def report_pdf(session: RefinementSession) -> bytes:
+    long_work()
     from refinement.evidence.report import write_report  # reportlab is slow to import
 
     return write_report(session)

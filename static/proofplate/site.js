@@ -53,6 +53,39 @@ document.addEventListener("submit", (event) => {
 
 addEventListener("pageshow", releaseButtons);
 
+// While the browser waits for a page or a download, say what the server is doing for it.
+
+const longWork = document.getElementById("long-work");
+const MILLISECONDS_BETWEEN_ASKING = 700;
+// A large file is still being sent for a while before the server has anything to say.
+const TIMES_TO_ASK_IN_VAIN = { withFile: 170, otherwise: 3 };
+let asking;
+
+function watchLongWork(triesLeft) {
+  clearTimeout(asking);
+  asking = setTimeout(async () => {
+    const reply = await fetch(longWork.dataset.url).catch(() => null);
+    const stage = reply?.ok && !reply.redirected ? await reply.text() : "";
+    longWork.hidden = !stage;
+    longWork.firstChild.textContent = stage;
+    if (stage || triesLeft > 1) watchLongWork(stage ? 1 : triesLeft - 1);
+  }, MILLISECONDS_BETWEEN_ASKING);
+}
+
+if (longWork) {
+  document.addEventListener("submit", ({ target, defaultPrevented }) => {
+    const hasFile = [...target.elements].some((each) => each.files?.length);
+    if (!defaultPrevented) watchLongWork(TIMES_TO_ASK_IN_VAIN[hasFile ? "withFile" : "otherwise"]);
+  });
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest("a[href]:not([href^='#'])")) watchLongWork(TIMES_TO_ASK_IN_VAIN.otherwise);
+  });
+  addEventListener("pagehide", () => {
+    clearTimeout(asking);
+    longWork.hidden = true;
+  });
+}
+
 // htmx swaps nothing in when a request fails, so say why at the top of the page.
 
 const messages = document.getElementById("messages");

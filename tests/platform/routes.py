@@ -56,6 +56,7 @@ SENT_HOME = dict.fromkeys(SIGNED_IN, 302)
 
 PAGES = [
     Route("home", SIGNED_IN, status=302),
+    Route("progress", SIGNED_IN),
     Route("favicon", PUBLIC, status=302),
     Route("set_language", PUBLIC, sending(language="zh-hans"), method="POST", status=302),
     Route("account_login", PUBLIC, expect=SENT_HOME),

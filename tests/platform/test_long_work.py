@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from proofplate.jobs import request_workers as workers
-from proofplate.long_work import HandOver, hand_over, long_work, on_long_work
+from proofplate.long_work import HandOver, in_web_process, long_work
 from tests.support.server import wait_until
 
 LARGE = b"group,mass (g)\n" + b"control,20.5\ntreated,23.25\n" * 45_000
 
 
-def test_no_team_takes_every_worker_and_teams_take_turns(monkeypatch, settings):
+def test_no_team_takes_every_worker_and_teams_take_turns(settings):
     settings.REQUEST_WORKERS = 3
     pool = workers.RequestWorkers()
     jobs = {name: workers.Job(name[0], "user", "") for name in ("a1", "a2", "a3", "b1", "b2", "c1")}
@@ -36,15 +36,15 @@ def test_a_caller_who_leaves_before_the_turn_costs_nothing(settings):
     settings.REQUEST_WORKERS = 1
     pool = workers.RequestWorkers()
     pool.jobs.append(first := workers.Job("a", "user", ""))
-    leaving = pool.run(workers.Job("a", "user", ""), print, [], abandoned=lambda: asyncio.sleep(0))
-    assert asyncio.run(leaving) is None
-    assert pool.jobs == [first]
+    job = workers.Job("a", "user", "")
+    asyncio.run(pool.run(job, None, None, None, left=lambda: asyncio.sleep(0)))
+    assert (pool.jobs, job.is_running) == ([first], False)
 
 
 def test_a_request_that_has_changed_something_stays_where_it_is(cast):
     from figures.services.datasets import upload_dataset
 
-    with on_long_work(hand_over):
+    with in_web_process():
         with pytest.raises(HandOver):
             long_work()
         upload_dataset(cast.editor, cast.team, "small.csv", b"a,b\n1,2\n")

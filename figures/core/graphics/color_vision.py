@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from figures.core.graphics.color import Color
+from proofplate.long_work import long_work_if_many_pixels
 
 Vision = Literal["protan", "deutan", "tritan", "grey"]
 LEAST_DIFFERENCE = {"protan": 10, "deutan": 10, "tritan": 8}
@@ -39,7 +40,9 @@ def difference(first: Color, second: Color) -> float:
 
 def simulate(png: bytes, vision: Vision) -> bytes:
     """A PNG, at most screen-sized, of the picture as it looks with this vision or in greyscale."""
-    picture = Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA")
+    opened = Image.open(io.BytesIO(png), formats=["PNG"])
+    long_work_if_many_pixels(opened.width * opened.height)
+    picture = opened.convert("RGBA")
     picture.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE))
     on_white = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
     levels = np.arange(256, dtype=np.float32) / 255

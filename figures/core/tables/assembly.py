@@ -26,6 +26,7 @@ from figures.core.tables.values.inference import Inference, infer_column
 from figures.core.tables.wording import counted, quoted
 from proofplate import limits
 from proofplate.errors import Refusal
+from proofplate.long_work import long_work_if_wide
 
 
 def own_markers(reading: Reading) -> frozenset[str]:
@@ -111,6 +112,7 @@ def _assemble(
 ) -> Table:
     """`cells_of` gives one column at a time, so that only one is ever held as Python strings."""
     limits.COLUMNS.enforce(len(header.names), "The table", field="data")
+    long_work_if_wide(len(header.names))
     notes, units = list(notes), header.units
     names = list(map(tidy, header.names))
     places = [index for index, name in enumerate(names) if name or any(cells_of(index))]

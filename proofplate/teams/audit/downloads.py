@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from django.http import HttpRequest
 
-from proofplate.long_work import forbid_hand_over
+from proofplate.long_work import unless_handed_over
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.afterwards import write_afterwards
 from proofplate.teams.audit.chain import audit
@@ -17,6 +17,6 @@ def record_download(
 ) -> None:
     """Call it once the user is known to get the export called `file`. It never waits."""
     if request.method != "HEAD":
-        forbid_hand_over()
         actor, after = cast(User, request.user), {"file": file, **details}
-        write_afterwards(partial(audit, actor, TeamAction.DOWNLOADED, target, after=after))
+        write = partial(audit, actor, TeamAction.DOWNLOADED, target, after=after)
+        unless_handed_over(partial(write_afterwards, write))

@@ -17,6 +17,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from proofplate.errors import Refusal
+from proofplate.long_work import long_work
 from proofplate.spreadsheets import inert
 from proofplate.teams.audit.downloads import record_download
 from proofplate.teams.audit.reading import Reading, read_entries
@@ -41,6 +42,7 @@ def send_log(
     """Stream `entries`, which the user may read and which belong to `teams`, oldest first."""
     if as_format not in MEDIA_TYPES:
         raise Refusal(_("The log downloads as csv or jsonl."), field="as")
+    long_work()
     name = f"audit-log-{timezone.localdate()}.{as_format}"
     filters = [f"{key}={value}" for key, value in request.GET.items() if value and key != "as"]
     for team in teams:

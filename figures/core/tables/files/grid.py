@@ -10,6 +10,7 @@ from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
 from proofplate import limits
+from proofplate.long_work import long_work_if_wide
 
 Strings = NDArray[Any]
 """An array of StringDType, which numpy's annotations cannot yet follow."""
@@ -111,6 +112,7 @@ def collect_grid(rows: Iterable[tuple[int, list[str]]]) -> Grid:
     batches.append(_stripped([*batch, ""]))
     row_widths = np.array(widths, dtype=np.intp)
     limits.COLUMNS.enforce(row_widths.max(initial=0), "The table", field="data")
+    long_work_if_wide(row_widths.max(initial=0))
     starts = np.cumsum(row_widths) - row_widths
     return Grid(np.concatenate(batches), starts, row_widths, np.array(lines, dtype=np.intp))
 

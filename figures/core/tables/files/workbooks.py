@@ -13,6 +13,7 @@ from figures.core.tables.files.sheet import Sheet
 from figures.core.tables.wording import counted, listed, quoted
 from proofplate import limits
 from proofplate.errors import Refusal, did_you_mean
+from proofplate.long_work import long_work_if_large
 from proofplate.subprocesses import run_isolated
 
 _TIMEOUT_SECONDS = 120
@@ -73,6 +74,7 @@ def _check_archive(content: bytes, subject: str) -> None:
         raise _damaged(subject) from None
     size = sum(member.file_size for member in members)
     limits.UNPACKED_MB.enforce(size / limits.MEGABYTE, subject, field="data")
+    long_work_if_large(size)
     if not any(member.filename.startswith(("xl/", "xl\\", "content.xml")) for member in members):
         raise Refusal(
             f"{subject} is a ZIP archive or a document, not a workbook.",
@@ -98,6 +100,7 @@ def _run_calamine(content: bytes, subject: str, wanted: str | int | None) -> byt
             suggestion="Save the sheet as CSV.",
         )
     if process.returncode == 0:
+        long_work_if_large(len(process.stdout))  # A few cells far apart make a large sheet.
         return process.stdout
     if re.search(rb"memory allocation|MemoryError|Cell limit", process.stderr):
         sheet = "The sheet, from its first cell to its last,"
