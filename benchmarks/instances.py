@@ -27,12 +27,17 @@ def _environment(home: Path | str) -> dict[str, str]:
     return kept | {"PROOFPLATE_HOME": str(home), "DJANGO_SETTINGS_MODULE": "proofplate.settings"}
 
 
+def new_team(home: Path, name: str) -> str:
+    """The API key of its one editor."""
+    add_user = [PROGRAM, "adduser", name, "--team", name, "--role", "editor", "--api-key"]
+    return subprocess.check_output(add_user, env=_environment(home), text=True).splitlines()[-1]
+
+
 @contextmanager
 def served(home: Path, **settings: str) -> Iterator[tuple[str, str]]:
     """A server's address, and a key to it."""
     env = _environment(home) | {"PROOFPLATE_MODEL_WORKERS": "1"} | settings
-    add_user = [PROGRAM, "adduser", "bench", "--team", "Bench", "--role", "editor", "--api-key"]
-    key = subprocess.check_output(add_user, env=env, text=True).splitlines()[-1]
+    key = new_team(home, "bench")
     serve = [PROGRAM, "serve", "--port", "0"]
     pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(serve, env=env, text=True, **pipes) as server:

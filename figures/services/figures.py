@@ -25,7 +25,7 @@ from proofplate.long_work import long_work_if_large
 from proofplate.providers.services.allowance import budget_of
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
-from proofplate.teams.audit.chain import lock_team
+from proofplate.teams.audit.chain import content_hash, lock_team
 from proofplate.teams.models import Role, Team, User
 from proofplate.web.errors import absent
 from refinement.services.reflections import lack_of_writer
@@ -57,8 +57,7 @@ def create_figure(actor: User, team: Team, request: FigureRequest) -> FigureSpec
     """Start drawing a new figure, and return its first version."""
     require_role(actor, team, Role.EDITOR)
     version, start = _checked_version(team, request)
-    with transaction.atomic():
-        return _append(actor, Figure.objects.create(team=team), version, Origin.CREATE, start)
+    return _append(actor, Figure(team=team), None, version, Origin.CREATE, start)
 
 
 def edit_figure(
@@ -76,8 +75,7 @@ def edit_figure(
         and _what_is_drawn(written.request) == _what_is_drawn(request)
     ):
         version.written_by = written.written_by
-    with transaction.atomic():
-        return _append(actor, _lock(figure, expecting=based_on), version, Origin.EDIT, start)
+    return _append(actor, figure, based_on, version, Origin.EDIT, start)
 
 
 def revise_figure(
@@ -90,7 +88,8 @@ def revise_figure(
     require_role(actor, figure.team, Role.EDITOR)
     feedback = checked_feedback(feedback)
     with transaction.atomic():
-        base = _lock(figure, expecting=based_on).current_version
+        figure = _lock(figure, expecting=based_on)
+    base = figure.current_version
     if request := change_by_rule(base, feedback, answer):
         version, start = _checked_version(figure.team, with_words_following(base, request))
         version.written_by = base.written_by if start is queue_render else ""
@@ -98,15 +97,13 @@ def revise_figure(
         version, start = _copy_of(base), illustrate_with_feedback if base.session_id else _draft
         version.written_by = ""
     version.feedback = feedback
-    with transaction.atomic():
-        return _append(actor, _lock(figure, expecting=based_on), version, Origin.FEEDBACK, start)
+    return _append(actor, figure, based_on, version, Origin.FEEDBACK, start)
 
 
-@transaction.atomic
 def revert_figure(actor: User, target: FigureSpec, *, based_on: UUID) -> FigureSpec:
     """Draw an earlier request again, as a new version."""
     require_role(actor, target.figure.team, Role.EDITOR)
-    figure = _lock(target.figure, expecting=based_on)
+    figure = target.figure
     target = figure.versions.get(pk=target.pk)  # A model may have finished with it meanwhile.
     version, start = _copy_of(target), queue_render
     version.reverted_to = target
@@ -114,7 +111,7 @@ def revert_figure(actor: User, target: FigureSpec, *, based_on: UUID) -> FigureS
         start = _illustrate
     elif target.awaits_writer:
         version.feedback, start = target.feedback, _draft
-    return _append(actor, figure, version, Origin.REVERT, start)
+    return _append(actor, figure, based_on, version, Origin.REVERT, start)
 
 
 @transaction.atomic
@@ -197,21 +194,33 @@ def _lock(figure: Figure, *, expecting: UUID | None = None) -> Figure:
 
 
 def _append(
-    actor: User, figure: Figure, version: FigureSpec, origin: Origin, start: Start
+    actor: User,
+    figure: Figure,
+    based_on: UUID | None,
+    version: FigureSpec,
+    origin: Origin,
+    start: Start,
 ) -> FigureSpec:
-    parent = figure.current
+    """A request can hold a whole table, so all but saving it is done before the lock is taken."""
+    parent = FigureSpec.objects.filter(figure=figure.pk, pk=based_on).first()
     version.figure, version.parent, version.author, version.origin = figure, parent, actor, origin
-    version.number = parent.number + 1 if parent else 1
-    version.created_at, version.format_version = timezone.now(), _FORMAT
-    version.save(force_insert=True)
-    figure.current, figure.updated_at = version, version.created_at
-    figure.save(update_fields=["current", "updated_at"])
+    version.number, version.format_version = parent.number + 1 if parent else 1, _FORMAT
+    vouched = content_hash(version)
     after: dict[str, int | str] = {"version": version.number}
     if origin == Origin.FEEDBACK:
         after["feedback"] = version.feedback
     if version.reverted_to:
         after["revertedTo"] = version.reverted_to.number
     before = {"version": parent.number} if parent else None
-    audit(actor, _ACTIONS[origin], version, before=before, after=after)
-    start(actor, version)
+    with transaction.atomic():
+        if origin == Origin.CREATE:
+            figure.save(force_insert=True)
+        else:
+            version.figure = figure = _lock(figure, expecting=based_on)
+        version.created_at = timezone.now()
+        version.save(force_insert=True)
+        figure.current, figure.updated_at = version, version.created_at
+        figure.save(update_fields=["current", "updated_at"])
+        audit(actor, _ACTIONS[origin], version, before=before, after=after, vouched=vouched)
+        start(actor, version)
     return version
