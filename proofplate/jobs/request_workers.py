@@ -145,14 +145,14 @@ def _next_message(worker: Connection, process: BaseProcess) -> Any:
 
 
 def _work(server: Connection, work: Work) -> None:
-    """The time limit starts afresh after each part, so it does not cut off a long download."""
-    signal.alarm(settings.REQUEST_TIMEOUT_SECONDS)
-    with (
-        suppress(BrokenPipeError),  # The client has left.
-        os.fdopen(recv_handle(server), "rb") as file,
-        in_worker(server.send),
-    ):
+    def send(message: object) -> None:
+        """The time limit starts afresh, so that it does not cut off a long download."""
+        server.send(message)
+        signal.alarm(settings.REQUEST_TIMEOUT_SECONDS)
+
+    send("")
+    # The pipe breaks if the client leaves during the answer.
+    with suppress(BrokenPipeError), os.fdopen(recv_handle(server), "rb") as file, in_worker(send):
         for part in work(file):
-            server.send(part)
-            signal.alarm(settings.REQUEST_TIMEOUT_SECONDS)
-        server.send(None)
+            send(part)
+        send(None)
