@@ -35,11 +35,13 @@ def build_plot(spec: Spec, table: Table) -> Built:
     """`spec.chart` must have its type, as `complete_chart` gives it."""
     drafts, empty = draft_frames(spec, table)
     chart = options.without_unused_options(spec.chart)
+    first = drafts[0].source
     title = chart.title if chart.title is not None else spec.data.metadata.get("title")
     plot = with_shared_series(chart, drafts, with_shared_axes(drafts))
     plot = replace(
         plot,
         title=title[:500] if isinstance(title, str) else "",
+        facet_titles=[first.titles.of(None, [column]) for column in first.facets],
         facets_across=facets_across(chart),
         free_axes=free_axes(chart) | unshared_axes(plot.frames),
     )

@@ -50,14 +50,15 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     # The stored request keeps the table's own names, so the patch is applied only for drawing.
     patch: Patch = {}
     if found := families_in(chart, whole):
-        if any(layer.x or layer.y for layer in chart.layers):
+        are_means = any(family.kind == "summary" for family in found.values())
+        if any(are_means or layer.x or layer.y for layer in chart.layers):
             raise Refusal(
-                "The chart's replicate columns are made into rows, so a layer cannot have columns "
-                "of its own: each of its values would count several times.",
+                "The chart's y stands for several columns, so a layer can only show the same "
+                "replicates: it cannot have columns of its own, or take means for observations.",
                 field="chart.layers",
                 suggestion="Give each value a row of its own.",
             )
-        if any(family.kind == "summary" for family in found.values()):
+        if are_means:
             patch, long = as_rows(spec, whole, found)
         else:
             patch, long = stacked(

@@ -91,6 +91,8 @@ class Frame:
     """Its place in `chart.layers`; None for the chart itself."""
     name: str = ""
     """What tells its series from those of other layers, if anything must."""
+    series_names: dict[int, str] = field(default_factory=dict)
+    """Where frames were joined: what its own chart and statistics call each of its series."""
 
     @property
     def series(self) -> list[int]:
@@ -125,6 +127,8 @@ class Plot:
     """Legend entries that are not series."""
     colors: dict[str, str] | None = None
     """By series, where a chart and its layers each choose their own."""
+    facet_titles: list[Title] = field(default_factory=list)
+    """Of the columns that the facets are of."""
     facets_across: int | None = None
     """How many facets of one column stand side by side; None leaves that to the page."""
     free_axes: frozenset[AxisKey] = frozenset()

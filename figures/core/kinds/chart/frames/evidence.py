@@ -13,6 +13,7 @@ from figures.core.graphics.text.prose import listed, readable, within_sentence
 from figures.core.kinds.chart.data.omissions import without_values
 from figures.core.kinds.chart.frames.drafts import Draft
 from figures.core.kinds.chart.plot import Facet, Frame
+from figures.core.spec.response import Statistic
 from figures.core.tables import source_csv
 from figures.core.tables.plotted import Plotted
 from figures.core.tables.sampling import Sampling
@@ -40,11 +41,7 @@ def joined_evidence(
     notes = [
         _about(where, note) for note, where in _places(frames, [x.notes for x in parts], set())
     ]
-    statistics = [
-        each.model_copy(update={"group": _group(frame, each.group)})
-        for frame, part in pairs
-        for each in part.statistics
-    ]
+    statistics, sampling = across_frames(pairs)
 
     def source_data() -> bytes:
         used = replace(plotted.table, columns=plotted.columns)
@@ -56,9 +53,28 @@ def joined_evidence(
         statistics=statistics,
         source_data=source_data,
         caveats=list(dict.fromkeys(caveats)),
-        sampling=_sampling(pairs),
+        sampling=sampling,
         plotted=plotted,
     )
+
+
+def across_frames(pairs: list[tuple[Frame, Evidence]]) -> tuple[list[Statistic], Sampling]:
+    """With each group named after its frame."""
+    statistics = [
+        each.model_copy(update={"group": _group(frame, each.group)})
+        for frame, part in pairs
+        for each in part.statistics
+    ]
+    own = [(frame, part.sampling) for frame, part in pairs]
+    sampling = replace(
+        next((each for _, each in own if each.aggregate), own[0][1]),
+        drawn={_group(frame, name): rows for frame, x in own for name, rows in x.drawn.items()},
+        summarised={_group(frame, name) for frame, x in own for name in x.summarised},
+        tested=[replace(t, group=_group(frame, t.group)) for frame, x in own for t in x.tested],
+        sizes=[size for _, each in own for size in each.sizes],
+        marks=[],
+    )
+    return statistics, sampling
 
 
 def _group(frame: Frame, group: str | None) -> str | None:
@@ -112,15 +128,4 @@ def _plotted(parts: list[Plotted]) -> Plotted:
         columns=list({column.name: column for part in parts for column in part.columns}.values()),
         settled={key: value for part in parts for key, value in part.settled.items()},
         gaps=reduce(np.union1d, (part.gaps for part in parts)),
-    )
-
-
-def _sampling(pairs: list[tuple[Frame, Evidence]]) -> Sampling:
-    own = [(frame, part.sampling) for frame, part in pairs]
-    return replace(
-        own[0][1],
-        drawn={_group(frame, name): rows for frame, x in own for name, rows in x.drawn.items()},
-        summarised={_group(frame, name) for frame, x in own for name in x.summarised},
-        tested=[replace(t, group=_group(frame, t.group)) for frame, x in own for t in x.tested],
-        marks=[],
     )

@@ -44,8 +44,8 @@ def with_shared_series(chart: Chart, drafts: list[Draft], frames: list[Frame]) -
     series = sorted(ranks, key=ranks.__getitem__)
     at_most(len(series), MAX_SERIES, "series", "chart.group")
     numbered = [
-        _renumbered(frame, [series.index(name) for name in own], tags[frame.overlay])
-        for frame, own in zip(frames, names, strict=True)
+        _renumbered(frame, [series.index(name) for name in own], draft, tags[frame.overlay])
+        for draft, frame, own in zip(drafts, frames, names, strict=True)
     ]
     plot = replace(plot, frames=numbered, series=series)
     if not chart.layers:
@@ -129,9 +129,10 @@ def _group_ranks(draft: Draft) -> list[int]:
     return [int(codes[source.table_rows(series)[0]]) for series in source.all_series]
 
 
-def _renumbered(frame: Frame, numbers: list[int], tag: str) -> Frame:
+def _renumbered(frame: Frame, numbers: list[int], draft: Draft, tag: str) -> Frame:
     layers = [x if x.series is None else replace(x, series=numbers[x.series]) for x in frame.layers]
-    return replace(frame, layers=layers, name=tag)
+    names = dict(zip(numbers, draft.plot.series, strict=True))
+    return replace(frame, layers=layers, name=tag, series_names=names)
 
 
 def _with_light_bars(plot: Plot) -> Plot:
