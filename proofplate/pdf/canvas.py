@@ -11,6 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 from proofplate.pdf.fonts import find_default
 
 rl_config.useA85 = 0  # ASCII streams are a quarter larger, and slow to write
+rl_config.shapeChecking = 0  # a debugging aid, which validates every attribute as it is set
 
 CREATOR = "Proofplate"
 # A font file is read through one shared cursor while it is subset.

@@ -6,6 +6,7 @@ Whatever is not clearly markup is text, so "Cost $5 to $10" and "R&D <5%" are sh
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from proofplate.errors import Refusal
@@ -82,6 +83,11 @@ def escape(text: str) -> str:
 
 
 def parse(markup: str) -> list[Span]:
+    return list(_parsed(markup))
+
+
+@lru_cache(maxsize=1024)  # layout, checks and captions each read the same few labels many times
+def _parsed(markup: str) -> tuple[Span, ...]:
     lines = (" ".join(line.split()) for line in markup.strip().splitlines())
     text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", "\n".join(lines)))
     merged: list[Span] = []
@@ -90,7 +96,7 @@ def parse(markup: str) -> list[Span]:
             merged[-1] = replace(span, text=merged[-1].text + span.text)
         elif span.text:
             merged.append(span)
-    return merged
+    return tuple(merged)
 
 
 def plain(markup: str) -> str:

@@ -40,8 +40,8 @@ def parts(outcome):
 
 
 def refusal(chart, table=CATCH):
+    inputs = {"data": TableFile("table.csv", table.encode())}
     with pytest.raises(Refusal) as raised:
-        inputs = {"data": TableFile("table.csv", table.encode())}
         check_request(FigureRequest.parse({"chart": chart}), inputs)
     return raised.value
 
@@ -186,7 +186,9 @@ def test_what_cannot_be_faceted_is_refused(changes, cause):
 
 def test_numbers_are_named_after_their_column_and_many_facets_wrap():
     doses = np.repeat(np.arange(1, 8), 3).tolist()
-    table = table_of(dose_mg=doses, time_h=[1, 2, 3] * 7, mass_g=[d * 1.5 + i % 3 for i, d in enumerate(doses)])
+    table = table_of(
+        dose_mg=doses, time_h=[1, 2, 3] * 7, mass_g=[d * 1.5 + i % 3 for i, d in enumerate(doses)]
+    )
     outcome = make({"type": "line", "x": "time_h", "y": "mass_g", "facet": "dose_mg"}, table)
     labels = outcome.delivered.subject.scene.find(Text, "facet-label")
     assert labels[0].words == "Dose = 1 mg"

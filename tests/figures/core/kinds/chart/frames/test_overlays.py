@@ -37,8 +37,12 @@ def test_a_right_axis_has_its_own_scale_label_and_key(two_axes):
     assert words(two_axes, "y-label") == ["High (°C)", "Rain (mm)"]
     assert words(two_axes, "legend-label") == ["High", "Rain (right axis)"]
     line, bars = two_axes.delivered.subject.parts[:2]
-    assert bars.scene.find(Shape, "y-axis")[0].box.left > line.scene.find(Shape, "y-axis")[0].box.left
-    assert max(float(x.words.replace(",", "")) for x in bars.scene.find(Text, "y-tick-label")) >= 800
+    assert (
+        bars.scene.find(Shape, "y-axis")[0].box.left > line.scene.find(Shape, "y-axis")[0].box.left
+    )
+    assert (
+        max(float(x.words.replace(",", "")) for x in bars.scene.find(Text, "y-tick-label")) >= 800
+    )
     roles = [element.role for element in two_axes.delivered.subject.marks]
     assert roles.index("bar") < roles.index("line")
 
