@@ -19,6 +19,7 @@ _FLAGS = {
     "type": ("chart.type", f"{', '.join(TYPE_NAMES)}; chosen from the data if absent"),
     "x": ("chart.x", "the column for x"),
     "group": ("chart.group", "the column that splits rows into series"),
+    "facet": ("chart.facet", "the column that splits rows into small charts, side by side"),
     "value": ("chart.value", "the column that colours a heatmap"),
     "error": ("chart.error", "draw means with sd, sem or ci95"),
     "aggregate": ("chart.aggregate", f"how rows combine: {', '.join(get_args(Aggregate))}"),

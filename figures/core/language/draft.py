@@ -34,7 +34,7 @@ _NEGATION = re.compile(
 )
 
 
-_ROLES = ("x", "y", "group", "size", "label", "value", "color", "region", "subject")
+_ROLES = ("x", "y", "group", "size", "label", "value", "color", "region", "subject", "facet")
 
 
 def number_in(text: str) -> int | float:
@@ -111,12 +111,13 @@ class Draft:
     def drawn(self, *keys: str) -> list[Column]:
         """The columns in these roles, or in any."""
         given = [self.get(key) for key in keys or _ROLES]
+        given = [[x.get("rows"), x.get("columns")] if isinstance(x, dict) else x for x in given]
         names = [name for each in given for name in (each if isinstance(each, list) else [each])]
         wanted = {name.casefold() for name in names if name}
         return [column for column in self.columns if column.name.casefold() in wanted]
 
     def undrawn_names(self) -> list[Column]:
-        drawn = self.drawn("x", "y", "group")
+        drawn = self.drawn("x", "y", "group", "facet")
         return [c for c in self.columns if c.holds_names and c not in drawn and not self.kept(c)]
 
     def without_drawn_columns(self) -> str:

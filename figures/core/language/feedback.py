@@ -2,6 +2,7 @@
 
 from figures.core.language import summaries, values
 from figures.core.language.draft import Block, Draft
+from figures.core.language.facets import read_facets
 from figures.core.language.filters import read_filters
 from figures.core.language.leftovers import drop_leftovers
 from figures.core.language.pairs import apply_pairs, take_pairs
@@ -29,6 +30,7 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
         values.read_wording(draft)
     values.read_page(draft)
     if block == "chart":
+        read_facets(draft)
         values.read_axes(draft)
         values.read_axis_columns(draft)
         values.read_single_color(draft)  # before "the bars" is taken for a chart type

@@ -8,6 +8,7 @@ from typing import Any
 from figures.core.language import summaries, values
 from figures.core.language.bins import apply_bin_width, take_bin_width
 from figures.core.language.draft import GAP, WORD, Draft
+from figures.core.language.facets import read_facets
 from figures.core.language.filters import read_filters
 from figures.core.language.flows import closing_clauses, introduction, read_flow, read_steps
 from figures.core.language.pairs import apply_pairs, take_pairs
@@ -160,6 +161,7 @@ def _read_options(draft: Draft, *, may_describe: bool = False) -> Draft:
     values.read_wording(draft)
     values.read_page(draft)
     if draft.block == "chart":
+        read_facets(draft)
         values.read_axes(draft)
     read_switches(draft, may_describe=may_describe)
     if draft.block == "chart":

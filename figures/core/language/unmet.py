@@ -183,7 +183,7 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
         yield _CORRELATION, "A trend line gives R² and its P value."
         if not any(map(draft.get, _ERRORS)):
             yield r"\berror bars?\b", "Say which: SD, SEM or 95% CI; or give chart.errorColumn."
-    yield _PANELS, "Make a panel for each value, with data.where."
+    yield _PANELS, "Name the column, as in “one panel per site”, or give chart.facet."
     yield _OTHER_MARKS, _NO_OPTION
     yield _COLORED, f"Give {draft.block}.colors, or name each series, as in “Tern in red”."
     if not draft.request.data.where:

@@ -13,7 +13,7 @@ from figures.core.kinds.chart.data.source import position
 from figures.core.kinds.chart.frames.axes import unshared_axes, with_shared_axes
 from figures.core.kinds.chart.frames.drafts import blaming, draft_frames
 from figures.core.kinds.chart.frames.evidence import joined_evidence
-from figures.core.kinds.chart.frames.facets import facets_across, free_axes
+from figures.core.kinds.chart.frames.facets import are_stacked, free_axes
 from figures.core.kinds.chart.frames.series import with_shared_series
 from figures.core.kinds.chart.layers import rule
 from figures.core.kinds.chart.overlaps import overlap_caveats
@@ -42,7 +42,7 @@ def build_plot(spec: Spec, table: Table) -> Built:
         plot,
         title=title[:500] if isinstance(title, str) else "",
         facet_titles=[first.titles.of(None, [column]) for column in first.facets],
-        facets_across=facets_across(chart),
+        stacks_facets=are_stacked(chart),
         free_axes=free_axes(chart) | unshared_axes(plot.frames),
     )
     plot = with_colors(chart, options.with_legend_options(chart, plot))

@@ -60,7 +60,7 @@ def refuse_unsuited_layers(chart: Chart, table: Table) -> None:
                     f"There is one right axis, and two layers give it different {to_camel(name)}s."
                 )
                 raise Refusal(message, field=f"{field}.{to_camel(name)}")
-        for name in ("compare", "size"):
+        for name in ("compare", "size", "sort"):
             if getattr(own, name) and any(getattr(other, name) for other in earlier):
                 message = f"Only one of a chart and its layers can have {name}."
                 raise Refusal(message, field=f"{field}.{name}")

@@ -129,8 +129,8 @@ class Plot:
     """By series, where a chart and its layers each choose their own."""
     facet_titles: list[Title] = field(default_factory=list)
     """Of the columns that the facets are of."""
-    facets_across: int | None = None
-    """How many facets of one column stand side by side; None leaves that to the page."""
+    stacks_facets: bool = False
+    """The facets of one column go one under another, and not side by side."""
     free_axes: frozenset[AxisKey] = frozenset()
     """Those that each facet has for itself."""
 

@@ -104,7 +104,7 @@ def test_rows_are_picked_as_people_say_it(words, where):
         ("Ratio of wing length to mass by species", "Ratio of"),
         ("Mass by species in Wales", "in Wales"),
         ("Mass against wing length with a quadratic fit", "quadratic fit"),
-        ("Mass against wing length, one panel per island", "panel per"),
+        ("Mass against wing length, one panel per planet", "panel per"),
         ("Pie chart of species", "Pie chart"),
         ("Wing length, mass and tail span by species", "tail span"),
         ("Map of nests coloured by clutch", "coloured by clutch"),

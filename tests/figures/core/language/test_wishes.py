@@ -142,7 +142,7 @@ def test_an_instruction_beside_a_chart_is_followed(prompt, changes, where):
     "prompt",
     [
         "With an ANOVA",
-        "One panel per sex",
+        "In separate panels",
         "Normalised to Skye",
         "Only adults",
         "Top 5",

@@ -4,32 +4,62 @@ from collections.abc import Iterator
 
 from figures.core.captions.selection import selection
 from figures.core.evidence import Evidence
-from figures.core.graphics.text.prose import Draft, listed, opening, readable
-from figures.core.kinds.chart.caption import results, symbols
+from figures.core.graphics.text.prose import Draft, listed, opening, readable, within_sentence
+from figures.core.kinds.chart.caption import frames, results, symbols
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.guides import guides
 from figures.core.kinds.chart.subject import ChartSubject
 
+_MOST_DESCRIBED = 4
+"""Facets. Of more, the alt text gives only what they span together."""
+
 
 def draft_chart(subject: ChartSubject, evidence: Evidence) -> Draft:
-    facts = Facts(subject.spec.chart, subject.plot, evidence)
-    kind, stated = facts.kind, readable(facts.plot.title)
-    topic = opening(kind.topic(facts))
+    plot, charts = subject.plot, frames.charts_in(subject, evidence)
+    first, stated = frames.with_shared_titles(charts[0].common, plot), readable(plot.title)
+    topic = opening(first.kind.topic(first)) + frames.topic_suffix(plot)
     details = [
         *([topic] if stated and stated.casefold() != topic.casefold() else []),
         *selection(subject.spec.data, evidence),
-        *kind.marks(facts),
-        *symbols.additions(facts),
-        *guides(facts),
-        *results.sample_sizes(facts),
-        *kind.results(facts),
+        *frames.arrangement(plot),
+        *frames.by_layer(charts, _details),
     ]
-    return Draft(stated or topic, details, list(_alt_text(facts)))
+    alt_text = [
+        *_heading(charts[0].common),
+        *(_further_heading(chart.common) for chart in charts[1:]),
+        *frames.facet_names(plot),
+        *frames.by_layer(charts, _description),
+    ]
+    return Draft(stated or topic, details, alt_text)
 
 
-def _alt_text(facts: Facts) -> Iterator[str]:
+def _details(chart: frames.Described) -> Iterator[str]:
+    facts, kind = chart.common, chart.common.kind
+    yield from kind.marks(facts)
+    yield from symbols.additions(facts)
+    yield from guides(facts)
+    yield from results.sample_sizes(chart.combined)
+    yield from kind.results(chart.combined)
+    if len(chart.facets) > 1 and chart.combined.named("p_adjusted"):
+        yield "The correction is across all panels"
+
+
+def _further_heading(facts: Facts) -> str:
+    where = "Against the right axis" if facts.plot.y.is_right else "On the same axes"
+    return f"{where}: {within_sentence(facts.kind.heading(facts))}"
+
+
+def _heading(facts: Facts) -> Iterator[str]:
     kind, groups = facts.kind, listed(facts.groups)
     yield opening(kind.heading(facts))
     if len(facts.groups) > 1 and not kind.has_own_colors and groups not in kind.topic(facts):
         yield f"The groups are {groups}"
-    yield from kind.describe(facts)
+
+
+def _description(chart: frames.Described) -> Iterator[str]:
+    plot = chart.combined.plot
+    if len(chart.facets) <= _MOST_DESCRIBED:
+        for name, facts in chart.facets.items():
+            yield from frames.about(name, facts.kind.describe(facts))
+    elif not (plot.free_axes or plot.color):
+        yield from chart.combined.kind.describe(chart.combined)

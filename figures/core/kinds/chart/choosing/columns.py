@@ -21,6 +21,7 @@ class FreeColumns:
     def __init__(self, chart: Chart, table: Table, *, keeps_row_names: bool = False) -> None:
         self.chart, self.table = chart, table
         named = [*(getattr(chart, option) for option in COLUMN_OPTIONS), *chart.y_columns]
+        named += [*chart.facet_columns, *(y for layer in chart.layers for y in layer.y_columns)]
         taken = {table.column(name, "chart").name for name in named if name}
         free = [c for c in table.columns if c.name not in taken and not c.missing.all()]
         # A matrix is labelled by its row names, whatever their column is called.

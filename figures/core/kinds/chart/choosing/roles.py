@@ -34,6 +34,7 @@ class Picker:
 
     def free(self) -> list[Column]:
         named = [*(getattr(self.chart, option) for option in COLUMN_OPTIONS), *self.chart.y_columns]
+        named += self.chart.facet_columns
         # An unknown column is refused later, under the name of its own field.
         taken = {self.table.column(x, "chart").name for x in named if x and self.table.has(x)}
         return [c for c in self.table.columns if c.name not in taken and not c.missing.all()]

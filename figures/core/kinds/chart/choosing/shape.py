@@ -33,6 +33,7 @@ class Shape:
         self.x = x = table.column(chart.x, "chart.x") if chart.x else None
         self.ys = ys = [table.column(name, "chart.y") for name in chart.y_columns]
         self.groups = [table.column(chart.group, "chart.group")] if chart.group else []
+        self.facets = [table.column(name, "chart.facet") for name in chart.facet_columns]
         families = [family for name in chart.y_columns if (family := table.family(name))]
         self.has_tabled_means = x is None and any(each.kind == "summary" for each in families)
         self.depth = max((len(f.members) for f in families if f.kind != "summary"), default=1)
@@ -52,7 +53,11 @@ class Shape:
     def is_one_value_each(self) -> bool:
         """Whether each series has one value for each name or step."""
         along = self.names or self.steps
-        return along is not None and self.depth == 1 and is_key([along, *self.groups], self.table)
+        return (
+            along is not None
+            and self.depth == 1
+            and is_key([along, *self.groups, *self.facets], self.table)
+        )
 
     @cached_property
     def values_per_name(self) -> float:

@@ -59,7 +59,7 @@ class Arrangement:
             axis, x, whole = source.series_as_categories()
             return cls(source, axis, x, [whole], Dodge.centred(1, _LONE_WIDTH))
         axis, x = source.category_axis(source.x_key, source.x)
-        return cls(source, axis, x, source.all_series, Dodge.of(source.all_series, x, fill=fill))
+        return cls(source, axis, x, source.all_series, Dodge.of(source, x, fill=fill))
 
     @classmethod
     def in_line(cls, source: Source, axis: Axis, x: Floats, *, width: float = 0) -> Self:

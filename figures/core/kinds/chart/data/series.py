@@ -15,6 +15,8 @@ class Series:
     rows: Rows
     gaps: Rows
     """Rows that lack only their y."""
+    rank: tuple[int, int] = (0, 0)
+    """The places of its group and of its y among all, of which a facet may lack some."""
 
     def mention(self, preposition: str) -> str:
         """Words for a note, such as " of 'Oat'"; none for a lone series that has no name."""

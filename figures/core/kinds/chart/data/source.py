@@ -128,8 +128,8 @@ class Source(Recorder):
         told = sum(caveat.count or 0 for caveat in own if caveat.kind == "left_out")
         gapped = [] if self.table.is_stacked else self.ys
         self.caveats += omissions.caveats(self._plotted, self.x, gapped, told)
+        self.caveats_of_all_facets = [*self.caveats]
         if self.scope.rows is not None:
-            self.caveats_of_all_facets = [*self.caveats]
             complete &= self.scope.rows
             self._plotted &= self.scope.rows
             if not self._plotted.any():
@@ -140,13 +140,14 @@ class Source(Recorder):
             complete &= self._average_subjects(self.subject, conditions, average == "over x")
         found: list[Series] = []
         measures: Sequence[Column | None] = self.ys or [None]
-        for group, rows in self._groups(np.flatnonzero(complete)):
-            for y in measures:
+        for code, group, rows in self._groups(np.flatnonzero(complete)):
+            for place, y in enumerate(measures):
                 absent = y.missing[rows] if y else np.zeros(len(rows), dtype=bool)
                 parts = [group, self.titles.name(y) if y and len(self.ys) > 1 else ""]
                 name = ", ".join(filter(None, parts))
                 if not absent.all():
-                    found.append(Series(len(found), name, y, rows[~absent], rows[absent]))
+                    rank = code, place
+                    found.append(Series(len(found), name, y, rows[~absent], rows[absent], rank))
                 elif name:
                     self.notes.append(f"{markup.plain(name)!r} has no values and is not drawn.")
                     self.caveats += [omissions.without_values([markup.plain(name)])]
@@ -222,17 +223,16 @@ class Source(Recorder):
         places = [self.ys.index(series.y) for series in found if series.y]
         x = np.repeat(np.array(places, dtype=float), [len(series.rows) for series in found])
         assert self._stacked_rows is not None
-        groups = [("", np.arange(len(x)))]
+        rows = np.arange(len(x))
+        self.all_series = [Series(0, "", y, rows, rows[:0])]
         if self.group:
             names = self._in_order(self.group)
             codes = names.codes[self._stacked_rows]
-            groups = [
-                (self.value_name(self.group, names.names[code]), np.flatnonzero(codes == code))
-                for code in np.unique(codes)
+            self.all_series = [
+                Series(index, name, y, rows[codes == code], rows[:0], (code, 0))
+                for index, code in enumerate(np.unique(codes).tolist())
+                for name in [self.value_name(self.group, names.names[code])]
             ]
-        self.all_series = [
-            Series(index, name, y, rows, rows[:0]) for index, (name, rows) in enumerate(groups)
-        ]
         return x, self.all_series
 
     def number_axis(self, key: AxisKey, columns: Sequence[Column], **options: Any) -> Axis:
@@ -342,17 +342,18 @@ class Source(Recorder):
         column = self.table.column(name, field)
         return self._used.setdefault(column.name, column)
 
-    def _groups(self, rows: Rows) -> list[tuple[str, Rows]]:
+    def _groups(self, rows: Rows) -> list[tuple[int, str, Rows]]:
+        """Each one's place among all groups, its name and its rows."""
         if self.group is None:
             at_most(len(self.ys), MAX_CATEGORIES, "columns", "chart.y")
-            return [("", rows)]
+            return [(0, "", rows)]
         categories = self._in_order(self.group)
         rows = rows[np.argsort(categories.codes[rows], kind="stable")]
         codes, starts = np.unique(categories.codes[rows], return_index=True)
         count = len(codes) * max(1, len(self.ys))
         at_most(count, MAX_SERIES, f"series by {self.group.name!r}", "chart.group")
         names = [self.value_name(self.group, categories.names[code]) for code in codes]
-        return list(zip(names, np.split(rows, starts[1:]), strict=False))
+        return list(zip(codes.tolist(), names, np.split(rows, starts[1:]), strict=False))
 
 
 def is_called(name: str, wanted: object) -> bool:

@@ -102,8 +102,8 @@ class Grid:
 
     def _wrapped(self, count: int) -> int:
         """How many facets stand side by side: as many as fit, in rows that are evenly filled."""
-        if self._plot.facets_across:
-            return min(self._plot.facets_across, count)
+        if self._plot.stacks_facets:
+            return 1
         page, x = self._page, self._plot.x
         names = 0 if x.sequence else max(len(frame.x.categories) for frame in self._plot.frames)
         least = max(_NARROWEST_FACET, names * page.font_size * _NARROWEST_CATEGORY)

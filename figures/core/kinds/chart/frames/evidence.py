@@ -1,6 +1,7 @@
 """The evidence of a whole plot, from that of its frames."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import re
+from collections.abc import Container, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import TypeVar
@@ -28,19 +29,20 @@ def joined_evidence(
         return parts[0]
     pairs = list(zip(frames, parts, strict=True))
     plotted = _plotted([part.plotted for part in parts if part.plotted])
-    of_the_table = {caveat for draft in drafts for caveat in draft.source.caveats_of_all_facets}
-    of_the_table |= {*plotted.table.caveats, *(x for each in plotted.columns for x in each.caveats)}
-    counted = {x for part in parts for x in part.caveats if x.count and x not in of_the_table}
+    of_the_table = {*plotted.table.caveats, *(x for each in plotted.columns for x in each.caveats)}
+    # A count holds for the frame that made it, unless it was made of the whole table's rows.
+    by_layer = {x for part in parts for x in part.caveats if x.count} - of_the_table
+    by_facet = by_layer - {x for draft in drafts for x in draft.source.caveats_of_all_facets}
+    if all(len(part.plotted.columns) == len(plotted.columns) for part in parts if part.plotted):
+        by_layer = by_facet
     caveats = [
         replace(caveat, text=_about(where, caveat.text))
-        for caveat, where in _places(frames, [part.caveats for part in parts], counted)
+        for caveat, where in _places(frames, [x.caveats for x in parts], by_layer, by_facet)
     ]
     # An excerpt has the caveats of its whole table already.
     if empty and not plotted.table.is_excerpt:
         caveats.append(without_values([facet.name.replace(", ", " with ") for facet in empty]))
-    notes = [
-        _about(where, note) for note, where in _places(frames, [x.notes for x in parts], set())
-    ]
+    notes = [_about(where, note) for note, where in _places(frames, [x.notes for x in parts])]
     statistics, sampling = across_frames(pairs)
 
     def source_data() -> bytes:
@@ -87,11 +89,14 @@ def _group(frame: Frame, group: str | None) -> str | None:
 
 
 def _places(
-    frames: list[Frame], said: Sequence[Sequence[T]], counted: set[T]
+    frames: list[Frame],
+    said: Sequence[Sequence[T]],
+    by_layer: Container[T] = (),
+    by_facet: Container[T] = (),
 ) -> Iterator[tuple[T, str]]:
     """Each thing that frames say, with words for which of them say it; none if all do.
 
-    What is `counted` holds for each frame by itself, so it is never said of all at once.
+    What is counted `by_layer` or `by_facet` is never said of all of those at once.
     """
     speakers: dict[T, list[Frame]] = {}
     for frame, things in zip(frames, said, strict=True):
@@ -99,7 +104,7 @@ def _places(
             speakers.setdefault(each, []).append(frame)
     overlays = {frame.overlay for frame in frames}
     for each, own in speakers.items():
-        if len(own) == len(frames) and each not in counted:
+        if len(own) == len(frames) and each not in by_layer:
             yield each, ""
             continue
         for overlay in dict.fromkeys(frame.overlay for frame in own):
@@ -107,7 +112,7 @@ def _places(
             names = [frame.facet.name for frame in its if frame.facet]
             where = listed(names) if len(names) < 2 else f"each of {listed(names, len(names))}"
             if len(its) == sum(frame.overlay == overlay for frame in frames) and len(its) != 1:
-                where = "each facet" if each in counted else ""
+                where = "each panel" if each in by_facet else ""
             layer = _layer_name(its[0]) if len(overlays) > 1 else ""
             yield each, " in ".join(filter(None, [layer, where]))
 
@@ -118,7 +123,8 @@ def _layer_name(frame: Frame) -> str:
 
 
 def _about(where: str, text: str) -> str:
-    return f"For {where}, {within_sentence(text)}" if where else text
+    continued = re.sub(r"^[A-Z][a-z]*\b(?!-)(?<!P)", lambda word: word[0].lower(), text)
+    return f"For {where}, {continued}" if where else text
 
 
 def _plotted(parts: list[Plotted]) -> Plotted:

@@ -29,11 +29,9 @@ def free_axes(chart: Chart) -> frozenset[AxisKey]:
     return frozenset(_FREE.get(chart.facet_scales, ()))
 
 
-def facets_across(chart: Chart) -> int | None:
-    """`rows` alone asks for one column of facets, and `columns` alone for one row."""
-    if not isinstance(chart.facet, Facets):
-        return None
-    return MAX_FACETS if chart.facet.columns else 1
+def are_stacked(chart: Chart) -> bool:
+    """Whether the facets go one under another, as `rows` alone asks."""
+    return isinstance(chart.facet, Facets) and not chart.facet.columns
 
 
 def facets_of(source: Source) -> Iterator[tuple[Facet, Mask]]:

@@ -9,7 +9,6 @@ from figures.core.kinds.chart.layers import Areas, Layer
 from figures.core.kinds.chart.plot import Frame, Plot
 from figures.core.spec.chart import Chart
 from figures.core.spec.limits import at_most
-from figures.core.tables import in_natural_order
 from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
 
@@ -37,10 +36,13 @@ def with_shared_series(chart: Chart, drafts: list[Draft], frames: list[Frame]) -
 
     tags = _tags(drafts)
     names = [_names(draft, tags[draft.frame.overlay], plots) for draft in drafts]
-    ranks: dict[str, tuple[int, int]] = {}
-    for draft, own in sorted(zip(drafts, names, strict=True), key=lambda x: _number(x[0].frame)):
-        for name, rank in zip(own, _group_ranks(draft), strict=True):
-            ranks.setdefault(name, (_number(draft.frame) * bool(tags[draft.frame.overlay]), rank))
+    ranks: dict[str, tuple[int, ...]] = {}
+    for draft, own in zip(drafts, names, strict=True):
+        # Each layer's series come after the last's, and one of all groups after the groups.
+        layer = _number(draft.frame) if tags[draft.frame.overlay] else 0
+        for name, each in zip(own, draft.source.all_series, strict=True):
+            rank = (layer, name == _ALL_GROUPS and not each.name, *each.rank)
+            ranks[name] = min(rank, ranks.get(name, rank))
     series = sorted(ranks, key=ranks.__getitem__)
     at_most(len(series), MAX_SERIES, "series", "chart.group")
     numbered = [
@@ -118,15 +120,6 @@ def _names(draft: Draft, tag: str, plots: list[Plot]) -> list[str]:
     if not any(names) and any(any(plot.series) for plot in plots):
         names = [_ALL_GROUPS]
     return [name + _ON_THE_RIGHT * draft.frame.y.is_right for name in names]
-
-
-def _group_ranks(draft: Draft) -> list[int]:
-    """Where each series' group stands among all groups, since a facet may lack some."""
-    source = draft.source
-    if not (source.group and any(draft.plot.series)):
-        return [source.table.row_count] * len(draft.plot.series)
-    codes = in_natural_order(source.group)[0].codes
-    return [int(codes[source.table_rows(series)[0]]) for series in source.all_series]
 
 
 def _renumbered(frame: Frame, numbers: list[int], draft: Draft, tag: str) -> Frame:

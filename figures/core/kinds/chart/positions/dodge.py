@@ -1,13 +1,12 @@
 """Moves marks sideways within their category."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart.data.series import Series
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Position
 
 
@@ -21,12 +20,20 @@ class Dodge(Position):
     """Of one slot."""
 
     @classmethod
-    def of(cls, all_series: Sequence[Series], x: Floats, *, fill: float = 0.8) -> Self:
-        """Series that never share a category all stand at the centre."""
-        occupied = np.concatenate([np.unique(x[series.rows]) for series in all_series])
-        if len(np.unique(occupied)) == len(occupied):
-            return cls.centred(len(all_series), fill * 0.85)
-        return cls.side_by_side(len(all_series), fill)
+    def of(cls, source: Source, x: Floats, *, fill: float = 0.8) -> Self:
+        """Series that never share a category all stand at the centre.
+
+        A series has the same slot in every facet, so one that a facet lacks leaves a gap.
+        """
+        occupied = np.concatenate([np.unique(x[series.rows]) for series in source.all_series])
+        ranks = [series.rank for series in source.all_series]
+        own = ranks, len(np.unique(occupied)) < len(occupied)
+        facets = source.scope.pooled(("slots", source.scope.overlay), own)
+        if not any(do_share for _, do_share in facets):
+            return cls.centred(len(ranks), fill * 0.85)
+        slots = sorted({rank for each, _ in facets for rank in each})
+        every = cls.side_by_side(len(slots), fill)
+        return cls(every.shifts[[slots.index(rank) for rank in ranks]], every.width)
 
     @classmethod
     def side_by_side(cls, count: int, fill: float) -> Self:

@@ -160,7 +160,7 @@ def _arranged(source: Source, size: Column | None) -> Arrangement:
     if size:
         at_most(sum(len(s.rows) for s in all_series), MAX_BUBBLES, "sized points", "chart.size")
     if axis.kind == "category":
-        arranged = Arrangement(source, axis, x, source.all_series, Dodge.of(source.all_series, x))
+        arranged = Arrangement(source, axis, x, source.all_series, Dodge.of(source, x))
         arranged = comparisons.complete_pairs(arranged)
     elif source.chart.compare:
         raise Refusal(

@@ -133,5 +133,10 @@ class Volcano(ChartType):
         )
 
     def results(self, facts: Facts) -> Iterable[str]:
-        up, down = (facts.value("n", side) or 0 for side in ("Up", "Down"))
-        yield f"Beyond both thresholds: {up:,.0f} up and {down:,.0f} down"
+        counts = [each for each in facts.named("n") if (each.group or "").split(", ")[-1] == "Up"]
+        said = []
+        for up in counts:
+            facet = (up.group or "").removesuffix("Up")
+            down = facts.value("n", f"{facet}Down") or 0
+            said.append(f"{facet}{up.value:,.0f} up and {down:,.0f} down")
+        yield f"Beyond both thresholds: {'; '.join(said)}"

@@ -22,7 +22,7 @@ MEANS = ",WT,,,KO,,\nTime (h),Mean,SD,N,Mean,SD,N\n24,2,1,4,6,3,9\n48,8,2,4,4,1.
 def built(chart, table, **data):
     """The plot and its evidence, without drawing."""
     request = FigureRequest.parse({"chart": chart, "data": data | {"file": "t.csv"}})
-    return prepare(request, {"data": TableFile("t.csv", table.encode())})[1].validate()
+    return prepare(request, {"data": TableFile("t.csv", table.encode())})[1].validate()[:2]
 
 
 def numbers(chart, table, **data):

@@ -19,15 +19,15 @@ from tests.figures.core.making import Tampered, make, result, statistics, table_
 _chance = random.Random(1)
 # The north has no cod, and no fish of the south was caught in winter.
 ROWS = [
-    {"bay": bay, "season": season, "fish": fish, "net": "AB"[each % 2]}
+    {"bay": bay, "season": season, "taxon": taxon, "net": "AB"[each % 2]}
     | {"length_cm": round(_chance.gauss(size, 3), 1), "mass_g": round(_chance.gauss(size * 9, 20))}
     for bay, size in (("North", 20), ("East", 30), ("South", 60))
     for season in ("Summer", "Winter")[: 1 if bay == "South" else 2]
-    for fish in ("Cod", "Dab", "Eel")[bay == "North" :]
+    for taxon in ("Cod", "Dab", "Eel")[bay == "North" :]
     for each in range(4)
 ]
 CATCH = table_of(**{name: [row[name] for row in ROWS] for name in ROWS[0]})
-SCATTER = {"type": "scatter", "x": "length_cm", "y": "mass_g", "group": "fish", "facet": "bay"}
+SCATTER = {"type": "scatter", "x": "length_cm", "y": "mass_g", "group": "taxon", "facet": "bay"}
 BARS = {"type": "bar", "x": "net", "y": "mass_g", "error": "sem", "facet": "bay"}
 
 
@@ -48,7 +48,11 @@ def refusal(chart, table=CATCH):
 
 @pytest.fixture(scope="module")
 def scatter():
-    return make(SCATTER, CATCH + "NA,Summer,Cod,A,20,200\n")
+    return make(
+        SCATTER,
+        CATCH + "NA,Summer,Cod,A,20,200\n",
+        data={"order": {"taxon": ["Cod", "Dab", "Eel"]}},
+    )
 
 
 def test_each_facet_shows_its_own_rows_under_its_name(scatter):
@@ -112,12 +116,12 @@ def test_tests_are_corrected_across_all_facets():
 
 
 def test_categories_slots_and_their_order_are_shared():
-    outcome = make(BARS | {"x": "fish", "sort": "descending"}, CATCH)
+    outcome = make(BARS | {"x": "taxon", "sort": "descending"}, CATCH)
     assert len({tuple(part.plot.x.categories) for part in parts(outcome)}) == 1
     assert len(parts(outcome)[0].plot.x.categories) == 3
-    grouped = make(BARS | {"group": "fish"}, CATCH)
+    grouped = make(BARS | {"group": "taxon"}, CATCH)
     lefts = [
-        next(x for x in part.plot.layers if x.role == "bar" and x.series == 2).points[0, 0]
+        next(x for x in part.plot.layers if x.role == "bar" and x.series == 1).points[0, 0]
         for part in parts(grouped)
     ]
     assert lefts == pytest.approx([lefts[0]] * 3)
@@ -127,7 +131,7 @@ def test_bins_and_the_colour_scale_are_shared():
     histogram = make({"type": "histogram", "x": "mass_g", "facet": "bay"}, CATCH)
     widths = {value for (name, _), value in statistics(histogram).items() if name == "bin_width"}
     assert len(widths) == 1
-    chart = {"type": "heatmap", "x": "net", "y": "fish", "value": "mass_g", "aggregate": "max"}
+    chart = {"type": "heatmap", "x": "net", "y": "taxon", "value": "mass_g", "aggregate": "max"}
     heatmap = make(chart | {"facet": "bay"}, CATCH)
     assert heatmap.delivered.subject.plot.color.range[1] == max(masses())
     assert heatmap.delivered.report.verdict == histogram.delivered.report.verdict == "pass"
@@ -140,7 +144,7 @@ def test_what_a_range_cuts_off_is_counted_for_its_own_facet():
 
 
 def test_the_baseline_and_the_legend_are_repaired():
-    outcome = make(BARS | {"group": "fish", "yRange": [100, 700], "legend": "none"}, CATCH)
+    outcome = make(BARS | {"group": "taxon", "yRange": [100, 700], "legend": "none"}, CATCH)
     assert {repair.check for repair in outcome.delivered.repairs} == {"bar_baseline", "legend"}
     assert outcome.delivered.report.verdict == "pass"
 
@@ -154,12 +158,12 @@ def test_a_fault_in_one_facet_fails_and_is_named(scatter):
 
 
 def test_a_faceted_chart_is_a_panel_like_any_other():
-    boxes = {"type": "box", "x": "net", "y": "mass_g", "group": "fish"}
+    boxes = {"type": "box", "x": "net", "y": "mass_g", "group": "taxon"}
     panels = [{"chart": SCATTER}, {"chart": boxes}]
     outcome = make({}, CATCH, panels=panels, column="double", sharedLegend=True)
     assert outcome.delivered.report.verdict == "pass"
     assert result(outcome, "group_colors").status == "pass"
-    assert words(outcome, "legend-label") == ["Cod", "Dab", "Eel"]
+    assert words(outcome, "legend-label") == ["Dab", "Eel", "Cod"]
 
 
 def test_a_refusal_names_the_facet_only_if_the_cause_lies_there():
@@ -175,7 +179,7 @@ def test_a_refusal_names_the_facet_only_if_the_cause_lies_there():
         ({"facet": {"rows": "bay", "columns": "Bay"}}, "a different one"),
         ({"facet": {"scales": "free"}}, "needs a column"),
         ({"facet": "cove"}, "no column"),
-        ({"type": "forest", "y": "fish", "group": None}, "no use for chart.facet"),
+        ({"type": "forest", "y": "taxon", "se": "mass_g"}, "no use for chart.facet"),
     ],
 )
 def test_what_cannot_be_faceted_is_refused(changes, cause):

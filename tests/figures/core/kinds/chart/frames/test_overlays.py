@@ -80,9 +80,9 @@ def test_repairs_reach_a_layer():
 
 
 def test_layers_of_one_unit_share_the_left_axis():
-    outcome = layered({"y": "low (°C)", "colors": "black"})
+    outcome = layered({"y": "low (°C)", "colors": "black"}, yLabel="Temperature")
     assert outcome.delivered.report.verdict == "pass"
-    assert words(outcome, "y-label") == ["High, low (°C)"]
+    assert words(outcome, "y-label") == ["Temperature (°C)"]
     assert outcome.delivered.subject.scene.find(Shape, "line")[-1].stroke.hex == "#000000"
 
 
