@@ -9,7 +9,8 @@ from figures.core.evidence import Evidence
 from figures.core.kinds.chart import options
 from figures.core.kinds.chart.coloring import place_of, with_colors
 from figures.core.kinds.chart.cuts import sides
-from figures.core.kinds.chart.data.source import position
+from figures.core.kinds.chart.data.axes import position
+from figures.core.kinds.chart.data.evidence import evidence_of
 from figures.core.kinds.chart.frames.axes import unshared_axes, with_shared_axes
 from figures.core.kinds.chart.frames.drafts import blaming, draft_frames
 from figures.core.kinds.chart.frames.evidence import joined_evidence
@@ -63,7 +64,7 @@ def build_plot(spec: Spec, table: Table) -> Built:
                 frames[index] = _with_reference(
                     frames[index], line, f"chart.referenceLines.{number}"
                 )
-            parts.append(source.evidence())
+            parts.append(evidence_of(source))
     return Built(replace(plot, frames=frames), joined_evidence(drafts, frames, parts, empty), parts)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.cuts import piece_numbers
-from figures.core.kinds.chart.data.source import is_called
+from figures.core.kinds.chart.data.series import is_called
 from figures.core.kinds.chart.layers import Areas, Bubbles, Layer, Lines, PointLabels
 from figures.core.kinds.chart.plot import Axis, Frame, Plot
 from figures.core.spec.chart import Chart

@@ -9,6 +9,7 @@ import numpy as np
 
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.data.axes import category_axis
 from figures.core.kinds.chart.data.series import Series
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
@@ -56,9 +57,9 @@ class Arrangement:
     def by_category(cls, source: Source, *, fill: float = 0.8) -> Self:
         """Side by side in each category of `x`; with no `x`, each series is a category."""
         if source.x is None:
-            axis, x, whole = source.series_as_categories()
+            axis, x, whole = series_as_categories(source)
             return cls(source, axis, x, [whole], Dodge.centred(1, _LONE_WIDTH))
-        axis, x = source.category_axis(source.x_key, source.x)
+        axis, x = category_axis(source, source.x_key, source.x)
         return cls(source, axis, x, source.all_series, Dodge.of(source, x, fill=fill))
 
     @classmethod
@@ -90,3 +91,32 @@ class Arrangement:
             Sample(series, names[int(x)], x, x + shift, values[part], rows[part], part)
             for x, part in zip(places.tolist(), np.split(order, starts[1:]), strict=True)
         ]
+
+
+def series_as_categories(source: Source) -> tuple[Axis, Floats, Series]:
+    """For a chart with no `x`: each series becomes a category of a single one."""
+    found = source.all_series
+    names = [series.name or source.titles.name(source.ys[0]) for series in found]
+    title = source.titles.of("x", [source.group] if source.group else [])
+    x = np.repeat(np.arange(len(found), dtype=float), [len(series.rows) for series in found])
+    y, rows = source.stack_series(), np.arange(len(x))
+    source.all_series = [Series(0, "", y, rows, rows[:0])]
+    return Axis("x", "category", title, categories=names), x, source.all_series[0]
+
+
+def columns_as_categories(source: Source) -> tuple[Floats, list[Series]]:
+    """For a wide table: each `y` column becomes a category, and each group one series."""
+    found, y = source.all_series, source.stack_series()
+    places = [source.ys.index(series.y) for series in found if series.y]
+    x = np.repeat(np.array(places, dtype=float), [len(series.rows) for series in found])
+    rows = np.arange(len(x))
+    source.all_series = [Series(0, "", y, rows, rows[:0])]
+    if source.group:
+        names = source.in_order(source.group)
+        codes = names.codes[np.concatenate([series.rows for series in found])]
+        source.all_series = [
+            Series(index, name, y, rows[codes == code], rows[:0], (code, 0))
+            for index, code in enumerate(np.unique(codes).tolist())
+            for name in [source.value_name(source.group, names.names[code])]
+        ]
+    return x, source.all_series

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.series import Series
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
@@ -27,7 +28,7 @@ class Distribution:
             source.required(source.x, "x")
         counts = counts_of_rows(source, *filter(None, [source.x]))
         source.series(average="over x")
-        return cls(source, source.number_axis("x", [source.x] if source.x else source.ys), counts)
+        return cls(source, number_axis(source, "x", [source.x] if source.x else source.ys), counts)
 
     @cached_property
     def samples(self) -> list[Floats]:

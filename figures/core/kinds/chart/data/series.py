@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from figures.core.arrays import Rows
 from figures.core.graphics.text import markup
 from figures.core.tables import Column
+from figures.core.tables.cells import folded, number_text
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,9 @@ class Series:
     def mention(self, preposition: str) -> str:
         """Words for a note, such as " of 'Oat'"; none for a lone series that has no name."""
         return f" {preposition} {markup.plain(self.name)!r}" if self.name else ""
+
+
+def is_called(name: str, wanted: object) -> bool:
+    """Whether a request means this category or series: 2, 2.0 and "2" are one name."""
+    text = number_text(float(wanted)) if isinstance(wanted, int | float) else str(wanted)
+    return folded(markup.plain(name)) in {folded(text), folded(markup.plain(text))}

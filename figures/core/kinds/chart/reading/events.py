@@ -6,7 +6,8 @@ import numpy as np
 
 from figures.core.arrays import Mask
 from figures.core.graphics.text import markup, prose
-from figures.core.kinds.chart.data.source import Source, is_called
+from figures.core.kinds.chart.data.series import is_called
+from figures.core.kinds.chart.data.source import Source
 from figures.core.tables import Column
 from figures.core.tables.wording import listed
 from proofplate.errors import Answer, Question, Refusal

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
 from figures.core.kinds.chart.reading.logarithms import names_a_logarithm
@@ -29,7 +30,7 @@ _OF_ANY_CURVE = {"statu", "outco", "censo", "state", "indic"}
 
 def share_axis(source: Source, event: Column) -> tuple[Axis, int, int]:
     """The axis, its value while nobody has had the event, and its value once everybody has."""
-    chart, axis = source.chart, source.number_axis("y", [], from_zero=True)
+    chart, axis = source.chart, number_axis(source, "y", [], from_zero=True)
     label = markup.plain(chart.y_label or "")
     if _NO_SHARE.search(label) or names_a_logarithm(re.sub(r"(?i)log.?rank", "", label)):
         raise Refusal(

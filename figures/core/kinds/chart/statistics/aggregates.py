@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from figures.core.graphics.text import markup
 from figures.core.graphics.text.prose import within_sentence
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
 from figures.core.spec.chart import Aggregate
@@ -110,7 +111,7 @@ def refuse_what_does_not_suit(source: Source) -> None:
 def value_axis(source: Source, *, from_zero: bool = False) -> Axis:
     """The axis of what is measured. Call it once the rows are combined."""
     how, key = source.sampling.aggregate, source.y_key
-    axis = source.number_axis(key, [] if how == "count" else source.ys, from_zero=from_zero)
+    axis = number_axis(source, key, [] if how == "count" else source.ys, from_zero=from_zero)
     if how == "mean" and all(map(is_yes_or_no, source.ys)):
         axis = replace(axis, title=replace(axis.title, exemption="a proportion"))
     text = axis.title.text

@@ -9,7 +9,8 @@ import numpy as np
 from figures.core.arrays import Rows
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data.arrangement import Arrangement, Sample
-from figures.core.kinds.chart.data.source import Source, is_called
+from figures.core.kinds.chart.data.series import is_called
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.printed import Bracket
 from figures.core.spec.chart import Compared
 from figures.core.stats import Undefined, comparing

@@ -29,7 +29,7 @@ class Identity(Statistic):
         source, found = self.arranged.source, []
         for series in self.arranged.all_series:
             rows = as_tabled(self.arranged, series)
-            values = self.size and _sizes(source, self.size, series.rows)
+            values = _sizes(source, self.size, series.rows) if self.size else None
             labels = _labels(source, self.label, series.rows) if self.label else {}
             found.append(replace(rows, values=values, labels=labels))
         count = sum(len(each.labels) for each in found)

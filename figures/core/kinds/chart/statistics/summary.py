@@ -144,9 +144,8 @@ def _combined(
             source.record(how, group, values[index], METHODS[how])
             if spread:
                 _record_spread(source, group, spread, index)
-    return replace(
-        rows, x=places, y=values, lower=spread and spread.lower, upper=spread and spread.upper
-    )
+    found = replace(rows, x=places, y=values)
+    return replace(found, lower=spread.lower, upper=spread.upper) if spread else found
 
 
 def _spread(source: Source, error: str, values: Floats, groups: Rows) -> Spread:

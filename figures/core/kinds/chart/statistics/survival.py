@@ -9,8 +9,8 @@ import numpy as np
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart import claims
-from figures.core.kinds.chart.data.series import Series
-from figures.core.kinds.chart.data.source import Source, is_called
+from figures.core.kinds.chart.data.series import Series, is_called
+from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
 from figures.core.kinds.chart.printed import Remark
 from figures.core.kinds.chart.statistics import comparisons

@@ -7,6 +7,7 @@ from figures.core.kinds.chart.chart_type import DRAWN_AS, SERIES_ON_AXES, TESTS,
 from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
 from figures.core.kinds.chart.data import sorting
 from figures.core.kinds.chart.data.arrangement import Arrangement
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.marks.areas import Boxes
@@ -53,7 +54,7 @@ class Box(ChartType):
         source.take_categories()
         source.required_y()
         source.series(average="at each x")
-        y_axis = source.number_axis(source.y_key, source.ys)
+        y_axis = number_axis(source, source.y_key, source.ys)
         source.notes.append(
             "Boxes span the quartiles, with a line at the median; whiskers reach the furthest "
             "value within 1.5 times the interquartile range."

@@ -12,6 +12,7 @@ from figures.core.kinds.chart.caption.results import p_value
 from figures.core.kinds.chart.chart_type import A_CHART, SERIES_ON_AXES, ChartType, Icon
 from figures.core.kinds.chart.choosing.roles import Picker
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.layers import rule
@@ -90,7 +91,7 @@ class Forest(ChartType):
         (series,) = source.series()
         source.group, rows = group, series.rows
         at_most(len(rows), MAX_ROWS, "rows of estimates", "chart")
-        axis = source.number_axis(key, [estimate], is_tight=True)
+        axis = number_axis(source, key, [estimate], is_tight=True)
         studies = read_studies(source, estimate, axis, rows)
         is_effect_size = _EFFECT_SIZE.fullmatch(estimate.label) or why_ratios(
             chart, source.table, estimate, getattr(chart, f"{key}_label")

@@ -11,6 +11,7 @@ from figures.core.kinds.chart.caption.facts import Facts, place_on
 from figures.core.kinds.chart.chart_type import ChartType, Icon
 from figures.core.kinds.chart.choosing.columns import FreeColumns
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
+from figures.core.kinds.chart.data.axes import category_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.layers import Cells
@@ -105,9 +106,9 @@ def _cells(source: Source) -> tuple[Axis, Axis, Grid]:
     source.ys = [value] if value else source.ys
     source.y_key = "value" if value else "y"
     all_series = source.series(y_column, average="at each x")
-    x_axis, x = source.category_axis("x", source.required(source.x, "x"), is_grid=True)
+    x_axis, x = category_axis(source, "x", source.required(source.x, "x"), is_grid=True)
     if y_column:
-        y_axis, y = source.category_axis("y", y_column, is_grid=True)
+        y_axis, y = category_axis(source, "y", y_column, is_grid=True)
         rows = y[all_series[0].rows]
     else:
         names = [series.name for series in all_series]

@@ -11,6 +11,7 @@ from figures.core.kinds.chart.caption import alt_text, symbols, topics
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.chart_type import SERIES_ON_AXES, ChartType, Icon
 from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.distribution import Distribution
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, draw
@@ -84,7 +85,7 @@ class Histogram(ChartType):
 
 def _heights(source: Source, x_axis: Axis, edges: Floats) -> tuple[Axis, Floats]:
     """The y axis, and what each bin's count is divided by. A wide bin must not look a full one."""
-    axis, widths = source.number_axis("y", [], from_zero=True), widths_of(edges, x_axis)
+    axis, widths = number_axis(source, "y", [], from_zero=True), widths_of(edges, x_axis)
     step = _STEP.get(x_axis.kind)
     if np.ptp(widths) <= np.median(widths) * _EVEN_ENOUGH:
         width = f"{widths.mean():.4g}" + (f" {step}s" if step else "")

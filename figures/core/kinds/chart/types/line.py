@@ -17,6 +17,7 @@ from figures.core.kinds.chart.chart_type import (
 from figures.core.kinds.chart.choosing.columns import FreeColumns
 from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
 from figures.core.kinds.chart.data.arrangement import Arrangement
+from figures.core.kinds.chart.data.axes import axis_of_x
 from figures.core.kinds.chart.data.sorting import by_value
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, draw
@@ -72,7 +73,7 @@ class Line(ChartType):
     def plot(self, source: Source) -> Plot:
         source.series(average="at each x")
         # It has no order of its own, but follows that of the bars under it.
-        arranged = by_value(Arrangement.in_line(source, *source.x_axis()), "mean")
+        arranged = by_value(Arrangement.in_line(source, *axis_of_x(source)), "mean")
         layers = draw(self.layers(arranged))
         for series in arranged.all_series:
             source.record_n(series.name, series.rows, "rows plotted")

@@ -9,7 +9,8 @@ from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.chart_type import A_CHART, SERIES_ON_AXES, TESTS, ChartType, Icon
 from figures.core.kinds.chart.choosing.roles import ARM, Picker, in_words
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
-from figures.core.kinds.chart.data.arrangement import Arrangement
+from figures.core.kinds.chart.data.arrangement import Arrangement, columns_as_categories
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.marks.dots import Dots
@@ -66,7 +67,7 @@ class Paired(ChartType):
             source.required(source.x, source.x_key)
         count = sum(len(series.rows) for series in source.series(average="at each x"))
         at_most(count, MAX_VALUES, "paired values", "chart")
-        y_axis = source.number_axis(source.y_key, source.ys)
+        y_axis = number_axis(source, source.y_key, source.ys)
         arranged = Arrangement.by_category(source, fill=_FILL) if source.x else _by_column(source)
         arranged = comparisons.complete_pairs(arranged)
         layers = draw(self.layers(arranged))
@@ -90,7 +91,7 @@ class Paired(ChartType):
 
 
 def _by_column(source: Source) -> Arrangement:
-    x, all_series = source.columns_as_categories()
+    x, all_series = columns_as_categories(source)
     names = [source.titles.name(column) for column in source.ys]
     axis = Axis("x", "category", source.titles.of("x", []), categories=names)
     return Arrangement(source, axis, x, all_series, Dodge.side_by_side(len(all_series), _FILL))

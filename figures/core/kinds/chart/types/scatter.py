@@ -16,7 +16,8 @@ from figures.core.kinds.chart.chart_type import (
 from figures.core.kinds.chart.choosing.columns import FreeColumns
 from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
 from figures.core.kinds.chart.data import sorting
-from figures.core.kinds.chart.data.arrangement import Arrangement
+from figures.core.kinds.chart.data.arrangement import Arrangement, series_as_categories
+from figures.core.kinds.chart.data.axes import axis_of_x
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
 from figures.core.kinds.chart.marks.areas import Band
@@ -154,9 +155,9 @@ def _arranged(source: Source, size: Column | None) -> Arrangement:
     if size and source.subject and any(source.n_of(s.rows) < len(s.rows) for s in all_series):
         raise Refusal("A subject has several sizes, and can be drawn once.", field="chart.size")
     if source.x is None and len(source.ys) > 1 and not (size or source.chart.label):
-        axis, x, _ = source.series_as_categories()
+        axis, x, _ = series_as_categories(source)
     else:
-        axis, x = source.x_axis()
+        axis, x = axis_of_x(source)
     if size:
         at_most(sum(len(s.rows) for s in all_series), MAX_BUBBLES, "sized points", "chart.size")
     if axis.kind == "category":

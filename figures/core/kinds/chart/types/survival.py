@@ -13,6 +13,7 @@ from figures.core.kinds.chart.caption.results import p_value, tests_and_p_values
 from figures.core.kinds.chart.chart_type import A_CHART, RANGES, TESTS, ChartType, Icon
 from figures.core.kinds.chart.choosing.roles import ARM, Picker
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.marks.areas import Band
@@ -75,7 +76,7 @@ class Survival(ChartType):
     def plot(self, source: Source) -> Plot:
         time = source.required(source.x, "x")
         y_axis, curves = _estimated(source, time)
-        x_axis = source.number_axis("x", [time], from_zero=True, is_tight=True)
+        x_axis = number_axis(source, "x", [time], from_zero=True, is_tight=True)
         if re.search(r"(?i)\b(months?|mo)\b", x_axis.title.text):
             x_axis = replace(x_axis, steps=_MONTH_STEPS)
         layers = draw(self.layers(source, curves))

@@ -6,6 +6,7 @@ from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.chart_type import A_CHART, SERIES_ON_AXES, TESTS, ChartType, Icon
 from figures.core.kinds.chart.data import sorting
 from figures.core.kinds.chart.data.arrangement import Arrangement
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.marks.areas import Boxes, Violins
@@ -42,7 +43,7 @@ class Violin(ChartType):
         source.take_categories()
         source.required_y()
         source.series(average="at each x")
-        y_axis = source.number_axis(source.y_key, source.ys)
+        y_axis = number_axis(source, source.y_key, source.ys)
         arranged = comparisons.complete_pairs(Arrangement.by_category(source, fill=0.9))
         arranged = sorting.by_value(arranged, "median")
         at_most(arranged.slot_count, MAX_VIOLINS, "violins", "chart")

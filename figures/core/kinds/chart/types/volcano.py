@@ -11,6 +11,7 @@ from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.chart_type import A_CHART, RANGES, ChartType, Icon
 from figures.core.kinds.chart.choosing.roles import Picker
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
+from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.layers import Markers, rule
@@ -75,7 +76,7 @@ class Volcano(ChartType):
             raise Refusal("A volcano plot takes one column of p values.", field="chart.y")
         rows, limits = source.series()[0].rows, source.chart.thresholds
         refuse_repeated_subjects(source, rows)
-        x_axis = source.number_axis("x", [effect])
+        x_axis = number_axis(source, "x", [effect])
         if x_axis.kind == "date":
             raise Refusal("A volcano plot's effects are numbers, not dates.", field="chart.x")
         y, p_factor = read_p_values(source, p_column, rows)
@@ -89,7 +90,7 @@ class Volcano(ChartType):
             "are drawn as given, with no correction."
         )
 
-        y_axis = source.number_axis("y", [p_column], from_zero=True)
+        y_axis = number_axis(source, "y", [p_column], from_zero=True)
         key = Markers("capped", None, changes.points[:1], look="capped")
         entry = _CAPPED.get((bool(np.isinf(x).any()), bool(np.isinf(y).any())), "Capped")
         down, neither, up = CLASSES

@@ -1,0 +1,92 @@
+"""A chart's axes, made from its columns and from the request's labels, scales and ranges."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+
+from figures.core.arrays import Floats
+from figures.core.graphics.axes.title import AxisKey
+from figures.core.kinds.chart.data import sequences
+from figures.core.kinds.chart.data.source import Source
+from figures.core.kinds.chart.plot import Axis
+from figures.core.spec.chart import LARGEST_VALUE, Scale, field_of
+from figures.core.spec.limits import at_most
+from figures.core.tables import Column
+from proofplate.errors import Refusal
+
+MAX_CATEGORIES = 2000
+MAX_NAMED_CATEGORIES = 300
+"""Where none may go unlabelled. It is already more than a printed page has room for."""
+
+
+def category_axis(
+    source: Source, key: AxisKey, column: Column, **options: Any
+) -> tuple[Axis, Floats]:
+    """An axis of the column's values that have plotted rows, and each row's place on it."""
+    categories = source.in_order(column)
+    own = np.unique(categories.codes[source.plotted])
+    present = np.unique(np.concatenate(source.scope.pooled(("categories", column.name), own, key)))
+    sequence = None if column.kind == "text" or column.is_ordered else column.kind
+    most = MAX_CATEGORIES if sequence or options.get("is_grid") else MAX_NAMED_CATEGORIES
+    at_most(len(present), most, f"values of {column.name!r}", field_of(key))
+    places = np.full(len(categories.names) + 1, np.nan)
+    places[present] = np.arange(len(present))
+    title = source.titles.of(key, [column])
+    names = [source.value_name(column, categories.names[code]) for code in present]
+    if sequence == "date" or (sequence and len(names) > sequences.MOST_NAMED):
+        values = np.unique(source.numbers(column, key)[np.isin(categories.codes, present)])
+        if len(values) == len(names) and sequences.is_uneven(values):
+            if run := sequences.with_gaps(column, values, most):
+                names, places[present] = run
+            else:
+                source.notes.append(
+                    f"The values of {column.name!r} are drawn side by side, though the steps "
+                    "between them differ."
+                )
+    axis = Axis(key, "category", title, categories=names, sequence=sequence, **options)
+    return axis, places[categories.codes]
+
+
+def number_axis(source: Source, key: AxisKey, columns: Sequence[Column], **options: Any) -> Axis:
+    """An axis of these columns' values, or of counts if there are no columns."""
+    is_date = bool(columns) and all(column.kind == "date" for column in columns)
+    if not is_date and any(column.kind == "date" for column in columns):
+        raise Refusal("One axis cannot show both dates and numbers.", field=field_of(key))
+    scale: Scale = getattr(source.chart, f"{key}_scale", None) or "linear"
+    if is_date and scale == "log":
+        raise Refusal("Dates cannot go on a log axis.", field=f"chart.{key}Scale")
+    field = f"chart.{key}Range"
+    ends = getattr(source.chart, f"{key}_range", None) or (None, None)
+    start, end = (None if e is None else position(e, field, is_date=is_date) for e in ends)
+    title = source.titles.of(key, columns, counts=not columns)
+    whole = title.exemption in {"a count", "a year or date"}
+    return Axis(
+        key, "date" if is_date else scale, title, (start, end), whole_numbers=whole, **options
+    )
+
+
+def axis_of_x(source: Source) -> tuple[Axis, Floats]:
+    """The axis of `x` as its kind asks, and each row's place on it."""
+    column = source.required(source.x, source.x_key)
+    # A line that is drawn over bars takes their categories, even if those are numbers.
+    is_named = column.holds_names or source.scope.offered(("categories", column.name), source.x_key)
+    if is_named and getattr(source.chart, f"{source.x_key}_scale") != "log":
+        return category_axis(source, source.x_key, column)
+    return number_axis(source, source.x_key, [column]), source.numbers(column, source.x_key)
+
+
+def position(value: float | str, field: str, *, is_date: bool) -> float:
+    """A place on a number or date axis, as a request writes it."""
+    try:
+        if not is_date:
+            if abs(number := float(value)) <= LARGEST_VALUE:
+                return number
+            raise ValueError(value)
+        text = str(value)
+        moment = datetime.fromisoformat(text + {4: "-01-01", 7: "-01"}.get(len(text), ""))
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86400
+    except (ValueError, OverflowError):
+        wanted = "a date such as 2024-03-01" if is_date else "a number that can be drawn"
+        raise Refusal(f"{field} needs {wanted}, not {value!r}.", field=field) from None
