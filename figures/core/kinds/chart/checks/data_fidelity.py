@@ -1,99 +1,139 @@
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-import numpy as np
-
-from figures.core.graphics.text import markup
-from figures.core.kinds.chart.fidelity.cut_signs import missigns
-from figures.core.kinds.chart.fidelity.printed import misprints, printed_count
-from figures.core.kinds.chart.fidelity.readback import read_axis
-from figures.core.kinds.chart.fidelity.tracing import Tracer
-from figures.core.kinds.chart.layers import GUIDES, Cells, Layer, PointLabels
+from figures.core.graphics.text.prose import listed
+from figures.core.kinds.chart import claims
+from figures.core.kinds.chart.fidelity import (
+    accounting,
+    comparisons,
+    distributions,
+    marks,
+    naming,
+    placing,
+)
+from figures.core.kinds.chart.fidelity.cells import check_cells
+from figures.core.kinds.chart.fidelity.cut_signs import check_cut_signs
+from figures.core.kinds.chart.fidelity.fits import check_fits
+from figures.core.kinds.chart.fidelity.forest import check_effects
+from figures.core.kinds.chart.fidelity.frame import ReadFrame
+from figures.core.kinds.chart.fidelity.guides import check_guides
+from figures.core.kinds.chart.fidelity.survival import check_survival
+from figures.core.kinds.chart.fidelity.volcano import check_changes
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import Check, Finding, Unreadable, combined, failed, gettext_noop, passed
-from figures.core.scene.model import Element, Raster, Shape, Text
+from figures.core.scene.model import Raster, Shape, Text
+from figures.core.tables.wording import counted
 
 _FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap", "cut-")
-_ANNOTATIONS = frozenset({"bracket", "leader"})
+_ANNOTATIONS = frozenset({"bracket", "leader", "reference"})
 _LEAST_CONTRAST = 1.05
+_OF_SERIES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
+    claims.Values: marks.check_values,
+    claims.Summary: marks.check_summaries,
+    claims.Quartiles: distributions.check_quartiles,
+    claims.Density: distributions.check_densities,
+    claims.Bins: distributions.check_bins,
+    claims.Cumulative: distributions.check_cumulative,
+    claims.Survival: check_survival,
+}
 
 
 def find(subject: ChartSubject) -> Finding:
-    return subject.in_each_frame(_in_frame)
-
-
-def _in_frame(subject: ChartSubject) -> Finding:
-    scene, plot = subject.scene, subject.painted
+    frames = []
     try:
-        axes = {prefix: read_axis(scene, prefix, axis) for prefix, axis in plot.axes.items()}
+        for part in subject.parts:
+            with _naming_the_facet(part):
+                frames.append(ReadFrame(part, subject))
+                _check_marks(frames[-1])
+        accounting.check_every_row_has_a_frame(frames)
+        placing.check_order(frames)
+        comparisons.check_p_values([frame for frame in frames if not _unknown(frame)])
     except Unreadable as error:
-        return failed(str(error), error.boxes)
-    tracer = Tracer(scene, axes, marker_reach=subject.page.font_size * 0.4)
-
-    drawn: dict[tuple[str, int | None], list[Element]] = {}
-    for element in scene.elements:
-        if not isinstance(element, Text):
-            drawn.setdefault((element.role, element.series), []).append(element)
-    findings = []
-    for layer in _merged(plot.layers):
-        marks, name = drawn.pop((layer.role, layer.series), []), _name(subject, layer)
-        try:
-            tracer.trace(layer, marks, name)
-        except Unreadable as error:
-            findings.append(failed(str(error), error.boxes))
-        findings += _unseen(subject, tracer, layer, marks, name)
-    findings += _strangers(subject, tracer, [mark for marks in drawn.values() for mark in marks])
-    errors = [*misprints(plot, tracer), *missigns(plot, tracer, subject.page.font_size)]
-    findings += [failed(str(error), error.boxes) for error in errors]
-    read = f"{sum(map(_values_in, plot.layers)):,} drawn positions"
-    if printed := printed_count(scene):
-        read += f" and {printed:,} printed results"
-    return combined(findings, passed(f"All {read} read back as the table's."))
+        finding = failed(str(error), error.boxes)
+        return combined([*(each for frame in frames for each in _unseen(frame)), finding], finding)
+    findings = [each for frame in frames for each in (*_unseen(frame), *_strangers(frame))]
+    if unknown := [each for frame in frames for each in _unknown(frame)]:
+        findings.append(Finding("unchecked", f"Not worked out again: the {listed(unknown)}."))
+    checked = sum((frame.tracer.checked for frame in frames), Counter[str]())
+    things = listed(counted(count, noun) for noun, count in checked.items())
+    return combined(findings, passed(f"Read back, and found to be as the table gives: {things}."))
 
 
-def _merged(layers: list[Layer]) -> list[Layer]:
-    """Reference lines share a role and have no series, so they are traced as one."""
-    rules = [layer.points for layer in layers if layer.role == "reference"]
-    others = [layer for layer in layers if layer.role != "reference"]
-    return others + ([Layer("reference", None, np.concatenate(rules))] if rules else [])
+@contextmanager
+def _naming_the_facet(part: ChartSubject) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        facet = part.plot.frames[0].facet
+        raise Unreadable(f"{facet.name}: {error}" if facet else str(error), error.boxes) from None
 
 
-def _unseen(
-    subject: ChartSubject, tracer: Tracer, layer: Layer, marks: list[Element], name: str
-) -> Iterator[Finding]:
+def _check_marks(frame: ReadFrame) -> None:
+    kinds = {type(claim) for series in frame.series for claim in series.claims.values()}
+    kinds |= {claims.Density} if frame.chart.type == "violin" else set()
+    naming.check_side(frame)
+    naming.check_legend(frame)
+    naming.check_titles(frame)
+    if claims.Effects in kinds:
+        check_effects(frame)
+    elif claims.Changes in kinds:
+        check_changes(frame)
+        accounting.check_rows_of_all(frame)
+    elif frame.series[0].has("cells", claims.Summary):
+        check_cells(frame)
+        accounting.check_rows_of_all(frame)
+    elif kinds & _OF_SERIES.keys():
+        accounting.leave_out_as_asked(frame)
+        for kind, check in _OF_SERIES.items():
+            if kind in kinds:
+                check(frame)
+        if frame.chart.fit:
+            check_fits(frame)
+        if not _unknown(frame):
+            accounting.check_nothing_is_lacking(frame)
+        placing.check_slots(frame)
+    check_guides(frame)
+    check_cut_signs(frame)
+
+
+def _unknown(frame: ReadFrame) -> list[str]:
+    """The marks and tests that no claim has led the check to."""
+    roles = ((each, role) for each in frame.series for role in each.claims if role not in each.read)
+    test = frame.chart.compare
+    tests = [] if test is None or test in comparisons.KNOWN else [f"{test} test"]
+    return [*(series.peek(role).name for series, role in roles), *tests]
+
+
+def _unseen(frame: ReadFrame) -> Iterator[Finding]:
     """Marks can be in the right place and still not show."""
-    paper = subject.scene.paper
-    for mark in marks:
-        if mark.clip and not mark.clip.padded(0.1).contains(mark.box.clamped(tracer.frame)):
-            yield failed(f"Some of the {name} are masked out.", [mark.box])
-        colors = [mark.fill, mark.stroke] if isinstance(mark, Shape) else []
-        if isinstance(mark, Raster):
-            # Pixels with no ink at all belong to rows out of view; missing ink is traced above.
-            colors = [mark.color if mark.color.alpha else subject.page.ink]
-        is_faint = all(not color or color.contrast(paper) < _LEAST_CONTRAST for color in colors)
-        if is_faint and (layer.keyed or layer.role == "points"):
-            message = f"The {name} cannot be seen against the background."
-            yield failed(message, [mark.box], {"chart.colors": None})
+    keyed = {layer.role for layer in frame.subject.plot.layers if layer.keyed} | {"points"}
+    for series in frame.series:
+        for role, elements in series.elements.items():
+            for mark in elements:
+                in_view = mark.box.clamped(frame.tracer.frame)
+                if mark.clip and not mark.clip.padded(0.1).contains(in_view):
+                    yield failed(
+                        f"Some of the {series.peek(role).name} are masked out.", [mark.box]
+                    )
+                colors = [mark.fill, mark.stroke] if isinstance(mark, Shape) else []
+                if isinstance(mark, Raster):
+                    # Pixels with no ink at all belong to rows that are out of view.
+                    colors = [mark.color if mark.color.alpha else frame.subject.page.ink]
+                contrasts = (color.contrast(frame.scene.paper) for color in colors if color)
+                if role in keyed and max(contrasts, default=1) < _LEAST_CONTRAST:
+                    message = f"The {series.peek(role).name} cannot be seen against the background."
+                    yield failed(message, [mark.box], frame.whole.default_colors)
 
 
-def _strangers(subject: ChartSubject, tracer: Tracer, others: list[Element]) -> Iterator[Finding]:
-    for element in others:
-        is_paper = element.role == "paper" and element is subject.scene.elements[0]
+def _strangers(frame: ReadFrame) -> Iterator[Finding]:
+    own = {mark for each in frame.series for marks in each.elements.values() for mark in marks}
+    for element in frame.scene.elements:
+        is_paper = element.role == "paper" and element is frame.scene.elements[0]
         is_known = is_paper or element.role in _ANNOTATIONS or element.role.startswith(_FURNITURE)
-        if not is_known and element.enters(tracer.frame):
+        is_explained = is_known or element in own or isinstance(element, Text)
+        if not is_explained and element.enters(frame.tracer.frame):
             yield failed("The plot holds a mark that the table does not explain.", [element.box])
-
-
-def _name(subject: ChartSubject, layer: Layer) -> str:
-    kind = layer.role.replace("-", " ").removesuffix("s") + ("es" if layer.role == "box" else "s")
-    series = "" if layer.series is None else markup.plain(subject.painted.series[layer.series])
-    return f"{kind} of “{series}”" if series else kind
-
-
-def _values_in(layer: Layer) -> int:
-    if layer.role in GUIDES | {"no-data"} or isinstance(layer, PointLabels):
-        return 0
-    values = layer.values if isinstance(layer, Cells) else layer.points[:, 0]
-    return int((~np.isnan(values)).sum())
 
 
 CHECK = Check(

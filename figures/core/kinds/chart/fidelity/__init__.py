@@ -1,1 +1,4 @@
-"""Reads a delivered chart back, and compares it with the data."""
+"""Works out from the table what a chart should show, and compares that with the delivered SVG.
+
+It shares no statistic with the drawing, so that a fault in one is not repeated in the other.
+"""

@@ -1,5 +1,6 @@
 """An axis as a reader works it out: from where its ticks stand and what their labels say."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from figures.core.scene.model import Scene, Shape, Text
 
 TOLERANCE = 0.05
 """In points, which is a sixtieth of a millimetre."""
+_FAR = 100
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class ReadAxis:
     ends: tuple[float, float]
     """On the page."""
     zero_at: float | None = None
+    title: str = ""
 
     def place(self, values: Floats) -> Floats:
         """Where the ticks say that these values belong."""
@@ -38,16 +41,37 @@ class ReadAxis:
         places = np.where(np.isinf(values), np.where(values > 0, high, low), places)
         return places if self.zero_at is None else np.where(values == 0, self.zero_at, places)
 
+    def value(self, places: Floats) -> Floats:
+        """The values that a reader takes from these places."""
+        values = self.origin + (places - self.origin_at) / self.points_per_unit
+        values = 10 ** values.clip(max=300) if self.axis.kind == "log" else values
+        if self.zero_at is None:
+            return values
+        return np.where(np.abs(places - self.zero_at) < TOLERANCE, 0, values)
+
+    def as_seen(self, places: Floats) -> Floats:
+        """Places without what means nothing to a reader, so that they can be compared.
+
+        That is where a mark stands within its category, and how far it runs below a log axis.
+        """
+        if self.axis.kind == "category":
+            return self.place(self.value(places).round())
+        if self.axis.kind == "log":
+            floor = self.place(np.array([-np.inf if self.zero_at is None else 0]))
+            places = (np.maximum if self.points_per_unit > 0 else np.minimum)(places, floor)
+        # The ticks' own rounding grows with the distance from them.
+        inside = places.clip(*self.ends)
+        return np.asarray(inside + np.arcsinh((places - inside) / _FAR) * _FAR)
+
     def describe(self, place: float) -> str:
-        """The value that a reader would take from this place."""
-        value = self.origin + (place - self.origin_at) / self.points_per_unit
-        if self.zero_at is not None and abs(place - self.zero_at) < TOLERANCE:
-            return "0"
+        value = float(self.value(np.array([place]))[0])
         if self.axis.kind == "category" and 0 <= round(value) < len(self.axis.categories):
             return markup.plain(self.axis.categories[round(value)])
         if self.axis.kind == "date":
             return str(np.datetime64(round(value * 1440), "m"))
-        return f"{10 ** min(value, 300) if self.axis.kind == 'log' else value:.5g}"
+        if self.axis.kind == "linear":
+            value = round(value, math.floor(math.log10(abs(self.points_per_unit) / 0.005)))
+        return f"{value:z.5g}"
 
 
 def read_axis(scene: Scene, prefix: str, axis: Axis) -> ReadAxis:
@@ -82,7 +106,9 @@ def read_axis(scene: Scene, prefix: str, axis: Axis) -> ReadAxis:
     astray = np.abs(places[0] + (values - values[0]) * slope - places) > TOLERANCE
     if astray.any():
         raise Unreadable(f"The {prefix} axis's ticks are not spaced as their labels say.", boxes)
-    return ReadAxis(axis, float(values[0]), float(places[0]), slope, (ends[0], ends[1]), zero_at)
+    title = " ".join(text.words for text in scene.find(Text, f"{prefix}-label"))
+    origin = float(values[0]), float(places[0])
+    return ReadAxis(axis, *origin, slope, (ends[0], ends[1]), zero_at, title)
 
 
 def _read_rows(scene: Scene, axis: Axis) -> ReadAxis:

@@ -1,201 +1,304 @@
-"""Compares one layer of the data with the marks that stand for it in the picture."""
+"""Compares the marks in one frame with the values that they should have."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from figures.core.arrays import Floats, Mask
-from figures.core.graphics.axes.numerals import read_numeral
 from figures.core.graphics.geometry import Box, pieces
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.drawing.artists import SMALLEST_BUBBLE, SMALLEST_SQUARE
 from figures.core.kinds.chart.fidelity.readback import TOLERANCE, ReadAxis
-from figures.core.kinds.chart.layers import Bubbles, Cells, Layer, Markers, PointLabels, Squares, xy
 from figures.core.qa.check import Unreadable
 from figures.core.scene.model import Element, Raster, Scene, Shape, Text
 
-COLOR_TOLERANCE = 4 / 255
+Curve = Callable[[Floats], Floats]
 
 
 class Untrue(Unreadable):
     """The picture says something other than the table."""
 
 
+class Marks(NamedTuple):
+    """The elements of one role and series."""
+
+    name: str
+    elements: list[Element]
+
+    @property
+    def shapes(self) -> list[Shape]:
+        if others := [each.box for each in self.elements if not isinstance(each, Shape)]:
+            raise Untrue(f"The {self.name} include what is not a shape.", others)
+        return [each for each in self.elements if isinstance(each, Shape)]
+
+
 @dataclass(frozen=True)
 class Tracer:
+    """Its points are (along, up): along the categories or x, and up the measure.
+
+    On a chart that lies on its side, those are the page's y and x.
+    """
+
     scene: Scene
-    axes: dict[str, ReadAxis]
+    along: ReadAxis
+    up: ReadAxis
+    is_turned: bool
     marker_reach: float
     """The furthest that a marker's ink lies from its centre."""
+    checked: Counter[str] = field(default_factory=Counter)
+    """How many of each thing have been found true."""
 
     @property
     def frame(self) -> Box:
-        (left, right), (top, bottom) = self.axes["x"].ends, self.axes["y"].ends
-        return Box(left, top, right, bottom)
+        return Box.around(self.turned(np.column_stack([self.along.ends, self.up.ends])))
 
-    def place(self, points: Floats) -> Floats:
-        return xy(self.axes["x"].place(points[:, 0]), self.axes["y"].place(points[:, 1]))
+    def turned(self, points: Floats) -> Floats:
+        """From the page's x and y to along and up, or back again."""
+        return points[..., ::-1] if self.is_turned else points
 
-    def trace(self, layer: Layer, drawn: list[Element], name: str) -> None:
-        """Raise Untrue unless `drawn` shows the layer, all of it and nothing else."""
-        expected = self.place(layer.points[~np.isnan(layer.points).any(axis=1)])
-        shapes = [element for element in drawn if isinstance(element, Shape)]
-        rasters = [element for element in drawn if isinstance(element, Raster)]
-        if isinstance(layer, PointLabels):
-            self._labels(layer, expected)
-        elif not drawn:
-            raise Untrue(f"The {name} are not drawn.", [Box.around(expected)])
-        elif isinstance(layer, Cells):
-            self._cells(layer, shapes, rasters)
-        elif isinstance(layer, Markers) and len(rasters) == len(drawn) == 1:
-            self._pixels(expected, rasters[0], name)
-        elif len(shapes) < len(drawn):
-            raise Untrue(f"The {name} include what is not a shape.", [drawn[0].box])
-        elif isinstance(layer, Markers | Bubbles | Squares):
-            self._same(expected, np.concatenate([shape.centers for shape in shapes]), name)
-            if isinstance(layer, Bubbles):
-                self._sizes(layer, shapes, name)
-            if isinstance(layer, Squares) and layer.weights is not None:
-                self._weights(layer.weights, shapes, name)
+    def place(self, along: ArrayLike, up: ArrayLike) -> Floats:
+        along, up = (np.asarray(each, dtype=float) for each in np.broadcast_arrays(along, up))
+        return np.stack([self.along.place(along), self.up.place(up)], axis=-1)
+
+    def centers(self, marks: Marks) -> Floats:
+        return self.turned(np.concatenate([np.empty((0, 2)), *(x.centers for x in marks.shapes)]))
+
+    def vertices(self, marks: Marks) -> Floats:
+        return self.turned(np.concatenate([np.empty((0, 2)), *(x.vertices for x in marks.shapes)]))
+
+    def pieces(self, marks: Marks) -> list[Floats]:
+        """The vertices of each stroke or polygon."""
+        found = []
+        for shape in marks.shapes:
+            closes = len(shape.vertices) < len(shape.path)
+            found += [self.turned(x[:-1] if closes else x) for x in pieces(shape.path)]
+        return found
+
+    def markers(self, marks: Marks, along: ArrayLike, up: ArrayLike) -> None:
+        """Raise Untrue, as do all below, unless the marks show these values and nothing else."""
+        expected = self.place(along, up)
+        if len(marks.elements) == 1 and isinstance(raster := marks.elements[0], Raster):
+            self._pixels(marks, self.turned(expected), raster)
         else:
-            found = np.concatenate([shape.vertices for shape in shapes])
-            if len(found) < len(expected) and len(expected) > 10 * self.frame.width:
-                self._same_envelope(expected, found, name)
-            else:
-                self._same(expected, found, name)
+            self.same(marks, expected[:, None], self.centers(marks)[:, None])
 
-    def _same(self, expected: Floats, found: Floats, name: str) -> None:
+    def outlines(self, marks: Marks, *corners: tuple[ArrayLike, ArrayLike]) -> None:
+        """A stroke or a polygon for each row of the corners, but for those with a NaN."""
+        expected = np.stack([self.place(*corner) for corner in corners], axis=1)
+        expected = expected[~np.isnan(expected).any(axis=(1, 2))]
+        found = self.pieces(marks)
+        if odd := [piece for piece in found if len(piece) != len(corners)]:
+            raise Untrue(f"Some of the {marks.name} are misshapen.", self.spots(odd[0]))
+        self.same(marks, expected, np.array(found).reshape(-1, len(corners), 2))
+
+    def rectangles(self, marks: Marks, left: Floats, right: Floats, *ends: ArrayLike) -> None:
+        self.outlines(marks, *((side, end) for side in (left, right) for end in ends))
+
+    def line(self, marks: Marks, along: Floats, up: Floats) -> None:
+        """Through these points in turn, with a gap at each NaN."""
+        points = self.place(along, up)
+        if not self._is_thinned(marks, points):
+            found = [_segments(np.empty((0, 2))), *map(_segments, self.pieces(marks))]
+            self.same(marks, _segments(points), np.concatenate(found))
+
+    def band(self, marks: Marks, along: Floats, lower: Floats, upper: Floats) -> None:
+        known = ~np.isnan(lower + upper)
+        points = np.concatenate([self.place(along[known], each[known]) for each in (lower, upper)])
+        if not self._is_thinned(marks, points):
+            self.same(marks, points[:, None], self.vertices(marks)[:, None])
+
+    def curves(self, marks: Marks, span: ArrayLike, *curves: Curve, steps: bool = False) -> None:
+        """Every vertex lies on one of the curves, and each curve is drawn over all of `span`."""
+        found = self.vertices(marks)
+        if not len(found):
+            raise Untrue(f"The {marks.name} are not drawn.", [self.frame])
+        seen = self.as_seen(found)
+        # A step or a steep rise is as good as upright within the rounding of a place.
+        beside = [self.along.value(found[:, 0] + way * TOLERANCE / 2) for way in (-1, 0, 1)]
+        first, last = np.sort(self.along.as_seen(self.along.place(np.asarray(span, dtype=float))))
+        is_true, is_whole = np.zeros(len(found), dtype=bool), True
+        for curve in curves:
+            heights = np.array([self.up.as_seen(self.up.place(curve(each))) for each in beside])
+            is_on = seen[:, 1] >= np.fmin.reduce(heights) - TOLERANCE
+            is_on &= seen[:, 1] <= np.fmax.reduce(heights) + TOLERANCE
+            is_true |= is_on
+            is_whole &= bool(seen[is_on, 0].min(initial=np.inf) <= first + TOLERANCE)
+            is_whole &= bool(seen[is_on, 0].max(initial=-np.inf) >= last - TOLERANCE)
+        if not is_true.all():
+            raise self._astray(marks, found[~is_true])
+        if not is_whole:
+            raise Untrue(f"The {marks.name} stop short of the data.", self.spots(found[[0, -1]]))
+        for piece in self.pieces(marks) if steps else []:
+            # A dense line is thinned within columns that are a quarter of a point wide.
+            if (is_slanted := (np.abs(np.diff(piece, axis=0)) > (0.3, TOLERANCE)).all(1)).any():
+                raise self._astray(marks, piece[1:][is_slanted])
+
+    def same(
+        self, marks: Marks, expected: Floats, found: Floats, sizes: Sequence[Floats] = ()
+    ) -> None:
+        """Of marks by their corners, in any order; `sizes` are the expected and the found ones."""
+        if len(expected) and not len(found):
+            raise Untrue(f"The {marks.name} are not drawn.", self.spots(expected[:, 0]))
         if len(found) != len(expected):
             raise Untrue(
-                f"The {name} have {len(found):,} points where the table gives {len(expected):,}.",
-                [Box.around(found)],
+                f"There are {len(found):,} of the {marks.name} where the table gives "
+                f"{len(expected):,}.",
+                [Box.union(each.box for each in marks.elements)],
             )
-        # The ticks' own rounding grows with the distance from them.
-        slack = TOLERANCE + np.abs(expected - self.frame.center) * 1e-4
-        wrong = np.flatnonzero(~(np.abs(found - expected) <= slack).all(axis=1))
-        if len(wrong):
-            raise Untrue(
-                f"One of the {name} reads {self._read(found[wrong[0]])} where the table gives "
-                f"{self._read(expected[wrong[0]])}; {len(wrong):,} of {len(found):,} differ.",
-                _spots(found[wrong]),
-            )
+        if not len(found):
+            return
+        true, drawn = (_in_order(self.as_seen(each)) for each in (expected, found))
+        if not are_alike(true, drawn):
+            raise self._different(marks, true, drawn)
+        if sizes and not are_alike(*map(np.column_stack, zip((true, drawn), sizes, strict=True))):
+            message = f"Some of the {marks.name} are not of the size that their values ask for."
+            raise Untrue(message, self.spots(found[:, 0]))
 
-    def _same_envelope(self, expected: Floats, found: Floats, name: str) -> None:
+    def labels(self, texts: Sequence[str], along: Floats, up: Floats, markers: Floats) -> None:
+        """Each text stands by the marker of its values, or at the end of a leader from it."""
+        drawn, leaders = self.scene.find(Text, "point-label"), self.scene.find(Shape, "leader")
+        seen = self.as_seen(markers)
+        for text, point in zip(texts, self.place(along, up), strict=True):
+            if not self.frame.padded(-TOLERANCE).holds(self.turned(point)[None])[0]:
+                continue
+            own = markers[(np.abs(seen - self.as_seen(point)) <= TOLERANCE).all(axis=1)]
+            places = []
+            for x, y in self.turned(own if len(own) else point[None]).tolist():
+                places.append(reach := Box.at(x, y, self.marker_reach * 8))
+                places += [
+                    Box.at(leader.vertices[-1, 0], leader.vertices[-1, 1], 2.5)
+                    for leader in leaders
+                    if reach.holds(leader.vertices[:1])[0] and _points_at(leader, np.array([x, y]))
+                ]
+            named = (each for each in drawn if reads(each, text))
+            if not (label := next((x for x in named if any(map(x.box.overlaps, places))), None)):
+                raise Untrue(f"The label “{text}” is not at its point.", places[:1])
+            drawn.remove(label)
+            self.checked["label"] += 1
+
+    def as_seen(self, points: Floats) -> Floats:
+        return np.stack([self.along.as_seen(points[..., 0]), self.up.as_seen(points[..., 1])], -1)
+
+    def read(self, point: Floats) -> str:
+        words = [self.along.describe(point[0]), self.up.describe(point[1])]
+        return f"({', '.join(words[::-1] if self.is_turned else words)})"
+
+    def spots(self, points: Floats) -> list[Box]:
+        return [Box.at(x, y, 3) for x, y in self.turned(points[:20]).tolist()]
+
+    def _astray(self, marks: Marks, points: Floats) -> Untrue:
+        message = f"The {marks.name} leave the data near {self.read(points[0])}."
+        return Untrue(message, self.spots(points))
+
+    def _different(self, marks: Marks, expected: Floats, found: Floats) -> Untrue:
+        """Name a mark that has no values, and the nearest values that have no mark."""
+        wrong, lacking = _unmatched(found, expected), _unmatched(expected, found)
+        if not (len(wrong) and len(lacking)):
+            message = f"Some of the {marks.name} stand in the place of others."
+            return Untrue(message, self.spots(found[:, :2]))
+        drawn = wrong[0].reshape(-1, 2)
+        true = lacking[np.abs(lacking - wrong[0]).sum(axis=1).argmin()].reshape(-1, 2)
+        corner = np.abs(drawn - true).max(axis=1).argmax()
+        return Untrue(
+            f"One of the {marks.name} reads {self.read(drawn[corner])} where the table gives "
+            f"{self.read(true[corner])}; {len(wrong):,} of {len(found):,} differ.",
+            self.spots(wrong.reshape(len(wrong), -1, 2)[:, corner]),
+        )
+
+    def _is_thinned(self, marks: Marks, expected: Floats) -> bool:
         """A thinned line must reach as high and as low as the data in every point of its width."""
-        for points, other in ((expected, found), (found, expected)):
-            points = points[self.frame.holds(xy(points[:, 0], self.frame.top))]
-            count = int(self.frame.width) + 5
+        start, end = self.along.ends
+        if len(expected) < 10 * (end - start):
+            return False
+        found, expected = self.vertices(marks), expected[~np.isnan(expected).any(axis=1)]
+        if len(found) >= len(expected):
+            return False
+        both = self.as_seen(expected), self.as_seen(found)
+        for points, other in (both, both[::-1]):
+            points = points[(points[:, 0] >= start) & (points[:, 0] <= end)]
+            count = int(end - start) + 5
             columns = [
-                (p[:, 0] - self.frame.left + 2).clip(0, count - 1).astype(int)
-                for p in (points, other)
+                (p[:, 0] - start + 2).clip(0, count - 1).astype(int) for p in (points, other)
             ]
             for sign in (1, -1):
                 reach = np.full(count + 2, -np.inf)
                 np.maximum.at(reach, columns[1] + 1, other[:, 1] * sign)
                 nearby = np.maximum.reduce([reach[:-2], reach[1:-1], reach[2:]])
-                beyond = points[:, 1] * sign > nearby[columns[0]] + TOLERANCE
-                if beyond.any():
-                    where = self._read(points[beyond][0])
-                    raise Untrue(f"The {name} leave the data near {where}.", _spots(points[beyond]))
+                if (beyond := points[:, 1] * sign > nearby[columns[0]] + TOLERANCE).any():
+                    raise self._astray(marks, points[beyond])
+        return True
 
-    def _pixels(self, expected: Floats, raster: Raster, name: str) -> None:
-        """Every point must lie on ink, and all ink near a point."""
+    def _pixels(self, marks: Marks, expected: Floats, raster: Raster) -> None:
+        """Every point must lie on ink, and all ink near a point. The points are on the page."""
         ink = raster.pixels[:, :, 3] > 0
-        visible = expected[self.frame.holds(expected)]
+        is_visible = self.frame.holds(expected)
+        if self.along.axis.kind == "category":
+            ink, expected = self._by_category(ink, expected, raster)
+        visible = expected[is_visible]
         bare = ~(raster.area.holds(visible) & _spread(ink, 1)[raster.pixel_at(visible)])
         if bare.any():
-            raise Untrue(f"{int(bare.sum()):,} of the {name} are not drawn.", _spots(visible[bare]))
+            message = f"{int(bare.sum()):,} of the {marks.name} are not drawn."
+            raise Untrue(message, self.spots(self.turned(visible[bare])))
         near = expected[raster.area.padded(self.marker_reach).holds(expected)]
         centers = np.zeros_like(ink)
         centers[raster.pixel_at(near)] = True
         stray = ink & ~_spread(centers, int(self.marker_reach * raster.pixels_per_point[0]) + 2)
         if stray.any():
             spots = np.argwhere(stray)[:, ::-1] / raster.pixels_per_point + raster.area.edges[:2]
-            raise Untrue(f"The {name} have ink where the table has no row.", [Box.around(spots)])
+            message = f"The {marks.name} have ink where the table has no row."
+            raise Untrue(message, [Box.around(spots)])
 
-    def _sizes(self, layer: Bubbles, shapes: list[Shape], name: str) -> None:
-        keys = self.scene.find(Shape, "key-size")
-        if not keys:
-            return  # the `legend` check reports it
-        key = max(keys, key=lambda shape: shape.box.width)
-        label = label_beside(key, self.scene.find(Text, "legend-label"))
-        value = read_numeral(label.with_powers) if label else None
-        if not value:
-            raise Untrue("The key to the markers' sizes states no number.", [key.box])
-        expected = np.maximum(key.box.width * np.sqrt(layer.values / value), 2 * SMALLEST_BUBBLE)
-        wrong = np.abs([shape.box.width for shape in shapes] - expected) > TOLERANCE
-        if wrong.any():
-            boxes = [shapes[index].box for index in np.flatnonzero(wrong)]
-            raise Untrue(f"{len(boxes)} of the {name} are not the size that the key gives.", boxes)
+    def _by_category(self, ink: Mask, expected: Floats, raster: Raster) -> tuple[Mask, Floats]:
+        """The ink of each category gathered into one line of pixels, with its points on it."""
+        side = int(self.is_turned)
+        start, end = raster.area.edges[side::2]
+        lines = ink if self.is_turned else ink.T
+        places = start + (np.arange(len(lines)) + 0.5) * (end - start) / len(lines)
+        categories, gathered = self.along.value(places).round(), np.zeros_like(lines)
+        own, expected = self.along.value(expected[:, side]).round(), expected.copy()
+        for category in np.unique(categories):
+            among = np.flatnonzero(categories == category)
+            gathered[among[len(among) // 2]] = lines[among].any(axis=0)
+            expected[own == category, side] = places[among[len(among) // 2]]
+        return gathered if self.is_turned else gathered.T, expected
 
-    def _weights(self, weights: Floats, shapes: list[Shape], name: str) -> None:
-        boxes = [Box.around(piece) for shape in shapes for piece in pieces(shape.path)]
-        sides = np.array([box.width for box in boxes])
-        expected = np.maximum(sides.max() * np.sqrt(weights / weights.max()), SMALLEST_SQUARE)
-        if wrong := [boxes[i] for i in np.flatnonzero(np.abs(sides - expected) > TOLERANCE)]:
-            raise Untrue(f"{len(wrong)} of the {name} are not the size of their weight.", wrong)
 
-    def _labels(self, layer: PointLabels, expected: Floats) -> None:
-        drawn, leaders = self.scene.find(Text, layer.role), self.scene.find(Shape, "leader")
-        for text, point in zip(layer.texts, expected, strict=True):
-            words = markup.squeezed(markup.plain(text))
-            if not (words and self.frame.padded(-TOLERANCE).holds(point[None])[0]):
-                continue
-            reach = Box.at(point[0], point[1], self.marker_reach * 8)
-            tips = [
-                Box.at(leader.vertices[-1, 0], leader.vertices[-1, 1], 2.5)
-                for leader in leaders
-                if reach.holds(leader.vertices[:1])[0] and _points_at(leader, point)
-            ]
-            fitting = [
-                text
-                for text in drawn
-                if any(map(text.box.overlaps, [reach, *tips]))
-                and markup.squeezed(text.words) == words
-            ]
-            if not fitting:
-                raise Untrue(f"The label “{markup.plain(text)}” is not at its point.", [reach])
-            drawn.remove(fitting[0])
+def are_alike(first: Floats, second: Floats) -> bool:
+    """Whether two arrays hold the same rows, within the tolerance and in any order.
 
-    def _cells(self, layer: Cells, shapes: list[Shape], rasters: list[Raster]) -> None:
-        bars = [shape.gradient for shape in self.scene.find(Shape, "color-bar") if shape.gradient]
-        if not bars:
-            raise Untrue("There is no colour bar to read the cells by.", [self.frame])
-        bar, values = bars[0], layer.values.ravel()
-        rows, columns = np.indices(layer.values.shape).reshape(2, -1)
-        centers = self.place(xy(columns, rows))
-        along = (self.axes["value"].place(values) - bar.start[1]) / (bar.end[1] - bar.start[1])
-        found = np.zeros((len(values), 4), dtype=np.float32)
-        for raster in rasters:
-            found = (raster.pixels[raster.pixel_at(centers)] / 255).astype(np.float32)
-        for shape in shapes:
-            found[self._cell_at(shape.centers, layer)] = shape.fill or 0
+    Sorting pairs numbers off as closely as they can be. That is done for each column, and for two
+    blends of the columns, which differ where the right numbers are in the wrong rows.
+    """
+    blends = np.cos(np.outer(np.arange(1, first.shape[1] + 1), (1, 2.4)))
+    views = np.column_stack([np.eye(len(blends)), blends / np.abs(blends).sum(axis=0)])
+    ours, theirs = (np.sort(each @ views, axis=0) for each in (first, second))
+    return bool((np.abs(ours - theirs) <= TOLERANCE).all())
 
-        known = ~np.isnan(values)
-        wrong = known != (found[:, 3] > 0.99)
-        for band, stops in enumerate(np.array(bar.colors).T[:3]):
-            # A steep or stepped colour map changes a lot within one of its 256 levels.
-            slack = COLOR_TOLERANCE + np.abs(np.diff(stops) / np.diff(bar.offsets)).max() / 500
-            wrong |= known & (np.abs(np.interp(along, bar.offsets, stops) - found[:, band]) > slack)
-        if wrong.any():
-            raise Untrue(
-                f"{int(wrong.sum()):,} cells lack the colour that the bar gives their value, "
-                f"such as {self._read(centers[wrong][0])}.",
-                _spots(centers[wrong]),
-            )
 
-    def _cell_at(self, centers: Floats, layer: Cells) -> NDArray[np.intp]:
-        origin, diagonal = self.place(np.array([(0.0, 0.0), (1.0, 1.0)]))
-        places = (centers - origin) / (diagonal - origin)
-        cells = places.round()
-        inside = (cells >= 0) & (cells < layer.values.shape[::-1]) & (np.abs(places - cells) < 0.1)
-        if not inside.all():
-            raise Untrue("Some cells lie off the grid.", _spots(centers[~inside.all(axis=1)]))
-        return np.asarray(cells[:, 1] * layer.values.shape[1] + cells[:, 0], dtype=np.intp)
+def reads(text: Text, words: str) -> bool:
+    return markup.squeezed(text.words) == markup.squeezed(words)
 
-    def _read(self, place: Floats) -> str:
-        return f"({self.axes['x'].describe(place[0])}, {self.axes['y'].describe(place[1])})"
+
+def _in_order(marks: Floats) -> Floats:
+    """A row for each mark, with its corners in order of along, then of up."""
+    # As in the SVG, so that corners which it does not tell apart are put in the same order.
+    order = np.lexsort((marks[..., 1], marks[..., 0].round(3)))
+    return np.take_along_axis(marks, order[..., None], axis=1).reshape(len(marks), -1)
+
+
+def _unmatched(rows: Floats, others: Floats) -> Floats:
+    from scipy.spatial import KDTree  # slow to import, and needed only to describe a fault
+
+    gaps: Floats = KDTree(others).query(rows, p=np.inf)[0]
+    return rows[gaps > TOLERANCE]
+
+
+def _segments(points: Floats) -> Floats:
+    segments = np.stack([points[:-1], points[1:]], axis=1)
+    return segments[~np.isnan(segments).any(axis=(1, 2))]
 
 
 def label_beside(key: Element, labels: list[Text]) -> Text | None:
@@ -217,7 +320,3 @@ def _spread(mask: Mask, pixels: int) -> Mask:
         windows = np.lib.stride_tricks.sliding_window_view(padded, 2 * pixels + 1, axis=axis)
         mask = np.logical_or.reduce([windows[..., shift] for shift in range(2 * pixels + 1)])
     return mask
-
-
-def _spots(points: Floats) -> list[Box]:
-    return [Box.at(x, y, 3) for x, y in points[:20].tolist()]

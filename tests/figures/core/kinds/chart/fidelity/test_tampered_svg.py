@@ -78,7 +78,7 @@ def one_square_grown(svg):
         ("forest", removed("y-stripe"), "stripe"),
         ("forest", moved("diamond", 2, 0), "diamonds"),
         ("forest", moved("error-bar", 2, 0), "error bars"),
-        ("forest", one_square_grown, "size of their weight"),
+        ("forest", one_square_grown, "not of the size"),
         ("volcano", removed("capped"), "not drawn"),
         ("volcano", moved("reference", 0, 5), "references"),
         ("volcano", moved("point-label", -120, 60), "“TUB4” is not at its point"),

@@ -1,0 +1,1 @@
+"""Plants faults in the drawing code, and counts those that are caught: `make bench-mutations`."""

@@ -1,0 +1,55 @@
+"""Reference lines: those that the request asks for, thresholds, and the line of no effect."""
+
+import math
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import numpy as np
+
+from figures.core.graphics.text import markup
+from figures.core.kinds.chart.claims import Changes, Effects
+from figures.core.kinds.chart.fidelity.forest import are_ratios
+from figures.core.kinds.chart.fidelity.frame import ReadFrame
+from figures.core.kinds.chart.fidelity.samples import is_called
+from figures.core.kinds.chart.fidelity.tracing import Marks
+from figures.core.kinds.chart.plot import Axis
+from figures.core.scene.model import Shape
+
+
+def check_guides(frame: ReadFrame) -> None:
+    tracer, marks = frame.tracer, Marks("references", [*frame.scene.find(Shape, "reference")])
+    rules = list(_asked_for(frame))
+    if any(series.claim(Changes) for series in frame.series):
+        limits = frame.chart.thresholds
+        rules += [(1, -math.log10(limits.p)), *{(0, -limits.effect), (0, limits.effect)}]
+    # Shares have no such line, and one of the author's own takes its place.
+    if frame.series[0].claim(Effects) and len(marks.elements) > len(rules):
+        rules.append((1, float(are_ratios(frame))))
+    found = np.array(tracer.pieces(marks)).reshape(-1, 2, 2)
+    expected = np.tile(tracer.place((-np.inf, np.inf), (-np.inf, np.inf)), (len(rules), 1, 1))
+    for ends, (dimension, value) in zip(expected, rules, strict=True):
+        ends[:, dimension] = tracer.place(value, value)[dimension]
+    # Just inside the frame, since its very edge may lie halfway between two categories.
+    inwards = np.array([[0.999, 0.001], [0.001, 0.999]])
+    tracer.same(marks, inwards @ expected, inwards @ found)
+    tracer.checked["reference line"] += len(rules)
+
+
+def _asked_for(frame: ReadFrame) -> Iterator[tuple[int, float]]:
+    """Each line's value, after 0 if that is along and 1 if it is up."""
+    axes = frame.tracer.along.axis, frame.tracer.up.axis
+    for line in frame.chart.reference_lines:
+        key, value = ("x", line.x) if line.x is not None else ("y", line.y)
+        dimension = int(axes[0].key != key)
+        yield dimension, _position(axes[dimension], value)
+
+
+def _position(axis: Axis, value: object) -> float:
+    if axis.kind == "category":
+        places = (at for at, name in enumerate(axis.categories) if is_called(name, value))
+        return min(places, key=lambda at: markup.plain(axis.categories[at]) != value)
+    if axis.kind == "date":
+        text = str(value)
+        moment = datetime.fromisoformat(text + {4: "-01-01", 7: "-01"}.get(len(text), ""))
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86400
+    return float(str(value))
