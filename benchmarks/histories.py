@@ -17,7 +17,6 @@ from figures.services.datasets import upload_dataset
 from figures.services.figures import create_figure
 from prompthistory.models import PromptPosition, PromptText
 from prompthistory.services.documents import create_document
-from proofplate.inserting import insert_rows
 from proofplate.teams.models import AuditEntry, AuditLink, Membership
 
 VERSIONS_EACH = 5
@@ -38,7 +37,7 @@ class Histories:
         self.entry = AuditEntry.objects.of_team(team).latest("sequence")
         self.sequence, self.size = self.entry.sequence, 0
         self.chance, self.clock = random.Random(1), timezone.now()
-        self.rows: dict[type, list[Any]] = {}
+        self.rows: dict[Any, list[Any]] = {}
         self.links: list[AuditLink] = []
 
     def grow(self, size: int) -> None:
@@ -57,8 +56,8 @@ class Histories:
             self.long_figure = self._figure(length, word)
             self.long_position = self._position(document, number, length, word)
         with transaction.atomic():
-            for rows in self.rows.values():
-                insert_rows(rows)
+            for model, rows in self.rows.items():
+                model.objects.bulk_create(rows, 2000)
             AuditLink.objects.bulk_create(self.links, 2000)
         self.size, self.rows, self.links = size, {}, []
 

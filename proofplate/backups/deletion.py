@@ -5,11 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.core.files.storage import default_storage
-from django.db import connection, models, transaction
+from django.db import models, transaction
 from django.utils.translation import gettext as _
 
 from proofplate.backups.ownership import rows_of
 from proofplate.bin.mentions import forget_mentions
+from proofplate.bin.removal import delete_rows
 from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.audit.chain import lock_team
@@ -44,8 +45,7 @@ def _delete_rows(actor: User | None, team: Team, confirmation: str) -> DeletedTe
     named = [rows for rows in tables if isinstance(rows.model._meta.pk, models.UUIDField)]
     forget_mentions(pk for rows in named for pk in rows.values_list("pk", flat=True).iterator())
     for rows in tables:
-        # Django's own delete would load every row first. Links are checked at the commit.
-        rows._raw_delete(connection.alias)
+        delete_rows(rows.model, list(rows.values_list("pk", flat=True)))
     return DeletedTeam.objects.create(
         team_id=team.pk,
         team_created_at=current.created_at,

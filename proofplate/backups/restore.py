@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -20,8 +21,8 @@ from proofplate.backups.backup import BACKUP, FILES, SECRET_KEY, kept_tables
 from proofplate.backups.rotation import reseal_provider_keys
 from proofplate.backups.rows import Table, from_line, label_of
 from proofplate.backups.schema import Migrations, models_after, rebuild_as, unknown_among
+from proofplate.bin.removal import delete_rows
 from proofplate.errors import Refusal
-from proofplate.inserting import insert_rows
 from proofplate.jobs.hosts import MARK, require_instance_key, storage_mark
 from proofplate.jobs.models import SharedSetup
 from proofplate.providers.models import ProviderAccount
@@ -102,7 +103,7 @@ def _load_tables(archive: Archive, tables: list[Table]) -> None:
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # A migration makes some immediate.
     for table in tables:
         # Django has made content types and permissions, under numbers of its own.
-        table._base_manager.all()._raw_delete(connection.alias)
+        delete_rows(table, list(table._base_manager.values_list("pk", flat=True)))
     for table in tables:
         if counts.get(label_of(table)):
             with archive.zip.open(table_member(label_of(table))) as lines:
@@ -128,18 +129,29 @@ def _batches(table: Table, lines: IO[bytes]) -> Iterator[list[models.Model]]:
         if len(batch) == BATCH_ROWS or size > BATCH_BYTES:
             yield batch
             batch, size = [], 0
-    yield batch
+    if batch:
+        yield batch
 
 
 def _insert(rows: list[models.Model]) -> None:
     try:
         with transaction.atomic():
-            insert_rows(rows)
+            _create(rows)
     except (DataError, IntegrityError) as error:
         if len(rows) == 1:
             raise _unfit(f"row {rows[0].pk} of {label_of(type(rows[0]))}", error) from None
         for row in rows:  # One by one, to name the one at fault.
             _insert([row])
+
+
+def _create(rows: list[models.Model]) -> None:
+    """`bulk_create` gives the present time to some fields, so theirs are written again."""
+    table = type(rows[0])
+    fields = [f for f in table._meta.concrete_fields if isinstance(f, models.DateField)]
+    stamped = [field.name for field in fields if field.auto_now or field.auto_now_add]
+    table._base_manager.bulk_create(map(copy, rows) if stamped else rows)
+    if stamped:
+        table._base_manager.bulk_update(rows, stamped)
 
 
 def _unfit(what: str, error: object) -> Refusal:

@@ -91,7 +91,7 @@ class Removal:
             Step.objects.filter(subject_id__in=ids).delete()
             # The ledger keeps what was spent. A provider's error may quote what it was sent.
             ProviderCall.objects.filter(subject_id__in=ids).exclude(error="").update(error="")
-        _delete_rows(table, ids)
+        delete_rows(table, ids)
 
     def _note_shared(self, rows: QuerySet[Any]) -> None:
         for table in shared_tables():
@@ -104,10 +104,10 @@ class Removal:
             give_back_room(self.erasure.team, sum(files.values()))
             self.erasure.paths += files
             self.erasure.save(update_fields=["paths"])
-        _delete_rows(rows.model, list(ids_of(rows)))
+        delete_rows(rows.model, list(ids_of(rows)))
 
 
-def _delete_rows(table: Table, ids: Ids) -> None:
+def delete_rows(table: Table, ids: Ids) -> None:
     """Not Django's delete, which minds links that the same transaction is about to remove."""
     key, quote = table._meta.pk, connection.ops.quote_name
     statement = f"DELETE FROM {quote(table._meta.db_table)} WHERE {quote(str(key.column))} = %s"
