@@ -69,7 +69,7 @@ def imports(actor: Any, team: Any) -> Cases:
 
     def tagged(colour: str) -> list[str]:
         tag = '<img-prompt="a {0} fox {1}">\n![a {0} fox {1}]({0}/{1}.png)'
-        return [f"Day {n}. {PROSE * 17}{tag.format(colour, n)}" for n in range(count)]
+        return [f"Day {n}. {PROSE * 16}{tag.format(colour, n)}" for n in range(count)]
 
     count = (DOCUMENT_PARTS.value - 1) // 6
     yield f"Import {count:,} messages, each with a tag and a picture", bring(tagged("red"))
@@ -87,7 +87,9 @@ def short_messages(actor: Any, team: Any) -> Cases:
     from prompthistory.services import documents, importing
 
     count = DOCUMENT_PARTS.value
-    upload = importing.Upload("chat.jsonl", chat([f"Day {n}. {PROSE * 2}" for n in range(count)]))
+    upload = importing.Upload(
+        "chat.jsonl", chat([f"Day {n}. {PROSE[:50] * 2}" for n in range(count)])
+    )
     yield f"Import {count:,} short messages", lambda: importing.import_file(actor, team, upload)
     first = Message.objects.get(number=0)
     yield "Delete the first of them", lambda: documents.delete_message(actor, first)

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from prompthistory import queries
 from prompthistory.api import document_shapes as shapes
 from prompthistory.services import documents
+from prompthistory.services.sizing import long_work_if_long
 from proofplate.api.base import ApiView
 from proofplate.api.openapi import query_parameters
 from proofplate.api.pagination import ListQuery, page_of
@@ -65,7 +66,10 @@ class Messages(DocumentView):
         """A document's messages, in order."""
         document = queries.documents().find(self.actor, id)
         rows = queries.illustrated_messages().filter(document=document)
-        return self.page(self.query(ListQuery), rows, shapes.Message.of, "number")
+        query = self.query(ListQuery)
+        start = rows.filter(pk__in=[query.cursor]).values_list("number", flat=True).first() or 0
+        long_work_if_long(rows.filter(number__range=(start, start + query.limit)))
+        return self.page(query, rows, shapes.Message.of, "number")
 
     @extend_schema(request=shapes.MessageRequest, responses={201: shapes.Message})
     def post(self, request: Request, id: UUID) -> Response:

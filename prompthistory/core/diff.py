@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
+from proofplate.long_work import long_work
+
 # Chinese and Japanese put no spaces between words, so each character stands alone.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _ACCENTS = "\u0300-\u036f"
@@ -14,6 +16,7 @@ _TOKEN = re.compile(
 )
 # Beyond this many tokens an exact comparison can take seconds.
 _EXACT_TOKENS = 600
+_QUICK_PAIRS = 4_000**2
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Piece:
 def word_diff(before: str, after: str) -> list[Piece]:
     """Without the added pieces it spells `before`, and without the removed ones `after`."""
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
+    if len(old) * len(new) > _QUICK_PAIRS:
+        long_work()
     matcher = SequenceMatcher(str.isspace, old, new, autojunk=len(new) > _EXACT_TOKENS)
     pieces: list[Piece] = []
     old_done = new_done = 0
@@ -41,9 +46,13 @@ def word_diff(before: str, after: str) -> list[Piece]:
 
 def similarity(one: str, other: str) -> float:
     """The share of their words that both texts have, from 0 to 1."""
-    first, second = _words(one), _words(other)
-    return len(first & second) / len(first | second) if first or second else 0.0
+    return overlap(words_of(one), words_of(other))
 
 
-def _words(text: str) -> set[str]:
+def overlap(first: set[str], second: set[str]) -> float:
+    shared = len(first & second)
+    return shared / (len(first) + len(second) - shared) if shared else 0.0
+
+
+def words_of(text: str) -> set[str]:
     return {token for token in _TOKEN.findall(text.casefold()) if token[0].isalnum()}

@@ -3,9 +3,10 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
-from prompthistory.core.diff import similarity
+from prompthistory.core.diff import overlap, words_of
 from prompthistory.core.tags import prompts_in, split_at_tags
 
 CONTEXT_CHARACTERS = 40
@@ -18,6 +19,10 @@ class _Place:
     prompt: str
     before: str
     after: str
+
+    @cached_property
+    def words(self) -> set[str]:
+        return words_of(self.prompt)
 
 
 def follow_tags(old_text: str, new_text: str) -> dict[int, int]:
@@ -66,4 +71,4 @@ def _likeness(one: _Place, other: _Place) -> float:
     """Standing between the same words counts for as much as a similar prompt."""
     sides = [(one.before, other.before), (one.after, other.after)]
     neighbours = sum(bool(ours) and ours == theirs for ours, theirs in sides)
-    return similarity(one.prompt, other.prompt) + ALIKE * neighbours
+    return overlap(one.words, other.words) + ALIKE * neighbours

@@ -12,37 +12,34 @@ from prompthistory.models import Document, Message
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.jobs import cancel_job
 from prompthistory.services.locking import lock_document, mark_changed, take_turn
-from prompthistory.services.tagging import Tagging, clean_message
+from prompthistory.services.tagging import Tagging, Typed, prepare_message
 from prompthistory.signals import document_deleted
 from proofplate.bin.actions import BinAction
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED
+from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
-from proofplate.teams.models import Team, User
+from proofplate.teams.models import Role, Team, User
 from proofplate.teams.services.names import one_line
 
 
-@transaction.atomic
 def create_document(actor: User, team: Team, title: str, text: str = "") -> Document:
-    document = save_new_document(actor, Document(team=team, title=title))
-    if text.strip():
-        append_message(actor, document, text)
-    return document
-
-
-def save_new_document(actor: User, document: Document) -> Document:
-    """Save a new document, in the caller's transaction."""
-    take_turn(actor, document.team)
-    document.title = _clean_title(document.title)
-    document.save(force_insert=True)
-    audit(actor, HistoryAction.DOCUMENT_CREATED, document)
+    require_role(actor, team, Role.EDITOR)
+    document = Document(team=team, title=clean_title(title))
+    typed = prepare_message(actor, team, text) if text.strip() else None
+    with transaction.atomic():
+        take_turn(actor, team)
+        document.save(force_insert=True)
+        audit(actor, HistoryAction.DOCUMENT_CREATED, document)
+        if typed:
+            _append(actor, document, typed)
     return document
 
 
 @transaction.atomic
 def rename_document(actor: User, document: Document, title: str) -> Document:
     document = lock_document(actor, document)
-    before, document.title = document.title, _clean_title(title)
+    before, document.title = document.title, clean_title(title)
     if document.title != before:
         document.save(update_fields=["title"])
         change = {"before": {"title": before}, "after": {"title": document.title}}
@@ -68,12 +65,17 @@ def restore_document(actor: User, document: Document) -> None:
         audit(actor, HistoryAction.DOCUMENT_RESTORED, document)
 
 
-@transaction.atomic
 def append_message(
     actor: User, document: Document, text: str, *, name: str = "", is_user: bool = False
 ) -> Message:
-    document = lock_document(actor, document)
-    story, images = clean_message(text)
+    return _append(actor, document, prepare_message(actor, document.team, text), name, is_user)
+
+
+@transaction.atomic
+def _append(
+    actor: User, document: Document, typed: Typed, name: str = "", is_user: bool = False
+) -> Message:
+    document, (story, images) = lock_document(actor, document), typed
     name = one_line(storable(name, "name"), "name", required=False, longest=LONGEST_TITLE)
     sent = {"is_user": is_user, "send_date": timezone.now().isoformat()}
     message = Message(
@@ -89,11 +91,16 @@ def append_message(
     return message
 
 
-@transaction.atomic
 def edit_message(
     actor: User, message: Message, text: str, *, based_on: int | None = None
 ) -> Message:
     """Takes no lease: work in progress keeps its result, and never overwrites the edit."""
+    typed = prepare_message(actor, message.document.team, text, message)
+    return _edit(actor, message, typed, based_on)
+
+
+@transaction.atomic
+def _edit(actor: User, message: Message, typed: Typed, based_on: int | None) -> Message:
     lock_document(actor, message.document)
     message = queries.messages().find(actor, message.pk)
     if based_on is not None and based_on != message.revision:
@@ -103,7 +110,7 @@ def edit_message(
             field="basedOn",
             suggestion=_("Look at the current version, and send your change again."),
         )
-    before, (story, images) = message.text, clean_message(text, queries.links(message.document))
+    before, (story, images) = message.text, typed
     if story != before:
         if message.set_text(story) and not message.is_reworded_here:
             message.is_reworded_here, message.imported_text = True, before
@@ -148,7 +155,7 @@ def restore_message(actor: User, message: Message) -> None:
     mark_changed(document.pk)
 
 
-def _clean_title(title: str) -> str:
+def clean_title(title: str) -> str:
     if not title.strip():
         raise Refusal(_("A title is needed."), field="title")
     return one_line(storable(title, "title"), "title", longest=LONGEST_TITLE)

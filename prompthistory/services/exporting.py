@@ -9,6 +9,8 @@ from tempfile import TemporaryFile
 from typing import IO, Literal
 from uuid import UUID
 
+from django.utils.translation import gettext as _
+
 from prompthistory.core.elements import (
     html_element,
     image_key,
@@ -37,6 +39,7 @@ from prompthistory.models import (
     PromptVersion,
 )
 from prompthistory.services.snapshot import Snapshot
+from proofplate.long_work import long_work
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, User
 
@@ -64,6 +67,7 @@ def export_document(
 ) -> Export:
     """`image_url` gives the address at which a reader of the Markdown will find a picture."""
     require_role(actor, document.team, Role.VIEWER)
+    long_work(_("Reading the document"))
     snapshot = Snapshot(document)
 
     def in_markdown(position: PromptPosition, image: GeneratedImage) -> str:

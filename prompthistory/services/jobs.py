@@ -4,12 +4,21 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
-from prompthistory.models import Document, ImageMode, JobItem, PromptJob, PromptPosition, Stage
+from prompthistory.models import (
+    Document,
+    GeneratedImage,
+    ImageMode,
+    JobItem,
+    PromptJob,
+    PromptPosition,
+    Stage,
+)
 from prompthistory.services.images import set_image_shown, show_only
 from prompthistory.services.locking import (
     lock_document,
@@ -121,13 +130,18 @@ def continue_job(actor: User, job: PromptJob, *, only: UUID | None = None) -> No
             code="conflict",
             suggestion=_("Its prompts are done, are being worked on, or have changed since."),
         )
-    unpaid = [item for item in left if not _take_existing_picture(actor, item)]
+    since = queries.images().filter(created_at__gt=job.created_at)
+    since = since.filter(position__in=[item.position_id for item in left])
+    drawn = set(since.values_list("position", flat=True))
+    unpaid = [
+        item
+        for item in left
+        if not (item.position_id in drawn and _take_existing_picture(actor, item, since))
+    ]
     if unpaid:
         _require_models(job, writes=any(item.stage == Stage.WRITING for item in unpaid))
-    for item in unpaid:
-        item.status, item.error = Status.QUEUED, None
-        item.save()
-        _lease_and_enqueue(actor, item)
+        items.filter(pk__in=[item.pk for item in unpaid]).update(status=Status.QUEUED, error=None)
+        _lease_and_enqueue(actor, job, unpaid)
     audit(actor, HistoryAction.JOB_CONTINUED, job, after={"positions": len(left)})
 
 
@@ -165,16 +179,17 @@ def _start(
     stage = Stage.WRITING if job.feedback else Stage.DRAWING
     _require_models(job, writes=bool(job.feedback))
     job.save(force_insert=True)
-    for position in positions:
-        item = JobItem(job=job, position=position, based_on=position.current_version, stage=stage)
+    items = [
+        JobItem(job=job, position=position, based_on_id=position.current_version_id, stage=stage)
+        for position in positions
+    ]
+    for item in items:
         try:
-            require_free(position, stage, (based_on or {}).get(position.pk))
+            require_free(item.position, stage, (based_on or {}).get(item.position_id))
         except Refusal as refusal:
             item.status, item.error = Status.FAILED, refusal.as_json()
-            item.save(force_insert=True)
-            continue
-        item.save(force_insert=True)
-        _lease_and_enqueue(actor, item)
+    JobItem.objects.bulk_create(items)
+    _lease_and_enqueue(actor, job, [item for item in items if not item.error])
     asked = {"feedback": job.feedback or None, "mode": job.mode, "positions": len(positions)}
     audit(actor, HistoryAction.JOB_STARTED, job, after=asked)
     return job
@@ -185,18 +200,19 @@ def _require_models(job: PromptJob, *, writes: bool) -> None:
     require_ready(job.team, *(role for role, needed in needs.items() if needed))
 
 
-def _lease_and_enqueue(actor: User, item: JobItem) -> None:
-    item.position.work = item
-    item.position.save(update_fields=["work"])
-    enqueue_stage(actor, item)
+def _lease_and_enqueue(actor: User, job: PromptJob, items: list[JobItem]) -> None:
+    own_item = Subquery(job.items.filter(position=OuterRef("pk")).values("pk"))
+    PromptPosition.objects.filter(pk__in=[item.position_id for item in items]).update(work=own_item)
+    for item in items:
+        enqueue_stage(actor, item)
 
 
-def _take_existing_picture(actor: User, item: JobItem) -> bool:
-    """Finish the item, if its prompt has been drawn since the job began."""
+def _take_existing_picture(actor: User, item: JobItem, since: QuerySet[GeneratedImage]) -> bool:
+    """Finish the item, if its picture is among those drawn `since` the job began."""
     if item.stage != Stage.DRAWING:
         return False
     job, version = item.job, item.version_id or item.based_on_id
-    pictures = queries.images().filter(version=version, created_at__gt=job.created_at)
+    pictures = since.filter(version=version)
     if job.seed is not None:
         pictures = pictures.filter(seed=job.seed)
     if (picture := pictures.filter(hidden_at=None).last()) is None:

@@ -1,18 +1,18 @@
 """Keeping a message's positions in step with the tags in its text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Max
+from django.db.models import F, Max, OuterRef, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from prompthistory import queries
 from prompthistory.actions import HistoryAction
 from prompthistory.core.elements import Element, image_key, lift_images, linked_image_id
-from prompthistory.core.limits import TAGS_PER_MESSAGE
+from prompthistory.core.limits import PICTURES_PER_MESSAGE, TAGS_PER_MESSAGE, check_length
 from prompthistory.core.matching import follow_tags
 from prompthistory.core.tags import clean_prompt, prompts_in, storable
 from prompthistory.models import (
@@ -26,22 +26,41 @@ from prompthistory.models import (
 from prompthistory.services.texts import store_texts
 from prompthistory.services.versions import ACTIONS
 from proofplate.errors import Refusal
+from proofplate.long_work import long_work
+from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
-from proofplate.teams.models import TeamScoped, User
+from proofplate.teams.models import Role, Team, TeamScoped, User
 
-# An entry takes milliseconds, so more changes than this share one, as those of an import do.
+# Entries are slow to write, so more or longer changes than this share one, as an import's do.
 MOST_AUDIT_ENTRIES = 50
+MOST_AUDIT_CHARACTERS = 200_000
+QUICK_CHARACTERS = 20_000
+
+Typed = tuple[str, list[list[Element]]]
 
 
-def clean_message(text: str, links: Container[str] = ()) -> tuple[str, list[list[Element]]]:
-    """Typed or pasted text, checked, and parted from the image elements in it."""
+def prepare_message(actor: User, team: Team, text: str, old: Message | None = None) -> Typed:
+    """Typed or pasted text, checked, and parted from the image elements in it.
+
+    Call it before the transaction, since it also stores the prompts, which is slow.
+    """
+    require_role(actor, team, Role.EDITOR)
     if not text.strip():
         raise Refusal(_("The text is empty."), field="text")
+    if len(text) > QUICK_CHARACTERS:
+        long_work(_("Reading the document"))
+    links = queries.links(old.document) if old and "![" in text else ()
     story, images = lift_images(storable(text, "text"), links)
+    check_length(story, "The message", "text", before=old.text if old else "")
     TAGS_PER_MESSAGE.enforce(len(images), "The message", field="text")
-    for prompt in prompts_in(story):
-        clean_prompt(prompt)
+    PICTURES_PER_MESSAGE.enforce(sum(map(len, images)), "The message", field="text")
+    store_texts(team, {clean_prompt(prompt) for prompt in prompts_in(story)})
     return story, images
+
+
+def are_too_many(entries: Sequence[object]) -> bool:
+    """Whether changes must share an audit entry. Each of `entries` holds one's texts."""
+    return len(entries) > MOST_AUDIT_ENTRIES or len(str(entries)) > MOST_AUDIT_CHARACTERS
 
 
 class Tagging:
@@ -63,12 +82,13 @@ class Tagging:
         self._remove([old[index] for index in sorted(old.keys() - followed.values())])
         # A tag that is cut, and pasted anywhere in its document, takes its history along.
         removed = defaultdict(list)
-        if len(followed) < len(prompts):
-            gone = positions.filter(document=self.document, removed_at__isnull=False)
-            for position in gone.order_by("removed_at"):
-                removed[position.current_version.text].append(position)
         self.texts = store_texts(self.document.team, set(prompts))
-        links = self._links() if any(images) else {}
+        if new := [self.texts[p] for index, p in enumerate(prompts) if index not in followed]:
+            gone = positions.filter(document=self.document, removed_at__isnull=False)
+            for position in gone.filter(current_version__prompt__in=new).order_by("removed_at"):
+                removed[position.current_version.text].append(position)
+        known = [*old.values(), *(position for same in removed.values() for position in same)]
+        links = self._links(known) if any(images) else {}
         shifted = defaultdict(list)
         for index, prompt in enumerate(prompts):
             if index in followed:
@@ -121,14 +141,12 @@ class Tagging:
             author_name=self.actor.username,
         )
         self.versions.append(position.current_version)
-        if parent:
-            position.save(update_fields=["current_version"])
         texts = {"before": {"text": parent.text} if parent else None, "after": {"text": prompt}}
         self.entries.append((ACTIONS[origin], position.current_version, texts))
 
-    def _links(self) -> dict[UUID, list[tuple[UUID, str]]]:
+    def _links(self, positions: list[PromptPosition]) -> dict[UUID, list[tuple[UUID, str]]]:
         links = defaultdict(list)
-        images = GeneratedImage.objects.filter(position__document=self.document)
+        images = GeneratedImage.objects.filter(position__in=positions)
         for position_id, pk, link in images.values_list("position_id", "pk", "link"):
             links[position_id].append((pk, link))
         return links
@@ -152,7 +170,7 @@ class Tagging:
             self.entries.append((HistoryAction.IMAGE_SHOWN, image, {"after": after}))
 
     def _save(self) -> None:
-        if len(self.entries) > MOST_AUDIT_ENTRIES:
+        if are_too_many([details for _action, _target, details in self.entries]):
             counts = Counter(action.value for action, _target, _details in self.entries)
             record = DocumentImport.objects.create(
                 document=self.document, name=str(self.message), counts=counts
@@ -164,5 +182,9 @@ class Tagging:
         PromptPosition.objects.bulk_create(self.positions)
         PromptVersion.objects.bulk_create(self.versions)
         GeneratedImage.objects.bulk_create(self.images)
+        if edited := [version.position_id for version in self.versions if version.parent_id]:
+            own = PromptVersion.objects.filter(position=OuterRef("pk")).order_by("-number")
+            latest = Subquery(own.values("pk")[:1])
+            PromptPosition.objects.filter(pk__in=edited).update(current_version=latest)
         for action, target, details in self.entries:
             audit(self.actor, action, target, **details)

@@ -11,6 +11,7 @@ from prompthistory import queries
 from prompthistory.forms import DocumentForm, TitleForm
 from prompthistory.models.documents import LONGEST_TITLE, MESSAGES_PER_PAGE
 from prompthistory.services import documents, example, jobs
+from prompthistory.services.sizing import long_work_if_long
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services.roles import assignments
 from proofplate.teams.models import Role
@@ -55,10 +56,12 @@ def add_example(request: TeamRequest) -> HttpResponse:
 def story(request: TeamRequest, pk: UUID) -> HttpResponse:
     document = find_for_page(request, queries.documents(), pk)
     rows = queries.illustrated_messages().filter(document=document).order_by("number")
+    page = Paginator(rows, MESSAGES_PER_PAGE).get_page(request.GET.get("page"))
+    long_work_if_long(rows.filter(number__range=(page.start_index() - 1, page.end_index() - 1)))
     ready = assignments(request.team)
     context = {
         "document": document,
-        "page": Paginator(rows, MESSAGES_PER_PAGE).get_page(request.GET.get("page")),
+        "page": page,
         "undrawn": min(queries.undrawn_positions(document).count(), jobs.BATCH_POSITIONS.value),
         "can_draw": ModelRole.GENERATOR in ready,
         "has_no_models": not ready,

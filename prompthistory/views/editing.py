@@ -5,11 +5,14 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from prompthistory import queries
 from prompthistory.forms import MessageForm, NewMessageForm
 from prompthistory.services import documents
+from prompthistory.services.sizing import MANY_ROWS
+from proofplate.long_work import long_work
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
 from proofplate.web.forms import refusals_on
@@ -53,6 +56,8 @@ def delete(request: TeamRequest, pk: UUID) -> HttpResponse:
 def _with_line_ends_of(original: str, text: str) -> str:
     """A browser makes all line ends alike. Old lines get their own back, and new ones the usual."""
     old_ends, lines = _LINE_END.findall(original), text.split("\n")
+    if len(lines) > MANY_ROWS:
+        long_work(_("Reading the document"))
     [(usual, _count)] = Counter(old_ends or ["\n"]).most_common(1)
     ends = [usual] * (len(lines) - 1)
     matcher = SequenceMatcher(None, _LINE_END.split(original)[:-1], lines[:-1])

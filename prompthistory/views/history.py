@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from prompthistory import queries
 from prompthistory.downloads import serve_image
 from prompthistory.models import GeneratedImage, PromptPosition, PromptVersion
+from prompthistory.services.sizing import long_work_if_many
 from prompthistory.views.plates import plate_context
 from proofplate.teams.access import has_role
 from proofplate.teams.models import Role, User
@@ -42,12 +43,14 @@ def image(request: TeamRequest, pk: UUID) -> HttpResponseBase:
 
 
 def timeline_context(request: HttpRequest, position: PromptPosition) -> dict[str, Any]:
+    long_work_if_many(position.images.all())
     return {"page": asked_page(request, queries.versions_of(position).reverse(), VERSIONS_PER_PAGE)}
 
 
 def comparison_context(
     request: HttpRequest, user: User, position: PromptPosition
 ) -> dict[str, Any]:
+    long_work_if_many(position.versions.all(), position.images.all())
     before, after = queries.two_versions(
         user, position, request.GET.get("from"), request.GET.get("to")
     )

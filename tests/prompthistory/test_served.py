@@ -2,6 +2,7 @@
 
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -107,4 +108,33 @@ def test_a_worker_killed_during_an_update_leaves_no_lock_and_no_half_change(make
     assert [version["text"] for version in versions] == ["two red circles", "two green circles"]
     assert server.sql("SELECT text FROM prompthistory_message") == [(f"Dawn. {NEW}",)]
     assert not call("GET", f"positions/{position['id']}/")["busy"]
+    assert server.run("verifyaudit").returncode == 0
+
+
+@pytest.mark.slow
+def test_a_large_merge_whose_worker_is_killed_is_taken_back(make_instance):
+    server = make_instance(PROOFPLATE_LEASE_SECONDS=4, PROOFPLATE_FIGURE_WORKERS=1)
+    key = server.add_user("ada", "admin")
+    server.start()
+    days = [f"Day {n}. {write_tag(f'fox {n}')}" for n in range(4000)]
+
+    def send(path, count):
+        files = {"file": ("chat.jsonl", chat(*days[:count]))}
+        once = {"Idempotency-Key": path}
+        return server.request("POST", f"{path}import/", key=key, files=files, headers=once)
+
+    def saved():
+        return server.sql("SELECT count(*) FROM prompthistory_promptposition")[0][0]
+
+    url = send("/api/v1/documents/", 3).json()["url"]
+    with ThreadPoolExecutor(1) as pool:
+        merging = pool.submit(send, url, 4000)
+        wait_until(lambda: saved() > 3)
+        [worker] = server.request_workers()
+        os.kill(worker, signal.SIGKILL)
+        assert merging.result().status == 503
+    assert server.request("GET", url, key=key).status == 503
+    wait_until(lambda: server.request("GET", url, key=key).status == 200)
+    assert saved() == 3
+    assert send(url, 4000).json()["positionCount"] == 4000
     assert server.run("verifyaudit").returncode == 0

@@ -3,12 +3,11 @@
 from django.db import transaction
 
 from prompthistory.actions import HistoryAction
-from prompthistory.core.limits import MESSAGE_CHARACTERS
 from prompthistory.services.importing import holding, undoing
-from prompthistory.services.importing.messages import Entry, Merge
+from prompthistory.services.importing.messages import Merge
 from prompthistory.services.locking import lock_document, mark_changed, take_turn
 from prompthistory.services.snapshot import count_changes
-from prompthistory.services.tagging import MOST_AUDIT_ENTRIES
+from prompthistory.services.tagging import are_too_many
 from proofplate.teams.audit import audit
 from proofplate.teams.audit.chain import content_hash
 from proofplate.teams.models import User
@@ -17,7 +16,9 @@ from proofplate.teams.models import User
 def save_merge(actor: User, merge: Merge) -> bool:
     """Returns False, having written nothing, if the document has changed since it was read."""
     record, document = merge.histories.record, merge.ours.document
-    tasks, entries, is_new = merge.saving(), _few(merge.entries()), document._state.adding
+    tasks, entries, is_new = merge.saving(), merge.entries(), document._state.adding
+    if are_too_many([(entry.before, entry.after) for entry in entries]):
+        entries = []  # The import's own entry stands for them, and its journal has the old texts.
 
     def finish(vouched: str | None = None) -> None:
         holding.release(document)
@@ -56,10 +57,3 @@ def save_merge(actor: User, merge: Merge) -> bool:
         with run.commit():
             finish(vouched)
     return True
-
-
-def _few(entries: list[Entry]) -> list[Entry]:
-    """Many or long changes share the import's own entry. Its record keeps what they overwrote."""
-    characters = sum(len(entry.before) + len(entry.after) for entry in entries)
-    is_short = len(entries) <= MOST_AUDIT_ENTRIES and characters <= MESSAGE_CHARACTERS.default
-    return entries if is_short else []

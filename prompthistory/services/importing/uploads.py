@@ -13,7 +13,7 @@ from prompthistory.core.transfer.reading import read_file
 from prompthistory.core.transfer.reconciling import reconcile
 from prompthistory.models import Document, DocumentImport
 from prompthistory.models.documents import LONGEST_TITLE
-from prompthistory.services.documents import _clean_title as clean_title
+from prompthistory.services.documents import clean_title
 from prompthistory.services.images import store_picture
 from prompthistory.services.importing.changes import Side
 from prompthistory.services.importing.histories import Histories

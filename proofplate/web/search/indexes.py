@@ -10,6 +10,11 @@ from django.db import DatabaseError, connection, models, transaction
 
 logger = logging.getLogger(__name__)
 
+# SQLite indexes under its write lock, and a million characters take half a second. A longer text
+# than this is indexed as one private trigram, which makes its row a candidate in every search.
+LONGEST_INDEXED = 100_000
+TOO_LONG = "\U0010fffd" * 3
+
 PAGES_MERGED_AT_ONCE = 200
 
 
@@ -110,10 +115,10 @@ class _SqliteIndex(_Index):
         if self._exists():
             return
         name, columns = self.name, ", ".join(f'"{column}"' for column in self.columns)
-        add = f"INSERT INTO {name} (rowid, text) SELECT n, {self.text('new.')} FROM {name}_rows"
+        add = f"INSERT INTO {name} (rowid, text) SELECT n, {self._entry('new.')} FROM {name}_rows"
         remove = (
             f"INSERT INTO {name} ({name}, rowid, text) "
-            f"SELECT 'delete', n, {self.text('old.')} FROM {name}_rows WHERE id = old.id"
+            f"SELECT 'delete', n, {self._entry('old.')} FROM {name}_rows WHERE id = old.id"
         )
         changed = f"{self.text('old.')} != {self.text('new.')}"
         for statement in (
@@ -144,7 +149,7 @@ class _SqliteIndex(_Index):
         trigrams = " ".join(f'"{word[start : start + 3]}"' for start in range(len(word) - 2))
         numbers = f"SELECT rowid FROM {self.name} WHERE {self.name} MATCH %s LIMIT %s"
         query = f"SELECT id FROM {self.name}_rows WHERE n IN ({numbers})"
-        return [UUID(found) for found in _execute(query, trigrams, limit)]
+        return [UUID(found) for found in _execute(query, f'({trigrams}) OR "{TOO_LONG}"', limit)]
 
     def compact(self, merged: dict[str, bool]) -> Iterator[None]:
         # A negative number of pages starts a merge of the whole index, and a positive one goes on.
@@ -154,6 +159,10 @@ class _SqliteIndex(_Index):
             _execute(merge, PAGES_MERGED_AT_ONCE * (1 if self.name in merged else -1))
             merged[self.name] = _execute("SELECT total_changes()")[0] - before < 2
             yield
+
+    def _entry(self, row: str) -> str:
+        text = self.text(row)
+        return f"CASE WHEN length({text}) > {LONGEST_INDEXED} THEN '{TOO_LONG}' ELSE {text} END"
 
     def _exists(self) -> bool:
         return bool(_execute("SELECT 1 FROM sqlite_master WHERE name = %s", self.name))

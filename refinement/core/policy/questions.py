@@ -103,6 +103,10 @@ class _Reader:
         self.by_head: dict[str, list[Thing]] = {}
         for thing in things:
             self.by_head.setdefault(words.stem(thing.head), []).append(thing)
+        self.looks = {
+            head: {(it.size, it.colour) for it in alike if it.size or it.colour}
+            for head, alike in self.by_head.items()
+        }
 
     def presence(self, thing: Thing) -> tuple[int, ...]:
         part = part_of(thing)
@@ -173,8 +177,7 @@ class _Reader:
 
     def _name(self, thing: Thing) -> str:
         """Its noun, with its colour and size only if another thing has the same noun."""
-        looks = {(it.size, it.colour) for it in self._alike(thing) if it.size or it.colour}
-        return thing.described if len(looks) > 1 else thing.noun
+        return thing.described if len(self.looks[words.stem(thing.head)]) > 1 else thing.noun
 
     def _alike(self, thing: Thing) -> list[Thing]:
         return self.by_head[words.stem(thing.head)]
