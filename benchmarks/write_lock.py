@@ -82,11 +82,11 @@ def imports(actor: Any, team: Any) -> Cases:
 
 
 def short_messages(actor: Any, team: Any) -> Cases:
-    from prompthistory.core.limits import DOCUMENT_PARTS
+    from prompthistory.core.limits import DOCUMENT_MESSAGES
     from prompthistory.models import Message
     from prompthistory.services import documents, importing
 
-    count = DOCUMENT_PARTS.value
+    count = DOCUMENT_MESSAGES.value
     upload = importing.Upload(
         "chat.jsonl", chat([f"Day {n}. {PROSE[:50] * 2}" for n in range(count)])
     )

@@ -35,6 +35,12 @@ def test_a_message_over_a_limit_is_refused_typed_or_imported(
         imported(editor, team, chat(text))
 
 
+def test_a_chat_of_too_many_messages_is_refused(editor, team, monkeypatch):
+    monkeypatch.setenv("PROOFPLATE_MAX_DOCUMENT_MESSAGES", "1")
+    with pytest.raises(Refusal, match="DOCUMENT_MESSAGES"):
+        imported(editor, team, chat("Hello.", "Goodbye."))
+
+
 def test_merges_cannot_take_a_document_past_its_limit(editor, team, monkeypatch):
     monkeypatch.setenv("PROOFPLATE_MAX_DOCUMENT_PARTS", "4")
     document = imported(editor, team, chat("Hello.", FOX)).document

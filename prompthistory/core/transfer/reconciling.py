@@ -6,6 +6,7 @@ from typing import Any
 
 from prompthistory.core.elements import Element, image_key, lift_images
 from prompthistory.core.limits import (
+    DOCUMENT_MESSAGES,
     DOCUMENT_PARTS,
     MESSAGE_CHARACTERS,
     PICTURES_PER_MESSAGE,
@@ -80,6 +81,7 @@ def reconcile(reading: Reading, links: set[str]) -> tuple[list[Arrival], list[Po
 
 def _lifted(document: DocumentRecord, links: set[str]) -> list[tuple[str, list[list[Element]]]]:
     """Each message's text and images. A file that is too large is refused as soon as that shows."""
+    DOCUMENT_MESSAGES.enforce(len(document.messages), "The document", field="file")
     for position in document.positions:
         pictures = sum(len(version.images) for version in position.versions)
         PICTURES_PER_MESSAGE.enforce(pictures, "A prompt's history", field="file")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from prompthistory import queries
-from prompthistory.core.limits import DOCUMENT_PARTS
+from prompthistory.core.limits import DOCUMENT_MESSAGES, DOCUMENT_PARTS
 from prompthistory.core.transfer.archives import Archive, is_zip
 from prompthistory.core.transfer.reading import read_file
 from prompthistory.core.transfer.reconciling import reconcile
@@ -114,6 +114,8 @@ class _File:
         )
         merge = Merge(ours, histories, self.reading.document)
         merge.run(self.arrivals, self.left_over)
+        messages = len(ours.messages) + len(merge.added)
+        DOCUMENT_MESSAGES.enforce(messages, "The document", field="file")
         # The snapshot has the new versions and images by now.
         rows = ours.count_rows() + len(merge.added) + len(histories.positions)
         DOCUMENT_PARTS.enforce(rows, "The document", field="file")
