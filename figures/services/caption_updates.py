@@ -63,6 +63,22 @@ def update_caption(
     return edit_figure(actor, figure, FigureRequest.parse(given), based_on=based_on)
 
 
+def unchecked_words(version: FigureSpec) -> list[str]:
+    """The results in its own words that the figure does not show, and nobody has vouched for."""
+    return list(dict.fromkeys((version.sidecar or {}).get("uncheckedWords", [])))
+
+
+def vouch_for_caption(actor: User, figure: Figure, *, based_on: UUID) -> FigureSpec:
+    """Add a version whose author answers for those results."""
+    require_role(actor, figure.team, Role.EDITOR)
+    current = figure.current_version
+    if not (words := unchecked_words(current)) and based_on == current.pk:
+        raise Refusal(_("Nothing in the caption needs to be vouched for."), code="conflict")
+    given = current.request.as_given()
+    given["qa"] = given.get("qa", {}) | {"vouchFor": [*current.request.qa.vouch_for, *words]}
+    return edit_figure(actor, figure, FigureRequest.parse(given), based_on=based_on)
+
+
 def nothing_to_update(version: FigureSpec) -> Refusal:
     if not version.result:
         return Refusal(_("The figure has not been drawn yet."), code="conflict")

@@ -1,4 +1,4 @@
-"""Keeps the letters in a legend with their panels, when those are moved or lettered anew."""
+"""Keeps an author's words with a figure that changes: its panels' letters, and what is vouched."""
 
 import json
 from collections.abc import Sequence
@@ -111,9 +111,17 @@ def with_words_following(base: FigureSpec, request: FigureRequest) -> FigureRequ
         for key in ("caption", "alt_text")
         if getattr(request, key) == getattr(base.request, key)
     ]
-    return request.model_copy(
-        update={key: followed(getattr(request, key), base, request) for key in kept}
-    )
+    changes: dict[str, object] = {x: followed(getattr(request, x), base, request) for x in kept}
+    is_kept = request.qa.vouch_for and request.qa.vouch_for == base.request.qa.vouch_for
+    if is_kept and _tables(request) != _tables(base.request):
+        # The author vouched for results of other data.
+        changes["qa"] = request.qa.model_copy(update={"vouch_for": []})
+    return request.model_copy(update=changes)
+
+
+def _tables(request: FigureRequest) -> set[str]:
+    panels = (str(x.version) + x.data.model_dump_json() for x in request.panels)
+    return {request.data.model_dump_json(), *panels}
 
 
 def parts_as_they_were(base: FigureSpec, version: FigureSpec) -> list[Part | None]:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 from figures.forms.words import CaptionForm
 from figures.models import Figure, FigureSpec
 from figures.services import captions
-from figures.services.caption_updates import update_caption
+from figures.services.caption_updates import update_caption, vouch_for_caption
 from figures.services.search import live_figures
 from figures.views.presenting import offer_for
 from figures.views.saving import posted_base
@@ -37,6 +37,11 @@ def caption(request: TeamRequest, pk: UUID) -> HttpResponse:
         with refusals_as_messages(request):
             based_on, add_missing = posted_base(request), "add_missing" in request.POST
             update_caption(request.user, figure, based_on=based_on, add_missing=add_missing)
+        return redirect(figure)
+
+    if "vouch" in request.POST:
+        with refusals_as_messages(request):
+            vouch_for_caption(request.user, figure, based_on=posted_base(request))
         return redirect(figure)
 
     if request.method != "POST":

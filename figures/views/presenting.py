@@ -11,7 +11,7 @@ from figures.core.spec.journals import JOURNALS
 from figures.core.spec.normalised import Spec
 from figures.core.spec.response import BoxMm, CheckResult, FigureResponse
 from figures.models import FigureSpec
-from figures.services.caption_updates import updates_for
+from figures.services.caption_updates import unchecked_words, updates_for
 from figures.services.comparing import compare_versions
 from figures.services.redrawing import redrawing_of
 from proofplate.jobs.steps import latest_step
@@ -63,13 +63,17 @@ class Offer:
     rewordings: list[list[tuple[str, str]]]
     """Each text in pieces, as they are and as they would be."""
     additions: list[str]
+    unchecked: list[str]
+    """The results that their author could vouch for."""
 
 
 def offer_for(version: FigureSpec) -> Offer | None:
-    if not (version.is_current and (updates := updates_for(version))):
+    if not version.is_current:
         return None
+    updates, unchecked = updates_for(version), unchecked_words(version)
     rewordings = [_pieces(each.own.text, each.text) for each in updates if each.changes_it]
-    return Offer(rewordings, [sentence for each in updates for sentence in each.additions])
+    additions = [sentence for each in updates for sentence in each.additions]
+    return Offer(rewordings, additions, unchecked) if updates or unchecked else None
 
 
 def _pieces(before: str, after: str) -> list[tuple[str, str]]:

@@ -15,6 +15,7 @@ from figures.core.delivery.sidecar import Sidecar, input_key, sha256
 from figures.core.graphics.geometry import POINTS_PER_MM
 from figures.core.kinds.engine import Inputs
 from figures.core.pipeline import Attempt, Outcome
+from figures.core.qa.checks.caption_agrees import reviews_of
 from figures.core.spec.references import references, repointed
 from figures.core.spec.request import FigureRequest
 from figures.core.spec.response import FigureResponse, Metadata, Resource, Size
@@ -96,7 +97,7 @@ class Bundle:
 
 
 def bundle(outcome: Outcome) -> Bundle:
-    wording = wording_for(outcome.delivered.subject, outcome.delivered.evidence)
+    wording = wording_for(outcome.delivered.subject)
     request = outcome.request
     # The author's own words come before any that we drafted.
     outcome = described(outcome, request.alt_text or request.caption or wording.alt_text)
@@ -136,6 +137,7 @@ def bundle(outcome: Outcome) -> Bundle:
         caption=wording.caption,
         alt_text=wording.alt_text,
         drafts=drafts_of(subject),
+        unchecked_words=[x for _, found in reviews_of(subject) for x in found.unchecked],
         files={
             key: records.SavedFile(path=file.name, sha256=sha256(file.content))
             for key, file in files.items()

@@ -66,6 +66,8 @@ class Sidecar(Schema):
     alt_text: str = ""
     drafts: list[Drafted] = []
     """What an author's own words are held against: one for the figure, or one for each panel."""
+    unchecked_words: list[str] = []
+    """The results in those words that the figure does not show, and nobody has vouched for."""
     files: dict[str, SavedFile]
 
     def as_bytes(self) -> bytes:

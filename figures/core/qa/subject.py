@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
+from figures.core.captions.shown import Shown
 from figures.core.evidence import Evidence
 from figures.core.graphics.export.files import Files
 from figures.core.graphics.geometry import POINTS_PER_MM
 from figures.core.graphics.page import Page
+from figures.core.graphics.text.prose import Draft
 from figures.core.qa.check import Check
 from figures.core.scene.model import Element, Scene
 from figures.core.scene.svg_reader import read_svg
@@ -62,6 +64,24 @@ class Subject:
     def legend_repair(self) -> Patch | None:
         """The repair that shows its legend, if it can have one."""
         return None
+
+    @property
+    def caption_labels(self) -> list[str]:
+        """The markup of the words that say what it is of."""
+        return [*(text for _, text in self.labels.values()), *self.units]
+
+    @property
+    def lettered(self) -> Sequence[tuple[str, "Subject"]]:
+        """Its panels with their letters, or else itself with none."""
+        return [("", self)]
+
+    def draft(self) -> Draft:
+        """Its caption and alt text, as if nobody had worded them."""
+        return Draft("")
+
+    def shown(self, most: int | None = None) -> list[Shown]:
+        """Its values, if there are no more than `most`, for a caption to be checked against."""
+        return []
 
     def checks(self) -> list[Check] | None:
         """Its own list of checks, if those of its kind will not do."""

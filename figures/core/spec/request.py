@@ -48,7 +48,9 @@ class QaOptions(Schema):
     fail_on_warnings: bool = False
     min_score: Annotated[float, Field(ge=0, le=1)] = 0.9
     allow_words: Phrases = []
-    """Words that the spelling check accepts, and results in a caption that you vouch for."""
+    """Words that the spelling check accepts."""
+    vouch_for: Annotated[list[Annotated[str, Field(max_length=8000)]], Field(max_length=200)] = []
+    """Results in your caption that the figure does not show, and that you answer for."""
 
 
 class SingleFigure(Schema):

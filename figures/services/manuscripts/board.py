@@ -7,6 +7,7 @@ from typing import Literal
 from django.utils.translation import gettext as _
 
 from figures.core.graphics.text.prose import GAP
+from figures.core.qa.check import quoted
 from figures.models import FigureSpec, Verdict
 from figures.models.manuscripts import Manuscript, ManuscriptFigure
 from figures.services.manuscripts import legends
@@ -78,6 +79,9 @@ class Standing:
             return Obstacle(message % GAP, can_override=False)
         problems = [] if version.verdict == Verdict.PASS else [self._shortfall()]
         problems += self.disagreements[:3]
+        if unchecked := legends.unchecked_results(entry):
+            message = _("Its caption gives results that the figure does not show: %s.")
+            problems.append(message % quoted(unchecked))
         if not entry.is_made_for_journal:
             problems.append(_("It was not made for %s.") % entry.manuscript.journal_title)
         return Obstacle(" ".join(problems)) if problems else None

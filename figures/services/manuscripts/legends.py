@@ -22,6 +22,14 @@ def disagreements(entry: ManuscriptFigure) -> list[str]:
     return [f"{x.name} {y.message}." for x in texts for y in review(x.text, x.parts).mismatches]
 
 
+def unchecked_results(entry: ManuscriptFigure) -> list[str]:
+    """Those that the figure does not show. What was vouched for in its own caption is passed."""
+    parts = stored_parts(entry.version) if entry.own_caption or entry.own_alt_text else []
+    vouched = entry.version.request.qa.vouch_for if parts else []
+    texts = filter(None, [entry.own_caption, entry.own_alt_text] if parts else [])
+    return [words for text in texts for words in review(text, parts, vouched=vouched).unchecked]
+
+
 def missing_sentences(entry: ManuscriptFigure) -> list[str]:
     parts = stored_parts(entry.version) if entry.own_caption else []
     return list(dict.fromkeys(x.text for x in omissions(entry.own_caption, parts))) if parts else []

@@ -15,7 +15,7 @@ def drawn(chart, table, **request):
 
 
 def caption(outcome):
-    return wording_for(outcome.delivered.subject, outcome.delivered.evidence).caption
+    return wording_for(outcome.delivered.subject).caption
 
 
 def points(outcome, role):

@@ -1,14 +1,10 @@
-"""Holds a caption that somebody wrote against its figure, and brings it up to date.
+"""Checks a caption that somebody wrote against its figure, and brings it up to date.
 
-Read `review.py` first. A `record` says what each panel shows. `letters` finds which panel a
-sentence is about, `reading` the numbers that it states, and `counts` and `values` judge them.
-`methods` judges the error bars and tests that it names, `thresholds` a volcano plot's, and `echoes`
-what is left of a draft.
-`findings`, `ranks`, `trends`, `courses` and `curves` judge its conclusions, and `filters`, `marks`
-and `design` what it says is drawn.
-`extents` judges the span of x that it says was measured.
-`repeats` judges how many runs were averaged, and `likeness` what is called correlated or similar.
-`amounts` judges any other number that is given as a result, against all that is `shown`.
-`omissions` finds what it should say and does not, and `updating` applies every correction,
+Read `review.py` first. A `record` has the values of each panel, and `letters` finds which panel a
+sentence is about. `reading` finds a sentence's numbers and the groups that `names` them.
+Every number is a result unless it is among the `settings`: `counts` and `amounts` look for it in
+the figure, and `echoes` in the draft. `comparisons` settles which group is said to be higher.
+`methods`, `filters` and `thresholds` check what is said of how the figure was made.
+`omissions` finds what a caption should say and does not. `updating` applies the corrections,
 with `redrafting` for the sentences that began as ours.
 """

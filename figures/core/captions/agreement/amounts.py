@@ -1,357 +1,268 @@
-"""Judges any other number that is given as a result, and tells those from numbers of methods."""
+"""Looks for a caption's P values, estimates and other amounts among the figure's values."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from itertools import combinations
 
-from figures.core.captions.agreement.claim import NAME
-from figures.core.captions.agreement.conversions import axis_unit, ratio
-from figures.core.captions.agreement.findings import CLAUSE
-from figures.core.captions.agreement.reading import COUNTED, MOST_STATEMENTS, Reader
-from figures.core.captions.agreement.record import Part, names_in
-from figures.core.captions.agreement.shown import CENTRES, closest, pairs
-from figures.core.captions.agreement.text import (
-    NUMBER,
-    SMALL_NUMBERS,
-    Numeral,
-    Span,
-    numeral,
-    telling_words,
+from figures.core.captions.agreement.centres import centres, landmarks
+from figures.core.captions.agreement.names import NAME, called, closest, matching
+from figures.core.captions.agreement.reading import Amount
+from figures.core.captions.agreement.record import Part
+from figures.core.captions.agreement.text import Edit
+from figures.core.captions.agreement.units import ratio
+from figures.core.captions.agreement.verdicts import AGREES, UNCHECKED, Verdict, wrong
+from figures.core.captions.agreement.vocabulary import directions, foreign_words
+from figures.core.captions.shown import Value, X
+from figures.core.graphics.text.prose import listed, number, readable, with_unit, write_p
+
+_MOST_COMPARED = 40
+_MOST_GUESSED = 4
+"""Among more differences than this, one would match by chance."""
+_OF_ANOTHER_TEST = re.compile(r"(?i)shapiro|levene|bartlett|normality|egger|interaction|trend")
+_HETEROGENEITY = re.compile(r"(?i:heterogen)|\bI(?:\^?2|²)|\bQ\b")
+_CHANGE_BEFORE = re.compile(
+    r"(?i)(?:\b(?:by|extra|added|adds|gained|lost|rose|fell|grew|(?:in|de)creased|dropped) "
+    r"(?:an? )?"
+    r"|\b(?:gap|difference|gain|loss|increase|decrease|reduction|change)\b(?: of|.* (?:was|is)) )$"
 )
-from figures.core.captions.agreement.verdicts import AGREES, UNCONFIRMED, Verdict, wrong
-from figures.core.graphics.text.prose import number
-
-_SPELLED = rf"(?:{NUMBER}|(?i:{'|'.join(SMALL_NUMBERS[2:])})(?=fold|\b))"
-_UNIT = r"%|per ?cent\b|percentage points|fold\b|×|[^\W\d_][^\s,;:()]*(?<!\.)|°C"
-_AMOUNT = re.compile(
-    rf"(?<![\w.,^/:])(?<![^\W\d][-‐])(?P<value>{_SPELLED})(?!st|nd|rd|th|:\d)"
-    rf"(?:(?: of (?:the )?| out of |/)(?P<whole>{_SPELLED})|(?: ?± ?|[–-]){NUMBER})?"
-    rf"(?:(?: |-(?=fold))?(?!(?:in|and|for|at|vs|versus|to|with|on)\b)(?P<unit>{_UNIT}))?"
-)
-# A list may give its unit only at the end.
-_LATER_UNIT = re.compile(
-    rf"(?:(?:,| and| to| vs\.?| versus) {NUMBER}(?: ?± ?{NUMBER})?)+ ?({_UNIT})"
-)
-_ABOUT = r"about|approximately|around|nearly|almost|roughly|[~≈]"
-_ABOVE, _BELOW = r"more than|over|above|at least|exceeded|[>≥]", r"less than|under|below|[<≤]"
-_HEDGE = re.compile(
-    rf"(?:(?P<about>{_ABOUT})|(?P<above>{_ABOVE})|(?P<below>{_BELOW})|only|just|up to) ?$"
-)
-_IS = r"was|were|is|are|averaged|reached|weighed"
-_COMPARES = (
-    r"higher|lower|greater|larger|smaller|heavier|lighter|longer|shorter|taller|more|less|fewer"
-    r"|faster|slower|(?:in|de)creas\w+|reduc\w+|ris(?:e|ing)|rose|fell|fall\w*|drop\w*|declin\w+"
-    r"|gain\w*|los[st]|grew|differ\w*|chang\w+|improv\w+|elevat\w+|raised|lowered|inhibit\w+"
-    r"|suppress\w+|enhanc\w+|induc(?:ed|tion)|(?:up|down)-?regulat\w+"
-)
-_COMPARISON = re.compile(rf"(?i)\b(?:{_COMPARES})\b")
-_SETTING = re.compile(
-    r"(?i)\b(?:(?<!peaked )at|with|in|for|after|on|under|within|every|per|into) $"
-)
-_METHODS = re.compile(
-    r"(?i)\b(?:dos(?:e|ed|es|ing)|dilut\w+|contain\w+|supplement\w+|receiv\w+|given|inject\w+"
-    r"|administ\w+|infus\w+|added|(?<!-)fed|weighing|aged?|humidity|temperature|confluen\w+|purity"
-    r"|power|alpha|FDR|threshold|cut-?off|limit|criteri\w+|endpoint|defined|considered|set|scale"
-    r"|magnifi\w+|thick\w*|bins?|nearest|accura\w+|precision|resolution|adjusted|normali[sz]ed"
-    r"|restricted|maintained|kept|clamped|grown|exclu\w+|euthani\w+|culled|randomi\w+|enrol\w+"
-    r"|pooled|housed|when|once|until|if|dashed|dotted|shad\w+|whiskers|medium|diet was|stock"
-    r"|sections?|offset|jitter\w*|truncated|axis|representative|repeated|measured|assayed)\b"
-)
-_RULE = re.compile(
-    r"(?i)\b(?:if|once|until|limit|threshold|cut-?off|criteri\w+|defined|endpoint|target)\b"
-)
-_LEADS_TO_A_RESULT = re.compile(
-    rf"(?:\b(?:{_IS}|{_COMPARES}|of|to|from|by|and|vs\.?|versus|at|had|survived|lived|between"
-    r"|yielded|produced|measured) (?:an? )?|[,:=(] ?)$"
-)
-# What may follow a result. Any other word is what the number measures out, as in "10% FBS".
-_GOES_ON = re.compile(
-    rf"(?i)\s*(?:$|[,;.()]|(?:in|for|at|on|with|after|by|and|or|to|vs|versus|than|compared|over"
-    rf"|respectively|relative|among|under|across|from|overall|had|did|were|{_COMPARES})\b|\w+ed\b)"
-)
-_PIECE = re.compile(r", | and | vs\.? | versus | compared (?:with|to) | than |(?<=\S) to (?=\d)")
-_IN_TURN = re.compile(rf"respectively|\(\d[^(){NAME}]* (?:vs\.?|versus) \d[^(){NAME}]*\)")
-_LIMIT = re.compile(r"\bCI[,:]? (?:\S+ to )?$")
-_VARIANCE = re.compile(r"(?i) of (?:the )?(?:\w+ )?varia(?:nce|tion|bility)")
-_GENERAL = telling_words(
-    "mean median average rate proportion percentage fraction level group arm total number "
-    "respectively"
-)
-_OF_THE_AXIS = re.compile(
-    r"(?:mean|median)(?:_lower|_upper)?|q[13]|count|mark|pooled|vmax|top|bottom"
-)
+_MOST = re.compile(r"(?i)\b(?:(?P<max>max\w*|peak\w*|up to)|min(?:im\w+)?|nadir)\b[^,;\d]*$")
+_ENDS = {
+    ("iqr", "lower"): ["q1", "other_q1"],
+    ("iqr", "upper"): ["q3", "other_q3"],
+    ("limit", "lower"): ["q1", "min"],
+    ("limit", "upper"): ["q3", "max"],
+}
 
 
-def judge_amounts(
-    text: str, sentence: Span, part: Part, read: Sequence[Span]
-) -> Iterator[tuple[Span, Verdict]]:
-    """Of the numbers outside `read`. Those of methods and context get no verdict."""
-    if part.drafted.kind != "chart":
-        return
-    named = replace(part, statistics=[*part.statistics, *part.marks])
-    masked, mentions = Reader.of([named]).masked(text, *sentence)
-    for clause in CLAUSE.finditer(masked, *sentence):
-        found = list(_AMOUNT.finditer(masked, *clause.span()))[:MOST_STATEMENTS]
-        own = {x: y for x, y in sorted(mentions.items()) if clause.start() <= x[0] < clause.end()}
-        amounts = [_Amount(x, clause.span(), own, part) for x in found]
-        results = [x for x in amounts if x.is_a_result()]
-        for place, each in enumerate(results):
-            if not any(start <= each.found.start() < end for start, end in read):
-                is_in_turn = _IN_TURN.search(clause[0]) and len(own) == len(results)
-                names = frozenset([[*own.values()][place]]) if is_in_turn else each.near_names
-                yield each.found.span(), each.judge(names)
+def judge_p(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
+    words = (
+        re.split(r"[Pp]\s?[=<>]\s?[\d.]+", amount.before)[-1]
+        + re.split(r"[)]|,\s", amount.after)[0]
+    )
+    is_raw = re.search(r"(?i)\b(?:unadjusted|uncorrected|raw|nominal)\b", amount.clause.words)
+    tests = part.named("p") if is_raw else part.tests
+    of_spread = bool(_HETEROGENEITY.search(words))
+    tests = [x for x in tests if (x.quantity == "heterogeneity_p") == of_spread] or tests
+    meant = closest(tests, amount.near, amount.clause.mentions)
+    # The author rounds what the figure prints, which has been rounded once already.
+    holding = [amount.holds(x.value) or amount.holds(float(f"{x.value:.2g}")) for x in meant]
+    is_of_all = re.search(
+        r"(?i)\b(?:all|each|every|both)\b", amount.before[-16:] + amount.after[:12]
+    )
+    if meant and (all(holding) if is_of_all else any(holding)):
+        return AGREES
+    if not meant or _OF_ANOTHER_TEST.search(words):
+        return UNCHECKED
+    meant = _as_written(amount, meant, earlier)
+    truth = listed(p_text(x.value) + called(x) * bool(tests[1:]) for x in meant)
+    if meant[1:] or (amount.relation == "<" and "*" in amount.before[-8:]):
+        return wrong(truth)  # A key's stars would be wrong for the new value.
+    _, relation, digits = p_text(meant[0].value).split(" ", 2)
+    said, at = amount.said, amount.relation_at
+    digits = digits.removeprefix("0") if said.text.startswith(".") else digits
+    if at is None:
+        return wrong(truth, Edit(said.start, said.end, f"{relation} {digits}".removeprefix("= ")))
+    space = " " * amount.clause.masked[said.start - 1].isspace()
+    return wrong(truth, Edit(at, said.end, relation + space + digits))
 
 
-def _stems(text: str) -> set[str]:
-    """So that "response" is "responding"."""
-    return {word[:5] for word in telling_words(text) - _GENERAL if not word.isdigit()}
+def p_text(p: float) -> str:
+    return " ".join(readable(write_p(p)).split())
 
 
-@dataclass(frozen=True)
-class _Amount:
-    found: re.Match[str]
-    """In the text without the names of its groups."""
-    clause: Span
-    mentions: dict[Span, str]
-    part: Part
+def judge_amount(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
+    is_plain = amount.quantity in {"", "mean", "median"}
+    if is_plain and _is_change(amount):
+        return _judge_change(amount, part)
+    meant = [
+        each._replace(value=each.value * factor)
+        for each in _candidates(amount, part)
+        if (factor := _factor(each, amount, part))
+    ]
+    if any(amount.holds(each.value) for each in meant):
+        return AGREES
+    if not meant and amount.unit == "%" and is_plain:
+        return AGREES if any(map(amount.holds, _shares(amount, part))) else UNCHECKED
+    meant = _as_written(amount, [x for x in meant if not x.quantity.startswith("other_")], earlier)
+    meant = list({f"{x.value:.9g}": x for x in meant}.values())
+    is_one = len(meant) == 1
+    if not meant or not _is_plainly_of_the_figure(amount, part, is_one=is_one):
+        return UNCHECKED
+    truth = listed(with_unit(number(x.value), amount.unit) + called(x) for x in meant)
+    can_mend = is_one and amount.relation in "=≈"
+    return wrong(truth, *([amount.said.becoming(meant[0].value)] if can_mend else []))
 
-    @property
-    def said(self) -> Numeral:
-        return numeral(self.found, "value")
 
-    @property
-    def before(self) -> str:
-        return self.found.string[self.clause[0] : self.found.start()]
-
-    @property
-    def after(self) -> str:
-        return self.found.string[self.found.end() : self.clause[1]]
-
-    @property
-    def words(self) -> str:
-        return self.found.string[slice(*self.clause)]
-
-    @property
-    def unit(self) -> str:
-        later = _LATER_UNIT.match(self.after)
-        unit = self.found["unit"] or (later[1] if later else "")
-        if unit == "×" or (unit == "times" and _COMPARISON.match(self.after.lstrip())):
-            return "fold"
-        return "%" if re.match("per ?cent", unit) else unit
-
-    @property
-    def axis(self) -> int:
-        """Which of its labels says what was measured."""
-        return {"heatmap": 2, "histogram": 0, "forest": 0}.get(self.part.chart.get("type", ""), 1)
-
-    @property
-    def label(self) -> str:
-        return "".join(self.part.drafted.labels[self.axis : self.axis + 1])
-
-    @property
-    def measure(self) -> set[str]:
-        stems = _stems(self.label.partition("(")[0])
-        return stems | {"mass", "mas", "weigh", "body"} if stems & {"mas", "weigh"} else stems
-
-    @property
-    def near_names(self) -> frozenset[str]:
-        cuts = [x.start() for x in _PIECE.finditer(self.found.string, *self.clause)]
-        start = max((x for x in cuts if x < self.found.start()), default=self.clause[0])
-        end = min((x for x in cuts if x >= self.found.end()), default=self.clause[1])
-        names = {name for (at, _), name in self.mentions.items() if start <= at < end}
-        return frozenset(names | set(re.findall(NUMBER, self.found.string[self.found.end() : end])))
-
-    @property
-    def is_a_count(self) -> bool:
-        return bool(self.found["whole"] or re.match(COUNTED, self.unit))
-
-    @property
-    def effects(self) -> list[float]:
-        """The slopes or pooled ratios, in its unit, if it is worded as one of those."""
-        if not (_COMPARISON.search(self.before) and self.before.endswith("by ")):
-            return []
-        if self.unit == "%" and re.search(r"(?i)\b(?:odds|risk|hazard)\b", self.before):
-            return [100 * abs(1 - x.value) for x in self.part.named("pooled")]
-        scale = re.match(" per | for e", self.after) and self.scale()
-        return [abs(x.value) * scale for x in self.part.named("slope")] if scale else []
-
-    def scale(self) -> float | None:
-        """What brings the figure's values to its unit. None if it is not of the measured axis."""
-        is_timed = self.part.chart.get("type") == "survival" and self.unit != "%"
-        own = axis_unit(self.part, 0 if is_timed else self.axis)
-        if self.unit == "%" and "%" in self.label:
-            return 1
-        if own:
-            return 1 if self.unit == own else ratio(own, self.unit) if self.unit else None
-        centres = [x.value for x in (*self.part.statistics, *self.part.marks) if x.name in CENTRES]
-        if self.unit == "%":
-            return 100 if centres and all(0 <= x <= 1 for x in centres) else None
-        return None if self.unit else 1
-
-    def is_a_result(self) -> bool:
-        lead, measure = _HEDGE.sub("", self.before), self.measure
-        is_compared = bool(_COMPARISON.search(self.words))
-        if self.unit == "%" and _VARIANCE.match(self.after):
-            return bool(self.part.named("r_squared") or _stems(self.words) & measure)
-        if _LIMIT.search(lead):
-            return False
-        if self.effects:
-            return True
-        # Since the last verb that gives a result, as in "mice fed Chow weighed 20 g".
-        since = re.split(r"\b(?:weighed|reached|averaged|gained|lost|rose|fell)\b", lead)[-1]
-        since = re.sub(rf"(?i)^.*\b(?:{_IS}) $", lambda x: " ".join(x[0].split()[-3:]), since)
-        methods = [*_METHODS.findall(since), *_RULE.findall(lead)]
-        if any(x == "weighing" or not _stems(x) & measure for x in methods):
-            return False
-        names_measure = bool(_stems(self.words) & measure)
-        if self.is_a_count:
-            is_tally = self.found["whole"] and re.search(COUNTED, self.unit + self.after)
-            is_done = re.match(r" (?:in \S+ (?:\S+ )?)?(\w+ed)\b", self.after)
-            is_said = (is_tally and (self.mentions or names_measure)) or (
-                is_done and _stems(is_done[1]) & measure - {"weigh"}
-            )
-            return bool(is_said) and not _METHODS.search(self.after)
-        is_share = re.match(
-            rf" of (?:the |all )?(?:\S+ )?(?:{COUNTED}|cells|controls?|{NAME})", self.after
-        )
-        is_of_measure = re.match(r" of\b", self.after) and _stems(self.after[:24]) & measure
-        if not (is_share or is_of_measure or _GOES_ON.match(self.after)):
-            return bool(
-                re.search(r"\b(?:had|showed) (?:an? )?$", lead)
-                and _stems(self.after[:16]) & measure
-            )
-        if _SETTING.search(lead) and not is_share:
-            return False
-        if lead.endswith("(") and "±" not in self.found[0]:
-            # "Metformin (2 mM)" is a dose, unless the clause has just compared it.
-            is_of_a_group = re.search(rf"{NAME}(?: {COUNTED})? \($", lead) and _COMPARISON.search(
-                lead
-            )
-            if not (is_of_a_group or re.search(rf"\d(?: {COUNTED})? \($", lead)):
-                return False
-        if self.unit in {"%", "fold"}:
-            is_of_them = re.search(COUNTED, self.words) and (is_share or is_compared)
-            return bool(names_measure or self.mentions or is_of_them)
-        if not (_LEADS_TO_A_RESULT.search(lead) or "±" in self.found[0]):
-            return False
-        is_year = re.fullmatch(r"(?:19|20)\d\d", self.said.text)
-        is_stated = re.search(rf"\b(?:{_IS}) $", lead) or re.search(
-            rf"\b(?:{_IS}) \d.* and $", lead
-        )
-        if not self.unit and (is_year or not (is_stated and names_measure)):
-            return False
-        return self.scale() is not None and bool(names_measure or self.mentions)
-
-    def judge(self, near: frozenset[str]) -> Verdict:
-        part, scale = self.part, self.scale()
-        if _VARIANCE.match(self.after):
-            squares = [100 * x.value for x in closest(part.named("r_squared"), near)]
-            if any(map(self._holds, squares)):
-                return AGREES
-            is_plain = len(squares) == 1 and bool(re.search(r"(?i)explain|account", self.before))
-            is_plain = is_plain and bool(_stems(self.before) & _stems(part.drafted.labels[0]))
-            return wrong(f"R² = {number(squares[0] / 100)}") if is_plain else UNCONFIRMED
-        others = re.findall(NUMBER, f"{self.before} {self.after}")
-        names = frozenset([*self.mentions.values(), *others])
-        if any(map(self._holds, self._readings(near, names))):
-            return AGREES
-        centres = [x for x in (*part.statistics, *part.marks) if x.name in CENTRES]
-        meant = closest(centres, near, names)
-        subject = re.match(rf"(.*?)\b(?:{_IS})\b", self.before)
-        is_plain = bool(subject and _stems(subject[0]) & self.measure)
-        rest = re.sub(rf"{NUMBER}|{COUNTED}|\b(?:{_IS})\b", "", self.words)
-        is_plain = is_plain and _stems(rest) <= self.measure | _stems(
-            " ".join([*part.drafted.labels, *part.categories])
-        )
-        is_one = len({f"{x.value:.6g}" for x in meant}) == 1 and names_in(meant[0].group) & near
-        if scale and is_plain and is_one and not self.is_a_count:
-            return wrong(
-                f"{number(meant[0].value * scale)} {self.unit}".strip().replace(" %", "%")
-                + " there"
-            )
-        return UNCONFIRMED
-
-    def _readings(self, near: frozenset[str], names: frozenset[str]) -> Iterator[float]:
-        """Each value of the figure that it could be."""
-        part, scale = self.part, self.scale()
-        everything = [*part.statistics, *part.marks]
-        sizes = {x.group: x.value for x in part.named("n")}
-        is_ranged = re.search(r"(?i)rang|max|min|peak|up to|est\b|between|[–]\d", self.words)
-        own = [
-            x
-            for x in everything
-            if _OF_THE_AXIS.fullmatch(x.name)
-            or x.name == "events"
-            or (x.name == "point" and names & names_in(x.group) - part.names)
-            or (is_ranged and x.name == "extreme")
-            or (
-                x.name.isalnum()
-                and re.search(rf"(?i)\b{x.name}\b", self.words.replace(".", ""))
-                and x.name != "n"
-            )
+def _candidates(amount: Amount, part: Part) -> list[Value]:
+    """The values that it could be, in their own units."""
+    quantity, head = amount.quantity, amount.follows
+    if quantity == "spread":
+        found = part.named(part.spread or "") or part.named("sd", "sem")
+    elif ends := _ENDS.get((quantity, amount.side)):
+        while head and head.quantity == quantity:
+            head = head.follows
+        limits = [
+            f"{x}_{amount.side}"
+            for x in ([head.quantity] if head and head.quantity else ["pooled", "mean", "median"])
         ]
-        is_change = re.search(r"\bby $", _HEDGE.sub("", self.before)) or _COMPARISON.match(
-            self.after.lstrip()
+        found = part.named(*ends) if quantity == "iqr" else part.named(*limits) or part.named(*ends)
+    elif quantity in {"", "range"} or (quantity == "mean" and not part.named("mean")):
+        found = centres(part, amount.near, amount.clause.words, amount.unit)
+        found = landmarks(found, amount.near, part)
+        found += part.named("pooled", "reference") * (not amount.near)
+        found += part.named("mean", "median") * (not found)
+        found += part.named("mean") * ("average" in amount.after)
+    else:
+        found = part.named(quantity, f"x_{quantity}") + part.named("mark") * (
+            quantity == "pooled" and bool(amount.near)
         )
-        counts = part.named("count") or [x for x in part.marks if x.name == "mark"]
-        for each in (
-            []
-            if is_change
-            else own
-            if is_ranged and not self.mentions
-            else closest(own, near, names)
-        ):
-            size = sizes.get(each.group)
-            if self.is_a_count:
-                whole = self.found["whole"] and numeral(self.found, "whole").value
-                if not (whole and size) or whole == size:
-                    yield each.value * (size or 1) if each.name == "mean" else each.value
-            elif each.name == "events":
-                if size and self.unit == "%":
-                    share = 100 * each.value / size
-                    yield 100 - share if re.search("(?i)surviv|alive|free", self.words) else share
-            elif scale or (self.unit == "fold" and re.search("(?i)fold|relative", self.label)):
-                yield each.value * (scale or 1)
-            elif self.unit == "%" and each in counts:
-                for name in [None, *names_in(each.group)]:
-                    total = sum(x.value for x in counts if not name or name in names_in(x.group))
-                    yield 100 * each.value / (total or 1)
-        # "40% of KO mice died" is no ratio of two groups, nor one group's share of all.
-        is_of_some = re.search(rf"{COUNTED} (?:\w+ed|had)\b", self.after)
-        if self.unit == "%" and re.match(" of ", self.after) and not is_of_some:
-            groups = [x for x in closest(part.named("n"), near) if x.group]
-            total = sum(value for group, value in sizes.items() if group)
-            yield from (
-                100 * x.value / total
-                for x in groups
-                if total and not _stems(self.words) & self.measure
-            )
-        is_relative = self.unit == "fold" or bool(
-            re.match(rf" of (?:that|the|control|{NAME})", self.after)
-        )
-        is_end = re.search(r"\b(?:to|from) $", self.before) and scale
-        is_relative = is_relative and not is_of_some
-        if is_change or is_relative or (_COMPARISON.search(self.words) and not is_end):
-            for one, other in pairs(part, names):
-                if scale:
-                    yield abs(one - other) * scale
-                if other and self.unit == "fold":
-                    yield one / other
-                elif other and self.unit == "%":
-                    yield 100 * (
-                        abs(one / other - 1)
-                        if is_change or not (is_relative or " to " in self.before)
-                        else one / other
-                    )
-        yield from self.effects
+    found = matching(found, amount.near, part)
+    if quantity == "pooled" and not amount.near:
+        found = [x for x in found if not x.names] or found
+    extreme = _extreme(amount)
+    if extreme and (found or not quantity):
+        pick = max if extreme == "max" else min
+        sampled = matching(part.named(extreme), amount.near, part) * (quantity in {"", "range"})
+        marks = [x for x in found if x.quantity == "mark"] or found
+        found = [pick(x, key=lambda each: each.value) for x in (marks, sampled) if x]
+        found += matching(part.named(f"x_{extreme}"), amount.near, part) * bool(amount.unit)
+    return found
 
-    def _holds(self, value: float) -> bool:
-        hedge, said = _HEDGE.search(self.before), self.said
-        match hedge and hedge.lastgroup:
-            case "above":
-                return value >= said.value
-            case "below":
-                return value <= said.value
-            case "about":
-                return said.rounds(value) or abs(value - said.value) <= 0.1 * abs(value)
-        return said.rounds(value)
+
+def _extreme(amount: Amount) -> str:
+    """Whether it is said to be the `min` or the `max`."""
+    if amount.quantity not in {"", "mean", "median", "range"}:
+        return ""
+    if amount.side:
+        return "min" if amount.side == "lower" else "max"
+    piece = re.split(r", | and |\bfrom its\b", amount.before)[-1]
+    if (most := _MOST.search(piece)) and not piece.endswith(" to "):
+        return "max" if most["max"] else "min"
+    ranks = [x for x in directions(piece) if x.is_superlative]
+    return "" if not ranks else "max" if ranks[-1].sign > 0 else "min"
+
+
+def _factor(value: Value, amount: Amount, part: Part) -> float | None:
+    """What brings the value to the amount's unit. None if they are not of one kind."""
+    if not amount.unit:
+        return 1
+    if amount.unit == "fold":
+        return 1 if re.search("(?i)fold|relative", part.shown.measure.name) else None
+    if value.unit:
+        return ratio(value.unit, amount.unit) or (
+            1 if "%" in value.unit and amount.unit == "%" else None
+        )
+    if amount.unit == "%":
+        is_fraction = all(0 <= x.value <= 1 for x in part.named(value.quantity))
+        return 100 if is_fraction and value.quantity != "pooled" else None
+    # A sidecar of the first format has no units.
+    return 1 if amount.quantity and not part.drafted.shown else None
+
+
+def _is_change(amount: Amount) -> bool:
+    following = directions(re.sub(r"^ (?:percentage )?points?", "", amount.after)[:24])
+    is_compared = following and following[0].start <= 1 and not following[0].is_superlative
+    is_relative = re.match(
+        rf" of (?:that|the control|control|{NAME}+(?: levels?| values?|[.,]|$))", amount.after
+    )
+    return bool(
+        amount.unit == "fold" or is_compared or is_relative or _CHANGE_BEFORE.search(amount.before)
+    )
+
+
+def _judge_change(amount: Amount, part: Part) -> Verdict:
+    changes = set(_changes(amount, part))
+    if any(map(amount.holds, changes)):
+        return AGREES
+    if len(changes) != 1 or foreign_words(amount.clause.words, part):
+        return UNCHECKED
+    change = changes.pop()
+    truth = f"a change of {with_unit(number(change), amount.unit)}".replace(" fold", "-fold")
+    return wrong(truth, *[amount.said.becoming(change)] * amount.said.text[-1].isdigit())
+
+
+def _changes(amount: Amount, part: Part) -> Iterator[float]:
+    """The slopes, differences, ratios and changes in per cent between the groups of its clause."""
+    clause, unit = amount.clause, amount.unit
+    if re.search(r"(?i)\b(?:per|each|every)\b", clause.words) or "/" in unit:
+        for each in matching(part.named("slope"), clause.mentions, part):
+            own = each.unit if "/" in unit else part.shown.measure.unit
+            yield abs(each.value) * (ratio(own, unit) or 1)
+    if unit == "%":
+        yield from (100 * abs(1 - each.value) for each in part.named("pooled"))
+    if unit == "fold" and re.search("(?i)fold|relative", part.shown.measure.name):
+        yield from (x.value for x in matching(part.named("mark"), amount.near, part))
+    found = landmarks(centres(part, clause.mentions, clause.words, unit), clause.mentions, part)
+    named = {x.name for x in clause.mentions}
+    found = sorted(found, key=lambda x: -len(named & set(x.names)))[:_MOST_COMPARED]
+    pairs = [
+        (len(named & {*a.names, *b.names}), a, b)
+        for a, b in combinations(found, 2)
+        if sum(x != y for x, y in zip(a.names, b.names, strict=False)) == 1
+    ]
+    # A number among several in a clause is of its own group, against one of the others.
+    near = {x.name for x in amount.near}
+    best = max((x[0] for x in pairs), default=0)
+    pairs = [x for x in pairs if x[0] == best and (not near or near & {*x[1].names, *x[2].names})]
+    if any(
+        x.dimension == X and x.name not in part.names for x in clause.mentions
+    ) and not part.named("step"):
+        return
+    if not any(x.kind == "verb" for x in directions(clause.words)) and part.shown.x_range:
+        pairs = [x for x in pairs if x[1].names[X] == x[2].names[X]] or pairs
+    signs = {x.sign for x in directions(clause.words)}
+    for *_, a, b in pairs if len(pairs) <= _MOST_GUESSED * max(1, best) else ():
+        low, high = sorted([a.value, b.value])
+        if factor := _factor(a, amount, part) if unit != "fold" else None:
+            yield (high - low) * factor
+        if low > 0 and unit == "fold":
+            yield high / low if amount.said.value >= 1 else low / high
+        elif low > 0 and unit == "%" and amount.after.startswith(" of "):
+            yield from (100 * low / high, 100 * high / low)
+        elif low > 0 and unit == "%" and amount.noun != "percentage":
+            bases = [low] if signs == {1} else [high] if signs == {-1} else [low, high]
+            yield from (100 * (high - low) / base for base in bases)
+
+
+def _shares(amount: Amount, part: Part) -> Iterator[float]:
+    """Of the bars that are named, among all or among those "in" a group; or else of n."""
+    marks, masked = part.named("mark"), amount.clause.masked
+    is_additive = part.chart.get("stacked") or not part.counts_observations or part.named("count")
+    is_of_n = re.search(rf"\b(?:were|are) {NAME}", amount.after)
+    values = marks if is_additive and marks else [x for x in part.named("n") if x.names and is_of_n]
+    within = [
+        x
+        for x in amount.near
+        if re.search(r"(?i)\b(?:in|of|among|for) (?:\w+ )?$", masked[: x.start])
+    ]
+    own = sum(x.value for x in matching(values, amount.near, part))
+    wholes = [within] if 0 < len(within) < len(amount.near) else [[], *([x] for x in amount.near)]
+    for names in wholes if amount.near else ():
+        if (total := sum(x.value for x in matching(values, names, part))) > own:
+            yield 100 * own / total
+    if amount.before.endswith("(") and (
+        tally := re.search(r"(\d+)(?: of |/)(\d+)\D*$", amount.before)
+    ):
+        yield 100 * int(tally[1]) / max(1, int(tally[2]))
+
+
+def _is_plainly_of_the_figure(amount: Amount, part: Part, *, is_one: bool) -> bool:
+    """Otherwise it may be of another measure, or of a subset."""
+    head = amount
+    while head.follows:
+        head = head.follows
+    if amount.quantity == "range" and not part.named("min"):
+        return False
+    if head.quantity in {"", "mean", "median", "range"}:
+        return (is_one or bool(head.quantity)) and not foreign_words(amount.clause.words, part)
+    is_of_one = re.search(
+        r"\b(?:study|trial|subgroup|et al|Spearman|adjusted)\b", amount.clause.words
+    )
+    return not is_of_one
+
+
+def _as_written(amount: Amount, meant: Sequence[Value], earlier: Part | None) -> list[Value]:
+    """The one that it was true of when it was written, if that is known."""
+    was = earlier.named(*{x.quantity for x in meant}) if earlier else []
+    names = {x.names for x in was if amount.holds(x.value)}
+    return [x for x in meant if x.names in names] or list(meant)

@@ -1,11 +1,11 @@
-"""Holds what a caption says of the rows against those that `data.where` keeps."""
+"""Checks what a caption says of the rows against those that `data.where` keeps."""
 
 import re
 from collections.abc import Iterator
 
 from figures.core.captions.agreement.record import Part
-from figures.core.captions.agreement.text import Span, telling_words
-from figures.core.captions.agreement.verdicts import Verdict, wrong
+from figures.core.captions.agreement.text import Edit, Span, telling_words
+from figures.core.captions.agreement.verdicts import AGREES, Verdict, wrong
 
 LIMITED = "Data are limited to "
 _SEXES = {"f": "females?|wom[ae]n|girls?", "m": "males?|m[ae]n|boys?"}
@@ -17,12 +17,13 @@ _NO_NAME = re.compile(r"(?i)[^\W\d]|yes|no|true|false|none|all|other|total|mean|
 _MOST_VALUES = 500
 
 
-def limit_of(part: Part) -> str:
-    """The drafted sentence that says which rows are kept, if any."""
-    return next((x for x in part.sentences if x.startswith(LIMITED)), "")
-
-
 def judge_filters(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
+    said, now = text[slice(*sentence)], part.drafted.limit
+    if said.startswith(LIMITED) and re.search(r" = | (?:from|up to) [-−]?\d", said):
+        if now and re.match(rf"{re.escape(now[:-1])}(?!\w|[.,] ?\w| and | up to )", said):
+            yield sentence, AGREES
+        elif part.drafted.shown:
+            yield sentence, wrong(f"“{now}”" if now else "no such limit", Edit(*sentence, now))
     yield from _left_out(text, sentence, part)
     for column, kept in _unnamed(text, part):
         if sex := _sex(column, kept[0]):
@@ -53,9 +54,9 @@ def _left_out(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Ver
         said = [(x, names[(x.lastindex or 1) - 1]) for x in found]
         kept = {name for name in values if values[name]}
         is_named = any(x in kept for _, x in said)
-        are_groups = kept <= part.names and not any(x[:1].isdigit() for x in kept)
+        are_groups = kept <= part.names.keys() and not any(x[:1].isdigit() for x in kept)
         # The draft's own names for what is kept allow for renaming, and "women" for F.
-        is_named |= " = " in limit_of(part) and not is_silent_on_filter(text, part)
+        is_named |= bool(part.drafted.kept) and not is_silent_on_filter(text, part)
         if is_named and not are_groups:
             continue
         for words, name in said:
@@ -80,17 +81,13 @@ def _spelled(column: str, value: str) -> str:
 
 def _unnamed(text: str, part: Part) -> Iterator[tuple[str, list[str]]]:
     """Each column with its kept values, if neither the text nor the figure's groups name one."""
-    for condition in limit_of(part).removeprefix(LIMITED).removesuffix(".").split("; "):
-        column, _, values = condition.partition(" = ")
-        kept = re.split(", | and ", values)
-        spellings = [
-            _SEXES.get(_sex(column, x)) or re.escape(re.sub(r"(?<=\d) \D+$", "", x)) for x in kept
-        ]
-        if re.fullmatch(r"(?i)[01]|yes|no|true|false", values):
+    for column, kept in part.drafted.kept.items():
+        spellings = [_SEXES.get(_sex(column, x)) or re.escape(x) for x in kept]
+        if re.fullmatch(r"(?i)[01]|yes|no|true|false", ", ".join(kept)):
             spellings.append(re.escape(column))
         is_named = re.search(rf"(?i)(?<!\w)(?:{'|'.join(spellings)})s?(?!\w)", text)
         is_both = {_sex(column, x) for x in kept} >= set(_SEXES)
-        if values and not (is_named or is_both or set(kept) <= part.names):
+        if kept and not (is_named or is_both or set(kept) <= part.names.keys()):
             yield column, kept
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.text import Edit, edited, telling_words
-from figures.core.kinds.panels.letters import LETTERS
 
 REMOVED = "[removed panel]"
 
@@ -153,13 +153,15 @@ def _marker(found: re.Match[str], count: int, *, opens: bool) -> Marker:
     written = found["letters"] or ""
     places: list[int] = [] if written else list(range(count))
     for joint, letter in re.findall(rf"([-–—]\s?|to )?\b({_ONE})", written):
-        place = LETTERS.index(letter.lower())
+        place = ascii_lowercase.index(letter.lower())
         places += range(places[-1] + 1, place + 1) if joint and places else [place]
     return Marker(found.start(), found.end(), found.span("letters"), written, tuple(places), opens)
 
 
 def _written(marker: Marker, places: list[int], capitals: bool) -> str:
-    letters = [LETTERS[place].upper() if capitals else LETTERS[place] for place in places]
+    letters = [
+        ascii_lowercase[place].upper() if capitals else ascii_lowercase[place] for place in places
+    ]
     if not letters:
         return REMOVED
     if tuple(places) == marker.places:

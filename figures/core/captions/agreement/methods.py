@@ -1,18 +1,18 @@
-"""Judges what a caption says its error bars are, and the tests and models that it names."""
+"""Checks what a caption says that the marks and error bars are, and its tests and models."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.text import Edit, Span
-from figures.core.captions.agreement.verdicts import AGREES, UNRELATED, Verdict, wrong
+from figures.core.captions.agreement.verdicts import AGREES, SETTING, Verdict, wrong
 from figures.core.graphics.text.prose import opening
 
 _T = r"[*_]?t[*_]?[- ‐‑]?tests?"
 _STUDENT = r"Student['’]?s?"
 _SIDED = r"(?:,? (?:two|one)[- ](?:tailed|sided),?)?"
-# For each topic, the choices: how a caption may write one, and how we would.
+_FIT = r"(?=(?: least[- ]squares)? (?:fit|regression|curve|model|equation|smooth))"
+# For each option of a chart, the choices: how a caption may write one, and how we would.
 _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
     "error bars": {
         "sem": (r"s\.e\.m\b\.?|s\.e\b\.?|SEM\b|SE\b|standard errors?(?: of the means?)?", "s.e.m."),
@@ -24,14 +24,14 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
             "",
         ),
     },
-    "test": {
+    "compare": {
         "welch": (
             rf"(?:(?:unpaired|{_STUDENT}){_SIDED} )*{_T},? with Welch['’]?s? correction"
             rf"|(?:unpaired{_SIDED} )?Welch['’]?s?(?:[- ]corrected)?{_SIDED}"
             rf"(?: unpaired| two-sample)?(?: {_T}| tests?)",
             "Welch's t test",
         ),
-        "paired": (
+        "paired_t": (
             rf"(?:{_STUDENT} )?paired(?:[- ]samples?)?{_SIDED} (?:{_STUDENT} )?{_T}",
             "paired t test",
         ),
@@ -44,16 +44,16 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
             "unpaired t test",
         ),
         "t": (_T, "t test"),
-        "ranks": (
+        "mann_whitney": (
             r"(?:Wilcoxon[-–])?Mann[-–— ]Whitney(?:[-–]Wilcoxon)?(?: U)?(?:[- ]tests?)?"
             r"|(?:Wilcoxon )?rank[- ]sum(?: tests?)?",
             "Mann–Whitney U test",
         ),
-        "signed": (
+        "wilcoxon": (
             r"(?:Wilcoxon )?(?:matched[- ]pairs )?signed[- ]ranks?(?: tests?)?",
             "Wilcoxon signed-rank test",
         ),
-        "wilcoxon": (r"Wilcoxon['’]?s? tests?", "Wilcoxon test"),
+        "any_wilcoxon": (r"Wilcoxon['’]?s? tests?", "Wilcoxon test"),
         "logrank": (r"log[- ]?rank(?: tests?)?|Mantel[-–]Cox(?: tests?)?", "log-rank test"),
         "gehan": (r"Gehan(?:[-–]\w+)*(?: tests?)?", "Gehan's test"),
         "anova": (r"(?:(?:one|two)[- ]way )?(?:ANOVA|analysis of variance)", "ANOVA"),
@@ -73,7 +73,20 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
         "two": (r"two(?=[- ](?:tailed|sided))", "two"),
         "one": (r"one(?=[- ](?:tailed|sided))", "one"),
     },
-    "model": {
+    "fit": {
+        "linear": (rf"(?<!-)(?:linear|straight[- ]line){_FIT}", "linear"),
+        "logistic4": (
+            rf"(?:(?:four|4)[- ]parameter(?: (?:log-)?logistic)?|4PL|sigmoid(?:al)?|Hill){_FIT}",
+            "four-parameter log-logistic",
+        ),
+        "michaelis_menten": (rf"Michaelis[-–— ]Menten{_FIT}", "Michaelis–Menten"),
+        "other": (
+            r"(?:(?:three|five|3|5)[- ]parameter(?: (?:log-)?logistic)?|quadratic|cubic|polynomial"
+            rf"|exponential|power[- ]law|LOW?ESS|spline|Deming){_FIT}",
+            "",
+        ),
+    },
+    "pool": {
         "fixed": (r"(?:fixed|common)[- ]effects?", "fixed-effect"),
         "random": (r"random[- ]effects?", "random-effects"),
     },
@@ -85,9 +98,9 @@ _PATTERNS = {
     for topic, choices in _TOPICS.items()
 }
 _COVERS = {
-    "t": {"welch", "paired", "student"},
+    "t": {"welch", "paired_t", "student"},
     "unpaired": {"welch", "student"},
-    "wilcoxon": {"ranks", "signed"},
+    "any_wilcoxon": {"mann_whitney", "wilcoxon"},
 }
 _BARS = re.compile(r"(?i)error[- ]?bars?")
 _ARE_BARS = re.compile(
@@ -105,93 +118,123 @@ _SPELLED_OUT = {
 }
 
 
-@dataclass(frozen=True)
-class Mention:
-    topic: str
-    choice: str
-    span: Span
-    words: str
-    sentence: str
-    ends_sentence: bool
+_CENTRE = re.compile(
+    r"(?i)(?<!error )\b(?P<mark>box|bar|column|line|point|symbol|data|value|result)(?:e?s"
+    r"| ?plots?)?"
+    r"(?:[,:]| (?:show|represent|indicate|denote|depict|mark|give|are|is)s?)"
+    r"(?: (?:shown|presented|expressed|given|plotted) as)?(?: the| group)* "
+    r"(?P<centre>mean|median)(?=s?\b(?! (?:of|fluor|inten|arter))(?![^;.]{0,12}\d(?![\d ]*%"
+    r"|\d?th)))"
+)
+_EXTREMES = re.compile(r"(?i)\bwhiskers\b[^;.]{0,30}?\bmin(?:imum|\.)?\W+(?:to |and )?max(?:imum)?")
+_OTHER_BAND = re.compile(
+    r"(?i)(?:(?:\d\d\s?% )?(?:prediction|credible|tolerance) (?:interval|band|limit)"
+    r"|(?<!\d)(?!95)\d\d\s?% (?:confidence (?:interval|band|limit)|CI))s?\b(?![,:=\s(\[]*[-−]?\d)"
+)
+_LOG = re.compile(r"(?i)\blog(?:arithmic|10|2)?[- ](?:scale|ax[ie]s)\b|\bax[ie]s \w+ logarithmic")
 
 
-def mentions(text: str, start: int, end: int) -> Iterator[Mention]:
-    for topic, pattern in _PATTERNS.items():
-        for found in pattern.finditer(text, start, end):
-            before, after = (
-                text[max(start, found.start() - 80) : found.start()],
-                text[found.end() : end],
-            )
-            # SEM is also a microscope, and an interval with numbers is that of an estimate.
-            is_of_marks = _OF_MARKS.search(before) or re.match(
-                r"\)? (?:\w+ ){0,3}error bars", after
-            )
-            if topic == "error bars" and (not is_of_marks or re.match(r"[,:=\s]*[-−]?\d", after)):
-                continue
-            if found.lastgroup == "other" and not _ARE_BARS.search(before):
-                continue
-            yield Mention(
-                topic, found.lastgroup or "", found.span(), found[0], text[start:end], not after
-            )
+def judge_methods(
+    text: str, sentence: Span, passage: Span, part: Part
+) -> Iterator[tuple[Span, Verdict]]:
+    """`passage` is all that is said of this part."""
+    for topic in _PATTERNS:
+        named = {x.lastgroup or "" for x in _mentions(topic, text, passage)}
+        for found in _mentions(topic, text, sentence):
+            if topic == "error bars":
+                yield found.span(), _error_bars(found, sentence, named, part)
+            else:
+                yield found.span(), _option(topic, found, sentence, named, part)
+    yield from _marks(text, sentence, part)
 
 
-def judge_mention(mention: Mention, peers: list[Mention], part: Part) -> Verdict:
-    """`peers` are all that are said of this part on the same topic."""
-    if mention.topic == "error bars":
-        return _error_bars(mention, peers, part)
-    used = _used(mention.topic, part)
-    if not used:
-        return UNRELATED
-    if _is_among(mention, used):
+def _mentions(topic: str, text: str, span: Span) -> Iterator[re.Match[str]]:
+    for found in _PATTERNS[topic].finditer(text, *span):
+        before, after = text[span[0] : found.start()][-80:], text[found.end() : span[1]]
+        # SEM is also a microscope, and an interval with numbers is that of an estimate.
+        is_of_marks = _OF_MARKS.search(before) or re.match(r"\)? (?:\w+ ){0,3}error bars", after)
+        if found.lastgroup == "other":
+            is_of_marks = _ARE_BARS.search(before)
+        if topic != "error bars" or (is_of_marks and not re.match(r"[,:=\s]*[-−]?\d", after)):
+            yield found
+
+
+def _option(
+    topic: str, found: re.Match[str], sentence: Span, named: set[str], part: Part
+) -> Verdict:
+    used, said = part.chart.get(topic), found.lastgroup or ""
+    if topic == "sides":
+        used = "two" * bool(part.tests)
+    elif topic == "correction":
+        is_family = part.chart.get("compare") and part.tests[1:]
+        used = (part.chart.get("posthoc") or used) if is_family else None
+    if used not in _TOPICS[topic]:
+        return SETTING
+    if used in {said, *_COVERS.get(said, ())}:
         return AGREES
-    # Beside the figure's own test, another is one that the author made elsewhere.
-    if any(_is_among(each, used) for each in peers) and mention.topic != "sides":
-        return UNRELATED
-    if mention.topic == "test" and used == {"t"}:
-        return UNRELATED  # That of a fitted slope, which has many names.
-    choice = min(used - {"t"} or used)
-    ours = _TOPICS[mention.topic][choice][1]
-    truth = f"{ours}-sided tests" if mention.topic == "sides" else ours
-    can_mend = len(used - {"t"}) == 1 and "none" not in {choice, mention.choice}
-    ours = opening(ours) if mention.sentence.startswith(mention.words) else ours
-    return wrong(truth, *([Edit(*mention.span, ours)] if can_mend else []))
+    # Beside the figure's own, another is one that the author made elsewhere.
+    if topic != "sides" and any(used in {x, *_COVERS.get(x, ())} for x in named):
+        return SETTING
+    ours = _TOPICS[topic][used][1]
+    truth = {"sides": f"{ours}-sided tests", "fit": f"a {ours} fit"}.get(topic, ours)
+    edit = Edit(*found.span(), opening(ours) if found.start() == sentence[0] else ours)
+    return wrong(truth, *([] if "none" in {used, said} else [edit]))
 
 
-def _is_among(mention: Mention, used: set[str]) -> bool:
-    return bool(used & {mention.choice, *_COVERS.get(mention.choice, ())})
-
-
-def _used(topic: str, part: Part) -> set[str]:
-    if topic == "model":
-        return {part.chart["pool"]} if part.chart.get("pool") else set()
-    methods = "; ".join({each.method for each in part.tests})
-    used = {found.lastgroup or "" for found in _PATTERNS[topic].finditer(methods)}
-    is_uncorrected = topic == "correction" and len(part.tests) > 1 and part.chart.get("compare")
-    return used or ({"none"} if is_uncorrected else set())
-
-
-def _error_bars(mention: Mention, peers: list[Mention], part: Part) -> Verdict:
-    drawn, names_bars = part.spread, _BARS.search(mention.sentence)
-    if mention.choice == drawn:
+def _error_bars(found: re.Match[str], sentence: Span, named: set[str], part: Part) -> Verdict:
+    drawn, words = part.spread, found[0]
+    names_bars = _BARS.search(found.string, *sentence)
+    if found.lastgroup == drawn:
         return AGREES
     if drawn is None:
-        could_have = (
-            part.chart.get("type") in {"bar", "line", "scatter"} and part.drafted.kind == "chart"
-        )
-        return Verdict("absent", "no error bars") if could_have and names_bars else UNRELATED
-    is_of_a_fit = mention.choice == "ci95" and part.chart.get("fit") and not names_bars
-    if drawn not in _SPELLED_OUT or is_of_a_fit:
-        return UNRELATED
-    if any(x.choice == drawn and (x.sentence == mention.sentence or not names_bars) for x in peers):
-        return UNRELATED
+        could_have = names_bars and part.shown.centres.keys() & {"bar", "point"}
+        return wrong("no error bars") if could_have and not part.letter else SETTING
+    is_of_a_fit = found.lastgroup == "ci95" and part.chart.get("fit") and not names_bars
+    is_beside = any(x.lastgroup == drawn for x in _mentions("error bars", found.string, sentence))
+    if drawn not in _SPELLED_OUT or is_of_a_fit or is_beside or (drawn in named and not names_bars):
+        return SETTING
     ours = _TOPICS["error bars"][drawn][1]
-    if len(mention.words) > 12:
-        ours = _SPELLED_OUT[drawn]
-        if re.search(r"(?:error|deviation|interval)s", mention.words):
-            ours = re.sub(r"error|deviation|interval", r"\g<0>s", ours)
-    elif mention.words.isupper():
-        ours = ours.upper() if "." in mention.words else ours.upper().replace(".", "")
-    if mention.ends_sentence and mention.words.endswith(".") and not ours.endswith("."):
+    if len(words) > 12:
+        plural = "s" * bool(re.search(r"(?:error|deviation|interval)s", words))
+        ours = re.sub(r"error|deviation|interval", rf"\g<0>{plural}", _SPELLED_OUT[drawn])
+    elif words.isupper():
+        ours = ours.upper() if "." in words else ours.upper().replace(".", "")
+    if found.end() == sentence[1] and words.endswith(".") and not ours.endswith("."):
         ours += "."
-    end = mention.span[1] + (ours.endswith(".") and mention.sentence.endswith(f"{mention.words}."))
-    return wrong(f"error bars of the {_SPELLED_OUT[drawn]}", Edit(mention.span[0], end, ours))
+    end = found.end() + (ours.endswith(".") and found.string[found.end() : sentence[1]] == ".")
+    return wrong(f"error bars of the {_SPELLED_OUT[drawn]}", Edit(found.start(), end, ours))
+
+
+def _marks(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
+    shown, said = part.shown, text[slice(*sentence)]
+    for found in _CENTRE.finditer(text, *sentence):
+        mark = {"column": "bar", "symbol": "point"}.get(
+            found["mark"].lower(), found["mark"].lower()
+        )
+        is_any = mark in {"data", "value", "result"}
+        drawn = {centre for x, centre in shown.centres.items() if centre and (is_any or x == mark)}
+        if found["centre"].lower() in drawn:
+            yield found.span(), AGREES
+        elif drawn:
+            # "Median ± s.d." would be no truer.
+            is_alone = "box" not in shown.centres and re.match(r"s?[.;]", text[found.end() :])
+            edits = [Edit(*found.span("centre"), min(drawn))] if is_alone else []
+            yield found.span(), wrong(f"{min(drawn)}s there", *edits)
+    is_silent = shown.has_outliers and not re.search(r"(?i)outlier|1\.5|within", text)
+    if is_silent and (extremes := _EXTREMES.search(text, *sentence)):
+        yield extremes.span(), wrong("whiskers within 1.5 times the interquartile range")
+    has_band = part.chart.get("fit") or (part.spread == "ci95" and not part.has_given_errors)
+    for found in _OTHER_BAND.finditer(text, *sentence) if has_band else ():
+        before = text[sentence[0] : found.end()]
+        if (
+            re.search(r"(?i)band|ribbon|\bbars?\b|±|\b(?:line|fit|curve)s?\b[^;]*$", before)
+            or "shad" in said.lower()
+        ):
+            ours = "95% confidence interval"
+            yield found.span(), wrong(f"a {ours}", Edit(*found.span(), ours))
+    if shown.has_log_axis is False and not re.search(
+        r"(?i)test|analy|fitted|comput|\bnot?\b", said
+    ):
+        yield from (
+            (x.span(), wrong("no logarithmic axis")) for x in _LOG.finditer(text, *sentence)
+        )

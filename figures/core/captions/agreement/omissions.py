@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from figures.core.captions.agreement import letters
-from figures.core.captions.agreement.filters import is_silent_on_filter, limit_of
+from figures.core.captions.agreement.filters import is_silent_on_filter
 from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.review import markers_in
 from figures.core.captions.agreement.text import SMALL_NUMBERS, sentences_of, telling_words
@@ -45,7 +45,7 @@ def omissions(text: str, parts: Sequence[Part]) -> Iterator[Omission]:
         own = [x for x in passages if not x.marker or place in x.marker.places or x is passages[-1]]
         said = [each for x in own for each in sentences_of(text[x.start : x.end])]
         if is_silent_on_filter(" ".join(said), part):
-            yield Omission(place, limit_of(part))
+            yield Omission(place, part.drafted.limit)
         for caveat in part.drafted.caveats:
             if not any(_tells(each, caveat) for each in said) and caveat.text not in text:
                 yield Omission(place, sentence(caveat.text))

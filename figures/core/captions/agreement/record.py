@@ -1,12 +1,14 @@
-"""What a caption is held against. It comes from a drawn figure, or a stored one's sidecar."""
+"""What a caption is checked against. It comes from a drawn figure, or a stored one's sidecar."""
 
+import math
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from figures.core.captions.agreement.text import sentences_of, telling_words
+from figures.core.captions.agreement.text import sentences_of, stems, telling_words
+from figures.core.captions.shown import Shown, Value, X
 from figures.core.spec.response import Statistic
 from figures.core.tables.caveats import StatedCaveat
 from proofplate.schema import Schema
@@ -18,10 +20,18 @@ _SPREADS = {
     "ci95": "ci ?95|95 ?ci|(?<![0-9] )ci(?! ?[0-9])",
 }
 _GIVEN_SPREADS = ("errorColumn", "se", "lower")
-_SUMMARIES = frozenset({"heatmap", "volcano", "forest"})
-
-Curve = tuple[list[float], list[float]]
-"""Times, and the percentage that is without the event from each of them on."""
+_OF_THE_MEASURE = re.compile(
+    r"(?:mean|median|geometric_mean|sum|min|max|q[13]|sd|sem|ci95|pooled|vmax|top|bottom"
+    r"|intercept|bin_width)(?:_lower|_upper)?"
+)
+_SYNONYMS = [
+    "mass weight body heavy",
+    "rate activity active speed velocity",
+    "survival live lived alive died death mortality risk incidence",
+    "odds risk hazard ratio",
+    "rain rainfall precipitation",
+    "error rmse mae loss",
+]
 
 
 class Drafted(Schema):
@@ -35,6 +45,11 @@ class Drafted(Schema):
     labels: list[str] = []
     """Its titles and units, or the text of a diagram."""
     caveats: list[StatedCaveat] = []
+    limit: str = ""
+    """The sentence that says which rows `data.where` keeps."""
+    kept: dict[str, list[str]] = {}
+    """By column, the values that it names."""
+    shown: list[Shown] = []
 
 
 @dataclass(frozen=True)
@@ -44,21 +59,8 @@ class Part:
     drafted: Drafted
     statistics: list[Statistic]
     spec: Mapping[str, Any] = field(default_factory=dict)
-    individuals: Mapping[str, list[Statistic]] = field(default_factory=dict)
-    """By column, how many animals, people or batches there are, where they are fewer than n."""
-    curves: Mapping[str, Curve] = field(default_factory=dict)
-    courses: Mapping[str, Mapping[float, float]] = field(default_factory=dict)
-    """For each line of a line chart, its y at each x."""
-    categories: Mapping[str, int] = field(default_factory=dict)
-    """By the title of an axis or the legend, how many it has."""
-    columns: Mapping[str, Callable[[], int]] = field(default_factory=dict)
-    """By its name in lower case, counts the values of each column that is not plotted."""
     filtered: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     """For each filtered column, its values, and whether each is kept."""
-    marks: Sequence[Statistic] = ()
-    """The values that are drawn."""
-    samples: Mapping[tuple[int, str | None], Any] = field(default_factory=dict)
-    """The array of plotted values for each axis and group."""
 
     @property
     def letter(self) -> str:
@@ -72,17 +74,36 @@ class Part:
     def chart(self) -> Mapping[str, Any]:
         return self.spec.get("chart") or {}
 
-    def named(self, *names: str) -> list[Statistic]:
-        return [each for name in names for each in self._by_name.get(name, [])]
-
-    @property
-    def tests(self) -> list[Statistic]:
-        return self.named(*(x for x in self._by_name if re.fullmatch(r"(\w+_)?p(_adjusted)?", x)))
+    @cached_property
+    def shown(self) -> Shown:
+        return next(iter(self.drafted.shown), Shown())
 
     @cached_property
-    def names(self) -> set[str]:
-        """Of the groups that have statistics."""
-        return {name for group in {x.group for x in self.statistics} for name in names_in(group)}
+    def measures(self) -> list["Part"]:
+        """Itself, once for each thing that it measures."""
+        each = (self.drafted.model_copy(update={"shown": [x]}) for x in self.drafted.shown)
+        return [replace(self, drafted=x) for x in each] if self.drafted.shown[1:] else [self]
+
+    def named(self, *quantities: str) -> list[Value]:
+        return [each for name in quantities for each in self._values.get(name, [])]
+
+    @cached_property
+    def tests(self) -> list[Value]:
+        """The P values, as they are printed: corrected, where they were."""
+        adjusted = {each.names for each in self.named("p_adjusted")}
+        raw = self.named(*(x for x in self._values if x == "p" or x.endswith("_p")))
+        return [*self.named("p_adjusted"), *(x for x in raw if x.names not in adjusted)]
+
+    @cached_property
+    def names(self) -> dict[str, int]:
+        """Each group's dimension."""
+        known = self._marked_names
+        groups = {each.group or "" for each in self.statistics}
+        return {name: X for group in sorted(groups) for name in self._names_in(group)} | known
+
+    def levels(self, dimension: int) -> list[str]:
+        """The groups along a dimension, in the order that they are drawn."""
+        return [x for x, own in (self._marked_names or self.names).items() if own == dimension]
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -93,16 +114,26 @@ class Part:
         """Those that say what was measured, and against what."""
         return telling_words(" ".join([*self.sentences[:1], *self.drafted.labels]))
 
+    @cached_property
+    def units(self) -> set[str]:
+        """Those in which it gives results."""
+        return {self.shown.measure.unit, self._unit("median")} - {""}
+
+    @cached_property
+    def measure_stems(self) -> set[str]:
+        implied = " survival" * bool(self.named("step")) + " odds" * bool(self.named("pooled"))
+        own = stems(self.shown.measure.name + implied)
+        return own.union(*(stems(x) for x in _SYNONYMS if stems(x) & own))
+
     @property
     def spread(self) -> str | None:
         """What its error bars are: one of _SPREADS, or `given` if the table does not say."""
-        if computed := next((name for name in _SPREADS if self.named(name)), None):
+        if computed := next((x.name for x in self.statistics if x.name in _SPREADS), None):
             return computed
         if not self.has_given_errors:
             return str(self.chart["error"]) if self.chart.get("error") else None
         if self.chart.get("se"):
-            # A forest plot draws the interval that a standard error implies.
-            return "ci95" if self.chart.get("type") == "forest" else "sem"
+            return "ci95" if self.shown.has_intervals else "sem"
         column = re.sub(r"[\W_]+", " ", str(self.chart.get("errorColumn") or "").replace(".", ""))
         named = (
             x for x, pattern in _SPREADS.items() if re.search(rf"(?i)\b(?:{pattern})\b", column)
@@ -116,24 +147,56 @@ class Part:
     @property
     def counts_observations(self) -> bool:
         """Otherwise its marks were worked out elsewhere, from samples of which it knows nothing."""
-        kind = self.chart.get("type")
-        if self.drafted.kind != "chart" or kind in _SUMMARIES or self.has_given_errors:
-            return False
-        averages = {each.group for each in self.named("mean", "median")}
-        is_averaged = any(x.value > 1 and x.group in averages for x in self.named("n"))
-        return kind not in {"bar", "line"} or is_averaged or bool(self.chart.get("error"))
+        is_sampled = self.named("mean", "median", "events", "slope", "count")
+        return bool(is_sampled) and not self.has_given_errors
 
     @cached_property
-    def _by_name(self) -> dict[str, list[Statistic]]:
-        found: dict[str, list[Statistic]] = {}
-        for each in self.statistics:
-            found.setdefault(each.name, []).append(each)
+    def _marked_names(self) -> dict[str, int]:
+        # A curve can be read at any time, so its steps are no groups.
+        marks = (x.names[: {"mark": None, "step": X}.get(x.quantity, 0)] for x in self.shown.values)
+        return {name: place for names in marks for place, name in enumerate(names) if name}
+
+    @cached_property
+    def _values(self) -> dict[str, list[Value]]:
+        recorded = [
+            Value(x.name, x.value, tuple(self._names_in(x.group or "")), self._unit(x.name))
+            for x in self.statistics
+        ]
+        found: dict[str, list[Value]] = {}
+        known = {(each.quantity, each.names) for each in recorded}
+        further = [*self.shown.values, *_derived(recorded)]
+        for each in [*recorded, *(x for x in further if (x.quantity, x.names) not in known)]:
+            found.setdefault(each.quantity, []).append(each)
         return found
 
+    def _names_in(self, group: str) -> Iterator[str]:
+        """ "WT vs KO, Day 7" is about three, unless a name has those words in it."""
+        parts = [group] if group in self._marked_names else re.split(" vs |, ", group, maxsplit=1)
+        yield from filter(None, parts[:1])
+        yield from self._names_in(parts[1]) if parts[1:] else ()
 
-def names_in(group: str | None) -> frozenset[str]:
-    """ "WT vs KO, Day 7" is about three."""
-    return frozenset(filter(None, re.split(" vs |, ", group or "")))
+    def _unit(self, quantity: str) -> str:
+        y, x = self.shown.measure.unit, self.shown.dimensions[X].unit
+        is_a_time = quantity.startswith("median") and self.chart.get("event")
+        if is_a_time or quantity.startswith(("ec50", "km")):
+            return x
+        if quantity == "slope" and x and y and self.chart.get("fit") == "linear":
+            return f"{y}/{x}"
+        return "%" if quantity == "i_squared" else y * bool(_OF_THE_MEASURE.fullmatch(quantity))
+
+
+def _derived(recorded: Iterable[Value]) -> Iterator[Value]:
+    """What follows at once from the statistics."""
+    values = {(each.quantity, each.names): each for each in recorded}
+    for (quantity, names), each in values.items():
+        n, mean, slope = (values.get((x, names)) for x in ("n", "mean", "slope"))
+        if quantity == "events" and n:
+            yield Value("censored", n.value - each.value, names)
+        if quantity == "r_squared" and slope and each.value >= 0:
+            yield Value("r", math.copysign(each.value**0.5, slope.value), names)
+        if quantity == "ci95" and mean:
+            yield mean._replace(quantity="mean_lower", value=mean.value - each.value)
+            yield mean._replace(quantity="mean_upper", value=mean.value + each.value)
 
 
 def parts_of(

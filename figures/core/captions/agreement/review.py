@@ -1,55 +1,30 @@
-"""Holds one text against a figure: what agrees, what does not, and what could not be checked."""
+"""Checks one text against a figure: what agrees, what does not, and what could not be checked."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from string import ascii_lowercase
 
-from figures.core.captions.agreement import counts, individuals, letters, values
-from figures.core.captions.agreement.amounts import judge_amounts
-from figures.core.captions.agreement.claim import Claim
-from figures.core.captions.agreement.conclusions import judge_conclusions
-from figures.core.captions.agreement.courses import judge_courses
-from figures.core.captions.agreement.curves import judge_survival
-from figures.core.captions.agreement.design import judge_design
+from figures.core.captions.agreement import letters
+from figures.core.captions.agreement.amounts import judge_amount, judge_p
+from figures.core.captions.agreement.comparisons import judge_comparisons
+from figures.core.captions.agreement.counts import is_count, judge_count, judge_in_diagram
 from figures.core.captions.agreement.echoes import echoed
 from figures.core.captions.agreement.extents import judge_extents
 from figures.core.captions.agreement.filters import judge_filters
-from figures.core.captions.agreement.findings import judge_findings
-from figures.core.captions.agreement.leftovers import has_unread_finding, has_unread_number
 from figures.core.captions.agreement.letters import Marker, Section
-from figures.core.captions.agreement.likeness import judge_likeness
-from figures.core.captions.agreement.marks import judge_marks
-from figures.core.captions.agreement.methods import Mention, judge_mention, mentions
-from figures.core.captions.agreement.ranks import judge_ranks
-from figures.core.captions.agreement.reading import MOST_STATEMENTS, Reader
+from figures.core.captions.agreement.methods import judge_methods
+from figures.core.captions.agreement.reading import MOST_NUMBERS, Amount, read
 from figures.core.captions.agreement.record import Part
-from figures.core.captions.agreement.repeats import judge_repeats
-from figures.core.captions.agreement.summaries import is_far_off, judge_summaries
-from figures.core.captions.agreement.text import Edit, Span, sentences
+from figures.core.captions.agreement.text import NUMBER, Edit, Span, sentences
 from figures.core.captions.agreement.thresholds import judge_thresholds
-from figures.core.captions.agreement.trends import judge_trends
-from figures.core.captions.agreement.verdicts import AGREES, UNCONFIRMED, UNRELATED, Verdict
+from figures.core.captions.agreement.verdicts import AGREES, SETTING, UNCHECKED, Verdict
 from figures.core.graphics.text.prose import listed, shortened
-from figures.core.kinds.panels.letters import LETTERS
 
-Places = tuple[int, ...]
-_OfWords = Callable[[str, Span, Part], Iterator[tuple[Span, Verdict]]]
-_OfAmounts = Callable[[str, Span, Part, Sequence[Span]], Iterator[tuple[Span, Verdict]]]
-
-_JUDGES_OF_WORDS = (
-    judge_marks,
-    judge_filters,
-    judge_findings,
-    judge_conclusions,
-    judge_trends,
-    judge_survival,
-    judge_courses,
-    judge_ranks,
-    judge_design,
-)
-_FITTED = frozenset({"ec50", "km", "vmax", "slope", "intercept", "r_squared"})
 _HOLD_NO_PANELS = frozenset({"chart", "map", "diagram"})
+_WORST_LAST = ("agrees", "unchecked", "wrong")
+_BEST_FIRST = ("agrees", "unchecked", "wrong", "setting")
+"""What is said of several panels need be true of only one."""
 
 
 @dataclass(frozen=True)
@@ -73,40 +48,66 @@ class Mismatch:
 @dataclass
 class Review:
     agreeing: list[str] = field(default_factory=list)
-    unchecked: list[str] = field(default_factory=list)
-    """Statistics that the figure does not compute, and sentences with any other number."""
-    unconfirmed: list[str] = field(default_factory=list)
-    """Numbers that are given as results, which the figure neither bears out nor contradicts."""
     mismatches: list[Mismatch] = field(default_factory=list)
-    is_partial: bool = False
-    """Whether a passage had too many numbers to be read."""
-
-    def add(self, words: str, verdict: Verdict, whose: str) -> None:
-        words = shortened(words.strip(" ,;."), 70)
-        if verdict.is_wrong:
-            message = f"says “{words}”, but {whose} has {verdict.truth}"
-            self.mismatches.append(Mismatch(message, verdict.edits))
-        else:
-            (self.agreeing if verdict.outcome == "agrees" else self.unchecked).append(words)
+    unchecked: list[str] = field(default_factory=list)
+    """Results that the figure neither bears out nor contradicts."""
+    vouched: list[str] = field(default_factory=list)
+    """Such results, for which the author has vouched."""
+    settings: list[str] = field(default_factory=list)
 
 
-def review(text: str, parts: Sequence[Part], earlier: Sequence[Part | None] = ()) -> Review:
+@dataclass(frozen=True)
+class _Statement:
+    span: Span
+    verdict: Verdict
+    place: int
+    """Of the panel."""
+    key: int | None = None
+    """Where its number starts. Panels with other names may read other words around it."""
+    is_of_each: bool = False
+    """Whether it must be true of every panel that it is said of."""
+
+
+def review(
+    text: str,
+    parts: Sequence[Part],
+    earlier: Sequence[Part | None] = (),
+    vouched: Sequence[str] = (),
+) -> Review:
     """`earlier` has each part as it was when the text was written, if that is known."""
     found = markers_in(text, parts)
     result = Review(mismatches=list(_of_letters(text, found, parts)))
     if not parts[0].letter:
         found = []
     elif letters.described(text, found, parts):
-        return result  # Its numbers would be held against the wrong panels.
+        return result  # Its numbers would be checked against the wrong panels.
     elif found and not result.mismatches:
-        result.agreeing.append(
-            listed(
-                part.letter for part in parts if any(parts.index(part) in x.places for x in found)
-            )
-        )
+        places = sorted({place for x in found for place in x.places})
+        result.agreeing.append(listed(parts[place].letter for place in places))
+    covered = [
+        x.span() for words in filter(None, vouched) for x in re.finditer(_whole(words), text)
+    ]
     for section in letters.sections(text, found):
-        _Passage(text, section, found, parts, earlier or [None] * len(parts)).judge(result)
+        for each in _settled(text, section, found, parts, earlier or [None] * len(parts)):
+            (start, end), verdict = each.span, each.verdict
+            start += len(text[start:end]) - len(text[start:end].lstrip(" ,;"))
+            words = text[start:end].rstrip(" ,;.")
+            if verdict.outcome == "wrong":
+                letter = parts[each.place].letter
+                whose = f"panel {letter}" if letter else "the figure"
+                message = f"says “{shortened(words, 70)}”, but {whose} has {verdict.truth}"
+                result.mismatches.append(Mismatch(message, verdict.edits))
+            elif verdict == UNCHECKED:
+                is_vouched = any(a <= start and start + len(words) <= b for a, b in covered)
+                (result.vouched if is_vouched else result.unchecked).append(words)
+            else:
+                (result.agreeing if verdict == AGREES else result.settings).append(words)
     return result
+
+
+def _whole(words: str) -> str:
+    """So that "4%" does not vouch for "14%", nor "n = 1" for "n = 12"."""
+    return rf"(?<![\d.]){re.escape(words)}(?!\d|\.\d)"
 
 
 def markers_in(text: str, parts: Sequence[Part]) -> list[Marker]:
@@ -137,14 +138,14 @@ def _of_letters(text: str, found: list[Marker], parts: Sequence[Part]) -> Iterat
     if letters.REMOVED in text:
         yield Mismatch(f"refers to a panel that was taken out, at “{letters.REMOVED}”")
     if beyond := sorted({place for x in found for place in x.places if place >= len(parts)}):
-        said = listed(_cased(LETTERS[place], parts) for place in beyond)
+        said = listed(_cased(ascii_lowercase[place], parts) for place in beyond)
         yield Mismatch(f"refers to panel {said}, but the figure has only {printed}")
     written = [x for each in found for x in re.findall(r"\b[A-Za-z]\b", each.written)]
     if other := [letter for letter in dict.fromkeys(written) if letter != _cased(letter, parts)]:
         yield Mismatch(f"has the letters {listed(other)}, but the figure prints {printed}")
     for place, meant in letters.described(text, found, parts).items():
         yield Mismatch(
-            f"describes panel {parts[meant].letter} under {_cased(LETTERS[place], parts)}"
+            f"describes panel {parts[meant].letter} under {_cased(ascii_lowercase[place], parts)}"
         )
 
 
@@ -152,223 +153,97 @@ def _cased(letter: str, parts: Sequence[Part]) -> str:
     return letter.upper() if parts[0].letter.isupper() else letter.lower()
 
 
-@dataclass(frozen=True)
-class _Passage:
-    """What is said under one panel's letter, or of the whole figure."""
-
-    text: str
-    section: Section
-    found: list[Marker]
-    parts: Sequence[Part]
-    earlier: Sequence[Part | None]
-
-    @property
-    def places(self) -> Places:
-        marker, count = self.section.marker, len(self.parts)
-        return tuple(x for x in marker.places if x < count) if marker else tuple(range(count))
-
-    @cached_property
-    def drafted(self) -> set[str]:
-        """The sentences that we would write of its panels."""
-        return {each for place in self.places for each in self.parts[place].sentences}
-
-    def judge(self, result: Review) -> None:
-        if not self.places:
-            return
-        text, reader = self.text, Reader.of(self.parts)
-        spans = list(sentences(text, self.section.start, self.section.end))
-        stated = [(x, span) for span in spans for x in reader.claims(text, *span)]
-        said = [(x, span) for span in spans for x in mentions(text, *span)]
-        if len(stated) + len(said) > MOST_STATEMENTS:
-            result.is_partial = True
-            return
-        claims = {x: self._scope(x.span, span) for x, span in stated}
-        named = {x: self._scope(x.span, span) for x, span in said}
-        settled = [x for span in spans for x in self._judge_words(judge_thresholds, span, result)]
-        read = [
-            words
-            for span in spans
-            for judge_of in _JUDGES_OF_WORDS
-            for words in self._judge_words(judge_of, span, result)
-        ]
-        judged = [*settled, *read, *(x.span for x in named)]
-        decided, unread = list(judged), []
-        for claim, scope in claims.items():
-            if any(start <= claim.value.start < end for start, end in settled):
-                continue
-            peers = [x for x in claims if x.kind == claim.kind and claims[x] == scope]
-            judge = partial(self._of_claim, claim, peers, list(named))
-            verdict = AGREES if claim.sentence in self.drafted else self._weighed(judge, scope)
-            if verdict.is_wrong and claim.kind == "n" and claim.end:
-                verdict = AGREES if self._spans_panels(claim, scope) else verdict
-            is_fitted = claim.kind in _FITTED and any(
-                self.parts[x].named(claim.kind) for x in scope
-            )
-            if verdict == UNRELATED and (
-                is_fitted or all(is_far_off(claim, self.parts[x]) for x in scope)
-            ):
-                result.unconfirmed.append(text[slice(*claim.span)].strip(" ,;."))
-            if verdict != UNRELATED or claim.kind not in {"mean", "median", "individuals"}:
-                judged += [(x.start, x.end) for x in (claim.value, claim.end) if x]
-            if verdict == UNRELATED:
-                unread.append(claim)
-            else:
-                decided.append((claim.value.start, claim.value.end))
-                result.add(text[slice(*claim.span)], verdict, self._whose(scope))
-        for mention, scope in named.items():
-            alike = [x for x in named if x.topic == mention.topic and named[x] == scope]
-            of_part = partial(self._of_mention, mention, alike)
-            verdict = (
-                AGREES
-                if mention.sentence in self.drafted
-                else self._weighed(of_part, scope, is_of_each=len(alike) == 1)
-            )
-            if mention.topic != "sides" or verdict.is_wrong:
-                result.add(mention.words, verdict, self._whose(scope))
-        taken = {x.start for claim in claims for x in (claim.value, claim.end) if x}
-        read += [*settled, *((at, at + 1) for at in taken), *(x.span for x in named)]
-        for span in spans:
-            if text[slice(*span)] not in self.drafted:
-                echoes = self._judge_echoes(span, taken, result)
-                summed = self._judge_amounts(judge_summaries, span, decided + echoes, result)
-                summed += self._judge_amounts(judge_repeats, span, decided + echoes, result)
-                read += self._judge_amounts(judge_likeness, span, judged, result)
-                unread = [x for x in unread if not any(a <= x.value.start < b for a, b in summed)]
-                echoes += summed
-                echoes += self._judge_amounts(judge_extents, span, judged + echoes, result)
-                read += echoes + self._judge_amounts(judge_amounts, span, judged + echoes, result)
-                masked = reader.masked(text, *span)[0]
-                if has_unread_number(masked, span, read) or has_unread_finding(masked, span, read):
-                    result.add(text[slice(*span)], UNRELATED, "")
-        for claim in unread:
-            result.add(text[slice(*claim.span)], UNRELATED, "")
-
-    def _judge_words(self, judge: _OfWords, span: Span, result: Review) -> list[Span]:
-        """Gives the words that it has dealt with."""
-        by_words: dict[Span, list[Verdict]] = {}
-        for place in self.places:
-            for words, verdict in judge(self.text, span, self.parts[place]):
-                by_words.setdefault(words, []).append(verdict)
-        for words, verdicts in by_words.items():
-            # Where it is said of other panels too, a P value may be one of theirs.
-            if AGREES in verdicts or self.text[slice(*span)] in self.drafted:
-                result.add(self.text[slice(*words)], AGREES, "")
-            elif len(verdicts) == len(self.places):
-                result.add(self.text[slice(*words)], verdicts[0], self._whose(self.places))
-        return [
-            x for x, found in by_words.items() if AGREES in found or len(found) == len(self.places)
-        ]
-
-    def _judge_amounts(
-        self, judge: _OfAmounts, span: Span, judged: list[Span], result: Review
-    ) -> list[Span]:
-        """Gives the numbers that it has dealt with."""
-        by_words: dict[Span, list[Verdict]] = {}
-        for place in self.places:
-            for words, verdict in judge(self.text, span, self.parts[place], judged):
-                by_words.setdefault(words, []).append(verdict)
-        for words, verdicts in by_words.items():
-            if AGREES in verdicts:
-                result.add(self.text[slice(*words)], AGREES, "")
-            elif len(self.places) == 1 and verdicts[0] != UNCONFIRMED:
-                result.add(self.text[slice(*words)], verdicts[0], self._whose(self.places))
-            else:
-                result.unconfirmed.append(self.text[slice(*words)])
-        return list(by_words)
-
-    def _judge_echoes(self, span: Span, taken: set[int], result: Review) -> list[Span]:
-        """Gives the numbers that it has dealt with."""
-        echoes = {x: list(echoed(self.text, span, self.parts[x])) for x in self.places}
-        readings = [
-            (place, [x for said, x in found if said.start not in taken])
-            for place, found in echoes.items()
-        ]
-        if readings := [reading for reading in readings if reading[1]]:
-            place, verdicts = min(readings, key=lambda x: sum(y.is_wrong for y in x[1]))
-            edits = [edit for each in verdicts for edit in each.edits]
-            verdict = next((replace(x, edits=edits) for x in verdicts if x.is_wrong), AGREES)
-            result.add(self.text[slice(*span)], verdict, self._whose((place,)))
-        return [(said.start, said.end) for found in echoes.values() for said, _ in found]
-
-    def _of_claim(
-        self, claim: Claim, peers: list[Claim], named: list[Mention], place: int
-    ) -> Verdict:
-        part, earlier = self.parts[place], self.earlier[place]
-        match claim.kind:
-            case "n":
-                by_column = individuals.judge_by_column(claim, part)
-                return by_column or counts.judge_n(claim, peers, part)
-            case "individuals":
-                return individuals.judge_unlabelled(claim, part)
-            case "up" | "down" | "changed" | "features":
-                return counts.judge_changed(claim, peers, part)
-            case "left_out":
-                return counts.judge_left_out(claim, part)
-            case "events" | "censored" | "estimates":
-                return counts.judge_tally(claim, part)
-            case "p":
-                verdict = values.judge_p(claim, peers, part, earlier)
-                tests = [each for each in named if each.topic == "test"]
-                here = [x for x in tests if x.sentence == claim.sentence]
-                nearest = min(here, key=lambda x: abs(x.span[0] - claim.value.start), default=None)
-                is_made_elsewhere = nearest and judge_mention(nearest, tests, part) == UNRELATED
-                return (
-                    UNRELATED
-                    if verdict.outcome == "wrong" and is_made_elsewhere and tests[1:]
-                    else verdict
-                )
-        return values.judge_estimate(claim, peers, part, earlier)
-
-    def _of_mention(self, mention: Mention, peers: list[Mention], place: int) -> Verdict:
-        return judge_mention(mention, peers, self.parts[place])
-
-    def _weighed(
-        self, judge: Callable[[int], Verdict], scope: Places, *, is_of_each: bool = False
-    ) -> Verdict:
-        """What is said of several panels need be true of only one, unless it `is_of_each`."""
-        verdicts = list(map(judge, scope))
-        wrongs = [each for each in verdicts if each.outcome == "wrong"]
-        if AGREES in verdicts and not (is_of_each and wrongs):
-            return AGREES
-        if wrongs:
-            is_plain = AGREES not in verdicts and len({tuple(x.edits) for x in wrongs}) == 1
-            return wrongs[0] if is_plain else replace(wrongs[0], edits=())
+def _settled(
+    text: str,
+    section: Section,
+    markers: list[Marker],
+    parts: Sequence[Part],
+    earlier: Sequence[Part | None],
+) -> Iterator[_Statement]:
+    """One verdict for each statement of a section, from all the panels that it may be of."""
+    every = range(len(parts))
+    own = {x for x in section.marker.places if x in every} if section.marker else set(every)
+    drafted = {each for place in own for each in parts[place].sentences}
+    alike: dict[object, list[_Statement]] = {}
+    for place in every if own else ():
+        for part in parts[place].measures:
+            for each in _statements(text, section, part, earlier[place], place, drafted):
+                alike.setdefault(each.span if each.key is None else each.key, []).append(each)
+    for found in sorted(alike.values(), key=lambda x: x[0].span):
+        scope = _panels_beside(text, found[0].span, markers) or own
+        meant = [x for x in found if x.place in scope]
+        wrongs = [x for x in meant if x.verdict.outcome == "wrong"]
         # What follows the last panel's description is often about the others.
-        if self.section.end == len(self.text) and AGREES in map(judge, range(len(self.parts))):
-            return AGREES
-        return UNRELATED if UNRELATED in verdicts else verdicts[0]
+        if not wrongs and section.end == len(text):
+            meant += [x for x in found if meant and x.verdict == AGREES]
+        if meant:
+            best = min(meant, key=lambda x: _BEST_FIRST.index(x.verdict.outcome))
+            best = wrongs[0] if wrongs and best.is_of_each else best
+            is_plain = len({tuple(x.verdict.edits) for x in meant if x.verdict != SETTING}) <= 1
+            yield best if is_plain else replace(best, verdict=replace(best.verdict, edits=()))
 
-    def _scope(self, words: Span, sentence: Span) -> Places:
-        """The panels that these words are about: "n = 5 (a) and 8 (b)" names its own."""
-        near = [
-            x
-            for x in self.found
-            if not x.opens
-            and sentence[0] <= x.start < sentence[1]
-            and max(x.places) < len(self.parts)
-        ]
-        bracketed = [x for x in near if self.text[x.start] == "("]
-        if own := [x for x in near if words[0] < x.start < words[1] <= x.end + 1]:
-            return own[-1].places
-        before = [x for x in bracketed[:-1] if x.end <= words[0]]
-        if before and not re.search(r"\w", self.text[before[-1].end : words[0]]):
-            return before[-1].places
-        places = {place for each in near for place in each.places}
-        return tuple(sorted(places | set(self.places if self.section.marker or not places else ())))
 
-    def _spans_panels(self, claim: Claim, scope: Places) -> bool:
-        """Whether a range of n is that of several panels together."""
-        is_last = self.section.end == len(self.text)
-        for places in [scope, *[range(len(self.parts))] * is_last]:
-            sizes = [each.value for place in places for each in self.parts[place].named("n")]
-            if (
-                sizes
-                and claim.end
-                and (min(sizes), max(sizes)) == (claim.value.value, claim.end.value)
-            ):
-                return True
-        return False
+def _panels_beside(text: str, words: Span, markers: list[Marker]) -> set[int]:
+    """Those that a statement names for itself, as in "n = 5 (a) and 8 (b)"."""
+    near = (x for x in markers if not x.opens and words[0] <= x.start)
+    marker = next(near, None)
+    is_beside = marker and re.fullmatch(
+        r"[^,;.]{0,30}", text[min(words[1], marker.start) : marker.start]
+    )
+    return set(marker.places) if marker and is_beside else set()
 
-    def _whose(self, scope: Places) -> str:
-        letter = self.parts[scope[0]].letter
-        return f"panel {letter}" if letter and len(scope) == 1 else "the figure"
+
+def _statements(
+    text: str, section: Section, part: Part, earlier: Part | None, place: int, drafted: set[str]
+) -> Iterator[_Statement]:
+    spans = list(sentences(text, section.start, section.end))
+    if len(re.findall(NUMBER, text[section.start : section.end])) > MOST_NUMBERS:
+        yield from (_Statement(x, UNCHECKED, place) for x in spans)
+        return
+    readings = [read(text, span, part) for span in spans]
+    counts = [
+        x
+        for _, found in readings
+        for x in found
+        if x.quantity == "n" and not (x.follows or x.is_setting)
+    ]
+    for each in counts:
+        each.peers = [x for x in counts if x is not each]
+    for span, (clauses, amounts) in zip(spans, readings, strict=True):
+        if text[slice(*span)] in drafted:
+            yield _Statement(span, AGREES, place)
+            continue
+        methods = judge_methods(text, span, (section.start, section.end), part)
+        yield from (_Statement(*x, place, is_of_each=True) for x in methods)
+        worded = [*judge_thresholds(text, span, part), *judge_filters(text, span, part)]
+        echoes = {said.start: verdict for said, verdict in echoed(text, span, part)}
+        for amount in amounts:
+            if not any(start <= amount.said.start < end for (start, end), _ in worded):
+                verdict = _of_amount(amount, part, earlier)
+                if verdict in (UNCHECKED, SETTING) or (
+                    amount.quantity != "n" and echoes.get(amount.said.start) == AGREES
+                ):
+                    verdict = echoes.get(amount.said.start, verdict)
+                yield _Statement(amount.span, verdict, place, amount.said.start)
+        # A clause may say both which is higher and that it is significant: the worse counts.
+        compared = sorted(
+            judge_comparisons(clauses, part), key=lambda x: _WORST_LAST.index(x[1].outcome)
+        )
+        worded += dict(compared).items()
+        worded += (x for clause in clauses for x in judge_extents(clause, part))
+        yield from (_Statement(*x, place) for x in worded)
+
+
+def _of_amount(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
+    if amount.is_setting:
+        return SETTING
+    if part.drafted.kind == "diagram":
+        return judge_in_diagram(amount, part)
+    if amount.quantity == "p":
+        return judge_p(amount, part, earlier)
+    if is_count(amount, part):
+        return judge_count(amount, part)
+    verdict = judge_amount(amount, part, earlier)
+    # Any plural may name the individuals, as in "342 penguins".
+    may_count = verdict != AGREES and not amount.unit and amount.noun.endswith("s")
+    return AGREES if may_count and judge_count(amount, part) == AGREES else verdict

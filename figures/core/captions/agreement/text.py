@@ -22,55 +22,18 @@ NUMBER = (
 """As in 12, 1,200, .03, 0,03, 3e-4, 3 × 10⁻⁴ and 10^-4."""
 _PARTS = re.compile(r"(-?)(?:([\d.]+)(?:e|[×x*]10)|10(?=[\^-]))\^?[{(]?([-+]?\d+)[})]?")
 _END = re.compile(
-    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bFig)(?<!\bal)(?<!\bapprox)(?<!\bca)(?<!\bcf)"
+    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bFig)(?<!\bal)(?<!\bapprox)(?<!\bca)(?<!\bcf)(?<!\bref)(?<!\brefs)(?<!\bno)"
     r"(?:(?<!\b[A-Za-z])[.!?]\s+|\.\s+(?![a-z]{2}|\([^)]{4})(?=\S))|[。！？\n]\s*"
 )
-_COMMON = frozenset(
-    [
-        "the",
-        "and",
-        "for",
-        "with",
-        "from",
-        "that",
-        "this",
-        "are",
-        "was",
-        "were",
-        "show",
-        "shows",
-        "shown",
-        "per",
-        "each",
-        "all",
-        "both",
-        "its",
-        "their",
-        "against",
-        "between",
-        "over",
-        "value",
-        "values",
-        "data",
-        "panel",
-        "panels",
-    ]
+_COMMON = re.compile(
+    "the|and|for|with|from|that|this|are|was|were|shows?|shown|per|each|all|both|its|their"
+    "|against|between|over|values?|data|panels?"
 )
-SMALL_NUMBERS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+SMALL_NUMBERS = re.findall(
+    r"\w+", "zero one two three four five six seven eight nine ten eleven twelve"
+)
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "hundred": 100}
+SPELLED = {word: value for value, word in enumerate(SMALL_NUMBERS)} | _TENS
 
 
 @dataclass(frozen=True)
@@ -113,8 +76,8 @@ class Numeral:
 
 def numeral(found: re.Match[str], group: int | str = 0) -> Numeral:
     text = found[group]
-    if text.lower() in SMALL_NUMBERS:
-        return Numeral(*found.span(group), text, SMALL_NUMBERS.index(text.lower()), 1)
+    if text.lower() in SPELLED:
+        return Numeral(*found.span(group), text, SPELLED[text.lower()], 1)
     plain = normalize("NFKC", re.sub("[⁻⁺]?[⁰¹²³⁴-⁹]+", r"^\g<0>", text)).lower()
     plain = re.sub(r"[\s,]", "", re.sub(r"(?<!\d)0,|0·", "0.", plain)).replace("·", ".")
     plain, power = re.sub("[−–]", "-", plain), 0
@@ -140,7 +103,12 @@ def sentences_of(text: str) -> list[str]:
 def telling_words(text: str) -> set[str]:
     """In the singular and in small letters, without those that any caption has."""
     words = re.findall(r"[^\W_]{3,}|[0-9]+", text.casefold())
-    return {word.removesuffix("s") for word in words if word not in _COMMON}
+    return {word.removesuffix("s") for word in words if not _COMMON.fullmatch(word)}
+
+
+def stems(text: str) -> set[str]:
+    """The starts of its telling words, so that "response" is "responded"."""
+    return {word[:4] for word in telling_words(text) if not word.isdigit()}
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:

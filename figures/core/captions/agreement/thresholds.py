@@ -1,4 +1,4 @@
-"""Judges the thresholds that a caption gives for a volcano plot."""
+"""Checks the thresholds that a caption gives for a volcano plot."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.text import NUMBER, Edit, Span, numeral
 from figures.core.captions.agreement.verdicts import AGREES, Verdict, wrong
+from figures.core.captions.shown import X
 
 _ADJUSTED = r"FDR|false discovery|adj|corrected|\bq\b|Benjamini|\bBH\b"
 _LEVEL = re.compile(
@@ -26,20 +27,22 @@ _USUAL_LEVELS = (0.25, 0.2, 0.1, 0.05, 0.01, 0.005, 0.001)
 
 
 def judge_thresholds(text: str, sentence: Span, part: Part) -> Iterator[tuple[Span, Verdict]]:
-    limits = part.chart.get("thresholds")
-    if part.chart.get("type") != "volcano" or not limits:
+    limits = {x.quantity: x.value for x in part.named("p_limit", "effect_limit")}
+    if not limits:
         return
     for found in _LEVEL.finditer(text, *sentence):
         said, scale = numeral(found, "value"), 100 if found["percent"] else 1
-        is_level = abs(said.value / scale - limits["p"]) < 1e-12
+        is_level = abs(said.value / scale - limits["p_limit"]) < 1e-12
         # Any other number is that of one gene, which is not among the statistics.
         if is_level or said.value / scale in _USUAL_LEVELS:
-            edits = [] if is_level else [Edit(said.start, said.end, f"{limits['p'] * scale:g}")]
-            yield found.span(), _of_level(found, edits, limits["p"], part)
-    if not re.search(r"(?i)log\s?[2₂]", " ".join(part.drafted.labels[:1])):
+            edits = (
+                [] if is_level else [Edit(said.start, said.end, f"{limits['p_limit'] * scale:g}")]
+            )
+            yield found.span(), _of_level(found, edits, limits["p_limit"], part)
+    if not re.search(r"(?i)log\s?[2₂]", part.shown.dimensions[X].name):
         return
     for found in (each for pattern in _EFFECTS for each in pattern.finditer(text, *sentence)):
-        said, effect = numeral(found, "value"), min(limits["effect"], 100)
+        said, effect = numeral(found, "value"), min(limits["effect_limit"], 100)
         meant = effect if found["log"] else 2**effect
         # The lower threshold is the upper one's negative, or its inverse.
         is_lower = said.value < 0 or (not found["log"] and said.value < 1)
@@ -52,7 +55,7 @@ def judge_thresholds(text: str, sentence: Span, part: Part) -> Iterator[tuple[Sp
 
 def _of_level(found: re.Match[str], edits: list[Edit], level: float, part: Part) -> Verdict:
     """A bare P may be of either kind, but a raw one is no false discovery rate."""
-    is_adjusted = bool(re.search(f"(?i){_ADJUSTED}", " ".join(part.drafted.labels[1:2])))
+    is_adjusted = bool(re.search(f"(?i){_ADJUSTED}", part.shown.measure.name))
     says_raw = re.search(r"(?i)\b(?:un|raw|nominal)", found["name"])
     says_adjusted = not says_raw and re.search(f"(?i){_ADJUSTED}", found["name"])
     ours = "adjusted P" if is_adjusted else "P"

@@ -12,6 +12,8 @@ DISCLOSURE = "AI-generated"
 GAP = "[describe what it shows]"
 LONGEST_CAPTION = 8000
 """What a request may hold, so that a draft can be edited and sent back."""
+SMALLEST_P = 0.0001
+_SIGNIFICANCE_LEVELS = (0.05, 0.01, 0.001)
 _SCRIPTS = {
     1: dict(zip("0123456789+−-=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ", strict=True)),
     -1: dict(zip("0123456789+−-=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎", strict=True)),
@@ -91,9 +93,22 @@ def number(value: float, digits: int = 3) -> str:
     decimals = max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
     text = f"{value:{',' if abs(value) >= 10_000 else ''}.{decimals}f}"
     # Zeros are kept only where they stand for something that was rounded.
-    if decimals and math.isclose(float(text), value, rel_tol=1e-12):
+    if decimals and math.isclose(float(text.replace(",", "")), value, rel_tol=1e-12):
         text = text.rstrip("0").rstrip(".")
     return text.replace("-", "−")
+
+
+def write_p(p: float) -> str:
+    """Two digits, or as many as keep it on its own side of 0.05, 0.01 and 0.001."""
+    if p < SMALLEST_P:
+        return f"*P* < {SMALLEST_P}"
+    if p > 0.99:
+        return "*P* > 0.99"
+    for digits in range(2, 6):
+        text = f"{p:#.{digits}g}"
+        if all((float(text) < level) == (p < level) for level in _SIGNIFICANCE_LEVELS):
+            break
+    return f"*P* = {text}"
 
 
 def digits_apart(*values: float) -> int:

@@ -8,9 +8,7 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.graphics.axes.numerals import MINUS, write_scientific
-
-SMALLEST_P = 0.0001
-_SIGNIFICANCE_LEVELS = (0.05, 0.01, 0.001)
+from figures.core.graphics.text.prose import write_p
 
 EstimateStyle = Literal["one line", "two lines", "left out"]
 
@@ -64,19 +62,6 @@ class RowTable:
         value, *limits = (_write(number, self.decimals) for number in row.values)
         gap = "\n" if self.estimates == "two lines" else " "
         return f"{value}{gap}({', '.join(limits)})" if limits else value
-
-
-def write_p(p: float) -> str:
-    """Two digits, or as many as keep it on its own side of 0.05, 0.01 and 0.001."""
-    if p < SMALLEST_P:
-        return f"*P* < {SMALLEST_P}"
-    if p > 0.99:
-        return "*P* > 0.99"
-    for digits in range(2, 6):
-        text = f"{p:#.{digits}g}"
-        if all((float(text) < level) == (p < level) for level in _SIGNIFICANCE_LEVELS):
-            break
-    return f"*P* = {text}"
 
 
 def decimals_for(estimates: Floats, widths: Floats) -> int | None:

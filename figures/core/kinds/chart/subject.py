@@ -4,12 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from figures.core.captions.shown import Shown
 from figures.core.evidence import Evidence
 from figures.core.graphics.geometry import Box
+from figures.core.graphics.text.prose import Draft
+from figures.core.kinds.chart.caption.draft import draft_chart
 from figures.core.kinds.chart.coloring import as_painted
 from figures.core.kinds.chart.drawing.orientation import can_turn
 from figures.core.kinds.chart.overlays import charts_of, field_in_layer
 from figures.core.kinds.chart.plot import Axis, Frame, Plot
+from figures.core.kinds.chart.values import shown_by
 from figures.core.qa.check import Finding, combined, passed
 from figures.core.qa.subject import Subject
 from figures.core.scene.model import Element
@@ -128,6 +132,12 @@ class ChartSubject(Subject):
     @property
     def choices(self) -> Patch:
         return {axis.label_field: axis.title.text for axis in self.axes}
+
+    def draft(self) -> Draft:
+        return draft_chart(self, self.evidence)
+
+    def shown(self, most: int | None = None) -> list[Shown]:
+        return shown_by(self, most)
 
     def more_room(self, crowded: Sequence[Element]) -> Patch:
         chart, plot = self.spec.chart, self.plot

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from figures.core.graphics.text.prose import Draft, listed, readable, shortened
 from figures.core.kinds.diagram.graph import Edge, Graph, Node
-from figures.core.kinds.diagram.subject import DiagramSubject
 from figures.core.tables.wording import counted
+
+if TYPE_CHECKING:
+    from figures.core.kinds.diagram.subject import DiagramSubject
 
 _TEMPLATES = {
     "consort": "CONSORT flow diagram of the participants in the trial",
@@ -17,7 +20,7 @@ _MOST_TRACED = 20
 _COUNT_ON_ITS_LINE = re.compile(r"(?<=\w)\n(?=[nN] ?= ?\d)")
 
 
-def draft_diagram(subject: DiagramSubject) -> Draft:
+def draft_diagram(subject: "DiagramSubject") -> Draft:
     graph, diagram = subject.graph, subject.spec.diagram
     nodes = [node for node in graph.nodes.values() if not (node.style.hidden or node.is_phase)]
     edges = _links(graph)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from figures.core.graphics.text.prose import Draft
+from figures.core.kinds.diagram.caption import draft_diagram
 from figures.core.kinds.diagram.draw import fixed_height
 from figures.core.kinds.diagram.graph import Graph
 from figures.core.kinds.diagram.picture import Picture
@@ -43,6 +45,13 @@ class DiagramSubject(Subject):
     @property
     def meant_texts(self) -> list[str]:
         return [label.markup for label in self.graph.labels() if label]
+
+    @property
+    def caption_labels(self) -> list[str]:
+        return self.meant_texts
+
+    def draft(self) -> Draft:
+        return draft_diagram(self)
 
     def respelled(self, corrections: dict[str, str]) -> Patch:
         spellings = self.spec.look.diagram.spellings | corrections

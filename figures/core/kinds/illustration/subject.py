@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from figures.core.graphics.text.prose import Draft
+from figures.core.kinds.illustration.caption import draft_illustration
 from figures.core.kinds.illustration.generation import Generation
 from figures.core.qa.check import Check, Finding
 from figures.core.qa.gate import checks_for, checks_in
@@ -25,6 +27,9 @@ class IllustrationSubject(Subject):
     def vector_kind(self) -> str | None:
         """The kind of figure that the picture imitates, if it is not a plain illustration."""
         return _VECTOR_KINDS.get(self.spec.figure_style or "")
+
+    def draft(self) -> Draft:
+        return draft_illustration(self.spec.prompt, self.evidence)
 
     def checks(self) -> list[Check]:
         """The common checks read vectors, and would pass on the strength of our own label."""

@@ -1,12 +1,13 @@
 """A map's caption, with its projection and basemap, and its alt text. Both tell what is in view."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from figures.core.arrays import Mask
 from figures.core.captions.selection import selection
-from figures.core.evidence import Evidence
+from figures.core.captions.shown import Scale, Shown, Value
 from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import (
     Draft,
@@ -22,11 +23,15 @@ from figures.core.kinds.map.countries import SOURCE
 from figures.core.kinds.map.degrees import write_latitude, write_longitude
 from figures.core.kinds.map.ground import has_basemap, items_in_view
 from figures.core.kinds.map.sphere import Span
-from figures.core.kinds.map.subject import MapSubject
 from figures.core.tables.wording import counted
 
+if TYPE_CHECKING:
+    from figures.core.kinds.map.subject import MapSubject
 
-def draft_map(subject: MapSubject, evidence: Evidence) -> Draft:
+_MOST_CHECKED = 5000
+
+
+def draft_map(subject: "MapSubject") -> Draft:
     content, title = subject.content, readable(subject.options.title or "")
     in_view = items_in_view(subject.meant)
     if content.is_choropleth:
@@ -37,24 +42,40 @@ def draft_map(subject: MapSubject, evidence: Evidence) -> Draft:
         shown = counted(int(in_view.sum()), "location")
         lead = f"Map of {shown}"
     details = [lead] if title else []
-    details += selection(subject.spec.data, evidence)
+    details += selection(subject.spec.data, subject.evidence)
     details += _regions(subject, in_view) if content.is_choropleth else _markers(subject)
     details += _ground(subject)
     return Draft(title or lead, details, [f"Map of {shown}", *_described(content, in_view)])
 
 
-def _has_log_bar(subject: MapSubject) -> bool:
+def shown_by(subject: "MapSubject", most: int | None) -> Shown:
+    """How many places are in view, and the value that each named one is coloured or sized by."""
+    content, in_view = subject.content, items_in_view(subject.meant)
+    count = content.count_with_data(in_view) if content.is_choropleth else int(in_view.sum())
+    values = [Value("n", count)]
+    measure = next((x for x in (content.color, content.size) if x and not x.names), None)
+    if not measure:
+        return Shown(values=values)
+    unit = unit_of(measure.title) or ""
+    items = np.flatnonzero(in_view & np.isfinite(measure.values)).tolist()
+    for item in items if len(items) <= (most or _MOST_CHECKED) else ():
+        name = content.name_of(item) if content.is_choropleth else content.labels.get(item, "")
+        values.append(Value("mark", float(measure.values[item]), ("", "", readable(name)), unit))
+    return Shown(measure=Scale(name=name_of(measure.title), unit=unit), values=values)
+
+
+def _has_log_bar(subject: "MapSubject") -> bool:
     return bool(subject.shading.bar and subject.shading.bar.is_log)
 
 
-def _regions(subject: MapSubject, in_view: Mask) -> Iterator[str]:
+def _regions(subject: "MapSubject", in_view: Mask) -> Iterator[str]:
     content = subject.content
     yield f"n = {counted(content.count_with_data(in_view), 'area')} with data"
     if _has_log_bar(subject):
         yield "The colour scale is logarithmic"
 
 
-def _markers(subject: MapSubject) -> Iterator[str]:
+def _markers(subject: "MapSubject") -> Iterator[str]:
     color, size, keys = subject.content.color, subject.content.size, []
     if color:
         scale = " on a logarithmic scale" if _has_log_bar(subject) else ""
@@ -66,7 +87,7 @@ def _markers(subject: MapSubject) -> Iterator[str]:
         yield "Marker areas are not in proportion to the values, but as in the key"
 
 
-def _ground(subject: MapSubject) -> Iterator[str]:
+def _ground(subject: "MapSubject") -> Iterator[str]:
     main, *insets = subject.meant
     if insets:
         yield "Each inset has a scale of its own"

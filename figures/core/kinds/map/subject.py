@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from figures.core.captions.shown import Shown
 from figures.core.graphics.axes.title import Title
+from figures.core.graphics.text.prose import Draft
+from figures.core.kinds.map.caption import draft_map, shown_by
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.ground import Ground
 from figures.core.kinds.map.readback import read_grounds
@@ -64,6 +67,12 @@ class MapSubject(Subject):
     @property
     def choices(self) -> Patch:
         return {f"map.{name}Label": title.text for name, title in self.titles.items()}
+
+    def draft(self) -> Draft:
+        return draft_map(self)
+
+    def shown(self, most: int | None = None) -> list[Shown]:
+        return [shown_by(self, most)]
 
     def more_room(self, crowded: Sequence[Element]) -> Patch:
         in_keys = any(each.role.startswith(("legend-", "value-", "size-")) for each in crowded)

@@ -1,21 +1,23 @@
 """The caption of a figure of panels: each by its letter, and what several share only once."""
 
-from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from figures.core.evidence import Evidence
-from figures.core.graphics.text.prose import Draft, opening, paragraph, readable
+from figures.core.graphics.text.prose import DISCLOSURE, Draft, opening, paragraph, readable
 from figures.core.kinds.panels.evidence import panels_named
 from figures.core.kinds.panels.letters import lettering_of
-from figures.core.kinds.panels.subject import PanelsSubject
 from figures.core.qa.subject import Subject
 from figures.core.tables.wording import counted
+
+if TYPE_CHECKING:
+    from figures.core.kinds.panels.subject import PanelsSubject
 
 _LONG_SENTENCE = 90
 _MOST_DESCRIBED = 9
 
 
-def draft_panels(subject: PanelsSubject, draft: Callable[[Subject, Evidence], Draft]) -> Draft:
-    drafts = {x.member.letter: draft(x.drawing.subject, x.drawing.evidence) for x in subject.parts}
+def draft_panels(subject: "PanelsSubject") -> Draft:
+    drafts = {letter: _as_panel(each) for letter, each in subject.lettered}
     users: dict[str, list[str]] = {}
     for letter, own in drafts.items():
         for detail in filter(None, own.details):
@@ -46,6 +48,16 @@ def draft_panels(subject: PanelsSubject, draft: Callable[[Subject, Evidence], Dr
         for index, own in enumerate(drafts.values())
     ]
     return Draft(title, details, alt_text)
+
+
+def _as_panel(subject: Subject) -> Draft:
+    """The panel's own words, where it has some. They cannot hide that a model made it."""
+    draft, spec = subject.draft(), subject.spec
+    if spec.caption:
+        is_silent = subject.evidence.generation is not None and DISCLOSURE not in spec.caption
+        details = [f"The image is {DISCLOSURE}"] if is_silent else []
+        draft = replace(draft, title=spec.caption, details=details)
+    return replace(draft, alt_text=[spec.alt_text]) if spec.alt_text else draft
 
 
 def _panels(letters: list[str], every: list[str]) -> str:

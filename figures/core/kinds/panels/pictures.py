@@ -9,6 +9,7 @@ from figures.core.graphics.export.files import Files
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.svg.writer import SvgWriter, Tag
+from figures.core.graphics.text.prose import DISCLOSURE, GAP, Draft
 from figures.core.kinds.engine import Drawing, Prepared
 from figures.core.kinds.panels.artwork import Artwork, draw_artwork, read_artwork
 from figures.core.kinds.panels.photographs import Photograph, read_photograph
@@ -36,6 +37,12 @@ class PictureSubject(Subject):
         """We know nothing of its data, so only its lettering can be checked."""
         is_drawing = isinstance(self.picture, Artwork)
         return [check for check in checks_in(None) if is_drawing and check.id in _OF_TEXT]
+
+    def draft(self) -> Draft:
+        """We cannot see what a picture shows, and say no more than we know."""
+        name = f"{DISCLOSURE} image" if self.evidence.generation is not None else "Image"
+        caption = self.spec.caption
+        return Draft(f"{name} {GAP}", [], [f"{name}: {caption}" if caption else name])
 
 
 def check_picture(file: TableFile) -> None:

@@ -1,5 +1,6 @@
 """A figure of panels, as the gate sees it: the whole page, and each panel's part of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import dist
@@ -8,9 +9,11 @@ from typing import TypeVar
 from lxml import etree
 
 from figures.core.graphics.geometry import Box
+from figures.core.graphics.text.prose import Draft
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.kinds.panels import artwork, sheet
 from figures.core.kinds.panels.arranging import Part
+from figures.core.kinds.panels.caption import draft_panels
 from figures.core.kinds.panels.groups import shares_legend
 from figures.core.kinds.panels.pictures import PHOTOGRAPH
 from figures.core.qa.check import Check, Finding
@@ -70,6 +73,13 @@ class PanelsSubject(Subject):
     @property
     def imported(self) -> list[Element]:
         return [each for each in self.scene.elements if each.role in {artwork.ROLE, PHOTOGRAPH}]
+
+    @property
+    def lettered(self) -> Sequence[tuple[str, Subject]]:
+        return [(part.member.letter, part.drawing.subject) for part in self.parts]
+
+    def draft(self) -> Draft:
+        return draft_panels(self)
 
     def letter_at(self, box: Box) -> str:
         """That of the panel whose cell is nearest to the middle of the box."""

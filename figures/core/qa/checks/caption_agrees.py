@@ -1,5 +1,6 @@
-import re
+from typing import TYPE_CHECKING
 
+from figures.core.captions.wording import parts_shown
 from figures.core.qa.check import (
     Check,
     Finding,
@@ -12,41 +13,47 @@ from figures.core.qa.check import (
 )
 from figures.core.qa.subject import Subject
 
+if TYPE_CHECKING:
+    from figures.core.captions.agreement.review import Review
 
-def find(subject: Subject) -> Finding:
+
+def reviews_of(subject: Subject) -> list[tuple[str, "Review"]]:
+    """Of each text that the author wrote, with its name."""
     spec = subject.spec
     if not any(each.caption or each.alt_text for each in [spec, *spec.panels]):
+        return []
+    # Reading a caption takes many patterns, which a drafted one need not wait for.
+    from figures.core.captions.agreement.review import own_texts, review
+
+    texts = own_texts(spec.caption, spec.alt_text, parts_shown(subject))
+    vouched = [words for each in [spec, *spec.panels] for words in each.qa.vouch_for]
+    return [(each.name, review(each.text, each.parts, vouched=vouched)) for each in texts]
+
+
+def find(subject: Subject) -> Finding:
+    if not (reviews := reviews_of(subject)):
         if not subject.evidence.statistics:
             return not_applicable("The caption is drafted, and the figure has no statistics.")
         return passed("The caption is drafted from this figure's own statistics.")
-    # Reading a caption takes many patterns, which a drafted one need not wait for.
-    from figures.core.captions.agreement.drawn import drawn_parts
-    from figures.core.captions.agreement.review import own_texts, review
-
-    texts = own_texts(spec.caption, spec.alt_text, drawn_parts(subject))
-    reviews = [(each.name, review(each.text, each.parts)) for each in texts]
-    wrong = [failed(f"{name} {x.message}.") for name, found in reviews for x in found.mismatches]
-    if any(found.is_partial for _, found in reviews):
-        wrong.append(Finding("unchecked", "The caption states too many numbers to check."))
-    vouched = [*spec.qa.allow_words, *(x for each in spec.panels for x in each.qa.allow_words)]
+    amiss = [failed(f"{name} {x.message}.") for name, found in reviews for x in found.mismatches]
     for name, found in reviews:
-        if doubted := [x for x in found.unconfirmed if not _is_among(x, vouched)]:
+        if found.unchecked:
             message = (
-                f"{name} gives {quoted(doubted, 8)} as a result, which the figure does not show. "
-                "Correct or reword it or, if it is right, list those words in qa.allowWords."
+                f"{name} says {quoted(found.unchecked, 8)}, which the figure does not show. "
+                "Correct it or, if it is right, vouch for it: on the figure's page, or by "
+                "listing those words in qa.vouchFor."
             )
-            wrong.append(Finding("unchecked", message))
-    agreeing = [words for _, found in reviews for words in found.agreeing]
-    unchecked = [words for _, found in reviews for words in found.unchecked]
-    rest = f" Not checked, so compare it yourself: {quoted(unchecked, 8)}." * bool(unchecked)
-    if not agreeing:
-        nothing = "Your wording states no n, P value, estimate or letter that the figure gives."
-        return combined(wrong, not_applicable(nothing + rest))
-    return combined(wrong, passed(f"These match the figure: {quoted(agreeing, 8)}.{rest}"))
-
-
-def _is_among(words: str, phrases: list[str]) -> bool:
-    return any(re.search(rf"(?<![\w.]){re.escape(words)}(?!\w|\.\d)", x) for x in phrases)
+            amiss.append(Finding("unchecked", message))
+    told = {
+        "These match the figure": [x for _, found in reviews for x in found.agreeing],
+        "Not checked, but vouched for by the author": [x for _, y in reviews for x in y.vouched],
+        "Taken for methods, and not checked": [x for _, found in reviews for x in found.settings],
+    }
+    said = " ".join(f"{lead}: {quoted(words, 8)}." for lead, words in told.items() if words)
+    if not any(found.agreeing for _, found in reviews):
+        nothing = "Your wording states nothing that the figure shows."
+        return combined(amiss, not_applicable(f"{nothing} {said}".strip()))
+    return combined(amiss, passed(said))
 
 
 CHECK = Check(
@@ -54,9 +61,9 @@ CHECK = Check(
     "hard",
     gettext_noop("Caption matches the figure"),
     gettext_noop(
-        "The sample sizes, P values, estimates, error bars, tests and panel letters that the "
-        "caption and alt text state are those of the figure. So are directions and significance "
-        "between two groups. A result that the figure cannot confirm leaves it unchecked."
+        "The numbers, comparisons of groups, error bars, tests and panel letters in your caption "
+        "and alt text are those of the figure. A result that the figure does not show leaves the "
+        "check unchecked, until you vouch for it. Doses, times and other settings are not checked."
     ),
     repair="None: your words are never changed unasked. The figure's page can update them.",
     find=find,

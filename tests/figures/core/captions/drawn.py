@@ -1,6 +1,7 @@
 """Figures of made-up numbers, each drawn once, for captions to be held against."""
 
-from functools import cache
+import json
+from functools import cache, partial
 
 from figures.core.captions.wording import parts_shown
 from figures.core.graphics.page import page_for
@@ -92,6 +93,13 @@ REQUESTS = {
 
 
 @cache
-def parts(name):
-    prepared = prepare(FigureRequest.parse(REQUESTS[name]), {})[1]
+def _drawn(request):
+    prepared = prepare(FigureRequest.parse(json.loads(request)), {})[1]
     return parts_shown(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
+
+
+def parts_among(requests, name):
+    return _drawn(json.dumps(requests[name]))
+
+
+parts = partial(parts_among, REQUESTS)

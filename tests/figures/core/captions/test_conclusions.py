@@ -1,18 +1,20 @@
 """Captions that convert a unit, read a curve, name a subset or say which way a result goes."""
 
-from dataclasses import replace
-from functools import cache
+from functools import partial
 
 import pytest
 
-from figures.core.captions.agreement.curves import curves_of
 from figures.core.captions.agreement.omissions import omissions
 from figures.core.captions.agreement.review import review
-from figures.core.captions.wording import parts_shown
-from figures.core.graphics.page import page_for
-from figures.core.pipeline import prepare
-from figures.core.spec.request import FigureRequest
-from tests.figures.core.captions.drawn import BARS, MICE, REQUESTS, SURVIVAL, chart, rows
+from tests.figures.core.captions.drawn import (
+    BARS,
+    MICE,
+    REQUESTS,
+    SURVIVAL,
+    chart,
+    parts_among,
+    rows,
+)
 
 DIETS = rows(diet=["Chow", "HFD", "HFD+Met"] * 2, mass_g=[20, 30, 24, 22, 32, 26])
 SEXES = rows(sex=["Male", "Female"] * 2, mass_g=[30, 20, 32, 22])
@@ -31,11 +33,7 @@ FIGURES = REQUESTS | {
 }
 
 
-@cache
-def parts(name):
-    prepared = prepare(FigureRequest.parse(FIGURES[name]), {})[1]
-    subject = prepared.draw(prepared.spec, page_for(prepared.spec)).subject
-    return [replace(parts_shown(subject)[0], curves=curves_of(subject))]
+parts = partial(parts_among, FIGURES)
 
 
 @pytest.mark.parametrize(
@@ -60,9 +58,9 @@ def parts(name):
         ("sexes", "Males were {} than females.", "heavier", "lighter"),
         ("survival", "Treated mice lived {} than placebo mice.", "longer", "shorter"),
         ("fit", "Egg mass was {} correlated with wing.", "positively", "negatively"),
-        ("fit", "Egg mass was {} related to span (n = 8).", "positively", "inversely"),
-        ("fit", "Terns. Egg mass {} with wing length.", "increased", "decreased"),
-        ("fit", "Egg mass fell with {} wing length.", "decreasing", "increasing"),
+        ("fit", "Egg mass was {} related to wing (n = 8).", "positively", "inversely"),
+        ("fit", "Terns. Egg mass {} with wing.", "increased", "decreased"),
+        ("fit", "Egg mass fell with {} wing.", "decreasing", "increasing"),
         ("subset", "Body mass of {} mice (n = 11).", "female", "male"),
         ("subset", "Body mass on day {} (n = 11).", 14, 7),
         ("outlier", "Boxes show the median; whiskers, {}.", "1.5× IQR", "min to max"),

@@ -4,8 +4,8 @@ from functools import cache
 
 import pytest
 
-from figures.core.captions.agreement.drawn import drawn_parts
 from figures.core.captions.agreement.review import review
+from figures.core.captions.wording import parts_shown
 from figures.core.graphics.page import page_for
 from figures.core.pipeline import prepare
 from figures.core.spec.request import FigureRequest
@@ -24,7 +24,7 @@ def parts(x):
     data = rows(**{x: X[x], "tumour volume (mm³)": [100, 180, 350, 600]})
     request = chart(data, type="scatter" if "dose" in x else "line", x=x, y="tumour volume (mm³)")
     prepared = prepare(FigureRequest.parse(request), {})[1]
-    return drawn_parts(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
+    return parts_shown(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
 
 
 @pytest.mark.parametrize(
@@ -41,9 +41,9 @@ def parts(x):
 )
 def test_a_span_passes_only_if_it_is_plotted(x, caption, true, false):
     right, other = (review(caption.format(each), parts(x)) for each in (true, false))
-    assert not right.unconfirmed
+    assert not right.unchecked
     assert not right.mismatches
-    assert str(false) in " ".join(other.unconfirmed)
+    assert str(false) in " ".join(other.unchecked)
 
 
 @pytest.mark.parametrize(
@@ -60,5 +60,5 @@ def test_a_span_passes_only_if_it_is_plotted(x, caption, true, false):
 )
 def test_the_length_of_a_treatment_or_method_is_free(caption):
     found = review(caption, parts("day"))
-    assert not found.unconfirmed
+    assert not found.unchecked
     assert not found.mismatches

@@ -1,15 +1,13 @@
 """Captions in the manner of several journals, each as it is true and as it has gone stale."""
 
-from functools import cache
+from functools import partial
 
 import pytest
 
-from figures.core.captions.agreement.drawn import drawn_parts
 from figures.core.captions.agreement.review import review
-from figures.core.graphics.page import page_for
-from figures.core.pipeline import make_figure, prepare
+from figures.core.pipeline import make_figure
 from figures.core.spec.request import FigureRequest
-from tests.figures.core.captions.drawn import BARS, CELLS, MICE, REQUESTS, chart, rows
+from tests.figures.core.captions.drawn import BARS, CELLS, MICE, REQUESTS, chart, parts_among, rows
 from tests.figures.core.making import result
 
 REPEATS = [
@@ -68,10 +66,7 @@ CAPTIONS = [
 ]
 
 
-@cache
-def parts(name):
-    prepared = prepare(FigureRequest.parse(FIGURES[name]), {})[1]
-    return drawn_parts(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
+parts = partial(parts_among, FIGURES)
 
 
 @pytest.mark.parametrize(("figure", "caption", "true", "stale"), CAPTIONS)
@@ -87,8 +82,8 @@ def test_a_caption_agrees_until_it_is_stale(figure, caption, true, stale):
     [
         ("four", "Two patients died of sepsis.", "Two patients"),
         ("bars", "n = 11. Half of the mice were male.", "Half"),
-        ("bars", "Each sample was pooled from 20 mice.", "20 mice"),
-        ("bars", "Representative of three independent experiments.", "three"),
+        ("bars", "WT mice weighing 20–25 g were used.", "20–25 g"),
+        ("volcano", "Liver against kidney (n = 3 mice per group).", "n = 3"),
         ("boxes", "There were 7 deaths.", "7 deaths"),
     ],
 )

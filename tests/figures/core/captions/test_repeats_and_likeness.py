@@ -1,15 +1,11 @@
 """Counts of repeats, and claims of likeness or correlation, are held against the figure."""
 
-from functools import cache
+from functools import partial
 
 import pytest
 
-from figures.core.captions.agreement.drawn import drawn_parts
 from figures.core.captions.agreement.review import review
-from figures.core.graphics.page import page_for
-from figures.core.pipeline import prepare
-from figures.core.spec.request import FigureRequest
-from tests.figures.core.captions.drawn import chart, rows
+from tests.figures.core.captions.drawn import chart, parts_among, rows
 
 
 def bars(values):
@@ -31,23 +27,21 @@ REQUESTS = {
 }
 
 
-@cache
-def parts(name):
-    prepared = prepare(FigureRequest.parse(REQUESTS[name]), {})[1]
-    return drawn_parts(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
+parts = partial(parts_among, REQUESTS)
 
 
 @pytest.mark.parametrize("noun", ["seeds", "independent runs", "folds", "splits"])
 def test_a_count_of_repeats_must_be_the_figures(noun):
     right, other = (review(f"Accuracy over {n} {noun} (mean ± SD)", parts("apart")) for n in (3, 5))
-    assert not right.unconfirmed
+    assert not right.unchecked
     assert not right.mismatches
-    assert other.unconfirmed == [f"5 {noun}"]
+    assert f"“5 {noun}”" in other.mismatches[0].message
 
 
 @pytest.mark.parametrize("verb", ["outperformed", "exceeded", "surpassed"])
-def test_outperforming_is_listed_as_not_checked(verb):
-    assert review(f"CNN {verb} ViT.", parts("apart")).unchecked == [f"CNN {verb} ViT"]
+def test_outperforming_is_a_comparison(verb):
+    assert review(f"CNN {verb} ViT.", parts("apart")).mismatches
+    assert review(f"ViT {verb} CNN.", parts("apart")).agreeing
 
 
 @pytest.mark.parametrize(
@@ -57,6 +51,6 @@ def test_outperforming_is_listed_as_not_checked(verb):
         ("Accuracy was similar in both groups.", "alike", "apart"),
     ],
 )
-def test_what_the_figure_plainly_denies_is_unconfirmed(caption, true, false):
-    assert not review(caption, parts(true)).unconfirmed
-    assert review(caption, parts(false)).unconfirmed
+def test_what_the_figure_plainly_denies_is_unchecked(caption, true, false):
+    assert not review(caption, parts(true)).unchecked
+    assert review(caption, parts(false)).unchecked

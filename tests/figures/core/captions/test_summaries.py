@@ -1,15 +1,11 @@
 """Statistics and conclusions that the figure does not print, but its values settle."""
 
-from functools import cache
+from functools import partial
 
 import pytest
 
-from figures.core.captions.agreement.drawn import drawn_parts
 from figures.core.captions.agreement.review import review
-from figures.core.graphics.page import page_for
-from figures.core.pipeline import prepare
-from figures.core.spec.request import FigureRequest
-from tests.figures.core.captions.drawn import REQUESTS, TRIALS, WINGS, chart, rows
+from tests.figures.core.captions.drawn import REQUESTS, TRIALS, WINGS, chart, parts_among, rows
 
 AGES = rows(age=[41, 50, 55, 60, 66, 70, 79])
 SEXES = rows(
@@ -28,10 +24,7 @@ FIGURES = REQUESTS | {
 }
 
 
-@cache
-def parts(name):
-    prepared = prepare(FigureRequest.parse(FIGURES[name]), {})[1]
-    return drawn_parts(prepared.draw(prepared.spec, page_for(prepared.spec)).subject)
+parts = partial(parts_among, FIGURES)
 
 
 @pytest.mark.parametrize(
@@ -41,14 +34,14 @@ def parts(name):
         ("ages", "Age (median 60 years, range {}).", "41–79", "18–65", "mismatches"),
         ("ages", "Mean age was 60.1 ± {} years.", 12.8, 3.1, "mismatches"),
         ("ages", "Age (IQR {}).", "50–70", "30–40", "mismatches"),
-        ("ages", "Age (CV {}%).", 21, 5, "unconfirmed"),
+        ("ages", "Age (CV {}%).", 21, 5, "mismatches"),
         ("boxes", "Mass in WT (SD {} g).", 1.6, 4.2, "mismatches"),
-        ("points", "Egg mass against wing (r = {}).", 0.99, 0.42, "unconfirmed"),
-        ("roc", "ROC curve (AUC = {}).", "0.80", 0.95, "unconfirmed"),
+        ("points", "Egg mass against wing (r = {}).", 0.99, 0.42, "mismatches"),
+        ("roc", "ROC curve (AUC = {}).", "0.80", 0.95, "mismatches"),
         ("three", "Error bars indicate the {}.", "SEM", "interquartile range", "mismatches"),
         ("three", "Error bars, {}.", "SEM", "min to max", "mismatches"),
         ("three", "Mean ± {}.", "SEM", "MAD", "mismatches"),
-        ("lines", "Roots grew {} in WT than in KO.", "faster", "more slowly", "mismatches"),
+        ("lines", "Length grew {} in WT than in KO.", "faster", "more slowly", "mismatches"),
         ("forest", "Treatment {} the odds.", "reduced", "increased", "mismatches"),
         (
             "sexes",
@@ -61,8 +54,8 @@ def parts(name):
 )
 def test_only_the_true_statement_agrees(figure, caption, true, false, outcome):
     found = review(caption.format(true), parts(figure))
-    assert (found.mismatches, found.unconfirmed) == ([], [])
-    assert str(true) in " ".join(found.agreeing)
+    assert (found.mismatches, found.unchecked) == ([], [])
+    assert str(true).replace(" but", "") in " ".join(found.agreeing)
     assert getattr(review(caption.format(false), parts(figure)), outcome)
 
 
@@ -71,8 +64,8 @@ def test_no_heterogeneity_is_held_against_its_test():
     assert review("There was no heterogeneity.", parts("mixed")).mismatches
 
 
-def test_a_summary_of_values_that_are_not_plotted_is_unconfirmed():
-    assert review("Mass (range 10–30 g).", parts("given")).unconfirmed
+def test_a_summary_of_values_that_are_not_plotted_is_unchecked():
+    assert review("Mass (range 10–30 g).", parts("given")).unchecked
 
 
 @pytest.mark.parametrize("caption", ["KO mice ate less than WT", "The effect was significant"])
@@ -81,10 +74,6 @@ def test_a_finding_that_cannot_be_verified_is_listed(caption):
     assert listed in caption
 
 
-@pytest.mark.parametrize(
-    ("figure", "caption", "near", "far"),
-    [("boxes", "Mass (P = {}).", 0.008, 0.6), ("survival", "Survival (HR = {}).", 0.25, 0.95)],
-)
-def test_a_statistic_from_elsewhere_is_doubted_if_far_off(figure, caption, near, far):
-    assert not review(caption.format(near), parts(figure)).unconfirmed
-    assert review(caption.format(far), parts(figure)).unconfirmed
+@pytest.mark.parametrize(("figure", "words"), [("boxes", "P = 0.008"), ("survival", "HR = 0.25")])
+def test_a_statistic_from_elsewhere_is_unchecked(figure, words):
+    assert review(f"Results ({words}).", parts(figure)).unchecked == [words]

@@ -106,7 +106,7 @@ def test_the_click_mends_a_panels_own_caption(cast):
 def test_a_manuscripts_own_legend_stops_the_export_until_it_agrees(cast):
     manuscript = manuscript_of(cast, drawn(cast, **BARS, caption=""))
     entry = change_figure(cast.editor, only_entry(manuscript), caption="Ours (n = 9 per group).")
-    with pytest.raises(Refusal, match="says “n = 9 per group”"):
+    with pytest.raises(Refusal, match="says “n = 9”"):
         start_export(cast.editor, manuscript)
     client = signed_in(cast.editor)
     assert "Bring the caption up to date" in client.get(manuscript.get_absolute_url()).text
@@ -129,3 +129,22 @@ def test_a_photograph_with_no_caption_stops_the_export_whatever_the_reason(cast)
         caption=entry.caption.replace("[describe what it shows]", "of the colony"),
     )
     assert start_export(cast.editor, manuscript).figures.get().caption.endswith("of the colony.")
+
+
+def test_one_click_vouches_for_a_result_until_the_data_change(cast):
+    first = drawn(cast, **BARS, caption="Mass (n = 11). Liver fat was 40% of the total.")
+    client = signed_in(cast.editor)
+    assert first.verdict == "incomplete"
+    assert "“40%”</li>" in client.get(first.figure.get_absolute_url()).text
+    client.post(url("figures:caption", first.figure_id), {"vouch": "", "based_on": first.pk})
+    vouched = current(first)
+    assert (vouched.verdict, vouched.request.qa.vouch_for) == ("pass", ["40%"])
+    changed = edited(cast, vouched, data=BARS["data"] | {"where": {"mass_g": {"min": 1}}})
+    assert changed.verdict == "incomplete"
+
+
+def test_a_manuscripts_own_legend_with_a_result_that_is_not_shown_needs_a_reason(cast):
+    manuscript = manuscript_of(cast, drawn(cast, **BARS, caption=""))
+    entry = change_figure(cast.editor, only_entry(manuscript), caption="Fat was 40% of the total.")
+    obstacle = Standing(fresh(entry)).obstacle
+    assert ("“40%”" in obstacle.message, obstacle.can_override) == (True, True)

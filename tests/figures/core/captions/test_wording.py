@@ -22,7 +22,7 @@ REQUESTS = Path(__file__).parents[4] / "benchmarks" / "requests"
 
 
 def of(outcome):
-    return wording_for(outcome.delivered.subject, outcome.delivered.evidence)
+    return wording_for(outcome.delivered.subject)
 
 
 def caption(*args, **options):
@@ -148,7 +148,7 @@ def test_the_requests_own_words_are_kept():
 
 
 def test_a_fault_in_drafting_does_not_cost_the_figure(monkeypatch, caplog):
-    monkeypatch.setattr("figures.core.captions.wording._drafted", lambda *_: 1 / 0)
+    monkeypatch.setattr("figures.core.kinds.chart.subject.draft_chart", lambda *_: 1 / 0)
     assert bundle(make("box", **QUICK)).sidecar.caption == ""
     assert "could not be drafted" in caplog.text
 
@@ -174,7 +174,7 @@ def test_every_chart_of_the_benchmark_gets_words(name):
             drawing = prepared.draw(prepared.spec, page_for(prepared.spec))
         except Refusal:
             continue
-        wording = wording_for(drawing.subject, drawing.evidence)
+        wording = wording_for(drawing.subject)
         for text in (wording.caption, wording.alt_text):
             assert text.endswith(".")
             assert not {"None", "nan", "inf"} & set(text.replace(".", " ").split())

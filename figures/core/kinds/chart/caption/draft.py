@@ -1,6 +1,7 @@
 """A chart's caption: what is shown, what each mark means, n, and what was fitted or tested."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from figures.core.captions.selection import selection
 from figures.core.evidence import Evidence
@@ -8,13 +9,15 @@ from figures.core.graphics.text.prose import Draft, listed, opening, readable, w
 from figures.core.kinds.chart.caption import frames, results, symbols
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.guides import guides
-from figures.core.kinds.chart.subject import ChartSubject
+
+if TYPE_CHECKING:
+    from figures.core.kinds.chart.subject import ChartSubject
 
 _MOST_DESCRIBED = 4
 """Facets. Of more, the alt text gives only what they span together."""
 
 
-def draft_chart(subject: ChartSubject, evidence: Evidence) -> Draft:
+def draft_chart(subject: "ChartSubject", evidence: Evidence) -> Draft:
     plot, charts = subject.plot, frames.charts_in(subject, evidence)
     first, stated = frames.with_shared_titles(charts[0].common, plot), readable(plot.title)
     topic = opening(first.kind.topic(first)) + frames.topic_suffix(plot)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from figures.core.evidence import Evidence
 from figures.core.graphics.axes.title import name_of
@@ -12,9 +13,11 @@ from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.frames.evidence import across_frames
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.plot import Frame, Plot
-from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
+
+if TYPE_CHECKING:
+    from figures.core.kinds.chart.subject import ChartSubject
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Described:
     facets: dict[str, Facts]
 
 
-def charts_in(subject: ChartSubject, evidence: Evidence) -> list[Described]:
+def charts_in(subject: "ChartSubject", evidence: Evidence) -> list[Described]:
     if subject.parts[0] is subject:
         facts = Facts(subject.spec.chart, subject.plot, evidence)
         return [Described("", facts, facts, {"": facts})]
@@ -93,7 +96,7 @@ def facet_names(plot: Plot) -> Iterator[str]:
         yield f"It has {len(names)} panels: {shown}" if names[1:] else f"Its one panel is {shown}"
 
 
-def _described(parts: list[ChartSubject], whole: Evidence, *, has_layers: bool) -> Described:
+def _described(parts: list["ChartSubject"], whole: Evidence, *, has_layers: bool) -> Described:
     chart, plot = parts[0].spec.chart, parts[0].plot
     frames = [_by_itself(part.plot.frames[0]) for part in parts]
     facets = [frame.facet.name if frame.facet else "" for frame in frames]

@@ -7,9 +7,9 @@ from figures.core.graphics.text.prose import (
     count_range,
     listed,
     readable,
+    write_p,
 )
 from figures.core.kinds.chart.caption.facts import Facts
-from figures.core.kinds.chart.printed import write_p
 from figures.core.spec.response import Statistic
 
 _NOUNS = {"subjects": " subjects", "estimates": " estimates", "cells with a value": " cells"}

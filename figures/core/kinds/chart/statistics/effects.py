@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from figures.core.arrays import Rows
+from figures.core.graphics.text.prose import write_p
 from figures.core.kinds.chart import claims
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
-from figures.core.kinds.chart.printed import Row, write_p
+from figures.core.kinds.chart.printed import Row
 from figures.core.kinds.chart.reading.studies import Studies
 from figures.core.kinds.chart.statistics import meta_analysis
 from figures.core.tables import Column, in_natural_order

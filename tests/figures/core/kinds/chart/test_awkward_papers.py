@@ -19,7 +19,7 @@ UNCHECKED = {"qa": {"enabled": False}}
 
 
 def caption(outcome):
-    return wording_for(outcome.delivered.subject, outcome.delivered.evidence).caption
+    return wording_for(outcome.delivered.subject).caption
 
 
 def forest(column, limits=("lo", "hi"), *, is_plain=False, **chart):

@@ -14,7 +14,7 @@ BARS = {"type": "bar", "x": "diet", "y": "mass_g"}
 
 
 def caption(outcome):
-    return wording_for(outcome.delivered.subject, outcome.delivered.evidence).caption
+    return wording_for(outcome.delivered.subject).caption
 
 
 def drawn(outcome, role):

@@ -18,7 +18,7 @@ STUDIES = "study,OR,lo,hi\nA,1.6,0.2,5\nB,2,1.6,3\n"
 
 
 def caption(outcome):
-    return wording_for(outcome.delivered.subject, outcome.delivered.evidence).caption
+    return wording_for(outcome.delivered.subject).caption
 
 
 def signs(outcome):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from figures.core.graphics.text import markup
+from figures.core.graphics.text.prose import write_p
 from figures.core.graphics.text.typeset import typeset
-from figures.core.kinds.chart.printed import write_p
 from figures.core.scene.model import Shape, Text
 from figures.core.spec.request import FigureRequest
 from proofplate.errors import Refusal

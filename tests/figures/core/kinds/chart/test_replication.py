@@ -28,7 +28,7 @@ PAIRS = {"x": "visit", "y": "mass_g", "subject": "id", "compare": "paired_t", "e
 
 
 def caption(outcome):
-    return wording_for(outcome.delivered.subject, outcome.delivered.evidence).caption
+    return wording_for(outcome.delivered.subject).caption
 
 
 @pytest.mark.parametrize("kind", ["bar", "box", "violin", "scatter"])

@@ -1,0 +1,245 @@
+"""A chart's values as a table, for a caption to be checked against."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from figures.core.arrays import Floats, Rows
+from figures.core.captions.shown import Scale, Shown, Value
+from figures.core.graphics.axes.title import Title, name_of, unit_of
+from figures.core.graphics.text import markup
+from figures.core.kinds.chart.caption.facts import Facts, place_on
+from figures.core.kinds.chart.data.subjects import count_in
+from figures.core.kinds.chart.layers import Cells
+from figures.core.kinds.chart.plot import Axis
+from figures.core.tables import Column
+from figures.core.tables.sampling import Marks
+
+if TYPE_CHECKING:
+    from figures.core.kinds.chart.subject import ChartSubject
+
+_MOST_MARKS = 5000
+_MOST_SUMMARISED = 60
+_OBSERVED_PER_VALUE = 10
+
+
+def shown_by(subject: "ChartSubject", most: int | None) -> list[Shown]:
+    """One for each measure, with all its facets. Past `most` values, it has none."""
+    by_measure: dict[str, list[ChartSubject]] = {}
+    for part in subject.parts:
+        by_measure.setdefault(_axes(_facts(part))[0].text, []).append(part)
+    return [_shown(parts, most) for parts in by_measure.values()]
+
+
+def _facts(part: "ChartSubject") -> Facts:
+    return Facts(part.spec.chart, part.plot, part.evidence)
+
+
+def _axes(facts: Facts) -> tuple[Title, Title, Axis]:
+    """What is measured, what names the series, and what it is measured along."""
+    plot = facts.plot
+    if plot.color and facts.layers("cells"):
+        return plot.color.title, plot.y.title, plot.x
+    is_binned = any(each.kind == "bin" for each in facts.evidence.sampling.marks)
+    return (facts.along if is_binned else facts.measured).title, plot.legend_title, facts.along
+
+
+def _scale(title: Title) -> Scale:
+    return Scale(name=name_of(title), unit=_unit(title))
+
+
+def _unit(title: Title) -> str:
+    """An axis called "Week" is in weeks."""
+    time = re.search(r"(?i)\b(?:hour|day|week|month|year)(?=s\b|$)", name_of(title))
+    return unit_of(title) or (f"{time[0].lower()}s" if time else "")
+
+
+def _shown(parts: Sequence["ChartSubject"], most: int | None) -> Shown:
+    facts, facet = _facts(parts[0]), parts[0].plot.frames[0].facet
+    chart, (measure, series, along) = facts.chart, _axes(facts)
+    marks = [each for part in parts for each in part.evidence.sampling.marks]
+    is_small = not most or sum(len(each.y) for each in marks) <= most * _OBSERVED_PER_VALUE
+    values = [each for part in parts for each in _values(part)] if is_small else []
+    values += _guides(facts)
+    if most and len(values) > most:
+        values = [each for each in values if each.quantity not in {"mark", "step"}][:most]
+    places = [each.x for each in marks if is_small and each.kind not in {"bin", "binned"}]
+    is_scale = places and (along.kind != "category" or along.sequence)
+    x = np.concatenate(places) if is_scale else np.empty(0)
+    if along.sequence == "number" and len(x):
+        x = np.array([_number(name) for name in along.categories])
+    centre = (
+        ""
+        if facts.evidence.sampling.aggregate not in {"mean", "median"}
+        else str(facts.evidence.sampling.aggregate)
+    )
+    roles = {"bar": "bar", "line": "line", "points": "point"}
+    centres = {roles[x.role]: centre for x in facts.layers(*roles) if x.keyed}
+    if facts.layers("box"):
+        centres = {"box": "median", "line": "median"} | ({"diamond": "mean"} if chart.error else {})
+    return Shown(
+        measure=_scale(measure),
+        dimensions=(
+            Scale(name=" ".join(facet.columns) if facet else ""),
+            _scale(series),
+            _scale(along.title),
+        ),
+        values=[each for each in values if np.isfinite(each.value)],
+        x_range=(np.nanmin(x), np.nanmax(x)) if np.isfinite(x).any() else None,
+        has_log_axis=any(
+            x.kind == "log" or "log" in x.title.text.lower() for x in facts.plot.axes.values()
+        ),
+        has_intervals=facts.plot.table is not None,
+        has_outliers=bool(facts.layers("box") and facts.layers("points") and not chart.points),
+        centres=centres,
+        counts=_counts(parts),
+    )
+
+
+def _number(name: str) -> float:
+    try:
+        return float(markup.plain(name).replace("−", "-"))
+    except ValueError:
+        return np.nan
+
+
+def _guides(facts: Facts) -> Iterator[Value]:
+    chart, unit = facts.chart, unit_of(facts.measured.title) or ""
+    for line in chart.reference_lines:
+        if isinstance(at := getattr(line, facts.measured.key), float | int):
+            yield Value("reference", at, (), unit)
+    if facts.value("n", "Up") is not None and facts.plot.own_colors:
+        yield Value("p_limit", chart.thresholds.p)
+        yield Value("effect_limit", chart.thresholds.effect)
+
+
+def _values(part: "ChartSubject") -> Iterator[Value]:
+    facts, facet = _facts(part), part.plot.frames[0].facet
+    measure, _, along = _axes(facts)
+    unit, where, marks = (
+        _unit(measure),
+        facet.name if facet else "",
+        part.evidence.sampling.marks,
+    )
+    for layer in facts.plot.layers:
+        if isinstance(layer, Cells):
+            rows = enumerate(layer.values[: _MOST_MARKS // len(layer.values[0]) + 1])
+            marks = [
+                Marks(facts.plot.y.categories[y], np.arange(len(row), dtype=float), row)
+                for y, row in rows
+            ]
+
+    def names(series: str, x: float) -> tuple[str, ...]:
+        if along.kind == "category":
+            return where, markup.plain(series), markup.plain(along.categories[round(x)])
+        return (
+            where,
+            markup.plain(series),
+            place_on(along, x) if along.kind == "date" else f"{x:.12g}",
+        )
+
+    for each in (x for x in marks if x.kind in {"value", "step"} and len(x.y) <= _MOST_MARKS):
+        is_step, known = each.kind == "step", np.isfinite(each.y)
+        for x, y in zip(each.x[known].tolist(), each.y[known].tolist(), strict=True):
+            yield Value(
+                "step" if is_step else "mark",
+                y * (100 if is_step else 1),
+                names(each.series, x),
+                unit,
+            )
+        if not (is_step or part.evidence.sampling.aggregate) and along.kind == "linear":
+            yield Value(
+                "auc",
+                float(np.trapezoid(each.y[known], each.x[known])),
+                (markup.plain(each.series),),
+            )
+            yield from _correlation(each, (where, markup.plain(each.series)))
+    samples = [x for x in marks if x.kind in {"observation", "binned"}]
+    has_centres = any(x.kind == "value" for x in marks)
+    for each in samples:
+        whose = where, markup.plain(each.series)
+        places = np.unique(each.x.round() if along.kind == "category" else each.x)
+        if each.kind == "observation" and along.kind != "category":
+            yield from _correlation(each, whose)
+            yield from _summaries(each.x, whose, _unit(along.title), "x_")
+        for x in (
+            places.tolist() if each.kind == "observation" and len(places) <= _MOST_MARKS else ()
+        ):
+            own = each.y[(each.x.round() if along.kind == "category" else each.x) == x]
+            if not has_centres:
+                centre = np.median(own) if facts.layers("box", "violin") else own.mean()
+                yield Value("mark", float(centre), names(each.series, x), unit)
+            if len(places) * len(samples) <= _MOST_SUMMARISED * (
+                len(samples) if len(places) == 1 else 1
+            ):
+                yield from _summaries(own, names(each.series, x), unit)
+        if len(places) > 1 and any(whose) and len(samples) <= _MOST_SUMMARISED:
+            yield from _summaries(each.y, whose, unit)
+    if samples:
+        yield from _summaries(np.concatenate([x.y for x in samples]), (where,), unit)
+
+
+def _summaries(
+    values: Floats, names: tuple[str, ...], unit: str, prefix: str = ""
+) -> Iterator[Value]:
+    if len(values := values[np.isfinite(values)]) < 2:
+        return
+    low, q1, median, q3, high = np.percentile(values, [0, 25, 50, 75, 100])
+    mean, sd, names = values.mean(), values.std(ddof=1), tuple(filter(None, names))
+    found = {"min": low, "median": median, "max": high, "mean": mean}
+    found |= (
+        {}
+        if prefix
+        else {"q1": q1, "q3": q3, "iqr": q3 - q1, "sd": sd, "sem": sd / len(values) ** 0.5}
+    )
+    yield from (Value(prefix + name, float(x), names, unit) for name, x in found.items())
+    if not prefix:
+        # Prism and SPSS place the quartiles in another way.
+        other = np.percentile(values, [25, 75], method="weibull").tolist()
+        yield from (
+            Value(x, y, names, unit) for x, y in zip(("other_q1", "other_q3"), other, strict=True)
+        )
+    if mean and not prefix:
+        yield Value("cv", float(100 * sd / mean), names, "%")
+
+
+def _correlation(marks: Marks, names: tuple[str, ...]) -> Iterator[Value]:
+    known = np.isfinite(marks.x) & np.isfinite(marks.y)
+    x, y = marks.x[known], marks.y[known]
+    if len(x) > 2 and np.ptp(x) and np.ptp(y) and np.isfinite(r := np.corrcoef(x, y)[0, 1]):
+        yield Value("r", float(r), tuple(filter(None, names)))
+
+
+def _counts(parts: Sequence["ChartSubject"]) -> dict[str, Callable[[], list[Value]]]:
+    if not (plotted := parts[0].evidence.plotted):
+        return {}
+    subject, chart = parts[0].evidence.sampling.subject, parts[0].request.chart
+    used = {chart.x, chart.group, chart.value, *chart.y_columns}
+    columns = [x for x in plotted.table.columns if x.name not in used]
+    counts: dict[str, Callable[[], list[Value]]] = {
+        x.name: partial(_counted, parts, partial(count_in, x)) for x in columns
+    }
+    return counts | (
+        {"": partial(_counted, parts, partial(_rows_of, subject, plotted.rows))} if subject else {}
+    )
+
+
+def _rows_of(subject: Column, plotted: Rows, rows: Rows) -> int:
+    """A subject's first row stands for all of them."""
+    codes = subject.categories().codes
+    return int(np.isin(codes[plotted], codes[rows]).sum())
+
+
+def _counted(parts: Sequence["ChartSubject"], count: Callable[[Rows], int]) -> list[Value]:
+    found, every = [], []
+    for part in parts:
+        facet, drawn = part.plot.frames[0].facet, part.evidence.sampling.drawn
+        for group, rows in drawn.items():
+            names = [facet.name if facet else "", *(group or "").split(", ")]
+            found.append(Value("n", count(rows), tuple(filter(None, names))))
+            every.append(rows)
+    whole = [Value("n", count(np.concatenate(every)))] if every else []
+    return [x for x in found if x.names] + whole
