@@ -65,7 +65,9 @@ def edit_figure(
 ) -> FigureSpec:
     """Add a version that is drawn from `request`, which replaces the last one whole."""
     require_role(actor, figure.team, Role.EDITOR)
-    if request.panels and (base := figure.versions.filter(pk=based_on).first()):
+    if (request.panels or request.qa.vouch_for) and (
+        base := figure.versions.filter(pk=based_on).first()
+    ):
         request = with_words_following(base, request)
     version, start = _checked_version(figure.team, request)
     written = figure.versions.filter(pk=based_on).exclude(written_by="").first()
