@@ -24,7 +24,6 @@ _SEPARATOR_NAMES = {
     WIDE_SPACES: "runs of spaces",
 }
 _BY_NAME = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "space": SPACES}
-_DECIMAL_COMMA = re.compile(r"((?<=[;\t])-?\d+(?=,\d+(?:[;\t]|$))|^-?\d+(?=,\d+[;\t])),")
 _RUN_OF_SPACES, _RUN = re.compile(r"(?<=[^\s,;|])  +(?=[^\s,;|])"), "\x1f"
 _CANDIDATES = ["\t", ";", "|", _RUN, ",", SPACES]
 _LONGEST_LINE = 500
@@ -98,10 +97,11 @@ def detect_dialect(lines: list[str], separator: str | None = None) -> Dialect:
 
 def _for_detector(line: str) -> str:
     """CleverCSV knows neither runs of spaces nor decimal commas, so they are spelled otherwise."""
-    line = _DECIMAL_COMMA.sub(r"\1.", line[:_LONGEST_LINE].removesuffix("\n"))
-    if re.search(r"\t|;(?! )", line):
-        return line.replace(" ", "") + "\n"
-    return _RUN_OF_SPACES.sub(_RUN, line) + "\n"
+    line = line[:_LONGEST_LINE].removesuffix("\n")
+    if not re.search(r"\t|;(?! [^\d-])", line):
+        return _RUN_OF_SPACES.sub(_RUN, line) + "\n"
+    pieces = re.split(r"([;\t])", line)
+    return "".join("0" if looks_like_value(x.strip()) else x.replace(" ", "") for x in pieces) + "\n"
 
 
 def _ask(sample: str) -> NoReturn:

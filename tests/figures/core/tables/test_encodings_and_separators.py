@@ -42,6 +42,7 @@ def test_one_that_cannot_be_right_is_refused(data, refusal):
     ("text", "row"),
     [
         ("Dose, mg;Mass, g\n1,5;2,5\n3,5;4,5\n", ["1.5", "2.5"]),
+        ("Yield, %;Cost, $\n1,5%;1.234,5\n3,5%;4.345,6\n", ["1.5", "1234.5"]),
         ("Cell type;Body mass\nDrug A;1\nDrug B;2\nSource: field notes\n", ["Drug A", "1"]),
         ("\tWT\tKO\n1\t2\t3\n2\t4\t5\n", ["1", "2", "3"]),
     ],
