@@ -16,6 +16,7 @@ from proofplate.backups.archive import (
 )
 from proofplate.backups.ownership import rows_of
 from proofplate.backups.rows import as_lines, columns_of, label_of
+from proofplate.decoding import media_type
 from proofplate.teams.access import require_role
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit import audit
@@ -26,16 +27,6 @@ EXPORT = Format("Proofplate team export", 1)
 SECRET_COLUMNS = {"sealed_key", "secret_hash"}
 # Answers that are kept to be repeated. Each is a copy of something else, and may hold a secret.
 LEFT_OUT = {"api.rememberedrequest"}
-# A stored file has no name of its own, so its first bytes give it an ending.
-ENDINGS = {
-    rb"\x89PNG": ".png",
-    rb"\xff\xd8\xff": ".jpg",
-    rb"GIF8": ".gif",
-    rb"RIFF....WEBP": ".webp",
-    rb"II\*\x00|MM\x00\*": ".tiff",
-    rb"%PDF-": ".pdf",
-    rb"(<\?xml[^>]*>\s*)?<svg\b": ".svg",
-}
 
 
 class _Pipe:
@@ -95,8 +86,12 @@ def _people_in(tables: list[models.QuerySet[Any]]) -> models.QuerySet[User]:
 
 
 def _ending(file: IO[bytes] | None) -> str:
+    """A stored file has no name of its own, so its first bytes give it an ending."""
     if file is None:
         return ""
     opening = file.read(200)
     file.seek(0)
-    return next((end for start, end in ENDINGS.items() if re.match(start, opening, re.DOTALL)), "")
+    if re.match(rb"(<\?xml[^>]*>\s*)?<svg\b", opening):
+        return ".svg"
+    kind, _, name = media_type(opening).partition("/")
+    return f".{name.replace('jpeg', 'jpg')}" if kind == "image" or name == "pdf" else ""

@@ -19,7 +19,7 @@ from proofplate.cli import main
 from proofplate.errors import Answer, Question
 from proofplate.jobs.models import Step
 from proofplate.jobs.runner import fail
-from tests.figures.core.tables.test_prism import DOSES, GROWTH, pzfx
+from tests.figures.core.tables.files.test_prism import DOSES, GROWTH, pzfx
 from tests.figures.shell.samples import start, upload, url
 from tests.figures.shell.test_pages import MARKUP, latest_request, parsed, submit, text_of
 from tests.support.cast import api_client, signed_in

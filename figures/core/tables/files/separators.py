@@ -101,7 +101,9 @@ def _for_detector(line: str) -> str:
     if not re.search(r"\t|;(?! [^\d-])", line):
         return _RUN_OF_SPACES.sub(_RUN, line) + "\n"
     pieces = re.split(r"([;\t])", line)
-    return "".join("0" if looks_like_value(x.strip()) else x.replace(" ", "") for x in pieces) + "\n"
+    return (
+        "".join("0" if looks_like_value(x.strip()) else x.replace(" ", "") for x in pieces) + "\n"
+    )
 
 
 def _ask(sample: str) -> NoReturn:

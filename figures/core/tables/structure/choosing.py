@@ -29,7 +29,7 @@ def choose_block(
     wanted: Sequence[str],
     read: Callable[[Sheet], Table],
 ) -> Block | None:
-    """The one that the request settles on; None for the whole sheet. Otherwise it asks."""
+    """The table that the request means, or None for the whole sheet. Asks if that is unclear."""
     if row := reading.header_row:
         blocks = [each for each in blocks if each.region.top <= row <= each.region.bottom]
     if len(blocks) < 2 or reading.header_row == 0:
@@ -90,7 +90,7 @@ def joined(sheet: Sheet, blocks: list[Block], reading: Reading, subject: str) ->
 
 
 def _titles(blocks: list[Block]) -> list[str]:
-    """What tells tables apart once they are joined."""
+    """A distinct name for each table, for the column that joining adds."""
     titles = [block.title or block.names[0] for block in blocks]
     if all(titles) and len(set(titles)) == len(titles):
         return titles
@@ -98,7 +98,7 @@ def _titles(blocks: list[Block]) -> list[str]:
 
 
 def are_stacked_alike(blocks: list[Block]) -> bool:
-    """Whether to read them as one would pool them unseen."""
+    """Whether reading them as one table would pool their rows without the user's knowing."""
     return _can_be_joined(blocks) and len({block.region.left for block in blocks}) == 1
 
 

@@ -115,7 +115,7 @@ class Checker:
         return any(any(self.votes(summary.index, rows, statistics)) for rows in scopes)
 
     def _scopes(self, summary: SummaryRow) -> list[NDArray[np.intp]]:
-        """All rows; those just above and just below; and those of the group that it names."""
+        """The sets of rows that it could sum up: all, those above, those below, or its group's."""
         row, everything = self._profile.row(summary.index), self._observations
         after = bisect(self._group_starts, summary.index)
         scopes = [everything]

@@ -173,7 +173,7 @@ def _by_name(profile: Profile, labelled: list[SummaryRow]) -> Summaries:
 
 
 def _without_names(run: list[SummaryRow], profile: Profile, checker: Checker) -> list[SummaryRow]:
-    """Without a first row such as N for north, Max or "Total protein", which is only a name."""
+    """The run, less a first row that is data named like a statistic: N (north), Max."""
     first = run[0]
     if first.is_plain and first.kind not in {"count", "extreme", "spread", "overall"}:
         return run
@@ -182,7 +182,7 @@ def _without_names(run: list[SummaryRow], profile: Profile, checker: Checker) ->
 
 
 def _add_rows_below(found: Summaries, profile: Profile) -> None:
-    """A few last rows under a Mean are further results, such as a fold change."""
+    """Count a few last rows under a Mean as summaries too, such as a fold change."""
     last, count = found.certain[-1], len(profile.grid)
     if last.column or last.index < 2 or count - last.index > _MOST_ROWS_BELOW:
         return

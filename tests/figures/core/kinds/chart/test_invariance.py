@@ -84,9 +84,8 @@ def as_workbook(rows):
 
 
 def evidence(name, content):
-    request = FigureRequest.parse(
-        {"chart": CHARTS[name] | {"type": name.split()[0]}, "data": {"where": {"site": "Leeds"}}}
-    )
+    data = {"where": {"site": "Leeds"}, "independent": True}
+    request = FigureRequest.parse({"chart": CHARTS[name] | {"type": name.split()[0]}, "data": data})
     _, prepared = prepare(request, {"data": TableFile("table", content)})
     return prepared.draw(prepared.spec, page_for(prepared.spec)).evidence
 

@@ -183,5 +183,5 @@ def test_a_plain_file_is_read_without_the_heavy_libraries():
         "read_table(TableFile('t', b'a,b\\n1,2\\n'), Reading());"
         "print({'python_calamine', 'django'} & set(sys.modules))"
     )
-    root = Path(__file__).parents[4]
+    root = Path(__file__).parents[5]
     assert subprocess.check_output([sys.executable, "-c", script], cwd=root).strip() == b"set()"
