@@ -2,6 +2,7 @@
 
 import json
 
+from django.db.models import Q
 from django.utils import timezone
 
 from prompthistory.models import Document, GeneratedImage
@@ -34,11 +35,12 @@ def empty_image(removal: Removal, image: GeneratedImage) -> None:
 def _remove_inline(removal: Removal, document: Document, link: str) -> None:
     """A picture that is written out in its address is wherever that address is."""
     _replace(removal, document, link, ["header"])
-    for message in document.messages.iterator():
+    inline = Q(text__contains="data:") | Q(imported_text__contains="data:")
+    for message in document.messages.filter(inline | Q(fields__icontains="data:")).iterator():
         _replace(removal, message, link, ["text", "fields", "imported_text"])
     for record in document.imports.all():
         _replace(removal, record, link, ["notes", "changes"])
-        for part in record.parts.iterator():
+        for part in record.parts.filter(rows__icontains="data:").iterator():
             _replace(removal, part, link, ["rows"])
         # The file may spell the address in another encoding, so no imported file is kept.
         removal.change(record, source=None)

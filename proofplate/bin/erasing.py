@@ -20,7 +20,7 @@ from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.models import Role, TeamScoped, User
 from proofplate.teams.quota import finishing_accepted_work
 
-SECONDS_PER_STEP = 20
+SECONDS_PER_STEP = 120
 # Longer than a waiting writer of SQLite sleeps between its tries.
 PAUSE_SECONDS = 0.12
 
@@ -76,7 +76,7 @@ def _queue(actor: User, erasure: Erasure, **arguments: object) -> None:
         actor,
         f"{__name__}.advance",
         erasure,
-        queue=Queue.FIGURES,
+        queue=Queue.MODELS,
         arguments=arguments,
         max_attempts=10,
     )

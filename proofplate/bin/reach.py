@@ -9,6 +9,7 @@ from django.apps import apps
 from django.db import models
 
 from proofplate.bin.kinds import Ids, Table, kinds, rules
+from proofplate.long_work import long_work
 from proofplate.teams.models import Team, TeamScoped
 
 IDS_AT_ONCE = 500
@@ -48,6 +49,8 @@ def with_dependents(start: Mapping[Table, Iterable[Any]]) -> Found:
         table, ids = waiting.pop(0)
         new = ids - found[table]
         found[table] |= new
+        if len(found[table]) > IDS_AT_ONCE:
+            long_work()
         for some in chunks(new):
             following = [linking(link, some) for link in links_to(table) if not is_loose(link)]
             following += _taken_with(table, some)

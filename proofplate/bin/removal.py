@@ -7,13 +7,11 @@ from typing import Any
 from django.db import connection
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
-from proofplate.bin.actions import BinAction
 from proofplate.bin.kinds import Ids, Table, kinds, rules
 from proofplate.bin.models import Erasure
 from proofplate.bin.reach import Found, chunks, ids_of, is_loose, linking, links_to, with_dependents
 from proofplate.jobs.models import Step
 from proofplate.providers.models import ProviderCall
-from proofplate.teams.audit import audit
 from proofplate.teams.audit.blanking import blank_entries, entries_about
 from proofplate.teams.models import AuditEntry, StoredFile, TeamScoped, User
 from proofplate.teams.quota import give_back_room
@@ -37,7 +35,7 @@ class Removal:
         self.actor, self.erasure = actor, erasure
         self._entries: set[Any] = set()
         self._let_go: Found = defaultdict(set)
-        self._changed: list[TeamScoped] = []
+        self.changed: set[TeamScoped] = set()
 
     def remove(self, table: Table, ids: Ids) -> None:
         # Found again under the lock, since rows may have been linked to them meanwhile.
@@ -60,22 +58,18 @@ class Removal:
         self._let_go[table] |= set(ids)
 
     def change(self, row: TeamScoped, **values: Any) -> None:
-        """Erase a part of a row that stays. The audit log vouches afresh for what is left."""
+        """Erase a part of a row that stays."""
         rows = type(row).objects.filter(pk=row.pk)
         self._note_shared(rows)
         self.blank(AuditEntry.objects.filter(target_id=str(row.pk)))
         rows.update(**values)
-        self._changed.append(row)
+        self.changed.add(row)
 
     def blank(self, entries: QuerySet[AuditEntry]) -> None:
         self._entries |= ids_of(entries)
 
     def finish(self) -> None:
         blank_entries(self.actor, self.erasure, self._entries)
-        for row in dict.fromkeys(self._changed):
-            row.refresh_from_db()
-            if row.audit_content() is not None:
-                audit(self.actor, BinAction.PART_ERASED, row)
         for table, ids in self._let_go.items():
             for some in chunks(ids):
                 self._delete_shared(unused(table, pk__in=some))

@@ -14,6 +14,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from proofplate.bin.actions import BinAction
 from proofplate.bin.kinds import Ids, Table, kinds, rules
 from proofplate.bin.mentions import forget_mentions, withdraw_answers
 from proofplate.bin.models import Erasure
@@ -21,7 +22,7 @@ from proofplate.bin.reach import Reach, chunks, dependent_tables, ids_of
 from proofplate.bin.removal import Removal, shared_tables, unused
 from proofplate.bin.scrubbing import scrub_database
 from proofplate.teams.audit.blanking import entries_about
-from proofplate.teams.audit.chain import lock_team
+from proofplate.teams.audit.chain import audit, content_hash, lock_team
 from proofplate.teams.files import storage_faults
 from proofplate.teams.models import AuditEntry, TeamScoped, User
 
@@ -85,7 +86,21 @@ class Work:
             del waiting[-size:]
             fitting = size * SECONDS_PER_TRANSACTION / max(time.monotonic() - began, 0.001)
             size = max(1, min(int(fitting), 4 * size, LARGEST_BATCH))
+            for row in removal.changed:
+                self._vouch_for(row)
             yield
+
+    def _vouch_for(self, row: TeamScoped) -> None:
+        """For what is left of it. That may be much, so it is read before the lock is taken."""
+        began, team = timezone.now(), self.erasure.team
+        row.refresh_from_db()
+        if digest := content_hash(row):
+            others = Erasure.objects.of_team(team).exclude(pk=self.erasure.pk)
+            with transaction.atomic():
+                lock_team(team)
+                # Another erasure may have changed it meanwhile.
+                if not others.exclude(finished_at__lt=began).exists():
+                    audit(self.actor, BinAction.PART_ERASED, row, vouched=digest)
 
     def _remove_files(self) -> Iterator[None]:
         for paths in chunks(self.erasure.paths, FILES_AT_ONCE):

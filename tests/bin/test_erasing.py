@@ -20,7 +20,7 @@ from figures.services.figures import create_figure, edit_figure
 from figures.services.manuscripts.exporting import start_export
 from figures.services.manuscripts.finding import entries_of
 from prompthistory.core.tags import write_tag
-from prompthistory.models import GeneratedImage
+from prompthistory.models import GeneratedImage, PromptVersion
 from prompthistory.services.documents import create_document
 from proofplate.backups.backup import back_up
 from proofplate.bin import erasing
@@ -30,6 +30,7 @@ from proofplate.teams.audit.blanking import BLANK
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import AuditEntry, StoredFile
 from proofplate.teams.quota import quota_of, set_quota
+from tests.backups.looking import every_file, every_row
 from tests.figures.manuscripts.samples import PASSING, drawn, manuscript_of, work
 from tests.figures.shell.samples import TERNS, body, fresh, start, upload, url
 from tests.figures.shell.test_outgoing import texts_in
@@ -70,8 +71,8 @@ def places_with(mark, files):
     found |= {"cache"} if mark in repr(cached).lower() else set()
     if connection.vendor == "sqlite":
         database = Path(connection.settings_dict["NAME"])
-        # In another process: closing such a file would drop this one's locks on it. The search
-        # indexes hold trigrams, of which the first after each change of letter is written whole.
+        # In another process: closing such a file would drop this one's locks on it.
+        # A search index writes a page's first trigram whole, after a zero.
         sought = ["-e", mark, "-e", f"0{mark[:3]}"]
         command = ["grep", "-laiF", *sought, *database.parent.glob(f"{database.name}*")]
         found |= set(
@@ -144,6 +145,7 @@ def test_a_figure_goes_back_to_its_last_version_that_is_left(cast, api):
 
 
 @on_disk
+@pytest.mark.slow
 def test_a_figure_goes_with_the_table_in_its_request(cast, api, files):
     rows = [row | {"bird": MARK} for row in PASSING["data"]["rows"]]
     sent = PASSING | {"data": {"rows": rows}, "caption": "Zqxjv birds."}
@@ -199,9 +201,12 @@ def test_a_picture_goes_from_a_document_that_stays(cast, api, files):
     assert story_of(document) == [text]
     assert imported(cast.editor, cast.team, exported(cast.editor, document))
     assert signed_in(cast.viewer).get(document.get_absolute_url()).status_code == 200
+    PromptVersion.objects.filter(position__document=document).update(feedback="forged")
+    assert "altered" in verify_team(cast.team).problem
 
 
 @on_disk
+@pytest.mark.slow
 def test_an_uploaded_picture_goes_from_panels_illustrations_and_its_copies(cast, api, files):
     photo = upload(cast, "photo.png", picture())
     named = {"dataset": str(photo.pk)}
@@ -218,6 +223,7 @@ def test_an_uploaded_picture_goes_from_panels_illustrations_and_its_copies(cast,
     assert not StoredFile.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_drawn_picture_takes_its_illustration_and_leaves_its_run(cast, api):
     drawing = {"provider": "practice", "maxIterations": 1}
     version = made(
@@ -227,6 +233,19 @@ def test_a_drawn_picture_takes_its_illustration_and_leaves_its_run(cast, api):
     assert (Figure.objects.count(), StoredFile.objects.count()) == (0, 0)
     assert signed_in(cast.viewer).get(version.session_url).status_code == 200
     assert api.get(url("api:session", version.session_id)).status_code == 200
+
+
+def test_a_picture_goes_from_an_undone_merge_too(cast, api, files):
+    encoded, text = base64.b64encode(picture()).decode(), write_tag("a fox")
+    inline = element(f"data:image/png;base64,{encoded}")
+    document = imported(cast.editor, cast.team, chat(text)).document
+    merged = chat(text + inline)
+    imported(cast.editor, cast.team, merged, into=document)
+    assert api.post(url("api:document_undo", document.pk)).status_code == 200
+    imported(cast.editor, cast.team, merged, into=document)
+    erase(api, "images", GeneratedImage.objects.get())
+    assert encoded[40:80] not in repr(every_row())
+    assert every_file(files) == {}
 
 
 def test_a_second_upload_of_the_same_file_stays_and_is_named(cast, api):
