@@ -73,6 +73,7 @@ def _check_marks(frame: ReadFrame) -> None:
     kinds = {type(claim) for series in frame.series for claim in series.claims.values()}
     kinds |= {claims.Density} if frame.chart.type == "violin" else set()
     naming.check_side(frame)
+    naming.check_scales(frame)
     naming.check_legend(frame)
     naming.check_titles(frame)
     if claims.Effects in kinds:

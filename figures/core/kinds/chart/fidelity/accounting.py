@@ -52,6 +52,12 @@ def check_nothing_is_lacking(frame: ReadFrame) -> None:
     if role and not any(series.has(role) for series in frame.series):
         raise Untrue(f"The {frame.series[0].peek(role).name} are not drawn.", [frame.tracer.frame])
     for series, sample in frame.values.items():
+        if (
+            chart.type == "scatter"
+            and series.claim(Summary)
+            and not (chart.error or chart.aggregate)
+        ):
+            raise Untrue("The rows are combined, though nothing asks for that.", [])
         is_combined = len(sample.by_x.keys) < len(sample.x) if chart.points else False
         if is_combined and not series.claim(Values):
             raise Untrue(f"The {series.peek('points').name} are not drawn.", [frame.tracer.frame])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from figures.core.arrays import Floats
+from figures.core.graphics.text import markup
 from figures.core.kinds.chart.claims import Fit
 from figures.core.kinds.chart.fidelity import fitting
 from figures.core.kinds.chart.fidelity.formulas import Groups
@@ -17,9 +18,14 @@ def check_fits(frame: ReadFrame) -> None:
         has_line = len(sample.x) > 2 and np.ptp(sample.x) and len(subjects.keys) > 1
         if claim := series.claim(Fit):
             _check_fit(frame, series, sample, subjects, claim)
-        elif frame.chart.fit == "linear" and has_line:
-            # Whether a curve converges is not worked out again.
+        elif has_line if frame.chart.fit == "linear" else not _is_told_unfitted(frame, series):
             raise Untrue(f"The {series.peek('fit').name} are not drawn.", [frame.tracer.frame])
+
+
+def _is_told_unfitted(frame: ReadFrame, series: Series) -> bool:
+    """That a curve does not converge is not worked out again, but it has to be reported."""
+    found = [each for each in frame.subject.evidence.statistics if each.name == "converged"]
+    return any(not x.value and (x.group or "") == markup.plain(series.group) for x in found)
 
 
 def with_slopes(frame: ReadFrame, sample: Sample) -> Sample:

@@ -1,7 +1,9 @@
 """A forest plot's rows, weights and pooled estimates."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -62,7 +64,8 @@ def check_effects(frame: ReadFrame) -> None:
         sizes = [np.maximum(sides.max() * np.sqrt(shares), SMALLEST_SQUARE), sides]
     expected = tracer.place(x[is_placed], middle[is_placed])
     tracer.same(squares, expected[:, None], tracer.centers(squares)[:, None], sizes)
-    _check_order(frame, [lines.headings[at] for at in studies], middle)
+    # A summary row that has no interval is a square, and still comes last.
+    _check_order(frame, lines, [at for at in studies if np.isfinite(lines.values[at]).all()])
     _check_printed(frame, lines)
     tracer.checked.update({"estimate": len(lines.rows), "weight": len(lines.weights)})
     tracer.checked["pooled estimate"] += len(lines.values) - len(lines.rows)
@@ -80,6 +83,9 @@ class _Reader:
         self.frame, self.lines, self.is_ratio = frame, _Lines(), are_ratios(frame)
         columns, chart = frame.columns, frame.chart
         self.values, self.errors = self._intervals()
+        with np.errstate(divide="ignore", invalid="ignore"):
+            self.effects = np.log(self.values[:, 0]) if self.is_ratio else self.values[:, 0]
+        self.can_pool = np.isfinite(self.effects) & np.isfinite(self.errors)
         names = columns.names(chart.label) or columns.x
         assert names
         texts = names.categories().texts()
@@ -127,18 +133,23 @@ class _Reader:
                 raise Untrue(f"The table has no row “{name}” for that place in the plot.", [])
         if lost := [name for (_, name), rows in self.waiting.items() if rows]:
             raise Untrue(f"“{lost[0]}” is not drawn, and no cause is given.", [])
-        if pool and pooled is None:
-            raise Untrue("The pooled estimate is not drawn.", [])
+        if pool and len(lines.values) - len(lines.rows) not in self._diamond_counts():
+            raise Untrue("The pooled estimates are not one for each group and one for all.", [])
         return lines
 
+    def _diamond_counts(self) -> set[int]:
+        """Groups that share their studies have no overall estimate, and the caption says so."""
+        lines = self.lines
+        sizes = Counter(lines.headings[at] for at, row in lines.rows.items() if self.can_pool[row])
+        groups = sum(size > 1 for heading, size in sizes.items() if heading)
+        groups *= len(set(lines.headings.values())) > 1
+        return {groups + 1, groups} if groups and self.frame.is_told("left_out") else {groups + 1}
+
     def _pool(self, at: int, rows: Rows) -> formulas.Pooled:
-        with np.errstate(divide="ignore"):
-            effects = np.log(self.values[rows, 0]) if self.is_ratio else self.values[rows, 0]
-        usable = np.isfinite(effects) & np.isfinite(self.errors[rows])
-        is_random = self.frame.chart.pool == "random"
-        found = formulas.pooled(effects[usable], self.errors[rows[usable]], random=is_random)
+        rows, is_random = rows[self.can_pool[rows]], self.frame.chart.pool == "random"
+        found = formulas.pooled(self.effects[rows], self.errors[rows], random=is_random)
         self.lines.values[at] = np.exp(found.values) if self.is_ratio else found.values
-        self.lines.weights |= dict(zip(rows[usable].tolist(), found.weights.tolist(), strict=True))
+        self.lines.weights |= dict(zip(rows.tolist(), found.weights.tolist(), strict=True))
         return found
 
     def _intervals(self) -> tuple[Floats, Floats]:
@@ -165,13 +176,13 @@ class _Reader:
         return np.column_stack([middle, *limits]), errors
 
 
-def _check_order(frame: ReadFrame, headings: list[str], estimates: Floats) -> None:
-    if sort := frame.chart.sort:
-        earlier, later = estimates[:-1], estimates[1:]
-        is_reversed = earlier > later if sort == "ascending" else earlier < later
-        is_within = np.array(headings[:-1]) == np.array(headings[1:])
-        # A summary row that lacks an interval is a square, and still comes last.
-        if (is_reversed & is_within).any() and not frame.is_told("assumed"):
+def _check_order(frame: ReadFrame, lines: _Lines, places: list[int]) -> None:
+    sort = frame.chart.sort
+    for above, below in pairwise(places if sort else []):
+        rise = (lines.values[below][0] - lines.values[above][0]) * (
+            1 if sort == "ascending" else -1
+        )
+        if rise < 0 and lines.headings[above] == lines.headings[below]:
             raise Untrue(f"The rows are not in {sort} order.", [frame.tracer.frame])
 
 

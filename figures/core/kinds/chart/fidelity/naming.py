@@ -40,6 +40,17 @@ def check_side(frame: ReadFrame) -> None:
             raise Untrue(f"Some marks are not drawn against the {side} axis.", [line.box])
 
 
+def check_scales(frame: ReadFrame) -> None:
+    """An axis is logarithmic if that is asked for, and of dates only if its column is."""
+    for axis in (frame.tracer.along.axis, frame.tracer.up.axis):
+        is_asked = getattr(frame.chart, f"{axis.key}_scale") == "log"
+        if is_asked and axis.kind == "linear":
+            raise Untrue(f"The {axis.key} axis is not logarithmic, as asked.", [frame.tracer.frame])
+    x, kind = frame.columns.x, frame.tracer.along.axis.kind
+    if x and kind != "category" and (kind == "date") != (x.kind == "date"):
+        raise Untrue(f"The axis of “{x.name}” mistakes dates and numbers.", [frame.tracer.frame])
+
+
 def check_titles(frame: ReadFrame) -> None:
     """A title that we wrote, or a layer's name, must not be that of another plotted column."""
     columns, tracer = frame.columns, frame.tracer

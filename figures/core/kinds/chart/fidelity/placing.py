@@ -22,6 +22,7 @@ _BODIES = ("bar", "violin", "box", "points", "bubble")
 """The first of these that a series has in a category shows where its slot is."""
 _FILLED = 0.8
 """The share of a category that its series take."""
+_WIDE = ("bar", "violin", "box", "median")
 _UNCOLOURED = ("error-bar", "whisker", "median", "mean")
 
 
@@ -70,7 +71,12 @@ def slot_at(frame: ReadFrame, extents: Extents, along: float) -> Slot | None:
 def check_slots(frame: ReadFrame) -> None:
     """Bars and boxes stand apart, and a mark with no colour of its own stands by its series."""
     tracer = frame.tracer
-    if len(frame.series) < 2 or frame.chart.stacked or tracer.along.axis.kind != "category":
+    if tracer.along.axis.kind != "category":
+        return
+    for marks in (series.peek(role) for series in frame.series for role in _WIDE):
+        if thin := [each for each in tracer.pieces(marks) if np.ptp(each[:, 0]) < 0.002]:
+            raise Untrue(f"Some of the {marks.name} have no width.", tracer.spots(thin[0]))
+    if len(frame.series) < 2 or frame.chart.stacked:
         return
     by_category: dict[int, dict[Series, tuple[float, float]]] = {}
     for (series, x), extent in slots_of(frame).items():
