@@ -94,6 +94,7 @@ def _check_marks(frame: ReadFrame) -> None:
         if not _unknown(frame):
             accounting.check_nothing_is_lacking(frame)
         placing.check_slots(frame)
+    placing.check_caps(frame)
     check_guides(frame)
     check_cut_signs(frame)
 

@@ -14,7 +14,7 @@ from figures.core.kinds.chart.fidelity.frame import ReadFrame, Series
 from figures.core.kinds.chart.fidelity.marks import aggregate_of
 from figures.core.kinds.chart.fidelity.readback import TOLERANCE
 from figures.core.kinds.chart.fidelity.samples import places_on
-from figures.core.kinds.chart.fidelity.tracing import Untrue
+from figures.core.kinds.chart.fidelity.tracing import Marks, Untrue
 from figures.core.scene.model import Shape
 from figures.core.spec.chart import Aggregate
 
@@ -95,6 +95,18 @@ def check_slots(frame: ReadFrame) -> None:
                 if series in gaps and gaps[series] > min(gaps.values()) + TOLERANCE:
                     message = f"One of the {marks.name} stands by another series."
                     raise Untrue(message, tracer.spots(center[None]))
+
+
+def check_caps(frame: ReadFrame) -> None:
+    """A reader takes an error bar to end at its caps."""
+    tracer = frame.tracer
+    caps = Marks("caps", [*frame.scene.find(Shape, "error-cap")])
+    ends = tracer.vertices(Marks("error bars", [*frame.scene.find(Shape, "error-bar")]))
+    if len(centers := tracer.centers(caps)):
+        for own, true in zip(centers.T, ends.T, strict=True):
+            true = np.sort(np.append(true, np.inf))
+            if (astray := true[np.searchsorted(true, own - TOLERANCE)] > own + TOLERANCE).any():
+                raise Untrue("A cap is not at an end of its bar.", tracer.spots(centers[astray]))
 
 
 def check_order(frames: Sequence[ReadFrame]) -> None:

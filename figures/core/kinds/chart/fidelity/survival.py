@@ -76,10 +76,12 @@ def _is_event(frame: ReadFrame, column: str, value: str, claim: Survival) -> boo
 
 
 def _rises(frame: ReadFrame, series: Series, whole: int) -> bool:
-    """As the curve starts. If the axis's title is not the author's, as that title says."""
+    """As the axis's title says, where it is plain; or else as the curve starts."""
     tracer = frame.tracer
-    if frame.chart.y_label is None and tracer.up.title:
-        return not tracer.up.title.startswith("Survival")
+    if re.search(r"(?i)cumulative (incidence|mortality|risk)", tracer.up.title):
+        return True
+    if re.match(r"(?i)(?!.*\b(1|one))(.*survival)", tracer.up.title):
+        return False
     return bool((tracer.up.value(tracer.vertices(series.peek("line"))[:1, 1]) < whole / 2).all())
 
 

@@ -56,6 +56,7 @@ def one_square_grown(svg):
         ("bar", moved("p-value", 0, 60), "no p value on it"),
         ("bar", moved("bracket", 9, 0), "does not join"),
         ("bar", removed("bracket"), "2 brackets and 3 p values"),
+        ("bar", moved("error-cap", 0, 2), "not at an end"),
         ("violin", moved("violin", 0, 2), "violins"),
         ("paired", moved("pair", 0, 2), "pairs"),
         ("dose", moved("fit", 2, 0), "fits"),
