@@ -62,6 +62,7 @@ _FLAGS = {
 }
 _SWITCHES = {
     "stacked": ("chart.stacked", "stack bars"),
+    "percent": ("chart.stacked", "stack bars, and scale each stack to 100%%"),
     "points": ("chart.points", "show each observation"),
     "transpose": ("data.transpose", "the names run down the first column"),
 }
@@ -94,6 +95,7 @@ def with_flags(document: dict[str, Any], options: argparse.Namespace) -> dict[st
         field: getattr(options, flag.replace("-", "_"))
         for flag, (field, _) in (_FLAGS | _SWITCHES).items()
     }
+    values["chart.stacked"] = "percent" if options.percent else options.stacked
     block = _block_of(document, options)
     values[f"{block}.title"] = values.pop("title")
     if block == "map":

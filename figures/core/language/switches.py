@@ -108,6 +108,11 @@ _SWITCHES: dict[Block, list[Switch]] = {
         Switch(r"log[ -]?rank(?: tests?| p)?", {"compare": "logrank"}),
         Switch(r"random[ -]effects?(?: model)?", {"pool": "random"}, is_loose=True),
         Switch(r"fixed[ -]effects?(?: model)?", {"pool": "fixed"}, is_loose=True),
+        Switch(
+            r"(?:100 ?%|percent(?:age)?)[ -]stack(?:ed)?"
+            r"|stack(?:ed)?(?: them)? (?:to 100 ?%|(?:as|in) (?:percentages|percent|shares))",
+            {"stacked": "percent"},
+        ),
         Switch(r"(?<!z-)(?<!z )(?<!image )(?<!% )stack(?:ed)?", {"stacked": True}),
         Switch(r"unstack(?:ed)?|side by side", {"stacked": None}),
     ],

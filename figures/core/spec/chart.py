@@ -117,7 +117,8 @@ class ChartOptions(Schema):
     color_center: Drawable | None = None
     """Heatmap: the value at the middle of a diverging colour map."""
     reference_lines: Annotated[list[ReferenceLine], Field(max_length=20)] = []
-    stacked: bool = False
+    stacked: bool | Literal["percent"] = False
+    """Stands the series on top of each other; `percent` scales each stack to 100%."""
     bins: (
         Annotated[StrictInt, Field(ge=1, le=1000)]
         | Annotated[list[float], Field(min_length=2, max_length=1001)]
@@ -130,7 +131,7 @@ class ChartOptions(Schema):
     aggregate: Aggregate | None = None
     """How the rows that share a bar, a point of a line or a cell become one value.
 
-    Histogram and survival: `sum` adds up the counts in `y`, and `count` counts each row once.
+    For a type that counts rows, `sum` adds up the counts in `y`, and `count` counts each once.
     """
     sort: Literal["ascending", "descending"] | None = None
     """Puts the categories in the order of their values."""

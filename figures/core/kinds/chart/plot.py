@@ -25,6 +25,8 @@ class Axis:
     categories: list[str] = field(default_factory=list)
     sequence: Literal["number", "date"] | None = None
     """What the categories are, if they have an order of their own and so need not all be named."""
+    is_sorted: bool = False
+    """Its categories are in the order of their values."""
     is_grid: bool = False
     is_table: bool = False
     """Its categories are the striped rows of a table, with no line or ticks."""

@@ -9,6 +9,7 @@ import numpy as np
 from figures.core.arrays import Floats, Mask
 from figures.core.graphics.text.prose import listed, number
 from figures.core.kinds.chart import cuts
+from figures.core.kinds.chart.data.distribution import Distribution
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.layers import GUIDES, Areas, Bubbles, Layer, Lines, Markers, Squares
 from figures.core.kinds.chart.plot import Axis, Frame
@@ -172,9 +173,11 @@ def _values_where(
         found["value"] = sum(int(test(source.values(x)).sum()) for x in source.all_series)
     if frame.follow_up and dimension == 0:
         return +Counter({"follow-up time": sum(int(test(x).sum()) for x in frame.follow_up)})
+    if source.kind.is_cumulative and dimension == 0:
+        return +Counter({"value": Distribution(source, axis).count_where(test)})
     for layer in frame.layers:
         among = test(layer.points[:, dimension])
-        if frame.follow_up:
+        if source.kind.is_cumulative:
             found["curve"] += int(layer.role == "line" and among.any())
         elif layer.role == "line":
             found["value"] += int((among & ~np.isnan(layer.points).any(axis=1)).sum())
@@ -206,7 +209,11 @@ def _bars_where(frame: Frame, axis: Axis, dimension: int, test: Test) -> tuple[l
     up = 0 if frame.x.from_zero else 1
     heights = np.nan_to_num(end[:, up], neginf=0) - np.nan_to_num(base[:, up], neginf=0)
     if not axis.from_zero:
-        held = round(heights[test(base[:, dimension]) | test(end[:, dimension])].sum())
+        is_cut = test(base[:, dimension]) | test(end[:, dimension])
+        if not frame.y.whole_numbers:  # Shares and densities do not add up to a count.
+            bins = len(np.unique(base[is_cut, dimension]))
+            return [counted(bins, "bin")] if bins else [], bins
+        held = round(heights[is_cut].sum())
         return [f"bins that hold {counted(held, 'value')}"] if held else [], held
     is_cut = test(end[:, dimension])
     cut = heights[is_cut].tolist()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from figures.core.graphics.axes.title import name_of
+from figures.core.graphics.text.prose import MOST_LISTED, listed
 from figures.core.kinds.chart.caption.facts import Facts
 
 AGGREGATES = {
@@ -33,10 +34,28 @@ def additions(facts: Facts) -> Iterator[str]:
         yield f"Black diamonds show the {_SPREADS[chart.error]}"
     if facts.plot.size:
         yield f"Marker area is proportional to {name_of(facts.plot.size)}"
+    if chart.sort and facts.along.is_sorted and not facts.kind.is_grid:
+        yield f"Categories are in {chart.sort} order of their {_sorted_by(facts)}"
+
+
+def _sorted_by(facts: Facts) -> str:
+    kind, stacked, how = facts.kind, facts.chart.stacked, facts.evidence.sampling.aggregate
+    if stacked:
+        return f"share of {facts.groups[0]}" if stacked == "percent" else "total"
+    name = AGGREGATES[how][0] if how else "value" if kind.combines_rows else "mean"
+    name = "median" if kind.shows_quartiles else name
+    return name + ", averaged over the groups" * (len(facts.groups) > 1)
 
 
 def stacks(facts: Facts) -> Iterator[str]:
-    if facts.chart.stacked and len(facts.groups) > 1:
+    if facts.chart.stacked == "percent":
+        yield "Groups are stacked, as percentages of each stack's total"
+        # The picture no longer shows how many each stack stands for.
+        totals = [each for each in facts.named("stack_total") if each.method == "counted"]
+        if 0 < len(totals) <= MOST_LISTED:
+            named = (f"{each.value:,.0f} ({facts.called(each.group)})" for each in totals)
+            yield f"The totals are {listed(named)}"
+    elif facts.chart.stacked and len(facts.groups) > 1:
         yield "Groups are stacked"
 
 
@@ -54,7 +73,8 @@ def estimates(facts: Facts, marks: str) -> Iterator[str]:
             shown = f"geometric {shown}, worked out on logarithms"
         yield f"{marks} and {aids} show the {shown}"
     elif how := facts.evidence.sampling.aggregate:
-        yield f"{marks} show {AGGREGATES[how][1]}"
+        shares = "shares of " * (chart.stacked == "percent")
+        yield f"{marks} show {shares}{AGGREGATES[how][1]}"
     elif has_spread and chart.se:
         yield f"{spread} ± one standard error"
     elif has_spread and chart.error_column:

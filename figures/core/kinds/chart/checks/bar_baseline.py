@@ -55,7 +55,7 @@ def _in_frame(subject: ChartSubject) -> Finding:
     level = np.searchsorted(supports, inner + TOLERANCE) - np.searchsorted(
         supports, inner - TOLERANCE
     )
-    floating = [outlines[i] for i in np.flatnonzero(level <= subject.spec.chart.stacked)]
+    floating = [outlines[i] for i in np.flatnonzero(level <= bool(subject.spec.chart.stacked))]
     if floating:
         return failed(f"{len(floating)} bars do not start at zero.", floating)
     return passed("The bars start at zero.")

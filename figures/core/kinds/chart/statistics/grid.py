@@ -1,6 +1,6 @@
 """One value for each pair of categories."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,12 @@ class Grid(Statistic):
     """The cell of each value, series after series."""
     shape: tuple[int, int]
 
+    @property
+    def values(self) -> Floats:
+        (found,) = self.results
+        assert found.values is not None
+        return found.values
+
     def compute(self) -> list[Computed]:
         source, (height, width) = self.source, self.shape
         at_most(height * width, MAX_CELLS, "cells", "chart")
@@ -46,3 +52,17 @@ class Grid(Statistic):
         claim = claims.Summary(np.concatenate([each.rows for each in source.all_series]), how)
         x, y = np.arange(width, dtype=float), np.arange(height, dtype=float)
         return [Computed(None, claim, x, y, values=grid)]
+
+
+@dataclass(frozen=True, eq=False)
+class Reordered(Statistic):
+    """A grid with only these of its columns and rows, in this order."""
+
+    grid: Grid
+    columns: list[int]
+    rows: list[int]
+
+    def compute(self) -> list[Computed]:
+        x, y = np.arange(len(self.columns), dtype=float), np.arange(len(self.rows), dtype=float)
+        values = self.grid.values[np.ix_(self.rows, self.columns)]
+        return [replace(self.grid.results[0], x=x, y=y, values=values)]

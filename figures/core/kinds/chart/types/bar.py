@@ -16,13 +16,14 @@ from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
 from figures.core.kinds.chart.data import sorting
 from figures.core.kinds.chart.data.arrangement import Arrangement
 from figures.core.kinds.chart.data.source import Source
-from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
 from figures.core.kinds.chart.marks.areas import Bars
 from figures.core.kinds.chart.marks.lines import Intervals
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.positions.stack import Stack
+from figures.core.kinds.chart.positions.fill import stacking
 from figures.core.kinds.chart.reading import individuals
 from figures.core.kinds.chart.statistics import aggregates, comparisons
+from figures.core.kinds.chart.statistics.percentages import percent_axis
 from figures.core.kinds.chart.statistics.summary import Count, Summary
 from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import Chart
@@ -72,15 +73,16 @@ class Bar(ChartType):
         if source.chart.sort:
             how = aggregates.chosen(source) if source.ys else "count"
             arranged = sorting.by_value(arranged, how)
-        layers = draw(self.layers(arranged))
-        y_axis = _value_axis(arranged)
+        heights = Summary(arranged) if source.ys else Count(arranged)
+        layers, y_axis = draw(self.layers(arranged, heights)), _value_axis(arranged)
+        if source.chart.stacked == "percent":
+            y_axis = percent_axis(source, arranged.axis, y_axis, heights.results)
         return source.plot(arranged.axis, y_axis, layers, brackets=comparisons.brackets(arranged))
 
-    def layers(self, arranged: Arrangement) -> list[LayerSpec]:
+    def layers(self, arranged: Arrangement, heights: Statistic) -> list[LayerSpec]:
         chart, dodge = arranged.source.chart, arranged.dodge
-        heights = Summary(arranged) if arranged.source.ys else Count(arranged)
         if chart.stacked:
-            return [LayerSpec(heights, Bars("tiled", dodge.width), [Stack()])]
+            return [LayerSpec(heights, Bars("tiled", dodge.width), [stacking(chart)])]
         bars = Bars("light" if chart.points else "solid", dodge.width * 0.92)
         return [
             LayerSpec(heights, bars, [dodge]),
@@ -92,7 +94,8 @@ class Bar(ChartType):
         return [*symbols.estimates(facts, "Bars"), *symbols.stacks(facts)]
 
     def describe(self, facts: Facts) -> Iterable[str]:
-        return alt_text.bars(facts, "The mean" if facts.shows_means else "The value")
+        what = "The mean" if facts.shows_means else "The value"
+        return alt_text.bars(facts, "The share" if facts.chart.stacked == "percent" else what)
 
 
 def _arranged(source: Source) -> Arrangement:

@@ -138,6 +138,10 @@ class Forest(ChartType):
         is_95 = facts.plot.table and "95%" in facts.plot.table.heading
         intervals = "95% confidence intervals" if is_95 else "intervals, as given"
         yield f"Squares show the estimates and lines their {intervals}"
+        if sort := facts.chart.sort:
+            yield f"Estimates are in {sort} order" + " within each subgroup" * bool(
+                facts.chart.group
+            )
         if facts.chart.pool:
             within = " within its subgroup" * (facts.value("pooled") is None)
             yield (

@@ -5,20 +5,21 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.graphics.axes.title import name_of, unit_of
-from figures.core.graphics.text.prose import digits_apart, listed, number, with_unit
+from figures.core.graphics.text.prose import digits_apart, listed, number, opening, with_unit
 from figures.core.kinds.chart.caption import symbols
 from figures.core.kinds.chart.caption.facts import Facts, place_on
 from figures.core.kinds.chart.chart_type import ChartType, Icon
 from figures.core.kinds.chart.choosing.columns import FreeColumns
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
+from figures.core.kinds.chart.data import sorting
 from figures.core.kinds.chart.data.axes import category_axis
 from figures.core.kinds.chart.data.source import Source
-from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
 from figures.core.kinds.chart.layers import Cells
 from figures.core.kinds.chart.marks.areas import Tiles
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.statistics import aggregates
-from figures.core.kinds.chart.statistics.grid import Grid
+from figures.core.kinds.chart.statistics.grid import Grid, Reordered
 from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import Chart
 from figures.core.spec.data import Data
@@ -38,7 +39,7 @@ class Heatmap(ChartType):
         strokes="M5 2h33v24H5zM5 10h33M5 18h33M16 2v24M27 2v24",
     )
     words = r"heat[ -]?maps?"
-    options = frozenset({"value", "value_label", "color_center", "aggregate", "facet"})
+    options = frozenset({"value", "value_label", "color_center", "aggregate", "sort", "facet"})
     roles = (("x",), ("y",))
     is_grid = combines_rows = has_own_colors = True
 
@@ -58,11 +59,12 @@ class Heatmap(ChartType):
         return free.with_roles(x=x, y=rows, value=chart.value or measures[0])
 
     def plot(self, source: Source) -> Plot:
-        x_axis, y_axis, cells = _cells(source)
-        layers = draw([LayerSpec(cells, Tiles())])
-        grid = cells.results[0].values
-        assert grid is not None
-        return source.plot(x_axis, y_axis, layers, series=[], color=_color_axis(source, grid))
+        x_axis, y_axis, grid = _cells(source)
+        cells: Statistic = grid
+        if source.chart.sort:
+            x_axis, y_axis, cells = _sorted(source, x_axis, y_axis, grid)
+        layers, color = draw([LayerSpec(cells, Tiles())]), _color_axis(source, grid.values)
+        return source.plot(x_axis, y_axis, layers, series=[], color=color)
 
     def topic(self, facts: Facts) -> str:
         plot = facts.plot
@@ -77,6 +79,9 @@ class Heatmap(ChartType):
         if color and color.diverges:
             center = with_unit(number(facts.chart.color_center or 0), unit_of(color.title))
             yield f"Colours diverge from {center}"
+        sides = {"rows": facts.plot.y, "columns": facts.plot.x}
+        if which := listed(name for name, axis in sides.items() if axis.is_sorted):
+            yield f"{opening(which)} are in {facts.chart.sort} order of the mean of their cells"
         if facts.layers("no-data"):
             yield "Grey cells have no data"
 
@@ -118,6 +123,24 @@ def _cells(source: Source) -> tuple[Axis, Axis, Grid]:
     source.y_key = "value"
     shape = len(y_axis.categories), len(x_axis.categories)
     return x_axis, y_axis, Grid(source, columns, rows, shape)
+
+
+def _sorted(source: Source, x: Axis, y: Axis, grid: Grid) -> tuple[Axis, Axis, Reordered]:
+    """An axis of numbers or dates, or one in `data.order`, keeps its own order."""
+    axes, orders = [], []
+    names = source.chart.y_columns[0] if source.chart.value else None
+    for axis, name, values in ((x, source.chart.x, grid.values), (y, names, grid.values.T)):
+        column = source.used[source.table.column(name, "chart").name] if name else None
+        is_free = not (axis.sequence or (column and column.is_ordered))
+        order = sorting.order_of(source, axis, values) if is_free else [*range(values.shape[1])]
+        axes.append(sorting.reordered(axis, order) if is_free else axis)
+        orders.append(order)
+    if not any(axis.is_sorted for axis in axes):
+        raise Refusal(
+            "chart.sort puts names in order, but neither axis holds names without an order.",
+            field="chart.sort",
+        )
+    return axes[0], axes[1], Reordered(grid, *orders)
 
 
 def _color_axis(source: Source, grid: Floats) -> Axis:

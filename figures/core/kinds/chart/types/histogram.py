@@ -18,8 +18,9 @@ from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.marks.areas import Bars
 from figures.core.kinds.chart.marks.lines import Outline
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.positions.stack import Stack
+from figures.core.kinds.chart.positions.fill import stacking
 from figures.core.kinds.chart.statistics.bins import Bin, edges_for, widths_of
+from figures.core.kinds.chart.statistics.percentages import percent_axis
 from figures.core.qa.check import gettext_noop
 
 _STEP = {"log": "decade", "date": "day"}
@@ -54,14 +55,17 @@ class Histogram(ChartType):
         distribution = Distribution.of(source)
         edges = edges_for(distribution)
         y_axis, divisors = _heights(source, distribution.axis, edges)
-        layers = draw(self.layers(source, Bin(distribution, edges, divisors)))
+        counts = Bin(distribution, edges, divisors)
+        layers = draw(self.layers(source, counts))
+        if source.chart.stacked == "percent":
+            y_axis = percent_axis(source, distribution.axis, y_axis, counts.results)
         return source.plot(distribution.axis, y_axis, layers)
 
     def layers(self, source: Source, counts: Bin) -> list[LayerSpec]:
         if len(source.all_series) > 1 and not source.chart.stacked:
             return [LayerSpec(counts, Bars("overlaid")), LayerSpec(counts, Outline())]
         bars = Bars("tiled" if len(counts.edges) <= _MOST_TILED else "solid")
-        return [LayerSpec(counts, bars, [Stack()])]
+        return [LayerSpec(counts, bars, [stacking(source.chart)])]
 
     def topic(self, facts: Facts) -> str:
         return topics.distribution(facts)
@@ -80,7 +84,8 @@ class Histogram(ChartType):
     def describe(self, facts: Facts) -> Iterable[str]:
         edges = alt_text.known_points(facts, facts.layers("bar"))[:, 0]
         yield f"The filled bins run from {alt_text.between(facts.along, edges.min(), edges.max())}"
-        yield from alt_text.bars(facts, "The count", lowest=False)
+        what = "The share" if facts.chart.stacked == "percent" else "The count"
+        yield from alt_text.bars(facts, what, lowest=False)
 
 
 def _heights(source: Source, x_axis: Axis, edges: Floats) -> tuple[Axis, Floats]:
@@ -93,6 +98,8 @@ def _heights(source: Source, x_axis: Axis, edges: Floats) -> tuple[Axis, Floats]
         source.notes.append(
             f"Bins: {len(widths)}, of width {width}; each holds its lower edge, and the last both."
         )
+        return axis, np.ones(len(widths))
+    if source.chart.stacked == "percent":  # A share is the same, whatever the bin's width.
         return axis, np.ones(len(widths))
     label = source.chart.y_label
     if label and not _PER_WIDTH.search(label):

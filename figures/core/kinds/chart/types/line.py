@@ -49,7 +49,7 @@ class Line(ChartType):
         r"|(?:^|(?<=\ba ))line(?= of (?!best|identity|equality)"
         r"[^,;]{1,60} (?:against|versus|vs|over)\b)"
     )
-    options = SERIES_ON_AXES | UNCERTAINTY | {"points", "aggregate"}
+    options = SERIES_ON_AXES | UNCERTAINTY | {"points", "aggregate", "sort"}
     roles = (("x",), ("y",))
     combines_rows = joins_points = True
 
@@ -72,8 +72,8 @@ class Line(ChartType):
 
     def plot(self, source: Source) -> Plot:
         source.series(average="at each x")
-        # It has no order of its own, but follows that of the bars under it.
-        arranged = by_value(Arrangement.in_line(source, *axis_of_x(source)), "mean")
+        how = aggregates.chosen(source) if source.chart.sort else "mean"
+        arranged = by_value(Arrangement.in_line(source, *axis_of_x(source)), how)
         layers = draw(self.layers(arranged))
         for series in arranged.all_series:
             source.record_n(series.name, series.rows, "rows plotted")
