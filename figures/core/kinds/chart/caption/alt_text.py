@@ -65,9 +65,9 @@ def cloud(facts: Facts) -> Iterator[str]:
     yield f"It has {counted(len(points), 'point')}: {spans[0]}, and {spans[1]}"
 
 
-def medians(facts: Facts) -> Iterator[str]:
+def medians(facts: Facts, axis: Axis) -> Iterator[str]:
     values = {each.group or "": each.value for each in facts.named("median")}
-    return extremes("The median", values, facts.measured)
+    return extremes("The median", values, axis)
 
 
 def bars(facts: Facts, what: str, *, lowest: bool = True) -> Iterator[str]:

@@ -91,4 +91,4 @@ class Box(ChartType):
         )
 
     def describe(self, facts: Facts) -> Iterable[str]:
-        return alt_text.medians(facts)
+        return alt_text.medians(facts, facts.measured)

@@ -79,4 +79,4 @@ class Violin(ChartType):
             yield f"Violins show a kernel density estimate, all scaled to one width{inner}"
 
     def describe(self, facts: Facts) -> Iterable[str]:
-        return alt_text.medians(facts)
+        return alt_text.medians(facts, facts.measured)
