@@ -46,6 +46,7 @@ bench-figures: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m figures.core.qa.reference > docs/checks.md
+	$(BIN)/python -m figures.core.kinds.chart.reference > docs/chart-types.md
 	$(BIN)/python docs/write_gallery.py > /dev/null
 
 CHINESE = proofplate/locale/zh_Hans/LC_MESSAGES/django

@@ -2,15 +2,18 @@ import re
 
 import pytest
 
-from figures.core.qa.reference import manual_page
+from figures.core.kinds.chart import reference as chart_types
+from figures.core.qa import reference as checks
 from proofplate.cli import main
 from tests.support.server import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", CHECKOUT / "NOTICES.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 
 
-def test_the_page_of_checks_is_what_make_docs_writes():
-    assert (CHECKOUT / "docs/checks.md").read_text(encoding="utf-8") == manual_page() + "\n"
+@pytest.mark.parametrize(("name", "writer"), [("checks", checks), ("chart-types", chart_types)])
+def test_a_generated_page_is_what_make_docs_writes(name, writer):
+    page = (CHECKOUT / f"docs/{name}.md").read_text(encoding="utf-8")
+    assert page == writer.manual_page() + "\n"
 
 
 def test_the_gallery_has_each_example_as_it_now_is():

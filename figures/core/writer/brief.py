@@ -3,6 +3,9 @@
 import json
 from typing import Any
 
+from pydantic.alias_generators import to_snake
+
+from figures.core.kinds.chart.types import all_types
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Table
 from figures.core.writer.permitted import keys_of
@@ -33,8 +36,17 @@ def task_for(words: str, block: str, so_far: dict[str, Any], table: Table | None
     return (
         f"Write the settings of a scientific {block or 'figure'}, to give what the user wants.\n\n"
         f"Material:\n{json.dumps(material, ensure_ascii=False)}\n\n"
+        f"{_chart_types() if block == 'chart' else ''}"
         f"Schema:\n{json.dumps(_schema(block), ensure_ascii=False)}"
     )
+
+
+def _chart_types() -> str:
+    lines, permitted = [], keys_of("chart")
+    for kind in all_types():
+        own = [key for key in permitted if to_snake(key) in kind.options]
+        lines.append(f"- {kind.name}: {kind.summary} It takes {', '.join(own)}.\n")
+    return f"Chart types, with the keys that not all of them take:\n{''.join(lines)}\n"
 
 
 def _outline(table: Table) -> dict[str, Any]:

@@ -99,6 +99,11 @@ class ChartType:
         """As a request writes it."""
         return type(self).__module__.rpartition(".")[2]
 
+    @property
+    def summary(self) -> str:
+        """What it draws, on one line."""
+        return " ".join((self.__doc__ or "").split())
+
     def takes(self, option: str) -> bool:
         return option in self.options or option in COMMON
 
