@@ -57,7 +57,7 @@ def test_a_stack_of_zeros_is_named_in_the_caption():
     ("changes", "table", "cause"),
     [
         ({"group": None}, CELLS, "one series"),
-        ({}, CELLS.replace("9", "-2"), "negative value"),
+        ({}, CELLS.replace("9", "-0.5"), "negative value"),
         ({"yLabel": "Mass (g)"}, CELLS, "gives the unit g"),
         ({"yScale": "log"}, CELLS, "log axis"),
         ({"type": "line"}, CELLS, "no use for chart.stacked"),
