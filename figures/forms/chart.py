@@ -12,6 +12,14 @@ from figures.core.spec.request import ColumnWidth, FigureRequest
 from figures.forms.base import Sections, TableRequestForm, reading_section
 from figures.forms.chart_fields import FURTHER_Y, chart_sections, table_choice
 from figures.forms.fields import Section, Text
+from figures.forms.frame_fields import (
+    FACET,
+    LAYERS,
+    apply_frames,
+    facet_fields,
+    initial_of_frames,
+    layer_sections,
+)
 from figures.forms.paths import put
 from figures.models import Dataset
 from figures.services.summaries import TableSummary
@@ -28,11 +36,14 @@ class ChartForm(TableRequestForm):
     ) -> None:
         """`others` are the tables that may take the place of the request's own."""
         self._others, self._y_columns = others, base.chart.y_columns or [""]
+        self._base_layers = base.chart.layers
         self._unit_keys: dict[str, str] = {}
         super().__init__(data, base, table)
 
     def sections(self, base: FigureRequest) -> Sections:
         sections = chart_sections(self.columns) | {"units": self._unit_section(base)}
+        sections["facets"] = facet_fields(self.columns)
+        sections |= layer_sections(base.chart, self.columns)
         sections["reading"] = reading_section()
         if isinstance(base.chart.bins, list):
             del sections["marks"]["chart.bins"]
@@ -50,6 +61,8 @@ class ChartForm(TableRequestForm):
         return super().path_of(name) if key is None else ["data", "units", key]
 
     def initial_of(self, name: str) -> Any:
+        if name.startswith((FACET, LAYERS)):
+            return initial_of_frames(name, self._base.get("chart", {}))
         if name == "chart.y":
             return self._y_columns[0]
         return self._y_columns[1:] if name == FURTHER_Y else super().initial_of(name)
@@ -69,9 +82,10 @@ class ChartForm(TableRequestForm):
         """A field that the type does not show is never sent."""
         chosen = self.cleaned_data["chart.type"]
         options = [name for name in self.fields if name.startswith("chart.")]
+        apply_frames(document, self.cleaned_data, changed)
         for name in options:
             applies = not chosen or chosen in self.types_using(name)
-            if applies and name in changed:
+            if applies and name in changed and not name.startswith((FACET, LAYERS)):
                 put(document, *self._entry(name))
             elif not applies:
                 put(document, name.split(".")[:2], None)
@@ -89,6 +103,11 @@ class ChartForm(TableRequestForm):
         for key in unused:
             chart.pop(key, None)
         super().tidy(document)
+        self.is_outdated |= len(chart.get("layers", [])) != len(self._base_layers)
+
+    @property
+    def layer_sections(self) -> list[dict[str, Any]]:
+        return [section for key, section in self.layout.items() if key.startswith(LAYERS)]
 
     @property
     def type_icons(self) -> list[tuple[Any, Any]]:
@@ -124,6 +143,7 @@ class ChartForm(TableRequestForm):
         needy = [column.name for column in self.table.columns if column.needs_unit]
         needy = [name for name in needy if name.casefold() not in given]
         plotted = [base.chart.x, base.chart.value, *base.chart.y_columns]
+        plotted += [name for layer in base.chart.layers for name in layer.y_columns]
         needy.sort(key=lambda name: name not in plotted)
         shared = {"y": _("Unit of the y columns"), "value": _("Unit of the colour bar")}
         if len(needy) < 2:

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from figures.core.kinds.chart.types import all_types
 from figures.forms.fields import Choice, NumberOrText, Section, Switch, Text
-from figures.forms.shared_fields import aggregate, caption, page_fields
+from figures.forms.shared_fields import aggregate, caption, page_fields, spread
 from figures.forms.statistics_fields import Pairs, Thresholds
 from figures.models import Dataset
 
@@ -78,12 +78,6 @@ def table_choice(tables: list[Dataset]) -> Choice:
 
 
 def _statistics() -> Section:
-    spreads = [
-        ("", _("None")),
-        ("sd", _("Mean ± SD")),
-        ("sem", _("Mean ± SEM")),
-        ("ci95", _("Mean with 95% CI")),
-    ]
     fits = [
         ("", _("None")),
         ("linear", _("Linear")),
@@ -97,7 +91,7 @@ def _statistics() -> Section:
     ]
     return {
         "chart.fit": Choice(_("Fitted line"), fits),
-        "chart.error": Choice(_("Summary of repeats"), spreads),
+        "chart.error": spread(),
         "chart.aggregate": aggregate(),
         "chart.sort": Choice(_("Order of categories"), orders),
         "chart.points": Switch(_("Single observations")),

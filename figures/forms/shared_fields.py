@@ -31,6 +31,16 @@ def caption() -> Text:
     return Text(_("Caption"), widget=forms.Textarea(hint))
 
 
+def spread() -> Choice:
+    spreads = [
+        ("", _("None")),
+        ("sd", _("Mean ± SD")),
+        ("sem", _("Mean ± SEM")),
+        ("ci95", _("Mean with 95% CI")),
+    ]
+    return Choice(_("Summary of repeats"), spreads)
+
+
 def aggregate() -> Choice:
     ways = [
         ("", _("Automatic")),

@@ -39,7 +39,9 @@ function showUnitsOfPlottedColumns() {
   // Several columns on one axis have one unit.
   if (ys.length > 1 && has(shared) && ys.some(has)) ys = [shared];
   if (!chosenType().yHasUnit) ys = [];
-  const wanted = [...plottedColumns("x", "value", "size"), ...ys];
+  const layers = [...form.querySelectorAll('[name^="chart.layers."][name$=".y"]')];
+  const roles = layers.map((input) => input.name.replace("chart.", ""));
+  const wanted = [...plottedColumns("x", "value", "size", ...roles), ...ys];
   for (const slot of slots) {
     const isWanted = wanted.length === 0 || wanted.includes(keyOf(slot));
     slot.hidden = !(isWanted || slot.querySelector("input").value);
