@@ -60,12 +60,26 @@ def build_plot(spec: Spec, table: Table) -> Built:
         with blaming(chart, frame.overlay):
             tell_what_is_cut(source, frame)
             source.caveats += overlap_caveats(replace(plot, frames=[frame]))
-            for number, line in enumerate(source.chart.reference_lines):
-                frames[index] = _with_reference(
-                    frames[index], line, f"chart.referenceLines.{number}"
-                )
+            frames[index] = _with_references(frame, source.chart.reference_lines, frames)
             parts.append(evidence_of(source))
     return Built(replace(plot, frames=frames), joined_evidence(drafts, frames, parts, empty), parts)
+
+
+def _with_references(frame: Frame, lines: list[ReferenceLine], frames: list[Frame]) -> Frame:
+    """Every facet has the lines, except at a category that it lacks. One label is enough."""
+    others = [each for each in frames if each.overlay == frame.overlay and each is not frame]
+    labelled = {text for each in others for text, _ in each.reference_labels}
+    for index, line in enumerate(lines):
+        if _lacks(frame, line) and not all(_lacks(each, line) for each in others):
+            continue
+        own = line.model_copy(update={"label": None}) if line.label in labelled else line
+        frame = _with_reference(frame, own, f"chart.referenceLines.{index}")
+    return frame
+
+
+def _lacks(frame: Frame, line: ReferenceLine) -> bool:
+    places = ((axis, getattr(line, axis.key)) for axis in (frame.x, frame.y) if axis.categories)
+    return any(at is not None and place_of(axis, at) is None for axis, at in places)
 
 
 def _with_reference(frame: Frame, line: ReferenceLine, field: str) -> Frame:

@@ -46,6 +46,7 @@ class Artists:
         self._picked_count = sum(len(x.points) for x in plot.layers if x.series in self._picked)
         sizes = [layer.values.max() for layer in plot.layers if isinstance(layer, Bubbles)]
         self.largest_value = float(max(sizes, default=1))
+        self._facets = len({frame.facet for frame in plot.frames})
         self._longest_line = max(
             (len(x.points) for x in plot.layers if x.role == "line"), default=0
         )
@@ -59,7 +60,7 @@ class Artists:
         return self._page.font_size * max(share / (1 + crowding * 0.6), 0.13)
 
     def radii(self, values: Floats) -> Floats:
-        largest = min(self._page.font_size * 2.2, self._page.width / 24)
+        largest = min(self._page.font_size * 2.2, self._page.width / 24) / self._facets**0.25
         return np.maximum(largest * np.sqrt(values / self.largest_value), SMALLEST_BUBBLE)
 
     def artist(self, layer: Layer, points: Floats, *, as_key: bool = False) -> Artist:
