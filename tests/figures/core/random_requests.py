@@ -153,3 +153,25 @@ def _screened(chance, count):
         for at in range(count * 3)
     ]
     return rows, {"type": "volcano", "label": "n", "labelTop": chance.choice([None, 0, 3, 15])}
+
+
+def random_faceted_request(seed):
+    """One of the others, split into facets or drawn under a layer, or both."""
+    chance = random.Random(seed)
+    request = chance.choice([random_request, random_paper_request])(seed)
+    facets = chance.sample(NAMES, chance.choice([1, 2, 2, 3, 5]))
+    other = _values(chance, "number")
+    for row in request["data"]["rows"]:
+        place = row.get("s", chance.randrange(30)) // 3
+        row |= {"f": facets[place % len(facets)], "h": chance.choice([1, 2]), "c": other()}
+    request["data"]["units"]["c"] = "g"
+    scales = chance.choice(["shared", "free", "free_x", "free_y"])
+    facet = chance.choice(["f", "f", {"rows": "f"}, {"rows": "h", "columns": "f"}, None])
+    layer = {"type": chance.choice(["line", "scatter", "bar", "box"])}
+    layer |= chance.choice([{}, {"y": "c", "axis": "right"}, {"y": "c", "axis": "right", "group": ""}])
+    options = {
+        "facet": facet | {"scales": scales} if isinstance(facet, dict) else facet,
+        "layers": [layer] if facet is None or chance.random() < 0.25 else [],
+    }
+    request["chart"] |= _taken(request["chart"], options)
+    return request
