@@ -25,6 +25,8 @@ TITLES = {
     "survival": "Kaplan-Meier curves",
     "forest": "Forest plot",
     "volcano": "Volcano plot",
+    "facets": "Facets, with tests",
+    "layers": "Facets, a layer and a right axis",
     "flowchart": "Flowchart",
     "consort": "CONSORT diagram",
     "prisma": "PRISMA diagram",

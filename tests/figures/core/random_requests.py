@@ -168,7 +168,9 @@ def random_faceted_request(seed):
     scales = chance.choice(["shared", "free", "free_x", "free_y"])
     facet = chance.choice(["f", "f", {"rows": "f"}, {"rows": "h", "columns": "f"}, None])
     layer = {"type": chance.choice(["line", "scatter", "bar", "box"])}
-    layer |= chance.choice([{}, {"y": "c", "axis": "right"}, {"y": "c", "axis": "right", "group": ""}])
+    layer |= chance.choice(
+        [{}, {"y": "c", "axis": "right"}, {"y": "c", "axis": "right", "group": ""}]
+    )
     options = {
         "facet": facet | {"scales": scales} if isinstance(facet, dict) else facet,
         "layers": [layer] if facet is None or chance.random() < 0.25 else [],

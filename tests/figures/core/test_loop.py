@@ -6,7 +6,7 @@ from figures.core.qa.gate import weigh
 from figures.core.spec.request import QaOptions
 from proofplate.errors import Refusal
 from tests.figures.core.making import PLANTS, make, notes, result, table_of, words
-from tests.figures.core.random_requests import random_request
+from tests.figures.core.random_requests import random_faceted_request, random_request
 
 NO_UNIT = PLANTS.replace("height_cm", "height")
 RED_GREEN = {"colors": ["#d62728", "#2ca02c"]}
@@ -157,7 +157,18 @@ def test_the_score_weighs_hard_checks_three_to_one(hard, soft, options, verdict,
     "seed", [*range(40), *(pytest.param(n, marks=pytest.mark.slow) for n in range(40, 800))]
 )
 def test_any_request_that_is_not_refused_is_drawn_truly(seed):
-    request = random_request(seed)
+    assert_drawn_truly(random_request(seed))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 80))]
+)
+def test_and_so_is_any_with_facets_or_layers(seed):
+    assert_drawn_truly(random_faceted_request(seed))
+
+
+def assert_drawn_truly(request):
     try:
         outcome = make(request.pop("chart"), None, **request)
     except Refusal as refusal:

@@ -23,6 +23,13 @@ CASES = {
         "t_h,y_g,g/1,1,a/2,,a/3,2,a/4,3,a/1,,b",
         {"chart": {"type": "line", "x": "t_h", "y": "y_g", "group": "g"}},
     ),
+    "facets and a layer": (
+        "t_h,y_g,z_ml,site/1,1,5,a/2,,6,a/3,2,,a/4,3,8,a/1,2,3,b/2,4,4,b/1,,,c/2,5,5,",
+        {
+            "chart": {"type": "line", "x": "t_h", "y": "y_g", "facet": "site"}
+            | {"layers": [{"y": "z_ml", "axis": "right"}]}
+        },
+    ),
     "the prompt gives the units": (
         "h,w/1,2/2,3/3,5",
         {"prompt": "scatter of w (kg) against h in cm for PLOS"},

@@ -121,7 +121,9 @@ class Fitter:
         }
         for cell, guide in (pair for own in guides.values() for pair in own.items()):
             reach[cell] = _around(reach[cell], guide.texts)
-        titled = [x for side, own in guides.items() for x in self._titled(side, own, area)]
+        # Between rows of survival curves, numbers at risk reach out to where the title would be.
+        between = [x for own in cells.values() for x in own[0].printed if grid.rows > 1]
+        titled = [x for side, own in guides.items() for x in self._titled(side, own, between, area)]
         edge = _around(area, [x for guide in titled for x in guide.texts if guides["right"]]).right
         facet_labels = grid.labels(area, gaps, reach, edge)
         for cell, texts in facet_labels.items():
@@ -188,14 +190,16 @@ class Fitter:
             guides[cell] = Guide(axis, frames[0].box, indices, texts)
         return guides
 
-    def _titled(self, side: Side, guides: dict[Cell, Guide], area: Box) -> list[Guide]:
+    def _titled(
+        self, side: Side, guides: dict[Cell, Guide], printed: list[Label], area: Box
+    ) -> list[Guide]:
         """The guides of one side, the last with the title of them all."""
         found = list(guides.values())
         has_own = self.plot.follow_up if side == "bottom" else side == "left" and self.plot.table
         if not found or has_own:
             return found
         ticks = [label for guide in found for texts in guide.texts for label in texts.labels]
-        title = axis_title(found[0].axis.scale.axis, ticks, area, side, self.page)
+        title = axis_title(found[0].axis.scale.axis, [*ticks, *printed], area, side, self.page)
         frames = [index for guide in found for index in guide.frames]
         return [*found[:-1], replace(found[-1], texts=[*found[-1].texts, Texts(title, frames)])]
 
