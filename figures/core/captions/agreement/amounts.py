@@ -21,7 +21,7 @@ _MOST_GUESSED = 4
 _OF_ANOTHER_TEST = re.compile(r"(?i)shapiro|levene|bartlett|normality|egger|interaction|trend")
 _HETEROGENEITY = re.compile(r"(?i:heterogen)|\bI(?:\^?2|²)|\bQ\b")
 _CHANGE_BEFORE = re.compile(
-    r"(?i)(?:\b(?:by|extra|added|adds|gained|lost|rose|fell|grew|(?:in|de)creased|dropped) "
+    r"(?i)(?:\b(?:by|down|extra|added|adds|gained|lost|rose|fell|grew|(?:in|de)creased|dropped) "
     r"(?:an? )?"
     r"|\b(?:gap|difference|gain|loss|increase|decrease|reduction|change)\b(?: of|.* (?:was|is)) )$"
 )
@@ -193,7 +193,9 @@ def _changes(amount: Amount, part: Part) -> Iterator[float]:
     if unit == "fold" and re.search("(?i)fold|relative", part.shown.measure.name):
         yield from (x.value for x in matching(part.named("mark"), amount.near, part))
     found = landmarks(centres(part, clause.mentions, clause.words, unit), clause.mentions, part)
-    named = {x.name for x in clause.mentions}
+    # In "fell by 16 with Drug and by 2 with Placebo", each is a change of its own group.
+    is_own = amount.near and re.search(r"\b(?:rose|fell|gained|lost)\b.* and by ", clause.words)
+    named = {x.name for x in (amount.near if is_own else clause.mentions)}
     found = sorted(found, key=lambda x: -len(named & set(x.names)))[:_MOST_COMPARED]
     pairs = [
         (len(named & {*a.names, *b.names}), a, b)

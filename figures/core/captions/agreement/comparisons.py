@@ -49,8 +49,10 @@ _UNREAD = re.compile(
 """Comparisons in words that are not understood any further."""
 _SCOPE = re.compile(r"(?i)\b(?:in|at|on|for|under|among|with) (?:\w+ )?$")
 _CONTROL = re.compile(
-    r"(?i)control|ctrl|vehicle|placebo|sham|wt|wild.?type|untreated|baseline|before"
+    r"(?i)control|ctrl|vehicle|dmso|pbs|saline|mock|placebo|sham|wt|wild.?type|untreated|baseline"
+    r"|before"
 )
+_START = re.compile(r"(?i)baseline|before|pre\b.*")
 _RELATED = re.compile(r"(?i)\b(?:un)?(?:correlat|associat|related)\w*")
 _GROWTH = re.compile(r"(?i)\b(?:gr[eo]w|gain|rose|increased)")
 _ALIKE = 0.1
@@ -160,11 +162,8 @@ def _compared(clause: Clause, word: Direction, values: Sequence[Value], part: Pa
     is_cause = any(x.end <= word.start and x.dimension != X for x in own) and not re.match(
         "rose|fell|grew|gained|lost", clause.masked[word.start :]
     )
-    if (
-        word.kind == "verb"
-        and part.shown.x_range
-        and not (against or is_cause or part.named("step"))
-    ):
+    has_start = part.shown.x_range or _START.fullmatch("".join(part.levels(X)[:1]))
+    if word.kind == "verb" and has_start and not (against or is_cause or part.named("step")):
         # It rose from where it started.
         lines = by_series(matching(values, [x for x in own if x.dimension != X], part))
         ends = {x.name for x in own if x.dimension == X}
@@ -188,7 +187,8 @@ def _compared(clause: Clause, word: Direction, values: Sequence[Value], part: Pa
 
 
 def _is_scope(mention: Mention, clause: Clause) -> bool:
-    return bool(_SCOPE.search(clause.masked, clause.span[0], mention.start))
+    is_heading = clause.masked.startswith(":", mention.end)
+    return is_heading or bool(_SCOPE.search(clause.masked, clause.span[0], mention.start))
 
 
 def _ranked(clause: Clause, word: Direction, values: Sequence[Value], part: Part) -> list[Pair]:
@@ -212,7 +212,7 @@ def _ranked(clause: Clause, word: Direction, values: Sequence[Value], part: Part
     first = max(clause.mentions, key=likelihood)
     # Two names together, as in "irrigated Avalon", are one bar among all the others.
     dimensions = {
-        x.dimension for x in clause.mentions if x == first or 0 <= x.start - first.end <= 1
+        x.dimension for x in clause.mentions if x == first or 0 <= x.start - first.end <= 2
     }
     named = [x for x in clause.mentions if x.dimension in dimensions]
     scope = [x for x in clause.mentions if x not in named]

@@ -1,4 +1,4 @@
-"""Checks how far along x the measurements are said to go, as in "followed for 28 days"."""
+"""Checks places along x that are themselves results: "followed for 28 days", "broke at 8%"."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from figures.core.captions.agreement.names import NAME, is_number
 from figures.core.captions.agreement.reading import Clause
 from figures.core.captions.agreement.record import Part
+from figures.core.captions.agreement.settings import tells_an_outcome
 from figures.core.captions.agreement.text import Span
 from figures.core.captions.agreement.verdicts import AGREES, UNCHECKED, Verdict
 from figures.core.captions.agreement.vocabulary import directions
@@ -18,7 +19,9 @@ _UP_TO = re.compile(
 _OF_A_TREATMENT = re.compile(r"(?i)\b(?:treated|dosed|given|fed)\b(?!.*\w+ed\b)")
 
 
-def judge_extents(clause: Clause, part: Part) -> Iterator[tuple[Span, Verdict]]:
+def judge_extents(
+    clause: Clause, part: Part, *, has_results: bool
+) -> Iterator[tuple[Span, Verdict]]:
     if not part.shown.x_range or directions(clause.words):
         return
     low, high = part.shown.x_range
@@ -31,3 +34,5 @@ def judge_extents(clause: Clause, part: Part) -> Iterator[tuple[Span, Verdict]]:
                 abs(float(each.name) - x) <= 0.03 * (high - low) for x in (high, high - low)
             )
             yield (each.start, each.end), AGREES if is_drawn else UNCHECKED
+        elif not has_results and tells_an_outcome(clause.words):
+            yield clause.span, UNCHECKED

@@ -113,7 +113,9 @@ def _factor(
 ) -> float | None:
     """What brings a number to the dimension's unit. None if it is not a place along it."""
     scale, unit = part.shown.dimensions[dimension], after[1] or ""
-    word = re.search(r"([^\W\d]+) (?:\d+(?:[-–]| to | and ))?$", before)
+    # "Day 7 to 14" is of days, but not "day 7 to 14 g".
+    earlier = "" if unit_named(unit) else r"(?:\d+(?:[-–]| to | and ))?"
+    word = re.search(rf"([^\W\d]+) {earlier}$", before[-60:])
     lead = word[1] if word else ""
     if re.fullmatch(f"(?i){TIME}s?", lead) and (factor := ratio(lead, scale.unit)):
         return factor

@@ -198,7 +198,7 @@ def _amounts(clause: Clause) -> Iterator[Amount]:
                 [*_RELATIONS][(sign.lastindex or 1) - 1],
                 sign.start(),
             )
-        if said.text.lower() not in {"one", "zero"} or amount.noun:
+        if said.text.lower() not in {"one", "zero"} or amount.noun not in {"", "slope"}:
             yield amount
 
 

@@ -13,12 +13,7 @@ from figures.core.spec.response import Statistic
 from figures.core.tables.caveats import StatedCaveat
 from proofplate.schema import Schema
 
-# With the names that a table gives to a column of each.
-_SPREADS = {
-    "sem": "sem?|std ?err(?:or)?|standard error",
-    "sd": "sd|std?(?: ?dev)?|standard deviation",
-    "ci95": "ci ?95|95 ?ci|(?<![0-9] )ci(?! ?[0-9])",
-}
+_SPREADS = ("sem", "sd", "ci95")
 _GIVEN_SPREADS = ("errorColumn", "se", "lower")
 _OF_THE_MEASURE = re.compile(
     r"(?:mean|median|geometric_mean|sum|min|max|q[13]|sd|sem|ci95|pooled|vmax|top|bottom"
@@ -61,6 +56,8 @@ class Part:
     spec: Mapping[str, Any] = field(default_factory=dict)
     filtered: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     """For each filtered column, its values, and whether each is kept."""
+    other_measures: str = ""
+    """The names of those on its other axes."""
 
     @property
     def letter(self) -> str:
@@ -81,8 +78,15 @@ class Part:
     @cached_property
     def measures(self) -> list["Part"]:
         """Itself, once for each thing that it measures."""
-        each = (self.drafted.model_copy(update={"shown": [x]}) for x in self.drafted.shown)
-        return [replace(self, drafted=x) for x in each] if self.drafted.shown[1:] else [self]
+        shown = self.drafted.shown
+        return [
+            replace(
+                self,
+                drafted=self.drafted.model_copy(update={"shown": [own]}),
+                other_measures=" ".join(x.measure.name for x in shown if x is not own),
+            )
+            for own in shown * (len(shown) > 1)
+        ] or [self]
 
     def named(self, *quantities: str) -> list[Value]:
         return [each for name in quantities for each in self._values.get(name, [])]
@@ -99,7 +103,12 @@ class Part:
         """Each group's dimension."""
         known = self._marked_names
         groups = {each.group or "" for each in self.statistics}
-        return {name: X for group in sorted(groups) for name in self._names_in(group)} | known
+        # A layer's statistics are named after what it measures, which is no group.
+        measures = stems(
+            f"{self.shown.measure.name} {self.other_measures}" * bool(self.other_measures)
+        )
+        named = (name for group in sorted(groups) for name in self._names_in(group))
+        return {name: X for name in named if not stems(name) & measures} | known
 
     def levels(self, dimension: int) -> list[str]:
         """The groups along a dimension, in the order that they are drawn."""
@@ -134,11 +143,11 @@ class Part:
             return str(self.chart["error"]) if self.chart.get("error") else None
         if self.chart.get("se"):
             return "ci95" if self.shown.has_intervals else "sem"
-        column = re.sub(r"[\W_]+", " ", str(self.chart.get("errorColumn") or "").replace(".", ""))
-        named = (
-            x for x, pattern in _SPREADS.items() if re.search(rf"(?i)\b(?:{pattern})\b", column)
-        )
-        return next(named, "given")
+        # Tables are read with libraries that the web process must start without.
+        from figures.core.tables.names.roles import statistic_in
+
+        named = statistic_in(str(self.chart.get("errorColumn") or ""))[0]
+        return named if named in _SPREADS else "given"
 
     @property
     def has_given_errors(self) -> bool:

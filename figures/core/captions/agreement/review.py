@@ -22,6 +22,7 @@ from figures.core.captions.agreement.verdicts import AGREES, SETTING, UNCHECKED,
 from figures.core.graphics.text.prose import listed, shortened
 
 _HOLD_NO_PANELS = frozenset({"chart", "map", "diagram"})
+_SHORT_SENTENCE = 30
 _WORST_LAST = ("agrees", "unchecked", "wrong")
 _BEST_FIRST = ("agrees", "unchecked", "wrong", "setting")
 """What is said of several panels need be true of only one."""
@@ -163,7 +164,7 @@ def _settled(
     """One verdict for each statement of a section, from all the panels that it may be of."""
     every = range(len(parts))
     own = {x for x in section.marker.places if x in every} if section.marker else set(every)
-    drafted = {each for place in own for each in parts[place].sentences}
+    drafted = {each.removesuffix(".") for place in own for each in parts[place].sentences}
     alike: dict[object, list[_Statement]] = {}
     for place in every if own else ():
         for part in parts[place].measures:
@@ -196,7 +197,9 @@ def _panels_beside(text: str, words: Span, markers: list[Marker]) -> set[int]:
 def _statements(
     text: str, section: Section, part: Part, earlier: Part | None, place: int, drafted: set[str]
 ) -> Iterator[_Statement]:
-    spans = list(sentences(text, section.start, section.end))
+    spans = [
+        y for x in sentences(text, section.start, section.end) for y in _split(text, x, drafted)
+    ]
     if len(re.findall(NUMBER, text[section.start : section.end])) > MOST_NUMBERS:
         yield from (_Statement(x, UNCHECKED, place) for x in spans)
         return
@@ -210,7 +213,7 @@ def _statements(
     for each in counts:
         each.peers = [x for x in counts if x is not each]
     for span, (clauses, amounts) in zip(spans, readings, strict=True):
-        if text[slice(*span)] in drafted:
+        if text[slice(*span)].removesuffix(".") in drafted:
             yield _Statement(span, AGREES, place)
             continue
         methods = judge_methods(text, span, (section.start, section.end), part)
@@ -230,8 +233,22 @@ def _statements(
             judge_comparisons(clauses, part), key=lambda x: _WORST_LAST.index(x[1].outcome)
         )
         worded += dict(compared).items()
-        worded += (x for clause in clauses for x in judge_extents(clause, part))
+        for clause in clauses:
+            has_results = any(x.clause is clause and not x.is_setting for x in amounts)
+            worded += judge_extents(clause, part, has_results=has_results)
         yield from (_Statement(*x, place) for x in worded)
+
+
+def _split(text: str, sentence: Span, drafted: set[str]) -> list[Span]:
+    """A drafted sentence that the author has gone on with, into ours and theirs."""
+    start, end = sentence
+    ours = (x for x in drafted if len(x) > _SHORT_SENTENCE and text.startswith(x, start, end))
+    cut = start + max(map(len, ours), default=0)
+    return (
+        [(start, cut), (cut, end)]
+        if cut > start and text[cut:end][:1] in {" ", ";"}
+        else [sentence]
+    )
 
 
 def _of_amount(amount: Amount, part: Part, earlier: Part | None) -> Verdict:

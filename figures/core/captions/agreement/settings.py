@@ -34,6 +34,7 @@ _CONVENTIONS = re.compile(
     r"|(?i:\b(?:one|two|three|four)(?=[- ](?:way|tailed|sided|sample|parameter)\b))"
     r"|(?i:\bone(?= (?:of|minus|another|standard|subject|width|point|value)\b))"
     r"|(?i:(?<=\bthe )two\b)|(?i:(?<=\b(?:per|has) )one\b)"
+    r"|(?:(?<=\bis )|(?<=represents )|(?<=shows ))one\b"
 )
 _LEVEL = re.compile(rf"\b[Pp][*_]?(?:[- ]values?)?\s?[<>≤≥]\s?{NUMBER}")
 _KEY = re.compile(r"(?:[*∗#†‡§$&]+|\b(?:ns|NS|n\.s\.|not significant))[,:=\s()]*(?:\w+s )?[*_]?$")
@@ -53,7 +54,8 @@ _RULE = re.compile(
     r"(?i)\b(?:if|once|until|(?:euthani|cull|kill|sacrific|stopp|start|beg[au]n)\w* when"
     r"|calculated as|defined as|threshold|cut-?off|limit of \w+|detection limit|criteri\w+"
     r"|endpoint|to detect|nearest|normali[sz]ed to|set (?:to|at|as)|dilut\w+|clamped|humidity"
-    r"|considered|alpha|FDR|false discovery rate|dropout|magnifi\w+)\b[^,;]{0,40}$"
+    r"|considered|alpha|FDR|false discovery rate|dropout|magnifi\w+)\b(?:"
+    r"(?! and [a-z])[^,;]){0,40}$"
 )
 _APPLIED = re.compile(
     r"(?i:\w*(?:treat|incubat|inject|infus|supplement|stimulat|expos|challeng|fix|dos|perfus"
@@ -72,6 +74,9 @@ _PASSIVE = re.compile(
     r"|extend)\w{3,}ed\b"
 )
 """Methods are told in the passive, and results seldom are."""
+_OBSERVED = re.compile(
+    "(?:measur|record|monitor|follow|observ|plott|normali[sz]|fitt|indicat|rang)ed"
+)
 _PARAMETER = re.compile(
     r"(?i)\b(?:(?:aged?|dos(?:e|age)|temperature|pH|pressure|(?:flow|sampling|learning|heating"
     r"|frame)"
@@ -117,6 +122,14 @@ def without_conventions(text: str, sentence: Span) -> str:
     for start, end in spans:
         masked = masked[:start] + BLANK * (end - start) + masked[end:]
     return masked
+
+
+def tells_an_outcome(words: str) -> bool:
+    """As "growth stopped" does, and "mice were dosed" does not."""
+    verbs = re.finditer(r"(?<![-\w])(?:[a-z]{3,}ed|began|became|rose|fell)\b", words)
+    return not _PASSIVE.search(words) and any(
+        not _APPLIED.fullmatch(x[0]) and not _OBSERVED.fullmatch(x[0]) for x in verbs
+    )
 
 
 def is_setting(before: str, digits: str, after: str, unit: str, part: Part) -> bool:

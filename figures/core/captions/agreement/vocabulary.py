@@ -28,7 +28,7 @@ _VERBS = (
     r"|up-?regulated|positive(?:ly)?"
     r"(?= (?:corr|assoc|relat))",
     r"decreas(?:e[ds]?|ing)|reduc\w+|lower(?:ed|s)|f[ae]lls?|fallen|shr[aui]nk|drop(?:ped|s)?"
-    r"|declin\w+|cuts?|lost"
+    r"|declin\w+|cuts?|lost|loss(?= of)"
     r"|shorten\w+|suppress\w+|inhibit(?:ed|s)|attenuat\w+|blunt\w+|diminish\w+|down-?regulated"
     r"|(?:negative|inverse)(?:ly)?(?= (?:corr|assoc|relat|prop))",
 )
@@ -55,7 +55,8 @@ _PLAIN = stems(
     "had have has showed found observed seen effect non test littermates after before fed those "
     "respectively arm levels overall reached gave stood went range conditions every treatment "
     "performed achieved behind markedly slightly much consistently correlated associated related "
-    "common frequent since heterogeneity time still only then throughout iqr sem strongly weakly "
+    "rate common frequent since heterogeneity time still only then throughout iqr sem strongly "
+    "weakly "
     "rapidly across among under minus"
 )
 
@@ -121,4 +122,4 @@ def foreign_words(words: str, part: Part) -> set[str]:
         words = words[: each.start] + words[each.end :]
     bare = re.sub(r"\([^()]*\)|\d[\d.,]* ?[^\s,]*", " ", words)
     known = " ".join([*part.subject_words, *(x.name for x in part.shown.dimensions)])
-    return stems(bare) - _PLAIN - stems(known) - part.measure_stems
+    return stems(bare) - _PLAIN - (stems(known) - stems(part.other_measures)) - part.measure_stems

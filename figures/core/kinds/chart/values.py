@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 _MOST_MARKS = 5000
 _MOST_SUMMARISED = 60
-_OBSERVED_PER_VALUE = 10
+_OBSERVED_PER_VALUE = 5
+"""A sample is kept only as its summaries, so it may be larger than the values that are kept."""
 
 
 def shown_by(subject: "ChartSubject", most: int | None) -> list[Shown]:
@@ -60,22 +61,21 @@ def _unit(title: Title) -> str:
 def _shown(parts: Sequence["ChartSubject"], most: int | None) -> Shown:
     facts, facet = _facts(parts[0]), parts[0].plot.frames[0].facet
     chart, (measure, series, along) = facts.chart, _axes(facts)
-    marks = [each for part in parts for each in part.evidence.sampling.marks]
+    marks = [each for part in parts for each in _marks(_facts(part))]
     is_small = not most or sum(len(each.y) for each in marks) <= most * _OBSERVED_PER_VALUE
-    values = [each for part in parts for each in _values(part)] if is_small else []
+    with np.errstate(all="ignore"):  # What overflows is left out below.
+        values = [each for part in parts for each in _values(part)] if is_small else []
     values += _guides(facts)
     if most and len(values) > most:
-        values = [each for each in values if each.quantity not in {"mark", "step"}][:most]
+        values = [each for each in values if each.quantity not in {"mark", "step"}]
+        values *= len(values) <= most
     places = [each.x for each in marks if is_small and each.kind not in {"bin", "binned"}]
     is_scale = places and (along.kind != "category" or along.sequence)
     x = np.concatenate(places) if is_scale else np.empty(0)
     if along.sequence == "number" and len(x):
         x = np.array([_number(name) for name in along.categories])
-    centre = (
-        ""
-        if facts.evidence.sampling.aggregate not in {"mean", "median"}
-        else str(facts.evidence.sampling.aggregate)
-    )
+    how = facts.evidence.sampling.aggregate
+    centre = str(how) if how in {"mean", "median"} else ""
     roles = {"bar": "bar", "line": "line", "points": "point"}
     centres = {roles[x.role]: centre for x in facts.layers(*roles) if x.keyed}
     if facts.layers("box"):
@@ -92,7 +92,7 @@ def _shown(parts: Sequence["ChartSubject"], most: int | None) -> Shown:
         has_log_axis=any(
             x.kind == "log" or "log" in x.title.text.lower() for x in facts.plot.axes.values()
         ),
-        has_intervals=facts.plot.table is not None,
+        has_intervals=facts.kind.takes("pool"),
         has_outliers=bool(facts.layers("box") and facts.layers("points") and not chart.points),
         centres=centres,
         counts=_counts(parts),
@@ -111,7 +111,7 @@ def _guides(facts: Facts) -> Iterator[Value]:
     for line in chart.reference_lines:
         if isinstance(at := getattr(line, facts.measured.key), float | int):
             yield Value("reference", at, (), unit)
-    if facts.value("n", "Up") is not None and facts.plot.own_colors:
+    if facts.kind.takes("thresholds"):
         yield Value("p_limit", chart.thresholds.p)
         yield Value("effect_limit", chart.thresholds.effect)
 
@@ -119,67 +119,73 @@ def _guides(facts: Facts) -> Iterator[Value]:
 def _values(part: "ChartSubject") -> Iterator[Value]:
     facts, facet = _facts(part), part.plot.frames[0].facet
     measure, _, along = _axes(facts)
-    unit, where, marks = (
-        _unit(measure),
-        facet.name if facet else "",
-        part.evidence.sampling.marks,
-    )
-    for layer in facts.plot.layers:
-        if isinstance(layer, Cells):
-            rows = enumerate(layer.values[: _MOST_MARKS // len(layer.values[0]) + 1])
-            marks = [
-                Marks(facts.plot.y.categories[y], np.arange(len(row), dtype=float), row)
-                for y, row in rows
-            ]
-
-    def names(series: str, x: float) -> tuple[str, ...]:
-        if along.kind == "category":
-            return where, markup.plain(series), markup.plain(along.categories[round(x)])
-        return (
-            where,
-            markup.plain(series),
-            place_on(along, x) if along.kind == "date" else f"{x:.12g}",
-        )
-
-    for each in (x for x in marks if x.kind in {"value", "step"} and len(x.y) <= _MOST_MARKS):
-        is_step, known = each.kind == "step", np.isfinite(each.y)
-        for x, y in zip(each.x[known].tolist(), each.y[known].tolist(), strict=True):
-            yield Value(
-                "step" if is_step else "mark",
-                y * (100 if is_step else 1),
-                names(each.series, x),
-                unit,
-            )
-        if not (is_step or part.evidence.sampling.aggregate) and along.kind == "linear":
-            yield Value(
-                "auc",
-                float(np.trapezoid(each.y[known], each.x[known])),
-                (markup.plain(each.series),),
-            )
-            yield from _correlation(each, (where, markup.plain(each.series)))
+    unit, where, marks = _unit(measure), facet.name if facet else "", _marks(facts)
     samples = [x for x in marks if x.kind in {"observation", "binned"}]
-    has_centres = any(x.kind == "value" for x in marks)
-    for each in samples:
-        whose = where, markup.plain(each.series)
-        places = np.unique(each.x.round() if along.kind == "category" else each.x)
+    drawn = [x for x in marks if x.kind in {"value", "step"}]
+
+    def whose(each: Marks) -> tuple[str, str]:
+        # A layer's one series is named after what it measures, and is no group.
+        name = markup.plain(each.series)
+        return where, "" if len(drawn) == 1 and name in markup.plain(measure.text) else name
+
+    by_place = [(x, _by_place(x, along)) for x in samples if x.kind == "observation"]
+    centre = np.median if facts.layers("box", "violin") else np.mean
+    points = [
+        (
+            "step" if each.kind == "step" else "mark",
+            each,
+            x,
+            y * (100 if each.kind == "step" else 1),
+        )
+        for each in drawn * (sum(len(x.y) for x in drawn) <= _MOST_MARKS)
+        for x, y in zip(each.x.tolist(), each.y.tolist(), strict=True)
+    ]
+    if not drawn and all(own for _, own in by_place):
+        points = [("mark", each, x, centre(y)) for each, own in by_place for x, y in own.items()]
+    for quantity, each, x, y in points:
+        if np.isfinite(x):
+            yield Value(quantity, float(y), (*whose(each), _place(along, x)), unit)
+    if sum(len(own) for _, own in by_place) <= _MOST_SUMMARISED:
+        for each, own in by_place:
+            for x, y in own.items():
+                yield from _summaries(y, (*whose(each), _place(along, x)), unit)
+    for each in samples[:_MOST_SUMMARISED]:
+        yield from _summaries(each.y, whose(each), unit) if samples[1:] else ()
         if each.kind == "observation" and along.kind != "category":
-            yield from _correlation(each, whose)
-            yield from _summaries(each.x, whose, _unit(along.title), "x_")
-        for x in (
-            places.tolist() if each.kind == "observation" and len(places) <= _MOST_MARKS else ()
-        ):
-            own = each.y[(each.x.round() if along.kind == "category" else each.x) == x]
-            if not has_centres:
-                centre = np.median(own) if facts.layers("box", "violin") else own.mean()
-                yield Value("mark", float(centre), names(each.series, x), unit)
-            if len(places) * len(samples) <= _MOST_SUMMARISED * (
-                len(samples) if len(places) == 1 else 1
-            ):
-                yield from _summaries(own, names(each.series, x), unit)
-        if len(places) > 1 and any(whose) and len(samples) <= _MOST_SUMMARISED:
-            yield from _summaries(each.y, whose, unit)
+            yield from _summaries(each.x, whose(each), _unit(along.title), "x_")
+            yield from _correlation(each, whose(each))
     if samples:
         yield from _summaries(np.concatenate([x.y for x in samples]), (where,), unit)
+    for each in drawn if along.kind == "linear" and not samples else ():
+        if each.kind == "value":
+            area = np.trapezoid(each.y[np.isfinite(each.y)], each.x[np.isfinite(each.y)])
+            yield Value("auc", float(area), tuple(filter(None, whose(each))))
+            yield from _correlation(each, whose(each))
+
+
+def _marks(facts: Facts) -> list[Marks]:
+    """A grid's rows are its series."""
+    for layer in facts.plot.layers:
+        if isinstance(layer, Cells):
+            rows = zip(facts.plot.y.categories, layer.values, strict=True)
+            return [Marks(name, np.arange(len(row), dtype=float), row) for name, row in rows]
+    return facts.evidence.sampling.marks
+
+
+def _place(along: Axis, x: float) -> str:
+    if along.kind == "category":
+        return markup.plain(along.categories[round(x)])
+    return place_on(along, x) if along.kind == "date" else f"{x:.12g}"
+
+
+def _by_place(sample: Marks, along: Axis) -> dict[float, Floats]:
+    """Empty if there are too many places to name."""
+    x = sample.x.round() if along.kind == "category" else sample.x
+    places, counts = np.unique(x, return_counts=True)
+    if len(places) > _MOST_MARKS:
+        return {}
+    pieces = np.split(sample.y[np.argsort(x, kind="stable")], np.cumsum(counts)[:-1])
+    return dict(zip(places.tolist(), pieces, strict=False))
 
 
 def _summaries(

@@ -45,8 +45,24 @@ RAIN = rows(
 WAITS = rows(**{"Wait (min)": [4, 6, 7, 9, 10, 12, 15, 18, 25, 44]})
 SALES = rows(Year=[2018, 2019, 2020, 2021, 2022], **{"Emissions (Mt)": [50, 52, 41, 46, 40]})
 CYTOKINE = replicated(["Group", "IL-6 (pg/mL)"], [["Control", "LPS", "LPS+Dex"]], [20, 160, 60], 5)
+DIETS = replicated(
+    ["Sex", "Diet", "Mass (g)"], [["Female", "Male"], ["Chow", "HFD"]], [21, 24, 27, 39], 1
+)
+CLIMATE = rows(
+    Month=[1, 2, 3, 4], **{"Rainfall (mm)": [90, 70, 40, 10], "Temperature (°C)": [4, 10, 18, 23]}
+)
+JOBS = rows(country=["France", "Germany", "Spain"], **{"Unemployment (%)": [7.3, 3.1, 12.2]})
 
 FIGURES = REQUESTS | {
+    "facets": chart(DIETS, type="bar", x="Diet", y="Mass (g)", facet="Sex", error="sem"),
+    "layers": chart(
+        CLIMATE,
+        type="bar",
+        x="Month",
+        y="Rainfall (mm)",
+        layers=[{"type": "line", "y": "Temperature (°C)", "axis": "right"}],
+    ),
+    "map": {"data": {"rows": JOBS}, "map": {"region": "country", "color": "Unemployment (%)"}},
     "exams": chart(EXAMS, type="bar", x="Class", y="Freq", group="Outcome", stacked=True),
     "fish": chart(FISH, type="line", x="Week", y="Mass (g)", group="Feed", error="sd"),
     "mixes": chart(MIXES, type="box", x="Mix", y="Strength (MPa)"),
@@ -155,4 +171,15 @@ CAPTIONS = [
     ("forest", "Three trials gave a pooled OR of 0.78, a {}% reduction in odds.", 22, 35),
     ("volcano", "DESeq2 v1.38 found {} genes up and 1 down at FDR < 0.05.", 2, 14),
     ("flow", "Of 90 people screened, {} were analysed.", 76, 71),
+    ("facets", "After 16 weeks on a 60% fat diet, HFD males weighed {} g.", 39, 24),
+    ("facets", "In females, HFD increased mass by {} g (n = 3 per group).", 3, 12),
+    ("facets", "The heaviest animals were HFD {}.", "males", "females"),
+    ("layers", "Rainfall fell to 10 mm. Temperature reached {} °C.", 23, 27),
+    ("layers", "Temperature was highest in month {}.", 4, 1),
+    ("map", "Unemployment in 2023. {} had the highest rate.", "Spain", "France"),
+    ("map", "Germany stood at {}%.", 3.1, 5.2),
+    ("fish", "Algae fish went from 10 g at week 0 to {} g at week 8.", 19, 26),
+    ("fish", "Growth {} at week 4.", "was measured", "stopped"),
+    ("models", "Accuracy was normalised to MLP and was {}% for CNN.", 88.2, 55),
+    ("bars", "小鼠体重（n = {}），8 周龄。", 11, 14),
 ]
