@@ -11,11 +11,13 @@ from figures.models.manuscripts import Manuscript
 from figures.services.manuscripts import editing, entries, exporting, refitting, review
 from figures.services.manuscripts.finding import (
     comments_on,
+    entries_of,
     entry_named,
     live_entries,
     live_exports,
     search_manuscripts,
 )
+from figures.services.manuscripts.legends import review_ahead
 from figures.views.manuscripts.exports import send_export
 from proofplate.api.openapi import WAIT, query_parameters
 from proofplate.api.pagination import ListQuery, page_of
@@ -70,6 +72,7 @@ class OneManuscript(ManuscriptView):
     def patch(self, request: Request, id: UUID) -> Response:
         """Change the title, the journal or the order."""
         manuscript, asked = self.find(id), self.body(shapes.ManuscriptChange)
+        review_ahead(entries_of(manuscript))  # For the answer, while a worker can still take over.
         manuscript = editing.change_manuscript(self.actor, manuscript, **dict(asked))
         return self.progress(self.manuscript(manuscript), manuscript)
 

@@ -1,21 +1,33 @@
-"""Deleting a team for good: its rows in one transaction, then its files."""
+"""Deleting a team for good: it is closed, then its rows go, and then its files."""
 
 import logging
 from contextlib import suppress
 from pathlib import Path
 
 from django.core.files.storage import default_storage
-from django.db import models, transaction
+from django.db import connection, models, transaction
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from proofplate.backups.ownership import rows_of
+from proofplate.backups.thinning import thin_out
 from proofplate.bin.mentions import forget_mentions
 from proofplate.bin.removal import delete_rows
 from proofplate.errors import Refusal
+from proofplate.jobs.models import UNFINISHED, Status, Step
+from proofplate.long_work import long_work
 from proofplate.teams.access import require_role
 from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.files import StorageFault, storage_faults
-from proofplate.teams.models import DeletedTeam, Role, StoredFile, Team, User
+from proofplate.teams.models import (
+    DeletedTeam,
+    Invitation,
+    Membership,
+    Role,
+    StoredFile,
+    Team,
+    User,
+)
 from proofplate.web.errors import absent
 
 logger = logging.getLogger(__name__)
@@ -23,42 +35,70 @@ logger = logging.getLogger(__name__)
 
 def delete_team(actor: User | None, team: Team, *, confirmation: str) -> DeletedTeam:
     """No actor means the operator. `files_removed` is false if the storage failed."""
-    record = _delete_rows(actor, team, confirmation)
+    long_work()
+    record = _close(actor, team, confirmation)
     logger.warning("Team %s was deleted by %s.", team.pk, record.deleted_by or "the operator")
+    _delete_rows(team)
     remove_leftover_files()
     record.refresh_from_db()
     return record
 
 
+def finish_deletions() -> None:
+    """Run when a host starts, for those that were cut short."""
+    records = DeletedTeam.objects.filter(
+        team_id=OuterRef("pk"), team_created_at=OuterRef("created_at")
+    )
+    for team in Team.objects.filter(Exists(records)):
+        _delete_rows(team)
+    remove_leftover_files()
+
+
 @transaction.atomic
-def _delete_rows(actor: User | None, team: Team, confirmation: str) -> DeletedTeam:
+def _close(actor: User | None, team: Team, confirmation: str) -> DeletedTeam:
+    """From here on it has no members and no work, and its deletion is bound to be finished."""
     head = lock_team(team)
-    # Whatever tries to add a row to the team from now on waits, and then fails.
-    current = Team.objects.select_for_update().filter(pk=team.pk).first()
-    if current is None:
+    if (current := Team.objects.filter(pk=team.pk).first()) is None:
         raise absent()
     if actor:
         require_role(actor, team, Role.ADMIN)
     if confirmation.split() != current.name.split():
         raise Refusal(_("That is not the team's name, so nothing was deleted."), field="name")
-    tables = rows_of(team)
-    named = [rows for rows in tables if isinstance(rows.model._meta.pk, models.UUIDField)]
-    forget_mentions(pk for rows in named for pk in rows.values_list("pk", flat=True).iterator())
-    for rows in tables:
-        delete_rows(rows.model, list(rows.values_list("pk", flat=True)))
-    return DeletedTeam.objects.create(
+    for table in (Membership, Invitation):
+        delete_rows(table, list(table.objects.filter(team=team).values_list("pk", flat=True)))
+    Step.objects.filter(team=team, status__in=UNFINISHED).update(status=Status.CANCELLED)
+    return DeletedTeam.objects.get_or_create(
         team_id=team.pk,
         team_created_at=current.created_at,
-        deleted_by=actor.username if actor else "",
-        audit_head=str(head),
-    )
+        defaults={"deleted_by": actor.username if actor else "", "audit_head": str(head)},
+    )[0]
+
+
+def _delete_rows(team: Team) -> None:
+    if connection.vendor == "sqlite":
+        _forget_mentions_of(team)
+        thin_out(team)
+    with transaction.atomic():
+        # Whatever tries to add a row to the team from now on waits, and then fails.
+        if Team.objects.filter(pk=team.pk).exists():
+            lock_team(team)
+            Team.objects.select_for_update().filter(pk=team.pk).first()
+            _forget_mentions_of(team)
+            for rows in rows_of(team):
+                delete_rows(rows.model, list(rows.values_list("pk", flat=True)))
+
+
+def _forget_mentions_of(team: Team) -> None:
+    named = [rows for rows in rows_of(team) if isinstance(rows.model._meta.pk, models.UUIDField)]
+    forget_mentions(pk for rows in named for pk in list(rows.values_list("pk", flat=True)))
 
 
 def remove_leftover_files() -> None:
-    """Also run when a host starts, for a deletion that was cut short."""
     for record in DeletedTeam.objects.filter(files_removed=False):
-        # The team that `refine` and `reflect` work in is made again under the same id.
         in_use = Team.objects.filter(pk=record.team_id).first()
+        if in_use and in_use.created_at == record.team_created_at:
+            continue  # Its rows are still being removed.
+        # The team that `refine` and `reflect` work in is made again under the same id.
         kept = {row.path for row in StoredFile.objects.of_team(in_use)} if in_use else set()
         with suppress(StorageFault):
             with storage_faults():

@@ -17,6 +17,7 @@ from proofplate.backups.archive import (
 from proofplate.backups.ownership import rows_of
 from proofplate.backups.rows import as_lines, columns_of, label_of
 from proofplate.decoding import media_type
+from proofplate.long_work import long_work
 from proofplate.teams.access import require_role
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit import audit
@@ -46,6 +47,7 @@ def export_team(actor: User | None, team: Team) -> Iterator[bytes]:
     """The blocks of a ZIP, made as they are read. No actor means the operator."""
     if actor:
         require_role(actor, team, Role.ADMIN)
+    long_work()
     with transaction.atomic():
         audit(actor, TeamAction.TEAM_EXPORTED, team)
     return _blocks(team)

@@ -10,7 +10,7 @@ STEP_HEARTBEAT_SECONDS = 0.25
 REQUEST_WORKERS = positive_number("PROOFPLATE_REQUEST_WORKERS", 3)
 REQUEST_TIMEOUT_SECONDS = positive_number("PROOFPLATE_REQUEST_TIMEOUT_SECONDS", 600)
 # Functions that `serve` and `worker` call once, before they take work.
-HOST_START_UP = ["proofplate.backups.deletion.remove_leftover_files"]
+HOST_START_UP = ["proofplate.backups.deletion.finish_deletions"]
 
 _LARGEST_FIGURE_WORKER_BYTES = 600_000_000
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024

@@ -5,11 +5,13 @@ import tarfile
 
 import pytest
 
-from tests.backups.sample import audit_heads, read_back
+from tests.backups.records import answer_to, differences
+from tests.backups.sample import Api, audit_heads, read_back
 from tests.backups.store_instance import STORED
 from tests.support.hosting import new_database
-from tests.support.server import Instance
+from tests.support.server import Instance, wait_until
 
+UNFINISHED_STEPS = "SELECT id FROM jobs_step WHERE status IN ('queued', 'running')"
 every_release = pytest.mark.parametrize("stored", sorted(STORED.iterdir()), ids=lambda p: p.name)
 
 
@@ -18,8 +20,16 @@ def assert_holds(instance, stored):
     assert audit_heads(instance) == expected["heads"]
     try:
         assert read_back(instance.start()) == expected["seen"]
+        api = Api(instance)
+        for path, answer in expected.get("answers", {}).items():
+            assert differences(answer, answer_to(api, path), path) == []
+        wait_until(lambda: instance.sql(UNFINISHED_STEPS) == [], 240)
+        assert instance.sql("SELECT handler, error FROM jobs_step WHERE status = 'failed'") == []
+        for path in expected.get("queued", []):
+            assert api.get(path)["status"] == "complete"
     finally:
         instance.stop()
+    audit_heads(instance)  # The chain still holds, with what the queued work added.
 
 
 def succeeds(instance, *arguments):
@@ -41,7 +51,7 @@ def test_its_data_folder_is_migrated_and_opens(stored, tmp_path):
 def test_its_backup_restores(stored, tmp_path):
     instance = Instance(tmp_path / "home")
     succeeds(instance, "restore", stored / "backup.zip")
-    assert audit_heads(instance) == json.loads((stored / "expected.json").read_text())["heads"]
+    assert_holds(instance, stored)
 
 
 @pytest.mark.servers

@@ -17,7 +17,7 @@ from django.test.utils import isolate_apps
 from django.urls import reverse
 
 from prompthistory.models import Document
-from proofplate.backups.deletion import delete_team, remove_leftover_files
+from proofplate.backups.deletion import delete_team, finish_deletions
 from proofplate.backups.export import SECRET_COLUMNS, export_team
 from proofplate.backups.ownership import path_to_team, rows_of
 from proofplate.backups.rows import columns_of, label_of, tables_of
@@ -158,9 +158,29 @@ def test_files_that_could_not_be_removed_go_at_the_next_start(stocked, files, mo
     with monkeypatch.context() as failing:
         failing.setattr(default_storage, "delete", fail)
         assert not delete_team(None, stocked.team, confirmation=TEAM_NAME).files_removed
-    remove_leftover_files()
+    finish_deletions()
     assert [path.name for path in files.iterdir()] == [str(stocked.other_team.pk)]
     assert DeletedTeam.objects.get().files_removed
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite has one write lock")
+def test_a_deletion_that_is_cut_short_leaves_whole_links_and_ends_at_the_next_start(
+    stocked, files, monkeypatch
+):
+    def stop_half_way(tasks, begin):
+        for task in tasks[: len(tasks) // 2]:
+            task()
+            connection.check_constraints()
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as cut:
+        cut.setattr("proofplate.backups.thinning.in_short_transactions", stop_half_way)
+        with pytest.raises(KeyboardInterrupt):
+            delete_team(stocked.owner, stocked.team, confirmation=TEAM_NAME)
+    assert stocked.team not in stocked.editor.teams()
+    finish_deletions()
+    assert not any(rows.exists() for rows in rows_of(stocked.team))
+    assert [path.name for path in files.iterdir()] == [str(stocked.other_team.pk)]
 
 
 def test_no_team_inherits_the_servers_keys_from_a_deleted_first_team(cast):

@@ -102,4 +102,5 @@ class Standing:
 
 
 def board_of(manuscript: Manuscript) -> list[Standing]:
-    return [Standing(entry) for entry in entries_of(manuscript)]
+    legends.review_ahead(entries := entries_of(manuscript))
+    return [Standing(entry) for entry in entries]

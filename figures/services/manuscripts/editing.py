@@ -1,6 +1,7 @@
 """Creating, changing and deleting manuscripts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -9,13 +10,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from figures.core.spec.journals import JOURNALS
-from figures.models.manuscripts import Manuscript
+from figures.models.manuscripts import Manuscript, ManuscriptFigure
 from figures.services.manuscripts.actions import ManuscriptAction
-from figures.services.manuscripts.entries import Addition, add_figures, renumber
+from figures.services.manuscripts.entries import FIGURES, Addition, add_figures, renumber
 from figures.services.manuscripts.exporting import cancel_export
-from figures.services.manuscripts.finding import entries_of, lock_manuscript
+from figures.services.manuscripts.finding import entries_of, lock_manuscript, version_named
+from figures.services.manuscripts.legends import review_ahead
 from figures.services.manuscripts.refitting import keep_fitted
-from figures.services.manuscripts.texts import tidy_title
+from figures.services.manuscripts.texts import tidy, tidy_title
 from proofplate.bin.actions import BinAction
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED
@@ -25,19 +27,21 @@ from proofplate.teams.audit import audit
 from proofplate.teams.models import Role, Team, User
 
 
-@transaction.atomic
 def create_manuscript(
     actor: User, team: Team, title: str, journal: str, figures: Sequence[Addition] = ()
 ) -> Manuscript:
     require_role(actor, team, Role.EDITOR)
-    manuscript = Manuscript.objects.create(
-        team=team, title=tidy_title(title), journal=_known(journal), author=actor
-    )
-    after = {"title": manuscript.title, "journal": journal}
-    audit(actor, ManuscriptAction.CREATED, manuscript, after=after)
-    if figures:
-        add_figures(actor, manuscript, figures)
-        manuscript.refresh_from_db()
+    # With an Idempotency-Key, the answer is made before the transaction ends.
+    review_ahead(_as_entries(team, figures))
+    with transaction.atomic():
+        manuscript = Manuscript.objects.create(
+            team=team, title=tidy_title(title), journal=_known(journal), author=actor
+        )
+        after = {"title": manuscript.title, "journal": journal}
+        audit(actor, ManuscriptAction.CREATED, manuscript, after=after)
+        if figures:
+            add_figures(actor, manuscript, figures)
+            manuscript.refresh_from_db()
     return manuscript
 
 
@@ -95,6 +99,17 @@ def restore_manuscript(actor: User, manuscript: Manuscript) -> None:
     for entry in entries_of(manuscript):
         if entry.refit_id:
             keep_fitted(actor, entry)
+
+
+def _as_entries(team: Team, additions: Sequence[Addition]) -> Iterator[ManuscriptFigure]:
+    """Unsaved. What is wrong with one is refused when it is added."""
+    for each in additions[: FIGURES.value]:
+        with suppress(Refusal):
+            yield ManuscriptFigure(
+                version=version_named(team, each.id, each.field),
+                own_caption=tidy(each.caption, "caption"),
+                own_alt_text=tidy(each.alt_text, "altText"),
+            )
 
 
 def _known(journal: str) -> str:

@@ -12,7 +12,8 @@ from figures.core.spec.journals import JOURNALS
 from figures.models.manuscripts import ExportedFigure, Manuscript, ManuscriptExport
 from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.board import Standing, board_of
-from figures.services.manuscripts.finding import lock_manuscript
+from figures.services.manuscripts.finding import entries_of, lock_manuscript
+from figures.services.manuscripts.legends import review_ahead
 from figures.services.manuscripts.texts import tidy
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Queue, Status
@@ -26,7 +27,6 @@ Reasons = dict[str, str]
 """For overrides, by the id of a version, a figure or its place, or under ANY_FIGURE."""
 
 
-@transaction.atomic
 def start_export(
     actor: User,
     manuscript: Manuscript,
@@ -38,25 +38,29 @@ def start_export(
 ) -> ManuscriptExport:
     """What stops it is refused at once. If figures are still being drawn, it waits for them."""
     require_role(actor, manuscript.team, Role.EDITOR)
-    manuscript = lock_manuscript(manuscript, expecting=based_on)
-    reasons = {str(pk): tidy(text, "overrides") for pk, text in (overrides or {}).items()}
-    reasons[ANY_FIGURE] = tidy(override_reason, "overrideReason")
-    board = board_of(manuscript)
-    _require_clear(board, reasons)
-    export = ManuscriptExport.objects.create(
-        manuscript=manuscript,
-        number=manuscript.exports.aggregate(last=Max("number", default=0))["last"] + 1,
-        author=actor,
-        title=manuscript.title,
-        journal=manuscript.journal,
-        file_format=_accepted_format(manuscript.journal, file_format),
-    )
-    after = {"export": export.number, "journal": export.journal, "format": export.file_format}
-    audit(actor, ManuscriptAction.EXPORT_STARTED, manuscript, after=after)
-    if any(standing.entry.is_working for standing in board):
-        continue_export(actor, export, "gather", reasons=reasons, revision=str(manuscript.revision))
-    else:
-        fix_contents(actor, export, board, reasons)
+    review_ahead(entries_of(manuscript))
+    with transaction.atomic():
+        manuscript = lock_manuscript(manuscript, expecting=based_on)
+        reasons = {str(pk): tidy(text, "overrides") for pk, text in (overrides or {}).items()}
+        reasons[ANY_FIGURE] = tidy(override_reason, "overrideReason")
+        board = board_of(manuscript)
+        _require_clear(board, reasons)
+        export = ManuscriptExport.objects.create(
+            manuscript=manuscript,
+            number=manuscript.exports.aggregate(last=Max("number", default=0))["last"] + 1,
+            author=actor,
+            title=manuscript.title,
+            journal=manuscript.journal,
+            file_format=_accepted_format(manuscript.journal, file_format),
+        )
+        after = {"export": export.number, "journal": export.journal, "format": export.file_format}
+        audit(actor, ManuscriptAction.EXPORT_STARTED, manuscript, after=after)
+        if any(standing.entry.is_working for standing in board):
+            continue_export(
+                actor, export, "gather", reasons=reasons, revision=str(manuscript.revision)
+            )
+        else:
+            fix_contents(actor, export, board, reasons)
     return export
 
 

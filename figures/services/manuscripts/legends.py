@@ -1,5 +1,7 @@
 """Holds a manuscript's own legend for a figure against the version that it has."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from uuid import UUID
 
 from django.db import transaction
@@ -7,18 +9,42 @@ from django.db import transaction
 from figures.core.captions.agreement.omissions import omissions
 from figures.core.captions.agreement.review import own_texts, review
 from figures.core.captions.agreement.updating import completed, updated
+from figures.models import FigureSpec
 from figures.models.manuscripts import ManuscriptFigure
 from figures.services.caption_updates import nothing_to_update
 from figures.services.following import stored_parts
-from figures.services.manuscripts.entries import change_figure
+from figures.services.manuscripts.entries import FIGURES, change_figure
+from proofplate.long_work import long_work
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, User
 
+_MOST_REVIEWED_QUICKLY = 10
+
 
 def disagreements(entry: ManuscriptFigure) -> list[str]:
-    if not ((entry.own_caption or entry.own_alt_text) and (parts := stored_parts(entry.version))):
+    if not _is_reviewed(entry):
         return []
-    texts = [x for x in own_texts(entry.own_caption, entry.own_alt_text, parts) if x.panel is None]
+    return list(_disagreements(entry.version_id, entry.own_caption, entry.own_alt_text))
+
+
+def review_ahead(entries: Iterable[ManuscriptFigure]) -> None:
+    """A hundred legends take seconds, so review them before a transaction that will ask."""
+    reviewed = list(filter(_is_reviewed, entries))
+    if len(reviewed) > _MOST_REVIEWED_QUICKLY:
+        long_work()
+    for entry in reviewed:
+        disagreements(entry)
+
+
+def _is_reviewed(entry: ManuscriptFigure) -> bool:
+    return bool((entry.own_caption or entry.own_alt_text) and entry.version.result)
+
+
+@lru_cache(maxsize=2 * FIGURES.value)
+def _disagreements(version: UUID, caption: str, alt_text: str) -> list[str]:
+    """A version that has been drawn never changes."""
+    parts = stored_parts(FigureSpec.objects.defer("request_json").get(pk=version))
+    texts = [x for x in own_texts(caption, alt_text, parts) if x.panel is None] if parts else []
     return [f"{x.name} {y.message}." for x in texts for y in review(x.text, x.parts).mismatches]
 
 

@@ -15,6 +15,7 @@ from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.board import board_of
 from figures.services.manuscripts.exporting import continue_export, fix_contents
 from figures.services.manuscripts.finding import entries_of, lock_manuscript
+from figures.services.manuscripts.legends import review_ahead
 from figures.services.manuscripts.packaging import metadata_of, package_of
 from figures.services.manuscripts.tasks.waiting import look_again
 from proofplate.errors import Refusal
@@ -28,9 +29,11 @@ from proofplate.teams.models import StoredFile
 def gather(run: Run) -> None:
     """Wait for the figures that were still being drawn when the export was asked for."""
     export = _running(run)
-    if any(entry.is_working for entry in entries_of(export.manuscript)):
+    entries = entries_of(export.manuscript)
+    if any(entry.is_working for entry in entries):
         look_again(run, export)
         return
+    review_ahead(entries)
     with run.commit():
         manuscript = lock_manuscript(export.manuscript)
         if str(manuscript.revision) != run.arguments["revision"]:
