@@ -126,6 +126,10 @@ class ChartSubject(Subject):
         return [*super().meant_texts, *dict.fromkeys(names)]
 
     @property
+    def legend_repair(self) -> Patch | None:
+        return {"chart.legend": "top"} if self.plot.has_keys else None
+
+    @property
     def units(self) -> list[str]:
         return [axis.title.unit for axis in self.axes if axis.title.unit]
 

@@ -61,7 +61,8 @@ class Artists:
 
     def radii(self, values: Floats) -> Floats:
         largest = min(self._page.font_size * 2.2, self._page.width / 24) / self._facets**0.25
-        return np.maximum(largest * np.sqrt(values / self.largest_value), SMALLEST_BUBBLE)
+        radii: Floats = largest * np.sqrt(values / self.largest_value)
+        return np.maximum(radii, SMALLEST_BUBBLE)
 
     def artist(self, layer: Layer, points: Floats, *, as_key: bool = False) -> Artist:
         if isinstance(layer, Markers):
