@@ -28,6 +28,7 @@ CHARTS = {
     "scatter": {"x": "length_cm", "y": "mass_g", "group": "sex", "fit": "linear"},
     "scatter of subjects": {"x": "dose_mg", "y": "mass_g", "fit": "linear"} | BY_MOUSE,
     "histogram": {"x": "mass_g", "group": "sex"},
+    "ecdf": {"x": "mass_g", "group": "sex"},
     "heatmap": {"x": "diet", "y": "sex", "value": "mass_g", "aggregate": "median"},
     "survival": {"x": "length_cm", "event": "died", "group": "diet", "compare": "logrank"}
     | {"subject": "name"},
