@@ -204,7 +204,7 @@ def _append(
     start: Start,
 ) -> FigureSpec:
     """A request can hold a whole table, so all but saving it is done before the lock is taken."""
-    parent = FigureSpec.objects.filter(figure=figure.pk, pk=based_on).first()
+    parent = FigureSpec.objects.filter(figure=figure.pk, pk=based_on).first() if based_on else None
     version.figure, version.parent, version.author, version.origin = figure, parent, actor, origin
     version.number, version.format_version = parent.number + 1 if parent else 1, _FORMAT
     vouched = content_hash(version)

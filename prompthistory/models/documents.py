@@ -1,6 +1,7 @@
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from prompthistory.core.records import story_fingerprint
@@ -39,9 +40,9 @@ class Document(TeamOwned):
     def require_available(self) -> None:
         if self.held_counts is not None:
             raise Refusal(
-                _("A large merge or undo is being saved in “%s”.") % self.title,
+                gettext("A large merge or undo is being saved in “%s”.") % self.title,
                 code="unavailable",
-                suggestion=_("Try again in a moment."),
+                suggestion=gettext("Try again in a moment."),
             )
 
 

@@ -42,8 +42,8 @@ def rename_document(actor: User, document: Document, title: str) -> Document:
     before, document.title = document.title, clean_title(title)
     if document.title != before:
         document.save(update_fields=["title"])
-        change = {"before": {"title": before}, "after": {"title": document.title}}
-        audit(actor, HistoryAction.DOCUMENT_RENAMED, document, **change)
+        old, new = {"title": before}, {"title": document.title}
+        audit(actor, HistoryAction.DOCUMENT_RENAMED, document, before=old, after=new)
     return document
 
 
@@ -116,8 +116,8 @@ def _edit(actor: User, message: Message, typed: Typed, based_on: int | None) -> 
             message.is_reworded_here, message.imported_text = True, before
         message.revision += 1
         message.save()
-        change = {"before": {"text": before}, "after": {"text": story}}
-        audit(actor, HistoryAction.MESSAGE_EDITED, message, **change)
+        old, new = {"text": before}, {"text": story}
+        audit(actor, HistoryAction.MESSAGE_EDITED, message, before=old, after=new)
         mark_changed(message.document_id)
     Tagging(actor, message).follow(before, story, images)
     return message

@@ -64,8 +64,8 @@ def set_update_template(actor: User, team: Team, text: str) -> None:
     if text != before:
         own = "" if text == DEFAULT_TEMPLATE else text
         row, _created = UpdateTemplate.objects.update_or_create(team=team, defaults={"text": own})
-        change = {"before": {"text": before}, "after": {"text": text}}
-        audit(actor, HistoryAction.TEMPLATE_CHANGED, row, **change)
+        old, new = {"text": before}, {"text": text}
+        audit(actor, HistoryAction.TEMPLATE_CHANGED, row, before=old, after=new)
 
 
 def clean_feedback(feedback: str) -> str:

@@ -41,8 +41,8 @@ class Snapshot:
                 self.tagged[position.message_id].append(position)
 
     def count_rows(self) -> int:
-        histories = [*self.versions.values(), *self.images.values()]
-        return len(self.messages) + len(self.positions) + sum(map(len, histories))
+        histories = sum(map(len, self.versions.values())) + sum(map(len, self.images.values()))
+        return len(self.messages) + len(self.positions) + histories
 
     def is_current(self) -> bool:
         return count_changes(self.document.pk) == self.changes_seen

@@ -27,16 +27,16 @@ def thin_out(team: Team) -> None:
     """Every link holds after each commit, so a backup or a crash in between does no harm."""
     tables = [rows for rows in rows_of(team) if rows.model not in (Team, AuditHead)]
     # What links to a row goes before it, so that no batch takes a great many others with it.
-    tables.sort(key=lambda rows: (_linking_tables(rows.model), len(dependent_tables(rows.model))))
+    tables.sort(key=lambda rows: _linking_tables(rows.model))
     tasks = [task for rows in tables for task in _tasks(rows)]
     in_short_transactions(tasks, long_work)  # Each turn counts as progress.
 
 
-def _linking_tables(table: Table) -> int:
+def _linking_tables(table: Table) -> tuple[int, int]:
     found = {table}
     while new := {link.model for each in found for link in links_to(each)} - found:
         found |= new
-    return len(found)
+    return len(found), len(dependent_tables(table))
 
 
 def _tasks(rows: models.QuerySet[Any]) -> Iterator[Task]:

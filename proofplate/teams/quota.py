@@ -79,5 +79,5 @@ def set_quota(actor: User, team: Team, megabytes: int | None) -> None:
     before, quota.megabytes = quota.megabytes, megabytes
     if megabytes != before:
         quota.save(update_fields=["megabytes"])
-        change = {"before": {"megabytes": before}, "after": {"megabytes": megabytes}}
-        audit(actor, TeamAction.QUOTA_CHANGED, team, **change)
+        old, new = {"megabytes": before}, {"megabytes": megabytes}
+        audit(actor, TeamAction.QUOTA_CHANGED, team, before=old, after=new)

@@ -6,7 +6,7 @@ from prompthistory.core.tags import write_tag
 from prompthistory.services import documents
 from prompthistory.services.importing import uploads
 from proofplate.errors import Refusal
-from proofplate.long_work import on_long_work
+from proofplate.long_work import in_worker
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import AuditEntry
 from proofplate.web.search import narrowed
@@ -91,7 +91,7 @@ def test_only_a_large_story_is_shown_by_a_worker(editor, document, api, monkeypa
     client = signed_in(editor)
 
     def hand_overs():
-        with on_long_work((stages := []).append):
+        with in_worker((stages := []).append):
             client.get(document.get_absolute_url())
             api.get(f"/api/v1/documents/{document.pk}/messages/")
         return len(stages)

@@ -23,6 +23,7 @@ from proofplate.transactions import Task, in_short_transactions
 
 # Work of up to this many batches is done in one transaction, and holds nothing.
 MOST_BATCHES_AT_ONCE = 6
+COUNTS = ["message_count", "position_count"]
 
 
 def hold(actor: User, record: DocumentImport, settle: str) -> Run:
@@ -33,7 +34,7 @@ def hold(actor: User, record: DocumentImport, settle: str) -> Run:
         raise still_at_work()
     document_held.send(Document, document=document)
     counted = queries.counted(Document.objects.filter(pk=document.pk))
-    counts = counted.values("message_count", "position_count").get()
+    counts = counted.values(*COUNTS).get()
     Document.objects.filter(pk=document.pk).update(held_counts=counts)
     step = Step(
         team=document.team,

@@ -89,11 +89,6 @@ def _undoing(record: DocumentImport) -> list[Task]:
     """First keep the facts that the audit log vouches for, and only then remove their rows."""
     if record.undone_at:
         return taking_back(record)
-    parts = [
-        {"kind": kind, "number": number, "rows": rows}
-        for kind, facts in record.facts().items()
-        for number, rows in enumerate(batches(facts))
-    ]
 
     def keep(kind: str, number: int, rows: list[object]) -> None:
         record.parts.update_or_create(kind=kind, number=number, defaults={"rows": rows})
@@ -102,7 +97,12 @@ def _undoing(record: DocumentImport) -> list[Task]:
         record.undone_at = timezone.now()
         record.save(update_fields=["undone_at"])
 
-    return [*(partial(keep, **part) for part in parts), mark_undone, *taking_back(record)]
+    keeping = [
+        partial(keep, kind, number, rows)
+        for kind, facts in record.facts().items()
+        for number, rows in enumerate(batches(facts))
+    ]
+    return [*keeping, mark_undone, *taking_back(record)]
 
 
 def _carry_out_undo(run: Run, record: DocumentImport, tasks: list[Task], vouched: str) -> None:

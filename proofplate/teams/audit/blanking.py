@@ -60,6 +60,6 @@ def vouched_hashes(entries: QuerySet[AuditEntry]) -> dict[str, str]:
     vouchers = entries.filter(action=TeamAction.ENTRIES_BLANKED, after__has_key="entries")
     return {
         number: digest
-        for after in vouchers.values_list("after", flat=True)
-        for number, digest in after["entries"].items()
+        for hashes in vouchers.values_list("after__entries", flat=True)
+        for number, digest in hashes.items()
     }
