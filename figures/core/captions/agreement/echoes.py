@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
+from figures.core.captions.agreement.names import mentions_in
 from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.text import NUMBER, Edit, Numeral, Span, numeral
 from figures.core.captions.agreement.verdicts import AGREES, Verdict, wrong
@@ -28,7 +29,12 @@ def echoed(text: str, sentence: Span, part: Part) -> Iterator[tuple[Numeral, Ver
             (own[a + x], tokens[b + x]) for a, b, size in blocks if size > 1 for x in range(size)
         ]
         words = sum(not token["number"] for token, _ in pairs)
-        if words >= 3 and len(pairs) >= _KEPT * len(tokens):
+        if words < 3 or len(pairs) < _KEPT * len(tokens):
+            continue
+        added = _names_outside([x for a, _, n in blocks for x in own[a : a + n]], sentence, part)
+        kept = [x for _, b, n in blocks for x in tokens[b : b + n]]
+        # With one group's name in the place of another's, it is about other values.
+        if not added & _names_outside(kept, (0, len(drafted)), part):
             numbers = [(numeral(x), numeral(y)) for x, y in pairs if x["number"]]
             readings.append(
                 (len(pairs) + sum(x.value == y.value for x, y in numbers), drafted, numbers)
@@ -43,6 +49,16 @@ def echoed(text: str, sentence: Span, part: Part) -> Iterator[tuple[Numeral, Ver
                 said,
                 AGREES if is_same else wrong(f"“{drafted}”", Edit(said.start, said.end, now.text)),
             )
+
+
+def _names_outside(shared: Sequence[re.Match[str]], sentence: Span, part: Part) -> set[int]:
+    """The dimensions of the groups that a sentence names in other words than the `shared`."""
+    text, starts = shared[0].string, {token.start() for token in shared}
+    return {
+        name.dimension
+        for name in mentions_in(text, sentence, part)[1]
+        if any(x.start() not in starts for x in _TOKEN.finditer(text, name.start, name.end))
+    }
 
 
 def likeness(first: str, second: str) -> float:

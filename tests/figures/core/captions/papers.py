@@ -179,6 +179,7 @@ CAPTIONS = [
     ("map", "Unemployment in 2023. {} had the highest rate.", "Spain", "France"),
     ("map", "Germany stood at {}%.", 3.1, 5.2),
     ("fish", "Algae fish went from 10 g at week 0 to {} g at week 8.", 19, 26),
+    ("fish", "{} goes from 10 g at week 0 to 26 g at week 8 in our tanks.", "Pellet", "Algae"),
     ("fish", "Growth {} at week 4.", "was measured", "stopped"),
     ("models", "Accuracy was normalised to MLP and was {}% for CNN.", 88.2, 55),
     ("bars", "小鼠体重（n = {}），8 周龄。", 11, 14),
