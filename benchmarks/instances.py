@@ -5,11 +5,13 @@ import os
 import re
 import subprocess
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
+from threading import Thread
 from time import perf_counter
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
@@ -46,6 +48,8 @@ def served(home: Path, **settings: str) -> Iterator[tuple[str, str]]:
             said = (re.search(r"running at (\S+)/", line) for line in server.stdout)
             if (address := next(filter(None, said), None)) is None:
                 raise SystemExit("The server did not start.")
+            # Its log is read on, since a server stops when the pipe is full.
+            Thread(target=deque, args=[server.stdout, 0], daemon=True).start()
             yield address[1], key
         finally:
             server.terminate()

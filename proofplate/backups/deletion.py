@@ -45,7 +45,7 @@ def delete_team(actor: User | None, team: Team, *, confirmation: str) -> Deleted
 
 
 def finish_deletions() -> None:
-    """Run when a host starts, for those that were cut short."""
+    """Run when a host starts and after a restore, for those that were cut short."""
     records = DeletedTeam.objects.filter(
         team_id=OuterRef("pk"), team_created_at=OuterRef("created_at")
     )

@@ -18,6 +18,7 @@ from django.db import DataError, IntegrityError, connection, models, transaction
 
 from proofplate.backups.archive import Archive, checksum_of, table_member, verified
 from proofplate.backups.backup import BACKUP, FILES, SECRET_KEY, kept_tables
+from proofplate.backups.deletion import finish_deletions
 from proofplate.backups.rotation import reseal_provider_keys
 from proofplate.backups.rows import Table, from_line, label_of
 from proofplate.backups.schema import Migrations, models_after, rebuild_as, unknown_among
@@ -54,6 +55,7 @@ def restore(path: Path, *, old_key_lost: bool = False) -> Restored:
         ContentType.objects.clear_cache()
         migrate()
     require_instance_key()
+    finish_deletions()  # The backup may have been made during one.
     return Restored(
         made_at=archive.manifest["createdAt"],
         rows=sum(archive.manifest["rows"].values()),

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
+from django.core.management import call_command
 from django.db import connection, transaction
 
 from proofplate.backups import backup
@@ -14,13 +15,15 @@ from proofplate.backups.archive import CHECKSUMS, MANIFEST, ArchiveWriter
 from proofplate.backups.backup import back_up, kept_tables
 from proofplate.backups.deletion import delete_team
 from proofplate.backups.restore import restore
+from proofplate.bin.removal import delete_rows
 from proofplate.errors import Refusal
 from proofplate.jobs.hosts import require_instance_storage
 from proofplate.jobs.models import SharedSetup
 from proofplate.providers.models import ProviderAccount
 from proofplate.providers.sealing import unseal
+from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.files import store_file
-from proofplate.teams.models import Role, StoredFile, Team
+from proofplate.teams.models import AuditEntry, AuditLink, DeletedTeam, Role, StoredFile, Team
 from proofplate.teams.services.users import enrol
 from tests.backups.looking import every_file, every_row
 from tests.backups.sample import PROVIDER_KEY
@@ -83,6 +86,37 @@ def test_everything_comes_back_under_the_new_instances_key(archive, files, move_
     assert provider_keys() == {PROVIDER_KEY}
     assert [step.status for step in run_steps()] == ["complete"] * 2
     assert archive.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_team_half_deleted_is_no_fault_and_a_restore_finishes_it(
+    stocked, tmp_path, move_out, monkeypatch, capsys
+):
+    team, head = stocked.team, verify_team(stocked.team).head
+
+    def stop_half_way(team):
+        entries = AuditEntry.objects.of_team(team).filter(sequence__gt=1)
+        delete_rows(
+            AuditLink,
+            list(AuditLink.objects.filter(entry__in=entries).values_list("pk", flat=True)),
+        )
+        delete_rows(AuditEntry, list(entries.values_list("pk", flat=True)))
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as cut:
+        cut.setattr("proofplate.backups.deletion._delete_rows", stop_half_way)
+        with pytest.raises(KeyboardInterrupt):
+            delete_team(None, team, confirmation=team.name)
+    call_command("verifyaudit")
+    said = capsys.readouterr().out
+    assert f"{team}: being deleted, so not checked. Its log ended at {head}" in said
+    assert said.count("entries intact") == 1
+    assert "has been deleted" in verify_team(team, earlier_head=head).problem
+
+    back_up(path := tmp_path / "meanwhile.zip", with_key=True)
+    folder = move_out()
+    assert [(x.team, x.problem) for x in restore(path).teams] == [(stocked.other_team, None)]
+    assert [name for name in every_file(folder) if str(team.pk) in name] == []
+    assert DeletedTeam.objects.get().files_removed
 
 
 def test_an_instance_in_use_is_not_restored_over(archive):

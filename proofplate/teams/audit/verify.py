@@ -8,7 +8,7 @@ from django.apps import apps
 
 from proofplate.teams.audit.blanking import is_blank, vouched_hashes
 from proofplate.teams.audit.chain import content_hash, entry_hash
-from proofplate.teams.models import AuditEntry, AuditHead, StoredFile, Team
+from proofplate.teams.models import AuditEntry, AuditHead, DeletedTeam, StoredFile, Team
 from proofplate.transactions import read_only_transaction
 
 
@@ -19,10 +19,13 @@ class Verification:
     head: str
     problem: str | None
     blanked: int
+    is_deleted: bool = False
 
     def __str__(self) -> str:
         if self.problem:
             return f"{self.team}: FAILED. {self.problem}"
+        if self.is_deleted:
+            return f"{self.team}: being deleted, so not checked. Its log ended at {self.head}"
         blanked = f" ({self.blanked:,} blanked by erasures)" if self.blanked else ""
         return f"{self.team}: {self.entries:,} entries intact{blanked}. Head {self.head}"
 
@@ -34,12 +37,17 @@ class Verification:
             "blanked": self.blanked,
             "head": self.head,
             "problem": self.problem,
+            "deleted": self.is_deleted,
         }
 
 
 def verify_team(team: Team, *, earlier_head: str | None = None) -> Verification:
     """Find the first fault. Only an `earlier_head` can show that the end was cut off."""
     with read_only_transaction():  # An erasure changes entries and rows together.
+        deletions = DeletedTeam.objects.filter(team_id=team.pk, team_created_at=team.created_at)
+        if deletion := deletions.first():
+            problem = "The team has been deleted, and its log with it." if earlier_head else None
+            return Verification(team, 0, deletion.audit_head, problem, 0, is_deleted=True)
         head = AuditHead.objects.filter(team=team).first() or AuditHead(team=team)
         vouched = vouched_hashes(AuditEntry.objects.of_team(team))
         problem = next(_chain_problems(team, head, vouched), None)
