@@ -66,7 +66,7 @@ def compare(large: int) -> bool:
     from django.test import Client
 
     from benchmarks.histories import Histories
-    from proofplate.jobs.upkeep import refresh_statistics
+    from proofplate.jobs.maintenance import refresh_statistics
     from proofplate.teams.models import Role
     from proofplate.teams.services.keys import issue_key
     from proofplate.teams.services.users import enrol

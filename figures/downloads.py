@@ -15,7 +15,7 @@ from figures.services.outgoing import is_named_after_sentence, outgoing_of
 from proofplate.limits import MEGABYTE
 from proofplate.teams.audit import record_download
 from proofplate.teams.files import serve_file
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 ARCHIVE, WHOLE_ARCHIVE, SIDECAR = "figure.zip", "figure.whole-inputs.zip", "figure.sidecar.json"
 
@@ -29,7 +29,7 @@ def send_table(request: HttpRequest, dataset: Dataset) -> HttpResponseBase:
 def send_file(request: HttpRequest, version: FigureSpec, name: str) -> HttpResponseBase:
     """`version` must have been found among those that the user may see."""
     if not version.result:
-        raise absent()
+        raise not_found()
     if name in {ARCHIVE, WHOLE_ARCHIVE}:
         record_download(request, version, name)
         return _archive(version, name)
@@ -48,7 +48,7 @@ def send_file(request: HttpRequest, version: FigureSpec, name: str) -> HttpRespo
     for attempt in version.attempts.all():
         if attempt.file_name == name:
             return serve_file(request, attempt.svg, filename=name, content_type="image/svg+xml")
-    raise absent()
+    raise not_found()
 
 
 def _saved_name(version: FigureSpec, name: str) -> str:
@@ -89,7 +89,7 @@ def _preview(request: HttpRequest, version: FigureSpec, name: str) -> HttpRespon
 
     vision = {f"preview-{vision}.png": vision for vision in get_args(Vision)}.get(name)
     if vision is None:
-        raise absent()
+        raise not_found()
     png = version.files.get(kind="png").file
     etag = f'"{png.sha256}-{vision}"'
     response = get_conditional_response(request, etag=etag) or HttpResponse(

@@ -64,8 +64,8 @@ def draft(run: Run) -> None:
 
 
 def illustrate(run: Run) -> None:
-    """One call of the image loop. The session's patron queues what follows it."""
-    from figures.services.commissioning import STAGES
+    """One call of the image loop. The session's callback queues what follows it."""
+    from figures.services.image_sessions import STAGES
 
     session_id = _begun(run).session_id
     assert session_id
@@ -110,7 +110,7 @@ def note_failure(step: Step, error: Refusal) -> None:
     version = FigureSpec.objects.get(pk=step.subject_id)
     if version.session_id and not version.picture_id:
         record_failure(RefinementSession, version.session_id, error)
-        RefinementSession.objects.filter(pk=version.session_id).update(patron="")
+        RefinementSession.objects.filter(pk=version.session_id).update(callback="")
     step.actor.acting_key = step.api_key
     mark_failed(step.actor, version, error.as_json())
 

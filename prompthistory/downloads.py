@@ -10,7 +10,7 @@ from prompthistory.services.exporting import Format, export_document
 from proofplate.teams.audit import record_download
 from proofplate.teams.files import serve_file
 from proofplate.teams.models import User
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 from proofplate.web.links import absolute_url
 
 
@@ -18,7 +18,7 @@ def serve_image(
     request: HttpRequest, image: GeneratedImage, *, small: bool = False, download: bool = False
 ) -> HttpResponseBase:
     if (stored := image.thumbnail if small else image.file) is None:
-        raise absent()
+        raise not_found()
     return serve_file(
         request,
         stored,

@@ -38,5 +38,5 @@ urlpatterns = [
 
 handler400 = "proofplate.web.errors.bad_request"
 handler403 = "proofplate.web.errors.forbidden"
-handler404 = "proofplate.web.errors.not_found"
+handler404 = "proofplate.web.errors.page_not_found"
 handler500 = "proofplate.web.errors.server_error"

@@ -17,8 +17,8 @@ from figures.models import Dataset, Figure, FigureSpec, QAReport, RenderAttempt
 from figures.services.figures import revert_figure
 from figures.services.search import numbered
 from figures.templatetags.figures import file_url
-from figures.views.presenting import comparison_context, picture_name
 from figures.views.saving import posted_base
+from figures.views.version_context import comparison_context, picture_name
 from proofplate.teams.admin_base import TeamAdmin, TeamInline, acting_user
 from proofplate.web.forms import refusals_as_messages
 

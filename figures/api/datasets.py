@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from figures.api import shapes
-from figures.api.describing import DescribingView
+from figures.api.responses import DescribingView
 from figures.core.spec.data import Reading
 from figures.downloads import send_table
 from figures.models import Dataset

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from figures.api import shapes
-from figures.api.describing import DescribingView
+from figures.api.responses import DescribingView
 from figures.core.spec.request import FigureRequest
 from figures.downloads import send_file
 from figures.models import FigureSpec

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from figures.api import manuscript_shapes as shapes
-from figures.api.manuscript_describing import ManuscriptView
+from figures.api.manuscript_responses import ManuscriptView
 from figures.models.manuscripts import Manuscript
 from figures.services.manuscripts import editing, entries, exporting, refitting, review
 from figures.services.manuscripts.finding import (

@@ -11,8 +11,8 @@ from figures.core.captions.agreement.review import OwnText, own_texts
 from figures.core.captions.agreement.updating import completed, updated
 from figures.core.spec.request import FigureRequest
 from figures.models import Figure, FigureSpec
+from figures.services.caption_carryover import parts_as_they_were, stored_parts
 from figures.services.figures import edit_figure
-from figures.services.following import parts_as_they_were, stored_parts
 from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, User

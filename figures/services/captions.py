@@ -11,12 +11,12 @@ from figures.core.captions import polishing
 from figures.core.spec.request import FigureRequest
 from figures.models import Figure, FigureSpec
 from figures.services.figures import edit_figure
-from prompthistory.services.locking import take_turn
+from prompthistory.services.locking import lock_as_editor
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status, Step
 from proofplate.jobs.runner import Run
 from proofplate.providers.services import writer_for
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from proofplate.teams.audit import audit
 from proofplate.teams.models import TeamQuerySet, User
 from refinement.actions import RefinementAction
@@ -61,7 +61,7 @@ def polishes() -> TeamQuerySet[ReflectionRun]:
 def start_polish(actor: User, figure: Figure, caption: str | None = None) -> ReflectionRun:
     """Start a reflection on the caption. It only proposes: the figure is not changed."""
     team = figure.team
-    take_turn(actor, team)
+    lock_as_editor(actor, team)
     text = (wording_of(figure.current_version).caption if caption is None else caption).strip()
     if not text:
         raise Refusal(_("There is no caption to polish."), field="caption")

@@ -24,9 +24,9 @@ from proofplate import __version__
 from proofplate.errors import Question, Refusal
 from proofplate.long_work import long_work_if_large, long_work_if_wide
 from proofplate.teams.access import require_role
-from proofplate.teams.afterwards import write_afterwards
 from proofplate.teams.audit import audit
 from proofplate.teams.audit.chain import lock_team
+from proofplate.teams.background_writes import write_in_background
 from proofplate.teams.files import store_file
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
 
@@ -79,7 +79,7 @@ def search_datasets(
     require_role(actor, team, Role.VIEWER)
     datasets = Dataset.objects.filter(team=team, removed_at=None).select_related("author", "file")
     datasets = datasets.filter(kind=kind) if kind else datasets
-    return datasets.filter(name__icontains=text or "").order_by("-created_at")
+    return datasets.filter(name__mentions=text or "").order_by("-created_at")
 
 
 def preview_dataset(
@@ -118,7 +118,7 @@ def _cached(key: str, make: Callable[[], _Made]) -> _Made:
     """The cache is in the database, and a page that only reads must not wait to write there."""
     if (made := cache.get(key)) is None:
         made = make()
-        write_afterwards(partial(cache.set, key, made, _PREVIEW_KEPT_SECONDS))
+        write_in_background(partial(cache.set, key, made, _PREVIEW_KEPT_SECONDS))
     return cast(_Made, made)
 
 

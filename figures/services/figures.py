@@ -14,7 +14,7 @@ from figures.core.spec.normalised import Spec
 from figures.core.spec.request import FigureRequest
 from figures.models import Drafting, Figure, FigureSpec, Origin
 from figures.services.actions import FigureAction
-from figures.services.following import with_words_following
+from figures.services.caption_carryover import with_words_following
 from figures.services.inputs import datasets_of, inputs_of
 from figures.services.naming import name_after
 from figures.services.steps import queue_draft, queue_render
@@ -22,12 +22,12 @@ from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status
 from proofplate.jobs.steps import cancel_steps
 from proofplate.long_work import long_work_if_large
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
 from proofplate.teams.audit.chain import content_hash, lock_team
 from proofplate.teams.models import Role, Team, User
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 from refinement.services.reflections import lack_of_writer
 from refinement.services.sessions import cancel_session
 
@@ -122,7 +122,7 @@ def delete_figure(actor: User, figure: Figure) -> None:
     require_role(actor, figure.team, Role.EDITOR)
     figure = _lock(figure)
     for version in figure.versions.filter(status__in=UNFINISHED).defer("request_json"):
-        if version.session and version.session.patron and not version.picture_id:
+        if version.session and version.session.callback and not version.picture_id:
             cancel_session(actor, version.session)
         elif cancel_steps(version):
             figure.versions.filter(pk=version.pk).update(status=Status.CANCELLED)
@@ -182,7 +182,7 @@ def _lock(figure: Figure, *, expecting: UUID | None = None) -> Figure:
     lock_team(figure.team)  # Before any step, as the image loop takes them.
     locked = Figure.objects.select_for_update().get(pk=figure.pk)
     if locked.deleted_at:
-        raise absent()
+        raise not_found()
     if expecting and expecting != locked.current_id:
         current = locked.current_version
         raise Refusal(

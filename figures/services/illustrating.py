@@ -2,10 +2,10 @@
 
 from django.utils.translation import gettext as _
 
-from figures.core.kinds.illustration.commission import what_is_pictured
+from figures.core.kinds.illustration.loop_settings import what_is_pictured
 from figures.core.router import route
 from figures.models import FigureSpec
-from figures.services.commissioning import commission, delivery
+from figures.services.image_sessions import delivery, start_illustration
 from figures.services.inputs import datasets_of
 from figures.services.steps import mark_failed, queue_illustrate, queue_render
 from proofplate.errors import Refusal
@@ -15,7 +15,7 @@ from proofplate.teams.models import User
 from refinement.models import RefinementSession
 from refinement.services.sessions import carry_on, continue_session
 
-PATRON = f"{__name__}.follow"
+CALLBACK = f"{__name__}.follow"
 
 
 def illustrate(actor: User, version: FigureSpec) -> None:
@@ -31,11 +31,13 @@ def illustrate(actor: User, version: FigureSpec) -> None:
     if session and not session.is_finished:
         raise still_being_made()
     if session and session.can_resume and not session.chosen:
-        session = continue_session(actor, session, patron=PATRON)
+        session = continue_session(actor, session, callback=CALLBACK)
     elif not (session and session.winner):
         team, request = version.figure.team, version.request
         source = datasets_of(team, request).get("inputImage")
-        session = commission(actor, team, request, source.file if source else None, patron=PATRON)
+        session = start_illustration(
+            actor, team, request, source.file if source else None, callback=CALLBACK
+        )
     else:
         _attach(version, session)
         _deliver(actor, version, session)
@@ -48,13 +50,13 @@ def illustrate_with_feedback(actor: User, version: FigureSpec) -> None:
     """The loop goes on from the picture of the version before."""
     last = version.parent and version.parent.session
     assert last
-    session = continue_session(actor, last, version.feedback, patron=PATRON)
+    session = continue_session(actor, last, version.feedback, callback=CALLBACK)
     _attach(version, session)
     carry_on(actor, session)
 
 
 def follow(actor: User, session: RefinementSession) -> None:
-    """Sessions name this function as their patron, so it stays here."""
+    """Sessions name this function as their callback, so it stays here."""
     version = FigureSpec.objects.get(session=session, picture=None, status__in=UNFINISHED)
     if not session.is_finished:
         queue_illustrate(actor, version)

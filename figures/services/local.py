@@ -7,7 +7,7 @@ from figures.core.kinds.illustration.generation import as_inputs
 from figures.core.pipeline import Stage
 from figures.core.spec.request import FigureRequest
 from figures.core.writer.assignment import Assignment
-from figures.services.commissioning import STAGES, commission, delivery
+from figures.services.image_sessions import STAGES, delivery, start_illustration
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status
 from proofplate.providers.services import writer_for
@@ -23,7 +23,7 @@ def illustrated(
     """The inputs, with the loop's picture and its record among them."""
     user, team = local_member()
     source = inputs.get("inputImage")
-    started = commission(user, team, request, source.content if source else None)
+    started = start_illustration(user, team, request, source.content if source else None)
 
     def report() -> None:
         if awaited := sessions().get(pk=started.pk).loop.awaiting:

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
-from figures.core.kinds.outside.kinds import kind_of
+from figures.core.kinds.outside.file_types import kind_of
 from figures.core.kinds.outside.options import PreflightOptions
 from figures.models.preflights import Preflight, PreflightReport
 from proofplate.bin.contents import move_to_bin
@@ -65,7 +65,7 @@ def search_preflights(
 ) -> TeamQuerySet[Preflight]:
     require_role(actor, team, Role.VIEWER)
     wanted = {
-        "name__icontains": text,
+        "name__mentions": text,
         "status": status,
         "report__verdict": verdict,
         "options_json__journal": journal,

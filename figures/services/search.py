@@ -3,7 +3,7 @@
 from figures.models import Figure, FigureSpec
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 from proofplate.web.search import narrowed
 
 _MOST_SEARCH_WORDS = 20
@@ -27,7 +27,7 @@ def numbered(figure: Figure, number: int | str) -> FigureSpec:
     try:
         return figure.versions.get(number=number)
     except (FigureSpec.DoesNotExist, ValueError):
-        raise absent() from None
+        raise not_found() from None
 
 
 def search_figures(

@@ -8,7 +8,7 @@ from django.db.models import Q
 from figures.models import Dataset, FigureSpec
 from proofplate.bin.mentions import UUID_PATTERN
 from proofplate.teams.models import TeamQuerySet
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 
 def versions_using(dataset: Dataset) -> TeamQuerySet[FigureSpec]:
@@ -36,5 +36,5 @@ def unless_abandoned(dataset: Dataset) -> Dataset:
         ids = set(versions_using(dataset).values_list("pk", flat=True))
         drawn = FigureSpec.objects.filter(Q(pk__in=ids) | Q(pk__in=panels_holding(ids)))
         if not drawn.filter(figure__deleted_at=None).exists():
-            raise absent()
+            raise not_found()
     return dataset

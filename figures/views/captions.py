@@ -13,8 +13,8 @@ from figures.models import Figure, FigureSpec
 from figures.services import captions
 from figures.services.caption_updates import update_caption, vouch_for_caption
 from figures.services.search import live_figures
-from figures.views.presenting import offer_for
 from figures.views.saving import posted_base
+from figures.views.version_context import offer_for
 from proofplate.errors import Refusal
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from figures.core.examples.starts import STARTS
+from figures.core.examples.starters import STARTS
 from figures.core.spec.answers import answered
 from figures.core.spec.data import Data
 from figures.core.spec.request import FigureRequest
@@ -29,7 +29,7 @@ from figures.views.saving import Saving
 from proofplate.errors import Question, Refusal
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
-from proofplate.web.errors import absent, status_of
+from proofplate.web.errors import not_found, status_of
 from proofplate.web.forms import in_full
 
 
@@ -61,7 +61,7 @@ def create(request: TeamRequest, pk: UUID) -> HttpResponse:
 def start(request: TeamRequest, kind: str) -> HttpResponse:
     """A figure that needs no table."""
     if kind not in STARTS:
-        raise absent()
+        raise not_found()
     context = {"kind": kind, "heading": _("New figure")}
     return _editor(Saving(request), lambda: FigureRequest.parse(STARTS[kind]), context)
 

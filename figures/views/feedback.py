@@ -13,7 +13,7 @@ from figures.forms.words import FeedbackForm
 from figures.models import Figure
 from figures.services.figures import revise_figure
 from figures.services.search import live_figures
-from figures.views.presenting import report_context
+from figures.views.version_context import report_context
 from proofplate.errors import Refusal
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page

@@ -16,8 +16,8 @@ from figures.forms.json_text import parse_request
 from figures.forms.panels import ComposeForm
 from figures.forms.questions import asked_in, given_answer, in_words
 from figures.models.datasets import UploadKind
-from figures.services.composing import ListedPanel, figures_to_pick, grid_of, list_panels
 from figures.services.datasets import upload_dataset
+from figures.services.panel_preview import ListedPanel, figures_to_pick, grid_of, list_panels
 from figures.services.search import live_figures
 from figures.services.uploads import kind_of
 from figures.views.saving import Saving

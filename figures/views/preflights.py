@@ -23,7 +23,7 @@ from proofplate.teams.access import require_role
 from proofplate.teams.files import serve_file
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 from proofplate.web.forms import refusals_on
 from proofplate.web.paging import asked_page
 
@@ -90,7 +90,7 @@ def send_file(request: HttpRequest, row: Preflight, name: str) -> HttpResponseBa
         media_type = "application/octet-stream"
         return serve_file(request, row.file, filename=row.name, content_type=media_type)
     if not (report := row.finished_report):
-        raise absent()
+        raise not_found()
     pictures = {PREVIEW: "preview", "plain.png": "plain", "thumbnail.png": "thumbnail"}
     if name in pictures:
         picture = getattr(report, pictures[name])
@@ -99,7 +99,7 @@ def send_file(request: HttpRequest, row: Preflight, name: str) -> HttpResponseBa
 
     vision: Any = {f"preview-{key}.png": key for key in _VISIONS}.get(name)
     if vision is None:
-        raise absent()
+        raise not_found()
     png = simulate(report.plain.read(), vision)
     return HttpResponse(png, "image/png", headers={"Cache-Control": "private, no-cache"})
 

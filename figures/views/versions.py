@@ -13,8 +13,8 @@ from figures.forms.words import FeedbackForm
 from figures.models import Figure, FigureSpec
 from figures.services.figures import revert_figure
 from figures.services.search import live_figures, live_versions, numbered, versions_of
-from figures.views.presenting import comparison_context, progress_context, report_context
 from figures.views.saving import posted_base
+from figures.views.version_context import comparison_context, progress_context, report_context
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
 from proofplate.web.forms import refusals_as_messages

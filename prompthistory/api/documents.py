@@ -28,7 +28,7 @@ class Documents(DocumentView):
     def get(self, request: Request) -> Response:
         """The team's documents, newest first."""
         query = self.query(shapes.DocumentQuery)
-        rows = queries.counted_documents().of_team(self.team).filter(title__icontains=query.q or "")
+        rows = queries.counted_documents().of_team(self.team).filter(title__mentions=query.q or "")
         return self.page(query, rows, lambda row: shapes.Document.of(row, self.url))
 
     @extend_schema(request=shapes.DocumentRequest, responses={201: shapes.Document})

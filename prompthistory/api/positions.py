@@ -28,7 +28,7 @@ class Positions(ApiView):
         query = self.query(shapes.PositionQuery)
         rows = queries.positions().of_team(self.team).filter(removed_at__isnull=not query.removed)
         if query.q:
-            rows = rows.filter(current_version__prompt__text__icontains=query.q)
+            rows = rows.filter(current_version__prompt__text__mentions=query.q)
         if query.document:
             rows = rows.filter(document=queries.documents().find(self.actor, query.document))
         else:

@@ -11,7 +11,7 @@ from prompthistory.core.tags import prompts_in, storable
 from prompthistory.models import Document, Message
 from prompthistory.models.documents import LONGEST_TITLE
 from prompthistory.services.jobs import cancel_job
-from prompthistory.services.locking import lock_document, mark_changed, take_turn
+from prompthistory.services.locking import lock_as_editor, lock_document, mark_changed
 from prompthistory.services.tagging import Tagging, Typed, prepare_message
 from prompthistory.signals import document_deleted
 from proofplate.bin.actions import BinAction
@@ -28,7 +28,7 @@ def create_document(actor: User, team: Team, title: str, text: str = "") -> Docu
     document = Document(team=team, title=clean_title(title))
     typed = prepare_message(actor, team, text) if text.strip() else None
     with transaction.atomic():
-        take_turn(actor, team)
+        lock_as_editor(actor, team)
         document.save(force_insert=True)
         audit(actor, HistoryAction.DOCUMENT_CREATED, document)
         if typed:
@@ -60,7 +60,7 @@ def delete_document(actor: User, document: Document) -> None:
 
 @transaction.atomic
 def restore_document(actor: User, document: Document) -> None:
-    take_turn(actor, document.team)
+    lock_as_editor(actor, document.team)
     if Document.objects.filter(pk=document.pk).exclude(deleted_at=None).update(deleted_at=None):
         audit(actor, HistoryAction.DOCUMENT_RESTORED, document)
 

@@ -36,11 +36,11 @@ def _remove_inline(removal: Removal, document: Document, link: str) -> None:
     """A picture that is written out in its address is wherever that address is."""
     _replace(removal, document, link, ["header"])
     inline = Q(text__contains="data:") | Q(imported_text__contains="data:")
-    for message in document.messages.filter(inline | Q(fields__icontains="data:")).iterator():
+    for message in document.messages.filter(inline | Q(fields__mentions="data:")).iterator():
         _replace(removal, message, link, ["text", "fields", "imported_text"])
     for record in document.imports.all():
         _replace(removal, record, link, ["notes", "changes"])
-        for part in record.parts.filter(rows__icontains="data:").iterator():
+        for part in record.parts.filter(rows__mentions="data:").iterator():
             _replace(removal, part, link, ["rows"])
         # The file may spell the address in another encoding, so no imported file is kept.
         removal.change(record, source=None)

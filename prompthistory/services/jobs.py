@@ -21,10 +21,10 @@ from prompthistory.models import (
 )
 from prompthistory.services.images import set_image_shown, show_only
 from prompthistory.services.locking import (
+    lock_as_editor,
     lock_document,
     lock_position,
     require_free,
-    take_turn,
 )
 from prompthistory.services.preferences import clean_feedback, update_template
 from proofplate.errors import Refusal
@@ -108,7 +108,7 @@ def draw_missing(actor: User, document: Document) -> PromptJob:
 @transaction.atomic
 def cancel_job(actor: User, job: PromptJob) -> None:
     """What is done stays. The rest stops, and its positions are free at once."""
-    take_turn(actor, job.team)
+    lock_as_editor(actor, job.team)
     cancel_steps(job)
     if job.items.filter(status__in=UNFINISHED).update(status=Status.CANCELLED):
         audit(actor, HistoryAction.JOB_CANCELLED, job)
@@ -120,7 +120,7 @@ def continue_job(actor: User, job: PromptJob, *, only: UUID | None = None) -> No
     if job.document:
         lock_document(actor, job.document)
     else:
-        take_turn(actor, job.team)
+        lock_as_editor(actor, job.team)
     items = job.items.select_related("position__work")
     items = items.filter(pk=only) if only else items
     left = [item for item in items if item.can_continue and not item.position.is_busy]

@@ -11,27 +11,27 @@ from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.models import Role, Team, User
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 
-def take_turn(actor: User, team: Team) -> None:
+def lock_as_editor(actor: User, team: Team) -> None:
     """Require an editor, and lock the team. With that lock taken first, nothing can deadlock."""
     require_role(actor, team, Role.EDITOR)
     lock_team(team)
 
 
 def lock_document(actor: User, document: Document) -> Document:
-    take_turn(actor, document.team)
+    lock_as_editor(actor, document.team)
     if (fresh := queries.documents().filter(pk=document.pk).first()) is None:
-        raise absent()
+        raise not_found()
     fresh.require_available()
     return fresh
 
 
 def lock_position(actor: User, position: PromptPosition) -> PromptPosition:
-    take_turn(actor, position.team)
+    lock_as_editor(actor, position.team)
     if (fresh := queries.positions().filter(pk=position.pk).first()) is None:
-        raise absent()
+        raise not_found()
     fresh.require_available()
     return fresh
 

@@ -9,7 +9,7 @@ from prompthistory.actions import HistoryAction
 from prompthistory.core.rewriting import DEFAULT_TEMPLATE, clean_template
 from prompthistory.core.tags import storable
 from prompthistory.models import FeedbackPreset, UpdateTemplate
-from prompthistory.services.locking import take_turn
+from prompthistory.services.locking import lock_as_editor
 from proofplate import limits
 from proofplate.bin.actions import BinAction
 from proofplate.errors import Refusal
@@ -21,7 +21,7 @@ from proofplate.teams.services.names import one_line
 @transaction.atomic
 def save_preset(actor: User, team: Team, name: str, feedback: str) -> FeedbackPreset:
     """Saving under a name that is taken changes that preset."""
-    take_turn(actor, team)
+    lock_as_editor(actor, team)
     name = one_line(storable(name, "name"), "name")
     preset = queries.presets().of_team(team).filter(name=name).first()
     before = {"feedback": preset.feedback} if preset else None
@@ -35,7 +35,7 @@ def save_preset(actor: User, team: Team, name: str, feedback: str) -> FeedbackPr
 
 @transaction.atomic
 def delete_preset(actor: User, preset: FeedbackPreset) -> None:
-    take_turn(actor, preset.team)
+    lock_as_editor(actor, preset.team)
     if queries.presets().filter(pk=preset.pk).update(deleted_at=timezone.now()):
         audit(actor, HistoryAction.PRESET_DELETED, preset, before={"feedback": preset.feedback})
 
@@ -58,7 +58,7 @@ def update_template(team: Team) -> str:
 @transaction.atomic
 def set_update_template(actor: User, team: Team, text: str) -> None:
     """An empty text goes back to the default."""
-    take_turn(actor, team)
+    lock_as_editor(actor, team)
     before = update_template(team)
     text = clean_template(text) if text.strip() else DEFAULT_TEMPLATE
     if text != before:

@@ -19,10 +19,10 @@ from prompthistory.models import (
 )
 from prompthistory.services.images import show_only
 from prompthistory.services.locking import (
+    lock_as_editor,
     lock_position,
     mark_changed,
     require_free,
-    take_turn,
 )
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import Result
@@ -41,7 +41,7 @@ ACTIONS = {
 @transaction.atomic
 def create_position(actor: User, team: Team, prompt: str) -> PromptPosition:
     """A history for a prompt that is in no document."""
-    take_turn(actor, team)
+    lock_as_editor(actor, team)
     return save_new_position(actor, PromptPosition(team=team), clean_prompt(prompt, "prompt"))
 
 

@@ -41,7 +41,7 @@ def prompts(request: TeamRequest, pk: UUID) -> HttpResponse:
     rows = queries.illustrated_positions().filter(
         document=document,
         removed_at__isnull=not removed,
-        current_version__prompt__text__icontains=words,
+        current_version__prompt__text__mentions=words,
     )
     paginator = Paginator(rows.order_by("place", "pk"), POSITIONS_PER_PAGE)
     context = {

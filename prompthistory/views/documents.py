@@ -27,7 +27,7 @@ DOCUMENTS_PER_PAGE = 24
 @team_page()
 def index(request: TeamRequest) -> HttpResponse:
     words = request.GET.get("q", "").strip()[:LONGEST_TITLE]
-    rows = queries.counted_documents().of_team(request.team).filter(title__icontains=words)
+    rows = queries.counted_documents().of_team(request.team).filter(title__mentions=words)
     rows = narrowed(rows, words, ["title"]).order_by("-updated_at", "pk")
     context = {"page": asked_page(request, rows, DOCUMENTS_PER_PAGE), "words": words}
     return render(request, "prompthistory/documents.html", context)

@@ -21,7 +21,7 @@ from prompthistory.services.importing import (
 )
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 from proofplate.web.forms import refusals_as_messages, refusals_on
 
 
@@ -47,7 +47,7 @@ def undo(request: TeamRequest, pk: UUID) -> HttpResponse:
 def export(request: TeamRequest, pk: UUID, as_format: Format) -> FileResponse:
     document = find_for_page(request, queries.documents(), pk)
     if as_format not in get_args(Format):
-        raise absent()
+        raise not_found()
     return serve_export(request, request.user, document, as_format)
 
 

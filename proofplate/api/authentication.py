@@ -9,7 +9,7 @@ from proofplate import limits
 from proofplate.api.errors import TryAgain
 from proofplate.api.waiting import Hold
 from proofplate.errors import Refusal
-from proofplate.teams.afterwards import write_afterwards
+from proofplate.teams.background_writes import write_in_background
 from proofplate.teams.models import ApiKey, User
 from proofplate.teams.services.keys import working_key
 from proofplate.web.rates import seconds_to_wait
@@ -44,4 +44,4 @@ def _count_request(key: ApiKey) -> None:
         )
     if caches["process"].add(f"used:{key.pk}", True, SECONDS_BETWEEN_NOTES_OF_USE):
         row, now = ApiKey.objects.filter(pk=key.pk), timezone.now()
-        write_afterwards(lambda: row.update(last_used_at=now))
+        write_in_background(lambda: row.update(last_used_at=now))

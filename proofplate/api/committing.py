@@ -34,8 +34,5 @@ def committing_at_the_end() -> Iterator[None]:
 def _keep_open(**_signal: Any) -> None:
     if (ending := _awaiting_a_change.get()) and connection.in_atomic_block:
         _awaiting_a_change.set(None)
-        # Django has no call for this. The open block becomes an inner one with no savepoint.
-        outermost = transaction.atomic()
-        connection.atomic_blocks.insert(0, outermost)
-        connection.savepoint_ids.insert(0, None)  # type: ignore[arg-type]
-        ending.push(outermost)
+        # Django commits when as many blocks have been left as were entered, so this defers it.
+        ending.enter_context(transaction.atomic(savepoint=False))

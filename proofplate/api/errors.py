@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from proofplate.errors import Refusal
 from proofplate.schema import Schema
-from proofplate.web.errors import absent, status_of
+from proofplate.web.errors import not_found, status_of
 
 
 class Answer(Schema):
@@ -56,7 +56,7 @@ def _as_refusal(error: Exception, view: Any) -> Refusal | None:
         case Refusal():
             return error
         case Http404() | exceptions.NotFound():
-            return absent()
+            return not_found()
         case exceptions.NotAuthenticated():
             return Refusal(
                 "This route needs an API key.",

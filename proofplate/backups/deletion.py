@@ -28,7 +28,7 @@ from proofplate.teams.models import (
     Team,
     User,
 )
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def _close(actor: User | None, team: Team, confirmation: str) -> DeletedTeam:
     """From here on it has no members and no work, and its deletion is bound to be finished."""
     head = lock_team(team)
     if (current := Team.objects.filter(pk=team.pk).first()) is None:
-        raise absent()
+        raise not_found()
     if actor:
         require_role(actor, team, Role.ADMIN)
     if confirmation.split() != current.name.split():

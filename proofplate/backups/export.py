@@ -24,7 +24,7 @@ from proofplate.teams.audit import audit
 from proofplate.teams.models import AuditHead, Role, StoredFile, Team, User
 from proofplate.transactions import read_only_transaction
 
-EXPORT = Format("Proofplate team export", 1)
+EXPORT = Format("Proofplate team export", 2)
 SECRET_COLUMNS = {"sealed_key", "secret_hash"}
 # Answers that are kept to be repeated. Each is a copy of something else, and may hold a secret.
 LEFT_OUT = {"api.rememberedrequest"}

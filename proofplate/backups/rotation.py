@@ -12,8 +12,8 @@ from proofplate.home import exclusively, new_secret_key, read_secret_keys, write
 from proofplate.jobs.hosts import fingerprint, locked_setup
 from proofplate.jobs.models import SharedSetup, Status, Step
 from proofplate.jobs.recovery import recall_running_steps
+from proofplate.providers.encryption import reseal
 from proofplate.providers.models import ProviderAccount
-from proofplate.providers.sealing import reseal
 from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.models import Team
 

@@ -12,6 +12,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files import File
 from storages.backends.s3 import S3Storage
+from storages.utils import safe_join
 
 KEPT_IN_MEMORY_BYTES = 8 << 20
 
@@ -47,12 +48,12 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
         if mode != "rb":
             raise ValueError("A stored file is never changed.")
         copy = SpooledTemporaryFile(KEPT_IN_MEMORY_BYTES)  # noqa: SIM115 (the caller closes it)
-        with closing(self.bucket.Object(self._normalize_name(name)).get()["Body"]) as body:
+        with closing(self.bucket.Object(safe_join(self.location, name)).get()["Body"]) as body:
             copyfileobj(body, copy)
         copy.seek(0)
         return File(copy, name)
 
-    _save = _as_os_errors()(S3Storage._save)
+    save = _as_os_errors()(S3Storage.save)
     delete = _as_os_errors()(S3Storage.delete)
     exists = _as_os_errors()(S3Storage.exists)
     listdir = _as_os_errors()(S3Storage.listdir)

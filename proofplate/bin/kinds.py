@@ -11,7 +11,7 @@ from django.db.models import Model, QuerySet
 from django.urls import reverse
 
 from proofplate.teams.models import TeamQuerySet, TeamScoped, User
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -110,4 +110,4 @@ def kind_named(name: str, *, to_erase: bool = False) -> Kind:
     for kind in kinds().values():
         if kind.name == name and (kind.is_erasable or not to_erase):
             return kind
-    raise absent()
+    raise not_found()

@@ -11,8 +11,8 @@ from django_q.models import OrmQ
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Queue, Status, Step
 from proofplate.jobs.runner import retry_or_fail
+from proofplate.jobs.scheduling import due_steps
 from proofplate.jobs.steps import send_wake_up
-from proofplate.jobs.turns import due_steps
 
 
 def sweep() -> None:

@@ -18,8 +18,8 @@ from proofplate.errors import Refusal
 from proofplate.jobs.heartbeat import Heartbeat
 from proofplate.jobs.hosts import require_instance_key
 from proofplate.jobs.models import Status, Step, a_lease_from_now
+from proofplate.jobs.scheduling import next_in_turn
 from proofplate.jobs.steps import send_wake_up
-from proofplate.jobs.turns import next_in_turn
 from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.files import StorageFault
 from proofplate.teams.quota import finishing_accepted_work

@@ -14,10 +14,10 @@ from django.utils.module_loading import import_string
 
 from proofplate.errors import Refusal
 from proofplate.jobs.hosts import require_instance_key, require_instance_storage
+from proofplate.jobs.maintenance import SECONDS_BETWEEN_UPKEEP, refresh_statistics
 from proofplate.jobs.models import Queue
 from proofplate.jobs.processes import Child
 from proofplate.jobs.recovery import is_hung, release_steps_of, sweep
-from proofplate.jobs.upkeep import SECONDS_BETWEEN_UPKEEP, refresh_statistics
 
 logger = logging.getLogger(__name__)
 

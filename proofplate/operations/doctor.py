@@ -18,8 +18,8 @@ from proofplate.jobs.hosts import require_instance_key
 from proofplate.jobs.models import SharedSetup, Step
 from proofplate.limits import MEGABYTE
 from proofplate.operations.queues import depths, require_workers
+from proofplate.providers.encryption import unseal
 from proofplate.providers.models import ProviderAccount
-from proofplate.providers.sealing import unseal
 from proofplate.startup import pending_migrations
 from proofplate.teams.models import StoredFile
 

@@ -7,7 +7,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from proofplate.providers.models import Outcome, ProviderCall
-from proofplate.providers.services.allowance import month_after
+from proofplate.providers.services.budget import month_after
 
 
 def month_before(month: date) -> date:

@@ -19,7 +19,7 @@ from proofplate.errors import Refusal
 from proofplate.jobs.models import Status, Step
 from proofplate.operations import queues, retrying, usage
 from proofplate.providers.models import ProviderCall
-from proofplate.providers.services.allowance import month_after
+from proofplate.providers.services.budget import month_after
 from proofplate.teams.admin_base import within_teams
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest

@@ -1,5 +1,9 @@
 """SVG onto a reportlab canvas through svglib, without the faults that svglib keeps quiet about."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -14,6 +18,7 @@ from proofplate.pdf.fonts import find_default, find_family
 SVG = "{http://www.w3.org/2000/svg}"
 XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _COPIES = "data-copies"
+_canvas: ContextVar[Any] = ContextVar("canvas")
 
 
 def parse_svg(svg: bytes) -> etree._Element:
@@ -56,12 +61,17 @@ def to_drawing(svg: bytes) -> Any:
     renderer.shape_converter = _Shapes(renderer.attrConverter, _fold_markers(root))
     renderer.shape_converter.definitions = renderer.definitions
     drawing = renderer.render(root)
+    _paint_directly(drawing)
     drawing.initialFontName = find_default().face().pdf_name
     return drawing
 
 
 def draw(drawing: Any, canvas: Any, x: float = 0, y: float = 0) -> None:
-    _Painter().draw(drawing, canvas, x, y)
+    token = _canvas.set(canvas)
+    try:
+        renderPDF.draw(drawing, canvas, x, y)
+    finally:
+        _canvas.reset(token)
 
 
 def _fold_markers(root: etree._Element) -> list[list[tuple[str, str]]]:
@@ -100,7 +110,7 @@ class _Shapes(svglib.Svg2RlgShapeConverter):
         group = super().convertPath(node)
         if group and (index := node.getAttribute(_COPIES)):
             for path in group.contents:
-                path._copies = self.folded[int(index)]
+                path.copies = self.folded[int(index)]
         return group
 
     def convertText(self, node: Any) -> Any:  # noqa: N802
@@ -146,23 +156,47 @@ def _anchored(lines: list[list[Any]]) -> Any:
     return group
 
 
-class _Painter(renderPDF._PDFRenderer):  # type: ignore[misc]
-    def drawImage(self, image: Any) -> None:  # noqa: N802
-        """Keep the alpha channel, or a white box hides whatever lies under the image."""
-        self._canvas.setFillAlpha(1)
-        self._canvas.drawImage(
-            ImageReader(image.path), image.x, image.y, image.width, image.height, mask="auto"
-        )
+class _Direct(shapes.DirectDraw):  # type: ignore[misc]
+    """A shape that is painted by `paint`, once reportlab has set the canvas to its style."""
 
-    def drawPath(self, path: Any) -> None:  # noqa: N802
-        copies = getattr(path, "_copies", None)
-        if copies is None:
-            super().drawPath(path)
-            return
-        outline = self._canvas.beginPath()
-        shapes._renderPath(path, (outline.moveTo, outline.lineTo, outline.curveTo, outline.close))
-        paint = ("n", "S", "f", "B")[2 * self._fill + self._stroke]
-        stamp = f"{outline.getCode()} {paint}"
-        self._canvas.addLiteral(
-            "\n".join(f"q 1 0 0 1 {float(x):.3f} {float(y):.3f} cm {stamp} Q" for x, y in copies)
-        )
+    def __init__(self, shape: Any, paint: Callable[[Any], None]) -> None:
+        self.shape, self.paint = shape, paint
+
+    def getProperties(self, recur: int = 1) -> Any:  # noqa: N802
+        return self.shape.getProperties(recur)
+
+    def getBounds(self) -> Any:  # noqa: N802
+        return self.shape.getBounds()
+
+    def drawDirectly(self, renderer: Any) -> None:  # noqa: N802
+        self.paint(_canvas.get())
+
+
+def _paint_directly(group: Any) -> None:
+    for index, shape in enumerate(group.contents):
+        if isinstance(shape, shapes.Group):
+            _paint_directly(shape)
+        elif isinstance(shape, shapes.Image):
+            group.contents[index] = _Direct(shape, partial(_paint_image, shape))
+        elif hasattr(shape, "copies"):
+            group.contents[index] = _Direct(shape, partial(_stamp_copies, shape))
+
+
+def _paint_image(image: Any, canvas: Any) -> None:
+    """Keep the alpha channel, or a white box hides whatever lies under the image."""
+    canvas.setFillAlpha(1)
+    canvas.drawImage(
+        ImageReader(image.path), image.x, image.y, image.width, image.height, mask="auto"
+    )
+
+
+def _stamp_copies(path: Any, canvas: Any) -> None:
+    outline, points = canvas.beginPath(), iter(path.points)
+    steps = (outline.moveTo, 2), (outline.lineTo, 2), (outline.curveTo, 6), (outline.close, 0)
+    for step, count in (steps[operator] for operator in path.operators):
+        step(*islice(points, count))
+    paint = ("n", "S", "f", "B")[2 * (path.fillColor is not None) + (path.strokeColor is not None)]
+    stamp = f"{outline.getCode()} {paint}"
+    canvas.addLiteral(
+        "\n".join(f"q 1 0 0 1 {float(x):.3f} {float(y):.3f} cm {stamp} Q" for x, y in path.copies)
+    )

@@ -12,7 +12,7 @@ from proofplate.providers.models import ROLE_LABELS
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services import roles
 from proofplate.providers.services.accounts import check_role
-from proofplate.providers.services.allowance import allowance_of, budget_of, set_allowance
+from proofplate.providers.services.budget import allowance_of, budget_of, set_allowance
 from proofplate.providers.services.ledger import list_calls
 from proofplate.providers.services.sources import sources_of
 from proofplate.teams.models import Role

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from proofplate.errors import Refusal
 from proofplate.teams.models import Role, Team, User
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 
 def role_in(actor: User, team: Team) -> Role | None:
@@ -25,7 +25,7 @@ def require_role(actor: User, team: Team, needed: Role) -> None:
     """Refuse an outsider as `not_found`, and a member without the role as `forbidden`."""
     held = role_in(actor, team)
     if held is None:
-        raise absent()
+        raise not_found()
     if not held.includes(needed):
         raise Refusal(
             _("This needs the %(needed)s role, and yours is %(held)s.")

@@ -59,8 +59,11 @@ class TeamAdmin(ModelAdmin):
             queryset, per_page, request.GET.get("p") or request.GET.get("page")
         )
 
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        return [name if name[0] in "^=" else f"{name}__mentions" for name in self.search_fields]
+
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        fields = [name.lstrip("^=") for name in self.get_search_fields(request)]
+        fields = [name.lstrip("^=") for name in self.search_fields]
         rows = narrowed(queryset, search_term, fields) if fields else queryset
         return super().get_search_results(request, rows, search_term)
 

@@ -22,7 +22,7 @@ from proofplate.teams.access import require_role
 from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.models import Role, StoredFile, Team, User
 from proofplate.teams.quota import require_room, take_room
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 logger = logging.getLogger(__name__)
 
@@ -134,7 +134,7 @@ def serve_file(
 ) -> HttpResponseBase:
     """Answer a page or API request with the file, if the user is in its team."""
     if not isinstance(request.user, User):
-        raise absent()
+        raise not_found()
     require_role(request.user, stored.team, Role.VIEWER)
     etag = f'"{stored.sha256}"'
     response: HttpResponseBase | None = get_conditional_response(request, etag=etag)

@@ -12,7 +12,7 @@ from django_htmx.middleware import HtmxDetails
 
 from proofplate.teams.access import require_role, role_in
 from proofplate.teams.models import Role, Team, TeamQuerySet, TeamScoped, User
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 SESSION_KEY = "team"
 
@@ -97,4 +97,4 @@ def _find_team(user: User, pk: UUID | str) -> Team:
     try:
         return user.teams().get(pk=pk)
     except (Team.DoesNotExist, ValidationError):
-        raise absent() from None
+        raise not_found() from None

@@ -45,7 +45,7 @@ def status_of(refusal: Refusal) -> int:
     return STATUS_BY_CODE.get(refusal.code, HTTPStatus.BAD_REQUEST)
 
 
-def absent() -> Refusal:
+def not_found() -> Refusal:
     """The same words for what does not exist and for what belongs to another team."""
     return Refusal(_("That does not exist, or it is not in a team of yours."), code="not_found")
 
@@ -87,8 +87,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refusal_response(request, refusal)
 
 
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    refusal = absent()
+def page_not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    refusal = not_found()
     if not request.path.endswith("/") and is_valid_path(f"{request.path_info}/"):
         refusal.suggestion = _("End the path with a slash.")
     return refusal_response(request, refusal)

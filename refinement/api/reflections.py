@@ -37,7 +37,7 @@ class Reflections(ReflectionView):
     def get(self, request: Request) -> Response:
         """The team's reflections, newest first."""
         query = self.query(shapes.ReflectionQuery)
-        rows = reflections().of_team(self.team).filter(task__icontains=query.q)
+        rows = reflections().of_team(self.team).filter(task__mentions=query.q)
         rows = rows.filter(status=query.status) if query.status else rows
         return self.page(query, rows, self.describe)
 

@@ -48,7 +48,7 @@ class Sessions(SessionView):
             "stopping_reason": query.stopping_reason,
             "position": query.position,
             "position__document": query.document,
-            "user_prompt__icontains": query.q,
+            "user_prompt__mentions": query.q,
         }
         rows = service.sessions().of_team(self.team)
         return self.page(

@@ -10,7 +10,7 @@ from proofplate.long_work import long_work
 from proofplate.providers.pictures import Picture
 from proofplate.teams.audit import record_download
 from proofplate.teams.files import serve_file
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 from refinement.evidence.provenance import is_signed, provenance, with_provenance
 from refinement.models import RefinementIteration, RefinementSession
 from refinement.services.sessions import require_winner
@@ -21,7 +21,7 @@ PROVENANCE = "provenance.json"
 
 def picture_of(row: RefinementIteration) -> bytes:
     if row.image.file is None or row.image.deleted_at:
-        raise absent()
+        raise not_found()
     return row.image.file.read()
 
 
@@ -73,7 +73,7 @@ def send_file(request: HttpRequest, session: RefinementSession, name: str) -> Ht
             return serve_file(request, image.file, filename=name, content_type=image.content_type)
         if name == row.thumbnail_name and image.thumbnail and not image.deleted_at:
             return serve_file(request, image.thumbnail, filename=name, content_type="image/webp")
-    raise absent()
+    raise not_found()
 
 
 def _download(content: bytes, content_type: str, filename: str) -> HttpResponse:

@@ -51,9 +51,9 @@ class RefinementSession(LoopRun):
     use_lessons = models.BooleanField(_("uses lessons"))
     lesson_similarity = models.FloatField()
     is_practice = models.BooleanField(_("practice"), default=False)
-    # The dotted name of a higher layer's function, which is called with the actor and the session
-    # after each change. It queues the steps in our place, and is let go when the run ends.
-    patron = models.CharField(max_length=200, blank=True)
+    # The dotted name of a function, called with the actor and the session after each change.
+    # If set, it queues the session's steps. It is cleared when the run ends.
+    callback = models.CharField(max_length=200, blank=True)
 
     # The loop's own record, less its iterations.
     state = models.JSONField(_("state"))

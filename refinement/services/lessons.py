@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from prompthistory.services.locking import take_turn
+from prompthistory.services.locking import lock_as_editor
 from proofplate.limits import Limit
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, TeamQuerySet, User
@@ -26,7 +26,7 @@ def kept_lessons() -> TeamQuerySet[Lesson]:
 def search_lessons(team: Team, words: str = "", kind: str = "") -> TeamQuerySet[Lesson]:
     rows = kept_lessons().of_team(team)
     for word in words.split()[:20]:
-        rows = rows.filter(Q(task__icontains=word) | Q(problem__icontains=word))
+        rows = rows.filter(Q(task__mentions=word) | Q(problem__mentions=word))
     return rows.filter(kind=kind) if kind else rows
 
 
@@ -67,7 +67,7 @@ def remember(lesson: Lesson) -> None:
 @transaction.atomic
 def delete_lesson(actor: User, lesson: Lesson) -> None:
     """No later run is shown it. The runs that used it still say so."""
-    take_turn(actor, lesson.team)
+    lock_as_editor(actor, lesson.team)
     if kept_lessons().filter(pk=lesson.pk).update(forgotten_at=timezone.now()):
         audit(actor, RefinementAction.LESSON_DELETED, lesson, before={"problem": lesson.problem})
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 
 from proofplate.providers.models import Allowance
-from proofplate.providers.services.allowance import LOCAL_TEAM
+from proofplate.providers.services.budget import LOCAL_TEAM
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Membership, Role, Team, User

@@ -1,12 +1,12 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from prompthistory.services.locking import take_turn
+from prompthistory.services.locking import lock_as_editor
 from proofplate.bin.contents import move_to_bin
 from proofplate.errors import Refusal
 from proofplate.jobs.steps import latest_step
 from proofplate.providers.protocols import ModelRole
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from proofplate.teams.audit import audit
 from proofplate.teams.models import Team, TeamQuerySet, User
 from refinement.actions import RefinementAction
@@ -34,7 +34,7 @@ def start_reflection(
     provider: str = "",
     foreground: bool = False,
 ) -> ReflectionRun:
-    take_turn(actor, team)
+    lock_as_editor(actor, team)
     request.require_sense()
     _require_writer(team, request, provider)
     options = request.model_dump(mode="json", exclude={"task"})

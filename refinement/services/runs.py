@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from prompthistory.services.locking import take_turn
+from prompthistory.services.locking import lock_as_editor
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Queue, Status, Step
 from proofplate.jobs.steps import cancel_steps, enqueue
@@ -37,7 +37,7 @@ def sign(run: LoopRun, actor: User) -> None:
 
 
 def lock_run(actor: User, run: AnyRun) -> AnyRun:
-    take_turn(actor, run.team)
+    lock_as_editor(actor, run.team)
     return cast(AnyRun, type(run)._default_manager.get(pk=run.pk))
 
 

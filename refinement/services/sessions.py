@@ -15,7 +15,7 @@ from proofplate.bin.contents import move_to_bin
 from proofplate.errors import Refusal
 from proofplate.jobs.models import UNFINISHED, Status
 from proofplate.providers.pictures import Picture
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
 from proofplate.teams.files import store_file
@@ -42,8 +42,8 @@ class Order:
     use_lessons: bool = True
     lesson_similarity: float = DEFAULT_SIMILARITY
     terms: loop.Terms | None = None
-    patron: str = ""
-    """See `RefinementSession.patron`. The caller queues the first step."""
+    callback: str = ""
+    """See `RefinementSession.callback`. The caller queues the first step."""
 
 
 def sessions() -> TeamQuerySet[RefinementSession]:
@@ -79,7 +79,7 @@ def start_session(
             use_lessons=order.use_lessons,
             lesson_similarity=order.lesson_similarity,
             is_practice=lineup.is_practice,
-            patron=order.patron,
+            callback=order.callback,
         )
         return _begin(actor, session, run, foreground=foreground)
 
@@ -114,31 +114,31 @@ def require_no_sessions_of(document: Document, **signal: object) -> None:
 
 @transaction.atomic
 def continue_session(
-    actor: User, session: RefinementSession, feedback: str | None = None, *, patron: str = ""
+    actor: User, session: RefinementSession, feedback: str | None = None, *, callback: str = ""
 ) -> RefinementSession:
     """Take up a failed or cancelled session, or with feedback, start a child with a new anchor."""
     session = lock_run(actor, session)
     session.position.require_available()
     if feedback is not None:
-        return _start_child(actor, session, storable(feedback, "feedback"), patron)
+        return _start_child(actor, session, storable(feedback, "feedback"), callback)
     reopen(session)
-    session.patron = patron
+    session.callback = callback
     lineup_of(actor, session.team, session.provider)
     budget_of(session.team).require_a_call()
     save_loop(actor, session, loop.resume(session.loop))
     audit(actor, RefinementAction.SESSION_CONTINUED, session)
-    if not patron:
+    if not callback:
         carry_on(actor, session)
     return session
 
 
 def carry_on(actor: User, session: RefinementSession, *, foreground: bool = False) -> None:
-    """Queue the next step, if there is one; or tell the patron, whose work that is."""
-    if patron := session.patron:
+    """Queue the next step, if there is one. A session with a callback leaves that to it."""
+    if callback := session.callback:
         if session.is_finished:
-            session.patron = ""
-            session.save(update_fields=["patron"])
-        import_string(patron)(actor, session)
+            session.callback = ""
+            session.save(update_fields=["callback"])
+        import_string(callback)(actor, session)
     elif not session.is_finished:
         queue_step(actor, session, TASKS, foreground=foreground)
 
@@ -221,7 +221,7 @@ def _store_reference(team: Team, content: bytes) -> StoredFile:
 
 
 def _start_child(
-    actor: User, parent: RefinementSession, feedback: str, patron: str
+    actor: User, parent: RefinementSession, feedback: str, callback: str
 ) -> RefinementSession:
     if not parent.is_finished:
         advice = _("Wait for it to end, or cancel it.")
@@ -240,7 +240,7 @@ def _start_child(
         use_lessons=parent.use_lessons,
         lesson_similarity=parent.lesson_similarity,
         is_practice=lineup.is_practice,
-        patron=patron,
+        callback=callback,
     )
     return _begin(actor, child, run, foreground=False)
 
@@ -253,7 +253,7 @@ def _begin(
     save_loop(actor, session, run)
     asked = {"prompt": run.user_prompt, "feedback": run.feedback, **run.settings.as_given()}
     audit(actor, RefinementAction.SESSION_STARTED, session, after=asked)
-    if not session.patron:
+    if not session.callback:
         queue_step(actor, session, TASKS, foreground=foreground)
     return session
 

@@ -49,7 +49,7 @@ def advance(step: Run) -> None:
 
 
 def make_next_call(step: Run, session_id: UUID, report: Callable[[CallKind], object]) -> None:
-    """The work of one step, which may be a patron's."""
+    """The work of one step, whether the session or its callback queued it."""
     with runs.working_on(RefinementSession, session_id) as session:
         if (call := loop.next_call(session.loop)) is None:
             return  # Another attempt at this step has ended the run.

@@ -29,7 +29,7 @@ SESSIONS_PER_PAGE = 24
 def listing(request: TeamRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     wanted = form.cleaned_data if form.is_valid() else {}
-    rows = sessions().of_team(request.team).filter(user_prompt__icontains=wanted.get("q", ""))
+    rows = sessions().of_team(request.team).filter(user_prompt__mentions=wanted.get("q", ""))
     if position := wanted.get("position"):
         rows = rows.filter(position=position)
     page = asked_page(request, rows, SESSIONS_PER_PAGE)

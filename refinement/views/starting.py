@@ -11,7 +11,7 @@ from prompthistory.queries import positions
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services import is_set_up
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.forms import refusals_on

@@ -19,8 +19,8 @@ from proofplate.bin.removal import delete_rows
 from proofplate.errors import Refusal
 from proofplate.jobs.hosts import require_instance_storage
 from proofplate.jobs.models import SharedSetup
+from proofplate.providers.encryption import unseal
 from proofplate.providers.models import ProviderAccount
-from proofplate.providers.sealing import unseal
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.files import store_file
 from proofplate.teams.models import AuditEntry, AuditLink, DeletedTeam, Role, StoredFile, Team

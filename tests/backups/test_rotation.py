@@ -9,8 +9,8 @@ from proofplate.jobs.hosts import require_instance_key
 from proofplate.jobs.models import Queue, Step
 from proofplate.jobs.recovery import sweep
 from proofplate.jobs.runner import Run, Superseded, claim_next, run_next
+from proofplate.providers.encryption import seal, unseal
 from proofplate.providers.models import ProviderAccount
-from proofplate.providers.sealing import seal, unseal
 from tests.backups.sample import PROVIDER_KEY
 
 

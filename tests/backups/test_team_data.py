@@ -25,7 +25,7 @@ from proofplate.errors import Refusal
 from proofplate.jobs.models import Step
 from proofplate.jobs.runner import Run, Superseded, claim
 from proofplate.providers.models import Allowance, ProviderAccount
-from proofplate.providers.services.allowance import allowance_of
+from proofplate.providers.services.budget import allowance_of
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import ApiKey, AuditEntry, DeletedTeam, Team
 from proofplate.teams.services.teams import create_team
@@ -144,7 +144,9 @@ def test_a_team_with_a_row_of_every_kind_is_exported_and_deleted(cast, files):
             route.prepare(cast)
     held = {label_of(rows.model): rows.count() for rows in rows_of(cast.team)}
     assert sum(map(bool, held.values())) > 25
-    exported = json.loads(unpacked(export_team(None, cast.team))["manifest.json"])["rows"]
+    manifest = json.loads(unpacked(export_team(None, cast.team))["manifest.json"])
+    exported = manifest["rows"]
+    assert manifest["formatVersion"] == 2
     assert {label for label, count in held.items() if exported.get(label, 0) < count} == set()
     delete_team(None, cast.team, confirmation=TEAM_NAME)
     connection.check_constraints()

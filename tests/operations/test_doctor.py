@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from proofplate.jobs.models import Step
 from proofplate.operations.doctor import examine
+from proofplate.providers.encryption import seal
 from proofplate.providers.models import ProviderAccount
-from proofplate.providers.sealing import seal
 from proofplate.teams.files import store_file
 from tests.refinement.making import trimmed_reflection
 from tests.support.server import Instance

@@ -53,7 +53,7 @@ def test_no_match_is_lost(team, title, start, length, shout):
         titled(team, *TITLES)
     text = title[start : start + length]
     text = text.upper() if shout else text
-    matching = Document.objects.filter(title__icontains=text)
+    matching = Document.objects.filter(title__mentions=text)
     assert {row.title for row in matching} <= candidates(text)
 
 

@@ -85,7 +85,9 @@ def test_a_read_with_a_key_writes_nothing(route, cast):
     call, client = route.prepare(cast), api_client(cast.owner)
     with (
         patch.multiple(
-            "proofplate.teams.afterwards", connection=Mock(in_atomic_block=False), _writer=Mock()
+            "proofplate.teams.background_writes",
+            connection=Mock(in_atomic_block=False),
+            _writer=Mock(),
         ),
         CaptureQueriesContext(connection) as queries,
     ):

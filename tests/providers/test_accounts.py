@@ -7,9 +7,9 @@ from django.urls import reverse
 
 from proofplate.errors import Refusal
 from proofplate.providers.catalogue import SERVICES
+from proofplate.providers.encryption import seal, unseal
 from proofplate.providers.models import ProviderAccount, ProviderCall
 from proofplate.providers.protocols import ModelRole, TextRequest
-from proofplate.providers.sealing import seal, unseal
 from proofplate.providers.services import writer_for
 from proofplate.providers.services.accounts import AccountChange, add_account, change_account
 from proofplate.teams.models import AuditEntry, User

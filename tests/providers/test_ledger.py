@@ -16,7 +16,7 @@ from proofplate.providers.protocols import (
     TextRequest,
 )
 from proofplate.providers.services import generator_for, judge_for, require_ready, writer_for
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from tests.providers.fake import MODEL, plain_picture
 from tests.providers.loopback import failure_of
 from tests.support.cast import api_client

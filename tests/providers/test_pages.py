@@ -5,7 +5,7 @@ from proofplate.providers.errors import Problem, ProviderError
 from proofplate.providers.protocols import TextRequest
 from proofplate.providers.services import writer_for
 from proofplate.providers.services.accounts import AccountChange, add_account
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from proofplate.providers.services.roles import assignments
 from proofplate.teams.models import User
 from tests.providers.loopback import KEY, failure_of

@@ -11,10 +11,10 @@ from proofplate.errors import Refusal
 from proofplate.providers.practice import words
 from proofplate.providers.practice.canvas import GROUNDS, INKS
 from proofplate.providers.practice.description import describe, unmet
-from proofplate.providers.practice.eyes import see
 from proofplate.providers.practice.mistakes import misread
 from proofplate.providers.practice.painter import paint
 from proofplate.providers.practice.scene import kinds_of
+from proofplate.providers.practice.vision import see
 from proofplate.providers.protocols import ImageRequest
 from tests.providers.loopback import failure_of
 

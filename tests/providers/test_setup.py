@@ -10,7 +10,7 @@ from proofplate.providers.services import (
     writer_for,
 )
 from proofplate.providers.services.accounts import AccountChange, add_account, remove_account
-from proofplate.providers.services.allowance import set_allowance
+from proofplate.providers.services.budget import set_allowance
 from proofplate.providers.services.roles import assignments, choose_model
 from proofplate.teams.models import AuditEntry, User
 from tests.providers.loopback import KEY, completion

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from proofplate.errors import Refusal
 from proofplate.providers.models import ProviderCall, RoleChoice
 from proofplate.providers.practice.client import PracticeClient
-from proofplate.providers.services.allowance import allowance_of
+from proofplate.providers.services.budget import allowance_of
 from proofplate.teams.models import Role
 from proofplate.teams.services.users import enrol
 from refinement.services.local import local_member

@@ -1,4 +1,4 @@
-from proofplate.providers.services.allowance import allowance_of
+from proofplate.providers.services.budget import allowance_of
 from proofplate.teams.models import Role
 from proofplate.teams.services.users import enrol
 from refinement.services.local import local_member

@@ -13,8 +13,8 @@ Charts and maps use the other modules here: `table`, `column`, `traits`, `caveat
 from figures.core.tables.column import Categories, Column, Kind
 from figures.core.tables.loading import load_table, named_columns
 from figures.core.tables.reading import read_table
+from figures.core.tables.sheet_preview import Survey, survey
 from figures.core.tables.source_data import source_csv
-from figures.core.tables.surveying import Survey, survey
 from figures.core.tables.table import Table, TableFile
 from figures.core.tables.values.ordering import in_natural_order
 

@@ -27,6 +27,7 @@ from figures.core.tables.wording import listed, quoted
 from proofplate import limits
 from proofplate.errors import Answer, Question, Refusal
 
+# Not `media_type`, which does not know Excel's older format.
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 _MOST_KEPT_CELLS = 100_000
 _MOST_KEPT_CHARACTERS = 2_000_000  # A small workbook can unpack to far more.

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from figures.models import FigureSpec
 from figures.models.manuscripts import Manuscript, ManuscriptFigure
-from figures.services.following import followed
+from figures.services.caption_carryover import followed
 from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.finding import (
     entries_of,

@@ -17,7 +17,7 @@ from proofplate.errors import Refusal
 from proofplate.teams.access import require_role
 from proofplate.teams.audit.chain import lock_team
 from proofplate.teams.models import Role, Team, TeamQuerySet, User
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 
 def live_manuscripts() -> TeamQuerySet[Manuscript]:
@@ -45,7 +45,7 @@ def entry_named(manuscript: Manuscript, pk: UUID) -> ManuscriptFigure:
     named = Q(pk=pk) | Q(version=pk) | Q(version__figure=pk)
     if entry := live_entries().filter(named, manuscript=manuscript).first():
         return entry
-    raise absent()
+    raise not_found()
 
 
 def comments_on(manuscript: Manuscript) -> TeamQuerySet[ManuscriptComment]:
@@ -57,7 +57,7 @@ def search_manuscripts(
     actor: User, team: Team, text: str | None = None, journal: str | None = None
 ) -> TeamQuerySet[Manuscript]:
     require_role(actor, team, Role.VIEWER)
-    found = live_manuscripts().of_team(team).filter(title__icontains=text or "")
+    found = live_manuscripts().of_team(team).filter(title__mentions=text or "")
     return (found.filter(journal=journal) if journal else found).order_by("-updated_at", "pk")
 
 
@@ -78,7 +78,7 @@ def lock_manuscript(manuscript: Manuscript, *, expecting: UUID | None = None) ->
     lock_team(manuscript.team)
     locked = Manuscript.objects.get(pk=manuscript.pk)
     if locked.deleted_at:
-        raise absent()
+        raise not_found()
     if expecting and expecting != locked.revision:
         raise _stale(_("The manuscript's title, journal or list of figures has changed meanwhile."))
     return locked
@@ -87,7 +87,7 @@ def lock_manuscript(manuscript: Manuscript, *, expecting: UUID | None = None) ->
 def lock_entry(entry: ManuscriptFigure, *, expecting: UUID | None = None) -> ManuscriptFigure:
     lock_manuscript(entry.manuscript)
     if (locked := live_entries().filter(pk=entry.pk).first()) is None:
-        raise absent()
+        raise not_found()
     if expecting and expecting != locked.revision:
         raise _stale(
             _("The version or the caption of figure %d has changed meanwhile.") % locked.number

@@ -11,8 +11,8 @@ from figures.core.captions.agreement.review import own_texts, review
 from figures.core.captions.agreement.updating import completed, updated
 from figures.models import FigureSpec
 from figures.models.manuscripts import ManuscriptFigure
+from figures.services.caption_carryover import stored_parts
 from figures.services.caption_updates import nothing_to_update
-from figures.services.following import stored_parts
 from figures.services.manuscripts.entries import FIGURES, change_figure
 from proofplate.long_work import long_work
 from proofplate.teams.access import require_role

@@ -20,7 +20,7 @@ from proofplate.teams.audit import record_download
 from proofplate.teams.files import serve_file
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 from proofplate.web.forms import refusals_on
 
 
@@ -71,7 +71,7 @@ def export_file(request: TeamRequest, pk: UUID, name: str) -> HttpResponseBase:
 def send_export(request: HttpRequest, export: ManuscriptExport, name: str) -> HttpResponseBase:
     stored = {"manuscript.pdf": export.pdf, "manuscript.zip": export.archive}.get(name)
     if not (stored and export.archive):
-        raise absent()
+        raise not_found()
     stem = slugify(export.title, allow_unicode=True)[:60].strip("-") or "manuscript"
     kind = name.rpartition(".")[2]
     saved_as = f"{stem}-{export.journal}-{export.number}.{kind}"

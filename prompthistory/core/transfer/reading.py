@@ -7,7 +7,7 @@ from prompthistory.core.records import DocumentRecord, MessageRecord
 from prompthistory.core.sillytavern.reading import Reading, read_chat
 from prompthistory.core.transfer.chapters import divide
 from prompthistory.core.wording import gettext as _
-from proofplate.decoding import decode_text
+from proofplate.decoding import decode_text, media_type
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
 
@@ -52,7 +52,7 @@ def _decode(content: bytes, encoding: str | None) -> str:
     try:
         text = decode_text(content, encoding)[0]
     except UnicodeDecodeError as error:
-        if b"\0" in content or content.startswith(b"%PDF-"):
+        if not media_type(content).startswith("text/"):
             raise unknown_format() from None
         line = content.count(b"\n", 0, error.start) + 1
         raise Refusal(

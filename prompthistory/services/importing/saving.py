@@ -5,7 +5,7 @@ from django.db import transaction
 from prompthistory.actions import HistoryAction
 from prompthistory.services.importing import holding, undoing
 from prompthistory.services.importing.messages import Merge
-from prompthistory.services.locking import lock_document, mark_changed, take_turn
+from prompthistory.services.locking import lock_as_editor, lock_document, mark_changed
 from prompthistory.services.snapshot import count_changes
 from prompthistory.services.tagging import are_too_many
 from proofplate.teams.audit import audit
@@ -37,7 +37,7 @@ def save_merge(actor: User, merge: Merge) -> bool:
 
     with transaction.atomic():
         if is_new:
-            take_turn(actor, document.team)
+            lock_as_editor(actor, document.team)
             document.is_arriving = True
             document.save(force_insert=True)
         else:

@@ -6,7 +6,7 @@ from proofplate.api.pagination import ListQuery
 from proofplate.api.shapes import Moment
 from proofplate.providers import models
 from proofplate.providers.protocols import ModelRole
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from proofplate.providers.services.roles import assignments
 from proofplate.schema import Schema
 from proofplate.teams.models import Team

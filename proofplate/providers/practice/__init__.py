@@ -3,7 +3,7 @@
 Read `client` first, and then `painter`.
 
     prompt -> `phrases` -> `description` -> `mistakes` -> `layout` -> a `scene` -> `canvas`
-    picture -> `eyes` -> a `scene` -> `judge`
+    picture -> `vision` -> a `scene` -> `judge`
     prompt and feedback -> `writer` -> prompt
 
 A benchmark gets the ground truth from `painter.paint(request)`, which gives the same picture as

@@ -48,8 +48,8 @@ class PracticeClient:
         return TextResult(text=task.as_reply(revised), model=self.model, practice=True)
 
     def ask(self, request: Questions) -> Verdict:
-        from proofplate.providers.practice.eyes import see
         from proofplate.providers.practice.judge import answer
+        from proofplate.providers.practice.vision import see
 
         sight = see(request.image)
         answers = tuple(answer(question, sight) for question in request.questions)

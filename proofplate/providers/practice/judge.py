@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from proofplate.providers.practice import words
-from proofplate.providers.practice.eyes import CLEAN, Sight
 from proofplate.providers.practice.phrases import (
     Link,
     Mention,
@@ -16,6 +15,7 @@ from proofplate.providers.practice.phrases import (
     loose_words,
 )
 from proofplate.providers.practice.scene import Figure, Scene, inventory, lies, stands
+from proofplate.providers.practice.vision import CLEAN, Sight
 from proofplate.providers.protocols import Answer
 
 Claim = tuple[bool, str]

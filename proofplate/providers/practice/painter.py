@@ -45,7 +45,7 @@ def paint(request: ImageRequest) -> Painting:
 
 
 def _scene_in(picture: Picture) -> Scene:
-    from proofplate.providers.practice.eyes import see  # SciPy is slow to import.
+    from proofplate.providers.practice.vision import see  # SciPy is slow to import.
 
     return see(picture).scene
 

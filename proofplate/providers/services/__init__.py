@@ -4,7 +4,7 @@
 `roles`      which account and model fill each role; `sources` lists those that could
 `accounts`   adding, changing, testing and removing an account
 `ledger`     sending one call, on the record and with retries
-`allowance`  its monthly budget, and its use of the server's keys
+`budget`  its monthly budget, and its use of the server's keys
 """
 
 from proofplate.providers.services.calls import generator_for, judge_for, require_ready, writer_for

@@ -12,10 +12,10 @@ from django.views.decorators.debug import sensitive_variables
 from proofplate.errors import Refusal
 from proofplate.providers.actions import ProviderAction
 from proofplate.providers.catalogue import PRACTICE, SERVICES, Service
+from proofplate.providers.encryption import seal
 from proofplate.providers.models import ProviderAccount
 from proofplate.providers.protocols import ModelRole, Result
-from proofplate.providers.sealing import seal
-from proofplate.providers.services.allowance import require_instance_admin
+from proofplate.providers.services.budget import require_instance_admin
 from proofplate.providers.services.ledger import Caller
 from proofplate.providers.services.roles import assignment_for, model_name
 from proofplate.providers.services.sources import accounts, source_of

@@ -22,7 +22,7 @@ from proofplate.providers.protocols import (
     Verdict,
     Writer,
 )
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from proofplate.providers.services.ledger import Caller
 from proofplate.providers.services.roles import assignment_for, assignments, no_provider
 from proofplate.teams.access import require_role

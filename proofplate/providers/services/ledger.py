@@ -14,7 +14,7 @@ from proofplate.providers import catalogue
 from proofplate.providers.errors import ProviderError
 from proofplate.providers.models import Allowance, Outcome, ProviderCall
 from proofplate.providers.protocols import Result
-from proofplate.providers.services.allowance import allowance_of, budget_of
+from proofplate.providers.services.budget import allowance_of, budget_of
 from proofplate.providers.services.sources import Source
 from proofplate.teams.access import require_role
 from proofplate.teams.models import Role, Team, TeamQuerySet, User

@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 
 from proofplate.environment import positive_number, whole_number
 from proofplate.providers.catalogue import PRACTICE, SERVICES, Connection, Service, from_environment
+from proofplate.providers.encryption import unseal
 from proofplate.providers.models import ProviderAccount
 from proofplate.providers.protocols import ModelRole
-from proofplate.providers.sealing import unseal
-from proofplate.providers.services.allowance import allowance_of
+from proofplate.providers.services.budget import allowance_of
 from proofplate.teams.models import Team, TeamQuerySet
 
 

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 
 from proofplate.long_work import unless_handed_over
 from proofplate.teams.actions import TeamAction
-from proofplate.teams.afterwards import write_afterwards
 from proofplate.teams.audit.chain import audit
+from proofplate.teams.background_writes import write_in_background
 from proofplate.teams.models import Team, TeamScoped, User
 
 
@@ -19,4 +19,4 @@ def record_download(
     if request.method != "HEAD":
         actor, after = cast(User, request.user), {"file": file, **details}
         write = partial(audit, actor, TeamAction.DOWNLOADED, target, after=after)
-        unless_handed_over(partial(write_afterwards, write))
+        unless_handed_over(partial(write_in_background, write))

@@ -57,10 +57,10 @@ def search_log(
 def _mentions(text: str) -> Q:
     in_json = json.dumps(text, ensure_ascii=False)[1:-1]
     return (
-        Q(target_name__icontains=text)
+        Q(target_name__mentions=text)
         | Q(target_id=text)
-        | Q(actor_name__icontains=text)
-        | Q(action__icontains=text)
-        | Q(before__icontains=in_json)
-        | Q(after__icontains=in_json)
+        | Q(actor_name__mentions=text)
+        | Q(action__mentions=text)
+        | Q(before__mentions=in_json)
+        | Q(after__mentions=in_json)
     )

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from proofplate.teams.models.people import Role, Team, User
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 Row = TypeVar("Row", bound="TeamScoped", covariant=True)
 
@@ -28,7 +28,7 @@ class TeamQuerySet(models.QuerySet[Row]):
         try:
             row = self.visible_to(user).get(pk=pk)
         except (self.model.DoesNotExist, ValidationError):
-            raise absent() from None
+            raise not_found() from None
         row.require_available()
         return row
 

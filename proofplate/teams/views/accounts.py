@@ -23,13 +23,13 @@ from proofplate.teams.audit.accounts import audit_account, audit_account_change
 from proofplate.teams.mail import send_reset
 from proofplate.teams.pages import TeamRequest
 from proofplate.teams.services.resets import ResetTokens, reset_path
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 
 
 @login_not_required
 def ask_for_reset(request: HttpRequest) -> HttpResponse:
     if not settings.SENDS_EMAIL:
-        raise absent()
+        raise not_found()
     form = LostPasswordForm(request.POST or None)
     if not form.is_valid():
         return render(request, "account/lost_password.html", {"form": form})
@@ -66,7 +66,7 @@ class ChoosePassword(PasswordResetConfirmView):
 def set_address(request: TeamRequest) -> HttpResponse:
     user = request.user
     if not (settings.SENDS_EMAIL and user.has_usable_password()):
-        raise absent()
+        raise not_found()
     form = AddressForm(user, request.POST or None)
     if not form.is_valid():
         return render(request, "account/address.html", {"form": form})

@@ -17,7 +17,7 @@ from proofplate.teams.models import User
 from proofplate.teams.pages import TeamRequest
 from proofplate.teams.services import identities
 from proofplate.teams.views.joining import sign_in, welcome
-from proofplate.web.errors import absent
+from proofplate.web.errors import not_found
 from proofplate.web.links import absolute_url
 
 SESSION_KEY = "single_sign_on"
@@ -27,7 +27,7 @@ SESSION_KEY = "single_sign_on"
 @require_POST
 def begin(request: HttpRequest) -> HttpResponse:
     if not settings.OIDC:
-        raise absent()
+        raise not_found()
     from proofplate.teams.oidc import sign_in_address
 
     address = sign_in_address(request, absolute_url(request, reverse("oidc_finish")))
@@ -45,7 +45,7 @@ def begin(request: HttpRequest) -> HttpResponse:
 @never_cache
 def finish(request: HttpRequest) -> HttpResponse:
     if not settings.OIDC:
-        raise absent()
+        raise not_found()
     from proofplate.teams.oidc import returning_visitor
 
     visitor = returning_visitor(request)

@@ -1,4 +1,4 @@
-"""`icontains` and `iexact` for every alphabet. SQLite's own ignore the case of A to Z alone."""
+"""Lookups that ignore case in every alphabet. SQLite's own do so for A to Z alone."""
 
 import re
 from typing import Any
@@ -7,19 +7,28 @@ from django.db import models
 from django.db.models import lookups
 
 
-class IContains(lookups.IContains):
-    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
-        return _any_case(self, "{}").as_sql(compiler, connection)
+class Mentions(models.Lookup):  # type: ignore[type-arg]
+    """`title__mentions="é"`: the text is somewhere in the field, in any letter case."""
+
+    lookup_name = "mentions"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        contains = self.lhs.get_lookup("icontains")(self.lhs, self.rhs)
+        is_sqlite = connection.vendor == "sqlite"
+        return compiler.compile(_any_case(contains, "{}") if is_sqlite else contains)
 
 
 class IExact(lookups.IExact):  # type: ignore[type-arg]
+    """It keeps Django's name, by which allauth looks a username up."""
+
     def as_sqlite(self, compiler: Any, connection: Any) -> Any:
         return _any_case(self, r"\A{}\Z").as_sql(compiler, connection)
 
 
 def register() -> None:
-    for field in (models.CharField, models.TextField, models.JSONField):
-        field.register_lookup(IContains)
+    for field in (models.CharField, models.TextField, models.JSONField, models.UUIDField):
+        field.register_lookup(Mentions)
     models.CharField.register_lookup(IExact)
 
 

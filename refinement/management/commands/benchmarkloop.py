@@ -8,7 +8,7 @@ from proofplate.cli import FAILED, INTERRUPTED
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import ModelRole
 from proofplate.providers.services import generator_for, judge_for, writer_for
-from proofplate.providers.services.allowance import budget_of
+from proofplate.providers.services.budget import budget_of
 from proofplate.providers.services.roles import Assignment, assignment_for
 from proofplate.teams.models import Team, User
 from refinement.core.benchmark.folder import FolderImages

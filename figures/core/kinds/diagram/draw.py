@@ -14,9 +14,9 @@ from figures.core.kinds.diagram import shapes
 from figures.core.kinds.diagram.curves import as_path, avoiding, backwards
 from figures.core.kinds.diagram.graph import Edge, Graph, Group, Node, Style
 from figures.core.kinds.diagram.heads import HEADS, with_head
+from figures.core.kinds.diagram.layout.candidates import Room
 from figures.core.kinds.diagram.layout.fit import Fit, Size, fit
-from figures.core.kinds.diagram.layout.trials import Room
-from figures.core.kinds.diagram.setting import EM, Passage, Setter, Setting, as_label
+from figures.core.kinds.diagram.typesetting import EM, Passage, Setter, Setting, as_label
 from figures.core.qa.checks.text_contrast import LEAST_RATIO
 from figures.core.spec.normalised import Spec
 from figures.core.spec.request import Dimensions

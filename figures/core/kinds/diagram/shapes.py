@@ -9,7 +9,7 @@ from matplotlib.path import Path
 from figures.core.graphics.geometry import Box
 from figures.core.kinds.diagram.curves import Point
 from figures.core.kinds.diagram.graph import Node
-from figures.core.kinds.diagram.setting import EM, PAD_X, PAD_Y, Setting
+from figures.core.kinds.diagram.typesetting import EM, PAD_X, PAD_Y, Setting
 
 BOXES = frozenset({"box", "rounded"})
 ROUND = frozenset({"ellipse", "circle", "double-circle"})

@@ -11,13 +11,13 @@ from figures.core.graphics.export import ai_label
 from figures.core.graphics.export.files import Files
 from figures.core.graphics.page import Page
 from figures.core.kinds.engine import Drawing, Inputs, Prepared
-from figures.core.kinds.illustration.commission import (
+from figures.core.kinds.illustration.generation import PICTURE, Generation, record_in
+from figures.core.kinds.illustration.loop_settings import (
     edit_mode_of,
     options_of,
-    require_commission,
     size_for,
+    validate_request,
 )
-from figures.core.kinds.illustration.generation import PICTURE, Generation, record_in
 from figures.core.kinds.illustration.mounting import mount
 from figures.core.kinds.illustration.subject import IllustrationSubject
 from figures.core.spec.normalised import Spec
@@ -28,7 +28,7 @@ TITLE = "Illustration"
 
 
 def prepare(spec: Spec, inputs: Inputs) -> Prepared:
-    require_commission(spec, inputs)
+    validate_request(spec, inputs)
     return Prepared(spec, list(_unused(spec)), partial(_draw, inputs), partial(record_in, inputs))
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from figures.core.kinds.illustration.commission import key_of
 from figures.core.kinds.illustration.generation import Generation
+from figures.core.kinds.illustration.loop_settings import key_of
 from figures.core.kinds.illustration.subject import IllustrationSubject
 from figures.core.qa.check import Finding, combined, failed, not_applicable, passed, quoted
 from refinement.core.policy.checklist import Check as Answer

@@ -12,8 +12,8 @@ from figures.core.graphics.text.typeset import Block, typeset
 from figures.core.kinds.map.compass import north_arrow_size, scale_bar_size
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.framing import Framing, Scope
-from figures.core.kinds.map.pens import Pens
-from figures.core.kinds.map.room import Corner, Room
+from figures.core.kinds.map.free_space import Corner, Room
+from figures.core.kinds.map.theme import Theme
 from figures.core.kinds.map.view import View
 
 _GROWTH = (0, 0.06, 0.12, 0.19, 0.27, 0.36, 0.48, 0.65, 0.9)
@@ -69,7 +69,7 @@ def frame_size(scope: Scope, width: float, height: float, growth: float = 0) -> 
 
 
 def arrange(
-    framing: Framing, content: Content, space: Box, wanted: Wanted, clearance: float, pens: Pens
+    framing: Framing, content: Content, space: Box, wanted: Wanted, clearance: float, theme: Theme
 ) -> Arrangement:
     """The frame stands at the top left of `space`, and may not fill it."""
     scope = framing.main
@@ -85,24 +85,26 @@ def arrange(
             rings = shapely.get_exterior_ring(shapely.get_parts(view.shapes(parts)))
             drawn = [shapely.get_coordinates(ring) for ring in rings if ring]
             metres = [(ring - view.frame.center) / scale + window.center for ring in drawn]
-        room = Room(view.frame, pens.gap * 1.4, is_round=scope.projection.rim is not None)
+        room = Room(view.frame, theme.gap * 1.4, is_round=scope.projection.rim is not None)
         room.take_areas([view.on_page(ring) for ring in metres])
         room.take_points(view.on_page(points), clearance)
         if not view.is_filled:
             rings = shapely.get_exterior_ring(shapely.get_parts(view.outline))
             room.take_areas([shapely.get_coordinates(ring) for ring in rings], outside=True)
-        tried.append(_furnished(view, room, framing, wanted, pens))
+        tried.append(_furnished(view, room, framing, wanted, theme))
         if all(spot.is_clear for spot in tried[-1].spots.values()):
             break
     return min(tried, key=lambda each: sum(not spot.is_clear for spot in each.spots.values()))
 
 
-def inset_title(scope: Scope, pens: Pens) -> Block:
-    return typeset(markup.escape(scope.name), pens.small, pens.small.size * 9)
+def inset_title(scope: Scope, theme: Theme) -> Block:
+    return typeset(markup.escape(scope.name), theme.small, theme.small.size * 9)
 
 
-def _furnished(view: View, room: Room, framing: Framing, wanted: Wanted, pens: Pens) -> Arrangement:
-    frame, em = view.frame, pens.small.size
+def _furnished(
+    view: View, room: Room, framing: Framing, wanted: Wanted, theme: Theme
+) -> Arrangement:
+    frame, em = view.frame, theme.small.size
     spots, insets = {}, []
 
     def claim(name: str, size: tuple[float, float], corners: list[Corner], slide: float) -> Box:
@@ -111,29 +113,29 @@ def _furnished(view: View, room: Room, framing: Framing, wanted: Wanted, pens: P
         return spots[name].box
 
     for number, scope in enumerate(framing.insets):
-        window, scale = _inset_window(scope, view, pens)
+        window, scale = _inset_window(scope, view, theme)
         size = window.width * scale, window.height * scale
         # The first few stand in a row along the bottom; any more take what corners there are.
         box = claim(str(number), size, *(([(0, 1)], 1) if number < 3 else (_LOWER_LEFT, 0.45)))
         insets.append(View(scope.projection, window, box))
     if wanted.scale_bar:
-        size = scale_bar_size(framing.main, min(frame.width * 0.22, em * 11), pens)
+        size = scale_bar_size(framing.main, min(frame.width * 0.22, em * 11), theme)
         claim("scale bar", size, [(1, 1), (0, 0)] if insets else _LOWER_LEFT, 1 if insets else 0.05)
     if wanted.north_arrow:
-        claim("north arrow", north_arrow_size(pens), _UPPER_RIGHT, 0.2)
+        claim("north arrow", north_arrow_size(theme), _UPPER_RIGHT, 0.2)
     if wanted.locator:
         side = float(np.clip(np.sqrt(frame.width * frame.height) * 0.19, em * 3.5, em * 9))
         spots["locator"] = Spot(*room.find(side, side, _UPPER_LEFT, 0.12))
     return Arrangement(view, room, insets, spots)
 
 
-def _inset_window(scope: Scope, main: View, pens: Pens) -> tuple[Box, float]:
+def _inset_window(scope: Scope, main: View, theme: Theme) -> tuple[Box, float]:
     """At the main map's scale unless that is too large or too small, with two lines of text."""
-    bounds, title = scope.bounds, inset_title(scope, pens)
+    bounds, title = scope.bounds, inset_title(scope, theme)
     side, whole = max(bounds.width, bounds.height), max(main.frame.width, main.frame.height)
     scale = float(np.clip(side * main.scale, whole * 0.1, whole * 0.22)) / side
-    bar_width, bar_height = scale_bar_size(scope, 0, pens)
-    across = max(bounds.width * scale, title.width + pens.gap, bar_width + pens.gap) + pens.gap
-    above, below = title.height + pens.gap * 1.2, bar_height + pens.gap * 1.2
+    bar_width, bar_height = scale_bar_size(scope, 0, theme)
+    across = max(bounds.width * scale, title.width + theme.gap, bar_width + theme.gap) + theme.gap
+    above, below = title.height + theme.gap * 1.2, bar_height + theme.gap * 1.2
     x, half = bounds.center[0], across / scale / 2
     return Box(x - half, bounds.top - above / scale, x + half, bounds.bottom + below / scale), scale

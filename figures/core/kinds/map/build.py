@@ -6,16 +6,16 @@ from figures.core.arrays import Rows
 from figures.core.evidence import Evidence
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.degrees import coordinates
-from figures.core.kinds.map.doubts import (
+from figures.core.kinds.map.geojson import Features
+from figures.core.kinds.map.regions import read_regions
+from figures.core.kinds.map.source import Source
+from figures.core.kinds.map.suspect_coordinates import (
     ask_if_swapped,
     coinciding,
     refuse_crossed,
     unknown_places,
 )
-from figures.core.kinds.map.geojson import Features
-from figures.core.kinds.map.regions import read_regions
-from figures.core.kinds.map.source import Source
-from figures.core.kinds.map.unused import refuse_unused
+from figures.core.kinds.map.unused_options import refuse_unused
 from figures.core.spec.normalised import Spec
 from figures.core.spec.response import Statistic
 from figures.core.tables import Table, source_csv

@@ -12,9 +12,9 @@ from figures.core.arrays import Floats
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.text.typeset import Label, typeset
 from figures.core.kinds.map.degrees import write_latitude, write_longitude
-from figures.core.kinds.map.pens import Pens
-from figures.core.kinds.map.room import Room
+from figures.core.kinds.map.free_space import Room
 from figures.core.kinds.map.sphere import Geometry, lattice
+from figures.core.kinds.map.theme import Theme
 from figures.core.kinds.map.view import View
 
 _STEPS = [
@@ -37,9 +37,9 @@ def step_for(degrees: float, count: float) -> float:
     return next((step for step in _STEPS if degrees / step <= count), _STEPS[-1])
 
 
-def graticule(view: View, pens: Pens) -> list[Line]:
+def graticule(view: View, theme: Theme) -> list[Line]:
     west, south, east, north = _in_view(view)
-    spacing = pens.small.size * 6
+    spacing = theme.small.size * 6
     lon_step = step_for(
         _across_the_middle(view) or east - west, np.clip(view.frame.width / spacing, 4.5, 8)
     )
@@ -69,7 +69,9 @@ def graticule(view: View, pens: Pens) -> list[Line]:
     ]
 
 
-def label_lines(lines: list[Line], view: View, allowed: Box, room: Room, pens: Pens) -> list[Label]:
+def label_lines(
+    lines: list[Line], view: View, allowed: Box, room: Room, theme: Theme
+) -> list[Label]:
     """At the left and the bottom; a kind of line that does not get there is labelled inside."""
     labels: list[Label] = []
     for is_meridian in (False, True):
@@ -77,12 +79,12 @@ def label_lines(lines: list[Line], view: View, allowed: Box, room: Room, pens: P
         outside = [
             (line.rank, label)
             for line in kin
-            for label in islice(_at_the_edge(line, view, pens), 1)
+            for label in islice(_at_the_edge(line, view, theme), 1)
             if allowed.contains(label.box)
         ]
-        kept = _spaced(outside, labels, pens.gap)
+        kept = _spaced(outside, labels, theme.gap)
         if len(kept) < min(2, len(kin)):
-            kept = _spaced(_inside(kin, view, room, pens), labels, pens.gap / 4) or kept
+            kept = _spaced(_inside(kin, view, room, theme), labels, theme.gap / 4) or kept
         labels += kept
     return labels
 
@@ -109,8 +111,8 @@ def _ranks(low: float, high: float, step: float) -> range:
     return range(math.ceil(low / step), math.floor(high / step) + 1)
 
 
-def _at_the_edge(line: Line, view: View, pens: Pens) -> Iterator[Label]:
-    border, block = view.outline.boundary, typeset(line.text, pens.small)
+def _at_the_edge(line: Line, view: View, theme: Theme) -> Iterator[Label]:
+    border, block = view.outline.boundary, typeset(line.text, theme.small)
     for end in shapely.get_parts(line.shape.boundary):
         if border.distance(end) > 0.3:
             continue
@@ -122,7 +124,7 @@ def _at_the_edge(line: Line, view: View, pens: Pens) -> Iterator[Label]:
             way = np.array((0, 1) if line.is_meridian else (-1, 0))
         else:
             continue
-        clear = pens.gap * 0.7 + np.abs(normal) @ (block.width / 2, block.height / 2)
+        clear = theme.gap * 0.7 + np.abs(normal) @ (block.width / 2, block.height / 2)
         x, y = (point + way * clear / (normal @ way)).tolist()
         yield Label(block, "graticule-label", x, y, "middle", "middle")
 
@@ -135,12 +137,12 @@ def _outward(border: Geometry, point: Geometry, view: View) -> Floats:
     return -normal if shapely.contains_xy(view.outline, *(here + normal)) else normal
 
 
-def _inside(lines: list[Line], view: View, room: Room, pens: Pens) -> list[tuple[int, Label]]:
+def _inside(lines: list[Line], view: View, room: Room, theme: Theme) -> list[tuple[int, Label]]:
     """At the same share of each line's length, so that the labels stand in a row."""
 
     def at(share: float) -> list[tuple[int, Label]]:
         points = [line.shape.interpolate(share, normalized=True) for line in lines]
-        blocks = [typeset(line.text, pens.small) for line in lines]
+        blocks = [typeset(line.text, theme.small) for line in lines]
         labels = [
             Label(block, "graticule-label", point.x, point.y, "middle", "middle")
             for block, point in zip(blocks, points, strict=True)
@@ -149,7 +151,7 @@ def _inside(lines: list[Line], view: View, room: Room, pens: Pens) -> list[tuple
         return [(line.rank, label) for line, label in pairs if room.is_free(label.box)]
 
     rows = [at((0.5 + turn * 5 / 12 + 1 / 24) % 1) for turn in range(12)]
-    return max(rows, key=lambda row: len(_spaced(row, [], pens.gap / 4)))
+    return max(rows, key=lambda row: len(_spaced(row, [], theme.gap / 4)))
 
 
 def _spaced(ranked: list[tuple[int, Label]], others: list[Label], gap: float) -> list[Label]:

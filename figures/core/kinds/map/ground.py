@@ -12,10 +12,10 @@ from figures.core.graphics.geometry import Box
 from figures.core.graphics.svg.writer import Paint, Tag
 from figures.core.kinds.map.content import Content
 from figures.core.kinds.map.framing import Scope
-from figures.core.kinds.map.pens import Pens, marker
 from figures.core.kinds.map.shading import Shading
 from figures.core.kinds.map.sketch import Mark, Piece, moved, path_of
 from figures.core.kinds.map.sphere import Geometries, Geometry
+from figures.core.kinds.map.theme import Theme, marker
 from figures.core.kinds.map.view import View
 
 LEAST_BASEMAP_KM = 100
@@ -79,47 +79,51 @@ class Ground:
         parts = shapely.get_parts(np.delete(self.shapes, self.content.regions))
         return np.asarray(parts[shapely.area(parts) > _SPECK])
 
-    def sea_color(self, pens: Pens) -> Color:
-        return pens.sea if has_basemap(self.content, self.scope) else pens.paper
+    def sea_color(self, theme: Theme) -> Color:
+        return theme.sea if has_basemap(self.content, self.scope) else theme.paper
 
-    def land_color(self, pens: Pens) -> Color:
-        return pens.land if has_basemap(self.content, self.scope) else pens.grey(0.07)
+    def land_color(self, theme: Theme) -> Color:
+        return theme.land if has_basemap(self.content, self.scope) else theme.grey(0.07)
 
-    def backdrop(self, shading: Shading, pens: Pens) -> list[Piece]:
+    def backdrop(self, shading: Shading, theme: Theme) -> list[Piece]:
         if self.content.is_choropleth:
-            sea = Paint(pens.paper)
-            land, role = pens.basemap(shading.absent.color), "no-data"
+            sea = Paint(theme.paper)
+            land, role = theme.basemap(shading.absent.color), "no-data"
         else:
-            sea = Paint(self.sea_color(pens))
-            land, role = pens.basemap(self.land_color(pens)), "land"
+            sea = Paint(self.sea_color(theme))
+            land, role = theme.basemap(self.land_color(theme)), "land"
         return [
             Mark(path_of(self.view.outline), sea, Tag("sea")),
             Mark(path_of(self.rest), land, Tag(role)),
         ]
 
-    def filled_regions(self, colors: Floats, pens: Pens) -> list[Piece]:
+    def filled_regions(self, colors: Floats, theme: Theme) -> list[Piece]:
         fills = [Color(*row) for row in (colors / 255).tolist()]
         areas = shapely.area([*self.regions.values()])
-        is_crowded = len(areas) > _MANY and bool(np.median(areas) < (pens.hairline * 18) ** 2)
+        is_crowded = len(areas) > _MANY and bool(np.median(areas) < (theme.hairline * 18) ** 2)
         pieces: list[Piece] = [
             Mark(
-                path_of(shape), pens.region(fills[item], is_crowded=is_crowded), Tag("region", item)
+                path_of(shape),
+                theme.region(fills[item], is_crowded=is_crowded),
+                Tag("region", item),
             )
             for item, shape in self.regions.items()
         ]
         for item, (x, y) in self.dots.items():
             dot = Mark(
-                marker("o", DOT_RADIUS), pens.thin(0.85, fills[item]), Tag("region-dot", item)
+                marker("o", DOT_RADIUS), theme.thin(0.85, fills[item]), Tag("region-dot", item)
             )
             pieces += moved([dot], x, y)
         return pieces
 
-    def lines(self, pens: Pens) -> list[Piece]:
+    def lines(self, theme: Theme) -> list[Piece]:
         if not (self.content.features and len(self.content.features.lines)):
             return []
         shapes = self.view.shapes(self.content.features.lines)
         path = path_of(shapes[~shapely.is_empty(shapes)])
-        return [Mark(path, Paint(stroke=pens.grey(0.55), width=pens.page.line_width), Tag("line"))]
+        return [
+            Mark(path, Paint(stroke=theme.grey(0.55), width=theme.page.line_width), Tag("line"))
+        ]
 
     def _is_too_small(self, shape: Geometry, small: shapely.STRtree) -> bool:
         part = largest_part(shape)

@@ -11,7 +11,6 @@ from figures.core.graphics.geometry import Box
 from figures.core.graphics.svg.writer import Tag
 from figures.core.graphics.text.typeset import Label, typeset
 from figures.core.kinds.map.content import Content, Measure
-from figures.core.kinds.map.pens import Pens, marker
 from figures.core.kinds.map.shading import Bar, Shading, Swatch
 from figures.core.kinds.map.sizing import Sizing
 from figures.core.kinds.map.sketch import (
@@ -24,6 +23,7 @@ from figures.core.kinds.map.sketch import (
     moved,
     strokes,
 )
+from figures.core.kinds.map.theme import Theme, marker
 
 LARGE_NUMBERS = ((1e9, " billion"), (1e6, " million"))
 
@@ -33,7 +33,7 @@ class Keys:
     content: Content
     shading: Shading
     sizing: Sizing
-    pens: Pens
+    theme: Theme
     keys_no_data: bool
     """Whether some region in view has no row."""
 
@@ -46,7 +46,7 @@ class Keys:
         return [*named, (None, self.shading.absent)] if lacks_key else named
 
     def below(self, width: float) -> list[Piece]:
-        font = self.pens.page.font_size
+        font = self.theme.page.font_size
         color, size = self.content.color, self.content.size
         sizes = self._titled(size, "size", self._sizes(width), width) if size else []
         blocks = []
@@ -63,7 +63,7 @@ class Keys:
         return _flowed([*blocks, sizes], width, font * 1.5, font * 0.7)
 
     def beside(self, width: float, height: float) -> list[Piece]:
-        font = self.pens.page.font_size
+        font = self.theme.page.font_size
         color, size = self.content.color, self.content.size
         blocks = []
         if color:
@@ -82,23 +82,23 @@ class Keys:
             return body
         # As in a chart: a colour bar is titled like an axis, and other keys like a legend.
         is_legend = not self.shading.bar
-        style = self.pens.page.text(small=is_legend, bold=is_legend)
+        style = self.theme.page.text(small=is_legend, bold=is_legend)
         block = typeset(measure.title.text, style, width)
-        return [Label(block, f"{name}-label", 0, 0), *moved(body, 0, block.height + self.pens.gap)]
+        return [Label(block, f"{name}-label", 0, 0), *moved(body, 0, block.height + self.theme.gap)]
 
     def _entries(self, width: float) -> list[list[Piece]]:
-        side, entries = self.pens.small.size * 1.1, []
+        side, entries = self.theme.small.size * 1.1, []
         for code, swatch in self.swatches:
             if self.content.is_choropleth:
                 key = Mark(
                     closed(Box.at(0, 0, side / 2).corners),
-                    self.pens.thin(0.6, swatch.color),
+                    self.theme.thin(0.6, swatch.color),
                     Tag("key-region", code),
                 )
             else:
                 outline = marker(swatch.marker, side * 0.38 * swatch.marker_scale)
-                key = Mark(outline, self.pens.thin(0.85, swatch.color), Tag("key-points", code))
-            block = typeset(swatch.name, self.pens.small, width - side * 1.5)
+                key = Mark(outline, self.theme.thin(0.85, swatch.color), Tag("key-points", code))
+            block = typeset(swatch.name, self.theme.small, width - side * 1.5)
             label = Label(block, "legend-label", side * 0.9, 0, align="middle")
             entries.append(moved([key, label], side / 2, max(side / 2, -label.box.top)))
         return entries
@@ -107,33 +107,33 @@ class Keys:
         values = list(self.sizing.keyed)
         radii, entries = self.sizing.radii(np.array(values)).tolist(), []
         for radius, text in zip(radii, _numerals(values), strict=True):
-            circle = Mark(marker("o", radius), self.pens.thin(0.85), Tag("key-size"))
+            circle = Mark(marker("o", radius), self.theme.thin(0.85), Tag("key-size"))
             reach = radius if width else radii[-1]
-            block = typeset(text, self.pens.small)
-            label = Label(block, "size-tick-label", reach + self.pens.gap * 0.7, 0, align="middle")
+            block = typeset(text, self.theme.small)
+            label = Label(block, "size-tick-label", reach + self.theme.gap * 0.7, 0, align="middle")
             drop = max(radii[-1] if width else radius, block.height / 2)
             entries.append(moved([circle, label], reach, drop))
-        return _flowed(entries, width, self.pens.gap * 1.8, self.pens.gap * 0.7)
+        return _flowed(entries, width, self.theme.gap * 1.8, self.theme.gap * 0.7)
 
     def _level_bar(self, bar: Bar, length: float) -> list[Piece]:
-        thick, tick = self.pens.small.size * 1.1, self.pens.gap * 0.6
-        blocks = [typeset(text, self.pens.small) for text in _tick_texts(bar)]
+        thick, tick = self.theme.small.size * 1.1, self.theme.gap * 0.6
+        blocks = [typeset(text, self.theme.small) for text in _tick_texts(bar)]
         length -= (blocks[0].width + blocks[-1].width) / 2
         places = (bar.fractions(np.array(bar.ticks)) * length).tolist()
         labels = [
             Label(block, "value-tick-label", x, thick + tick * 1.7, "middle")
             for block, x in zip(blocks, places, strict=True)
         ]
-        labels = _thinned(labels, self.pens.gap)
+        labels = _thinned(labels, self.theme.gap)
         ticks = np.array([[(each.x, thick), (each.x, thick + tick)] for each in labels])
         return self._bar(bar, Box(0, 0, max(length, thick * 2), thick), ticks, labels)
 
     def _upright_bar(self, bar: Bar, length: float) -> list[Piece]:
-        thick, tick = self.pens.small.size * 1.1, self.pens.gap * 0.6
+        thick, tick = self.theme.small.size * 1.1, self.theme.gap * 0.6
         places = ((1 - bar.fractions(np.array(bar.ticks))) * length).tolist()
         labels = [
             Label(
-                typeset(text, self.pens.small),
+                typeset(text, self.theme.small),
                 "value-tick-label",
                 thick + tick * 1.7,
                 y,
@@ -141,13 +141,13 @@ class Keys:
             )
             for text, y in zip(_tick_texts(bar), places, strict=True)
         ]
-        labels = _thinned(labels, self.pens.gap / 2)
+        labels = _thinned(labels, self.theme.gap / 2)
         ticks = np.array([[(thick, each.y), (thick + tick, each.y)] for each in labels])
         return self._bar(bar, Box(0, 0, thick, length), ticks, labels)
 
     def _bar(self, bar: Bar, box: Box, ticks: np.ndarray, labels: list[Label]) -> list[Piece]:
-        edge = Mark(closed(box.corners), self.pens.thin(0.6), Tag("color-bar-edge"))
-        marks = Mark(strokes(ticks), self.pens.rule, Tag("value-tick"))
+        edge = Mark(closed(box.corners), self.theme.thin(0.6), Tag("color-bar-edge"))
+        marks = Mark(strokes(ticks), self.theme.rule, Tag("value-tick"))
         return at_origin([Ramp(box, bar.ramp), edge, marks, *labels])
 
 

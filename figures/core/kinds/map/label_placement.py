@@ -9,8 +9,8 @@ from figures.core.arrays import Floats
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.text.typeset import Block, Label, typeset
 from figures.core.kinds.map.ground import largest_part
-from figures.core.kinds.map.pens import Pens
 from figures.core.kinds.map.sphere import Geometries, Geometry, lattice
+from figures.core.kinds.map.theme import Theme
 
 # In the order that cartographers prefer: right, the corners, left, above and below.
 _WAYS = np.array([(1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (-1, 0), (0, -1), (0, 1)], float)
@@ -44,19 +44,19 @@ def place_labels(
     taken: list[Box],
     outline: Geometry,
     regions: Geometries,
-    pens: Pens,
+    theme: Theme,
 ) -> list[Placed]:
     """`discs` holds the x, y and radius of each marker. A label with no room is still placed."""
     boxes, placed, waiting = list(taken), [], []
     for target in targets:
-        block = typeset(target.text, pens.small, pens.small.size * _LONGEST_LINE)
-        if label := _on_its_region(target, block, boxes, pens):
+        block = typeset(target.text, theme.small, theme.small.size * _LONGEST_LINE)
+        if label := _on_its_region(target, block, boxes, theme):
             placed.append(Placed(label, None))
             boxes.append(label.box)
         else:
             waiting.append((target, block))
 
-    em = pens.small.size
+    em = theme.small.size
     anchors = np.array([target.point for target, _ in waiting]).reshape(-1, 2)
     neighbours = (np.abs(anchors[:, None] - anchors) < (em * 5, em * 2)).all(axis=2).sum(axis=1)
     discs = np.vstack([discs, np.column_stack([anchors, np.ones(len(anchors))])])
@@ -71,7 +71,7 @@ def place_labels(
     return placed
 
 
-def _on_its_region(target: Target, block: Block, taken: list[Box], pens: Pens) -> Label | None:
+def _on_its_region(target: Target, block: Block, taken: list[Box], theme: Theme) -> Label | None:
     if target.area is None:
         return None
     part = largest_part(target.area)
@@ -79,8 +79,8 @@ def _on_its_region(target: Target, block: Block, taken: list[Box], pens: Pens) -
     centers = np.vstack([middle, target.point, lattice(*Box(*part.bounds).edges, 15)])
     centers = centers[np.argsort(np.hypot(*(centers - middle).T), kind="stable")]
     shapely.prepare(part)
-    wrapped = typeset(target.text, pens.small, block.width * 0.7)
-    for each, clearance in ((block, pens.gap), (block, 0), (wrapped, 0)):
+    wrapped = typeset(target.text, theme.small, block.width * 0.7)
+    for each, clearance in ((block, theme.gap), (block, 0), (wrapped, 0)):
         # Letters do not reach the corners of their box.
         half = np.array((each.width, each.height * 0.7)) / 2 + clearance
         fits = shapely.contains(part, shapely.box(*(centers - half).T, *(centers + half).T))

@@ -19,7 +19,7 @@ from figures.core.kinds.map.sketch import Mark, Piece, closed, strokes
 
 def item_labels(plan: Plan, taken: list[Box]) -> tuple[list[Piece], list[Piece]]:
     """The labels, and the veils that go under the markers to fade a border behind a label."""
-    content, main, pens = plan.content, plan.grounds[0], plan.pens
+    content, main, theme = plan.content, plan.grounds[0], plan.theme
     pieces: list[Piece] = []
     veils: list[Piece] = []
     if not content.labels:
@@ -27,17 +27,17 @@ def item_labels(plan: Plan, taken: list[Box]) -> tuple[list[Piece], list[Piece]]
     targets, discs = _regions(plan) if content.is_choropleth else _points(plan)
     regions = np.array([*main.regions.values()], object)
     borders = shapely.STRtree(shapely.boundary(main.rest))
-    for each in place_labels(targets, discs, taken, main.view.outline, regions, pens):
+    for each in place_labels(targets, discs, taken, main.view.outline, regions, theme):
         if each.leader is not None:
-            pieces.append(Mark(strokes(each.leader), pens.thin(1), Tag("leader")))
+            pieces.append(Mark(strokes(each.leader), theme.thin(1), Tag("leader")))
         backing = closed(each.label.box.padded(0.7).corners)
         if each.needs_plate:
-            pieces += [Mark(backing, Paint(pens.paper), Tag("label-plate")), each.label]
+            pieces += [Mark(backing, Paint(theme.paper), Tag("label-plate")), each.label]
             continue
         pieces.append(legible(each.label, plan))
         if not content.is_choropleth and _is_struck_through(each.label.box, borders):
             is_ashore = shapely.intersects_xy(main.rest, *each.label.box.center).any()
-            color = main.land_color(pens) if is_ashore else main.sea_color(pens)
+            color = main.land_color(theme) if is_ashore else main.sea_color(theme)
             veils.append(Mark(backing, Paint(color.faded(0.75)), Tag("label-veil")))
     return pieces, veils
 

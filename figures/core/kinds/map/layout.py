@@ -9,8 +9,8 @@ from figures.core.kinds.map.degrees import write_latitude, write_longitude
 from figures.core.kinds.map.framing import Framing, Scope
 from figures.core.kinds.map.graticule import step_for
 from figures.core.kinds.map.keys import Keys
-from figures.core.kinds.map.pens import Pens
 from figures.core.kinds.map.sketch import Piece, extent, moved
+from figures.core.kinds.map.theme import Theme
 from figures.core.spec.map import Map
 from proofplate.errors import Refusal
 
@@ -44,27 +44,27 @@ class _Split:
 def lay_out(
     framing: Framing, keys: Keys, options: Map, wanted: Wanted, credit: str, *, has_graticule: bool
 ) -> Layout:
-    pens, page, scope = keys.pens, keys.pens.page, framing.main
+    theme, page, scope = keys.theme, keys.theme.page, framing.main
     whole = page.width - 2 * EDGE
     title = typeset(options.title, page.text(bold=True), whole) if options.title else None
-    small_print = typeset(credit, pens.small)
+    small_print = typeset(credit, theme.small)
     if small_print.width > whole:
-        small_print = typeset(credit.replace(". ", "\n"), pens.small, whole)
-    left, above, right, below = _gutters(scope, pens) if has_graticule else (0, 0, 0, 0)
+        small_print = typeset(credit.replace(". ", "\n"), theme.small, whole)
+    left, above, right, below = _gutters(scope, theme) if has_graticule else (0, 0, 0, 0)
     if scope.is_fixed and len(keys.content.places):
         # There is no margin inside such a frame, so a marker at its edge hangs over.
-        overhang = keys.sizing.largest + pens.hairline - EDGE
+        overhang = keys.sizing.largest + theme.hairline - EDGE
         left, above, right, below = (max(side, overhang) for side in (left, above, right, below))
-    top = EDGE + (title.height + pens.gap * 1.5 if title else 0) + above
-    foot = below + pens.gap * 1.5 + small_print.height + EDGE
+    top = EDGE + (title.height + theme.gap * 1.5 if title else 0) + above
+    foot = below + theme.gap * 1.5 + small_print.height + EDGE
 
     split = _best_split(scope, keys, options, whole - left - right, top + foot)
     block = extent(split.keys) if split.keys else Box(0, 0, 0, 0)
-    aside = block.right + pens.gap * 3 if split.keys and split.is_beside else 0
-    under = block.bottom + pens.gap * 2 if split.keys and not split.is_beside else 0
-    clearance = keys.sizing.largest + pens.small.size * (1.5 if keys.content.labels else 0.3)
+    aside = block.right + theme.gap * 3 if split.keys and split.is_beside else 0
+    under = block.bottom + theme.gap * 2 if split.keys and not split.is_beside else 0
+    clearance = keys.sizing.largest + theme.small.size * (1.5 if keys.content.labels else 0.3)
     space = Box(0, 0, split.width, split.height)
-    arrangement = arrange(framing, keys.content, space, wanted, clearance, pens)
+    arrangement = arrange(framing, keys.content, space, wanted, clearance, theme)
 
     size = arrangement.view.frame
     tall = max(size.height, block.bottom - below if aside else 0)
@@ -75,14 +75,14 @@ def lay_out(
     frame = arrangement.view.frame
     if aside:
         placed = moved(
-            split.keys, frame.right + right + pens.gap * 3, y + max(tall - block.bottom, 0) / 2
+            split.keys, frame.right + right + theme.gap * 3, y + max(tall - block.bottom, 0) / 2
         )
     else:
         middle = min(max(frame.center[0] - block.right / 2, EDGE), page.width - EDGE - block.right)
-        placed = moved(split.keys, middle, frame.bottom + below + pens.gap * 2)
+        placed = moved(split.keys, middle, frame.bottom + below + theme.gap * 2)
 
     end = max(frame.right, EDGE + small_print.width)
-    last_line = y + tall + under + below + pens.gap * 1.5
+    last_line = y + tall + under + below + theme.gap * 1.5
     texts: list[Piece] = [Label(small_print, "credit", end, last_line, "end")]
     if title:
         middle = min(
@@ -96,7 +96,7 @@ def lay_out(
 
 
 def _best_split(scope: Scope, keys: Keys, options: Map, width: float, used: float) -> _Split:
-    pens, page = keys.pens, keys.pens.page
+    theme, page = keys.theme, keys.theme.page
     spare = (page.height or page.max_height) - used
     is_tall = scope.bounds.height > scope.bounds.width * 1.8
     usual = min(width * (1.5 if is_tall else 1.1), _USUAL_HEIGHT) * page.stretch
@@ -108,9 +108,9 @@ def _best_split(scope: Scope, keys: Keys, options: Map, width: float, used: floa
     beside = keys.beside(max(width * 0.24, page.font_size * 6), most)
     splits = {
         "bottom": _Split(
-            below, False, width, min(most, spare - extent(below).bottom - pens.gap * 2)
+            below, False, width, min(most, spare - extent(below).bottom - theme.gap * 2)
         ),
-        "right": _Split(beside, True, width - extent(beside).right - pens.gap * 3, most),
+        "right": _Split(beside, True, width - extent(beside).right - theme.gap * 3, most),
     }
     if options.legend != "auto":
         return _workable([splits[options.legend]])[0]
@@ -134,13 +134,13 @@ def _workable(splits: list[_Split]) -> list[_Split]:
     )
 
 
-def _gutters(scope: Scope, pens: Pens) -> tuple[float, float, float, float]:
+def _gutters(scope: Scope, theme: Theme) -> tuple[float, float, float, float]:
     """Left, above, right and below."""
-    line = pens.small.size + pens.gap
+    line = theme.small.size + theme.gap
     if scope.projection.rim is not None:
-        side = typeset(write_longitude(-120), pens.small).width + pens.gap
+        side = typeset(write_longitude(-120), theme.small).width + theme.gap
         return side, line, side, line
     degrees = max(scope.bounds.height, scope.bounds.width * 0.3) / 111_000
     step = step_for(degrees, 6)
     sample = write_latitude(80 + (step if step < 1 else 0))
-    return typeset(sample, pens.small).width + pens.gap, 0, 0, line
+    return typeset(sample, theme.small).width + theme.gap, 0, 0, line

@@ -8,17 +8,17 @@ import shapely
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.svg.writer import Paint, Tag
 from figures.core.kinds.map.countries import outlines
-from figures.core.kinds.map.pens import Pens, marker
 from figures.core.kinds.map.projections import Projection
 from figures.core.kinds.map.sketch import Mark, Piece, moved, path_of
 from figures.core.kinds.map.sphere import wrapped
+from figures.core.kinds.map.theme import Theme, marker
 from figures.core.kinds.map.view import View
 
 _SMALLEST_OUTLINE = 3
 """In points. A map that would be smaller on the globe is marked with a dot."""
 
 
-def locator(view: View, center: tuple[float, float], box: Box, pens: Pens) -> list[Piece]:
+def locator(view: View, center: tuple[float, float], box: Box, theme: Theme) -> list[Piece]:
     lon, lat = center
     # Always a little tilted, since a horizon that grazes a pole is hard to cut along.
     tilt = math.copysign(max(round(abs(lat) * 0.8), 12), lat)
@@ -27,9 +27,11 @@ def locator(view: View, center: tuple[float, float], box: Box, pens: Pens) -> li
     land = shapely.get_parts(shapely.simplify(globe.shapes(outlines("land")), 0.15))
     disc = marker("o", box.width / 2)
     pieces = [
-        *moved([Mark(disc, Paint(pens.paper), Tag("locator-sea"))], *box.center),
-        Mark(path_of(land[shapely.area(land) > 0.15]), Paint(pens.grey(0.27)), Tag("locator-land")),
-        *moved([Mark(disc, pens.frame, Tag("inset-frame"))], *box.center),
+        *moved([Mark(disc, Paint(theme.paper), Tag("locator-sea"))], *box.center),
+        Mark(
+            path_of(land[shapely.area(land) > 0.15]), Paint(theme.grey(0.27)), Tag("locator-land")
+        ),
+        *moved([Mark(disc, theme.frame, Tag("inset-frame"))], *box.center),
     ]
     border = shapely.get_coordinates(view.outline.segmentize(view.frame.width / 6))
     places = view.unplace(border)
@@ -37,6 +39,6 @@ def locator(view: View, center: tuple[float, float], box: Box, pens: Pens) -> li
     points = globe.place(places[projection.shows(places)])
     if len(points) > 3 and np.ptp(points, axis=0).max() >= _SMALLEST_OUTLINE:
         outline = path_of(shapely.Polygon(points))
-        return [*pieces, Mark(outline, pens.locator, Tag("locator-extent"))]
-    dot = Mark(marker("o", 1.5), Paint(pens.locator.stroke), Tag("locator-extent"))
+        return [*pieces, Mark(outline, theme.locator, Tag("locator-extent"))]
+    dot = Mark(marker("o", 1.5), Paint(theme.locator.stroke), Tag("locator-extent"))
     return [*pieces, *moved([dot], *globe.place(np.array([center]))[0].tolist())]

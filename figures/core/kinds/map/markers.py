@@ -11,9 +11,9 @@ from figures.core.graphics.color import Color
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.svg.writer import MAX_VECTOR_MARKERS, Paint, SvgWriter, Tag
 from figures.core.kinds.map.content import Content
-from figures.core.kinds.map.pens import Pens, marker
 from figures.core.kinds.map.shading import Shading
 from figures.core.kinds.map.sizing import Sizing
+from figures.core.kinds.map.theme import Theme, marker
 from figures.core.kinds.map.view import View
 
 FEW_MARKERS = 100
@@ -24,7 +24,7 @@ _OUTLINED = 2500
 
 
 def draw_points(
-    writer: SvgWriter, content: Content, view: View, shading: Shading, sizing: Sizing, pens: Pens
+    writer: SvgWriter, content: Content, view: View, shading: Shading, sizing: Sizing, theme: Theme
 ) -> list[str]:
     shown = view.shows(content.places)
     places, radii = view.place(content.places[shown]), sizing.of(content)[shown]
@@ -32,7 +32,7 @@ def draw_points(
     colors = shading.colors(content.values, steps=1024 if is_few else COLOR_STEPS)[shown]
     notes = []
     if len(places) > MAX_VECTOR_MARKERS:
-        scale = pens.page.dpi / 72
+        scale = theme.page.dpi / 72
         reach = Box.around(places).padded(sizing.largest + 1)
         left, top, right, bottom = map(round, reach.clamped(_page(writer)).edges)
         shape = math.floor((bottom - top) * scale), math.floor((right - left) * scale)
@@ -40,7 +40,7 @@ def draw_points(
         pixels = stamped((places - (left, top)) * scale, radii * scale, colors, shape)
         writer.image(Image.fromarray(pixels), box, Tag("points"))
         return [
-            f"The {len(places):,} points are drawn as pixels at {pens.page.dpi} dpi, later rows "
+            f"The {len(places):,} points are drawn as pixels at {theme.page.dpi} dpi, later rows "
             "over earlier ones; all else stays vectors."
         ]
     if content.size and not is_few:
@@ -64,7 +64,7 @@ def draw_points(
             marker(swatch.marker, radius * swatch.marker_scale) if swatch else marker("o", radius)
         )
         fill = Color(*(kinds[kind, 2:] / 255).tolist())
-        paint = pens.thin(0.85, fill) if len(places) <= _OUTLINED else Paint(fill)
+        paint = theme.thin(0.85, fill) if len(places) <= _OUTLINED else Paint(fill)
         tag = Tag("points", code if swatch else None)
         writer.markers(outline, places[kind_of.ravel() == kind].round(2), paint, tag)
     return notes

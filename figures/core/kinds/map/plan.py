@@ -16,9 +16,9 @@ from figures.core.kinds.map.framing import Framing
 from figures.core.kinds.map.ground import LEAST_BASEMAP_KM, Ground, has_basemap, items_in_view
 from figures.core.kinds.map.keys import Keys
 from figures.core.kinds.map.layout import Layout, lay_out
-from figures.core.kinds.map.pens import Pens
 from figures.core.kinds.map.shading import Shading, shade
 from figures.core.kinds.map.sizing import Sizing, size_markers
+from figures.core.kinds.map.theme import Theme
 from figures.core.spec.map import Map
 from figures.core.spec.normalised import Spec
 from figures.core.tables.caveats import Caveat
@@ -32,7 +32,7 @@ _WIDEST_LOCATED_KM = 4500
 class Plan:
     content: Content
     options: Map
-    pens: Pens
+    theme: Theme
     shading: Shading
     sizing: Sizing
     layout: Layout
@@ -52,19 +52,19 @@ class Plan:
 
 
 def plan_map(content: Content, framing: Framing, spec: Spec, page: Page) -> Plan:
-    options, pens, sizing = spec.map or Map(), Pens(page), size_markers(content, page)
+    options, theme, sizing = spec.map or Map(), Theme(page), size_markers(content, page)
     is_plain = not content.size and len(content.places) <= MAX_VECTOR_MARKERS
     shading = shade(content, spec, page, by_shape=is_plain and not content.is_choropleth)
     wanted, has_graticule = _wanted(framing, options), _has_graticule(content, framing, options)
     credit = _credit(content, framing, wanted)
 
     def laid_out(*, keys_no_data: bool) -> Plan:
-        keys = Keys(content, shading, sizing, pens, keys_no_data)
+        keys = Keys(content, shading, sizing, theme, keys_no_data)
         layout = lay_out(framing, keys, options, wanted, credit, has_graticule=has_graticule)
         scopes = [framing.main, *framing.insets]
         views = [layout.arrangement.view, *layout.arrangement.insets]
         grounds = [Ground(content, *pair) for pair in zip(scopes, views, strict=True)]
-        return Plan(content, options, pens, shading, sizing, layout, grounds, has_graticule)
+        return Plan(content, options, theme, shading, sizing, layout, grounds, has_graticule)
 
     # Whether a region without data is in view is known only once the keys have their room.
     lacks_regions = content.is_choropleth and len(content.regions) < len(content.names)

@@ -8,9 +8,13 @@ import numpy as np
 from figures.core.arrays import Rows
 from figures.core.graphics.text.prose import listed as in_prose
 from figures.core.graphics.text.prose import number, within_sentence
+from figures.core.kinds.map.ambiguous_names import (
+    assumed,
+    refuse_states_as_countries,
+    with_congo_settled,
+)
 from figures.core.kinds.map.content import Content, Measure
 from figures.core.kinds.map.join import Join, join, region_names
-from figures.core.kinds.map.namesakes import assumed, refuse_states_as_countries, with_congo_settled
 from figures.core.kinds.map.repeats import combined, first_clash, question
 from figures.core.kinds.map.source import MAX_LABELS, Source
 from figures.core.spec.chart import Aggregate

@@ -7,7 +7,7 @@ from PIL import Image
 
 from figures.core.graphics.geometry import Box
 from figures.core.kinds.outside.bitmaps import Bitmap, read_bitmap
-from figures.core.kinds.outside.kinds import Kind, kind_of
+from figures.core.kinds.outside.file_types import Kind, kind_of
 from figures.core.scene.foreign import SHAPED_CLIP, read_foreign_svg
 from figures.core.scene.foreign.lettering import ROLE as OUTLINED
 from figures.core.scene.foreign_pdf import read_foreign_pdf

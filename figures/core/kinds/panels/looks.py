@@ -7,7 +7,7 @@ from figures.core.graphics.geometry import Box
 from figures.core.graphics.text import markup
 from figures.core.kinds.panels.groups import group_names
 from figures.core.kinds.panels.subject import Delivered, PanelsSubject
-from figures.core.qa.looks import look_of
+from figures.core.qa.series_styles import look_of
 from figures.core.scene.model import Element
 from figures.core.spec.normalised import Patch
 

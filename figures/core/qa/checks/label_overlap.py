@@ -1,7 +1,7 @@
 from figures.core.graphics.geometry import Box
 from figures.core.qa.check import Check, Finding, combined, gettext_noop, passed, quoted, warned
-from figures.core.qa.room import close_pairs
 from figures.core.qa.subject import Subject
+from figures.core.qa.text_spacing import close_pairs
 from figures.core.scene.model import Text
 
 LEAST_GAP = 0.4

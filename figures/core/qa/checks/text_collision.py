@@ -1,7 +1,7 @@
 from figures.core.graphics.geometry import Box
 from figures.core.qa.check import Check, Finding, failed, gettext_noop, passed, quoted
-from figures.core.qa.room import close_pairs
 from figures.core.qa.subject import Subject
+from figures.core.qa.text_spacing import close_pairs
 
 LEAST_OVERLAP = 0.3
 """In points. Letters do not fill their boxes, so boxes may touch where no ink does."""

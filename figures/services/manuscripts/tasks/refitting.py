@@ -8,8 +8,8 @@ from figures.core.manuscripts.fitting import refitted
 from figures.core.spec.request import FigureRequest
 from figures.models import FigureSpec
 from figures.models.manuscripts import ManuscriptFigure
+from figures.services.caption_carryover import with_words_following
 from figures.services.figures import edit_figure
-from figures.services.following import with_words_following
 from figures.services.manuscripts.actions import ManuscriptAction
 from figures.services.manuscripts.entries import move_to
 from figures.services.manuscripts.finding import live_entries

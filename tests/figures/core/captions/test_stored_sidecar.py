@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from figures.core.captions.agreement.updating import updated
 from figures.core.delivery.sidecar import read_sidecar
-from figures.services.following import stored_parts
+from figures.services.caption_carryover import stored_parts
 from proofplate.cli import main
 
 STORED = Path(__file__).parent / "stored" / "format-1.sidecar.json"

@@ -11,7 +11,7 @@ from figures.core.qa.check import (
     warned,
 )
 from figures.core.qa.color_blindness import colorblind_check, find_in_ramp
-from figures.core.qa.looks import lookalikes
+from figures.core.qa.series_styles import lookalikes
 from figures.core.scene.model import Raster, Shape
 
 

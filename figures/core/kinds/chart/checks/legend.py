@@ -16,7 +16,7 @@ from figures.core.qa.check import (
     passed,
     quoted,
 )
-from figures.core.qa.looks import look_of, lookalikes, series_keys
+from figures.core.qa.series_styles import look_of, lookalikes, series_keys
 from figures.core.scene.model import Element, Shape, Text
 
 

@@ -5,7 +5,7 @@ from figures.core.kinds.chart.fidelity.frame import ReadFrame
 from figures.core.kinds.chart.fidelity.readback import TOLERANCE
 from figures.core.kinds.chart.fidelity.tracing import Marks, Untrue, label_beside, reads
 from figures.core.kinds.chart.overlays import charts_of
-from figures.core.qa.looks import look_of, series_keys
+from figures.core.qa.series_styles import look_of, series_keys
 from figures.core.scene.model import Shape, Text
 from figures.core.tables import Column
 

@@ -1,5 +1,5 @@
 """Gives everything a place. Lengths are in tenths of the type size, so a layout serves any size.
 
-Read `fit.py` first. It ranks the layouts of `trials`, each made by `layered` (Graphviz) or `grid`
-(templates and folded chains). The best is finished by `tidying`, `elbows` and `lettering`.
+Read `fit.py` first. It ranks the layouts of `candidates`, each made by `layered` (Graphviz) or
+`grid` (templates and folded chains). `tidying`, `elbows` and `label_placement` finish the best.
 """

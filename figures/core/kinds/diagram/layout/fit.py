@@ -7,13 +7,13 @@ from matplotlib.path import Path
 
 from figures.core.kinds.diagram.curves import backwards, flattened, leaving
 from figures.core.kinds.diagram.graph import Graph
+from figures.core.kinds.diagram.layout.candidates import Room, Search, Trial
 from figures.core.kinds.diagram.layout.elbows import suits_elbows, with_elbows
-from figures.core.kinds.diagram.layout.lettering import place_labels
+from figures.core.kinds.diagram.layout.label_placement import place_labels
 from figures.core.kinds.diagram.layout.placement import Placement
 from figures.core.kinds.diagram.layout.tidying import aligned, evened
-from figures.core.kinds.diagram.layout.trials import Room, Search, Trial
-from figures.core.kinds.diagram.setting import EM, Setter
 from figures.core.kinds.diagram.shapes import outline
+from figures.core.kinds.diagram.typesetting import EM, Setter
 
 MOST_FINISHED = 3
 Size = tuple[float, float]

@@ -4,8 +4,8 @@ from figures.core.graphics.geometry import Box
 from figures.core.kinds.diagram.curves import Point, through
 from figures.core.kinds.diagram.graph import Cell, Edge, Graph
 from figures.core.kinds.diagram.layout.placement import Placement, Texts
-from figures.core.kinds.diagram.setting import EM, PAD_X, Setter
 from figures.core.kinds.diagram.shapes import size_of
+from figures.core.kinds.diagram.typesetting import EM, PAD_X, Setter
 
 COLUMN_GAP, ROW_GAP, FORK_GAP = 14.0, 14.0, 22.0
 PHASE_WIDTH, PHASE_GAP = 17.0, 6.0

@@ -14,8 +14,8 @@ from figures.core.kinds.diagram.curves import Curve, Point, backwards, through
 from figures.core.kinds.diagram.graph import Direction, Edge, Graph, connected
 from figures.core.kinds.diagram.layout.placement import TITLE_INSET, Placement, Texts, centered
 from figures.core.kinds.diagram.layout.structure import returning, single_file
-from figures.core.kinds.diagram.setting import Setting
 from figures.core.kinds.diagram.shapes import BOXES, size_of
+from figures.core.kinds.diagram.typesetting import Setting
 
 RANK_GAP, NODE_GAP, FRAME_PAD = 20.0, 11.0, 8.0
 ONWARD_WEIGHT, SINGLE_FILE_WEIGHT = 4, 16

@@ -7,7 +7,7 @@ import numpy as np
 from figures.core.graphics.geometry import Box
 from figures.core.kinds.diagram.curves import Curve, Point
 from figures.core.kinds.diagram.graph import Direction
-from figures.core.kinds.diagram.setting import Setting
+from figures.core.kinds.diagram.typesetting import Setting
 
 Part = tuple[int, str]
 """An edge's place in the list, and `label`, `head_label` or `tail_label`."""

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from figures.core.kinds.illustration.journal_bar import barred_images
+from figures.core.kinds.illustration.journal_policy import barred_images
 from figures.core.kinds.illustration.subject import IllustrationSubject
 from figures.core.qa.check import Finding, combined, gettext_noop
 from figures.core.qa.checks import journal_rules

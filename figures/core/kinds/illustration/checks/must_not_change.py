@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from figures.core.kinds.illustration.commission import edit_mode_of
 from figures.core.kinds.illustration.judging import verdict_on_each
+from figures.core.kinds.illustration.loop_settings import edit_mode_of
 from figures.core.kinds.illustration.subject import IllustrationSubject
 from figures.core.qa.check import Finding, gettext_noop, not_applicable
 from figures.core.qa.checks import must_not_change

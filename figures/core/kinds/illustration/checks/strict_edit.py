@@ -1,5 +1,5 @@
-from figures.core.kinds.illustration.commission import edit_mode_of
 from figures.core.kinds.illustration.judging import verdict_on
+from figures.core.kinds.illustration.loop_settings import edit_mode_of
 from figures.core.kinds.illustration.subject import IllustrationSubject
 from figures.core.qa.check import Check, Finding, gettext_noop, not_applicable
 

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from figures.core.kinds.illustration.journal_bar import barred_images
+from figures.core.kinds.illustration.journal_policy import barred_images
 from figures.core.kinds.panels.checks import resolution
 from figures.core.kinds.panels.subject import PanelsSubject, seeing
 from figures.core.qa.check import Finding, combined, gettext_noop

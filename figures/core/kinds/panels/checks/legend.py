@@ -15,7 +15,7 @@ from figures.core.qa.check import (
     passed,
     quoted,
 )
-from figures.core.qa.looks import look_of, series_keys
+from figures.core.qa.series_styles import look_of, series_keys
 from figures.core.scene.model import Text
 
 

@@ -6,7 +6,7 @@ from figures.core.graphics.page import page_for
 from figures.core.graphics.svg.writer import SvgWriter
 from figures.core.kinds.chart.drawing.keys import draw_legend, shared_legend
 from figures.core.kinds.chart.engine import prepare
-from figures.core.qa.looks import look_of, series_keys
+from figures.core.qa.series_styles import look_of, series_keys
 from figures.core.scene.model import Shape
 from figures.core.scene.svg_reader import read_svg
 from figures.core.spec.normalised import Spec

@@ -10,8 +10,8 @@ from pdfminer.pdfdocument import PDFDocument
 from pdfminer.pdfparser import PDFParser
 from PIL import Image
 
-from figures.core.kinds.illustration.commission import terms_for
 from figures.core.kinds.illustration.generation import as_inputs
+from figures.core.kinds.illustration.loop_settings import terms_for
 from figures.core.pipeline import check_request, make_figure
 from figures.core.qa.gate import inspect
 from figures.core.scene.model import Raster

@@ -192,7 +192,7 @@ def test_a_crash_ends_both_the_version_and_its_session(api, models, run_steps):
     url = api.post(FIGURES, CELL).json()["url"]
     run_steps(crashes_expected=True)
     session = RefinementSession.objects.get()
-    assert (api.get(url).json()["status"], session.status, session.patron) == (
+    assert (api.get(url).json()["status"], session.status, session.callback) == (
         "failed",
         "failed",
         "",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from figures.core.kinds.map.degrees import read_degrees
-from figures.core.kinds.map.doubts import look_swapped
+from figures.core.kinds.map.suspect_coordinates import look_swapped
 from figures.core.pipeline import make_figure
 from figures.core.scene.model import Raster, Shape, Text
 from figures.core.spec.request import FigureRequest

@@ -16,7 +16,7 @@ from figures.core.graphics.page import page_for
 from figures.core.kinds.map.readback import read_swatches
 from figures.core.kinds.panels.grid import default_layout, read_layout
 from figures.core.kinds.panels.heights import Need, row_heights
-from figures.core.qa.looks import look_of
+from figures.core.qa.series_styles import look_of
 from figures.core.scene.model import Shape, Text
 from figures.core.spec.normalised import Spec
 from figures.core.spec.request import FigureRequest

@@ -84,7 +84,7 @@ def set_allowance(
 ) -> Allowance:
     """`monthly_calls` of None follows the instance's default."""
     require_role(actor, team, Role.ADMIN)
-    require_instance_admin(actor, _("Only an instance admin can change a team's allowance."))
+    require_instance_admin(actor, _("Only an instance admin can change a team's budget."))
     allowance = allowance_of(team)
     before = _described(allowance)
     allowance.monthly_calls, allowance.environment_keys = monthly_calls, environment_keys

@@ -10,7 +10,7 @@ from figures.core.graphics.page import Page
 from figures.core.graphics.svg.writer import Paint
 
 
-class Pens:
+class Theme:
     def __init__(self, page: Page) -> None:
         self.page, self.paper = page, page.paper.over(WHITE)
         self.small = page.text(small=True)

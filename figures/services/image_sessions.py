@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from figures.core.kinds.illustration.commission import options_of, settings_for, terms_for
+from figures.core.kinds.illustration.loop_settings import options_of, settings_for, terms_for
 from figures.core.pipeline import Stage
 from figures.core.spec.request import FigureRequest
 from proofplate.errors import Refusal
@@ -29,20 +29,20 @@ _FIELDS = {
 }
 
 
-def commission(
+def start_illustration(
     actor: User,
     team: Team,
     request: FigureRequest,
     source: bytes | StoredFile | None,
     *,
-    patron: str = "",
+    callback: str = "",
 ) -> RefinementSession:
-    """With no patron to queue them, the session's steps are left for the caller to run."""
+    """With no callback to queue them, the session's steps are left for the caller to run."""
     provider = options_of(request).provider or ""
     try:
         terms = terms_for(request, is_practice=lineup_of(actor, team, provider).is_practice)
-        order = Order(settings_for(request), source, provider, terms=terms, patron=patron)
-        return start_session(actor, team, request.prompt, order, foreground=not patron)
+        order = Order(settings_for(request), source, provider, terms=terms, callback=callback)
+        return start_session(actor, team, request.prompt, order, foreground=not callback)
     except Refusal as refusal:
         refusal.field = _FIELDS.get(refusal.field or "", refusal.field)
         if refusal.code == "no_provider":

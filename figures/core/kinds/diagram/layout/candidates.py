@@ -10,8 +10,8 @@ from figures.core.kinds.diagram.layout.grid import lay_out_grid
 from figures.core.kinds.diagram.layout.layered import Options, lay_out
 from figures.core.kinds.diagram.layout.placement import Placement, Texts
 from figures.core.kinds.diagram.layout.structure import folded
-from figures.core.kinds.diagram.setting import EM, Setter, Setting
 from figures.core.kinds.diagram.shapes import COMPACT
+from figures.core.kinds.diagram.typesetting import EM, Setter, Setting
 from proofplate.errors import Refusal
 
 # A cost is the share of the type size that is worth giving up to avoid something.

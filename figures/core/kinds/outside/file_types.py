@@ -8,6 +8,7 @@ from proofplate.errors import Refusal
 
 Kind = Literal["svg", "pdf", "png", "tiff", "jpeg"]
 
+# Not `media_type`: it knows neither BigTIFF, EPS nor SVG, nor a PDF that starts with a blank line.
 _SIGNATURES: dict[Kind, tuple[bytes, ...]] = {
     "png": (b"\x89PNG\r\n\x1a\n",),
     "tiff": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),

@@ -1,4 +1,4 @@
-"""What a read leaves in the database is written by a thread of its own, so no reader waits."""
+"""Writes that a read request causes go to a background thread, so that no reader waits."""
 
 import logging
 import time
@@ -12,10 +12,10 @@ logger = logging.getLogger(__name__)
 ATTEMPTS = 30
 SECONDS_BETWEEN_ATTEMPTS = 2
 
-_writer = ThreadPoolExecutor(1, "afterwards")
+_writer = ThreadPoolExecutor(1, "background-writes")
 
 
-def write_afterwards(write: Callable[[], object]) -> None:
+def write_in_background(write: Callable[[], object]) -> None:
     if connection.in_atomic_block:  # Another thread would not see this transaction's rows.
         write()
     else:

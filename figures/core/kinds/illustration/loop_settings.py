@@ -35,7 +35,7 @@ _ABOUT_LETTERING = (
 )
 
 
-def require_commission(request: SingleFigure, inputs: Inputs) -> None:
+def validate_request(request: SingleFigure, inputs: Inputs) -> None:
     """Refuse, before anything is paid for, what the loop could not work with."""
     if not words.bare(request.prompt):
         advice = "Describe it in `prompt`."

@@ -10,7 +10,7 @@ from figures.core.graphics.geometry import Box
 from figures.core.kinds.diagram.curves import sampled
 from figures.core.kinds.diagram.graph import Graph
 from figures.core.kinds.diagram.layout.placement import TITLE_INSET, Part, Placement, centered
-from figures.core.kinds.diagram.setting import Setting
+from figures.core.kinds.diagram.typesetting import Setting
 
 STEP = 1.5
 OFFSET = 2.5
