@@ -1,11 +1,12 @@
 """The record saved beside a figure: enough to review it, and to make it again."""
 
 import hashlib
-import json
 from datetime import datetime
 from functools import cache
 from importlib.metadata import version
 from typing import Any
+
+from pydantic_core import to_json
 
 from figures.core.captions.agreement.record import Drafted
 from figures.core.spec.response import CheckResult, Repair, Statistic, Verdict
@@ -71,7 +72,7 @@ class Sidecar(Schema):
     files: dict[str, SavedFile]
 
     def as_bytes(self) -> bytes:
-        return (json.dumps(self.as_json(), indent=2, ensure_ascii=False) + "\n").encode()
+        return to_json(self.as_json(), indent=2) + b"\n"
 
 
 def read_sidecar(content: bytes) -> Sidecar:

@@ -58,7 +58,7 @@ def _front(package: Package, first_pages: dict[str, int]) -> Iterator[Any]:
     yield from (paragraph(text, size=9) for text in ai_statement(package))
     yield from (CondPageBreak(80), heading("True size"))
     yield paragraph(f"Print at 100%, not to fit the page: this rule is then {RULER_MM} mm.", size=9)
-    yield _ScaleBar()
+    yield _Ruler()
 
 
 def _summary(package: Package, appendix_page: int | None) -> str:
@@ -113,7 +113,7 @@ def _legend_lines(plate: Plate) -> list[list[Span]]:
     return lines
 
 
-class _ScaleBar(Flowable):  # type: ignore[misc]
+class _Ruler(Flowable):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.width, self.height = RULER_MM * mm, 5 * mm
