@@ -5,9 +5,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from figures.core.spec.response import Statistic
+from figures.core.stats.comparing import Comparison, Correction
 from figures.core.tables.caveats import Caveat
 from figures.core.tables.plotted import Plotted
-from figures.core.tables.sampling import Sampling
+from figures.core.tables.sampling import Group, Sampling
+
+
+@dataclass(frozen=True)
+class TestResult:
+    """One test of a chart. Its statistics, its note and its caption are written from this."""
+
+    group: Group
+    test: Comparison
+    correction: Correction | None = None
+
+    @property
+    def p(self) -> float:
+        """As it is printed."""
+        return (self.correction or self.test).p
 
 
 @dataclass(frozen=True)
@@ -25,3 +40,4 @@ class Evidence:
     plotted: Plotted | None = None
     filtered: dict[str, Callable[[], dict[str, bool]]] = field(default_factory=dict)
     """As `Table.filtered`."""
+    tests: list[TestResult] = field(default_factory=list)

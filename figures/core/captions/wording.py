@@ -85,6 +85,7 @@ def _for_the_record(subject: Captioned, letter: str, most: int | None) -> Drafte
         limit=sentence(filter_sentence(data, evidence.plotted)) if data.where else "",
         kept=kept_values(data, evidence.plotted),
         shown=subject.shown(most),
+        groups={label: x.names for label, x in evidence.sampling.groups.items() if label},
     )
 
 

@@ -50,7 +50,7 @@ def page_for(spec: Spec) -> Page:
     if family.name.casefold() != spec.constraints.font_family.strip().casefold():
         notes.append(_substitution(spec.constraints.font_family, family))
     if spec.journal:
-        notes.append(_profile_note(journal))
+        notes.append(profile_note(journal))
     paper = parse_color(spec.constraints.background, "constraints.background")
     pixel_budget_mm = limits.IMAGE_MEGAPIXELS.value * 1e6 / (dpi / 25.4) ** 2 / width_mm
     # Without a journal, type grows with a poster-sized sheet, and shrinks a little on a tiny one.
@@ -103,7 +103,7 @@ def _substitution(asked: str, used: Family) -> str:
     )
 
 
-def _profile_note(journal: Journal) -> str:
+def profile_note(journal: Journal) -> str:
     unknown = " or ".join(journal.unknown_rules)
     gaps = f" We know of no rule on {unknown}." if unknown else ""
     return f"Rules follow the {journal.source}; confirm them with your journal.{gaps}"

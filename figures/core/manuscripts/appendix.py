@@ -1,11 +1,11 @@
 """The QA appendix: the rules that were applied, and what each check found in each figure."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from reportlab.platypus import CondPageBreak
 
+from figures.core.graphics.page import profile_note
 from figures.core.manuscripts import wording
 from figures.core.manuscripts.contents import Package, Plate
 from figures.core.manuscripts.sheets import TEXT_WIDTH
@@ -37,7 +37,7 @@ def appendix(package: Package) -> Iterator[Any]:
     # Said once, and not under every figure.
     shared = set.intersection(*(set(plate.metadata.notes) for plate in package.plates))
     notes = [note for note in package.plates[0].metadata.notes if note in shared]
-    if notes := [note for note in notes if package.profile.source not in note]:
+    if notes := [note for note in notes if note != profile_note(package.profile)]:
         yield heading("Notes on every figure")
         yield from map(small, notes)
     for plate in package.plates:
@@ -136,11 +136,11 @@ def _record(plate: Plate, said_already: set[str]) -> Iterator[Row]:
 def _statistics(statistics: list[Statistic]) -> Iterator[Row]:
     groups: dict[str | None, list[Statistic]] = {}
     methods: dict[str, dict[str, None]] = {}
-    counted = {each.group for each in statistics if each.name == "n"}
+    sizes = {each.group: f"; n = {each.value:.0f}" for each in statistics if each.name == "n"}
     for each in statistics:
         groups.setdefault(each.group, []).append(each)
         # A group's own n stands beside its values, and would list one method once for each group.
-        method = re.sub(r"; n = \d+$", "", each.method) if each.group in counted else each.method
+        method = each.method.removesuffix(sizes.get(each.group, ""))
         methods.setdefault(method, {})[each.name] = None
     # Where there are too many, tests and fits matter more than the mean of each point.
     by_weight = sorted(groups, key=lambda name: all(s.name in _SUMMARIES for s in groups[name]))

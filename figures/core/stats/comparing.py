@@ -16,9 +16,38 @@ _LARGEST_EXACT = 49
 @dataclass(frozen=True)
 class Comparison:
     p: float
-    method: str
+    name: str
+    sizes: Sequence[int]
     details: dict[str, float]
     """The test's own statistics, by name."""
+    is_two_sided: bool = True
+    """False for a test that has no sides, such as one of χ² or F."""
+    computation: str = ""
+    """How P was found, if the test has several ways."""
+    is_paired: bool = False
+
+    @property
+    def manner(self) -> list[str]:
+        return [*filter(None, ["two-sided" * self.is_two_sided, self.computation])]
+
+    @property
+    def method(self) -> str:
+        *first, last = map(str, self.sizes)
+        sizes = f"{', '.join(first)} and {last}" if first else last
+        return f"{', '.join([self.name, *self.manner])}; n = {sizes}" + " pairs" * self.is_paired
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Of one P value, for the others of its family."""
+
+    name: str
+    count: int
+    p: float
+
+    @property
+    def method(self) -> str:
+        return f"{self.name} correction for {self.count} comparisons"
 
 
 def welch(first: Floats, second: Floats) -> Comparison:
@@ -30,8 +59,8 @@ def welch(first: Floats, second: Floats) -> Comparison:
     unit = max(np.ptp(first), np.ptp(second))
     with _allowing_a_constant_sample():
         test = ttest_ind(first / unit, second / unit, equal_var=False)
-    method = f"Welch's t test, two-sided; n = {len(first)} and {len(second)}"
-    return Comparison(float(test.pvalue), method, {"t": test.statistic, "df": test.df})
+    details = {"t": test.statistic, "df": test.df}
+    return Comparison(float(test.pvalue), "Welch's t test", [len(first), len(second)], details)
 
 
 def paired_t(first: Floats, second: Floats) -> Comparison:
@@ -41,8 +70,8 @@ def paired_t(first: Floats, second: Floats) -> Comparison:
     if _is_constant(differences, np.concatenate([first, second])):
         raise Undefined("every subject changes by the same amount")
     test = ttest_1samp(differences / np.ptp(differences), 0)
-    method = f"paired t test, two-sided; n = {len(first)} pairs"
-    return Comparison(float(test.pvalue), method, {"t": test.statistic, "df": test.df})
+    details = {"t": test.statistic, "df": test.df}
+    return Comparison(float(test.pvalue), "paired t test", [len(first)], details, is_paired=True)
 
 
 def mann_whitney(first: Floats, second: Floats) -> Comparison:
@@ -61,8 +90,8 @@ def mann_whitney(first: Floats, second: Floats) -> Comparison:
         p, is_rounded = ranks.rank_sum_p(ties, own)
         how = "by permutation of rounded ranks" if is_rounded else "exact"
         how += " by permutation" * (is_tied and not is_rounded)
-    method = f"Mann-Whitney U test, two-sided, {how}; n = {len(first)} and {len(second)}"
-    return Comparison(p, method, {"u": test.statistic})
+    sizes = [len(first), len(second)]
+    return Comparison(p, "Mann-Whitney U test", sizes, {"u": test.statistic}, computation=how)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

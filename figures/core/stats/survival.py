@@ -70,7 +70,6 @@ def logrank(cohorts: Sequence[Cohort]) -> Comparison:
     if not degrees:
         raise Undefined("no event tells the groups apart while two of them are at risk")
     statistic = float(excess @ np.linalg.pinv(covariance, 1e-9, hermitian=True) @ excess)
-    sizes = [str(len(cohort.times)) for cohort in cohorts]
-    method = f"log-rank test; n = {', '.join(sizes[:-1])} and {sizes[-1]}"
+    p, sizes = float(chi2.sf(statistic, degrees)), [len(cohort.times) for cohort in cohorts]
     details = {"logrank_chi2": statistic, "df": degrees}
-    return Comparison(float(chi2.sf(statistic, degrees)), method, details)
+    return Comparison(p, "log-rank test", sizes, details, is_two_sided=False)

@@ -149,6 +149,10 @@ class Column:
     problem: Problem | None = None
     notes: list[str] = field(default_factory=list)
     """What was assumed about this column alone."""
+    markers: frozenset[str] = frozenset()
+    """The cells that were read as missing, such as NA or -999."""
+    twins_note: str = ""
+    """The one of its notes that is about names spelled almost alike."""
     caveats: list[Caveat] = field(default_factory=list)
     """For the caption of a figure that uses it."""
     cell_unit: str | None = None
@@ -218,6 +222,7 @@ class Column:
             names=None,
             problem=self.doubts[0].problem if self.doubts else problem,
             notes=[],
+            markers=frozenset(),
             doubts=[],
         )
 

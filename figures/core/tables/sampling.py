@@ -1,5 +1,6 @@
 """Which of a table's rows stand behind each n, mark and test of a chart."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +11,43 @@ from figures.core.tables import Column
 MarkKind = Literal["value", "observation", "step", "bin", "binned"]
 """A `value` is the one bar or point at its x, and an `observation` one of a sample. A `step` is
 the share that has not had the event, from its x on. The `binned` values are those in the `bin`s."""
+Unit = Literal["rows", "subjects", "estimates", "cells"]
+
+
+@dataclass(frozen=True)
+class Group:
+    """What a statistic is of, in plain text. With no names it is the whole chart."""
+
+    series: str = ""
+    category: str = ""
+    against: "Group | None" = None
+    """What a test compares it with."""
+    frame: tuple[str, ...] = ()
+    """The names of its facet and its layer."""
+
+    @property
+    def label(self) -> str | None:
+        """Its name in the statistics. Never split it: a name may hold a comma or "vs"."""
+        return self.worded() or None
+
+    @property
+    def names(self) -> list[str]:
+        own = [*self.frame, self.series, self.category]
+        others = self.against.names if self.against else []
+        return [*filter(None, own), *(x for x in others if x not in own)]
+
+    def worded(
+        self, series: Callable[[str], str] = str, category: Callable[[str], str] = str
+    ) -> str:
+        """What both sides of a comparison share is said once."""
+        parts, other = [series(self.series), category(self.category)], self.against
+        if other and other.category == self.category:
+            parts[0] += f" vs {series(other.series)}"
+        elif other and other.series == self.series:
+            parts[1] += f" vs {category(other.category)}"
+        elif other:
+            parts[1] += f" vs {other.worded(series, category)}"
+        return ", ".join(filter(None, [*self.frame, *parts]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +78,10 @@ class Sampling:
     """Where a subject's rows were averaged, the first of them stands for them all."""
 
     subject: Column | None = None
-    likely_subject: Column | None = None
-    """With no `subject`: a column of animals, people or batches that repeats in a sample."""
+    unit: Unit = "rows"
+    """What each n counts."""
+    groups: dict[str | None, Group] = field(default_factory=dict)
+    """Each group of the statistics, by its label."""
     individuals: list[Column] = field(default_factory=list)
     """The unused columns that tell animals, people or batches apart."""
     drawn: dict[str | None, Rows] = field(default_factory=dict)
@@ -59,3 +99,8 @@ class Sampling:
     is_path: bool = False
     """Whether a line follows the order of the rows."""
     is_fitted_by_subject: bool = False
+    is_pooled_on_logarithms: bool = False
+    are_p_values_adjusted: bool = False
+    """Of those that the table gives."""
+    are_totals_counts: bool = False
+    """Whether the totals of stacks that are scaled to 100% are counts, and not sums."""

@@ -159,13 +159,14 @@ def _reread(column: Column) -> Column:
     fresh = infer_column(column.name, texts, column.lines, column.conventions, column.unit).column
     if fresh.kind == "text" or fresh.missing.all():
         return replace(column, problem=fresh.problem or column.problem)
-    return replace(fresh, notes=list(dict.fromkeys(column.notes + fresh.notes)))
+    notes = list(dict.fromkeys(column.notes + fresh.notes))
+    return replace(fresh, notes=notes, markers=column.markers | fresh.markers)
 
 
 def _renamed(column: Column, names: list[str]) -> Column:
     distinct, new_codes = encode(names)
     groups = Categories(distinct, np.append(new_codes, -1)[column.categories().codes])
-    notes = [note for note in column.notes if "data.rename" not in note]
+    notes = [note for note in column.notes if note != column.twins_note]
     if column.kind == "text":
         renamed = replace(column, groups=groups, notes=notes)
         # Renaming "<0.5" to "0.25" mends a column of numbers; renaming every value names groups.

@@ -45,6 +45,8 @@ class Drafted(Schema):
     kept: dict[str, list[str]] = {}
     """By column, the values that it names."""
     shown: list[Shown] = []
+    groups: dict[str, list[str]] = {}
+    """The names that make up each group of the statistics."""
 
 
 @dataclass(frozen=True)
@@ -178,11 +180,9 @@ class Part:
             found.setdefault(each.quantity, []).append(each)
         return found
 
-    def _names_in(self, group: str) -> Iterator[str]:
-        """ "WT vs KO, Day 7" is about three, unless a name has those words in it."""
-        parts = [group] if group in self._marked_names else re.split(" vs |, ", group, maxsplit=1)
-        yield from filter(None, parts[:1])
-        yield from self._names_in(parts[1]) if parts[1:] else ()
+    def _names_in(self, group: str) -> list[str]:
+        # A sidecar of the first format has only labels, such as "WT vs KO, Day 7".
+        return self.drafted.groups.get(group) or [*filter(None, re.split(" vs |, ", group))]
 
     def _unit(self, quantity: str) -> str:
         y, x = self.shown.measure.unit, self.shown.dimensions[X].unit

@@ -72,7 +72,11 @@ class Facet:
     @property
     def name(self) -> str:
         """Plain text, for statistics and messages."""
-        return ", ".join(map(markup.plain, self.labels))
+        return ", ".join(self.names)
+
+    @property
+    def names(self) -> list[str]:
+        return [markup.plain(label) for label in self.labels]
 
 
 @dataclass(frozen=True)

@@ -242,9 +242,9 @@ def _rows_of(subject: Column, plotted: Rows, rows: Rows) -> int:
 def _counted(parts: Sequence["ChartSubject"], count: Callable[[Rows], int]) -> list[Value]:
     found, every = [], []
     for part in parts:
-        facet, drawn = part.plot.frames[0].facet, part.evidence.sampling.drawn
-        for group, rows in drawn.items():
-            names = [facet.name if facet else "", *(group or "").split(", ")]
+        facet, sampling = part.plot.frames[0].facet, part.evidence.sampling
+        for label, rows in sampling.drawn.items():
+            names = [facet.name if facet else "", *sampling.groups[label].names]
             found.append(Value("n", count(rows), tuple(filter(None, names))))
             every.append(rows)
     whole = [Value("n", count(np.concatenate(every)))] if every else []

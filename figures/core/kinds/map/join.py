@@ -33,9 +33,9 @@ class Join:
 def region_names(column: Column) -> tuple[list[str], list[str]]:
     """Each row's region or "", and notes."""
     names = column.categories().texts()
-    lost = [note for note in column.notes if "read 'NA' as missing" in note]
+    is_lost = column.markers == {"NA"}
     are_codes = all(len(name) == 2 and name.isupper() for name in names if name)
-    if lost and are_codes and names.count("") == 1:
+    if is_lost and are_codes and names.count("") == 1:
         return [name or "NA" for name in names], [f"In {column.name!r}, NA is read as a code."]
     return names, column.notes
 

@@ -47,7 +47,7 @@ def fill_down(
 def _is_written_once(column: Column) -> bool:
     """Whether the first row has a value, and values mostly stand alone above empty cells."""
     is_filled = ~column.missing[:_SAMPLE_ROWS]
-    if is_filled.sum() < 2 or not is_filled[0] or any("as missing" in x for x in column.notes):
+    if is_filled.sum() < 2 or not is_filled[0] or column.markers:
         return False
     alone = int((is_filled[:-1] & ~is_filled[1:]).sum())
     return alone >= max(2, is_filled.sum() * 2 / 3)

@@ -81,8 +81,7 @@ def infer_column(
             return Inference(_as_text(column, cells, problem), is_ambiguous=True)
         if values is not cells:
             is_dose = DOSE.search(name) and values.texts
-            notes = _marker_notes(column, cells, markers - NONE_WORDS if is_dose else markers)
-            column = replace(column, notes=notes)
+            column = _with_markers(column, cells, markers - NONE_WORDS if is_dose else markers)
         column = as_numbers(column, values, numbers, mark)
         if values is not cells:
             column = with_words(column, cells, sorted(present & NONE_WORDS), past_limits, mark)
@@ -94,7 +93,7 @@ def infer_column(
 
     column_of_values = column
     if values is not cells:
-        column_of_values = replace(column, notes=_marker_notes(column, cells, present))
+        column_of_values = _with_markers(column, cells, present)
     if any(past.limit for past in past_limits.values()):
         # Among dates and times, a cell such as <5 must not vanish.
         problem = misfit_problem(column, values, numbers, "number")
@@ -113,10 +112,11 @@ def infer_column(
     return Inference(_as_text(column, cells, problem))
 
 
-def _marker_notes(column: Column, cells: DistinctCells, markers: frozenset[str]) -> list[str]:
+def _with_markers(column: Column, cells: DistinctCells, markers: frozenset[str]) -> Column:
     wanted = (markers | column.conventions.missing) - {""}
     found = sorted(wanted.intersection(cells.texts)) if wanted else []
-    return [f"Column {column.name!r}: read {listed(found)} as missing."] if found else []
+    notes = [f"Column {column.name!r}: read {listed(found)} as missing."] if found else []
+    return replace(column, notes=notes, markers=frozenset(found))
 
 
 def _as_dates(column: Column, cells: DistinctCells, dates: Dates) -> Column:
@@ -195,7 +195,8 @@ def _as_text(column: Column, cells: DistinctCells, problem: Problem | None) -> C
     kept = names_among_markers(column.name, present, cells.texts, cells.codes) - conventions.missing
     markers = present - kept - conventions.not_missing
     groups = cells.without(markers | conventions.missing).as_groups()
-    notes = _marker_notes(column, cells, markers)
+    column = _with_markers(column, cells, markers)
+    notes = list(column.notes)
     if kept:
         notes.append(
             f"Column {column.name!r}: kept {listed(sorted(kept))} as a name like the others. "
@@ -206,4 +207,5 @@ def _as_text(column: Column, cells: DistinctCells, problem: Problem | None) -> C
             f"Column {column.name!r}: kept {quoted(first)} and {quoted(second)} apart, though "
             "they are spelled almost alike. To merge them, use data.rename."
         )
+        column = replace(column, twins_note=notes[-1])
     return replace(column, groups=packed(groups), problem=problem, notes=notes)

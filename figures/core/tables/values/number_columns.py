@@ -104,6 +104,7 @@ def as_numbers(column: Column, cells: DistinctCells, numbers: Numbers, mark: str
         numeral = read_numeral(marker)
         if numeral and numeral.with_point is not None and numeral.with_point in distinct:
             notes.append(f"Column {name!r}: read {quoted(marker)} as missing.")
+            column = replace(column, markers=column.markers | {marker})
             values[values == numeral.with_point] = np.nan
     column = _without_sentinels(replace(column, notes=notes), values)
     is_spelled = (numbers.unit or "").isalpha() or are_spelled_as_names(column, cells.texts, mark)
@@ -135,7 +136,7 @@ def _without_sentinels(column: Column, values: NDArray[np.float64]) -> Column:
             continue
         if sentinel.verdict == "missing":
             values[rows] = np.nan
-            column = column.with_remark(
+            column = replace(column, markers=column.markers | {text}).with_remark(
                 Remark(rows, "left_out", f"recorded as {text}", "taken as missing")
             )
             note = (

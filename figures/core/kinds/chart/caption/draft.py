@@ -43,7 +43,7 @@ def _details(chart: frames.Described) -> Iterator[str]:
     yield from guides(facts)
     yield from results.sample_sizes(chart.combined)
     yield from kind.results(chart.combined)
-    if len(chart.facets) > 1 and chart.combined.named("p_adjusted"):
+    if len(chart.facets) > 1 and any(x.correction for x in chart.combined.evidence.tests):
         yield "The correction is across all panels"
 
 

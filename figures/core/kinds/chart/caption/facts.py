@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +15,7 @@ from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
 from figures.core.spec.response import Statistic
+from figures.core.tables.sampling import Group
 
 if TYPE_CHECKING:
     from figures.core.kinds.chart.chart_type import ChartType
@@ -53,20 +54,11 @@ class Facts:
 
     def called(self, group: str | None, *, opens: bool = False) -> str:
         """A group that is only a number reads as a result, unless it is said what it numbers."""
-        sides = (group or "").split(" vs ")
-        named = " vs ".join(self._side(side, place) for place, side in enumerate(sides))
+        named = self.evidence.sampling.groups.get(group, Group()).worded(
+            partial(_numbered, title=self.plot.legend_title),
+            partial(_numbered, title=self.along.title),
+        )
         return opening(named) if opens and named != group else named
-
-    def _side(self, name: str, place: int) -> str:
-        """A series, a category, or both. In "a, x vs y" the lone name is a category."""
-        legend, along = self.plot.legend_title, self.along
-        series, _, category = name.rpartition(", ")
-        if series in self.groups and category in along.categories:
-            return f"{_numbered(series, legend)}, {_numbered(category, along.title)}"
-        is_category = name in along.categories and not along.is_table
-        if name in self.groups and not (place and is_category):
-            return _numbered(name, legend)
-        return _numbered(name, along.title) if is_category else name
 
     def layers(self, *roles: str) -> list[Layer]:
         return [layer for layer in self.plot.layers if layer.role in roles]

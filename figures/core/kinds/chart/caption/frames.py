@@ -91,8 +91,9 @@ def arrangement(plot: Plot) -> Iterator[str]:
 
 
 def facet_names(plot: Plot) -> Iterator[str]:
-    if names := list(dict.fromkeys(frame.facet.name for frame in plot.frames if frame.facet)):
-        shown = listed(name.replace(", ", " with ") for name in names)
+    facets = dict.fromkeys(frame.facet for frame in plot.frames)
+    if names := [" with ".join(facet.names) for facet in facets if facet]:
+        shown = listed(names)
         yield f"It has {len(names)} panels: {shown}" if names[1:] else f"Its one panel is {shown}"
 
 
@@ -100,10 +101,7 @@ def _described(parts: list["ChartSubject"], whole: Evidence, *, has_layers: bool
     chart, plot = parts[0].spec.chart, parts[0].plot
     frames = [_by_itself(part.plot.frames[0]) for part in parts]
     facets = [frame.facet.name if frame.facet else "" for frame in frames]
-    statistics, sampling = across_frames(
-        list(zip(frames, (x.evidence for x in parts), strict=True))
-    )
-    evidence = replace(whole, statistics=statistics, sampling=sampling)
+    evidence = across_frames(list(zip(frames, (x.evidence for x in parts), strict=True)), whole)
     own = [part.evidence.statistics for part in parts]
     alike = [each for each in own[0] if all(each in others for others in own[1:])]
     return Described(

@@ -10,9 +10,9 @@ from figures.core.graphics.text.prose import (
     write_p,
 )
 from figures.core.kinds.chart.caption.facts import Facts
-from figures.core.spec.response import Statistic
 
-_NOUNS = {"subjects": " subjects", "estimates": " estimates", "cells with a value": " cells"}
+_TITLES = {"Welch's t test": "Welch's t test", "Mann-Whitney U test": "the Mann–Whitney U test"}
+"""How a sentence names a test, where that is not "the" and its name."""
 
 
 def sample_sizes(facts: Facts) -> Iterator[str]:
@@ -31,8 +31,7 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     if not sizes:
         return
     counts = [each.value for each in sizes]
-    noun = " subjects" if sampling.subject else ""
-    noun = _NOUNS.get(sizes[0].method, noun)
+    noun = "" if sampling.unit == "rows" else f" {sampling.unit}"
     if sampling.sizes and not of_means and not kind.is_grid:
         yield f"n = {count_range(min(sampling.sizes), max(sampling.sizes))}{noun} per point"
         return
@@ -57,8 +56,7 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
 
 def bracketed(facts: Facts) -> Iterator[str]:
     if facts.plot.brackets:
-        tests = [each for each in facts.named("p") if " vs " in (each.group or "")]
-        yield from tests_and_p_values(facts, tests, "Brackets show")
+        yield from tests_and_p_values(facts, "Brackets show")
 
 
 def p_value(p: float) -> str:
@@ -66,22 +64,16 @@ def p_value(p: float) -> str:
     return readable(write_p(p))
 
 
-def tests_and_p_values(facts: Facts, tests: list[Statistic], lead: str) -> Iterator[str]:
-    if not tests:
+def tests_and_p_values(facts: Facts, lead: str) -> Iterator[str]:
+    if not (tests := facts.evidence.tests):
         return
-    names = dict.fromkeys(each.method.partition(";")[0].replace("-W", "–W") for each in tests)
-    name, _, manner = next(iter(names)).partition(", ")
-    manner = manner if len(names) == 1 else manner.partition(",")[0]
-    how = f" ({manner})" if manner else ""
-    if facts.named("p_adjusted"):
-        how += f", with Holm's correction for {len(tests)} comparisons"
+    first, correction = tests[0].test, tests[0].correction
+    manner = [x for x in first.manner if all(x in each.test.manner for each in tests)]
+    how = f" ({', '.join(manner)})" if manner else ""
+    if correction:
+        how += f", with {correction.name}'s correction for {correction.count} comparisons"
     elif len(tests) > 1:
         how += ", with no correction for multiple comparisons"
-    article = "" if name.startswith("Welch") else "the "
-    values = []
-    for test in tests:
-        adjusted = facts.value("p_adjusted", test.group)
-        p = test.value if adjusted is None else adjusted
-        values.append(f"{facts.called(test.group)} ({p_value(p)})")
-    said = f"{lead} P values from {article}{name}{how}"
+    values = [f"{facts.called(each.group.label)} ({p_value(each.p)})" for each in tests]
+    said = f"{lead} P values from {_TITLES.get(first.name, f'the {first.name}')}{how}"
     yield f"{said}: {'; '.join(values)}" if len(tests) <= MOST_LISTED else said

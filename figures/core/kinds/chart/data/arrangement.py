@@ -8,12 +8,13 @@ from typing import Self
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
-from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data.axes import category_axis
+from figures.core.kinds.chart.data.recorder import group_of
 from figures.core.kinds.chart.data.series import Series
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
 from figures.core.kinds.chart.positions.dodge import Dodge
+from figures.core.tables.sampling import Group
 
 _LONE_WIDTH = 0.68
 """Of a category that holds one series."""
@@ -36,12 +37,12 @@ class Sample:
     """Among its series' rows."""
 
     @property
-    def name(self) -> str:
-        return ", ".join(filter(None, [self.series.name, self.category]))
+    def group(self) -> Group:
+        return group_of(self.series.name, self.category)
 
     @property
     def quoted(self) -> str:
-        return repr(markup.plain(self.name))
+        return repr(self.group.worded())
 
 
 @dataclass(frozen=True, eq=False)

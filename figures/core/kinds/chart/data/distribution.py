@@ -53,7 +53,7 @@ class Distribution:
     def record_n(self, series: Series, rows: Rows) -> None:
         """`rows` are those of the series that are counted."""
         if self.counts is None:
-            self.source.record_n(series.name, rows, "rows counted")
+            self.source.record_n(series.name, rows, " counted")
         else:
             total = self.counts[rows].sum()
             self.source.record("n", series.name, total, "the sum of the table's counts")

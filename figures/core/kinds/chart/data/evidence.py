@@ -36,6 +36,7 @@ def evidence_of(source: Source) -> Evidence:
         sampling=source.sampling,
         plotted=plotted,
         filtered=source.table.filtered,
+        tests=source.tests,
     )
 
 

@@ -14,10 +14,9 @@ from figures.core.graphics.text.prose import listed, readable, within_sentence
 from figures.core.kinds.chart.data.omissions import without_values
 from figures.core.kinds.chart.frames.drafts import Draft
 from figures.core.kinds.chart.plot import Facet, Frame
-from figures.core.spec.response import Statistic
 from figures.core.tables import source_csv
 from figures.core.tables.plotted import Plotted
-from figures.core.tables.sampling import Sampling
+from figures.core.tables.sampling import Group, Sampling
 
 T = TypeVar("T", bound=Hashable)
 
@@ -41,51 +40,53 @@ def joined_evidence(
     ]
     # An excerpt has the caveats of its whole table already.
     if empty and not plotted.table.is_excerpt:
-        caveats.append(without_values([facet.name.replace(", ", " with ") for facet in empty]))
+        caveats.append(without_values([" with ".join(facet.names) for facet in empty]))
     notes = [_about(where, note) for note, where in _places(frames, [x.notes for x in parts])]
-    statistics, sampling = across_frames(pairs)
 
     def source_data() -> bytes:
         used = replace(plotted.table, columns=plotted.columns)
         return source_csv(used.take(plotted.rows), [column.name for column in plotted.columns])
 
     return replace(
-        parts[0],
+        across_frames(pairs, parts[0]),
         notes=notes,
-        statistics=statistics,
         source_data=source_data,
         caveats=list(dict.fromkeys(caveats)),
-        sampling=sampling,
         plotted=plotted,
     )
 
 
-def across_frames(pairs: list[tuple[Frame, Evidence]]) -> tuple[list[Statistic], Sampling]:
-    """With each group named after its frame."""
+def across_frames(pairs: list[tuple[Frame, Evidence]], whole: Evidence) -> Evidence:
+    """`whole` with the statistics of these frames, and each group named after its frame."""
     statistics = [
-        each.model_copy(update={"group": _group(frame, each.group)})
+        each.model_copy(update={"group": _label(frame, part.sampling, each.group)})
         for frame, part in pairs
         for each in part.statistics
     ]
+    tests = [replace(x, group=_within(frame, x.group)) for frame, part in pairs for x in part.tests]
     own = [(frame, part.sampling) for frame, part in pairs]
+    groups = [_within(frame, group) for frame, x in own for group in x.groups.values()]
     sampling = replace(
         next((each for _, each in own if each.aggregate), own[0][1]),
-        drawn={_group(frame, name): rows for frame, x in own for name, rows in x.drawn.items()},
-        summarised={_group(frame, name) for frame, x in own for name in x.summarised},
-        tested=[replace(t, group=_group(frame, t.group)) for frame, x in own for t in x.tested],
+        groups={group.label: group for group in groups},
+        drawn={_label(frame, x, name): rows for frame, x in own for name, rows in x.drawn.items()},
+        summarised={_label(frame, x, name) for frame, x in own for name in x.summarised},
+        tested=[replace(t, group=_label(frame, x, t.group)) for frame, x in own for t in x.tested],
         sizes=[size for _, each in own for size in each.sizes],
         marks=[],
     )
-    return statistics, sampling
+    return replace(whole, statistics=statistics, sampling=sampling, tests=tests)
 
 
-def _group(frame: Frame, group: str | None) -> str | None:
-    """A statistic's group, after its facet and its layer."""
-    layer = (
-        "" if frame.overlay is None else markup.plain(frame.name) or f"layer {frame.overlay + 1}"
-    )
-    facet = frame.facet.name if frame.facet else ""
-    return ", ".join(filter(None, [facet, layer, group])) or None
+def _label(frame: Frame, sampling: Sampling, label: str | None) -> str | None:
+    return _within(frame, sampling.groups[label]).label
+
+
+def _within(frame: Frame, group: Group) -> Group:
+    names = frame.facet.names if frame.facet else []
+    if frame.overlay is not None:
+        names.append(markup.plain(frame.name) or f"layer {frame.overlay + 1}")
+    return replace(group, frame=tuple(names))
 
 
 def _places(

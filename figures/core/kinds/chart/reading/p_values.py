@@ -53,7 +53,9 @@ def read_p_values(source: Source, column: Column, rows: Rows) -> tuple[Floats, f
 def p_title(source: Source, column: Column) -> Title:
     is_adjusted = _ADJUSTED.search(column.name)
     rival = next((c.name for c in source.table.columns if _ADJUSTED.search(c.name)), None)
-    if rival and not is_adjusted and _ADJUSTED.search(markup.plain(source.chart.y_label or "")):
+    is_called_adjusted = _ADJUSTED.search(markup.plain(source.chart.y_label or ""))
+    source.sampling.are_p_values_adjusted = bool(is_adjusted or is_called_adjusted)
+    if rival and not is_adjusted and is_called_adjusted:
         raise Refusal(
             f"The label names adjusted p values, but {column.name!r} is drawn and not {rival!r}.",
             field="chart.yLabel",

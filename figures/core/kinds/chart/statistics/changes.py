@@ -30,11 +30,11 @@ class Changes(Statistic):
 
     def compute(self) -> list[Computed]:
         source, limits, rows = self.source, self.source.chart.thresholds, self.claim.rows
-        method = f"rows; changed means p < {limits.p:g} and an effect of at least {limits.effect:g}"
+        detail = f"; changed means p < {limits.p:g} and an effect of at least {limits.effect:g}"
         found = self.among(~self.is_capped)
-        source.record_n("", rows, "rows plotted")
+        source.record_n("", rows, " plotted")
         for side in (0, -1, 1):
-            source.record_n(CLASSES[side + 1], rows[self.sides == side], method)
+            source.record_n(CLASSES[side + 1], rows[self.sides == side], detail)
         return found
 
     def among(self, rows: Mask) -> list[Computed]:

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from figures.core.arrays import Rows
+from figures.core.evidence import TestResult
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data.arrangement import Arrangement, Sample
 from figures.core.kinds.chart.data.series import is_called
@@ -14,7 +15,8 @@ from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.printed import Bracket
 from figures.core.spec.chart import Compared
 from figures.core.stats import Undefined, comparing
-from figures.core.stats.comparing import Comparison
+from figures.core.stats.comparing import Comparison, Correction
+from figures.core.tables.sampling import Group
 from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
 
@@ -45,7 +47,7 @@ def complete_pairs(arranged: Arrangement) -> Arrangement:
         codes, counts = np.unique(np.concatenate(list(subjects.values())), return_counts=True)
         complete = codes[counts == len(family)]
         if len(complete) < 2:
-            names = [markup.plain(each.name) for each in sorted(family, key=lambda x: x.place)]
+            names = [each.group.worded() for each in sorted(family, key=lambda x: x.place)]
             raise Refusal(
                 f"{listed(names)} cannot be compared in pairs: fewer than two subjects have a "
                 f"value in {'both' if len(names) == 2 else 'all'}.",
@@ -70,8 +72,8 @@ def brackets(arranged: Arrangement) -> list[Bracket]:
         return []
     pairs = _pairs(arranged)
     tests = [_test(source, *pair) for pair in pairs]
-    shown = record(source, [_name(*pair) for pair in pairs], tests)
-    source.notes.append(f"Brackets show p values ({tests[0].method.split(',')[0]}, two-sided).")
+    shown = record(source, [replace(a.group, against=b.group) for a, b in pairs], tests)
+    source.notes.append(f"Brackets show p values ({tests[0].name}, two-sided).")
     if source.chart.compare != "paired_t" and _shares_subjects(source, pairs):
         source.disclose("assumed", "The test is unpaired, though its groups share subject names")
     is_log = getattr(source.chart, f"{source.y_key}_scale") == "log"
@@ -91,25 +93,28 @@ def brackets(arranged: Arrangement) -> list[Bracket]:
 
 
 def record(
-    source: Source, names: Sequence[str], tests: Sequence[Comparison], p_name: str = "p"
+    source: Source, groups: Sequence[Group], tests: Sequence[Comparison], p_name: str = "p"
 ) -> list[float]:
     """Report a family of tests, and give the p values to print."""
     raw = [test.p for test in tests]
     # The family is all the tests of the figure, in whatever frame.
     every = [p for own in source.scope.pooled("p values", raw) for p in own]
     is_adjusted = source.chart.correction == "holm" and len(every) > 1
-    adjusted = dict(zip(every, comparing.holm(every) if is_adjusted else every, strict=True))
-    shown = [adjusted[p] for p in raw]
-    family = f"Holm correction for {len(every)} comparisons"
-    for name, test, p in zip(names, tests, shown, strict=True):
-        for statistic, value in (test.details | {p_name: test.p}).items():
-            source.record(statistic, name, value, test.method)
-        if is_adjusted:
-            source.record("p_adjusted", name, p, f"{test.method}; {family}")
+    adjusted = zip(every, comparing.holm(every), strict=True) if is_adjusted else ()
+    corrections = {p: Correction("Holm", len(every), corrected) for p, corrected in adjusted}
+    results = [
+        TestResult(group, test, corrections.get(test.p))
+        for group, test in zip(groups, tests, strict=True)
+    ]
+    for result in results:
+        source.record_test(result, p_name)
     if len(every) > 1:
-        how = f"have the {family}" if is_adjusted else "are not corrected for their number"
+        made = results[0].correction
+        how = (
+            f"have the {correction.method}" if correction else "are not corrected for their number"
+        )
         source.notes.append(f"The printed p values {how}.")
-    return shown
+    return [result.p for result in results]
 
 
 def subjects_of(source: Source, sample: Sample) -> Rows:
@@ -209,7 +214,7 @@ def _test(source: Source, first: Sample, second: Sample) -> Comparison:
         subjects = subjects_of(source, first), subjects_of(source, second)
         _, left, right = np.intersect1d(*subjects, return_indices=True)
     for sample, taken in ((first, left), (second, right)):
-        source.record_tested(sample.name, sample.rows[taken], len(taken))
+        source.record_tested(sample.group, sample.rows[taken], len(taken))
     try:
         return _TESTS[source.chart.compare](first.values[left], second.values[right])
     except Undefined as reason:
@@ -218,13 +223,3 @@ def _test(source: Source, first: Sample, second: Sample) -> Comparison:
             field="chart.compare",
             suggestion="Name the other comparisons in chart.pairs, or choose another test.",
         ) from None
-
-
-def _name(first: Sample, second: Sample) -> str:
-    if first.category == second.category:
-        return f"{first.series.name} vs {second.series.name}, {first.category}"
-    if first.series is second.series:
-        return ", ".join(
-            filter(None, [first.series.name, f"{first.category} vs {second.category}"])
-        )
-    return f"{first.name} vs {second.name}"

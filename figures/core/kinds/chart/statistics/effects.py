@@ -88,19 +88,19 @@ def list_studies(
                 lines.rows.append(row)
         usable = studies.with_errors(members)
         if is_pooled and group and len(groups) > 1 and len(usable) > 1:
-            source.record_n(group, usable, "estimates")
+            source.record_n(group, usable, unit="estimates")
             found, values = meta_analysis.pooled(source, studies, usable, group)
             lines.add_diamond(Row("*Subtotal*", tuple(values.tolist()), "indented"))
             lines.weights |= dict(zip(usable.tolist(), found.weights.tolist(), strict=True))
     own = np.setdiff1d(np.concatenate([members for _, members in groups]), totals)
     if not is_pooled:
-        source.record_n("", own, "estimates")
+        source.record_n("", own, unit="estimates")
         if count := int(np.isnan(studies.values[own]).any(axis=1).sum()):
             text = f"Estimates that lack an interval ({count:,}) are drawn without one"
             source.disclose("left_out", text, count)
         return lines
 
-    source.record_n("", usable := studies.with_errors(own), "estimates")
+    source.record_n("", usable := studies.with_errors(own), unit="estimates")
     meta_analysis.disclose_weights(source, studies, own, texts)
     parts = [members for _, members in groups]
     if meta_analysis.are_independent(source, studies, parts, texts, totals) and len(usable) > 1:

@@ -46,6 +46,7 @@ class Grid(Statistic):
             source.sampling.sizes = np.bincount(groups).tolist()
             name = "mean" if how == "mean" else METHODS[how]
             source.notes.append(f"A cell that several rows share shows their {name}.")
+        source.sampling.unit = "cells"
         source.record("n", "", len(cells), "cells with a value")
         grid = np.full(self.shape, np.nan)
         grid.flat[cells] = combine(values, groups, how)

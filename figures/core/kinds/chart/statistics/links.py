@@ -32,7 +32,7 @@ class Links(Statistic):
     def _links(self, samples: list[Sample]) -> Computed:
         source, series = self.arranged.source, samples[0].series
         for sample in samples:
-            source.record_n(sample.name, sample.rows, "subjects", summarised=True)
+            source.record_n(sample.group, sample.rows, unit="subjects", summarised=True)
             source.record_marks(series.name, sample.place, sample.values, "observation")
         subjects = {sample: subjects_of(source, sample) for sample in samples}
         starts, ends = [np.empty((0, 2))], [np.empty((0, 2))]

@@ -15,7 +15,6 @@ from figures.core.stats.pooling import METHODS, Pooled, pool
 from figures.core.stats.symmetry import last_place
 from proofplate.errors import Refusal
 
-ON_LOGARITHMS = ", on the logarithms"
 _YEAR = re.compile(r"(?i)\b(year|yr|date|pmid|doi)\b")
 _LOPSIDED = 2
 """How many times longer one arm of an interval is than the other."""
@@ -27,7 +26,8 @@ def pooled(source: Source, studies: Studies, rows: Rows, group: str) -> tuple[Po
     effects = studies.scaled[rows, 0]
     found = pool(effects, studies.errors[rows], random=source.chart.pool == "random")
     values = np.exp(found.with_limits) if studies.is_ratio else found.with_limits
-    method = METHODS[source.chart.pool] + ON_LOGARITHMS * studies.is_ratio
+    source.sampling.is_pooled_on_logarithms = studies.is_ratio
+    method = METHODS[source.chart.pool] + ", on the logarithms" * studies.is_ratio
     method += f"; n = {len(rows)} estimates"
     source.record_tested(group, rows, len(effects))
     source.record_with_limits("pooled", group, values, method)

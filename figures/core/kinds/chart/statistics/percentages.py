@@ -8,6 +8,7 @@ import numpy as np
 from figures.core.graphics.axes.title import Title, name_of
 from figures.core.graphics.text import markup
 from figures.core.graphics.text.prose import listed
+from figures.core.kinds.chart.data.recorder import group_of
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed
 from figures.core.kinds.chart.plot import Axis
@@ -67,8 +68,10 @@ def _record(source: Source, along: Axis, results: list[Computed], *, is_count: b
         source.disclose("left_out", f"There are no shares where the total is zero: {listed(empty)}")
     if len(places) > MAX_REPORTED:
         return
+    source.sampling.are_totals_counts = is_count
+    method = "counted" if is_count else "the sum of its parts"
     for name, total in zip(names, totals, strict=True):
-        source.record("stack_total", name, total, "counted" if is_count else "the sum of its parts")
+        source.record("stack_total", group_of(category=name), total, method)
     for series, found in zip(source.all_series, shares, strict=True):
         for x, share in zip(found.x, found.y, strict=True):
             if totals[np.searchsorted(places, x)]:

@@ -68,9 +68,9 @@ class Outliers(Statistic):
 def _recorded(source: Source, sample: Sample) -> Floats:
     found: Floats = np.percentile(sample.values, [25, 50, 75])
     source.record_marks(sample.series.name, sample.place, sample.values, "observation")
-    source.record_n(sample.name, sample.rows, "rows", summarised=True)
+    source.record_n(sample.group, sample.rows, summarised=True)
     for name, value in zip(("q1", "median", "q3"), found, strict=True):
-        source.record(name, sample.name, value, "quartiles by linear interpolation")
+        source.record(name, sample.group, value, "quartiles by linear interpolation")
     return found
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from figures.core.arrays import Floats, Rows
 from figures.core.kinds.chart import claims
 from figures.core.kinds.chart.data.arrangement import Arrangement, Sample
+from figures.core.kinds.chart.data.recorder import group_of
 from figures.core.kinds.chart.data.series import Series
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
@@ -17,6 +18,7 @@ from figures.core.kinds.chart.statistics.identity import as_tabled
 from figures.core.kinds.chart.statistics.spreads import Spread
 from figures.core.spec.chart import Aggregate
 from figures.core.stats.aggregates import METHODS, combine
+from figures.core.tables.sampling import Group
 from figures.core.tables.traits import is_time
 from proofplate.errors import Refusal
 
@@ -77,12 +79,12 @@ class Count(Statistic):
         source, axis = self.arranged.source, self.arranged.axis
         places, tally = np.unique(self.arranged.x[series.rows], return_counts=True)
         counts = tally.astype(float)
-        source.record_n(series.name, series.rows, "rows counted")
+        source.record_n(series.name, series.rows, " counted")
         source.record_marks(series.name, places, counts)
         if len(places) <= MAX_REPORTED:
             for place, count in zip(places, counts, strict=True):
                 group = group_at(series, axis, place)
-                source.record("count", group, count, "subjects" if source.subject else "rows")
+                source.record("count", group, count, source.sampling.unit)
         return Computed(series.index, claims.Summary(series.rows, "count"), places, counts)
 
 
@@ -103,15 +105,14 @@ class Mean(Statistic):
         means = combine(values, groups, "mean")
         spread = _spread(source, source.chart.error or "", values, groups)
         for index, sample in enumerate(samples):
-            source.record("mean", sample.name, means[index], "arithmetic mean")
-            _record_spread(source, sample.name, spread, index)
+            source.record("mean", sample.group, means[index], "arithmetic mean")
+            _record_spread(source, sample.group, spread, index)
         x, claim = np.array([each.x for each in samples]), claims.Summary(source.table_rows(series))
         return Computed(series.index, claim, x, means, lower=spread.lower, upper=spread.upper)
 
 
-def group_at(series: Series, axis: Axis, place: float) -> str:
-    """The name in the statistics of one series' value at one x."""
-    return ", ".join(filter(None, [series.name, _place_name(axis, place)]))
+def group_at(series: Series, axis: Axis, place: float) -> Group:
+    return group_of(series.name, _place_name(axis, place))
 
 
 def _refuse_spread_of_one(source: Source) -> None:
@@ -140,7 +141,7 @@ def _combined(
         by_place = source.table_rows(series)[np.argsort(groups, kind="stable")]
         for index, own in enumerate(np.split(by_place, np.cumsum(counts)[:-1])):
             group = group_at(series, axis, places[index])
-            source.record_n(group, own, "rows", summarised=True)
+            source.record_n(group, own, summarised=True)
             source.record(how, group, values[index], METHODS[how])
             if spread:
                 _record_spread(source, group, spread, index)
@@ -161,7 +162,7 @@ def _spread(source: Source, error: str, values: Floats, groups: Rows) -> Spread:
     return spread
 
 
-def _record_spread(source: Source, group: str, spread: Spread, index: int) -> None:
+def _record_spread(source: Source, group: Group, spread: Spread, index: int) -> None:
     name = source.chart.error or ""
     if spread.half is not None:
         source.record(name, group, spread.half[index], spread.method)

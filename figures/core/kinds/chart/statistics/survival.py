@@ -1,7 +1,7 @@
 """Kaplan-Meier estimates of each series, and the log-rank test between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from figures.core.arrays import Floats, Rows
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart import claims
+from figures.core.kinds.chart.data.recorder import group_of
 from figures.core.kinds.chart.data.series import Series, is_called
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
@@ -81,8 +82,9 @@ class Censored(Statistic):
 
 def members_of(source: Source, series: Series, counts: Floats | None) -> Rows:
     """A row for each subject of a curve."""
+    source.sampling.unit = "subjects"
     if counts is None:
-        source.record_n(series.name, series.rows, "subjects")
+        source.record_n(series.name, series.rows)
         if source.chart.compare:
             source.record_tested(series.name, series.rows, len(series.rows))
         return series.rows
@@ -115,9 +117,9 @@ def logrank_remarks(source: Source, cohorts: list[Cohort]) -> list[Remark]:
     except Undefined as reason:
         message = f"The log-rank test cannot be made: {reason}."
         raise Refusal(message, field="chart.compare") from None
-    subjects = [f"{names[a]} vs {names[b]}" for a, b in pairs]
-    shown = comparisons.record(source, subjects or [""], tests, "logrank_p")
-    leads = [f"{subject}: log-rank" for subject in subjects] or ["Log-rank"]
+    groups = [replace(group_of(names[a]), against=group_of(names[b])) for a, b in pairs]
+    shown = comparisons.record(source, groups or [group_of()], tests, "logrank_p")
+    leads = [f"{names[a]} vs {names[b]}: log-rank" for a, b in pairs] or ["Log-rank"]
     return [Remark(lead, p) for lead, p in zip(leads, shown, strict=True)]
 
 

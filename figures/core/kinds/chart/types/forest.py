@@ -26,7 +26,6 @@ from figures.core.kinds.chart.reading.logarithms import why_ratios
 from figures.core.kinds.chart.reading.studies import Studies, read_studies
 from figures.core.kinds.chart.reading.summary_rows import summaries
 from figures.core.kinds.chart.statistics.effects import Effects, Listing, Pooled, list_studies
-from figures.core.kinds.chart.statistics.meta_analysis import ON_LOGARITHMS
 from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import Chart
 from figures.core.spec.limits import at_most
@@ -155,9 +154,8 @@ class Forest(ChartType):
         pooled = facts.named("pooled")
         if not pooled:
             return
-        how = _POOLS[facts.chart.pool or ""] + ", on the log scale" * (
-            ON_LOGARITHMS in pooled[0].method
-        )
+        is_logged = facts.evidence.sampling.is_pooled_on_logarithms
+        how = _POOLS[facts.chart.pool or ""] + ", on the log scale" * is_logged
         groups = [each.group for each in pooled]
         said = [_pooled(facts, group) for group in ([None] if None in groups else groups)]
         lead = f"Pooled estimate{'s' * (len(said) > 1)} ({how})"

@@ -76,7 +76,7 @@ class Line(ChartType):
         arranged = by_value(Arrangement.in_line(source, *axis_of_x(source)), how)
         layers = draw(self.layers(arranged))
         for series in arranged.all_series:
-            source.record_n(series.name, series.rows, "rows plotted")
+            source.record_n(series.name, series.rows, " plotted")
         return source.plot(arranged.axis, aggregates.value_axis(source), layers)
 
     def layers(self, arranged: Arrangement) -> Iterator[LayerSpec]:

@@ -142,12 +142,12 @@ class Scatter(ChartType):
 def _record(arranged: Arrangement, values: Statistic) -> None:
     source = arranged.source
     for series, found in zip(arranged.all_series, values.results, strict=True):
-        source.record_n(series.name, source.table_rows(series), "rows plotted")
+        source.record_n(series.name, source.table_rows(series), " plotted")
         if source.sampling.aggregate:
             continue
         source.record_marks(series.name, found.x, found.y, "observation")
         for sample in arranged.samples[series.index] if source.chart.compare else []:
-            source.record_n(sample.name, sample.rows, "rows", summarised=True)
+            source.record_n(sample.group, sample.rows, summarised=True)
 
 
 def _arranged(source: Source, size: Column | None) -> Arrangement:

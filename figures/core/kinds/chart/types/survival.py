@@ -121,15 +121,13 @@ class Survival(ChartType):
         ]
         if 0 < len(medians) <= MOST_LISTED:
             yield f"Median time to the event: {'; '.join(medians)}"
-        tests = facts.named("logrank_p")
-        if len(tests) == 1 and tests[0].group is None:
-            statistic, degrees = facts.value("logrank_chi2"), facts.value("df")
-            detail = (
-                f"χ² = {number(statistic)}, {degrees:g} d.f., " if statistic and degrees else ""
-            )
-            yield f"Log-rank test: {detail}{p_value(tests[0].value)}"
-        elif tests:
-            yield from tests_and_p_values(facts, tests, "The plot gives")
+        tests = facts.evidence.tests
+        if len(tests) == 1 and not tests[0].group.names:
+            statistic, degrees = (tests[0].test.details[name] for name in ("logrank_chi2", "df"))
+            detail = f"χ² = {number(statistic)}, {degrees:g} d.f., " if statistic else ""
+            yield f"Log-rank test: {detail}{p_value(tests[0].p)}"
+        else:
+            yield from tests_and_p_values(facts, "The plot gives")
 
 
 def _estimated(source: Source, time: Column) -> tuple[Axis, KaplanMeier]:

@@ -25,6 +25,7 @@ from figures.core.kinds.chart.statistics.changes import CLASSES, Capped, Changes
 from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import Chart, Thresholds
 from figures.core.tables import Table
+from figures.core.tables.sampling import Group
 from proofplate.errors import Refusal
 
 _CHANGE = (
@@ -123,7 +124,7 @@ class Volcano(ChartType):
 
     def marks(self, facts: Facts) -> Iterable[str]:
         limits = facts.chart.thresholds
-        p = "adjusted P" if "adjusted" in facts.plot.y.title.text.casefold() else "P"
+        p = "adjusted P" if facts.evidence.sampling.are_p_values_adjusted else "P"
         name, fold = name_of(facts.plot.x.title), ""
         base = {"log2": 2, "log10": 10, "ln": math.e}.get(base_in(name))
         if base and re.search(r"(?i)fold|fc\b", name) and 0 < limits.effect < 100:
@@ -134,10 +135,8 @@ class Volcano(ChartType):
         )
 
     def results(self, facts: Facts) -> Iterable[str]:
-        counts = [each for each in facts.named("n") if (each.group or "").split(", ")[-1] == "Up"]
         said = []
-        for up in counts:
-            facet = (up.group or "").removesuffix("Up")
-            down = facts.value("n", f"{facet}Down") or 0
-            said.append(f"{facet}{up.value:,.0f} up and {down:,.0f} down")
+        for frame in dict.fromkeys(x.frame for x in facts.evidence.sampling.groups.values()):
+            down, _, up = (facts.value("n", Group(x, frame=frame).label) or 0 for x in CLASSES)
+            said.append(", ".join([*frame, f"{up:,.0f} up and {down:,.0f} down"]))
         yield f"Beyond both thresholds: {'; '.join(said)}"
