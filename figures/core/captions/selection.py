@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from figures.core.evidence import Evidence
-from figures.core.graphics.text.prose import listed, readable, shortened, with_unit, within_sentence
+from figures.core.graphics.text.prose import readable, with_unit, within_sentence
 from figures.core.spec.data import Bounds, Data
 from figures.core.tables.cells import value_text
 from figures.core.tables.names.labels import label_and_unit
 from figures.core.tables.plotted import Plotted
+from proofplate.wording import listed, shortened
 
 
 def selection(data: Data, evidence: Evidence) -> Iterator[str]:

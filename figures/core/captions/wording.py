@@ -9,16 +9,10 @@ from figures.core.captions.agreement.record import Drafted, Part, parts_of
 from figures.core.captions.selection import filter_sentence, kept_values
 from figures.core.captions.shown import Shown
 from figures.core.evidence import Evidence
-from figures.core.graphics.text.prose import (
-    LONGEST_CAPTION,
-    Draft,
-    paragraph,
-    readable,
-    sentence,
-    shortened,
-)
+from figures.core.graphics.text.prose import LONGEST_CAPTION, Draft, paragraph, readable, sentence
 from figures.core.spec.normalised import Spec
 from figures.core.tables.caveats import StatedCaveat
+from proofplate.wording import shortened
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from figures.core.kinds.chart.types import chart_type
 from figures.core.language.columns import named, spoken_columns, words_meaning
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Column, Table
-from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
+from proofplate.wording import quoted_list
 
 if TYPE_CHECKING:
     from figures.core.kinds.chart.chart_type import ChartType
@@ -153,10 +153,10 @@ class Draft:
         names = [column.name for column in self.columns]
         problem = {
             0: "names no column of the table",
-            1: f"means the column {listed(rivals)}, which cannot be drawn in that role",
-        }.get(len(rivals), f"could be any of {listed(rivals)}")
+            1: f"means the column {quoted_list(rivals)}, which cannot be drawn in that role",
+        }.get(len(rivals), f"could be any of {quoted_list(rivals)}")
         return Refusal(
-            f"“{phrase.strip()}” {problem}. Its columns are {listed(names, 100)}.",
+            f"“{phrase.strip()}” {problem}. Its columns are {quoted_list(names, 100)}.",
             field=field,
             suggestion=f"Use a column's name, or give `{self.block}` in the request.",
         )

@@ -14,8 +14,8 @@ from figures.core.tables import Column
 from figures.core.tables.names.unit_sizes import needs_converting
 from figures.core.tables.names.units import as_unit
 from figures.core.tables.traits import combinations, is_key, is_time
-from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
+from proofplate.wording import quoted_list
 
 PICK_ROWS = "Pick rows as in “only Tern” or “where mass > 100”, or with data.where."
 _WORK_OUT = "Proofplate does not work this out; add a column that holds it."
@@ -272,7 +272,7 @@ def _holds_counts(column: Column) -> bool:
 
 
 def _use_a_column(draft: Draft) -> str:
-    return f"Use one of the columns {listed([column.name for column in draft.columns], 100)}."
+    return f"Use one of the columns {quoted_list([column.name for column in draft.columns], 100)}."
 
 
 def _refuse(draft: Draft, text: str, patterns: Iterator[tuple[str, str]]) -> None:

@@ -9,11 +9,12 @@ from figures.core.graphics.page import profile_note
 from figures.core.manuscripts import wording
 from figures.core.manuscripts.contents import Package, Plate
 from figures.core.manuscripts.sheets import TEXT_WIDTH
-from figures.core.manuscripts.wording import heading, shortened, small
+from figures.core.manuscripts.wording import heading, small
 from figures.core.qa.gate import all_checks
 from figures.core.spec.journals import Journal
 from figures.core.spec.response import Repair, Statistic
 from proofplate.pdf.typesetting import ACCENT, BAD, GOOD, MUTED, WARN, Span, paragraph, table
+from proofplate.wording import truncated
 
 MOST_GROUPS = 30
 _SUMMARIES = {"n", "mean", "sd", "sem", "median", "q1", "q3"}
@@ -51,7 +52,7 @@ def appendix(package: Package) -> Iterator[Any]:
         )
         # A report of ordinary length is kept on one page, with its heading.
         yield CondPageBreak(min(report.wrap(TEXT_WIDTH, 1e6)[1] + 50, _KEPT_TOGETHER))
-        yield heading(f"{package.lead_in(plate)} {shortened(plate.headline, 90)}")
+        yield heading(f"{package.lead_in(plate)} {truncated(plate.headline, 90)}")
         yield report
 
 
@@ -117,7 +118,7 @@ def _title(check_id: str) -> str:
 
 def _repair(repair: Repair) -> str:
     def shown(value: Any) -> str:
-        return "automatic" if value is None else shortened(str(value), 120)
+        return "automatic" if value is None else truncated(str(value), 120)
 
     changes = (
         f"{path} from {shown(repair.before.get(path))} to {shown(value)}"
@@ -155,7 +156,7 @@ def _statistics(statistics: list[Statistic]) -> Iterator[Row]:
     if lines:
         yield Span("Statistics", MUTED), lines
         used = [f"{', '.join(names)}: {method}" for method, names in methods.items()]
-        yield _row("Methods", shortened(" · ".join(used), 2000))
+        yield _row("Methods", truncated(" · ".join(used), 2000))
 
 
 def _stated(statistic: Statistic) -> str:

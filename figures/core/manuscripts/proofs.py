@@ -14,16 +14,17 @@ from figures.core.manuscripts.contents import Package, Plate
 from figures.core.manuscripts.legends import legend_of
 from figures.core.manuscripts.sheets import MARGINS, TEXT_WIDTH, Slot, decorate, with_figures
 from figures.core.manuscripts.statement import ai_statement
-from figures.core.manuscripts.wording import column_heads, heading, shortened, small
+from figures.core.manuscripts.wording import column_heads, heading, small
 from proofplate.pdf.pages import Section, paginate
 from proofplate.pdf.typesetting import ACCENT, BAD, INK, MUTED, Span, paragraph, table
+from proofplate.wording import truncated
 
 APPENDIX = "QA appendix"
 RULER_MM = 100
 
 
 def write_proofs(package: Package) -> bytes:
-    head = paragraph(Span(shortened(package.title, 130), MUTED), size=7.5)
+    head = paragraph(Span(truncated(package.title, 130), MUTED), size=7.5)
     stamp = f"{package.profile.title} · {package.exported_at:%Y-%m-%d} · Proofplate"
     on_page = partial(decorate, head, paragraph(Span(stamp, MUTED), size=7.5))
     first_pages: dict[str, int] = {}
@@ -74,7 +75,7 @@ def _summary(package: Package, appendix_page: int | None) -> str:
 
 def _listing(package: Package, plate: Plate, first_pages: dict[str, int]) -> list[Any]:
     label = package.label(plate)
-    title = shortened(plate.headline, 140)
+    title = truncated(plate.headline, 140)
     return [
         small(Span(label, bold=True)),
         paragraph(title, size=wording.SMALL, before=2, rightIndent=10),

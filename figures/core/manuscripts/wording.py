@@ -34,7 +34,3 @@ def small(*spans: Span | str, before: float = 2) -> Any:
 
 def column_heads(*names: str) -> list[Any]:
     return [small(Span(name, MUTED, bold=True)) for name in names]
-
-
-def shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"

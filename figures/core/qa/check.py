@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from figures.core.spec.normalised import Patch
 from figures.core.spec.response import Severity, Status
+from proofplate.wording import quoted_list, truncated
 
 if TYPE_CHECKING:
     from figures.core.graphics.geometry import Box  # which would load matplotlib
@@ -84,9 +85,7 @@ def combined(findings: Iterable[Finding], otherwise: Finding) -> Finding:
 
 def quoted(texts: Iterable[str], most: int = 4) -> str:
     """“a”, “b” and 3 more."""
-    unique = [text if len(text) <= 60 else text[:59] + "…" for text in dict.fromkeys(texts)]
-    more = f" and {len(unique) - most} more" if len(unique) > most else ""
-    return ", ".join(f"“{text}”" for text in unique[:most]) + more
+    return quoted_list(dict.fromkeys(texts), most, lambda text: f"“{truncated(text, 60)}”")
 
 
 class Unreadable(Exception):

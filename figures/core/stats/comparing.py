@@ -9,6 +9,7 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.stats import Undefined, ranks
+from proofplate.wording import listed
 
 _LARGEST_EXACT = 49
 
@@ -32,8 +33,7 @@ class Comparison:
 
     @property
     def method(self) -> str:
-        *first, last = map(str, self.sizes)
-        sizes = f"{', '.join(first)} and {last}" if first else last
+        sizes = listed(map(str, self.sizes), None)
         return f"{', '.join([self.name, *self.manner])}; n = {sizes}" + " pairs" * self.is_paired
 
 

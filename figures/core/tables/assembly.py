@@ -23,10 +23,10 @@ from figures.core.tables.structure.replicates import Family, find_families
 from figures.core.tables.structure.sections import SECTION
 from figures.core.tables.table import Table
 from figures.core.tables.values.inference import Inference, infer_column
-from figures.core.tables.wording import counted, quoted
 from proofplate import limits
 from proofplate.errors import Refusal
 from proofplate.long_work import long_work_if_wide
+from proofplate.wording import counted, quoted
 
 
 def own_markers(reading: Reading) -> frozenset[str]:

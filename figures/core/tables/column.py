@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from figures.core.tables.caveats import Caveat, CaveatKind
 from figures.core.tables.cells import date_texts, number_text
 from figures.core.tables.values.dates import looks_like_value
-from figures.core.tables.wording import counted
 from proofplate.errors import Answer, Question, Refusal
+from proofplate.wording import counted
 
 Kind = Literal["number", "date", "text"]
 Rows = NDArray[np.bool_] | NDArray[np.intp]

@@ -10,8 +10,8 @@ from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
 from figures.core.tables.names.labels import label_and_unit
 from figures.core.tables.structure.replicates import Family
-from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Answer, Question
+from proofplate.wording import quoted, quoted_list
 
 
 def named_families(table: Table, measures: list[str | None], named: list[str]) -> dict[str, Family]:
@@ -74,7 +74,7 @@ def replicates_question(ys: list[tuple[str, Family | None]], family: Family) -> 
         each = [column for name, own in ys for column in (own.members if own else [name])]
         answers.append(Answer("Different things: draw each", {"chart": {"y": each}}))
     return Question(
-        f"{quoted(family.name)} heads the columns {listed(family.members)}. They could be "
+        f"{quoted(family.name)} heads the columns {quoted_list(family.members)}. They could be "
         "replicates, or different things.",
         answers,
         field="data.replicates",

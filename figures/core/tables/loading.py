@@ -12,8 +12,8 @@ from figures.core.tables.files.json_rows import columns_of_objects
 from figures.core.tables.reading import read_table
 from figures.core.tables.shaping import filter_rows, order_values, rename_values
 from figures.core.tables.table import Table, TableFile
-from figures.core.tables.wording import counted, quoted
 from proofplate.errors import Refusal
+from proofplate.wording import counted, quoted
 
 _CHART_COLUMNS = (
     *("group", "value", "size", "label", "subject", "event"),

@@ -11,8 +11,8 @@ from figures.core.tables.cells import folded, tidy, value_text
 from figures.core.tables.column import Column
 from figures.core.tables.values.dates import Dates, read_clock, read_dates
 from figures.core.tables.values.numerals import read_numeral
-from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Refusal, did_you_mean
+from proofplate.wording import quoted, quoted_list
 
 
 class Matcher:
@@ -46,7 +46,7 @@ class Matcher:
         text, names = value_text(value), self.groups.names
         raise Refusal(
             f"Column {self.column.name!r} has no value {quoted(text)}. "
-            + (f"It holds {listed(names, 12)}." if names else "It is empty."),
+            + (f"It holds {quoted_list(names, 12)}." if names else "It is empty."),
             field=field,
             suggestion=self._nearest_number(value) or did_you_mean(text, names),
         )

@@ -23,9 +23,9 @@ from figures.core.tables.structure.choosing import (
 from figures.core.tables.structure.layout import find_layout
 from figures.core.tables.structure.regions import cut_out, region_named, transposed
 from figures.core.tables.table import Table, TableFile
-from figures.core.tables.wording import listed, quoted
 from proofplate import limits
 from proofplate.errors import Answer, Question, Refusal
+from proofplate.wording import quoted, quoted_list
 
 # Not `media_type`, which does not know Excel's older format.
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
@@ -132,7 +132,7 @@ def _on_another_sheet(
     if len(fitting) > 1:
         names = [str(sheet.name) for sheet in fitting]
         raise Question(
-            f"The sheets {listed(names, 30)} each have {listed(wanted)}. Which is meant?",
+            f"The sheets {quoted_list(names, 30)} each have {quoted_list(wanted)}. Which is meant?",
             [Answer(name, {"data": {"sheet": name}}) for name in names],
             field="data.sheet",
             suggestion="Choose one with data.sheet.",

@@ -14,8 +14,8 @@ from figures.core.tables.column import Categories, Column, Problem
 from figures.core.tables.matching import Matcher, as_number
 from figures.core.tables.table import Table
 from figures.core.tables.values.inference import infer_column
-from figures.core.tables.wording import counted, listed, quoted
 from proofplate.errors import Refusal
+from proofplate.wording import counted, quoted, quoted_list
 
 Condition = Cell | list[Cell] | Bounds
 
@@ -119,7 +119,7 @@ def _among(
         for code in ([-1] if value is None else matcher.require(value, field))
     ]
     names = [matcher.groups.names[code] for code in dict.fromkeys(codes) if code >= 0]
-    wanted = [f"{'among' if len(names) > 1 else 'equal to'} {listed(names)}"] if names else []
+    wanted = [f"{'among' if len(names) > 1 else 'equal to'} {quoted_list(names)}"] if names else []
     return np.isin(matcher.groups.codes, codes), " or ".join(wanted + ["missing"] * (-1 in codes))
 
 

@@ -12,8 +12,8 @@ from figures.core.tables.cells import folded
 from figures.core.tables.column import Column, Rows
 from figures.core.tables.structure.regions import Region
 from figures.core.tables.structure.replicates import Family
-from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Answer, Question, Refusal, did_you_mean
+from proofplate.wording import quoted, quoted_list
 
 T = TypeVar("T")
 
@@ -110,13 +110,13 @@ class Table:
         if found:
             raise Refusal(
                 f"{quoted(name)} could be any of the columns "
-                f"{listed([column.name for column in found])}.",
+                f"{quoted_list([column.name for column in found])}.",
                 field=field,
                 suggestion="Spell it exactly as the table does.",
             )
         names = [column.name for column in self.columns]
         raise Refusal(
-            f"The table has no column {quoted(name)}. Its columns are {listed(names, 100)}.",
+            f"The table has no column {quoted(name)}. Its columns are {quoted_list(names, 100)}.",
             field=field,
             suggestion=self._likely_mistake(name) or did_you_mean(name, names),
         )

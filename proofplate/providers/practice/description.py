@@ -12,6 +12,7 @@ from proofplate.providers.practice.phrases import (
     loose_words,
 )
 from proofplate.providers.practice.scene import Figure, Scene, lies, stands
+from proofplate.wording import listed
 
 MOST_FIGURES = 30
 EXAMPLE = "three red circles left of a blue square"
@@ -208,7 +209,7 @@ def _refuse_what_cannot_be_drawn(description: Description, thing: str | None) ->
         raise ProviderError(
             Problem.UNSUPPORTED,
             f"The practice provider cannot draw {what}. It reads English, and paints only coloured "
-            f"{words.listed([f'{shape}s' for shape in words.SHAPES])}, as in “{EXAMPLE}”.",
+            f"{listed([f'{shape}s' for shape in words.SHAPES], None)}, as in “{EXAMPLE}”.",
         )
     if sum(group.count or 3 for group in description.groups) > MOST_FIGURES:
         message = f"The practice provider paints at most {MOST_FIGURES} shapes in a picture."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from proofplate.providers.practice import words
+from proofplate.wording import listed
 
 # As shares of the picture's shorter side.
 RADII = {"small": 0.048, "medium": 0.088, "large": 0.155}
@@ -80,7 +81,7 @@ def lies(figures: list[Figure], place: str) -> bool:
 
 def inventory(figures: Iterable[Figure]) -> str:
     """Such as "two red circles and one large blue square"."""
-    return words.listed(kinds_of(figures)).replace("medium ", "")
+    return listed(kinds_of(figures), None).replace("medium ", "")
 
 
 def kinds_of(figures: Iterable[Figure]) -> list[str]:

@@ -144,7 +144,3 @@ def find(phrases: dict[str, str], text: str) -> tuple[str, re.Match[str]] | None
         if match := re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE):
             return name, match
     return None
-
-
-def listed(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
+from proofplate.wording import counted
 from refinement.core.policy.results import (
     Iteration,
     as_percent,
@@ -92,7 +93,7 @@ def _reason_to_give_up(
 
 def explain(reason: StoppingReason, results: Sequence[Iteration], settings: RunSettings) -> str:
     change = "edit" if settings.strategy == "edit" else "rewrite"
-    images = _counted(len(results), "image")
+    images = counted(len(results), "image")
     why: dict[StoppingReason, str] = {
         "target_achieved": f"The target of {settings.target_accuracy:g}% accuracy was met.",
         "vision_risk_prevented": (
@@ -100,15 +101,15 @@ def explain(reason: StoppingReason, results: Sequence[Iteration], settings: RunS
             f"{settings.min_vision:g}, so the loop stopped rather than drift further."
         ),
         "low_confidence_stall": (
-            f"The judge was unsure of {_counted(settings.low_confidence_streak_stop, 'image')} in "
+            f"The judge was unsure of {counted(settings.low_confidence_streak_stop, 'image')} in "
             "a row, so more would be guesswork. A plainer prompt or a stronger judge may help."
         ),
         "diminishing_returns": (
-            f"The last {_counted(settings.plateau_window, change)} raised accuracy by less than "
+            f"The last {counted(settings.plateau_window, change)} raised accuracy by less than "
             f"{settings.min_accuracy_delta:g} points."
         ),
         "rewrite_budget_exhausted": (
-            f"The budget of {_counted(settings.rewrite_budget, change)} is spent, "
+            f"The budget of {counted(settings.rewrite_budget, change)} is spent, "
             "and the last brought no gain."
         ),
         "max_iterations_reached": f"The budget of {images} is spent, short of the target.",
@@ -133,9 +134,5 @@ def standing(results: Sequence[Iteration], settings: RunSettings) -> str:
     if not best.is_accepted:
         return f"Image {best.iteration} came closest, with {scores}, but is not accepted."
     failed = sum(not check.passed for check in best.checklist)
-    caveat = f" It still fails {_counted(failed, 'question')}." if failed else ""
+    caveat = f" It still fails {counted(failed, 'question')}." if failed else ""
     return f"Image {best.iteration} is the best, with {scores}.{caveat}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

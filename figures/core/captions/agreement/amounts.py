@@ -13,7 +13,8 @@ from figures.core.captions.agreement.units import ratio
 from figures.core.captions.agreement.verdicts import AGREES, UNCHECKED, Verdict, wrong
 from figures.core.captions.agreement.vocabulary import directions, foreign_words
 from figures.core.captions.shown import Value, X
-from figures.core.graphics.text.prose import listed, number, readable, with_unit, write_p
+from figures.core.graphics.text.prose import number, readable, with_unit, write_p
+from proofplate.wording import listed
 
 _MOST_COMPARED = 40
 _MOST_GUESSED = 4

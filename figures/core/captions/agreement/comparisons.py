@@ -19,7 +19,8 @@ from figures.core.captions.agreement.vocabulary import (
     sign_on_axis,
 )
 from figures.core.captions.shown import SERIES, Value, X
-from figures.core.graphics.text.prose import listed, number, with_unit
+from figures.core.graphics.text.prose import number, with_unit
+from proofplate.wording import listed
 
 Pair = tuple[Value, Value]
 """The first is the one that the clause is about."""

@@ -10,7 +10,7 @@ from figures.core.captions.agreement.settings import COUNTED
 from figures.core.captions.agreement.text import NUMBER, Edit, numeral, stems
 from figures.core.captions.agreement.verdicts import AGREES, UNCHECKED, Verdict, wrong
 from figures.core.captions.shown import SERIES, Value
-from figures.core.graphics.text.prose import listed
+from proofplate.wording import listed
 
 Family = list[Value]
 """Counts of one thing, such as the rows behind each mean, which add up to a total."""

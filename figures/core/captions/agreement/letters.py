@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.text import Edit, edited, telling_words
+from proofplate.wording import listed
 
 REMOVED = "[removed panel]"
 
@@ -169,7 +170,7 @@ def _written(marker: Marker, places: list[int], capitals: bool) -> str:
             rf"\b{_ONE}", lambda x: x[0].upper() if capitals else x[0].lower(), marker.written
         )
     if " and " in marker.written and letters[1:]:
-        return f"{', '.join(letters[:-1])} and {letters[-1]}"
+        return listed(letters, None)
     if len(places) > 2 and places[-1] - places[0] == len(places) - 1:
         return f"{letters[0]}–{letters[-1]}"
     return (", " if ", " in marker.written else ",").join(letters)

@@ -19,7 +19,7 @@ from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.text import NUMBER, Edit, Span, sentences
 from figures.core.captions.agreement.thresholds import judge_thresholds
 from figures.core.captions.agreement.verdicts import AGREES, SETTING, UNCHECKED, Verdict
-from figures.core.graphics.text.prose import listed, shortened
+from proofplate.wording import listed, shortened
 
 _HOLD_NO_PANELS = frozenset({"chart", "map", "diagram"})
 _SHORT_SENTENCE = 30

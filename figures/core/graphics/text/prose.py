@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from figures.core.graphics.text import markup
+from proofplate.wording import shortened
 
-MOST_LISTED = 6
 DISCLOSURE = "AI-generated"
 GAP = "[describe what it shows]"
 LONGEST_CAPTION = 8000
@@ -18,7 +18,6 @@ _SCRIPTS = {
     1: dict(zip("0123456789+−-=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ", strict=True)),
     -1: dict(zip("0123456789+−-=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎", strict=True)),
 }
-_LONGEST_NAME = 120
 # A capital that only starts a label: not one of a name, a symbol or an abbreviation.
 _PLAIN_WORD = re.compile(r"[A-Z][a-z]{2,}(?![\w'’])(?! [A-Z][a-z])")
 _NAMES = re.compile(
@@ -56,11 +55,6 @@ def readable(label: str) -> str:
     return shortened("".join(parts), 500)
 
 
-def shortened(text: str, most: int = _LONGEST_NAME) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
-
-
 def within_sentence(label: str) -> str:
     first = _PLAIN_WORD.match(label)
     return label[0].lower() + label[1:] if first and not _NAMES.fullmatch(first[0]) else label
@@ -69,16 +63,6 @@ def within_sentence(label: str) -> str:
 def opening(text: str) -> str:
     """With a capital, unless it starts with a symbol such as pH or log₂."""
     return text[0].upper() + text[1:] if re.match(r"(?!log\b)[a-z]{2,}\b", text) else text
-
-
-def listed(items: Iterable[str], most: int = MOST_LISTED) -> str:
-    names = list(items)
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1:,} others"]
-    if len(names) < 3:
-        return " and ".join(names)
-    between = "; " if any(", " in name for name in names) else ", "
-    return f"{between.join(names[:-1])}{between.rstrip(', ')} and {names[-1]}"
 
 
 def count_range(low: int, high: int) -> str:

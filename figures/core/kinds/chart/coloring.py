@@ -10,8 +10,8 @@ from figures.core.kinds.chart.data.series import is_called
 from figures.core.kinds.chart.layers import Areas, Bubbles, Layer, Lines, PointLabels
 from figures.core.kinds.chart.plot import Axis, Frame, Plot
 from figures.core.spec.chart import Chart
-from figures.core.tables.wording import counted, listed
 from proofplate.errors import Refusal
+from proofplate.wording import counted, quoted_list
 
 _FIELD = "chart.colors"
 
@@ -29,7 +29,7 @@ def with_colors(chart: Chart, plot: Plot) -> Plot:
         raise Refusal(
             f"{_FIELD} has {counted(len(choice), 'colour')} for {len(series)} series.",
             field=_FIELD,
-            suggestion=f"Give one for each of {listed(series)}."
+            suggestion=f"Give one for each of {quoted_list(series)}."
             if any(series)
             else "Give one colour, or split the rows into series with chart.group.",
         )
@@ -72,7 +72,7 @@ def _by_category(choice: list[str] | dict[str, str], axis: Axis) -> list[str | N
                 f"{_FIELD} has {counted(len(choice), 'colour')}, and the {axis.key} axis has "
                 f"{len(names):,} {'category' if len(names) == 1 else 'categories'}.",
                 field=_FIELD,
-                suggestion=f"Give one colour for all, or one for each of {listed(names)}.",
+                suggestion=f"Give one colour for all, or one for each of {quoted_list(names)}.",
             )
         return [*choice]
     colors: list[str | None] = [None] * len(names)
@@ -81,7 +81,7 @@ def _by_category(choice: list[str] | dict[str, str], axis: Axis) -> list[str | N
             raise Refusal(
                 f"{_FIELD} names {name!r}, which is neither a series nor a category.",
                 field=_FIELD,
-                suggestion=f"The categories are {listed(names, 30)}.",
+                suggestion=f"The categories are {quoted_list(names, 30)}.",
             )
         colors[place] = color
     return colors

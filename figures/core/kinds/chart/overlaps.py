@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.graphics.text.prose import listed, readable
+from figures.core.graphics.text.prose import readable
 from figures.core.kinds.chart.layers import Lines, Markers
 from figures.core.kinds.chart.plot import Plot
 from figures.core.tables.caveats import Caveat
+from proofplate.wording import listed
 
 _CLOSE = 0.004
 """Of an axis's span: about half a line's width."""

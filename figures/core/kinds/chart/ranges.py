@@ -7,15 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from figures.core.arrays import Floats, Mask
-from figures.core.graphics.text.prose import listed, number
+from figures.core.graphics.text.prose import number
 from figures.core.kinds.chart import cuts
 from figures.core.kinds.chart.data.distribution import Distribution
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.layers import GUIDES, Areas, Bubbles, Layer, Lines, Markers, Squares
 from figures.core.kinds.chart.plot import Axis, Frame
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
+from proofplate.wording import counted, listed
 
 _ESTIMATED = cuts.SPREADS | {"fit", "fit-band"}
 _BARS = frozenset({"bar", "outline"})

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from figures.core.graphics.text.prose import Draft, listed, readable, shortened
+from figures.core.graphics.text.prose import Draft, readable
 from figures.core.kinds.diagram.graph import Edge, Graph, Node
-from figures.core.tables.wording import counted
+from proofplate.wording import counted, listed, shortened
 
 if TYPE_CHECKING:
     from figures.core.kinds.diagram.subject import DiagramSubject

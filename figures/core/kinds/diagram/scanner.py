@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 
 from proofplate.errors import Refusal
+from proofplate.wording import quoted_list, truncated
 
 MOST_LINES_NAMED, MOST_KINDS_NAMED = 5, 40
 
@@ -30,7 +31,7 @@ class Scanner:
     def refusal(self, problem: str, advice: str | None = None, line: int | None = None) -> Refusal:
         line = line or min(self.line, self.text.rstrip().count("\n") + 1)
         shown = self.text.split("\n")[line - 1].strip()
-        shown = shown if len(shown) <= 80 else shown[:79] + "…"
+        shown = truncated(shown, 80)
         return Refusal(
             f"The diagram's line {line}: {problem}. It reads: {shown}",
             field="diagram.source",
@@ -48,5 +49,4 @@ class Scanner:
 
 
 def _lines(lines: list[int]) -> str:
-    more = f" and {len(lines) - MOST_LINES_NAMED} more" if len(lines) > MOST_LINES_NAMED else ""
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:MOST_LINES_NAMED]))}{more}"
+    return f"line{'s' * (len(lines) > 1)} {quoted_list(map(str, lines), MOST_LINES_NAMED, str)}"

@@ -1,7 +1,8 @@
 """An illustration's caption, which says that a model made it, and from what words."""
 
 from figures.core.evidence import Evidence
-from figures.core.graphics.text.prose import DISCLOSURE, Draft, opening, shortened
+from figures.core.graphics.text.prose import DISCLOSURE, Draft, opening
+from proofplate.wording import shortened
 
 
 def draft_illustration(words: str, evidence: Evidence) -> Draft:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from figures.core.graphics.text.prose import listed as in_prose
 from figures.core.kinds.map.countries import countries, find_country, folded, places_within
 from figures.core.kinds.map.join import Join
 from figures.core.kinds.map.source import Source
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.wording import listed
 from proofplate.errors import Answer, Question
+from proofplate.wording import listed, quoted_list
 
 _CONGOS = {"COG": "Republic of the Congo", "COD": "Democratic Republic of the Congo"}
 _US_STATES = frozenset(
@@ -40,8 +39,8 @@ def refuse_states_as_countries(column: Column, joined: Join) -> None:
     codes = {name: countries()[place][-2] for name, place in found.items()}
     meant = [countries()[place][0] for place in found.values()]
     raise Question(
-        f"In {column.name!r}, {listed(list(found), 4)} could be states of the USA, or countries "
-        f"({listed(meant, 4)}). Only the outlines of countries are bundled.",
+        f"In {column.name!r}, {quoted_list(found, 4)} could be states of the USA, or countries "
+        f"({quoted_list(meant, 4)}). Only the outlines of countries are bundled.",
         [Answer("They are countries", {"data": {"rename": {column.name: codes}}})],
         field="map.geometry",
         suggestion="Give the states' outlines as map.geometry, or give countries by their "
@@ -82,7 +81,7 @@ def assumed(joined: Join) -> Iterator[Caveat]:
         shared = [name for name, places in joined.matches.items() if places[1:]]
         # Where most names have several outlines, they are of larger regions, as states of counties.
         if shared and len(shared) <= joined.matched / 2:
-            text = f"Several outlines share a name and take one value: {in_prose(sorted(shared))}"
+            text = f"Several outlines share a name and take one value: {listed(sorted(shared))}"
             yield Caveat("assumed", text)
         return
     places = {place for each in joined.matches.values() for place in each}
@@ -90,4 +89,4 @@ def assumed(joined: Join) -> Iterator[Caveat]:
         yield Caveat("assumed", "Korea is taken to be the Republic of Korea")
     if apart := [joined.names[place] for place in places_within() if place in places]:
         verb = "are" if apart[1:] else "is"
-        yield Caveat("assumed", f"{in_prose(apart)} {verb} drawn apart, as in the data")
+        yield Caveat("assumed", f"{listed(apart)} {verb} drawn apart, as in the data")

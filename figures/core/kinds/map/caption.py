@@ -12,7 +12,6 @@ from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import (
     Draft,
     digits_apart,
-    listed,
     number,
     opening,
     readable,
@@ -23,7 +22,7 @@ from figures.core.kinds.map.countries import SOURCE
 from figures.core.kinds.map.degrees import write_latitude, write_longitude
 from figures.core.kinds.map.ground import has_basemap, items_in_view
 from figures.core.kinds.map.sphere import Span
-from figures.core.tables.wording import counted
+from proofplate.wording import counted, listed
 
 if TYPE_CHECKING:
     from figures.core.kinds.map.subject import MapSubject

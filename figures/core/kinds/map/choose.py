@@ -8,8 +8,8 @@ from figures.core.kinds.map.geojson import Features
 from figures.core.kinds.map.join import join, region_names
 from figures.core.spec.map import Map
 from figures.core.tables import Column, Table
-from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
+from proofplate.wording import quoted_list
 
 _NAMES = {
     "lon": (r"(decimal)?longitude|lon|long|lng|lon(g)?(dd|deg)", r"x"),
@@ -115,7 +115,7 @@ def _value(table: Table, region: str | None, prompt: str) -> str | None:
 
 
 def _lacking(option: str, table: Table, *, is_any_type: bool) -> Refusal:
-    names = listed([column.name for column in table.columns], 40)
+    names = quoted_list([column.name for column in table.columns], 40)
     if is_any_type:
         return Refusal(
             "The table has no columns of longitude and latitude, and none that names the regions "

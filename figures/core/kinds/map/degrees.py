@@ -6,8 +6,8 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.tables import Column
-from figures.core.tables.wording import quoted
 from proofplate.errors import Refusal
+from proofplate.wording import quoted
 
 _NUMBER = r"\d{1,3}(?:[.,]\d+)?"
 _WRITTEN = re.compile(

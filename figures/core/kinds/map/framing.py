@@ -17,8 +17,8 @@ from figures.core.kinds.map.outliers import Division, Indices, divide
 from figures.core.kinds.map.projections import FOR_THE_WORLD, Projection, projection_for
 from figures.core.kinds.map.sphere import Geometries, Span, vertices
 from figures.core.spec.map import Extent, Map
-from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
+from proofplate.wording import quoted_list
 
 LONE_POINT_METRES = 600_000
 LEAST_METRES = 20
@@ -127,10 +127,12 @@ def _frame_regions(content: Content, options: Map, division: Division) -> Framin
     ]
     notes = []
     if insets:
-        notes.append(f"Shown in insets, each at its own scale: {listed([i.name for i in insets])}.")
+        notes.append(
+            f"Shown in insets, each at its own scale: {quoted_list([i.name for i in insets])}."
+        )
     if cropped := [content.names[each] for each in np.unique(division.owners[division.left_out])]:
         notes.append(
-            f"The map is not widened for the far-flung parts of {listed(cropped)}; "
+            f"The map is not widened for the far-flung parts of {quoted_list(cropped)}; "
             "set map.extent to take them in."
         )
     return Framing(main, insets, notes)

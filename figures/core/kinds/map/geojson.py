@@ -13,11 +13,11 @@ from figures.core.arrays import Floats
 from figures.core.kinds.map import sphere
 from figures.core.kinds.map.sphere import Geometries, Geometry
 from figures.core.tables.cells import value_text
-from figures.core.tables.wording import counted
 from proofplate import limits
 from proofplate.decoding import media_type
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
+from proofplate.wording import counted
 
 FIELD = "map.geometry"
 MAX_FEATURES = 20_000

@@ -9,8 +9,8 @@ import shapely
 from figures.core.kinds.map.countries import countries, find_country, folded, is_country
 from figures.core.kinds.map.geojson import Features
 from figures.core.tables import Column
-from figures.core.tables.wording import listed
 from proofplate.errors import Refusal, did_you_mean
+from proofplate.wording import quoted_list
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def _property(features: Features, key: str) -> str:
         for name in sorted(features.properties, key=lambda name: name != spelling):
             if name.casefold() == spelling.casefold():
                 return name
-    known = listed(features.properties, 60) or "none"
+    known = quoted_list(features.properties, 60) or "none"
     raise Refusal(
         f"The geometry has no property {key!r}. It has {known}.",
         field="map.key",

@@ -22,8 +22,8 @@ from figures.core.kinds.map.theme import Theme
 from figures.core.spec.map import Map
 from figures.core.spec.normalised import Spec
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.wording import counted, listed
 from proofplate.errors import Refusal
+from proofplate.wording import counted, quoted_list
 
 _WIDEST_LOCATED_KM = 4500
 
@@ -93,11 +93,11 @@ def notes_on(plan: Plan, framing: Framing) -> Iterator[str]:
     yield from framing.notes
     outside = np.flatnonzero(~items_in_view(plan.grounds)).tolist()
     if outside and content.is_choropleth:
-        yield f"Outside the map's extent: {listed(list(map(content.name_of, outside)), 20)}."
+        yield f"Outside the map's extent: {quoted_list(list(map(content.name_of, outside)), 20)}."
     elif outside:
         yield f"Outside the map's extent: {counted(len(outside), 'point')}."
     if dotted := sorted(map(content.name_of, main.dots)):
-        yield f"Too small to see, and so shown as dots: {listed(dotted)}."
+        yield f"Too small to see, and so shown as dots: {quoted_list(dotted)}."
     if not (content.features or has_basemap(content, main.scope)):
         yield (
             f"The map is under {LEAST_BASEMAP_KM} km across, too small for the bundled coasts "

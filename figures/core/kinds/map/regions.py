@@ -6,7 +6,6 @@ from math import isnan
 import numpy as np
 
 from figures.core.arrays import Rows
-from figures.core.graphics.text.prose import listed as in_prose
 from figures.core.graphics.text.prose import number, within_sentence
 from figures.core.kinds.map.ambiguous_names import (
     assumed,
@@ -22,8 +21,8 @@ from figures.core.spec.limits import at_most
 from figures.core.stats.aggregates import METHODS
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.wording import counted, listed
 from proofplate.errors import Refusal
+from proofplate.wording import counted, listed, quoted_list
 
 
 def read_regions(source: Source) -> tuple[Content, Rows]:
@@ -45,13 +44,13 @@ def read_regions(source: Source) -> tuple[Content, Rows]:
     items = np.searchsorted(known, [first_outlines[tabled[o]] for o in regions.tolist()])
 
     by = f"the geometry's {joined.key!r}" if joined.key else "the world's countries"
-    rest = f" Not drawn: {listed(joined.unmatched, 100)}." if joined.unmatched else ""
+    rest = f" Not drawn: {quoted_list(joined.unmatched, 100)}." if joined.unmatched else ""
     counts = f"{joined.matched:,} of {counted(len(joined.matches), 'region')}"
     source.notes += [*notes, f"Joined {counts} in {column.name!r} to {by}.{rest}"]
     is_nameless = np.array(names) == ""
     source.leave_out(int(is_nameless.sum()), "name no region", "names no region")
     if joined.unmatched:
-        text = f"Not shown, for want of an outline: {in_prose(sorted(joined.unmatched))}"
+        text = f"Not shown, for want of an outline: {listed(sorted(joined.unmatched))}"
         source.caveats.append(Caveat("left_out", text, int(((firsts < 0) & ~is_nameless).sum())))
     source.caveats += assumed(joined)
     color = _by_region(source, column, value, rows, owners)
@@ -148,9 +147,9 @@ def _outline_names(
 
 
 def _nothing_joined(column: Column, joined: Join) -> Refusal:
-    known = f"The geometry's {joined.key!r} holds {listed(joined.names, 3)}."
+    known = f"The geometry's {joined.key!r} holds {quoted_list(joined.names, 3)}."
     return Refusal(
-        f"No value of {column.name!r} ({listed(joined.unmatched, 3)}) names an outline.",
+        f"No value of {column.name!r} ({quoted_list(joined.unmatched, 3)}) names an outline.",
         field="map.region",
         suggestion=f"{known} Set map.key to the property that the table uses."
         if joined.key

@@ -9,8 +9,8 @@ from figures.core.spec.chart import Aggregate
 from figures.core.stats.aggregates import METHODS, combine
 from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.wording import counted, listed
 from proofplate.errors import Answer, Question
+from proofplate.wording import counted, quoted_list
 
 MOST_OFFERED = 6
 
@@ -62,7 +62,7 @@ def question(
         answers.append(Answer(label, {"map": {"aggregate": how}}))
     apart = f" They differ in {other.name!r}." if other else ""
     return Question(
-        f"{listed(names)} has more than one value ({region.conventions.place}s {first} and "
+        f"{quoted_list(names)} has more than one value ({region.conventions.place}s {first} and "
         f"{second}), and a region has one colour.{apart} Keep one row, or take their "
         f"{'mean, median or sum' if ways[1:] else 'count'}.",
         answers,

@@ -10,8 +10,8 @@ from figures.core.kinds.map.choose import coordinate
 from figures.core.kinds.map.countries import outlines
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.wording import counted
 from proofplate.errors import Answer, Question, Refusal
+from proofplate.wording import counted
 
 _SAMPLE = 100
 _OFFSHORE = 2

@@ -7,7 +7,7 @@ from figures.core.graphics.text.prose import DISCLOSURE, Draft, opening, paragra
 from figures.core.kinds.panels.evidence import panels_named
 from figures.core.kinds.panels.letters import lettering_of
 from figures.core.qa.subject import Subject
-from figures.core.tables.wording import counted
+from proofplate.wording import counted
 
 if TYPE_CHECKING:
     from figures.core.kinds.panels.subject import PanelsSubject

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from figures.core.evidence import Evidence
+from proofplate.wording import listed
 
 
 def joined_evidence(by_letter: dict[str, Evidence]) -> Evidence:
@@ -42,9 +43,7 @@ def lettered(notes: Iterable[tuple[str, Iterable[str]]]) -> list[str]:
 
 
 def panels_named(letters: list[str]) -> str:
-    if len(letters) == 1:
-        return f"Panel {letters[0]}"
-    return f"Panels {', '.join(letters[:-1])} and {letters[-1]}"
+    return f"Panel{'s' * (len(letters) > 1)} {listed(letters, None)}"
 
 
 def _one_table(tables: dict[str, Callable[[], bytes]]) -> bytes:

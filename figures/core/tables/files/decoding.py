@@ -2,9 +2,9 @@
 
 import re
 
-from figures.core.tables.wording import quoted
 from proofplate.decoding import decode_text, media_type
 from proofplate.errors import Refusal
+from proofplate.wording import quoted
 
 _OTHER_FORMATS = {
     "application/pdf": "a PDF",

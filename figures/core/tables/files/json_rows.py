@@ -10,9 +10,9 @@ from numpy.dtypes import StringDType
 
 from figures.core.tables.cells import value_text
 from figures.core.tables.files.grid import Strings, enforce_size
-from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Refusal
 from proofplate.json_input import parse_json
+from proofplate.wording import quoted, quoted_list
 
 Columns = Mapping[str, list[str] | Strings]
 
@@ -53,7 +53,7 @@ def read_json(text: str, subject: str) -> tuple[Columns, list[str]]:
         keys = [key for key, item in value.items() if _is_rows(item)]
         if len(keys) > 1:
             raise Refusal(
-                f"{subject} holds several lists of rows: {listed(keys)}.",
+                f"{subject} holds several lists of rows: {quoted_list(keys)}.",
                 field="data",
                 suggestion="Save the one that you want as a file of its own.",
             )

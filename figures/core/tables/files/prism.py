@@ -12,8 +12,8 @@ from figures.core.tables.cells import folded, tidy
 from figures.core.tables.files.grid import collect_grid, enforce_size
 from figures.core.tables.files.sheet import Sheet
 from figures.core.tables.structure.regions import column_letters
-from figures.core.tables.wording import counted, listed, quoted
 from proofplate.errors import Refusal, did_you_mean
+from proofplate.wording import counted, quoted, quoted_list
 
 _SUBCOLUMNS = {
     "SD": ["Mean", "SD"],
@@ -67,7 +67,7 @@ def read_prism(content: bytes, subject: str, wanted: str | int | None) -> Sheet:
         rows = _wide_rows(keys, sets, _SUBCOLUMNS.get(form))
     note = f"Read the table {quoted(name)} of the Prism file."
     if wanted is None and (others := names[:index] + names[index + 1 :]):
-        note += f" It also has {listed(others)}; choose with data.sheet."
+        note += f" It also has {quoted_list(others)}; choose with data.sheet."
     return Sheet(
         collect_grid(enumerate(rows, start=1)),
         [note],
@@ -109,7 +109,7 @@ def _chosen(tables: list[Element], names: list[str], subject: str, wanted: str |
         return int(text) - 1
     if not found:
         raise Refusal(
-            f"{subject} has no table {quoted(text)}. Its tables are {listed(names, 50)}.",
+            f"{subject} has no table {quoted(text)}. Its tables are {quoted_list(names, 50)}.",
             field="data.sheet",
             suggestion=did_you_mean(text, names),
         )

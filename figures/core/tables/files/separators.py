@@ -9,8 +9,8 @@ from typing import NoReturn
 
 from figures.core.tables.values.dates import looks_like_value
 from figures.core.tables.values.missing import MARKERS
-from figures.core.tables.wording import quoted
 from proofplate.errors import Answer, Question, Refusal
+from proofplate.wording import quoted
 
 SPACES = " "
 WIDE_SPACES = "  "

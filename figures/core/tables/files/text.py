@@ -11,8 +11,8 @@ from figures.core.tables.files.sheet import Sheet
 from figures.core.tables.files.spectra import spectrum_as_table
 from figures.core.tables.values.dates import looks_like_value
 from figures.core.tables.values.missing import MARKERS
-from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
+from proofplate.wording import counted
 
 _COMMENT = re.compile(r"\s*(?:#|//|%(?:%|[,;\t]*\s*$| [A-Z][^,;\t]*[,;\t]*$))")
 # "#" can also be a column's name, as in "#,name" and "# of cells,dose".

@@ -10,11 +10,11 @@ import numpy as np
 
 from figures.core.tables.files.grid import BYTES_PER_CELL, MARGIN_ROWS, collect_grid, enforce_size
 from figures.core.tables.files.sheet import Sheet
-from figures.core.tables.wording import counted, listed, quoted
 from proofplate import limits
 from proofplate.errors import Refusal, did_you_mean
 from proofplate.long_work import long_work_if_large
 from proofplate.subprocesses import run_isolated
+from proofplate.wording import counted, quoted, quoted_list
 
 _TIMEOUT_SECONDS = 120
 
@@ -27,7 +27,8 @@ def read_workbook(content: bytes, subject: str, wanted: str | int | None) -> She
     names, name = about["names"], about["name"]
     if name is None and wanted is not None:
         raise Refusal(
-            f"{subject} has no sheet {quoted(str(wanted))}. Its sheets are {listed(names, 50)}.",
+            f"{subject} has no sheet {quoted(str(wanted))}. "
+            f"Its sheets are {quoted_list(names, 50)}.",
             field="data.sheet",
             suggestion=did_you_mean(str(wanted), names),
         )
@@ -37,7 +38,7 @@ def read_workbook(content: bytes, subject: str, wanted: str | int | None) -> She
     enforce_size(about["rows"] - 2 * MARGIN_ROWS, about["cells"])
     note = f"Read sheet {quoted(name)} of the workbook."
     if wanted is None and (others := [other for other in names if other != name]):
-        note += f" It also has {listed(others)}; choose with data.sheet."
+        note += f" It also has {quoted_list(others)}; choose with data.sheet."
     notes = [note]
     if about["typed"]:
         notes.append(

@@ -15,8 +15,8 @@ from figures.core.tables.structure.blocks import Block
 from figures.core.tables.structure.layout import find_layout
 from figures.core.tables.structure.regions import cut_out, whole_of
 from figures.core.tables.table import Table
-from figures.core.tables.wording import counted, listed, quoted
 from proofplate.errors import Answer, Question, Refusal
+from proofplate.wording import counted, quoted, quoted_list
 
 ALL = "all"
 _MOST_LISTED = 40
@@ -131,6 +131,8 @@ def _which(
         answers.append(Answer("They are one table", whole))
     holder = f"Sheet {quoted(sheet.name)}" if sheet.name else "The file"
     more = f"; and {len(blocks) - len(labels):,} more" if len(blocks) > len(labels) else ""
-    ending = f"None has all of the columns {listed(lacking)}." if lacking else "Which is meant?"
+    ending = (
+        f"None has all of the columns {quoted_list(lacking)}." if lacking else "Which is meant?"
+    )
     message = f"{holder} holds {counted(len(blocks), 'table')}: {'; '.join(labels)}{more}. {ending}"
     return Question(message, answers, field="data.range", suggestion=suggestion)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from figures.core.tables.caveats import Caveat
 from figures.core.tables.column import Column
 from figures.core.tables.table import Table
-from figures.core.tables.wording import quoted
 from proofplate.errors import Answer, Question
+from proofplate.wording import quoted
 
 _SAMPLE_ROWS = 2000
 _MOST_KEY_COLUMNS = 6

@@ -11,7 +11,7 @@ from figures.core.tables.structure.headers import is_detail, read_units
 from figures.core.tables.structure.replicates import are_replicate_labels
 from figures.core.tables.structure.row_profile import Profile, Row
 from figures.core.tables.values.numerals import read_numeral
-from figures.core.tables.wording import quoted
+from proofplate.wording import quoted
 
 _MOST_ROWS = 6
 _SAMPLE_ROWS = 200

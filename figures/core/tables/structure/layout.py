@@ -15,8 +15,8 @@ from figures.core.tables.structure.regions import Region, whole_of
 from figures.core.tables.structure.row_profile import Profile
 from figures.core.tables.structure.sections import SECTION, find_sections, find_subtotals
 from figures.core.tables.structure.summary_rows import Summaries, find_summaries
-from figures.core.tables.wording import counted, quoted
 from proofplate.errors import Refusal
+from proofplate.wording import counted, quoted
 
 _LINES_OF_TITLES = 20
 

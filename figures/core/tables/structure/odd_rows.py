@@ -11,8 +11,8 @@ from figures.core.tables.files.sheet import Sheet
 from figures.core.tables.structure.layout import Layout
 from figures.core.tables.structure.statistics_tables import statistics_column
 from figures.core.tables.table import Doubt, Table
-from figures.core.tables.wording import counted, listed, quoted
 from proofplate.errors import Answer
+from proofplate.wording import counted, quoted, quoted_list
 
 _MOST_NAMED = 4
 _MOST_ANSWERS = 12
@@ -89,7 +89,7 @@ def _about_statistics(table: Table) -> Doubt | None:
     names = column.categories().names
     return Doubt(
         [column.name],
-        f"The rows are statistics ({listed(names)}), and the figure would mix them.",
+        f"The rows are statistics ({quoted_list(names)}), and the figure would mix them.",
         [_keeping(f"Only {name}", column, [name]) for name in names[:_MOST_ANSWERS]],
         f"data.where.{column.name}",
         f"Keep one of them with data.where, or name {column.name!r} in chart.x or chart.group.",
@@ -129,7 +129,7 @@ def _about_sections(table: Table) -> Doubt:
     has_own_names = first.holds_names and len(first.categories().names) == table.row_count
     return Doubt(
         [section.name, *[first.name] * has_own_names],
-        f"The rows stand under the headings {listed(titles)}, and the figure would mix them.",
+        f"The rows stand under the headings {quoted_list(titles)}, and the figure would mix them.",
         [
             Answer("Draw them as groups", {"chart": {"group": section.name}}),
             *(_keeping(f"Only {title[:60]}", section, [title]) for title in titles[:_MOST_ANSWERS]),

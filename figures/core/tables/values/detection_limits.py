@@ -11,8 +11,8 @@ from figures.core.tables.column import Column, Doubt, Problem, Remark
 from figures.core.tables.values.distinct import DistinctCells
 from figures.core.tables.values.missing import ABOVE_WORDS, BELOW_WORDS
 from figures.core.tables.values.numerals import read_numeral
-from figures.core.tables.wording import listed
 from proofplate.errors import Answer
+from proofplate.wording import quoted_list
 
 Side = Literal["below", "above"]
 
@@ -104,8 +104,8 @@ def _question(column: Column, texts: list[str], side: Side, *, has_limits: bool)
     choices["Leave them out"] = "omit"
     words = ", ".join(f'"{choice}"' for choice in choices.values() if isinstance(choice, str))
     return Problem(
-        f"Column {column.name!r} holds {listed(texts, 4)}, for values {_WHERE[side]}. They could "
-        "be counted as a number or left out, and the results would differ.",
+        f"Column {column.name!r} holds {quoted_list(texts, 4)}, for values {_WHERE[side]}. "
+        "They could be counted as a number or left out, and the results would differ.",
         f"Give data.{key} as a number, or as {words}.",
         field=f"data.{key}",
         answers=[Answer(label, {"data": {key: choice}}) for label, choice in choices.items()],

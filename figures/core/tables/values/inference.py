@@ -38,7 +38,7 @@ from figures.core.tables.values.problems import (
     misfit_problem,
 )
 from figures.core.tables.values.spellings import DOSE, twins
-from figures.core.tables.wording import listed, quoted
+from proofplate.wording import quoted, quoted_list
 
 _CLOCK_FORMAT = re.compile(r"(?i) ?[(\[]?\b(?:h{1,2}:mm(?::ss)?|m{1,2}:ss)[)\]]?$")
 
@@ -115,7 +115,7 @@ def infer_column(
 def _with_markers(column: Column, cells: DistinctCells, markers: frozenset[str]) -> Column:
     wanted = (markers | column.conventions.missing) - {""}
     found = sorted(wanted.intersection(cells.texts)) if wanted else []
-    notes = [f"Column {column.name!r}: read {listed(found)} as missing."] if found else []
+    notes = [f"Column {column.name!r}: read {quoted_list(found)} as missing."] if found else []
     return replace(column, notes=notes, markers=frozenset(found))
 
 
@@ -199,7 +199,7 @@ def _as_text(column: Column, cells: DistinctCells, problem: Problem | None) -> C
     notes = list(column.notes)
     if kept:
         notes.append(
-            f"Column {column.name!r}: kept {listed(sorted(kept))} as a name like the others. "
+            f"Column {column.name!r}: kept {quoted_list(sorted(kept))} as a name like the others. "
             "If it marks a missing value, add it to data.missing."
         )
     for first, second, *_ in twins(groups.names[:1000])[:1]:

@@ -27,7 +27,7 @@ from figures.core.tables.values.problems import (
     none_among_doses,
 )
 from figures.core.tables.values.spellings import DOSE, NAMING, are_spelled_as_names, in_dotted_order
-from figures.core.tables.wording import counted, quoted
+from proofplate.wording import counted, quoted
 
 _COUNT = re.compile(
     r"(?i)(?<![a-z])(?:n|counts?|number|total|pop|population|cases|deaths|reads|events|cells|cfu"

@@ -12,7 +12,7 @@ from figures.core.tables.cells import folded
 from figures.core.tables.column import Categories, Column
 from figures.core.tables.values.dates import MONTH_NUMBERS
 from figures.core.tables.values.spellings import ask_about_twins
-from figures.core.tables.wording import listed
+from proofplate.wording import quoted_list
 
 _MOST_NAMES = 300
 _LONGEST_NAME = 60
@@ -98,7 +98,7 @@ def in_natural_order(column: Column) -> tuple[Categories, list[str]]:
     arranged = groups.arranged(np.array(order, dtype=np.intp))
     return arranged, [
         f"The values of {column.name!r} are drawn in their natural order "
-        f"({listed(arranged.names)}); data.order can say otherwise."
+        f"({quoted_list(arranged.names)}); data.order can say otherwise."
     ]
 
 

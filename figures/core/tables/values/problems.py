@@ -8,8 +8,8 @@ from figures.core.tables.column import Column, Problem
 from figures.core.tables.values.dates import Dates, is_date, looks_like_value
 from figures.core.tables.values.distinct import DistinctCells
 from figures.core.tables.values.numerals import Misfit, Numbers
-from figures.core.tables.wording import quoted
 from proofplate.errors import Answer
+from proofplate.wording import quoted
 
 _AS_NAMES = "If the cells are names of categories, list them in data.order."
 

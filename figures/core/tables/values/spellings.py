@@ -6,8 +6,8 @@ import numpy as np
 
 from figures.core.tables.cells import folded
 from figures.core.tables.column import Categories, Column
-from figures.core.tables.wording import listed
 from proofplate.errors import Answer, Question
+from proofplate.wording import quoted_list
 
 DOSE = re.compile(r"(?i)(?<![a-z])(?:dos(?:e|es|age|is)|treatment|drug|group|condition)(?![a-z])")
 _QUANTITY = re.compile(
@@ -73,7 +73,7 @@ def ask_about_twins(column: Column) -> None:
         return
     merged = {other: first for first, *others in found for other in others}
     raise Question(
-        f"Column {column.name!r} holds {listed(found[0])}, which could be one name typed in "
+        f"Column {column.name!r} holds {quoted_list(found[0])}, which could be one name typed in "
         "several ways, or different names.",
         [
             Answer("They are the same", {"data": {"rename": {column.name: merged}}}),

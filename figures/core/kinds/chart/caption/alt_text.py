@@ -6,17 +6,11 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.graphics.axes.title import name_of, unit_of
-from figures.core.graphics.text.prose import (
-    digits_apart,
-    listed,
-    number,
-    readable,
-    with_unit,
-)
+from figures.core.graphics.text.prose import digits_apart, number, readable, with_unit
 from figures.core.kinds.chart.caption.facts import Facts, place_on
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.plot import Axis
-from figures.core.tables.wording import counted
+from proofplate.wording import counted, listed
 
 
 def known_points(facts: Facts, layers: list[Layer]) -> Floats:

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from figures.core.captions.selection import selection
 from figures.core.evidence import Evidence
-from figures.core.graphics.text.prose import Draft, listed, opening, readable, within_sentence
+from figures.core.graphics.text.prose import Draft, opening, readable, within_sentence
 from figures.core.kinds.chart.caption import frames, results, symbols
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.guides import guides
+from proofplate.wording import listed
 
 if TYPE_CHECKING:
     from figures.core.kinds.chart.subject import ChartSubject

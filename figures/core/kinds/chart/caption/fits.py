@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from figures.core.graphics.axes.title import unit_of
-from figures.core.graphics.text.prose import MOST_LISTED, listed, number, with_unit
+from figures.core.graphics.text.prose import number, with_unit
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.results import p_value
+from proofplate.wording import MOST_LISTED, listed
 
 _MODELS = {"logistic4": "four-parameter log-logistic", "michaelis_menten": "Michaelis–Menten"}
 

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from figures.core.evidence import Evidence
 from figures.core.graphics.axes.title import name_of
 from figures.core.graphics.text import markup
-from figures.core.graphics.text.prose import listed, opening, readable, within_sentence
+from figures.core.graphics.text.prose import opening, readable, within_sentence
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.frames.evidence import across_frames
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.plot import Frame, Plot
 from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
+from proofplate.wording import listed
 
 if TYPE_CHECKING:
     from figures.core.kinds.chart.subject import ChartSubject

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from figures.core.graphics.axes.title import unit_of
-from figures.core.graphics.text.prose import listed, number, readable, with_unit
+from figures.core.graphics.text.prose import number, readable, with_unit
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.plot import Axis
+from proofplate.wording import listed
 
 
 def guides(facts: Facts) -> Iterator[str]:

@@ -2,14 +2,9 @@
 
 from collections.abc import Iterator
 
-from figures.core.graphics.text.prose import (
-    MOST_LISTED,
-    count_range,
-    listed,
-    readable,
-    write_p,
-)
+from figures.core.graphics.text.prose import count_range, readable, write_p
 from figures.core.kinds.chart.caption.facts import Facts
+from proofplate.wording import MOST_LISTED, listed
 
 _TITLES = {"Welch's t test": "Welch's t test", "Mann-Whitney U test": "the Mann–Whitney U test"}
 """How a sentence names a test, where that is not "the" and its name."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from figures.core.graphics.axes.title import name_of
-from figures.core.graphics.text.prose import MOST_LISTED, listed
 from figures.core.kinds.chart.caption.facts import Facts
+from proofplate.wording import MOST_LISTED, listed
 
 AGGREGATES = {
     "mean": ("mean", "means"),

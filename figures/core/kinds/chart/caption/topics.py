@@ -1,8 +1,9 @@
 """What a chart shows, in the words of its axes and its legend."""
 
 from figures.core.graphics.axes.title import name_of
-from figures.core.graphics.text.prose import listed, readable, within_sentence
+from figures.core.graphics.text.prose import readable, within_sentence
 from figures.core.kinds.chart.caption.facts import Facts
+from proofplate.wording import listed
 
 
 def relation(facts: Facts) -> str:

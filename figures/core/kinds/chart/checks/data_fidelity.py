@@ -2,7 +2,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from figures.core.graphics.text.prose import listed
 from figures.core.kinds.chart import claims
 from figures.core.kinds.chart.fidelity import (
     accounting,
@@ -23,7 +22,7 @@ from figures.core.kinds.chart.fidelity.volcano import check_changes
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import Check, Finding, Unreadable, combined, failed, gettext_noop, passed
 from figures.core.scene.model import Raster, Shape, Text
-from figures.core.tables.wording import counted
+from proofplate.wording import counted, listed
 
 _FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap", "cut-")
 _ANNOTATIONS = frozenset({"bracket", "leader", "reference"})

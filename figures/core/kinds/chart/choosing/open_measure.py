@@ -8,8 +8,8 @@ from figures.core.tables import Column, Table
 from figures.core.tables.cells import folded
 from figures.core.tables.names.labels import label_and_unit
 from figures.core.tables.names.roles import statistic_named
-from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Answer, Question
+from proofplate.wording import quoted, quoted_list
 
 _MOST_ANSWERS = 12
 
@@ -33,7 +33,8 @@ def measure_for(
         return candidates[0].name
     answers = [Answer(name, {"chart": {"y": name}}) for name in names[:_MOST_ANSWERS]]
     raise Question(
-        f"The label {quoted(markup.plain(chart.y_label))} could be for any of {listed(names)}.",
+        f"The label {quoted(markup.plain(chart.y_label))} could be for any of "
+        f"{quoted_list(names)}.",
         [Answer("All of them", {"chart": {"y": names}}), *answers],
         field="chart.y",
         suggestion="Name one or several of them in chart.y.",

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from figures.core.arrays import Mask
-from figures.core.graphics.text.prose import listed, shortened
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat
 from proofplate.errors import Refusal
+from proofplate.wording import listed, shortened
 
 
 def notes(plotted: Mask, needed: Sequence[Column], ys: Sequence[Column]) -> list[str]:

@@ -11,8 +11,8 @@ from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
 from figures.core.tables.names.roles import names_a_subject
 from figures.core.tables.traits import combination_codes
-from figures.core.tables.wording import quoted
 from proofplate.errors import Answer, Question
+from proofplate.wording import quoted
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,14 @@ import numpy as np
 
 from figures.core.evidence import Evidence
 from figures.core.graphics.text import markup
-from figures.core.graphics.text.prose import listed, readable, within_sentence
+from figures.core.graphics.text.prose import readable, within_sentence
 from figures.core.kinds.chart.data.omissions import without_values
 from figures.core.kinds.chart.frames.drafts import Draft
 from figures.core.kinds.chart.plot import Facet, Frame
 from figures.core.tables import source_csv
 from figures.core.tables.plotted import Plotted
 from figures.core.tables.sampling import Group, Sampling
+from proofplate.wording import listed
 
 T = TypeVar("T", bound=Hashable)
 

@@ -9,8 +9,8 @@ from figures.core.kinds.chart.layers import Areas, Layer
 from figures.core.kinds.chart.plot import Frame, Plot
 from figures.core.spec.chart import Chart
 from figures.core.spec.limits import at_most
-from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
+from proofplate.wording import counted
 
 _ON_THE_RIGHT = " (right axis)"
 _ALL_GROUPS = "All"

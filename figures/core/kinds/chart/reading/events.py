@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from figures.core.arrays import Mask
-from figures.core.graphics.text import markup, prose
+from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data.series import is_called
 from figures.core.kinds.chart.data.source import Source
 from figures.core.tables import Column
-from figures.core.tables.wording import listed
 from proofplate.errors import Answer, Question, Refusal
+from proofplate.wording import listed, quoted_list, shortened
 
 _YES, _NO = {"1", "true", "yes", "y"}, {"0", "false", "no", "n"}
 _DEATH = {"dead", "died", "death", "deceased"}
@@ -50,10 +50,10 @@ def had_event(source: Source, column: Column, *, is_rising: bool) -> Mask:
             raise _unclear(column, "the rows left out may be coded 0 or 2")
         is_event = [word in events for word in words]
         if gone := [f"“{name}”" for name, word in zip(names, words, strict=True) if word in left]:
-            source.disclose("assumed", f"Subjects marked {prose.listed(gone)} are censored")
+            source.disclose("assumed", f"Subjects marked {listed(gone)} are censored")
         kinds = [name for name, word in zip(names, words, strict=True) if word in _EVENT]
         if len(kinds) > 1 and set(words) & (_EVENT - _DEATH):
-            text = f"{prose.listed(f'“{kind}”' for kind in kinds)} count as the event"
+            text = f"{listed(f'“{kind}”' for kind in kinds)} count as the event"
             source.disclose("combined", text)
     else:
         if isinstance(wanted, bool):
@@ -65,15 +65,15 @@ def had_event(source: Source, column: Column, *, is_rising: bool) -> Mask:
         deaths = {counts for word, counts in zip(words, is_event, strict=True) if word in _DEATH}
         if len(deaths) > 1:
             raise Refusal(
-                f"Column {column.name!r} holds {listed(names)}, and only {wanted!r} would count "
-                "as a death; its other spellings would be censored.",
+                f"Column {column.name!r} holds {quoted_list(names)}, and only {wanted!r} would "
+                "count as a death; its other spellings would be censored.",
                 field="chart.eventValue",
                 suggestion="Give them one name with data.rename.",
             )
         _account_for_other_events(source, column, words, is_event, is_rising)
 
     def those(flag: bool) -> str:
-        return listed([n for n, e in zip(names, is_event, strict=True) if e is flag]) or "none"
+        return quoted_list([n for n, e in zip(names, is_event, strict=True) if e is flag]) or "none"
 
     source.notes.append(f"In {column.name!r}, events: {those(True)}; censored: {those(False)}.")
     return np.array([*is_event, False])[categories.codes]
@@ -108,28 +108,28 @@ def _account_for_other_events(
     died = [name for name, word in rest.items() if word in _DEATH]
     if died and _FREE_SURVIVAL.search(source.chart.y_label or ""):
         raise Refusal(
-            f"{source.chart.y_label!r} counts a death as an event, but {listed(died)} would be "
-            "censored.",
+            f"{source.chart.y_label!r} counts a death as an event, but {quoted_list(died)} would "
+            "be censored.",
             field="chart.eventValue",
             suggestion="Leave out chart.eventValue, or name the axis for the one event.",
         )
     if is_rising:
         raise Refusal(
-            f"Column {column.name!r} also holds {listed(unknown)}. If that is a competing event, "
-            "one minus the Kaplan-Meier estimate overstates the incidence, and no other estimate "
-            "is made.",
+            f"Column {column.name!r} also holds {quoted_list(unknown)}. If that is a competing "
+            "event, one minus the Kaplan-Meier estimate overstates the incidence, and no other "
+            "estimate is made.",
             field="chart.event",
             suggestion="With data.rename, give it the name of the event or of the censored rows; "
             "or draw the falling curve.",
         )
-    others = prose.listed(f"“{prose.shortened(name)}”" for name in rest)
+    others = listed(f"“{shortened(name)}”" for name in rest)
     text = f"Only “{source.chart.event_value}” in “{column.name}” counts as the event"
     source.disclose("assumed", f"{text}, with {others} as censored")
 
 
 def _unclear(column: Column, problem: str) -> Refusal:
     names = column.categories().names
-    message = f"Column {column.name!r} holds {listed(names)}, and {problem}."
+    message = f"Column {column.name!r} holds {quoted_list(names)}, and {problem}."
     advice = "Give the value that means an event in chart.eventValue; every other is censored."
     if len(names) > _MOST_ANSWERS:
         return Refusal(message, field="chart.eventValue", suggestion=advice)

@@ -9,8 +9,8 @@ from figures.core.kinds.chart.data.source import Source
 from figures.core.tables import Column
 from figures.core.tables.names.roles import names_a_count, names_an_individual
 from figures.core.tables.traits import distinct, is_key, is_row_number, is_tally
-from figures.core.tables.wording import quoted
 from proofplate.errors import Answer, Question, Refusal
+from proofplate.wording import quoted
 
 _TALLY = re.compile(
     r"(?i)((n|no|num|number)\W*)?((at )?risk|alive|survivors|remaining|censor(ed)?|dead|deaths)"

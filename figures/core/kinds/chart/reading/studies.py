@@ -18,8 +18,8 @@ from figures.core.kinds.chart.reading.logarithms import (
 from figures.core.spec.chart import LARGEST_VALUE, field_of
 from figures.core.stats.pooling import Z_975
 from figures.core.tables import Column
-from figures.core.tables.wording import counted
 from proofplate.errors import Answer, Question, Refusal
+from proofplate.wording import counted
 
 _OTHER_LEVEL = re.compile(r"(?<![\d.])(80|89|90|99)(?!\d)")
 _IN_A_LABEL = re.compile(r"(\d+) ?% ?(?:C[Ir]|confidence|credible)")

@@ -13,8 +13,8 @@ from figures.core.tables import Categories, Column, Table
 from figures.core.tables.caveats import Caveat
 from figures.core.tables.names.labels import label_and_unit
 from figures.core.tables.structure.replicates import Family
-from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Refusal
+from proofplate.wording import quoted, quoted_list
 
 _NAMES = {"sd": "SD", "sem": "SEM", "ci95": "95% CI"}
 _GIVEN = ("error_column", "se", "lower", "upper")
@@ -132,7 +132,7 @@ def _refuse_what_needs_observations(
         raise Refusal(
             f"{holds}, so it can only be a y beside others of its kind.",
             field="chart.y",
-            suggestion=f"Name one of its columns: {listed(summary.members)}.",
+            suggestion=f"Name one of its columns: {quoted_list(summary.members)}.",
         )
 
 
@@ -152,7 +152,7 @@ def _half(spread: str, part: dict[str, Floats], family: Family) -> Floats:
             half: Floats = sd / root * (t_975(degrees) if spread == "ci95" else 1)
             return half
     raise Refusal(
-        f"The {_NAMES[spread]} cannot be worked out from {listed(family.members)}.",
+        f"The {_NAMES[spread]} cannot be worked out from {quoted_list(family.members)}.",
         field="chart.error",
         suggestion="Leave chart.error out to draw the table's own spread, or add each group's N.",
     )

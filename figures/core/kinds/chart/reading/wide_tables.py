@@ -21,8 +21,8 @@ from figures.core.tables.families import (
 from figures.core.tables.files.grid import enforce_size
 from figures.core.tables.structure.replicates import Family
 from figures.core.tables.traits import is_row_number
-from figures.core.tables.wording import listed, quoted
 from proofplate.errors import Refusal
+from proofplate.wording import quoted, quoted_list
 
 
 def with_families(chart: Chart, table: Table) -> Chart:
@@ -69,7 +69,7 @@ def stacked(
     if kind.knows_its_columns:
         raise Refusal(
             f"A {chart.type} chart takes one value from each row, but {quoted(families[0].name)} "
-            f"stands for the columns {listed(families[0].members)}.",
+            f"stands for the columns {quoted_list(families[0].members)}.",
             field="chart",
             suggestion="Name one of them, and set data.replicates to false.",
         )
@@ -118,7 +118,7 @@ def _stack(
         else:
             columns.append(column.take(rows))
     notes = [
-        f"Took {listed(family.members)} as replicates of {quoted(family.name)}."
+        f"Took {quoted_list(family.members)} as replicates of {quoted(family.name)}."
         for family in families[:20]
     ]
     return replace(

@@ -14,8 +14,8 @@ from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
 from figures.core.kinds.chart.plot import Axis
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
+from proofplate.wording import counted
 
 _MOST_STEPS = 100
 """Of a table of counts, for each step to have a bar of its own."""

@@ -11,7 +11,7 @@ from figures.core.kinds.chart import claims
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
 from figures.core.kinds.chart.layers import xy
-from figures.core.tables.wording import counted
+from proofplate.wording import counted
 
 CLASSES = ("Down", "Not significant", "Up")
 USUAL_LABELS = 10

@@ -17,8 +17,8 @@ from figures.core.spec.chart import Compared
 from figures.core.stats import Undefined, comparing
 from figures.core.stats.comparing import Comparison, Correction
 from figures.core.tables.sampling import Group
-from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
+from proofplate.wording import quoted_list
 
 MOST_UNASKED = 28
 """Every pair of eight groups."""
@@ -49,7 +49,7 @@ def complete_pairs(arranged: Arrangement) -> Arrangement:
         if len(complete) < 2:
             names = [each.group.worded() for each in sorted(family, key=lambda x: x.place)]
             raise Refusal(
-                f"{listed(names)} cannot be compared in pairs: fewer than two subjects have a "
+                f"{quoted_list(names)} cannot be compared in pairs: fewer than two subjects have a "
                 f"value in {'both' if len(names) == 2 else 'all'}.",
                 field="chart.compare",
                 suggestion="Name fewer comparisons in chart.pairs, or choose another test.",
@@ -109,7 +109,7 @@ def record(
     for result in results:
         source.record_test(result, p_name)
     if len(every) > 1:
-        made = results[0].correction
+        correction = results[0].correction
         how = (
             f"have the {correction.method}" if correction else "are not corrected for their number"
         )
@@ -194,7 +194,7 @@ def _called(samples: list[Sample], name: Compared, field: str) -> list[Sample]:
         found = found or [s for s in samples if s.series.name and is_called(s.series.name, name)]
     if not found:
         known = [*(s.category for s in samples), *(s.series.name for s in samples)]
-        names = listed([markup.plain(each) for each in dict.fromkeys(known) if each], 30)
+        names = quoted_list([markup.plain(each) for each in dict.fromkeys(known) if each], 30)
         raise Refusal(f"{name!r} is not in the chart, which has {names}.", field=field)
     return found
 

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
-from figures.core.graphics.text.prose import listed, shortened
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.reading.studies import Studies
 from figures.core.kinds.chart.reading.summary_rows import pools_to
 from figures.core.stats.pooling import METHODS, Pooled, pool
 from figures.core.stats.symmetry import last_place
 from proofplate.errors import Refusal
+from proofplate.wording import listed, shortened
 
 _YEAR = re.compile(r"(?i)\b(year|yr|date|pmid|doi)\b")
 _LOPSIDED = 2

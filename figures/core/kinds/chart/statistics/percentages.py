@@ -7,7 +7,6 @@ import numpy as np
 
 from figures.core.graphics.axes.title import Title, name_of
 from figures.core.graphics.text import markup
-from figures.core.graphics.text.prose import listed
 from figures.core.kinds.chart.data.recorder import group_of
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed
@@ -16,6 +15,7 @@ from figures.core.kinds.chart.positions.fill import as_percentages, stack_totals
 from figures.core.kinds.chart.statistics.summary import MAX_REPORTED, group_at
 from figures.core.tables.names.units import split_unit
 from proofplate.errors import Refusal
+from proofplate.wording import listed
 
 _FIELD = "chart.stacked"
 _PER_CENT = re.compile(r"(?i)%|per ?cent")

@@ -18,8 +18,8 @@ from figures.core.kinds.chart.statistics import comparisons
 from figures.core.spec.limits import at_most
 from figures.core.stats import Undefined
 from figures.core.stats.survival import Cohort, SurvivalCurve, kaplan_meier, logrank
-from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
+from proofplate.wording import quoted_list
 
 MAX_CURVES = 20
 MAX_COUNTED = 2_000_000
@@ -151,6 +151,6 @@ def _steps(curve: SurvivalCurve, heights: Floats, first: float) -> tuple[Floats,
 def _curves_called(names: list[str], pair: Sequence[object], field: str) -> tuple[int, int]:
     found = [i for i, name in enumerate(names) if any(is_called(name, p) for p in pair)]
     if len(found) != 2:
-        known = listed([markup.plain(name) for name in names], MAX_CURVES)
+        known = quoted_list([markup.plain(name) for name in names], MAX_CURVES)
         raise Refusal(f"{field} must name two of the curves {known}.", field=field)
     return found[0], found[1]

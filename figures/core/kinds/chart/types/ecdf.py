@@ -1,7 +1,6 @@
 from collections.abc import Iterable
 
 from figures.core.graphics.axes.title import unit_of
-from figures.core.graphics.text.prose import MOST_LISTED, listed
 from figures.core.kinds.chart.caption import alt_text, results, topics
 from figures.core.kinds.chart.caption.facts import Facts, place_on
 from figures.core.kinds.chart.chart_type import A_CHART, SERIES_ON_AXES, ChartType, Icon
@@ -11,6 +10,7 @@ from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.marks.lines import staircase
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.statistics.cumulative import Cumulative, proportion_axis
+from proofplate.wording import MOST_LISTED, listed
 
 
 class Ecdf(ChartType):

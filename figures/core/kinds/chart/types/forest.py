@@ -6,7 +6,6 @@ import numpy as np
 
 from figures.core.arrays import Rows
 from figures.core.graphics.axes.title import AxisKey, name_of, unit_of
-from figures.core.graphics.text.prose import MOST_LISTED, listed, shortened
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.results import p_value
 from figures.core.kinds.chart.chart_type import A_CHART, SERIES_ON_AXES, ChartType, Icon
@@ -32,6 +31,7 @@ from figures.core.spec.limits import at_most
 from figures.core.tables import Column, Table
 from figures.core.tables.traits import distinct
 from proofplate.errors import Refusal
+from proofplate.wording import MOST_LISTED, listed, shortened
 
 MAX_ROWS = 150
 _EFFECT_SIZE = re.compile(r"(?i)te|es|yi|d|g|r|a?hr|irr|(treatment )?effect")

@@ -5,7 +5,7 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.graphics.axes.title import name_of, unit_of
-from figures.core.graphics.text.prose import digits_apart, listed, number, opening, with_unit
+from figures.core.graphics.text.prose import digits_apart, number, opening, with_unit
 from figures.core.kinds.chart.caption import symbols
 from figures.core.kinds.chart.caption.facts import Facts, place_on
 from figures.core.kinds.chart.chart_type import ChartType, Icon
@@ -24,8 +24,8 @@ from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import Chart
 from figures.core.spec.data import Data
 from figures.core.tables import Table
-from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
+from proofplate.wording import counted, listed
 
 
 class Heatmap(ChartType):

@@ -6,7 +6,7 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.graphics.axes.title import name_of, unit_of
-from figures.core.graphics.text.prose import MOST_LISTED, number
+from figures.core.graphics.text.prose import number
 from figures.core.kinds.chart.caption import topics
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.results import p_value, tests_and_p_values
@@ -36,8 +36,8 @@ from figures.core.spec.limits import at_most
 from figures.core.stats.survival import Cohort
 from figures.core.tables import Column, Table
 from figures.core.tables.traits import distinct
-from figures.core.tables.wording import counted
 from proofplate.errors import Refusal
+from proofplate.wording import MOST_LISTED, counted
 
 _TIME = (r"\b(time|futime|duration|follow ?up|aval)\b", r"\b(days?|weeks?|months?|years?|os|pfs)\b")
 _EVENT = (r"\b(event|status|fustat)\b", r"\b(dead|died|death|outcome|relapsed?|censor(ed)?|cnsr)\b")
