@@ -17,26 +17,28 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SAVE_AS = "Save the table as CSV (UTF-8) or xlsx."
 
 
-def decode(content: bytes, subject: str, encoding: str | None = None) -> tuple[str, str]:
+def decode(
+    content: bytes, subject: str, encoding: str | None = None, wanted: str = "a table"
+) -> tuple[str, str]:
     """The text, with every line end made a line feed, and the name of its encoding."""
     if what := _OTHER_FORMATS.get(media_type(content)):
-        raise Refusal(f"{subject} is {what}, not a table.", field="data", suggestion=_SAVE_AS)
-    text, encoding = _decode(content, subject, encoding)
+        raise Refusal(f"{subject} is {what}, not {wanted}.", field="data", suggestion=_SAVE_AS)
+    text, encoding = _decode(content, subject, encoding, wanted)
     if _is_binary(text[:8000]):
-        raise _binary(subject)
+        raise _binary(subject, wanted)
     if text.startswith("{\\rtf"):
-        raise Refusal(f"{subject} is rich text, not a table.", field="data", suggestion=_SAVE_AS)
+        raise Refusal(f"{subject} is rich text, not {wanted}.", field="data", suggestion=_SAVE_AS)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # DOS ends a file with Ctrl-Z.
     return text.replace("\0", "").lstrip("\ufeff").removesuffix("\x1a"), encoding
 
 
-def _decode(content: bytes, subject: str, encoding: str | None) -> tuple[str, str]:
+def _decode(content: bytes, subject: str, encoding: str | None, wanted: str) -> tuple[str, str]:
     try:
         return decode_text(content, encoding)
     except UnicodeDecodeError as error:
         if _is_binary(content[:8000].replace(b"\0", b"").decode("latin-1")):
-            raise _binary(subject) from None
+            raise _binary(subject, wanted) from None
         if error.end == len(error.object) and "invalid" not in error.reason:
             raise Refusal(
                 f"{subject} ends in the middle of a character, so it looks cut off.",
@@ -63,5 +65,5 @@ def _is_binary(sample: str) -> bool:
     return len(_CONTROL.findall(sample)) > len(sample) / 50
 
 
-def _binary(subject: str) -> Refusal:
-    return Refusal(f"{subject} is binary data, not a table.", field="data", suggestion=_SAVE_AS)
+def _binary(subject: str, wanted: str) -> Refusal:
+    return Refusal(f"{subject} is binary data, not {wanted}.", field="data", suggestion=_SAVE_AS)
