@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 
-.PHONY: run test test-slow test-postgres test-models soak lint bench bench-figures docs messages lock
+.PHONY: run test test-slow test-postgres test-models soak lint bench bench-figures bench-mutations docs messages lock
 
 run: $(INSTALLED)
 	exec $(BIN)/proofplate serve $(ARGS)
@@ -43,6 +43,9 @@ bench: $(INSTALLED)
 
 bench-figures: $(INSTALLED)
 	$(BIN)/python -m benchmarks.figure_quality $(ARGS)
+
+bench-mutations: $(INSTALLED)
+	$(BIN)/python -m benchmarks.mutations $(ARGS)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m figures.core.qa.reference > docs/checks.md

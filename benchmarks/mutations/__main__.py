@@ -1,19 +1,23 @@
+"""Arguments choose among the files in `faults/`, as in `bar maps`."""
+
 import sys
-from collections import Counter
 
-from benchmarks.mutations.faults import all_faults
-from benchmarks.mutations.planting import Trial, try_fault
+from benchmarks.mutations.faults import families, types_without_faults
+from benchmarks.mutations.planting import try_fault
 
 
-def main() -> int:
-    trials: list[Trial] = []
-    for fault in all_faults():
-        trials.append(trial := try_fault(fault))
-        print(f"{trial.outcome:9} {fault.figure:13} {fault.name}: {trial.message[:110]}")
-    outcomes = Counter(trial.outcome for trial in trials)
-    print(f"\nCaught: {outcomes['caught']} of {len(trials)}")
-    return 0 if outcomes["caught"] == len(trials) else 1
+def main(chosen: list[str]) -> int:
+    faults, caught = families(), []
+    for family in chosen or faults:
+        for fault in faults[family]:
+            trial = try_fault(fault)
+            caught.append(trial.outcome == "caught")
+            print(f"{trial.outcome:8} {family:10} {fault.name}: {trial.message[:140]}")
+    print(f"\nCaught: {sum(caught)} of {len(caught)}")
+    for name in (lacking := types_without_faults()):
+        print(f"The {name} chart has no faults. List some in benchmarks/mutations/faults/{name}.py")
+    return 0 if all(caught) and not lacking else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

@@ -1,69 +1,45 @@
 """The figures that faults are planted in. All are drawn from one made-up table."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from figures.core.pipeline import check_request
 from figures.core.spec.request import FigureRequest
-from proofplate.errors import Refusal
 
 _ROWS = 36
 _PLACES = {"Kenya": (37, 0), "Uganda": (32, 2), "Tanzania": (35, -6)}
-_BY_DIET = {"x": "diet", "y": "mass_g", "group": "strain"}
-_BY_LENGTH = {"x": "length_mm", "y": "mass_g", "group": "strain"}
-_BY_DOSE = {"x": "dose_mg", "y": "signal_mv", "group": "strain"}
-_FOREST = {"type": "forest", "x": "effect", "y": "gene", "se": "se", "effect": "difference"}
-_POINTS = {"type": "points", "lon": "lon", "lat": "lat"}
-_REGIONS = {"type": "choropleth", "region": "country", "value": "mass_g", "aggregate": "mean"}
-
-CHARTS: dict[str, dict[str, Any]] = {
-    "bar": {"type": "bar", "error": "sem", "compare": "welch", **_BY_DIET},
-    "stack": {"type": "bar", "stacked": True, "aggregate": "sum", "sort": "ascending", **_BY_DIET},
-    "box": {"type": "box", "compare": "mann_whitney", **_BY_DIET},
-    "line": {"type": "line", "error": "ci95", **_BY_DOSE},
-    "scatter": {"type": "scatter", "fit": "linear", **_BY_LENGTH},
-    "bubbles": {"type": "scatter", "size": "se", "label": "gene", "x": "effect", "y": "p"},
-    "curve": {"type": "scatter", "fit": "logistic4", **_BY_DOSE},
-    "paired": {"type": "paired", "subject": "plant", "compare": "paired_t", **_BY_DIET},
-    "histogram": {"type": "histogram", "x": "length_mm", "group": "strain", "bins": [4, 8, 12, 16]},
-    "heatmap": {"type": "heatmap", "x": "diet", "y": "strain", "value": "mass_g"},
-    "survival": {"type": "survival", "x": "days", "event": "died", "group": "strain"}
-    | {"error": "ci95", "compare": "logrank"},
-    "forest": _FOREST | {"pool": "random"},
-    "volcano": {"type": "volcano", "x": "effect", "y": "p", "label": "gene", "labelTop": 3}
-    | {"effect": "difference"},
-    "facets": {"type": "scatter", "x": "length_mm", "y": "mass_g", "facet": "strain"},
-    "two axes": {"type": "bar", "x": "diet", "y": "mass_g"}
-    | {"layers": [{"type": "line", "y": "length_mm", "axis": "right"}]},
-}
-MAPS: dict[str, dict[str, Any]] = {
-    "point map": _POINTS | {"color": "mass_g", "size": "length_mm"},
-    "named map": _POINTS | {"color": "strain", "label": "gene"},
-    "region map": _REGIONS,
-}
+BY_DIET: dict[str, Any] = {"x": "diet", "y": "mass_g", "group": "strain"}
+BY_LENGTH: dict[str, Any] = {"x": "length_mm", "y": "mass_g", "group": "strain"}
+BY_DOSE: dict[str, Any] = {"x": "dose_mg", "y": "signal_mv", "group": "strain"}
 
 
-@cache
-def request_for(figure: str) -> FigureRequest:
-    """A chart type that has no entry is drawn from the first set of columns that it takes."""
-    if figure in MAPS:
-        return _request(9, map=MAPS[figure])
-    if figure in CHARTS:
-        return _request(8 if figure in {"forest", "bubbles"} else _ROWS, chart=CHARTS[figure])
-    for columns in (_BY_DIET, _BY_LENGTH, {"x": "length_mm", "group": "strain"}):
-        try:
-            check_request(request := _request(_ROWS, chart={"type": figure, **columns}))
-        except Refusal:
-            continue
-        return request
-    raise LookupError(f"The {figure} chart needs an entry in CHARTS.")
+@dataclass(frozen=True, eq=False)
+class Figure:
+    kind: str
+    options: dict[str, Any]
+    rows: int
+
+    @property
+    def type(self) -> str:
+        return str(self.options["type"])
+
+    def with_options(self, **options: Any) -> "Figure":
+        return Figure(self.kind, self.options | options, self.rows)
+
+    def request(self) -> FigureRequest:
+        units = dict.fromkeys(["effect", "se", "p", "ratio"], "unitless")
+        data = {"rows": _rows()[: self.rows], "independent": True, "units": units}
+        return FigureRequest.parse({"journal": "nature", "data": data, self.kind: self.options})
 
 
-def _request(count: int, **parts: Any) -> FigureRequest:
-    data = {"rows": _rows()[:count], "independent": True}
-    return FigureRequest.parse({"journal": "nature", "data": data, **parts})
+def chart(name: str, rows: int = _ROWS, **options: Any) -> Figure:
+    return Figure("chart", {"type": name, **options}, rows)
+
+
+def map_of(name: str, **options: Any) -> Figure:
+    return Figure("map", {"type": name, **options}, 9)
 
 
 @cache
@@ -88,6 +64,10 @@ def _rows() -> list[dict[str, Any]]:
             "effect": random.normal(0, 2),
             "se": random.uniform(0.3, 1),
             "p": random.random() ** 6,
+            "half": ("Indoors", "Outdoors")[at // 6 % 2],
+            "count": 1 + at % 4,
+            "year": f"{2020 + at // 6}-03-01",
+            "ratio": 2 ** ((at % 5 - 2) / 2),
             "lon": lon + random.uniform(-2, 2),
             "lat": lat + random.uniform(-2, 2),
         }

@@ -13,10 +13,11 @@ from figures.core.kinds.chart.fidelity import (
 )
 from figures.core.kinds.chart.fidelity.cells import check_cells
 from figures.core.kinds.chart.fidelity.cut_signs import check_cut_signs
+from figures.core.kinds.chart.fidelity.facets import check_facets
 from figures.core.kinds.chart.fidelity.fits import check_fits
 from figures.core.kinds.chart.fidelity.forest import check_effects
 from figures.core.kinds.chart.fidelity.frame import ReadFrame
-from figures.core.kinds.chart.fidelity.guides import check_guides
+from figures.core.kinds.chart.fidelity.guides import check_guides, check_ranges
 from figures.core.kinds.chart.fidelity.survival import check_survival
 from figures.core.kinds.chart.fidelity.volcano import check_changes
 from figures.core.kinds.chart.subject import ChartSubject
@@ -46,6 +47,8 @@ def find(subject: ChartSubject) -> Finding:
                 frames.append(ReadFrame(part, subject))
                 _check_marks(frames[-1])
         accounting.check_every_row_has_a_frame(frames)
+        check_facets(frames)
+        naming.check_colors(subject)
         placing.check_order(frames)
         comparisons.check_p_values([frame for frame in frames if not _unknown(frame)])
     except Unreadable as error:
@@ -74,7 +77,6 @@ def _check_marks(frame: ReadFrame) -> None:
     naming.check_side(frame)
     naming.check_scales(frame)
     naming.check_legend(frame)
-    naming.check_titles(frame)
     if claims.Effects in kinds:
         check_effects(frame)
     elif claims.Changes in kinds:
@@ -93,8 +95,10 @@ def _check_marks(frame: ReadFrame) -> None:
         if not _unknown(frame):
             accounting.check_nothing_is_lacking(frame)
         placing.check_slots(frame)
+    naming.check_titles(frame)
     placing.check_caps(frame)
     check_guides(frame)
+    check_ranges(frame)
     check_cut_signs(frame)
 
 

@@ -36,7 +36,12 @@ def check_cells(frame: ReadFrame) -> None:
             f"such as {tracer.read(centers[wrong][0])}.",
             tracer.spots(centers[wrong]),
         )
-    series.read.add("no-data")
+    grounds = series.marks("no-data").elements
+    if not known.all() and not any(x.box.holds(tracer.turned(centers)).all() for x in grounds):
+        raise Untrue("The cells that have no value are not marked.", tracer.spots(centers[~known]))
+    order = frame.scene.elements.index
+    if grounds and order(grounds[-1]) > order(marks.elements[0]):
+        raise Untrue("The grey of missing values covers the cells.", [tracer.frame])
     tracer.checked["cell"] += int(known.sum())
 
 

@@ -19,7 +19,7 @@ from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.scene.model import Element, Text
 
 AnyClaim = TypeVar("AnyClaim", bound=Claim)
-_ON_THE_RIGHT = " (right axis)"
+ON_THE_RIGHT = " (right axis)"
 
 
 @dataclass(eq=False)
@@ -59,6 +59,8 @@ class ReadFrame:
         self.subject, self.whole = subject, whole
         self.chart, self.scene, plot = subject.request.chart, subject.scene, subject.plot
         self.facet, self.overlay = plot.frames[0].facet, plot.frames[0].overlay
+        layers = whole.request.chart.layers
+        self.side = "left" if self.overlay is None else layers[self.overlay].axis
         self.axes = {key: read_axis(self.scene, key, axis) for key, axis in plot.axes.items()}
         x, y = self.axes["x"], self.axes["y"]
         is_named_only_in_y = y.axis.kind == "category" and x.axis.kind != "category"
@@ -111,7 +113,8 @@ class ReadFrame:
     def _group_in(self, name: str) -> str:
         if not self.whole.request.chart.layers:
             return name
-        name, tag = name.removesuffix(_ON_THE_RIGHT), self.subject.plot.frames[0].name
+        name = name.removesuffix(ON_THE_RIGHT) if self.side == "right" else name
+        tag = self.subject.plot.frames[0].name
         is_lone = name == tag or (name == "All" and not self.columns.group)
         return "" if is_lone else name.removesuffix(f", {tag}")
 

@@ -1,4 +1,4 @@
-"""Reference lines: those that the request asks for, thresholds, and the line of no effect."""
+"""Places that the request sets on an axis: its ends, reference lines, and thresholds."""
 
 import math
 from collections.abc import Iterator
@@ -6,14 +6,18 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.claims import Changes, Effects
 from figures.core.kinds.chart.fidelity.forest import are_ratios
 from figures.core.kinds.chart.fidelity.frame import ReadFrame
+from figures.core.kinds.chart.fidelity.readback import END_TOLERANCE
 from figures.core.kinds.chart.fidelity.samples import is_called
-from figures.core.kinds.chart.fidelity.tracing import Marks
+from figures.core.kinds.chart.fidelity.tracing import Marks, Untrue, reads
 from figures.core.kinds.chart.plot import Axis
-from figures.core.scene.model import Shape
+from figures.core.scene.model import Shape, Text
+
+_LABEL_REACH = 5
 
 
 def check_guides(frame: ReadFrame) -> None:
@@ -33,6 +37,23 @@ def check_guides(frame: ReadFrame) -> None:
     inwards = np.array([[0.999, 0.001], [0.001, 0.999]])
     tracer.same(marks, inwards @ expected, inwards @ found)
     tracer.checked["reference line"] += len(rules)
+
+    asked = list(zip(frame.chart.reference_lines, map(tracer.turned, expected), strict=False))
+    for label in frame.scene.find(Text, "reference-label"):
+        own = (ends for line, ends in asked if reads(label, markup.plain(line.label or "")))
+        if not any(Box.around(ends).padded(_LABEL_REACH).overlaps(label.box) for ends in own):
+            raise Untrue(f"The label “{label.words}” is not at its line.", [label.box])
+
+
+def check_ranges(frame: ReadFrame) -> None:
+    for read in (frame.tracer.along, frame.tracer.up):
+        ends = [x for x in getattr(frame.chart, f"{read.axis.key}_range") or () if x is not None]
+        # A log axis with a place for zero has a break at its lower end.
+        if read.axis.kind != "category" and read.zero_at is None:
+            places = read.place(np.array([_position(read.axis, end) for end in ends]))
+            if (np.abs(places[:, None] - read.ends).min(axis=1) > END_TOLERANCE).any():
+                message = f"The {read.axis.key} axis does not have the range that is asked for."
+                raise Untrue(message, [frame.tracer.frame])
 
 
 def _asked_for(frame: ReadFrame) -> Iterator[tuple[int, float]]:

@@ -26,7 +26,7 @@ def check_values(frame: ReadFrame) -> None:
     for series, sample, claim in frame.claiming(Values):
         if not series.claim(Summary) and (chart.error or chart.aggregate):
             raise Untrue("The rows are drawn one by one, and not combined as asked.", [])
-        if series.has("line", Values):
+        if series.has("line", Values) or (chart.type == "line" and series.has("points", Values)):
             _path(frame, series, sample, claim)
             continue
         for role in ("points", "observations"):
@@ -57,7 +57,7 @@ def check_summaries(frame: ReadFrame) -> None:
             bars[series][x.astype(int)] = y
         elif series.has("mean"):
             tracer.markers(series.marks("mean"), x, y)
-        elif series.has("line"):
+        elif series.has("line") or chart.type == "line":
             gaps = np.setdiff1d(frame.columns.places[sample.gaps], x)
             _line(frame, series, x, y, np.searchsorted(x, gaps[~np.isnan(gaps)]))
         else:

@@ -1,12 +1,20 @@
 """The legend and the axes' titles name the marks that they stand for."""
 
+import re
+from collections.abc import Sequence
+
+from figures.core.graphics.color import BLACK, WHITE
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.fidelity.frame import ReadFrame
+from figures.core.kinds.chart.claims import Summary
+from figures.core.kinds.chart.fidelity.frame import ON_THE_RIGHT, ReadFrame
 from figures.core.kinds.chart.fidelity.readback import TOLERANCE
 from figures.core.kinds.chart.fidelity.tracing import Marks, Untrue, label_beside, reads
 from figures.core.kinds.chart.overlays import charts_of
+from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.series_styles import look_of, series_keys
-from figures.core.scene.model import Shape, Text
+from figures.core.qa.titles import misnaming
+from figures.core.scene.model import Element, Shape, Text
+from figures.core.spec.chart import Aggregate, Chart
 from figures.core.tables import Column
 
 
@@ -14,6 +22,7 @@ def check_legend(frame: ReadFrame) -> None:
     """A series is known by the name beside the key that has its paint."""
     subject, tracer = frame.subject, frame.tracer
     labels = frame.scene.find(Text, "legend-label")
+    keyed = set(subject.series_marks)  # another layer's key may have the same role
     for number, keys in series_keys(frame.scene).items():
         for key in keys:
             role, label = key.role.removeprefix("key-"), label_beside(key, labels)
@@ -22,7 +31,7 @@ def check_legend(frame: ReadFrame) -> None:
                 continue
             if not (label and reads(label, name)):
                 raise Untrue(f"The legend gives another name to the marks of “{name}”.", [key.box])
-            shapes = [each for each in marks if isinstance(each, Shape)]
+            shapes = [each for each in marks if isinstance(each, Shape) and each in keyed]
             if any(look_of(each).color != look_of(key).color for each in shapes):
                 raise Untrue(f"The marks of “{name}” lack their key's colour.", [key.box])
             if subject.plot.category_colors:
@@ -32,9 +41,11 @@ def check_legend(frame: ReadFrame) -> None:
 
 
 def check_side(frame: ReadFrame) -> None:
-    """A layer is read by the axis that the request gives it."""
-    layers, box = frame.whole.request.chart.layers, frame.tracer.frame
-    side = "left" if frame.overlay is None else layers[frame.overlay].axis
+    """A layer is read by the axis that the request gives it, and its key says which."""
+    side, box = frame.side, frame.tracer.frame
+    for series in frame.series if side == "right" else []:
+        if not series.name.endswith(ON_THE_RIGHT):
+            raise Untrue(f"“{markup.plain(series.name)}” is not said to be on the right.", [box])
     for line in frame.scene.find(Shape, "y-axis"):
         if abs(line.box.center[0] - getattr(box, side)) > TOLERANCE:
             raise Untrue(f"Some marks are not drawn against the {side} axis.", [line.box])
@@ -52,23 +63,57 @@ def check_scales(frame: ReadFrame) -> None:
 
 
 def check_titles(frame: ReadFrame) -> None:
-    """A title that we wrote, or a layer's name, must not be that of another plotted column."""
-    columns, tracer = frame.columns, frame.tracer
-    names = (x for each in charts_of(frame.whole.request.chart) for x in (each.x, *each.y_columns))
-    plotted = list(filter(None, map(columns.column, names)))
+    """A title that we wrote, or a layer's name, is not that of another column or aggregate."""
+    chart, columns, tracer = frame.chart, frame.columns, frame.tracer
     measured = frame.axes.get("value", tracer.up)
-    along = [columns.x] if columns.x else columns.ys
-    titled = [(measured, columns.ys), (tracer.along, along)]
-    texts = [(x.title, own) for x, own in titled if not getattr(frame.chart, f"{x.axis.key}_label")]
-    if not frame.chart.title:
-        texts.append((markup.plain(frame.subject.plot.frames[0].name), columns.ys))
-    for text, own in texts:
-        is_shared = frame.whole.request.chart.layers and text == tracer.up.title
-        named = [each for each in plotted if _is_titled(each, text)]
-        if named and own and not is_shared and not any(_is_titled(each, text) for each in own):
-            raise Untrue(f"“{text}” names the values of “{own[0].name}”.", [tracer.frame])
+    if chart.stacked == "percent" and not re.search(r"(?i)%|per ?cent|^$", measured.title):
+        raise Untrue(f"“{measured.title}” names shares in per cent.", [tracer.frame])
+    if frame.subject.request.data.series:  # whose titles do not come from columns
+        return
+
+    def named(charts: Sequence[Chart], *options: str) -> list[Column]:
+        names = (getattr(each, option) for each in charts for option in options)
+        flat = (x for each in names for x in (each if isinstance(each, list) else [each]))
+        return list(filter(None, map(columns.column, flat)))
+
+    charts = charts_of(frame.whole.request.chart)
+    sides = ["left", *(layer.axis for layer in frame.whole.request.chart.layers)]
+    beside = [x for x, side in zip(charts, sides, strict=True) if side == frame.side]
+    sharing = named(beside, measured.axis.key) if len(beside) > 1 else []
+    summary = next(filter(None, (series.claim(Summary) for series in frame.series)), None)
+    how = chart.aggregate or (summary.aggregate if summary else None)
+
+    titles: list[tuple[str, list[Column], Aggregate | None]] = []
+    if getattr(chart, f"{measured.axis.key}_label") is None:
+        titles.append((measured.title, [*columns.ys, *sharing], how))
+    if getattr(chart, f"{tracer.along.axis.key}_label") is None:
+        own = [columns.x] if columns.x else columns.ys
+        titles.append((tracer.along.title, [*own, *named(charts[1:], "x")], None))
+    if frame.overlay is None or not chart.title:
+        parts = markup.plain(frame.subject.plot.frames[0].name).split(", ")
+        titles += [(part, columns.ys, how) for part in parts]
+    if chart.legend_title is None and not frame.subject.plot.category_colors:
+        keyed = named(charts, "group", "size")
+        titles += [(x.words, keyed, None) for x in frame.scene.find(Text, "legend-title")]
+    plotted = named(charts, "x", "y", "group", "size", "value")
+    for text, own, aggregate in titles:
+        if message := misnaming(text, own, plotted, aggregate):
+            raise Untrue(message, [tracer.frame])
 
 
-def _is_titled(column: Column, title: str) -> bool:
-    words = title.casefold().partition(" (")[0].removeprefix("mean ")
-    return bool(words) and words == column.label.casefold().partition(" (")[0].removeprefix("mean ")
+def check_colors(whole: ChartSubject) -> None:
+    """A mark that has no key, such as a fit, is known by the colour of its series' other marks."""
+    colors: dict[int | None, set[tuple[float, ...]]] = {}
+    for mark in whole.series_marks:
+        colors.setdefault(mark.series, set()).update(_paints(mark))
+    plain = {each[:3] for each in (whole.page.ink, whole.scene.paper, BLACK, WHITE)}
+    taken = set().union(*colors.values()) - plain
+    for mark in whole.marks:
+        if (own := colors.get(mark.series)) and _paints(mark) & taken - own:
+            name = markup.plain(whole.painted.series[mark.series or 0])
+            raise Untrue(f"A mark of “{name}” has the colour of another series.", [mark.box])
+
+
+def _paints(mark: Element) -> set[tuple[float, ...]]:
+    paints = (mark.fill, mark.stroke) if isinstance(mark, Shape) else ()
+    return {paint[:3] for paint in paints if paint and paint.alpha}

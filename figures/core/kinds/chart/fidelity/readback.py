@@ -17,6 +17,8 @@ from figures.core.scene.model import Scene, Shape, Text
 
 TOLERANCE = 0.05
 """In points, which is a sixtieth of a millimetre."""
+END_TOLERANCE = 0.5
+"""For the ends of an axis, which may lie far from its ticks."""
 _FAR = 100
 
 
@@ -62,6 +64,10 @@ class ReadAxis:
         # The ticks' own rounding grows with the distance from them.
         inside = places.clip(*self.ends)
         return np.asarray(inside + np.arcsinh((places - inside) / _FAR) * _FAR)
+
+    def slack(self, places: Floats) -> Floats:
+        """How far off these places may be, and still be seen as the same."""
+        return np.asarray(TOLERANCE * np.hypot(1, (places - places.clip(*self.ends)) / _FAR))
 
     def describe(self, place: float) -> str:
         value = float(self.value(np.array([place]))[0])

@@ -34,10 +34,8 @@ def check_survival(frame: ReadFrame) -> None:
         last, curve = cohort.times.max(), partial(step_at, times, levels)
         tracer.curves(series.marks("line"), (0, last), curve, steps=True)
         check_ends(frame, series, levels[0], levels[-1])
-        if (
-            np.ptp(tracer.vertices(series.marks("line"))[:, 0])
-            > np.ptp(tracer.place((0, last), 0)[:, 0]) + 0.1
-        ):
+        drawn = tracer.along.as_seen(tracer.vertices(series.marks("line"))[:, 0])
+        if np.ptp(drawn) > np.ptp(tracer.as_seen(tracer.place((0, last), 0))[:, 0]) + 0.1:
             raise Untrue(f"The {series.peek('line').name} run past the last time.", [tracer.frame])
         censored = np.unique(cohort.times[~cohort.had_event])
         tracer.markers(series.marks("censor"), censored, curve(censored))

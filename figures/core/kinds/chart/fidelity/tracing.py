@@ -117,7 +117,8 @@ class Tracer:
             raise Untrue(f"The {marks.name} are not drawn.", [self.frame])
         seen = self.as_seen(found)
         # A step or a steep rise is as good as upright within the rounding of a place.
-        beside = [self.along.value(found[:, 0] + way * TOLERANCE / 2) for way in (-1, 0, 1)]
+        slack = self.along.slack(found[:, 0]) / 2
+        beside = [self.along.value(found[:, 0] + way * slack) for way in (-1, 0, 1)]
         first, last = np.sort(self.along.as_seen(self.along.place(np.asarray(span, dtype=float))))
         is_true, is_whole = np.zeros(len(found), dtype=bool), True
         for curve in curves:
@@ -160,9 +161,10 @@ class Tracer:
     def labels(self, texts: Sequence[str], along: Floats, up: Floats, markers: Floats) -> None:
         """Each text stands by the marker of its values, or at the end of a leader from it."""
         drawn, leaders = self.scene.find(Text, "point-label"), self.scene.find(Shape, "leader")
-        seen = self.as_seen(markers)
+        seen, at_edges = self.as_seen(markers), []
         for text, point in zip(texts, self.place(along, up), strict=True):
             if not self.frame.padded(-TOLERANCE).holds(self.turned(point)[None])[0]:
+                at_edges.append(text)
                 continue
             own = markers[(np.abs(seen - self.as_seen(point)) <= TOLERANCE).all(axis=1)]
             places = []
@@ -178,6 +180,8 @@ class Tracer:
                 raise Untrue(f"The label “{text}” is not at its point.", places[:1])
             drawn.remove(label)
             self.checked["label"] += 1
+        if extra := [each for each in drawn if not any(reads(each, text) for text in at_edges)]:
+            raise Untrue(f"The label “{extra[0].words}” is not asked for.", [extra[0].box])
 
     def as_seen(self, points: Floats) -> Floats:
         return np.stack([self.along.as_seen(points[..., 0]), self.up.as_seen(points[..., 1])], -1)

@@ -1,4 +1,5 @@
 from figures.core.kinds.map.fidelity.ground import astray_basemap, astray_graticule
+from figures.core.kinds.map.fidelity.keys import check_titles
 from figures.core.kinds.map.fidelity.marks import check_points, check_regions
 from figures.core.kinds.map.subject import MapSubject
 from figures.core.qa.check import Check, Finding, Unreadable, combined, failed, gettext_noop, passed
@@ -8,6 +9,7 @@ def find(subject: MapSubject) -> Finding:
     is_choropleth = subject.options.type == "choropleth"
     try:
         count = check_regions(subject) if is_choropleth else check_points(subject)
+        check_titles(subject)
     except Unreadable as error:
         return failed(str(error), error.boxes)
     what = "regions" if is_choropleth else "points"

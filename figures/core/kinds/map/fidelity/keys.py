@@ -17,9 +17,23 @@ from figures.core.kinds.map.readback import (
 )
 from figures.core.kinds.map.sizing import SMALLEST
 from figures.core.kinds.map.subject import MapSubject
+from figures.core.qa.check import Unreadable
+from figures.core.qa.titles import misnaming
 from figures.core.scene.model import Shape, Text
 
 _NONE = (-1, -1, -1)
+
+
+def check_titles(subject: MapSubject) -> None:
+    """A key's title that we wrote is not that of the other key's column, or another aggregate."""
+    options = subject.options
+    names = {"value": options.value or options.color, "size": options.size}
+    columns = {key: subject.table.column(name, "map") for key, name in names.items() if name}
+    for key, column in columns.items():
+        is_ours = getattr(options, f"{key}_label") is None
+        for title in subject.scene.find(Text, f"{key}-label") if is_ours else []:
+            if message := misnaming(title.words, [column], [*columns.values()], options.aggregate):
+                raise Unreadable(message, [title.box])
 
 
 def colors_agree(

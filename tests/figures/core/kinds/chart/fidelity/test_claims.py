@@ -5,9 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
+from benchmarks.mutations.faults import families
+from figures.core.graphics.page import page_for
 from figures.core.kinds.chart.checks.data_fidelity import find
 from figures.core.kinds.chart.claims import Claim, Summary
 from figures.core.kinds.chart.fidelity.tracing import are_alike
+from figures.core.pipeline import prepare
+from figures.core.spec.chart import TYPE_NAMES
 from tests.figures.core.making import make
 
 UNCHECKED = {"qa": {"enabled": False}}
@@ -32,6 +36,18 @@ def test_a_mark_with_no_claim_that_is_understood_is_unchecked(change):
     finding = find(with_claims(subject, "points", change))
     assert finding.status == "unchecked"
     assert finding.message == "Not worked out again: the points of “Oat” and points of “Rye”."
+
+
+@pytest.mark.parametrize("name", TYPE_NAMES)
+def test_in_no_type_is_a_new_kind_of_mark_called_checked(name):
+    prepared = prepare(families()[name][0].figure.request(), {})[1]
+    subject = prepared.draw(prepared.spec, page_for(prepared.spec)).subject
+    first = next(layer for layer in subject.plot.layers if layer.claim)
+    for claim in (None, Novel(first.claim.rows), first.claim):
+        layers = [*subject.plot.layers, replace(first, role="novel", claim=claim, keyed=False)]
+        plot = replace(subject.plot, frames=[replace(subject.plot.frames[0], layers=layers)])
+        finding = find(replace(subject, plot=plot))
+        assert (finding.status, "novels" in finding.message) == ("unchecked", True)
 
 
 def test_the_request_and_not_the_claim_says_which_statistic_is_meant():

@@ -1,0 +1,50 @@
+import numpy as np
+
+from benchmarks.mutations.changes import COMBINE, after, before, changed, edited, reverse
+from benchmarks.mutations.figures import chart
+from benchmarks.mutations.planting import Fault
+from benchmarks.mutations.usual import usual_faults
+
+CELLS = chart("heatmap", x="diet", y="strain", value="mass_g")
+SORTED = CELLS.with_options(aggregate="sum", sort="descending")
+WITH_A_GAP = chart("heatmap", 5, x="diet", y="strain", value="mass_g")
+DRAW_CELLS = "chart.drawing.cells:draw_cells"
+
+
+FAULTS = [
+    *usual_faults(CELLS),
+    Fault("greatest for mean", CELLS, COMBINE, before(2, lambda _: "max")),
+    Fault("colours against the bar", CELLS, DRAW_CELLS, before(4, reverse)),
+    Fault(
+        "a cell left out",
+        CELLS,
+        DRAW_CELLS,
+        edited("np.unique(levels[known])", "np.unique(levels[known])[1:]"),
+    ),
+    Fault("columns mirrored", CELLS, DRAW_CELLS, before(1, changed(values=np.fliplr))),
+    Fault(
+        "names sorted without their cells",
+        SORTED,
+        "chart.statistics.grid:Reordered.compute",
+        edited("[np.ix_(self.rows, self.columns)]", ""),
+    ),
+    Fault("cells sorted the other way", SORTED, "chart.data.sorting:order_of", after(reverse)),
+    Fault(
+        "totals called means",
+        SORTED,
+        "chart.statistics.aggregates:value_axis",
+        edited("_LABELS[how]", "'Mean'"),
+    ),
+    Fault(
+        "the grey of gaps over the cells",
+        WITH_A_GAP,
+        "chart.marks.areas:Tiles.draw",
+        after(reverse),
+    ),
+    Fault(
+        "the grey of gaps left out",
+        WITH_A_GAP,
+        "chart.drawing.draw:Canvas._draw_layer",
+        lambda true, canvas, layer, placed: layer.role == "no-data" or true(canvas, layer, placed),
+    ),
+]
