@@ -10,12 +10,14 @@ import pytest
 from django.urls import reverse
 
 from figures.services.figures import delete_figure
+from prompthistory.services.documents import create_document
+from proofplate.bin.erasing import erase
 from proofplate.teams.actions import TeamAction
 from proofplate.teams.audit import audit
 from proofplate.teams.audit.verify import verify_team
 from proofplate.teams.models import AuditEntry
 from proofplate.teams.services.keys import create_key
-from tests.figures.manuscripts.samples import PASSING, drawn, edited, manuscript_of
+from tests.figures.manuscripts.samples import PASSING, drawn, edited, manuscript_of, work
 from tests.prompthistory.routes import a_position
 from tests.prompthistory.samples import edit
 from tests.support.cast import api_client, signed_in
@@ -63,6 +65,24 @@ def test_a_download_verifies_offline_until_it_is_altered(api, team, tmp_path, ca
     file.write_bytes(api.get(EXPORT, {"as": as_format, "actor": "editor"}).getvalue())
     verify(file)
     assert "Entries left out: 5, up to 11:" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("as_format", ["csv", "jsonl"])
+def test_a_filtered_download_verifies_after_an_erasure(api, cast, tmp_path, as_format):
+    mine, theirs = (
+        create_document(x, cast.team, "Mill", "Dawn.") for x in (cast.editor, cast.owner)
+    )
+    for document in (mine, theirs):
+        erase(cast.owner, document)
+    work()
+    file = tmp_path / f"log.{as_format}"
+    for query in [{}, {"actor": "editor"}, {"actor": "owner"}, {"document": mine.pk}]:
+        file.write_bytes(api.get(EXPORT, {"as": as_format, **query}).getvalue())
+        verify(file)
+    assert str(theirs.pk).encode() not in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(b"document.created", b"document.renamed"))
+    with pytest.raises(SystemExit, match="has been altered"):
+        verify(file)
 
 
 def test_no_cell_is_a_formula_and_json_lines_keep_the_text(api):

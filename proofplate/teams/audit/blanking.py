@@ -55,11 +55,14 @@ def blank_entries(actor: User, reason: TeamScoped, ids: Collection[Any]) -> None
             audit(actor, TeamAction.ENTRIES_BLANKED, reason, after={"entries": hashes})
 
 
+def vouchers_among(entries: QuerySet[AuditEntry]) -> QuerySet[AuditEntry]:
+    return entries.filter(action=TeamAction.ENTRIES_BLANKED, after__has_key="entries")
+
+
 def vouched_hashes(entries: QuerySet[AuditEntry]) -> dict[str, str]:
     """What each blanked one of a team's entries should hash to, by its number."""
-    vouchers = entries.filter(action=TeamAction.ENTRIES_BLANKED, after__has_key="entries")
     return {
         number: digest
-        for hashes in vouchers.values_list("after__entries", flat=True)
+        for hashes in vouchers_among(entries).values_list("after__entries", flat=True)
         for number, digest in hashes.items()
     }

@@ -5,10 +5,12 @@ import csv
 import json
 from collections.abc import Iterator
 from datetime import UTC
+from heapq import merge
 from io import StringIO
 from itertools import groupby, islice
 from operator import attrgetter
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
@@ -19,6 +21,7 @@ from django.utils.translation import gettext as _
 from proofplate.errors import Refusal
 from proofplate.long_work import long_work
 from proofplate.spreadsheets import inert
+from proofplate.teams.audit.blanking import is_blank, vouchers_among
 from proofplate.teams.audit.downloads import record_download
 from proofplate.teams.audit.reading import Reading, read_entries
 from proofplate.teams.models import AuditEntry, Team
@@ -61,8 +64,30 @@ def send_log(
 def _blocks(request: HttpRequest, entries: QuerySet[AuditEntry]) -> Iterator[list[Record]]:
     rows = entries.prefetch_related("links").iterator(ENTRIES_PER_BLOCK)
     for team_id, of_team in groupby(rows, attrgetter("team_id")):
-        while block := list(islice(of_team, ENTRIES_PER_BLOCK)):
+        complete = _with_vouchers(team_id, of_team)
+        while block := list(islice(complete, ENTRIES_PER_BLOCK)):
             yield [_record(request, reading) for reading in read_entries(team_id, block)]
+
+
+def _with_vouchers(team_id: UUID, entries: Iterator[AuditEntry]) -> Iterator[AuditEntry]:
+    """A blanked entry can be checked only with the one that vouches for it, whatever the filter."""
+    vouchers = vouchers_among(AuditEntry.objects.filter(team=team_id)).order_by("sequence")
+    marked = merge(
+        ((entry, True) for entry in entries),
+        (
+            (entry, False)
+            for entry in vouchers.prefetch_related("links").iterator(ENTRIES_PER_BLOCK)
+        ),
+        key=lambda pair: pair[0].sequence,
+    )
+    blanked: set[str] = set()
+    last = 0
+    for entry, matches in marked:
+        if matches or (entry.sequence > last and not blanked.isdisjoint(entry.after["entries"])):
+            last = entry.sequence
+            if is_blank(entry):
+                blanked.add(str(last))
+            yield entry
 
 
 def _record(request: HttpRequest, reading: Reading) -> Record:
