@@ -26,6 +26,7 @@ from prompthistory.models import (
 from prompthistory.services.texts import store_texts
 from prompthistory.services.versions import ACTIONS
 from proofplate.errors import Refusal
+from proofplate.inserting import insert_rows
 from proofplate.long_work import long_work
 from proofplate.teams.access import require_role
 from proofplate.teams.audit import audit
@@ -179,9 +180,9 @@ class Tagging:
             for row in rows:
                 row.imported_by_id = record.pk
             self.entries = [(HistoryAction.TAGS_CHANGED, record, {"after": counts})]
-        PromptPosition.objects.bulk_create(self.positions)
-        PromptVersion.objects.bulk_create(self.versions)
-        GeneratedImage.objects.bulk_create(self.images)
+        insert_rows(self.positions)
+        insert_rows(self.versions)
+        insert_rows(self.images)
         if edited := [version.position_id for version in self.versions if version.parent_id]:
             own = PromptVersion.objects.filter(position=OuterRef("pk")).order_by("-number")
             latest = Subquery(own.values("pk")[:1])
