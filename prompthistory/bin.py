@@ -1,5 +1,7 @@
 """What the bin must know of documents, their texts and pictures, and presets."""
 
+from django.utils.text import Truncator
+
 from prompthistory.models import (
     Document,
     DocumentImport,
@@ -14,6 +16,12 @@ from prompthistory.models import (
 from prompthistory.services import documents, images, preferences
 from prompthistory.services.erasing import empty_image
 from proofplate.bin.kinds import Kind, Rule, page
+
+
+def _picture_title(image: GeneratedImage) -> str:
+    """Its file's name is a code, by which nobody can tell which picture is to be erased."""
+    return f"{Truncator(image.version.text).chars(80)} #{image.number}"
+
 
 KINDS = [
     Kind(
@@ -40,6 +48,7 @@ KINDS = [
         images.delete_image,
         lambda image: image.position.get_absolute_url(),
         only={"erased_at": None, "position__document__deleted_at": None},
+        title=_picture_title,
         empty=empty_image,
         uploads="file",
     ),

@@ -42,7 +42,8 @@ def list_bin(
         rows = kind.deleted().of_team(team).filter(_before(cursor, kind.field) if cursor else Q())
         rows = rows.exclude(pk__in=unfinished_erasures(team).values("subject_id"))
         for row in rows.order_by(f"-{kind.field}", "-pk")[: limit + 1]:
-            items.append(Item(getattr(row, kind.field), row.pk, kind, kind.label_of(row), str(row)))
+            deleted_at = getattr(row, kind.field)
+            items.append(Item(deleted_at, row.pk, kind, kind.label_of(row), kind.title(row)))
     items.sort(reverse=True)
     return items[:limit], items[limit - 1].cursor if len(items) > limit else None
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from proofplate.bin.kinds import Table, kind_named, kinds, rules
+from proofplate.bin.kinds import Table, kind_named, kinds, rules, title_of
 from proofplate.bin.models import Erasure
 from proofplate.bin.reach import Found, ids_of
 from proofplate.teams.models import TeamScoped
@@ -27,6 +27,10 @@ class Group:
             return kinds()[self.table].label_of(self.rows[0])
         headings = (rule.listed_as for rule in rules() if rule.model is self.table)
         return str(next(filter(None, headings), self.table._meta.verbose_name_plural))
+
+    @property
+    def named(self) -> dict[Any, str]:
+        return {row.pk: title_of(row) for row in self.rows}
 
     @property
     def unnamed(self) -> int:

@@ -44,6 +44,8 @@ class Kind:
     """A filter for the rows that can be reached, if not all can."""
     label: Callable[[Any], str] | None = None
     """What a row is, if its model's name does not say."""
+    title: Callable[[Any], str] = str
+    """What people know a row by."""
     warning: "StrOrPromise" = ""
     """What its deletion means for the things that use it."""
     is_erasable: bool = True
@@ -111,3 +113,7 @@ def kind_named(name: str, *, to_erase: bool = False) -> Kind:
         if kind.name == name and (kind.is_erasable or not to_erase):
             return kind
     raise not_found()
+
+
+def title_of(row: Model) -> str:
+    return kinds()[type(row)].title(row) if type(row) in kinds() else str(row)

@@ -35,10 +35,10 @@ def delete(request: TeamRequest, name: str, pk: UUID) -> HttpResponse:
     row = find_for_page(request, kind.live(), pk, Role.EDITOR)
     if request.method == "POST":
         kind.delete(request.user, row)
-        messages.success(request, _("“%s” is in the bin, under Team.") % row)
+        messages.success(request, _("“%s” is in the bin, under Team.") % kind.title(row))
         return redirect(kind.home(row))
     context = {"kind": kind, "row": row, "groups": dependents(row), "home": kind.home(row)}
-    context["label"] = kind.label_of(row)
+    context |= {"label": kind.label_of(row), "name": kind.title(row)}
     return render(request, "bin/delete.html", context)
 
 
@@ -48,7 +48,7 @@ def restore(request: TeamRequest, name: str, pk: UUID) -> HttpResponse:
     row = find_for_page(request, kind.rows(), pk, Role.EDITOR)
     with refusals_as_messages(request):
         contents.restore(request.user, row)
-        messages.success(request, _("“%s” is restored.") % row)
+        messages.success(request, _("“%s” is restored.") % kind.title(row))
     return redirect("bin:bin", request.team.pk)
 
 
@@ -62,7 +62,7 @@ def erase(request: TeamRequest, name: str, pk: UUID) -> HttpResponse:
     whole = Reach(seeds_of(erasing.with_copies(row))).named()
     with_copies = {table: ids - alone.get(table, set()) for table, ids in whole.items()}
     alone[kind.model] -= {row.pk}
-    context: dict[str, object] = {"label": kind.label_of(row), "row": row}
+    context: dict[str, object] = {"label": kind.label_of(row), "name": kind.title(row)}
     context |= {"groups": grouped(alone), "copies": grouped(with_copies)}
     return render(request, "bin/erase.html", context)
 

@@ -138,3 +138,14 @@ def test_a_preset_is_not_restored_over_its_namesake(cast, api):
     second = MAKERS["presets"](cast)
     assert api.post(url("api:restore", "presets", first.pk)).status_code == 409
     assert list(queries.presets()) == [second]
+
+
+def test_a_picture_is_named_by_its_prompt(cast, api):
+    image = MAKERS["images"](cast)
+    name, browser = f"{image.version.text} #1", signed_in(cast.owner)
+    document = image.position.document_id
+    for page in ("delete", "erase"):
+        assert f"“{name}”" in browser.get(f"/bin/images/{image.pk}/{page}/").text
+    assert name in browser.get(f"/bin/documents/{document}/erase/").text
+    api.delete(f"/api/v1/images/{image.pk}/")
+    assert [item["name"] for item in api.get(url("api:bin")).json()["results"]] == [name]

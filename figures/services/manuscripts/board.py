@@ -69,7 +69,8 @@ class Standing:
         """None too while the figure is being drawn, when it is too early to say."""
         entry, version = self.entry, self.entry.version
         if version.figure.deleted_at:
-            return Obstacle(_("It has been deleted."), can_override=False)
+            message = _("It has been deleted. An editor can restore it from the team's bin.")
+            return Obstacle(message, can_override=False)
         if entry.is_working:
             return None
         if not version.result:

@@ -42,7 +42,7 @@ class Things(Schema):
             cls(
                 kind=group.kind,
                 count=group.count,
-                first=[NamedThing(id=row.pk, name=str(row)) for row in group.rows],
+                first=[NamedThing(id=pk, name=name) for pk, name in group.named.items()],
             )
             for group in groups
         ]

@@ -12,7 +12,7 @@ from proofplate.api.waiting import LONGEST_WAIT_SECONDS
 from proofplate.bin import contents, erasing
 from proofplate.bin.api import shapes
 from proofplate.bin.groups import dependents, grouped
-from proofplate.bin.kinds import kind_named, kinds
+from proofplate.bin.kinds import kind_named, kinds, title_of
 from proofplate.bin.models import Erasure
 from proofplate.bin.reach import Reach, seeds_of
 from proofplate.errors import Refusal
@@ -67,7 +67,7 @@ class Restore(ApiView):
     def post(self, request: Request, kind: str, id: UUID) -> Response:
         """Take it out of the bin."""
         contents.restore(self.actor, row := kind_named(kind).rows().find(self.actor, id))
-        return Response(shapes.NamedThing(id=row.pk, name=str(row)))
+        return Response(shapes.NamedThing(id=row.pk, name=title_of(row)))
 
 
 class ErasureView(ApiView):

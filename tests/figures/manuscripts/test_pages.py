@@ -89,5 +89,6 @@ def test_a_deleted_figure_is_shown_as_what_stops_the_export(cast, pages):
     delete_figure(cast.editor, version.figure)
     for row in (manuscript, only_entry(manuscript)):
         html = pages.get(row.get_absolute_url()).text
-        assert "It has been deleted." in html
+        assert "It has been deleted. An editor can restore it" in html
+        assert "Approve version" not in html
         assert "Export for" not in html
