@@ -4,6 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from figures.core.captions.agreement.attribution import (
+    is_in_a_plain_list,
+    is_of_another_group,
+    is_tied,
+    names_no_other_group,
+)
 from figures.core.captions.agreement.centres import centres, landmarks
 from figures.core.captions.agreement.names import NAME, called, closest, matching
 from figures.core.captions.agreement.reading import Amount
@@ -12,7 +18,7 @@ from figures.core.captions.agreement.text import Edit
 from figures.core.captions.agreement.units import ratio
 from figures.core.captions.agreement.verdicts import AGREES, UNCHECKED, Verdict, wrong
 from figures.core.captions.agreement.vocabulary import directions, foreign_words
-from figures.core.captions.shown import Value, X
+from figures.core.captions.shown import SERIES, Value, X
 from figures.core.graphics.text.prose import number, readable, with_unit, write_p
 from proofplate.wording import listed
 
@@ -51,7 +57,8 @@ def judge_p(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
         r"(?i)\b(?:all|each|every|both)\b", amount.before[-16:] + amount.after[:12]
     )
     if meant and (all(holding) if is_of_all else any(holding)):
-        return AGREES
+        held = [x for x, holds in zip(meant, holding, strict=True) if holds]
+        return AGREES if _is_of_those_tests(amount, held, meant, part) else UNCHECKED
     if not meant or _OF_ANOTHER_TEST.search(words):
         return UNCHECKED
     meant = _as_written(amount, meant, earlier)
@@ -67,6 +74,18 @@ def judge_p(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
     return wrong(truth, Edit(at, said.end, relation + space + digits))
 
 
+def _is_of_those_tests(
+    amount: Amount, held: Sequence[Value], meant: Sequence[Value], part: Part
+) -> bool:
+    tested = {name for x in held for name in x.names}
+    dimensions = {part.names.get(name) for name in tested}
+    if any(x.dimension in dimensions and x.name not in tested for x in amount.near):
+        return False
+    is_a_key = re.search(r"[*∗#†‡§][,:\s]*[*_]?[Pp][*_]?\s?$", amount.before)
+    is_whole = len(held) == len(meant) or not tested
+    return bool(is_whole or is_a_key) or is_in_a_plain_list(amount, part)
+
+
 def p_text(p: float) -> str:
     return " ".join(readable(write_p(p)).split())
 
@@ -75,23 +94,41 @@ def judge_amount(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
     is_plain = amount.quantity in {"", "mean", "median"}
     if is_plain and _is_change(amount):
         return _judge_change(amount, part)
-    meant = [
-        each._replace(value=each.value * factor)
-        for each in _candidates(amount, part)
-        if (factor := _factor(each, amount, part))
-    ]
-    if any(amount.holds(each.value) for each in meant):
-        return AGREES
+    meant = _in_its_unit(_narrowed(_candidates(amount, part), amount, part), amount, part)
+    if held := [each for each in meant if amount.holds(each.value)]:
+        return AGREES if _is_of_those_groups(amount, held, part) else UNCHECKED
     if not meant and amount.unit == "%" and is_plain:
-        return AGREES if any(map(amount.holds, _shares(amount, part))) else UNCHECKED
+        is_a_share = any(map(amount.holds, _shares(amount, part)))
+        return AGREES if is_a_share and not is_of_another_group(amount, part) else UNCHECKED
     meant = _as_written(amount, [x for x in meant if not x.quantity.startswith("other_")], earlier)
     meant = list({f"{x.value:.9g}": x for x in meant}.values())
     is_one = len(meant) == 1
     if not meant or not _is_plainly_of_the_figure(amount, part, is_one=is_one):
         return UNCHECKED
     truth = listed(with_unit(number(x.value), amount.unit) + called(x) for x in meant)
-    can_mend = is_one and amount.relation in "=≈"
+    is_subtracted = amount.said.value < 0 and amount.said.text[0] not in "-−–"
+    can_mend = is_one and amount.relation in "=≈" and not is_subtracted
     return wrong(truth, *([amount.said.becoming(meant[0].value)] if can_mend else []))
+
+
+def _in_its_unit(values: Sequence[Value], amount: Amount, part: Part) -> list[Value]:
+    factors = ((x, _factor(x, amount, part)) for x in values)
+    return [x._replace(value=x.value * factor) for x, factor in factors if factor]
+
+
+def _is_of_those_groups(amount: Amount, held: Sequence[Value], part: Part) -> bool:
+    meant = _in_its_unit(_candidates(amount, part), amount, part)
+    if _extreme(amount):
+        return len({x.names for x in meant}) < 2 or names_no_other_group(amount, part)
+    if is_tied(amount, held, meant, part):
+        return True
+    # A spread or a limit is of the group of the number that it follows, which is judged too.
+    head = amount
+    while head.follows:
+        head = head.follows
+    heads = _in_its_unit(_candidates(head, part), head, part) if head is not amount else []
+    theirs = [set(filter(None, x.names)) for x in heads if head.holds(x.value)]
+    return any(set(filter(None, x.names)) in theirs for x in held)
 
 
 def _candidates(amount: Amount, part: Part) -> list[Value]:
@@ -99,6 +136,8 @@ def _candidates(amount: Amount, part: Part) -> list[Value]:
     quantity, head = amount.quantity, amount.follows
     if quantity == "spread":
         found = part.named(part.spread or "") or part.named("sd", "sem")
+        if said := re.match(r"(?i),? \(?(?:(s\.?d)|s\.?e\.?m?)\b", amount.after):
+            found = part.named("sd" if said[1] else "sem")
     elif ends := _ENDS.get((quantity, amount.side)):
         while head and head.quantity == quantity:
             head = head.follows
@@ -120,7 +159,12 @@ def _candidates(amount: Amount, part: Part) -> list[Value]:
     found = matching(found, amount.near, part)
     if quantity == "pooled" and not amount.near:
         found = [x for x in found if not x.names] or found
-    extreme = _extreme(amount)
+    return found
+
+
+def _narrowed(found: list[Value], amount: Amount, part: Part) -> list[Value]:
+    """To the least or the greatest, if that is what it is said to be."""
+    quantity, extreme = amount.quantity, _extreme(amount)
     if extreme and (found or not quantity):
         pick = max if extreme == "max" else min
         sampled = matching(part.named(extreme), amount.near, part) * (quantity in {"", "range"})
@@ -174,7 +218,7 @@ def _is_change(amount: Amount) -> bool:
 def _judge_change(amount: Amount, part: Part) -> Verdict:
     changes = set(_changes(amount, part))
     if any(map(amount.holds, changes)):
-        return AGREES
+        return AGREES if _is_of_that_pair(amount, part) else UNCHECKED
     if len(changes) != 1 or foreign_words(amount.clause.words, part):
         return UNCHECKED
     change = changes.pop()
@@ -182,10 +226,25 @@ def _judge_change(amount: Amount, part: Part) -> Verdict:
     return wrong(truth, *[amount.said.becoming(change)] * amount.said.text[-1].isdigit())
 
 
+def _is_of_that_pair(amount: Amount, part: Part) -> bool:
+    """Words that are not understood may name another pair, or the same one the other way round."""
+    if part.named("pooled") or (part.named("slope") and not part.levels(SERIES)):
+        return True
+    named = {x.dimension for x in amount.clause.mentions}
+    counts = [sum(x.dimension == d for x in amount.clause.mentions) for d in range(3)]
+    is_open = any(part.levels(d)[1:] and d not in named for d in range(3)) or any(
+        count == 1 and part.levels(d)[2:] for d, count in enumerate(counts) if max(counts) == 1
+    )
+    return not is_open or names_no_other_group(amount, part)
+
+
 def _changes(amount: Amount, part: Part) -> Iterator[float]:
     """The slopes, differences, ratios and changes in per cent between the groups of its clause."""
     clause, unit = amount.clause, amount.unit
-    if re.search(r"(?i)\b(?:per|each|every)\b", clause.words) or "/" in unit:
+    is_a_rate = re.search(r"(?i)\b(?:per|each|every)\b", clause.words) or "/" in unit
+    if is_a_rate and part.chart.get("fitScale") == "axes":
+        return  # That slope is not in the axes' units.
+    if is_a_rate:
         for each in matching(part.named("slope"), clause.mentions, part):
             own = each.unit if "/" in unit else part.shown.measure.unit
             yield abs(each.value) * (ratio(own, unit) or 1)

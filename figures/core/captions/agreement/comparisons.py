@@ -40,7 +40,8 @@ _AGAINST = re.compile(
     r"(?i)\b(?:between (?:\w+ )?|(?:than|compared (?:with|to)|relative to|versus|vs|over|behind"
     r"|from|since|(?<=% )of"
     r"|above|below|(?:out|under)perform\w+|exceed\w+|surpass\w+|beats?|trail\w+|improv\w+ on)\b"
-    rf"\.?(?: (?!to |and )\w+){{0,3}}?(?: {NAME}+(?: \w+)?,? (?:or|and)(?: \w+)?)? )$"
+    rf"\.?(?: (?:[\d.]+ per [\d,]+|(?!to |and )\w+(?:\.\d+)?)){{0,3}}?"
+    rf"(?: {NAME}+(?: \w+)?,? (?:or|and)(?: \w+)?)? )$"
 )
 _UNREAD = re.compile(
     rf"(?i){NAME} ?[<>≈] ?{NAME}|\b(?:majority|minority|most of|none of|unlike|dominat\w+"
@@ -119,9 +120,11 @@ def _judged(clause: Clause, word: Direction, part: Part) -> Verdict | None:
     elif is_trend and not names_x and (fitted := matching(part.named("r"), clause.mentions, part)):
         pairs = [(x, Value("", 0)) for x in fitted]
         names_measure &= bool(is_along_x)
+    elif is_of_all and not foreign and _START.fullmatch("".join(part.levels(X)[:1])):
+        pass  # From before to after.
     elif not (clause.mentions or is_trend or (word.kind == "same" and names_measure)):
         is_of_groups = " than " in after or (
-            word.is_superlative and re.match(r" (?:in|at|on)\b", after)
+            word.kind != "verb" and re.match(r" (?:in|at|on|among|for)\b", after)
         )
         return UNCHECKED if names_measure and is_of_groups else None
     elif word.is_superlative and re.match(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from figures.core.captions.agreement.attribution import is_of_another_group, names_no_other_group
 from figures.core.captions.agreement.names import NAME, called, matching
 from figures.core.captions.agreement.reading import Amount
 from figures.core.captions.agreement.record import Part
@@ -68,7 +69,9 @@ def judge_count(amount: Amount, part: Part) -> Verdict:
     widened = [matching(x, amount.clause.mentions, part) for x in families] if is_alone else []
     is_total = not (_per(amount) or column)
     if any(_fits(amount, x, may_be_total=is_total) for x in [*named, *widened] if x):
-        return AGREES
+        return UNCHECKED if is_of_another_group(amount, part) else AGREES
+    if any(_is_one_of(amount, x) for x in named):
+        return AGREES if names_no_other_group(amount, part) else UNCHECKED
     meant = next(filter(None, named), None)
     if not meant or not _is_plainly_of_the_figure(amount, tally, part, is_known=bool(column)):
         return UNCHECKED
@@ -175,12 +178,14 @@ def _fits(amount: Amount, family: Family, *, may_be_total: bool) -> bool:
         return True
     if re.search(r"(?i)\btotal\b", amount.before[-20:] + amount.after[:14]) and counts[1:]:
         return False
-    # The caption may have its own names for the groups, and then gives each its number.
-    stated = [x.said.value for x in [amount, *amount.peers]]
-    is_one_of = (stated[1:] or amount.quantity == "whole") and not amount.near
-    if is_one_of and stated.count(amount.said.value) <= counts.count(amount.said.value):
-        return True
     return all(map(holds, counts))
+
+
+def _is_one_of(amount: Amount, family: Family) -> bool:
+    """Whether the caption gives each group its number, by no name of the figure's."""
+    stated, said = [x.said.value for x in [amount, *amount.peers]], amount.said.value
+    is_listed = (stated[1:] or amount.quantity == "whole") and not (amount.near or amount.side)
+    return bool(is_listed) and stated.count(said) <= [x.value for x in family].count(said)
 
 
 def _is_plainly_of_the_figure(amount: Amount, tally: str, part: Part, *, is_known: bool) -> bool:

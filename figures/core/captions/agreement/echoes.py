@@ -31,10 +31,9 @@ def echoed(text: str, sentence: Span, part: Part) -> Iterator[tuple[Numeral, Ver
         words = sum(not token["number"] for token, _ in pairs)
         if words < 3 or len(pairs) < _KEPT * len(tokens):
             continue
-        added = _names_outside([x for a, _, n in blocks for x in own[a : a + n]], sentence, part)
         kept = [x for _, b, n in blocks for x in tokens[b : b + n]]
-        # With one group's name in the place of another's, it is about other values.
-        if not added & _names_outside(kept, (0, len(drafted)), part):
+        # With other words in the place of a group's name, it may be about other values.
+        if _keeps_names(kept, drafted, part):
             numbers = [(numeral(x), numeral(y)) for x, y in pairs if x["number"]]
             readings.append(
                 (len(pairs) + sum(x.value == y.value for x, y in numbers), drafted, numbers)
@@ -51,14 +50,10 @@ def echoed(text: str, sentence: Span, part: Part) -> Iterator[tuple[Numeral, Ver
             )
 
 
-def _names_outside(shared: Sequence[re.Match[str]], sentence: Span, part: Part) -> set[int]:
-    """The dimensions of the groups that a sentence names in other words than the `shared`."""
-    text, starts = shared[0].string, {token.start() for token in shared}
-    return {
-        name.dimension
-        for name in mentions_in(text, sentence, part)[1]
-        if any(x.start() not in starts for x in _TOKEN.finditer(text, name.start, name.end))
-    }
+def _keeps_names(kept: Sequence[re.Match[str]], drafted: str, part: Part) -> bool:
+    starts = {token.start() for token in kept}
+    names = mentions_in(drafted, (0, len(drafted)), part)[1]
+    return all(x.start() in starts for y in names for x in _TOKEN.finditer(drafted, y.start, y.end))
 
 
 def likeness(first: str, second: str) -> float:

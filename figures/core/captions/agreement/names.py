@@ -14,11 +14,20 @@ NAME = "\ue000"
 """Stands for each character of a group's name, so that "Day 7" holds no number."""
 UNIT = r"[ -]?(%|°[CF]?|×|[^\W\d_](?:(?!-[a-z])[^\s,;:()\[\]=<>±\ue000\ue001])*(?<![.!?]))"
 _MOST_NAMES = 300
+_AS_A_SEX = r"(?<!\(.)(?=[),.;:]| (?:and|vs|versus|was|had)\b)"
+"""Not the letter of a panel, an F statistic or a molar solution."""
 _OTHER_NAMES = {
     "wt": "wild[- ]?type",
     "ko": "knock-?out",
     "f": "female|wom[ae]n",
     "m": "male|m[ae]n",
+    "female": f"wom[ae]n|(?-i:F){_AS_A_SEX}",
+    "male": f"m[ae]n|(?-i:M){_AS_A_SEX}",
+    "females": "wom[ae]n",
+    "males": "m[ae]n",
+    "women": "female|woman",
+    "men": "male|man",
+    "treated": r"treatment(?= \w+ed\b)",
     "ctrl": "control",
     "up": "up-?regulated|increased|induced|enriched",
     "down": "down-?regulated|decreased|repressed|depleted",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from figures.core.captions.agreement.names import NAME, UNIT, Mention, mentions_in
@@ -36,7 +36,7 @@ _LABELS = {
     "cv": "CV|(?i:coefficient of variation)",
     "pooled": r"(?i:pooled (?:estimate|effect)|overall effect|(?:odds|risk|hazard) ratio"
     r"|relative risk)|OR|RR|HR|S?MD",
-    "slope": r"(?i:slopes?|Hill coefficients?)",
+    "slope": rf"(?i:slopes?|Hill coefficients?)|y(?= ?= ?{NUMBER} ?[×*·]? ?x\b)",
     "intercept": r"(?i:intercepts?)",
     "limit": rf"(?:CI|confidence interval){_NEXT}",
     "iqr": rf"(?:IQR|(?i:interquartile range)){_NEXT}",
@@ -117,6 +117,8 @@ class Amount:
     """The groups that it is of."""
     peers: Sequence["Amount"] = field(default=(), repr=False)
     """The others of its kind in the passage."""
+    alike: Sequence["Amount"] = field(default=(), repr=False)
+    """The others of its kind in its clause."""
     is_setting: bool = False
 
     @property
@@ -224,6 +226,13 @@ def _label(amount: Amount, last: Amount | None, start: int, part: Part) -> None:
     labels = [x for x in _LABEL.finditer(masked, since) if x.end() <= at]
     if last and re.fullmatch(r" ?(?:±|\+/?[-−]) ?", gap):
         amount.quantity, amount.follows = "spread", last
+    elif (
+        last
+        and last.quantity == "slope"
+        and (sign := re.fullmatch(r" ?[×*·]? ?x ?([-−–+]) ?", gap))
+    ):
+        amount.quantity = "intercept"
+        amount.said = replace(amount.said, value=amount.said.value * (1 if sign[1] == "+" else -1))
     elif last and last.side != "upper" and _joins_a_range(gap, last):
         amount.quantity, amount.follows, amount.side, last.side = (
             last.quantity,
@@ -289,7 +298,7 @@ def _bind(amounts: list[Amount], clause: Clause) -> None:
         is_in_turn = heads[1:] and any(len(x) == len(heads) for x in along)
         taken = {piece(x.said.start) for x in heads}
         for place, head in enumerate(heads):
-            head.near = []
+            head.near, head.alike = [], [x for x in heads if x is not head]
             for named in along:
                 size, rest = divmod(len(named), len(heads))
                 own = [x for x in named if piece(x.start) == piece(head.said.start)]

@@ -23,6 +23,7 @@ _SYNONYMS = [
     "mass weight body heavy",
     "rate activity active speed velocity",
     "survival live lived alive died death mortality risk incidence",
+    "rate incidence",
     "odds risk hazard ratio",
     "rain rainfall precipitation",
     "error rmse mae loss",

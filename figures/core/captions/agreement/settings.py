@@ -136,6 +136,9 @@ def is_setting(before: str, digits: str, after: str, unit: str, part: Part) -> b
     """`before` and `after` are the rest of the number's clause, without its unit."""
     if _RULE.search(before):
         return True
+    if before.endswith(" per ") and re.fullmatch(r"1(?:,?0){2,}", digits):
+        own = f"{part.shown.measure.name} {part.shown.measure.unit}".lower().replace(",", "")
+        return digits.replace(",", "") in re.findall(r"\d+", re.sub(r"(?<=0)k\b", "000", own))
     verb = next(reversed(_VERB.findall(before)), "")
     is_applied = bool(_APPLIED.fullmatch(verb))
     if ratio(unit, "s") and (

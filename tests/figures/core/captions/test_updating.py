@@ -74,18 +74,18 @@ def test_a_caption_that_is_silent_on_rows_left_out_warns_and_the_click_adds_them
 
 
 def test_a_legend_follows_its_panels_when_they_move_go_or_are_refitted(cast):
-    first = drawn(cast, **PANELS, caption="Two views. a, The first. b, The second, unlike in a.")
+    first = drawn(cast, **PANELS, caption="Both views. a, The first. b, The second, unlike in a.")
     swapped = edited(cast, first, panels=[FIT, BARS])
-    assert made(swapped)["caption"] == "Two views. a, The second, unlike in b. b, The first."
+    assert made(swapped)["caption"] == "Both views. a, The second, unlike in b. b, The first."
 
     manuscript = manuscript_of(cast, swapped, journal="cell")
     work()
     refitted = only_entry(manuscript).version
-    assert made(refitted)["caption"] == "Two views. A, The second, unlike in B. B, The first."
+    assert made(refitted)["caption"] == "Both views. A, The second, unlike in B. B, The first."
     assert status(refitted) == "pass"
 
     alone = edited(cast, refitted, panels=[FIT])
-    assert made(alone)["caption"] == "Two views. A, The second, unlike in [removed panel]."
+    assert made(alone)["caption"] == "Both views. A, The second, unlike in [removed panel]."
     assert status(alone) == "fail"
 
 
