@@ -25,6 +25,7 @@ _FLAGS = {
     "aggregate": ("chart.aggregate", f"how rows combine: {', '.join(get_args(Aggregate))}"),
     "sort": ("chart.sort", "order categories by value: ascending or descending"),
     "fit": ("chart.fit", ", ".join(get_args(Fit))),
+    "fit-scale": ("chart.fitScale", "on a log axis, fit a line on the axes or to the values"),
     "compare": ("chart.compare", ", ".join(get_args(Test))),
     "label": ("chart.label", "the column that names points or a forest plot's rows"),
     "subject": ("chart.subject", "the column that says whose each row is: n counts these"),

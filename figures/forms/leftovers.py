@@ -57,6 +57,8 @@ def _of_chart(before: Document, after: Document, table: TableSummary) -> list[st
         # A forest plot cannot do without its bounds, and refuses those that miss the estimate.
         names += _ERROR_COLUMNS * (not now.takes("pool"))
         names += ["chart.bins"] * isinstance(old.get("bins"), list)
+    if new.get("fit") != "linear" or "log" not in (new.get("xScale"), new.get("yScale")):
+        names.append("chart.fitScale")
     if was.takes("thresholds") and "x" in replaced:
         names.append("chart.thresholds.effect")
     if was.is_grid and "y" in replaced and not old.get("value"):

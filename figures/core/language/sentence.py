@@ -21,7 +21,7 @@ from figures.core.language.unread import has_only_grammar, unread_notes
 from figures.core.router import route
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Table
-from proofplate.errors import Answer, Question, Refusal
+from proofplate.errors import Question, Refusal
 
 _FUNCTION = re.compile(r"(?i)\b(avg|mean|median|sum|max|min|count) ?\(([^()]{1,60})\)")
 # What the figure is meant to prove asks for nothing: "shows that only males respond".
@@ -205,20 +205,7 @@ def _closing_options(request: FigureRequest) -> tuple[str, str]:
     return prompt, ""
 
 
-def _ask_about_a_line_on_log_axes(draft: Draft) -> None:
-    is_worded = draft.changes.get(("chart", "fit")) == "linear" and "fit" not in draft.given
-    if is_worded and draft.get("xScale") == draft.get("yScale") == "log":
-        raise Question(
-            "On log axes, a trend line could be fitted to the values, and be drawn as a curve; "
-            "or to their logarithms, which needs columns that hold them.",
-            [Answer("Fit the values themselves", {"chart": {"fit": "linear"}})],
-            field="chart.fit",
-            suggestion="Set chart.fit to linear, or plot columns of logarithms on linear axes.",
-        )
-
-
 def _filled_in(draft: Draft) -> Interpretation:
-    _ask_about_a_line_on_log_axes(draft)
     outranked = _drop_outranked(draft)
     return Interpretation(draft.result(), notes=[*_read_notes(draft), *outranked])
 

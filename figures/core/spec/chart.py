@@ -139,6 +139,8 @@ class ChartOptions(Schema):
     """Draws the mean of the rows at each x, with this spread."""
     fit: Fit | None = None
     """Scatter: a least-squares line or curve for each series, with its 95% confidence band."""
+    fit_scale: Literal["axes", "values"] = "axes"
+    """On a log axis, whether a line is fitted straight on the `axes`, or to the raw `values`."""
     compare: Test | None = None
     """The two-sided test whose p values are drawn; `logrank` is for survival curves."""
     pairs: Annotated[list[Pair], Field(min_length=1, max_length=60)] | None = None
@@ -154,6 +156,13 @@ class ChartOptions(Schema):
     thresholds: Thresholds = Field(default_factory=Thresholds)
     label_top: Annotated[StrictInt, Field(ge=0, le=100)] | None = None
     """Volcano: how many of the most significant changed points to label; 10 when absent."""
+
+    @property
+    def fitted_as_logarithms(self) -> list[str]:
+        """The axes along which a line is fitted to logarithms."""
+        scales = {"x": self.x_scale, "y": self.y_scale}
+        is_straight = self.fit == "linear" and self.fit_scale == "axes"
+        return [key for key, scale in scales.items() if scale == "log" and is_straight]
 
     @property
     def y_columns(self) -> list[str]:

@@ -242,7 +242,7 @@ def _changes(amount: Amount, part: Part) -> Iterator[float]:
     """The slopes, differences, ratios and changes in per cent between the groups of its clause."""
     clause, unit = amount.clause, amount.unit
     is_a_rate = re.search(r"(?i)\b(?:per|each|every)\b", clause.words) or "/" in unit
-    if is_a_rate and part.chart.get("fitScale") == "axes":
+    if is_a_rate and part.fits_logarithms:
         return  # That slope is not in the axes' units.
     if is_a_rate:
         for each in matching(part.named("slope"), clause.mentions, part):

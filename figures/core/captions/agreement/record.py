@@ -153,6 +153,12 @@ class Part:
         return named if named in _SPREADS else "given"
 
     @property
+    def fits_logarithms(self) -> bool:
+        chart = self.chart
+        is_straight = chart.get("fit") == "linear" and chart.get("fitScale") != "values"
+        return is_straight and "log" in (chart.get("xScale"), chart.get("yScale"))
+
+    @property
     def has_given_errors(self) -> bool:
         return any(self.chart.get(key) for key in _GIVEN_SPREADS)
 
@@ -190,6 +196,8 @@ class Part:
         is_a_time = quantity.startswith("median") and self.chart.get("event")
         if is_a_time or quantity.startswith(("ec50", "km")):
             return x
+        if quantity in {"slope", "intercept"} and self.fits_logarithms:
+            return ""
         if quantity == "slope" and x and y and self.chart.get("fit") == "linear":
             return f"{y}/{x}"
         return "%" if quantity == "i_squared" else y * bool(_OF_THE_MEASURE.fullmatch(quantity))

@@ -24,7 +24,7 @@ _QUANTITY_WORDS = """
     coverage humidity moisture rain rainfall precipitation snowfall evaporation runoff salinity
     turbidity irradiance radiation price cost revenue income profit sales import export wage salary
     spending expenditure expense budget gdp expectancy throughput memory bandwidth error bmi
-    incidence prevalence percentage percent
+    incidence prevalence percentage percent hba1c egfr fev1 fvc crp psa
 """
 _QUANTITIES = frozenset(_QUANTITY_WORDS.split())
 # Glucose in mmol/L was measured. In g, or with no unit, it is what a group was fed.

@@ -54,6 +54,17 @@ _NUMBERED = re.compile(
     r"|fraction|thread|core|worker|token|parameter|cluster|component|residue)s?( no)?"
     r"|\w+( \w+)? number|(litter|clutch|group|brood) size"
 )
+_TALLIED = re.compile(
+    r"((new|total|cumulative|daily|weekly|monthly|yearly|annual) )*(infection|event|fall|relapse"
+    r"|seizure|injurie|accident|crashe|fatalitie|hospitali[sz]ation|readmission|discharge|diagnose"
+    r"|complication|prescription|referral|call|complaint|incident|error|defect|failure|vote|goal"
+    r"|order|customer|user|visitor|download|click|citation|publication|student|employee|read"
+    r"|mutation|egg|pup|nest|seedling|flower|individual|sighting|observation)s"
+)
+_RATING_SCALE = re.compile(r"[(\[](?:scale )?([01]) ?(?:[-–]|to) ?([4-7]|10)(?: scale)?[)\]]$")
+_PER_HEAD = re.compile(
+    r"\b(rate|incidence|prevalence|mortality) per (10*k|1( ?0){2,})( (people|population))?$"
+)
 _FRACTION = re.compile(r"\b(fraction|frac|proportion|probability|prob)\b")
 _METRIC = re.compile(
     r"\b(acc(uracy)?|precision|recall|(?<!insulin )sensitivity|specificity|f ?1|au(ro|pr)?c"
@@ -90,12 +101,18 @@ def why_no_unit(name: str, columns: Sequence[Column]) -> str | None:
         return "the label is its unit"
     if _SAYS_NONE.search(name):
         return "declared unitless"
+    if (scale := _RATING_SCALE.search(name)) and _are_between(columns, *map(int, scale.groups())):
+        return "a score"
     for words in dict.fromkeys(map(_words, (name, _REMARK.sub("", name)))):
         for reason, pattern in _BY_NAME.items():
             if re.search(pattern, words):
                 return reason
         if _NUMBERED.fullmatch(words) and _are_whole(columns):
             return "a count"
+        if _TALLIED.fullmatch(words) and _are_whole(columns) and _are_between(columns, 0, np.inf):
+            return "a count"
+        if _PER_HEAD.search(words):
+            return "the label is its unit"
         is_share = any(kind.search(words) for kind in (_FRACTION, _METRIC, _SHARE))
         if is_share and _are_within_one(columns):
             return "a fraction"
@@ -116,6 +133,12 @@ def _words(name: str) -> str:
 def _are_within_one(columns: Sequence[Column]) -> bool:
     """A change in a fraction may be negative."""
     return all(c.values is not None and not (np.abs(c.values) > 1 + 1e-9).any() for c in columns)
+
+
+def _are_between(columns: Sequence[Column], low: float, high: float) -> bool:
+    return all(
+        c.values is not None and not ((c.values < low) | (c.values > high)).any() for c in columns
+    )
 
 
 def _are_whole(columns: Sequence[Column]) -> bool:

@@ -36,6 +36,13 @@ _CLUSTER = re.compile(
     r"(?i)(fish|fly|bird|plant|tree|cage|tank|litter|pen|dish|experiment|seed"
     rf"|(bio(logical)? ?)?rep(licate)?){_NUMBERED}"
 )
+# These name a unit of replication in some tables, and a treatment or a target in others.
+_MATERIAL = re.compile(
+    r"(?i)(sample|specimen|biopsy|tissue|tumou?r|culture|lysate|extract|isolate|clone|colony|prep"
+    r"|slice|organoid|embryo|larva|leaf|plot|quadrat|transect|pot|flask|nest|clutch|brood|hive"
+    rf"|dam|cow|calf|pig|sheep|horse|dog|monkey|student|respondent|household|family){_NUMBERED}"
+    r"|\w+ (id|barcode)"
+)
 
 
 def statistic_named(name: str) -> str | None:
@@ -74,3 +81,8 @@ def names_an_individual(label: str) -> bool:
 def names_a_subject(label: str) -> bool:
     """Whether rows that share a value belong together: an individual, a cage or an experiment."""
     return names_an_individual(label) or bool(_CLUSTER.fullmatch(label))
+
+
+def may_name_a_subject(label: str) -> bool:
+    """Whether it does if a group has several of its values, each in several rows."""
+    return names_a_subject(label) or bool(_MATERIAL.fullmatch(label))

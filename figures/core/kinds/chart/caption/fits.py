@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from figures.core.graphics.axes.title import unit_of
+from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import number, with_unit
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.results import p_value
@@ -24,17 +24,25 @@ def _each(facts: Facts, parts: dict[str | None, str]) -> Iterator[str]:
 
 
 def _lines(facts: Facts) -> Iterator[str]:
-    slopes = facts.named("slope")
+    slopes, logged = facts.named("slope"), facts.chart.fitted_as_logarithms
     if slopes:
         is_logged = "log" in (facts.plot.x.kind, facts.plot.y.kind)
         fits = "Lines are least-squares fits" if slopes[1:] else "The line is a least-squares fit"
         if facts.evidence.sampling.is_fitted_by_subject:
             fits = "Each line is the mean of its subjects' least-squares fits"
-        fits += " to the untransformed values" * is_logged
+        if logged:
+            said_as = {
+                axis.key: "log₁₀ " * (axis.key in logged) + (name_of(axis.title) or axis.key)
+                for axis in (facts.plot.x, facts.plot.y)
+            }
+            fits += f" of {said_as['y']} on {said_as['x']}"
+        elif is_logged:
+            fits += " to the untransformed values"
         yield f"{fits}, and shading shows the 95% confidence band"
     over, under = unit_of(facts.plot.y.title), unit_of(facts.plot.x.title)
     under = "day" if facts.plot.x.kind == "date" else under
     per = under[:-1] if under in {"days", "weeks", "months", "years", "hours"} else under
+    over, per = None if "y" in logged else over, "tenfold increase" if "x" in logged else per
     unit = f"{over} per {per}" if over and under else None
     parts = {}
     for slope in slopes:

@@ -9,7 +9,7 @@ from figures.core.arrays import Rows
 from figures.core.graphics.text.prose import count_range
 from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
-from figures.core.tables.names.roles import names_a_subject
+from figures.core.tables.names.roles import may_name_a_subject, names_a_subject
 from figures.core.tables.traits import combination_codes
 from proofplate.errors import Answer, Question
 from proofplate.wording import quoted
@@ -56,12 +56,16 @@ class Subjects:
 
 
 def individuals(table: Table, used: Sequence[str]) -> list[Column]:
-    return [c for c in table.columns if c.name not in used and names_a_subject(c.label)]
+    unused = (c for c in table.columns if c.name not in used)
+    found = [c for c in unused if may_name_a_subject(c.label) and not c.unit]
+    return sorted(found, key=lambda column: not names_a_subject(column.label))
 
 
 def repeats_in(column: Column, samples: Sequence[Rows]) -> bool:
     named = ~column.missing
-    return any(count_in(column, rows) < named[rows].sum() for rows in samples)
+    # With one value in each group, a column such as `Sample` may only name the group again.
+    fewest = 0 if names_a_subject(column.label) else 2
+    return any(fewest <= count_in(column, rows) < named[rows].sum() for rows in samples)
 
 
 def ask_for_unit(shared: Sequence[Column], samples: Sequence[Rows], *, can_average: bool) -> None:

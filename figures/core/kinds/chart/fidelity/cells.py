@@ -50,11 +50,11 @@ def grid_of(frame: ReadFrame) -> Floats:
     claim, samples = frame.series[0].claim(Summary), frame.samples
     assert claim
     names, width = frame.tracer.up.axis.categories, len(frame.tracer.along.axis.categories)
-    needs_column = not frame.chart.value
+    needs_column = len(frame.columns.ys) > 1
     rows = matched(names, [series_names(each, needs_column=needs_column) for each in samples])
     cells = np.concatenate([row * width + x.x for row, x in zip(rows, samples, strict=True)])
     groups = Groups(cells, np.concatenate([each.y for each in samples]))
-    grid = np.full(len(names) * width, np.nan)
+    grid = np.full(len(names) * width, np.nan if frame.columns.ys else 0.0)
     grid[groups.keys.astype(int)] = groups.aggregate(aggregate_of(frame, claim, groups))
     return grid.reshape(-1, width)
 

@@ -1,5 +1,7 @@
 """Fitted lines and curves, and their bands."""
 
+from functools import partial
+
 import numpy as np
 
 from figures.core.arrays import Floats
@@ -40,9 +42,12 @@ def _check_fit(
 ) -> None:
     tracer, model = frame.tracer, frame.chart.fit
 
+    is_straight = model == "linear" and frame.chart.fit_scale == "axes"
+    logs_x, logs_y = (is_straight and x.axis.kind == "log" for x in (tracer.along, tracer.up))
+
     def fit(x: Floats, y: Floats) -> fitting.Fitted:
         if model == "linear":
-            return fitting.line(x, y)
+            return fitting.line(np.log(x) if logs_x else x, np.log(y) if logs_y else y)
         is_logistic = model == "logistic4"
         return fitting.sigmoid(x, y, is_logistic=is_logistic, x_is_logarithm=claim.x_is_logarithm)
 
@@ -55,7 +60,12 @@ def _check_fit(
         fitted = fit(sample.x, sample.y)
     shown = sample.x[sample.x > 0] if tracer.along.axis.kind == "log" else sample.x
     span = shown.min(), shown.max()
-    tracer.curves(series.marks("fit"), span, lambda at: fitted(at)[0])
-    edges = (lambda at: np.subtract(*fitted(at)), lambda at: np.add(*fitted(at)))
-    tracer.curves(series.marks("fit-band"), span, *edges)
+
+    def edge(side: int, at: Floats) -> Floats:
+        middle, half = fitted(np.log(at) if logs_x else at)
+        value = middle + side * half if side else middle
+        return np.exp(value) if logs_y else value
+
+    tracer.curves(series.marks("fit"), span, partial(edge, 0))
+    tracer.curves(series.marks("fit-band"), span, partial(edge, -1), partial(edge, 1))
     tracer.checked["fit"] += 1

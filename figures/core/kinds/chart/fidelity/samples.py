@@ -51,6 +51,8 @@ class Columns:
             x, ys = next(iter(ys), None), [x] if x else []
         if chart.value:
             group, ys = ys[0], [chart.value]
+        elif along.is_grid and len(ys) == 1:
+            group, ys = ys[0], []
         self.x = self.names(x) if along.kind == "category" else self.column(x)
         self.ys = [table.column(name, "chart.y") for name in ys]
         self.group, self.subject = self.names(group), self.names(chart.subject)

@@ -18,11 +18,12 @@ from figures.core.kinds.chart.reading.logarithms import (
     names_a_logarithm,
     natural_log_factor,
 )
+from figures.core.spec.chart import Chart
 from figures.core.spec.limits import at_most
 from figures.core.stats import Undefined, curves
 from figures.core.stats.comparing import t_975
 from figures.core.stats.curves import Curve
-from proofplate.errors import Refusal
+from proofplate.errors import Answer, Question, Refusal
 
 MAX_SUBJECT_LINES = 20_000
 MAX_SUBJECT_CURVES = 200
@@ -45,7 +46,10 @@ class Fit(Statistic):
         source, axis = self.arranged.source, self.arranged.axis
         x, y = self.arranged.x[series.rows], source.values(series)
         kind, fit = ("line", _line) if source.chart.fit == "linear" else ("curve", _curve)
-        parts = _by_subject(source, series)
+        parts, logged = _by_subject(source, series), source.chart.fitted_as_logarithms
+        if "x" in logged:
+            x, axis = _logarithms(x, "x"), replace(axis, kind="linear")
+        y = _logarithms(y, "y") if "y" in logged else y
         try:
             if len(parts) == 1:
                 raise Undefined("its values come from one subject")
@@ -58,7 +62,27 @@ class Fit(Statistic):
         source.sampling.is_fitted_by_subject |= bool(parts)
         source.record_tested(series.name, series.rows, len(parts) or len(x))
         claim = claims.Fit(series.rows, _is_logged(source, axis))
-        return Computed(series.index, claim, grid, fitted, lower=fitted - half, upper=fitted + half)
+        curve = np.array([fitted, fitted - half, fitted + half])
+        middle, lower, upper = 10**curve if "y" in logged else curve
+        grid = 10**grid if "x" in logged else grid
+        return Computed(series.index, claim, grid, middle, lower=lower, upper=upper)
+
+
+def _logarithms(values: Floats, key: str) -> Floats:
+    if (values <= 0).any():
+        raise Question(
+            f"A line cannot be fitted to the logarithms of {key}, which has values of 0 or less.",
+            [Answer("Fit the values themselves", {"chart": {"fitScale": "values"}})],
+            field="chart.fitScale",
+            suggestion="Leave those rows out with data.where, or set chart.fitScale to values.",
+        )
+    return np.log10(values)
+
+
+def _fitted_to(chart: Chart) -> str:
+    if not chart.fitted_as_logarithms:
+        return "the untransformed values"
+    return " and ".join(f"log₁₀ {key}" for key in chart.fitted_as_logarithms)
 
 
 def leave_out_unfitted_subjects(source: Source) -> None:
@@ -121,7 +145,7 @@ def _line(
     from scipy.stats import linregress  # slow to import, and seldom needed
 
     line = linregress(x, y)
-    method = "ordinary least squares on the untransformed values"
+    method = f"ordinary least squares on {_fitted_to(source.chart)}"
     method += ", with x in days since 1970" if axis.kind == "date" else ""
     source.record("slope", series.name, line.slope, method)
     source.record("intercept", series.name, line.intercept, method)
@@ -147,6 +171,7 @@ def _mean_line(
     slopes = np.array([slope_of(part) for part in parts])
     starts = np.array([y[part].mean() for part in parts]) - slopes * [x[p].mean() for p in parts]
     method = f"mean of each subject's least-squares line; n = {len(parts)} subjects"
+    method += f", on {_fitted_to(source.chart)}" if source.chart.fitted_as_logarithms else ""
     method += ", with x in days since 1970" if axis.kind == "date" else ""
     source.record("slope", series.name, slopes.mean(), method)
     source.record("intercept", series.name, starts.mean(), method)

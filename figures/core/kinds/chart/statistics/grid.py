@@ -35,7 +35,8 @@ class Grid(Statistic):
     def compute(self) -> list[Computed]:
         source, (height, width) = self.source, self.shape
         at_most(height * width, MAX_CELLS, "cells", "chart")
-        values = np.concatenate([source.values(series) for series in source.all_series])
+        measured = [source.values(series) for series in source.all_series if series.y]
+        values = np.concatenate(measured or [np.ones(len(self.rows))])
         cells, groups = np.unique(
             (self.rows * width + self.columns).astype(int), return_inverse=True
         )
@@ -48,7 +49,8 @@ class Grid(Statistic):
             source.notes.append(f"A cell that several rows share shows their {name}.")
         source.sampling.unit = "cells"
         source.record("n", "", len(cells), "cells with a value")
-        grid = np.full(self.shape, np.nan)
+        # Where rows are counted, a pair that never occurs has a count of zero.
+        grid = np.full(self.shape, np.nan if measured else 0.0)
         grid.flat[cells] = combine(values, groups, how)
         claim = claims.Summary(np.concatenate([each.rows for each in source.all_series]), how)
         x, y = np.arange(width, dtype=float), np.arange(height, dtype=float)

@@ -29,7 +29,10 @@ from proofplate.wording import counted, listed
 
 
 class Heatmap(ChartType):
-    """`value` by `x` and `y`, as colour; or, for a wide table, several `y` columns by `x`."""
+    """`value` by `x` and `y`, as colour; or, for a wide table, several `y` columns by `x`.
+
+    With no `value`, `aggregate: "count"` counts the rows of each cell.
+    """
 
     label = gettext_noop("Heatmap")
     noun = "Heatmap"
@@ -104,11 +107,12 @@ def _cells(source: Source) -> tuple[Axis, Axis, Grid]:
     value = source.column("value")
     if value and len(source.ys) != 1:
         raise Refusal("With chart.value, a heatmap takes exactly one y column.", field="chart.y")
-    if not value and len(source.ys) < 2:
+    counts_rows = not value and len(source.ys) == 1 and source.chart.aggregate == "count"
+    if not (value or counts_rows) and len(source.ys) < 2:
         source.required(value, "value")
     source.x = source.x and source.as_names(source.x)
-    y_column = source.as_names(source.ys[0]) if value else None
-    source.ys = [value] if value else source.ys
+    y_column = source.as_names(source.ys[0]) if value or counts_rows else None
+    source.ys = [value] if value else [] if counts_rows else source.ys
     source.y_key = "value" if value else "y"
     all_series = source.series(y_column, average="at each x")
     x_axis, x = category_axis(source, "x", source.required(source.x, "x"), is_grid=True)
@@ -128,7 +132,7 @@ def _cells(source: Source) -> tuple[Axis, Axis, Grid]:
 def _sorted(source: Source, x: Axis, y: Axis, grid: Grid) -> tuple[Axis, Axis, Reordered]:
     """An axis of numbers or dates, or one in `data.order`, keeps its own order."""
     axes, orders = [], []
-    names = source.chart.y_columns[0] if source.chart.value else None
+    names = source.chart.y_columns[0] if source.chart.value or not source.ys else None
     for axis, name, values in ((x, source.chart.x, grid.values), (y, names, grid.values.T)):
         column = source.used[source.table.column(name, "chart").name] if name else None
         is_free = not (axis.sequence or (column and column.is_ordered))

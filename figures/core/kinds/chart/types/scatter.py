@@ -55,7 +55,7 @@ class Scatter(ChartType):
         SERIES_ON_AXES
         | UNCERTAINTY
         | TESTS
-        | {"size", "label", "fit", "points", "aggregate", "sort"}
+        | {"size", "label", "fit", "fit_scale", "points", "aggregate", "sort"}
     )
     roles = (("x",), ("y",))
     plots_rows = True

@@ -46,12 +46,12 @@ def test_a_sentence_names_the_unit_in_the_plural():
     assert statistics(outcome)["n", "A"] == 2
 
 
-def test_a_trend_line_on_log_axes_is_asked_about():
+def test_a_trend_line_on_log_axes_is_a_power_law_unless_the_values_are_asked_for():
     table = table_of(mass_g=[10, 100, 1000], length_mm=[1, 6, 36])
     prompt = "length against mass, log-log, with a trend line"
-    with pytest.raises(Question, match="logarithms"):
-        make({}, table, prompt=prompt)
-    assert ("slope", None) in statistics(make({"fit": "linear"}, table, prompt=prompt))
+    assert statistics(make({}, table, prompt=prompt))["slope", None] == pytest.approx(0.778151)
+    raw = make({"fitScale": "values"}, table, prompt=prompt)
+    assert statistics(raw)["slope", None] == pytest.approx(20700 / 599400)
 
 
 def test_means_are_not_drawn_under_a_label_that_reads_as_a_total():
@@ -106,3 +106,63 @@ def test_the_count_of_a_pandas_summary_is_its_n():
         {"type": "bar", "x": "arm", "y": "mean", "error": "sem"}, table
     ).delivered.subject.plot
     assert plot.layers[1].points[:2, 1].tolist() == [25, 27]
+
+
+@pytest.mark.parametrize(
+    ("scales", "x", "y", "slope", "intercept"),
+    [
+        ({"xScale": "log"}, [1, 10, 100, 1000], [3, 4, 8, 9], 2.2, 2.7),
+        ({"yScale": "log"}, [0, 1, 2, 3], [1, 100, 10, 1000], 0.8, 0.3),
+        ({"xScale": "log", "yScale": "log"}, [1, 10, 100, 1000], [1, 100, 10, 1000], 0.8, 0.3),
+    ],
+)
+def test_a_line_on_a_log_axis_is_fitted_as_it_is_drawn(scales, x, y, slope, intercept):
+    table = table_of(mass_g=x, length_mm=y)
+    chart = {"type": "scatter", "x": "mass_g", "y": "length_mm", "fit": "linear", **scales}
+    outcome = make(chart, table)
+    found = statistics(outcome)
+    assert (found["slope", None], found["intercept", None]) == pytest.approx((slope, intercept))
+    assert result(outcome, "data_fidelity").status == "pass"
+
+
+def test_zero_has_no_logarithm_to_fit():
+    chart = {"x": "mass_g", "y": "length_mm", "fit": "linear", "xScale": "log"}
+    with pytest.raises(Refusal, match="0 or less"):
+        make(chart, table_of(mass_g=[0, 1, 10, 100], length_mm=[1, 2, 3, 5]))
+
+
+@pytest.mark.parametrize("name", ["Sample Name", "specimen_no", "Plot", "Lysate ID"])
+def test_wells_of_one_sample_are_asked_about(name):
+    chart = {"type": "bar", "x": "arm", "y": "RQ", "error": "sem"}
+    values = {"arm": "AAAABBBB", "RQ": [1, 2, 3, 4, 5, 6, 7, 9]}
+    table = table_of(**values, **{name: "ppqqrrss"})
+    with pytest.raises(Question) as asked:
+        make(chart, table)
+    assert statistics(make(chart | asked.value.answers[0].change["chart"], table))["n", "A"] == 2
+    for clean in ("pqrstuvw", "ppppqqqq"):
+        assert statistics(make(chart, table_of(**values, **{name: clean})))["n", "A"] == 4
+
+
+@pytest.mark.parametrize("options", [{}, {"sort": "descending"}])
+def test_a_heatmap_counts_rows_and_a_pair_that_never_occurs_is_zero(options):
+    chart = {"type": "heatmap", "x": "guess", "y": "truth", "aggregate": "count", **options}
+    outcome = make(chart, table_of(truth="aaaabb", guess="aaabbb"))
+    (cells,) = outcome.delivered.subject.plot.layers
+    assert cells.values.tolist() == [[3, 1], [0, 2]]
+    assert result(outcome, "data_fidelity").status == "pass"
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "status"),
+    [
+        ("infections", [12, 8], "pass"),
+        ("infections", [1.2, 0.8], "fail"),
+        ("triglycerides", [120, 80], "fail"),
+        ("rate_per_100k", [52.4, 37.4], "pass"),
+        ("How satisfied are you? (1-7)", [6, 3], "pass"),
+        ("Depth (0-5)", [60, 3], "fail"),
+    ],
+)
+def test_counts_rates_per_head_and_ratings_need_no_unit(name, values, status):
+    outcome = make({"type": "bar", "x": "site", "y": name}, table_of(site="AB", **{name: values}))
+    assert result(outcome, "axis_units").status == status

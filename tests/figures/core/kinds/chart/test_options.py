@@ -74,6 +74,7 @@ VALUES = {
     "sort": "descending",
     "error": "ci95",
     "fit": "linear",
+    "fit_scale": "values",
     "compare": "welch",
     "pairs": [["A", "B"]],
     "correction": "none",
