@@ -78,6 +78,7 @@ _RELATION = re.compile(f"(?:{'|'.join(f'({x})' for x in _RELATIONS.values())}) ?
 _BREAK = r";|\b(?:but|whereas|while|although)\b"
 _CLAUSE = re.compile(rf"(?:{_BREAK})? ?((?:(?!{_BREAK}).)*)")
 PIECE = re.compile(r", | and | vs\.? | versus | compared (?:with|to) | than |/")
+_THAN = re.compile(r" and (?:was|were|is|are|stayed|remained) \w+ than ")
 _JOINT = re.compile(r" ?(?:[-–—×x±,]|\+/-|to|and|or|vs\.?|versus) ?")
 _LISTED = re.compile(
     rf"(?:\([^()]*\)|[^,;()]){{0,40}}?(?:[,;/]|\b(?:and|vs\.?|versus|to))[\s{NAME},:]*"
@@ -294,7 +295,11 @@ def _bind(amounts: list[Amount], clause: Clause) -> None:
 
     for kind in {(x.quantity, x.unit) for x in amounts if not x.follows}:
         heads = [x for x in amounts if not x.follows and (x.quantity, x.unit) == kind]
-        along = [[x for x in clause.mentions if x.dimension == d] for d in range(3)]
+        # In "from 5 to 3 in men, and was higher than in women", no number is the women's.
+        rival = _THAN.search(clause.masked, heads[-1].said.end, clause.span[1])
+        stop = rival.start() if rival else clause.span[1]
+        owners = [x for x in clause.mentions if x.start < stop]
+        along = [[x for x in owners if x.dimension == d] for d in range(3)]
         is_in_turn = heads[1:] and any(len(x) == len(heads) for x in along)
         taken = {piece(x.said.start) for x in heads}
         for place, head in enumerate(heads):

@@ -93,6 +93,11 @@ FALSE = [
     ("rates", "Incidence in males fell from 37.4 per 100,000 in 2015 to 28 in 2023."),
     ("rates", "Incidence in men fell from 52.4 per 1,000 in 2015 to 42.2 in 2023."),
     ("fit", "The line is y = 1.99x − 0.12."),
+    (
+        "rates",
+        "Incidence in men fell from 52.4 in 2015 to 42.2 in 2023, and was lower than in "
+        "women in every year.",
+    ),
     ("fit", "The line is y = 0.5x + 2.0."),
     ("fit", "The line is y = 1.99x + 3.1."),
 ]
@@ -109,6 +114,11 @@ TRUE = [
     ("three", "Mass differed between Vehicle and 10 mg/kg (P < 0.01)."),
     ("rates", "Incidence in men fell from 52.4 per 100,000 in 2015 to 42.2 in 2023."),
     ("rates", "Incidence in males fell from 52.4 in 2015 to 42.2 in 2023."),
+    (
+        "rates",
+        "Incidence in men fell from 52.4 in 2015 to 42.2 in 2023, and was higher than in "
+        "women in every year.",
+    ),
     ("fit", "The line is y = 1.99x + 0.12."),
 ]
 
