@@ -8,13 +8,13 @@ from proofplate.teams.services.tokens import hash_secret
 
 API_KEY = "not-a-real-api-key"
 PROVIDER_KEY = "not-a-real-key-0123456789"
-PRELUDE = "from proofplate.providers import models, sealing; "
+PRELUDE = "from proofplate.providers import encryption, models; "
 ADD_ACCOUNT = PRELUDE + (
     "from proofplate.providers.services.accounts import AccountChange, add_account; "
     "member = Membership.objects.get(role='admin'); "
     f"add_account(member.user, member.team, 'openai', AccountChange(key={PROVIDER_KEY!r}))"
 )
-READ_KEY = PRELUDE + "print(sealing.unseal(models.ProviderAccount.objects.get().sealed_key))"
+READ_KEY = PRELUDE + "print(encryption.unseal(models.ProviderAccount.objects.get().sealed_key))"
 FIGURE = {
     "data": {
         "rows": [{"day": day, "height": 1.5 * day + 2} for day in range(6)],
