@@ -38,7 +38,7 @@ def without_unused_options(chart: Chart) -> Chart:
             *others, last = [kind.name for kind in all_types() if kind.takes(name)] or [""]
             takers = f"{', '.join(others)} or {last}" if others else last
             raise Refusal(
-                f"A {chart.type} chart has no use for {field_of(name)}.",
+                f"A chart of type {chart.type} has no use for {field_of(name)}.",
                 field=field_of(name),
                 suggestion=f"Leave it out, or draw a {takers} chart." if last else "Leave it out.",
             )

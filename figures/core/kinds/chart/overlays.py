@@ -38,7 +38,7 @@ def refuse_unsuited_layers(chart: Chart, table: Table) -> None:
         field, earlier = f"chart.layers.{index}", charts[: index + 1]
         if not chart_type(own.type).takes("layers"):
             raise Refusal(
-                f"A {own.type} chart cannot be drawn over another: its axes are its own.",
+                f"A chart of type {own.type} cannot be drawn over another: its axes are its own.",
                 field=f"{field}.type",
                 suggestion="Give it a panel of its own.",
             )

@@ -60,8 +60,8 @@ class Picker:
         for choices in roles:
             if not any(getattr(chart, role) for role in choices) and len(chart.y_columns) < 2:
                 raise Refusal(
-                    f"A {chart.type} chart needs {' or '.join(map(field_of, choices))}, and no "
-                    "column's name says which to take.",
+                    f"A chart of type {chart.type} needs {' or '.join(map(field_of, choices))}, "
+                    "and no column's name says which to take.",
                     field=field_of(choices[0]),
                     suggestion=f"Name one of: {', '.join(names)}.",
                 )

@@ -80,7 +80,7 @@ def counts_of_rows(source: Source, *keys: Column) -> Floats | None:
     if chart.aggregate not in ((None, "mean") if source.subject else (None, "count", "sum")):
         way = "each subject once" if source.subject else 'rows ("count") or adds up counts ("sum")'
         raise Refusal(
-            f"A {chart.type} chart counts {way}, so it takes no {chart.aggregate}.",
+            f"A chart of type {chart.type} counts {way}, so it takes no {chart.aggregate}.",
             field="chart.aggregate",
         )
     if not (source.x and source.ys):
@@ -98,9 +98,9 @@ def counts_of_rows(source: Source, *keys: Column) -> Floats | None:
     )
     if source.subject or len(source.ys) > 1 or not is_meant:
         raise Refusal(
-            f"A {chart.type} chart counts the rows itself, so it takes x or y, not both."
+            f"A chart of type {chart.type} counts the rows itself, so it takes x or y, not both."
             if source.kind.is_distribution
-            else f"A {chart.type} chart works out its own y.",
+            else f"A chart of type {chart.type} works out its own y.",
             field="chart.y",
             suggestion='If y holds the count of each row, set chart.aggregate to "sum", and name '
             "no subject.",

@@ -42,7 +42,7 @@ class Links(Statistic):
             ends.append(xy(second.x, second.values[right]))
         counts = np.unique(np.concatenate(list(subjects.values())), return_counts=True)[1]
         if lacking := int((counts < len(samples)).sum()):
-            text = f"Subjects{series.mention('of')} that lack a condition, and so a line"
+            text = f"Subjects{series.mention('of')} whose line lacks a value at some x"
             source.disclose("left_out", f"{text}: {lacking:,}", lacking)
         x, y = strokes(np.concatenate(starts), np.concatenate(ends)).T
         return Computed(series.index, claims.Values(source.table_rows(series)), x, y)

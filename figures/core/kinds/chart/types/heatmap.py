@@ -58,7 +58,8 @@ class Heatmap(ChartType):
         measures = [column.name for column in free.numbers if column.name != x]
         rows = free.first([column for column in free.names + free.times if column.name != x])
         if chart.y or not (rows and (measures or chart.value)):
-            return free.with_roles(x=x, y=chart.y or measures or None)
+            in_order = [column.name for column in free.table.columns if column.name in measures]
+            return free.with_roles(x=x, y=chart.y or in_order or None)
         return free.with_roles(x=x, y=rows, value=chart.value or measures[0])
 
     def plot(self, source: Source) -> Plot:

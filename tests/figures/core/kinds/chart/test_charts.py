@@ -139,6 +139,12 @@ def test_a_wide_heatmap_keys_its_missing_cells_and_diverges_from_zero():
     assert words(outcome, "value-tick-label") == ["−2", "−1", "0", "1", "2"]
 
 
+def test_a_matrix_keeps_the_order_of_its_columns_whatever_their_units():
+    matrix = "name,age,crp_mg_L,bmi\nage,1,0.1,0.2\ncrp_mg_L,0.1,1,0.3\nbmi,0.2,0.3,1\n"
+    outcome = make({"type": "heatmap"}, matrix)
+    assert outcome.delivered.subject.spec.chart.y == ["age", "crp_mg_L", "bmi"]
+
+
 def test_a_large_heatmap_is_pixels_that_still_read_back():
     x, y = np.indices((90, 80)).reshape(2, -1)
     table = table_of(x_mm=x, y_mm=y, depth_m=np.sin(x / 9) * y + 100)
