@@ -95,6 +95,10 @@ def _statistics() -> Section:
         "chart.aggregate": aggregate(),
         "chart.sort": Choice(_("Order of categories"), orders),
         "chart.points": Switch(_("Single observations")),
+        "chart.valueLabels": Switch(_("Print the values")),
+        "chart.correlation": Choice(
+            _("Correlation"), [("", "—"), ("pearson", _("Pearson")), ("spearman", _("Spearman"))]
+        ),
         "chart.bins": forms.IntegerField(
             label=_("Bins"),
             required=False,

@@ -7,6 +7,7 @@ from benchmarks.mutations.usual import usual_faults
 
 CELLS = chart("heatmap", x="diet", y="strain", value="mass_g")
 SORTED = CELLS.with_options(aggregate="sum", sort="descending")
+LABELLED = CELLS.with_options(valueLabels=True)
 WITH_A_GAP = chart("heatmap", 5, x="diet", y="strain", value="mass_g")
 DRAW_CELLS = "chart.drawing.cells:draw_cells"
 
@@ -21,6 +22,8 @@ FAULTS = [
         DRAW_CELLS,
         edited("np.unique(levels[known])", "np.unique(levels[known])[1:]"),
     ),
+    Fault("numbers in other cells", LABELLED, "chart.printed:in_columns", after(reverse)),
+    Fault("a number left out", LABELLED, "chart.printed:in_columns", after(lambda x: x[:-1])),
     Fault("columns mirrored", CELLS, DRAW_CELLS, before(1, changed(values=np.fliplr))),
     Fault(
         "names sorted without their cells",

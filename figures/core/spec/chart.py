@@ -127,6 +127,8 @@ class ChartOptions(Schema):
     """Histogram: how many bins, or their exact edges."""
     points: bool | None = None
     """Whether to draw each observation on a bar, box, violin or line chart."""
+    value_labels: bool | None = None
+    """Whether to print each value on its bar or in its cell."""
 
     aggregate: Aggregate | None = None
     """How the rows that share a bar, a point of a line or a cell become one value.
@@ -141,6 +143,8 @@ class ChartOptions(Schema):
     """Scatter: a least-squares line or curve for each series, with its 95% confidence band."""
     fit_scale: Literal["axes", "values"] = "axes"
     """On a log axis, whether a line is fitted straight on the `axes`, or to the raw `values`."""
+    correlation: Literal["pearson", "spearman"] | None = None
+    """The coefficient to work out."""
     compare: Test | None = None
     """The two-sided test whose p values are drawn; `logrank` is for survival curves."""
     pairs: Annotated[list[Pair], Field(min_length=1, max_length=60)] | None = None

@@ -15,7 +15,8 @@ _COLUMNS = {
 }
 _PRESENTATION = {
     "": "journal column heightMm",
-    "chart": "type xScale yScale xRange yRange legend colors colorCenter stacked bins points error "
+    "chart": "valueLabels correlation "
+    "type xScale yScale xRange yRange legend colors colorCenter stacked bins points error "
     "fit fitScale compare pairs correction pool labelTop aggregate sort effect",
     "map": "type projection extent inset northArrow graticule legend colors scale colorCenter "
     "aggregate",

@@ -164,6 +164,10 @@ class ChartType:
         """What its own marks mean."""
         return ()
 
+    def sizes(self, facts: Facts) -> Iterable[str]:
+        """Its n, and what that counts."""
+        return results.sample_sizes(facts)
+
     def results(self, facts: Facts) -> Iterable[str]:
         """What was fitted or tested."""
         return results.bracketed(facts)

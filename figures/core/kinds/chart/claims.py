@@ -37,7 +37,7 @@ class Values(Claim):
 class Summary(Claim):
     """One value for each x or cell, with the spread that is asked for or given.
 
-    Roles: `bar`, `line`, `points`, `mean`, `cells`, `no-data`, `error-bar`, `band`.
+    Roles: `bar`, `line`, `points`, `mean`, `area`, `cells`, `no-data`, `error-bar`, `band`.
     """
 
     aggregate: Aggregate = "mean"
@@ -58,7 +58,7 @@ class Quartiles(Claim):
 
 @dataclass(frozen=True, eq=False)
 class Density(Claim):
-    """A Gaussian kernel density. Roles: `violin`, and `points` for what cannot be smoothed."""
+    """A Gaussian kernel density. Roles: `violin`, `half-violin`; `points` if it has none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,3 +97,13 @@ class Changes(Claim):
     """Whether x holds plain ratios, whose log2 is drawn."""
     p_factor: float | None
     """What turns a column of logarithms into −log10 p; None if it holds p values."""
+
+
+@dataclass(frozen=True, eq=False)
+class Correlations(Claim):
+    """Of every two columns, over the rows that have both. Roles: `cells`, `no-data`."""
+
+
+@dataclass(frozen=True, eq=False)
+class DensityCurve(Claim):
+    """A Gaussian kernel density whose area is 1. Roles: `line`, `area`."""

@@ -69,6 +69,8 @@ class Cells(Layer):
 
     values: Floats
     """By row, then column; NaN where there is none."""
+    texts: tuple[str, ...] = ()
+    """What is printed in each cell that has a value, row after row."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

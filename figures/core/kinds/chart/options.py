@@ -13,6 +13,7 @@ _DEFAULTS = Chart()
 # What a type does anyway if it does not take the option.
 _IDLE: dict[str, object] = {
     "points": False,
+    "value_labels": False,
     "x_scale": "linear",
     "x_range": [None, None],
     "y_range": [None, None],

@@ -73,6 +73,15 @@ def decimals_for(estimates: Floats, widths: Floats) -> int | None:
     return decimals if decimals <= 6 and largest < 1e7 else None
 
 
+def in_columns(values: Floats) -> list[str]:
+    """With the same decimals: none for whole numbers, or else three digits of the largest."""
+    largest = float(np.abs(values).max())
+    is_whole = bool((values == values.round()).all())
+    decimals = 0 if is_whole else max(2 - math.floor(math.log10(largest)), 0)
+    is_plain = decimals <= 6 and largest < 1e7
+    return [_write(value, decimals if is_plain else None) for value in values.tolist()]
+
+
 def _write(number: float, decimals: int | None) -> str:
     if math.isinf(number):
         return MINUS * (number < 0) + "∞"

@@ -173,11 +173,12 @@ def _values_where(
         found["value"] = sum(int(test(source.values(x)).sum()) for x in source.all_series)
     if frame.follow_up and dimension == 0:
         return +Counter({"follow-up time": sum(int(test(x).sum()) for x in frame.follow_up)})
-    if source.kind.is_cumulative and dimension == 0:
+    is_curve = source.kind.is_distribution and any(x.role == "line" for x in frame.layers)
+    if is_curve and dimension == 0:
         return +Counter({"value": Distribution(source, axis).count_where(test)})
     for layer in frame.layers:
         among = test(layer.points[:, dimension])
-        if source.kind.is_cumulative:
+        if is_curve:
             found["curve"] += int(layer.role == "line" and among.any())
         elif layer.role == "line":
             found["value"] += int((among & ~np.isnan(layer.points).any(axis=1)).sum())

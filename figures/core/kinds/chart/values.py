@@ -44,7 +44,7 @@ def _axes(facts: Facts) -> tuple[Title, Title, Axis]:
     plot = facts.plot
     if plot.color and facts.layers("cells"):
         return plot.color.title, plot.y.title, plot.x
-    is_binned = any(each.kind == "bin" for each in facts.evidence.sampling.marks)
+    is_binned = any(each.kind in {"bin", "binned"} for each in facts.evidence.sampling.marks)
     return (facts.along if is_binned else facts.measured).title, plot.legend_title, facts.along
 
 

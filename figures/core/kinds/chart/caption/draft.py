@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from figures.core.captions.selection import selection
 from figures.core.evidence import Evidence
 from figures.core.graphics.text.prose import Draft, opening, readable, within_sentence
-from figures.core.kinds.chart.caption import frames, results, symbols
+from figures.core.kinds.chart.caption import frames, symbols
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.guides import guides
 from proofplate.wording import listed
@@ -42,7 +42,7 @@ def _details(chart: frames.Described) -> Iterator[str]:
     yield from kind.marks(facts)
     yield from symbols.additions(facts)
     yield from guides(facts)
-    yield from results.sample_sizes(chart.combined)
+    yield from kind.sizes(chart.combined)
     yield from kind.results(chart.combined)
     if len(chart.facets) > 1 and any(x.correction for x in chart.combined.evidence.tests):
         yield "The correction is across all panels"

@@ -12,6 +12,7 @@ from figures.core.kinds.chart.fidelity import (
     placing,
 )
 from figures.core.kinds.chart.fidelity.cells import check_cells
+from figures.core.kinds.chart.fidelity.correlation_matrix import check_correlation_matrix
 from figures.core.kinds.chart.fidelity.cut_signs import check_cut_signs
 from figures.core.kinds.chart.fidelity.facets import check_facets
 from figures.core.kinds.chart.fidelity.fits import check_fits
@@ -35,8 +36,13 @@ _OF_SERIES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
     claims.Density: distributions.check_densities,
     claims.Bins: distributions.check_bins,
     claims.Cumulative: distributions.check_cumulative,
+    claims.DensityCurve: distributions.check_density_curves,
     claims.Survival: check_survival,
 }
+_OF_FRAMES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
+    claims.Correlations: check_correlation_matrix,
+}
+"""For claims whose marks are not one set for each of the table's groups."""
 
 
 def find(subject: ChartSubject) -> Finding:
@@ -73,11 +79,13 @@ def _naming_the_facet(part: ChartSubject) -> Iterator[None]:
 
 def _check_marks(frame: ReadFrame) -> None:
     kinds = {type(claim) for series in frame.series for claim in series.claims.values()}
-    kinds |= {claims.Density} if frame.chart.type == "violin" else set()
+    kinds |= {claims.Density} if frame.chart.type in {"violin", "raincloud"} else set()
     naming.check_side(frame)
     naming.check_scales(frame)
     naming.check_legend(frame)
-    if claims.Effects in kinds:
+    if whole := next((check for kind, check in _OF_FRAMES.items() if kind in kinds), None):
+        whole(frame)
+    elif claims.Effects in kinds:
         check_effects(frame)
     elif claims.Changes in kinds:
         check_changes(frame)

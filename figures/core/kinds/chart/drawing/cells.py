@@ -1,13 +1,16 @@
 """Draws a heatmap's grid: as shapes, or as pixels once there are too many for a vector file."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
-from figures.core.graphics.color import Color
+from figures.core.graphics.color import Color, ink_for
+from figures.core.graphics.page import Page
 from figures.core.graphics.palette import along_ramp
 from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
+from figures.core.graphics.text.typeset import Label, typeset
 from figures.core.kinds.chart.drawing.artists import as_path
 from figures.core.kinds.chart.drawing.placed import PlacedFrame
 from figures.core.kinds.chart.drawing.scale import Scale
@@ -20,7 +23,12 @@ _OVERLAP = 0.12
 
 
 def draw_cells(
-    writer: SvgWriter, cells: Cells, placed: PlacedFrame, scale: Scale, ramp: list[Color], dpi: int
+    writer: SvgWriter,
+    cells: Cells,
+    placed: PlacedFrame,
+    scale: Scale,
+    ramp: list[Color],
+    page: Page,
 ) -> None:
     """`scale` is that of the colour bar."""
     known = ~np.isnan(cells.values)
@@ -35,7 +43,7 @@ def draw_cells(
         picture = Image.fromarray(pixels if is_downwards else pixels[::-1])
         # Whole pixels for each cell, or a viewer blurs one into the next.
         sides = ((frame.width, width), (frame.height, height))
-        across, down = (math.ceil(side * dpi / 72 / count) * count for side, count in sides)
+        across, down = (math.ceil(side * page.dpi / 72 / count) * count for side, count in sides)
         writer.image(picture.resize((across, down), Image.Resampling.NEAREST), frame, Tag("cells"))
         return
 
@@ -47,3 +55,8 @@ def draw_cells(
         (left, top), (right, bottom) = (centers - half).T, (centers + half).T
         path = as_path(rectangles(left, right, bottom, top), closed=True)
         writer.path(path, Paint(Color(*colors[level])), Tag("cells"))
+
+    centers, style = placed.place(np.argwhere(known)[:, ::-1].astype(float)), page.text(small=True)
+    for text, (x, y), level in zip(cells.texts, centers.tolist(), levels[known], strict=False):
+        block = typeset(text, replace(style, color=ink_for(Color(*colors[level]))))
+        writer.text(Label(block, "cell-label", x, y, "middle", "middle"))

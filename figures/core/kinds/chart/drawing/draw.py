@@ -183,7 +183,7 @@ class Canvas:
             if layer.values.size > MAX_VECTOR_CELLS:
                 self._note_pixels(f"{layer.values.size:,} cells")
             scale = self.layout.color_bar.axis.scale
-            draw_cells(self.writer, layer, placed, scale, self.ramp, self.page.dpi)
+            draw_cells(self.writer, layer, placed, scale, self.ramp, self.page)
         if isinstance(layer, Bubbles):
             for center, radius in zip(places, artists.radii(layer.values), strict=True):
                 self.backend.draw_on_page(artists.bubble(layer.series, center, radius), tag)

@@ -11,7 +11,7 @@ from figures.core.kinds.chart.fidelity.frame import ReadFrame
 from figures.core.kinds.chart.fidelity.tracing import Untrue
 from figures.core.kinds.chart.overlays import charts_of
 
-_MAIN_ROLES = {"bar": "bar", "box": "box", "paired": "pair"}
+_MAIN_ROLES = {"bar": "bar", "box": "box", "paired": "pair", "raincloud": "box", "area": "area"}
 """Of the types whose points could pass for the whole chart."""
 
 

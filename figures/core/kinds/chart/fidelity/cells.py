@@ -7,16 +7,22 @@ from figures.core.kinds.chart.claims import Summary
 from figures.core.kinds.chart.fidelity.formulas import Groups
 from figures.core.kinds.chart.fidelity.frame import ReadFrame
 from figures.core.kinds.chart.fidelity.marks import aggregate_of
+from figures.core.kinds.chart.fidelity.printed import states_numbers
 from figures.core.kinds.chart.fidelity.samples import matched, series_names
 from figures.core.kinds.chart.fidelity.tracing import Marks, Tracer, Untrue
-from figures.core.scene.model import Raster, Shape
+from figures.core.scene.model import Raster, Shape, Text
 
 COLOR_TOLERANCE = 4 / 255
 
 
 def check_cells(frame: ReadFrame) -> None:
+    check_grid(frame, grid_of(frame))
+
+
+def check_grid(frame: ReadFrame, grid: Floats) -> None:
+    """The cells show these values, by their colour and by any number in them."""
     tracer, (series,) = frame.tracer, frame.series
-    grid, marks = grid_of(frame), series.marks("cells")
+    marks = series.marks("cells")
     bars = [shape.gradient for shape in frame.scene.find(Shape, "color-bar") if shape.gradient]
     if not bars:
         raise Untrue("There is no colour bar to read the cells by.", [tracer.frame])
@@ -43,6 +49,22 @@ def check_cells(frame: ReadFrame) -> None:
     if grounds and order(grounds[-1]) > order(marks.elements[0]):
         raise Untrue("The grey of missing values covers the cells.", [tracer.frame])
     tracer.checked["cell"] += int(known.sum())
+    _check_labels(frame, grid)
+
+
+def _check_labels(frame: ReadFrame, grid: Floats) -> None:
+    tracer, labels = frame.tracer, frame.scene.find(Text, "cell-label")
+    if not (labels or frame.chart.value_labels):
+        return
+    values = {(row, column): grid[row, column] for row, column in np.argwhere(~np.isnan(grid))}
+    for label in labels:
+        x, y = np.array(label.box.center)
+        value = values.pop((tracer.up.value(y).round(), tracer.along.value(x).round()), None)
+        if value is None or not states_numbers(label.with_powers, [value]):
+            raise Untrue(f"“{label.words}” is not the value of its cell.", [label.box])
+    if values:
+        raise Untrue("Some cells lack their printed value.", [tracer.frame])
+    tracer.checked["printed value"] += len(labels)
 
 
 def grid_of(frame: ReadFrame) -> Floats:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.kinds.chart.claims import Bins, Cumulative, Quartiles, Values
+from figures.core.kinds.chart.claims import Bins, Cumulative, DensityCurve, Quartiles, Values
 from figures.core.kinds.chart.fidelity import formulas
 from figures.core.kinds.chart.fidelity.frame import ReadFrame, Series
 from figures.core.kinds.chart.fidelity.marks import check_bars
@@ -22,7 +22,7 @@ def check_quartiles(frame: ReadFrame) -> None:
         tracer.rectangles(series.marks("box"), x, x, q1, q3)
         tracer.outlines(series.marks("median"), (x, median), (x, median))
         tracer.checked["box plot"] += len(x)
-        if frame.chart.type != "box" and not series.has("whisker"):
+        if frame.chart.type not in {"box", "raincloud"} and not series.has("whisker"):
             continue
         # From numpy's own quartiles, whose last digit decides a value that lies on a fence.
         quartiles = np.array([np.percentile(each, (25, 75)) for each in groups.split()]).T
@@ -43,8 +43,9 @@ def check_quartiles(frame: ReadFrame) -> None:
 def check_densities(frame: ReadFrame) -> None:
     """A violin is of the logarithms on a log axis. What cannot be smoothed is drawn as points."""
     tracer, is_log = frame.tracer, frame.tracer.up.axis.kind == "log"
+    is_half = frame.chart.type == "raincloud"
     for series, sample in frame.values.items():
-        marks, groups = series.marks("violin"), sample.by_x
+        marks, groups = series.marks("half-violin" if is_half else "violin"), sample.by_x
         outlines = tracer.pieces(marks)
         places = [tracer.along.value(each[:, 0].mean()).round() for each in outlines]
         smoothed = {}
@@ -55,13 +56,44 @@ def check_densities(frame: ReadFrame) -> None:
             message = f"The {marks.name} are not one for each category with enough values."
             raise Untrue(message, [tracer.frame])
         for place, outline in zip(places, outlines, strict=True):
-            if (wrong := _off_the_density(outline, smoothed[place])).any():
+            whole = _mirrored(outline) if is_half else outline
+            if (wrong := _off_the_density(whole, smoothed[place])[: len(outline)]).any():
                 message = f"The {marks.name} leave the data near {tracer.read(outline[wrong][0])}."
                 raise Untrue(message, tracer.spots(outline[wrong]))
         tracer.checked["density curve"] += len(outlines)
         if not series.claim(Values):
             rest = sample.take(~np.isin(sample.x, places) | ((sample.y <= 0) & is_log))
             tracer.markers(series.marks("points"), rest.x, rest.y)
+
+
+def _mirrored(outline: Floats) -> Floats:
+    """A half violin goes up its flat side and back down its curve. This gives it both curves."""
+    flat, curve = np.array_split(outline, 2)
+    is_flat = np.ptp(flat[:, 0]) <= TOLERANCE
+    mirror = curve[::-1] * (-1, 1) + (2 * flat[0, 0], 0)
+    return np.concatenate([mirror, curve]) if is_flat and len(flat) == len(curve) else outline
+
+
+def check_density_curves(frame: ReadFrame) -> None:
+    tracer = frame.tracer
+    scaled = np.log10 if tracer.along.axis.kind == "log" else np.asarray
+    for series, sample, _ in frame.claiming(DensityCurve):
+        values, line = frame.counted(sample)[0], series.marks("line")
+        own, drawn = scaled(values), tracer.vertices(line)
+        area = len(own) ** 0.8 * own.std(ddof=1) * np.sqrt(2 * np.pi)
+
+        def height(at: Floats, own: Floats = own, area: float = area) -> Floats:
+            return formulas.density(own, scaled(at)) / area
+
+        if not len(drawn):
+            raise Untrue(f"The {line.name} are not drawn.", [tracer.frame])
+        # The curve runs on beyond the values, which must all lie under it.
+        first, last = tracer.along.value(drawn[[0, -1], 0])
+        tracer.curves(line, (min(first, values.min()), max(last, values.max())), height)
+        floor = np.column_stack([drawn[:, 0], tracer.up.place(np.zeros(len(drawn)))])
+        fill = series.marks("area")
+        tracer.same(fill, np.concatenate([drawn, floor])[:, None], tracer.vertices(fill)[:, None])
+        tracer.checked["density curve"] += 1
 
 
 def _off_the_density(outline: Floats, values: Floats) -> np.ndarray:

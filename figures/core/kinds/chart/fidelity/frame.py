@@ -10,7 +10,7 @@ import numpy as np
 
 from figures.core.arrays import Floats, Mask
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.claims import Bins, Claim, Cumulative, Values
+from figures.core.kinds.chart.claims import Bins, Claim, Cumulative, DensityCurve, Values
 from figures.core.kinds.chart.fidelity import samples
 from figures.core.kinds.chart.fidelity.readback import read_axis
 from figures.core.kinds.chart.fidelity.samples import Columns, Sample, matched, series_names
@@ -122,7 +122,8 @@ class ReadFrame:
     def samples(self) -> list[Sample]:
         claims = [layer.claim for layer in self.subject.plot.layers]
         averages_x = self.tracer.along.axis.kind != "category" and any(
-            isinstance(x, Bins | Cumulative) or (isinstance(x, Values) and x.averages_x)
+            isinstance(x, Bins | Cumulative | DensityCurve)
+            or (isinstance(x, Values) and x.averages_x)
             for x in claims
         )
         found = list(self.columns.samples(self.rows, averages_x=averages_x))

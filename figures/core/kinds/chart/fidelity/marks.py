@@ -46,6 +46,7 @@ def check_values(frame: ReadFrame) -> None:
 def check_summaries(frame: ReadFrame) -> None:
     tracer, chart = frame.tracer, frame.chart
     bars: dict[Series, Floats] = {}
+    areas: dict[Series, tuple[Floats, Floats]] = {}
     for series, sample, claim in frame.claiming(Summary):
         groups = sample.by_x
         how = "mean" if series.has("mean") else aggregate_of(frame, claim, groups)
@@ -55,6 +56,8 @@ def check_summaries(frame: ReadFrame) -> None:
         if series.has("bar"):
             bars[series] = np.full(len(tracer.along.axis.categories), np.nan)
             bars[series][x.astype(int)] = y
+        elif series.has("area"):
+            areas[series] = x, y
         elif series.has("mean"):
             tracer.markers(series.marks("mean"), x, y)
         elif series.has("line") or chart.type == "line":
@@ -74,6 +77,25 @@ def check_summaries(frame: ReadFrame) -> None:
         _spread(frame, series, x, limits)
     places = np.arange(len(tracer.along.axis.categories), dtype=float)
     check_bars(frame, bars, places, places)
+    _areas(frame, areas)
+
+
+def _areas(frame: ReadFrame, values: dict[Series, tuple[Floats, Floats]]) -> None:
+    """Each runs out along its base, and back along its top."""
+    edges = [(np.zeros_like(y), y) for _, y in values.values()]
+    if values and (stacked := frame.chart.stacked):
+        if len({x.tobytes() for x, _ in values.values()}) > 1:
+            raise Untrue("Areas are stacked where one of them has no value.", [frame.tracer.frame])
+        heights = np.array([y for _, y in edges])
+        edges = [*zip(*formulas.stacked(heights, to_percent=stacked == "percent"), strict=True)]
+    for (series, (x, y)), (base, top) in zip(values.items(), edges, strict=True):
+        marks = series.marks("area")
+        expected = frame.tracer.place(np.append(x, x[::-1]), np.append(base, top[::-1]))
+        drawn = frame.tracer.vertices(marks)
+        ours, theirs = (np.stack([each[:-1], each[1:]], axis=1) for each in (expected, drawn))
+        frame.tracer.same(marks, ours, theirs)
+        if series.has("line"):
+            frame.tracer.line(series.marks("line"), x, y)
 
 
 def check_bars(

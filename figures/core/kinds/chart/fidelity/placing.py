@@ -22,7 +22,7 @@ _BODIES = ("bar", "violin", "box", "points", "bubble")
 """The first of these that a series has in a category shows where its slot is."""
 _FILLED = 0.8
 """The share of a category that its series take."""
-_WIDE = ("bar", "violin", "box", "median")
+_WIDE = ("bar", "violin", "half-violin", "box", "median")
 _UNCOLOURED = ("error-bar", "whisker", "median", "mean")
 
 

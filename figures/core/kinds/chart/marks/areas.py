@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from figures.core.arrays import Floats
 from figures.core.kinds.chart.grammar import Computed, Mark
 from figures.core.kinds.chart.layers import (
     AreaLook,
@@ -17,7 +18,10 @@ from figures.core.kinds.chart.layers import (
     strokes,
     xy,
 )
+from figures.core.kinds.chart.printed import in_columns
+from figures.core.spec.limits import at_most
 
+MAX_LABELLED_CELLS = 900
 _DIAMOND_REACH = 0.26
 
 
@@ -66,16 +70,30 @@ class Band(Mark):
 
 
 @dataclass(frozen=True)
+class Fills(Mark):
+    """Between `base` and the line through the values."""
+
+    look: AreaLook
+    keyed: bool = False
+
+    def draw(self, found: Computed) -> list[Layer]:
+        points = ribbon(found.x, np.broadcast_to(found.base, found.y.shape), found.y)
+        return [Areas("area", found.series, points, look=self.look, keyed=self.keyed)]
+
+
+@dataclass(frozen=True)
 class Violins(Mark):
     """As wide at each value as its `spans` say."""
 
     width: float
+    is_half: bool = False
+    """Only the side before `x` is drawn."""
 
     def draw(self, found: Computed) -> list[Layer]:
-        half = found.spans * self.width / 2
-        right, left = xy(found.x + half, found.y), xy(found.x - half, found.y)
+        half, role = found.spans * self.width / 2, "half-violin" if self.is_half else "violin"
+        right, left = xy(found.x + half * (not self.is_half), found.y), xy(found.x - half, found.y)
         points = joined(np.concatenate([right[run], left[run][::-1]]) for run in runs(found.y))
-        return [Areas("violin", found.series, points, look="light", keyed=True)]
+        return [Areas(role, found.series, points, look="light", keyed=True)]
 
 
 @dataclass(frozen=True)
@@ -93,10 +111,19 @@ class Diamonds(Mark):
 class Tiles(Mark):
     """A grid coloured by `values`, over a grey ground where any is missing."""
 
+    labelled: bool = False
+
     def draw(self, found: Computed) -> list[Layer]:
         assert found.values is not None
         shape = len(found.y), len(found.x)
         whole = rectangles(np.array([-0.5]), np.array([shape[1] - 0.5]), -0.5, shape[0] - 0.5)
-        cells = Cells("cells", None, whole, values=found.values)
+        texts = _printed(found.values) if self.labelled else ()
+        cells = Cells("cells", None, whole, values=found.values, texts=texts)
         ground = Areas("no-data", None, whole, look="absent", keyed=True)
         return [ground, cells] if np.isnan(found.values).any() else [cells]
+
+
+def _printed(grid: Floats) -> tuple[str, ...]:
+    values = grid[~np.isnan(grid)]
+    at_most(len(values), MAX_LABELLED_CELLS, "cells to print a value in", "chart.valueLabels")
+    return tuple(in_columns(values))

@@ -8,9 +8,12 @@ import numpy as np
 from figures.core.arrays import Floats
 from figures.core.kinds.chart import claims
 from figures.core.kinds.chart.data.arrangement import Arrangement, Sample
+from figures.core.kinds.chart.data.distribution import Distribution
+from figures.core.kinds.chart.data.series import Series
 from figures.core.kinds.chart.grammar import Computed, Statistic
 from figures.core.kinds.chart.layers import joined
 from figures.core.stats import density
+from proofplate.errors import Refusal
 
 FEWEST_VALUES = 3
 _UNSMOOTHED_SPAN = 0.6
@@ -78,3 +81,49 @@ class WithinDensity(Statistic):
             values = values[(values <= 0) & self.smoothed.of_logarithms]
         spans = np.interp(values, *curve) if curve else _UNSMOOTHED_SPAN
         return np.column_stack(np.broadcast_arrays(sample.x, values, spans))
+
+
+@dataclass(frozen=True, eq=False)
+class DensityCurves(Statistic):
+    """One for each series, with an area of 1; on a log axis, of the logarithms."""
+
+    distribution: Distribution
+
+    def compute(self) -> list[Computed]:
+        source, samples = self.distribution.source, self.distribution.samples
+        if self.distribution.counts is not None:
+            raise Refusal(
+                "A density is smoothed from single values, and this table has them counted.",
+                field="chart.y",
+                suggestion="Draw a histogram or an ecdf, or leave out chart.y.",
+            )
+        if self.distribution.axis.kind == "date":
+            raise Refusal("A density takes numbers; draw dates as a histogram.", field="chart.x")
+        return list(map(self._curve, source.all_series, samples))
+
+    def _curve(self, series: Series, sample: Floats) -> Computed:
+        source, is_log = self.distribution.source, self.distribution.axis.kind == "log"
+        if is_log and sample.min() <= 0:
+            raise Refusal(
+                f"On a log axis the density is of logarithms, and {sample.min():g} has none.",
+                field="chart.xScale",
+                suggestion="Use a linear axis, or leave those rows out with data.where.",
+            )
+        values = np.log10(sample) if is_log else sample
+        if len(values) < FEWEST_VALUES or not np.ptp(values):
+            raise Refusal(
+                f"The density{series.mention('of')} needs {FEWEST_VALUES} values that are not "
+                "all the same.",
+                field="chart.x",
+                suggestion="Draw a histogram or an ecdf.",
+            )
+        # A tail below zero would show masses or times that cannot be.
+        least = 0 if not is_log and values.min() >= 0 else -np.inf
+        x, y, bandwidth = density.curve(values, least)
+        if x[0] <= least + bandwidth * 1e-9:
+            source.disclose("assumed", "Curves of values that are never negative stop at zero")
+        self.distribution.record_n(series, series.rows)
+        source.record_marks(series.name, sample, sample, "binned")
+        source.record("median", series.name, np.median(sample), "median")
+        source.record("bandwidth", series.name, bandwidth, density.METHOD + ", of log10" * is_log)
+        return Computed(series.index, claims.DensityCurve(series.rows), 10**x if is_log else x, y)

@@ -27,6 +27,8 @@ from figures.core.tables import Table
 from proofplate.errors import Refusal
 from proofplate.wording import counted, listed
 
+_ADDED = (None, "sum", "count")
+
 
 class Heatmap(ChartType):
     """`value` by `x` and `y`, as colour; or, for a wide table, several `y` columns by `x`.
@@ -42,7 +44,9 @@ class Heatmap(ChartType):
         strokes="M5 2h33v24H5zM5 10h33M5 18h33M16 2v24M27 2v24",
     )
     words = r"heat[ -]?maps?"
-    options = frozenset({"value", "value_label", "color_center", "aggregate", "sort", "facet"})
+    options = frozenset(
+        {"value", "value_label", "color_center", "aggregate", "sort", "facet", "value_labels"}
+    )
     roles = (("x",), ("y",))
     is_grid = combines_rows = has_own_colors = True
 
@@ -67,7 +71,13 @@ class Heatmap(ChartType):
         cells: Statistic = grid
         if source.chart.sort:
             x_axis, y_axis, cells = _sorted(source, x_axis, y_axis, grid)
-        layers, color = draw([LayerSpec(cells, Tiles())]), _color_axis(source, grid.values)
+        layers, color = (
+            draw([LayerSpec(cells, Tiles(bool(source.chart.value_labels)))]),
+            _color_axis(source, grid.values),
+        )
+        is_counted = color.title.exemption == "a count" and source.sampling.aggregate in _ADDED
+        if is_counted and source.chart.value_labels:
+            source.record("total", "", np.nansum(grid.values), "the sum of the cells")
         return source.plot(x_axis, y_axis, layers, series=[], color=color)
 
     def topic(self, facts: Facts) -> str:
@@ -88,6 +98,16 @@ class Heatmap(ChartType):
             yield f"{opening(which)} are in {facts.chart.sort} order of the mean of their cells"
         if facts.layers("no-data"):
             yield "Grey cells have no data"
+
+    def sizes(self, facts: Facts) -> Iterable[str]:
+        """Under printed counts, a number of cells would be taken for the size of the sample."""
+        if not facts.chart.value_labels:
+            yield from super().sizes(facts)
+        elif totals := facts.named("total"):
+            total = sum(each.value for each in totals)
+            yield f"The number in each cell is its count, of {total:,.0f} in all"
+        else:
+            yield "The number in each cell is its value"
 
     def describe(self, facts: Facts) -> Iterable[str]:
         plot = facts.plot

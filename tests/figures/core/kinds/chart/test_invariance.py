@@ -29,6 +29,10 @@ CHARTS = {
     "scatter of subjects": {"x": "dose_mg", "y": "mass_g", "fit": "linear"} | BY_MOUSE,
     "histogram": {"x": "mass_g", "group": "sex"},
     "ecdf": {"x": "mass_g", "group": "sex"},
+    "density": {"x": "mass_g", "group": "sex"},
+    "raincloud": GROUPS | {"group": "sex"},
+    "area": {"x": "dose_mg", "y": "count", "aggregate": "sum"},
+    "correlation": {"y": ["mass_g", "length_cm", "count"], "correlation": "spearman"},
     "heatmap": {"x": "diet", "y": "sex", "value": "mass_g", "aggregate": "median"},
     "survival": {"x": "length_cm", "event": "died", "group": "diet", "compare": "logrank"}
     | {"subject": "name"},

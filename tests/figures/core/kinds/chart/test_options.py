@@ -73,6 +73,8 @@ VALUES = {
     "aggregate": "max",
     "sort": "descending",
     "error": "ci95",
+    "value_labels": True,
+    "correlation": "spearman",
     "fit": "linear",
     "fit_scale": "values",
     "compare": "welch",
