@@ -156,8 +156,9 @@ def _words() -> Section:
 
 
 def _axes() -> Section:
-    scales = [("", _("Linear")), ("log", _("Logarithmic"))]
-    x_scales = [("", _("Automatic")), ("linear", _("Linear")), ("log", _("Logarithmic"))]
+    logs = [("log", _("Logarithmic")), ("log2", _("Logarithmic, base 2"))]
+    scales = [("", _("Linear")), *logs]
+    x_scales = [("", _("Automatic")), ("linear", _("Linear")), *logs]
     places = [
         ("", _("Automatic")),
         ("top", _("Above")),

@@ -27,6 +27,7 @@ COUNTS = chart("bar", 31, x="diet", group="strain")
 TALLIES = chart("bar", x="diet", y="mass_g", aggregate="count")
 STACKS = chart("bar", stacked=True, aggregate="sum", sort="ascending", **BY_DIET)
 SHARES = chart("bar", stacked="percent", aggregate="sum", **BY_DIET)
+RATIOS = chart("bar", x="diet", y="ratio", error="sd", yScale="log2", effect="ratio")
 BRACKETS = "chart.statistics.comparisons:brackets"
 PLACE_BRACKETS = "chart.drawing.brackets:place_brackets"
 BARS_DRAWN = "chart.marks.areas:Bars.draw"
@@ -40,6 +41,13 @@ def _p_swapped(brackets: list[Any]) -> list[Any]:
 FAULTS = [
     *usual_faults(BARS),
     Fault("SD for SEM", BARS, "chart.statistics.spreads:of_means", before(0, lambda _: "sd")),
+    Fault("ratios from the axis's end", RATIOS, "chart.types.bar:_origin", after(lambda _: 0)),
+    Fault(
+        "doublings labelled as halvings",
+        RATIOS,
+        "graphics.axes.numerals:write_doublings",
+        after(reverse),
+    ),
     Fault("median for mean", BARS, COMBINE, before(2, lambda _: "median")),
     Fault("categories mislabelled", BARS, PLOT, in_frames(x=changed(categories=reverse))),
     Fault("error bars left out", BARS, PLOT, left_out("error-bar")),

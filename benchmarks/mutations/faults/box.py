@@ -47,8 +47,8 @@ FAULTS = [
     Fault(
         "points in the next box",
         WITH_MEANS,
-        "chart.positions.jitter:Jitter._spread",
-        after(changed(x=lambda x: (x + 1.5) % 3 - 0.5)),
+        "chart.positions.beeswarm:Beeswarm.move",
+        after(lambda found: [changed(x=lambda x: (x + 1) % 3)(each) for each in found]),
     ),
     Fault("boxes sorted the other way", WITH_MEANS, "chart.data.sorting:order_of", after(reverse)),
 ]

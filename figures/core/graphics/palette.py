@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import LinearSegmentedColormap
+from PIL import ImageColor
 
 from figures.core.arrays import Floats
 from figures.core.graphics.color import BLACK, WHITE, Color, parse_color
@@ -20,10 +21,16 @@ _OKABE_ITO = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 # Each is as far as possible from those before it, under all three kinds of colour blindness.
 _FURTHER_FILLS = (
     *("#f0e442", "#555555", "#bbddbb", "#113355", "#553311", "#99dddd", "#3333bb"),
-    *("#995533", "#99bb77", "#333333", "#775577"),
+    *("#995533", "#99bb77", "#333333", "#775577", "#5588ff", "#bbaaaa", "#331100"),
 )
-# Those of them that are clearest on small marks.
-_FURTHER_DOTS = ("#3333bb", "#995533", "#333333", "#f0e442", "#775577", "#99bb77", "#99dddd")
+# The same for small marks, the clearest first.
+_FURTHER_DOTS = (
+    *("#3333bb", "#995533", "#333333", "#775577", "#99bb77", "#770000", "#5588ff", "#226655"),
+    *("#ccaaaa", "#330044", "#99dddd", "#f0e442", "#000088", "#443355"),
+)
+DISTINCT, ORDERED = "distinct", "ordered"
+_PALEST = 1.5
+"""The least contrast with the paper of a colour that is taken from a colour map."""
 MOST_SHAPED = 500
 LONGEST_DASHED = 5000
 """Dashes cannot be seen on a denser line, and take a viewer very long to draw."""
@@ -73,21 +80,45 @@ def styles_for(
     further = count(len(shared))
     places = [shared.index(name) if name in shared else next(further) for name in names]
     palette = _palette(page, is_shared=bool(shared), as_fills=as_fills)
-    if by_color_alone and not as_fills and max(places, default=0) >= len(palette):
+    is_many = not as_fills and max(places, default=0) >= len(palette)
+    if is_many and (by_color_alone or not shared):
         palette = [parse_color(color) for color in (*_OKABE_ITO, *_FURTHER_DOTS)]
     colors = [palette[place % len(palette)] for place in places]
     if own_colors:
         colors = [absent_color(page) if own is None else palette[own] for own in own_colors]
         places = [0] * len(names)
-    if names and choice is not None:
+    if is_ordered(choice):
+        colors = _in_order(str(choice), len(names), field, page)
+    elif names and choice not in (None, DISTINCT):
+        assert choice is not None
         if isinstance(choice, dict) and (shared or own_colors):
             choice = {name: color.hex for name, color in zip(names, colors, strict=True)} | choice
         colors = _chosen(choice, field, names, palette)
     markers = list(_MARKERS.items())
+    if is_many and by_color_alone and len(set(colors)) == len(colors):
+        markers = markers[:1]  # Keys of many shapes would promise what the marks cannot show.
     return [
         SeriesStyle(color, *markers[place % len(markers)], _DASHES[place % len(_DASHES)])
         for place, color in zip(places, colors, strict=True)
     ]
+
+
+def is_ordered(choice: Choice | None) -> bool:
+    """Whether it names a colour map. "gray" and "pink" are colours first."""
+    is_map = isinstance(choice, str) and choice in colormaps and choice not in ImageColor.colormap
+    return is_map or choice == ORDERED
+
+
+def _in_order(name: str, count: int, field: str, page: Page) -> list[Color]:
+    """Evenly along a colour map, short of any end that the paper would swallow."""
+    listed = getattr(colormaps.get(name), "colors", ())
+    if 0 < len(listed) <= _STOPS:  # a set, such as tab20, and no ramp
+        return _chosen([Color(*each).hex for each in listed], field, [""] * count, [])
+    ramp = color_ramp("viridis" if name == ORDERED else name, field, diverges=False)
+    paper = page.paper.over(WHITE)
+    clear = [at for at, color in enumerate(ramp) if color.contrast(paper) >= _PALEST] or [0]
+    fractions = np.linspace(clear[0], clear[-1], count) / (len(ramp) - 1)
+    return [Color(*row) for row in (np.rint(along_ramp(ramp, fractions) * 255) / 255).tolist()]
 
 
 def _palette(page: Page, *, is_shared: bool, as_fills: bool) -> list[Color]:

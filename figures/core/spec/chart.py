@@ -21,7 +21,7 @@ TypeName = Annotated[str, GetPydanticSchema(lambda *_: literal_schema(list(TYPE_
 Fit = Literal["linear", "michaelis_menten", "logistic4"]
 Test = Literal["welch", "paired_t", "mann_whitney", "logrank"]
 Aggregate = Literal["mean", "median", "geometric_mean", "sum", "count", "min", "max"]
-Scale = Literal["linear", "log"]
+Scale = Literal["linear", "log", "log2"]
 LegendPlace = Literal[
     "auto",
     "top",
@@ -113,7 +113,7 @@ class ChartOptions(Schema):
     legend_title: Label | None = None
     """The legend's heading; by default, the name of the `group` column."""
     colors: list[str] | dict[str, str] | str | None = None
-    """Colours in series order, or by series name; for a heatmap, a matplotlib colour map."""
+    """Colours in series order, or by series name; `distinct`, `ordered` or a colour map's name."""
     color_center: Drawable | None = None
     """Heatmap: the value at the middle of a diverging colour map."""
     reference_lines: Annotated[list[ReferenceLine], Field(max_length=20)] = []
@@ -154,7 +154,10 @@ class ChartOptions(Schema):
     pool: Literal["fixed", "random"] | None = None
     """Forest: adds the pooled estimate, by inverse variance or by DerSimonian and Laird."""
     effect: Literal["ratio", "difference"] | None = None
-    """Forest and volcano: whether no effect is at 1 or at 0. Needed unless the table shows it."""
+    """Whether no effect is at 1 or at 0. Forest and volcano need it unless the table shows it.
+
+    On a log axis, bars of ratios start from 1.
+    """
     p_scale: Literal["raw", "neglog10"] | None = None
     """Volcano: whether `y` holds p values or their −log10; told from the column when absent."""
     thresholds: Thresholds = Field(default_factory=Thresholds)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from figures.core.spec.attachment import Attachment
-from figures.core.spec.chart import Aggregate, Drawable, Label, Scale
+from figures.core.spec.chart import Aggregate, Drawable, Label
 from proofplate.schema import Schema
 
 MapType = Literal["points", "choropleth"]
@@ -110,7 +110,7 @@ class Map(Schema):
     colors: list[str] | dict[str, str] | str | None = None
     """For numbers, a matplotlib colour map or colours to blend; for names, colours in order or
     by name."""
-    scale: Scale = "linear"
+    scale: Literal["linear", "log"] = "linear"
     """Of the colour bar."""
     color_center: Drawable | None = None
     """The value at the middle of a diverging colour map."""

@@ -8,6 +8,7 @@ MINUS = "−"
 _NUMERAL = re.compile(
     r"(?:(?P<digits>-?\d[\d,]*(?:\.\d+)?)(?:$|×))?(?:10\^\{(?P<power>-?\d+)\})?", re.ASCII
 )
+_POWER_OF_TWO = re.compile(r"2\^\{(-?\d{1,3})\}", re.ASCII)
 
 
 def linear_ticks(low: float, high: float, count: int, *, whole: bool = False) -> list[float]:
@@ -52,6 +53,19 @@ def log_ticks(low: float, high: float, count: int) -> tuple[list[float], list[fl
     return [tick for tick in linear_ticks(low, high, max(count, 3)) if low <= tick <= high], []
 
 
+def doubling_ticks(low: float, high: float, count: int) -> tuple[list[float], list[float]]:
+    """Labelled and unlabelled powers of two within the range; 1 is among the labelled."""
+    powers = range(math.ceil(math.log2(low) - 1e-9), math.floor(math.log2(high) + 1e-9) + 1)
+    stride = max(1, math.ceil(len(powers) / (count + 2)))
+    return [2.0**x for x in powers if x % stride == 0], [2.0**x for x in powers[:40]]
+
+
+def write_doublings(ticks: Sequence[float]) -> list[str]:
+    if all(1 / 16 <= tick <= 8192 for tick in ticks):
+        return [f"{tick:g}" for tick in ticks]
+    return [f"2^{{{round(math.log2(tick))}}}".replace("-", MINUS) for tick in ticks]
+
+
 def write_linear(ticks: Sequence[float]) -> list[str]:
     """Markup for evenly spaced ticks, all with the same decimals."""
     largest = max(map(abs, ticks))
@@ -79,7 +93,10 @@ def write_scientific(value: float) -> str:
 
 def read_numeral(markup: str) -> float | None:
     """The number that a tick label states, or None if it states none."""
-    found = _NUMERAL.fullmatch("".join(markup.split()).replace(MINUS, "-"))
+    text = "".join(markup.split()).replace(MINUS, "-")
+    if doubling := _POWER_OF_TWO.fullmatch(text):
+        return 2.0 ** int(doubling[1])
+    found = _NUMERAL.fullmatch(text)
     if not (found and found[0]):
         return None
     return float(f"{(found['digits'] or '1').replace(',', '')}e{found['power'] or 0}")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from figures.core.graphics.palette import DISTINCT, is_ordered
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.cuts import piece_numbers
 from figures.core.kinds.chart.data.series import is_called
@@ -19,9 +20,13 @@ _FIELD = "chart.colors"
 def with_colors(chart: Chart, plot: Plot) -> Plot:
     """Every colour that is given must find a use. A heatmap's are for its colour bar."""
     choice, series = chart.colors, [markup.plain(name) for name in plot.series]
-    if plot.color or plot.colors or not isinstance(choice, list | dict):
+    if plot.color or plot.colors or choice is None:
         return plot
     axis = _axis_to_color(plot)
+    if isinstance(choice, str):
+        if axis and (choice == DISTINCT or is_ordered(choice)):
+            return replace(plot, category_colors=[None] * len(axis.categories))
+        return plot
     is_for_series = len(choice) == 1 if isinstance(choice, list) else set(choice) <= set(series)
     if axis and not is_for_series:
         return replace(plot, category_colors=_by_category(choice, axis))

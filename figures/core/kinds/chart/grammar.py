@@ -31,6 +31,8 @@ class Computed:
     """Where each bin ends; it starts at `x`."""
     spans: Floats | float = 1
     """The share of the full width that each value may take."""
+    room: float = 0
+    """The width within which markers may stand aside for each other."""
     values: Floats | None = None
     """A third quantity, shown as size or colour."""
     labels: dict[int, str] = field(default_factory=dict)

@@ -34,6 +34,8 @@ class Layer:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Markers(Layer):
     look: MarkerLook = "solid"
+    room: float = 0
+    """The share of a category within which they stand aside for each other."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -36,6 +36,11 @@ class Axis:
     """It ends with the data, and is not drawn out to the next tick."""
     whole_numbers: bool = False
     from_zero: bool = False
+    """Bars grow along it."""
+    origin: float = 0
+    """Where they start: 1 for ratios on a log axis."""
+    base: int = 10
+    """Of a log axis's ticks."""
     diverges: bool = False
     is_right: bool = False
     """It is a second y, on the right."""

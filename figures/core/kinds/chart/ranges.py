@@ -106,7 +106,7 @@ def _is_in_view(frame: Frame, layer: Layer) -> bool:
 
 def _tell_of_zeros(source: Source, frame: Frame, axis: Axis, dimension: int) -> None:
     ends = [cuts.bar_corners(x)[1][:, dimension] for x in frame.layers if x.role == "bar"]
-    if ends and axis.from_zero:
+    if ends and axis.from_zero and not axis.origin:
         text = "Bars start at the end of the logarithmic axis, so their lengths are not to scale"
         source.caveats.append(Caveat("assumed", text))
         if flat := int(np.isinf(np.concatenate(ends)).sum()):
@@ -217,8 +217,8 @@ def _bars_where(frame: Frame, axis: Axis, dimension: int, test: Test) -> tuple[l
         held = round(heights[is_cut].sum())
         return [f"bins that hold {counted(held, 'value')}"] if held else [], held
     is_cut = test(end[:, dimension])
-    cut = heights[is_cut].tolist()
-    if (base[is_cut, up][np.isfinite(base[is_cut, up])] != 0).any():
+    cut = (heights[is_cut] + axis.origin).tolist()
+    if (base[is_cut, up][np.isfinite(base[is_cut, up])] != axis.origin).any():
         return [counted(len(cut), "stacked segment")], len(cut)
     stated = f" ({listed(map(number, cut))})" if len(cut) <= _MOST_STATED else ""
     return [counted(len(cut), "bar") + stated] if cut else [], len(cut)

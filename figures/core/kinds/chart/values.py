@@ -93,7 +93,9 @@ def _shown(parts: Sequence["ChartSubject"], most: int | None) -> Shown:
             x.kind == "log" or "log" in x.title.text.lower() for x in facts.plot.axes.values()
         ),
         has_intervals=facts.kind.takes("pool"),
-        has_outliers=bool(facts.layers("box") and facts.layers("points") and not chart.points),
+        has_outliers=bool(
+            facts.layers("box") and facts.layers("points") and not facts.shows_every_value
+        ),
         centres=centres,
         counts=_counts(parts),
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from figures.core.graphics.color import WHITE
 from figures.core.graphics.page import Page
-from figures.core.graphics.palette import Choice, styles_for
+from figures.core.graphics.palette import DISTINCT, Choice, is_ordered, styles_for
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.plot import Plot
 from figures.core.kinds.chart.types import chart_type
@@ -170,7 +170,8 @@ def _by_name(colors: Choice | None, names: list[str]) -> dict[str, str]:
     if isinstance(colors, dict):
         return dict(colors)
     if isinstance(colors, str):
-        return {names[0]: colors} if len(names) == 1 else {}
+        is_palette = colors == DISTINCT or is_ordered(colors)
+        return {names[0]: colors} if len(names) == 1 and not is_palette else {}
     return dict(zip(names, colors or [], strict=False))
 
 

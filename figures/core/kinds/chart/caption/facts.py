@@ -10,6 +10,7 @@ import numpy as np
 from figures.core.evidence import Evidence
 from figures.core.graphics.axes.title import Title, name_of, unit_of
 from figures.core.graphics.text.prose import number, opening, readable, with_unit
+from figures.core.kinds.chart.claims import Values
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.types import chart_type
@@ -51,6 +52,12 @@ class Facts:
     @property
     def shows_means(self) -> bool:
         return self.evidence.sampling.aggregate == "mean"
+
+    @property
+    def shows_every_value(self) -> bool:
+        """As asked, or because the samples are small."""
+        is_drawn = any(isinstance(layer.claim, Values) for layer in self.layers("points"))
+        return is_drawn if self.chart.points is None else self.chart.points
 
     def called(self, group: str | None, *, opens: bool = False) -> str:
         """A group that is only a number reads as a result, unless it is said what it numbers."""

@@ -13,7 +13,8 @@ def guides(facts: Facts) -> Iterator[str]:
     axes = {"horizontal": facts.plot.x, "vertical": facts.plot.y}
     logged = [side for side, axis in axes.items() if axis.kind == "log"]
     if logged:
-        yield "Both axes are logarithmic" if logged[1:] else f"The {logged[0]} axis is logarithmic"
+        which = "Both axes are" if logged[1:] else f"The {logged[0]} axis is"
+        yield f"{which} logarithmic" + " (base 2)" * all(axes[side].base == 2 for side in logged)
     rules = []
     for line in facts.chart.reference_lines if facts.layers("reference") else []:
         key, value = ("x", line.x) if line.x is not None else ("y", line.y)

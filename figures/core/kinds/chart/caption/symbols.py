@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from figures.core.graphics.axes.title import name_of
 from figures.core.kinds.chart.caption.facts import Facts
 from proofplate.wording import MOST_LISTED, listed
@@ -26,7 +28,7 @@ def additions(facts: Facts) -> Iterator[str]:
     """Of what any type may draw beside its own marks."""
     chart = facts.chart
     each = "subjects" if chart.subject else "values"
-    if chart.points and facts.kind.has_categories:
+    if facts.shows_every_value and (facts.kind.has_categories and facts.kind.takes("points")):
         yield f"Points show individual {each}"
     if facts.layers("observations"):
         yield f"Small points show individual {each}"
@@ -44,7 +46,12 @@ def _sorted_by(facts: Facts) -> str:
         return f"share of {facts.groups[0]}" if stacked == "percent" else "total"
     name = AGGREGATES[how][0] if how else "value" if kind.combines_rows else "mean"
     name = "median" if kind.shows_quartiles else name
-    return name + ", averaged over the groups" * (len(facts.groups) > 1)
+    side = int(facts.is_on_its_side)
+    places = [np.unique(x.points[:, side].round()) for x in facts.plot.layers if x.keyed]
+    taken = np.concatenate([np.empty(0), *places])
+    taken = taken[~np.isnan(taken)]
+    is_shared = len(facts.groups) > 1 and len(np.unique(taken)) < len(taken)
+    return name + ", averaged over the groups" * is_shared
 
 
 def stacks(facts: Facts) -> Iterator[str]:

@@ -11,6 +11,8 @@ def relation(facts: Facts) -> str:
     (measure, by), along = measure_and_groups(facts), name_of(facts.along.title)
     if facts.along.kind == "category" and facts.along.title.unit:
         along = within_sentence(readable(facts.along.title.text))
+    if facts.chart.group == facts.chart.x and facts.plot.axis_names_series:
+        by = ""
     if not along:
         return measure + by
     if facts.along.kind == "category" and not facts.kind.joins_points:

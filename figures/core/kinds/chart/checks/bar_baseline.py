@@ -31,12 +31,15 @@ def _in_frame(subject: ChartSubject) -> Finding:
     except Unreadable as error:
         return Finding("unchecked", str(error), error.boxes)
     boxes = [Box.union(bar.box.clamped(bar.clip or bar.box) for bar in bars)]
-    if axis.kind == "log":
+    if axis.kind == "log" and not axis.origin:
         message = "A log axis has no zero, so the bars' lengths are not in proportion."
         return warned(message, boxes, {axis.option("Scale"): "linear"})
 
-    zero = float(scale.place(np.zeros(1))[0])
+    zero = float(scale.place(np.array([axis.origin]))[0])
     if not scale.ends[0] - TOLERANCE <= zero <= scale.ends[1] + TOLERANCE:
+        if axis.origin:
+            message = f"The {axis_name(prefix, axis)} leaves out 1, where bars of ratios start."
+            return failed(message, boxes, {axis.option("Range"): None})
         start, end = axis.range
         is_above = (start if start is not None else end or 0) > 0
         outer = [v for v in axis.range if v is not None] if None not in axis.range else []
@@ -56,9 +59,10 @@ def _in_frame(subject: ChartSubject) -> Finding:
         supports, inner - TOLERANCE
     )
     floating = [outlines[i] for i in np.flatnonzero(level <= bool(subject.spec.chart.stacked))]
+    origin = "1" if axis.origin else "zero"
     if floating:
-        return failed(f"{len(floating)} bars do not start at zero.", floating)
-    return passed("The bars start at zero.")
+        return failed(f"{len(floating)} bars do not start at {origin}.", floating)
+    return passed(f"The bars start at {origin}.")
 
 
 CHECK = Check(

@@ -1,6 +1,7 @@
 from figures.core.graphics.color import Color
 from figures.core.graphics.color_vision import confusable
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.drawing.styles import has_ordered_colors
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import (
     Finding,
@@ -37,15 +38,18 @@ def find(subject: ChartSubject) -> Finding:
         )
     if len(marks) < 2 and not findings:
         return passed("Nothing depends on telling colours apart.")
-    shown = list(marks.values())
+    shown, is_ordered = list(marks.values()), has_ordered_colors(subject.plot, subject.spec)
     for first, second, deficiency in confusable(list(marks)):
         pair = shown[first], shown[second]
+        # As on a colour bar, neighbours in an order are meant to be alike.
+        apart = abs((pair[0].series or 0) - (pair[1].series or 0))
+        if is_ordered and apart < len(shown) / 3:
+            continue
         names = quoted(markup.plain(subject.plot.series[mark.series or 0]) for mark in pair)
         message = f"{names} look alike with {deficiency}."
         findings.append(warned(message, [mark.box for mark in pair], subject.default_colors))
-    return combined(
-        findings, passed(f"The {len(marks)} colours differ with each colour blindness.")
-    )
+    which = "Distant colours of the series" if is_ordered else f"The {len(marks)} colours"
+    return combined(findings, passed(f"{which} differ with each colour blindness."))
 
 
 CHECK = colorblind_check(find)

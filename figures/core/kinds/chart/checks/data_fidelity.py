@@ -27,7 +27,7 @@ from figures.core.scene.model import Raster, Shape, Text
 from proofplate.wording import counted, listed
 
 _FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap", "cut-")
-_ANNOTATIONS = frozenset({"bracket", "leader", "reference"})
+_ANNOTATIONS = frozenset({"bracket", "error-inlay", "leader", "reference"})
 _LEAST_CONTRAST = 1.05
 _OF_SERIES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
     claims.Values: marks.check_values,

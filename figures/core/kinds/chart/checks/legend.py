@@ -52,7 +52,7 @@ def _entries(subject: ChartSubject, labels: list[Text]) -> Iterator[Finding]:
     for index, name in enumerate(map(markup.plain, plot.series)):
         marks = [mark for mark in subject.series_marks if mark.series == index]
         if not (name and any(mark.series == index for mark in subject.marks)) or (
-            plot.category_colors and not keys
+            (plot.category_colors or plot.axis_names_series) and not keys
         ):
             continue
         own = keys.get(index, [])

@@ -38,7 +38,7 @@ class Sample:
 
     @property
     def group(self) -> Group:
-        return group_of(self.series.name, self.category)
+        return group_of(self.series.beside_category, self.category)
 
     @property
     def quoted(self) -> str:

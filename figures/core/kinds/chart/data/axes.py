@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -55,16 +55,16 @@ def number_axis(source: Source, key: AxisKey, columns: Sequence[Column], **optio
     if not is_date and any(column.kind == "date" for column in columns):
         raise Refusal("One axis cannot show both dates and numbers.", field=field_of(key))
     scale: Scale = getattr(source.chart, f"{key}_scale", None) or "linear"
-    if is_date and scale == "log":
+    if is_date and scale != "linear":
         raise Refusal("Dates cannot go on a log axis.", field=f"chart.{key}Scale")
     field = f"chart.{key}Range"
     ends = getattr(source.chart, f"{key}_range", None) or (None, None)
     start, end = (None if e is None else position(e, field, is_date=is_date) for e in ends)
     title = source.titles.of(key, columns, counts=not columns)
     whole = title.exemption in {"a count", "a year or date"}
-    return Axis(
-        key, "date" if is_date else scale, title, (start, end), whole_numbers=whole, **options
-    )
+    kind: Literal["linear", "log"] = "linear" if scale == "linear" else "log"
+    options |= {"whole_numbers": whole, "base": 2 if scale == "log2" else 10}
+    return Axis(key, "date" if is_date else kind, title, (start, end), **options)
 
 
 def axis_of_x(source: Source) -> tuple[Axis, Floats]:
@@ -72,7 +72,7 @@ def axis_of_x(source: Source) -> tuple[Axis, Floats]:
     column = source.required(source.x, source.x_key)
     # A line that is drawn over bars takes their categories, even if those are numbers.
     is_named = column.holds_names or source.scope.offered(("categories", column.name), source.x_key)
-    if is_named and getattr(source.chart, f"{source.x_key}_scale") != "log":
+    if is_named and getattr(source.chart, f"{source.x_key}_scale") in (None, "linear"):
         return category_axis(source, source.x_key, column)
     return number_axis(source, source.x_key, [column]), source.numbers(column, source.x_key)
 

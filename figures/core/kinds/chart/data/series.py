@@ -18,6 +18,13 @@ class Series:
     """Rows that lack only their y."""
     rank: tuple[int, int] = (0, 0)
     """The places of its group and of its y among all, of which a facet may lack some."""
+    is_category: bool = False
+    """`group` is the column of `x`, which only gives each category its own colour."""
+
+    @property
+    def beside_category(self) -> str:
+        """Its name where the category's is said too."""
+        return "" if self.is_category else self.name
 
     def mention(self, preposition: str) -> str:
         """Words for a note, such as " of 'Oat'"; none for a lone series that has no name."""

@@ -143,12 +143,17 @@ class Source(Recorder):
                 name = ", ".join(filter(None, parts))
                 if not absent.all():
                     rank = code, place
-                    found.append(Series(len(found), name, y, rows[~absent], rows[absent], rank))
+                    own_rows = rows[~absent], rows[absent]
+                    found.append(Series(len(found), name, y, *own_rows, rank, self.groups_are_x))
                 elif name:
                     self.notes.append(f"{markup.plain(name)!r} has no values and is not drawn.")
                     self.caveats += [omissions.without_values([markup.plain(name)])]
         self.all_series = found
         return found
+
+    @property
+    def groups_are_x(self) -> bool:
+        return bool(self.x and self.group and self.x.name == self.group.name and not self.ys[1:])
 
     @property
     def has_averaged_subjects(self) -> bool:

@@ -56,8 +56,7 @@ class Artists:
         crowding = 0 if as_key else max(0, math.log10(self._crowd(layer) / 150))
         if layer.look in _FIXED_MARKERS:
             return self._page.font_size * _FIXED_MARKERS[layer.look][1]
-        share = 0.5 if layer.look in {"cloud", "solid"} else 0.34
-        return self._page.font_size * max(share / (1 + crowding * 0.6), 0.13)
+        return self._page.font_size * max(marker_share(layer) / (1 + crowding * 0.6), 0.13)
 
     def radii(self, values: Floats) -> Floats:
         largest = min(self._page.font_size * 2.2, self._page.width / 24) / self._facets**0.25
@@ -165,6 +164,11 @@ class Artists:
             capstyle="butt",
             joinstyle="miter",
         )
+
+
+def marker_share(layer: Markers) -> float:
+    """The diameter in ems, where there is no crowd."""
+    return 0.5 if layer.look in {"cloud", "solid"} else 0.42 if layer.room else 0.34
 
 
 def as_path(points: Floats, *, closed: bool = False) -> Path:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from figures.core.arrays import Floats
-from figures.core.graphics.color import WHITE, Color
+from figures.core.graphics.color import WHITE, Color, ink_for
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.palette import LONGEST_DASHED, color_ramp
@@ -34,6 +34,7 @@ from figures.core.kinds.chart.layers import (
     Lines,
     Markers,
     Squares,
+    joined,
     strokes,
     xy,
 )
@@ -43,6 +44,7 @@ from figures.core.spec.normalised import Spec
 from proofplate import limits
 
 _FEW_MARKERS = 1000
+_LEAST_LINE_CONTRAST = 3
 _DENSE_LINE = 20
 """Values for each point of the frame's width."""
 _IMAGE_LAYERS = 3
@@ -206,23 +208,45 @@ class Canvas:
             )
         self.backend.draw_on_page(artists.artist(layer, places), tag, as_image=as_image)
         if isinstance(layer, ErrorBars):
-            self._draw_caps(layer, places, Tag("error-cap", layer.series, tag.clip))
+            caps = self._caps(layer, places)
+            cap_tag = Tag("error-cap", layer.series, tag.clip)
+            self.backend.draw_on_page(artists.artist(layer, caps), cap_tag)
+            self._draw_on_dark_bars(layer, placed, joined([places, caps]))
 
     def _draw_zero_line(self, guide: Guide) -> None:
         scale, box = guide.axis.scale, guide.box
-        if scale.axis.from_zero and scale.start < 0 <= scale.end:
-            at = guide.axis.place(np.zeros(2))
+        origin = scale.axis.origin
+        if scale.axis.from_zero and scale.start < origin <= scale.end:
+            at = guide.axis.place(np.full(2, origin))
             is_upright = guide.axis.side == "bottom"
             ends = xy(at, [box.bottom, box.top]) if is_upright else xy([box.left, box.right], at)
             self.writer.path(as_path(ends), self.rule, Tag("zero-line"))
 
-    def _draw_caps(self, layer: ErrorBars, places: Floats, tag: Tag) -> None:
+    def _caps(self, layer: ErrorBars, places: Floats) -> Floats:
         """An end that lies off the axis has an arrowhead instead."""
         ends = places[np.isfinite(layer.points).all(axis=1)]
         is_upright = bool((layer.points[0::3, 0] == layer.points[1::3, 0]).all())
         reach = np.array((1, 0) if is_upright else (0, 1)) * self.page.font_size * 0.22
-        caps = self.artists.artist(layer, strokes(ends - reach, ends + reach))
-        self.backend.draw_on_page(caps, tag)
+        return strokes(ends - reach, ends + reach)
+
+    def _draw_on_dark_bars(self, layer: ErrorBars, placed: PlacedFrame, lines: Floats) -> None:
+        """The part of an error bar that ink would not show is drawn again, in what does."""
+        for bars, places in placed.marks.items():
+            if not (isinstance(bars, Areas) and (bars.role, bars.series) == ("bar", layer.series)):
+                continue
+            fill = self.artists.area_colors(bars)[0].over(self.page.paper.over(WHITE))
+            if self.page.ink.contrast(fill) >= _LEAST_LINE_CONTRAST:
+                continue
+            paint, middles = (
+                replace(self.rule, stroke=ink_for(fill)),
+                (lines[::3] + lines[1::3]) / 2,
+            )
+            across = int(placed.frame.x.from_zero)
+            for corners in zip(places[::5], places[2::5], strict=True):
+                box = Box.around(np.array(corners)).clamped(placed.box)
+                own = np.abs(middles[:, across] - box.center[across]) < 0.01
+                path = as_path(strokes(lines[::3][own], lines[1::3][own]))
+                self.writer.path(path, paint, Tag("error-inlay", layer.series, box))
 
     def _note_pixels(self, what: str) -> None:
         self.notes.append(

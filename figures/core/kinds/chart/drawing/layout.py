@@ -51,7 +51,7 @@ def _with_legend(fitter: Fitter, artists: Artists, chart: Chart) -> Layout:
     plot, page, place = fitter.plot, fitter.page, chart.legend
     is_asked = place != "auto" or bool(chart.legend_title and not plot.size)
     sections = legends.sections_of(plot, artists, always=is_asked) if place != "none" else []
-    if plot.category_colors and not is_asked:
+    if (plot.category_colors or plot.axis_names_series) and not is_asked:
         sections = [section for section in sections if section.entries[0].radius]
     if not sections or (not is_asked and has_long_names(plot, page)):
         return fitter.fit()

@@ -159,7 +159,8 @@ class Fitter:
                 remarks = self.remarks(frame)
                 top = box.top - remarks.box.height - page.font_size / 2
                 printed += remarks.moved_to(box.right - remarks.box.width, top).labels
-            placed.append(PlacedFrame(index, frame, box, x, ys[frame.y.is_right], printed=printed))
+            y = ys[frame.y.is_right]
+            placed.append(PlacedFrame(index, frame, box, x, y, page.font_size, printed=printed))
         if not any(each.frame.brackets for each in placed):
             return placed
         marks = {layer: places for each in placed for layer, places in each.marks.items()}

@@ -4,14 +4,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from figures.core.arrays import Floats
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.text.typeset import Label
 from figures.core.kinds.chart.cuts import Cuts, cuts_of
+from figures.core.kinds.chart.drawing.artists import marker_share
 from figures.core.kinds.chart.drawing.axes import PlacedAxis
 from figures.core.kinds.chart.drawing.brackets import PlacedBracket
 from figures.core.kinds.chart.drawing.legend import Legend
-from figures.core.kinds.chart.layers import Layer, xy
+from figures.core.kinds.chart.drawing.swarms import swarmed
+from figures.core.kinds.chart.layers import Layer, Markers, xy
 from figures.core.kinds.chart.plot import Frame
 
 
@@ -23,6 +27,7 @@ class PlacedFrame:
     box: Box
     x: PlacedAxis
     y: PlacedAxis
+    em: float
     brackets: list[PlacedBracket] = field(default_factory=list)
     printed: list[Label] = field(default_factory=list)
     """Numbers at risk and the results of tests."""
@@ -33,7 +38,15 @@ class PlacedFrame:
     @cached_property
     def marks(self) -> dict[Layer, Floats]:
         """Each layer's points on the page."""
-        return {layer: self.place(layer.points) for layer in self.frame.layers}
+        return {layer: self._places(layer) for layer in self.frame.layers}
+
+    def _places(self, layer: Layer) -> Floats:
+        places = self.place(layer.points)
+        if not (isinstance(layer, Markers) and layer.room):
+            return places
+        across = int(self.frame.x.kind != "category")
+        room = float(np.ptp((self.x, self.y)[across].place(np.array([0, layer.room]))))
+        return swarmed(places, across, room, self.em * marker_share(layer) * 1.3)
 
     @cached_property
     def cuts(self) -> list[Cuts]:

@@ -153,16 +153,27 @@ def _linear(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
 def _log(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
     start, end = (None if value is None else math.log10(value) for value in fixed)
     least, most = math.log10(extent.low), math.log10(extent.high)
-    if axis.from_zero and start is None:
-        start = math.ceil(least - 1.15)
+    if axis.from_zero and start is None and not axis.origin:
+        start = math.ceil(least - 1.15) if axis.base == 10 else least - math.log10(2)
+    elif axis.origin and start is None and extent.low == axis.origin:
+        start = least
     low, high = _padded(least, most, (start, end), extent.margin, 0.5)
-    if start is None and most - least > 1 and 0 < low - math.floor(low) < (most - least) / 12:
+    near = (most - least) / 12 if axis.base == 10 and most - least > 1 else 0
+    if start is None and 0 < low - math.floor(low) < near:
         low = math.floor(low)
-    if end is None and most - least > 1 and 0 < math.ceil(high) - high < (most - least) / 12:
+    if end is None and 0 < math.ceil(high) - high < near:
         high = math.ceil(high)
     low = max(low, -320)  # nothing smaller can be held
     ticks, minor = numerals.log_ticks(10.0**low, 10.0**high, count)
     labels = numerals.write_log(ticks) if ticks else []
+    if axis.base == 2:
+        step = math.log10(2)
+        if high - low < 2 * step:  # so that there are two powers to label
+            low = math.floor(low / step) * step if start is None else low
+            high = math.ceil(high / step) * step if end is None else high
+        doublings = numerals.doubling_ticks(10.0**low, 10.0**high, count)
+        if len(doublings[1]) > 1:
+            (ticks, minor), labels = doublings, numerals.write_doublings(doublings[0])
     minor = [tick for tick in minor if tick not in ticks]
     if not (extent.has_zero and start is None and len(ticks) > 1):
         return Scale(axis, 10.0**low, 10.0**high, ticks, labels, minor)

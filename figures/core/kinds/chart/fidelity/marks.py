@@ -104,6 +104,9 @@ def check_bars(
     """Each series has a height for every place, which is NaN where it has no bar."""
     ends = np.array([*heights.values()])
     bases, stacked = np.zeros_like(ends), frame.chart.stacked
+    axis = frame.tracer.up.axis
+    if frame.chart.effect == "ratio" or (axis.origin and not frame.chart.effect):
+        bases += axis.kind == "log"
     if heights and stacked:
         bases, ends = formulas.stacked(ends, to_percent=str(stacked) == "percent")
     for (series, own), base, end in zip(heights.items(), bases, ends, strict=True):
@@ -118,7 +121,8 @@ def aggregate_of(frame: ReadFrame, claim: Summary, groups: formulas.Groups) -> A
         return chart.aggregate or "count"
     axis = frame.axes.get("value", frame.tracer.up)
     is_ours = axis.title and getattr(chart, f"{axis.axis.key}_label") is None
-    is_ours = is_ours and not (chart.points or frame.whole.spec.chart.layers)
+    has_points = chart.points or any(series.claim(Values) for series in frame.series)
+    is_ours = is_ours and not (has_points or frame.whole.spec.chart.layers)
     if is_ours and groups.sizes.max() > 1 and str(chart.stacked) != "percent":
         return "sum" if re.match(r"(?i)(total|sum(med)?)\b", axis.title) else "mean"
     is_for_means = chart.error or chart.compare or chart.fit

@@ -54,7 +54,7 @@ def check_side(frame: ReadFrame) -> None:
 def check_scales(frame: ReadFrame) -> None:
     """An axis is logarithmic if that is asked for, and of dates only if its column is."""
     for axis in (frame.tracer.along.axis, frame.tracer.up.axis):
-        is_asked = getattr(frame.chart, f"{axis.key}_scale") == "log"
+        is_asked = getattr(frame.chart, f"{axis.key}_scale") in ("log", "log2")
         if is_asked and axis.kind == "linear":
             raise Untrue(f"The {axis.key} axis is not logarithmic, as asked.", [frame.tracer.frame])
     x, kind = frame.columns.x, frame.tracer.along.axis.kind

@@ -102,6 +102,12 @@ def check_caps(frame: ReadFrame) -> None:
     tracer = frame.tracer
     caps = Marks("caps", [*frame.scene.find(Shape, "error-cap")])
     ends = tracer.vertices(Marks("error bars", [*frame.scene.find(Shape, "error-bar")]))
+    inlaid = tracer.vertices(Marks("error bars", [*frame.scene.find(Shape, "error-inlay")]))
+    known = {*map(tuple, ends), *map(tuple, tracer.vertices(caps))} if len(inlaid) else set()
+    if astray_ends := [each for each in inlaid if tuple(each) not in known]:
+        raise Untrue(
+            "An error bar is drawn twice, differently.", tracer.spots(np.array(astray_ends))
+        )
     if len(centers := tracer.centers(caps)):
         for own, true in zip(centers.T, ends.T, strict=True):
             true = np.sort(np.append(true, np.inf))

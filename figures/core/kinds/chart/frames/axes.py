@@ -74,6 +74,7 @@ def _common(shown: Shown, name: str) -> dict[str, object]:
         "title": _title(shown, name, advice),
         "owner": first.owner,
         "from_zero": any(axis.from_zero for axis in axes),
+        "origin": max(axis.origin for axis in axes),
         "whole_numbers": all(axis.whole_numbers for axis in axes),
     }
 

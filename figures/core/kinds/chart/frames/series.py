@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from figures.core.graphics.palette import DISTINCT, is_ordered
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data.source import MAX_SERIES
 from figures.core.kinds.chart.frames.drafts import Draft
@@ -145,6 +146,10 @@ def _colors(plot: Plot, drafts: list[Draft]) -> dict[str, str] | None:
     for overlay, chart in {draft.frame.overlay: draft.source.chart for draft in drafts}.items():
         numbers = {n for frame in plot.frames if frame.overlay == overlay for n in frame.series}
         own, choice = [names[number] for number in sorted(numbers)], chart.colors
+        if choice == DISTINCT or is_ordered(choice):
+            field = "chart.colors" if overlay is None else f"chart.layers.{overlay}.colors"
+            message = "With layers, a palette's name does not say which series take it."
+            raise Refusal(message, field=field, suggestion="Give a colour for each series.")
         if isinstance(choice, str):
             colors |= dict.fromkeys(own, choice)
         elif isinstance(choice, dict):

@@ -31,9 +31,10 @@ class Bars(Mark):
 
     look: AreaLook
     width: float = 0
+    origin: float = 0
 
     def draw(self, found: Computed) -> list[Layer]:
-        x, top, base = found.x, found.y, np.broadcast_to(found.base, found.y.shape)
+        x, top, base = found.x, found.y, np.broadcast_to(found.base + self.origin, found.y.shape)
         if found.ends is None:
             points = rectangles(x - self.width / 2, x + self.width / 2, base, top)
         else:

@@ -17,7 +17,11 @@ class Dots(Mark):
 
     def draw(self, found: Computed) -> list[Layer]:
         points = xy(found.x, found.y)
-        return [layers.Markers(self.role, found.series, points, look=self.look, keyed=self.keyed)]
+        return [
+            layers.Markers(
+                self.role, found.series, points, look=self.look, keyed=self.keyed, room=found.room
+            )
+        ]
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ def brackets(arranged: Arrangement) -> list[Bracket]:
     source.notes.append(f"Brackets show p values ({tests[0].name}, two-sided).")
     if source.chart.compare != "paired_t" and _shares_subjects(source, pairs):
         source.disclose("assumed", "The test is unpaired, though its groups share subject names")
-    is_log = getattr(source.chart, f"{source.y_key}_scale") == "log"
+    is_log = getattr(source.chart, f"{source.y_key}_scale") in ("log", "log2")
     if is_log and source.chart.compare != "mann_whitney":
         source.disclose("assumed", "The tests use the values themselves, not their logarithms")
     # Series that run along x lie too close together for a bracket's ends to tell them apart.

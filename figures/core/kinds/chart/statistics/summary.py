@@ -112,7 +112,7 @@ class Mean(Statistic):
 
 
 def group_at(series: Series, axis: Axis, place: float) -> Group:
-    return group_of(series.name, _place_name(axis, place))
+    return group_of(series.beside_category, _place_name(axis, place))
 
 
 def _refuse_spread_of_one(source: Source) -> None:

@@ -1,4 +1,6 @@
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from figures.core.kinds.chart import presets
 from figures.core.kinds.chart.caption import alt_text, symbols
@@ -33,6 +35,8 @@ from proofplate.errors import Refusal
 
 MAX_BARS = 10_000
 _STACK_WIDTH = 0.68
+_RATIO = re.compile(r"(?i)\b(fold|ratio|rq|relative (\w+ )?(expression|quantity|levels?))\b")
+_TOTALS = ("sum", "count")
 
 
 class Bar(ChartType):
@@ -44,6 +48,7 @@ class Bar(ChartType):
     icon = Icon(fills="M7 15h7v12H7zM18 5h7v22h-7zM29 11h7v16h-7z")
     words = rf"(?:bar|column) ?{A_CHART}|(?<!error )(?<!scale )bars|(?<=\0 )bar(?= of)"
     options = SERIES_ON_AXES | UNCERTAINTY | TESTS | {"stacked", "points", "aggregate", "sort"}
+    options |= {"effect"}
     has_categories = combines_rows = shows_amounts = True
 
     def implied_by(self, chart: Chart, table: Table) -> Reason | None:
@@ -73,17 +78,21 @@ class Bar(ChartType):
         if source.chart.sort:
             how = aggregates.chosen(source) if source.ys else "count"
             arranged = sorting.by_value(arranged, how)
+        if (source.chart.error or source.chart.compare) and source.chart.aggregate not in _TOTALS:
+            presets.show_small_samples(arranged)
         heights = Summary(arranged) if source.ys else Count(arranged)
-        layers, y_axis = draw(self.layers(arranged, heights)), _value_axis(arranged)
+        origin = _origin(source, heights)
+        layers = draw(self.layers(arranged, heights, origin))
+        y_axis = replace(_value_axis(arranged), origin=origin)
         if source.chart.stacked == "percent":
             y_axis = percent_axis(source, arranged.axis, y_axis, heights.results)
         return source.plot(arranged.axis, y_axis, layers, brackets=comparisons.brackets(arranged))
 
-    def layers(self, arranged: Arrangement, heights: Statistic) -> list[LayerSpec]:
+    def layers(self, arranged: Arrangement, heights: Statistic, origin: float) -> list[LayerSpec]:
         chart, dodge = arranged.source.chart, arranged.dodge
         if chart.stacked:
             return [LayerSpec(heights, Bars("tiled", dodge.width), [stacking(chart)])]
-        bars = Bars("light" if chart.points else "solid", dodge.width * 0.92)
+        bars = Bars("light" if chart.points else "solid", dodge.width * 0.92, origin)
         return [
             LayerSpec(heights, bars, [dodge]),
             *([presets.observations(arranged, 0.6, z=1)] if chart.points else []),
@@ -91,7 +100,8 @@ class Bar(ChartType):
         ]
 
     def marks(self, facts: Facts) -> Iterable[str]:
-        return [*symbols.estimates(facts, "Bars"), *symbols.stacks(facts)]
+        origin = ["Bars start from 1, which is no change"] if facts.measured.origin else []
+        return [*symbols.estimates(facts, "Bars"), *origin, *symbols.stacks(facts)]
 
     def describe(self, facts: Facts) -> Iterable[str]:
         what = "The mean" if facts.shows_means else "The value"
@@ -117,6 +127,24 @@ def _arranged(source: Source) -> Arrangement:
     if chart.stacked:
         return Arrangement.in_line(source, arranged.axis, arranged.x, width=_STACK_WIDTH)
     return arranged
+
+
+def _origin(source: Source, heights: Statistic) -> float:
+    """1 for ratios on a log axis, where a halving is then as long as a doubling."""
+    chart = source.chart
+    is_logged = getattr(chart, f"{source.y_key}_scale") not in (None, "linear")
+    is_positive = all((found.y > 0).all() for found in heights.results)
+    is_positive = all(source.scope.pooled(("positive", source.scope.overlay), is_positive))
+    can = is_logged and is_positive and not chart.stacked and chart.aggregate not in _TOTALS
+    if chart.effect and not (is_logged and (can or chart.effect == "difference")):
+        raise Refusal(
+            "Bars start from 1 only on a log axis, unstacked, and if all are ratios above zero.",
+            field="chart.effect",
+            suggestion="Set the scale to log or log2, or leave out chart.effect.",
+        )
+    names = [getattr(chart, f"{source.y_key}_label") or y.label for y in source.ys]
+    are_ratios = bool(names) and all(map(_RATIO.search, names))
+    return float(can and (chart.effect == "ratio" if chart.effect else are_ratios))
 
 
 def _value_axis(arranged: Arrangement) -> Axis:

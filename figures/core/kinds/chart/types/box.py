@@ -65,6 +65,7 @@ class Box(ChartType):
         for sample in (each for samples in arranged.samples for each in samples):
             if (count := len(sample.values)) < FEWEST_VALUES:
                 source.notes.append(f"The box for {sample.quoted} has only n = {count}.")
+        presets.show_small_samples(arranged)
         layers = draw(self.layers(arranged))
         return source.plot(arranged.axis, y_axis, layers, brackets=comparisons.brackets(arranged))
 
@@ -82,7 +83,7 @@ class Box(ChartType):
         ]
 
     def marks(self, facts: Facts) -> Iterable[str]:
-        has_outliers = bool(facts.layers("points")) and not facts.chart.points
+        has_outliers = bool(facts.layers("points")) and not facts.shows_every_value
         yield (
             "Boxes show the median and quartiles, and whiskers reach the furthest values within "
             "1.5 times the interquartile range"

@@ -24,6 +24,7 @@ from figures.core.kinds.chart.marks.areas import Band
 from figures.core.kinds.chart.marks.dots import Bubbles, Dots, Labels
 from figures.core.kinds.chart.marks.lines import Curve, Intervals
 from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.positions.beeswarm import Beeswarm
 from figures.core.kinds.chart.positions.dodge import Dodge
 from figures.core.kinds.chart.positions.jitter import Jitter
 from figures.core.kinds.chart.reading.logarithms import names_a_logarithm
@@ -112,7 +113,9 @@ class Scatter(ChartType):
     def layers(self, arranged: Arrangement, values: Statistic) -> Iterator[LayerSpec]:
         chart, are_combined = arranged.source.chart, arranged.source.sampling.aggregate
         is_cloud = values.results[0].lower is None and not are_combined
-        positions = [Jitter(arranged.width * 0.6 * is_cloud), arranged.dodge]
+        # A label has to know where its point is before the page is laid out.
+        spread = Jitter if chart.label or chart.size else Beeswarm
+        positions = [spread(arranged.width * 0.6 * is_cloud), arranged.dodge]
         if chart.points and are_combined:
             yield presets.observations(arranged, 0.6, role="observations")
         yield LayerSpec(values, Intervals(), [arranged.dodge])

@@ -97,7 +97,7 @@ def test_a_histogram_counts_each_value_in_the_bin_that_starts_at_it():
 
 def test_a_box_shows_quartiles_and_its_outlier():
     table = table_of(site="A" * 9, mass_g=[1, 2, 3, 4, 5, 6, 7, 8, 40])
-    outcome = make({"type": "box", "x": "site", "y": "mass_g"}, table)
+    outcome = make({"type": "box", "x": "site", "y": "mass_g", "points": False}, table)
     assert [statistics(outcome)[name, "A"] for name in ("q1", "median", "q3")] == [3, 5, 7]
     assert len(shapes(outcome, "points")[0].copies) == 1
 

@@ -71,9 +71,9 @@ def test_twelve_dense_groups_get_twelve_colours():
     assert result(outcome, "colorblind_safe").status == "pass"
 
 
-@pytest.mark.parametrize(("rows", "status"), [(160, "pass"), (4000, "fail"), (20_000, "fail")])
+@pytest.mark.parametrize(("rows", "status"), [(220, "pass"), (4000, "fail"), (20_000, "fail")])
 def test_groups_of_one_colour_need_markers_large_enough_to_have_a_shape(rows, status):
-    outcome = make({"type": "scatter", **GROUPED}, clusters(16, rows))
+    outcome = make({"type": "scatter", **GROUPED}, clusters(22, rows))
     assert result(outcome, "legend").status == status
     assert (result(outcome, "colorblind_safe").status == "pass") == (status == "pass")
 

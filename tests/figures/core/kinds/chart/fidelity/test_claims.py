@@ -61,7 +61,7 @@ def test_the_request_and_not_the_claim_says_which_statistic_is_meant():
 
 def test_the_message_counts_what_was_checked():
     finding = find(make("bar", changes={"compare": "welch"}, **UNCHECKED).delivered.subject)
-    assert finding.message.endswith(": 4 means, 4 SD intervals and 2 P values.")
+    assert finding.message.endswith(": 13 values, 4 means, 4 SD intervals and 2 P values.")
 
 
 def test_rows_are_alike_in_any_order_but_not_with_their_numbers_exchanged():
