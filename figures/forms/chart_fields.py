@@ -99,6 +99,7 @@ def _statistics() -> Section:
         "chart.correlation": Choice(
             _("Correlation"), [("", "—"), ("pearson", _("Pearson")), ("spearman", _("Spearman"))]
         ),
+        "chart.ellipses": Switch(_("Ellipses around groups")),
         "chart.bins": forms.IntegerField(
             label=_("Bins"),
             required=False,

@@ -151,6 +151,8 @@ class ChartOptions(Schema):
     """What to compare; by default the groups within each x, or else every two values of x."""
     correction: Literal["holm", "none"] = "holm"
     """How p values are adjusted when a chart holds several comparisons."""
+    ellipses: bool | None = None
+    """PCA: whether to draw each group's 95% ellipse; by default, if there are groups."""
     pool: Literal["fixed", "random"] | None = None
     """Forest: adds the pooled estimate, by inverse variance or by DerSimonian and Laird."""
     effect: Literal["ratio", "difference"] | None = None

@@ -17,6 +17,7 @@ _PRESENTATION = {
     "": "journal column heightMm",
     "chart": "valueLabels correlation "
     "type xScale yScale xRange yRange legend colors colorCenter stacked bins points error "
+    "ellipses "
     "fit fitScale compare pairs correction pool labelTop aggregate sort effect",
     "map": "type projection extent inset northArrow graticule legend colors scale colorCenter "
     "aggregate",

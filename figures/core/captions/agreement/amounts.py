@@ -39,6 +39,12 @@ _ENDS = {
     ("limit", "lower"): ["q1", "min"],
     ("limit", "upper"): ["q3", "max"],
 }
+_ALSO = {
+    "agreement": ["lower_limit", "upper_limit"],
+    "r_squared": ["variance_explained"],
+    "pooled": ["hazard_ratio", "odds_ratio"],
+}
+"""The further statistics that a caption calls by the same words."""
 
 
 def judge_p(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
@@ -141,10 +147,8 @@ def _candidates(amount: Amount, part: Part) -> list[Value]:
     elif ends := _ENDS.get((quantity, amount.side)):
         while head and head.quantity == quantity:
             head = head.follows
-        limits = [
-            f"{x}_{amount.side}"
-            for x in ([head.quantity] if head and head.quantity else ["pooled", "mean", "median"])
-        ]
+        heads = [head.quantity] if head and head.quantity else ["pooled", "mean", "median"]
+        limits = [f"{x}_{amount.side}" for each in heads for x in (each, *_ALSO.get(each, []))]
         found = part.named(*ends) if quantity == "iqr" else part.named(*limits) or part.named(*ends)
     elif quantity in {"", "range"} or (quantity == "mean" and not part.named("mean")):
         found = centres(part, amount.near, amount.clause.words, amount.unit)
@@ -153,10 +157,14 @@ def _candidates(amount: Amount, part: Part) -> list[Value]:
         found += part.named("mean", "median") * (not found)
         found += part.named("mean") * ("average" in amount.after)
     else:
-        found = part.named(quantity, f"x_{quantity}") + part.named("mark") * (
-            quantity == "pooled" and bool(amount.near)
-        )
+        found = part.named(quantity, f"x_{quantity}", *_ALSO.get(quantity, [])) + part.named(
+            "mark"
+        ) * (quantity == "pooled" and bool(amount.near))
     found = matching(found, amount.near, part)
+    if quantity == "agreement":
+        sides = re.findall(r"(?i)\b(lower|upper)\b", amount.before)[-1:]
+        side = amount.side or "".join(sides).lower()
+        found = [x for x in found if x.quantity.startswith(side)]
     if quantity == "pooled" and not amount.near:
         found = [x for x in found if not x.names] or found
     return found

@@ -32,7 +32,9 @@ _LABELS = {
     "df": rf"d\.?f\.?{_IS}",
     "u": rf"U{_IS}",
     "q": rf"Q{_IS}",
-    "auc": "AUC|AUROC",
+    "auc": "AUCs?|AUROCs?|(?i:areas? under the (?:ROC )?curves?)",
+    "bias": r"(?i:bias)",
+    "agreement": r"(?i:limits? of agreement)|LoAs?",
     "cv": "CV|(?i:coefficient of variation)",
     "pooled": r"(?i:pooled (?:estimate|effect)|overall effect|(?:odds|risk|hazard) ratio"
     r"|relative risk)|OR|RR|HR|S?MD",
@@ -275,7 +277,7 @@ def _label(amount: Amount, last: Amount | None, start: int, part: Part) -> None:
 
 def _joins_a_range(gap: str, last: Amount) -> bool:
     if gap in {" to ", " and "} and re.search(r"(?:from|between) $", last.before):
-        return last.quantity == "range"
+        return last.quantity in {"range", "agreement"}
     is_of_limits = last.quantity in {"limit", "iqr"}
     return last.quantity != "p" and bool(
         re.fullmatch(" ?[-–—] ?| to " + "|[,;] ?" * is_of_limits, gap)

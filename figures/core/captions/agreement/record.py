@@ -17,7 +17,7 @@ _SPREADS = ("sem", "sd", "ci95")
 _GIVEN_SPREADS = ("errorColumn", "se", "lower")
 _OF_THE_MEASURE = re.compile(
     r"(?:mean|median|geometric_mean|sum|min|max|q[13]|sd|sem|ci95|pooled|vmax|top|bottom"
-    r"|intercept|bin_width)(?:_lower|_upper)?"
+    r"|bias|lower_limit|upper_limit|intercept|bin_width)(?:_lower|_upper)?"
 )
 _SYNONYMS = [
     "mass weight body heavy",

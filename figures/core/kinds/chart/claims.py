@@ -107,3 +107,23 @@ class Correlations(Claim):
 @dataclass(frozen=True, eq=False)
 class DensityCurve(Claim):
     """A Gaussian kernel density whose area is 1. Roles: `line`, `area`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Roc(Claim):
+    """The true against the false positive rate. Roles: `line`; `diagonal`, in the first series."""
+
+
+@dataclass(frozen=True, eq=False)
+class Differences(Claim):
+    """y − x against the mean of the two. Roles: `points`, `agreement`, `agreement-band`."""
+
+
+@dataclass(frozen=True, eq=False)
+class NormalQuantiles(Claim):
+    """The ordered values against a normal distribution's. Roles: `points`, `quartile-line`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Components(Claim):
+    """Scores on the first two principal components of all groups. Roles: `points`, `ellipse`."""

@@ -15,8 +15,21 @@ from figures.core.kinds.chart.claims import Claim
 
 MarkerLook = Literal["cloud", "solid", "observation", "outlier", "mean", "tick", "capped"]
 LineLook = Literal["dashed", "solid", "thin", "faint", "ink", "heavy ink", "guide"]
-AreaLook = Literal["solid", "light", "tiled", "wash", "overlaid", "absent", "ink", "hollow"]
-GUIDES = frozenset({"fit", "fit-band", "reference"})
+AreaLook = Literal[
+    "solid", "light", "tiled", "wash", "faint", "overlaid", "absent", "ink", "hollow"
+]
+GUIDES = frozenset(
+    {
+        "fit",
+        "fit-band",
+        "diagonal",
+        "quartile-line",
+        "ellipse",
+        "agreement",
+        "agreement-band",
+        "reference",
+    }
+)
 """Roles that help in reading the data but are not data."""
 
 

@@ -12,7 +12,7 @@ from figures.core.arrays import Floats
 from figures.core.graphics.axes.title import AxisKey, Title
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.layers import Layer
-from figures.core.kinds.chart.printed import Bracket, Remark, RowTable
+from figures.core.kinds.chart.printed import Bracket, Readout, Remark, RowTable
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,7 @@ class Frame:
     layers: list[Layer]
     brackets: list[Bracket] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
+    readouts: list[Readout] = field(default_factory=list)
     reference_labels: list[tuple[str, Layer]] = field(default_factory=list)
     follow_up: list[Floats] = field(default_factory=list)
     """How long each subject of each series was followed, for the numbers at risk."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.graphics.axes.numerals import MINUS, write_scientific
-from figures.core.graphics.text.prose import write_p
+from figures.core.graphics.text.prose import number, write_p
 
 EstimateStyle = Literal["one line", "two lines", "left out"]
 
@@ -37,6 +37,34 @@ class Bracket(Remark):
 
 
 @dataclass(frozen=True)
+class Readout:
+    """An estimate. It is written under its series' name in the legend, or else in a free corner."""
+
+    series: str
+    """Its name, as its own chart has it; empty if `text` says whose it is."""
+    text: str
+
+    @property
+    def named(self) -> str:
+        return f"{self.series}: {self.text}" if self.series else self.text
+
+
+def written(value: float, digits: int = 3) -> str:
+    """As the caption has it, in markup."""
+    if value and not 1e-4 <= abs(value) < 1e9:
+        return write_scientific(float(f"{value:.{digits - 1}e}"))
+    return number(value, digits)
+
+
+def with_interval(values: Floats, unit: str = "") -> str:
+    """An estimate, and its 95% limits if it has any."""
+    estimate = f"{written(values[0])} {unit}".strip()
+    if not np.isfinite(values).all():
+        return estimate
+    return f"{estimate} (95% CI {written(values[1])} to {written(values[2])})"
+
+
+@dataclass(frozen=True)
 class Row:
     """A line of a forest plot."""
 
@@ -59,7 +87,7 @@ class RowTable:
     name_width: float = math.inf
 
     def estimate(self, row: Row) -> str:
-        value, *limits = (_write(number, self.decimals) for number in row.values)
+        value, *limits = (_write(each, self.decimals) for each in row.values)
         gap = "\n" if self.estimates == "two lines" else " "
         return f"{value}{gap}({', '.join(limits)})" if limits else value
 
@@ -82,9 +110,9 @@ def in_columns(values: Floats) -> list[str]:
     return [_write(value, decimals if is_plain else None) for value in values.tolist()]
 
 
-def _write(number: float, decimals: int | None) -> str:
-    if math.isinf(number):
-        return MINUS * (number < 0) + "∞"
+def _write(value: float, decimals: int | None) -> str:
+    if math.isinf(value):
+        return MINUS * (value < 0) + "∞"
     if decimals is None:
-        return write_scientific(float(f"{number:.2e}")) if number else "0"
-    return f"{number:z.{decimals}f}".replace("-", MINUS)
+        return write_scientific(float(f"{value:.2e}")) if value else "0"
+    return f"{value:z.{decimals}f}".replace("-", MINUS)

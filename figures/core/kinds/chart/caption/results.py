@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from figures.core.graphics.text.prose import count_range, readable, write_p
+from figures.core.graphics.text.prose import count_range, opening, readable, write_p
 from figures.core.kinds.chart.caption.facts import Facts
 from proofplate.wording import MOST_LISTED, listed
 
@@ -47,6 +47,13 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
         yield f"n = {listed(named)}" + noun * bool(sampling.subject)
     else:
         yield f"n = {min(counts):,.0f} to {max(counts):,.0f}{noun} per {each}"
+
+
+def by_group(facts: Facts, parts: dict[str | None, str], lead: str = "") -> Iterator[str]:
+    """A sentence for each group, unless they are too many. `lead` stands for one with no name."""
+    for group, text in parts.items() if len(parts) <= MOST_LISTED else ():
+        name = facts.called(group, opens=True) if group else lead
+        yield f"{name}: {text}" if name else opening(text)
 
 
 def bracketed(facts: Facts) -> Iterator[str]:

@@ -6,6 +6,7 @@ from figures.core.kinds.chart import claims
 from figures.core.kinds.chart.fidelity import (
     accounting,
     comparisons,
+    diagnostics,
     distributions,
     marks,
     naming,
@@ -19,6 +20,7 @@ from figures.core.kinds.chart.fidelity.fits import check_fits
 from figures.core.kinds.chart.fidelity.forest import check_effects
 from figures.core.kinds.chart.fidelity.frame import ReadFrame
 from figures.core.kinds.chart.fidelity.guides import check_guides, check_ranges
+from figures.core.kinds.chart.fidelity.readouts import check_readouts
 from figures.core.kinds.chart.fidelity.survival import check_survival
 from figures.core.kinds.chart.fidelity.volcano import check_changes
 from figures.core.kinds.chart.subject import ChartSubject
@@ -38,6 +40,10 @@ _OF_SERIES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
     claims.Cumulative: distributions.check_cumulative,
     claims.DensityCurve: distributions.check_density_curves,
     claims.Survival: check_survival,
+    claims.Roc: diagnostics.check_roc,
+    claims.Differences: diagnostics.check_differences,
+    claims.NormalQuantiles: diagnostics.check_normal_quantiles,
+    claims.Components: diagnostics.check_components,
 }
 _OF_FRAMES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
     claims.Correlations: check_correlation_matrix,
@@ -103,6 +109,7 @@ def _check_marks(frame: ReadFrame) -> None:
         if not _unknown(frame):
             accounting.check_nothing_is_lacking(frame)
         placing.check_slots(frame)
+    check_readouts(frame)
     naming.check_titles(frame)
     placing.check_caps(frame)
     check_guides(frame)

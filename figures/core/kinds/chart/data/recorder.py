@@ -7,6 +7,7 @@ from figures.core.arrays import Floats, Rows
 from figures.core.evidence import TestResult
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data import subjects
+from figures.core.kinds.chart.printed import Readout
 from figures.core.spec.response import Statistic
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat, CaveatKind
@@ -27,6 +28,7 @@ class Recorder:
         self.caveats: list[Caveat] = []
         self.statistics: list[Statistic] = []
         self.tests: list[TestResult] = []
+        self.readouts: list[Readout] = []
         self.sampling = Sampling(subject, "subjects" if subject else "rows")
 
     def disclose(self, kind: CaveatKind, text: str, count: int | None = None) -> None:

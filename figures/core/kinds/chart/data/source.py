@@ -185,6 +185,7 @@ class Source(Recorder):
         legend_title = self.titles.of(None, [self.group]) if self.group else Title()
         drawn = [layer for layer in layers if len(layer.points)]
         names = [series.name for series in self.all_series]
+        parts["readouts"] = self.readouts
         plot = Plot.of(x, y, drawn, **{"series": names, "legend_title": legend_title} | parts)
         turned = self.x_key == "y" or self.spec.look.horizontal
         return plot.on_its_side() if turned else plot

@@ -35,7 +35,7 @@ def annotate(
     for text, line in placed.frame.reference_labels:
         span = Box.around(placed.place(line.points))
         if box.padded(0.01).contains(span):
-            crowd.add(_along(typeset(text, style, box.width / 2), span))
+            crowd.add(_along(typeset(text, style, box.width / 2), span, f"{line.role}-label"))
     wanted = [
         Wanted(typeset(text, style, box.width / 2), layer.role, point)
         for layer in point_labels
@@ -113,7 +113,7 @@ def _strokes(lines: list[Floats]) -> Floats:
     return drawn
 
 
-def _along(block: Block, line: Box) -> list[Label]:
+def _along(block: Block, line: Box, role: str) -> list[Label]:
     """Either side of either end of a rule."""
     if line.width > line.height:
         ends = [(line.right, line.top, -1, side) for side in (-1, 1)]
@@ -121,4 +121,4 @@ def _along(block: Block, line: Box) -> list[Label]:
     else:
         ends = [(line.left, line.top, side, 1) for side in (1, -1)]
         ends += [(line.left, line.bottom, side, -1) for side in (1, -1)]
-    return [beside(block, "reference-label", x, y, (dx, dy), 2.5) for x, y, dx, dy in ends]
+    return [beside(block, role, x, y, (dx, dy), 2.5) for x, y, dx, dy in ends]

@@ -152,6 +152,7 @@ class Artists:
             "tiled": (color, WHITE if self._page.ink == BLACK else BLACK),
             "light": (color.faded(0.3).over(self._paper), color),
             "overlaid": (color.faded(0.25), TRANSPARENT),
+            "faint": (self._page.ink.faded(0.08), TRANSPARENT),
             "wash": (color.faded(0.18), TRANSPARENT),
         }[layer.look]
 

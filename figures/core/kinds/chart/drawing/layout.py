@@ -37,7 +37,7 @@ def _with_remarks(
     placed: PlacedFrame, layout: Layout, fitter: Fitter, artists: Artists
 ) -> PlacedFrame | None:
     """The frame with the results of its tests in a corner; None if no corner is free."""
-    if not placed.frame.remarks:
+    if not fitter.has_remarks(placed.frame):
         return placed
     remarks, inset = fitter.remarks(placed.frame), fitter.page.font_size * 0.8
     for corner in ("lower left", "upper right", "lower right", "upper left"):
@@ -55,7 +55,9 @@ def _with_legend(fitter: Fitter, artists: Artists, chart: Chart) -> Layout:
         sections = [section for section in sections if section.entries[0].radius]
     if not sections or (not is_asked and has_long_names(plot, page)):
         return fitter.fit()
-    column = legends.stacked(sections, page, page.width * 0.42, spread=False)
+    if keyed := legends.with_readouts(sections, plot):
+        sections, fitter.has_keyed_readouts = keyed, True
+    column = legends.stacked(sections, page, page.width * (0.62 if keyed else 0.42), spread=False)
     is_faceted = len(fitter.grid.frames) > 1
     if place == "auto" or place in CORNERS:
         layout = fitter.fit()

@@ -1,7 +1,7 @@
 """The legend's entries, set in columns."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class Entry:
     series: int | None = None
     radius: float = 0
     """Of the circle that stands for a size."""
+    readout: str = ""
+    """Written under its name."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,18 @@ def sections_of(plot: Plot, artists: Artists, *, always: bool) -> list[Section]:
         entries = [Entry(text, [], artists, radius=radius) for text, radius in sizes]
         sections.append(Section(plot.size.text, entries))
     return sections
+
+
+def with_readouts(sections: list[Section], plot: Plot) -> list[Section] | None:
+    """With each series' estimates under its name; None unless all of them have such a place."""
+    texts: dict[str, list[str]] = {}
+    for each in plot.frames[0].readouts:
+        texts.setdefault(each.series, []).append(each.text)
+    entries = sections[0].entries if sections else []
+    if plot.frames[1:] or not texts or not texts.keys() <= {entry.text for entry in entries}:
+        return None
+    entries = [replace(x, readout="\n".join(texts.get(x.text, []))) for x in entries]
+    return [replace(sections[0], entries=entries), *sections[1:]]
 
 
 def stacked(sections: list[Section], page: Page, max_width: float, *, spread: bool) -> Legend:
@@ -117,6 +131,7 @@ def _grid(
     left = first_top = 0.0
     blocks = [typeset(entry.text, style, text_width) for entry in section.entries]
     heights = [max(b.height, e.radius * 2) for b, e in zip(blocks, section.entries, strict=True)]
+    readouts = [typeset(entry.readout, style, text_width) for entry in section.entries]
     if section.title:
         title = typeset(section.title, page.text(small=True, bold=True), max_width)
         labels.append(Label(title, "legend-title", 0, (max(heights) - title.height) / 2 * inline))
@@ -135,6 +150,10 @@ def _grid(
             keys.append(
                 (section.entries[index], Box(left, middle - half, left + key_width, middle + half))
             )
+            if section.entries[index].readout:
+                labels.append(Label(readouts[index], "readout", label.x, top + height + em * 0.1))
+                top += readouts[index].height + em * 0.25
             top += height + em * 0.32
-        left += key_width + gap + max(b.width for b in blocks[start : start + rows]) + gutter
+        widths = (b.width for each in (blocks, readouts) for b in each[start : start + rows])
+        left += key_width + gap + max(widths) + gutter
     return Legend(Box.union([*(x.box for x in labels), *(box for _, box in keys)]), labels, keys)

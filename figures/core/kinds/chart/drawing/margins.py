@@ -48,13 +48,20 @@ class Fitter:
             self.top += block.height + page.font_size * 0.7
         self.natural_height = self._frame_height() * self.grid.rows
         self.has_remarks_above = False
+        self.has_keyed_readouts = False
+        """Whether the legend holds the estimates."""
+
+    def has_remarks(self, frame: Frame) -> bool:
+        return bool(frame.remarks or (frame.readouts and not self.has_keyed_readouts))
 
     def remarks(self, frame: Frame) -> Legend:
         """The results of tests, one under another, like a legend without keys."""
         style, labels, top = self.page.text(small=True), [], 0.0
         width = self.page.width * 0.7 / self.grid.columns
-        for remark in frame.remarks:
-            labels.append(Label(typeset(remark.text, style, width), "remark", 0, top))
+        texts = [(remark.text, "remark") for remark in frame.remarks]
+        texts += [(x.named, "readout") for x in frame.readouts if not self.has_keyed_readouts]
+        for text, role in texts:
+            labels.append(Label(typeset(text, style, width), role, 0, top))
             top = labels[-1].box.bottom + style.size * 0.25
         return Legend(Box.union(label.box for label in labels), labels)
 
@@ -155,7 +162,7 @@ class Fitter:
                     x, labels=[*x.labels, *axis_title(frame.x, x.labels, box, "bottom", page)]
                 )
                 printed = risk_table(plot, frame, x, box, page)
-            if self.has_remarks_above and frame.remarks:
+            if self.has_remarks_above and self.has_remarks(frame):
                 remarks = self.remarks(frame)
                 top = box.top - remarks.box.height - page.font_size / 2
                 printed += remarks.moved_to(box.right - remarks.box.width, top).labels

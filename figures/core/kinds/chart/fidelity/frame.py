@@ -10,9 +10,17 @@ import numpy as np
 
 from figures.core.arrays import Floats, Mask
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.claims import Bins, Claim, Cumulative, DensityCurve, Values
+from figures.core.kinds.chart.claims import (
+    Bins,
+    Claim,
+    Components,
+    Cumulative,
+    DensityCurve,
+    Values,
+)
 from figures.core.kinds.chart.fidelity import samples
 from figures.core.kinds.chart.fidelity.readback import read_axis
+from figures.core.kinds.chart.fidelity.readouts import Expected
 from figures.core.kinds.chart.fidelity.samples import Columns, Sample, matched, series_names
 from figures.core.kinds.chart.fidelity.tracing import Marks, Tracer, Untrue
 from figures.core.kinds.chart.subject import ChartSubject
@@ -68,6 +76,10 @@ class ReadFrame:
         along, up = (y, x) if is_turned else (x, y)
         self.tracer = Tracer(self.scene, along, up, is_turned, subject.page.font_size * 0.4)
         self.columns = Columns(self.chart, subject.table, along.axis)
+        if any(isinstance(layer.claim, Components) for layer in plot.layers):
+            self.columns.joint, self.columns.ys = self.columns.ys, []
+        self.readouts: list[Expected] = []
+        """What the plot has to print, as the checks of its marks work it out."""
 
     @cached_property
     def rows(self) -> Mask:

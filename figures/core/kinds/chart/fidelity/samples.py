@@ -55,6 +55,8 @@ class Columns:
             group, ys = ys[0], []
         self.x = self.names(x) if along.kind == "category" else self.column(x)
         self.ys = [table.column(name, "chart.y") for name in ys]
+        self.joint: list[Column] = []
+        """Those that place a mark together, so that a row needs them all."""
         self.group, self.subject = self.names(group), self.names(chart.subject)
 
     def column(self, name: str | None) -> Column | None:
@@ -104,7 +106,7 @@ class Columns:
     def _is_complete(self) -> Mask:
         chart = self.chart
         needed = [self.x, self.subject, self.column(chart.size), self.column(chart.event)]
-        needed += map(self.names, chart.facet_columns)
+        needed += [*map(self.names, chart.facet_columns), *self.joint]
         # A forest plot's rows need no heading, but they need a name.
         needed.append(self.names(chart.label) if self.along.is_table else self.group)
         is_complete = np.ones(self.table.row_count, dtype=bool)

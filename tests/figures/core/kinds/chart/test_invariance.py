@@ -36,6 +36,10 @@ CHARTS = {
     "heatmap": {"x": "diet", "y": "sex", "value": "mass_g", "aggregate": "median"},
     "survival": {"x": "length_cm", "event": "died", "group": "diet", "compare": "logrank"}
     | {"subject": "name"},
+    "roc": {"x": "mass_g", "event": "died", "group": "sex"},
+    "bland_altman": {"x": "mass_g", "y": "change_g"},
+    "pca": {"y": ["mass_g", "length_cm", "change_g"], "group": "diet"},
+    "qq": {"y": "mass_g", "group": "sex"},
     "forest": {"x": "change_g", "label": "name", "se": "length_cm", "pool": "random"},
     "volcano": {"x": "log2FoldChange", "y": "pvalue", "label": "name"},
 }
