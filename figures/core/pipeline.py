@@ -10,7 +10,7 @@ from typing import Literal, cast
 from figures.core.evidence import Evidence
 from figures.core.graphics.page import Page, page_for
 from figures.core.kinds.engine import Drawing, Engine, Inputs, Prepared
-from figures.core.language import Interpretation, needs_table, read_sentence
+from figures.core.language import Interpretation, needs_table, read_sentence, understood
 from figures.core.qa.gate import NOT_RUN, Report, inspect
 from figures.core.qa.subject import Subject
 from figures.core.router import route
@@ -110,6 +110,8 @@ def prepare(request: FigureRequest, inputs: Inputs) -> tuple[Route, Prepared]:
         engine = cast(Engine, import_module(f"figures.core.kinds.{chosen.kind}.engine"))
         prepared = engine.prepare(spec, inputs)
     notes = [*reading.notes, *prepared.notes, *_unused_image_options(request, chosen)]
+    if reading.is_new_chart and reading.is_understood:
+        notes.insert(0, understood(prepared.spec.chart))
     return chosen, replace(prepared, notes=notes, draw=partial(_with_evidence, prepared))
 
 

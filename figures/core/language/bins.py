@@ -9,9 +9,11 @@ from figures.core.language.draft import Draft
 from figures.core.language.unmet import unread
 from figures.core.tables.names.units import as_unit
 
-_WIDTH = r"(\d{1,9}(?:\.\d{1,9})?)(?:[ -]?(?!wide|with|by|for|in\b|and)([^\W\d][\w/]*|%))?"
+_WIDTH = (
+    r"(\d{1,9}(?:\.\d{1,9})?)(?:[ -]?(?!wide|with|by|for|in\b|and|intervals)([^\W\d][\w/]*|%))?"
+)
 _PHRASES = (
-    rf"\b(?:in|with|using) (?!\d+ (?:equal|even|log)){_WIDTH}(?:[ -]wide)? bins\b",
+    rf"\b(?:in|with|using) (?!\d+ (?:equal|even|log)){_WIDTH}(?:[ -]wide)? (?:bins|intervals)\b",
     rf"\b(?:(?:in|with|using) (?:a )?)?bin(?:s of(?: width)?| ?(?:width|size)(?: of| =)?) {_WIDTH}",
 )
 _MOST_BINS = 1000
@@ -19,10 +21,11 @@ _MOST_BINS = 1000
 
 def take_bin_width(draft: Draft) -> re.Match[str] | None:
     """Sets the words aside until the column is known."""
-    for pattern in _PHRASES if draft.kind.takes("bins") else []:
+    for pattern in _PHRASES if draft.kind.takes("bins") or draft.is_untyped else []:
         for match, is_negated in draft.find(pattern):
             if not is_negated:
                 draft.take(match)
+                draft.set("type", draft.get("type") or "histogram")
                 return match
     return None
 

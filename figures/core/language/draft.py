@@ -1,13 +1,14 @@
 """A request being changed by words, and the words that are still unread."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from figures.core.kinds.chart.types import chart_type
-from figures.core.language.columns import named, spoken_columns, words_meaning
+from figures.core.language.columns import Fit, named, spoken_columns
+from figures.core.language.spans import GAP, Span, Tag, spans_of
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Column, Table
 from proofplate.errors import Refusal
@@ -17,16 +18,8 @@ if TYPE_CHECKING:
     from figures.core.kinds.chart.chart_type import ChartType
 
 Block = Literal["chart", "map", "diagram"]
-GAP = "\0"
-"""Stands where words have been read, so that no later rule reads across them."""
-WORD = re.compile(r"[^\W_]+")
 NUMBER = r"([-−]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e-?\d+)?)"
-_FILLER = re.compile(
-    r"(?i)\b(?:please|thanks|can|could|you|i|want|would|like|and|also|then|but|now|instead|the|an?"
-    r"|it|this|them|make|put|move|place|use|using|add|show|draw|set|change|switch|turn|lay|out|go"
-    r"|with|to|into|as|on|in|of|for|be|should|figure|chart|plot|map|diagram|layout|colou?rs?)\b"
-    r"|[\W_]"
-)
+_IDLE = {Tag.FILLER, Tag.AND, Tag.STOP, Tag.OF, Tag.WITH}
 _NEGATION = re.compile(
     r"\b(?:no|not|without|remove|hide|drop|delete|omit|turn off|get rid of"
     r"|(?:do not|don['’]t) (?:show|use|draw|add))(?: (?:the|an?|any))? $",
@@ -40,6 +33,10 @@ _ROLES = ("x", "y", "group", "size", "label", "value", "color", "region", "subje
 def number_in(text: str) -> int | float:
     value = float(text.replace("−", "-").replace(",", ""))
     return int(value) if value.is_integer() else value
+
+
+def _is_idle(span: Span) -> bool:
+    return span.tag in _IDLE or bool(re.fullmatch(r"(?i)change|colou?rs?|legend", span.text))
 
 
 @dataclass
@@ -58,6 +55,10 @@ class Draft:
     """Whether the words open with "number of" or the like."""
     described: list[Column] = field(default_factory=list)
     """Columns whose values may be named in passing: it takes "only" or the like to pick rows."""
+    aliases: dict[tuple[int, int], Column] = field(default_factory=dict)
+    """The columns that other words than their names stand for, by the place of those words."""
+    problem: Refusal | None = None
+    """A fault that is told unless a plainer one is found."""
 
     def __post_init__(self) -> None:
         self.text = " ".join(self.text.replace("\n", "; ").replace(GAP, " ").split())
@@ -82,10 +83,36 @@ class Draft:
     def is_untyped(self) -> bool:
         return self.get("type") is None
 
+    @property
+    def has_columns(self) -> bool:
+        keys = {"value", "color", "lon"} if self.block == "map" else {"x", "y", "value"}
+        return bool(self.request.data.series or self.given.keys() & keys)
+
+    @property
+    def color_key(self) -> str:
+        """The role of the column that colour shows."""
+        if self.block == "chart":
+            return "value" if self.kind.is_grid else "group"
+        has_places = any(re.match(r"(?i)lat(itude)?\b", column.label) for column in self.columns)
+        return (
+            "color" if self.get("type") == "points" or (self.is_untyped and has_places) else "value"
+        )
+
+    def spans(self) -> list[Span]:
+        return list(spans_of(self.text, self.columns))
+
+    @cached_property
+    def _names(self) -> list[Span]:
+        """The names of several words, as the text first had them."""
+        spans = (x for x in self.spans() if x.mention and x.mention.fit == Fit.WHOLE)
+        return [x for x in spans if x.mention and x.mention.length > 1 and x.mention.is_exact]
+
     def find(self, pattern: str) -> Iterator[tuple[re.Match[str], bool]]:
         """Each match, from the last, and whether it is negated. It stays unread until `take`."""
         for match in reversed(list(re.finditer(pattern, self.text, re.IGNORECASE))):
-            yield match, self.is_negated(match)
+            start, end = match.span()
+            if not any(x.start <= start < end <= x.end and x.text != match[0] for x in self._names):
+                yield match, self.is_negated(match)
 
     def is_negated(self, match: re.Match[str]) -> bool:
         return bool(self._negation(match))
@@ -100,6 +127,19 @@ class Draft:
         self.text = (
             self.text[:start] + leaving.ljust(match.end() - start, GAP) + self.text[match.end() :]
         )
+
+    def blank(self, spans: list[Span]) -> None:
+        for span in spans:
+            self.text = self.text[: span.start] + GAP * len(span.text) + self.text[span.end :]
+
+    def take_spans(self, spans: list[Span]) -> bool:
+        """Marks them as read, and tells whether they were negated."""
+        negation = _NEGATION.search(self.text, 0, min(span.start for span in spans))
+        aliases = [Span(Tag.COLUMN, *at, self.text[slice(*at)]) for at in self.aliases]
+        self.blank(spans + [x for x in aliases if x.start > spans[0].start][:1])
+        if negation:
+            self.blank([Span(Tag.FILLER, *negation.span(), negation[0])])
+        return bool(negation)
 
     def set(self, key: str, value: Any) -> None:
         """Set a key of the chart, map or diagram."""
@@ -122,12 +162,11 @@ class Draft:
 
     def without_drawn_columns(self) -> str:
         """The unread text, less the words that name a column that is drawn or filtered."""
-        words, text = list(WORD.finditer(self.text)), list(self.text)
-        spelled = [word[0] for word in words]
-        filtered = [column for column in self.columns if self.kept(column) is not None]
-        for column in self.drawn() + filtered:
-            for at in words_meaning(column, spelled):
-                text[words[at].start() : words[at].end()] = GAP * len(spelled[at])
+        used = self.drawn() + [column for column in self.columns if self.kept(column) is not None]
+        places = [(x.start, x.end) for x in spans_of(self.text, used) if x.mention]
+        text = list(self.text)
+        for start, end in places + [at for at, column in self.aliases.items() if column in used]:
+            text[start:end] = GAP * (end - start)
         return "".join(text)
 
     def kept(self, column: Column) -> Any:
@@ -142,14 +181,14 @@ class Draft:
 
     def unread_clauses(self) -> list[str]:
         clauses = [clause.strip(" .") for clause in re.split(f"[,;{GAP}]", self.text)]
-        return [clause for clause in clauses if _FILLER.sub("", clause)]
+        return [x for x in clauses if not all(map(_is_idle, spans_of(x, [])))]
 
     def column(self, phrase: str, among: list[Column] | None = None) -> Column | None:
         found = named(phrase, self.columns if among is None else among)
         return found[0] if len(found) == 1 else None
 
-    def no_such_column(self, phrase: str, field: str) -> Refusal:
-        rivals = [column.name for column in named(phrase, self.columns)]
+    def no_such_column(self, phrase: str, field: str, found: Sequence[Column] = ()) -> Refusal:
+        rivals = [column.name for column in found or named(phrase, self.columns)]
         names = [column.name for column in self.columns]
         problem = {
             0: "names no column of the table",
@@ -163,9 +202,11 @@ class Draft:
 
     def result(self) -> FigureRequest:
         document = self.request.as_given()
-        for (*parents, key), value in self.changes.items():
+        for (*parents, key), value in sorted(self.changes.items(), key=lambda x: len(x[0])):
             holder = document
             for parent in parents:
+                if isinstance(holder.get(parent), str):  # A facet's short form
+                    holder[parent] = {"columns": holder[parent]}
                 holder = holder.setdefault(parent, {})
             if value is None:
                 holder.pop(key, None)

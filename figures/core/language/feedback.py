@@ -2,10 +2,12 @@
 
 from figures.core.language import summaries, values
 from figures.core.language.draft import Block, Draft
-from figures.core.language.facets import read_facets
 from figures.core.language.filters import read_filters
 from figures.core.language.leftovers import drop_leftovers
+from figures.core.language.naming import read_new_names, read_order
+from figures.core.language.options import read_settings
 from figures.core.language.pairs import apply_pairs, take_pairs
+from figures.core.language.roles import read_roles
 from figures.core.language.sentence import read_sentence
 from figures.core.language.switches import place_scale, read_switches
 from figures.core.router import route
@@ -28,14 +30,14 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
     draft = Draft(request, block or "diagram", table, words)
     if block:
         values.read_wording(draft)
+        read_new_names(draft)
+        read_settings(draft)
     values.read_page(draft)
     if block == "chart":
-        read_facets(draft)
         values.read_axes(draft)
-        values.read_axis_columns(draft)
+        read_order(draft)
         values.read_single_color(draft)  # before "the bars" is taken for a chart type
         summaries.apply_sorting(draft, summaries.take_sorting(draft, has_columns=True))
-        summaries.read_subject(draft, has_columns=True)
     if block:
         read_switches(draft)
     if block == "chart":
@@ -44,7 +46,7 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
         values.read_horizontal(draft, has_columns=True)
         place_scale(draft)
     if block in {"chart", "map"}:
-        values.read_roles(draft)
+        read_roles(draft, is_feedback=True)
         values.read_colors(draft)
         values.read_units(draft)
         read_filters(draft, is_feedback=True)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from figures.core.language.draft import GAP, NUMBER, Draft, number_in
+from figures.core.kinds.chart.choosing.kinds import names_rows
+from figures.core.language.draft import NUMBER, Draft, number_in
+from figures.core.language.spans import GAP
 from figures.core.tables import Column
 from figures.core.tables.traits import is_time, is_yes_or_no
 
@@ -55,13 +57,27 @@ def read_filters(draft: Draft, *, is_feedback: bool = False) -> None:
 
 def spoken_names(draft: Draft, column: Column, text: str) -> dict[str, str]:
     """The column's values that the text holds, by how it spells them, the longest first."""
-    names, text = column.categories().names, text.casefold()
+    names = column.categories().names
+    if names_rows(column):  # Among so many, some are everyday words: a film may be called Up.
+        names = [
+            x
+            for x in names[: _MOST_NAMES + 1]
+            if x in text[1:] or " " in x or len(names) > _MOST_NAMES
+        ]
+    text = text.casefold()
     # A name that is also a column's, or a single letter, is more likely just a word.
     found = [
         name
         for name in sorted(names if len(names) <= _MOST_NAMES else [], key=len, reverse=True)
         if len(name) > 1 and name.casefold() in text and not draft.column(name)
     ]
+    if found[1:]:  # But not in a list, as G is in "G, PG and PG-13".
+        found += [
+            x
+            for x in names[:20]
+            if len(x) == 1
+            and re.search(rf"(?:,|and|or) {re.escape(x)}\b|\b{re.escape(x)},", draft.text)
+        ]
     spellings = {f"{name.casefold()}s": name for name in found if len(name) > 2}
     spellings |= {name.casefold(): name for name in found}
     if re.search(r"(?i)\b(?:sex|gender)\b", column.label):
@@ -233,12 +249,13 @@ def _read_names(draft: Draft, column: Column, *, is_feedback: bool) -> None:
     if not (said := spoken_names(draft, column, draft.text)):
         return
     one = rf"(?<!\w)(?:{'|'.join(map(re.escape, said))})(?!\w)"
-    several = rf"{one}(?:(?:, and |, | and | or | vs\.? | versus ){one})*"
+    joined = r", and |, | and | or | vs?\.? | versus "
+    several = rf"{one}(?:(?:{joined}){one})*"
     keeps = rf"{_KEEPS}|from(?! {one} to )|(?P<compared>between)"
     pattern = (
         rf"\b(?:(?P<drop>{_DROPS})|{keeps})(?: the)?(?: {re.escape(column.label)})?"
         rf"[ -](?P<names>{several})(?: {re.escape(column.label)}s?\b)?(?: only)?"
-        rf"|(?P<alone>{several}) only"
+        rf"|(?P<alone>{several}(?= only)|{one}(?:(?:{joined}){one})+)(?: only)?"
     )
     kept: list[str] = []
     dropped: list[str] = []

@@ -7,13 +7,13 @@ from typing import Any
 
 from figures.core.language import summaries, values
 from figures.core.language.bins import apply_bin_width, take_bin_width
-from figures.core.language.draft import GAP, WORD, Draft
-from figures.core.language.facets import read_facets
+from figures.core.language.columns import WORD
+from figures.core.language.draft import Draft
 from figures.core.language.filters import read_filters
 from figures.core.language.flows import closing_clauses, introduction, read_flow, read_steps
 from figures.core.language.pairs import apply_pairs, take_pairs
-from figures.core.language.placing import place_columns
-from figures.core.language.relations import read_chart_columns, read_map_columns
+from figures.core.language.roles import read_chart_columns, read_map_columns, read_roles
+from figures.core.language.spans import GAP, without_slips
 from figures.core.language.switches import place_scale, read_switches
 from figures.core.language.unmet import refuse_instructions
 from figures.core.language.unnamed import read_correlations
@@ -23,7 +23,6 @@ from figures.core.spec.request import FigureRequest
 from figures.core.tables import Table
 from proofplate.errors import Question, Refusal
 
-_FUNCTION = re.compile(r"(?i)\b(avg|mean|median|sum|max|min|count) ?\(([^()]{1,60})\)")
 # What the figure is meant to prove asks for nothing: "shows that only males respond".
 _CLAIM = re.compile(r"(?i)\b(?:that|whether|why|because)\b(?:[^,;.]|\.(?=\d))*")
 
@@ -36,6 +35,8 @@ class Interpretation:
     notes: list[str] = field(default_factory=list)
     problem: Refusal | None = None
     """Why nothing should be drawn, unless a writer model makes more of the prompt."""
+    is_new_chart: bool = False
+    """Whether the chart's columns came from the prompt, and so are to be said back."""
 
 
 def needs_table(request: FigureRequest) -> bool:
@@ -65,7 +66,7 @@ def read_sentence(request: FigureRequest, table: Table | None) -> Interpretation
     if not _is_to_be_read(request):
         return Interpretation(request)
     draft = Draft(request, "map" if kind == "map" else "chart", table, request.prompt)
-    has_columns = table is None or _has_columns(draft)
+    has_columns = table is None or draft.has_columns
     try:
         reading = _read_beside_columns(draft) if has_columns else _read_whole(draft)
     except Refusal as problem:
@@ -78,23 +79,17 @@ def read_sentence(request: FigureRequest, table: Table | None) -> Interpretation
     return replace(reading, request=reading.request.model_copy(update={"read_prompt": False}))
 
 
-def _has_columns(draft: Draft) -> bool:
-    keys = {"value", "color", "lon"} if draft.block == "map" else {"x", "y", "value"}
-    return bool(draft.request.data.series or draft.given.keys() & keys)
-
-
 def _read_whole(draft: Draft) -> Interpretation:
     is_chart = draft.block == "chart"
-    if not any("(" in column.label for column in draft.columns):
-        draft.text = _FUNCTION.sub(r"\1 of \2", draft.text)
+    draft.text = without_slips(draft.text, draft.columns)
     _read_options(draft)
     width = take_bin_width(draft)
     pairs = take_pairs(draft)
     sorting = summaries.take_sorting(draft, has_columns=False) if is_chart else {}
     if is_chart:
-        summaries.read_subject(draft, has_columns=False)
         read_correlations(draft)
-    values.read_roles(draft, has_columns=False)
+    else:
+        read_roles(draft)
     read_filters(draft)
     is_understood = read_chart_columns(draft) if is_chart else read_map_columns(draft)
     values.read_colors(draft)
@@ -103,13 +98,13 @@ def _read_whole(draft: Draft) -> Interpretation:
     if is_chart:
         values.read_single_color(draft)
         values.read_horizontal(draft, has_columns=False)
-        place_columns(draft)
         apply_pairs(draft, pairs)
         _complete_chart(draft, sorting)
         apply_bin_width(draft, width)
     unread = unread_notes(draft, is_understood=is_understood)
     reading = _filled_in(draft)
-    return Interpretation(reading.request, is_understood, [*reading.notes, *unread])
+    notes = [*reading.notes, *unread]
+    return Interpretation(reading.request, is_understood, notes, is_new_chart=is_chart)
 
 
 def _read_beside_columns(draft: Draft) -> Interpretation:
@@ -120,11 +115,8 @@ def _read_beside_columns(draft: Draft) -> Interpretation:
     pairs = take_pairs(draft) if ("chart", "compare") in draft.changes else None
     sorting = summaries.take_sorting(draft, has_columns=True) if is_chart else {}
     if is_chart:
-        summaries.read_subject(draft, has_columns=True)
         read_correlations(draft)
-    values.read_roles(draft)
-    if is_chart:
-        values.read_split(draft)
+    read_roles(draft)
     draft.described = draft.columns if draft.request.data.series else draft.drawn()
     read_filters(draft)
     values.read_colors(draft)
@@ -161,11 +153,8 @@ def _read_options(draft: Draft, *, may_describe: bool = False) -> Draft:
     values.read_wording(draft)
     values.read_page(draft)
     if draft.block == "chart":
-        read_facets(draft)
         values.read_axes(draft)
     read_switches(draft, may_describe=may_describe)
-    if draft.block == "chart":
-        values.read_lines(draft)
     values.read_thresholds(draft)
     return draft
 
@@ -221,7 +210,7 @@ def _drop_outranked(draft: Draft) -> list[str]:
     for path, value in list(draft.changes.items()):
         holder = given
         for key in path[:-1]:
-            holder = holder.get(key) or {}
+            holder = found if isinstance(found := holder.get(key), dict) else {}
         if value is None or path[-1] in holder:
             del draft.changes[path]
         if value is not None and holder.get(path[-1], value) != value:

@@ -4,22 +4,14 @@ import re
 
 from figures.core.graphics.axes.unitless import why_no_unit
 from figures.core.language.columns import is_subject
-from figures.core.language.draft import GAP, Draft
+from figures.core.language.draft import Draft
+from figures.core.language.spans import GAP, SUMMARIES, SUMMARY
 from figures.core.language.unmet import unread
 from figures.core.spec.chart import Aggregate
 from figures.core.tables import Column
-from figures.core.tables.traits import distinct, is_key, is_time
+from figures.core.tables.traits import is_key, is_time
 from proofplate.errors import Answer, Question
 
-_SUMMARIES: dict[Aggregate, str] = {
-    "geometric_mean": r"geometric means?|geomean",
-    "mean": r"(?<!moving )(?<!rolling )(?<!running )(?:means?|averaged?s?|avg)",
-    "median": r"(?<!moving )(?<!rolling )(?<!running )medians?",
-    "sum": r"(?<!cumulative )(?<!running )(?<!rolling )(?<!% of )(?:totals?|sums?|summed)",
-    "max": r"max(?:imum|ima)?|highest|largest",
-    "min": r"minim(?:um|a)|(?<!in )(?<![\d(] )(?<![\d(/])min|lowest|smallest",
-}
-SUMMARY = "|".join(_SUMMARIES.values())
 # "Total" is part of the name of these, as often as it asks for a sum.
 _MEASURED_IN_TOTAL = re.compile(
     r"(?i)cholesterol|protein|bilirubin|nitrogen|phosph|carbon|solids|length|[dr]na|\big[agem]"
@@ -58,37 +50,20 @@ _SORTINGS = (
     rf"\b{_DIRECTION}(?: of (?P<by>[^,;.\0]{{1,60}}?))?{_SORT_END}",
 )
 _A_VALUE = re.compile(rf"(?i)(?:the |their )?(?:{SUMMARY}|values?|height|size|counts?|frequency)")
-_UNIT = r"(?:the )?(\w+(?: id)?)"
-_SUBJECTS = (
-    rf"\b(?:(?:one|a) (?:point|dot|value|mean) per|averaged? (?:per|within(?: each)?)) {_UNIT}\b",
-    rf"\b{_UNIT} (?:is|are|as) the (?:subject|(?:experimental )?unit|replicate)s?(?: of \w+)?\b",
-    rf"\b(?:n ?= ?|n is (?:the number of )?|repeated measures (?:on|by) ){_UNIT}\b",
-)
 _RELATION = re.compile(r"(?i)\b(?:by|against|versus|vs|over|across|between|per)\b")
 _MOST_NAMES = 2000
 
 
-def read_subject(draft: Draft, *, has_columns: bool) -> None:
-    """Without columns, "mass per mouse" still needs its mice for an axis."""
-    # "Paired t test by runner" names the pairs, if no other column tells more rows apart.
-    names = [column for column in draft.columns if column.holds_names]
-    is_paired = draft.get("compare") == "paired_t"
-    pairing = max(names, key=distinct, default=None) if is_paired else None
-    lead = r"(?:\bper|(?<=\0 )(?:by|within))" if is_paired else r"\bper"
-    for pattern in (*_SUBJECTS, rf"{lead} {_UNIT}\b"):
-        for match, is_negated in draft.find(pattern):
-            column, rest = draft.column(match[1]), draft.text.replace(match[0], "")
-            if is_negated or not column or column in draft.drawn("x", "y", "group"):
-                continue
-            is_plain = pattern in _SUBJECTS[1:] or is_subject(column) or column is pairing
-            if is_plain and (has_columns or _RELATION.search(rest)):
-                draft.take(match)
-                draft.set("subject", column.name)
-                draft.needs_type = True
-
-
 def take_sorting(draft: Draft, *, has_columns: bool) -> dict[str, str]:
     """Sets aside the words that ask for an order, which other rules would take for a group."""
+    # "Rank sites by mass" names its columns as well.
+    if not has_columns and (
+        opening := re.match(r"(?i)(?:sort|rank) (?=(?!by|the bars|it|them)\w.* by )", draft.text)
+    ):
+        has_direction = re.search(_DIRECTION, draft.text, re.IGNORECASE)
+        draft.take(opening)
+        if not has_direction:
+            return {"verb": opening[0].strip(), "said": opening[0]}
     for pattern in _SORTINGS:
         for match, is_negated in draft.find(pattern):
             parts = {name: words for name, words in match.groupdict().items() if words}
@@ -139,6 +114,11 @@ def read_summary(draft: Draft, *, has_columns: bool) -> None:
     found = _summaries_in(draft.without_drawn_columns())
     for match in found.values():
         draft.take(match)
+    # "Which has the highest mass" asks to see them all, and not for the largest row of each.
+    if found.keys() - {"max", "min"} or re.match(
+        r"(?i)wh(?:ich|at|o)\b.* (?:ha[sd]|have)\b", draft.text
+    ):
+        found = {how: x for how, x in found.items() if not x[0].lower().endswith("est")}
     if has_columns:
         # Only where it stands before the measure, and is no caption of given error bars.
         found = {how: match for how, match in found.items() if _precedes(match, measures, draft)}
@@ -238,7 +218,7 @@ def _measures(draft: Draft) -> list[Column]:
 
 def _summaries_in(text: str) -> dict[Aggregate, re.Match[str]]:
     found = {}
-    for how, words in _SUMMARIES.items():
+    for how, words in SUMMARIES.items():
         if match := re.search(rf"\b(?:{words})\b", text, re.IGNORECASE):
             found[how] = match
             text = text.replace(match[0], GAP * len(match[0]))

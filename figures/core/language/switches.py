@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from figures.core.kinds.chart.types import all_types, chart_type
 from figures.core.language.draft import Block, Draft
+from figures.core.language.options import read_choices, read_removals
 
 
 class Switch(NamedTuple):
@@ -27,17 +28,6 @@ _PLACES = {
     "right": "(?:right(?:[ -]hand)?(?: side)?|side|beside)",
 }
 _DOT_PLOT = r"(?:dot|strip|jitter) (?:chart|graph|plot|diagram)s?"
-_PROJECTIONS = [
-    "equal earth",
-    "robinson",
-    "mollweide",
-    "albers",
-    "lambert conformal",
-    "lambert azimuthal",
-    "stereographic",
-    "transverse mercator",
-    "mercator",
-]
 _LOGISTIC = r"(?:dose[ –-]response|(?:four-parameter )?logistic|sigmoid\w*|4pl)"
 _LOG = r"log(?:arithmic|10)?(?:[ -]scaled?)?"
 # SD rats are a strain, and SEM images come from a microscope.
@@ -99,13 +89,6 @@ _SWITCHES: dict[Block, list[Switch]] = {
             {"points": False},
             is_loose=True,
         ),
-        Switch(r"welch(?:['’]s)?(?: t)?(?:[ -]tests?)?", {"compare": "welch"}),
-        Switch(r"paired t[ -]tests?", {"compare": "paired_t"}),
-        Switch(
-            r"(?:mann[ –-]whitney(?: u)?|(?:wilcoxon )?rank[ -]sum)(?: tests?)?",
-            {"compare": "mann_whitney"},
-        ),
-        Switch(r"log[ -]?rank(?: tests?| p)?", {"compare": "logrank"}),
         Switch(r"random[ -]effects?(?: model)?", {"pool": "random"}, is_loose=True),
         Switch(r"fixed[ -]effects?(?: model)?", {"pool": "fixed"}, is_loose=True),
         Switch(
@@ -114,21 +97,14 @@ _SWITCHES: dict[Block, list[Switch]] = {
             {"stacked": "percent"},
         ),
         Switch(r"(?<!z-)(?<!z )(?<!image )(?<!% )stack(?:ed)?", {"stacked": True}),
-        Switch(r"unstack(?:ed)?|side by side", {"stacked": None}),
+        Switch(r"regress(?:ing|ion(?= of))?", {"fit": "linear"}),
+        Switch(r"roc curves?", {"type": "line"}),
+        Switch(r"unstack(?:ed)?|side by side|clustered(?= bar| column)", {"stacked": None}),
     ],
     "map": [
         *_legends("bottom", "right"),
         Switch(rf"{_LOG}(?: colou?r)? (?:scale|colou?rs|bar)", {"scale": "log"}),
         Switch(r"linear(?: colou?r)? scale", {"scale": None}),
-        Switch("north arrow", {"northArrow": True}, {"northArrow": False}),
-        Switch(r"(?:locator |inset )+map|inset|locator", {"inset": True}, {"inset": False}),
-        Switch(r"graticule|grid(?: ?lines)?", {"graticule": True}, {"graticule": False}),
-        Switch(r"(?:allow|ignore) unmatched(?: rows| regions)?", {"allowUnmatched": True}),
-        Switch("choropleth", {"type": "choropleth"}),
-        *(
-            Switch(rf"{name}(?: projection)?", {"projection": name.replace(" ", "_")})
-            for name in _PROJECTIONS
-        ),
     ],
     "diagram": [
         Switch(r"left[ -]to[ -]right|horizontal(?:ly)?|sideways", {"direction": "LR"}),
@@ -150,7 +126,9 @@ def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
             is_spread = "error" in switch.on and draft.text[: match.start()].endswith(" with ")
             if match[0].casefold() in names and not is_spread:
                 continue  # "points by team" is about a column called Points
-            draft.take(match)
+            # These also say what a column is for: "stacked by sex", "add sex to the legend".
+            role = next((x for x in ("stack", "legend") if match[0].lower().startswith(x)), "")
+            draft.take(match, leaving="" if is_negated or switch.on.get("legend") else role)
             if may_describe and switch.is_loose and not _is_used(draft, next(iter(switch.on))):
                 continue
             if is_negated and switch.on.get("type", "") == draft.given.get("type"):
@@ -160,9 +138,19 @@ def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
                 draft.set(key, value)
     if unwanted and draft.get("type") == draft.given.get("type"):
         draft.text += f"; no {unwanted}"  # Nothing was named to take their place.
+    read_choices(draft)
+    read_removals(draft)
     if draft.block == "chart":
         _read_error_bars(draft)
-        _read_removals(draft)
+        free = r"\b(?:free|independent|(?:its|their) own) (?:([xy])[ -])?(?:scales?|ax[ei]s)\b"
+        for match, is_negated in draft.find(free):
+            draft.take(match)
+            scales = f"free_{match[1].lower()}" if match[1] else "free"
+            draft.changes["chart", "facet", "scales"] = "shared" if is_negated else scales
+        shares = r"\b(?:as|in) (?:an? )?(?:percent(?:age)?s?|proportions|shares|%)(?! of)(?!\w)"
+        for match, is_negated in draft.find(shares) if draft.get("stacked") else ():
+            draft.take(match)
+            draft.set("stacked", True if is_negated else "percent")
 
 
 def place_scale(draft: Draft) -> None:
@@ -177,20 +165,6 @@ def place_scale(draft: Draft) -> None:
 def _is_used(draft: Draft, key: str) -> bool:
     kind = draft.given.get("type")
     return chart_type(kind).takes(key) if kind else key != "pool"
-
-
-def _read_removals(draft: Draft) -> None:
-    parts = {
-        "compare": r"(?:statistical )?tests?|p[ -]?values?|brackets|stat(?:istic)?s",
-        "fit": r"fit(?:s|ted curves?)?",
-        "referenceLines": r"(?:reference|dashed|horizontal|vertical) lines?",
-        "sort": "sorting",
-    }
-    for key, words in parts.items():
-        for match, is_negated in draft.find(rf"\b(?:{words})\b"):
-            if is_negated:
-                draft.take(match)
-                draft.set(key, None)
 
 
 def _read_error_bars(draft: Draft) -> None:

@@ -7,8 +7,9 @@ import numpy as np
 
 from figures.core.graphics.axes.unitless import why_no_unit
 from figures.core.language.columns import named
-from figures.core.language.draft import GAP, Draft
+from figures.core.language.draft import Draft
 from figures.core.language.filters import spoken_names
+from figures.core.language.spans import GAP
 from figures.core.language.values import COLOR
 from figures.core.tables import Column
 from figures.core.tables.names.unit_sizes import needs_converting
@@ -110,23 +111,19 @@ _LEFT_OUT = (
     rf"|\b(?:first|last|\w+est) {_FEW} (?:rows|values|points)|\boutliers? (?:removed|excluded)"
     r"|\b(?:without|no|drop|remove) (?:the )?outliers?|\b(?:exclud(?:e|ing)|omit(?:ting)?"
     r"|ignor(?:e|ing)|leav(?:e|ing) out|filter(?:ed)? (?:to|out|by)|restricted to) [\w\0]"
-    rf"|{_OPENS}(?:(?:show |use |plot )?only|except|drop|remove|hide|where) [\w\0]"
+    rf"|{_OPENS}(?:(?:show |use |plot )?only|except|drop|remove|hide|where(?! d[oi])) [\w\0]"
     rf"|\b(?:show|use|plot) only [\w\0]|\w only{_ENDS}|\b(?:drop|remove) (?!in |of )[\w ]{{0,30}}\0"
     r"|\b\w+er than \d"
 )
 _SELECTION = (
     rf"{_BOUND}(?!{_DURATION})|\b(?:for|in) (?:(?:wo)?men|(?:fe)?males)\b|\b(?:first|last) {_FEW}\b"
     r"|\b(?:not|except|exclud\w+|only|(?<!and )(?<!or )without|remov(?:e|ing)|drop(?:ping)?(?! in)"
-    r"|other than|apart from|unless|since|until|where(?! (?:is|are|it)\b)) [\w\0]"
+    r"|other than|apart from|unless|since|until|where(?! (?:is|are|it|do|does|did)\b)) [\w\0]"
 )
 _PROPER_NAME = r"\b(?:in|for) (?:the )?(?-i:[A-Z])\w+(?= *(?:$|[,.;\0]|(?:over|by|and|against)\b))"
 _ROLE = (
     r"\b(?:colou?r(?:ed|ing)?|sized|label+ed|grouped|split|paired|stratified) by \w++(?! \0)"
     r"|\b(?:shapes?|shaped|markers?|symbols?|line ?(?:type|style)s?) by [\w\0]"
-)
-_SPLIT = (
-    r"\b(?:(?<!ed )by|for each|across|different) (?!all |different |time|the |each |\d)\w+"
-    r"|\bper (?!time)\w+(?= ?[.?]?$)|\b\w+[ -]wise\b"
 )
 _COLORED = rf"\b(?:in|colou?red) {COLOR}(?= ?(?:$|[,;.\0]|and\b))|\bgr[ae]y ?scale"
 _DRAWING = (
@@ -216,8 +213,6 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     if not any(_RESULT.search(column.label) for column in draft.drawn()):
         yield _OF_RESULTS, _NAME_A_TYPE
     yield _COMPUTED, _WORK_OUT
-    if draft.block == "chart" and not any("/" in (c.unit or "") for c in draft.drawn("x")):
-        yield _SPLIT, _use_a_column(draft)
     yield _DRAWING, _NO_OPTION
     measures = [c for c in draft.drawn("y", "value", "color") if c.kind == "number"]
     # "Percent survival" may only give the unit of a column that states none.
@@ -236,18 +231,16 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     if not (draft.get("fit") or draft.get("compare")):
         yield r"\b(?:r2|r²|r[ -]squared|p[ -]?values?|[ei]c50)\b", "Name a fit or a test."
     is_combined = draft.table and splits and not is_key(splits, draft.table)
-    if draft.table and is_combined and any(map(is_time, draft.drawn("x"))):
+    if draft.table and is_combined and is_time(splits[0]) and splits[0] in draft.aliases.values():
         for part in (c for c in draft.columns if _CALENDAR.fullmatch(c.label)):
             is_pooled = combinations([*splits, part], draft.table) > combinations(
                 splits, draft.table
             )
             if is_pooled and draft.kept(part) is None:
-                yield (
-                    r"\b(?:over|against|through|versus|vs\.?) time\b",
-                    (
-                        f"Both {splits[0].name!r} and {part.name!r} give the time. Name the one to "
-                        "draw against, or join them in a column of dates."
-                    ),
+                raise unread(
+                    "over time",
+                    f"Both {splits[0].name!r} and {part.name!r} give the time. Name the one to "
+                    "draw against, or join them in a column of dates.",
                 )
     if is_combined and measures:
         yield r"\b(?:\w+-)?adjusted\b", _WORK_OUT

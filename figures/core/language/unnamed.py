@@ -1,16 +1,20 @@
 """What a sentence can mean by words that name no column, where the table allows one reading."""
 
 import re
+from collections.abc import Iterator
 
 from figures.core.graphics.axes.measures import names_a_measure
-from figures.core.language.columns import is_subject, words_of
+from figures.core.kinds.chart.choosing.kinds import time_axes
+from figures.core.language.columns import is_subject, singular, words_of
 from figures.core.language.draft import Draft
-from figures.core.language.summaries import SUMMARY
+from figures.core.language.spans import Span, Tag
+from figures.core.spelling.lexicon import common_words
 from figures.core.tables import Column
 from figures.core.tables.traits import is_time
+from figures.core.tables.wording import listed
+from proofplate.errors import Refusal
 
-TIME = re.compile(r"(?i)(?:the )?(?:time|years|days)\W*")
-QUALIFIER = re.compile(rf"(?i)^(?:(?:{SUMMARY}|log|distribution|spread|of) )+")
+TIME = re.compile(r"(?i)time|years|months|weeks|days|dates?")
 # Names that could stand for any measure or any grouping, and so contradict none.
 _ANY_MEASURE = re.compile(
     r"(?i)(?:\w+ )?(?:growth|response|effect|result|outcome|size|change|value|level|amount"
@@ -20,27 +24,69 @@ _ANY_GROUPING = re.compile(
     r"(?i)(?:\w+ )?(?:group|treatment|condition|category|arm|name|label|type|sample|class|x"
     r"|variable|column \d+)s?"
 )
-_SAME_MEASURE = ("mass|weight", "length|height", "speed|velocity", "rain|precipitation")
+_SYNONYMS = [
+    set(map(singular, words.split()))
+    for words in (
+        "mass weight",
+        "length height",
+        "speed velocity",
+        "rain rainfall precipitation",
+        "sex gender",
+        "year annual annually",
+        "duration length runtime",
+        "revenue sales gross earnings takings turnover",
+        "cost budget spending expenditure",
+        "rating score",
+        "mode method",
+    )
+]
+_PLACES = set(map(singular, ["country", "nation", "region", "place", "location"]))
 _A_CONDITION = re.compile(
     r"(?i)(?:control|ctrl|vehicle|wt|wild[ -]?type|saline|placebo|sham|untreated|dmso|pbs|before"
     r"|pre|baseline)\b.*|[\d.]+ ?\D+|(?:day|week) ?\d+"
 )
 
 
-def read_unnamed(draft: Draft, subject: str, along: str) -> bool:
-    """A relation that names no column can still mean a table that allows only one reading."""
-    if groups := groups_as_columns(draft, None):
-        draft.set("y", [column.name for column in groups])
-        take_phrase(draft, along)
+def akin(draft: Draft, spans: list[Span], cue: Tag | None) -> list[Column]:
+    """The columns that unknown words stand for: as a synonym, as a contraction, or by content."""
+    for span in spans:
+        word = span.text.casefold()
+        if TIME.fullmatch(word) and cue in {Tag.BY, Tag.AGAINST, Tag.X} and len(spans) == 1:
+            found = _times(draft, word)
+        else:
+            found = [column for column in draft.columns if _is_akin(word, column)]
+        if len(found) == 1:
+            draft.aliases[span.start, span.end] = found[0]
+        if found:
+            return found
+    return []
+
+
+def _times(draft: Draft, word: str) -> list[Column]:
+    times = time_axes(draft.columns) or list(filter(is_time, draft.columns))
+    for problem in (column.problem for column in draft.columns if column.problem and not times):
+        if any("dateOrder" in answer.change.get("data", {}) for answer in problem.answers):
+            raise problem.refusal("prompt")
+    dates = [column for column in times if column.kind == "date"]
+    return dates or times[:1] * (word == "time" or len(times) == 1)
+
+
+def _is_akin(word: str, column: Column) -> bool:
+    own = [singular(each) for each in words_of(column.label)]
+    if singular(word) in _PLACES and column.holds_names:
+        from figures.core.kinds.map.countries import is_country
+
+        # Any two or three letters may be a country's code.
+        names = column.categories().names[:20]
+        found = list(filter(is_country, names))
+        return len(found) > len(names) / 2 and any(len(name) > 3 for name in found)
+    if is_time(column) and own[1:] and own[-1] == "time":
+        own.append("duration")
+    if any(singular(word) in words and not words.isdisjoint(own[-1:]) for words in _SYNONYMS):
         return True
-    if len(draft.columns) != 2:
-        raise draft.no_such_column(subject or along, "prompt")
-    first, second = draft.columns
-    x, y = (second, first) if second.holds_names else (first, second)
-    draft.set("y", the_only(draft, subject, [y]).name)
-    draft.set("x", the_only(draft, along, [x]).name)
-    take_phrase(draft, along)
-    return True
+    is_contraction = re.fullmatch(r"[a-z][^\W\daeiou]{1,3}", word) and len(own) == 1
+    is_within = is_contraction and re.match(".*".join(word), column.label.casefold())
+    return bool(is_within) and word not in common_words()
 
 
 def groups_as_columns(draft: Draft, x: Column | None) -> list[Column]:
@@ -55,26 +101,38 @@ def groups_as_columns(draft: Draft, x: Column | None) -> list[Column]:
 
 def the_only(draft: Draft, phrase: str, candidates: list[Column]) -> Column:
     """The one column that is left, unless its name says that it holds something else."""
-    if len(candidates) != 1 or not _could_mean(QUALIFIER.sub("", phrase), candidates[0]):
+    if len(candidates) != 1 and not phrase:
+        raise Refusal(
+            f"The prompt does not say what to measure: {listed([c.name for c in candidates], 100)}.",
+            field="prompt",
+            suggestion="Name a column of numbers, or write “number of rows”.",
+        )
+    if len(candidates) != 1 or not any(_could_mean(phrase, candidates[0])):
         raise draft.no_such_column(phrase, "prompt")
     return candidates[0]
 
 
-def _could_mean(phrase: str, column: Column) -> bool:
-    names = phrase.strip(), column.label
-    if column.holds_names:
-        return any(map(_ANY_GROUPING.fullmatch, names))
-    is_same = any(all(re.search(f"(?i){words}", x) for x in names) for words in _SAME_MEASURE)
-    is_same |= not set(words_of(phrase)).isdisjoint(words_of(column.label)[:1])
-    is_same |= is_time(column) and bool(TIME.fullmatch(phrase))
-    is_known = names_a_measure(column.label, column)
-    return is_same or not is_known or any(map(_ANY_MEASURE.fullmatch, names))
+def _could_mean(phrase: str, column: Column) -> Iterator[object]:
+    vague = _ANY_GROUPING if column.holds_names else _ANY_MEASURE
+    yield from map(vague.fullmatch, (phrase, column.label))
+    yield not (column.holds_names or names_a_measure(column.label, column))
 
 
-def take_phrase(draft: Draft, phrase: str) -> None:
-    """Its first word was put to use, though it is not in the name of any column."""
-    for match, _ in draft.find(rf"(?<= ){re.escape(phrase.split()[0])}\b"):
-        draft.take(match)
+def read_years_as_columns(draft: Draft, measure: str) -> bool:
+    """A line over the years, of a table with a row for each series and a column for each year."""
+    first, *years = draft.columns
+    are_years = years[1:] and all(re.fullmatch(r"[12]\d{3}", column.name) for column in years)
+    names = first.categories().names
+    if not (are_years and first.holds_names and len(names) == len(first.lines)):
+        return False
+    if draft.kept(first) or draft.request.data.transpose or not re.search(TIME, draft.text):
+        return False
+    draft.changes["data", "transpose"] = True
+    chart = {"type": "line", "x": first.name, "y": list(names), "xLabel": "Year"}
+    chart |= {"yLabel": measure[:1].upper() + measure[1:], "legendTitle": first.label}
+    for key, value in chart.items():
+        draft.set(key, draft.get(key) or value or None)
+    return True
 
 
 def read_correlations(draft: Draft) -> None:

@@ -4,7 +4,6 @@ import math
 import re
 from typing import get_args
 
-from figures.core.language.columns import is_subject
 from figures.core.language.draft import NUMBER, Draft, number_in
 from figures.core.language.filters import spoken_names
 from figures.core.spec.request import JournalName
@@ -25,24 +24,12 @@ COLOR = (
     r"(#[0-9a-f]{6}\b|(?:red|orange|yellow|green|blue|purple|pink|brown|black|gr[ae]y|teal|navy)\b)"
 )
 _CLAUSE_END = r"(?=\.?$| ?[,;\0])"
-LOOKS = re.compile(
-    rf"(?i)\bhorizontal(?= \0)|\b(?:horizontal(?:ly)?|on its side|in {COLOR}){_CLAUSE_END}"
-)
-"""Words that name no column, but can be read only once the columns are known."""
 _COLOR_MAPS = r"\b(viridis|cividis|magma|inferno|plasma)(?: colou?r ?(?:map|scale)| palette)?\b"
 _COLUMNS = {
     "onehalf": r"(?:1\.5|one[ -]and[ -]a[ -]half)[ -]columns?",
     "single": r"(?:single|one)[ -]column",
     "double": r"(?:double|two)[ -]columns?|full[ -](?:page[ -])?width",
 }
-_ROLES = {
-    "color": r"(?:colou?r(?:ed|ing)?|group(?:ed)?|split|shaded?|stratified)"
-    r"(?: it| them| the \w+)? by",
-    "subject": r"(?:paired|matched) by",
-    "size": r"sized?(?: it| them| the \w+)? by",
-    "label": r"label(?:l?ed)?(?: it| them| (?:the|each) \w+)? (?:by|with)",
-}
-_RELATED = re.compile(r"(?i)\b(?:by|against|versus|vs|over|across|between|per|on)\b")
 _DESCRIBED = {"x": "x", "y": "y", "value": "value", "color": "value", "size": "size"}
 
 
@@ -73,10 +60,6 @@ def read_wording(draft: Draft) -> None:
             draft.set("legendTitle", "")
     if draft.kind.is_grid and ("chart", "legendTitle") in draft.changes:
         draft.set("valueLabel", draft.changes.pop(("chart", "legendTitle")))
-    for match, is_negated in draft.find(r"\btitle\b"):
-        if is_negated:
-            draft.take(match)
-            draft.set("title", None)
 
 
 def read_page(draft: Draft) -> None:
@@ -106,6 +89,13 @@ def read_axes(draft: Draft) -> None:
         draft.take(match)
         key = f"{(match[1] or match[2]).lower()}Range"
         draft.set(key, [number_in(match[3] or "0"), (draft.get(key) or [None, None])[1]])
+    end = r"(?:(?:go(?:es)?|ends?|stops?|should) )*(?:up to|to|at|max(?:imum)?(?: of| to| at)?)"
+    for match, _ in draft.find(
+        rf"(?:(?:end|stop|cap|limit)(?: the)? )?\b([xy])[ -]axis {end} {NUMBER}"
+    ):
+        draft.take(match)
+        key = f"{match[1].lower()}Range"
+        draft.set(key, [(draft.get(key) or [None])[0], number_in(match[2])])
     rule = r"\b(?:(horizontal|vertical) |reference |dashed )*line at (?:([xy]) ?= ?)?"
     for match, is_negated in draft.find(rf"{rule}(?:zero|{NUMBER})"):
         if not is_negated:
@@ -113,7 +103,7 @@ def read_axes(draft: Draft) -> None:
             axis = (match[2] or ("x" if (match[1] or "").lower() == "vertical" else "y")).lower()
             line = {axis: number_in(match[3] or "0")}
             draft.set("referenceLines", [*(draft.get("referenceLines") or []), line])
-    for match, _ in draft.find(r"\b(\d{1,4}) bins\b"):
+    for match, _ in draft.find(r"\b(\d{1,4}) (?:bins|buckets)\b"):
         draft.take(match)
         draft.set("bins", int(match[1]))
     for match, _ in draft.find(
@@ -169,14 +159,6 @@ def read_horizontal(draft: Draft, *, has_columns: bool) -> None:
     else:
         draft.set("x", y)
         draft.set("y", x.name)
-
-
-def read_axis_columns(draft: Draft) -> None:
-    """In feedback, as in "put wing length on the x axis"."""
-    for match, _ in draft.find(rf"\b(?:put|plot|show|use) ([^,;\0]{{1,60}}?) on the {_AXIS}"):
-        if column := draft.column(match[1]):
-            draft.take(match)
-            draft.set(match[2].lower(), column.name)
 
 
 def forget_replaced_columns(draft: Draft) -> None:
@@ -242,54 +224,11 @@ def _draws_log2(draft: Draft) -> bool:
     return bool(changes) and not re.search(r"(?i)log.?(?:10|e)|\bln", " ".join(changes))
 
 
-def read_roles(draft: Draft, *, has_columns: bool = True) -> None:
-    """As in "coloured by depth"."""
-    ending = r"(?= (?:and|with|in|for|on|against|sized?|colou?red|label(?:l?ed)?)\b|[.,;\0]|$)"
-    for role, pattern in _ROLES.items():
-        for match, is_negated in draft.find(rf"\b{pattern} ([^.,;\0]{{1,60}}?){ending}"):
-            splits = draft.block == "chart" and re.match(r"(?i)group|split", match[0])
-            if splits and not (has_columns or _RELATED.search(draft.text.replace(match[0], ""))):
-                continue  # In "mass grouped by species" they say what x is.
-            if (column := draft.column(match[1])) and (role, draft.block) != ("subject", "map"):
-                draft.take(match)
-                if splits and not is_negated and column in draft.drawn("x"):
-                    continue
-                if role == "color" and draft.block == "map":
-                    draft.changes |= {("map", "color"): None, ("map", "value"): None}
-                if role == "color" and _has_one_color(draft):
-                    draft.changes.setdefault(("chart", "colors"), None)
-                draft.set(_key_for(role, draft), None if is_negated else column.name)
-
-
-def read_lines(draft: Draft) -> None:
-    """As in "one line per rat". Where colours show groups, a paired chart draws the lines."""
-    each = r"(?:, |\b)(?:with )?(?:one|a|separate) lines? (?:per|for each) (\w+(?: id)?)\b"
-    for match, is_negated in draft.find(each):
-        is_free = (draft.is_untyped or draft.kind.joins_points) and not (
-            draft.get("fit") or is_negated
-        )
-        is_split = re.search(r"(?i)\b(?:over|against|vs|versus|by)\b.* by ", draft.text)
-        is_colored = re.search(rf"(?i)\b{_ROLES['color']} (?!{re.escape(match[1])}\b)", draft.text)
-        if is_free and (is_colored or not is_split) and (column := draft.column(match[1])):
-            draft.take(match)
-            draft.set("type", "paired" if is_colored else "line")
-            draft.set("subject" if is_colored else "group", column.name)
-
-
-def read_split(draft: Draft) -> None:
-    """Beside a chart that has no groups, "by sex" asks for them."""
-    for column in [] if draft.get("group") or draft.request.data.series else draft.undrawn_names():
-        for match, is_negated in draft.find(rf"\b(?:by|for each) {re.escape(column.label)}\b"):
-            if not (is_negated or is_subject(column) or column in draft.drawn()):
-                draft.take(match)
-                draft.set("group", column.name)
-
-
 def read_colors(draft: Draft) -> None:
     for match, _ in draft.find(_COLOR_MAPS):
         draft.take(match)
         draft.set("colors", match[1].lower())
-    group = draft.column(draft.get(_key_for("color", draft)) or "")
+    group = draft.column(draft.get(draft.color_key) or "")
     for name in group.categories().names[:50] if group and group.holds_names else []:
         for match, _ in draft.find(rf"(?<!\w){re.escape(name)}(?: in| should be| as)? {COLOR}"):
             draft.take(match)
@@ -316,21 +255,3 @@ def read_single_color(draft: Draft) -> None:
         if not (is_negated or is_a_value):
             draft.take(match)
             draft.set("colors", match[1].lower())
-
-
-def _has_one_color(draft: Draft) -> bool:
-    colors = draft.get("colors")
-    return isinstance(colors, str) and bool(re.fullmatch(COLOR, colors, re.IGNORECASE))
-
-
-def has_coordinates(draft: Draft) -> bool:
-    return any(re.match(r"(?i)lat(itude)?\b", column.label) for column in draft.columns)
-
-
-def _key_for(role: str, draft: Draft) -> str:
-    if role != "color":
-        return role
-    if draft.block == "chart":
-        return "value" if draft.kind.is_grid else "group"
-    is_points = draft.get("type") == "points" or (not draft.get("type") and has_coordinates(draft))
-    return "color" if is_points else "value"

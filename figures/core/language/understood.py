@@ -1,0 +1,30 @@
+"""Says back, in plain words, the chart that a sentence was taken to ask for."""
+
+from figures.core.kinds.chart.types import chart_type
+from figures.core.spec.chart import Chart
+
+_SUMMARIES = {"max": "maximum", "min": "minimum", "geometric_mean": "geometric mean"}
+
+
+def understood(chart: Chart) -> str:
+    """`chart` has its type and its columns."""
+    kind, ys = chart_type(chart.type), " and ".join(chart.y_columns)
+    measure, along = (chart.value, f"{chart.x} and {ys}") if chart.value else (ys, chart.x)
+    how = chart.aggregate or ("mean" if chart.error and not kind.knows_its_columns else None)
+    if along and not measure and (kind.shows_amounts or kind.joins_points):
+        counted = f"different values of {chart.subject}" if chart.subject else "rows"
+        shown = f"the number of {counted} for each value of {along}"
+    elif along and measure and how:
+        shown = f"the {_SUMMARIES.get(how, how)} of {measure} for each value of {along}"
+    elif along and measure:
+        shown = f"{measure} {'by' if kind.has_categories or kind.is_grid else 'against'} {along}"
+    else:
+        shown = measure or along or "the table"
+    details = {
+        "stacked by" if chart.stacked else "coloured by": chart.group,
+        "sized by": chart.size,
+        "with a panel for each value of": " and ".join(chart.facet_columns),
+    }
+    more = "".join(f", {words} {name}" for words, name in details.items() if name)
+    noun = kind.noun if kind.noun[1:2].isupper() else kind.noun[:1].lower() + kind.noun[1:]
+    return f"Understood: {'an' if noun[:1] in 'aeiouE' else 'a'} {noun} of {shown}{more}."
