@@ -1,9 +1,9 @@
 """Rules that turn a sentence into a spec, and feedback into a change of one. No model is used.
 
 Start with `sentence.py` or `feedback.py`. Each passes a `Draft` through the rules for options and
-rows, which blank out the words that they read. `spans` tags what is left, `phrases` gives each column
-its cue, and `roles` casts the columns by their kinds. `unmet` refuses what cannot be done, and
-`unread` accounts for every other word.
+rows, which blank out the words that they read. `spans` tags what is left, `phrases` gives each
+column its cue, and `roles` casts the columns by their kinds. `unmet` refuses what cannot be done,
+and `unread` accounts for every other word.
 """
 
 from figures.core.language.feedback import apply_feedback

@@ -113,7 +113,8 @@ def is_slip(word: str, meant: str) -> bool:
     if word[0] != meant[0] or len(meant) < 5 or not (word + meant).isalpha():
         return False
     most = 1 + (len(meant) >= 9)
-    return OSA.distance(singular(word), singular(meant)) <= most and not is_correct(word)
+    distance = min(OSA.distance(word, meant), OSA.distance(singular(word), singular(meant)))
+    return distance <= most and not is_correct(word)
 
 
 @lru_cache(maxsize=4096)

@@ -22,7 +22,7 @@ NUMBER = r"([-−]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e-?\d+)?)"
 _IDLE = {Tag.FILLER, Tag.AND, Tag.STOP, Tag.OF, Tag.WITH}
 _NEGATION = re.compile(
     r"\b(?:no|not|without|remove|hide|drop|delete|omit|turn off|get rid of"
-    r"|(?:do not|don['’]t) (?:show|use|draw|add))(?: (?:the|an?|any))? $",
+    r"|(?:do not|don['’]t)(?: (?:show|use|draw|add))?)(?: (?:the|an?|any))? $",
     re.IGNORECASE,
 )
 

@@ -1,5 +1,7 @@
 """Feedback such as "log y axis, legend below", as a change to a request."""
 
+import re
+
 from figures.core.language import summaries, values
 from figures.core.language.draft import Block, Draft
 from figures.core.language.filters import read_filters
@@ -16,6 +18,7 @@ from figures.core.tables import Table
 from proofplate.errors import Refusal
 
 _BLOCKS: dict[str, Block] = {"chart": "chart", "map": "map", "diagram": "diagram"}
+_REMOVALS = re.compile(r"(?i)\b(remove|hide|drop|delete) (the [^,;\"“]{1,40}?) and the ")
 _EXAMPLES: dict[Block | None, str] = {
     "chart": '“log y axis”, “legend below”, “add a trend line”, “SEM error bars”, “title "…"”',
     "map": '“Robinson projection”, “legend below”, “colour by depth”, “no inset”, “title "…"”',
@@ -27,7 +30,7 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
     """All of the feedback is applied, or none. `table` is best given unfiltered."""
     request = read_sentence(request, table).request
     block = _BLOCKS.get(route(request).kind)
-    draft = Draft(request, block or "diagram", table, words)
+    draft = Draft(request, block or "diagram", table, _REMOVALS.sub(r"\1 \2, \1 the ", words))
     if block:
         values.read_wording(draft)
         read_new_names(draft)

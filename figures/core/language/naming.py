@@ -9,7 +9,7 @@ from figures.core.language.unmet import unread
 from figures.core.tables import Column
 
 _NEW = r"(?:\"([^\"]+)\"|“([^”]+)”|([^,;\0]{1,60}?)(?=\.?$| ?[,;\0]| and ))"
-_TO = r"(?: (?:to|as) | ?(?:=|->|→) ?)"
+_TO = r"(?: (?:to|as) | ?(?:=|->|→) ?| (?=[\"“]))"
 _MOST_NAMES = 200
 
 
@@ -44,8 +44,8 @@ def _rename(draft: Draft, match: re.Match[str], verb: str) -> bool:
         draft.changes["data", "rename", column.name, name] = new
         return True
     keys = {"x": "xLabel", "y": "yLabel", "group": "legendTitle", "value": "valueLabel"}
-    column = draft.column(old) if is_plain and not owners else None
-    for key in (key for role, key in keys.items() if column and draft.drawn(role) == [column]):
+    whole = draft.column(old) if is_plain and not owners else None
+    for key in (key for role, key in keys.items() if whole and draft.drawn(role) == [whole]):
         draft.set(key, new)
         return True
     return False
@@ -53,15 +53,23 @@ def _rename(draft: Draft, match: re.Match[str], verb: str) -> bool:
 
 def read_order(draft: Draft) -> None:
     for column, names in _drawn_names(draft):
-        one = rf"(?<![\w.])(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})(?!\w|\.\d)"
-        several = rf"{one}(?:(?:,? (?:and |then )?){one})*"
+        spellings = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        one = rf"(?<![\w.])(?:{spellings})(?!\w|\.\d)"
+        moving = rf"(?P<moved>{one}(?:,? (?:and |then )?{one})*)"
         given = [str(x).casefold() for x in draft.request.data.order.get(column.name, [])]
         order = list(dict.fromkeys([*(names[x] for x in given if x in names), *names.values()]))
         patterns = (
-            rf"(?P<moved>{several})(?: (?:should )?(?:go|come|be)(?:e?s)?)? (?:(?P<first>first|(?:at|to|on) the (?:start|left))"
-            rf"|last|(?:at|to|on) the (?:end|right)|(?P<side>before|after) (?P<other>{one}))\b",
-            rf"\b(?P<first>(?:in (?:the|this) |re)?order(?: them| it)?(?: as|:)?) (?P<moved>{several})(?=\.?$| ?[,;\0])",
+            rf"{moving}(?: (?:should )?(?:go|come|be)(?:e?s)?)? "
+            r"(?:(?P<first>first|(?:at|to|on) the (?:start|left))|last"
+            r"|(?:at|to|on) the (?:end|right)"
+            rf"|(?P<side>before|after) (?P<other>{one}))\b",
+            r"\b(?P<first>(?:in (?:the|this) |re)?order(?: them| it)?(?: as|:)?) "
+            rf"{moving}(?=\.?$| ?[,;\0])",
         )
+        is_along = column in draft.drawn("x", "y") and not draft.get("sort")
+        for match, _ in draft.find(r"\breverse(?: the)? order\b") if is_along else ():
+            draft.take(match)
+            draft.changes["data", "order", column.name] = order[::-1]
         for match, is_negated in (x for pattern in patterns for x in draft.find(pattern)):
             parts = match.groupdict()
             moved = [names[x.casefold()] for x in re.findall(one, match["moved"], re.IGNORECASE)]

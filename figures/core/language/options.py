@@ -13,6 +13,7 @@ from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
 
 from figures.core.language.draft import NUMBER, Block, Draft, number_in
+from figures.core.spec.chart import TYPE_NAMES
 from figures.core.spec.request import FigureRequest
 from figures.core.spelling.lexicon import common_words
 
@@ -70,7 +71,8 @@ class Option:
 
     @property
     def choices(self) -> list[str]:
-        return [x for x in self.kinds if isinstance(x, str)]
+        types = TYPE_NAMES if self.path == ("chart", "type") else ()
+        return [x for x in (*self.kinds, *types) if isinstance(x, str)]
 
     @property
     def words(self) -> str:
@@ -137,6 +139,7 @@ def read_removals(draft: Draft) -> None:
                     if is_hidden or "none" in option.choices
                     else None
                 )
+                off = "" if option.name in {"x_label", "y_label"} else off
                 draft.changes[option.keys] = None if off == option.field.default else off
     for match in taken:
         draft.take(match)

@@ -57,7 +57,11 @@ def phrases_of(draft: Draft) -> list[Phrase]:
     phrases = [Phrase()]
     for at, span in enumerate(spans):
         last, tag = phrases[-1], span.tag
-        if tag.is_role and (owner := _described(phrases, span, spans[at + 1 :])):
+        if (
+            tag.is_role
+            and tag is not Tag.NOT
+            and (owner := _described(phrases, span, spans[at + 1 :]))
+        ):
             owner.cue = tag
             owner.spans += [*(last.spans if last is not owner else []), span]
             phrases[phrases.index(owner) + 1 :] = [Phrase()]

@@ -18,6 +18,7 @@ from figures.core.language.effects import read_effects
 from figures.core.language.outcomes import is_mark, read_outcome
 from figures.core.language.phrases import Phrase, is_about_rows, phrases_of
 from figures.core.language.spans import Tag
+from figures.core.language.summaries import TOGETHER
 from figures.core.language.unmet import unread
 from figures.core.language.unnamed import groups_as_columns, read_years_as_columns, the_only
 from figures.core.tables import Column
@@ -48,7 +49,7 @@ def read_roles(draft: Draft, *, is_feedback: bool = False) -> None:
         is_new = is_free and column in draft.undrawn_names() and column not in draft.drawn()
         if cue is Tag.BY and is_new and re.search(r"by|for each", phrase.lead):
             cue = Tag.SPLIT if draft.block == "chart" else None
-        if cue is Tag.SPLIT and column in draft.drawn("x"):
+        if cue is Tag.NOT or (cue is Tag.SPLIT and column in draft.drawn("x")):
             draft.blank(phrase.spans)
         elif cue in {Tag.COLOR, Tag.SPLIT, Tag.LINES}:
             _set(draft, draft.color_key, phrase)
@@ -127,6 +128,7 @@ class Casting:
         draft = self.draft
         self._merge_repeats()
         self._take_hints()
+        self._take_the_unwanted()
         for phrase in self.named:
             if phrase.cue in _KEYS:
                 self._give(_KEYS[phrase.cue], phrase)
@@ -153,7 +155,7 @@ class Casting:
     def _give(self, key: str, phrase: Phrase) -> None:
         assert phrase.column
         self.draft.set(key, phrase.column.name)
-        self.draft.blank([span for span in phrase.spans if span.tag.is_cue])
+        self.draft.blank([span for span in phrase.spans if span.tag.is_role])
         self.phrases.remove(phrase)
 
     def _take_hints(self) -> None:
@@ -173,6 +175,28 @@ class Casting:
                     "type",
                     "histogram" if draft.kind.shows_amounts else draft.get("type") or "histogram",
                 )
+
+    def _take_the_unwanted(self) -> None:
+        """As in "regardless of sex" or "all sites combined"."""
+        for phrase in self.named:
+            assert phrase.column
+            is_pooled = (
+                phrase.column.holds_names and TOGETHER.search(phrase.said) and phrase.is_listed
+            )
+            is_spare = any(x.is_split for x in self.named if x is not phrase)
+            if phrase.cue is Tag.NOT and not is_spare and phrase.lead in {"over", "across"}:
+                phrase.cue = Tag.BY
+            elif phrase.cue is Tag.NOT or is_pooled:
+                self.draft.blank(phrase.having(Tag.NOT, Tag.COLUMN))
+                self.phrases.remove(phrase)
+            elif is_measure(phrase.column) and is_continuous(phrase.column):
+                before = self.draft.text[: phrase.spans[0].start]
+                is_binned = phrase.spans[-1].text.startswith("group") and phrase.is_split
+                if before.strip() and (is_binned or re.search(r"\w ?/ ?$", before)):
+                    said = f"{before.split()[-1]} {self.draft.text[len(before) : phrase.spans[-1].end]}"
+                    raise unread(
+                        said, "Proofplate does not work this out; add a column that holds it."
+                    )
 
     def _merge_repeats(self) -> None:
         """A column that is named twice has the role that is stated most plainly."""
@@ -223,7 +247,7 @@ class Casting:
                 counted = column
             elif not is_whose or others < 1 + phrase.is_split or phrase.cue in {Tag.X, Tag.Y}:
                 continue
-            self.draft.blank([x for x in phrase.spans if x.tag.is_cue or x.tag is Tag.COLUMN])
+            self.draft.blank([x for x in phrase.spans if x.tag.is_role or x.tag is Tag.COLUMN])
             phrase.column, phrase.spans = None, phrase.having(Tag.COUNT, Tag.SUMMARY)
         return counted
 
@@ -279,6 +303,7 @@ class Casting:
             assert phrase.column
             is_axis = is_continuous(phrase.column) or runs_through_time(phrase.column)
             is_axis |= not (phrase.column.holds_names or takes_names)
+            is_axis &= not self.draft.kind.is_grid
             place = _ALONG.index(phrase.cue) if phrase.cue in _ALONG else 0
             return phrase.cue is not Tag.X, phrase.cue in _SERIES, not is_axis, place
 
@@ -353,11 +378,15 @@ class Casting:
             draft.set("type", "bar")  # People call any chart of counts a histogram.
 
     def _cast_measures(self, ys: list[Phrase], along: Phrase | None) -> bool:
-        draft, x = self.draft, along and along.column
+        draft, x = self.draft, along.column if along else None
         columns = [phrase.column for phrase in ys if phrase.column]
         lost = [phrase for phrase in self.lost if phrase.is_split]
         if not (columns or x or lost):
-            columns = groups_as_columns(draft, None) if draft.get("compare") else []
+            columns = (
+                groups_as_columns(draft, None)
+                if draft.get("compare") or draft.asks_for_dots
+                else []
+            )
             draft.set("y", [column.name for column in columns] or None)
             return bool(columns)
         if not columns and (columns := groups_as_columns(draft, x)):
@@ -375,7 +404,7 @@ class Casting:
             re.match(r"(?i)number|count|how many", s.text) for y in ys for s in y.spans
         )
         is_summed = any(phrase.having(Tag.SUMMARY) for phrase in [*ys, *self.phrases])
-        self._choose_type(x, columns, is_summed=is_summed)
+        self._choose_type(x, is_summed=is_summed)
         if draft.kind.is_distribution and not columns[1:] and not (x and is_continuous(x)):
             x, columns, along = columns[0], [], None
         elif x is None and not columns[1:] and not draft.kind.shows_quartiles:
@@ -406,13 +435,11 @@ class Casting:
             if phrase.is_split:
                 self.draft.blank(phrase.spans)
 
-    def _choose_type(self, x: Column | None, ys: list[Column], *, is_summed: bool) -> None:
+    def _choose_type(self, x: Column | None, *, is_summed: bool) -> None:
         """Only where the words say more than the table's own choice would take into account."""
         draft, has_steps = self.draft, x is not None and not is_continuous(x)
         if draft.kind.takes("bins") and x and is_summed:
             draft.set("type", "bar")
-        elif draft.kind.shows_amounts and not (x or ys[1:] or is_summed) and distinct(ys[0]) > 60:
-            draft.set("type", "histogram")
         if not draft.is_untyped or draft.get("fit"):
             return
         if Tag.SPREAD in self.hints and not is_summed and (x is None or x.holds_names):

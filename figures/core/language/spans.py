@@ -55,6 +55,8 @@ class Tag(Enum):
     SUBJECT = auto()
     X = auto()
     Y = auto()
+    NOT = auto()
+    """The column is named to say that it has no role."""
 
     @property
     def is_cue(self) -> bool:
@@ -69,6 +71,8 @@ _CHARTS = r"(?:sub)?(?:chart|plot|graph|panel|figure)s?"
 _MARKS = r"(?:line|bar|column|point|dot|marker)s"
 _WHERE = r"(?:where (?:the )?)?"
 _WORDS = {
+    Tag.NOT: r"instead of|rather than|(?:regardless|irrespective) of"
+    r"|(?:(?<=averaged )|(?<=summed )|(?<=pooled ))(?:over|across)",
     Tag.X: rf"{_WHERE}x(?:[ -]?axis)?|horizontal axis",
     Tag.Y: rf"{_WHERE}y(?:[ -]?axis)?|vertical axis",
     Tag.SUBJECT: r"(?:paired|matched)(?= by)|repeated measures(?= (?:on|by))|n(?= ?= ?\D| is )"
@@ -81,8 +85,9 @@ _WORDS = {
     r"|stack(?=[\0 ]*(?:\w+ ){0,2}(?:by|on|per|with|according|based)\b)",
     Tag.LINES: r"(?:one|a|separate|different|multiple|individual) (?:line|curve|trace)s?"
     r"(?= (?:per|for|by)\b)",
-    Tag.FACET: r"facet(?:s|t?ed|t?ing)?|small multiples?|trellis|subplots?|panels?(?= (?:per|for|by))"
-    rf"|(?:separate|multiple|different|individual) (?:\w+ )?(?:{_CHARTS}|(?=\0))|separately"
+    Tag.FACET: r"facet(?:s|t?ed|t?ing)?|small multiples?|trellis|subplots?|separately"
+    rf"|(?:separate|multiple|different|individual) (?:\w+ )?(?:{_CHARTS}|(?=\0))"
+    r"|panels?(?= (?:per|for|by))"
     rf"|(?:one|an?) (?:{_CHARTS}|\0+)(?= (?:per|for each|for every))"
     r"|(?:in|into|as) (?:columns|rows)(?= by)",
     Tag.SPLIT: r"(?:group|cluster)(?:ed|ing)?(?=(?: \w+){0,2} by)|groups?|split(?:ting)?|wise"
@@ -104,15 +109,17 @@ _WORDS = {
     Tag.COUNT: r"(?:total )?(?:numbers?|(?:row ?)?counts?|num|no\.(?= of)|#)|how (?:many|often)"
     r"|frequenc(?:y|ies)|tally",
     Tag.SUMMARY: SUMMARY,
-    Tag.ROWS: rf"rows|records|entries|items|observations|data(?: ?set)?|table|all|individual|{_MARKS}",
+    Tag.ROWS: r"rows|records|entries|items|observations|data(?: ?set)?|table|all|individual"
+    rf"|{_MARKS}",
     Tag.AND: r"and|&|,|/",
     Tag.STOP: r"[;:?!|]|\.(?!\w)|then",
     Tag.FILLER: r"please|thanks|can|could|would|should|you|i|we|me|my|our|want|need|like|see|let"
     r"|make|create|draw|generate|give|get|display|visuali[sz](?:e|ation)|plot(?:s|ted|ting)?"
-    r"|show(?:ing|s|n)?|compar(?:e[sd]?|ing|ison)|(?:chart|graph|figure|diagram)s?|map|world|layout"
-    r"|an?|the|it|its|this|these|them|they|their|there|is|are|was|were|be|been|do|does|did|has|have"
-    r"|how|what|which|where(?= d[oi])|also|but|now|instead|put|move|place|use|add|set|switch|turn|lay|out|go"
-    r"|simple|vertical|grouped|stack|ax[ei]s|represent(?:s|ing)?|(?<=['’])s",
+    r"|show(?:ing|s|n)?|compar(?:e[sd]?|ing|ison)|(?:chart|graph|figure|diagram)s?|map"
+    r"|an?|the|it|its|this|these|them|they|their|there|is|are|was|were|be|been"
+    r"|do|does|did|has|have|how|what|which|where(?= d[oi])|also|but|now|instead"
+    r"|put|move|place|use|add|set|switch|turn|lay|out|go"
+    r"|world|layout|simple|vertical|grouped|stack|ax[ei]s|represent(?:s|ing)?|(?<=['’])s",
 }
 _PATTERNS = {tag: re.compile(rf"(?i)(?:{x})(?:(?<!\w)|(?![^\W_]))") for tag, x in _WORDS.items()}
 # A slip in one of these would change the figure, or get it refused.

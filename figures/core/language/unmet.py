@@ -116,7 +116,8 @@ _LEFT_OUT = (
     r"|\b\w+er than \d"
 )
 _SELECTION = (
-    rf"{_BOUND}(?!{_DURATION})|\b(?:for|in) (?:(?:wo)?men|(?:fe)?males)\b|\b(?:first|last) {_FEW}\b"
+    rf"{_BOUND}(?!{_DURATION})|\b(?:for|in) (?:(?:wo)?men|(?:fe)?males|older|younger)\b"
+    rf"|\b(?:first|last) {_FEW}\b"
     r"|\b(?:not|except|exclud\w+|only|(?<!and )(?<!or )without|remov(?:e|ing)|drop(?:ping)?(?! in)"
     r"|other than|apart from|unless|since|until|where(?! (?:is|are|it|do|does|did)\b)) [\w\0]"
 )

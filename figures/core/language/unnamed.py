@@ -11,8 +11,8 @@ from figures.core.language.spans import Span, Tag
 from figures.core.spelling.lexicon import common_words
 from figures.core.tables import Column
 from figures.core.tables.traits import is_time
-from figures.core.tables.wording import listed
 from proofplate.errors import Refusal
+from proofplate.wording import listed
 
 TIME = re.compile(r"(?i)time|years|months|weeks|days|dates?")
 # Names that could stand for any measure or any grouping, and so contradict none.
@@ -103,7 +103,7 @@ def the_only(draft: Draft, phrase: str, candidates: list[Column]) -> Column:
     """The one column that is left, unless its name says that it holds something else."""
     if len(candidates) != 1 and not phrase:
         raise Refusal(
-            f"The prompt does not say what to measure: {listed([c.name for c in candidates], 100)}.",
+            f"The prompt names nothing to measure, such as {listed([c.name for c in candidates])}.",
             field="prompt",
             suggestion="Name a column of numbers, or write “number of rows”.",
         )

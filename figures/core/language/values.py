@@ -84,18 +84,18 @@ def read_axes(draft: Draft) -> None:
     for match, _ in draft.find(span):
         draft.take(match)
         draft.set(f"{match[1].lower()}Range", [number_in(match[2]), number_in(match[3])])
-    start = rf"(?:start(?: the)? {_AXIS}|{_AXIS} (?:should )?start(?:s|ing)?) (?:at|from) "
-    for match, _ in draft.find(rf"{start}(?:zero|{NUMBER})"):
-        draft.take(match)
-        key = f"{(match[1] or match[2]).lower()}Range"
-        draft.set(key, [number_in(match[3] or "0"), (draft.get(key) or [None, None])[1]])
-    end = r"(?:(?:go(?:es)?|ends?|stops?|should) )*(?:up to|to|at|max(?:imum)?(?: of| to| at)?)"
-    for match, _ in draft.find(
-        rf"(?:(?:end|stop|cap|limit)(?: the)? )?\b([xy])[ -]axis {end} {NUMBER}"
-    ):
-        draft.take(match)
-        key = f"{match[1].lower()}Range"
-        draft.set(key, [(draft.get(key) or [None])[0], number_in(match[2])])
+    ends = (
+        (r"start", r"start(?:s|ing)? (?:at|from)|from|min(?:imum)?"),
+        (r"end|stop|cap|limit", r"(?:go(?:es)? )?up to|to|(?:end|stop)s? at|max(?:imum)?"),
+    )
+    for side, (verb, words) in enumerate(ends):
+        either = rf"\b(?:{verb})(?: the)? {_AXIS} (?:at|from|to)|{_AXIS} (?:should )?(?:{words})"
+        for match, _ in draft.find(rf"(?:{either})(?: of| to| at)? (?:zero|{NUMBER})"):
+            draft.take(match)
+            key = f"{(match[1] or match[2]).lower()}Range"
+            span_now = list(draft.get(key) or [None, None])
+            span_now[side] = number_in(match[3] or "0")
+            draft.set(key, span_now)
     rule = r"\b(?:(horizontal|vertical) |reference |dashed )*line at (?:([xy]) ?= ?)?"
     for match, is_negated in draft.find(rf"{rule}(?:zero|{NUMBER})"):
         if not is_negated:
@@ -230,7 +230,7 @@ def read_colors(draft: Draft) -> None:
         draft.set("colors", match[1].lower())
     group = draft.column(draft.get(draft.color_key) or "")
     for name in group.categories().names[:50] if group and group.holds_names else []:
-        for match, _ in draft.find(rf"(?<!\w){re.escape(name)}(?: in| should be| as)? {COLOR}"):
+        for match, _ in draft.find(rf"(?<!\w){re.escape(name)}(?: in| should be| as| to)? {COLOR}"):
             draft.take(match)
             chosen = draft.get("colors")
             chosen = chosen if isinstance(chosen, dict) else {}

@@ -56,6 +56,8 @@ class FreeColumns:
             candidates = sorted(numbers[:2], key=lambda column: not self._is_replicated(column))
         if is_joined and not (chart.x or any(c.unit or is_time(c) for c in candidates[:1])):
             _refuse_times_as_columns(chart)
+        if chart.y_columns[1:] and (chart.compare or chart.points) and not is_joined:
+            candidates = [column for column in candidates if column in self.groups]
         x = chart.x or self.first(candidates)
         measures = [column for column in numbers if column.name != x]
         y = chart.y or measure_for(chart, self.table, measures, is_joined=is_joined)

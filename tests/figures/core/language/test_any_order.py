@@ -1,0 +1,141 @@
+"""A sentence is its columns and its hints, in whatever order they come."""
+
+from itertools import permutations
+
+import pytest
+
+from figures.core.pipeline import make_figure, prepare
+from figures.core.spec.request import FigureRequest
+from figures.core.tables import TableFile
+from proofplate.errors import Question, Refusal
+from tests.figures.core.making import statistics, table_of, words
+
+ROWS = range(90)
+BOOKS = table_of(
+    **{
+        "Title": ["Up", *(f"Tale {n}" for n in ROWS[1:])],
+        "Print Run": [1000 + 37 * n % 991 for n in ROWS],
+        "Cover Price": [5 + n * 7 % 89 / 4 for n in ROWS],
+        "Reading Time": [60 + n * 11 % 83 for n in ROWS],
+        "Publication Year": [2001 + n % 9 for n in ROWS],
+        "Volumes": [1 + n % 4 for n in ROWS],
+        "Main Genre": [("Crime", "Poetry", "Travel")[n % 3] for n in ROWS],
+        "Age Rating": [("Adult", "Teen")[n // 7 % 2] for n in ROWS],
+        "Reader Rating": [n * 13 % 47 / 10 for n in ROWS],
+        "Printed In": [("Peru", "Kenya", "Japan")[n // 4 % 3] for n in ROWS],
+    }
+)
+RUN, PRICE, GENRE, YEAR = "Print Run", "Cover Price", "Main Genre", "Publication Year"
+
+
+def prepared(prompt, text=BOOKS):
+    request = FigureRequest.parse({"prompt": prompt, "data": {"file": "books.csv"}})
+    return prepare(request, {"data": TableFile("books.csv", text.encode())})[1]
+
+
+def roles(prompt, text=BOOKS):
+    chart = prepared(prompt, text).spec.chart
+    return chart.type, chart.x, chart.y, chart.group or chart.facet
+
+
+def drawn(prompt, text):
+    request = FigureRequest.parse({"prompt": prompt, "data": {"file": "t.csv"}})
+    return make_figure(request, {"data": TableFile("t.csv", text.encode())})
+
+
+@pytest.mark.parametrize("parts", permutations(["average price", "volumes", "coloured by genre"]))
+def test_the_order_of_the_parts_does_not_matter(parts):
+    assert roles(" ".join(parts)) == ("bar", "Volumes", PRICE, GENRE)
+
+
+@pytest.mark.parametrize("prompt", ["Cylinders average mpg", "Plot AVG(MPG) vs Cylinders"])
+def test_the_chart_is_said_back(prompt):
+    cars = table_of(MPG=[30, 34, 32, 15, 17, 16], Cylinders=[4, 4, 4, 8, 8, 8])
+    outcome = drawn(prompt, cars)
+    said = "Understood: a bar chart of the mean of MPG for each value of Cylinders."
+    assert (outcome.notes[0], statistics(outcome)["mean", "8"]) == (said, 16)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("How many books are there in each genre?", ("bar", GENRE, None, None)),
+        ("genre counts", ("bar", GENRE, None, None)),
+        ("histogram of titles by genre", ("bar", GENRE, None, None)),
+        ("count by volumes, stacked by genre", ("bar", "Volumes", None, GENRE)),
+        ("number of books vs price", ("histogram", PRICE, None, None)),
+        ("Which genre has the highest averge printrun?", ("bar", GENRE, RUN, None)),
+        ("mean price per country", ("bar", "Printed In", PRICE, None)),
+        ("total print run by genre and rating", ("bar", GENRE, RUN, "Age Rating")),
+        ("mean price over time", ("line", YEAR, PRICE, None)),
+        ("trend of the mean price by genre", ("line", YEAR, PRICE, GENRE)),
+        ("price by reading time for each title", ("scatter", "Reading Time", PRICE, None)),
+        ("x axis prcie, y axis print run, genre as colour", ("scatter", PRICE, RUN, GENRE)),
+        ("separate scatter plots of print run vs price by genre", ("scatter", PRICE, RUN, GENRE)),
+        ("price in Crime vs Poetry", ("box", GENRE, PRICE, None)),
+        ("price by genre regardless of age rating", ("box", GENRE, PRICE, None)),
+    ],
+)
+def test_the_kinds_of_the_columns_choose_their_roles(prompt, expected):
+    assert roles(prompt) == expected
+
+
+@pytest.mark.parametrize(
+    ("prompt", "quoted"),
+    [
+        ("Have books got dearer over time?", "names nothing to measure"),
+        ("Do thicker books have a higher price?", "names no column"),
+        ("price against shelf space by genre", "“shelf space” names no column"),
+        ("price and thickness by genre", "“thickness” names no column"),
+        ("price against rating", "could be any of"),
+        ("price divided by print run", "divided by"),
+        ("price / print run by genre", "/ print run"),
+        ("price against print run controlling for genre", "controlling for"),
+    ],
+)
+def test_what_might_mean_other_columns_is_refused(prompt, quoted):
+    with pytest.raises(Refusal, match=quoted):
+        prepared(prompt)
+
+
+def test_a_measure_with_nothing_to_draw_it_against_is_asked_about():
+    with pytest.raises(Question) as raised:
+        prepared("average price")
+    assert {"chart": {"x": GENRE}} in [answer.change for answer in raised.value.answers]
+
+
+def test_a_real_word_is_no_slip_for_another():
+    with pytest.raises(Refusal, match="“Nitrite” names no column"):
+        prepared("Nitrite by site", "site,nitrate,depth\nA,1,2\nB,2,3\n")
+
+
+def test_two_named_columns_of_a_wide_table_are_paired():
+    text = "Patient,HbA1c baseline (%),HbA1c 6 months (%)\n1,8.8,7.5\n2,6.3,6.8\n3,8.6,8\n"
+    found = roles("Paired plot of HbA1c baseline and HbA1c 6 months with a paired t test", text)
+    assert found == ("paired", None, ["HbA1c baseline (%)", "HbA1c 6 months (%)"], None)
+
+
+def test_groups_in_columns_are_tested_against_their_control():
+    text = "Rep,Control,Drug A,Drug B\n1,1,2,5\n2,2,4,6\n3,3,5,9\n"
+    plan = prepared("Dot plot with mean and SD, Welch test of each drug against Control", text)
+    plan.validate()
+    assert plan.spec.chart.pairs == [["Control", "Drug A"], ["Control", "Drug B"]]
+
+
+def test_a_table_of_frequencies_is_stacked_as_percentages():
+    text = "Group,Outcome,Freq\nJab,Ill,10\nJab,Well,90\nSham,Ill,30\nSham,Well,20\n"
+    chart = prepared("Stacked bar chart of outcome by group, as percentages", text).spec.chart
+    assert (chart.x, chart.y, chart.stacked, chart.aggregate) == ("Group", "Freq", "percent", "sum")
+
+
+def test_years_in_columns_become_the_x_axis():
+    text = "Region,2019,2020,2021\nNorth,5,4,8\nSouth,4,7,9\n"
+    outcome = drawn("Line chart of admissions over the years, one line per region", text)
+    assert words(outcome, "x-label") + words(outcome, "y-label") == ["Year", "Admissions"]
+    assert outcome.delivered.subject.spec.chart.y == ["North", "South"]
+
+
+def test_a_curve_is_named_y_first():
+    text = "Strain (%),Stress (MPa),Specimen\n0,0,A\n1,80,A\n0,0,B\n2,60,B\n"
+    found = roles("Stress-strain curves for each specimen", text)
+    assert found == ("line", "Strain (%)", "Stress (MPa)", "Specimen")
