@@ -71,7 +71,7 @@ def mention_at(words: Sequence[str], columns: Iterable[Column]) -> Mention | Non
         (rank, column)
         for column in columns
         for name in _names(column.name, column.label)
-        if (rank := _follow(said, name))
+        if any(word[0] == said[0][0] for word in name) and (rank := _follow(said, name))
     ]
     if not found:
         return None
@@ -117,7 +117,7 @@ def is_slip(word: str, meant: str) -> bool:
     return distance <= most and not is_correct(word)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65536)
 def _names(name: str, label: str) -> list[tuple[str, ...]]:
     """A logger adds to a short name: "Temp, °C (serial 2045)"."""
     spellings = label, name, re.split(r"[,(\[]", name)[0]

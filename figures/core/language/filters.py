@@ -48,7 +48,8 @@ def read_filters(draft: Draft, *, is_feedback: bool = False) -> None:
     if len(years) == 1:
         _read_years(draft, years[0])
     for column in draft.columns:
-        _read_yes_or_no(draft, column)
+        if column.label.casefold() in draft.text.casefold():
+            _read_yes_or_no(draft, column)
         if column.holds_names:
             _read_names(draft, column, is_feedback=is_feedback)
         elif column.kind == "number" and is_time(column):

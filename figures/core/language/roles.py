@@ -19,7 +19,7 @@ from figures.core.language.outcomes import is_mark, read_outcome
 from figures.core.language.phrases import Phrase, is_about_rows, phrases_of
 from figures.core.language.spans import Tag
 from figures.core.language.summaries import TOGETHER
-from figures.core.language.unmet import unread
+from figures.core.language.unmet import WORK_OUT, unread
 from figures.core.language.unnamed import groups_as_columns, read_years_as_columns, the_only
 from figures.core.tables import Column
 from figures.core.tables.traits import distinct, is_key, is_tally, is_time
@@ -194,9 +194,7 @@ class Casting:
                 is_binned = phrase.spans[-1].text.startswith("group") and phrase.is_split
                 if before.strip() and (is_binned or re.search(r"\w ?/ ?$", before)):
                     said = f"{before.split()[-1]} {self.draft.text[len(before) : phrase.spans[-1].end]}"
-                    raise unread(
-                        said, "Proofplate does not work this out; add a column that holds it."
-                    )
+                    raise unread(said, WORK_OUT)
 
     def _merge_repeats(self) -> None:
         """A column that is named twice has the role that is stated most plainly."""

@@ -18,8 +18,8 @@ from figures.core.tables.traits import combinations, is_key, is_time
 from proofplate.errors import Refusal
 from proofplate.wording import quoted_list
 
+WORK_OUT = "Proofplate does not work this out; add a column that holds it."
 PICK_ROWS = "Pick rows as in “only Tern” or “where mass > 100”, or with data.where."
-_WORK_OUT = "Proofplate does not work this out; add a column that holds it."
 _NAME_A_TYPE = "The manual lists the chart types and fits; name one of them."
 _NAME_A_TEST = "Ask for a Welch test, a paired t test, Mann-Whitney or log-rank."
 _EACH = "Name the column, as in “one line per mouse”."
@@ -194,15 +194,15 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
     if draft.table and not (has_series or given.keys() & {"group", "color"}):
         yield _ROLE, _use_a_column(draft)
     if not _is_relative(draft):
-        yield _TRANSFORMED, _WORK_OUT
+        yield _TRANSFORMED, WORK_OUT
         # Values that still have their unit are as they were measured.
         is_logged = "log" in {draft.get("xScale"), draft.get("yScale"), draft.get("scale")}
         if any(column.unit for column in draft.drawn("y", "value")) and not is_logged:
-            yield _RECKONED, f"{_WORK_OUT} For a log axis, say “log scale”."
+            yield _RECKONED, f"{WORK_OUT} For a log axis, say “log scale”."
         if any(_is_in_table(draft, m) for m in re.finditer(_SCALED, text, re.IGNORECASE)):
-            yield _SCALED, _WORK_OUT
+            yield _SCALED, WORK_OUT
     if not (draft.kind.is_cumulative or _only_rises(draft)):
-        yield r"\bcumulative\b", _WORK_OUT
+        yield r"\bcumulative\b", WORK_OUT
 
 
 def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
@@ -213,15 +213,15 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
         return
     if not any(_RESULT.search(column.label) for column in draft.drawn()):
         yield _OF_RESULTS, _NAME_A_TYPE
-    yield _COMPUTED, _WORK_OUT
+    yield _COMPUTED, WORK_OUT
     yield _DRAWING, _NO_OPTION
     measures = [c for c in draft.drawn("y", "value", "color") if c.kind == "number"]
     # "Percent survival" may only give the unit of a column that states none.
     is_amount = any(c.unit or why_no_unit(c.label, [c]) == "a count" for c in measures)
     if (is_amount or not measures) and not _is_relative(draft):
-        yield _SHARE, _WORK_OUT
+        yield _SHARE, WORK_OUT
     if any(map(_holds_counts, measures)):
-        yield r"\0 rates?\b|\brates? of \0", _WORK_OUT
+        yield r"\0 rates?\b|\brates? of \0", WORK_OUT
     if not measures:
         yield r"\b(?:who|that|which) \w+", PICK_ROWS
     splits = draft.drawn("x", "group")
@@ -244,17 +244,17 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
                     "draw against, or join them in a column of dates.",
                 )
     if is_combined and measures:
-        yield r"\b(?:\w+-)?adjusted\b", _WORK_OUT
+        yield r"\b(?:\w+-)?adjusted\b", WORK_OUT
         yield r"\b(?:individual|each)\b.{0,40}\b(?:trajector|curve|trace)\w+|\bspaghetti", _EACH
         if any(is_time(c) and c not in splits and draft.kept(c) is None for c in draft.columns):
             yield r"\b(?:final|initial|baseline|starting|end-?point|latest) \0", PICK_ROWS
-            yield r"\bpeak \0|\0 (?:gain|loss|change)\b", _WORK_OUT
+            yield r"\bpeak \0|\0 (?:gain|loss|change)\b", WORK_OUT
     if is_combined and measures and splits[0].holds_names:
-        yield _CHANGE, _WORK_OUT
+        yield _CHANGE, WORK_OUT
     if is_combined and any(len(column.categories().names) > 1 for column in draft.undrawn_names()):
         yield _PROPER_NAME, f"No row is named so. {PICK_ROWS}"
     # "After 6 weeks" only describes the experiment, unless the table has times to pick from.
-    if any(is_time(c) or c.label == "Age" for c in draft.columns if c not in draft.drawn()):
+    if {c for c in draft.columns if is_time(c) or c.label == "Age"} - set(draft.drawn()):
         yield rf"{_BOUND}{_DURATION}|\b(?:at|on) (?:day |week )?\d+", PICK_ROWS
 
 
