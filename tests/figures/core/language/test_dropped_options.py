@@ -1,12 +1,15 @@
 """A version whose feedback changed the chart's type says which options went."""
 
 from figures.models import FigureSpec
-from tests.figures.shell.samples import start, upload, url
+from tests.figures.shell.samples import TERNS, start, upload, url
 from tests.support.cast import signed_in
 
 
 def test_the_page_names_the_options_that_a_new_type_dropped(cast, run_steps):
-    pages, first = signed_in(cast.editor), start(cast.editor, upload(cast))
+    pages, first = (
+        signed_in(cast.editor),
+        start(cast.editor, upload(cast, content=TERNS.replace(b"clutch", b"eggs"))),
+    )
     run_steps()
     for words in ("scatter plot with a trend line", "as a line"):
         latest = FigureSpec.objects.latest("created_at")
