@@ -193,7 +193,7 @@ class Casting:
                 before = self.draft.text[: phrase.spans[0].start]
                 is_binned = phrase.spans[-1].text.startswith("group") and phrase.is_split
                 if before.strip() and (is_binned or re.search(r"\w ?/ ?$", before)):
-                    said = f"{before.split()[-1]} {self.draft.text[len(before) : phrase.spans[-1].end]}"
+                    said = before[-2:] + self.draft.text[len(before) : phrase.spans[-1].end]
                     raise unread(said, WORK_OUT)
 
     def _merge_repeats(self) -> None:
