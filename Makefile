@@ -21,7 +21,7 @@ test-postgres: $(INSTALLED_DEV)
 test-models:
 	$(PYTHON) -m venv .venv-models
 	.venv-models/bin/pip install --quiet --editable ".[local]" "transformers[serving]" pytest-django playwright
-	.venv-models/bin/pytest -m slow tests/*/real_models $(ARGS)
+	.venv-models/bin/pytest -m slow tests/refinement/real_models tests/proofplate/providers/real_models $(ARGS)
 
 soak: $(INSTALLED_DEV)
 	PROOFPLATE_TEST_SOAK_SECONDS=300 .ci/with-servers $(BIN)/pytest -m soak -s tests/faults $(ARGS)

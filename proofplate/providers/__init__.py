@@ -21,5 +21,5 @@ Read `protocols` first: it says what can be asked and what comes back.
 `errors`     the ways in which a call fails, all with the code `provider_failed`
 `replies`    unwrapping what a model wrote
 
-Tests script the answers with the `scripted` fixture in tests/providers/fake.py.
+Tests script the answers with the `scripted` fixture in tests/proofplate/providers/fake.py.
 """

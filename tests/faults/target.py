@@ -15,7 +15,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.core.transport import Response
 from schemathesis.specs.openapi import checks
 
-from tests.platform.test_routes import ROUTES
+from tests.proofplate.test_routes import ROUTES
 from tests.support.cast import api_client
 
 CHECKS = [

@@ -9,7 +9,7 @@ from django.utils import timezone
 from proofplate.api.base import ApiView
 from proofplate.jobs.models import Queue, Status, Step
 from proofplate.jobs.runner import claim_next, run_next
-from tests.platform.probe import work
+from tests.proofplate.probe import work
 from tests.support.cast import api_client
 
 OUTAGES = [OperationalError("database is locked"), OSError(errno.ENOSPC, "No space left")]

@@ -2,7 +2,7 @@ import pytest
 
 from prompthistory.services.documents import create_document
 from tests.prompthistory.samples import STORY, positions_of
-from tests.providers.fake import scripted  # noqa: F401
+from tests.proofplate.providers.fake import scripted  # noqa: F401
 from tests.support.cast import api_client
 
 

@@ -15,7 +15,7 @@ from prompthistory.services.images import add_image, store_picture
 from prompthistory.services.importing import Upload, import_file
 from prompthistory.services.versions import edit_prompt
 from proofplate.providers.protocols import ImageResult
-from tests.providers.fake import plain_picture
+from tests.proofplate.providers.fake import plain_picture
 
 STORY = 'Dawn.  <!--img-prompt="red fox"-->\r\nA red fox ran. <img_prompt="old mill" >\tDusk.\n'
 TROUBLE = ["\\", '"', '\\"', "-->", ">", " ", "\n", "\ufeff", "\x85", '<!--img-prompt="', "$&"]

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from prompthistory.core.elements import lift_images
 from prompthistory.core.tags import write_tag
 from tests.prompthistory.samples import chat, element, lines_of, said, zipped
-from tests.providers.fake import plain_picture
+from tests.proofplate.providers.fake import plain_picture
 from tests.support.browser import scrolls_sideways, sign_in
 from tests.support.server import CHECKOUT, wait_until
 

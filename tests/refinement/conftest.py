@@ -1,7 +1,7 @@
 import pytest
 
 from proofplate.providers.models import RoleChoice
-from tests.providers.fake import scripted
+from tests.proofplate.providers.fake import scripted
 from tests.refinement.making import PROMPT
 from tests.support.cast import api_client
 

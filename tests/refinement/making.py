@@ -13,7 +13,7 @@ from refinement.models import Lesson, LessonKind
 from refinement.services.recording import save_loop
 from refinement.services.reflections import start_reflection
 from refinement.services.sessions import Order, cancel_session, choose_winner, start_session
-from tests.providers.fake import plain_picture
+from tests.proofplate.providers.fake import plain_picture
 
 PROMPT = "three red circles left of a blue square"
 

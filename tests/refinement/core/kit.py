@@ -5,7 +5,7 @@ import json
 from proofplate.providers.catalogue import SERVICES, Connection, connect
 from proofplate.providers.errors import Problem, ProviderError
 from refinement.core.loop import Drawn, Iteration, Models, RunSettings, apply, drive, perform, start
-from tests.providers.fake import Scripted
+from tests.proofplate.providers.fake import Scripted
 
 PROMPT = "three red circles left of a blue square"
 # The checklist that the rules make of it, in order.

@@ -22,7 +22,7 @@ from refinement.core.loop import (
     resume,
     start,
 )
-from tests.providers.fake import plain_picture
+from tests.proofplate.providers.fake import plain_picture
 from tests.refinement.core.kit import (
     BLOCK,
     OUTAGE,

@@ -12,7 +12,7 @@ from refinement.core.loop import (
 )
 from refinement.core.loop.state import ROLES
 from refinement.core.policy.anchor import missing_keywords
-from tests.providers.fake import plain_picture
+from tests.proofplate.providers.fake import plain_picture
 from tests.refinement.core.kit import (
     BLOCK,
     GARBLED,

@@ -1,7 +1,7 @@
 """A version whose feedback changed the chart's type says which options went."""
 
 from figures.models import FigureSpec
-from tests.figures.shell.samples import TERNS, start, upload, url
+from tests.figures.samples import TERNS, start, upload, url
 from tests.support.cast import signed_in
 
 

@@ -9,7 +9,7 @@ from figures.core.tables import TableFile
 from figures.core.writer.assignment import Assignment
 from proofplate.errors import Refusal
 from proofplate.providers.protocols import TextResult
-from tests.figures.shell.samples import SCATTER, TERNS
+from tests.figures.samples import SCATTER, TERNS
 
 CHART = {"data": {"file": "t.csv"}, "chart": SCATTER}
 FLOW = {"prompt": "A flowchart of how 40 samples are collected and then frozen"}

@@ -22,7 +22,7 @@ from proofplate.providers.protocols import Abilities, Answer
 from refinement.core import loop
 from refinement.core.loop.pixels import decoded, side_by_side
 from refinement.core.policy.checklist import mark
-from tests.providers.fake import plain_picture
+from tests.proofplate.providers.fake import plain_picture
 
 CELL = {"prompt": "a neuron", "figureStyle": "scientific_illustration"}
 EDIT = {"inputImage": {"file": "sketch.png"}}

@@ -1,3 +1,0 @@
-from tests.providers.fake import scripted
-
-__all__ = ["scripted"]

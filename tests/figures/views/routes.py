@@ -1,0 +1,20 @@
+from tests.figures.routes import feedback_body, of_figure
+from tests.figures.samples import upload
+from tests.support.access import EDITORS, Call, Route
+
+
+def feedback_form(cast):
+    call = feedback_body(cast)
+    return Call(*call.args, data={"feedback": "log y axis", "based_on": call.data["basedOn"]})
+
+
+def a_sentence(cast):
+    return Call(upload(cast).pk, data={"prompt": "Mass against wing"})
+
+
+ROUTES = [
+    Route("figures:start", EDITORS, lambda cast: Call("diagram"), expect={"outsider": 200}),
+    Route("figures:table", EDITORS, a_sentence, "POST", 302),
+    Route("figures:feedback", EDITORS, feedback_form, "POST", 302),
+    Route("figures:answer", EDITORS, of_figure(), "POST", 302),
+]

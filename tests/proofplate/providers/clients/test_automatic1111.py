@@ -1,0 +1,73 @@
+import json
+from base64 import b64encode
+
+import pytest
+
+from proofplate.providers.errors import Problem
+from proofplate.providers.protocols import ImageRequest
+from tests.proofplate.providers.fake import plain_picture
+from tests.proofplate.providers.loopback import failure_of
+
+DRAW, MODELS = "POST /sdapi/v1/txt2img", "GET /sdapi/v1/sd-models"
+PICTURE = plain_picture()
+CHECKPOINTS = [{"title": "dream.safetensors [ab12]", "model_name": "dream"}]
+INFO = {
+    "seed": 41,
+    "sd_model_name": "dream",
+    "sampler_name": "Euler a",
+    "steps": 25,
+    "cfg_scale": 7,
+}
+DRAWN = {"images": [PICTURE.as_base64()], "parameters": {}, "info": json.dumps(INFO)}
+
+
+def test_the_result_holds_what_the_server_says_it_used(vendor):
+    vendor.answer(DRAW, DRAWN)
+    client = vendor.client("automatic1111", model="", key="ada:secret")
+    result = client.generate(ImageRequest("a fox", "snow", size=(515, 300)))
+    assert (result.picture, result.model, result.seed) == (PICTURE, "dream", 41)
+    assert result.settings == {"sampler": "Euler a", "steps": 25, "cfgScale": 7}
+    sent = vendor.last.json()
+    assert (sent["negative_prompt"], sent["seed"], sent["width"]) == ("snow", -1, 512)
+    assert vendor.last.headers["Authorization"] == f"Basic {b64encode(b'ada:secret').decode()}"
+
+
+@pytest.mark.parametrize("name", ["dream", "dream.safetensors", "dream.safetensors [ab12]"])
+def test_a_checkpoint_is_found_by_any_of_its_names(vendor, name):
+    vendor.answer(MODELS, CHECKPOINTS)
+    vendor.answer(DRAW, DRAWN)
+    vendor.client("automatic1111", name).generate(ImageRequest("a fox", seed=0))
+    sent = vendor.last.json()
+    assert sent["override_settings"] == {"sd_model_checkpoint": CHECKPOINTS[0]["title"]}
+    assert sent["seed"] == 0
+
+
+def test_an_unknown_checkpoint_is_refused_and_not_swapped_for_the_loaded_one(vendor):
+    vendor.answer(MODELS, CHECKPOINTS)
+    error = failure_of(vendor.client("automatic1111", "gone").generate, ImageRequest("a fox"))
+    assert (error.problem, error.detail) == (Problem.RETIRED_MODEL, "It has dream.")
+    assert len(vendor.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "problem"),
+    [
+        (DRAWN | {"images": None}, 200, Problem.UNREADABLE),
+        ({"detail": "Incorrect username or password"}, 401, Problem.BAD_KEY),
+        ({"error": "OutOfMemoryError", "detail": "", "errors": "No memory"}, 500, Problem.REJECTED),
+    ],
+)
+def test_each_error_has_its_kind(vendor, body, status, problem):
+    vendor.answer(DRAW, body, status)
+    error = failure_of(vendor.client("automatic1111", "").generate, ImageRequest("a fox"))
+    assert error.problem == problem
+
+
+@pytest.mark.parametrize(
+    ("size", "sent"),
+    [((4096, 2304), (2048, 1152)), ((1755, 4096), (880, 2048)), ((32, 16), (128, 64))],
+)
+def test_a_size_out_of_range_keeps_its_shape(vendor, size, sent):
+    vendor.answer(DRAW, DRAWN)
+    vendor.client("automatic1111", "").generate(ImageRequest("a fox", size=size))
+    assert (vendor.last.json()["width"], vendor.last.json()["height"]) == sent
