@@ -89,7 +89,6 @@ _COMPUTED = (
     r"|baseline[ -](?:correct|subtract)ed|derivative|rate of change|variance|coefficient of"
     r"|quartiles?|percentiles?|iqr|interquartile|binned|bin (?:width|size)|clustered|residuals?"
     r"|area under|auc|relative to|absolute value|hazard ratio|(?:range|deviation|sd|sem|mode) of"
-    r"|(?:change|difference|increase|decrease|reduction)s? from baseline"
     r"|differences? between \0+ and|half of|subset|random sample|every (?:other|second|\d+))\b"
 )
 _RECKONED = (
@@ -97,7 +96,15 @@ _RECKONED = (
     r"|(?:normali|standardi)[sz]ed|z-scored|smoothed) \0"
 )
 _SHARE = r"\b(?:proportion|percent(?:age)?|share|fraction|relative frequency|density)s?\b|%"
-_CHANGE = r"\b(?:change|increase|decrease) (?:in|from)\b"
+_A_CHANGE = (
+    r"(?:change|delta|Δ|improvement|worsening|increase|decrease|reduction|decline|drop|fall|rise"
+    r"|gain|loss|shift)s?"
+)
+_CHANGE = rf"\b{_A_CHANGE} (?:in\b|from\b|of \0|\0)|\0 {_A_CHANGE}\b(?! (?:with|over|by|across))"
+_CHANGE_FROM = re.compile(
+    rf"(?i)\b(?:{_A_CHANGE}|differences?)\b[^,;.]{{0,60}}?\b(?:from|since|over) (?:the )?"
+    r"(?:baseline|screening|pre\b|pre-?\w+|start|(?:day|week|visit|time) ?[01]\b(?! to))"
+)
 _FEWEST_DAYS = {"daily": 1, "weekly": 7, "monthly": 28, "quarterly": 89, "yearly|annual": 365}
 _CALENDAR = re.compile(r"(?i)year|quarter|month|week|day|date|hour")
 _BOUND = (
@@ -149,7 +156,18 @@ def refuse_instructions(draft: Draft, text: str) -> None:
 
 def refuse_other_wishes(draft: Draft, text: str) -> None:
     """In a sentence that chooses the columns, where any word may be part of what is asked."""
+    _refuse_change_from(draft)
     _refuse(draft, text, _other_wishes(draft))
+
+
+def _refuse_change_from(draft: Draft) -> None:
+    """In the whole sentence, since "from baseline" may have been taken for a choice of rows."""
+    measures = [c for c in draft.drawn() if c.kind == "number" and not is_time(c)]
+    names = " ".join(column.name.replace("_", " ") for column in measures)
+    holds_change = re.search(rf"(?i){_A_CHANGE}|diff|\b(?:chg|cfb)\b", names)
+    found = _CHANGE_FROM.search(draft.request.prompt)
+    if found and measures and not (holds_change or draft.kind.shows_results):
+        raise unread(found[0], WORK_OUT)
 
 
 def unread(words: str, advice: str) -> Refusal:

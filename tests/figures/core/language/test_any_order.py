@@ -43,7 +43,9 @@ def drawn(prompt, text):
     return make_figure(request, {"data": TableFile("t.csv", text.encode())})
 
 
-@pytest.mark.parametrize("parts", permutations(["average price", "volumes", "coloured by genre"]))
+@pytest.mark.parametrize(
+    "parts", list(permutations(["average price", "volumes", "coloured by genre"]))
+)
 def test_the_order_of_the_parts_does_not_matter(parts):
     assert roles(" ".join(parts)) == ("bar", "Volumes", PRICE, GENRE)
 

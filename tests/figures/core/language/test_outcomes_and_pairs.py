@@ -147,3 +147,21 @@ def test_sampling_variances_give_the_same_forest_as_their_square_roots():
     assert statistics(drawn(request, variances)) == pytest.approx(expected)
     with pytest.raises(Refusal, match="named as variances"):
         drawn(request, variances.replace("vi", "variance"))
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Mean change from baseline in pain score by visit and arm",
+        "Improvement in pain score from baseline by arm",
+        "Reduction in pain score by arm",
+        "Delta pain score by arm",
+    ],
+)
+def test_a_change_is_never_drawn_as_the_values_themselves(prompt):
+    visits = [(n, visit) for n in range(6) for visit in ("Baseline", "Week 12")]
+    rows = "".join(
+        f"P{n},{['Sham', 'Drug'][n % 2]},{visit},{n + len(visit)}.5\n" for n, visit in visits
+    )
+    problem = read(prompt, "patient,arm,visit,pain_score\n" + rows).problem
+    assert "add a column" in problem.suggestion
