@@ -2,7 +2,7 @@
 
 Start with `sentence.py` or `feedback.py`. Each passes a `Draft` through the rules for options and
 rows, which blank out the words that they read. `spans` tags what is left, `phrases` gives each
-column its cue, and `roles` casts the columns by their kinds. `unmet` refuses what cannot be done,
+column its cue, and `casting` gives them roles by their kinds. `unmet` refuses what cannot be done,
 and `unread` accounts for every other word.
 """
 

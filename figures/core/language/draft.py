@@ -11,6 +11,7 @@ from figures.core.language.columns import Fit, named, spoken_columns
 from figures.core.language.spans import GAP, Span, Tag, spans_of
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Column, Table
+from figures.core.tables.traits import is_key
 from proofplate.errors import Refusal
 from proofplate.wording import quoted_list
 
@@ -155,6 +156,10 @@ class Draft:
         names = [name for each in given for name in (each if isinstance(each, list) else [each])]
         wanted = {name.casefold() for name in names if name}
         return [column for column in self.columns if column.name.casefold() in wanted]
+
+    def is_key(self, *columns: Column) -> bool:
+        """Whether no two rows agree in all of these columns."""
+        return self.table is not None and is_key(list(columns), self.table)
 
     def undrawn_names(self) -> list[Column]:
         drawn = self.drawn("x", "y", "group", "facet")

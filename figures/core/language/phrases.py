@@ -1,6 +1,7 @@
 """Gathers spans into phrases: each has at most one column, and the cue that says what it is for."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from pathlib import PurePath
@@ -25,7 +26,8 @@ class Phrase:
     is_listed: bool = False
     """Whether it follows "and" or a comma, and so shares the cue of the phrase before."""
     spans: list[Span] = field(default_factory=list)
-    column: Column | None = None
+    is_rows: bool = False
+    """Whether it stands for a column that only says whose rows they are."""
 
     def having(self, *tags: Tag) -> list[Span]:
         return [span for span in self.spans if span.tag in tags]
@@ -47,6 +49,17 @@ class Phrase:
     @property
     def is_open(self) -> bool:
         return not self.having(*_NOUNS, Tag.SUMMARY, Tag.COUNT)
+
+
+@dataclass(eq=False)
+class Term(Phrase):
+    """A phrase that names a column."""
+
+    column: Column = field(kw_only=True)
+
+
+def terms_in(phrases: list[Phrase]) -> list[Term]:
+    return [phrase for phrase in phrases if isinstance(phrase, Term)]
 
 
 def phrases_of(draft: Draft) -> list[Phrase]:
@@ -77,8 +90,8 @@ def phrases_of(draft: Draft) -> list[Phrase]:
             own = last.cue if last.cue and not last.is_listed else tag
             last.cue, last.is_listed = max(own, tag, key=lambda cue: cue.value), False
         last.spans.append(span)
-    phrases = [phrase for phrase in phrases if phrase.spans]
-    _find_columns(draft, phrases)
+    phrases = list(_with_columns(draft, [phrase for phrase in phrases if phrase.spans]))
+    _pass_on_facets(terms_in(phrases))
     return phrases
 
 
@@ -86,15 +99,11 @@ def is_about_rows(draft: Draft, phrase: Phrase) -> bool:
     """As in "across all birds", "each bird's" or, of birds.csv, "for each bird"."""
     words = {singular(word) for word in words_of(phrase.said)}
     file = set(map(singular, words_of(PurePath(draft.request.data.file or "").stem)))
-    if phrase.column:
-        return names_rows(phrase.column)
-    if any(
-        _is_modifier(x) and x.mention and any(map(names_rows, x.mention.columns))
-        for x in phrase.spans
-    ):
-        return True  # Orders, where there is an order ID
+    # Orders, where there is an order ID.
+    ids = [c for x in phrase.spans if x.mention and _is_modifier(x) for c in x.mention.columns]
     is_owner = any(re.match(r"['’]s\b", draft.text[span.end :]) for span in phrase.spans)
-    return bool(phrase.having(Tag.ROWS) or words & file or is_owner)
+    is_plain = phrase.is_rows or is_owner or any(map(names_rows, ids))
+    return is_plain or bool(phrase.having(Tag.ROWS) or words & file)
 
 
 def _starts_anew(last: Phrase, span: Span) -> bool:
@@ -120,7 +129,7 @@ def _described(phrases: list[Phrase], role: Span, rest: list[Span]) -> Phrase | 
     return None if is_label or any(span.tag in _NOUNS for span in clause) else owner
 
 
-def _find_columns(draft: Draft, phrases: list[Phrase]) -> None:
+def _with_columns(draft: Draft, phrases: list[Phrase]) -> Iterator[Phrase]:
     rivals: dict[Phrase, list[Column]] = {}
     for phrase in phrases:
         rivals[phrase] = _candidates(draft, phrase, is_first=not any(rivals.values()))
@@ -150,24 +159,21 @@ def _find_columns(draft: Draft, phrases: list[Phrase]) -> None:
             found = [c for c in found if not is_continuous(c)] or found
         if found[1:] and not (draft.has_columns or any(map(_is_modifier, phrase.spans))):
             raise draft.no_such_column(phrase.said, "prompt", found)
-        phrase.column = found[0] if len(found) == 1 else None
-    phrases[:] = [phrase for phrase in phrases if phrase.spans]
-    _pass_on_facets(phrases)
+        if len(found) == 1:
+            yield Term(phrase.cue, phrase.is_listed, phrase.spans, column=found[0])
+        elif phrase.spans:
+            yield phrase
 
 
-def _pass_on_facets(phrases: list[Phrase]) -> None:
+def _pass_on_facets(terms: list[Term]) -> None:
     """In "separate plots of mass against length by site", the cue is for the sites."""
     is_due = False
-    for phrase in phrases:
-        is_measured = (
-            phrase.column
-            and is_measure(phrase.column)
-            and not re.search(r"\b(?:by|per|on|each|for)\b", phrase.lead)
-        )
-        if phrase.cue is Tag.FACET and is_measured and (is_due or not phrase.is_listed):
-            phrase.cue, is_due = None, True
-        elif is_due and phrase.column and phrase.is_split and not is_continuous(phrase.column):
-            phrase.cue, is_due = Tag.FACET, False
+    for term in terms:
+        is_drawn = is_measure(term.column) and not re.search(r"\b(by|per|on|each|for)\b", term.lead)
+        if term.cue is Tag.FACET and is_drawn and (is_due or not term.is_listed):
+            term.cue, is_due = None, True
+        elif is_due and term.is_split and not is_continuous(term.column):
+            term.cue, is_due = Tag.FACET, False
 
 
 def _candidates(draft: Draft, phrase: Phrase, *, is_first: bool) -> list[Column]:

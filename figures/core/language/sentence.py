@@ -7,12 +7,13 @@ from typing import Any
 
 from figures.core.language import summaries, values
 from figures.core.language.bins import apply_bin_width, take_bin_width
+from figures.core.language.casting import read_chart_columns
 from figures.core.language.columns import WORD
 from figures.core.language.draft import Draft
 from figures.core.language.filters import read_filters
 from figures.core.language.flows import closing_clauses, introduction, read_flow, read_steps
 from figures.core.language.pairs import apply_pairs, take_pairs
-from figures.core.language.roles import read_chart_columns, read_map_columns, read_roles
+from figures.core.language.roles import read_map_columns, read_roles
 from figures.core.language.spans import GAP, without_slips
 from figures.core.language.switches import place_scale, read_switches
 from figures.core.language.unmet import refuse_instructions

@@ -122,8 +122,9 @@ def read_years_as_columns(draft: Draft, measure: str) -> bool:
     """A line over the years, of a table with a row for each series and a column for each year."""
     first, *years = draft.columns
     are_years = years[1:] and all(re.fullmatch(r"[12]\d{3}", column.name) for column in years)
-    names = first.categories().names
-    if not (are_years and first.holds_names and len(names) == len(first.lines)):
+    names = first.categories().names if are_years else []
+    is_line = draft.is_untyped or draft.kind.joins_points
+    if not (is_line and are_years and first.holds_names and len(names) == len(first.lines)):
         return False
     if draft.kept(first) or draft.request.data.transpose or not re.search(TIME, draft.text):
         return False
