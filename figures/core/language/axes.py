@@ -50,7 +50,8 @@ def measures(bag: Bag) -> list[Term]:
     if len(listed) == 2 and not any(x in numbers for x in others):
         # "A and B" are two measures side by side, or else one against the other.
         is_alone = not (others or draft.get("compare") or groups_as_columns(draft, None))
-        is_pair = bag.is_relation or kind.plots_rows or draft.get("fit")
+        needs_x = kind.roles == (("x",), ("y",)) and not kind.combines_rows
+        is_pair = bag.is_relation or needs_x or draft.get("fit")
         if (
             is_pair
             or (len(summed) == 1 and not others)

@@ -40,6 +40,11 @@ def read_chart_columns(draft: Draft) -> bool:
             bag.give(term.cue.name.lower(), term)
     if draft.kind.knows_its_columns:
         _add_to_known_roles(bag)
+    elif draft.kind.roles == (("y",),) and not draft.kind.has_categories:
+        ys = [term for term in bag.terms if is_measure(term.column) and term.cue is not Tag.FACET]
+        names = [term.column.name for term in ys]
+        draft.set("y", names[0] if len(names) == 1 else names or None)
+        bag.drop(*ys)
     elif read_years_as_columns(draft, bag.subject):
         draft.blank([span for phrase in bag.phrases if phrase.is_split for span in phrase.spans])
         return True
@@ -58,13 +63,21 @@ def read_chart_columns(draft: Draft) -> bool:
 
 
 def _add_to_known_roles(bag: Bag) -> None:
-    """The type finds its own columns. A sentence adds the groups, the studies or the event."""
-    draft = bag.draft
+    """The type finds its own columns. A sentence adds the groups, studies, scores or event."""
+    draft, scores = bag.draft, []
     for term in bag.terms:
-        if not term.is_split and draft.kind.takes("event") and is_mark(term.column):
+        is_drawn = not term.is_split or term.cue is Tag.AGAINST
+        is_event = is_mark(term.column) or (
+            not draft.kind.counts_rows and distinct(term.column) == 2
+        )
+        if is_drawn and draft.kind.takes("event") and is_event:
             draft.set("event", draft.get("event") or term.column.name)
+        elif is_drawn and draft.kind.takes("event") and is_continuous(term.column):
+            scores.append(term.column.name)
         elif term.is_split and draft.kind.takes("pool") and draft.is_key(term.column):
             bag.give("y", term)
+    if scores and not draft.kind.counts_rows:
+        draft.set(*(("y", scores) if scores[1:] else ("x", scores[0])))
     bag.drop(*(x for x in bag.phrases if not x.is_split or x.cue is Tag.AGAINST))
     if draft.kind.takes("pool"):
         read_effects(draft)
@@ -248,7 +261,9 @@ def _split(bag: Bag) -> None:
             bag.give("subject", lines[0])
     for term in bag.terms:
         column = term.column
-        if draft.drawn(key) in ([], [column]) and (term.is_split or not is_continuous(column)):
+        if term.cue is Tag.COLOR and draft.key_for_color(column) == "color":
+            bag.give("color", term)
+        elif draft.drawn(key) in ([], [column]) and (term.is_split or not is_continuous(column)):
             bag.give(key, term)
         elif term.cue is Tag.LINES or not term.is_split:
             advice = f"Say what {column.name!r} is for, as in “A against B, coloured by C”."

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+from figures.core.kinds.chart.choosing.kinds import is_continuous
 from figures.core.kinds.chart.types import chart_type
 from figures.core.language.columns import Fit, named, spoken_columns
 from figures.core.language.spans import GAP, Span, Tag, spans_of
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Column, Table
-from figures.core.tables.traits import is_key
+from figures.core.tables.traits import distinct, is_key
 from proofplate.errors import Refusal
 from proofplate.wording import quoted_list
 
@@ -97,6 +98,15 @@ class Draft:
         has_places = any(re.match(r"(?i)lat(itude)?\b", column.label) for column in self.columns)
         return (
             "color" if self.get("type") == "points" or (self.is_untyped and has_places) else "value"
+        )
+
+    def key_for_color(self, column: Column) -> str:
+        """Many different numbers make a scale of colour, and not groups."""
+        is_scatter = self.block == "chart" and (self.is_untyped or self.kind.takes("color"))
+        return (
+            "color"
+            if is_scatter and is_continuous(column) and distinct(column) > 12
+            else self.color_key
         )
 
     def spans(self) -> list[Span]:

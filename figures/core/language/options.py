@@ -46,7 +46,7 @@ _BY_OTHER_RULES = {"type", "x", "y", "error", "aggregate", "sort", "legend", "po
 """Their words are too common to count without being set outright, as in "sort: ascending"."""
 _NOT_OPTIONS = {"prompt", "read_prompt", "panels", "file", "dataset", "rows", "series", "geometry"}
 _IS = r"(?: ?[:=] ?| (?:to|as|is|are|of|at|should be) )"
-_END = r"(?= ?(?:$|[,;\0]|\.(?!\w)|and\b))"
+_END = r"(?= ?(?:$|[,;\0]|\.(?!\w)|\band\b))"
 _VALUE = rf"(?P<value>\"[^\"]*\"|“[^”]*”|[\[{{][^;\0]*[\]}}]|[^,;\0]{{1,500}}?){_END}"
 
 

@@ -28,7 +28,7 @@ def read_roles(draft: Draft, *, is_feedback: bool = False) -> None:
         if cue is Tag.NOT or (cue is Tag.SPLIT and column in draft.drawn("x")):
             draft.blank(term.spans)
         elif cue in {Tag.COLOR, Tag.SPLIT, Tag.LINES}:
-            assign(draft, draft.color_key, term)
+            assign(draft, draft.key_for_color(column), term)
         elif cue in {Tag.SIZE, Tag.LABEL} or (cue in {Tag.X, Tag.Y} and is_feedback and is_chart):
             assign(draft, cue.name.lower(), term)
 

@@ -17,7 +17,7 @@ from figures.core.language.roles import read_map_columns, read_roles
 from figures.core.language.spans import GAP, without_slips
 from figures.core.language.switches import place_scale, read_switches
 from figures.core.language.unmet import refuse_instructions
-from figures.core.language.unnamed import read_correlations
+from figures.core.language.unnamed import read_worked_out
 from figures.core.language.unread import has_only_grammar, unread_notes
 from figures.core.router import route
 from figures.core.spec.request import FigureRequest
@@ -87,9 +87,7 @@ def _read_whole(draft: Draft) -> Interpretation:
     width = take_bin_width(draft)
     pairs = take_pairs(draft)
     sorting = summaries.take_sorting(draft, has_columns=False) if is_chart else {}
-    if is_chart:
-        read_correlations(draft)
-    else:
+    if not is_chart:
         read_roles(draft)
     read_filters(draft)
     is_understood = read_chart_columns(draft) if is_chart else read_map_columns(draft)
@@ -115,8 +113,6 @@ def _read_beside_columns(draft: Draft) -> Interpretation:
     _read_options(draft, may_describe=True)
     pairs = take_pairs(draft) if ("chart", "compare") in draft.changes else None
     sorting = summaries.take_sorting(draft, has_columns=True) if is_chart else {}
-    if is_chart:
-        read_correlations(draft)
     read_roles(draft)
     draft.described = draft.columns if draft.request.data.series else draft.drawn()
     read_filters(draft)
@@ -155,6 +151,7 @@ def _read_options(draft: Draft, *, may_describe: bool = False) -> Draft:
     values.read_page(draft)
     if draft.block == "chart":
         values.read_axes(draft)
+        read_worked_out(draft)
     read_switches(draft, may_describe=may_describe)
     values.read_thresholds(draft)
     return draft

@@ -9,6 +9,7 @@ from figures.core.language.spans import GAP, SUMMARIES, SUMMARY
 from figures.core.language.unmet import unread
 from figures.core.spec.chart import Aggregate
 from figures.core.tables import Column
+from figures.core.tables.names.roles import may_name_a_subject
 from figures.core.tables.traits import is_key, is_time
 from proofplate.errors import Answer, Question
 
@@ -147,6 +148,9 @@ def read_summary(draft: Draft, *, has_columns: bool) -> None:
     if how == "median" and kind.shows_quartiles:
         return
     takes_spread = (draft.is_untyped or kind.has_categories) and not has_columns
+    # Nobody asked for a spread, so it is not worth a question about rows that share an ID.
+    ids = (c for c in draft.undrawn_names() if may_name_a_subject(c.label) and not is_subject(c))
+    takes_spread &= all(map(draft.is_key, ids)) and (draft.is_untyped or kind.takes("error"))
     if how == "mean" and takes_spread and not draft.get("stacked"):
         draft.set("error", "sd")
     else:

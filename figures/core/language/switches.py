@@ -45,7 +45,11 @@ def _scales() -> Iterator[Switch]:
     both = {"xScale": "log", "yScale": "log"}
     yield Switch(rf"log[ -]log(?: axes| scales?| plot)?|{_LOG}(?: on)?(?: both)? axes", both)
     yield Switch(rf"both axes (?:on a |as )?{_LOG}|{_LOG} x and y(?: ax[ei]s)?", both)
-    for words, scale in ((_LOG, "log"), ("linear(?: scale)?", "linear")):
+    for words, scale in (
+        (r"log ?[2₂](?:[ -]scaled?)?", "log2"),
+        (_LOG, "log"),
+        ("linear(?: scale)?", "linear"),
+    ):
         for axis, name in (("x", "x|horizontal"), ("y", "y|vertical")):
             place = rf"(?:{name})(?:[ -](?:axis|scale))?"
             before, after = "(?: (?:on|for))?(?: the)?", "(?: (?:to|on|as|in|is|should be|a))*"
@@ -98,7 +102,6 @@ _SWITCHES: dict[Block, list[Switch]] = {
         ),
         Switch(r"(?<!z-)(?<!z )(?<!image )(?<!% )stack(?:ed)?", {"stacked": True}),
         Switch(r"regress(?:ing|ion(?= of))?", {"fit": "linear"}),
-        Switch(r"roc curves?", {"type": "line"}),
         Switch(r"unstack(?:ed)?|side by side|clustered(?= bar| column)", {"stacked": None}),
     ],
     "map": [

@@ -40,6 +40,10 @@ _SYNONYMS = [
         "mode method",
     )
 ]
+_RESULTS = {
+    "roc": ("line", r"[tf]pr\b|.*positive rate|sensitivity"),
+    "pca|principal components?": ("scatter", r"pc ?\d"),
+}
 _PLACES = set(map(singular, ["country", "nation", "region", "place", "location"]))
 _A_CONDITION = re.compile(
     r"(?i)(?:control|ctrl|vehicle|wt|wild[ -]?type|saline|placebo|sham|untreated|dmso|pbs|before"
@@ -136,14 +140,18 @@ def read_years_as_columns(draft: Draft, measure: str) -> bool:
     return True
 
 
-def read_correlations(draft: Draft) -> None:
-    """A "correlation matrix" names a square table with ones down its diagonal."""
+def read_worked_out(draft: Draft) -> None:
+    """If the table holds the results of an analysis, its name asks only for a plain chart."""
+    for words, (kind, heading) in _RESULTS.items():
+        is_held = any(re.match(heading, column.label, re.IGNORECASE) for column in draft.columns)
+        for match, _ in draft.find(rf"\b(?:{words})(?: curves?| plot)?\b") if is_held else ():
+            draft.take(match)
+            draft.set("type", kind)
     for match, _ in draft.find(r"\bcorrelation matrix\b"):
-        columns = [column.numbers("prompt") for column in draft.columns if column.kind == "number"]
-        is_matrix = len(columns) > 1 and all(
-            len(values) == len(columns) and values[at] == 1 for at, values in enumerate(columns)
-        )
-        if is_matrix and (draft.is_untyped or draft.kind.is_grid):
+        columns = [c.numbers("prompt") for c in draft.columns if c.kind == "number"]
+        if columns[1:] and all(
+            len(x) == len(columns) and x[at] == 1 for at, x in enumerate(columns)
+        ):
             draft.take(match)
             draft.set("type", "heatmap")
             draft.set("valueLabel", draft.get("valueLabel") or "Correlation coefficient")

@@ -28,8 +28,8 @@ BOOKS = table_of(
 RUN, PRICE, GENRE, YEAR = "Print Run", "Cover Price", "Main Genre", "Publication Year"
 
 
-def prepared(prompt, text=BOOKS):
-    request = FigureRequest.parse({"prompt": prompt, "data": {"file": "books.csv"}})
+def prepared(prompt, text=BOOKS, **more):
+    request = FigureRequest.parse({"prompt": prompt, "data": {"file": "books.csv"}} | more)
     return prepare(request, {"data": TableFile("books.csv", text.encode())})[1]
 
 
@@ -103,7 +103,9 @@ def test_what_might_mean_other_columns_is_refused(prompt, quoted):
 def test_a_measure_with_nothing_to_draw_it_against_is_asked_about():
     with pytest.raises(Question) as raised:
         prepared("average price")
-    assert {"chart": {"x": GENRE}} in [answer.change for answer in raised.value.answers]
+    [answer] = (answer for answer in raised.value.answers if answer.label == GENRE)
+    chart = prepared("average price", **answer.change).spec.chart
+    assert (chart.x, chart.y, chart.aggregate) == (GENRE, PRICE, "mean")
 
 
 def test_a_real_word_is_no_slip_for_another():

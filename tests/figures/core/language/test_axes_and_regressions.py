@@ -13,7 +13,6 @@ LAKE = "depth_m,temp_C\n0,22\n2,21.8\n5,18\n10,9\n20,6\n"
         "Temperature profile with depth on the y axis, increasing downwards, as a line",
         "Line chart of temp against depth, with depth on the y axis",
         "Scatter plot of depth against temp, with depth increasing downwards",
-        "Heatmap of the correlation matrix",
     ],
 )
 def test_what_cannot_be_done_is_refused(prompt):
