@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from figures.core.kinds.chart.choosing.kinds import is_continuous
-from figures.core.kinds.chart.types import chart_type
+from figures.core.kinds.chart.types import all_types, chart_type
 from figures.core.language.columns import Fit, named, spoken_columns
 from figures.core.language.spans import GAP, Span, Tag, spans_of
 from figures.core.spec.request import FigureRequest
@@ -29,7 +29,20 @@ _NEGATION = re.compile(
 )
 
 
-_ROLES = ("x", "y", "group", "size", "label", "value", "color", "region", "subject", "facet")
+_MOST_COLORS = 12
+_ROLES = (
+    "x",
+    "y",
+    "group",
+    "size",
+    "label",
+    "value",
+    "color",
+    "region",
+    "subject",
+    "facet",
+    "event",
+)
 
 
 def number_in(text: str) -> int | float:
@@ -102,12 +115,10 @@ class Draft:
 
     def key_for_color(self, column: Column) -> str:
         """Many different numbers make a scale of colour, and not groups."""
-        is_scatter = self.block == "chart" and (self.is_untyped or self.kind.takes("color"))
-        return (
-            "color"
-            if is_scatter and is_continuous(column) and distinct(column) > 12
-            else self.color_key
-        )
+        kinds = all_types() if self.is_untyped else [self.kind]
+        has_scale = self.block == "chart" and any(kind.takes("color") for kind in kinds)
+        is_scale = has_scale and is_continuous(column) and distinct(column) > _MOST_COLORS
+        return "color" if is_scale else self.color_key
 
     def spans(self) -> list[Span]:
         return list(spans_of(self.text, self.columns))

@@ -27,6 +27,7 @@ _ALSO = {
     "reference_lines": r"(?:dashed|horizontal|vertical) line",
     "sort": "sorting",
     "value_labels": r"data label|(?:value|number)s on the (?:bar|cell)",
+    "correlation": r"correlation(?: coefficient)?",
     "graticule": r"grid(?: ?line)?",
     "inset": r"(?:locator |inset )+map|locator",
     "allow_unmatched": r"(?:allow|ignore) unmatched(?: row| region)?",

@@ -64,6 +64,17 @@ def read_outcome(draft: Draft, subject: str, x: Column) -> bool:
     return True
 
 
+def read_incidence(draft: Draft) -> None:
+    """Survival curves that rise, unless the table holds the incidence itself."""
+    is_held = any("incidence" in column.label.lower() for column in draft.columns)
+    is_open = draft.is_untyped and not is_held
+    words = r"\bcumulative incidence(?: curves?| plot)?\b"
+    for match, _ in draft.find(words) if is_open or draft.kind.takes("event") else ():
+        draft.take(match)
+        draft.set("type", "survival")
+        draft.set("yLabel", draft.get("yLabel") or "Cumulative incidence")
+
+
 def _stem(word: str) -> str:
     """`responded` is also "responders" and "response"."""
     return "death" if word in {"died", "dead"} else word.removesuffix("s")[:_STEM]

@@ -12,6 +12,7 @@ from figures.core.language.columns import WORD
 from figures.core.language.draft import Draft
 from figures.core.language.filters import read_filters
 from figures.core.language.flows import closing_clauses, introduction, read_flow, read_steps
+from figures.core.language.outcomes import read_incidence
 from figures.core.language.pairs import apply_pairs, take_pairs
 from figures.core.language.roles import read_map_columns, read_roles
 from figures.core.language.spans import GAP, without_slips
@@ -84,6 +85,8 @@ def _read_whole(draft: Draft) -> Interpretation:
     is_chart = draft.block == "chart"
     draft.text = without_slips(draft.text, draft.columns)
     _read_options(draft)
+    if is_chart:
+        read_incidence(draft)
     width = take_bin_width(draft)
     pairs = take_pairs(draft)
     sorting = summaries.take_sorting(draft, has_columns=False) if is_chart else {}

@@ -101,7 +101,7 @@ _SWITCHES: dict[Block, list[Switch]] = {
             {"stacked": "percent"},
         ),
         Switch(r"(?<!z-)(?<!z )(?<!image )(?<!% )stack(?:ed)?", {"stacked": True}),
-        Switch(r"regress(?:ing|ion(?= of))?", {"fit": "linear"}),
+        Switch(r"(?:(?<![\w-] )|(?<=\ba )|(?<=the ))regress(?:ing|ion(?= of))?", {"fit": "linear"}),
         Switch(r"unstack(?:ed)?|side by side|clustered(?= bar| column)", {"stacked": None}),
     ],
     "map": [

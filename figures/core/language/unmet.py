@@ -30,15 +30,15 @@ _WITH = r"\b(?:with|add(?:ing)?|show(?:ing)?|includ(?:e|ing)|plus|and|mark(?:ing
 _OPENS = r"(?:^|(?<=[,;.(\0] )|(?<=\()|(?<=\band )|(?<=\bbut ))"
 _ENDS = r"(?= ?(?:$|[,;.)]))"
 _OTHER_TYPE = (
-    r"\b(?:(?:pie|dough?nut|radar|spider|polar|area|3d|sankey|alluvial|ridge(?:line)?|density|kde"
+    r"\b(?:(?:pie|dough?nut|radar|spider|polar|3d|sankey|alluvial|ridge(?:line)?"
     r"|lollipop|contour|surface|mosaic|ternary|chord|network|venn|upset|gantt|candlestick|step"
-    rf"|dumbbell|swarm|pairs?|super){_CHART}|as a pie|rain ?cloud|beeswarm|tree ?map|hexbin"
+    rf"|dumbbell|swarm|pairs?|super){_CHART}|as a pie|beeswarm|tree ?map|hexbin"
     r"|word ?cloud|cartogram|scatter ?plot matrix)\b"
 )
 # These are ordinary charts of columns that were worked out beforehand.
 _OF_RESULTS = (
-    rf"\b(?:(?:waterfall|manhattan|funnel|q-?q|estimation|residuals?){_CHART}|roc|pca|umap|t-?sne"
-    r"|bland[ –-]altman|e?cdf|biplot|principal components?|precision[ –-]recall)\b"
+    rf"\b(?:(?:waterfall|manhattan|funnel|estimation|residuals?){_CHART}|umap|t-?sne|biplot"
+    r"|precision[ –-]recall)\b"
 )
 _RESULT = re.compile(r"(?i)[tf]pr\b|positive rate|sensitivity|recall|(?:pc|umap|t-?sne) ?\d")
 _OTHER_FIT = (
@@ -67,7 +67,7 @@ _OTHER_MARKS = (
     r"|\baxis,? \(?(?:is )?(?:reversed|inverted|flipped)|\bupside[ -]down"
     r"|\b(?:increas|runn|go|point)\w* (?:downwards?|down\b(?! to)|to the left|leftwards?)"
     r"|\b(?:zero|0|surface) at the top"
-    r"|\b(?:value|data) labels|\b100 ?% (?:\0|stacked)|\bhighlight(?:ing)? (?:the )?top"
+    r"|\b100 ?% (?:\0|stacked)|\bhighlight(?:ing)? (?:the )?top"
     rf"|{_WITH}(?:rug|marginal|ellipse|arrow|annotation|shad(?:ed|ing)|notch|identity line|diagonal"
     r"|convex hull|density curve|normal curve|clustering|hierarchical)\w*"
 )
@@ -184,7 +184,6 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
     given = draft.given
     if "type" not in given:
         yield _OTHER_TYPE, _NAME_A_TYPE
-        yield r"\bcorrelation matrix", "Give a table of the coefficients, and ask for a heatmap."
     if "fit" not in given:
         yield _OTHER_FIT, _NAME_A_TYPE
     if draft.block == "chart" and not draft.kind.shows_results:

@@ -143,3 +143,32 @@ def test_a_curve_is_named_y_first():
     text = "Strain (%),Stress (MPa),Specimen\n0,0,A\n1,80,A\n0,0,B\n2,60,B\n"
     found = roles("Stress-strain curves for each specimen", text)
     assert found == ("line", "Strain (%)", "Stress (MPa)", "Specimen")
+
+
+def test_cumulative_incidence_rises_with_the_event_that_is_named():
+    text = "arm,followup_years,stroke\nA,1,Yes\nA,2,No\nA,3,Yes\nB,2,No\nB,4,Yes\nB,5,No\n"
+    outcome = drawn("Cumulative incidence of stroke by arm with log-rank test", text)
+    found = statistics(outcome)
+    assert (found["events", "A"], found["events", "B"]) == (2, 1)
+    assert words(outcome, "y-label") == ["Cumulative incidence"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("PCA of price and print run by genre", ("pca", None, [PRICE, RUN], GENRE)),
+        ("correlation matrix of price and print run", ("correlation", None, [PRICE, RUN], None)),
+        ("Q-Q plot of price by genre", ("qq", None, PRICE, GENRE)),
+        ("Bland-Altman plot of price and print run", ("bland_altman", PRICE, RUN, None)),
+        ("density plot of price by genre", ("density", PRICE, None, GENRE)),
+    ],
+)
+def test_a_type_takes_the_columns_that_it_needs(prompt, expected):
+    assert roles(prompt) == expected
+
+
+def test_a_roc_curve_is_given_its_score_and_its_truth():
+    chart = prepared(
+        "ROC curve of crp for sepsis", "crp,wbc,sepsis\n1,5,0\n9,4,1\n3,7,0\n"
+    ).spec.chart
+    assert (chart.type, chart.x, chart.event) == ("roc", "crp", "sepsis")
