@@ -8,7 +8,16 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from figures.core.kinds.chart.types import all_types
-from figures.forms.fields import Choice, NumberOrText, Section, Switch, Text
+from figures.forms.fields import (
+    Choice,
+    NumberOrText,
+    NumberOrTrue,
+    Section,
+    Structure,
+    Switch,
+    Text,
+    Values,
+)
 from figures.forms.shared_fields import aggregate, caption, page_fields, spread
 from figures.forms.statistics_fields import Pairs, Thresholds
 from figures.models import Dataset
@@ -61,6 +70,7 @@ def chart_sections(columns: list[str]) -> dict[str, Section]:
             "chart.lower": column(_("Lower bound column")),
             "chart.upper": column(_("Upper bound column")),
             "chart.size": column(_("Marker size column")),
+            "chart.color": column(_("Marker colour column")),
             "chart.label": column(_("Point label column")),
         },
         "words": _words(),
@@ -106,6 +116,16 @@ def _statistics() -> Section:
             widget=forms.NumberInput({"placeholder": _("Automatic")}),
         ),
         "chart.stacked": forms.BooleanField(label=_("Stack the groups"), required=False),
+        "chart.lineStyle": Choice(
+            _("Lines"), [("", _("Automatic")), ("solid", _("Solid")), ("dashed", _("Dashed"))]
+        ),
+        "chart.offset": NumberOrTrue(
+            _("Step between curves"), help_text=_("A number, or true for one that parts them.")
+        ),
+        "chart.colorScale": Choice(
+            _("Colour scale"),
+            [("", _("Automatic")), ("linear", _("Linear")), ("log", _("Logarithmic"))],
+        ),
         "chart.colorCenter": forms.FloatField(label=_("Middle of the colours"), required=False),
     }
 
@@ -152,6 +172,12 @@ def _words() -> Section:
         "chart.yLabel": label(_("Y label"), **{"data-question": _("What was measured?")}),
         "chart.valueLabel": label(_("Colour bar label")),
         "chart.legendTitle": label(_("Legend heading")),
+        "chart.annotations": Structure(
+            _("Annotations"),
+            rows=4,
+            help_text=_("Text, arrows, lines and shaded spans at data values, as a JSON list."),
+            placeholder='[{"type": "span", "x": [2, 4], "text": "…"}]',
+        ),
         "caption": caption(),
     }
 
@@ -160,6 +186,7 @@ def _axes() -> Section:
     logs = [("log", _("Logarithmic")), ("log2", _("Logarithmic, base 2"))]
     scales = [("", _("Linear")), *logs]
     x_scales = [("", _("Automatic")), ("linear", _("Linear")), *logs]
+    ticks, gap = _("Values, with commas between."), _("From and to, with a comma between.")
     places = [
         ("", _("Automatic")),
         ("top", _("Above")),
@@ -169,14 +196,19 @@ def _axes() -> Section:
         ("upper right", _("Inside, upper right")),
         ("lower left", _("Inside, lower left")),
         ("lower right", _("Inside, lower right")),
+        ("direct", _("Labels on the lines or clusters")),
         ("none", _("None")),
     ]
     return {
         "chart.xScale": Choice(_("X scale"), x_scales),
         "chart.xRange.0": NumberOrText(_("X from")),
         "chart.xRange.1": NumberOrText(_("X to")),
+        "chart.xTicks": Values(_("X ticks"), help_text=ticks),
+        "chart.xBreak": Values(_("X break"), help_text=gap),
         "chart.yScale": Choice(_("Y scale"), scales),
         "chart.yRange.0": NumberOrText(_("Y from")),
         "chart.yRange.1": NumberOrText(_("Y to")),
+        "chart.yTicks": Values(_("Y ticks"), help_text=ticks),
+        "chart.yBreak": Values(_("Y break"), help_text=gap),
         "chart.legend": Choice(_("Legend"), places),
     }

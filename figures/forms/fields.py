@@ -39,6 +39,17 @@ class NumberOrText(Text):
         return number if type(number) in (int, float) else text
 
 
+class NumberOrTrue(NumberOrText):
+    """For a number that "true" leaves to us."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return str(value).lower() if isinstance(value, bool) else value
+
+    def clean(self, value: Any) -> Any:
+        found = super().clean(value)
+        return {"true": True, "false": None}.get(str(found).lower(), found)
+
+
 class TextList(Text):
     """Values between commas. One that holds a comma goes in double quotes."""
 
@@ -58,6 +69,13 @@ class TextList(Text):
             return [cell.strip() for cell in next(csv.reader([text], skipinitialspace=True), [])]
         except csv.Error as error:
             raise forms.ValidationError(str(error)) from None
+
+
+class Values(TextList):
+    """Numbers or dates between commas."""
+
+    def clean(self, value: Any) -> list[Any]:
+        return [NumberOrText("").clean(cell) for cell in super().clean(value) if cell]
 
 
 class Choice(forms.ChoiceField):
@@ -94,8 +112,11 @@ class Lines(Text):
 
 
 class Structure(forms.JSONField):
-    def __init__(self, label: Any, **options: Any) -> None:
-        super().__init__(label=label, required=False, widget=code_area(14), **options)
+    def __init__(
+        self, label: Any, *, rows: int = 14, placeholder: str = "", **options: Any
+    ) -> None:
+        widget = code_area(rows, **({"placeholder": placeholder} if placeholder else {}))
+        super().__init__(label=label, required=False, widget=widget, **options)
 
     def prepare_value(self, value: Any) -> Any:
         if isinstance(value, dict | list):

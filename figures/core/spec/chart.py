@@ -31,6 +31,7 @@ LegendPlace = Literal[
     "upper right",
     "lower left",
     "lower right",
+    "direct",
     "none",
 ]
 Label = Annotated[str, Field(max_length=500)]
@@ -38,6 +39,9 @@ Drawable = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 # A string is a date, for a date axis.
 Position = StrictInt | StrictFloat | StrictStr
 Range = Annotated[list[Position | None], Field(min_length=2, max_length=2)]
+Ends = Annotated[list[Position], Field(min_length=2, max_length=2)]
+Ticks = Annotated[list[Position], Field(min_length=2, max_length=40)]
+Gap = Annotated[list[Drawable], Field(min_length=2, max_length=2)]
 # A category or a group by its name; or one group within one category, as [category, group].
 Compared = Position | Annotated[list[Position], Field(min_length=2, max_length=2)]
 Pair = Annotated[list[Compared], Field(min_length=2, max_length=2)]
@@ -49,6 +53,20 @@ class ReferenceLine(Schema):
     x: Position | None = None
     y: Position | None = None
     label: Label | None = None
+
+
+class Annotation(Schema):
+    """Text, an arrow, a line or a shaded span, at values of the axes."""
+
+    type: Literal["text", "arrow", "line", "span"] = "text"
+    x: Position | Ends | None = None
+    y: Position | Ends | None = None
+    """One value, or from and to. A span or a line that leaves one out crosses the whole plot."""
+    text: Label | None = None
+    series: Position | None = None
+    """In place of `y`: the line on which text or an arrow takes its height at `x`."""
+    facet: Position | None = None
+    """The value of the one facet that has it; by default, all have."""
 
 
 class Thresholds(Schema):
@@ -82,6 +100,8 @@ class ChartOptions(Schema):
     """The column that splits rows into series."""
     size: str | None = None
     """Scatter: the column that sets each marker's area."""
+    color: str | None = None
+    """Scatter: the column of numbers that sets each marker's colour."""
     label: str | None = None
     """The column whose text is written beside each point, or names a forest plot's rows."""
     value: str | None = None
@@ -109,14 +129,27 @@ class ChartOptions(Schema):
     x_range: Range | None = None
     """The axis's ends; null leaves an end to the data."""
     y_range: Range | None = None
+    x_ticks: Ticks | None = None
+    """The values that get a tick and a label."""
+    y_ticks: Ticks | None = None
+    x_break: Gap | None = None
+    """From and to: a stretch with no values, which a linear axis leaves out."""
+    y_break: Gap | None = None
     legend: LegendPlace = "auto"
     legend_title: Label | None = None
     """The legend's heading; by default, the name of the `group` column."""
     colors: list[str] | dict[str, str] | str | None = None
     """Colours in series order, or by series name; `distinct`, `ordered` or a colour map's name."""
+    color_scale: Literal["linear", "log"] | None = None
+    """Of `color`. When absent: log if its values are above zero and span a thousandfold."""
     color_center: Drawable | None = None
-    """Heatmap: the value at the middle of a diverging colour map."""
+    """The value at the middle of a diverging colour map."""
     reference_lines: Annotated[list[ReferenceLine], Field(max_length=20)] = []
+    annotations: Annotated[list[Annotation], Field(max_length=40)] = []
+    line_style: Literal["solid", "dashed"] | None = None
+    """Line: whether series differ by dashes too. When absent, where no marker or label tells."""
+    offset: StrictBool | Annotated[float, Field(gt=0, le=LARGEST_VALUE)] | None = None
+    """Line: raises each series by this above the one before; `true` finds a clear step."""
     stacked: bool | Literal["percent"] = False
     """Stands the series on top of each other; `percent` scales each stack to 100%."""
     bins: (

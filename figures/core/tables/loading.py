@@ -16,7 +16,7 @@ from proofplate.errors import Refusal
 from proofplate.wording import counted, quoted
 
 _CHART_COLUMNS = (
-    *("group", "value", "size", "label", "subject", "event"),
+    *("group", "value", "size", "color", "label", "subject", "event"),
     *("error_column", "se", "lower", "upper"),
 )
 _MAP_COLUMNS = ("lon", "lat", "region", "value", "size", "label")

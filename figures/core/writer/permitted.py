@@ -10,14 +10,14 @@ from proofplate.errors import Refusal
 
 # Named one by one, so that a field which the request gains later is barred until it is listed.
 _COLUMNS = {
-    "chart": "x y group size label value errorColumn se lower upper subject event",
+    "chart": "x y group size color label value errorColumn se lower upper subject event",
     "map": "lon lat color size label region value key",
 }
 _PRESENTATION = {
     "": "journal column heightMm",
     "chart": "valueLabels correlation "
     "type xScale yScale xRange yRange legend colors colorCenter stacked bins points error "
-    "ellipses "
+    "ellipses colorScale lineStyle "
     "fit fitScale compare pairs correction pool labelTop aggregate sort effect",
     "map": "type projection extent inset northArrow graticule legend colors scale colorCenter "
     "aggregate",
@@ -25,7 +25,8 @@ _PRESENTATION = {
 }
 # These are drawn, or decide how the data are read, so any number in them must be the user's.
 _QUOTING = {
-    "chart": "title xLabel yLabel valueLabel legendTitle referenceLines thresholds eventValue",
+    "chart": "title xLabel yLabel valueLabel legendTitle referenceLines "
+    "annotations offset xTicks yTicks xBreak yBreak thresholds eventValue",
     "map": "title valueLabel sizeLabel",
     "diagram": "title source",
 }

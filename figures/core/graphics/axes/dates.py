@@ -42,12 +42,25 @@ def date_ticks(low: float, high: float, count: int) -> tuple[list[float], list[s
     counted = np.arange(first + (phase - first) % step, last + 1, step)
     moments = counted.astype(f"M8[{unit}]").astype("M8[ms]").astype(int).tolist()
     moments = [ms for ms in moments if low - 1e-9 <= ms / MILLISECONDS_PER_DAY <= high + 1e-9]
+    dated = [EPOCH + timedelta(milliseconds=ms) for ms in moments]
+    return [ms / MILLISECONDS_PER_DAY for ms in moments], _labels(dated, unit)
+
+
+def write_dates(days: Sequence[float]) -> list[str]:
+    """In the coarsest unit that states them all."""
+    dated = [EPOCH + timedelta(milliseconds=round(day * MILLISECONDS_PER_DAY)) for day in days]
+    parts = [(x.microsecond, x.second, x.minute + x.hour, x.day - 1, x.month - 1) for x in dated]
+    units = zip(("ms", "s", "m", "D", "M"), zip(*parts, strict=True), strict=True)
+    return _labels(dated, next((unit for unit, each in units if any(each)), "Y"))
+
+
+def _labels(moments: Sequence[datetime], unit: str) -> list[str]:
     labels, context = [], None
-    for ms in moments:
-        label, period = _label(EPOCH + timedelta(milliseconds=ms), unit)
+    for moment in moments:
+        label, period = _label(moment, unit)
         labels.append(label if period in (context, "") else f"{label}\n{period}")
         context = period
-    return [ms / MILLISECONDS_PER_DAY for ms in moments], labels
+    return labels
 
 
 def read_dates(labels: Sequence[str]) -> list[float] | None:

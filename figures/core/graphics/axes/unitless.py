@@ -27,7 +27,8 @@ _BY_NAME = {
     "a relative value": r"\b(normali[sz]ed|standardi[sz]ed|scaled|relative) (\w+ ){0,2}(expression"
     r"|levels?|values?|intensity|fluorescence|luminescence|activity|signal|response|fitness"
     r"|amplitude|units?)\b|\b(relative|normali[sz]ed) to \w",
-    "a probability": r"\b([pq] ?val(ue)?s?|p ?adj(ust(ed)?)?|fdr|probability density)\b",
+    "a probability": r"\b([pq] ?val(ue)?s?|p ?adj(ust(ed)?)?|fdr|probability density)\b"
+    r"|^adj(usted)? p$",
     "a correlation": r"\b(corr|correlation)\b|^r ?[2²]$|^(pearson|spearman)( s)? (r|rho|ρ)$"
     r"|^(adjusted )?r( squared| ?[2²])$|^kendall( s)? (tau|τ)$",
     "an effect size": r"\b(effect size|cohen s d|hedges g|smd|z ?score)\b"

@@ -7,6 +7,7 @@ import numpy as np
 
 from figures.core.evidence import Evidence
 from figures.core.kinds.chart import options
+from figures.core.kinds.chart.annotating import with_annotations
 from figures.core.kinds.chart.coloring import place_of, with_colors
 from figures.core.kinds.chart.cuts import sides
 from figures.core.kinds.chart.data.axes import position
@@ -20,6 +21,7 @@ from figures.core.kinds.chart.layers import rule
 from figures.core.kinds.chart.overlaps import overlap_caveats
 from figures.core.kinds.chart.plot import Frame, Plot
 from figures.core.kinds.chart.ranges import refuse_empty_view, tell_what_is_cut, within_axes
+from figures.core.kinds.chart.ticks import refuse_hiding_breaks, with_ticks_and_breaks
 from figures.core.spec.chart import ReferenceLine
 from figures.core.spec.normalised import Spec
 from figures.core.tables import Table
@@ -50,7 +52,9 @@ def build_plot(spec: Spec, table: Table) -> Built:
     frames = []
     for draft, frame in zip(drafts, plot.frames, strict=True):
         with blaming(chart, frame.overlay):
-            frames.append(within_axes(draft.source, frame))
+            frames.append(
+                with_ticks_and_breaks(within_axes(draft.source, frame), draft.source.chart)
+            )
     for overlay in dict.fromkeys(frame.overlay for frame in frames):
         refuse_empty_view([frame for frame in frames if frame.overlay == overlay])
 
@@ -61,7 +65,10 @@ def build_plot(spec: Spec, table: Table) -> Built:
             tell_what_is_cut(source, frame)
             source.caveats += overlap_caveats(replace(plot, frames=[frame]))
             frames[index] = _with_references(frame, source.chart.reference_lines, frames)
+            notes = source.chart.annotations
+            frames[index] = with_annotations(frames[index], notes, frames, plot.series)
             parts.append(evidence_of(source))
+    refuse_hiding_breaks(frames, plot.free_axes)
     return Built(replace(plot, frames=frames), joined_evidence(drafts, frames, parts, empty), parts)
 
 

@@ -22,8 +22,9 @@ COMMON = frozenset(
     {"type", "x", "y", "subject", "title", "x_label", "y_label", "legend", "legend_title", "colors"}
 )
 """The options that every type takes."""
-RANGES = frozenset({"x_range", "y_range", "reference_lines"})
+RANGES = frozenset({"x_range", "y_range", "x_ticks", "y_ticks", "reference_lines", "annotations"})
 SERIES_ON_AXES = RANGES | {"group", "x_scale", "y_scale", "facet", "layers"}
+BREAKS = frozenset({"x_break", "y_break"})
 UNCERTAINTY = frozenset({"error", "error_column", "se", "lower", "upper"})
 TESTS = frozenset({"compare", "pairs", "correction"})
 

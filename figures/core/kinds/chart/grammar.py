@@ -35,6 +35,8 @@ class Computed:
     """The width within which markers may stand aside for each other."""
     values: Floats | None = None
     """A third quantity, shown as size or colour."""
+    tints: Floats | None = None
+    """A quantity that each marker shows by its colour."""
     labels: dict[int, str] = field(default_factory=dict)
     """By the place in the arrays."""
 

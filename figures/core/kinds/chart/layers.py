@@ -42,6 +42,8 @@ class Layer:
     """Whether it stands for its series in the legend."""
     claim: Claim | None = field(default=None, kw_only=True)
     """What it says that it shows. A reference line has none."""
+    tints: Floats | None = field(default=None, kw_only=True)
+    """Of markers: the value that each one's colour shows."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

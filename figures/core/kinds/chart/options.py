@@ -13,6 +13,7 @@ _DEFAULTS = Chart()
 # What a type does anyway if it does not take the option.
 _IDLE: dict[str, object] = {
     "points": False,
+    "offset": False,
     "value_labels": False,
     "x_scale": "linear",
     "x_range": [None, None],
@@ -70,7 +71,7 @@ def without_unused_options(chart: Chart) -> Chart:
 def refuse_options_of_numbers(chart: Chart, plot: Plot) -> None:
     """A range and a scale mean nothing on an axis of categories."""
     for axis in (plot.x, plot.y):
-        for name in (f"{axis.key}_range", f"{axis.key}_scale"):
+        for name in (f"{axis.key}_{part}" for part in ("range", "scale", "ticks", "break")):
             if axis.kind == "category" and _asks_for_something(chart, name):
                 raise Refusal(
                     f"The {axis.key} axis of this {chart.type} chart holds categories, so it has "
@@ -83,8 +84,10 @@ def refuse_options_of_numbers(chart: Chart, plot: Plot) -> None:
 
 def with_legend_options(chart: Chart, plot: Plot) -> Plot:
     """Give the legend its heading. A place or a heading needs a legend to have it."""
+    if chart.legend == "direct":
+        return _with_direct_labels(chart, plot)
     is_color_bar = plot.color and chart.legend == "right"
-    if chart.legend not in {"auto", "none"} and not (plot.has_keys or is_color_bar):
+    if chart.legend not in {"auto", "none"} and not (plot.has_keys or plot.size or is_color_bar):
         reason = "its colour bar stands on the right" if plot.color else "its rows are named"
         raise Refusal(
             f"This {chart.type} chart has no legend to place: {reason}.",
@@ -104,6 +107,19 @@ def with_legend_options(chart: Chart, plot: Plot) -> Plot:
             else "Leave it out.",
         )
     return replace(plot, legend_title=_headed(plot.legend_title, chart.legend_title))
+
+
+def _with_direct_labels(chart: Chart, plot: Plot) -> Plot:
+    if not plot.can_name_directly:
+        raise Refusal(
+            "Only named lines, or clusters of points on two axes of numbers, can have labels "
+            "instead of a legend; and not with sizes, a colour bar or a right axis.",
+            field="chart.legend",
+            suggestion="Leave out chart.legend.",
+        )
+    if chart.legend_title:
+        raise Refusal("Labels on the data have no heading.", field="chart.legendTitle")
+    return replace(plot, names_directly=True)
 
 
 def _headed(title: Title, text: str) -> Title:

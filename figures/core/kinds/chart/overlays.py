@@ -8,8 +8,8 @@ from figures.core.tables import Table
 from proofplate.errors import Refusal
 
 _INHERITED = ("x", "y", "group", "subject")
-_OF_X = ("x_label", "x_scale", "x_range")
-_OF_Y = ("y_label", "y_scale", "y_range")
+_OF_X = ("x_label", "x_scale", "x_range", "x_ticks", "x_break")
+_OF_Y = ("y_label", "y_scale", "y_range", "y_ticks", "y_break")
 _OF_THE_LEGEND = ("legend", "legend_title")
 _DEFAULTS = Overlay()
 
@@ -42,6 +42,8 @@ def refuse_unsuited_layers(chart: Chart, table: Table) -> None:
                 field=f"{field}.type",
                 suggestion="Give it a panel of its own.",
             )
+        if name := next((x for x in ("color", "offset") if getattr(chart, x)), None):
+            raise Refusal(f"chart.{name} cannot go with layers.", field=f"chart.{name}")
         for name in _shared(layer):
             if getattr(layer, name, None) not in (
                 getattr(_DEFAULTS, name, None),

@@ -12,7 +12,7 @@ from figures.core.arrays import Floats
 from figures.core.graphics.axes.title import AxisKey, Title
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.layers import Layer
-from figures.core.kinds.chart.printed import Bracket, Readout, Remark, RowTable
+from figures.core.kinds.chart.printed import Annotation, Bracket, Readout, Remark, RowTable
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ class Axis:
     """Its categories are the striped rows of a table, with no line or ticks."""
     steps: tuple[float, ...] = ()
     """Intervals between ticks that suit it better than the usual round ones."""
+    ticks: tuple[float, ...] = ()
+    """The author's own, rising."""
+    gap: tuple[float, float] | None = None
+    """The stretch of values that it leaves out."""
     is_tight: bool = False
     """It ends with the data, and is not drawn out to the next tick."""
     whole_numbers: bool = False
@@ -58,7 +62,7 @@ class Axis:
     def label_field(self) -> str:
         return self.option("Label")
 
-    def option(self, name: Literal["Label", "Range", "Scale"]) -> str:
+    def option(self, name: Literal["Label", "Range", "Scale", "Ticks", "Break"]) -> str:
         return f"{self.owner}.{self.key}{name}"
 
 
@@ -95,6 +99,9 @@ class Frame:
     remarks: list[Remark] = field(default_factory=list)
     readouts: list[Readout] = field(default_factory=list)
     reference_labels: list[tuple[str, Layer]] = field(default_factory=list)
+    annotations: list[Annotation] = field(default_factory=list)
+    value_labels: Literal["ends", "parts", "percentages"] | None = None
+    """What the numbers on its bars state, if they have any."""
     follow_up: list[Floats] = field(default_factory=list)
     """How long each subject of each series was followed, for the numbers at risk."""
     table: RowTable | None = None
@@ -143,6 +150,8 @@ class Plot:
     """Of the columns that the facets are of."""
     stacks_facets: bool = False
     """The facets of one column go one under another, and not side by side."""
+    names_directly: bool = False
+    """Each series has its name at the end of its line or on its cluster, and not in a legend."""
     free_axes: frozenset[AxisKey] = frozenset()
     """Those that each facet has for itself."""
 
@@ -200,6 +209,14 @@ class Plot:
     def has_keys(self) -> bool:
         """Whether a legend would have anything to show."""
         return any(layer.keyed for layer in self.layers)
+
+    @property
+    def can_name_directly(self) -> bool:
+        if self.size or self.color or self.right or self.own_colors or self.further_keys:
+            return False
+        roles = {layer.role for layer in self.layers if layer.keyed}
+        is_placed = self.y.kind != "category" and ("line" in roles or self.x.kind != "category")
+        return bool(roles) and roles <= {"line", "points"} and is_placed and all(self.series)
 
     @property
     def axis_names_series(self) -> bool:

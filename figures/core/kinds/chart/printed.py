@@ -116,3 +116,13 @@ def _write(value: float, decimals: int | None) -> str:
     if decimals is None:
         return write_scientific(float(f"{value:.2e}")) if value else "0"
     return f"{value:z.{decimals}f}".replace("-", MINUS)
+
+
+@dataclass(frozen=True, eq=False)
+class Annotation:
+    """The author's own text, arrow, line or span."""
+
+    kind: str
+    points: Floats
+    """One place, or from and to."""
+    text: str = ""

@@ -41,6 +41,10 @@ def tell_what_is_cut(source: Source, frame: Frame) -> None:
         if axis.kind == "log":
             _tell_of_zeros(source, frame, axis, dimension)
         _tell_of_endless(source, frame, axis, dimension)
+        if axis.gap:
+            ends = " and ".join(f"{end:,.12g}".replace("-", "−") for end in axis.gap)
+            text = f"The {_side(axis, dimension)} axis is broken between {ends}"
+            source.caveats.append(Caveat("cut_off", f"{text}, and its two parts differ in scale"))
         if axis.range != (None, None):
             _tell_of_range(source, frame, axis, dimension)
 

@@ -121,6 +121,7 @@ class ChartSubject(Subject):
         plot = self.plot
         names = [plot.legend_title.text, *plot.series, *dict(plot.reference_labels)]
         for frame in plot.frames:
+            names += [note.text for note in frame.annotations if note.text]
             names += [*frame.x.categories, *frame.y.categories]
             names += frame.facet.labels if frame.facet else ()
         return [*super().meant_texts, *dict.fromkeys(names)]
@@ -146,7 +147,10 @@ class ChartSubject(Subject):
     def more_room(self, crowded: Sequence[Element]) -> Patch:
         chart, plot = self.spec.chart, self.plot
         roles = {element.role for element in crowded}
-        if "legend-label" in roles and chart.legend not in {"auto", "bottom"}:
+        if roles & {"legend-label", "line-label", "cluster-label"} and chart.legend not in {
+            "auto",
+            "bottom",
+        }:
             return {"chart.legend": "auto"}
         if "x-tick-label" in roles and can_turn(plot, chart):
             return {"look.horizontal": True}

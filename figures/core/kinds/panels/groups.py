@@ -31,7 +31,8 @@ def shares_legend(figure: Spec, member: Member) -> bool:
     """A key of sizes is true only at its own chart's scale, so that chart keeps its legend."""
     plot = member.plot
     has_groups = bool(plot and not plot.size and group_names(plot, member.prepared.spec))
-    return figure.shared_legend and has_groups and not member.keeps_legend
+    is_labelled = bool(plot and plot.names_directly)
+    return figure.shared_legend and has_groups and not (member.keeps_legend or is_labelled)
 
 
 def with_legends_settled(figure: Spec, members: list[Member]) -> list[Member]:

@@ -9,7 +9,7 @@ MOST_COVER = 0.15
 
 def find(subject: Subject) -> Finding:
     page = subject.scene.page
-    notes = subject.scene.find(Text, "point-label", "reference-label")
+    notes = subject.scene.find(Text, "point-label", "reference-label", "annotation")
     cover = sum(text.box.width * text.box.height for text in notes) / (page.width * page.height)
     summary = f"{len(notes)} annotations cover {cover:.0%} of the figure"
     if len(notes) <= MOST_LABELS and cover <= MOST_COVER:

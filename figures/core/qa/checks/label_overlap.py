@@ -17,7 +17,7 @@ def find(subject: Subject) -> Finding:
         findings.append(warned(message, boxes, subject.more_room(crowded)))
 
     marks = [mark for mark in subject.marks if mark.role not in _UNDER_TEXT]
-    inside = subject.scene.find(Text, "point-label", "reference-label")
+    inside = subject.scene.find(Text, "point-label", "reference-label", "annotation")
     if covering := [t for t in inside if any(mark.enters(t.box.padded(-0.5)) for mark in marks)]:
         message = f"Labels lie on the data: {quoted(text.words for text in covering)}."
         findings.append(warned(message, [t.box for t in covering], subject.more_room(covering)))

@@ -8,7 +8,7 @@ from figures.core.evidence import Evidence
 from figures.core.graphics.text.prose import Draft, opening, readable, within_sentence
 from figures.core.kinds.chart.caption import frames, symbols
 from figures.core.kinds.chart.caption.facts import Facts
-from figures.core.kinds.chart.caption.guides import guides
+from figures.core.kinds.chart.caption.guides import guides, shading
 from proofplate.wording import listed
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def draft_chart(subject: "ChartSubject", evidence: Evidence) -> Draft:
         *selection(subject.spec.data, evidence),
         *frames.arrangement(plot),
         *frames.by_layer(charts, _details),
+        *(text for chart in charts for text in shading(chart.common)),
     ]
     alt_text = [
         *_heading(charts[0].common),

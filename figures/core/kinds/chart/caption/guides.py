@@ -25,6 +25,23 @@ def guides(facts: Facts) -> Iterator[str]:
         yield f"{'Dashed lines mark' if rules[1:] else 'The dashed line marks'} {listed(rules)}"
 
 
+def shading(facts: Facts) -> Iterator[str]:
+    """Of the spans among the annotations, which lie under all layers."""
+    spans: dict[str, list[str]] = {}
+    for note in (each for each in facts.chart.annotations if each.type == "span"):
+        sides = ((axis, getattr(note, axis.key)) for axis in (facts.plot.x, facts.plot.y))
+        where = " and ".join(_between(ends, axis) for axis, ends in sides if ends)
+        spans.setdefault(readable(note.text or ""), []).append(where)
+    if spans:
+        named = (listed(each) + f" ({text})" * bool(text) for text, each in spans.items())
+        yield f"Grey shading marks {'; '.join(named)}"
+
+
+def _between(ends: list[float | str], axis: Axis) -> str:
+    start, end = (_written(each, axis) for each in ends)
+    return start if start == end else with_unit(f"{start} to {end}", unit_of(axis.title))
+
+
 def _written(value: float | str | None, axis: Axis) -> str:
     """As typed, unless it has more digits than anyone would type or could read off the axis."""
     if axis.kind in {"date", "category"}:

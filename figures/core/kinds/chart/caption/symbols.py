@@ -1,5 +1,6 @@
 """What a caption says of the marks that several chart types share."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -22,6 +23,8 @@ _SPREADS = {
     "sem": "mean ± s.e.m.",
     "ci95": "mean and its 95% confidence interval",
 }
+_NAMED_SPREADS = {"sd": "s.d.", "stdev": "s.d.", "sem": "s.e.m."}
+"""By the name of a column that can mean nothing else."""
 
 
 def additions(facts: Facts) -> Iterator[str]:
@@ -36,6 +39,9 @@ def additions(facts: Facts) -> Iterator[str]:
         yield f"Black diamonds show the {_SPREADS[chart.error]}"
     if facts.plot.size:
         yield f"Marker area is proportional to {name_of(facts.plot.size)}"
+    if chart.color and (bar := facts.plot.color):
+        scale = ", on a logarithmic scale" * (bar.kind == "log")
+        yield f"Colour shows {name_of(bar.title)}{scale}"
     if chart.sort and facts.along.is_sorted and not facts.kind.is_grid:
         yield f"Categories are in {chart.sort} order of their {_sorted_by(facts)}"
 
@@ -44,7 +50,9 @@ def _sorted_by(facts: Facts) -> str:
     kind, stacked, how = facts.kind, facts.chart.stacked, facts.evidence.sampling.aggregate
     if stacked:
         return f"share of {facts.groups[0]}" if stacked == "percent" else "total"
-    name = AGGREGATES[how][0] if how else "value" if kind.combines_rows else "mean"
+    values = sum(len(x.points) for x in facts.layers("points", "bubble"))
+    is_one_each = kind.combines_rows or values == len(facts.along.categories)
+    name = AGGREGATES[how][0] if how else "value" if is_one_each else "mean"
     name = "median" if kind.shows_quartiles else name
     side = int(facts.is_on_its_side)
     places = [np.unique(x.points[:, side].round()) for x in facts.plot.layers if x.keyed]
@@ -85,7 +93,8 @@ def estimates(facts: Facts, marks: str) -> Iterator[str]:
     elif has_spread and chart.se:
         yield f"{spread} ± one standard error"
     elif has_spread and chart.error_column:
-        yield f"{spread} ± the values given as “{chart.error_column}”"
+        named = _NAMED_SPREADS.get(re.sub(r"\W", "", chart.error_column).casefold())
+        yield f"{spread} ± {named or f'the values given as “{chart.error_column}”'}"
     elif has_spread:
         given = f"as “{chart.lower}” and “{chart.upper}”" if chart.lower else "in the table"
         yield f"{spread} the limits given {given}"

@@ -17,7 +17,7 @@ def relation(facts: Facts) -> str:
         return measure + by
     if facts.along.kind == "category" and not facts.kind.joins_points:
         return f"{measure} by {along}" + by.replace(" by ", " and ", 1)
-    if facts.along.kind == "date":
+    if "date" in (facts.along.kind, facts.along.sequence):
         return f"{measure} over time{by}"
     return f"{measure} against {along}" + "," * by.startswith(" by ") + by
 

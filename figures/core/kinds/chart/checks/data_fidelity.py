@@ -12,6 +12,8 @@ from figures.core.kinds.chart.fidelity import (
     naming,
     placing,
 )
+from figures.core.kinds.chart.fidelity.annotations import ROLES as ANNOTATION_ROLES
+from figures.core.kinds.chart.fidelity.annotations import check_annotations
 from figures.core.kinds.chart.fidelity.cells import check_cells
 from figures.core.kinds.chart.fidelity.correlation_matrix import check_correlation_matrix
 from figures.core.kinds.chart.fidelity.cut_signs import check_cut_signs
@@ -19,7 +21,11 @@ from figures.core.kinds.chart.fidelity.facets import check_facets
 from figures.core.kinds.chart.fidelity.fits import check_fits
 from figures.core.kinds.chart.fidelity.forest import check_effects
 from figures.core.kinds.chart.fidelity.frame import ReadFrame
-from figures.core.kinds.chart.fidelity.guides import check_guides, check_ranges
+from figures.core.kinds.chart.fidelity.guides import (
+    check_guides,
+    check_ranges,
+    check_ticks_and_breaks,
+)
 from figures.core.kinds.chart.fidelity.readouts import check_readouts
 from figures.core.kinds.chart.fidelity.survival import check_survival
 from figures.core.kinds.chart.fidelity.volcano import check_changes
@@ -29,7 +35,9 @@ from figures.core.scene.model import Raster, Shape, Text
 from proofplate.wording import counted, listed
 
 _FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap", "cut-")
-_ANNOTATIONS = frozenset({"bracket", "error-inlay", "leader", "reference"})
+_ANNOTATIONS = frozenset(
+    {"bracket", "axis-gap", "error-inlay", "leader", "reference", *ANNOTATION_ROLES}
+)
 _LEAST_CONTRAST = 1.05
 _OF_SERIES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
     claims.Values: marks.check_values,
@@ -101,6 +109,7 @@ def _check_marks(frame: ReadFrame) -> None:
         accounting.check_rows_of_all(frame)
     elif kinds & _OF_SERIES.keys():
         accounting.leave_out_as_asked(frame)
+        accounting.raise_as_asked(frame)
         for kind, check in _OF_SERIES.items():
             if kind in kinds:
                 check(frame)
@@ -113,7 +122,9 @@ def _check_marks(frame: ReadFrame) -> None:
     naming.check_titles(frame)
     placing.check_caps(frame)
     check_guides(frame)
+    check_annotations(frame)
     check_ranges(frame)
+    check_ticks_and_breaks(frame)
     check_cut_signs(frame)
 
 
@@ -150,7 +161,15 @@ def _strangers(frame: ReadFrame) -> Iterator[Finding]:
     own = {mark for each in frame.series for marks in each.elements.values() for mark in marks}
     for element in frame.scene.elements:
         is_paper = element.role == "paper" and element is frame.scene.elements[0]
-        is_known = is_paper or element.role in _ANNOTATIONS or element.role.startswith(_FURNITURE)
+        is_plate = element.role == "label-plate" and any(
+            x.box.padded(2).contains(element.box) for x in frame.scene.find(Text, "cluster-label")
+        )
+        is_known = (
+            is_paper
+            or is_plate
+            or element.role in _ANNOTATIONS
+            or element.role.startswith(_FURNITURE)
+        )
         is_explained = is_known or element in own or isinstance(element, Text)
         if not is_explained and element.enters(frame.tracer.frame):
             yield failed("The plot holds a mark that the table does not explain.", [element.box])

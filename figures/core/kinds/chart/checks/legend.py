@@ -3,6 +3,8 @@ from collections.abc import Iterator
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.fidelity.covering import hidden_series
+from figures.core.kinds.chart.fidelity.series_labels import ROLES as SERIES_LABELS
+from figures.core.kinds.chart.fidelity.series_labels import misplaced_names
 from figures.core.kinds.chart.fidelity.tracing import label_beside
 from figures.core.kinds.chart.overlaps import coinciding
 from figures.core.kinds.chart.subject import ChartSubject
@@ -19,6 +21,9 @@ from figures.core.qa.check import (
 from figures.core.qa.series_styles import look_of, lookalikes, series_keys
 from figures.core.scene.model import Element, Shape, Text
 
+_CLUSTER = 30
+"""Fewer points would be hidden by their label."""
+
 
 def find(subject: ChartSubject) -> Finding:
     scene, plot = subject.scene, subject.painted
@@ -27,6 +32,10 @@ def find(subject: ChartSubject) -> Finding:
     needed = (has_several and not plot.axis_names_series) or plot.size
     if plot.color and not scene.find(Shape, "color-bar"):
         return failed("The colours have no colour bar.")
+    if not labels and scene.find(Text, *SERIES_LABELS):
+        amiss = (failed(*each, {"chart.legend": "auto"}) for each in misplaced_names(subject))
+        praise = passed("Each series is named at the end of its line or on its cluster.")
+        return combined([*amiss, *_told_apart(subject)], praise)
     if not labels and scene.find(Shape, "risk-key"):
         praise = passed("The numbers at risk name each curve beside its key.")
         return combined(
@@ -35,7 +44,11 @@ def find(subject: ChartSubject) -> Finding:
         )
     if not labels:
         if needed:
-            return failed("The series or sizes have no legend.", repair={"chart.legend": "auto"})
+            # Whoever turned the legend off would rather have labels on the data.
+            is_off = subject.spec.chart.legend == "none" and not subject.spec.chart.legend_title
+            is_sparse = not any(x.role == "line" or len(x.points) >= _CLUSTER for x in plot.layers)
+            place = "direct" if is_off and plot.can_name_directly and not is_sparse else "auto"
+            return failed("The series or sizes have no legend.", repair={"chart.legend": place})
         if plot.color:
             return passed("A colour bar explains the colours.")
         if has_several:
@@ -122,7 +135,8 @@ CHECK = Check(
     gettext_noop(
         "Several series, or markers sized by value, have a legend, and a heatmap has a colour bar. "
         "Each key looks like its marks, and the legend is whole and covers no data. As printed, no "
-        "two series look the same, and none is hidden under others."
+        "two series look the same, and none is hidden under others. Labels that stand in for a "
+        "legend are at the end of their own line, or on their own cluster."
     ),
     repair="Shows the legend, moves it clear of the data, or goes back to the default colours.",
     find=find,

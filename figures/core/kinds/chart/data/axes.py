@@ -1,6 +1,7 @@
 """A chart's axes, made from its columns and from the request's labels, scales and ranges."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ from figures.core.spec.limits import at_most
 from figures.core.tables import Column
 from proofplate.errors import Refusal
 
+_WIDE_COLORS = 1000
 MAX_CATEGORIES = 2000
 MAX_NAMED_CATEGORIES = 300
 """Where none may go unlabelled. It is already more than a printed page has room for."""
@@ -65,6 +67,39 @@ def number_axis(source: Source, key: AxisKey, columns: Sequence[Column], **optio
     kind: Literal["linear", "log"] = "linear" if scale == "linear" else "log"
     options |= {"whole_numbers": whole, "base": 2 if scale == "log2" else 10}
     return Axis(key, "date" if is_date else kind, title, (start, end), **options)
+
+
+def with_color_range(source: Source, axis: Axis, values: Floats) -> Axis:
+    """A colour bar over the values of all facets, about its centre if it has one."""
+    ends = source.scope.pooled("colour range", (np.nanmin(values), np.nanmax(values)))
+    low, high = float(np.min(ends)), float(np.max(ends))
+    center = source.chart.color_center
+    if center is None and low < 0 < high and source.chart.colors is None:
+        center = 0
+        source.notes.append("The values have both signs, so the colours diverge from zero.")
+    if center is not None:
+        reach = max(high - center, center - low)
+        low, high = center - reach, center + reach
+    if high - low <= abs(high) * 1e-9:
+        low, high = low - max(1, abs(low) / 10), high + max(1, abs(high) / 10)
+    return replace(axis, range=(low, high), diverges=center is not None)
+
+
+def color_axis(source: Source, column: Column) -> Axis:
+    """The colour bar of `chart.color`."""
+    chart, values = source.chart, source.numbers(column, "color")[source.plotted]
+    axis = with_color_range(source, number_axis(source, "value", [column]), values)
+    ends = source.scope.offered("colour range")
+    low, high = float(np.min(ends)), float(np.max(ends))
+    can_be_log = 0 < low < high and chart.color_center is None
+    if chart.color_scale == "log" and not can_be_log:
+        raise Refusal(
+            "A log colour bar needs values that differ and are above zero, and no colorCenter.",
+            field="chart.colorScale",
+        )
+    is_wide = can_be_log and high >= low * _WIDE_COLORS
+    is_log = chart.color_scale == "log" if chart.color_scale else is_wide
+    return replace(axis, kind="log") if is_log else axis
 
 
 def axis_of_x(source: Source) -> tuple[Axis, Floats]:

@@ -21,14 +21,14 @@ _MOST_MARKERS = 3000
 
 def annotate(
     placed: PlacedFrame, layout: Layout, taken: list[Box], page: Page, artists: Artists
-) -> tuple[list[Label], list[Floats]]:
-    """A frame's labels, and a line to each one that had to stand away from its point.
+) -> tuple[list[Label], list[Floats], list[Floats]]:
+    """A frame's labels, a line to each that had to stand away from its point, and its arrows.
 
     `taken` is the room of the labels that other frames have in the same place.
     """
     point_labels = [layer for layer in placed.marks if isinstance(layer, PointLabels)]
-    if not (point_labels or placed.frame.reference_labels):
-        return [], []
+    if not (point_labels or placed.frame.reference_labels or placed.frame.annotations):
+        return [], [], []
     style, box = page.text(small=True), placed.box
     frames = layout.sharing(box)
     crowd = _Crowd(frames, [*layout.taken(box), *taken], artists, page.font_size)
@@ -42,12 +42,50 @@ def annotate(
         for text, point in zip(layer.texts, placed.marks[layer], strict=True)
         if box.holds(point[None])[0]
     ]
+    arrows = []
+    for note in placed.frame.annotations:
+        block, ends = typeset(note.text, style, box.width / 2), placed.place(note.points)
+        if note.kind == "arrow" and len(ends) == 1:
+            wanted.append(Wanted(block, "annotation", ends[0], has_arrow=True))
+            continue
+        arrows += [ends] * (note.kind == "arrow")
+        if note.text:
+            crowd.add(_spots_for(block, note.kind, ends))
     lines = [pair for each in frames for pair in each.marks.items() if isinstance(pair[0], Lines)]
     strokes = _strokes([places for layer, places in lines if layer.role != "reference"])
     rules = _strokes([places for layer, places in lines if layer.role == "reference"])
+    own = [placed.place(x.points) for x in placed.frame.annotations if x.kind != "span"]
+    strokes = np.concatenate([strokes, _strokes(own)])
     obstacles = Obstacles(box, crowd.centers, crowd.radii, strokes, rules, crowd.taken)
     labels, leaders = place_labels(wanted, obstacles)
-    return [*crowd.labels, *labels], leaders
+    arrows += [line[::-1] for line, each in zip(leaders, wanted, strict=True) if each.has_arrow]
+    is_plain = np.array([not each.has_arrow for each in wanted], dtype=bool)
+    leaders = leaders[is_plain & ~np.isnan(leaders[:, 0, 0])]
+    return [x for x in (*crowd.labels, *labels) if x.block.width], list(leaders), arrows
+
+
+def _spots_for(block: Block, kind: str, ends: Floats) -> list[Label]:
+    """Where an annotation's text may stand, the best first."""
+    box, ways = (
+        Box.around(ends),
+        [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)],
+    )
+    (x, y), (start_x, start_y) = box.center, ends[0]
+    if kind == "span":
+        spots = [(x, box.top, (0, 1)), (x, box.bottom, (0, -1)), (box.left, box.top, (1, 1))]
+        spots += [(box.right, box.top, (-1, 1)), (x, box.top, (0, -1)), (x, y, (0, 0))]
+    elif kind == "line":
+        level = [(x, y, way) for way in ways if not (way[0] and box.width > box.height * 20)]
+        spots = level + [(end[0], end[1], way) for end in ends.tolist()[::-1] for way in ways]
+    elif kind == "arrow":
+        ways.sort(key=lambda way: np.dot(way, ends[1] - ends[0]) / np.hypot(*way))
+        spots = [(start_x, start_y, way) for way in ways[:3]]
+    else:
+        spots = [(x, y, way) for way in [(0, 0), *ways]]
+    labels = [beside(block, "annotation", x, y, way, 2) for x, y, way in spots]
+    if kind != "line":
+        return labels
+    return [x for x in labels if not x.box.touches(as_path(ends), filled=False)]
 
 
 class _Crowd:

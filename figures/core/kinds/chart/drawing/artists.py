@@ -47,9 +47,13 @@ class Artists:
         sizes = [layer.values.max() for layer in plot.layers if isinstance(layer, Bubbles)]
         self.largest_value = float(max(sizes, default=1))
         self._facets = len({frame.facet for frame in plot.frames})
+        self._is_listed = "category" in (plot.x.kind, plot.y.kind)
         self._longest_line = max(
             (len(x.points) for x in plot.layers if x.role == "line"), default=0
         )
+
+    def color(self, series: int) -> Color:
+        return self._styles[series].color
 
     def marker_size(self, layer: Markers, *, as_key: bool = False) -> float:
         """The diameter in points, which falls as the plot gets crowded."""
@@ -59,7 +63,8 @@ class Artists:
         return self._page.font_size * max(marker_share(layer) / (1 + crowding * 0.6), 0.13)
 
     def radii(self, values: Floats) -> Floats:
-        largest = min(self._page.font_size * 2.2, self._page.width / 24) / self._facets**0.25
+        ems = 0.95 if self._is_listed else 2.2
+        largest = min(self._page.font_size * ems, self._page.width / 24) / self._facets**0.25
         radii: Floats = largest * np.sqrt(values / self.largest_value)
         return np.maximum(radii, SMALLEST_BUBBLE)
 

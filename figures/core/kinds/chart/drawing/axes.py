@@ -75,6 +75,11 @@ def place_axis(axis: Axis, extent: Extent, frame: Box, side: Side, page: Page) -
         rules[f"{prefix}-break"] = joined(
             point(cut - slant * 0.4, slant) for cut in (before, after)
         )
+    if axis.gap:
+        edges = sorted(bare.place(np.array(axis.gap)).tolist(), key=lambda at: abs(at - start))
+        spine = joined(point(np.array(part), 0) for part in ((start, edges[0]), (edges[1], end)))
+        slant = np.array([-0.8, 0.8]) * length
+        rules[f"{prefix}-break"] = joined(point(cut - slant * 0.4, slant) for cut in edges)
     rules[f"{prefix}-axis"] = spine
 
     role = f"{prefix}-tick-label"
@@ -127,12 +132,15 @@ def _numbers(
     style = page.text(small=True)
     spacing = style.size * (4.2 if side == "bottom" else 3.2)
     for count in range(int(min(max(abs(end - start) / spacing, 2), 7)), 0, -1):
-        bare = PlacedAxis(number_scale(axis, extent, count), side, start, end)
+        gap = min(style.size * (3.2 if side == "bottom" else 1.25) / abs(end - start), 0.2)
+        bare = PlacedAxis(
+            replace(number_scale(axis, extent, count), gap_share=gap), side, start, end
+        )
         blocks = [typeset(label, style) for label in bare.scale.labels]
         places = bare.place(np.array(bare.scale.ticks, dtype=float)).tolist()
         sizes = [block.width if side == "bottom" else block.height for block in blocks]
         if all(
-            abs(b - a) - (first + second) / 2 >= style.size * 0.7
+            abs(b - a) - (first + second) / 2 >= style.size * (0.2 if axis.gap else 0.7)
             for (a, b), (first, second) in zip(pairwise(places), pairwise(sizes), strict=True)
         ):
             break

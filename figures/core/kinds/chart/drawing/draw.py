@@ -14,17 +14,23 @@ from figures.core.graphics.palette import LONGEST_DASHED, color_ramp
 from figures.core.graphics.svg.backend import SvgBackend
 from figures.core.graphics.svg.writer import MAX_VECTOR_MARKERS, Paint, SvgWriter, Tag
 from figures.core.graphics.text import markup
+from figures.core.graphics.text.typeset import Label
 from figures.core.kinds.chart.coloring import as_painted
 from figures.core.kinds.chart.cuts import Sign
 from figures.core.kinds.chart.drawing.annotations import annotate
+from figures.core.kinds.chart.drawing.arrows import draw_arrow
 from figures.core.kinds.chart.drawing.artists import Artists, as_path
+from figures.core.kinds.chart.drawing.bar_labels import ROLE as BAR_LABEL
+from figures.core.kinds.chart.drawing.bar_labels import legible
 from figures.core.kinds.chart.drawing.cells import MAX_VECTOR_CELLS, draw_cells
 from figures.core.kinds.chart.drawing.cut_marks import draw_cut_marks
 from figures.core.kinds.chart.drawing.keys import draw_legend
 from figures.core.kinds.chart.drawing.layout import lay_out
 from figures.core.kinds.chart.drawing.placed import Guide, Layout, PlacedFrame, Texts
 from figures.core.kinds.chart.drawing.risk_table import risk_keys
+from figures.core.kinds.chart.drawing.series_labels import ON_CLUSTER, in_color
 from figures.core.kinds.chart.drawing.styles import series_styles
+from figures.core.kinds.chart.drawing.tints import draw_tinted
 from figures.core.kinds.chart.layers import (
     Areas,
     Bubbles,
@@ -80,6 +86,9 @@ def draw_chart(plot: Plot, spec: Spec, page: Page) -> Drawn:
     writer = canvas.writer
     with writer.group("stripes"):
         canvas.draw_stripes()
+    with writer.group("spans"):
+        for placed in layout.frames:
+            canvas.draw_spans(placed)
     with writer.group("data"):
         for placed in sorted(layout.frames, key=_depth):
             canvas.draw_data(placed)
@@ -120,15 +129,41 @@ class Canvas:
         for stripe in (stripe for guide in self.layout.guides for stripe in guide.axis.stripes):
             self.writer.rectangle(stripe, paint, Tag("y-stripe"))
 
+    def draw_spans(self, placed: PlacedFrame) -> None:
+        paint = Paint(self.page.ink.faded(0.1))
+        with self._serving([placed.index]):
+            for note in (each for each in placed.frame.annotations if each.kind == "span"):
+                self.writer.rectangle(
+                    Box.around(placed.place(note.points)), paint, Tag("annotation-span")
+                )
+
     def draw_data(self, placed: PlacedFrame) -> None:
         layers = _largest_first(placed.frame.layers, self.artists)
         last_bars = next((x for x in reversed(layers) if x.role == "bar"), None)
         with self._serving([placed.index]):
+            if placed.frame.x.gap or placed.frame.y.gap:
+                self._draw_across_gaps(layers, placed)
+                return
             for layer in layers:
                 self._draw_layer(layer, placed)
                 # Before the points and error bars, which a break must not hide.
                 if layer is last_bars:
                     self.draw_cuts(placed, "break")
+
+    def _draw_across_gaps(self, layers: list[Layer], placed: PlacedFrame) -> None:
+        """Bars and lines are interrupted where their axis is. Markers at its edge stay whole."""
+        markers = [layer for layer in layers if isinstance(layer, Markers | Bubbles)]
+        for layer in (each for each in layers if each not in markers):
+            self._draw_layer(layer, placed)
+        self.draw_cuts(placed, "break")
+        for dimension, axis in enumerate((placed.frame.x, placed.frame.y)):
+            if axis.gap:
+                corners = np.array([(-np.inf, -np.inf), (np.inf, np.inf)])
+                corners[:, dimension] = axis.gap
+                band = Box.around(placed.place(corners)).padded(-self.page.line_width)
+                self.writer.rectangle(band, Paint(self.page.paper.over(WHITE)), Tag("axis-gap"))
+        for layer in markers:
+            self._draw_layer(layer, placed)
 
     def draw_cuts(self, placed: PlacedFrame, *signs: Sign) -> None:
         with self._serving([placed.index]):
@@ -152,9 +187,17 @@ class Canvas:
         self._write(self.layout.facet_labels)
 
     def draw_annotations(self, placed: PlacedFrame) -> None:
-        labels, leaders = annotate(placed, self.layout, self._annotated, self.page, self.artists)
+        labels, leaders, arrows = annotate(
+            placed, self.layout, self._annotated, self.page, self.artists
+        )
         self._annotated += [label.box for label in labels]
         with self._serving([placed.index]):
+            for note in (each for each in placed.frame.annotations if each.kind == "line"):
+                self.writer.path(
+                    as_path(placed.place(note.points)), self.rule, Tag("annotation-line")
+                )
+            for arrow in arrows:
+                draw_arrow(self.writer, arrow, self.page)
             for leader in leaders:
                 self.writer.path(as_path(leader), self.rule, Tag("leader"))
             for bracket in placed.brackets:
@@ -164,8 +207,23 @@ class Canvas:
             for series, key in zip(placed.frame.series, keys, strict=False):
                 curve = next(x for x in placed.marks if isinstance(x, Lines) and x.series == series)
                 self.backend.draw_on_page(self.artists.artist(curve, key), Tag("risk-key", series))
+            for series, label in placed.names.items():
+                self._draw_name(label, series)
+            fills = [
+                (places, self.artists.area_colors(layer)[0])
+                for layer, places in placed.marks.items()
+                if isinstance(layer, Areas) and layer.role == "bar"
+            ]
             for label in [*labels, *placed.printed]:
-                self.writer.text(label)
+                self.writer.text(legible(label, fills) if label.role == BAR_LABEL else label)
+
+    def _draw_name(self, label: Label, series: int) -> None:
+        if label.role == ON_CLUSTER:
+            plate = Paint(self.page.paper.over(WHITE).faded(0.72))
+            self.writer.rectangle(label.box.padded(0.7), plate, Tag("label-plate"))
+            self.writer.text(label)
+        else:
+            self.writer.text(in_color(label, self.artists.color(series), self.page))
 
     def _serving(self, frames: list[int]) -> AbstractContextManager[None]:
         return self.writer.frames(sorted(frames) if len(frames) < len(self.plot.frames) else [])
@@ -186,6 +244,9 @@ class Canvas:
                 self._note_pixels(f"{layer.values.size:,} cells")
             scale = self.layout.color_bar.axis.scale
             draw_cells(self.writer, layer, placed, scale, self.ramp, self.page)
+        if layer.tints is not None:
+            self._draw_tinted(layer, places, layer.tints, tag)
+            return
         if isinstance(layer, Bubbles):
             for center, radius in zip(places, artists.radii(layer.values), strict=True):
                 self.backend.draw_on_page(artists.bubble(layer.series, center, radius), tag)
@@ -212,6 +273,16 @@ class Canvas:
             cap_tag = Tag("error-cap", layer.series, tag.clip)
             self.backend.draw_on_page(artists.artist(layer, caps), cap_tag)
             self._draw_on_dark_bars(layer, placed, joined([places, caps]))
+
+    def _draw_tinted(self, layer: Layer, places: Floats, tints: Floats, tag: Tag) -> None:
+        assert self.layout.color_bar
+        if isinstance(layer, Markers):
+            radii = np.full(len(places), self.artists.marker_size(layer) / 2)
+        else:
+            assert isinstance(layer, Bubbles)
+            radii = self.artists.radii(layer.values)
+        fractions = self.layout.color_bar.axis.scale.fraction(tints)
+        draw_tinted(self.writer, places, radii, fractions, self.ramp, self.page, tag)
 
     def _draw_zero_line(self, guide: Guide) -> None:
         scale, box = guide.axis.scale, guide.box

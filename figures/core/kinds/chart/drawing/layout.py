@@ -49,6 +49,8 @@ def _with_remarks(
 
 def _with_legend(fitter: Fitter, artists: Artists, chart: Chart) -> Layout:
     plot, page, place = fitter.plot, fitter.page, chart.legend
+    if place == "direct":
+        return fitter.fit()
     is_asked = place != "auto" or bool(chart.legend_title and not plot.size)
     sections = legends.sections_of(plot, artists, always=is_asked) if place != "none" else []
     if (plot.category_colors or plot.axis_names_series) and not is_asked:
@@ -59,6 +61,13 @@ def _with_legend(fitter: Fitter, artists: Artists, chart: Chart) -> Layout:
         sections, fitter.has_keyed_readouts = keyed, True
     column = legends.stacked(sections, page, page.width * (0.62 if keyed else 0.42), spread=False)
     is_faceted = len(fitter.grid.frames) > 1
+    if place in ("auto", "right") and plot.color and plot.size:
+        layout = fitter.fit()
+        assert layout.color_bar
+        bar = layout.color_bar.box
+        under = column.moved_to(bar.left, bar.bottom + page.font_size * 1.8)
+        if under.box.right <= page.width - EDGE and under.box.bottom <= layout.height - EDGE:
+            return replace(layout, legend=under)
     if place == "auto" or place in CORNERS:
         layout = fitter.fit()
         # Inside one facet, a legend would seem to belong to that one alone.
@@ -97,6 +106,10 @@ def _is_clear(box: Box, frame: Box, layout: Layout, artists: Artists) -> bool:
     frames = layout.sharing(frame)
     if any(box.padded(12).holds(cuts.tips).any() for each in frames for cuts in each.cuts):
         return False
+    for each in frames:
+        notes = (Box.around(each.place(note.points)) for note in each.frame.annotations)
+        if any(box.padded(each.em * 2).overlaps(note.padded(0.1)) for note in notes):
+            return False
     for layer, points in (pair for each in frames for pair in each.marks.items()):
         if isinstance(layer, Cells | PointLabels):
             return False

@@ -11,7 +11,7 @@ from figures.core.graphics.page import Page
 from figures.core.graphics.palette import NO_DATA
 from figures.core.graphics.text.typeset import Label, typeset
 from figures.core.kinds.chart.drawing.artists import Artists
-from figures.core.kinds.chart.layers import Layer, Lines
+from figures.core.kinds.chart.layers import Bubbles, Layer, Lines
 from figures.core.kinds.chart.plot import Plot
 
 
@@ -61,10 +61,10 @@ def sections_of(plot: Plot, artists: Artists, *, always: bool) -> list[Section]:
     sections = [Section(plot.legend_title.text, entries)] if entries else []
     if plot.size:
         power = 10.0 ** math.floor(math.log10(artists.largest_value))
-        top = max(
-            digit * power for digit in (1, 2, 5) if digit * power <= artists.largest_value * 1.001
-        )
-        values = [float(f"{top * share:.1g}") for share in (0.1, 0.4, 1)]
+        top = math.floor(artists.largest_value * 1.001 / power) * power
+        sized = [layer.values for layer in plot.layers if isinstance(layer, Bubbles)]
+        shares = (0.25, 0.5, 1) if min(map(np.min, sized)) > top * 0.15 else (0.1, 0.4, 1)
+        values = [float(f"{top * share:.1g}") for share in shares]
         radii = artists.radii(np.array(values)).tolist()
         sizes = zip(numerals.write_log(values), radii, strict=True)
         entries = [Entry(text, [], artists, radius=radius) for text, radius in sizes]

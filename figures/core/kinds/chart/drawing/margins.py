@@ -16,6 +16,8 @@ from figures.core.kinds.chart.drawing.axes import (
     height_for_names,
     place_axis,
 )
+from figures.core.kinds.chart.drawing.bar_labels import ROLE as BAR_LABEL
+from figures.core.kinds.chart.drawing.bar_labels import bar_labels
 from figures.core.kinds.chart.drawing.brackets import place_brackets
 from figures.core.kinds.chart.drawing.grid import Cell, Grid
 from figures.core.kinds.chart.drawing.legend import Legend
@@ -23,6 +25,8 @@ from figures.core.kinds.chart.drawing.placed import Guide, Layout, PlacedFrame, 
 from figures.core.kinds.chart.drawing.risk_table import risk_table
 from figures.core.kinds.chart.drawing.row_table import height_for_rows, row_axis
 from figures.core.kinds.chart.drawing.scale import Extent, extents_of
+from figures.core.kinds.chart.drawing.series_labels import series_labels
+from figures.core.kinds.chart.layers import Areas
 from figures.core.kinds.chart.plot import Frame, Plot
 from figures.core.spec.chart import LegendPlace
 
@@ -168,9 +172,19 @@ class Fitter:
                 printed += remarks.moved_to(box.right - remarks.box.width, top).labels
             y = ys[frame.y.is_right]
             placed.append(PlacedFrame(index, frame, box, x, y, page.font_size, printed=printed))
+        placed = [
+            replace(each, printed=[*each.printed, *labels])
+            if (labels := bar_labels(each, page))
+            else each
+            for each in placed
+        ]
+        if plot.names_directly:
+            placed[-1] = replace(placed[-1], names=series_labels(plot, placed, page))
         if not any(each.frame.brackets for each in placed):
             return placed
         marks = {layer: places for each in placed for layer, places in each.marks.items()}
+        for label in (x for each in placed for x in each.printed if x.role == BAR_LABEL):
+            marks[Areas(BAR_LABEL, None, label.box.corners)] = label.box.corners
         return [
             replace(each, brackets=place_brackets(each.frame, each.place, marks, box, page))
             for each in placed
@@ -216,7 +230,9 @@ class Fitter:
         if color is None:
             return None
         ends = [end or 0.0 for end in color.range]
-        bar = Box(left + em, area.top, left + em * 2, area.top + min(area.height, em * 26))
+        # A key to sizes stands under it.
+        height = min(area.height * (0.5 if self.plot.size else 1), em * 26)
+        bar = Box(left + em, area.top, left + em * 2, area.top + height)
         axis = place_axis(color, Extent(min(ends), max(ends)), bar, "right", self.page)
         title = axis_title(color, axis.labels, bar, "right", self.page)
         return Guide(axis, bar, [], [Texts([*axis.labels, *title], [])])

@@ -30,7 +30,9 @@ class PlacedFrame:
     em: float
     brackets: list[PlacedBracket] = field(default_factory=list)
     printed: list[Label] = field(default_factory=list)
-    """Numbers at risk and the results of tests."""
+    """Numbers at risk, on bars and of tests."""
+    names: dict[int, Label] = field(default_factory=dict)
+    """By series, where they stand on the data."""
 
     def place(self, points: Floats) -> Floats:
         return xy(self.x.place(points[:, 0]), self.y.place(points[:, 1]))
@@ -55,7 +57,8 @@ class PlacedFrame:
     @property
     def additions(self) -> list[Box]:
         """The room that brackets and printed numbers take."""
-        return [*(each.box for each in self.brackets), *(label.box for label in self.printed)]
+        labels = [*self.printed, *self.names.values()]
+        return [*(each.box for each in self.brackets), *(label.box for label in labels)]
 
 
 class Texts(NamedTuple):

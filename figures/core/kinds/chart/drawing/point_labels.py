@@ -22,7 +22,7 @@ _LEADERS = (0.8, 1.5, 2.4, 3.5, 5, 7)
 _ROUNDS = 4
 # What each fault costs, where an em of leader costs 1.
 _OFF_FRAME, _ON_LABEL, _ON_MARK, _THROUGH_LABEL = 5000, 500, 30, 25
-_AMBIGUOUS, _TANGLED, _ON_RULE, _THROUGH_MARK = 4, 4, 3, 1.5
+_AMBIGUOUS, _TANGLED, _ON_RULE, _THROUGH_MARK, _SLANTED = 4, 4, 3, 1.5, 2
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Wanted:
     block: Block
     role: str
     point: Floats
+    has_arrow: bool = False
+    """It stands away from its point even where there is room beside it."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,8 @@ class _Spots:
     """Of what does not move."""
 
 
-def place_labels(wanted: list[Wanted], obstacles: Obstacles) -> tuple[list[Label], list[Floats]]:
-    """The labels, and the leaders of those that need one."""
+def place_labels(wanted: list[Wanted], obstacles: Obstacles) -> tuple[list[Label], Floats]:
+    """The labels, and the leader of each from its point: NaN where it needs none."""
     spots = [_spots(each, obstacles) for each in wanted]
     chosen = np.full(len(spots), -1)
     boxes, leaders = np.full((len(spots), 2, 2), np.nan), np.full((len(spots), 2, 2), np.nan)
@@ -71,7 +73,7 @@ def place_labels(wanted: list[Wanted], obstacles: Obstacles) -> tuple[list[Label
         if (chosen == before).all():
             break
     labels = [own.labels[index] for own, index in zip(spots, chosen, strict=True)]
-    return labels, list(_known(leaders))
+    return labels, leaders
 
 
 def beside(block: Block, role: str, x: float, y: float, way: tuple[int, int], gap: float) -> Label:
@@ -83,7 +85,9 @@ def beside(block: Block, role: str, x: float, y: float, way: tuple[int, int], ga
 def _spots(wanted: Wanted, obstacles: Obstacles) -> _Spots:
     block, point, em = wanted.block, wanted.point, wanted.block.style.size
     distances = np.abs(obstacles.centers - point).max(axis=1)
-    radius = float(obstacles.radii[distances.argmin()])
+    radius = 1.0
+    if distances.min(initial=np.inf) < (0.3 if wanted.has_arrow else np.inf):
+        radius = float(obstacles.radii[distances.argmin()])
     labels = [beside(block, wanted.role, point[0], point[1], way, radius + 1) for way in _AROUND]
     lines, lengths = [np.full((2, 2), np.nan)] * len(labels), [0.0] * len(labels)
     for length in _LEADERS:
@@ -110,7 +114,18 @@ def _spots(wanted: Wanted, obstacles: Obstacles) -> _Spots:
         + _AMBIGUOUS * ((gaps < 2).any(axis=1) & (np.array(lengths) == 0))
         + _THROUGH_MARK * _grazed(leaders, centers, radii).sum(axis=1).clip(max=6)
     )
+    if wanted.has_arrow:
+        costs += _OFF_FRAME * 2 * (np.array(lengths) < 1) + _awkwardness(leaders, obstacles, em)
     return _Spots(labels, boxes, leaders, costs)
+
+
+def _awkwardness(arrows: Floats, obstacles: Obstacles, em: float) -> Floats:
+    """An arrow is best upright, from above, and from the side of a peak where it has room."""
+    starts, ends = np.nan_to_num(arrows).transpose(1, 0, 2)
+    ways = (ends - starts) / np.linalg.norm(ends - starts, axis=1, keepdims=True).clip(min=1)
+    necks = (starts + ways * em * 0.5)[:, None] + np.array([[-0.35], [0.35]]) * em
+    is_hemmed_in = _cross(obstacles.strokes, necks).any(axis=0)
+    return np.asarray(_SLANTED * (np.abs(ways[:, 0]) + ways[:, 1] / 10) + _TANGLED * is_hemmed_in)
 
 
 def _conflicts(own: _Spots, boxes: Floats, leaders: Floats) -> Floats:

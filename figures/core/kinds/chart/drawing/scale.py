@@ -41,6 +41,8 @@ class Scale:
     minor_ticks: list[float] = field(default_factory=list)
     zero_at: float | None = None
     """Where a log axis draws zero."""
+    gap_share: float = 0.06
+    """Of its length, for the stretch that a broken axis leaves out."""
 
     def drawn(self, values: Floats) -> Floats:
         """Values as an ordinary axis can take them."""
@@ -56,7 +58,20 @@ class Scale:
         ends, values = np.array([self.start, self.end]), self.drawn(values)
         if self.axis.kind == "log":
             ends, values = np.log10(ends), np.log10(values)
+        if self.axis.gap:
+            ends, values = self._closed_up(ends), self._closed_up(values)
         return (values - float(ends[0])) / float(ends[1] - ends[0])
+
+    def _closed_up(self, values: Floats) -> Floats:
+        """On an even scale from 0 to 1, of which the two parts of a broken axis get like shares."""
+        assert self.axis.gap
+        (low, high), (under, over) = sorted((self.start, self.end)), self.axis.gap
+        part = (1 - self.gap_share) / 2
+        return np.asarray(
+            part * np.minimum((values - low) / (under - low), 1)
+            + self.gap_share * ((values - under) / (over - under)).clip(0, 1)
+            + part * np.maximum((values - over) / (high - over), 0)
+        )
 
 
 def extents_of(plot: Plot) -> list[tuple[Extent, Extent]]:
@@ -67,9 +82,19 @@ def extents_of(plot: Plot) -> list[tuple[Extent, Extent]]:
 
     shown: dict[Hashable, tuple[Axis, list[Layer], int]] = {}
     for frame in plot.frames:
+        layers = [*frame.layers, *(Layer("annotation", None, x.points) for x in frame.annotations)]
         for dimension, axis in enumerate((frame.x, frame.y)):
-            shown.setdefault(owner(frame, axis), (axis, [], dimension))[1].extend(frame.layers)
+            shown.setdefault(owner(frame, axis), (axis, [], dimension))[1].extend(layers)
     extents = {key: _extent(*each) for key, each in shown.items()}
+    for frame in plot.frames:
+        # Room for text beyond the data.
+        has_labels = frame.value_labels == "ends"
+        has_arrows = any(x.kind == "arrow" and len(x.points) == 1 for x in frame.annotations)
+        for axis in (frame.x, frame.y):
+            if (has_labels and axis.from_zero) or (has_arrows and axis is frame.y):
+                key = owner(frame, axis)
+                is_wide = has_arrows or axis is frame.x or extents[key].low < axis.origin
+                extents[key] = replace(extents[key], margin=MARGIN * (4 if is_wide else 1.5))
     return [(extents[owner(x, x.x)], extents[owner(x, x.y)]) for x in plot.frames]
 
 
@@ -97,11 +122,15 @@ def number_scale(axis: Axis, extent: Extent, count: int) -> Scale:
     _refuse_unusable_range(axis, extent)
     is_reversed = start is not None and end is not None and start > end
     fixed = (end, start) if is_reversed else (start, end)
-    build = {"log": _log, "date": _date}.get(axis.kind, _linear)
+    build = _broken if axis.gap else {"log": _log, "date": _date}.get(axis.kind, _linear)
+    if axis.ticks:
+        low, high = min(extent.low, axis.ticks[0]), max(extent.high, axis.ticks[-1])
+        extent = replace(extent, low=low, high=high)
     if axis.kind == "log" or not 0 < max(-extent.low, extent.high) < SMALLEST_VALUE:
         for intervals in range(count, count + 20):
             scale = build(axis, extent, fixed, intervals)
             if len(scale.ticks) > 1:
+                scale = _with_own_ticks(scale) if axis.ticks else scale
                 return replace(scale, start=scale.end, end=scale.start) if is_reversed else scale
     raise Refusal(
         f"The values on {axis.key} are too small or too close together for an axis.",
@@ -148,6 +177,28 @@ def _linear(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
     slack = (high - low) * 1e-9
     ticks = [tick for tick in ticks if low - slack <= tick <= high + slack]
     return Scale(axis, low, high, ticks, numerals.write_linear(ticks) if ticks else [])
+
+
+def _broken(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:
+    """With no ticks, unless each part has two."""
+    assert axis.gap
+    (under, over), each = axis.gap, max(count // 2 + 1, 2)
+    margin = extent.margin * 2
+    lower = _linear(axis, Extent(extent.low, under, margin=margin), (fixed[0], under), each)
+    upper = _linear(axis, Extent(over, extent.high, margin=margin), (over, fixed[1]), each)
+    is_readable = min(len(lower.ticks), len(upper.ticks)) > 1
+    ticks = [*lower.ticks, *upper.ticks] if is_readable else []
+    return Scale(axis, lower.start, upper.end, ticks, [*lower.labels, *upper.labels])
+
+
+def _with_own_ticks(scale: Scale) -> Scale:
+    axis, ticks = scale.axis, list(scale.axis.ticks)
+    write = {"log": numerals.write_log, "date": dates.write_dates}
+    labels = write.get(axis.kind, numerals.write_linear)(ticks)
+    minor = [x for x in (*scale.minor_ticks, *scale.ticks) if x and x not in ticks]
+    if scale.zero_at is not None:
+        ticks, labels = [0, *ticks], ["0", *labels]
+    return replace(scale, ticks=ticks, labels=labels, minor_ticks=minor * (axis.kind == "log"))
 
 
 def _log(axis: Axis, extent: Extent, fixed: Ends, count: int) -> Scale:

@@ -38,6 +38,8 @@ def series_styles(plot: Plot, spec: Spec, page: Page) -> list[SeriesStyle]:
             for color in plot.category_colors
         ]
     choice = spec.chart.colors if plot.colors is None else plot.colors
+    if plot.color:  # The colours are then those of the bar, and a fit or an error bar is plain.
+        choice = page.ink.hex
     if choice is None and has_ordered_colors(plot, spec):
         choice = ORDERED
     if isinstance(choice, dict):

@@ -1,5 +1,7 @@
 """Every row is drawn or left out for a stated cause, and all that is asked for is there."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from figures.core.arrays import Mask, Rows
@@ -25,6 +27,17 @@ def leave_out_as_asked(frame: ReadFrame) -> None:
     for series, sample in frame.values.items():
         for claim in set(filter(None, series.claims.values())):
             _require_rows(frame, claim.rows, sample.rows, series.name)
+
+
+def raise_as_asked(frame: ReadFrame) -> None:
+    """Adds `chart.offset`: the step that is asked for, which is the one the caption is given."""
+    if not (asked := frame.chart.offset):
+        return
+    told = [each.value for each in frame.subject.evidence.statistics if each.name == "offset"]
+    if len(told) != 1 or (asked is not True and told != [asked]):
+        raise Untrue("The caption is not given the step between the curves.", [])
+    for turn, (series, sample) in enumerate(list(frame.values.items())):
+        frame.values[series] = replace(sample, y=sample.y + turn * told[0])
 
 
 def check_rows_of_all(frame: ReadFrame) -> None:

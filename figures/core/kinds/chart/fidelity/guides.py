@@ -50,10 +50,43 @@ def check_ranges(frame: ReadFrame) -> None:
         ends = [x for x in getattr(frame.chart, f"{read.axis.key}_range") or () if x is not None]
         # A log axis with a place for zero has a break at its lower end.
         if read.axis.kind != "category" and read.zero_at is None:
-            places = read.place(np.array([_position(read.axis, end) for end in ends]))
+            places = read.place(np.array([position(read.axis, end) for end in ends]))
             if (np.abs(places[:, None] - read.ends).min(axis=1) > END_TOLERANCE).any():
                 message = f"The {read.axis.key} axis does not have the range that is asked for."
                 raise Untrue(message, [frame.tracer.frame])
+
+
+def check_ticks_and_breaks(frame: ReadFrame) -> None:
+    """They are those asked for, and the paper that covers a break covers no more."""
+    box, bands = frame.tracer.frame, []
+    for dimension, read in enumerate((frame.axes["x"], frame.axes["y"])):
+        key = read.axis.key
+        ticks, gap = (getattr(frame.chart, f"{key}_{x}", None) or [] for x in ("ticks", "break"))
+        asked = sorted(position(read.axis, each) for each in ticks)
+        shown = sorted(each for each in read.ticks if each or read.zero_at is None)
+        if asked and not (len(asked) == len(shown) and np.allclose(asked, shown, 1e-6, 0)):
+            raise Untrue(f"The {key} axis does not have the ticks that are asked for.", [box])
+        edges, true = (read.place(np.sort(np.array(x, dtype=float))) for x in (read.gap or [], gap))
+        if len(edges) != len(true) or (np.abs(edges - true) > END_TOLERANCE).any():
+            raise Untrue(f"The {key} axis is not broken as asked.", [box])
+        if not gap:
+            continue
+        if not frame.is_told("cut_off"):
+            raise Untrue(f"The caption is not told that the {key} axis is broken.", [box])
+        corners = box.corners[::2].copy()
+        corners[:, dimension] = edges
+        bands.append(Box.around(corners))
+        for mark in (x for x in frame.subject.marks if isinstance(x, Shape)):
+            at = (
+                mark.centers
+                if mark.role in {"points", "bubble"} or mark.copies is not None
+                else mark.vertices
+            )[:, dimension]
+            if ((at > edges.min() + END_TOLERANCE) & (at < edges.max() - END_TOLERANCE)).any():
+                raise Untrue(f"The break in the {key} axis hides some values.", bands[-1:])
+    for cover in frame.scene.find(Shape, "axis-gap"):
+        if not any(band.padded(END_TOLERANCE).contains(cover.box) for band in bands):
+            raise Untrue("Part of the plot is covered where no axis is broken.", [cover.box])
 
 
 def _asked_for(frame: ReadFrame) -> Iterator[tuple[int, float]]:
@@ -62,10 +95,10 @@ def _asked_for(frame: ReadFrame) -> Iterator[tuple[int, float]]:
     for line in frame.chart.reference_lines:
         key, value = ("x", line.x) if line.x is not None else ("y", line.y)
         dimension = int(axes[0].key != key)
-        yield dimension, _position(axes[dimension], value)
+        yield dimension, position(axes[dimension], value)
 
 
-def _position(axis: Axis, value: object) -> float:
+def position(axis: Axis, value: object) -> float:
     if axis.kind == "category":
         places = (at for at, name in enumerate(axis.categories) if is_called(name, value))
         return min(places, key=lambda at: markup.plain(axis.categories[at]) != value)

@@ -11,8 +11,10 @@ from figures.core.graphics.text import markup
 from figures.core.kinds.chart.claims import Summary, Values
 from figures.core.kinds.chart.drawing.artists import SMALLEST_BUBBLE
 from figures.core.kinds.chart.fidelity import formulas
+from figures.core.kinds.chart.fidelity.bar_labels import check_bar_labels
 from figures.core.kinds.chart.fidelity.frame import ReadFrame, Series
 from figures.core.kinds.chart.fidelity.samples import Sample
+from figures.core.kinds.chart.fidelity.tints import check_tints
 from figures.core.kinds.chart.fidelity.tracing import Untrue, label_beside
 from figures.core.scene.model import Shape, Text
 from figures.core.spec.chart import Aggregate
@@ -34,6 +36,8 @@ def check_values(frame: ReadFrame) -> None:
                 tracer.markers(series.marks(role), sample.x, sample.y)
         if chart.size:
             _bubbles(frame, series, sample)
+        if chart.color:
+            check_tints(frame, series, sample)
         if series.has("pair"):
             _pairs(frame, series, sample)
         if not series.claim(Summary):
@@ -112,6 +116,8 @@ def check_bars(
     for (series, own), base, end in zip(heights.items(), bases, ends, strict=True):
         top = np.where(np.isnan(own), np.nan, end)
         frame.tracer.rectangles(series.marks("bar"), left, right, base, top)
+    if heights:
+        check_bar_labels(frame, dict(zip(heights, ends - bases if stacked else ends, strict=True)))
 
 
 def aggregate_of(frame: ReadFrame, claim: Summary, groups: formulas.Groups) -> Aggregate:

@@ -65,7 +65,7 @@ def check_scales(frame: ReadFrame) -> None:
 def check_titles(frame: ReadFrame) -> None:
     """A title that we wrote, or a layer's name, is not that of another column or aggregate."""
     chart, columns, tracer = frame.chart, frame.columns, frame.tracer
-    measured = frame.axes.get("value", tracer.up)
+    measured = tracer.up if chart.color else frame.axes.get("value", tracer.up)
     if chart.stacked == "percent" and not re.search(r"(?i)%|per ?cent|^$", measured.title):
         raise Untrue(f"“{measured.title}” names shares in per cent.", [tracer.frame])
     if frame.subject.request.data.series:  # whose titles do not come from columns
@@ -89,13 +89,15 @@ def check_titles(frame: ReadFrame) -> None:
     if getattr(chart, f"{tracer.along.axis.key}_label") is None:
         own = [columns.x] if columns.x else columns.ys
         titles.append((tracer.along.title, [*own, *named(charts[1:], "x")], None))
+    if chart.color and chart.value_label is None:
+        titles.append((frame.axes["value"].title, named([chart], "color"), None))
     if frame.overlay is None or not chart.title:
         parts = markup.plain(frame.subject.plot.frames[0].name).split(", ")
         titles += [(part, columns.ys, how) for part in parts]
     if chart.legend_title is None and not frame.subject.plot.category_colors:
         keyed = named(charts, "group", "size")
         titles += [(x.words, keyed, None) for x in frame.scene.find(Text, "legend-title")]
-    plotted = named(charts, "x", "y", "group", "size", "value")
+    plotted = named(charts, "x", "y", "group", "size", "value", "color")
     for text, own, aggregate in titles:
         if message := misnaming(text, own, plotted, aggregate):
             raise Untrue(message, [tracer.frame])

@@ -1,14 +1,14 @@
 """An axis as a reader works it out: from where its ticks stand and what their labels say."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.graphics.axes.dates import read_dates
 from figures.core.graphics.axes.numerals import read_numeral
-from figures.core.graphics.geometry import Box
+from figures.core.graphics.geometry import Box, pieces
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.drawing.scale import NEAR_ZERO
 from figures.core.kinds.chart.plot import Axis
@@ -33,12 +33,21 @@ class ReadAxis:
     """On the page."""
     zero_at: float | None = None
     title: str = ""
+    gap: tuple[float, float] | None = None
+    """The values between which it is broken."""
+    beyond: "ReadAxis | None" = None
+    """Its part above the break."""
+    ticks: tuple[float, ...] = ()
 
     def place(self, values: Floats) -> Floats:
         """Where the ticks say that these values belong."""
         with np.errstate(divide="ignore", invalid="ignore"):
             scaled = np.log10(values.clip(NEAR_ZERO)) if self.axis.kind == "log" else values
         places = self.origin_at + (scaled - self.origin) * self.points_per_unit
+        if self.gap and self.beyond:
+            within = np.interp(values, self.gap, self._gap_places)
+            further = np.where(values >= self.gap[1], self.beyond.place(values), within)
+            places = np.where(values > self.gap[0], further, places)
         low, high = self.ends if self.points_per_unit > 0 else self.ends[::-1]
         places = np.where(np.isinf(values), np.where(values > 0, high, low), places)
         return places if self.zero_at is None else np.where(values == 0, self.zero_at, places)
@@ -46,10 +55,23 @@ class ReadAxis:
     def value(self, places: Floats) -> Floats:
         """The values that a reader takes from these places."""
         values = self.origin + (places - self.origin_at) / self.points_per_unit
+        if self.gap and self.beyond:
+            under, over = self._gap_places
+            within = np.interp((places - under) / (over - under), (0, 1), self.gap)
+            further = np.maximum(self.beyond.value(places), self.gap[1])
+            further = np.where(within < self.gap[1], within, further)
+            values = np.where(values > self.gap[0], further, values)
         values = 10 ** values.clip(max=300) if self.axis.kind == "log" else values
         if self.zero_at is None:
             return values
         return np.where(np.abs(places - self.zero_at) < TOLERANCE, 0, values)
+
+    @property
+    def _gap_places(self) -> tuple[float, float]:
+        assert self.gap
+        assert self.beyond
+        under = self.origin_at + (self.gap[0] - self.origin) * self.points_per_unit
+        return under, float(self.beyond.place(np.array(self.gap[1])))
 
     def as_seen(self, places: Floats) -> Floats:
         """Places without what means nothing to a reader, so that they can be compared.
@@ -97,7 +119,37 @@ def read_axis(scene: Scene, prefix: str, axis: Axis) -> ReadAxis:
     if values is None:
         raise Unreadable(f"The {prefix} axis's labels are not those of the data.", boxes)
 
-    zero_at = None
+    title = " ".join(text.words for text in scene.find(Text, f"{prefix}-label"))
+    stated = tuple(values.tolist())
+    if not axis.gap:
+        even = _even(axis, prefix, places, values, (ends[0], ends[1]), boxes)
+        return replace(even, title=title, ticks=stated)
+    parts = [np.sort(x[:, dimension]) for spine in spines for x in pieces(spine.path)]
+    owners = [(places >= x[0] - TOLERANCE) & (places <= x[-1] + TOLERANCE) for x in parts]
+    if (
+        len(parts) != 2
+        or (owners[0] == owners[1]).any()
+        or not scene.find(Shape, f"{prefix}-break")
+    ):
+        raise Unreadable(f"The {prefix} axis does not show its break.", boxes)
+    reads = [_even(axis, prefix, places[x], values[x], (ends[0], ends[1]), boxes) for x in owners]
+    (lower, below), (upper, above) = sorted(
+        zip(reads, parts, strict=True), key=lambda x: x[0].origin
+    )
+    gap = float(lower.value(below).max()), float(upper.value(above).min())
+    return replace(lower, title=title, ticks=stated, gap=gap, beyond=upper)
+
+
+def _even(
+    axis: Axis,
+    prefix: str,
+    places: Floats,
+    values: Floats,
+    ends: tuple[float, float],
+    boxes: list[Box],
+) -> ReadAxis:
+    """A stretch of axis with one scale."""
+    zero_at, dimension = None, int(prefix != "x")
     if axis.kind == "log":
         zero_at = float(places[values == 0][0]) if (values == 0).any() else None
         places, values = places[values > 0], np.log10(values[values > 0])
@@ -112,9 +164,7 @@ def read_axis(scene: Scene, prefix: str, axis: Axis) -> ReadAxis:
     astray = np.abs(places[0] + (values - values[0]) * slope - places) > TOLERANCE
     if astray.any():
         raise Unreadable(f"The {prefix} axis's ticks are not spaced as their labels say.", boxes)
-    title = " ".join(text.words for text in scene.find(Text, f"{prefix}-label"))
-    origin = float(values[0]), float(places[0])
-    return ReadAxis(axis, *origin, slope, (ends[0], ends[1]), zero_at, title)
+    return ReadAxis(axis, float(values[0]), float(places[0]), slope, ends, zero_at)
 
 
 def _read_rows(scene: Scene, axis: Axis) -> ReadAxis:

@@ -106,6 +106,7 @@ class Columns:
     def _is_complete(self) -> Mask:
         chart = self.chart
         needed = [self.x, self.subject, self.column(chart.size), self.column(chart.event)]
+        needed.append(self.column(chart.color))
         needed += [*map(self.names, chart.facet_columns), *self.joint]
         # A forest plot's rows need no heading, but they need a name.
         needed.append(self.names(chart.label) if self.along.is_table else self.group)

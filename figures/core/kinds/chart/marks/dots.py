@@ -1,6 +1,6 @@
 """A marker or a label at each value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,11 +17,8 @@ class Dots(Mark):
 
     def draw(self, found: Computed) -> list[Layer]:
         points = xy(found.x, found.y)
-        return [
-            layers.Markers(
-                self.role, found.series, points, look=self.look, keyed=self.keyed, room=found.room
-            )
-        ]
+        dots = layers.Markers(self.role, found.series, points, look=self.look, room=found.room)
+        return [replace(dots, keyed=self.keyed and found.tints is None, tints=found.tints)]
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,9 @@ class Bubbles(Mark):
         assert found.values is not None
         order = np.argsort(-found.values, kind="stable")
         points, values = xy(found.x, found.y)[order], found.values[order]
-        return [layers.Bubbles("bubble", found.series, points, values=values, keyed=True)]
+        tints = None if found.tints is None else found.tints[order]
+        bubbles = layers.Bubbles("bubble", found.series, points, values=values, tints=tints)
+        return [replace(bubbles, keyed=tints is None)]
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Trace(Mark):
     """A line whose series is told by its markers or, without them, by its dashes."""
 
     marked: bool
+    dashed: bool
 
     def draw(self, found: Computed) -> list[Layer]:
         points, known = xy(found.x, found.y), ~np.isnan(found.y)
@@ -44,7 +45,7 @@ class Trace(Mark):
         if alone[known].all():
             return [Markers("points", found.series, points[known], keyed=True)]
         line, dots = np.where(alone[:, None], np.nan, points), known if self.marked else alone
-        look: LineLook = "solid" if self.marked else "dashed"
+        look: LineLook = "dashed" if self.dashed else "solid"
         return [
             Lines("line", found.series, line, look=look, keyed=True),
             Markers("points", found.series, points[dots], keyed=self.marked),

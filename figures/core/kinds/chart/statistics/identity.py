@@ -24,6 +24,7 @@ class Identity(Statistic):
     arranged: Arrangement
     size: Column | None = None
     label: Column | None = None
+    color: Column | None = None
 
     def compute(self) -> list[Computed]:
         source, found = self.arranged.source, []
@@ -31,7 +32,8 @@ class Identity(Statistic):
             rows = as_tabled(self.arranged, series)
             values = _sizes(source, self.size, series.rows) if self.size else None
             labels = _labels(source, self.label, series.rows) if self.label else {}
-            found.append(replace(rows, values=values, labels=labels))
+            tints = source.numbers(self.color, "color")[series.rows] if self.color else None
+            found.append(replace(rows, values=values, labels=labels, tints=tints))
         count = sum(len(each.labels) for each in found)
         at_most(count, MAX_LABELS, "labelled points", "chart.label")
         return found

@@ -2,11 +2,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from figures.core.kinds.chart import presets
 from figures.core.kinds.chart.caption import alt_text, symbols
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.chart_type import (
     A_CHART,
+    BREAKS,
     SERIES_ON_AXES,
     TESTS,
     UNCERTAINTY,
@@ -34,6 +37,7 @@ from figures.core.tables import Column, Table
 from proofplate.errors import Refusal
 
 MAX_BARS = 10_000
+_MOST_LABELLED = 300
 _STACK_WIDTH = 0.68
 _RATIO = re.compile(r"(?i)\b(fold|ratio|rq|relative (\w+ )?(expression|quantity|levels?))\b")
 _TOTALS = ("sum", "count")
@@ -48,7 +52,7 @@ class Bar(ChartType):
     icon = Icon(fills="M7 15h7v12H7zM18 5h7v22h-7zM29 11h7v16h-7z")
     words = rf"(?:bar|column) ?{A_CHART}|(?<!error )(?<!scale )bars|(?<=\0 )bar(?= of)"
     options = SERIES_ON_AXES | UNCERTAINTY | TESTS | {"stacked", "points", "aggregate", "sort"}
-    options |= {"effect"}
+    options |= BREAKS | {"effect", "value_labels"}
     has_categories = combines_rows = shows_amounts = True
 
     def implied_by(self, chart: Chart, table: Table) -> Reason | None:
@@ -86,7 +90,8 @@ class Bar(ChartType):
         y_axis = replace(_value_axis(arranged), origin=origin)
         if source.chart.stacked == "percent":
             y_axis = percent_axis(source, arranged.axis, y_axis, heights.results)
-        return source.plot(arranged.axis, y_axis, layers, brackets=comparisons.brackets(arranged))
+        brackets, labels = comparisons.brackets(arranged), _value_labels(arranged)
+        return source.plot(arranged.axis, y_axis, layers, brackets=brackets, value_labels=labels)
 
     def layers(self, arranged: Arrangement, heights: Statistic, origin: float) -> list[LayerSpec]:
         chart, dodge = arranged.source.chart, arranged.dodge
@@ -101,7 +106,11 @@ class Bar(ChartType):
 
     def marks(self, facts: Facts) -> Iterable[str]:
         origin = ["Bars start from 1, which is no change"] if facts.measured.origin else []
-        return [*symbols.estimates(facts, "Bars"), *origin, *symbols.stacks(facts)]
+        what = "part's" if facts.chart.stacked else "bar's"
+        what += " share" if facts.chart.stacked == "percent" else " value"
+        numbers = [f"Numbers give each {what}" + ", where they fit" * bool(facts.chart.stacked)]
+        numbers = numbers if facts.chart.value_labels else []
+        return [*symbols.estimates(facts, "Bars"), *origin, *symbols.stacks(facts), *numbers]
 
     def describe(self, facts: Facts) -> Iterable[str]:
         what = "The mean" if facts.shows_means else "The value"
@@ -127,6 +136,17 @@ def _arranged(source: Source) -> Arrangement:
     if chart.stacked:
         return Arrangement.in_line(source, arranged.axis, arranged.x, width=_STACK_WIDTH)
     return arranged
+
+
+def _value_labels(arranged: Arrangement) -> str | None:
+    source, stacked = arranged.source, arranged.source.chart.stacked
+    if not source.chart.value_labels:
+        return None
+    count = sum(len(np.unique(arranged.x[series.rows])) for series in arranged.all_series)
+    at_most(count, _MOST_LABELLED, "bars with numbers", "chart.valueLabels")
+    if stacked:
+        source.notes.append("A part of a stack that is too small for its number goes without.")
+    return "percentages" if stacked == "percent" else "parts" if stacked else "ends"
 
 
 def _origin(source: Source, heights: Statistic) -> float:

@@ -3,7 +3,14 @@ from collections.abc import Iterable
 from figures.core.kinds.chart import presets
 from figures.core.kinds.chart.caption import alt_text
 from figures.core.kinds.chart.caption.facts import Facts
-from figures.core.kinds.chart.chart_type import DRAWN_AS, SERIES_ON_AXES, TESTS, ChartType, Icon
+from figures.core.kinds.chart.chart_type import (
+    BREAKS,
+    DRAWN_AS,
+    SERIES_ON_AXES,
+    TESTS,
+    ChartType,
+    Icon,
+)
 from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
 from figures.core.kinds.chart.data import sorting
 from figures.core.kinds.chart.data.arrangement import Arrangement
@@ -33,7 +40,7 @@ class Box(ChartType):
     rank = 50
     icon = Icon(strokes="M9 11h9v9H9zm0 4h9M13.5 11V6m0 14v5M25 6h9v10h-9zm0 6h9M29.5 6V1m0 15v6")
     words = rf"box(?:[ -]and[ -]whiskers?)?[ -]?plots?|{DRAWN_AS}boxes"
-    options = SERIES_ON_AXES | TESTS | {"points", "error", "sort"}
+    options = SERIES_ON_AXES | BREAKS | TESTS | {"points", "error", "sort"}
     roles = (("y",),)
     has_categories = shows_quartiles = True
 

@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from figures.core.kinds.chart.chart_type import ChartType, Icon
 from figures.core.kinds.chart.choosing.columns import FreeColumns
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
 from figures.core.kinds.chart.data import sorting
-from figures.core.kinds.chart.data.axes import category_axis
+from figures.core.kinds.chart.data.axes import category_axis, with_color_range
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
 from figures.core.kinds.chart.layers import Cells
@@ -172,15 +171,4 @@ def _color_axis(source: Source, grid: Floats) -> Axis:
     axis = aggregates.value_axis(source)
     if axis.kind == "date":
         raise Refusal("A heatmap's colours show numbers, not dates.", field="chart.value")
-    ends = source.scope.pooled("colour range", (np.nanmin(grid), np.nanmax(grid)))
-    low, high = float(np.min(ends)), float(np.max(ends))
-    center = source.chart.color_center
-    if center is None and low < 0 < high and source.chart.colors is None:
-        center = 0
-        source.notes.append("The values have both signs, so the colours diverge from zero.")
-    if center is not None:
-        reach = max(high - center, center - low)
-        low, high = center - reach, center + reach
-    if high - low <= abs(high) * 1e-9:
-        low, high = low - max(1, abs(low) / 10), high + max(1, abs(high) / 10)
-    return replace(axis, range=(low, high), diverges=center is not None)
+    return with_color_range(source, axis, grid)

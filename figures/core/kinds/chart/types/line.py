@@ -2,12 +2,14 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from figures.core.graphics.text.prose import digits_apart, number, opening, readable
+from figures.core.graphics.axes.title import unit_of
+from figures.core.graphics.text.prose import digits_apart, number, opening, readable, with_unit
 from figures.core.kinds.chart import presets
 from figures.core.kinds.chart.caption import alt_text, symbols
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.chart_type import (
     A_CHART,
+    BREAKS,
     DRAWN_AS,
     SERIES_ON_AXES,
     UNCERTAINTY,
@@ -20,17 +22,20 @@ from figures.core.kinds.chart.data.arrangement import Arrangement
 from figures.core.kinds.chart.data.axes import axis_of_x
 from figures.core.kinds.chart.data.sorting import by_value
 from figures.core.kinds.chart.data.source import Source
-from figures.core.kinds.chart.grammar import LayerSpec, draw
+from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
 from figures.core.kinds.chart.marks.areas import Band
 from figures.core.kinds.chart.marks.lines import Intervals, Trace
 from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.positions.offset import Offset, clearing_step
 from figures.core.kinds.chart.reading import paths
 from figures.core.kinds.chart.statistics import aggregates
 from figures.core.kinds.chart.statistics.identity import Path, WithGaps
 from figures.core.kinds.chart.statistics.summary import Summary
 from figures.core.qa.check import gettext_noop
+from figures.core.spec.chart import Chart
 from figures.core.tables import Column
 from figures.core.tables.traits import distinct, is_time
+from proofplate.errors import Refusal
 
 FEW_POINTS = 20
 """Up to here a line has markers and error bars; a longer one has dashes and a band."""
@@ -50,6 +55,7 @@ class Line(ChartType):
         r"[^,;]{1,60} (?:against|versus|vs|over)\b)"
     )
     options = SERIES_ON_AXES | UNCERTAINTY | {"points", "aggregate", "sort"}
+    options |= BREAKS | {"line_style", "offset"}
     roles = (("x",), ("y",))
     combines_rows = joins_points = True
 
@@ -91,19 +97,27 @@ class Line(ChartType):
         shows_observations = bool(chart.points and source.sampling.aggregate)
         marked = is_short if chart.points is None or shows_observations else chart.points
         line = values if orders else WithGaps(arranged, values)
-        yield LayerSpec(line, Intervals() if is_short and not chart.lower else Band())
+        raised = [Offset(_step(source, values))] if chart.offset else []
+        yield LayerSpec(line, Intervals() if is_short and not chart.lower else Band(), raised)
         if shows_observations:
             yield presets.observations(arranged, 0, role="observations")
-        yield LayerSpec(line, Trace(marked), z=1)
+        yield LayerSpec(line, Trace(marked, _is_dashed(chart, marked=marked)), raised, z=1)
 
     def marks(self, facts: Facts) -> Iterable[str]:
         has_error_bars = facts.chart.error and facts.layers("error-bar")
         yield from symbols.estimates(facts, "Points" if has_error_bars else "Lines")
+        if step := next(iter(facts.named("offset")), None):
+            by = with_unit(f"{step.value:.12g}", unit_of(facts.measured.title))
+            yield f"For clarity, each curve is raised by {by} above the one before"
         if facts.evidence.sampling.is_path:
             yield "Points are joined in the order of their path"
 
     def describe(self, facts: Facts) -> Iterable[str]:
         along, measured, layers = facts.along, facts.measured, facts.layers("line", "points")
+        if facts.chart.offset:
+            yield opening(f"{alt_text.span(along, alt_text.known_points(facts, layers)[:, 0])}")
+            yield "The curves stand one above another"
+            return
         everything = alt_text.known_points(facts, layers)
         if len(facts.plot.series) > _MOST_TRACED or facts.evidence.sampling.is_path:
             x, y = alt_text.span(along, everything[:, 0]), alt_text.span(measured, everything[:, 1])
@@ -126,3 +140,28 @@ class Line(ChartType):
             has_peak = number(peak[1], digits) != number(max(ys), digits)
             course = f"goes from {start} to {end}" if first[0] != last[0] else f"is {start}"
             yield f"{readable(name) or 'It'} {course}" + f", with a peak of {top}" * has_peak
+
+
+def _is_dashed(chart: Chart, *, marked: bool) -> bool:
+    """Dashes blur a curve, so they are left out where something else tells the series apart."""
+    if chart.line_style:
+        return chart.line_style == "dashed"
+    return not (marked or chart.offset or chart.legend == "direct")
+
+
+def _step(source: Source, values: Statistic) -> float:
+    chart = source.chart
+    clashes = {
+        "a single series": len(values.results) < 2,
+        "a log axis": chart.y_scale != "linear",
+        "dates in y": any(y.kind == "date" for y in source.ys),
+        "facets or layers": source.scope.facet or source.scope.overlay is not None,
+        "limits from the table": chart.lower,
+        "an aggregate other than the mean": source.sampling.aggregate not in (None, "mean"),
+        "single observations": chart.points and source.sampling.aggregate,
+    }
+    if clash := next((name for name, is_there in clashes.items() if is_there), None):
+        raise Refusal(f"chart.offset cannot go with {clash}.", field="chart.offset")
+    step = clearing_step(values.results) if chart.offset is True else float(chart.offset or 0)
+    source.record("offset", "", step, "added to each series once more than to the one before")
+    return step

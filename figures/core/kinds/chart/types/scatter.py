@@ -7,6 +7,7 @@ from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.fits import fitted
 from figures.core.kinds.chart.chart_type import (
     A_CHART,
+    BREAKS,
     SERIES_ON_AXES,
     TESTS,
     UNCERTAINTY,
@@ -17,7 +18,7 @@ from figures.core.kinds.chart.choosing.columns import FreeColumns
 from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
 from figures.core.kinds.chart.data import sorting
 from figures.core.kinds.chart.data.arrangement import Arrangement, series_as_categories
-from figures.core.kinds.chart.data.axes import axis_of_x
+from figures.core.kinds.chart.data.axes import axis_of_x, color_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
 from figures.core.kinds.chart.marks.areas import Band
@@ -33,13 +34,15 @@ from figures.core.kinds.chart.statistics.fits import Fit, leave_out_unfitted_sub
 from figures.core.kinds.chart.statistics.identity import Identity
 from figures.core.kinds.chart.statistics.summary import Summary
 from figures.core.qa.check import gettext_noop
-from figures.core.spec.chart import Chart
+from figures.core.spec.chart import Chart, field_of
 from figures.core.spec.limits import at_most
 from figures.core.tables import Column, Table
 from figures.core.tables.traits import combinations, distinct, is_time
 from proofplate.errors import Refusal
 
 MAX_BUBBLES = 3000
+MAX_COLORED = 10_000
+_OF_ROWS = ("size", "color")
 _WIDE_DOSES = 20
 """The ratio of the highest to the lowest, beyond which a linear axis crowds the low ones."""
 
@@ -58,11 +61,12 @@ class Scatter(ChartType):
         | TESTS
         | {"size", "label", "fit", "fit_scale", "points", "aggregate", "sort"}
     )
+    options |= BREAKS | {"color", "color_scale", "color_center", "value_label"}
     roles = (("x",), ("y",))
     plots_rows = True
 
     def implied_by(self, chart: Chart, table: Table) -> Reason | None:
-        if chart.fit or chart.size or chart.label:
+        if chart.fit or chart.size or chart.color or chart.label:
             return Reason(Weight.USUAL, "only it has fits, sized markers and labelled points")
         return None
 
@@ -91,7 +95,9 @@ class Scatter(ChartType):
     def plot(self, source: Source) -> Plot:
         chart = source.chart
         # Names down the side suit intervals and tests; otherwise text in y is likelier a slip.
-        if any(getattr(chart, x) for x in (*UNCERTAINTY, "compare", "aggregate", "sort")):
+        if any(
+            getattr(chart, x) for x in (*UNCERTAINTY, "compare", "aggregate", "sort", *_OF_ROWS)
+        ):
             source.turn_if_categories_are_y()
         size, label = source.column("size"), source.column("label")
         combines = chart.error or chart.aggregate
@@ -102,20 +108,28 @@ class Scatter(ChartType):
             )
         if chart.points is False and not combines:
             raise Refusal("A scatter plot of rows is made of its points.", field="chart.points")
-        arranged = _arranged(source, size)
-        values = Summary(arranged) if combines else Identity(arranged, size, label)
+        color = _color(source)
+        arranged = _arranged(source, size, color)
+        values = Summary(arranged) if combines else Identity(arranged, size, label, color)
         _record(arranged, values)
         layers = draw(self.layers(arranged, values))
         y_axis, brackets = aggregates.value_axis(source), comparisons.brackets(arranged)
         key = size and source.titles.of(None, [size])
-        return source.plot(arranged.axis, y_axis, layers, size=key, brackets=brackets)
+        return source.plot(
+            arranged.axis,
+            y_axis,
+            layers,
+            size=key,
+            color=color and color_axis(source, color),
+            brackets=brackets,
+        )
 
     def layers(self, arranged: Arrangement, values: Statistic) -> Iterator[LayerSpec]:
         chart, are_combined = arranged.source.chart, arranged.source.sampling.aggregate
         is_cloud = values.results[0].lower is None and not are_combined
         # A label has to know where its point is before the page is laid out.
         spread = Jitter if chart.label or chart.size else Beeswarm
-        positions = [spread(arranged.width * 0.6 * is_cloud), arranged.dodge]
+        positions = [spread(arranged.width * 0.6 * (is_cloud and not chart.size)), arranged.dodge]
         if chart.points and are_combined:
             yield presets.observations(arranged, 0.6, role="observations")
         yield LayerSpec(values, Intervals(), [arranged.dodge])
@@ -153,10 +167,45 @@ def _record(arranged: Arrangement, values: Statistic) -> None:
             source.record_n(sample.group, sample.rows, summarised=True)
 
 
-def _arranged(source: Source, size: Column | None) -> Arrangement:
-    all_series = source.series(size, average="over x" if _measures_x(source) else "at each x")
-    if size and source.subject and any(source.n_of(s.rows) < len(s.rows) for s in all_series):
-        raise Refusal("A subject has several sizes, and can be drawn once.", field="chart.size")
+def _color(source: Source) -> Column | None:
+    chart, color = source.chart, source.column("color")
+    if color is None:
+        for name in ("color_scale", "color_center", "value_label"):
+            if getattr(chart, name) not in (None, ""):
+                message = f"A scatter plot has no use for {field_of(name)} without chart.color."
+                raise Refusal(message, field=field_of(name))
+        return None
+    if color.kind != "number":
+        raise Refusal(
+            f"chart.color shows numbers, and {color.name!r} holds none.",
+            field="chart.color",
+            suggestion="To colour by names, use chart.group.",
+        )
+    clashes = {
+        "groups or several y columns": chart.group or source.ys[1:],
+        "combined rows": chart.error or chart.aggregate,
+        "layers": source.scope.overlay is not None,
+    }
+    if clash := next((name for name, is_there in clashes.items() if is_there), None):
+        raise Refusal(
+            f"chart.color gives each row its own colour, and cannot go with {clash}.",
+            field="chart.color",
+            suggestion="Leave one of them out; chart.facet keeps groups apart.",
+        )
+    return color
+
+
+def _arranged(source: Source, size: Column | None, color: Column | None) -> Arrangement:
+    all_series = source.series(
+        size, color, average="over x" if _measures_x(source) else "at each x"
+    )
+    is_repeated = (size or color) and source.subject
+    if is_repeated and any(source.n_of(s.rows) < len(s.rows) for s in all_series):
+        what, field = ("sizes", "chart.size") if size else ("colours", "chart.color")
+        raise Refusal(f"A subject has several {what}, and can be drawn once.", field=field)
+    if color:
+        count = sum(source.scope.pooled("coloured", int(source.plotted.sum())))
+        at_most(count, MAX_COLORED, "points with their own colours", "chart.color")
     if source.x is None and len(source.ys) > 1 and not (size or source.chart.label):
         axis, x, _ = series_as_categories(source)
     else:

@@ -85,9 +85,18 @@ VALUES = {
     "p_scale": "neglog10",
     "thresholds": {"effect": 1.5},
     "label_top": 2,
+    "color": "length_cm",
+    "color_scale": "log",
+    "annotations": [{"type": "line", "y": 0.7}],
+    "line_style": "dashed",
+    "offset": 5,
+    "x_ticks": [1, 3],
+    "y_ticks": [0.5, 13],
+    "x_break": [2.5, 3.5],
+    "y_break": [1, 9],
 }
 NEEDS = {"stacked": {"group": "sex"}, "label_top": {"label": "name"}}
-NEEDS |= {"points": {"error": "sd"}}
+NEEDS |= {"points": {"error": "sd"}, "line_style": {"group": "sex"}, "offset": {"group": "sex"}}
 NEEDS |= {option: {"compare": "welch"} for option in ("pairs", "correction")}
 
 
