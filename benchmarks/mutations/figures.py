@@ -65,6 +65,8 @@ def _rows() -> list[dict[str, Any]]:
             "se": random.uniform(0.3, 1),
             "p": random.random() ** 6,
             "half": ("Indoors", "Outdoors")[at // 6 % 2],
+            "answer": ("Agree", "Disagree", "Neutral", "Agree", "Strongly agree")[at * 7 // 3 % 5],
+            "treated": int(at % 3 > 0),
             "count": 1 + at % 4,
             "year": f"{2020 + at // 6}-03-01",
             "ratio": 2 ** ((at % 5 - 2) / 2),

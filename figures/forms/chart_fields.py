@@ -65,6 +65,8 @@ def chart_sections(columns: list[str]) -> dict[str, Section]:
         "marks": {
             **_statistics(),
             **_tests(),
+            **_of_single_types(),
+            "chart.annotationBar": column(_("Annotation bar column")),
             "chart.errorColumn": column(_("± error column")),
             "chart.se": column(_("Standard error column")),
             "chart.lower": column(_("Lower bound column")),
@@ -157,6 +159,23 @@ def _tests() -> Section:
             label=_("Points to label"),
             required=False,
             widget=forms.NumberInput({"placeholder": 10}),
+        ),
+    }
+
+
+def _of_single_types() -> Section:
+    sides = [("", _("None")), ("rows", _("Rows")), ("columns", _("Columns"))]
+    return {
+        "chart.cluster": Choice(_("Cluster"), [*sides, ("both", _("Rows and columns"))]),
+        "chart.standardize": Choice(_("Z-scores within"), sides),
+        "chart.superplot": forms.BooleanField(
+            label=_("SuperPlot: every row under its subject's mean"), required=False
+        ),
+        "chart.midpoint": NumberOrText(_("Neutral response")),
+        "chart.significance": forms.FloatField(
+            label=_("Significance threshold"),
+            required=False,
+            widget=forms.NumberInput({"placeholder": "5e-8", "step": "any"}),
         ),
     }
 

@@ -8,6 +8,16 @@ from benchmarks.mutations.usual import usual_faults
 CELLS = chart("heatmap", x="diet", y="strain", value="mass_g")
 SORTED = CELLS.with_options(aggregate="sum", sort="descending")
 LABELLED = CELLS.with_options(valueLabels=True)
+CLUSTERED = chart(
+    "heatmap",
+    x="plant",
+    y="diet",
+    value="mass_g",
+    cluster="both",
+    standardize="rows",
+    annotationBar="strain",
+)
+CLUSTER = "chart.statistics.clustering:clustered"
 WITH_A_GAP = chart("heatmap", 5, x="diet", y="strain", value="mass_g")
 DRAW_CELLS = "chart.drawing.cells:draw_cells"
 
@@ -24,6 +34,25 @@ FAULTS = [
     ),
     Fault("numbers in other cells", LABELLED, "chart.printed:in_columns", after(reverse)),
     Fault("a number left out", LABELLED, "chart.printed:in_columns", after(lambda x: x[:-1])),
+    Fault("another linkage", CLUSTERED, CLUSTER, edited('"average"', '"complete"')),
+    Fault(
+        "a tree of other leaves",
+        CLUSTERED,
+        CLUSTER,
+        edited("order.tolist()", "order[::-1].tolist()"),
+    ),
+    Fault(
+        "z-scores by n",
+        CLUSTERED,
+        "chart.statistics.grid:Standardized.compute",
+        edited("ddof=1", "ddof=0"),
+    ),
+    Fault(
+        "groups of other columns",
+        CLUSTERED,
+        "chart.data.annotation_bar:annotation_bar",
+        after(changed(names=reverse)),
+    ),
     Fault("columns mirrored", CELLS, DRAW_CELLS, before(1, changed(values=np.fliplr))),
     Fault(
         "names sorted without their cells",

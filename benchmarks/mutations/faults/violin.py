@@ -28,3 +28,21 @@ FAULTS = [
     Fault("boxes left out", VIOLINS, PLOT, left_out("box")),
     Fault("the points asked for left out", WITH_POINTS, PLOT, left_out("points")),
 ]
+
+SUPERPLOT = chart("violin", x="diet", y="mass_g", subject="half", superplot=True, error="sem")
+FAULTS += [
+    Fault(
+        "rows in another subject's colour",
+        SUPERPLOT,
+        "chart.statistics.replicates:ReplicateRows.compute",
+        edited("values=subjects", "values=1 - subjects"),
+    ),
+    Fault(
+        "subjects misnamed",
+        SUPERPLOT,
+        "chart.types.violin:_superplot",
+        edited("layer.style or 0", "1 - layer.style"),
+    ),
+    Fault("the subjects' means left out", SUPERPLOT, PLOT, left_out("replicate-means")),
+    Fault("the rows left out", SUPERPLOT, PLOT, left_out("replicate-rows")),
+]

@@ -121,6 +121,11 @@ def _in_order(name: str, count: int, field: str, page: Page) -> list[Color]:
     return [Color(*row) for row in (np.rint(along_ramp(ramp, fractions) * 255) / 255).tolist()]
 
 
+def style_at(place: int, page: Page) -> SeriesStyle:
+    """That of a fill at this place in the palette, for what is not a series."""
+    return styles_for([""] * (place + 1), None, "", page, shared=(), as_fills=True)[place]
+
+
 def _palette(page: Page, *, is_shared: bool, as_fills: bool) -> list[Color]:
     palette = [parse_color(color) for color in _OKABE_ITO]
     fills = [parse_color(color) for color in _FURTHER_FILLS]

@@ -170,6 +170,18 @@ class ChartOptions(Schema):
     """
     sort: Literal["ascending", "descending"] | None = None
     """Puts the categories in the order of their values."""
+    cluster: Literal["rows", "columns", "both"] | None = None
+    """Heatmap: puts like next to like, and draws the tree."""
+    standardize: Literal["rows", "columns"] | None = None
+    """Heatmap: shows each cell as a z-score within its row or its column."""
+    annotation_bar: str | Annotated[dict[Label, list[Position]], Field(min_length=1)] | None = None
+    """Heatmap: a column that groups its rows or columns, or each group with its members."""
+    superplot: bool = False
+    """Violin: draws every row in its subject's colour, under the subjects' means."""
+    midpoint: Position | None = None
+    """Likert: the neutral response, or the number at the middle of the scale."""
+    significance: Annotated[float, Field(gt=0, lt=1)] | None = None
+    """Manhattan: the p value at which the line is drawn; 5e-8 when absent."""
     error: Literal["sd", "sem", "ci95"] | None = None
     """Draws the mean of the rows at each x, with this spread."""
     fit: Fit | None = None

@@ -36,6 +36,7 @@ def named_columns(request: FigureRequest) -> list[str]:
     for each in (chart, *chart.layers):
         names += [each.x, *each.y_columns, *(getattr(each, option) for option in _CHART_COLUMNS)]
     names += chart.facet_columns
+    names += [chart.annotation_bar] if isinstance(chart.annotation_bar, str) else []
     names += [getattr(drawn, option) for option in _MAP_COLUMNS] if drawn else []
     return list(dict.fromkeys(filter(None, [*names, *request.data.where])))
 

@@ -15,7 +15,7 @@ _COLUMNS = {
 }
 _PRESENTATION = {
     "": "journal column heightMm",
-    "chart": "valueLabels correlation "
+    "chart": "valueLabels correlation cluster standardize superplot "
     "type xScale yScale xRange yRange legend colors colorCenter stacked bins points error "
     "ellipses colorScale lineStyle "
     "fit fitScale compare pairs correction pool labelTop aggregate sort effect",
@@ -26,7 +26,8 @@ _PRESENTATION = {
 # These are drawn, or decide how the data are read, so any number in them must be the user's.
 _QUOTING = {
     "chart": "title xLabel yLabel valueLabel legendTitle referenceLines "
-    "annotations offset xTicks yTicks xBreak yBreak thresholds eventValue",
+    "annotations offset xTicks yTicks xBreak yBreak thresholds eventValue midpoint "
+    "significance",
     "map": "title valueLabel sizeLabel",
     "diagram": "title source",
 }

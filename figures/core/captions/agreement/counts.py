@@ -139,6 +139,7 @@ def _families(amount: Amount, tally: str, column: str | None, part: Part) -> Ite
         return
     if tally == "changed":
         sides = [x.value for x in part.named("n") if {"Up", "Down"} & set(x.names)]
+        sides += [x.value for x in part.named("n_significant")]
         yield [Value(tally, sum(sides))] if sides else []
         return
     found, noun = (

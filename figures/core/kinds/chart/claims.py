@@ -127,3 +127,36 @@ class NormalQuantiles(Claim):
 @dataclass(frozen=True, eq=False)
 class Components(Claim):
     """Scores on the first two principal components of all groups. Roles: `points`, `ellipse`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Responses(Claim):
+    """One response's share of each item, in per cent. Role: `share`."""
+
+    side: int
+    """Whether it lies before the middle of the scale (−1), across it (0) or after it (1)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Associations(Claim):
+    """−log10 p along chromosomes. Roles: `points`, `hits`, their `alternate-`, `point-label`."""
+
+    p_factor: float | None
+    """As in `Changes`."""
+    gap: float
+    """Between one chromosome's last position and the next one's first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Replicates(Claim):
+    """Every row, and each subject's mean. Roles: `replicate-rows`, `replicate-means`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Difference(Claim):
+    """The second group's mean less the first's. Roles: `mean`, `error-bar`, `level`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Intersections(Claim):
+    """How many rows are in exactly the sets that are marked under a bar. Role: `bar`."""

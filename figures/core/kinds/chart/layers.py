@@ -13,7 +13,9 @@ from numpy.typing import ArrayLike
 from figures.core.arrays import Floats
 from figures.core.kinds.chart.claims import Claim
 
-MarkerLook = Literal["cloud", "solid", "observation", "outlier", "mean", "tick", "capped"]
+MarkerLook = Literal[
+    "cloud", "solid", "observation", "outlier", "replicate", "hit", "mean", "tick", "capped"
+]
 LineLook = Literal["dashed", "solid", "thin", "faint", "ink", "heavy ink", "guide"]
 AreaLook = Literal[
     "solid", "light", "tiled", "wash", "faint", "overlaid", "absent", "ink", "hollow"
@@ -49,6 +51,8 @@ class Layer:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Markers(Layer):
     look: MarkerLook = "solid"
+    style: int | None = None
+    """Its place in the palette, if its colour and shape are not those of a series."""
     room: float = 0
     """The share of a category within which they stand aside for each other."""
 
@@ -78,6 +82,8 @@ class ErrorBars(Lines):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Areas(Layer):
     look: AreaLook = "solid"
+    texts: tuple[str, ...] = ()
+    """One for each polygon, printed in it if there is room."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

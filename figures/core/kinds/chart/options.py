@@ -94,7 +94,7 @@ def with_legend_options(chart: Chart, plot: Plot) -> Plot:
             field="chart.legend",
             suggestion="Leave out chart.legend.",
         )
-    if chart.legend_title is None:
+    if chart.legend_title is None or chart.annotation_bar:
         return plot
     if plot.size and not any(plot.series):
         return replace(plot, size=_headed(plot.size, chart.legend_title))

@@ -11,6 +11,7 @@ import numpy as np
 from figures.core.arrays import Floats
 from figures.core.graphics.axes.title import AxisKey, Title
 from figures.core.graphics.text import markup
+from figures.core.kinds.chart.attachments import Attachment
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.printed import Annotation, Bracket, Readout, Remark, RowTable
 
@@ -46,6 +47,12 @@ class Axis:
     base: int = 10
     """Of a log axis's ticks."""
     diverges: bool = False
+    is_mirrored: bool = False
+    """It counts up to both sides of zero, so its labels have no sign."""
+    landmarks: tuple[tuple[float, str], ...] = ()
+    """Named places, which are its only ticks."""
+    is_unnamed: bool = False
+    """Its categories are explained by an attachment, and have no labels."""
     is_right: bool = False
     """It is a second y, on the right."""
     owner: str = "chart"
@@ -105,6 +112,7 @@ class Frame:
     follow_up: list[Floats] = field(default_factory=list)
     """How long each subject of each series was followed, for the numbers at risk."""
     table: RowTable | None = None
+    attachments: list[Attachment] = field(default_factory=list)
     facet: Facet | None = None
     overlay: int | None = None
     """Its place in `chart.layers`; None for the chart itself."""

@@ -186,6 +186,8 @@ def _values_where(
             found["curve"] += int(layer.role == "line" and among.any())
         elif layer.role == "line":
             found["value"] += int((among & ~np.isnan(layer.points).any(axis=1)).sum())
+        elif layer.role == "replicate-rows":
+            found["observation"] += int(among.sum())
         elif layer.role == "mean":
             found["mean"] += int(among.sum())
         elif isinstance(layer, Markers | Bubbles | Squares) and not is_summary:

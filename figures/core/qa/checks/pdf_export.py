@@ -62,6 +62,8 @@ def _first_lost_shape(scene: Scene, pdf: PdfPage) -> Box | None:
             # PDFium's bounds take in a mitre at every corner of a stroke, however sharp.
             is_stroked = isinstance(element, Shape) and element.stroke
             widest = box.padded(math.inf if is_stroked else slack)
+            # At a slight bend they take in only the stroke's inner edge.
+            slack += element.stroke_width if isinstance(element, Shape) and is_stroked else 0
             if not any(b.contains(box.padded(-slack)) and widest.contains(b) for b in remaining):
                 return box
     return None

@@ -102,6 +102,12 @@ def in_natural_order(column: Column) -> tuple[Categories, list[str]]:
     ]
 
 
+def opinion_ranks(names: list[str]) -> Ranks | None:
+    """Negative for disagreeing and the like, 0 for neutral; None unless all are on one scale."""
+    scales = map(_likert, _OPINIONS, _OPINIONS.values())
+    return next(filter(None, (_by_words(x, list(map(folded, names))) for x in scales)), None)
+
+
 def _natural_order(groups: Categories) -> list[int] | None:
     """None unless every name is on one scale, but for a control before it or an "other" after."""
     if max(map(len, groups.names)) > _LONGEST_NAME:

@@ -17,6 +17,7 @@ from figures.core.kinds.chart.fidelity.annotations import check_annotations
 from figures.core.kinds.chart.fidelity.cells import check_cells
 from figures.core.kinds.chart.fidelity.correlation_matrix import check_correlation_matrix
 from figures.core.kinds.chart.fidelity.cut_signs import check_cut_signs
+from figures.core.kinds.chart.fidelity.estimation import check_difference
 from figures.core.kinds.chart.fidelity.facets import check_facets
 from figures.core.kinds.chart.fidelity.fits import check_fits
 from figures.core.kinds.chart.fidelity.forest import check_effects
@@ -26,8 +27,12 @@ from figures.core.kinds.chart.fidelity.guides import (
     check_ranges,
     check_ticks_and_breaks,
 )
+from figures.core.kinds.chart.fidelity.likert import check_responses
+from figures.core.kinds.chart.fidelity.manhattan import check_associations
 from figures.core.kinds.chart.fidelity.readouts import check_readouts
+from figures.core.kinds.chart.fidelity.superplot import check_replicates
 from figures.core.kinds.chart.fidelity.survival import check_survival
+from figures.core.kinds.chart.fidelity.upset import check_intersections
 from figures.core.kinds.chart.fidelity.volcano import check_changes
 from figures.core.kinds.chart.subject import ChartSubject
 from figures.core.qa.check import Check, Finding, Unreadable, combined, failed, gettext_noop, passed
@@ -37,6 +42,7 @@ from proofplate.wording import counted, listed
 _FURNITURE = ("x-", "y-", "value-", "key-", "color-bar", "zero-line", "error-cap", "cut-")
 _ANNOTATIONS = frozenset(
     {"bracket", "axis-gap", "error-inlay", "leader", "reference", *ANNOTATION_ROLES}
+    | {"difference-axis", "difference-tick"}
 )
 _LEAST_CONTRAST = 1.05
 _OF_SERIES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
@@ -47,6 +53,8 @@ _OF_SERIES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
     claims.Bins: distributions.check_bins,
     claims.Cumulative: distributions.check_cumulative,
     claims.DensityCurve: distributions.check_density_curves,
+    claims.Replicates: check_replicates,
+    claims.Difference: check_difference,
     claims.Survival: check_survival,
     claims.Roc: diagnostics.check_roc,
     claims.Differences: diagnostics.check_differences,
@@ -55,6 +63,9 @@ _OF_SERIES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
 }
 _OF_FRAMES: dict[type[claims.Claim], Callable[[ReadFrame], None]] = {
     claims.Correlations: check_correlation_matrix,
+    claims.Responses: check_responses,
+    claims.Associations: check_associations,
+    claims.Intersections: check_intersections,
 }
 """For claims whose marks are not one set for each of the table's groups."""
 
@@ -94,6 +105,8 @@ def _naming_the_facet(part: ChartSubject) -> Iterator[None]:
 def _check_marks(frame: ReadFrame) -> None:
     kinds = {type(claim) for series in frame.series for claim in series.claims.values()}
     kinds |= {claims.Density} if frame.chart.type in {"violin", "raincloud"} else set()
+    kinds |= {claims.Replicates} if frame.chart.superplot else set()
+    kinds |= {claims.Difference} if frame.chart.type == "estimation" else set()
     naming.check_side(frame)
     naming.check_scales(frame)
     naming.check_legend(frame)

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from figures.core.arrays import Floats
 from figures.core.graphics.color import BLACK, TRANSPARENT, WHITE, Color
 from figures.core.graphics.page import Page
-from figures.core.graphics.palette import LONGEST_DASHED, SeriesStyle, absent_color
+from figures.core.graphics.palette import LONGEST_DASHED, SeriesStyle, absent_color, style_at
 from figures.core.kinds.chart.layers import (
     Areas,
     Bubbles,
@@ -34,6 +34,8 @@ _FIXED_MARKERS: dict[str, tuple[str | Path, float]] = {
     "tick": (_TICK, 0.6),
     "capped": ("^", 0.65),
 }
+_PROMINENT = {"replicate": 0.85, "hit": 0.45}
+"""In ems: markers that keep their size in a crowd."""
 
 
 class Artists:
@@ -60,6 +62,8 @@ class Artists:
         crowding = 0 if as_key else max(0, math.log10(self._crowd(layer) / 150))
         if layer.look in _FIXED_MARKERS:
             return self._page.font_size * _FIXED_MARKERS[layer.look][1]
+        if layer.look in _PROMINENT:
+            return self._page.font_size * _PROMINENT[layer.look]
         return self._page.font_size * max(marker_share(layer) / (1 + crowding * 0.6), 0.13)
 
     def radii(self, values: Floats) -> Floats:
@@ -106,6 +110,9 @@ class Artists:
     def _markers(self, layer: Markers, points: Floats, *, as_key: bool) -> Artist:
         style = self._styles[layer.series or 0]
         color = self._page.ink if layer.look == "mean" or layer.series is None else style.color
+        if layer.style is not None:
+            style = style_at(layer.style, self._page)
+            color = style.color
         marker: str | Path = style.marker
         scale = style.marker_scale
         if layer.look in _FIXED_MARKERS:
@@ -119,7 +126,8 @@ class Artists:
             marker=marker,
             markersize=self.marker_size(layer, as_key=as_key) * scale,
             markerfacecolor=color,
-            markeredgewidth=0,
+            markeredgewidth=self._page.line_width * (layer.look == "replicate"),
+            markeredgecolor=self._page.ink,
             fillstyle="full",
             markevery=1,  # or matplotlib leaves out the sorted points that are out of view
         )

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from figures.core.arrays import Floats
+from figures.core.graphics.axes.numerals import MINUS
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text import markup
@@ -44,7 +45,9 @@ class PlacedAxis:
 def place_axis(axis: Axis, extent: Extent, frame: Box, side: Side, page: Page) -> PlacedAxis:
     """Its line, ticks and tick labels."""
     start, end = (frame.left, frame.right) if side == "bottom" else (frame.bottom, frame.top)
-    if axis.kind == "category":
+    if axis.landmarks:
+        (bare, blocks), angle = _landmarks(axis, extent, start, end, page), 0.0
+    elif axis.kind == "category":
         bare, blocks, angle = _categories(axis, extent, start, end, side, page)
     else:
         (bare, blocks), angle = _numbers(axis, extent, start, end, side, page), 0
@@ -91,7 +94,7 @@ def place_axis(axis: Axis, extent: Extent, frame: Box, side: Side, page: Page) -
             Label(block, role, x, y, "start" if side == "right" else "end", "middle", angle)
             for block, (x, y) in zip(blocks, anchors, strict=True)
         ]
-    return replace(bare, rules=rules, labels=labels)
+    return replace(bare, rules=rules, labels=[] if axis.is_unnamed else labels)
 
 
 def height_for_names(axis: Axis, page: Page) -> float:
@@ -136,7 +139,8 @@ def _numbers(
         bare = PlacedAxis(
             replace(number_scale(axis, extent, count), gap_share=gap), side, start, end
         )
-        blocks = [typeset(label, style) for label in bare.scale.labels]
+        texts = [x.removeprefix(MINUS) if axis.is_mirrored else x for x in bare.scale.labels]
+        blocks = [typeset(text, style) for text in texts]
         places = bare.place(np.array(bare.scale.ticks, dtype=float)).tolist()
         sizes = [block.width if side == "bottom" else block.height for block in blocks]
         if all(
@@ -145,6 +149,25 @@ def _numbers(
         ):
             break
     return bare, blocks
+
+
+def _landmarks(
+    axis: Axis, extent: Extent, start: float, end: float, page: Page
+) -> tuple[PlacedAxis, list[Block]]:
+    """Along the bottom. A name that would touch the one before it is skipped."""
+    style, pad = page.text(small=True), (extent.high - extent.low) / 100
+    bare = PlacedAxis(
+        Scale(axis, extent.low - pad, extent.high + pad, [], []), "bottom", start, end
+    )
+    ticks, names, blocks, edge = [], [], [], -math.inf
+    for value, name in axis.landmarks:
+        block, at = typeset(name, style), float(bare.place(np.array(value)))
+        if at - block.width / 2 >= edge + style.size * 0.45:
+            edge = at + block.width / 2
+            ticks.append(value)
+            names.append(name)
+            blocks.append(block)
+    return replace(bare, scale=replace(bare.scale, ticks=ticks, labels=names)), blocks
 
 
 def _categories(

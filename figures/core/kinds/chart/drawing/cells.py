@@ -1,4 +1,7 @@
-"""Draws a heatmap's grid: as shapes, or as pixels once there are too many for a vector file."""
+"""Draws a heatmap's grid: as shapes, or as pixels once there are too many for a vector file.
+
+Also the numbers in its cells, and in other filled shapes.
+"""
 
 import math
 from dataclasses import replace
@@ -6,7 +9,9 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
+from figures.core.arrays import Floats
 from figures.core.graphics.color import Color, ink_for
+from figures.core.graphics.geometry import Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.palette import along_ramp
 from figures.core.graphics.svg.writer import Paint, SvgWriter, Tag
@@ -14,7 +19,7 @@ from figures.core.graphics.text.typeset import Label, typeset
 from figures.core.kinds.chart.drawing.artists import as_path
 from figures.core.kinds.chart.drawing.placed import PlacedFrame
 from figures.core.kinds.chart.drawing.scale import Scale
-from figures.core.kinds.chart.layers import Cells, rectangles, xy
+from figures.core.kinds.chart.layers import Areas, Cells, rectangles, runs, xy
 
 MAX_VECTOR_CELLS = 5000
 LEVELS = 256
@@ -60,3 +65,11 @@ def draw_cells(
     for text, (x, y), level in zip(cells.texts, centers.tolist(), levels[known], strict=False):
         block = typeset(text, replace(style, color=ink_for(Color(*colors[level]))))
         writer.text(Label(block, "cell-label", x, y, "middle", "middle"))
+
+
+def label_areas(writer: SvgWriter, layer: Areas, places: Floats, fill: Color, page: Page) -> None:
+    style = replace(page.text(small=True), color=ink_for(fill))
+    for text, run in zip(layer.texts, runs(places[:, 0]), strict=True):
+        box, block = Box.around(places[run]), typeset(text, style)
+        if block.width + style.size * 0.4 <= box.width and block.height <= box.height:
+            writer.text(Label(block, f"{layer.role}-label", *box.center, "middle", "middle"))

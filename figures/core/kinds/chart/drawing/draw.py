@@ -20,9 +20,10 @@ from figures.core.kinds.chart.cuts import Sign
 from figures.core.kinds.chart.drawing.annotations import annotate
 from figures.core.kinds.chart.drawing.arrows import draw_arrow
 from figures.core.kinds.chart.drawing.artists import Artists, as_path
+from figures.core.kinds.chart.drawing.attachments import draw_pieces
 from figures.core.kinds.chart.drawing.bar_labels import ROLE as BAR_LABEL
 from figures.core.kinds.chart.drawing.bar_labels import legible
-from figures.core.kinds.chart.drawing.cells import MAX_VECTOR_CELLS, draw_cells
+from figures.core.kinds.chart.drawing.cells import MAX_VECTOR_CELLS, draw_cells, label_areas
 from figures.core.kinds.chart.drawing.cut_marks import draw_cut_marks
 from figures.core.kinds.chart.drawing.keys import draw_legend
 from figures.core.kinds.chart.drawing.layout import lay_out
@@ -198,6 +199,7 @@ class Canvas:
                 )
             for arrow in arrows:
                 draw_arrow(self.writer, arrow, self.page)
+            draw_pieces(self.writer, placed.pieces)
             for leader in leaders:
                 self.writer.path(as_path(leader), self.rule, Tag("leader"))
             for bracket in placed.brackets:
@@ -268,6 +270,8 @@ class Canvas:
                 f"{_LINE_RESOLUTION} pt, which looks the same in print."
             )
         self.backend.draw_on_page(artists.artist(layer, places), tag, as_image=as_image)
+        if isinstance(layer, Areas) and layer.texts:
+            label_areas(self.writer, layer, places, artists.area_colors(layer)[0], self.page)
         if isinstance(layer, ErrorBars):
             caps = self._caps(layer, places)
             cap_tag = Tag("error-cap", layer.series, tag.clip)

@@ -9,6 +9,7 @@ from figures.core.arrays import Floats
 from figures.core.graphics.geometry import POINTS_PER_MM, Box
 from figures.core.graphics.page import Page
 from figures.core.graphics.text.typeset import Label, typeset
+from figures.core.kinds.chart.drawing.attachments import with_attachments
 from figures.core.kinds.chart.drawing.axes import (
     PlacedAxis,
     Side,
@@ -140,7 +141,8 @@ class Fitter:
         for cell, texts in facet_labels.items():
             reach[cell] = _around(reach.get(cell, grid.box(cell, area, gaps)), texts)
         named = [texts for own in facet_labels.values() for texts in own]
-        color_bar = self._color_bar(area, _around(area, named).right)
+        attached = [piece.box for own in cells.values() for piece in own[0].pieces]
+        color_bar = self._color_bar(area, Box.union([_around(area, named), *attached]).right)
         frames = sorted((each for own in cells.values() for each in own), key=lambda x: x.index)
         titled += [color_bar] if color_bar else []
         layout = Layout(height, area, frames, titled, color_bar, named, self.title)
@@ -180,6 +182,7 @@ class Fitter:
         ]
         if plot.names_directly:
             placed[-1] = replace(placed[-1], names=series_labels(plot, placed, page))
+        placed = [with_attachments(each, page) for each in placed]
         if not any(each.frame.brackets for each in placed):
             return placed
         marks = {layer: places for each in placed for layer, places in each.marks.items()}

@@ -8,6 +8,7 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.graphics.geometry import Box
+from figures.core.graphics.svg.writer import Paint
 from figures.core.graphics.text.typeset import Label
 from figures.core.kinds.chart.cuts import Cuts, cuts_of
 from figures.core.kinds.chart.drawing.artists import marker_share
@@ -17,6 +18,19 @@ from figures.core.kinds.chart.drawing.legend import Legend
 from figures.core.kinds.chart.drawing.swarms import swarmed
 from figures.core.kinds.chart.layers import Layer, Markers, xy
 from figures.core.kinds.chart.plot import Frame
+
+
+class Piece(NamedTuple):
+    """Strokes or polygons of an attachment, on the page; with a radius, dots."""
+
+    role: str
+    points: Floats
+    paint: Paint
+    radius: float = 0
+
+    @property
+    def box(self) -> Box:
+        return Box.around(self.points[~np.isnan(self.points[:, 0])]).padded(self.radius)
 
 
 @dataclass(frozen=True)
@@ -33,6 +47,7 @@ class PlacedFrame:
     """Numbers at risk, on bars and of tests."""
     names: dict[int, Label] = field(default_factory=dict)
     """By series, where they stand on the data."""
+    pieces: list[Piece] = field(default_factory=list)
 
     def place(self, points: Floats) -> Floats:
         return xy(self.x.place(points[:, 0]), self.y.place(points[:, 1]))
@@ -58,7 +73,7 @@ class PlacedFrame:
     def additions(self) -> list[Box]:
         """The room that brackets and printed numbers take."""
         labels = [*self.printed, *self.names.values()]
-        return [*(each.box for each in self.brackets), *(label.box for label in labels)]
+        return [each.box for own in (self.brackets, labels, self.pieces) for each in own]
 
 
 class Texts(NamedTuple):

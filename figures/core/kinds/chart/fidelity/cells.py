@@ -4,6 +4,7 @@ import numpy as np
 
 from figures.core.arrays import Floats
 from figures.core.kinds.chart.claims import Summary
+from figures.core.kinds.chart.fidelity.clusters import check_annotation_bar, check_trees
 from figures.core.kinds.chart.fidelity.formulas import Groups
 from figures.core.kinds.chart.fidelity.frame import ReadFrame
 from figures.core.kinds.chart.fidelity.marks import aggregate_of
@@ -16,7 +17,14 @@ COLOR_TOLERANCE = 4 / 255
 
 
 def check_cells(frame: ReadFrame) -> None:
-    check_grid(frame, grid_of(frame))
+    grid = grid_of(frame)
+    if side := frame.chart.standardize:
+        way = int(side == "rows")
+        spread = np.nanstd(grid, axis=way, ddof=1, keepdims=True)
+        grid = (grid - np.nanmean(grid, axis=way, keepdims=True)) / spread
+    check_grid(frame, grid)
+    check_trees(frame, grid)
+    check_annotation_bar(frame)
 
 
 def check_grid(frame: ReadFrame, grid: Floats) -> None:

@@ -11,6 +11,7 @@ from figures.core.kinds.chart.fidelity import formulas
 from figures.core.kinds.chart.fidelity.frame import ReadFrame, Series
 from figures.core.kinds.chart.fidelity.marks import check_bars
 from figures.core.kinds.chart.fidelity.readback import TOLERANCE
+from figures.core.kinds.chart.fidelity.superplot import every_row
 from figures.core.kinds.chart.fidelity.tracing import Untrue
 
 
@@ -44,7 +45,8 @@ def check_densities(frame: ReadFrame) -> None:
     """A violin is of the logarithms on a log axis. What cannot be smoothed is drawn as points."""
     tracer, is_log = frame.tracer, frame.tracer.up.axis.kind == "log"
     is_half = frame.chart.type == "raincloud"
-    for series, sample in frame.values.items():
+    for series, counted in frame.values.items():
+        sample = every_row(frame, counted) if frame.chart.superplot else counted
         marks, groups = series.marks("half-violin" if is_half else "violin"), sample.by_x
         outlines = tracer.pieces(marks)
         places = [tracer.along.value(each[:, 0].mean()).round() for each in outlines]
@@ -61,7 +63,7 @@ def check_densities(frame: ReadFrame) -> None:
                 message = f"The {marks.name} leave the data near {tracer.read(outline[wrong][0])}."
                 raise Untrue(message, tracer.spots(outline[wrong]))
         tracer.checked["density curve"] += len(outlines)
-        if not series.claim(Values):
+        if not (series.claim(Values) or frame.chart.superplot):
             rest = sample.take(~np.isin(sample.x, places) | ((sample.y <= 0) & is_log))
             tracer.markers(series.marks("points"), rest.x, rest.y)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.text import markup
-from figures.core.kinds.chart.claims import Changes, Effects
+from figures.core.kinds.chart.claims import Associations, Changes, Effects, Responses
 from figures.core.kinds.chart.fidelity.forest import are_ratios
 from figures.core.kinds.chart.fidelity.frame import ReadFrame
 from figures.core.kinds.chart.fidelity.readback import END_TOLERANCE
@@ -26,6 +26,10 @@ def check_guides(frame: ReadFrame) -> None:
     if any(series.claim(Changes) for series in frame.series):
         limits = frame.chart.thresholds
         rules += [(1, -math.log10(limits.p)), *{(0, -limits.effect), (0, limits.effect)}]
+    if frame.series[0].claim(Associations):
+        rules.append((1, -math.log10(frame.chart.significance or 5e-8)))
+    if frame.series[0].claim(Responses):
+        rules.append((1, 0))
     # Shares have no such line, and one of the author's own takes its place.
     if frame.series[0].claim(Effects) and len(marks.elements) > len(rules):
         rules.append((1, float(are_ratios(frame))))

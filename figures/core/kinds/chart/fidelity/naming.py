@@ -86,7 +86,7 @@ def check_titles(frame: ReadFrame) -> None:
     titles: list[tuple[str, list[Column], Aggregate | None]] = []
     if getattr(chart, f"{measured.axis.key}_label") is None:
         titles.append((measured.title, [*columns.ys, *sharing], how))
-    if getattr(chart, f"{tracer.along.axis.key}_label") is None:
+    if getattr(chart, f"{tracer.along.axis.key}_label") is None and not tracer.along.axis.landmarks:
         own = [columns.x] if columns.x else columns.ys
         titles.append((tracer.along.title, [*own, *named(charts[1:], "x")], None))
     if chart.color and chart.value_label is None:

@@ -131,6 +131,8 @@ def check_order(frames: Sequence[ReadFrame]) -> None:
 def _check_tabled_order(frame: ReadFrame, *, is_sorted: bool) -> None:
     """`data.order` is followed, and numbers and dates rise."""
     column, axis = frame.columns.x, frame.tracer.along.axis
+    if frame.chart.cluster in {"columns", "both"}:
+        return
     if column and (
         column.is_ordered or (column.kind != "text" and (axis.is_grid or not is_sorted))
     ):

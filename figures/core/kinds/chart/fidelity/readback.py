@@ -109,13 +109,13 @@ def read_axis(scene: Scene, prefix: str, axis: Axis) -> ReadAxis:
     spines, ticks = scene.find(Shape, f"{prefix}-axis"), scene.find(Shape, f"{prefix}-tick")
     labels = scene.find(Text, f"{prefix}-tick-label")
     boxes = [label.box for label in labels]
-    if not (spines and ticks and labels):
+    if not (spines and ticks and (labels or axis.is_unnamed)):
         raise Unreadable(f"The {prefix} axis has no line or no labelled ticks.", boxes)
     ends = Box.union(spine.box for spine in spines).edges[dimension::2]
     places = np.concatenate([tick.centers[:, dimension] for tick in ticks])
-    if len(places) != len(labels) or not _stand_by(labels, places, dimension):
+    if labels and (len(places) != len(labels) or not _stand_by(labels, places, dimension)):
         raise Unreadable(f"The {prefix} axis's labels do not stand one at each tick.", boxes)
-    values = _values(axis, labels)
+    values = _values(axis, labels) if labels else np.arange(len(places), dtype=float)
     if values is None:
         raise Unreadable(f"The {prefix} axis's labels are not those of the data.", boxes)
 
@@ -202,6 +202,9 @@ def _values(axis: Axis, labels: list[Text]) -> Floats | None:
     if axis.kind == "date":
         days = read_dates([label.words for label in labels])
         values = [*days] if days else [None]
+    elif axis.landmarks:
+        named = {markup.squeezed(markup.plain(name)): at for at, name in axis.landmarks}
+        values = [named.get(markup.squeezed(label.words)) for label in labels]
     elif axis.kind == "category":
         names = [markup.squeezed(markup.plain(name)) for name in axis.categories]
         shown = [markup.squeezed(label.words) for label in labels]
@@ -212,4 +215,6 @@ def _values(axis: Axis, labels: list[Text]) -> Floats | None:
         values = [places.get(name) for name in shown]
     else:
         values = [read_numeral(label.with_powers) for label in labels]
+    if axis.is_mirrored and 0 in values:
+        values = [x and (-x if at < values.index(0) else x) for at, x in enumerate(values)]
     return None if None in values else np.array(values, dtype=float)

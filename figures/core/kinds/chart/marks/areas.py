@@ -44,6 +44,19 @@ class Bars(Mark):
 
 
 @dataclass(frozen=True)
+class Shares(Mark):
+    """From `base` to `y`, which are in per cent."""
+
+    width: float
+    labelled: bool
+
+    def draw(self, found: Computed) -> list[Layer]:
+        points = rectangles(found.x - self.width / 2, found.x + self.width / 2, found.base, found.y)
+        texts = tuple(f"{share:.0f}" for share in found.y - found.base) * self.labelled
+        return [Areas("share", found.series, points, look="tiled", keyed=True, texts=texts)]
+
+
+@dataclass(frozen=True)
 class Boxes(Mark):
     """From `lower` to `upper`."""
 

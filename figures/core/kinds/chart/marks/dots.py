@@ -22,6 +22,41 @@ class Dots(Mark):
 
 
 @dataclass(frozen=True)
+class AlternatingDots(Mark):
+    """In the series' colour where `values` is even, and in ink where it is odd."""
+
+    threshold: float
+    """Those above it are drawn larger."""
+
+    def draw(self, found: Computed) -> list[Layer]:
+        assert found.values is not None
+        points, is_odd = xy(found.x, found.y), found.values % 2 == 1
+        is_hit = found.y > self.threshold
+        return [
+            layers.Markers("points", found.series, points[~is_odd & ~is_hit]),
+            layers.Markers("alternate-points", None, points[is_odd & ~is_hit]),
+            layers.Markers("hits", found.series, points[~is_odd & is_hit], look="hit"),
+            layers.Markers("alternate-hits", None, points[is_odd & is_hit], look="hit"),
+        ]
+
+
+@dataclass(frozen=True)
+class StyledDots(Mark):
+    """Each has the colour and shape at the place in the palette that `values` gives."""
+
+    look: MarkerLook
+    role: str
+
+    def draw(self, found: Computed) -> list[Layer]:
+        assert found.values is not None
+        points, styles = xy(found.x, found.y), found.values.astype(int)
+        return [
+            layers.Markers(self.role, None, points[styles == style], look=self.look, style=style)
+            for style in np.unique(styles).tolist()
+        ]
+
+
+@dataclass(frozen=True)
 class Bubbles(Mark):
     """Their areas show `values`. The largest are painted first, so that they hide no other."""
 

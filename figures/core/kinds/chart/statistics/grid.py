@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from figures.core.arrays import Floats
+from figures.core.graphics.text import markup
 from figures.core.kinds.chart import claims
+from figures.core.kinds.chart.attachments import Side
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
 from figures.core.kinds.chart.statistics import aggregates
 from figures.core.spec.chart import Aggregate
 from figures.core.spec.limits import at_most
 from figures.core.stats.aggregates import METHODS, combine
+from proofplate.errors import Refusal
 
 MAX_CELLS = 2_000_000
 
@@ -28,9 +31,7 @@ class Grid(Statistic):
 
     @property
     def values(self) -> Floats:
-        (found,) = self.results
-        assert found.values is not None
-        return found.values
+        return values_of(self)
 
     def compute(self) -> list[Computed]:
         source, (height, width) = self.source, self.shape
@@ -61,11 +62,42 @@ class Grid(Statistic):
 class Reordered(Statistic):
     """A grid with only these of its columns and rows, in this order."""
 
-    grid: Grid
+    grid: Statistic
     columns: list[int]
     rows: list[int]
 
     def compute(self) -> list[Computed]:
         x, y = np.arange(len(self.columns), dtype=float), np.arange(len(self.rows), dtype=float)
-        values = self.grid.values[np.ix_(self.rows, self.columns)]
+        values = values_of(self.grid)[np.ix_(self.rows, self.columns)]
         return [replace(self.grid.results[0], x=x, y=y, values=values)]
+
+
+@dataclass(frozen=True, eq=False)
+class Standardized(Statistic):
+    """A grid as z-scores within each of its rows, or each of its columns."""
+
+    grid: Grid
+    side: Side
+    names: list[str]
+    """Of those rows or columns."""
+
+    def compute(self) -> list[Computed]:
+        from scipy.stats import zscore
+
+        values = self.grid.values if self.side == "rows" else self.grid.values.T
+        is_flat = ~(np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1))
+        if is_flat.any():
+            name = markup.plain(self.names[int(is_flat.argmax())])
+            raise Refusal(
+                f"{name!r} has no z-scores: that needs two different values.",
+                field="chart.standardize",
+                suggestion="Leave it out of the chart.",
+            )
+        scores = zscore(values, axis=1, ddof=1, nan_policy="omit")
+        return [replace(self.grid.results[0], values=scores if self.side == "rows" else scores.T)]
+
+
+def values_of(grid: Statistic) -> Floats:
+    (found,) = grid.results
+    assert found.values is not None
+    return found.values

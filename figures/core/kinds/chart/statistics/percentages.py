@@ -29,7 +29,7 @@ def percent_axis(source: Source, along: Axis, axis: Axis, results: list[Computed
     counted = "subjects" if source.subject else "observations"
     whole = counted if is_count else markup.escape(name_of(axis.title)) or "the total"
     label = getattr(source.chart, f"{axis.key}_label")
-    text = f"Share of {whole} (%)" if label is None else _in_per_cent(label, axis)
+    text = f"Share of {whole} (%)" if label is None else in_per_cent(label, axis)
     title = Title(text, "%", subject=axis.key)
     return replace(axis, title=title, whole_numbers=False, steps=(20, 25, 50))
 
@@ -78,7 +78,7 @@ def _record(source: Source, along: Axis, results: list[Computed], *, is_count: b
                 source.record("percent", group_at(series, along, x), share, "of its stack's total")
 
 
-def _in_per_cent(label: str, axis: Axis) -> str:
+def in_per_cent(label: str, axis: Axis) -> str:
     if not label or _PER_CENT.search(label):
         return label
     if unit := split_unit(markup.with_powers(label))[1]:

@@ -1,31 +1,45 @@
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from figures.core.arrays import Floats
-from figures.core.graphics.axes.title import name_of, unit_of
-from figures.core.graphics.text.prose import digits_apart, number, opening, with_unit
+from figures.core.graphics.axes.title import Title, name_of, unit_of
+from figures.core.graphics.text import markup
+from figures.core.graphics.text.prose import (
+    digits_apart,
+    number,
+    opening,
+    readable,
+    with_unit,
+    within_sentence,
+)
+from figures.core.kinds.chart.attachments import Attachment, Side, Strip
 from figures.core.kinds.chart.caption import symbols
 from figures.core.kinds.chart.caption.facts import Facts, place_on
 from figures.core.kinds.chart.chart_type import ChartType, Icon
 from figures.core.kinds.chart.choosing.columns import FreeColumns
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
 from figures.core.kinds.chart.data import sorting
+from figures.core.kinds.chart.data.annotation_bar import annotation_bar
 from figures.core.kinds.chart.data.axes import category_axis, with_color_range
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
 from figures.core.kinds.chart.layers import Cells
 from figures.core.kinds.chart.marks.areas import Tiles
 from figures.core.kinds.chart.plot import Axis, Plot
-from figures.core.kinds.chart.statistics import aggregates
-from figures.core.kinds.chart.statistics.grid import Grid, Reordered
+from figures.core.kinds.chart.statistics import aggregates, clustering
+from figures.core.kinds.chart.statistics.grid import Grid, Reordered, Standardized, values_of
 from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import Chart
 from figures.core.spec.data import Data
 from figures.core.tables import Table
+from figures.core.tables.names.units import split_unit
 from proofplate.errors import Refusal
 from proofplate.wording import counted, listed
 
+_Z_SCORE = re.compile(r"(?i)\bz\b|standardi[sz]ed")
 _ADDED = (None, "sum", "count")
 
 
@@ -45,6 +59,7 @@ class Heatmap(ChartType):
     words = r"heat[ -]?maps?"
     options = frozenset(
         {"value", "value_label", "color_center", "aggregate", "sort", "facet", "value_labels"}
+        | {"cluster", "standardize", "annotation_bar"}
     )
     roles = (("x",), ("y",))
     is_grid = combines_rows = has_own_colors = True
@@ -67,17 +82,24 @@ class Heatmap(ChartType):
 
     def plot(self, source: Source) -> Plot:
         x_axis, y_axis, grid = _cells(source)
+        chart, axes = source.chart, {"columns": x_axis, "rows": y_axis}
+        _refuse_what_conflicts(chart)
         cells: Statistic = grid
-        if source.chart.sort:
+        attachments: list[Attachment] = []
+        if chart.standardize:
+            cells = Standardized(grid, chart.standardize, axes[chart.standardize].categories)
+        if chart.sort:
             x_axis, y_axis, cells = _sorted(source, x_axis, y_axis, grid)
-        layers, color = (
-            draw([LayerSpec(cells, Tiles(bool(source.chart.value_labels)))]),
-            _color_axis(source, grid.values),
-        )
+        if chart.cluster:
+            x_axis, y_axis, cells = _clustered(source, x_axis, y_axis, cells, attachments)
+        if chart.annotation_bar:
+            attachments.insert(0, annotation_bar(source, x_axis, y_axis))
+        layers = draw([LayerSpec(cells, Tiles(bool(chart.value_labels)))])
+        color = _color_axis(source, values_of(cells))
         is_counted = color.title.exemption == "a count" and source.sampling.aggregate in _ADDED
         if is_counted and source.chart.value_labels:
             source.record("total", "", np.nansum(grid.values), "the sum of the cells")
-        return source.plot(x_axis, y_axis, layers, series=[], color=color)
+        return source.plot(x_axis, y_axis, layers, series=[], color=color, attachments=attachments)
 
     def topic(self, facts: Facts) -> str:
         plot = facts.plot
@@ -89,18 +111,30 @@ class Heatmap(ChartType):
         color = facts.plot.color
         if how := facts.evidence.sampling.aggregate:
             yield f"A cell with several observations shows their {symbols.AGGREGATES[how][0]}"
-        if color and color.diverges:
+        if color and color.diverges and (facts.chart.color_center or not facts.chart.standardize):
             center = with_unit(number(facts.chart.color_center or 0), unit_of(color.title))
             yield f"Colours diverge from {center}"
         sides = {"rows": facts.plot.y, "columns": facts.plot.x}
         if which := listed(name for name, axis in sides.items() if axis.is_sorted):
             yield f"{opening(which)} are in {facts.chart.sort} order of the mean of their cells"
+        if side := facts.chart.standardize:
+            yield f"Each {side[:-1]} is standardised to a mean of 0 and a standard deviation of 1"
+        if cluster := facts.chart.cluster:
+            which = "Rows and columns" if cluster == "both" else opening(cluster)
+            on = " on the z-scores" * bool(facts.chart.standardize)
+            yield f"{which} are ordered by hierarchical clustering{on} ({clustering.METHOD})"
+        for strip in (x for x in facts.plot.frames[0].attachments if isinstance(x, Strip)):
+            what = within_sentence(readable(strip.title)) or "group"
+            yield f"The coloured bar shows the {what} of each {strip.side[:-1]}"
         if facts.layers("no-data"):
             yield "Grey cells have no data"
 
     def sizes(self, facts: Facts) -> Iterable[str]:
         """Under printed counts, a number of cells would be taken for the size of the sample."""
-        if not facts.chart.value_labels:
+        if facts.chart.cluster or facts.chart.standardize:
+            rows, columns = len(facts.plot.y.categories), len(facts.plot.x.categories)
+            yield f"There are {counted(rows, 'row')} and {counted(columns, 'column')}"
+        elif not facts.chart.value_labels:
             yield from super().sizes(facts)
         elif totals := facts.named("total"):
             total = sum(each.value for each in totals)
@@ -167,8 +201,57 @@ def _sorted(source: Source, x: Axis, y: Axis, grid: Grid) -> tuple[Axis, Axis, R
     return axes[0], axes[1], Reordered(grid, *orders)
 
 
+def _refuse_what_conflicts(chart: Chart) -> None:
+    if chart.sort and (chart.cluster or chart.standardize):
+        raise Refusal(
+            "chart.sort orders by the mean of the cells, which clusters and z-scores set aside.",
+            field="chart.sort",
+        )
+    if chart.facet and (chart.cluster or chart.standardize or chart.annotation_bar):
+        raise Refusal(
+            "Clusters, z-scores and annotation bars are of one whole grid, which facets split.",
+            field="chart.facet",
+            suggestion="Give each its own panel, with data.where.",
+        )
+
+
+def _clustered(
+    source: Source, x: Axis, y: Axis, cells: Statistic, trees: list[Attachment]
+) -> tuple[Axis, Axis, Reordered]:
+    """It adds a tree for each side that it puts in order."""
+    chart, grid, axes, orders = source.chart, values_of(cells), [], []
+    sides: list[tuple[Side, Axis, Floats, str | None]] = [
+        ("columns", x, grid.T, chart.x),
+        ("rows", y, grid, chart.y_columns[0]),
+    ]
+    for side, axis, values, name in sides:
+        order = [*range(len(values))]
+        if chart.cluster in (side, "both"):
+            if name and source.table.column(name, "chart").is_ordered:
+                message = f"The {side} cannot follow both data.order and their tree."
+                raise Refusal(message, field="chart.cluster")
+            order, tree = clustering.clustered(values, side)
+            trees.append(tree)
+        names = [axis.categories[at] for at in order]
+        sequence = None if chart.cluster in (side, "both") else axis.sequence
+        axes.append(replace(axis, categories=names, sequence=sequence))
+        orders.append(order)
+    return axes[0], axes[1], Reordered(cells, *orders)
+
+
+def _as_z_scores(source: Source, title: Title) -> Title:
+    label, side = source.chart.value_label, str(source.chart.standardize)[:-1]
+    if label and split_unit(markup.with_powers(label))[1] and not _Z_SCORE.search(label):
+        raise Refusal("The label gives a unit, and z-scores have none.", field="chart.valueLabel")
+    name, scores = title.text.removesuffix(f" ({title.unit})"), f"{side} *z*-score"
+    text = f"{name} ({scores})" if name else opening(scores)
+    return Title(label if label and _Z_SCORE.search(label) else text, exemption="a z-score")
+
+
 def _color_axis(source: Source, grid: Floats) -> Axis:
     axis = aggregates.value_axis(source)
     if axis.kind == "date":
         raise Refusal("A heatmap's colours show numbers, not dates.", field="chart.value")
+    if source.chart.standardize:
+        axis = replace(axis, title=_as_z_scores(source, axis.title), whole_numbers=False)
     return with_color_range(source, axis, grid)

@@ -33,6 +33,10 @@ CHARTS = {
     "raincloud": GROUPS | {"group": "sex"},
     "area": {"x": "dose_mg", "y": "count", "aggregate": "sum"},
     "correlation": {"y": ["mass_g", "length_cm", "count"], "correlation": "spearman"},
+    "likert": {"x": "diet", "group": "dose_mg", "midpoint": 10},
+    "manhattan": {"x": "length_cm", "y": "pvalue", "group": "diet", "significance": 0.01},
+    "estimation": {"x": "died", "y": "mass_g"},
+    "upset": {"y": ["died", "heavy"]},
     "heatmap": {"x": "diet", "y": "sex", "value": "mass_g", "aggregate": "median"},
     "survival": {"x": "length_cm", "event": "died", "group": "diet", "compare": "logrank"}
     | {"subject": "name"},
@@ -69,6 +73,7 @@ def rows_of(seed):
                     "pvalue": round(chance.random() ** 3 + 0.0001, 4),
                 }
                 gap = chance.choice([*list(row)[4:], *[None] * 20]) if mouse > 3 else None
+                row["heavy"] = int(row["mass_g"] > 25)
                 rows.append(row | ({gap: None} if gap else {}))
     return rows
 

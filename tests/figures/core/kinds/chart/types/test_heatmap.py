@@ -1,4 +1,9 @@
+import numpy as np
+import pytest
+
+from proofplate.errors import Refusal
 from tests.figures.core.asking import caption
+from tests.figures.core.kinds.chart.types.building import built, layers
 from tests.figures.core.making import make, table_of, words
 
 
@@ -9,3 +14,42 @@ def test_counts_are_printed_and_added_up():
     assert outcome.delivered.report.verdict == "pass"
     assert words(outcome, "cell-label") == ["95", "3", "0", "82"]
     assert "of 180 in all" in caption(outcome)
+
+
+VALUES = np.random.default_rng(2).integers(1, 9, (6, 4))
+WIDE = table_of(sample=list("wxyz"), **dict(zip("ABCDEF", VALUES, strict=True)))
+GRID = {"type": "heatmap", "x": "sample", "y": list("ABCDEF")}
+
+
+def test_rows_are_z_scores_in_the_order_of_their_tree():
+    from sklearn.cluster import AgglomerativeClustering
+
+    found = built(GRID | {"cluster": "rows", "standardize": "rows"}, WIDE)
+    scores = (VALUES - VALUES.mean(axis=1)[:, None]) / VALUES.std(axis=1, ddof=1)[:, None]
+    order = ["ABCDEF".index(name) for name in found.plot.y.categories]
+    assert layers(found, "cells")[0].values == pytest.approx(scores[order])
+    expected = AgglomerativeClustering(linkage="average", compute_distances=True).fit(scores)
+    (tree,) = found.plot.frames[0].attachments
+    assert tree.heights[:, 1] == pytest.approx(expected.distances_)
+
+
+def test_an_annotation_bar_follows_its_columns():
+    groups = {"Fed": ["w", "y"], "Fasted": ["x", "z"]}
+    found = built(GRID | {"cluster": "columns", "annotationBar": groups}, WIDE)
+    strip = found.plot.frames[0].attachments[0]
+    for name, group in zip(found.plot.x.categories, strip.groups, strict=True):
+        assert name in groups[strip.names[group]]
+
+
+@pytest.mark.parametrize(
+    ("options", "row", "cause"),
+    [
+        ({"cluster": "rows"}, [1, "", 3], "a value in every cell"),
+        ({"standardize": "rows"}, [2, 2, 2], "'B' has no z-scores"),
+        ({"annotationBar": {"Fed": ["x"]}}, [1, 2, 3], "exactly one group"),
+        ({"cluster": "rows", "sort": "ascending"}, [1, 2, 3], "orders by the mean"),
+    ],
+)
+def test_what_cannot_be_clustered_or_annotated_is_refused(options, row, cause):
+    with pytest.raises(Refusal, match=cause):
+        built(GRID | {"y": ["A", "B"]} | options, table_of(sample=list("xyz"), A=[1, 5, 2], B=row))
