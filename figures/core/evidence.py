@@ -18,6 +18,10 @@ class TestResult:
     group: Group
     test: Comparison
     correction: Correction | None = None
+    is_overall: bool = False
+    """Whether it is of all the groups at once. Its group then names the factor or factors."""
+    outcome: str = ""
+    """What the odds and the percentages of a test of counts are of."""
 
     @property
     def p(self) -> float:

@@ -96,10 +96,11 @@ class ChartForm(TableRequestForm):
         # Those that have no field too, which nobody could otherwise clear.
         kind = chart_type(chart.get("type"))
         unused = [key for key in chart if "type" in chart and not kind.takes(to_snake(key))]
-        if "compare" not in chart and not {"chart.pairs", "chart.correction"} & {
-            *self.changed_data
-        }:
-            unused += ["pairs", "correction"]
+        if "compare" not in chart:
+            of_a_test = ["pairs", "correction", "posthoc", "control", "testScale"]
+            of_a_test += [] if "pValues" in chart else ["pStyle", "pShow", "pMethod"]
+            if not {f"chart.{key}" for key in of_a_test} & {*self.changed_data}:
+                unused += of_a_test
         for key in unused:
             chart.pop(key, None)
         super().tidy(document)

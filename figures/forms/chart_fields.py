@@ -19,7 +19,7 @@ from figures.forms.fields import (
     Values,
 )
 from figures.forms.shared_fields import aggregate, caption, page_fields, spread
-from figures.forms.statistics_fields import Pairs, Thresholds
+from figures.forms.statistics_fields import Pairs, Thresholds, comparison_fields
 from figures.models import Dataset
 
 FURTHER_Y = "chart.y.further"
@@ -136,8 +136,15 @@ def _tests() -> Section:
     tests = [
         ("", _("None")),
         ("welch", _("Welch's t test")),
+        ("student", _("Student's t test")),
         ("paired_t", _("Paired t test")),
         ("mann_whitney", _("Mann-Whitney")),
+        ("wilcoxon", _("Wilcoxon signed-rank")),
+        ("anova", _("ANOVA")),
+        ("welch_anova", _("Welch's ANOVA")),
+        ("kruskal", _("Kruskal-Wallis")),
+        ("fisher", _("Fisher's exact test")),
+        ("chi_squared", _("χ² test")),
         ("logrank", _("Log-rank")),
     ]
     pools = [("", _("None")), ("fixed", _("Fixed effect")), ("random", _("Random effects"))]
@@ -151,6 +158,7 @@ def _tests() -> Section:
         "chart.compare": Choice(pgettext_lazy("statistical", "Test"), tests),
         "chart.correction": Choice(_("Correction"), [("", _("Holm")), ("none", _("None"))]),
         "chart.pairs": Pairs(_("Pairs to compare")),
+        **comparison_fields(),
         "chart.pool": Choice(_("Pooled estimate"), pools),
         "chart.effect": Choice(_("The estimates are"), effects),
         "chart.pScale": Choice(_("The y column holds"), scales),

@@ -7,7 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from figures.core.spec import chart
-from figures.forms.fields import Text
+from figures.forms.fields import Choice, Section, Text
 
 _VERSUS, _WITHIN = " vs ", " | "
 
@@ -30,6 +30,52 @@ class Pairs(Text):
         if any(len(pair) != 2 for pair in pairs):
             raise forms.ValidationError(_("Write two names on each line, with “vs” between them."))
         return [[name.split(_WITHIN) if _WITHIN in name else name for name in p] for p in pairs]
+
+
+class GivenPValues(Pairs):
+    """A comparison and its P on each line: `Control vs Treated: 0.03`."""
+
+    def __init__(self, label: Any) -> None:
+        super().__init__(label)
+        self.widget.attrs["placeholder"] = _("Control vs Treated: 0.03")
+        self.help_text = _("In place of a test. They are drawn as given, and are not checked.")
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        return "\n".join(f"{_VERSUS.join(map(_written, x['pair']))}: {x['p']}" for x in value)
+
+    def clean(self, value: Any) -> list[Any]:
+        lines = [line.rpartition(":") for line in (value or "").splitlines() if line.strip()]
+        if not all(names.strip() for names, _colon, _p in lines):
+            raise forms.ValidationError(_("End each line with a colon and its P value."))
+        pairs = super().clean("\n".join(line[0] for line in lines))
+        number = forms.FloatField(min_value=0, max_value=1)
+        return [{"pair": x, "p": number.clean(y[2])} for x, y in zip(pairs, lines, strict=True)]
+
+
+def comparison_fields() -> Section:
+    posthoc = [
+        ("", _("Automatic")),
+        ("tukey", "Tukey"),
+        ("dunnett", "Dunnett"),
+        ("sidak", "Šídák"),
+        ("games_howell", "Games-Howell"),
+        ("dunn", "Dunn"),
+        ("none", _("None")),
+    ]
+    scales = [("", _("Automatic")), ("linear", _("The values")), ("log", _("Their logarithms"))]
+    styles = [("", _("Numbers")), ("stars", _("Stars")), ("letters", _("Letters"))]
+    shown = [("", _("All")), ("significant", _("Only those under 0.05")), ("none", _("None"))]
+    return {
+        "chart.posthoc": Choice(_("Post hoc test"), posthoc),
+        "chart.control": Text(_("Control group")),
+        "chart.testScale": Choice(_("What is tested"), scales),
+        "chart.pStyle": Choice(_("P values as"), styles),
+        "chart.pShow": Choice(_("P values to draw"), shown),
+        "chart.pValues": GivenPValues(_("Your own P values")),
+        "chart.pMethod": Text(_("The test that gave them")),
+    }
 
 
 class _ThresholdInputs(forms.MultiWidget):

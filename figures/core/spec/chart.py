@@ -19,7 +19,23 @@ TYPE_NAMES = tuple(module.name for module in iter_modules([str(_TYPES_FOLDER)]))
 """Each chart type is a file of its name. None is imported, as requests are read without them."""
 TypeName = Annotated[str, GetPydanticSchema(lambda *_: literal_schema(list(TYPE_NAMES)))]
 Fit = Literal["linear", "michaelis_menten", "logistic4"]
-Test = Literal["welch", "paired_t", "mann_whitney", "logrank"]
+Test = Literal[
+    "welch",
+    "student",
+    "paired_t",
+    "mann_whitney",
+    "wilcoxon",
+    "anova",
+    "welch_anova",
+    "kruskal",
+    "fisher",
+    "chi_squared",
+    "logrank",
+]
+PAIRED_TESTS = ("paired_t", "wilcoxon")
+RANK_TESTS = ("mann_whitney", "wilcoxon", "kruskal")
+COUNT_TESTS = ("fisher", "chi_squared")
+Posthoc = Literal["tukey", "dunnett", "sidak", "games_howell", "dunn", "none"]
 Aggregate = Literal["mean", "median", "geometric_mean", "sum", "count", "min", "max"]
 Scale = Literal["linear", "log", "log2"]
 LegendPlace = Literal[
@@ -67,6 +83,13 @@ class Annotation(Schema):
     """In place of `y`: the line on which text or an arrow takes its height at `x`."""
     facet: Position | None = None
     """The value of the one facet that has it; by default, all have."""
+
+
+class GivenP(Schema):
+    """A P value that the author worked out elsewhere."""
+
+    pair: Pair
+    p: Annotated[float, Field(ge=0, le=1)]
 
 
 class Thresholds(Schema):
@@ -191,7 +214,24 @@ class ChartOptions(Schema):
     correlation: Literal["pearson", "spearman"] | None = None
     """The coefficient to work out."""
     compare: Test | None = None
-    """The two-sided test whose p values are drawn; `logrank` is for survival curves."""
+    """The test whose p values are drawn. `anova` is two-way with `group`, and repeated or mixed
+    where a `subject` has several conditions. `fisher` and `chi_squared` are for bars of counts,
+    and `logrank` for survival curves.
+    """
+    posthoc: Posthoc | None = None
+    """How pairs are compared after `anova`, `welch_anova` or `kruskal`; by default, as suits."""
+    control: Position | None = None
+    """The value of `x`, or the group, that the others are compared with."""
+    test_scale: Literal["linear", "log"] | None = None
+    """`log` tests the logarithms, and reports ratios. It is the default for geometric means."""
+    p_style: Literal["exact", "stars", "letters"] = "exact"
+    """With `letters`, groups that share one do not differ significantly."""
+    p_show: Literal["all", "significant", "none"] = "all"
+    """Which P values are drawn. The caption and the statistics keep the others."""
+    p_values: Annotated[list[GivenP], Field(min_length=1, max_length=60)] | None = None
+    """Your own P values, in place of `compare`. They are drawn as given, and said to be yours."""
+    p_method: Label | None = None
+    """The test that gave `pValues`, for the caption."""
     pairs: Annotated[list[Pair], Field(min_length=1, max_length=60)] | None = None
     """What to compare; by default the groups within each x, or else every two values of x."""
     correction: Literal["holm", "none"] = "holm"
@@ -217,6 +257,11 @@ class ChartOptions(Schema):
         scales = {"x": self.x_scale, "y": self.y_scale}
         is_straight = self.fit == "linear" and self.fit_scale == "axes"
         return [key for key, scale in scales.items() if scale == "log" and is_straight]
+
+    @property
+    def tests_logarithms(self) -> bool:
+        is_usual = self.aggregate == "geometric_mean" and self.compare not in RANK_TESTS
+        return self.test_scale == "log" if self.test_scale else is_usual
 
     @property
     def y_columns(self) -> list[str]:

@@ -55,6 +55,14 @@ def rank_sum_p(ties: Integers, own: Integers) -> tuple[float, bool]:
     return min(1.0, 2 * float(tail)), step > finest
 
 
+def signed_rank_p(ranks: Floats, smaller_sum: float) -> float:
+    """Twice the lower tail, over every way of giving the ranks their signs."""
+    chances = np.ones(1)
+    for rank in (2 * ranks).astype(int).tolist():
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    return min(1.0, 2 * float(chances[: int(2 * smaller_sum) + 1].sum()))
+
+
 def _sums(sizes: Integers, picks: int, width: int) -> Floats:
     """The chance of each sum (column) of so many values (row), of `sizes[k]` values that are k."""
     chances = np.zeros((picks + 1, width))

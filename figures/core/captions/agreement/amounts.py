@@ -14,6 +14,7 @@ from figures.core.captions.agreement.centres import centres, landmarks
 from figures.core.captions.agreement.names import NAME, called, closest, matching
 from figures.core.captions.agreement.reading import Amount
 from figures.core.captions.agreement.record import Part
+from figures.core.captions.agreement.tests import judge_test_result, overall_tests
 from figures.core.captions.agreement.text import Edit
 from figures.core.captions.agreement.units import ratio
 from figures.core.captions.agreement.verdicts import AGREES, UNCHECKED, Verdict, wrong
@@ -56,7 +57,8 @@ def judge_p(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
     tests = part.named("p") if is_raw else part.tests
     of_spread = bool(_HETEROGENEITY.search(words))
     tests = [x for x in tests if (x.quantity == "heterogeneity_p") == of_spread] or tests
-    meant = closest(tests, amount.near, amount.clause.mentions)
+    overall = overall_tests(amount, part)
+    meant = closest(overall or tests, amount.near, amount.clause.mentions)
     # The author rounds what the figure prints, which has been rounded once already.
     holding = [amount.holds(x.value) or amount.holds(float(f"{x.value:.2g}")) for x in meant]
     is_of_all = re.search(
@@ -65,7 +67,8 @@ def judge_p(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
     if meant and (all(holding) if is_of_all else any(holding)):
         held = [x for x, holds in zip(meant, holding, strict=True) if holds]
         return AGREES if _is_of_those_tests(amount, held, meant, part) else UNCHECKED
-    if not meant or _OF_ANOTHER_TEST.search(words):
+    is_factorial = any(" × " in name for x in overall for name in x.names)
+    if not meant or _OF_ANOTHER_TEST.search(words.replace("interaction", "") if is_factorial else words):
         return UNCHECKED
     meant = _as_written(amount, meant, earlier)
     truth = listed(p_text(x.value) + called(x) * bool(tests[1:]) for x in meant)
@@ -97,6 +100,8 @@ def p_text(p: float) -> str:
 
 
 def judge_amount(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
+    if verdict := judge_test_result(amount, part):
+        return verdict
     is_plain = amount.quantity in {"", "mean", "median"}
     if is_plain and _is_change(amount):
         return _judge_change(amount, part)

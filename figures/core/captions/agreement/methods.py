@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from figures.core.captions.agreement.record import Part
+from figures.core.captions.agreement.tests import judge_degrees
 from figures.core.captions.agreement.text import Edit, Span
 from figures.core.captions.agreement.verdicts import AGREES, SETTING, Verdict, wrong
 from figures.core.graphics.text.prose import opening
@@ -24,7 +25,16 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
             "",
         ),
     },
+    "ways": {
+        "one": (r"one(?=[- ]way (?:[\w-]+ ){0,2}(?:ANOVA|analysis))", "one"),
+        "two": (r"two(?=[- ]way (?:[\w-]+ ){0,2}(?:ANOVA|analysis))", "two"),
+    },
+    "design": {
+        "repeated": (r"(?:repeated[- ]measures|mixed|RM)(?= (?:\w+[- ]way )?ANOVA)", "repeated-measures"),
+        "ordinary": (r"ordinary(?= (?:\w+[- ]way )?ANOVA)", "ordinary"),
+    },
     "compare": {
+        "welch_anova": (r"Welch['’]?s? (?:one[- ]way )?ANOVA", "Welch's ANOVA"),
         "welch": (
             rf"(?:(?:unpaired|{_STUDENT}){_SIDED} )*{_T},? with Welch['’]?s? correction"
             rf"|(?:unpaired{_SIDED} )?Welch['’]?s?(?:[- ]corrected)?{_SIDED}"
@@ -56,7 +66,8 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
         "any_wilcoxon": (r"Wilcoxon['’]?s? tests?", "Wilcoxon test"),
         "logrank": (r"log[- ]?rank(?: tests?)?|Mantel[-–]Cox(?: tests?)?", "log-rank test"),
         "gehan": (r"Gehan(?:[-–]\w+)*(?: tests?)?", "Gehan's test"),
-        "anova": (r"(?:(?:one|two)[- ]way )?(?:ANOVA|analysis of variance)", "ANOVA"),
+        "anova": (r"ANOVA|analysis of variance", "ANOVA"),
+        "chi_squared": (r"(?:Pearson['’]s )?(?:χ[²2]|chi[- ]squared?) tests?", "χ² test"),
         "kruskal": (r"Kruskal[-–— ]Wallis(?: tests?)?", "Kruskal–Wallis test"),
         "fisher": (r"Fisher['’]?s? exact(?: tests?)?", "Fisher's exact test"),
     },
@@ -67,6 +78,8 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
         "sidak": ("(?:Holm[-–])?[ŠS][ií]d[aá]k", "Šídák"),
         "tukey": ("Tukey(?=['’]s (?!box|whisk)| (?:post|HSD|test|multiple|correct))", "Tukey"),
         "dunnett": ("Dunnett", "Dunnett"),
+        "games_howell": ("Games[-–— ]Howell", "Games–Howell"),
+        "dunn": (r"Dunn\b", "Dunn"),
         "fdr": ("Benjamini[-– ]Hochberg", "Benjamini–Hochberg"),
     },
     "sides": {
@@ -100,6 +113,7 @@ _PATTERNS = {
 _COVERS = {
     "t": {"welch", "paired_t", "student"},
     "unpaired": {"welch", "student"},
+    "anova": {"welch_anova"},
     "any_wilcoxon": {"mann_whitney", "wilcoxon"},
 }
 _BARS = re.compile(r"(?i)error[- ]?bars?")
@@ -146,6 +160,7 @@ def judge_methods(
             else:
                 yield found.span(), _option(topic, found, sentence, named, part)
     yield from _marks(text, sentence, part)
+    yield from judge_degrees(text, sentence, part)
 
 
 def _mentions(topic: str, text: str, span: Span) -> Iterator[re.Match[str]]:
@@ -167,7 +182,15 @@ def _option(
         used = "two" * bool(part.tests)
     elif topic == "correction":
         is_family = part.chart.get("compare") and part.tests[1:]
-        used = (part.chart.get("posthoc") or used) if is_family else None
+        # The post hoc test may have been left to the design.
+        methods = " ".join(x.method for x in part.statistics if x.name in {"p", "p_adjusted"})
+        made = [x.lastgroup for x in _PATTERNS[topic].finditer(methods)]
+        made = [*made, "tukey"] if "Tukey" in methods else made
+        used = (said if said in made else next(iter(made), used)) if is_family else None
+    elif topic in {"ways", "design"}:
+        method = next((x.method for x in part.statistics if x.name == "f"), "")
+        ways, is_repeated = "two" if "two-way" in method else "one", "repeated" in method
+        used = method and (ways if topic == "ways" else "repeated" if is_repeated else "ordinary")
     if used not in _TOPICS[topic]:
         return SETTING
     if used in {said, *_COVERS.get(said, ())}:
@@ -177,6 +200,7 @@ def _option(
         return SETTING
     ours = _TOPICS[topic][used][1]
     truth = {"sides": f"{ours}-sided tests", "fit": f"a {ours} fit"}.get(topic, ours)
+    truth = {"ways": f"a {ours}-way ANOVA", "design": f"{ours} ANOVA"}.get(topic, truth)
     edit = Edit(*found.span(), opening(ours) if found.start() == sentence[0] else ours)
     return wrong(truth, *([] if "none" in {used, said} else [edit]))
 

@@ -106,6 +106,8 @@ class Part:
         """Each group's dimension."""
         known = self._marked_names
         groups = {each.group or "" for each in self.statistics}
+        # An ANOVA's results are named after its factors, which are no groups.
+        groups -= {each.group for each in self.statistics if each.name in {"f", "h"}}
         # A layer's statistics are named after what it measures, which is no group.
         measures = stems(
             f"{self.shown.measure.name} {self.other_measures}" * bool(self.other_measures)

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
-from figures.core.kinds.chart.caption import results, topics
+from figures.core.kinds.chart.caption import results, tests, topics
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.choosing.columns import FreeColumns
 from figures.core.kinds.chart.choosing.shape import Reason, Shape
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Plot
-from figures.core.spec.chart import Chart
+from figures.core.spec.chart import PAIRED_TESTS, Chart
 from figures.core.spec.data import Data
 from figures.core.tables import Column, Table
 
@@ -26,7 +26,9 @@ RANGES = frozenset({"x_range", "y_range", "x_ticks", "y_ticks", "reference_lines
 SERIES_ON_AXES = RANGES | {"group", "x_scale", "y_scale", "facet", "layers"}
 BREAKS = frozenset({"x_break", "y_break"})
 UNCERTAINTY = frozenset({"error", "error_column", "se", "lower", "upper"})
-TESTS = frozenset({"compare", "pairs", "correction"})
+PAIRWISE = frozenset({"compare", "pairs", "correction"})
+ANOVA = frozenset({"compare", "pairs", "posthoc", "control", "test_scale", "p_show"})
+TESTS = PAIRWISE | ANOVA | {"p_style", "p_values", "p_method"}
 
 A_CHART = r"(?:chart|graph|plot|diagram)s?"
 DRAWN_AS = r"(?:as|use|make it) "
@@ -60,7 +62,15 @@ class ChartType:
 
     options: ClassVar[frozenset[str]] = frozenset()
     """The fields of `chart` that it takes, besides `COMMON`. Any other is refused."""
-    tests: ClassVar[tuple[str, ...]] = ("welch", "paired_t", "mann_whitney")
+    tests: ClassVar[tuple[str, ...]] = (
+        "welch",
+        "student",
+        *PAIRED_TESTS,
+        "mann_whitney",
+        "anova",
+        "welch_anova",
+        "kruskal",
+    )
     spreads: ClassVar[tuple[str, ...]] = ("sd", "sem", "ci95")
     """The values that it takes in `compare` and in `error`, if it takes those at all."""
     roles: ClassVar[tuple[tuple[str, ...], ...]] = (("x", "y"),)
@@ -171,7 +181,7 @@ class ChartType:
 
     def results(self, facts: Facts) -> Iterable[str]:
         """What was fitted or tested."""
-        return results.bracketed(facts)
+        return tests.compared(facts)
 
     def heading(self, facts: Facts) -> str:
         """The first sentence of the alt text."""

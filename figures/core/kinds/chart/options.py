@@ -5,10 +5,12 @@ from dataclasses import replace
 from figures.core.graphics.axes.title import Title
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.statistics.testing_options import refuse_clashing_tests
 from figures.core.kinds.chart.types import all_types, chart_type
 from figures.core.spec.chart import Chart, field_of
 from proofplate.errors import Refusal
 
+OF_A_TEST = ("pairs", "correction", "posthoc", "control", "test_scale", "p_style", "p_show")
 _DEFAULTS = Chart()
 # What a type does anyway if it does not take the option.
 _IDLE: dict[str, object] = {
@@ -51,8 +53,9 @@ def without_unused_options(chart: Chart) -> Chart:
                 field=field_of(name),
                 suggestion=f"Set {field_of(name)} to {' or '.join(values)}.",
             )
-    for name in ("pairs", "correction"):
-        if chart.compare is None and _asks_for_something(chart, name):
+    for name in OF_A_TEST:
+        is_styling = chart.p_values and name in ("p_style", "p_show")
+        if not (chart.compare or is_styling) and _asks_for_something(chart, name):
             raise Refusal(
                 f"{field_of(name)} needs a test.",
                 field="chart.compare",
@@ -65,6 +68,7 @@ def without_unused_options(chart: Chart) -> Chart:
             field="chart.fitScale",
             suggestion="Leave out chart.fitScale.",
         )
+    refuse_clashing_tests(chart)
     return chart.model_copy(update={name: getattr(_DEFAULTS, name) for name in unused})
 
 

@@ -62,10 +62,10 @@ def refuse_unsuited_layers(chart: Chart, table: Table) -> None:
                     f"There is one right axis, and two layers give it different {to_camel(name)}s."
                 )
                 raise Refusal(message, field=f"{field}.{to_camel(name)}")
-        for name in ("compare", "size", "sort"):
+        for name in ("compare", "p_values", "size", "sort"):
             if getattr(own, name) and any(getattr(other, name) for other in earlier):
-                message = f"Only one of a chart and its layers can have {name}."
-                raise Refusal(message, field=f"{field}.{name}")
+                message = f"Only one of a chart and its layers can have {to_camel(name)}."
+                raise Refusal(message, field=f"{field}.{to_camel(name)}")
         if family := next(filter(table.family, own.y_columns), None):
             raise Refusal(
                 f"{family!r} stands for several columns, and a layer cannot combine them.",

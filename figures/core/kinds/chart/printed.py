@@ -11,6 +11,8 @@ from figures.core.graphics.axes.numerals import MINUS, write_scientific
 from figures.core.graphics.text.prose import number, write_p
 
 EstimateStyle = Literal["one line", "two lines", "left out"]
+SIGNIFICANT = 0.05
+STAR_LEVELS = (SIGNIFICANT, 0.01, 0.001, 0.0001)
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,12 @@ class Bracket(Remark):
     end: float
     reach: float = 0
     """How far each group's marks spread to either side of its place."""
+    sign: str = ""
+    """Stars or letters, in place of the number. Letters stand at one place, with no line."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject} {self.sign}".strip() if self.sign else super().text
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def test_an_edited_draft_fails_after_a_filter_and_one_click_mends_it(cast):
     assert (mended.number, mended.verdict, updates_for(mended)) == (4, "pass", [])
     assert "In fed mice, brackets show" in caption
     assert "n = 4 (Drug A) and 3 (10 mg/kg)." in caption
-    assert "Drug A vs 10 mg/kg (P = 0.0011)" in caption
+    assert "Drug A vs 10 mg/kg (P = 0.0011, t(4.73) = −6.99," in caption
     assert "Vehicle" not in caption
     assert "left out" not in caption
     with pytest.raises(Refusal, match="Nothing in the caption"):

@@ -45,8 +45,10 @@ def _details(chart: frames.Described) -> Iterator[str]:
     yield from guides(facts)
     yield from kind.sizes(chart.combined)
     yield from kind.results(chart.combined)
-    if len(chart.facets) > 1 and any(x.correction for x in chart.combined.evidence.tests):
-        yield "The correction is across all panels"
+    corrections = [x.correction for x in chart.combined.evidence.tests if x.correction]
+    if len(chart.facets) > 1 and corrections:
+        scope = "across all panels" if corrections[0].spans_frames else "within each panel"
+        yield f"The correction is {scope}"
 
 
 def _further_heading(facts: Facts) -> str:

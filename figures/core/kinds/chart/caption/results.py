@@ -6,9 +6,6 @@ from figures.core.graphics.text.prose import count_range, opening, readable, wri
 from figures.core.kinds.chart.caption.facts import Facts
 from proofplate.wording import MOST_LISTED, listed
 
-_TITLES = {"Welch's t test": "Welch's t test", "Mann-Whitney U test": "the Mann–Whitney U test"}
-"""How a sentence names a test, where that is not "the" and its name."""
-
 
 def sample_sizes(facts: Facts) -> Iterator[str]:
     sizes, kind = facts.named("n"), facts.kind
@@ -56,26 +53,6 @@ def by_group(facts: Facts, parts: dict[str | None, str], lead: str = "") -> Iter
         yield f"{name}: {text}" if name else opening(text)
 
 
-def bracketed(facts: Facts) -> Iterator[str]:
-    if facts.plot.brackets:
-        yield from tests_and_p_values(facts, "Brackets show")
-
-
 def p_value(p: float) -> str:
     """As the figure itself prints it."""
     return readable(write_p(p))
-
-
-def tests_and_p_values(facts: Facts, lead: str) -> Iterator[str]:
-    if not (tests := facts.evidence.tests):
-        return
-    first, correction = tests[0].test, tests[0].correction
-    manner = [x for x in first.manner if all(x in each.test.manner for each in tests)]
-    how = f" ({', '.join(manner)})" if manner else ""
-    if correction:
-        how += f", with {correction.name}'s correction for {correction.count} comparisons"
-    elif len(tests) > 1:
-        how += ", with no correction for multiple comparisons"
-    values = [f"{facts.called(each.group.label)} ({p_value(each.p)})" for each in tests]
-    said = f"{lead} P values from {_TITLES.get(first.name, f'the {first.name}')}{how}"
-    yield f"{said}: {'; '.join(values)}" if len(tests) <= MOST_LISTED else said

@@ -90,7 +90,10 @@ def find(subject: ChartSubject) -> Finding:
         findings.append(Finding("unchecked", f"Not worked out again: the {listed(unknown)}."))
     checked = sum((frame.tracer.checked for frame in frames), Counter[str]())
     things = listed(counted(count, noun) for noun, count in checked.items())
-    return combined(findings, passed(f"Read back, and found to be as the table gives: {things}."))
+    said = f"Read back, and found to be as the table gives: {things}."
+    if any(frame.chart.p_values for frame in frames):
+        said += " The P values are the author's own, and were not worked out again."
+    return combined(findings, passed(said))
 
 
 @contextmanager

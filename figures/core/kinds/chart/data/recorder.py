@@ -8,6 +8,7 @@ from figures.core.evidence import TestResult
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data import subjects
 from figures.core.kinds.chart.printed import Readout
+from figures.core.kinds.chart.printed import Remark
 from figures.core.spec.response import Statistic
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat, CaveatKind
@@ -29,6 +30,8 @@ class Recorder:
         self.statistics: list[Statistic] = []
         self.tests: list[TestResult] = []
         self.readouts: list[Readout] = []
+        self.remarks: list[Remark] = []
+        """Results to print in a corner of the frame."""
         self.sampling = Sampling(subject, "subjects" if subject else "rows")
 
     def disclose(self, kind: CaveatKind, text: str, count: int | None = None) -> None:
@@ -66,6 +69,10 @@ class Recorder:
         test, group = result.test, result.group
         for name, value in (test.details | {p_name: test.p}).items():
             self.record(name, group, value, test.method)
+        for each in test.effects:
+            of = f" of “{result.outcome}”" * bool(result.outcome)
+            values = np.array([each.value, each.lower, each.upper])
+            self.record_with_limits(each.name, group, values, f"{each.noun}{of}; {each.how}")
         if result.correction:
             self.record("p_adjusted", group, result.p, f"{test.method}; {result.correction.method}")
 
@@ -87,7 +94,9 @@ class Recorder:
         """A test or a fit took these rows of the table for `n` independent values."""
         self.sampling.tested.append(Tested(self._label(group), rows, n))
 
-    def record_with_limits(self, name: str, group: str, values: Floats, method: str) -> None:
+    def record_with_limits(
+        self, name: str, group: Group | str, values: Floats, method: str
+    ) -> None:
         """An estimate, then its lower and upper 95% confidence limits."""
         self.record(name, group, values[0], method)
         for side, value in zip(("lower", "upper"), values[1:], strict=True):

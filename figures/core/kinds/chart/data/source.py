@@ -186,6 +186,7 @@ class Source(Recorder):
         drawn = [layer for layer in layers if len(layer.points)]
         names = [series.name for series in self.all_series]
         parts["readouts"] = self.readouts
+        parts["remarks"] = [*self.remarks, *parts.get("remarks", [])]
         plot = Plot.of(x, y, drawn, **{"series": names, "legend_title": legend_title} | parts)
         turned = self.x_key == "y" or self.spec.look.horizontal
         return plot.on_its_side() if turned else plot

@@ -21,11 +21,13 @@ Place = Callable[[Floats], Floats]
 
 @dataclass(frozen=True)
 class PlacedBracket:
-    line: Floats
+    line: Floats | None
     label: Label
 
     @property
     def box(self) -> Box:
+        if self.line is None:
+            return self.label.box
         return Box.union([Box.around(self.line), self.label.box])
 
 
@@ -51,29 +53,35 @@ def place_brackets(
     rules = [turned(points) for layer, points in marks.items() if layer.role == "reference"]
     levels = sorted(float(rule[0, 1]) for rule in rules if rule[0, 1] == rule[1, 1])
 
+    ticks = np.arange(2.0)
+    step = np.ptp(turned(place(xy(ticks, np.inf) if is_upright else xy(np.inf, ticks)))[:, 0])
+
     taken: list[tuple[float, float, float]] = []
     found = []
     for bracket in sorted(frame.brackets, key=lambda b: round(abs(b.end - b.start), 6)):
         places = np.array(sorted((bracket.start, bracket.end)))
         feet = xy(places, np.inf) if is_upright else xy(np.inf, places)
         first, last = turned(place(feet))[:, 0].tolist()
-        block = typeset(bracket.text, style, room.width * 0.9)
+        # Asterisks are small for their size, and sit high in their line.
+        are_stars = bracket.text.endswith("*") and not bracket.subject
+        block = typeset(bracket.text, page.text() if are_stars else style, room.width * 0.9)
         half = block.width / 2
         middle = max((first + last) / 2, room.left + half + 1.5)
         low, high = min(first, middle - half) - 1.5, max(last, middle + half) + 1.5
 
         under = [top for left, right, top in taken if left < high and low < right]
-        reach = (last - first) * bracket.reach / np.ptp(places)
+        reach = step * bracket.reach
         span = min(low, first - reach), max(high, last + reach)
-        level = max([_highest(starts, ends, *span, room.top) + gap, *under]) + leg
+        is_joined = bracket.start != bracket.end
+        level = max([_highest(starts, ends, *span, room.top) + gap, *under]) + leg * is_joined
         for rule in levels:
             if level - leg - 1 < rule < level + block.height + 2:
                 level = rule + gap + leg
         taken.append((low, high, level + block.height + style.size * 0.4))
         line = turned(xy([first, first, last, last], level - np.array([leg, 0, 0, leg])))
-        x, y = turned(xy(middle, level + 0.8))[0].tolist()
+        x, y = turned(xy(middle, level + 0.8 - are_stars * page.font_size * 0.4))[0].tolist()
         label = Label(block, "p-value", x, y, "middle", "bottom", 0 if is_upright else -90)
-        found.append(PlacedBracket(line, label))
+        found.append(PlacedBracket(line if is_joined else None, label))
     return found
 
 

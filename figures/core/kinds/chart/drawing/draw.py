@@ -203,7 +203,8 @@ class Canvas:
             for leader in leaders:
                 self.writer.path(as_path(leader), self.rule, Tag("leader"))
             for bracket in placed.brackets:
-                self.writer.path(as_path(bracket.line), self.rule, Tag("bracket"))
+                if bracket.line is not None:
+                    self.writer.path(as_path(bracket.line), self.rule, Tag("bracket"))
                 self.writer.text(bracket.label)
             keys = risk_keys(placed.printed) if len(self.plot.series) > 1 else []
             for series, key in zip(placed.frame.series, keys, strict=False):

@@ -40,8 +40,15 @@ def _with_remarks(
     if not fitter.has_remarks(placed.frame):
         return placed
     remarks, inset = fitter.remarks(placed.frame), fitter.page.font_size * 0.8
-    for corner in ("lower left", "upper right", "lower right", "upper left"):
-        moved = _in_corner(remarks, placed.box, corner, inset)
+    corners = ("lower left", "upper right", "lower right", "upper left")
+    places = [_in_corner(remarks, placed.box, corner, inset) for corner in corners]
+    if layout.legend:
+        # The legend may have taken the only free corner, and left room under or beside it.
+        key = layout.legend.box
+        places.append(remarks.moved_to(places[-1].box.left, key.bottom + inset))
+        places.append(remarks.moved_to(key.right + 2 * inset, key.top))
+        places.append(remarks.moved_to(key.right + 2 * inset, key.bottom - remarks.box.height))
+    for moved in places:
         if _is_clear(moved.box, placed.box, layout, artists):
             return replace(placed, printed=[*placed.printed, *moved.labels])
     return None

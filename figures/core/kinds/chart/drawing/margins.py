@@ -168,10 +168,6 @@ class Fitter:
                     x, labels=[*x.labels, *axis_title(frame.x, x.labels, box, "bottom", page)]
                 )
                 printed = risk_table(plot, frame, x, box, page)
-            if self.has_remarks_above and self.has_remarks(frame):
-                remarks = self.remarks(frame)
-                top = box.top - remarks.box.height - page.font_size / 2
-                printed += remarks.moved_to(box.right - remarks.box.width, top).labels
             y = ys[frame.y.is_right]
             placed.append(PlacedFrame(index, frame, box, x, y, page.font_size, printed=printed))
         placed = [
@@ -183,15 +179,24 @@ class Fitter:
         if plot.names_directly:
             placed[-1] = replace(placed[-1], names=series_labels(plot, placed, page))
         placed = [with_attachments(each, page) for each in placed]
-        if not any(each.frame.brackets for each in placed):
+        if any(each.frame.brackets for each in placed):
+            marks = {layer: places for each in placed for layer, places in each.marks.items()}
+            for label in (x for each in placed for x in each.printed if x.role == BAR_LABEL):
+                marks[Areas(BAR_LABEL, None, label.box.corners)] = label.box.corners
+            placed = [
+                replace(each, brackets=place_brackets(each.frame, each.place, marks, box, page))
+                for each in placed
+            ]
+        return [self._with_remarks_above(each) for each in placed]
+
+    def _with_remarks_above(self, placed: PlacedFrame) -> PlacedFrame:
+        if not (self.has_remarks_above and self.has_remarks(placed.frame)):
             return placed
-        marks = {layer: places for each in placed for layer, places in each.marks.items()}
-        for label in (x for each in placed for x in each.printed if x.role == BAR_LABEL):
-            marks[Areas(BAR_LABEL, None, label.box.corners)] = label.box.corners
-        return [
-            replace(each, brackets=place_brackets(each.frame, each.place, marks, box, page))
-            for each in placed
-        ]
+        remarks, box = self.remarks(placed.frame), placed.box
+        top = min([box.top, *(each.box.top for each in placed.brackets)])
+        top -= remarks.box.height + self.page.font_size / 2
+        labels = remarks.moved_to(box.right - remarks.box.width, top).labels
+        return replace(placed, printed=[*placed.printed, *labels])
 
     def _guides(self, side: Side, cells: dict[Cell, list[PlacedFrame]]) -> dict[Cell, Guide]:
         """A shared axis has tick labels only where no neighbour stands on that side."""

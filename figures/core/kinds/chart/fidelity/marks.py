@@ -17,7 +17,7 @@ from figures.core.kinds.chart.fidelity.samples import Sample
 from figures.core.kinds.chart.fidelity.tints import check_tints
 from figures.core.kinds.chart.fidelity.tracing import Untrue, label_beside
 from figures.core.scene.model import Shape, Text
-from figures.core.spec.chart import Aggregate
+from figures.core.spec.chart import COUNT_TESTS, Aggregate
 
 _NOUNS = {"geometric_mean": "geometric mean", "min": "least value", "max": "greatest value"}
 _ERRORS = {"sd": "SD", "sem": "SEM", "ci95": "95% CI"}
@@ -131,7 +131,7 @@ def aggregate_of(frame: ReadFrame, claim: Summary, groups: formulas.Groups) -> A
     is_ours = is_ours and not (has_points or frame.whole.spec.chart.layers)
     if is_ours and groups.sizes.max() > 1 and str(chart.stacked) != "percent":
         return "sum" if re.match(r"(?i)(total|sum(med)?)\b", axis.title) else "mean"
-    is_for_means = chart.error or chart.compare or chart.fit
+    is_for_means = chart.error or chart.compare not in (None, *COUNT_TESTS) or chart.fit
     return "sum" if claim.aggregate == "sum" and not is_for_means else "mean"
 
 

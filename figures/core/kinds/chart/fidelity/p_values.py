@@ -15,16 +15,28 @@ _DRAWS, _LEVELS = 20_000, 128
 
 
 def welch(first: Floats, second: Floats) -> Bounds:
+    return of_t(*welch_t(first, second))
+
+
+def student(first: Floats, second: Floats) -> Bounds:
+    unit, m, n = max(np.ptp(first), np.ptp(second)), len(first), len(second)
+    squares = sum((((each - each.mean()) / unit) ** 2).sum() for each in (first, second))
+    error = math.sqrt(squares / (m + n - 2) * (m + n) / (m * n))
+    return of_t((first.mean() - second.mean()) / unit / error, m + n - 2)
+
+
+def welch_t(first: Floats, second: Floats) -> tuple[float, float]:
+    """With its degrees of freedom."""
     unit = max(np.ptp(first), np.ptp(second))
     sizes = np.array([len(first), len(second)])
     variances = np.array([(each / unit).var(ddof=1) for each in (first, second)]) / sizes
     degrees = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-    return _of_t((first.mean() - second.mean()) / unit / math.sqrt(variances.sum()), degrees)
+    return (first.mean() - second.mean()) / unit / math.sqrt(variances.sum()), degrees
 
 
 def paired_t(first: Floats, second: Floats) -> Bounds:
     changes = (first - second) / np.ptp(first - second)
-    return _of_t(changes.mean() / changes.std(ddof=1) * math.sqrt(len(changes)), len(changes) - 1)
+    return of_t(changes.mean() / changes.std(ddof=1) * math.sqrt(len(changes)), len(changes) - 1)
 
 
 def mann_whitney(first: Floats, second: Floats) -> Bounds:
@@ -59,6 +71,49 @@ def _by_sampling(ranks: np.ndarray, ties: np.ndarray, k: int, seen: int) -> Boun
     return max(0, 2 * (low - margin)), min(1, 2 * (high + margin))
 
 
+def wilcoxon(first: Floats, second: Floats) -> Bounds:
+    digits = 12 - math.ceil(math.log10(max(np.abs(first).max(), np.abs(second).max())))
+    changes = np.rint((first - second) * 10.0**digits)
+    changes = changes[changes != 0]
+    _, codes, ties = np.unique(np.abs(changes), return_inverse=True, return_counts=True)
+    ranks = (2 * ties.cumsum() - ties + 1)[codes]
+    seen = int(min(ranks[changes > 0].sum(), ranks[changes < 0].sum()))
+    if len(ranks) >= 50:
+        gap = max(0, ranks.sum() / 2 - seen - 1)
+        p = math.erfc(gap / math.sqrt((ranks**2.0).sum() / 2))
+        return p, p
+    ways = np.eye(1, ranks.sum() + 1)[0]
+    for rank in ranks.tolist():
+        ways[rank:] += ways[:-rank].copy()
+    p = min(1, 2 * ways[: seen + 1].sum() / ways.sum())
+    return p, p
+
+
+def fisher(table: Floats) -> Bounds:
+    """The chance of every table with these totals that is no likelier than this one."""
+    from scipy.special import gammaln
+
+    (a, b), (c, d) = table.astype(int).tolist()
+    # Further than this from the mean, the chances are too small to print.
+    middle, reach = (a + b) * (a + c) // (a + b + c + d) - a, 10 * math.isqrt(a + b) + 50
+    steps = np.arange(max(-min(a, d), middle - reach), min(b, c, middle + reach) + 1)
+    moves = np.append(0, steps)
+    logs = -sum(gammaln(each + 1) for each in (a + moves, b - moves, c - moves, d + moves))
+    chances = np.exp(logs - np.max(logs))
+    p = float(chances[1:][chances[1:] <= chances[0] * (1 + 1e-7)].sum() / chances[1:].sum())
+    return p, p
+
+
+def chi_squared(table: Floats) -> Bounds:
+    from scipy.special import chdtrc
+
+    table = table[table.any(axis=1)][:, table.any(axis=0)]
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    degrees = (table.shape[0] - 1) * (table.shape[1] - 1)
+    p = float(chdtrc(degrees, ((table - expected) ** 2 / expected).sum()))
+    return p, p
+
+
 def logrank(cohorts: Sequence[Cohort]) -> Bounds:
     from scipy.special import chdtrc
 
@@ -80,7 +135,7 @@ def holm(family: Sequence[float]) -> list[float]:
     return [min(1, max(scaled for other, scaled in steps if other <= p)) for p in family]
 
 
-def _of_t(statistic: float, degrees: float) -> Bounds:
+def of_t(statistic: float, degrees: float) -> Bounds:
     from scipy.special import stdtr
 
     p = 2 * float(stdtr(degrees, -abs(statistic)))
@@ -89,6 +144,8 @@ def _of_t(statistic: float, degrees: float) -> Bounds:
 
 OF_TWO_SAMPLES: dict[str, Callable[[Floats, Floats], Bounds]] = {
     "welch": welch,
+    "student": student,
     "paired_t": paired_t,
+    "wilcoxon": wilcoxon,
     "mann_whitney": mann_whitney,
 }

@@ -51,7 +51,7 @@ def slots_of(frame: ReadFrame) -> Extents:
     return found
 
 
-def slot_at(frame: ReadFrame, extents: Extents, along: float) -> Slot | None:
+def slot_at(frame: ReadFrame, extents: Extents, along: float, slack: float = 0) -> Slot | None:
     """The group that a bracket's end points at: the middle of a bar or box, or some points."""
     axis = frame.tracer.along
     place = float(axis.value(np.array(along)))
@@ -65,7 +65,7 @@ def slot_at(frame: ReadFrame, extents: Extents, along: float) -> Slot | None:
     nearest = min(gaps, key=gaps.__getitem__, default=None)
     is_solid = nearest and (nearest.series.has("bar") or nearest.series.has("box"))
     reach = 2 * TOLERANCE if is_solid else abs(axis.points_per_unit) / 4
-    return nearest if nearest and gaps[nearest] <= reach else None
+    return nearest if nearest and gaps[nearest] <= reach + slack else None
 
 
 def check_slots(frame: ReadFrame) -> None:

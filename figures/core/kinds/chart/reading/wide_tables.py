@@ -7,7 +7,7 @@ import numpy as np
 
 from figures.core.kinds.chart.choosing.roles import COLUMN_OPTIONS
 from figures.core.kinds.chart.types import chart_type
-from figures.core.spec.chart import Chart
+from figures.core.spec.chart import PAIRED_TESTS, Chart
 from figures.core.spec.normalised import Patch
 from figures.core.tables import Table
 from figures.core.tables.families import (
@@ -75,7 +75,7 @@ def stacked(
         )
     ys = [table.column(name, "chart.y") for name in chart.y_columns if name not in found]
     measured = [column.name for column in ys if column.kind == "number"]
-    is_paired = kind.pairs_rows or chart.compare == "paired_t"
+    is_paired = kind.pairs_rows or chart.compare in PAIRED_TESTS
     # Replicates of one row are repeated measures of it, if rows are what is paired.
     rows_are_subjects = is_paired and not (chart.x or chart.subject) and table.row_count > 1
     if rows_are_subjects or (chart.x in found and chart.y and kind.plots_rows and measured):

@@ -8,7 +8,7 @@ from figures.core.graphics.text.prose import within_sentence
 from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
-from figures.core.spec.chart import Aggregate
+from figures.core.spec.chart import COUNT_TESTS, RANK_TESTS, Aggregate
 from figures.core.stats.aggregates import METHODS
 from figures.core.tables.traits import is_tally, is_yes_or_no
 from proofplate.errors import Answer, Question, Refusal
@@ -52,6 +52,8 @@ def chosen(source: Source) -> Aggregate:
                 suggestion="Change the label, or chart.aggregate.",
             )
         return chart.aggregate
+    if chart.compare in COUNT_TESTS:
+        return "sum"
     has_statistics = chart.error or chart.compare or chart.points or chart.fit
     adds_up = not (has_statistics or chart.subject) and _adds_up(source)
     usual: Aggregate = "sum" if adds_up else "mean"
@@ -59,7 +61,7 @@ def chosen(source: Source) -> Aggregate:
         raise _which(label, "sum", usual)
     if named is None or named == usual or (has_statistics and named not in _CENTRES):
         return usual
-    if named == "mean" or (named == "sum" and _are_counts(source)):
+    if named == "mean" or (named == "sum" and are_counts(source)):
         return named
     # "Total cholesterol" names what was measured, and "Total rainfall" how it was combined.
     raise _which(label, named, usual)
@@ -69,7 +71,7 @@ def _is_tallied(source: Source, label: str) -> bool:
     """Whether a label of the user's own, such as "Number of deaths", reads as a total."""
     is_said = source.kind.shows_amounts and _NUMBER_OF.match(label) and " per " not in label
     are_replicates = source.x is None or source.table.is_stacked
-    return bool(is_said) and not are_replicates and _are_counts(source)
+    return bool(is_said) and not are_replicates and are_counts(source)
 
 
 def _which(label: str, named: Aggregate, usual: Aggregate) -> Question:
@@ -91,12 +93,16 @@ def refuse_what_does_not_suit(source: Source) -> None:
     if chart.aggregate in (None, "mean"):
         return
     on_other_scale = chart.aggregate in {"sum", "count"}
-    is_ranked = chart.compare == "mann_whitney"
+    suits_the_test = (
+        (chart.compare in RANK_TESTS and chart.aggregate in _CENTRES)
+        or (chart.compare in COUNT_TESTS and on_other_scale)
+        or (chart.tests_logarithms and chart.aggregate == "geometric_mean")
+    )
     clashes = {
         "error": chart.error and chart.aggregate != "geometric_mean",
         "fit": chart.fit,
         "points": chart.points and on_other_scale,
-        "compare": chart.compare and not (chart.aggregate in _CENTRES and is_ranked),
+        "compare": chart.compare and not suits_the_test,
         "subject": chart.subject and chart.aggregate == "sum",
     }
     if option := next((name for name, clash in clashes.items() if clash), None):
@@ -135,11 +141,11 @@ def _named_in(label: str) -> Aggregate | None:
 def _adds_up(source: Source) -> bool:
     labels = [y.label for y in source.ys]
     if source.chart.stacked:
-        return _are_counts(source) or all(map(_ADDS_UP.search, labels))
-    return all(map(is_tally, source.ys)) and _are_counts(source) and not source.kind.joins_points
+        return are_counts(source) or all(map(_ADDS_UP.search, labels))
+    return all(map(is_tally, source.ys)) and are_counts(source) and not source.kind.joins_points
 
 
-def _are_counts(source: Source) -> bool:
+def are_counts(source: Source) -> bool:
     """Whole numbers with no unit, under a name that says that they count something."""
     title = source.titles.of(source.y_key, source.ys)
     is_named = title.exemption == "a count" or all(map(is_tally, source.ys))

@@ -112,7 +112,7 @@ class Mean(Statistic):
 
 
 def group_at(series: Series, axis: Axis, place: float) -> Group:
-    return group_of(series.beside_category, _place_name(axis, place))
+    return group_of(series.beside_category, place_name(axis, place))
 
 
 def _refuse_spread_of_one(source: Source) -> None:
@@ -179,7 +179,7 @@ def _tell_of_dropouts(source: Source, series: Series, counts: Rows) -> None:
         source.disclose("left_out", f"{text} at the last point")
 
 
-def _place_name(axis: Axis, place: float) -> str:
+def place_name(axis: Axis, place: float) -> str:
     if axis.kind == "category":
         return axis.categories[int(place)]
     if axis.kind == "date":

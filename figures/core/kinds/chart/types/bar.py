@@ -27,11 +27,11 @@ from figures.core.kinds.chart.marks.lines import Intervals
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.positions.fill import stacking
 from figures.core.kinds.chart.reading import individuals
-from figures.core.kinds.chart.statistics import aggregates, comparisons
+from figures.core.kinds.chart.statistics import aggregates, comparisons, proportions
 from figures.core.kinds.chart.statistics.percentages import percent_axis
 from figures.core.kinds.chart.statistics.summary import Count, Summary
 from figures.core.qa.check import gettext_noop
-from figures.core.spec.chart import Chart
+from figures.core.spec.chart import COUNT_TESTS, Chart
 from figures.core.spec.limits import at_most
 from figures.core.tables import Column, Table
 from proofplate.errors import Refusal
@@ -53,9 +53,12 @@ class Bar(ChartType):
     words = rf"(?:bar|column) ?{A_CHART}|(?<!error )(?<!scale )bars|(?<=\0 )bar(?= of)"
     options = SERIES_ON_AXES | UNCERTAINTY | TESTS | {"stacked", "points", "aggregate", "sort"}
     options |= BREAKS | {"effect", "value_labels"}
+    tests = (*ChartType.tests, *COUNT_TESTS)
     has_categories = combines_rows = shows_amounts = True
 
     def implied_by(self, chart: Chart, table: Table) -> Reason | None:
+        if chart.compare in COUNT_TESTS:
+            return Reason(Weight.USUAL, "chart.compare tests counts")
         if chart.compare and chart.error:
             return Reason(Weight.LAST_RESORT, "chart.compare tests groups against each other")
         return None
@@ -82,7 +85,8 @@ class Bar(ChartType):
         if source.chart.sort:
             how = aggregates.chosen(source) if source.ys else "count"
             arranged = sorting.by_value(arranged, how)
-        if (source.chart.error or source.chart.compare) and source.chart.aggregate not in _TOTALS:
+        is_of_samples = source.chart.error or source.chart.compare not in (None, *COUNT_TESTS)
+        if is_of_samples and source.chart.aggregate not in _TOTALS:
             presets.show_small_samples(arranged)
         heights = Summary(arranged) if source.ys else Count(arranged)
         origin = _origin(source, heights)
@@ -90,7 +94,11 @@ class Bar(ChartType):
         y_axis = replace(_value_axis(arranged), origin=origin)
         if source.chart.stacked == "percent":
             y_axis = percent_axis(source, arranged.axis, y_axis, heights.results)
-        brackets, labels = comparisons.brackets(arranged), _value_labels(arranged)
+        if source.chart.compare in COUNT_TESTS:
+            brackets = proportions.brackets(arranged, heights.results)
+        else:
+            brackets = comparisons.brackets(arranged)
+        labels = _value_labels(arranged)
         return source.plot(arranged.axis, y_axis, layers, brackets=brackets, value_labels=labels)
 
     def layers(self, arranged: Arrangement, heights: Statistic, origin: float) -> list[LayerSpec]:
@@ -120,10 +128,15 @@ class Bar(ChartType):
 def _arranged(source: Source) -> Arrangement:
     chart = source.chart
     has_given_spread = chart.error_column or chart.se or chart.lower or chart.upper
-    has_spread = has_given_spread or chart.error or chart.points or chart.compare
+    tests_means = chart.p_values or chart.compare not in (None, *COUNT_TESTS)
+    has_spread = has_given_spread or chart.error or chart.points or tests_means
     if has_spread and (chart.stacked or not source.ys):
         kind = "Stacked bars" if chart.stacked else "Bars that count rows"
-        raise Refusal(f"{kind} cannot show error bars, single points or tests.", field="chart")
+        raise Refusal(
+            f"{kind} cannot show error bars, single points or tests of means.",
+            field="chart",
+            suggestion="To test counts, set chart.compare to fisher or chi_squared.",
+        )
     if chart.aggregate not in (None, "count"):
         source.required_y()
     if not source.ys:

@@ -9,6 +9,7 @@ from figures.core.kinds.chart.caption import alt_text, symbols
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.chart_type import (
     A_CHART,
+    ANOVA,
     BREAKS,
     DRAWN_AS,
     SERIES_ON_AXES,
@@ -22,13 +23,14 @@ from figures.core.kinds.chart.data.arrangement import Arrangement
 from figures.core.kinds.chart.data.axes import axis_of_x
 from figures.core.kinds.chart.data.sorting import by_value
 from figures.core.kinds.chart.data.source import Source
-from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
+from figures.core.kinds.chart.grammar import LayerSpec, Position, Statistic, draw
 from figures.core.kinds.chart.marks.areas import Band
 from figures.core.kinds.chart.marks.lines import Intervals, Trace
 from figures.core.kinds.chart.plot import Plot
+from figures.core.kinds.chart.positions.dodge import Dodge
 from figures.core.kinds.chart.positions.offset import Offset, clearing_step
 from figures.core.kinds.chart.reading import paths
-from figures.core.kinds.chart.statistics import aggregates
+from figures.core.kinds.chart.statistics import aggregates, comparisons
 from figures.core.kinds.chart.statistics.identity import Path, WithGaps
 from figures.core.kinds.chart.statistics.summary import Summary
 from figures.core.qa.check import gettext_noop
@@ -54,8 +56,9 @@ class Line(ChartType):
         r"|(?:^|(?<=\ba ))line(?= of (?!best|identity|equality)"
         r"[^,;]{1,60} (?:against|versus|vs|over)\b)"
     )
-    options = SERIES_ON_AXES | UNCERTAINTY | {"points", "aggregate", "sort"}
+    options = SERIES_ON_AXES | UNCERTAINTY | ANOVA | {"points", "aggregate", "sort"}
     options |= BREAKS | {"line_style", "offset"}
+    tests = ("anova",)
     roles = (("x",), ("y",))
     combines_rows = joins_points = True
 
@@ -83,12 +86,13 @@ class Line(ChartType):
         layers = draw(self.layers(arranged))
         for series in arranged.all_series:
             source.record_n(series.name, series.rows, " plotted")
+        comparisons.along_lines(arranged)
         return source.plot(arranged.axis, aggregates.value_axis(source), layers)
 
     def layers(self, arranged: Arrangement) -> Iterator[LayerSpec]:
         source, chart = arranged.source, arranged.source.chart
-        combines = chart.error or chart.aggregate or chart.subject or arranged.axis.categories
-        orders = None if combines else paths.traced(source, arranged.x)
+        combines = any([chart.error, chart.aggregate, chart.subject, chart.compare])
+        orders = None if combines or arranged.axis.categories else paths.traced(source, arranged.x)
         values = Path(arranged, orders) if orders else Summary(arranged)
         longest = max(len(each.x) for each in values.results)
         is_short = (
@@ -97,11 +101,16 @@ class Line(ChartType):
         shows_observations = bool(chart.points and source.sampling.aggregate)
         marked = is_short if chart.points is None or shows_observations else chart.points
         line = values if orders else WithGaps(arranged, values)
-        raised = [Offset(_step(source, values))] if chart.offset else []
-        yield LayerSpec(line, Intervals() if is_short and not chart.lower else Band(), raised)
+        has_bars = is_short and not chart.lower
+        # Among categories, a small shift misleads nobody, and keeps error bars apart.
+        is_dodged = has_bars and chart.error and arranged.axis.categories and not shows_observations
+        count = len(arranged.all_series)
+        moved: list[Position] = [Offset(_step(source, values))] if chart.offset else []
+        moved += [Dodge.side_by_side(count, min(0.06 * count, 0.4))] if is_dodged else []
+        yield LayerSpec(line, Intervals() if has_bars else Band(), moved)
         if shows_observations:
             yield presets.observations(arranged, 0, role="observations")
-        yield LayerSpec(line, Trace(marked, _is_dashed(chart, marked=marked)), raised, z=1)
+        yield LayerSpec(line, Trace(marked, _is_dashed(chart, marked=marked)), moved, z=1)
 
     def marks(self, facts: Facts) -> Iterable[str]:
         has_error_bars = facts.chart.error and facts.layers("error-bar")

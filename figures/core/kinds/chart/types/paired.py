@@ -21,7 +21,7 @@ from figures.core.kinds.chart.statistics import comparisons
 from figures.core.kinds.chart.statistics.identity import Identity
 from figures.core.kinds.chart.statistics.links import Links
 from figures.core.qa.check import gettext_noop
-from figures.core.spec.chart import Chart
+from figures.core.spec.chart import PAIRED_TESTS, Chart
 from figures.core.spec.limits import at_most
 from figures.core.tables import Table
 from figures.core.tables.traits import combinations, distinct, is_key
@@ -50,7 +50,7 @@ class Paired(ChartType):
     has_categories = pairs_rows = True
 
     def implied_by(self, chart: Chart, table: Table) -> Reason | None:
-        if chart.compare == "paired_t" or _follows_subjects(chart, table):
+        if chart.compare in PAIRED_TESTS or _follows_subjects(chart, table):
             return Reason(Weight.USUAL, "each subject is measured more than once")
         return None
 

@@ -215,7 +215,7 @@ def _arranged(source: Source, size: Column | None, color: Column | None) -> Arra
     if axis.kind == "category":
         arranged = Arrangement(source, axis, x, source.all_series, Dodge.of(source, x))
         arranged = comparisons.complete_pairs(arranged)
-    elif source.chart.compare:
+    elif source.chart.compare or source.chart.p_values:
         raise Refusal(
             "A test compares groups, and a scatter plot has them only if x holds names.",
             field="chart.compare",

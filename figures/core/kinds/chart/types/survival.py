@@ -9,8 +9,9 @@ from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import number
 from figures.core.kinds.chart.caption import topics
 from figures.core.kinds.chart.caption.facts import Facts
-from figures.core.kinds.chart.caption.results import p_value, tests_and_p_values
-from figures.core.kinds.chart.chart_type import A_CHART, RANGES, TESTS, ChartType, Icon
+from figures.core.kinds.chart.caption.results import p_value
+from figures.core.kinds.chart.caption.tests import tests_and_p_values
+from figures.core.kinds.chart.chart_type import A_CHART, PAIRWISE, RANGES, ChartType, Icon
 from figures.core.kinds.chart.choosing.roles import ARM, Picker
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
 from figures.core.kinds.chart.data.axes import number_axis
@@ -53,7 +54,7 @@ class Survival(ChartType):
     rank = 90
     icon = Icon(strokes="M3 3h9v3h9v4h8v3h9M3 3h4v7h6v6h7v5h8v3h10")
     words = rf"kaplan[ –-]meier(?: survival)?(?: curves?| {A_CHART})?|survival (?:curves?|plot)"
-    options = RANGES | TESTS | {"group", "facet", "event", "event_value", "error", "aggregate"}
+    options = RANGES | PAIRWISE | {"group", "facet", "event", "event_value", "error", "aggregate"}
     tests = ("logrank",)
     spreads = ("ci95",)
     roles = (("x",), ("event",))

@@ -20,6 +20,8 @@ CHARTS = {
     "bar of subjects": GROUPS | BY_MOUSE | {"error": "ci95", "compare": "paired_t"},
     "bar of sums": {"x": "diet", "y": "count", "group": "sex", "stacked": True},
     "bar of counts": {"x": "diet", "group": "sex", "sort": "descending"},
+    "bar with an ANOVA": GROUPS | BY_MOUSE | {"group": "sex", "compare": "anova", "posthoc": "none"},
+    "box with Dunnett": GROUPS | {"group": None, "compare": "anova", "control": "Chow"},
     "box": GROUPS | {"compare": "mann_whitney"},
     "violin": GROUPS | BY_MOUSE | {"error": "sd", "sort": "ascending"},
     "paired": GROUPS | BY_MOUSE | {"compare": "paired_t"},
@@ -105,13 +107,13 @@ def evidence(name, content):
 
 
 def results(name, content):
-    """Which of two groups comes first follows the rows, and with it the sign of t and the U."""
+    """Which of two groups comes first follows the rows, and with it every effect's direction."""
     return {
         (each.name, frozenset((each.group or "").replace(" vs ", ", ").split(", "))): (
-            abs(each.value) if each.name == "t" else each.value
+            abs(each.value) if each.name in ("t", "difference") else each.value
         )
         for each in evidence(name, content).statistics
-        if each.name != "u"
+        if each.name != "u" and not each.name.startswith(("difference_", "effect_size"))
     }
 
 

@@ -86,6 +86,13 @@ VALUES = {
     "compare": "welch",
     "pairs": [["A", "B"]],
     "correction": "none",
+    "posthoc": "none",
+    "control": "B",
+    "test_scale": "log",
+    "p_style": "stars",
+    "p_show": "none",
+    "p_values": [{"pair": ["A", "B"], "p": 0.2}],
+    "p_method": "a mixed model",
     "pool": "fixed",
     "effect": "ratio",
     "p_scale": "neglog10",
@@ -104,6 +111,7 @@ VALUES = {
 NEEDS = {"stacked": {"group": "sex"}, "label_top": {"label": "name"}}
 NEEDS |= {"points": {"error": "sd"}, "line_style": {"group": "sex"}, "offset": {"group": "sex"}}
 NEEDS |= {option: {"compare": "welch"} for option in ("pairs", "correction")}
+NEEDS |= {x: {"compare": "anova"} for x in ("posthoc", "control", "test_scale", "p_style", "p_show")}
 
 
 def picture(chart):
@@ -138,7 +146,7 @@ def test_an_option_changes_the_picture_or_is_refused(kind):
 @pytest.mark.parametrize(
     ("kind", "change", "field", "said"),
     [
-        ("line", {"compare": "welch"}, "chart.compare", "bar"),
+        ("line", {"compare": "welch"}, "chart.compare", "anova"),
         ("scatter", {"value": "length_cm"}, "chart.value", "draw a heatmap chart"),
         ("bar", {"xScale": "log"}, "chart.xScale", "holds categories"),
         ("box", {"xRange": [0, 1]}, "chart.xRange", "holds categories"),

@@ -8,6 +8,7 @@ from scipy import stats
 
 from figures.core.captions.wording import wording_for
 from figures.core.kinds.chart.checks import replication
+from figures.core.kinds.chart.statistics import designs
 from proofplate.errors import Question, Refusal
 from tests.figures.core.making import make, result, statistics, table_of
 
@@ -160,6 +161,14 @@ def test_the_check_fails_a_test_of_other_rows_than_the_marks(monkeypatch):
     monkeypatch.setattr(
         "figures.core.kinds.chart.statistics.comparisons.complete_pairs",
         lambda arranged: arranged,
+    )
+    values_of = designs.values_of
+    monkeypatch.setattr(
+        designs,
+        "values_of",
+        lambda source, x, **how: values_of(
+            source, replace(x, values=x.values[:3], rows=x.rows[:3]), **how
+        ),
     )
     found = result(make(PAIRS | {"type": "bar"}, VISITS), "replication")
     assert found.status == "fail"
