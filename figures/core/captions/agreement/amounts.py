@@ -68,7 +68,9 @@ def judge_p(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
         held = [x for x, holds in zip(meant, holding, strict=True) if holds]
         return AGREES if _is_of_those_tests(amount, held, meant, part) else UNCHECKED
     is_factorial = any(" × " in name for x in overall for name in x.names)
-    if not meant or _OF_ANOTHER_TEST.search(words.replace("interaction", "") if is_factorial else words):
+    if not meant or _OF_ANOTHER_TEST.search(
+        words.replace("interaction", "") if is_factorial else words
+    ):
         return UNCHECKED
     meant = _as_written(amount, meant, earlier)
     truth = listed(p_text(x.value) + called(x) * bool(tests[1:]) for x in meant)

@@ -30,7 +30,10 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
         "two": (r"two(?=[- ]way (?:[\w-]+ ){0,2}(?:ANOVA|analysis))", "two"),
     },
     "design": {
-        "repeated": (r"(?:repeated[- ]measures|mixed|RM)(?= (?:\w+[- ]way )?ANOVA)", "repeated-measures"),
+        "repeated": (
+            r"(?:repeated[- ]measures|mixed|RM)(?= (?:\w+[- ]way )?ANOVA)",
+            "repeated-measures",
+        ),
         "ordinary": (r"ordinary(?= (?:\w+[- ]way )?ANOVA)", "ordinary"),
     },
     "compare": {
@@ -66,7 +69,7 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
         "any_wilcoxon": (r"Wilcoxon['’]?s? tests?", "Wilcoxon test"),
         "logrank": (r"log[- ]?rank(?: tests?)?|Mantel[-–]Cox(?: tests?)?", "log-rank test"),
         "gehan": (r"Gehan(?:[-–]\w+)*(?: tests?)?", "Gehan's test"),
-        "anova": (r"ANOVA|analysis of variance", "ANOVA"),
+        "anova": (r"(?:(?:one|two)[- ]way )?(?:ANOVA|analysis of variance)", "ANOVA"),
         "chi_squared": (r"(?:Pearson['’]s )?(?:χ[²2]|chi[- ]squared?) tests?", "χ² test"),
         "kruskal": (r"Kruskal[-–— ]Wallis(?: tests?)?", "Kruskal–Wallis test"),
         "fisher": (r"Fisher['’]?s? exact(?: tests?)?", "Fisher's exact test"),

@@ -7,8 +7,7 @@ from figures.core.arrays import Floats, Rows
 from figures.core.evidence import TestResult
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data import subjects
-from figures.core.kinds.chart.printed import Readout
-from figures.core.kinds.chart.printed import Remark
+from figures.core.kinds.chart.printed import Readout, Remark
 from figures.core.spec.response import Statistic
 from figures.core.tables import Column
 from figures.core.tables.caveats import Caveat, CaveatKind

@@ -179,7 +179,9 @@ class Tests:
             groups.setdefault(key, []).append(self._values(self._grid[place[0]][place[1]]))
         sides = [analyses.projection(n, is_tested=x) for n, x in zip(shape, tested, strict=True)]
         between, within = (
-            np.kron(*(sides[at] if self._repeats[at] == kind else np.eye(1) for at in (0, 1)))
+            np.kron(
+                *(sides[at] if self._repeats[at] == kind else np.eye(1) for at in (0, 1))
+            ).astype(float)
             for kind in (False, True)
         )
         return analyses.anova_p([np.column_stack(x) for x in groups.values()], between, within)

@@ -86,7 +86,7 @@ VALUES = {
     "compare": "welch",
     "pairs": [["A", "B"]],
     "correction": "none",
-    "posthoc": "none",
+    "posthoc": "games_howell",
     "control": "B",
     "test_scale": "log",
     "p_style": "stars",
@@ -110,8 +110,8 @@ VALUES = {
 }
 NEEDS = {"stacked": {"group": "sex"}, "label_top": {"label": "name"}}
 NEEDS |= {"points": {"error": "sd"}, "line_style": {"group": "sex"}, "offset": {"group": "sex"}}
-NEEDS |= {option: {"compare": "welch"} for option in ("pairs", "correction")}
-NEEDS |= {x: {"compare": "anova"} for x in ("posthoc", "control", "test_scale", "p_style", "p_show")}
+NEEDS |= {option: {"compare": "welch"} for option in ("pairs", "correction", "test_scale")}
+NEEDS |= {x: {"compare": "anova"} for x in ("posthoc", "control", "p_style", "p_show")}
 
 
 def picture(chart):
