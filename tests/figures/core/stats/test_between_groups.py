@@ -136,11 +136,15 @@ def test_sidak():
 
 
 def test_kruskal_and_dunn():
-    assert anova.kruskal(THREE).p == pytest.approx(row(pingouin.kruskal(ONE_WAY, "y", "b"))["p_unc"])
+    assert anova.kruskal(THREE).p == pytest.approx(
+        row(pingouin.kruskal(ONE_WAY, "y", "b"))["p_unc"]
+    )
     theirs = scikit_posthocs.posthoc_dunn(ONE_WAY, "y", "b").to_numpy()
     ours = posthoc.dunn(THREE, PAIRS)
     assert [each.p for each in ours] == pytest.approx([theirs[pair] for pair in PAIRS])
-    assert ours[0].effects[0].value == pytest.approx(pingouin.compute_effsize(*THREE[:2], eftype="CLES"))
+    assert ours[0].effects[0].value == pytest.approx(
+        pingouin.compute_effsize(*THREE[:2], eftype="CLES")
+    )
 
 
 @pytest.mark.parametrize("test", [comparing.student, comparing.welch, comparing.paired_t])
@@ -155,7 +159,6 @@ def test_t_tests_and_their_differences(test):
 
 
 def test_hedges_g():
-
 
     a, b = THREE[:2]
     g, variance = effectsize_smd(*(y for x in (a, b) for y in (x.mean(), x.std(ddof=1), len(x))))
@@ -179,7 +182,9 @@ def test_wilcoxon_is_exact_with_ties_that_binary_fractions_hide():
 
 
 def test_groups_that_do_not_overlap_still_have_an_interval():
-    value, lower, upper = limits(comparing.mann_whitney(np.arange(5.0) + 9, np.arange(5.0)).effects[0])
+    value, lower, upper = limits(
+        comparing.mann_whitney(np.arange(5.0) + 9, np.arange(5.0)).effects[0]
+    )
     assert value == upper == 1
     assert 0.5 < lower < 0.7
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from figures.core.arrays import Floats
+from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.fidelity import analyses, p_values
 from figures.core.kinds.chart.fidelity.frame import ReadFrame, Series
@@ -218,7 +219,8 @@ class Tests:
         """On a line chart. A number may have its unit after it, or its axis's name before it."""
         if not self.is_line:
             return []
-        name, unit = split_unit(markup.plain(self.frame.tracer.along.axis.title.text))
+        title = self.frame.tracer.along.axis.title
+        name, unit = name_of(title), unit_of(title)
         found = []
         for before, after in (("", ""), (markup.escape(name), ""), ("", markup.escape(unit or ""))):
             for a, b in (pair, pair[::-1]):

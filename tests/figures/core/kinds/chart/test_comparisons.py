@@ -66,12 +66,14 @@ def test_logarithms_give_a_ratio_of_geometric_means():
     fat, chow = (np.log(_MASS[name == _DIETS]) for name in ("Fat", "Chow"))
     test = stats.ttest_ind(fat, chow, equal_var=False)
     assert found["p", "Fat vs Chow"] == pytest.approx(test.pvalue)
-    assert found["ratio_lower", "Fat vs Chow"] == pytest.approx(np.exp(test.confidence_interval()[0]))
+    assert found["ratio_lower", "Fat vs Chow"] == pytest.approx(
+        np.exp(test.confidence_interval()[0])
+    )
     assert ("difference", "Fat vs Chow") not in found
 
 
 def test_letters_are_shared_by_the_groups_that_do_not_differ():
-    outcome = read_back(ONE_WAY | {"pStyle": "letters"}, look={"horizontal": True})
+    outcome = read_back(ONE_WAY | {"pStyle": "letters", "x": "mass_g", "y": "diet"})
     assert words(outcome, "p-value") == ["b", "a", "b"]
 
 
