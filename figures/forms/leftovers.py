@@ -9,10 +9,19 @@ from figures.services.summaries import TableSummary
 Document = dict[str, Any]
 
 _OF_CHART_ROLE = {
-    "x": ["chart.xLabel", "chart.xRange", "data.units.x"],
-    "y": ["chart.yLabel", "chart.yRange", "data.units.y", "chart.pScale"],
+    "x": ["chart.xLabel", "chart.xRange", "chart.xTicks", "chart.xBreak", "data.units.x"],
+    "y": [
+        "chart.yLabel",
+        "chart.yRange",
+        "chart.yTicks",
+        "chart.yBreak",
+        "data.units.y",
+        "chart.pScale",
+        "chart.offset",
+    ],
     "group": ["chart.legendTitle"],
     "value": ["chart.valueLabel", "chart.colorCenter", "data.units.value"],
+    "color": ["chart.valueLabel", "chart.colorCenter", "chart.colorScale", "data.units.value"],
     "event": ["chart.eventValue"],
 }
 _OF_MAP_COLORS = ["map.valueLabel", "map.colorCenter", "data.units.value"]
@@ -59,6 +68,8 @@ def _of_chart(before: Document, after: Document, table: TableSummary) -> list[st
         names += ["chart.bins"] * isinstance(old.get("bins"), list)
     if new.get("fit") != "linear" or "log" not in (new.get("xScale"), new.get("yScale")):
         names.append("chart.fitScale")
+    if replaced & {"x", "y"}:
+        names.append("chart.annotations")
     if was.takes("thresholds") and "x" in replaced:
         names.append("chart.thresholds.effect")
     if was.is_grid and "y" in replaced and not old.get("value"):
@@ -85,7 +96,7 @@ def _of_type(before: Document, after: Document, table: TableSummary) -> list[str
         names.append("chart.aggregate")
     if chart_type(new["type"]).has_categories:
         axis = "y" if _columns(new, "y") & _text_columns(table) else "x"
-        names += [f"chart.{axis}Range", f"chart.{axis}Scale"]
+        names += [f"chart.{axis}{part}" for part in ("Range", "Scale", "Ticks", "Break")]
     return names
 
 

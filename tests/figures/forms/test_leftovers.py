@@ -1,5 +1,7 @@
 """What the form drops when a column or the type changes, and what it keeps."""
 
+import json
+
 import pytest
 
 from figures.core.spec.request import FigureRequest
@@ -95,3 +97,12 @@ def test_pasted_mermaid_keeps_its_source_whether_it_is_drawn_or_refused(cast):
     headless = "A[Collect samples] --> B[Sequence]"
     submit(pages, form, {"diagram.source": headless})
     assert latest_request()["diagram"]["source"] == headless
+
+
+def test_ticks_and_annotations_are_written_and_go_with_their_column(edited):
+    note = {"type": "line", "y": 45}
+    typed = {"chart.yTicks": "30, 45.5", "chart.annotations": json.dumps([note])}
+    chart = edited({"chart": BOXES}, typed, {"bill_length": "mm"})["chart"]
+    assert (chart["yTicks"], chart["annotations"]) == ([30, 45.5], [note])
+    chart = edited({"chart": chart}, {"chart.y": "wing_mm"})["chart"]
+    assert not {"yTicks", "annotations"} & set(chart)

@@ -42,8 +42,6 @@ def refuse_unsuited_layers(chart: Chart, table: Table) -> None:
                 field=f"{field}.type",
                 suggestion="Give it a panel of its own.",
             )
-        if name := next((x for x in ("color", "offset") if getattr(chart, x)), None):
-            raise Refusal(f"chart.{name} cannot go with layers.", field=f"chart.{name}")
         for name in _shared(layer):
             if getattr(layer, name, None) not in (
                 getattr(_DEFAULTS, name, None),

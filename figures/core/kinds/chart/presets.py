@@ -21,7 +21,7 @@ _LARGEST_SHOWN, _MOST_SAMPLES = 50, 40
 def show_small_samples(arranged: Arrangement) -> None:
     """Turns `points` on, if the request leaves it open and a sample is small."""
     source, chart = arranged.source, arranged.source.chart
-    if chart.points is not None or source.scope.overlay is not None:
+    if chart.points is not None or source.scope.has_layers:  # A layer may be the points.
         return
     sizes = [len(sample.values) for samples in arranged.samples for sample in samples]
     values = np.concatenate([source.values(series) for series in arranged.all_series])

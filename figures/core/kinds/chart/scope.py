@@ -26,6 +26,8 @@ class Scope:
     rows: Mask | None = None
     """Those of the facet."""
     overlay: int | None = None
+    has_layers: bool = False
+    """Whether other charts share its axes."""
     free: frozenset[AxisKey] = frozenset()
     """The axes that each facet has for itself."""
     offers: dict[Hashable, dict[Hashable, Any]] = field(default_factory=dict)

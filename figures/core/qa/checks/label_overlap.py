@@ -18,7 +18,11 @@ def find(subject: Subject) -> Finding:
 
     marks = [mark for mark in subject.marks if mark.role not in _UNDER_TEXT]
     inside = subject.scene.find(Text, "point-label", "reference-label", "annotation")
-    if covering := [t for t in inside if any(mark.enters(t.box.padded(-0.5)) for mark in marks)]:
+    covering = [t for t in inside if any(mark.enters(t.box.padded(-0.5)) for mark in marks)]
+    others = [mark for mark in marks if mark.role != "bar"]
+    numbers = subject.scene.find(Text, "bar-label")
+    covering += [t for t in numbers if any(mark.enters(t.box.padded(-0.5)) for mark in others)]
+    if covering:
         message = f"Labels lie on the data: {quoted(text.words for text in covering)}."
         findings.append(warned(message, [t.box for t in covering], subject.more_room(covering)))
     return combined(findings, passed("Labels stand clear of each other and of the data."))

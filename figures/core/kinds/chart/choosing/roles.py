@@ -13,6 +13,7 @@ COLUMN_OPTIONS = (
     "group",
     "value",
     "size",
+    "color",
     "label",
     "error_column",
     "se",

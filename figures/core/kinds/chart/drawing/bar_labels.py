@@ -86,8 +86,8 @@ def _written(values: Floats) -> list[str]:
     exact = (x for x in range(usual + 2) if np.allclose(values.round(x), values, 1e-9, 0))
     decimals, comma = next(exact, usual), "," * (largest >= 1e4)
     return [
-        number(value, 2)  # It must not read as nothing.
-        if value and not round(value, decimals)
+        number(value, 2)  # A small value keeps two digits.
+        if abs(value) < 10 ** (1 - decimals) and not math.isclose(round(value, decimals), value)
         else f"{value:z{comma}.{decimals}f}".replace("-", MINUS)
         for value in values.tolist()
     ]

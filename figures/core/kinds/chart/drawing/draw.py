@@ -216,6 +216,7 @@ class Canvas:
                 (places, self.artists.area_colors(layer)[0])
                 for layer, places in placed.marks.items()
                 if isinstance(layer, Areas) and layer.role == "bar"
+                if placed.frame.value_labels != "ends"
             ]
             for label in [*labels, *placed.printed]:
                 self.writer.text(legible(label, fills) if label.role == BAR_LABEL else label)

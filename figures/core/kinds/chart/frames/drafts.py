@@ -42,7 +42,7 @@ def draft_frames(spec: Spec, table: Table) -> tuple[list[Draft], list[Facet]]:
     facets: list[tuple[Facet | None, Mask | None]] = [(None, None)]
     if spec.chart.facet:
         facets = [*facets_of(Source(specs[None], table))]
-    shared = Scope(free=free_axes(spec.chart))
+    shared = Scope(has_layers=bool(spec.chart.layers), free=free_axes(spec.chart))
     # With no facet at all, the chart itself says which column is empty.
     scopes = [
         replace(shared, facet=facet, rows=rows, overlay=overlay)

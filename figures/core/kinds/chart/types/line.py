@@ -164,7 +164,7 @@ def _step(source: Source, values: Statistic) -> float:
         "a single series": len(values.results) < 2,
         "a log axis": chart.y_scale != "linear",
         "dates in y": any(y.kind == "date" for y in source.ys),
-        "facets or layers": source.scope.facet or source.scope.overlay is not None,
+        "facets or layers": source.scope.facet or source.scope.has_layers,
         "limits from the table": chart.lower,
         "an aggregate other than the mean": source.sampling.aggregate not in (None, "mean"),
         "single observations": chart.points and source.sampling.aggregate,

@@ -184,7 +184,7 @@ def _color(source: Source) -> Column | None:
     clashes = {
         "groups or several y columns": chart.group or source.ys[1:],
         "combined rows": chart.error or chart.aggregate,
-        "layers": source.scope.overlay is not None,
+        "layers": source.scope.has_layers,
     }
     if clash := next((name for name, is_there in clashes.items() if is_there), None):
         raise Refusal(

@@ -33,14 +33,16 @@ def checked(chart, table=TABLE):
         ([90.5185, 7.25], ["90.5", "7.2"]),
         ([94.39, 70], ["94.39", "70.00"]),
         ([12000, -3, 0], ["12,000", "−3", "0"]),
-        ([250, 0.004], ["250", "0.004"]),
+        ([125.3, 0.81, 0.004], ["125", "0.81", "0.004"]),
     ],
 )
 def test_numbers_share_their_decimals_and_none_reads_as_nothing(values, texts):
     assert _written(np.array(values, dtype=float)) == texts
 
 
-@pytest.mark.parametrize("changes", [{}, {"x": "mass_g", "y": "name"}, {"yBreak": [10, 90]}])
+@pytest.mark.parametrize(
+    "changes", [{}, {"x": "mass_g", "y": "name"}, {"yBreak": [10, 90]}, {"yRange": [-30, 90]}]
+)
 def test_each_bar_has_its_number(changes):
     outcome = checked(BARS | {"valueLabels": True} | changes)
     assert words(outcome, "bar-label") == ["2", "4", "−3", "100", "120", "110"]
@@ -128,6 +130,7 @@ def test_a_break_is_told(changes):
         (LINES | {"annotations": [{"x": 9, "series": "A", "text": "Peak"}]}, "no one value"),
         (LINES | {"xRange": [0, 4], "annotations": [{"x": 9, "y": 1, "text": "A"}]}, "outside"),
         (BARS | {"annotations": [{"x": "z", "y": 1, "text": "A"}]}, "not one of the categories"),
+        (DOTS | {"layers": [{"type": "line"}]}, "cannot go with layers"),
         (DOTS | {"color": "kind"}, "shows numbers"),
         (DOTS | {"group": "kind"}, "cannot go with groups"),
         (DOTS | {"color": "mass_g", "colorScale": "log"}, "above zero"),
@@ -139,6 +142,7 @@ def test_what_cannot_be_drawn_is_refused(chart, said):
         drawn(chart, TABLE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("apart", "role"), [(9, "cluster-label"), (0, "legend-label")])
 def test_only_clusters_that_stand_apart_are_named_on_the_data(apart, role):
     cloud, kinds = np.random.default_rng(0).normal(size=(2, 40)).round(2), np.arange(3).repeat(40)
