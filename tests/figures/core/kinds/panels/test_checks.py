@@ -84,7 +84,7 @@ def test_axes_out_of_line_warn(svg):
 
 
 def test_a_recoloured_group_disagrees_with_the_other_panels_and_the_legend(svg):
-    svg.within("b", "bar")[0].set("fill", "#009e73")
+    svg.within("b", "bar")[0].attrib.update({"fill": "#009e73", "stroke": "#009e73"})
     assert "“Oat” looks one way in panel a" in svg.check("group_colors").message
     finding = svg.check("legend")
     assert (finding.status, finding.repair) == ("fail", {"panels.1.chart.colors": None})
