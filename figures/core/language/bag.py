@@ -16,6 +16,7 @@ from figures.core.language.spans import Tag
 from figures.core.language.summaries import TOGETHER
 from figures.core.language.unmet import WORK_OUT, unread
 from figures.core.tables import Column
+from figures.core.tables.traits import is_key
 
 
 class Bag:
@@ -62,7 +63,8 @@ class Bag:
         for term in self.terms:
             others = len(self.terms) - 1
             is_pooled = not term.is_split or (term.lead in {"over", "across"} and others > 1)
-            if not (names_rows(term.column) or (is_subject(term.column) and is_pooled)):
+            is_whose = names_rows(term.column) or (is_subject(term.column) and is_pooled)
+            if not (is_whose or self._is_per_row(term)):
                 continue
             if term.having(Tag.COUNT):
                 counted = term.column
@@ -72,6 +74,14 @@ class Bag:
             rest = Phrase(spans=term.having(Tag.COUNT, Tag.SUMMARY), is_rows=True)
             self.phrases[self.phrases.index(term)] = rest
         return counted
+
+    def _is_per_row(self, term: Term) -> bool:
+        """As in "mean count per trap by species and plot", if each trap has one row in a mean."""
+        draft, splits = self.draft, [x for x in self.terms if x.is_split]
+        if not (draft.table and splits[2:] and splits[0] is term and term.lead == "per"):
+            return False
+        is_mean = re.search(r"(?i)\b(?:mean|average)\b", draft.text[: term.spans[0].start])
+        return bool(is_mean) and is_key([x.column for x in splits], draft.table)
 
     def _find_lost(self) -> list[Phrase]:
         text, lost = self.draft.text, []
@@ -106,6 +116,9 @@ class Bag:
     def _take_hints(self) -> None:
         """Those that other rules would take for an order, or for a sum to work out."""
         draft, spans = self.draft, self.draft.spans()
+        for term in self.terms:  # In "stacked bars of cases", the cases are the heights.
+            if term.lead == "stack of" and is_continuous(term.column):
+                term.cue = Tag.OF
         times = [term for term in self.terms if runs_through_time(term.column)]
         draft.blank([x for term in times for x in term.spans if x.text.lower() == "ascending"])
         if re.search(r"(?i)\bhow (?:do|did|ha[sv])", draft.text):

@@ -81,6 +81,10 @@ def spoken_names(draft: Draft, column: Column, text: str) -> dict[str, str]:
         ]
     spellings = {f"{name.casefold()}s": name for name in found if len(name) > 2}
     spellings |= {name.casefold(): name for name in found}
+    firsts = column.categories().names[:_MOST_NAMES]  # R writes "(Intercept)" and "(Other)".
+    spellings = {
+        x[1:-1].casefold(): x for x in firsts if re.fullmatch(r"\(\w{3,}\)", x)
+    } | spellings
     if re.search(r"(?i)\b(?:sex|gender)\b", column.label):
         letters = {name.casefold(): name for name in names if name.casefold() in _SEXES}
         # Without an F beside it, M may stand for "mujer".

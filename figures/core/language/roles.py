@@ -41,6 +41,11 @@ def read_map_columns(draft: Draft) -> bool:
             draft.set("region", term.column.name)
         elif not draft.get(key) and (term.is_split or term.column.kind != "text"):
             draft.set(key, term.column.name)
+    names = [c for c in columns if c.holds_names and c not in draft.drawn()]
+    is_summed = key == "value" and any(phrase.having(Tag.SUMMARY) for phrase in phrases)
+    has_places = len(columns) < len(draft.columns) or draft.column("x")
+    if is_summed and len(names) == 1 and not (draft.get("region") or has_places):
+        draft.set("region", names[0].name)  # A summary is read only once the regions are known.
     if key == "value" and draft.get("region") and not draft.get(key):
         columns = [column for column in columns if column not in draft.drawn("region")]
         if any(x.having(Tag.COUNT) for x in phrases) and not any(map(is_tally, columns)):

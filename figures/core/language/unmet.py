@@ -14,7 +14,7 @@ from figures.core.language.values import COLOR
 from figures.core.tables import Column
 from figures.core.tables.names.unit_sizes import needs_converting
 from figures.core.tables.names.units import as_unit
-from figures.core.tables.traits import combinations, is_key, is_time
+from figures.core.tables.traits import combinations, is_key, is_time, is_yes_or_no
 from proofplate.errors import Refusal
 from proofplate.wording import quoted_list
 
@@ -91,6 +91,23 @@ _COMPUTED = (
     r"|area under|auc|relative to|absolute value|hazard ratio|(?:range|deviation|sd|sem|mode) of"
     r"|differences? between \0+ and|half of|subset|random sample|every (?:other|second|\d+))\b"
 )
+_DERIVED = (
+    r"\b(?:(?:diversity|richness|evenness|odds|(?:doubling|halving) times?) of \0"
+    r"|(?:inverse|reciprocal|lagged)(?: of)? \0|(?:trimmed|winsori[sz]ed|harmonic) \0"
+    r"|(?:indexed|rebased) (?:to|at|on)|(?:placebo|sham|vehicle)[ -](?:correct|subtract|adjust)ed)"
+    r"|\0 to \0+ ratio"
+)
+_OF_COUNTS = (
+    r"\0 rates?\b|\b(?:rates?|prevalence) of \0|\b(?:excess|relative) \0"
+    r"|\bper (?:10[0, ]*0k?|million|thousand|head)\b"
+)
+_SOME_OF_THEM = (
+    r"\b(?:for|of|in) the (?:worst|best|commonest|rarest|(?:most|least) \w+) \0|\bnon-?zero \0"
+)
+_MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september",
+    "october", "november", "december",
+)  # fmt: skip
 _RECKONED = (
     r"\b(?:log(?:2|10)?(?:[ -]transformed)?|(?:percent(?:age)?|fold|%)[ -]change in|relative"
     r"|(?:normali|standardi)[sz]ed|z-scored|smoothed) \0"
@@ -231,6 +248,12 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     if not any(_RESULT.search(column.label) for column in draft.drawn()):
         yield _OF_RESULTS, _NAME_A_TYPE
     yield _COMPUTED, WORK_OUT
+    yield _DERIVED, WORK_OUT
+    yield from ((pattern, PICK_ROWS) for pattern in _subsets(draft))
+    if any(re.fullmatch(r"(?i)species|taxa|genera", c.label) for c in draft.drawn("group")):
+        kinds = r"(?i)\b(?:numbers? of|how many) (?:different |distinct )?(?:species|taxa|genera)\b"
+        if found := re.search(kinds, draft.text):
+            raise unread(found[0], WORK_OUT)
     yield _DRAWING, _NO_OPTION
     measures = [c for c in draft.drawn("y", "value", "color") if c.kind == "number"]
     # "Percent survival" may only give the unit of a column that states none.
@@ -238,7 +261,7 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     if (is_amount or not measures) and not _is_relative(draft):
         yield _SHARE, WORK_OUT
     if any(map(_holds_counts, measures)):
-        yield r"\0 rates?\b|\brates? of \0", WORK_OUT
+        yield _OF_COUNTS, WORK_OUT
     if not measures:
         yield r"\b(?:who|that|which) \w+", PICK_ROWS
     splits = draft.drawn("x", "group")
@@ -264,7 +287,10 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
         yield r"\b(?:\w+-)?adjusted\b", WORK_OUT
         yield r"\b(?:individual|each)\b.{0,40}\b(?:trajector|curve|trace)\w+|\bspaghetti", _EACH
         if any(is_time(c) and c not in splits and draft.kept(c) is None for c in draft.columns):
-            yield r"\b(?:final|initial|baseline|starting|end-?point|latest) \0", PICK_ROWS
+            yield (
+                r"\b(?:final|initial|baseline|starting|end-?point|latest|most recent) \0",
+                PICK_ROWS,
+            )
             yield r"\bpeak \0|\0 (?:gain|loss|change)\b", WORK_OUT
     if is_combined and measures and splits[0].holds_names:
         yield _CHANGE, WORK_OUT
@@ -273,6 +299,19 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     # "After 6 weeks" only describes the experiment, unless the table has times to pick from.
     if {c for c in draft.columns if is_time(c) or c.label == "Age"} - set(draft.drawn()):
         yield rf"{_BOUND}{_DURATION}|\b(?:at|on) (?:day |week )?\d+", PICK_ROWS
+
+
+def _subsets(draft: Draft) -> Iterator[str]:
+    """Words for some of the rows, where the table shows that there are others."""
+    yield _SOME_OF_THEM
+    for column in (c for c in draft.columns if draft.kept(c) is None):
+        if column.kind == "date":
+            days = column.numbers("prompt")[~column.missing].astype("datetime64[D]")
+            months = set(days.astype("datetime64[M]").astype(int) % 12)
+            others = (name for at, name in enumerate(_MONTHS) if months != {at})
+            yield rf"\b(?:in|for|during) (?:{'|'.join(others)})\b(?! (?:to|and|through)\b|[-–])"
+        elif column not in draft.drawn() and column.label[5:] and is_yes_or_no(column):
+            yield rf"\b(?:in|for|among) (?:the |non-?)?{re.escape(column.label[:6])}\w*s\b"
 
 
 def _holds_counts(column: Column) -> bool:

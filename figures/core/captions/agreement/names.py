@@ -32,6 +32,7 @@ _OTHER_NAMES = {
     "up": "up-?regulated|increased|induced|enriched",
     "down": "down-?regulated|decreased|repressed|depleted",
 }
+_SMALL_WORDS = "the|and|but|for|from|with|than|that|was|were|are|had|has|have|not|per"
 _ARTICLE = re.compile(r"A (?!(?:and|or|vs|versus|was|is|had|has|\w+ed)\b)[a-z]")
 _NUMERAL = re.compile(
     rf"(?<![\w.])(?<![^\W\d]-)(?:{NUMBER}|(?i:one|two|three|four|five|six|ten)\b)"
@@ -57,7 +58,7 @@ class Mention(NamedTuple):
 def mentions_in(text: str, sentence: Span, part: Part) -> tuple[str, list[Mention]]:
     """With the text up to the sentence's end, in which each of them is masked."""
     masked, found = text[: sentence[1]], []
-    for find in (_words, _numbers):
+    for find in (_words, _spelled_out, _numbers):
         for each in find(masked, sentence[0], part):
             if NAME not in masked[each.start : each.end]:
                 masked = masked[: each.start] + NAME * (each.end - each.start) + masked[each.end :]
@@ -85,6 +86,15 @@ def _words(text: str, start: int, part: Part) -> Iterator[Mention]:
         )
         for found in pattern.finditer(text, start):
             if not (found.start() == start and _ARTICLE.match(text, start)):
+                yield Mention(*found.span(), name, part.names[name])
+
+
+def _spelled_out(text: str, start: int, part: Part) -> Iterator[Mention]:
+    """As "high-fat diet" is HFD. Two initials, or those of small words, would fit by chance."""
+    for name in [x for x in part.names if re.fullmatch("[A-Z]{3,5}", x)][:_MOST_NAMES]:
+        words = "[ -]".join(rf"(?!(?:{_SMALL_WORDS})\b){letter}[a-z]{{2,}}" for letter in name)
+        for found in re.compile(rf"(?i)(?<![\w-]){words}\b").finditer(text, start):
+            if not re.match(rf" \({NAME}", text[found.end() :]):
                 yield Mention(*found.span(), name, part.names[name])
 
 

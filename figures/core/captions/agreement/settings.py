@@ -14,6 +14,7 @@ INDIVIDUALS = (
     r"|men|children|adults|students|respondents|birds|fish|plants|seedlings|samples|specimens"
     r"|replicates|experiments|repeats|runs|seeds|folds|splits|cultures|batches|litters|cells|wells"
     r"|plots|tanks|studies|trials|genes|proteins|events|deaths|cases|rows|observations|values"
+    r"|larvae|pupae|embryos|flies|worms|nematodes|insects|tadpoles|zebrafish|pups"
 )
 COUNTED = re.compile(
     rf"(?: (?!(?:of|in|per|from|and|for)\b)[^\s\d,;()]+){{0,2}}? ({INDIVIDUALS})\b"

@@ -29,6 +29,7 @@ _WRITTEN_UNIT = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)$|\[([^\]]+)\]$|(\S+)$")
 _SHARE = re.compile(r"(?i)%|percent|proportion|fraction|probability|density|relative frequency")
 _PERCENT = re.compile(r"(?i)^%|\bper ?cent(age)?\b")
 _TIMES = frozenset({"seconds", "minutes", "hours", "days", "weeks", "months", "years"})
+_LONGEST_ACRONYM = 5
 _UNNAMED = re.compile(r"Column \d+|\W+")
 _SERIAL_NUMBERS = re.compile(r" \([^()]*\bS/N: [^()]*\)$")
 _IN_UNIT = re.compile(r" in (\S+(?: \S+)?)$")
@@ -97,7 +98,17 @@ class Titles:
         is_also_a_row = self._is_matrix and column.name in self._spec.chart.y_columns
         if is_also_a_row or column.name in self._spec.constraints.must_not_change:
             return markup.escape(column.name)
-        return markup.escape(as_typed(column.name) if column.name in self._groups else column.label)
+        if column.name in self._groups:
+            return markup.escape(as_typed(column.name))
+        return markup.escape(re.sub(r"[^\W_]{2,}", self._as_prompted, column.label))
+
+    def _as_prompted(self, word: re.Match[str]) -> str:
+        """`crp` is CRP if the prompt says so, unless the prompt is all in capitals."""
+        key, capitals, prompt = f"spelling of {word[0]}", word[0].upper(), self._spec.prompt
+        is_plain = word[0].isascii() and word[0][1:].islower() and len(capitals) <= _LONGEST_ACRONYM
+        if is_plain and not prompt.isupper() and re.search(rf"\b{capitals}\b", prompt):
+            return self.prompted.setdefault(key, capitals)
+        return self._table.implied.get(key, word[0])
 
     @cached_property
     def _groups(self) -> set[str]:
