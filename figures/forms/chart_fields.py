@@ -95,6 +95,10 @@ def _statistics() -> Section:
         ("linear", _("Linear")),
         ("logistic4", _("Four-parameter logistic")),
         ("michaelis_menten", _("Michaelis-Menten")),
+        ("exponential", _("Exponential")),
+        ("power", _("Power law")),
+        ("logistic", _("Logistic regression (0 or 1)")),
+        ("loess", "LOESS"),
     ]
     orders = [
         ("", _("Automatic")),
@@ -103,6 +107,9 @@ def _statistics() -> Section:
     ]
     return {
         "chart.fit": Choice(_("Fitted line"), fits),
+        "chart.fitLabels": Switch(_("Print the fit on the plot")),
+        "chart.fitBottom": forms.FloatField(label=_("Fixed bottom of the curve"), required=False),
+        "chart.fitTop": forms.FloatField(label=_("Fixed top of the curve"), required=False),
         "chart.error": spread(),
         "chart.aggregate": aggregate(),
         "chart.sort": Choice(_("Order of categories"), orders),

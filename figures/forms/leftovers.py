@@ -66,10 +66,13 @@ def _of_chart(before: Document, after: Document, table: TableSummary) -> list[st
         # A forest plot cannot do without its bounds, and refuses those that miss the estimate.
         names += _ERROR_COLUMNS * (not now.takes("pool"))
         names += ["chart.bins"] * isinstance(old.get("bins"), list)
-    if new.get("fit") != "linear" or "log" not in (new.get("xScale"), new.get("yScale")):
+    scales = new.get("xScale"), new.get("fit") != "logistic" and new.get("yScale")
+    if new.get("fit") not in {"linear", "loess", "logistic"} or "log" not in scales:
         names.append("chart.fitScale")
     if replaced & {"x", "y"}:
         names.append("chart.annotations")
+    names += ["chart.fitBottom", "chart.fitTop"] * (new.get("fit") != "logistic4")
+    names += ["chart.fitLabels"] * (new.get("fit") in (None, "loess"))
     if was.takes("thresholds") and "x" in replaced:
         names.append("chart.thresholds.effect")
     if was.is_grid and "y" in replaced and not old.get("value"):

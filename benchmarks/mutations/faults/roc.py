@@ -20,6 +20,6 @@ FAULTS = [
         "each AUC under the other name",
         CURVES,
         "chart.drawing.legend:_grid",
-        edited("Label(readouts[index]", "Label(readouts[1 - index]"),
+        edited("in readouts[index]", "in readouts[1 - index]"),
     ),
 ]

@@ -24,6 +24,13 @@ CURVES = chart("scatter", fit="logistic4", **BY_DOSE)
 LIMITED = FITTED.with_options(
     referenceLines=[{"y": 10, "label": "Low"}, {"y": 30, "label": "High"}]
 )
+LABELLED = FITTED.with_options(fitLabels=True)
+RANKED = chart("scatter", correlation="spearman", **BY_LENGTH)
+HELD = CURVES.with_options(fitBottom=10, fitLabels=True)
+POWER = chart("scatter", fit="power", fitLabels=True, **BY_DOSE)
+GROWTH = chart("scatter", fit="exponential", fitLabels=True, **BY_LENGTH)
+ODDS = chart("scatter", x="length_mm", y="died", fit="logistic", fitLabels=True)
+SMOOTH = chart("scatter", x="effect", y="mass_g", fit="loess")
 KEY = "chart.drawing.keys:_draw_key"
 
 
@@ -40,6 +47,31 @@ FAULTS = [
     Fault("sizes of other rows", BUBBLES, PLOT, in_layers("bubble", changed(values=reverse))),
     Fault("labels of other rows", BUBBLES, PLOT, in_layers("point-label", changed(texts=reverse))),
     Fault("a shifted EC50", CURVES, "stats.curves:logistic4", before(0, lambda x: x + 0.05)),
+    Fault("a wrong intercept", LABELLED, "chart.statistics.fits:_equation", before(2, times(-1))),
+    Fault("r for R²", LABELLED, "chart.printed:write_r_squared", before(0, np.sqrt)),
+    Fault("r for ρ", RANKED, "stats.regression:correlation", edited("stats.rankdata", "")),
+    Fault(
+        "a one-sided P", RANKED, "stats.regression:correlation", after(lambda x: (x[0], x[1] / 2))
+    ),
+    Fault(
+        "a plateau not fixed",
+        HELD,
+        "stats.curves:logistic4",
+        edited("np.isnan(given)", "given != np.inf"),
+    ),
+    Fault(
+        "IC50 for EC50", HELD, "chart.statistics.fits:_name_of_midpoint", after(lambda _: "IC₅₀")
+    ),
+    Fault("a wrong exponent", POWER, "stats.curves:exponential", after(changed(rate=times(1.1)))),
+    Fault("a wrong start", GROWTH, "stats.curves:exponential", after(changed(start=times(1.1)))),
+    Fault("odds inverted", ODDS, "stats.regression:logistic", after(changed(slope=times(-1)))),
+    Fault(
+        "a narrow band of odds",
+        ODDS,
+        "stats.regression:logistic",
+        edited("errors))", "errors / 2))"),
+    ),
+    Fault("another span", SMOOTH, "stats.regression:loess", edited("LOESS_SPAN, it", "0.5, it")),
     Fault("no band", FITTED, PLOT, left_out("fit-band")),
     Fault("a line beyond the data", FITTED, "chart.statistics.fits:_grid", after(times(1.5))),
     Fault(

@@ -18,7 +18,9 @@ _TYPES_FOLDER = Path(__file__).parents[1] / "kinds" / "chart" / "types"
 TYPE_NAMES = tuple(module.name for module in iter_modules([str(_TYPES_FOLDER)]))
 """Each chart type is a file of its name. None is imported, as requests are read without them."""
 TypeName = Annotated[str, GetPydanticSchema(lambda *_: literal_schema(list(TYPE_NAMES)))]
-Fit = Literal["linear", "michaelis_menten", "logistic4"]
+Fit = Literal[
+    "linear", "michaelis_menten", "logistic4", "exponential", "power", "logistic", "loess"
+]
 Test = Literal[
     "welch",
     "student",
@@ -208,7 +210,12 @@ class ChartOptions(Schema):
     error: Literal["sd", "sem", "ci95"] | None = None
     """Draws the mean of the rows at each x, with this spread."""
     fit: Fit | None = None
-    """Scatter: a least-squares line or curve for each series, with its 95% confidence band."""
+    """Scatter: a line or curve for each series. `logistic` is for a y that is 0 or 1."""
+    fit_labels: bool | None = None
+    """Prints each fit's equation and R², IC50 or EC50, Km and Vmax, or odds ratio."""
+    fit_bottom: Drawable | None = None
+    fit_top: Drawable | None = None
+    """Holds a plateau of a `logistic4` curve at this value, as `fitBottom` does the other."""
     fit_scale: Literal["axes", "values"] = "axes"
     """On a log axis, whether a line is fitted straight on the `axes`, or to the raw `values`."""
     correlation: Literal["pearson", "spearman"] | None = None
@@ -254,8 +261,8 @@ class ChartOptions(Schema):
     @property
     def fitted_as_logarithms(self) -> list[str]:
         """The axes along which a line is fitted to logarithms."""
-        scales = {"x": self.x_scale, "y": self.y_scale}
-        is_straight = self.fit == "linear" and self.fit_scale == "axes"
+        scales = {"x": self.x_scale, "y": None if self.fit == "logistic" else self.y_scale}
+        is_straight = self.fit in {"linear", "loess", "logistic"} and self.fit_scale == "axes"
         return [key for key, scale in scales.items() if scale == "log" and is_straight]
 
     @property

@@ -1,8 +1,8 @@
-"""Least-squares fits of dose-response and saturation curves."""
+"""Least-squares fits of dose-response, saturation and exponential curves."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ Model = Callable[[Floats, Floats], Floats]
 _WORST_CONDITION = 1e7
 _WIDEST_INTERVAL = math.log(1000)
 """A midpoint that may be a thousand times higher or lower has not been found."""
+_UNSETTLED = "the fit does not converge, because the points do not settle its parameters"
 _CLOSE_FIT = 0.8
 """An R² that needs no test, which with few points could never be passed."""
 
@@ -45,15 +46,39 @@ class Curve:
         return fitted * self.unit, self.t * np.sqrt(variance) * self.unit
 
 
-def logistic4(log_doses: Floats, responses: Floats) -> Curve:
+def logistic4(
+    log_doses: Floats, responses: Floats, bottom: float | None = None, top: float | None = None
+) -> Curve:
     """Parameters: log EC50, log slope, and the responses at no dose and at an endless one.
 
     A dose of zero has the logarithm minus infinity, and is fitted like any other.
+    A `bottom` or `top` that is given is not fitted, and has no variance.
     """
-    unit = _unit(log_doses, responses, parameters=4)
+    steps = np.unique_inverse(log_doses).inverse_indices
+    rises = (steps - steps.mean()) @ responses > 0
+    given = np.array([None, None, *((bottom, top) if rises else (top, bottom))], dtype=float)
+    is_free = np.isnan(given)
+    unit = _unit(log_doses, responses, parameters=int(is_free.sum()))
+
+    def filled(free: Floats) -> Floats:
+        whole: Floats = given / unit
+        whole[is_free] = free
+        return whole
+
     ends = [responses[log_doses == end].mean() / unit for end in (log_doses.min(), log_doses.max())]
-    starts = [[at, slope, *ends] for at in _midpoints(log_doses) for slope in (0, 1)]
-    return _fitted(_logistic, starts, log_doses, responses, unit)
+    starts = np.array([[at, slope, *ends] for at in _midpoints(log_doses) for slope in (0, 1)])
+    curve = _fitted(
+        lambda at, free: _logistic(at, filled(free)),
+        starts[:, is_free].tolist(),
+        log_doses,
+        responses,
+        unit,
+    )
+    parameters, covariance = filled(curve.parameters), np.zeros((4, 4))
+    covariance[np.ix_(is_free, is_free)] = curve.covariance
+    if not is_free.all() and (parameters[3] > parameters[2]) != rises:
+        raise Undefined("the points lie beyond the level that is fixed")
+    return replace(curve, model=_logistic, parameters=parameters, covariance=covariance)
 
 
 def michaelis_menten(log_doses: Floats, responses: Floats) -> Curve:
@@ -62,6 +87,35 @@ def michaelis_menten(log_doses: Floats, responses: Floats) -> Curve:
     highest = responses[log_doses == log_doses.max()].mean() / unit
     starts = [[at, highest] for at in _midpoints(log_doses)]
     return _fitted(_saturation, starts, log_doses, responses, unit)
+
+
+@dataclass(frozen=True)
+class Exponential:
+    """y = start · exp(rate · x). Each has its 95% limits after it."""
+
+    start: Floats
+    rate: Floats
+    r_squared: float
+    curve: Floats
+    """At each place that was asked for."""
+
+
+def exponential(x: Floats, y: Floats, at: Floats) -> Exponential:
+    """By least squares on y itself, which may therefore be zero or negative."""
+    unit, middle, span = _unit(x, y, parameters=2), x.mean(), np.ptp(x)
+    scaled, sides = (x - middle) / span, np.array([0, -1, 1])
+    shapes = {rate: np.exp(rate * scaled) for rate in (-8.0, -1.0, 1.0, 8.0)}
+    starts = [[rate, shape @ y / (shape @ shape) / unit] for rate, shape in shapes.items()]
+    curve = _least_squares(_growth, starts, scaled, y, unit)
+    if abs(curve.parameters[0] * middle / span) > 300:
+        raise Undefined("its value at x = 0 cannot be written; count x from nearer the data")
+    fitted, half = curve.band((np.append(0, at) - middle) / span)
+    limits = fitted + np.outer(sides, half)
+    return Exponential(limits[:, 0], curve.with_limits(0) / span, curve.r_squared, limits[:, 1:])
+
+
+def _growth(x: Floats, parameters: Floats) -> Floats:
+    return np.asarray(parameters[1] * np.exp((parameters[0] * x).clip(max=301)))
 
 
 def _logistic(log_doses: Floats, parameters: Floats) -> Floats:
@@ -94,6 +148,16 @@ def _midpoints(log_doses: Floats) -> list[float]:
 def _fitted(
     model: Model, starts: Sequence[list[float]], log_doses: Floats, responses: Floats, unit: float
 ) -> Curve:
+    curve = _least_squares(model, starts, log_doses, responses, unit)
+    if not np.ptp(curve.with_limits(0)) < 2 * _WIDEST_INTERVAL:
+        raise Undefined(_UNSETTLED)
+    _require_a_fit(curve, log_doses, responses / unit)
+    return curve
+
+
+def _least_squares(
+    model: Model, starts: Sequence[list[float]], log_doses: Floats, responses: Floats, unit: float
+) -> Curve:
     from scipy.optimize import least_squares
 
     scaled = responses / unit
@@ -108,11 +172,8 @@ def _fitted(
         degrees = len(responses) - len(best.x)
         covariance = (directions.T / strengths**2) @ directions * 2 * best.cost / degrees
         r_squared = 1 - 2 * best.cost / (scaled.var() * len(scaled))
-        curve = Curve(model, best.x, covariance, unit, float(t_975(degrees)), r_squared)
-        if np.ptp(curve.with_limits(0)) < 2 * _WIDEST_INTERVAL:
-            _require_a_fit(curve, log_doses, scaled)
-            return curve
-    raise Undefined("the fit does not converge, because the points do not settle its parameters")
+        return Curve(model, best.x, covariance, unit, float(t_975(degrees)), r_squared)
+    raise Undefined(_UNSETTLED)
 
 
 def _require_a_fit(curve: Curve, log_doses: Floats, responses: Floats) -> None:

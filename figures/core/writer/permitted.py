@@ -17,7 +17,7 @@ _PRESENTATION = {
     "": "journal column heightMm",
     "chart": "valueLabels correlation cluster standardize superplot "
     "type xScale yScale xRange yRange legend colors colorCenter stacked bins points error "
-    "ellipses colorScale lineStyle "
+    "ellipses fitLabels colorScale lineStyle "
     "fit fitScale compare pairs correction pool labelTop aggregate sort effect",
     "map": "type projection extent inset northArrow graticule legend colors scale colorCenter "
     "aggregate",
@@ -27,7 +27,7 @@ _PRESENTATION = {
 _QUOTING = {
     "chart": "title xLabel yLabel valueLabel legendTitle referenceLines "
     "annotations offset xTicks yTicks xBreak yBreak thresholds eventValue midpoint "
-    "significance",
+    "significance fitBottom fitTop",
     "map": "title valueLabel sizeLabel",
     "diagram": "title source",
 }

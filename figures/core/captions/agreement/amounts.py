@@ -42,6 +42,7 @@ _ENDS = {
 }
 _ALSO = {
     "agreement": ["lower_limit", "upper_limit"],
+    "rho": ["r"],
     "r_squared": ["variance_explained"],
     "pooled": ["hazard_ratio", "odds_ratio"],
 }

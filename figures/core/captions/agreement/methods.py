@@ -96,11 +96,19 @@ _TOPICS: dict[str, dict[str, tuple[str, str]]] = {
             "four-parameter log-logistic",
         ),
         "michaelis_menten": (rf"Michaelis[-–— ]Menten{_FIT}", "Michaelis–Menten"),
+        "exponential": (rf"exponential{_FIT}", "exponential"),
+        "power": (rf"power[- ]law{_FIT}", "power-law"),
+        "logistic": (r"logistic(?= regression)", "logistic"),
+        "loess": (rf"LOW?ESS{_FIT}", "LOESS"),
         "other": (
             r"(?:(?:three|five|3|5)[- ]parameter(?: (?:log-)?logistic)?|quadratic|cubic|polynomial"
-            rf"|exponential|power[- ]law|LOW?ESS|spline|Deming){_FIT}",
+            rf"|spline|Deming){_FIT}",
             "",
         ),
+    },
+    "correlation": {
+        "pearson": (r"Pearson(?!['’]?s? (?:χ|chi))", "Pearson"),
+        "spearman": ("Spearman", "Spearman"),
     },
     "pool": {
         "fixed": (r"(?:fixed|common)[- ]effects?", "fixed-effect"),

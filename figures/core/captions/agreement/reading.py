@@ -39,6 +39,9 @@ _LABELS = {
     "effect_size": r"(?i:probability of superiority|Hedges['’]s? g|Cram[eé]r['’]s V)",
     "q": rf"Q{_IS}",
     "auc": "AUCs?|AUROCs?|(?i:areas? under the (?:ROC )?curves?)",
+    "half_life": r"(?i:half[- ]li(?:fe|ves))",
+    "doubling_time": r"(?i:doubling times?)",
+    "exponent": r"(?i:exponents?)",
     "bias": r"(?i:bias)",
     "agreement": r"(?i:limits? of agreement)|LoAs?",
     "cv": "CV|(?i:coefficient of variation)",
@@ -58,10 +61,10 @@ _LABEL = re.compile("|".join(rf"(?<![^\W_])(?P<{x}>{y})(?![^\W_])" for x, y in _
 _LOOSE = frozenset({"", "mean", "median", "range"})
 """These words are often near a number that they do not name."""
 _FRACTIONS = {
-    "twice|doubl(?:e[ds]?|ing)|halved": (2, "fold"),
+    "twice|doubl(?:e[ds]?|ing(?! time))|halved": (2, "fold"),
     "tripled|trebled": (3, "fold"),
     "quadrupled": (4, "fold"),
-    "half": (50, "%"),
+    "half(?! li[fv]e)": (50, "%"),
     "(?:a|one)[- ]third": (100 / 3, "%"),
     "two[- ]thirds": (200 / 3, "%"),
     "(?:a|one)[- ]quarter": (25, "%"),

@@ -196,7 +196,7 @@ class Part:
     def _unit(self, quantity: str) -> str:
         y, x = self.shown.measure.unit, self.shown.dimensions[X].unit
         is_a_time = quantity.startswith("median") and self.chart.get("event")
-        if is_a_time or quantity.startswith(("ec50", "km")):
+        if is_a_time or quantity.startswith(("ec50", "km", "half_life", "doubling_time")):
             return x
         if quantity in {"slope", "intercept"} and self.fits_logarithms:
             return ""

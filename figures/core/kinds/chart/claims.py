@@ -68,7 +68,7 @@ class Cumulative(Claim):
 
 @dataclass(frozen=True, eq=False)
 class Fit(Claim):
-    """The least-squares fit that is asked for. Roles: `fit`, `fit-band`."""
+    """The fit that is asked for. Roles: `fit`, `fit-band`."""
 
     x_is_logarithm: bool = False
     """Whether x holds the logarithms of a curve's doses."""

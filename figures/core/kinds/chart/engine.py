@@ -13,6 +13,7 @@ from figures.core.kinds.chart.drawing.draw import draw_chart
 from figures.core.kinds.chart.drawing.orientation import TURNED, should_turn
 from figures.core.kinds.chart.drawing.row_table import fitted_to_page
 from figures.core.kinds.chart.reading.flat_summaries import with_flat_summary
+from figures.core.kinds.chart.reading.outcomes import with_numbered_outcomes
 from figures.core.kinds.chart.reading.tabled_means import as_rows
 from figures.core.kinds.chart.reading.wide_tables import families_in, stacked
 from figures.core.kinds.chart.subject import ChartSubject
@@ -65,7 +66,7 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
                 chart, whole, found, [*named, *spec.data.rename, *spec.data.order]
             )
         table = shaped(long, spec.data)
-    table = table.with_caveats(whole.caveats_about_names(named))
+    table = with_numbered_outcomes(chart, table).with_caveats(whole.caveats_about_names(named))
     return _prepared(spec, [reason] if reason else [], table, patch)
 
 

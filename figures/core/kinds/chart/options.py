@@ -61,7 +61,7 @@ def without_unused_options(chart: Chart) -> Chart:
                 field="chart.compare",
                 suggestion=f"Name the test in chart.compare, or leave out {field_of(name)}.",
             )
-    is_line_on_logs = chart.fit == "linear" and "log" in (chart.x_scale, chart.y_scale)
+    is_line_on_logs = chart.model_copy(update={"fit_scale": "axes"}).fitted_as_logarithms
     if chart.fit_scale == "values" and not is_line_on_logs:
         raise Refusal(
             "chart.fitScale needs a fitted line and a log axis.",

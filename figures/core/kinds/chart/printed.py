@@ -64,6 +64,22 @@ def written(value: float, digits: int = 3) -> str:
     return number(value, digits)
 
 
+def write_r_squared(value: float, decimals: int = 3) -> str:
+    """Never rounded up to a perfect fit."""
+    texts = (f"{value:z.{digits}f}" for digits in range(decimals, 7))
+    return next((x for x in texts if abs(float(x)) < 1), f"{value:.2f}").replace("-", MINUS)
+
+
+def write_r(value: float) -> str:
+    return write_r_squared(value, 2)
+
+
+def ratio_digits(ratio: float) -> int:
+    """Enough to show two digits of how far it is from 1."""
+    gap = max(abs(ratio - 1), 1e-7)
+    return max(3, (ratio > 1) + 1 - math.floor(math.log10(gap)))
+
+
 def with_interval(values: Floats, unit: str = "") -> str:
     """An estimate, and its 95% limits if it has any."""
     estimate = f"{written(values[0])} {unit}".strip()

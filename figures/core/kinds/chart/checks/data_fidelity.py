@@ -19,7 +19,7 @@ from figures.core.kinds.chart.fidelity.correlation_matrix import check_correlati
 from figures.core.kinds.chart.fidelity.cut_signs import check_cut_signs
 from figures.core.kinds.chart.fidelity.estimation import check_difference
 from figures.core.kinds.chart.fidelity.facets import check_facets
-from figures.core.kinds.chart.fidelity.fits import check_fits
+from figures.core.kinds.chart.fidelity.fits import check_correlations, check_fits
 from figures.core.kinds.chart.fidelity.forest import check_effects
 from figures.core.kinds.chart.fidelity.frame import ReadFrame
 from figures.core.kinds.chart.fidelity.guides import (
@@ -131,6 +131,8 @@ def _check_marks(frame: ReadFrame) -> None:
                 check(frame)
         if frame.chart.fit:
             check_fits(frame)
+        if frame.chart.correlation:
+            check_correlations(frame)
         if not _unknown(frame):
             accounting.check_nothing_is_lacking(frame)
         placing.check_slots(frame)

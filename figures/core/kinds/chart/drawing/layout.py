@@ -26,11 +26,15 @@ def lay_out(
     """`margins` is the least room between each side of the frames and the page's edge."""
     fitter = Fitter(plot, page, np.array(margins or (0, 0, 0, 0), dtype=float))
     layout = _with_legend(fitter, artists, chart)
-    frames = [_with_remarks(frame, layout, fitter, artists) for frame in layout.frames]
-    if all(frames):
-        return replace(layout, frames=list(filter(None, frames)))
-    fitter.has_remarks_above = True
-    return _with_legend(fitter, artists, chart)
+    for index, frame in enumerate(layout.frames):
+        if (placed := _with_remarks(frame, layout, fitter, artists)) is None:
+            fitter.has_remarks_above = True
+            return _with_legend(fitter, artists, chart)
+        # A layer's numbers keep clear of those that are placed already.
+        layout = replace(
+            layout, frames=[*layout.frames[:index], placed, *layout.frames[index + 1 :]]
+        )
+    return layout
 
 
 def _with_remarks(
@@ -48,6 +52,8 @@ def _with_remarks(
         places.append(remarks.moved_to(places[-1].box.left, key.bottom + inset))
         places.append(remarks.moved_to(key.right + 2 * inset, key.top))
         places.append(remarks.moved_to(key.right + 2 * inset, key.bottom - remarks.box.height))
+    if not placed.frame.remarks:
+        places.insert(0, places[3])  # An equation is looked for at the upper left.
     for moved in places:
         if _is_clear(moved.box, placed.box, layout, artists):
             return replace(placed, printed=[*placed.printed, *moved.labels])

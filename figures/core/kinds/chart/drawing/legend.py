@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class Entry:
     series: int | None = None
     radius: float = 0
     """Of the circle that stands for a size."""
-    readout: str = ""
+    readouts: tuple[str, ...] = ()
     """Written under its name."""
 
 
@@ -80,7 +81,7 @@ def with_readouts(sections: list[Section], plot: Plot) -> list[Section] | None:
     entries = sections[0].entries if sections else []
     if plot.frames[1:] or not texts or not texts.keys() <= {entry.text for entry in entries}:
         return None
-    entries = [replace(x, readout="\n".join(texts.get(x.text, []))) for x in entries]
+    entries = [replace(x, readouts=tuple(texts.get(x.text, []))) for x in entries]
     return [replace(sections[0], entries=entries), *sections[1:]]
 
 
@@ -131,7 +132,7 @@ def _grid(
     left = first_top = 0.0
     blocks = [typeset(entry.text, style, text_width) for entry in section.entries]
     heights = [max(b.height, e.radius * 2) for b, e in zip(blocks, section.entries, strict=True)]
-    readouts = [typeset(entry.readout, style, text_width) for entry in section.entries]
+    readouts = [[typeset(x, style, text_width) for x in each.readouts] for each in section.entries]
     if section.title:
         title = typeset(section.title, page.text(small=True, bold=True), max_width)
         labels.append(Label(title, "legend-title", 0, (max(heights) - title.height) / 2 * inline))
@@ -150,10 +151,12 @@ def _grid(
             keys.append(
                 (section.entries[index], Box(left, middle - half, left + key_width, middle + half))
             )
-            if section.entries[index].readout:
-                labels.append(Label(readouts[index], "readout", label.x, top + height + em * 0.1))
-                top += readouts[index].height + em * 0.25
+            for readout in readouts[index]:
+                labels.append(Label(readout, "readout", label.x, top + height + em * 0.1))
+                top += readout.height + em * 0.2
             top += height + em * 0.32
-        widths = (b.width for each in (blocks, readouts) for b in each[start : start + rows])
+        widths = (
+            b.width for b in chain(blocks[start : start + rows], *readouts[start : start + rows])
+        )
         left += key_width + gap + max(widths) + gutter
     return Legend(Box.union([*(x.box for x in labels), *(box for _, box in keys)]), labels, keys)

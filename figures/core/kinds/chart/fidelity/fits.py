@@ -1,17 +1,30 @@
 """Fitted lines and curves, and their bands."""
 
+import re
+from collections.abc import Callable
 from functools import partial
+from unicodedata import normalize
 
 import numpy as np
 
 from figures.core.arrays import Floats
+from figures.core.graphics.axes.title import unit_of
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.claims import Fit
 from figures.core.kinds.chart.fidelity import fitting
 from figures.core.kinds.chart.fidelity.formulas import Groups
 from figures.core.kinds.chart.fidelity.frame import ReadFrame, Series
+from figures.core.kinds.chart.fidelity.readouts import Expected
 from figures.core.kinds.chart.fidelity.samples import Sample
 from figures.core.kinds.chart.fidelity.tracing import Untrue
+
+_MODELS: dict[str, Callable[[Floats, Floats], fitting.Fitted]] = {
+    "linear": fitting.line,
+    "exponential": fitting.exponential,
+    "power": fitting.exponential,
+    "logistic": fitting.log_odds,
+    "loess": fitting.loess,
+}
 
 
 def check_fits(frame: ReadFrame) -> None:
@@ -37,35 +50,93 @@ def with_slopes(frame: ReadFrame, sample: Sample) -> Sample:
     return sample.take(counts[at] > 1) if has_lines else sample
 
 
+def check_correlations(frame: ReadFrame) -> None:
+    of_ranks = frame.chart.correlation == "spearman"
+    for series, sample in frame.values.items():
+        if len(sample.x) > 2 and np.ptp(sample.x) and np.ptp(sample.y):
+            pairs = zip(_are_logged(frame), (sample.x, sample.y), strict=True)
+            x, y = (np.log(values) if is_logged else values for is_logged, values in pairs)
+            words = f"{'ρ' if of_ranks else 'r'} = {{#}}, {{@}}"
+            found = fitting.correlation(x, y, of_ranks=of_ranks)
+            frame.readouts.append(Expected(series.group, words, found))
+
+
+def _are_logged(frame: ReadFrame) -> tuple[bool, bool]:
+    """Whether x, and y, are fitted as logarithms."""
+    chart, tracer = frame.chart, frame.tracer
+    as_drawn = chart.fit in {"linear", "loess", "logistic"} and chart.fit_scale == "axes"
+    logs_y = as_drawn and tracer.up.axis.kind == "log" and chart.fit != "logistic"
+    return chart.fit == "power" or (as_drawn and tracer.along.axis.kind == "log"), logs_y
+
+
 def _check_fit(
     frame: ReadFrame, series: Series, sample: Sample, subjects: Groups, claim: Fit
 ) -> None:
-    tracer, model = frame.tracer, frame.chart.fit
-
-    is_straight = model == "linear" and frame.chart.fit_scale == "axes"
-    logs_x, logs_y = (is_straight and x.axis.kind == "log" for x in (tracer.along, tracer.up))
-
-    def fit(x: Floats, y: Floats) -> fitting.Fitted:
-        if model == "linear":
-            return fitting.line(np.log(x) if logs_x else x, np.log(y) if logs_y else y)
-        is_logistic = model == "logistic4"
-        return fitting.sigmoid(x, y, is_logistic=is_logistic, x_is_logarithm=claim.x_is_logarithm)
-
-    if model not in {"linear", "logistic4", "michaelis_menten"}:
-        return
-    if frame.chart.subject and subjects.sizes.max() > 1:
+    tracer, chart, (logs_x, logs_y) = frame.tracer, frame.chart, _are_logged(frame)
+    fit = _MODELS.get(chart.fit or "") or partial(
+        fitting.sigmoid,
+        is_logistic=chart.fit == "logistic4",
+        x_is_logarithm=claim.x_is_logarithm,
+        fixed=(chart.fit_bottom, chart.fit_top),
+    )
+    x, y = np.log10(sample.x) if logs_x else sample.x, np.log10(sample.y) if logs_y else sample.y
+    if is_by_subject := bool(chart.subject and subjects.sizes.max() > 1):
         parts = np.split(subjects.order, subjects.starts[1:])
-        fitted = fitting.mean_of([fit(sample.x[part], sample.y[part]) for part in parts])
+        fitted = fitting.mean_of([fit(x[part], y[part]) for part in parts])
     else:
-        fitted = fit(sample.x, sample.y)
+        fitted = fit(x, y)
     shown = sample.x[sample.x > 0] if tracer.along.axis.kind == "log" else sample.x
     span = shown.min(), shown.max()
 
     def edge(side: int, at: Floats) -> Floats:
-        middle, half = fitted(np.log(at) if logs_x else at)
+        middle, half = fitted.at(np.log10(at) if logs_x else at)
         value = middle + side * half if side else middle
-        return np.exp(value) if logs_y else value
+        if chart.fit == "logistic":
+            return np.asarray((1 + np.tanh(value / 2)) / 2)
+        return 10**value if logs_y else value
 
     tracer.curves(series.marks("fit"), span, partial(edge, 0))
-    tracer.curves(series.marks("fit-band"), span, partial(edge, -1), partial(edge, 1))
+    if chart.fit != "loess":
+        tracer.curves(series.marks("fit-band"), span, partial(edge, -1), partial(edge, 1))
     tracer.checked["fit"] += 1
+    if chart.fit_labels:
+        words, values = _label(frame, claim, *fitted.estimates)
+        if chart.fit in {"linear", "exponential", "power"} and np.ptp(y) and not is_by_subject:
+            explained = 1 - np.mean((y - fitted.at(x)[0]) ** 2) / y.var()
+            words, values = f"{words}, R2 = {{#}}", [*values, explained]
+        frame.readouts.append(Expected(series.group, words, values))
+
+
+def _label(frame: ReadFrame, claim: Fit, first: float, second: float) -> tuple[str, list[float]]:
+    """What is printed of a fit with these estimates."""
+    along, up = frame.tracer.along.axis.title, frame.tracer.up.axis.title
+    x_unit, y_unit, (logs_x, logs_y) = unit_of(along) or "", unit_of(up) or "", _are_logged(frame)
+    match frame.chart.fit:
+        case "linear":
+            return f"{'log10' * logs_y} y = {{#}} {'log10' * logs_x} x {{#}}", [first, second]
+        case "exponential":
+            return "y = {#} exp({#} x)", [first, second]
+        case "power":
+            return "y = {#} x {#}", [first, second / np.log(10)]
+        case "logistic":
+            per = "tenfold increase" if logs_x else x_unit or "unit"
+            return f"Odds ratio = {{#}} per {per}, {{@}}", [np.exp(first), second]
+        case "michaelis_menten":
+            return f"Km = {{#}} {x_unit}, Vmax = {{#}} {y_unit}", [np.exp(first), second]
+    factor = _to_log10(frame) if claim.x_is_logarithm else 1
+    name = "IC50" if second * factor < 0 or "inhibit" in up.text.casefold() else "EC50"
+    if not claim.x_is_logarithm:
+        return f"{name} = {{#}} {x_unit}", [np.exp(first)]
+    return f"log10 {name} = {{#}}", [first * factor]
+
+
+def _to_log10(frame: ReadFrame) -> float:
+    """What turns the logarithms in x into common ones, as its title or its column names them."""
+    assert frame.columns.x
+    titles = markup.plain(frame.tracer.along.axis.title.text), frame.columns.x.label
+    names = [normalize("NFKC", title).casefold() for title in titles]
+    base = re.search(
+        r"log[ _]?(2|10)(?!\d)|(?<![a-z])(?:ln|log_?e|natural log)(?![a-z])", " ".join(names)
+    )
+    size = np.log10(float(base[1] or np.e)) if base else 1
+    return -size if any(re.match(r"[-−–] ?l(og|n)", name) for name in names) else size

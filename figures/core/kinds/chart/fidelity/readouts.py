@@ -38,11 +38,11 @@ def with_interval(words: str, values: Sequence[float]) -> tuple[str, Sequence[fl
 
 
 def check_readouts(frame: "ReadFrame") -> None:
-    texts, names = frame.scene.find(Text, "readout"), frame.scene.find(Text, "legend-label")
+    texts, lines = (frame.scene.find(Text, "readout", *more) for more in ([], ["legend-label"]))
     for series, words, values in frame.readouts:
         name = markup.plain(series)
         for text in texts:
-            owner = _name_over(text, names)
+            owner = _name_over(text, lines)
             lead = f"{name}: " if name and owner is None else ""
             if owner in (None, markup.squeezed(name)) and states(text, lead + words, values):
                 texts.remove(text)
@@ -84,13 +84,12 @@ def _is(value: float, digits: str, decimals: str | None, power: str | None) -> b
     return abs(float(f"{mantissa}e{power or 0}") - value) <= slack
 
 
-def _name_over(text: Text, names: list[Text]) -> str | None:
-    """In a legend, an estimate stands right under its series' name."""
-    size = text.runs[0].size
-    for name in names:
-        if (
-            abs(name.box.left - text.box.left) < size / 2
-            and abs(text.box.top - name.box.bottom) < size * 0.7
-        ):
-            return markup.squeezed(name.words)
+def _name_over(text: Text, others: list[Text]) -> str | None:
+    """In a legend, an estimate stands right under its series' name or under another estimate."""
+    size, box = text.runs[0].size, text.box
+    for other in others:
+        is_above = other.box.top < box.top and abs(box.top - other.box.bottom) < size * 0.7
+        if is_above and abs(other.box.left - box.left) < size / 2:
+            is_name = other.role == "legend-label"
+            return markup.squeezed(other.words) if is_name else _name_over(other, others)
     return None

@@ -1,12 +1,17 @@
 """Which rows of a yes-or-no outcome are the positive ones. It is never guessed."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from figures.core.arrays import Mask
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart.data.series import is_called
 from figures.core.kinds.chart.data.source import Source
-from figures.core.tables import Column
+from figures.core.kinds.chart.overlays import charts_of
+from figures.core.spec.chart import Chart
+from figures.core.tables import Column, Table
+from figures.core.tables.caveats import Caveat
 from proofplate.errors import Answer, Question, Refusal
 from proofplate.wording import listed, quoted_list, shortened
 
@@ -33,6 +38,31 @@ def are_positive(source: Source, column: Column) -> Mask:
         rest = ", and every other value as negative" * (chosen.count(False) > 1)
         source.disclose("assumed", f"In “{column.name}”, {positives} counts as positive{rest}")
     return np.array([*chosen, False])[categories.codes]
+
+
+def with_numbered_outcomes(chart: Chart, table: Table) -> Table:
+    """Yes and no become 1 and 0, where logistic regression is to be fitted to them."""
+    names = (name for own in charts_of(chart) if own.fit == "logistic" for name in own.y_columns)
+    fitted = {table.column(name, "chart.y").name for name in names if table.has(name)}
+    if not fitted:
+        return table
+    return replace(table, columns=[_numbered(x) if x.name in fitted else x for x in table.columns])
+
+
+def _numbered(column: Column) -> Column:
+    names = column.categories().names if column.kind == "text" else []
+    if not names or not {name.casefold() for name in names} <= _YES | _NO:
+        return column
+    numbers = [float(name.casefold() in _YES) for name in names]
+    coding = listed(f"“{name}” as {x:.0f}" for name, x in zip(names, numbers, strict=True))
+    return replace(
+        column,
+        kind="number",
+        values=np.array([*numbers, np.nan])[column.categories().codes],
+        groups=None,
+        problem=None,
+        caveats=[*column.caveats, Caveat("assumed", f"“{column.name}” is drawn with {coding}")],
+    )
 
 
 def _unclear(column: Column, problem: str) -> Refusal:

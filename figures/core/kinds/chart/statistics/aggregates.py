@@ -101,6 +101,7 @@ def refuse_what_does_not_suit(source: Source) -> None:
     clashes = {
         "error": chart.error and chart.aggregate != "geometric_mean",
         "fit": chart.fit,
+        "correlation": chart.correlation,
         "points": chart.points and on_other_scale,
         "compare": chart.compare and not suits_the_test,
         "subject": chart.subject and chart.aggregate == "sum",

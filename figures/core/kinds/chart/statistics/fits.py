@@ -1,11 +1,15 @@
 """The line or curve that `chart.fit` asks for, with its 95% confidence band."""
 
 import math
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from figures.core.arrays import Floats, Rows
+from figures.core.graphics.axes.title import unit_of
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart import claims
 from figures.core.kinds.chart.data.arrangement import Arrangement
@@ -13,12 +17,15 @@ from figures.core.kinds.chart.data.series import Series
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
 from figures.core.kinds.chart.plot import Axis
+from figures.core.kinds.chart.printed import write_r_squared, written
 from figures.core.kinds.chart.reading.logarithms import (
     name_of_logarithm,
     names_a_logarithm,
     natural_log_factor,
 )
-from figures.core.spec.chart import Chart
+from figures.core.kinds.chart.statistics import regressions
+from figures.core.kinds.chart.statistics.regressions import label_fit
+from figures.core.spec.chart import Chart, field_of
 from figures.core.spec.limits import at_most
 from figures.core.stats import Undefined, curves
 from figures.core.stats.comparing import t_975
@@ -29,6 +36,12 @@ MAX_SUBJECT_LINES = 20_000
 MAX_SUBJECT_CURVES = 200
 _SCALES = {"ec50", "km", "slope"}
 _MODELS = {"logistic4": "four-parameter log-logistic", "michaelis_menten": "Michaelis-Menten"}
+_REGRESSIONS = {
+    "exponential": regressions.growth,
+    "power": regressions.growth,
+    "logistic": regressions.logistic,
+    "loess": regressions.loess,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +53,25 @@ class Fit(Statistic):
     def compute(self) -> list[Computed]:
         if self.arranged.axis.kind == "category":
             raise Refusal("A line cannot be fitted across categories.", field="chart.fit")
+        chart = self.arranged.source.chart
+        if self.arranged.axis.kind == "date" and (
+            chart.fit_labels or chart.fit in {"exponential", "power", "logistic"}
+        ):
+            raise Refusal(
+                "An equation needs numbers in x, and it holds dates.",
+                field="chart.fitLabels" if chart.fit_labels else "chart.fit",
+                suggestion="Use a column of the time since the start.",
+            )
         return [found for series in self.arranged.all_series if (found := self._fit(series))]
 
     def _fit(self, series: Series) -> Computed | None:
         source, axis = self.arranged.source, self.arranged.axis
         x, y = self.arranged.x[series.rows], source.values(series)
-        kind, fit = ("line", _line) if source.chart.fit == "linear" else ("curve", _curve)
+        model = source.chart.fit or ""
+        kind = "line" if model == "linear" else "curve"
+        fit = _regression if model in _REGRESSIONS else _line if model == "linear" else _curve
+        if model in _REGRESSIONS:
+            regressions.refuse_repeated_measures(source, series, f"The {model} fit", "chart.fit")
         parts, logged = _by_subject(source, series), source.chart.fitted_as_logarithms
         if "x" in logged:
             x, axis = _logarithms(x, "x"), replace(axis, kind="linear")
@@ -53,7 +79,7 @@ class Fit(Statistic):
         try:
             if len(parts) == 1:
                 raise Undefined("its values come from one subject")
-            grid, fitted, half = fit(source, series, x, y, axis, parts)
+            grid, curve = fit(source, series, x, y, axis, parts)
         except Undefined as reason:
             source.notes.append(f"No {kind} is fitted{series.mention('to')}: {reason}.")
             if kind == "curve":
@@ -62,10 +88,47 @@ class Fit(Statistic):
         source.sampling.is_fitted_by_subject |= bool(parts)
         source.record_tested(series.name, series.rows, len(parts) or len(x))
         claim = claims.Fit(series.rows, _is_logged(source, axis))
-        curve = np.array([fitted, fitted - half, fitted + half])
-        middle, lower, upper = 10**curve if "y" in logged else curve
+        middle, *limits = 10**curve if "y" in logged else curve
+        lower, upper = limits or (None, None)
         grid = 10**grid if "x" in logged else grid
         return Computed(series.index, claim, grid, middle, lower=lower, upper=upper)
+
+
+def refuse_idle_options(chart: Chart) -> None:
+    if chart.fit_labels and chart.fit in (None, "loess"):
+        message = "chart.fitLabels needs a fit that has an equation."
+        raise Refusal(message, field="chart.fitLabels", suggestion="Name one in chart.fit.")
+    for name in ("fit_bottom", "fit_top"):
+        if getattr(chart, name) is not None and chart.fit != "logistic4":
+            message = f"{field_of(name)} fixes a plateau of a four-parameter logistic curve."
+            raise Refusal(message, field=field_of(name), suggestion="Set chart.fit to logistic4.")
+    if not (chart.fit_bottom is None or chart.fit_top is None or chart.fit_bottom < chart.fit_top):
+        raise Refusal("chart.fitTop must be above chart.fitBottom.", field="chart.fitTop")
+
+
+def _banded(fitted: Floats, half: Floats) -> Floats:
+    return np.array([fitted, fitted - half, fitted + half])
+
+
+def _regression(
+    source: Source, series: Series, x: Floats, y: Floats, axis: Axis, parts: list[Rows]
+) -> tuple[Floats, ...]:
+    grid = _grid(x, axis, 100)
+    curve = _REGRESSIONS[source.chart.fit or ""](source, series, x, y, grid, axis)
+    source.record("converged", series.name, 1, f"{source.chart.fit} fit; n = {len(x)}")
+    return grid, curve
+
+
+def _equation(chart: Chart, slope: float, intercept: float, xs: Floats) -> str:
+    # What is only a rounding error beside the other term is written as 0.
+    rise = abs(slope) * np.abs(xs).max()
+    slope, intercept = (
+        slope * (rise > abs(intercept) / 1e11),
+        intercept * (abs(intercept) > rise / 1e11),
+    )
+    x, y = ("log_{10} " * (key in chart.fitted_as_logarithms) + f"*{key}*" for key in "xy")
+    sign = "−" if intercept < 0 else "+"
+    return f"{y} = {written(slope or 0)} {x} {sign} {written(abs(intercept))}"
 
 
 def _logarithms(values: Floats, key: str) -> Floats:
@@ -151,11 +214,14 @@ def _line(
     source.record("intercept", series.name, line.intercept, method)
     source.record("r_squared", series.name, line.rvalue**2, method)
     source.record("p", series.name, line.pvalue, "two-sided t test that the slope is zero")
+    equation = _equation(source.chart, line.slope, line.intercept, x)
+    explained = f", *R*^{{2}} = {write_r_squared(line.rvalue**2)}" if np.ptp(y) else ""
+    label_fit(source, series, equation + explained)
     source.notes.append(f"Lines are fitted by {method}; bands are their 95% confidence intervals.")
 
     grid = _grid(x, axis, 48)
     half = t_975(len(x) - 2) * line.stderr * np.sqrt(x.var() + (grid - x.mean()) ** 2)
-    return grid, line.intercept + line.slope * grid, half
+    return grid, _banded(line.intercept + line.slope * grid, half)
 
 
 def _mean_line(
@@ -181,7 +247,8 @@ def _mean_line(
         source.record("p", series.name, 2 * stdtr(len(parts) - 1, -abs(t)), test)
     source.notes.append("Each subject has a line of its own, and their mean is drawn.")
     grid = _grid(x, axis, 48)
-    return grid, *_across_subjects(starts[:, None] + slopes[:, None] * grid)
+    label_fit(source, series, _equation(source.chart, slopes.mean(), starts.mean(), x))
+    return grid, _banded(*_across_subjects(starts[:, None] + slopes[:, None] * grid))
 
 
 def _curve(
@@ -204,7 +271,10 @@ def _curve(
             return values * factor if is_logged else np.log(values)
 
     doses = logarithms(x)
-    fit = curves.logistic4 if is_logistic else curves.michaelis_menten
+    fixed = {"bottom": source.chart.fit_bottom, "top": source.chart.fit_top}
+    fit: Callable[[Floats, Floats], Curve] = curves.michaelis_menten
+    if is_logistic:
+        fit = partial(curves.logistic4, bottom=fixed["bottom"], top=fixed["top"])
     fitted = [fit(doses[part], y[part]) for part in parts] or [fit(doses, y)]
     method = f"{model} curve by least squares"
     method += f", for each subject; n = {len(parts)} subjects" if parts else f"; n = {len(x)}"
@@ -212,8 +282,27 @@ def _curve(
     midpoint = "log_ec50" if is_logged else "ec50" if is_logistic else "km"
     source.record("converged", series.name, 1, method)
     each = [_parameters(curve, midpoint) for curve in fitted]
-    for parameter, values in (_mean_parameters(each) if parts else each[0]).items():
-        source.record_with_limits(parameter, series.name, values, method)
+    parameters = _mean_parameters(each) if parts else each[0]
+    for parameter, values in parameters.items():
+        if (level := fixed.get(parameter)) is not None:
+            source.record(parameter, series.name, level, "fixed by the request")
+        else:
+            source.record_with_limits(parameter, series.name, values, method)
+    y_title = source.titles.of(source.y_key, source.ys)
+    name = _name_of_midpoint(fitted, y_title.text) if is_logistic else "Km"
+    if name == "IC₅₀":
+        source.record_with_limits(
+            midpoint.replace("ec", "ic"), series.name, parameters[midpoint], method
+        )
+    x_unit, y_unit = (markup.escape(unit_of(each) or "") for each in (axis.title, y_title))
+    said = {key: written(values[0]) for key, values in parameters.items()}
+    if not is_logistic:
+        text = f"*K*_{{m}} = {said['km']} {x_unit}".strip()
+        text += f", *V*_{{max}} = {said['vmax']} {y_unit}"
+    else:
+        text = f"{'log_{10} ' * is_logged}{name[:2]}_{{50}} = {said[midpoint]} "
+        text += x_unit * (not is_logged)
+    label_fit(source, series, text.strip())
     if not parts:
         source.record("r_squared", series.name, fitted[0].r_squared, method)
     rows = "each subject, averaged" if parts else "every row"
@@ -222,7 +311,6 @@ def _curve(
     )
     middle = np.mean([curve.parameters[0] for curve in fitted])
     if not doses[np.isfinite(doses)].min() <= middle <= doses.max():
-        name = "EC₅₀" if is_logistic else "Km"
         text = f"The {name}{series.mention('of')} lies outside the range measured"
         source.disclose("assumed", text)
 
@@ -231,7 +319,14 @@ def _curve(
         # The curve may do all of its turning within the first even step.
         grid = np.union1d(grid, np.geomspace(x[x > 0].min(), x.max(), 60))
     bands = [curve.band(logarithms(grid)) for curve in fitted]
-    return grid, *(_across_subjects(np.array([band[0] for band in bands])) if parts else bands[0])
+    band = _across_subjects(np.array([each[0] for each in bands])) if parts else bands[0]
+    return grid, _banded(*band)
+
+
+def _name_of_midpoint(fitted: list[Curve], y_label: str) -> str:
+    """A response that falls with the dose is inhibited, as is one that is named so."""
+    falls = np.mean([(x.parameters[3] - x.parameters[2]) * x.unit for x in fitted]) < 0
+    return "IC₅₀" if falls or re.search(r"(?i)inhibit", y_label) else "EC₅₀"
 
 
 def _mean_parameters(subjects: list[dict[str, Floats]]) -> dict[str, Floats]:

@@ -1,10 +1,11 @@
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart import presets
 from figures.core.kinds.chart.caption import alt_text, symbols
 from figures.core.kinds.chart.caption.facts import Facts
-from figures.core.kinds.chart.caption.fits import fitted
+from figures.core.kinds.chart.caption.fits import correlated, fitted
 from figures.core.kinds.chart.chart_type import (
     A_CHART,
     BREAKS,
@@ -30,8 +31,13 @@ from figures.core.kinds.chart.positions.dodge import Dodge
 from figures.core.kinds.chart.positions.jitter import Jitter
 from figures.core.kinds.chart.reading.logarithms import names_a_logarithm
 from figures.core.kinds.chart.statistics import aggregates, comparisons
-from figures.core.kinds.chart.statistics.fits import Fit, leave_out_unfitted_subjects
+from figures.core.kinds.chart.statistics.fits import (
+    Fit,
+    leave_out_unfitted_subjects,
+    refuse_idle_options,
+)
 from figures.core.kinds.chart.statistics.identity import Identity
+from figures.core.kinds.chart.statistics.regressions import correlate
 from figures.core.kinds.chart.statistics.summary import Summary
 from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import Chart, field_of
@@ -60,13 +66,14 @@ class Scatter(ChartType):
         | UNCERTAINTY
         | TESTS
         | {"size", "label", "fit", "fit_scale", "points", "aggregate", "sort"}
+        | {"fit_labels", "fit_bottom", "fit_top", "correlation"}
     )
     options |= BREAKS | {"color", "color_scale", "color_center", "value_label"}
     roles = (("x",), ("y",))
     plots_rows = True
 
     def implied_by(self, chart: Chart, table: Table) -> Reason | None:
-        if chart.fit or chart.size or chart.color or chart.label:
+        if chart.fit or chart.size or chart.color or chart.label or (chart.correlation and chart.x):
             return Reason(Weight.USUAL, "only it has fits, sized markers and labelled points")
         return None
 
@@ -108,12 +115,18 @@ class Scatter(ChartType):
             )
         if chart.points is False and not combines:
             raise Refusal("A scatter plot of rows is made of its points.", field="chart.points")
+        refuse_idle_options(chart)
         color = _color(source)
         arranged = _arranged(source, size, color)
         values = Summary(arranged) if combines else Identity(arranged, size, label, color)
         _record(arranged, values)
         layers = draw(self.layers(arranged, values))
+        if chart.correlation:
+            correlate(arranged)
         y_axis, brackets = aggregates.value_axis(source), comparisons.brackets(arranged)
+        if chart.fit == "logistic":
+            title = replace(y_axis.title, exemption="a probability")
+            y_axis = replace(y_axis, title=title, whole_numbers=False)
         key = size and source.titles.of(None, [size])
         return source.plot(
             arranged.axis,
@@ -146,7 +159,7 @@ class Scatter(ChartType):
         return symbols.estimates(facts, "Points")
 
     def results(self, facts: Facts) -> Iterable[str]:
-        return [*fitted(facts), *super().results(facts)]
+        return [*fitted(facts), *correlated(facts), *super().results(facts)]
 
     def describe(self, facts: Facts) -> Iterable[str]:
         yield from alt_text.cloud(facts)

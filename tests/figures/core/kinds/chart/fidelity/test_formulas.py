@@ -50,4 +50,4 @@ def test_a_saturation_curve_is_the_least_squares_one():
     y = 50 * x / (7 + x) + FIRST / 2
     (top, km), _ = optimize.curve_fit(lambda x, top, km: top * x / (km + x), x, y)
     fitted = fitting.sigmoid(x, y, is_logistic=False, x_is_logarithm=False)
-    assert fitted(x)[0] == pytest.approx(top * x / (km + x), rel=1e-5)
+    assert fitted.at(x)[0] == pytest.approx(top * x / (km + x), rel=1e-5)
