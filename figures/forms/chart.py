@@ -47,6 +47,8 @@ class ChartForm(TableRequestForm):
         sections["reading"] = reading_section()
         if isinstance(base.chart.bins, list):
             del sections["marks"]["chart.bins"]
+        if isinstance(base.chart.annotation_bar, dict):
+            del sections["marks"]["chart.annotationBar"]
         if self._others:
             sections["table"] = {"data.dataset": table_choice(self._others)}
         further: Any = sections["further"][FURTHER_Y]

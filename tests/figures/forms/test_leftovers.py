@@ -106,3 +106,11 @@ def test_ticks_and_annotations_are_written_and_go_with_their_column(edited):
     assert (chart["yTicks"], chart["annotations"]) == ([30, 45.5], [note])
     chart = edited({"chart": chart}, {"chart.y": "wing_mm"})["chart"]
     assert not {"yTicks", "annotations"} & set(chart)
+
+
+def test_the_groups_of_an_annotation_bar_outlast_an_edit(edited):
+    chart = {"type": "heatmap", "x": "sex", "y": "species", "value": "wing_mm"}
+    chart["annotationBar"] = {"Female": ["F"], "Male": ["M"]}
+    assert edited({"chart": chart}, {"chart.cluster": "rows"})["chart"] == chart | {
+        "cluster": "rows"
+    }

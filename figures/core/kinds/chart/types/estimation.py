@@ -3,10 +3,9 @@ from dataclasses import replace
 
 from figures.core.graphics.axes.title import unit_of
 from figures.core.graphics.text import markup
-from figures.core.graphics.text.prose import readable
+from figures.core.graphics.text.prose import readable, write_p
 from figures.core.kinds.chart import presets
 from figures.core.kinds.chart.attachments import DifferenceAxis
-from figures.core.kinds.chart.caption import results
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.chart_type import A_CHART, ChartType, Icon
 from figures.core.kinds.chart.choosing.columns import FreeColumns
@@ -89,7 +88,10 @@ class Estimation(ChartType):
         )
 
     def results(self, facts: Facts) -> Iterable[str]:
-        return [*self.describe(facts), *results.bracketed(facts)]
+        """The usual sentence about a test would repeat the difference, the other way round."""
+        yield from self.describe(facts)
+        for each in facts.evidence.tests:
+            yield f"The bracket shows {readable(write_p(each.p))} ({each.test.name}, two-sided)"
 
     def describe(self, facts: Facts) -> Iterable[str]:
         name = facts.along.categories[-1]

@@ -1,6 +1,7 @@
 import pytest
 
 from proofplate.errors import Refusal
+from tests.figures.core.asking import caption
 from tests.figures.core.kinds.chart.types.building import built, numbers
 from tests.figures.core.making import make, result, table_of
 
@@ -43,3 +44,9 @@ def test_a_caption_is_held_to_the_difference(stated, status):
     outcome = make(ESTIMATION | {"subject": "who", "compare": "paired_t"}, SLEEP, caption=said)
     assert result(outcome, "data_fidelity").status == "pass"
     assert result(outcome, "caption_agrees").status == status
+
+
+def test_the_caption_gives_the_difference_once():
+    said = caption(make(ESTIMATION | {"compare": "welch"}, SLEEP))
+    assert "B − A, is 1.58 h (95% CI −0.205 to 3.37). The bracket shows P = 0.079" in said
+    assert "−1.58" not in said
