@@ -5,18 +5,24 @@ import re
 from figures.core.language.draft import Draft
 from figures.core.language.unmet import unread
 
+_OMNIBUS = {"anova", "welch_anova", "kruskal"}
+_FOLLOWS = {"dunn": "kruskal", "games_howell": "welch_anova"}
 _NAME = r"[^,;\0]{1,40}?"
 _AGAINST = r"against|versus|vs\.?|compared (?:with|to)"
 _EACH = r"(?:each|every|all)(?: the)?(?: other)?(?: \w+)?"
 _PHRASE = (
     r"(?:(?<=\0 )|(?<=\0, )|(?<=[,;] )|^(?=compare))(?:(?:of|for|compar(?:e|ing)) )?"
-    rf"(?:(?P<each>{_EACH}) (?:{_AGAINST}|with|to)|(?:(?P<one>{_NAME}) )??(?:{_AGAINST}))"
+    rf"(?:(?P<each>{_EACH}) (?:{_AGAINST}|with|to)|(?:(?P<one>{_NAME}) )??(?:{_AGAINST}|(?<=compare )(?:with|to)))"
     rf" (?:the )?(?P<control>{_NAME})(?: group)?(?=\.?$| ?[,;\0]| with )"
 )
 
 
 def take_pairs(draft: Draft) -> re.Match[str] | None:
     """Sets the words aside, since other rules would take "against" to name an axis."""
+    posthoc = draft.changes.get(("chart", "posthoc"))
+    is_named = ("chart", "compare") in draft.changes
+    if posthoc and posthoc != "none" and not is_named and draft.get("compare") not in _OMNIBUS:
+        draft.set("compare", _FOLLOWS.get(posthoc, "anova"))
     for match, is_negated in draft.find(_PHRASE) if draft.get("compare") else []:
         names = (c.categories().names for c in draft.columns if c.holds_names)
         wanted = {name.casefold() for name in (match["one"], match["control"]) if name}
@@ -40,6 +46,9 @@ def apply_pairs(draft: Draft, wish: re.Match[str] | None) -> None:
         spelled = {name.casefold(): name for name in names}
         control = spelled.pop(wish["control"].casefold(), None)
         others = [x for said, x in spelled.items() if said == (wish["one"] or said).casefold()]
+        if control and others and draft.get("compare") in _OMNIBUS and not wish["one"]:
+            draft.set("control", control)
+            return
         if control and others:
             draft.set("pairs", [[control, other] for other in others])
             return

@@ -25,6 +25,7 @@ from figures.core.spec.request import FigureRequest
 from figures.core.tables import Table
 from proofplate.errors import Question, Refusal
 
+_TESTS = {("chart", "compare"), ("chart", "posthoc")}
 # What the figure is meant to prove asks for nothing: "shows that only males respond".
 _CLAIM = re.compile(r"(?i)\b(?:that|whether|why|because)\b(?:[^,;.]|\.(?=\d))*")
 
@@ -114,7 +115,7 @@ def _read_beside_columns(draft: Draft) -> Interpretation:
     is_chart = draft.block == "chart"
     draft.text = _CLAIM.sub(GAP, draft.text)
     _read_options(draft, may_describe=True)
-    pairs = take_pairs(draft) if ("chart", "compare") in draft.changes else None
+    pairs = take_pairs(draft) if draft.changes.keys() & _TESTS else None
     sorting = summaries.take_sorting(draft, has_columns=True) if is_chart else {}
     read_roles(draft)
     draft.described = draft.columns if draft.request.data.series else draft.drawn()

@@ -3,13 +3,15 @@
 from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
 
+_MOST_NAMED = 8
 _SUMMARIES = {"max": "maximum", "min": "minimum", "geometric_mean": "geometric mean"}
 
 
 def understood(chart: Chart) -> str:
     """`chart` has its type and its columns."""
-    kind, ys = chart_type(chart.type), " and ".join(chart.y_columns)
-    measure, along = (chart.value, f"{chart.x} and {ys}") if chart.value else (ys, chart.x)
+    kind, ys = chart_type(chart.type), _joined(chart.y_columns)
+    x = (chart.x_label if chart.y_columns[1:] else None) or chart.x
+    measure, along = (chart.value, f"{chart.x} and {ys}") if chart.value else (ys, x)
     how = chart.aggregate or ("mean" if chart.error and not kind.knows_its_columns else None)
     if along and not measure and (kind.shows_amounts or kind.joins_points):
         counted = f"different values of {chart.subject}" if chart.subject else "rows"
@@ -21,10 +23,17 @@ def understood(chart: Chart) -> str:
     else:
         shown = measure or along or "the table"
     details = {
+        "with the events in": chart.event,
         "stacked by" if chart.stacked else "coloured by": chart.group,
         "sized by": chart.size,
-        "with a panel for each value of": " and ".join(chart.facet_columns),
+        "with a panel for each value of": _joined(chart.facet_columns),
     }
     more = "".join(f", {words} {name}" for words, name in details.items() if name)
     noun = kind.noun if kind.noun[1:2].isupper() else kind.noun[:1].lower() + kind.noun[1:]
     return f"Understood: {'an' if noun[:1] in 'aeiouE' else 'a'} {noun} of {shown}{more}."
+
+
+def _joined(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        return f"{len(names)} columns"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
