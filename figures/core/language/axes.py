@@ -12,7 +12,7 @@ from figures.core.language.bag import Bag
 from figures.core.language.phrases import Term
 from figures.core.language.spans import Tag
 from figures.core.language.unnamed import groups_as_columns
-from figures.core.tables.traits import distinct, is_time
+from figures.core.tables.traits import distinct, is_time, is_yes_or_no
 
 _SERIES = {Tag.COLOR, Tag.LINES, Tag.FACET}
 _ALONG = [Tag.AGAINST, Tag.BY, Tag.WITH, None, Tag.OF, Tag.SPLIT, Tag.COLOR, Tag.LINES, Tag.FACET]
@@ -68,7 +68,8 @@ def along(bag: Bag, ys: list[Term]) -> Term | None:
 
     def rank(term: Term) -> tuple[bool, bool, bool, int]:
         is_axis = is_continuous(term.column) or runs_through_time(term.column)
-        is_axis |= not (term.column.holds_names or kind.has_categories)
+        is_placed = kind.plots_rows or kind.joins_points or term.cue is Tag.WITH
+        is_axis |= is_placed and not term.column.holds_names
         place = _ALONG.index(term.cue) if term.cue in _ALONG else 0
         return term.cue is not Tag.X, term.cue in _SERIES, kind.is_grid or not is_axis, place
 
@@ -88,6 +89,8 @@ def along(bag: Bag, ys: list[Term]) -> Term | None:
 
 def _says_to_count(bag: Bag, numbers: list[Term]) -> bool:
     """The "number of deaths" and the "cell count by arm" are about columns of those names."""
+    if bag.draft.get("compare") in {"fisher", "chi_squared"}:
+        return all(is_yes_or_no(term.column) for term in numbers)
     counts = [x for x in bag.phrases if x.having(Tag.COUNT)]
     of_columns = [x for x in counts if isinstance(x, Term) and not x.column.holds_names]
     if of_rows := [x for x in counts if x not in of_columns]:

@@ -107,6 +107,7 @@ def _counts_rows(bag: Bag) -> bool:
     is_named = any(term.cue not in {Tag.BY, Tag.AGAINST} for term in bag.terms)
     are_steps = not any(is_continuous(term.column) for term in bag.terms)
     is_tallied = kind.shows_amounts or kind.is_distribution or draft.get("stacked")
+    is_tallied = is_tallied or draft.get("compare") in {"fisher", "chi_squared"}
     is_alone = draft.is_untyped and (len(bag.terms) == 1 or Tag.SPREAD in bag.hints)
     return is_of_rows or (is_named and are_steps and bool(is_tallied or is_alone))
 

@@ -11,7 +11,7 @@ from figures.core.language.options import read_settings
 from figures.core.language.pairs import apply_pairs, take_pairs
 from figures.core.language.roles import read_roles
 from figures.core.language.sentence import read_sentence
-from figures.core.language.switches import place_scale, read_switches
+from figures.core.language.switches import place_fit, place_scale, read_switches
 from figures.core.router import route
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import Table
@@ -48,6 +48,7 @@ def apply_feedback(request: FigureRequest, words: str, table: Table | None) -> F
         values.read_thresholds(draft)
         values.read_horizontal(draft, has_columns=True)
         place_scale(draft)
+        place_fit(draft)
     if block in {"chart", "map"}:
         read_roles(draft, is_feedback=True)
         values.read_colors(draft)

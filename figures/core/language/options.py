@@ -20,7 +20,7 @@ from figures.core.spelling.lexicon import common_words
 # What people say for the names and the values that the schema shortens.
 _ALSO = {
     "compare": r"(?:statistical |t[ -])?test|p[ -]?value|bracket|stat(?:istic)?",
-    "p_style": r"p[ -]?value|significance",
+    "p_style": r"p[ -]?value",
     "posthoc": r"post[ -]?hoc(?: test)?|test|(?:multiple )?comparison",
     "fit": r"fitted curve|regression|trend|curve",
     "pool": r"effects?(?: model)?|pooled estimate",
@@ -28,6 +28,9 @@ _ALSO = {
     "sort": "sorting",
     "value_labels": r"data label|(?:value|number)s on the (?:bar|cell)",
     "correlation": r"correlation(?: coefficient)?",
+    "standardize": r"standardi[sz]ed?|z-scored?",
+    "cluster": "cluster(?:ed)?",
+    "fit_labels": r"(?:fit )?equation",
     "graticule": r"grid(?: ?line)?",
     "inset": r"(?:locator |inset )+map|locator",
     "allow_unmatched": r"(?:allow|ignore) unmatched(?: row| region)?",
@@ -41,7 +44,6 @@ _ALSO = {
     "sidak": "šid[aá]k",
     "loess": "lowess",
     "power": "power[ -]law",
-    "stars": "asterisks",
 }
 _BY_OTHER_RULES = {"type", "x", "y", "error", "aggregate", "sort", "legend", "points", "stacked"}
 """Their words are too common to count without being set outright, as in "sort: ascending"."""
@@ -101,11 +103,11 @@ def read_choices(draft: Draft) -> None:
     choices = [(value, x) for x in own for value in x.choices if x.name != "legend"]
     for value, option in sorted(choices, key=lambda pair: -len(pair[0])):
         said, name = rf"(?:{_spelled(value)})(?:['’]s)?", option.words
-        # An everyday word needs the option's name beside it. Tukey also gave his name to boxes.
+        # An everyday word needs the option's name beside it.
         is_everyday = value in common_words() or value in {"auto", "log", "neglog10"}
-        alone = "" if is_everyday else rf"|{said}(?!\S* (?:box|whisker|style))"
+        alone = "" if is_everyday else f"|{said}"
         for match, is_negated in draft.find(
-            rf"(?<!\w)(?:{name}(?:{_IS}| ){said}|{said}[ -]{name}{alone})(?!\w)"
+            rf"(?<!\w)(?:{name}(?:{_IS}| (?:the |by )?){said}|{said}[ -]{name}{alone})(?!\w)"
         ):
             if not (
                 _is_in_table(draft, match[0])

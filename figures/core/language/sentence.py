@@ -16,7 +16,7 @@ from figures.core.language.outcomes import read_incidence
 from figures.core.language.pairs import apply_pairs, take_pairs
 from figures.core.language.roles import read_map_columns, read_roles
 from figures.core.language.spans import GAP, without_slips
-from figures.core.language.switches import place_scale, read_switches
+from figures.core.language.switches import place_fit, place_scale, read_switches
 from figures.core.language.unmet import refuse_instructions
 from figures.core.language.unnamed import read_worked_out
 from figures.core.language.unread import has_only_grammar, unread_notes
@@ -137,6 +137,7 @@ def _read_beside_columns(draft: Draft) -> Interpretation:
 def _complete_chart(draft: Draft, sorting: dict[str, str]) -> None:
     summaries.apply_sorting(draft, sorting)
     place_scale(draft)
+    place_fit(draft)
     summaries.choose_type(draft)
     summaries.show_dots(draft)
 

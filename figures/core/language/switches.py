@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from figures.core.kinds.chart.types import all_types, chart_type
 from figures.core.language.draft import Block, Draft
 from figures.core.language.options import read_choices, read_removals
+from figures.core.tables.traits import is_yes_or_no
 
 
 class Switch(NamedTuple):
@@ -71,6 +72,11 @@ def _legends(*places: str) -> Iterator[Switch]:
 _SWITCHES: dict[Block, list[Switch]] = {
     "chart": [
         *_scales(),
+        Switch(r"tukey(?:['’]s|[ -]style)?(?= box| whisker)", {}),
+        Switch(
+            r"direct(?:ly)? label\w*|label the lines(?: directly| at their ends)?",
+            {"legend": "direct"},
+        ),
         *_legends(*_PLACES),
         Switch(r"michaelis[ –-]menten fit", {"fit": "michaelis_menten"}),
         Switch(r"michaelis[ –-]menten(?: curves?)?", {"fit": "michaelis_menten"}, is_loose=True),
@@ -116,6 +122,16 @@ _SWITCHES: dict[Block, list[Switch]] = {
         Switch(r"bottom[ -](?:to[ -]top|up)", {"direction": "BT"}),
     ],
 }
+_BESIDE = [
+    (Switch(r"(?:significance )?(?:stars|asterisks)", {"pStyle": "stars"}), "compare"),
+    (Switch(r"(?:compact |significance )?letters?(?: display)?", {"pStyle": "letters"}), "compare"),
+    (
+        Switch(r"only (?:the )?significant(?: p[ -]values| \w+s)?", {"pShow": "significant"}),
+        "compare",
+    ),
+    (Switch(r"cluster(?:ed|ing)|dendrograms?", {"cluster": "both"}), "cluster"),
+]
+"""Everyday words, which set an option only beside a test or on a chart that takes it."""
 
 
 def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
@@ -142,6 +158,14 @@ def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
     if unwanted and draft.get("type") == draft.given.get("type"):
         draft.text += f"; no {unwanted}"  # Nothing was named to take their place.
     read_choices(draft)
+    for switch, key in _BESIDE if draft.block == "chart" else ():
+        is_meant = (
+            draft.kind.takes(key) if key == "cluster" else draft.get(key) or draft.get("posthoc")
+        )
+        for match, is_negated in draft.find(rf"\b(?:{switch.pattern})\b") if is_meant else ():
+            draft.take(match)
+            for name, value in switch.on.items():
+                draft.set(name, None if is_negated else value)
     read_removals(draft)
     if draft.block == "chart":
         _read_error_bars(draft)
@@ -163,6 +187,14 @@ def place_scale(draft: Draft) -> None:
         is_across |= any(column.holds_names for column in draft.drawn("y"))
         is_across |= not draft.get("y") and any(c.kind == "number" for c in draft.drawn("x"))
         draft.changes.setdefault(("chart", "xScale" if is_across else "yScale"), scale)
+
+
+def place_fit(draft: Draft) -> None:
+    """Once the columns are known: a logistic curve through 0 and 1 is a logistic regression."""
+    if draft.changes.get(("chart", "fit")) == "logistic4" and any(
+        map(is_yes_or_no, draft.drawn("y"))
+    ):
+        draft.set("fit", "logistic")
 
 
 def _is_used(draft: Draft, key: str) -> bool:
