@@ -31,7 +31,7 @@ def leftover_notes(before: FigureRequest, after: FigureRequest) -> list[str]:
 
 
 def _leftovers(before: Chart, after: Chart) -> list[str]:
-    from figures.core.kinds.chart.options import unused_options
+    from figures.core.kinds.chart.options import OF_A_TEST, unused_options
 
     names = []
     if after.type and after.type != before.type:
@@ -40,5 +40,7 @@ def _leftovers(before: Chart, after: Chart) -> list[str]:
         if chart_type(after.type).has_categories and (old.joins_points or old.plots_rows):
             names += ["x_scale", "x_range"]
     if before.compare and (not after.compare or "compare" in names):
-        names += ["pairs", "correction"]
+        names += OF_A_TEST
+    elif before.compare != after.compare:
+        names += ["posthoc"]
     return [x for x in dict.fromkeys(names) if getattr(after, x) != getattr(_DEFAULTS, x)]

@@ -48,9 +48,10 @@ _ALSO = {
 _BY_OTHER_RULES = {"type", "x", "y", "error", "aggregate", "sort", "legend", "points", "stacked"}
 """Their words are too common to count without being set outright, as in "sort: ascending"."""
 _NOT_OPTIONS = {"prompt", "read_prompt", "panels", "file", "dataset", "rows", "series", "geometry"}
-_IS = r"(?: ?[:=] ?| (?:to|as|is|are|of|at|should be) )"
+_IS = r"(?: ?[:=] ?| (?:to|as|is|are|of|at|from|between|should be) )"
 _END = r"(?= ?(?:$|[,;\0]|\.(?!\w)|\band\b))"
-_VALUE = rf"(?P<value>\"[^\"]*\"|“[^”]*”|[\[{{][^;\0]*[\]}}]|[^,;\0]{{1,500}}?){_END}"
+_NUMBERS = r"[-−]?[\d.]*\d(?:(?:,? and |, | to )[-−]?[\d.]*\d)+"
+_VALUE = rf"(?P<value>{_NUMBERS}|\"[^\"]*\"|“[^”]*”|[\[{{][^;\0]*[\]}}]|[^,;\0]{{1,500}}?){_END}"
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,7 @@ def read_choices(draft: Draft) -> None:
         said, name = rf"(?:{_spelled(value)})(?:['’]s)?", option.words
         # An everyday word needs the option's name beside it.
         is_everyday = value in common_words() or value in {"auto", "log", "neglog10"}
+        said = _ALSO[value] if value == "wilcoxon" else said  # He has two tests.
         alone = "" if is_everyday else f"|{said}"
         for match, is_negated in draft.find(
             rf"(?<!\w)(?:{name}(?:{_IS}| (?:the |by )?){said}|{said}[ -]{name}{alone})(?!\w)"
@@ -169,6 +171,8 @@ def _readings(draft: Draft, option: Option, text: str) -> Iterator[Any]:
         yield answers[plain.lower()]
     if re.fullmatch(NUMBER, text) and (int in kinds or float in kinds):
         yield number_in(text)
+    if list in kinds and re.fullmatch(_NUMBERS, text):
+        yield [number_in(x) for x in re.findall(r"[-−]?[\d.]+", text)]
     if text[0] in "[{":
         with suppress(ValueError):
             yield json.loads(text)

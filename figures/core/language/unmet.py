@@ -21,7 +21,7 @@ from proofplate.wording import quoted_list
 WORK_OUT = "Proofplate does not work this out; add a column that holds it."
 PICK_ROWS = "Pick rows as in “only Tern” or “where mass > 100”, or with data.where."
 _NAME_A_TYPE = "The manual lists the chart types and fits; name one of them."
-_NAME_A_TEST = "Ask for a Welch test, a paired t test, Mann-Whitney or log-rank."
+_NAME_A_TEST = "Name one of the manual's tests, such as a Welch test, ANOVA or Mann-Whitney."
 _EACH = "Name the column, as in “one line per mouse”."
 _NO_OPTION = "The manual lists the options of each chart; leave this out, or use one of them."
 
@@ -31,13 +31,13 @@ _OPENS = r"(?:^|(?<=[,;.(\0] )|(?<=\()|(?<=\band )|(?<=\bbut ))"
 _ENDS = r"(?= ?(?:$|[,;.)]))"
 _OTHER_TYPE = (
     r"\b(?:(?:pie|dough?nut|radar|spider|polar|3d|sankey|alluvial|ridge(?:line)?"
-    r"|lollipop|contour|surface|mosaic|ternary|chord|network|venn|upset|gantt|candlestick|step"
-    rf"|dumbbell|swarm|pairs?|super){_CHART}|as a pie|beeswarm|tree ?map|hexbin"
+    r"|lollipop|contour|surface|mosaic|ternary|chord|network|venn|gantt|candlestick|step"
+    rf"|dumbbell|swarm|pairs?){_CHART}|as a pie|beeswarm|tree ?map|hexbin"
     r"|word ?cloud|cartogram|scatter ?plot matrix)\b"
 )
 # These are ordinary charts of columns that were worked out beforehand.
 _OF_RESULTS = (
-    rf"\b(?:(?:waterfall|manhattan|funnel|estimation|residuals?){_CHART}|umap|t-?sne|biplot"
+    rf"\b(?:(?:waterfall|funnel|estimation|residuals?){_CHART}|umap|t-?sne|biplot"
     r"|precision[ –-]recall)\b"
 )
 _RESULT = re.compile(r"(?i)[tf]pr\b|positive rate|sensitivity|recall|(?:pc|umap|t-?sne) ?\d")
@@ -47,15 +47,12 @@ _OTHER_FIT = (
     r"|lo(?:e|we)ss|splines?|fit(?:ted)? (?:an?|the|with) \w+|smooth(?:ed|ing)? (?:line|curve)s?)\b"
 )
 _OTHER_TEST = (
-    r"\b(?:m?anc?ova|kruskal|chi[ -]squared?|friedman|fisher['’]?s? exact|mcnemar|kolmogorov"
-    r"|signed[ -]rank|cox (?:regression|model)|mixed[ -](?:effects? )?model|permutation test)\b"
+    r"\b(?:manova|m?ancova|(?:three|3)[ -]way|friedman|mcnemar|kolmogorov|cox (?:regression|model)"
+    r"|mixed[ -](?:effects? )?model|permutation test|kendall)\b"
 )
-_SOME_TEST = rf"{_WITH}(?:p[ -]?values?|significance|stat(?:istic)?s|statistical tests?)\b"
-_OTHER_CORRECTION = (
-    r"\b(?:tukey(?!\S* (?:\0|box|whisker|style))|dunnett?|dunn['’]s|bonferroni|[sš]id[aá]k"
-    rf"|benjamini|post[ -]?hoc|significance (?:stars|letters))\b|{_WITH}(?:stars|asterisks)\b"
-)
-_CORRELATION = rf"{_WITH}(?:pearson|spearman|kendall|correlation coefficient)"
+_SOME_TEST = rf"{_WITH}(?:p[ -]?values?|significance|stars|asterisks|stat(?:istic)?s|statistical t)"
+_OTHER_CORRECTION = r"\b(?:bonferroni|benjamini|post[ -]?hoc)\b"
+_CORRELATION = rf"{_WITH}correlation coefficient"
 _PANELS = (
     r"\b(?:(?:panels?|subplots?) (?:per|for each|by)|facet(?:s? (?:by|on)|t?ed|t?ing)"
     r"|small multiples|(?:separate|different|multiple) (?:panel|plot|chart|graph)s|separate \0"
@@ -205,14 +202,14 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
         yield _OTHER_FIT, _NAME_A_TYPE
     if draft.block == "chart" and not draft.kind.shows_results:
         yield _OTHER_TEST, _NAME_A_TEST
-        if draft.get("compare") not in {"welch", "paired_t"}:
+        if draft.get("compare") not in {"welch", "student", "paired_t"}:
             yield r"\bt[ -]tests?\b", _NAME_A_TEST
-        if draft.get("compare") != "mann_whitney":
-            yield r"\bwilcoxon\b", _NAME_A_TEST
-        if not (draft.get("compare") or draft.get("fit")):
+        if draft.get("compare") not in {"mann_whitney", "wilcoxon"}:
+            yield r"\bwilcoxon\b", "Say which: the rank-sum test, or the signed-rank test."
+        if not any(map(draft.get, ("compare", "fit", "pValues", "correlation"))):
             yield _SOME_TEST, _NAME_A_TEST
-        yield _OTHER_CORRECTION, "P values are printed in full, and adjusted by Holm's method."
-        yield _CORRELATION, "A trend line gives R² and its P value."
+        yield _OTHER_CORRECTION, "Name Holm, Tukey, Dunnett, Šidák, Games-Howell or Dunn."
+        yield _CORRELATION, "Say which: Pearson or Spearman."
         if not any(map(draft.get, _ERRORS)):
             yield r"\berror bars?\b", "Say which: SD, SEM or 95% CI; or give chart.errorColumn."
     yield _PANELS, "Name the column, as in “one panel per site”, or give chart.facet."

@@ -20,6 +20,12 @@ SHAPED = {
     "colors": ["red", "blue"],
     "reference_lines": [{"y": 5}],
     "layers": [{"type": "line"}],
+    "x_ticks": [1, 2],
+    "y_ticks": [1, 2],
+    "x_break": [1, 2],
+    "y_break": [1, 2],
+    "annotations": [{"x": 1, "y": 2, "text": "Peak"}],
+    "p_values": [{"pair": ["VC", "OJ"], "p": 0.02}],
     "thresholds": {"p": 0.01},
 }
 """For the options whose values have parts."""
