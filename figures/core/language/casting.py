@@ -38,13 +38,11 @@ def read_chart_columns(draft: Draft) -> bool:
     for term in bag.terms:
         if term.cue in {Tag.SIZE, Tag.LABEL, Tag.SUBJECT}:
             bag.give(term.cue.name.lower(), term)
-    if draft.kind.knows_its_columns:
+    needs = set(draft.kind.roles)
+    if needs in ({("y",)}, {("x", "y"), ("group", "y")}) and not draft.kind.has_categories:
+        _list_columns(bag)
+    elif draft.kind.knows_its_columns:
         _add_to_known_roles(bag)
-    elif draft.kind.roles == (("y",),) and not draft.kind.has_categories:
-        ys = [term for term in bag.terms if is_measure(term.column) and term.cue is not Tag.FACET]
-        names = [term.column.name for term in ys]
-        draft.set("y", names[0] if len(names) == 1 else names or None)
-        bag.drop(*ys)
     elif read_years_as_columns(draft, bag.subject):
         draft.blank([span for phrase in bag.phrases if phrase.is_split for span in phrase.spans])
         return True
@@ -60,6 +58,20 @@ def read_chart_columns(draft: Draft) -> bool:
             return False
     _split(bag)
     return True
+
+
+def _list_columns(bag: Bag) -> None:
+    """For a type that takes any number of columns in y, such as PCA."""
+    draft = bag.draft
+    is_of_items = len(draft.kind.roles) > 1
+    ys = [x for x in bag.terms if not x.is_split or (x.cue is Tag.AGAINST and is_measure(x.column))]
+    x = next((term for term in bag.terms if term not in ys and term.cue is Tag.BY), None)
+    if x and (is_of_items or not draft.kind.takes("group")):
+        bag.give("x", x)
+    if not (x and is_of_items):
+        names = [term.column.name for term in ys]
+        draft.set("y", names[0] if len(names) == 1 else names or None)
+        bag.drop(*ys)
 
 
 def _add_to_known_roles(bag: Bag) -> None:

@@ -75,8 +75,11 @@ class Draft:
     problem: Refusal | None = None
     """A fault that is told unless a plainer one is found."""
 
+    said: str = field(init=False)
+    """The text before any of it was read."""
+
     def __post_init__(self) -> None:
-        self.text = " ".join(self.text.replace("\n", "; ").replace(GAP, " ").split())
+        self.said = self.text = " ".join(self.text.replace("\n", "; ").replace(GAP, " ").split())
 
     @cached_property
     def columns(self) -> list[Column]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -41,9 +41,11 @@ _ALSO = {
     "anova": r"(?:(?:one|two|1|2)[ -]way |repeated[ -]measures |mixed )+anova",
     "fisher": r"fisher(?:['’]s)? exact",
     "chi_squared": r"chi[ -]?squared?|χ[²2]",
+    "tukey": r"tukey(?:[ -]kramer|(?:['’]s)? hsd)",
     "sidak": "šid[aá]k",
     "loess": "lowess",
     "power": "power[ -]law",
+    "exponential": "exponential (?:decay|growth)(?= fit)",
 }
 _BY_OTHER_RULES = {"type", "x", "y", "error", "aggregate", "sort", "legend", "points", "stacked"}
 """Their words are too common to count without being set outright, as in "sort: ascending"."""
@@ -99,26 +101,23 @@ def options_of(block: Block) -> list[Option]:
 
 def read_choices(draft: Draft) -> None:
     """As in "Tukey test", "P values as stars" or "no north arrow": in a sentence too."""
-    own = [x for x in options_of(draft.block) if x.path[0] == draft.block]
-    own = [x for x in own if x.name not in _BY_OTHER_RULES or draft.block != "chart"]
-    choices = [(value, x) for x in own for value in x.choices if x.name != "legend"]
+    own = _own_options(
+        draft.block, without=_BY_OTHER_RULES if draft.block == "chart" else ["legend"]
+    )
+    own = [x for x in own if x.name not in {"compare", "posthoc"} or not draft.kind.shows_results]
+    choices = [(value, option) for option in own for value in option.choices]
     for value, option in sorted(choices, key=lambda pair: -len(pair[0])):
-        said, name = rf"(?:{_spelled(value)})(?:['’]s)?", option.words
-        # An everyday word needs the option's name beside it.
-        is_everyday = value in common_words() or value in {"auto", "log", "neglog10"}
-        said = _ALSO[value] if value == "wilcoxon" else said  # He has two tests.
-        alone = "" if is_everyday else f"|{said}"
-        for match, is_negated in draft.find(
-            rf"(?<!\w)(?:{name}(?:{_IS}| (?:the |by )?){said}|{said}[ -]{name}{alone})(?!\w)"
-        ):
-            if not (
-                _is_in_table(draft, match[0])
-                or (draft.kind.shows_results and option.name == "compare")
-            ):
+        # Wilcoxon has two tests, and an everyday word needs the option's name beside it.
+        said = _ALSO[value] if value == "wilcoxon" else rf"(?:{_spelled(value)})(?:['’]s)?"
+        pattern = rf"{option.words}(?:{_IS}| (?:the |by )?){said}|{said}[ -]{option.words}"
+        if value not in common_words() and value not in {"auto", "log", "neglog10"}:
+            pattern += f"|{said}"
+        for match, is_negated in draft.find(rf"(?<![\w-])(?:{pattern})(?![\w-])"):
+            if not _is_in_table(draft, match[0]):
                 draft.take(match)
                 draft.changes[option.keys] = None if is_negated else value
-    for option in own:
-        for match, is_negated in draft.find(rf"\b{option.words}\b") if bool in option.kinds else ():
+    for option in (option for option in own if bool in option.kinds):
+        for match, is_negated in draft.find(rf"\b{option.words}\b"):
             if not _is_in_table(draft, match[0]):
                 draft.take(match)
                 draft.changes[option.keys] = not is_negated
@@ -127,27 +126,26 @@ def read_choices(draft: Draft) -> None:
 def read_removals(draft: Draft) -> None:
     """As in "remove the reference line". Several options may go by one name."""
     taken: list[re.Match[str]] = []
-    for option in options_of(draft.block):
-        is_own = (
-            option.path[0] == draft.block
-            and not option.path[2:]
-            and option.name not in {"type", "x", "y"}
-        )
-        for match, is_negated in draft.find(rf"\b{option.words}{_END}") if is_own else ():
+    for option in _own_options(draft.block, without={"type", "x", "y"}):
+        for match, is_negated in draft.find(rf"\b{option.words}{_END}"):
             if is_negated:
                 taken.append(match)
-                is_hidden = option.name == "legend"
-                off = (
-                    False
-                    if bool in option.kinds
-                    else "none"
-                    if is_hidden or "none" in option.choices
-                    else None
-                )
-                off = "" if option.name in {"x_label", "y_label"} else off
-                draft.changes[option.keys] = None if off == option.field.default else off
+                draft.changes[option.keys] = _switched_off(option, match[0])
     for match in taken:
         draft.take(match)
+
+
+def _switched_off(option: Option, said: str) -> Any:
+    """None goes back to the default, which for a legend or a label is to have one."""
+    if bool in option.kinds:
+        return None if option.field.default is False else False
+    if "none" in option.choices and option.name[:4] in said.lower():
+        return "none"
+    return "" if option.name in {"x_label", "y_label"} else None
+
+
+def _own_options(block: Block, *, without: Container[str]) -> list[Option]:
+    return [x for x in options_of(block) if x.path[:-1] == (block,) and x.name not in without]
 
 
 def read_settings(draft: Draft) -> None:
@@ -178,7 +176,9 @@ def _readings(draft: Draft, option: Option, text: str) -> Iterator[Any]:
             yield json.loads(text)
     elif str in kinds:
         is_wording = any(getattr(x, "max_length", 0) >= 40 for x in kinds)
-        column = None if is_wording or option.name == "colors" else draft.column(plain)
+        column = None if is_wording else draft.column(plain)
+        if column and option.name == "colors":
+            return  # "Colour: sex" is about a role.
         if column and int not in kinds:
             yield column.name
         elif plain != text or (not is_wording and _is_in_table(draft, plain)):

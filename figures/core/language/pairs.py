@@ -12,7 +12,8 @@ _AGAINST = r"against|versus|vs\.?|compared (?:with|to)"
 _EACH = r"(?:each|every|all)(?: the)?(?: other)?(?: \w+)?"
 _PHRASE = (
     r"(?:(?<=\0 )|(?<=\0, )|(?<=[,;] )|^(?=compare))(?:(?:of|for|compar(?:e|ing)) )?"
-    rf"(?:(?P<each>{_EACH}) (?:{_AGAINST}|with|to)|(?:(?P<one>{_NAME}) )??(?:{_AGAINST}|(?<=compare )(?:with|to)))"
+    rf"(?:(?P<each>{_EACH}) (?:{_AGAINST}|with|to)"
+    rf"|(?:(?P<one>{_NAME}) )??(?:{_AGAINST}|(?<=compare )(?:with|to)))"
     rf" (?:the )?(?P<control>{_NAME})(?: group)?(?=\.?$| ?[,;\0]| with )"
 )
 
@@ -35,6 +36,7 @@ def take_pairs(draft: Draft) -> re.Match[str] | None:
 
 def apply_pairs(draft: Draft, wish: re.Match[str] | None) -> None:
     """Once the columns and the rows are known."""
+    _refuse_other_designs(draft)
     if wish is None:
         return
     ys = draft.drawn("y")
@@ -53,3 +55,18 @@ def apply_pairs(draft: Draft, wish: re.Match[str] | None) -> None:
             draft.set("pairs", [[control, other] for other in others])
             return
     raise unread(wish[0], "Name a group that is drawn, or give chart.pairs.")
+
+
+def _refuse_other_designs(draft: Draft) -> None:
+    """The columns settle which ANOVA is made, so its name must agree with them."""
+    name = re.search(r"(?i)(?:[\w-]*[ -]?(?:way|measures|mixed) )+anova", draft.said)
+    if name is None or draft.changes.get(("chart", "compare")) != "anova":
+        return
+    said, has_groups = (
+        name[0].lower(),
+        bool(draft.get("group") or (draft.drawn("y")[1:] and draft.get("x"))),
+    )
+    if re.search("measures|mixed", said) and not (draft.get("subject") or draft.drawn("y")[1:]):
+        raise unread(name[0], "Name who was measured, as in “per mouse”, or give chart.subject.")
+    if re.search("one|1" if has_groups else "two|2|mixed", said):
+        raise unread(name[0], "An ANOVA is one-way for x alone, and two-way for x and a group.")

@@ -72,6 +72,7 @@ def _legends(*places: str) -> Iterator[Switch]:
 _SWITCHES: dict[Block, list[Switch]] = {
     "chart": [
         *_scales(),
+        Switch(r"super ?plots?", {"type": "violin", "superplot": True}),
         Switch(r"tukey(?:['’]s|[ -]style)?(?= box| whisker)", {}),
         Switch(
             r"direct(?:ly)? label\w*|label the lines(?: directly| at their ends)?",

@@ -42,16 +42,16 @@ _OF_RESULTS = (
 )
 _RESULT = re.compile(r"(?i)[tf]pr\b|positive rate|sensitivity|recall|(?:pc|umap|t-?sne) ?\d")
 _OTHER_FIT = (
-    r"\b(?:(?:quadratic|cubic|polynomial|exponential(?: decay| growth)?|power(?:[ -]law)?|gaussian"
-    r"|non-?linear|logarithmic|robust|deming|curve) (?:fit|regression|trend)\w*|logistic regression"
-    r"|lo(?:e|we)ss|splines?|fit(?:ted)? (?:an?|the|with) \w+|smooth(?:ed|ing)? (?:line|curve)s?)\b"
+    r"\b(?:(?:quadratic|cubic|polynomial|gaussian"
+    r"|non-?linear|logarithmic|robust|deming|curve) (?:fit|regression|trend)\w*"
+    r"|splines?|fit(?:ted)? (?:an?|the|with) \w+|smooth(?:ed|ing)? (?:line|curve)s?)\b"
 )
 _OTHER_TEST = (
     r"\b(?:manova|m?ancova|(?:three|3)[ -]way|friedman|mcnemar|kolmogorov|cox (?:regression|model)"
     r"|mixed[ -](?:effects? )?model|permutation test|kendall)\b"
 )
 _SOME_TEST = rf"{_WITH}(?:p[ -]?values?|significance|stars|asterisks|stat(?:istic)?s|statistical t)"
-_OTHER_CORRECTION = r"\b(?:bonferroni|benjamini|post[ -]?hoc)\b"
+_OTHER_CORRECTION = r"\b(?:bonferroni|benjamini|[sš]id[aá]k|post[ -]?hoc)\b"
 _CORRELATION = rf"{_WITH}correlation coefficient"
 _PANELS = (
     r"\b(?:(?:panels?|subplots?) (?:per|for each|by)|facet(?:s? (?:by|on)|t?ed|t?ing)"

@@ -42,7 +42,9 @@ def settings(option):
         yield json.dumps(SHAPED[option.name]), SHAPED[option.name]
     elif bool in option.kinds:
         yield "yes", True
-    elif {int, float} & {kind for kind in option.kinds if isinstance(kind, type)}:
+    elif float in option.kinds:
+        yield "0.5", 0.5
+    elif int in option.kinds:
         yield "1", 1
     elif str in option.kinds and option.name != "type":
         yield '"age"', "age"
@@ -111,3 +113,33 @@ def test_a_column_is_renamed_on_its_axis():
 def test_a_value_that_is_not_there_is_refused(words):
     with pytest.raises(Refusal, match="not understood"):
         after(words)
+
+
+@pytest.mark.parametrize(
+    ("words", "changes"),
+    [
+        ("two-way ANOVA with Tukey's test", {"compare": "anova", "posthoc": "tukey"}),
+        (
+            "Dunnett's test against Tap",
+            {"compare": "anova", "posthoc": "dunnett", "control": "Tap"},
+        ),
+        ("Kruskal-Wallis test, P values as stars", {"compare": "kruskal", "pStyle": "stars"}),
+        ("Welch's ANOVA with letters", {"compare": "welch_anova", "pStyle": "letters"}),
+        ("y ticks at 0, 5 and 10, add value labels", {"yTicks": [0, 5, 10], "valueLabels": True}),
+    ],
+)
+def test_a_value_of_the_schema_is_known_by_its_usual_name(words, changes):
+    assert after(words).chart.as_given() == BARS | changes
+
+
+@pytest.mark.parametrize(
+    "words", ["one-way ANOVA", "repeated measures ANOVA", "Holm-Sidak test", "Wilcoxon test"]
+)
+def test_a_test_is_not_passed_off_as_another(words):
+    with pytest.raises(Refusal, match="not understood"):
+        after(words)
+
+
+def test_the_options_of_a_test_go_with_it():
+    before = BARS | {"compare": "anova", "posthoc": "dunnett", "control": "VC", "pStyle": "stars"}
+    assert after("hide the P values", before).chart.as_given() == BARS

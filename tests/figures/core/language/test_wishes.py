@@ -141,7 +141,7 @@ def test_an_instruction_beside_a_chart_is_followed(prompt, changes, where):
 @pytest.mark.parametrize(
     "prompt",
     [
-        "With an ANOVA",
+        "With an ANCOVA",
         "In separate panels",
         "Normalised to Skye",
         "Only adults",
