@@ -52,6 +52,7 @@ def chart_sections(columns: list[str]) -> dict[str, Section]:
                 _("Value that means an event"),
                 widget=forms.TextInput({"placeholder": _("1, yes or true")}),
             ),
+            "chart.competingValue": NumberOrText(_("Value that means a competing event")),
         },
         "further": {
             FURTHER_Y: forms.MultipleChoiceField(

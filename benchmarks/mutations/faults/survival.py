@@ -6,6 +6,8 @@ from benchmarks.mutations.planting import Fault
 from benchmarks.mutations.usual import usual_faults
 
 CURVES = chart("survival", x="days", event="died", group="strain", error="ci95", compare="logrank")
+INCIDENCE = CURVES.with_options(event="count", eventValue=1, competingValue=[2, 3], group="diet")
+COX, COMPETING = "stats.survival:hazard_ratios", "stats.survival:aalen_johansen"
 RISK_TABLE = "chart.drawing.risk_table:risk_table"
 
 
@@ -13,6 +15,10 @@ FAULTS = [
     *usual_faults(CURVES),
     Fault("events for censoring", CURVES, "chart.reading.events:had_event", after(np.logical_not)),
     Fault("a wrong band", CURVES, "stats.survival:kaplan_meier", after(changed(lower=times(0.95)))),
+    Fault("a hazard ratio inverted", CURVES, COX, after(np.reciprocal)),
+    Fault("Breslow's ties", CURVES, COX, edited("risks -= ties *", "risks -= 0 *")),
+    Fault("competing events censored", INCIDENCE, COMPETING, edited("2 * cohort", "0 * cohort")),
+    Fault("a narrow band of incidence", INCIDENCE, COMPETING, edited("_Z *", "1.645 *")),
     Fault("too many at risk", CURVES, "stats.survival:at_risk", after(lambda x: x + 1)),
     Fault("a wrong log-rank P", CURVES, "stats.survival:logrank", after(changed(p=times(0.5)))),
     Fault(

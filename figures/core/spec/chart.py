@@ -143,6 +143,8 @@ class ChartOptions(Schema):
     """Survival: the column that tells an event from a censored time."""
     event_value: StrictBool | Position | None = None
     """Survival: the value that means an event. Needed unless they are 0 and 1, or yes and no."""
+    competing_value: Position | Annotated[list[Position], Field(min_length=1)] | None = None
+    """Survival: the values that mean a competing event. Cumulative incidence is then drawn."""
 
     title: Label | None = None
     x_label: Label | None = None
@@ -269,6 +271,11 @@ class ChartOptions(Schema):
     def tests_logarithms(self) -> bool:
         is_usual = self.aggregate == "geometric_mean" and self.compare not in RANK_TESTS
         return self.test_scale == "log" if self.test_scale else is_usual
+
+    @property
+    def competing_values(self) -> list[Position]:
+        given = self.competing_value
+        return given if isinstance(given, list) else [] if given is None else [given]
 
     @property
     def y_columns(self) -> list[str]:

@@ -27,7 +27,7 @@ _PRESENTATION = {
 _QUOTING = {
     "chart": "title xLabel yLabel valueLabel legendTitle referenceLines "
     "annotations offset xTicks yTicks xBreak yBreak thresholds eventValue midpoint "
-    "significance fitBottom fitTop",
+    "significance competingValue fitBottom fitTop",
     "map": "title valueLabel sizeLabel",
     "diagram": "title source",
 }

@@ -19,7 +19,7 @@ from figures.core.captions.agreement.text import Edit
 from figures.core.captions.agreement.units import ratio
 from figures.core.captions.agreement.verdicts import AGREES, UNCHECKED, Verdict, wrong
 from figures.core.captions.agreement.vocabulary import directions, foreign_words
-from figures.core.captions.shown import SERIES, Value, X
+from figures.core.captions.shown import FACET, SERIES, Value, X
 from figures.core.graphics.text.prose import number, readable, with_unit, write_p
 from proofplate.wording import listed
 
@@ -132,6 +132,8 @@ def _in_its_unit(values: Sequence[Value], amount: Amount, part: Part) -> list[Va
 
 def _is_of_those_groups(amount: Amount, held: Sequence[Value], part: Part) -> bool:
     meant = _in_its_unit(_candidates(amount, part), amount, part)
+    if len(meant) == 1 and _is_a_hazard_ratio(meant[0]) and _compared_in(amount)[1:]:
+        return True
     if _extreme(amount):
         return len({x.names for x in meant}) < 2 or names_no_other_group(amount, part)
     if is_tied(amount, held, meant, part):
@@ -169,6 +171,7 @@ def _candidates(amount: Amount, part: Part) -> list[Value]:
             "mark"
         ) * (quantity == "pooled" and bool(amount.near))
     found = matching(found, amount.near, part)
+    found = [x for x in found if _may_be_of_that_ratio(x, amount)]
     if quantity == "agreement":
         sides = re.findall(r"(?i)\b(lower|upper)\b", amount.before)[-1:]
         side = amount.side or "".join(sides).lower()
@@ -176,6 +179,20 @@ def _candidates(amount: Amount, part: Part) -> list[Value]:
     if quantity == "pooled" and not amount.near:
         found = [x for x in found if not x.names] or found
     return found
+
+
+def _may_be_of_that_ratio(value: Value, amount: Amount) -> bool:
+    """A hazard ratio is that of the groups which are named only if they are named in its order."""
+    named = _compared_in(amount)
+    return not _is_a_hazard_ratio(value) or named == value.names[-2:][: len(named)]
+
+
+def _is_a_hazard_ratio(value: Value) -> bool:
+    return value.quantity.startswith("hazard_ratio")
+
+
+def _compared_in(amount: Amount) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(x.name for x in amount.clause.mentions if x.dimension != FACET))
 
 
 def _narrowed(found: list[Value], amount: Amount, part: Part) -> list[Value]:

@@ -76,7 +76,7 @@ class Fit(Claim):
 
 @dataclass(frozen=True, eq=False)
 class Survival(Claim):
-    """A Kaplan-Meier estimate. Roles: `line`, `censor`, `band`."""
+    """A Kaplan-Meier or Aalen-Johansen estimate. Roles: `line`, `censor`, `band`."""
 
     events: tuple[str, ...]
     """The values of the event column that mean an event."""

@@ -1,6 +1,6 @@
 """Where everything goes, worked out from measured text so that the chart is drawn only once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,15 +26,33 @@ def lay_out(
     """`margins` is the least room between each side of the frames and the page's edge."""
     fitter = Fitter(plot, page, np.array(margins or (0, 0, 0, 0), dtype=float))
     layout = _with_legend(fitter, artists, chart)
+    for each in _with_legend_moved(layout, chart, page, artists):
+        if placed := _with_all_remarks(each, fitter, artists):
+            return placed
+    fitter.has_remarks_above = True
+    return _with_legend(fitter, artists, chart)
+
+
+def _with_legend_moved(
+    layout: Layout, chart: Chart, page: Page, artists: Artists
+) -> Iterator[Layout]:
+    """As it is; then, if the legend may stand anywhere, with it in each other free corner."""
+    yield layout
+    if chart.legend == "auto" and layout.legend and layout.area.contains(layout.legend.box):
+        for corner in CORNERS:
+            moved = _in_corner(layout.legend, layout.area, corner, page.font_size * 0.6)
+            if _is_clear(moved.box, layout.area, layout, artists):
+                yield replace(layout, legend=moved)
+
+
+def _with_all_remarks(layout: Layout, fitter: Fitter, artists: Artists) -> Layout | None:
+    frames = list(layout.frames)
     for index, frame in enumerate(layout.frames):
-        if (placed := _with_remarks(frame, layout, fitter, artists)) is None:
-            fitter.has_remarks_above = True
-            return _with_legend(fitter, artists, chart)
         # A layer's numbers keep clear of those that are placed already.
-        layout = replace(
-            layout, frames=[*layout.frames[:index], placed, *layout.frames[index + 1 :]]
-        )
-    return layout
+        if not (placed := _with_remarks(frame, replace(layout, frames=frames), fitter, artists)):
+            return None
+        frames[index] = placed
+    return replace(layout, frames=frames)
 
 
 def _with_remarks(

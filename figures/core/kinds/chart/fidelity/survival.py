@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from figures.core.arrays import Mask
 from figures.core.graphics.axes.numerals import read_numeral
 from figures.core.graphics.geometry import Box
 from figures.core.graphics.text import markup
@@ -12,10 +13,14 @@ from figures.core.kinds.chart.claims import Survival
 from figures.core.kinds.chart.fidelity.distributions import check_ends, step_at, whole_of
 from figures.core.kinds.chart.fidelity.formulas import Cohort
 from figures.core.kinds.chart.fidelity.frame import ReadFrame, Series
+from figures.core.kinds.chart.fidelity.hazards import aalen_johansen, hazard_ratios
+from figures.core.kinds.chart.fidelity.readouts import Expected, with_interval
 from figures.core.kinds.chart.fidelity.samples import is_called
 from figures.core.kinds.chart.fidelity.tracing import Untrue
 from figures.core.scene.model import Shape, Text
 
+_MOST_RATIOS = 4
+"""More are not printed."""
 _YES, _NO = {"1", "true", "yes", "y"}, {"0", "false", "no", "n"}
 _EVENT, _CENSORED = {"dead", "died", "death", "event"}, {"alive", "censored", "living"}
 _MAY_BE_REVERSED = re.compile(r"(?i)cens|cnsr|alive|living|surviv|free")
@@ -25,7 +30,9 @@ def check_survival(frame: ReadFrame) -> None:
     tracer, cohorts = frame.tracer, cohorts_of(frame)
     whole = whole_of(tracer.up.title)
     for series, cohort in cohorts.items():
-        times, *shares = cohort.kaplan_meier()
+        ended = cohort._replace(had_event=cohort.had_event | _competed(frame, series))
+        competes = frame.chart.competing_values
+        times, *shares = aalen_johansen(cohort, ended) if competes else cohort.kaplan_meier()
         start, end = (0, whole) if _rises(frame, series, whole) else (whole, 0)
         levels, lower, upper = (
             end + (start - end) * np.append(first, each)
@@ -37,15 +44,43 @@ def check_survival(frame: ReadFrame) -> None:
         drawn = tracer.along.as_seen(tracer.vertices(series.marks("line"))[:, 0])
         if np.ptp(drawn) > np.ptp(tracer.as_seen(tracer.place((0, last), 0))[:, 0]) + 0.1:
             raise Untrue(f"The {series.peek('line').name} run past the last time.", [tracer.frame])
-        censored = np.unique(cohort.times[~cohort.had_event])
+        censored = np.unique(cohort.times[~ended.had_event])
         tracer.markers(series.marks("censor"), censored, curve(censored))
-        if frame.chart.error and len(known := np.flatnonzero(shares[0] > 0)):
+        if frame.chart.error and len(known := np.flatnonzero(~np.isnan(shares[1]))):
             span = times[0], np.append(times, last)[known[-1] + 1]
             edges = (partial(step_at, times, each) for each in (lower, upper))
             tracer.curves(series.marks("band"), span, *edges, steps=True)
             tracer.checked["band"] += 1
         tracer.checked.update({"survival step": len(times), "censor mark": len(censored)})
     _risk_table(frame, cohorts)
+    if frame.chart.compare:
+        _expect_hazard_ratios(frame, cohorts)
+
+
+def _competed(frame: ReadFrame, series: Series) -> Mask:
+    column, sample = frame.columns.column(frame.chart.event), frame.values[series]
+    assert column
+    groups, values = column.categories(), frame.chart.competing_values
+    chosen = [any(is_called(markup.escape(name), x) for x in values) for name in groups.names]
+    return np.asarray(np.array(chosen)[groups.codes[sample.rows[sample.y > 0]]])
+
+
+def _expect_hazard_ratios(frame: ReadFrame, cohorts: dict[Series, Cohort]) -> None:
+    families = [
+        tuple(each for each in cohorts if any(is_called(each.group, name) for name in names))
+        for names in frame.chart.pairs or []
+    ]
+    expected, control = [], frame.chart.control
+    for family in dict.fromkeys(families) or [tuple(cohorts)]:
+        first = next(
+            (x for x in family if control is not None and is_called(x.group, control)), family[0]
+        )
+        others = [each for each in family if each is not first]
+        if (ratios := hazard_ratios([cohorts[each] for each in (first, *others)])) is not None:
+            for each, ratio in zip(others, ratios.tolist(), strict=True):
+                words = f"{markup.plain(each.group)} vs {markup.plain(first.group)}: HR = {{#}}"
+                expected.append(Expected("", *with_interval(words, ratio)))
+    frame.readouts += expected if len(expected) <= _MOST_RATIOS else []
 
 
 def cohorts_of(frame: ReadFrame) -> dict[Series, Cohort]:
@@ -76,7 +111,8 @@ def _is_event(frame: ReadFrame, column: str, value: str, claim: Survival) -> boo
 def _rises(frame: ReadFrame, series: Series, whole: int) -> bool:
     """As the axis's title says, where it is plain; or else as the curve starts."""
     tracer = frame.tracer
-    if re.search(r"(?i)cumulative (incidence|mortality|risk)", tracer.up.title):
+    is_incidence = re.search(r"(?i)cumulative (incidence|mortality|risk)", tracer.up.title)
+    if is_incidence or frame.chart.competing_values:
         return True
     if re.match(r"(?i)(?!.*\b(1|one))(.*survival)", tracer.up.title):
         return False

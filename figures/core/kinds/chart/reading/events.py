@@ -73,10 +73,44 @@ def had_event(source: Source, column: Column, *, is_rising: bool) -> Mask:
         _account_for_other_events(source, column, words, is_event, is_rising)
 
     def those(flag: bool) -> str:
-        return quoted_list([n for n, e in zip(names, is_event, strict=True) if e is flag]) or "none"
+        own = (name for name, e in zip(names, is_event, strict=True) if e is flag)
+        return quoted_list([name for name in own if not _competes(source, name)]) or "none"
 
     source.notes.append(f"In {column.name!r}, events: {those(True)}; censored: {those(False)}.")
     return np.array([*is_event, False])[categories.codes]
+
+
+def competed(source: Source, column: Column) -> Mask | None:
+    """The rows that have one of `chart.competingValue`, if that is given."""
+    if not (values := source.chart.competing_values):
+        return None
+    categories, field = column.categories(), "chart.competingValue"
+    if source.chart.event_value is None:
+        raise Refusal(f"{field} needs the event of interest.", field="chart.eventValue")
+    names = [markup.escape(name) for name in categories.names]
+    for value in values:
+        if not any(is_called(name, value) for name in names):
+            holds = f"Column {column.name!r} holds {quoted_list(categories.names)}"
+            raise Refusal(f"{holds}, and none is {value!r}.", field=field)
+    chosen = [_competes(source, name) for name in categories.names]
+    rows: Mask = np.array([*chosen, False])[categories.codes]
+    if any(_competes(source, name) for name in categories.names if _is_wanted(source, name)):
+        raise Refusal("One value cannot be both the event and a competing one.", field=field)
+    others = listed(f"“{shortened(name)}”" for name in categories.take(rows).names)
+    text = f"In “{column.name}”, “{source.chart.event_value}” is the event"
+    source.disclose("assumed", f"{text}, with {others} as competing")
+    return rows
+
+
+def _is_wanted(source: Source, name: str) -> bool:
+    wanted = source.chart.event_value
+    if isinstance(wanted, bool):
+        return name.casefold() in (_YES if wanted else _NO)
+    return is_called(markup.escape(name), wanted)
+
+
+def _competes(source: Source, name: str) -> bool:
+    return any(is_called(markup.escape(name), value) for value in source.chart.competing_values)
 
 
 def _is_plainly_reversed(column: Column, words: list[str]) -> bool:
@@ -94,7 +128,7 @@ def _account_for_other_events(
     rest = {
         name: word
         for name, word, own in zip(column.categories().names, words, is_event, strict=True)
-        if not own
+        if not (own or _competes(source, name))
     }
     unknown = [
         name
@@ -116,11 +150,10 @@ def _account_for_other_events(
     if is_rising:
         raise Refusal(
             f"Column {column.name!r} also holds {quoted_list(unknown)}. If that is a competing "
-            "event, one minus the Kaplan-Meier estimate overstates the incidence, and no other "
-            "estimate is made.",
+            "event, one minus the Kaplan-Meier estimate overstates the incidence.",
             field="chart.event",
-            suggestion="With data.rename, give it the name of the event or of the censored rows; "
-            "or draw the falling curve.",
+            suggestion="Name it in chart.competingValue; or, with data.rename, give it the name of "
+            "the event or of the censored rows; or draw the falling curve.",
         )
     others = listed(f"“{shortened(name)}”" for name in rest)
     text = f"Only “{source.chart.event_value}” in “{column.name}” counts as the event"

@@ -41,6 +41,15 @@ def share_axis(source: Source, event: Column) -> tuple[Axis, int, int]:
             "rising curves.",
         )
     is_rising = _rises(label, event, chart.event_value) if label else _is_titled_rising(chart.title)
+    if chart.competing_values:
+        if _FALLING.search(label) or re.search(r"(?i)kaplan|\bkm\b", label):
+            raise Refusal(
+                f"The label reads {label!r}, but with a competing event the curves show cumulative "
+                "incidence.",
+                field="chart.yLabel",
+                suggestion="Leave out the label, or chart.competingValue.",
+            )
+        is_rising = True
     stated = _LEVEL.sub("", f"{label} {source.spec.data.units.get('y', '')}")
     is_wide = max(end or 0 for end in axis.range) >= 2
     if _PER_CENT.search(stated) or is_wide:
@@ -53,8 +62,9 @@ def share_axis(source: Source, event: Column) -> tuple[Axis, int, int]:
         usual, whole = "Cumulative incidence" if is_rising else "Survival probability", 1
         title = source.titles.computed("y", usual, "a probability")
         axis = replace(axis, title=title, whole_numbers=False, steps=(0.2, 0.25, 0.5))
-    if is_rising:
+    if is_rising and not chart.competing_values:
         source.notes.append("The curves rise, as their name asks: they are one minus survival.")
+    if is_rising:
         return replace(axis, steps=()), 0, whole
     return axis, whole, 0
 

@@ -1,4 +1,4 @@
-"""Kaplan-Meier estimates of each series, and the log-rank test between them."""
+"""Each series' survival or cumulative incidence, the log-rank test, and hazard ratios."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,22 +13,33 @@ from figures.core.kinds.chart.data.recorder import group_of
 from figures.core.kinds.chart.data.series import Series, is_called
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
-from figures.core.kinds.chart.printed import Remark
+from figures.core.kinds.chart.printed import Readout, Remark, with_interval
 from figures.core.kinds.chart.statistics import comparisons
 from figures.core.spec.limits import at_most
 from figures.core.stats import Undefined
-from figures.core.stats.survival import Cohort, SurvivalCurve, kaplan_meier, logrank
+from figures.core.stats.survival import (
+    Cohort,
+    SurvivalCurve,
+    aalen_johansen,
+    hazard_ratios,
+    kaplan_meier,
+    logrank,
+)
 from proofplate.errors import Refusal
 from proofplate.wording import quoted_list
 
 MAX_CURVES = 20
+MOST_PRINTED_RATIOS = 4
 MAX_COUNTED = 2_000_000
 _METHOD = "Kaplan-Meier estimate"
 
 
 @dataclass(frozen=True, eq=False)
 class KaplanMeier(Statistic):
-    """The corners of a staircase from time zero to the last time, with its 95% limits."""
+    """The corners of a staircase from time zero to the last time, with its 95% limits.
+
+    With competing events, the estimate is Aalen and Johansen's.
+    """
 
     source: Source
     cohorts: list[Cohort]
@@ -56,7 +67,7 @@ class KaplanMeier(Statistic):
 
     @cached_property
     def curves(self) -> list[SurvivalCurve]:
-        return [kaplan_meier(cohort) for cohort in self.cohorts]
+        return [kaplan_meier(x) if x.competed is None else aalen_johansen(x) for x in self.cohorts]
 
     def heights(self, shares: Floats) -> Floats:
         return shares * (self.start - self.end) + self.end
@@ -73,7 +84,7 @@ class Censored(Statistic):
         for steps, cohort, curve in zip(
             estimate.results, estimate.cohorts, estimate.curves, strict=True
         ):
-            times = np.unique(cohort.times[~cohort.had_event])
+            times = np.unique(cohort.censored)
             found.append(
                 Computed(steps.series, steps.claim, times, estimate.heights(curve.at(times)))
             )
@@ -119,13 +130,50 @@ def logrank_remarks(source: Source, cohorts: list[Cohort]) -> list[Remark]:
         raise Refusal(message, field="chart.compare") from None
     groups = [replace(group_of(names[a]), against=group_of(names[b])) for a, b in pairs]
     shown = comparisons.record(source, groups or [group_of()], tests, "logrank_p")
+    _record_hazard_ratios(source, cohorts, pairs or [range(len(cohorts))])
     leads = [f"{names[a]} vs {names[b]}: log-rank" for a, b in pairs] or ["Log-rank"]
     return [Remark(lead, p) for lead, p in zip(leads, shown, strict=True)]
+
+
+def _record_hazard_ratios(
+    source: Source, cohorts: list[Cohort], families: Sequence[Sequence[int]]
+) -> None:
+    """One model for each family of curves, whose reference is the control or else the first."""
+    names, printed = [series.name for series in source.all_series], []
+    is_specific = bool(source.chart.competing_values)
+    method = "cause-specific " * is_specific + "Cox proportional hazards, with Efron's ties"
+    control = source.chart.control
+    if control is not None and not any(is_called(name, control) for name in names):
+        known = quoted_list([markup.plain(name) for name in names], MAX_CURVES)
+        raise Refusal(f"chart.control must name one of the curves {known}.", field="chart.control")
+    for family in families:
+        first, *others = sorted(
+            family, key=lambda at: control is None or not is_called(names[at], control)
+        )
+        try:
+            ratios = hazard_ratios([cohorts[index] for index in (first, *others)])
+        except Undefined as reason:
+            source.notes.append(f"There is no hazard ratio against {names[first]!r}: {reason}.")
+            continue
+        for index, ratio in zip(others, ratios, strict=True):
+            group = replace(group_of(names[index]), against=group_of(names[first]))
+            source.record_with_limits("hazard_ratio", group, ratio, method)
+            text = f"{names[index]} vs {names[first]}:\nHR = {with_interval(ratio)}"
+            printed.append(Readout("", text))
+    source.readouts += printed if len(printed) <= MOST_PRINTED_RATIOS else []
 
 
 def _record(source: Source, series: Series, cohort: Cohort, curve: SurvivalCurve) -> None:
     name = series.name
     source.record("events", name, cohort.had_event.sum(), "subjects with the event")
+    if cohort.competed is not None:
+        source.record(
+            "competing_events", name, cohort.competed.sum(), "subjects with such an event"
+        )
+        last = 1 - np.array([curve.survival[-1], curve.upper[-1], curve.lower[-1]])
+        method = f"Aalen-Johansen estimate at the last time, {curve.times[-1]:g}"
+        source.record_with_limits("cumulative_incidence", name, last, method)
+        return
     medians = np.array([curve.halved(each) for each in (curve.survival, curve.lower, curve.upper)])
     source.record_with_limits("median", name, medians, f"{_METHOD}; n = {len(cohort.times)}")
     whose = series.mention("of")

@@ -9,7 +9,7 @@ from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import number
 from figures.core.kinds.chart.caption import topics
 from figures.core.kinds.chart.caption.facts import Facts
-from figures.core.kinds.chart.caption.results import p_value
+from figures.core.kinds.chart.caption.results import by_group, p_value
 from figures.core.kinds.chart.caption.tests import tests_and_p_values
 from figures.core.kinds.chart.chart_type import A_CHART, PAIRWISE, RANGES, ChartType, Icon
 from figures.core.kinds.chart.choosing.roles import ARM, Picker
@@ -22,7 +22,7 @@ from figures.core.kinds.chart.marks.dots import Dots
 from figures.core.kinds.chart.marks.lines import staircase
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.reading import individuals
-from figures.core.kinds.chart.reading.events import had_event
+from figures.core.kinds.chart.reading.events import competed, had_event
 from figures.core.kinds.chart.reading.shares import share_axis
 from figures.core.kinds.chart.statistics.survival import (
     MAX_CURVES,
@@ -34,6 +34,7 @@ from figures.core.kinds.chart.statistics.survival import (
 from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import Chart
 from figures.core.spec.limits import at_most
+from figures.core.spec.response import Statistic
 from figures.core.stats.survival import Cohort
 from figures.core.tables import Column, Table
 from figures.core.tables.traits import distinct
@@ -55,6 +56,7 @@ class Survival(ChartType):
     icon = Icon(strokes="M3 3h9v3h9v4h8v3h9M3 3h4v7h6v6h7v5h8v3h10")
     words = rf"kaplan[ –-]meier(?: survival)?(?: curves?| {A_CHART})?|survival (?:curves?|plot)"
     options = RANGES | PAIRWISE | {"group", "facet", "event", "event_value", "error", "aggregate"}
+    options |= {"competing_value", "control"}
     tests = ("logrank",)
     spreads = ("ci95",)
     roles = (("x",), ("event",))
@@ -81,7 +83,8 @@ class Survival(ChartType):
         if re.search(r"(?i)\b(months?|mo)\b", x_axis.title.text):
             x_axis = replace(x_axis, steps=_MONTH_STEPS)
         layers = draw(self.layers(source, curves))
-        source.notes.append("Curves are Kaplan-Meier estimates, with a tick at each censored time.")
+        method = "Aalen-Johansen" if source.chart.competing_values else "Kaplan-Meier"
+        source.notes.append(f"Curves are {method} estimates, with a tick at each censored time.")
         follow_up = [cohort.times for cohort in curves.cohorts]
         remarks = logrank_remarks(source, curves.cohorts)
         return source.plot(x_axis, y_axis, layers, follow_up=follow_up, remarks=remarks)
@@ -90,19 +93,23 @@ class Survival(ChartType):
         yield LayerSpec(curves, staircase(len(source.all_series)))
         yield LayerSpec(Censored(curves), Dots("tick", "censor"))
         if source.chart.error:
+            method = "delta method" if source.chart.competing_values else "Greenwood"
             source.notes.append(
-                "Bands are pointwise 95% confidence intervals (Greenwood, log-log)."
+                f"Bands are pointwise 95% confidence intervals ({method}, log-log)."
             )
             yield LayerSpec(curves, Band(), z=-1)
 
     def topic(self, facts: Facts) -> str:
-        return "Kaplan–Meier estimates of " + "".join(topics.measure_and_groups(facts))
+        method = "Aalen–Johansen" if facts.chart.competing_values else "Kaplan–Meier"
+        return f"{method} estimates of " + "".join(topics.measure_and_groups(facts))
 
     def heading(self, facts: Facts) -> str:
         return self.topic(facts)
 
     def marks(self, facts: Facts) -> Iterable[str]:
-        if any(layer.points[0, 1] == 0 for layer in facts.layers("line")):
+        if facts.chart.competing_values:
+            yield "Curves show the share who have had the event, allowing for competing events"
+        elif any(layer.points[0, 1] == 0 for layer in facts.layers("line")):
             yield (
                 "Curves show the share who have had the event, as one minus the Kaplan–Meier "
                 "estimate"
@@ -120,7 +127,11 @@ class Survival(ChartType):
             f"with {counted(int(each.value), 'event')}"
             for each in facts.named("events")
         ]
-        if 0 < len(medians) <= MOST_LISTED:
+        if facts.chart.competing_values:
+            yield from by_group(
+                facts, {x.group: _outcomes(facts, x) for x in facts.named("events")}
+            )
+        elif 0 < len(medians) <= MOST_LISTED:
             yield f"Median time to the event: {'; '.join(medians)}"
         tests = facts.evidence.tests
         if len(tests) == 1 and not tests[0].group.names:
@@ -129,6 +140,20 @@ class Survival(ChartType):
             yield f"Log-rank test: {detail}{p_value(tests[0].p)}"
         else:
             yield from tests_and_p_values(facts, "The plot gives")
+        ratios = [
+            f"{facts.called(each.group)}, {facts.estimate('hazard_ratio', each.group)}"
+            for each in facts.named("hazard_ratio")
+        ]
+        if 0 < len(ratios) <= MOST_LISTED:
+            model = "Cox proportional hazards model, with Efron's method for ties"
+            yield f"Hazard ratio (HR) from a {model}: {'; '.join(ratios)}"
+        if tests and facts.chart.competing_values:
+            yield "The comparison is of cause-specific hazards, with competing events as censored"
+
+
+def _outcomes(facts: Facts, events: Statistic) -> str:
+    others = int(facts.value("competing_events", events.group) or 0)
+    return f"{counted(int(events.value), 'event')} and {counted(others, 'competing event')}"
 
 
 def _estimated(source: Source, time: Column) -> tuple[Axis, KaplanMeier]:
@@ -141,9 +166,10 @@ def _estimated(source: Source, time: Column) -> tuple[Axis, KaplanMeier]:
     individuals.refuse_repeated_subjects(source, np.concatenate([s.rows for s in all_series]))
     individuals.ask_about_repeats(source, [series.rows for series in all_series])
     y_axis, start, end = share_axis(source, event)
+    others = competed(source, event)
     times, events = source.numbers(time, "x"), had_event(source, event, is_rising=start < end)
     members = [members_of(source, series, counts) for series in all_series]
-    cohorts = [Cohort(times[rows], events[rows]) for rows in members]
+    cohorts = [Cohort(times[x], events[x], None if others is None else others[x]) for x in members]
     if time.kind == "date" or min(cohort.times.min() for cohort in cohorts) < 0:
         raise Refusal(
             f"Survival needs the time since each subject's start, and {time.name!r} holds "

@@ -43,7 +43,7 @@ CHARTS = {
     "upset": {"y": ["died", "heavy"]},
     "heatmap": {"x": "diet", "y": "sex", "value": "mass_g", "aggregate": "median"},
     "survival": {"x": "length_cm", "event": "died", "group": "diet", "compare": "logrank"}
-    | {"subject": "name"},
+    | {"subject": "name", "control": "Chow"},
     "roc": {"x": "mass_g", "event": "died", "group": "sex"},
     "bland_altman": {"x": "mass_g", "y": "change_g"},
     "pca": {"y": ["mass_g", "length_cm", "change_g"], "group": "diet"},

@@ -54,6 +54,7 @@ VALUES = {
     "subject": "owner",
     "event": "relapsed",
     "event_value": False,
+    "competing_value": "False",
     "title": "Growth",
     "x_label": "Across",
     "y_label": "Upward",
