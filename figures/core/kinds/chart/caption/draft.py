@@ -46,7 +46,7 @@ def _details(chart: frames.Described) -> Iterator[str]:
     yield from kind.sizes(chart.combined)
     yield from kind.results(chart.combined)
     corrections = [x.correction for x in chart.combined.evidence.tests if x.correction]
-    if len(chart.facets) > 1 and corrections:
+    if len(chart.facets) > 1 and any(each.count > 1 for each in corrections):
         scope = "across all panels" if corrections[0].spans_frames else "within each panel"
         yield f"The correction is {scope}"
 

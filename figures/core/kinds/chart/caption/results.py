@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from figures.core.graphics.text.prose import count_range, opening, readable, write_p
 from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.spec.chart import COUNT_TESTS
 from proofplate.wording import MOST_LISTED, listed
 
 
@@ -12,7 +13,11 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     if kind.shows_results:
         sizes = [each for each in sizes if each.group is None]
     sampling = facts.evidence.sampling
-    if sampling.aggregate in {"sum", "count"}:
+    if facts.chart.compare in COUNT_TESTS:
+        # The n of a test of counts is that of each group, and not of each outcome.
+        groups = ((each, sampling.groups[each.group]) for each in sizes)
+        sizes = [each for each, group in groups if group.category and not group.series]
+    elif sampling.aggregate in {"sum", "count"}:
         # An n would be taken for the number of things that were counted.
         if sampling.aggregate == "sum":
             yield f"Each sum is of {count_range(min(sampling.sizes), max(sampling.sizes))} values"

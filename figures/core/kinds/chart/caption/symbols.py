@@ -66,7 +66,7 @@ def stacks(facts: Facts) -> Iterator[str]:
     if facts.chart.stacked == "percent":
         yield "Groups are stacked, as percentages of each stack's total"
         # The picture no longer shows how many each stack stands for.
-        totals = facts.named("stack_total")
+        totals = [] if facts.chart.compare else facts.named("stack_total")
         if facts.evidence.sampling.are_totals_counts and 0 < len(totals) <= MOST_LISTED:
             named = (f"{each.value:,.0f} ({facts.called(each.group)})" for each in totals)
             yield f"The totals are {listed(named)}"

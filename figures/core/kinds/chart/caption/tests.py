@@ -51,7 +51,7 @@ def tests_and_p_values(facts: Facts, lead: str) -> Iterator[str]:
         how += f", adjusted for {counted(correction.count, 'comparison')}"
     elif correction and correction.count > 1:
         how += f", with {correction.name}'s correction for {correction.count} comparisons"
-    elif len(tests) > 1:
+    elif len(tests) > 1 and not correction:
         how += ", with no correction for multiple comparisons"
     said = f"{lead} {'P values from ' * (not lead.endswith('by'))}{names}{how}"
     if len(tests) > MOST_LISTED:

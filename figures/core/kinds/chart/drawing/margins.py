@@ -193,9 +193,17 @@ class Fitter:
         if not (self.has_remarks_above and self.has_remarks(placed.frame)):
             return placed
         remarks, box = self.remarks(placed.frame), placed.box
-        top = min([box.top, *(each.box.top for each in placed.brackets)])
-        top -= remarks.box.height + self.page.font_size / 2
-        labels = remarks.moved_to(box.right - remarks.box.width, top).labels
+        width, gap = remarks.box.width, self.page.font_size / 2
+
+        def floor(left: float) -> float:
+            """Above the brackets that would be under the text or close beside it."""
+            boxes = (each.box.padded(gap) for each in placed.brackets)
+            return min(
+                [box.top, *(x.top for x in boxes if left < x.right and x.left < left + width)]
+            )
+
+        left = max([box.right - width, *[box.left + gap] * (width + gap < box.width)], key=floor)
+        labels = remarks.moved_to(left, floor(left) - gap - remarks.box.height).labels
         return replace(placed, printed=[*placed.printed, *labels])
 
     def _guides(self, side: Side, cells: dict[Cell, list[PlacedFrame]]) -> dict[Cell, Guide]:

@@ -32,6 +32,8 @@ def brackets(arranged: Arrangement, counts: list[Computed]) -> list[Bracket]:
         Sample(whole, arranged.axis.categories[x], x, x, table[x], nothing, nothing)
         for x in np.flatnonzero(table.any(axis=1)).tolist()
     ]
+    for stack in stacks:
+        source.record("n", stack.group, stack.values.sum(), "counted, of all outcomes")
     test = contingency.fisher if chart.compare == "fisher" else contingency.chi_squared
     if chart.compare == "chi_squared" and stacks[2:] and not chart.pairs and chart.control is None:
         if chart.p_style != "exact":

@@ -98,6 +98,7 @@ def test_counts_are_tested_in_pairs_or_all_at_once():
     assert found["p", "A vs B"] == pytest.approx(stats.fisher_exact([[12, 38], [27, 21]]).pvalue)
     outcome = read_back(COUNTS | {"compare": "chi_squared"}, TALLIES)
     assert words(outcome, "remark") == ["χ² test: P < 0.0001"]
+    assert "n = 50 (A), 48 (B) and 39 (C)" in caption(outcome)
 
 
 def _without(start):
