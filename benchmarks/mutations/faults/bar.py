@@ -81,7 +81,7 @@ FAULTS = [
     Fault(
         "caps off their bars",
         BARS,
-        "chart.drawing.draw:Canvas._draw_caps",
+        "chart.drawing.draw:Canvas._caps",
         before(2, lambda x: x - (0, 4)),
     ),
     Fault("bars that float", PLAIN, BARS_DRAWN, before(1, changed(base=lambda _: 2))),

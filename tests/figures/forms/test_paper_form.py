@@ -19,6 +19,16 @@ def test_the_form_writes_pairs(pages, dataset):
     assert "two names on each line" in text_of(submit(pages, page, asked | {"chart.pairs": "2"}))
 
 
+def test_the_form_writes_the_authors_p_values(pages, dataset):
+    page = pages.get(url("figures:create", dataset.pk))
+    asked = BOXES | {"chart.pValues": "2 | North vs 2 | South: 0.03", "chart.pStyle": "stars"}
+    assert submit(pages, page, asked).status_code == 302
+    chart = latest_request()["chart"]
+    assert chart["pValues"] == [{"pair": [["2", "North"], ["2", "South"]], "p": 0.03}]
+    assert chart["pStyle"] == "stars"
+    assert "and its P value" in text_of(submit(pages, page, asked | {"chart.pValues": "2 vs 3"}))
+
+
 def test_the_form_shows_and_changes_one_threshold_and_keeps_the_other(pages, editor, dataset):
     chart = {"type": "volcano", "group": None, "pScale": "neglog10", "thresholds": {"p": 0.01}}
     page = pages.get(url("figures:edit", start(editor, dataset, **chart).figure_id))

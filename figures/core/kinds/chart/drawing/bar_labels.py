@@ -30,7 +30,8 @@ def bar_labels(placed: PlacedFrame, page: Page) -> list[Label]:
     up = int(not frame.x.from_zero)
     bases, ends = (np.concatenate(x)[:, up] for x in zip(*map(bar_corners, bars), strict=True))
     values = np.nan_to_num(ends, neginf=0) if how == "ends" else ends - bases
-    texts = [text + "%" * (how == "percentages") for text in _written(values)]
+    are_shares = how == "percentages"
+    texts = [text + "%" * are_shares for text in _written(values, may_extend=not are_shares)]
     blocks = [typeset(text, page.text(small=True)) for text in texts]
     starts, tips = (np.concatenate([placed.marks[x][at::5] for x in bars]) for at in (0, 2))
     boxes = [Box.around(np.array(x)).clamped(placed.box) for x in zip(starts, tips, strict=True)]
@@ -77,13 +78,15 @@ def legible(label: Label, fills: Sequence[tuple[Floats, Color]]) -> Label:
     return label
 
 
-def _written(values: Floats) -> list[str]:
+def _written(values: Floats, *, may_extend: bool) -> list[str]:
     """With the same decimals: three digits of the largest, or four if that is all there are."""
     largest = float(np.abs(values).max())
     if largest and not 1e-3 <= largest < 1e9:
         return [number(value) for value in values]
     usual = max(0, 2 - math.floor(math.log10(largest or 1)))
-    exact = (x for x in range(usual + 2) if np.allclose(values.round(x), values, 1e-9, 0))
+    exact = (
+        x for x in range(usual + 1 + may_extend) if np.allclose(values.round(x), values, 1e-9, 0)
+    )
     decimals, comma = next(exact, usual), "," * (largest >= 1e4)
     return [
         number(value, 2)  # A small value keeps two digits.

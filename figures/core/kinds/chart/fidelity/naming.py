@@ -87,7 +87,8 @@ def check_titles(frame: ReadFrame) -> None:
     if getattr(chart, f"{measured.axis.key}_label") is None:
         titles.append((measured.title, [*columns.ys, *sharing], how))
     if getattr(chart, f"{tracer.along.axis.key}_label") is None and not tracer.along.axis.landmarks:
-        own = [columns.x] if columns.x else columns.ys
+        names = named([chart], "group") if tracer.along.axis.kind == "category" else []
+        own = [columns.x] if columns.x else [*columns.ys, *names]
         titles.append((tracer.along.title, [*own, *named(charts[1:], "x")], None))
     if chart.color and chart.value_label is None:
         titles.append((frame.axes["value"].title, named([chart], "color"), None))

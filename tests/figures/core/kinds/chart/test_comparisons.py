@@ -60,6 +60,15 @@ def test_the_design_chooses_the_test_and_the_gate_works_it_out_again(chart, said
     assert [each for each in said if each not in text] == []
 
 
+@pytest.mark.slow
+def test_groups_with_no_x_and_columns_of_a_wide_table_are_one_factor():
+    assert statistics(read_back(ONE_WAY | {"x": None, "group": "diet"}))["df_error", "Diet"] == 42
+    wide = table_of(**{name: _MASS[at::3] for at, name in enumerate(["pre_g", "mid_g", "end_g"])})
+    chart = {"y": ["pre_g", "mid_g", "end_g"], "compare": "anova"}
+    assert "One-way ANOVA" in caption(read_back(chart | {"type": "box"}, wide))
+    assert "repeated-measures" in caption(read_back(chart | {"type": "paired"}, wide))
+
+
 def test_logarithms_give_a_ratio_of_geometric_means():
     chart = ONE_WAY | {"compare": "welch", "aggregate": "geometric_mean", "control": "Chow"}
     found = statistics(read_back(chart))
@@ -91,6 +100,13 @@ def test_the_authors_p_values_are_never_called_checked():
     assert "P values are the author's own" in result(outcome, "data_fidelity").message
     found = review("Fat differs from Chow (P = 0.03).", parts_shown(outcome.delivered.subject))
     assert not [each for each in found.agreeing if "0.03" in each]
+
+
+@pytest.mark.slow
+def test_the_authors_p_values_go_over_means_that_were_worked_out_elsewhere():
+    means = table_of(diet=["Chow", "Fat"], mass_g=[20, 24], sem_g=[0.5, 0.7])
+    outcome = read_back(GIVEN | {"error": None, "errorColumn": "sem_g", "pStyle": "stars"}, means)
+    assert words(outcome, "p-value") == ["*"]
 
 
 def test_counts_are_tested_in_pairs_or_all_at_once():
