@@ -73,7 +73,10 @@ class Estimation(ChartType):
         unit = f" ({y_axis.title.unit})" if y_axis.title.unit else ""
         title = replace(y_axis.title, text=f"Difference in means{unit}")
         shift = DifferenceAxis(title, float(samples[0].values.mean()))
-        brackets = comparisons.brackets(arranged)
+        own, brackets = len(source.statistics), comparisons.brackets(arranged)
+        # A test reports the same difference again, the other way round.
+        tested = source.statistics[own:]
+        source.statistics[own:] = [x for x in tested if not x.name.startswith("difference")]
         return source.plot(axis, y_axis, layers, brackets=brackets, attachments=[shift])
 
     def marks(self, facts: Facts) -> Iterable[str]:

@@ -5,12 +5,14 @@ from tests.figures.core.asking import caption
 from tests.figures.core.kinds.chart.types.building import built, numbers
 from tests.figures.core.making import make, result, table_of
 
-ESTIMATION = {"type": "estimation", "x": "arm", "y": "sleep_h"}
+ESTIMATION = {"type": "estimation", "x": "arm", "y": "sleep_hours"}
 # Student's sleep data, whose intervals R's t.test gives in its own example.
 FIRST = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]
 SECOND = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4]
 SLEEP = table_of(
-    arm=["A"] * 10 + ["B"] * 10, who=[*"abcdefghij", *"jihgfedcba"], sleep_h=FIRST + SECOND[::-1]
+    arm=["A"] * 10 + ["B"] * 10,
+    who=[*"abcdefghij", *"jihgfedcba"],
+    sleep_hours=FIRST + SECOND[::-1],
 )
 
 
@@ -27,14 +29,14 @@ def test_the_paired_interval_is_the_published_one():
 def test_the_unpaired_interval_is_statsmodels_on_unequal_groups():
     from statsmodels.stats.weightstats import CompareMeans
 
-    table = table_of(arm=["A"] * 10 + ["B"] * 6, sleep_h=FIRST + SECOND[:6])
+    table = table_of(arm=["A"] * 10 + ["B"] * 6, sleep_hours=FIRST + SECOND[:6])
     expected = CompareMeans.from_data(SECOND[:6], FIRST).tconfint_diff(usevar="unequal")
     assert difference({}, table)[1:] == pytest.approx(expected)
 
 
 def test_three_groups_are_refused():
     with pytest.raises(Refusal, match="two groups; there are 3"):
-        built(ESTIMATION, table_of(arm=list("AABBCC"), sleep_h=FIRST[:6]))
+        built(ESTIMATION, table_of(arm=list("AABBCC"), sleep_hours=FIRST[:6]))
 
 
 @pytest.mark.slow
