@@ -7,7 +7,7 @@ import numpy as np
 from figures.core.kinds.chart import claims
 from figures.core.kinds.chart.data.arrangement import Arrangement, Sample
 from figures.core.kinds.chart.grammar import Computed, Statistic
-from figures.core.kinds.chart.statistics.comparisons import subjects_of
+from figures.core.kinds.chart.statistics.pairs import subjects_of
 from proofplate.errors import Refusal
 
 PLACE = 2.0
