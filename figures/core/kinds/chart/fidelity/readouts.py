@@ -28,6 +28,8 @@ class Expected(NamedTuple):
     words: str
     """Plain text, with `{#}` for each number and `{@}` for a P value."""
     values: Sequence[float]
+    lead: str = ""
+    """Names that go before the words, and are taken as they are."""
 
 
 def with_interval(words: str, values: Sequence[float]) -> tuple[str, Sequence[float]]:
@@ -39,25 +41,28 @@ def with_interval(words: str, values: Sequence[float]) -> tuple[str, Sequence[fl
 
 def check_readouts(frame: "ReadFrame") -> None:
     texts, lines = (frame.scene.find(Text, "readout", *more) for more in ([], ["legend-label"]))
-    for series, words, values in frame.readouts:
+    for series, words, values, lead in frame.readouts:
         name = markup.plain(series)
         for text in texts:
             owner = _name_over(text, lines)
-            lead = f"{name}: " if name and owner is None else ""
-            if owner in (None, markup.squeezed(name)) and states(text, lead + words, values):
+            said = f"{name}: " if name and owner is None else lead
+            if owner in (None, markup.squeezed(name)) and states(text, words, values, said):
                 texts.remove(text)
                 break
         else:
             true = re.sub(r"\{[#@]\}", "%.4g", words.replace("%", "%%")) % tuple(values)
             message = f"The plot does not state what the table gives{f' for “{name}”' * bool(name)}"
-            raise Untrue(f"{message}: {true}.", [x.box for x in texts] or [frame.tracer.frame])
+            raise Untrue(
+                f"{message}: {lead}{true}.", [x.box for x in texts] or [frame.tracer.frame]
+            )
         frame.tracer.checked["printed estimate"] += 1
     if texts:
         raise Untrue(f"“{texts[0].words}” is printed, and is not asked for.", [texts[0].box])
 
 
-def states(text: Text, words: str, values: Sequence[float]) -> bool:
+def states(text: Text, words: str, values: Sequence[float], lead: str = "") -> bool:
     parts = re.split(r"\{([#@])\}", _bare(words))
+    parts[0] = _bare(lead) + parts[0]
     pattern = "".join(_PLACES[x] if at % 2 else _literally(x) for at, x in enumerate(parts))
     if not (found := re.fullmatch(pattern, _bare(text.with_powers))):
         return False

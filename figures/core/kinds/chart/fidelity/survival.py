@@ -78,8 +78,8 @@ def _expect_hazard_ratios(frame: ReadFrame, cohorts: dict[Series, Cohort]) -> No
         others = [each for each in family if each is not first]
         if (ratios := hazard_ratios([cohorts[each] for each in (first, *others)])) is not None:
             for each, ratio in zip(others, ratios.tolist(), strict=True):
-                words = f"{markup.plain(each.group)} vs {markup.plain(first.group)}: HR = {{#}}"
-                expected.append(Expected("", *with_interval(words, ratio)))
+                lead = f"{markup.plain(each.group)} vs {markup.plain(first.group)}: "
+                expected.append(Expected("", *with_interval("HR = {#}", ratio), lead))
     frame.readouts += expected if len(expected) <= _MOST_RATIOS else []
 
 

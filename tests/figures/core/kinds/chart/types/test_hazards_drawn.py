@@ -65,3 +65,9 @@ def test_the_control_is_the_reference():
     usual, turned = (statistics(drawn(CURVES | x, TABLE)) for x in ({}, {"control": "High"}))
     ratio = usual["hazard_ratio", "High vs Placebo"]
     assert turned["hazard_ratio", "Placebo vs High"] == pytest.approx(1 / ratio)
+
+
+@pytest.mark.slow
+def test_a_groups_name_stays_text_beside_its_ratio():
+    outcome = make(CURVES, TABLE.replace("Low", "5% *b*^2 {#}"))
+    assert result(outcome, "data_fidelity").status == "pass"
