@@ -136,15 +136,18 @@ def _with_columns(draft: Draft, phrases: list[Phrase]) -> Iterator[Phrase]:
     for one, other in pairwise(phrases):
         # In "product category", the first word only qualifies the second.
         spans = [*one.having(Tag.COLUMN), *other.having(Tag.COLUMN)]
-        is_compound = len(spans) == 2 and spans[0].end + 1 == spans[1].start
-        if is_compound and (_is_modifier(spans[0]) or all(map(names_rows, rivals[one]))):
+        between = draft.text[spans[0].end : spans[1].start] if len(spans) == 2 else None
+        is_compound = between == " " or (between == " of " and _is_a_sort(spans[0]))
+        if is_compound and (
+            _is_modifier(spans[0]) or between == " of " or all(map(names_rows, rivals[one]))
+        ):
             other.cue, other.is_listed, other.spans = (
                 one.cue,
                 one.is_listed,
                 one.spans + other.spans,
             )
             one.spans, one.cue, rivals[one] = [], None, []
-        elif is_compound and _is_modifier(spans[1]):
+        elif is_compound and (_is_modifier(spans[1]) or _is_a_sort(spans[1])):
             rivals[other] = []
     sure = {found[0] for found in rivals.values() if len(found) == 1}
     has_measure = any(x.having(Tag.COUNT, Tag.SUMMARY) for x in phrases)
@@ -172,6 +175,8 @@ def _pass_on_facets(terms: list[Term]) -> None:
         is_drawn = is_measure(term.column) and not re.search(r"\b(by|per|on|each|for)\b", term.lead)
         if term.cue is Tag.FACET and is_drawn and (is_due or not term.is_listed):
             term.cue, is_due = None, True
+        elif term.cue is Tag.SPLIT and is_drawn and term.having(Tag.SUMMARY):
+            term.cue = None
         elif is_due and term.is_split and not is_continuous(term.column):
             term.cue, is_due = Tag.FACET, False
 
@@ -198,3 +203,9 @@ def _candidates(draft: Draft, phrase: Phrase, *, is_first: bool) -> list[Column]
 
 def _is_modifier(span: Span) -> bool:
     return span.mention is not None and span.mention.fit == Fit.MODIFIER
+
+
+def _is_a_sort(span: Span) -> bool:
+    """As in "each type of soil", though there may be a column of crop types."""
+    is_part = span.mention is not None and span.mention.fit != Fit.WHOLE
+    return is_part and singular(span.text.lower()) in {"type", "kind", "class", "categor"}

@@ -100,7 +100,7 @@ _WORDS = {
     r"|different|various|between",
     Tag.WITH: r"with|to|on|as|along|into|using",
     Tag.OF: r"of|in|for|from|at|during",
-    Tag.CAUSE: r"(?:effects?|influence|impact) of|affects?|correlate(?! (?:with|to))"
+    Tag.CAUSE: r"effects? of|(?:affect|influence|impact)s?(?: of)?|correlate(?! (?:with|to))"
     r"|(?:relation(?:ship)?|correlation|association)s? between",
     Tag.RELATION: r"relat(?:e[sd]?|ion(?:ship)?s?)|correlat(?:e[sd]?|ions?)|associat(?:ion|ed)"
     r"|var(?:y|ies|ied)|depends?|differs?|regress(?:ing|ion)?",

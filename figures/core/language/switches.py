@@ -107,7 +107,7 @@ _SWITCHES: dict[Block, list[Switch]] = {
             r"|stack(?:ed)?(?: them)? (?:to 100 ?%|(?:as|in) (?:percentages|percent|shares))",
             {"stacked": "percent"},
         ),
-        Switch(r"(?<!z-)(?<!z )(?<!image )(?<!% )stack(?:ed)?", {"stacked": True}),
+        Switch(r"(?<!z-)(?<!z )(?<!image )(?<!% )stack(?:ed|(?<=as stack)s)?", {"stacked": True}),
         Switch(r"(?:(?<![\w-] )|(?<=\ba )|(?<=the ))regress(?:ing|ion(?= of))?", {"fit": "linear"}),
         Switch(r"unstack(?:ed)?|side by side|clustered(?= bar| column)", {"stacked": None}),
     ],

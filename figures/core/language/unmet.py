@@ -153,7 +153,7 @@ _DRAWING = (
     r"|dotted|highlight\w*|annotat\w+|overla\w+|superimposed|connected|outliers?|reference lines?"
     r"|(?<!safe )(?<!friendly )palette"
     r"|threshold|cut-?off|zoom\w*|facet\w*|subplots?|panels|equation|inset"
-    rf"|error bands?|ribbon|bins|label+ed|horizontal\w*)\b|{_WITH}(?:labels|lines?)\b"
+    rf"|error bands?|ribbon|bins|\d+ intervals|label+ed|horizontal\w*)\b|{_WITH}(?:labels|lines?)\b"
 )
 _ERRORS = ("error", "errorColumn", "se", "lower")
 _IN_UNIT = re.compile(r"(?: in |[ ][(\[])([^\s,;)\]]+)")

@@ -74,6 +74,7 @@ def test_the_chart_is_said_back(prompt):
         ("price by reading time for each title", ("scatter", "Reading Time", PRICE, None)),
         ("x axis prcie, y axis print run, genre as colour", ("scatter", PRICE, RUN, GENRE)),
         ("separate scatter plots of print run vs price by genre", ("scatter", PRICE, RUN, GENRE)),
+        ("break down the mean price by genre", ("bar", GENRE, PRICE, None)),
         ("price in Crime vs Poetry", ("box", GENRE, PRICE, None)),
         ("price by genre regardless of age rating", ("box", GENRE, PRICE, None)),
     ],
@@ -89,6 +90,7 @@ def test_the_kinds_of_the_columns_choose_their_roles(prompt, expected):
         ("Do thicker books have a higher price?", "names no column"),
         ("price against shelf space by genre", "“shelf space” names no column"),
         ("price and thickness by genre", "“thickness” names no column"),
+        ("histogram of price with 10 intervals", "10 intervals"),
         ("price against rating", "could be any of"),
         ("price divided by print run", "divided by"),
         ("price / print run by genre", "/ print run"),
@@ -106,6 +108,11 @@ def test_a_measure_with_nothing_to_draw_it_against_is_asked_about():
     [answer] = (answer for answer in raised.value.answers if answer.label == GENRE)
     chart = prepared("average price", **answer.change).spec.chart
     assert (chart.x, chart.y, chart.aggregate) == (GENRE, PRICE, "mean")
+
+
+def test_a_word_for_a_sort_of_thing_names_no_second_column():
+    text = "crop_type,soil,yield_t\nOat,Clay,1\nRye,Clay,2\nOat,Sand,3\nRye,Sand,5\n"
+    assert roles("total yield for each type of soil", text) == ("bar", "soil", "yield_t", None)
 
 
 def test_a_real_word_is_no_slip_for_another():
