@@ -13,7 +13,8 @@ _WIDTH = (
     r"(\d{1,9}(?:\.\d{1,9})?)(?:[ -]?(?!wide|with|by|for|in\b|and|intervals)([^\W\d][\w/]*|%))?"
 )
 _PHRASES = (
-    rf"\b(?:in|with|using) (?!\d+ (?:equal|even|log)){_WIDTH}(?:[ -]wide)? (?:bins|(?<!\d )intervals)\b",
+    rf"\b(?:in|with|using) (?!\d+ (?:equal|even|log)){_WIDTH}(?:[ -]wide)? "
+    r"(?:bins|(?<!\d )intervals)\b",
     rf"\b(?:(?:in|with|using) (?:a )?)?bin(?:s of(?: width)?| ?(?:width|size)(?: of| =)?) {_WIDTH}",
 )
 _MOST_BINS = 1000

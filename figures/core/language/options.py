@@ -85,6 +85,9 @@ class Option:
         parent = f"{_spelled(self.path[-2])} " if self.path[2:] else ""
         return rf"{parent}(?:{_spelled(self.name)})s?"
 
+    def may_be_in(self, text: str) -> bool:
+        return _may_be_in(text, self.name)
+
     def checked(self, value: Any) -> Any:
         annotation: Any = self.field.annotation
         TypeAdapter(Annotated[annotation, *self.field.metadata, None]).validate_python(value)
@@ -105,7 +108,7 @@ def read_choices(draft: Draft) -> None:
         draft.block, without=_BY_OTHER_RULES if draft.block == "chart" else ["legend"]
     )
     own = [x for x in own if x.name not in {"compare", "posthoc"} or not draft.kind.shows_results]
-    choices = [(value, option) for option in own for value in option.choices]
+    choices = [(x, option) for option in own for x in option.choices if _may_be_in(draft.text, x)]
     for value, option in sorted(choices, key=lambda pair: -len(pair[0])):
         # Wilcoxon has two tests, and an everyday word needs the option's name beside it.
         said = _ALSO[value] if value == "wilcoxon" else rf"(?:{_spelled(value)})(?:['’]s)?"
@@ -116,7 +119,9 @@ def read_choices(draft: Draft) -> None:
             if not _is_in_table(draft, match[0]):
                 draft.take(match)
                 draft.changes[option.keys] = None if is_negated else value
-    for option in (option for option in own if bool in option.kinds):
+    for option in (
+        option for option in own if bool in option.kinds and option.may_be_in(draft.text)
+    ):
         for match, is_negated in draft.find(rf"\b{option.words}\b"):
             if not _is_in_table(draft, match[0]):
                 draft.take(match)
@@ -127,7 +132,9 @@ def read_removals(draft: Draft) -> None:
     """As in "remove the reference line". Several options may go by one name."""
     taken: list[re.Match[str]] = []
     for option in _own_options(draft.block, without={"type", "x", "y"}):
-        for match, is_negated in draft.find(rf"\b{option.words}{_END}"):
+        for match, is_negated in (
+            draft.find(rf"\b{option.words}{_END}") if option.may_be_in(draft.text) else ()
+        ):
             if is_negated:
                 taken.append(match)
                 draft.changes[option.keys] = _switched_off(option, match[0])
@@ -150,7 +157,7 @@ def _own_options(block: Block, *, without: Container[str]) -> list[Option]:
 
 def read_settings(draft: Draft) -> None:
     """In feedback, as in "set the colour centre to 0" or "error column: sd"."""
-    for option in options_of(draft.block):
+    for option in (x for x in options_of(draft.block) if x.may_be_in(draft.text)):
         opening = r"(?:^|(?<=[,;\0])|(?<=\band)) ?(?:(?:set|change|make) )?(?:the )?"
         for match, _ in draft.find(f"{opening}{option.words}{_IS}{_VALUE}"):
             for value in _readings(draft, option, match["value"].strip()):
@@ -189,6 +196,12 @@ def _is_in_table(draft: Draft, words: str) -> bool:
     names = [column.label for column in draft.columns]
     names += [x for c in draft.columns if c.holds_names for x in c.categories().names[:2000]]
     return words.casefold() in map(str.casefold, names)
+
+
+def _may_be_in(text: str, name: str) -> bool:
+    """A quick look, since compiling the patterns of all options would take a tenth of a second."""
+    is_begun = all(word[:3] in text.lower() for word in name.split("_"))
+    return is_begun or (name in _ALSO and bool(re.search(_ALSO[name], text, re.IGNORECASE)))
 
 
 def _spelled(name: str) -> str:
