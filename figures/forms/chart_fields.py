@@ -164,7 +164,11 @@ def _tests() -> Section:
     scales = [("", _("Automatic")), ("raw", _("p values")), ("neglog10", _("−log10 p"))]
     return {
         "chart.compare": Choice(pgettext_lazy("statistical", "Test"), tests),
-        "chart.correction": Choice(_("Correction"), [("", _("Holm")), ("none", _("None"))]),
+        "chart.correction": Choice(
+            _("Correction"),
+            [("", _("Holm")), ("none", _("None"))],
+            help_text=_("After an ANOVA, the post hoc test corrects instead."),
+        ),
         "chart.pairs": Pairs(_("Pairs to compare")),
         **comparison_fields(),
         "chart.pool": Choice(_("Pooled estimate"), pools),
