@@ -138,10 +138,15 @@ _LEFT_OUT = (
 )
 _SELECTION = (
     rf"{_BOUND}(?!{_DURATION})|\b(?:for|in) (?:(?:wo)?men|(?:fe)?males|older|younger)\b"
-    rf"|\b(?:first|last) {_FEW}\b"
+    rf"|\b(?:first|last) {_FEW}\b|\bnon-? ?\0"
     r"|\b(?:not|except|exclud\w+|only|(?<!and )(?<!or )without|remov(?:e|ing)|drop(?:ping)?(?! in)"
     r"|other than|apart from|unless|since|until|where(?! (?:is|are|it|do|does|did)\b)) [\w\0]"
 )
+# Words that pick rows by a cut-off, where the table has the column that it would be applied to.
+_BY_CUT_OFF = {
+    "age": "elderly|old|young|child(?:ren)?|adults?|adolescents?|infants?|teenagers?|seniors?",
+    "bmi": "obese|overweight|underweight|lean",
+}
 _PROPER_NAME = r"\b(?:in|for) (?:the )?(?-i:[A-Z])\w+(?= *(?:$|[,.;\0]|(?:over|by|and|against)\b))"
 _ROLE = (
     r"\b(?:colou?r(?:ed|ing)?|sized|label+ed|grouped|split|paired|stratified) by \w++(?! \0)"
@@ -238,6 +243,11 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
 
 def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     yield _SELECTION, PICK_ROWS
+    for column in (c for c in draft.columns if c.kind == "number"):
+        if words := _BY_CUT_OFF.get(column.label.casefold()):
+            yield rf"\b(?:in|among|for|of) (?:the )?(?:{words})\b", PICK_ROWS
+    if any(c.kind == "number" and len(c.categories().names) > 12 for c in draft.drawn("x")):
+        yield r"\0 (?:decades?|bands?|brackets?|deciles?|tertiles?|quintiles?)\b", WORK_OUT
     if draft.kind.takes("thresholds"):
         yield r"[\d.]+[ -]fold", "Give the threshold as it is drawn, in chart.thresholds."
     if draft.kind.shows_results:

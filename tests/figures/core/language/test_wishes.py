@@ -222,3 +222,17 @@ def test_a_sentence_names_all_of_a_groups_replicates(names, prompt):
 )
 def test_a_sentence_says_how_a_regions_rows_are_combined(prompt, how):
     assert read(prompt, "country,cases\nPeru,3\nPeru,4\nChad,1\n").request.map.aggregate == how
+
+
+@pytest.mark.parametrize(
+    ("prompt", "words"),
+    [
+        ("BMI of non-smokers by site", "non"),
+        ("BMI by site in obese patients", "in obese"),
+        ("BMI by site among the elderly", "elderly"),
+        ("Mean BMI by age decade", "decade"),
+    ],
+)
+def test_a_subset_or_a_band_that_the_table_does_not_hold_is_refused(prompt, words):
+    rows = (f"{'AB'[n % 2]},{20 + 3 * n},{20.5 + n},{['yes', 'no'][n % 3 % 2]}" for n in range(20))
+    assert words in read(prompt, "\n".join(["site,age,bmi,smoker", *rows])).problem.message
