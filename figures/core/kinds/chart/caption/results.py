@@ -35,6 +35,9 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     # Where the table gives the uncertainty, a row is an estimate, and its own n is not known.
     if not (sampling.aggregate or of_means) and facts.layers("band", "error-bar"):
         noun = " points" if kind.takes("error_column") and not kind.has_categories else noun
+    # Nor are the readings along a spectrum or a time series replicates.
+    if kind.takes("line_style") and not (sampling.aggregate or noun):
+        noun = " points"
     is_per_point = bool(sampling.aggregate) and (
         kind.joins_points or facts.along.kind != "category"
     )
