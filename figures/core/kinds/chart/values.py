@@ -93,12 +93,23 @@ def _shown(parts: Sequence["ChartSubject"], most: int | None) -> Shown:
             x.kind == "log" or "log" in x.title.text.lower() for x in facts.plot.axes.values()
         ),
         has_intervals=facts.kind.takes("pool"),
-        has_outliers=bool(
-            facts.layers("box") and facts.layers("points") and not facts.shows_every_value
-        ),
+        has_outliers=any(_has_outliers(_facts(part)) for part in parts),
         centres=centres,
         counts=_counts(parts),
     )
+
+
+def _has_outliers(facts: Facts) -> bool:
+    """Whether any point lies beyond the whiskers of its box."""
+    for whiskers in facts.layers("whisker"):
+        ends = whiskers.points[:, ::-1] if facts.is_on_its_side else whiskers.points
+        for dots in (x for x in facts.layers("points") if x.series == whiskers.series):
+            x, y = (dots.points[:, ::-1] if facts.is_on_its_side else dots.points).T
+            for place in np.unique(ends[~np.isnan(ends[:, 0]), 0].round()):
+                reach, own = ends[ends[:, 0].round() == place, 1], y[x.round() == place]
+                if ((own < reach.min()) | (own > reach.max())).any():
+                    return True
+    return False
 
 
 def _number(name: str) -> float:

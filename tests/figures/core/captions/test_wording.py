@@ -31,7 +31,8 @@ def caption(*args, **options):
 
 def test_bars_say_what_they_are_and_how_many():
     assert caption("bar") == (
-        "Mean mass by dose (mg) and species. Bars and error bars show the mean ± s.d. "
+        "Mass by dose (mg) and species. Bars and error bars show the mean ± s.d. "
+        "Points show individual values. "
         "n = 3 (Oat, dose 0 mg); 3 (Oat, dose 10 mg); 3 (Rye, dose 0 mg); and 4 (Rye, dose 10 mg)."
     )
 

@@ -37,7 +37,7 @@ def checked(chart, table=TABLE):
     ],
 )
 def test_numbers_share_their_decimals_and_none_reads_as_nothing(values, texts):
-    assert _written(np.array(values, dtype=float)) == texts
+    assert _written(np.array(values, dtype=float), may_extend=True) == texts
 
 
 @pytest.mark.parametrize(
