@@ -8,6 +8,7 @@ from proofplate.cli import main
 from tests.support.server import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", CHECKOUT / "NOTICES.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+EXAMPLES = sorted(CHECKOUT.glob("examples/**/*.json"))
 
 
 @pytest.mark.parametrize(("name", "writer"), [("checks", checks), ("chart-types", chart_types)])
@@ -18,8 +19,7 @@ def test_a_generated_page_is_what_make_docs_writes(name, writer):
 
 def test_the_gallery_has_each_example_as_it_now_is():
     gallery = (CHECKOUT / "docs/gallery.md").read_text(encoding="utf-8")
-    examples = sorted(CHECKOUT.glob("examples/*.json"))
-    assert [path.name for path in examples if path.read_text("utf-8") not in gallery] == []
+    assert [path.name for path in EXAMPLES if path.read_text("utf-8") not in gallery] == []
 
 
 def test_every_setting_is_in_the_manual():
@@ -42,6 +42,6 @@ def test_every_link_to_a_file_leads_to_one(path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("example", sorted(CHECKOUT.glob("examples/*.json")), ids=lambda p: p.name)
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda p: f"{p.parent.name}/{p.name}")
 def test_every_example_passes(example, tmp_path):
     assert main(["figure", str(example), "--out", str(tmp_path)]) == 0
