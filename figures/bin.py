@@ -22,8 +22,8 @@ from figures.services.preflights import delete_preflight
 from figures.services.search import live_figures
 from figures.services.uses import panels_holding, versions_using
 from prompthistory.models import GeneratedImage, PromptPosition
+from proofplate.bin.dependents import ids_of
 from proofplate.bin.kinds import Ids, Kind, Rows, Rule, page
-from proofplate.bin.reach import ids_of
 from proofplate.bin.removal import Removal
 from proofplate.jobs.models import Step
 from proofplate.teams.models import AuditEntry, TeamQuerySet

@@ -1,8 +1,8 @@
 """What the bin must know of image sessions, reflections and lessons."""
 
 from prompthistory.models import Document, GeneratedImage, PromptPosition
+from proofplate.bin.dependents import ids_of
 from proofplate.bin.kinds import Ids, Kind, Rows, Rule, page
-from proofplate.bin.reach import ids_of
 from proofplate.bin.removal import Removal
 from refinement.models import (
     Lesson,

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -31,3 +32,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip(reason="Run it under .ci/with-servers."))
         if item.get_closest_marker("soak") and "PROOFPLATE_TEST_SOAK_SECONDS" not in os.environ:
             item.add_marker(pytest.mark.skip(reason="Set PROOFPLATE_TEST_SOAK_SECONDS."))
+
+
+def pytest_collection_finish():
+    # Every library is loaded by now, and each full collection would walk through them again.
+    gc.freeze()

@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> int:
     else:
         made = make_locally(request, inputs)
     if options.plotted_only:
-        from figures.core.delivery.outgoing import for_outsiders
+        from figures.core.delivery.redaction import for_outsiders
 
         made = for_outsiders(made)
     written = [options.out / file.name for file in made.files.values()]

@@ -12,7 +12,7 @@ from proofplate.teams.models import StoredFile, Team, User
 from refinement.core.loop.state import CallKind
 from refinement.evidence.provenance import provenance
 from refinement.models import RefinementSession
-from refinement.services.lineup import lineup_of
+from refinement.services.estimate import lineup_of
 from refinement.services.sessions import Order, require_winner, start_session
 
 STAGES: dict[CallKind, Stage] = {

@@ -7,14 +7,14 @@ from figures.core.spec.request import FigureRequest
 from figures.models import FigureSpec
 
 if TYPE_CHECKING:
-    from figures.core.delivery.outgoing import Outgoing
+    from figures.core.delivery.redaction import Outgoing
 
 _OPENING = 40  # A title may cut its sentence short.
 
 
 def outgoing_of(version: FigureSpec) -> "Outgoing":
     """Made when it is asked for, so that it serves whichever release stored the version."""
-    from figures.core.delivery.outgoing import outgoing
+    from figures.core.delivery.redaction import outgoing
     from figures.core.tables import TableFile
 
     rows = version.files.select_related("file")

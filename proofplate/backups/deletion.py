@@ -9,8 +9,8 @@ from django.db import connection, models, transaction
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
+from proofplate.backups.batched_deletion import thin_out
 from proofplate.backups.ownership import rows_of
-from proofplate.backups.thinning import thin_out
 from proofplate.bin.mentions import forget_mentions
 from proofplate.bin.removal import delete_rows
 from proofplate.errors import Refusal

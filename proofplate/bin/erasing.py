@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from proofplate.bin.actions import BinAction
 from proofplate.bin.contents import unfinished_erasures
+from proofplate.bin.dependents import Reach, seeds_of
 from proofplate.bin.kinds import kinds
 from proofplate.bin.models import Erasure
-from proofplate.bin.reach import Reach, seeds_of
 from proofplate.bin.work import SECONDS_PER_TRANSACTION, Work
 from proofplate.jobs.models import UNFINISHED, Queue, Step
 from proofplate.jobs.runner import Run

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from proofplate.bin.dependents import Found, ids_of
 from proofplate.bin.kinds import Table, kind_named, kinds, rules, title_of
 from proofplate.bin.models import Erasure
-from proofplate.bin.reach import Found, ids_of
 from proofplate.teams.models import TeamScoped
 
 MOST_NAMED = 10

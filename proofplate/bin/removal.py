@@ -7,9 +7,17 @@ from typing import Any
 from django.db import connection
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
+from proofplate.bin.dependents import (
+    Found,
+    chunks,
+    ids_of,
+    is_loose,
+    linking,
+    links_to,
+    with_dependents,
+)
 from proofplate.bin.kinds import Ids, Table, kinds, rules
 from proofplate.bin.models import Erasure
-from proofplate.bin.reach import Found, chunks, ids_of, is_loose, linking, links_to, with_dependents
 from proofplate.jobs.models import Step
 from proofplate.providers.models import ProviderCall
 from proofplate.teams.audit.blanking import blank_entries, entries_about

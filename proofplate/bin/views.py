@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from proofplate.bin import contents, erasing
+from proofplate.bin.dependents import Reach, seeds_of
 from proofplate.bin.groups import copies_left_by, dependents, grouped
 from proofplate.bin.kinds import kind_named
 from proofplate.bin.models import Erasure
-from proofplate.bin.reach import Reach, seeds_of
 from proofplate.jobs.steps import latest_step
 from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page

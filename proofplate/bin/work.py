@@ -15,10 +15,10 @@ from django.db.models import Max
 from django.utils import timezone
 
 from proofplate.bin.actions import BinAction
+from proofplate.bin.dependents import Reach, chunks, dependent_tables, ids_of
 from proofplate.bin.kinds import Ids, Table, kinds, rules
 from proofplate.bin.mentions import forget_mentions, withdraw_answers
 from proofplate.bin.models import Erasure
-from proofplate.bin.reach import Reach, chunks, dependent_tables, ids_of
 from proofplate.bin.removal import Removal, shared_tables, unused
 from proofplate.bin.scrubbing import scrub_database
 from proofplate.teams.audit.blanking import entries_about

@@ -15,7 +15,7 @@ from refinement.api import session_shapes as shapes
 from refinement.evidence.files import send_file
 from refinement.models import RefinementSession
 from refinement.services import sessions as service
-from refinement.services.lineup import lineup_of
+from refinement.services.estimate import lineup_of
 
 _STARTS = {201: shapes.Session, 202: shapes.Session}
 

@@ -1,7 +1,7 @@
 """Every change to a session, a reflection or the lessons. Each checks the role and is audited.
 
 `sessions`     start, cancel and continue the image loop; choose and adopt its winner
-`lineup`       the models that a session will call, and the most calls
+`estimate`     the models that a session will call, and the most calls
 `recording`    a session's state, as rows and as prompt history
 `reflections`  start, cancel and continue a reflection
 `lessons`      the team's memory

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from prompthistory.core.tags import storable
 from prompthistory.models import Document, PromptPosition, PromptVersion
-from prompthistory.services.importing.holding import still_at_work
+from prompthistory.services.importing.staging import still_at_work
 from prompthistory.services.locking import lock_position
 from prompthistory.services.versions import adopt_image, create_position
 from proofplate import limits
@@ -24,7 +24,7 @@ from refinement.actions import RefinementAction
 from refinement.core import loop
 from refinement.core.reflection.memory import DEFAULT_SIMILARITY
 from refinement.models import RefinementIteration, RefinementSession
-from refinement.services.lineup import lineup_of
+from refinement.services.estimate import lineup_of
 from refinement.services.recording import save_loop
 from refinement.services.runs import lock_run, queue_step, reopen, sign, stop
 

@@ -16,7 +16,7 @@ from proofplate.teams.models import Role
 from proofplate.teams.pages import TeamRequest, find_for_page, team_page
 from proofplate.web.forms import refusals_on
 from refinement.forms.sessions import SessionForm, SettingsForm
-from refinement.services.lineup import lineup_of
+from refinement.services.estimate import lineup_of
 from refinement.services.sessions import start_session
 
 

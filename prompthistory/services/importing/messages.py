@@ -23,7 +23,7 @@ from prompthistory.core.transfer.rewording import Merged, differences, merge_wor
 from prompthistory.models import Message, PromptPosition, PromptText
 from prompthistory.services.importing.changes import change
 from prompthistory.services.importing.histories import Histories
-from prompthistory.services.importing.journal import Journal
+from prompthistory.services.importing.undo_log import Journal
 from prompthistory.services.snapshot import Snapshot
 from proofplate.errors import Refusal
 from proofplate.teams.models import TeamScoped

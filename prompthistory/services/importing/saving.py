@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from prompthistory.actions import HistoryAction
-from prompthistory.services.importing import holding, undoing
+from prompthistory.services.importing import staging, undoing
 from prompthistory.services.importing.messages import Merge
 from prompthistory.services.locking import lock_as_editor, lock_document, mark_changed
 from prompthistory.services.snapshot import count_changes
@@ -21,7 +21,7 @@ def save_merge(actor: User, merge: Merge) -> bool:
         entries = []  # The import's own entry stands for them, and its journal has the old texts.
 
     def finish(vouched: str | None = None) -> None:
-        holding.release(document)
+        staging.release(document)
         document.is_arriving = False
         if is_new:
             audit(actor, HistoryAction.DOCUMENT_CREATED, document)
@@ -45,14 +45,14 @@ def save_merge(actor: User, merge: Merge) -> bool:
             if not merge.ours.is_current():
                 return False
         record.save(force_insert=True)
-        if len(tasks) <= holding.MOST_BATCHES_AT_ONCE:
+        if len(tasks) <= staging.MOST_BATCHES_AT_ONCE:
             for task in tasks:
                 task()
             finish()
             return True
-        run = holding.hold(actor, record, f"{undoing.__name__}.abandon_import")
-    with holding.in_this_request(run):
-        holding.carry_out(run, tasks)
+        run = staging.hold(actor, record, f"{undoing.__name__}.abandon_import")
+    with staging.in_this_request(run):
+        staging.carry_out(run, tasks)
         vouched = content_hash(record)
         with run.commit():
             finish(vouched)

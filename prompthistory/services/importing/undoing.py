@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from prompthistory.actions import HistoryAction
 from prompthistory.models import Document, DocumentImport
-from prompthistory.services.importing import holding
-from prompthistory.services.importing.journal import taking_back
+from prompthistory.services.importing import staging
+from prompthistory.services.importing.undo_log import taking_back
 from prompthistory.services.locking import lock_document, mark_changed
 from prompthistory.services.snapshot import count_changes
 from proofplate.errors import Refusal
@@ -40,13 +40,13 @@ def undo_merge(actor: User, document: Document) -> DocumentImport:
     with transaction.atomic():
         if _merge_to_undo(lock_document(actor, document)) != record:
             raise _changed_since()
-        if len(tasks) <= holding.MOST_BATCHES_AT_ONCE:
+        if len(tasks) <= staging.MOST_BATCHES_AT_ONCE:
             for task in tasks:
                 task()
             _note_undone(actor, record, vouched)
             return record
-        run = holding.hold(actor, record, f"{__name__}.finish_undo")
-    with holding.in_this_request(run):
+        run = staging.hold(actor, record, f"{__name__}.finish_undo")
+    with staging.in_this_request(run):
         _carry_out_undo(run, record, tasks, vouched)
     return record
 
@@ -63,9 +63,9 @@ def abandon_import(run: Run) -> None:
     """Nobody has seen any of it, so it leaves no trace."""
     record = DocumentImport.objects.get(pk=run.subject_id)
     parts = [record.parts.filter(pk=pk).delete for pk in record.parts.values_list("pk", flat=True)]
-    holding.carry_out(run, [*taking_back(record), *parts])
+    staging.carry_out(run, [*taking_back(record), *parts])
     with run.commit():
-        holding.release(document := record.document)
+        staging.release(document := record.document)
         (document if document.is_arriving else record).delete()
 
 
@@ -106,9 +106,9 @@ def _undoing(record: DocumentImport) -> list[Task]:
 
 
 def _carry_out_undo(run: Run, record: DocumentImport, tasks: list[Task], vouched: str) -> None:
-    holding.carry_out(run, tasks)
+    staging.carry_out(run, tasks)
     with run.commit():
-        holding.release(record.document)
+        staging.release(record.document)
         _note_undone(run.actor, record, vouched)
 
 

@@ -11,10 +11,10 @@ from proofplate.api.pagination import page_of
 from proofplate.api.waiting import LONGEST_WAIT_SECONDS
 from proofplate.bin import contents, erasing
 from proofplate.bin.api import shapes
+from proofplate.bin.dependents import Reach, seeds_of
 from proofplate.bin.groups import dependents, grouped
 from proofplate.bin.kinds import kind_named, kinds, title_of
 from proofplate.bin.models import Erasure
-from proofplate.bin.reach import Reach, seeds_of
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Status
 from proofplate.jobs.steps import latest_step

@@ -17,7 +17,7 @@ from refinement.evidence.wording import practice_notice
 from refinement.management import foreground
 from refinement.management.foreground import for_terminal, given
 from refinement.models import RefinementSession
-from refinement.services.lineup import Lineup, lineup_of
+from refinement.services.estimate import Lineup, lineup_of
 from refinement.services.local import local_member
 from refinement.services.sessions import Order, cancel_session, sessions, start_session
 

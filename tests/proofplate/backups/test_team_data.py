@@ -176,7 +176,7 @@ def test_a_deletion_that_is_cut_short_leaves_whole_links_and_ends_at_the_next_st
         raise KeyboardInterrupt
 
     with monkeypatch.context() as cut:
-        cut.setattr("proofplate.backups.thinning.in_short_transactions", stop_half_way)
+        cut.setattr("proofplate.backups.batched_deletion.in_short_transactions", stop_half_way)
         with pytest.raises(KeyboardInterrupt):
             delete_team(stocked.owner, stocked.team, confirmation=TEAM_NAME)
     assert stocked.team not in stocked.editor.teams()

@@ -3,7 +3,7 @@
 import pytest
 
 from figures.core.delivery.bundle import bundle
-from figures.core.delivery.outgoing import for_outsiders
+from figures.core.delivery.redaction import for_outsiders
 from figures.core.delivery.sidecar import read_sidecar
 from figures.core.pipeline import make_figure
 from figures.core.spec.request import FigureRequest

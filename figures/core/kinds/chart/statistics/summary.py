@@ -13,9 +13,9 @@ from figures.core.kinds.chart.data.series import Series
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import Computed, Statistic
 from figures.core.kinds.chart.plot import Axis
-from figures.core.kinds.chart.statistics import aggregates, spreads
+from figures.core.kinds.chart.statistics import aggregates, error_bars
+from figures.core.kinds.chart.statistics.error_bars import Spread
 from figures.core.kinds.chart.statistics.identity import as_tabled
-from figures.core.kinds.chart.statistics.spreads import Spread
 from figures.core.spec.chart import Aggregate
 from figures.core.stats.aggregates import METHODS, combine
 from figures.core.tables.sampling import Group
@@ -121,7 +121,7 @@ def _refuse_spread_of_one(source: Source) -> None:
         raise Refusal(
             f"chart.error needs several {unit} at each x, and there is only one.",
             field="chart.error",
-            suggestion=f"If a column holds each row's {spreads.METHODS[error]}, name it with "
+            suggestion=f"If a column holds each row's {error_bars.METHODS[error]}, name it with "
             "chart.errorColumn, and leave out chart.error.",
         )
 
@@ -151,11 +151,11 @@ def _combined(
 
 def _spread(source: Source, error: str, values: Floats, groups: Rows) -> Spread:
     if source.sampling.are_proportions:
-        spread = spreads.of_proportions(values, groups)
+        spread = error_bars.of_proportions(values, groups)
     elif source.sampling.aggregate == "geometric_mean":
-        spread = spreads.of_geometric_means(error, values, groups)
+        spread = error_bars.of_geometric_means(error, values, groups)
     else:
-        spread = spreads.of_means(error, values, groups)
+        spread = error_bars.of_means(error, values, groups)
     source.notes.append(f"The spread is {'the ' * (spread.half is None)}{spread.method}.")
     if np.isnan(spread.lower).any():
         source.disclose("left_out", "A mean of one value has no spread, and is drawn without one")

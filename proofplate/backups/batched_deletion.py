@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce, Length
 
 from proofplate.backups.ownership import rows_of
 from proofplate.backups.rows import Table
-from proofplate.bin.reach import (
+from proofplate.bin.dependents import (
     chunks,
     dependent_tables,
     is_loose,

@@ -9,7 +9,7 @@ from django.utils import timezone
 from prompthistory.core.tags import write_tag
 from prompthistory.models import Document, DocumentImport, ImportPart, Message, PromptVersion
 from prompthistory.services import documents, jobs
-from prompthistory.services.importing import holding, undo_merge
+from prompthistory.services.importing import staging, undo_merge
 from proofplate import transactions
 from proofplate.errors import Refusal
 from proofplate.jobs.models import Step
@@ -50,7 +50,7 @@ class Killed(BaseException):
 def one_batch_a_transaction(monkeypatch):
     monkeypatch.setattr(transactions, "BATCH_ROWS", 2)
     monkeypatch.setattr(transactions, "TURN_SECONDS", 0)
-    monkeypatch.setattr(holding, "MOST_BATCHES_AT_ONCE", 0)
+    monkeypatch.setattr(staging, "MOST_BATCHES_AT_ONCE", 0)
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def killed_after(turns):
             raise Killed
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(holding, "lock_team", lock_team)
+        patch.setattr(staging, "lock_team", lock_team)
         try:
             yield died
         except Killed:

@@ -15,8 +15,8 @@ from figures.core.delivery.bundle import (
     input_artifacts,
     with_saved_names,
 )
+from figures.core.delivery.picture_metadata import bare_geometry, bare_picture
 from figures.core.delivery.sidecar import FORMAT_VERSION, QaRecord, SavedFile, Sidecar, sha256
-from figures.core.delivery.stripping import bare_geometry, bare_picture
 from figures.core.graphics.page import page_for
 from figures.core.kinds.diagram.templates.counts import counts_in_table
 from figures.core.kinds.engine import Inputs, Prepared
