@@ -41,6 +41,7 @@ def command(db, capsys, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_the_practice_run_needs_no_key_and_chooses_no_provider(make_instance, tmp_path):
     instance = make_instance()
     options = ["--provider", "practice", "--out", "out", "--seed", "11", "--json"]

@@ -47,6 +47,7 @@ _ALSO = {
     "pooled": ["hazard_ratio", "odds_ratio"],
 }
 """The further statistics that a caption calls by the same words."""
+_RATIOS = {"hazard_ratio": r"(?i:hazard)|\bHR\b", "odds_ratio": r"(?i:odds)|\bOR\b"}
 
 
 def judge_p(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
@@ -109,6 +110,7 @@ def judge_amount(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
     if is_plain and _is_change(amount):
         return _judge_change(amount, part)
     meant = _in_its_unit(_narrowed(_candidates(amount, part), amount, part), amount, part)
+    meant = [each for each in meant if not _is_another_ratio(each, amount)]
     if held := [each for each in meant if amount.holds(each.value)]:
         return AGREES if _is_of_those_groups(amount, held, part) else UNCHECKED
     if not meant and amount.unit == "%" and is_plain:
@@ -123,6 +125,17 @@ def judge_amount(amount: Amount, part: Part, earlier: Part | None) -> Verdict:
     is_subtracted = amount.said.value < 0 and amount.said.text[0] not in "-−–"
     can_mend = is_one and amount.relation in "=≈" and not is_subtracted
     return wrong(truth, *([amount.said.becoming(meant[0].value)] if can_mend else []))
+
+
+def _is_another_ratio(value: Value, amount: Amount) -> bool:
+    """A hazard ratio is no odds ratio, though a forest plot's estimate may be either."""
+    while amount.follows:
+        amount = amount.follows
+    words = amount.before + amount.clause.masked[slice(*amount.span)]
+    return amount.quantity == "pooled" and any(
+        value.quantity.startswith(name) and not re.search(called_so, words)
+        for name, called_so in _RATIOS.items()
+    )
 
 
 def _in_its_unit(values: Sequence[Value], amount: Amount, part: Part) -> list[Value]:

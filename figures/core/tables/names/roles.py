@@ -39,7 +39,7 @@ _CLUSTER = re.compile(
 # These name a unit of replication in some tables, and a treatment or a target in others.
 _MATERIAL = re.compile(
     r"(?i)(sample|specimen|biopsy|tissue|tumou?r|culture|lysate|extract|isolate|clone|colony|prep"
-    r"|slice|organoid|embryo|larva|leaf|plot|quadrat|transect|pot|flask|nest|clutch|brood|hive"
+    r"|slice|organoid|embryo|larva|leaf|plot|quadrat|transect|pot|flask|nest|hive"
     rf"|dam|cow|calf|pig|sheep|horse|dog|monkey|student|respondent|household|family){_NUMBERED}"
     r"|\w+ (id|barcode)"
 )

@@ -74,6 +74,6 @@ def test_a_finding_that_cannot_be_verified_is_listed(caption):
     assert listed in caption
 
 
-@pytest.mark.parametrize(("figure", "words"), [("boxes", "P = 0.008"), ("survival", "HR = 0.25")])
+@pytest.mark.parametrize(("figure", "words"), [("boxes", "P = 0.008"), ("survival", "OR = 0.08")])
 def test_a_statistic_from_elsewhere_is_unchecked(figure, words):
     assert review(f"Results ({words}).", parts(figure)).unchecked == [words]
