@@ -147,6 +147,15 @@ def read_worked_out(draft: Draft) -> None:
         for match, _ in draft.find(rf"\b(?:{words})(?: curves?| plot)?\b") if is_held else ():
             draft.take(match)
             draft.set("type", kind)
+    # In a table with one column of names, each of those names is a row.
+    names = [column for column in draft.columns if column.holds_names]
+    scores = r"\b(?:z[- ]?scored?|standardi[sz]ed?) (?:(?:within |for )?each|per|by) (\w+)"
+    for match, is_negated in draft.find(scores) if re.search(r"(?i)heat", draft.text) else ():
+        sides = {"row": "rows", "column": "columns"}
+        sides |= {x.label.casefold(): "rows" for x in names if not names[1:]}
+        if (side := sides.get(match[1].casefold())) and not is_negated:
+            draft.take(match)
+            draft.set("standardize", side)
     for match, _ in draft.find(r"\bcorrelation matrix\b"):
         columns = [c.numbers("prompt") for c in draft.columns if c.kind == "number"]
         if columns[1:] and all(

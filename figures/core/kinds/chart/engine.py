@@ -13,6 +13,7 @@ from figures.core.kinds.chart.drawing.draw import draw_chart
 from figures.core.kinds.chart.drawing.orientation import TURNED, should_turn
 from figures.core.kinds.chart.drawing.row_table import fitted_to_page
 from figures.core.kinds.chart.reading.flat_summaries import with_flat_summary
+from figures.core.kinds.chart.reading.matrices import as_cells, is_matrix
 from figures.core.kinds.chart.reading.outcomes import with_numbered_outcomes
 from figures.core.kinds.chart.reading.tabled_means import as_rows
 from figures.core.kinds.chart.reading.wide_tables import families_in, stacked
@@ -50,7 +51,9 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     whole = with_flat_summary(chart, whole, table)
     # The stored request keeps the table's own names, so the patch is applied only for drawing.
     patch: Patch = {}
-    if found := families_in(chart, whole):
+    if is_matrix(chart, table):
+        patch, table = as_cells(spec, table)
+    elif found := families_in(chart, whole):
         are_means = any(family.kind == "summary" for family in found.values())
         if any(are_means or layer.x or layer.y for layer in chart.layers):
             raise Refusal(
