@@ -170,6 +170,8 @@ def _candidates(amount: Amount, part: Part) -> list[Value]:
     elif ends := _ENDS.get((quantity, amount.side)):
         while head and head.quantity == quantity:
             head = head.follows
+        if quantity == "limit" and head and (own := _limits_of_change(head, amount.side, part)):
+            return own
         heads = [head.quantity] if head and head.quantity else ["pooled", "mean", "median"]
         limits = [f"{x}_{amount.side}" for each in heads for x in (each, *_ALSO.get(each, []))]
         found = part.named(*ends) if quantity == "iqr" else part.named(*limits) or part.named(*ends)
@@ -192,6 +194,20 @@ def _candidates(amount: Amount, part: Part) -> list[Value]:
     if quantity == "pooled" and not amount.near:
         found = [x for x in found if not x.names] or found
     return found
+
+
+def _limits_of_change(head: Amount, side: str, part: Part) -> list[Value]:
+    """Those of the difference that `head` states, whichever way round it is taken."""
+    if head.quantity not in {"", "mean"} or not _is_change(head):
+        return []
+    other = "upper" if side == "lower" else "lower"
+    return [
+        limit._replace(value=sign * limit.value, unit=part.shown.measure.unit)
+        for each in part.named("difference")
+        for sign, end in ((1, side), (-1, other))
+        for limit in part.named(f"difference_{end}")
+        if limit.names == each.names and head.holds(sign * each.value)
+    ]
 
 
 def _may_be_of_that_ratio(value: Value, amount: Amount) -> bool:
@@ -361,12 +377,23 @@ def _is_plainly_of_the_figure(amount: Amount, part: Part, *, is_one: bool) -> bo
         head = head.follows
     if amount.quantity == "range" and not part.named("min"):
         return False
+    if head.quantity in {"mean", "median"} and _is_swapped(head, part):
+        return True
     if head.quantity in {"", "mean", "median", "range"}:
         return (is_one or bool(head.quantity)) and not foreign_words(amount.clause.words, part)
     is_of_one = re.search(
         r"\b(?:study|trial|subgroup|et al|Spearman|adjusted)\b", amount.clause.words
     )
     return not is_of_one
+
+
+def _is_swapped(amount: Amount, part: Part) -> bool:
+    """Whether it is another group's, to too many digits for chance."""
+    is_precise = len(re.sub(r"\D", "", amount.said.text).lstrip("0")) > 2
+    every = _in_its_unit(part.named(amount.quantity), amount, part)
+    own = matching(every, amount.near, part)
+    held = [x for x in every if x.names and amount.said.rounds(x.value)]
+    return is_precise and bool(held) and not any(x in own for x in held)
 
 
 def _as_written(amount: Amount, meant: Sequence[Value], earlier: Part | None) -> list[Value]:

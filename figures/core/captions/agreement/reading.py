@@ -7,7 +7,12 @@ from itertools import pairwise
 
 from figures.core.captions.agreement.names import NAME, UNIT, Mention, mentions_in
 from figures.core.captions.agreement.record import Part
-from figures.core.captions.agreement.settings import COUNTED, is_setting, without_conventions
+from figures.core.captions.agreement.settings import (
+    COUNTED,
+    is_setting,
+    is_symbol_of_a_setting,
+    without_conventions,
+)
 from figures.core.captions.agreement.text import NUMBER, SPELLED, Numeral, Span, numeral
 from figures.core.captions.agreement.units import unit_named
 from figures.core.captions.agreement.vocabulary import directions
@@ -52,12 +57,13 @@ _LABELS = {
     "limit": rf"(?:CI|confidence interval){_NEXT}",
     "iqr": rf"(?:IQR|(?i:interquartile range)){_NEXT}",
     "range": rf"(?i:rang(?:e[ds]?|ing)){_NEXT}",
-    "sd": rf"(?:SD|s\.d\.|standard deviation){_NEXT}",
-    "sem": rf"(?:SEM?|s\.e\.m\.|standard error){_NEXT}",
-    "mean": r"(?i:means?|average[ds]?)(?! difference)",
-    "median": r"(?i:medians?)",
+    "sd": rf"(?:SD|s\.d\.|standard deviation)[*_]?{_NEXT}",
+    "sem": rf"(?:SEM?|s\.e\.m\.|standard error)[*_]?{_NEXT}",
+    "mean": rf"(?i:means?|average[ds]?)(?! difference)|(?<!\d )M{_IS}",
+    "median": rf"(?i:medians?)|Mdn{_IS}",
 }
 _LABEL = re.compile("|".join(rf"(?<![^\W_])(?P<{x}>{y})(?![^\W_])" for x, y in _LABELS.items()))
+_SYMBOL = re.compile(r"(?<![^\W_])(?:[^\W\d_]\w?|[A-Z]\w{2,4})[*_′]? ?$")
 _LOOSE = frozenset({"", "mean", "median", "range"})
 """These words are often near a number that they do not name."""
 _FRACTIONS = {
@@ -279,7 +285,13 @@ def _label(amount: Amount, last: Amount | None, start: int, part: Part) -> None:
             if amount.unit
             else amount.rest
         )
-        amount.is_setting = is_setting(amount.before, amount.said.text, after, amount.unit, part)
+        is_equated = amount.relation_at is not None and masked[amount.relation_at] in "=＝"
+        if is_equated and _SYMBOL.search(amount.before):
+            amount.is_setting = is_symbol_of_a_setting(amount.before, amount.unit, part)
+        else:
+            amount.is_setting = is_setting(
+                amount.before, amount.said.text, after, amount.unit, part
+            )
     if amount.quantity in {"n", "r"} and (amount.unit or amount.noun == "newtons"):
         amount.is_setting = True  # A force in newtons, or a radius.
 

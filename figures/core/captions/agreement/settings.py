@@ -134,6 +134,14 @@ def tells_an_outcome(words: str) -> bool:
     )
 
 
+def is_symbol_of_a_setting(before: str, unit: str, part: Part) -> bool:
+    """In "SYMBOL = number", only a known parameter, a rule or a moment is no result."""
+    parameter = _PARAMETER.search(re.sub(r"[*_]", "", before))
+    is_a_moment = ratio(unit, "s") and re.search(r"\bt[*_]? ?$", before)
+    is_known = parameter and not stems(parameter[0]) & part.measure_stems
+    return bool(is_known or is_a_moment or _RULE.search(before))
+
+
 def is_setting(before: str, digits: str, after: str, unit: str, part: Part) -> bool:
     """`before` and `after` are the rest of the number's clause, without its unit."""
     if _RULE.search(before):
