@@ -9,7 +9,7 @@ from figures.core.language.spans import GAP, SUMMARIES, SUMMARY
 from figures.core.language.unmet import unread
 from figures.core.spec.chart import Aggregate
 from figures.core.tables import Column
-from figures.core.tables.names.roles import may_name_a_subject
+from figures.core.tables.names.roles import may_name_a_subject, names_events
 from figures.core.tables.traits import is_key, is_time
 from proofplate.errors import Answer, Question
 
@@ -25,10 +25,6 @@ _OF_A_PART = re.compile(
     r"|per|mean|average|avg|median)\b"
 )
 # These add up over years or places, whereas beds or staff would be counted twice.
-_EVENTS = re.compile(
-    r"(?i)(?:new )?(?:death|birth|case|admission|discharge|event|accident|infection|visit|sale"
-    r"|order|publication|citation|sighting)s"
-)
 _DOWN = (
     r"descending|decreasing|(?:from )?(?:high|large|big|tall)(?:g?e?st)? to "
     r"(?:low|small|short)(?:est)?|(?:from )?most to (?:least|fewest)|(?:high|large|bigg)est first"
@@ -271,7 +267,7 @@ def _add_up_counts(draft: Draft, column: Column, splits: list[Column]) -> None:
     has_marks = splits and all(each.holds_names or is_time(each) for each in splits)
     if not has_marks or any(map(is_subject, others)) or not _shares_marks(draft, column, splits):
         return
-    if _EVENTS.fullmatch(column.label):
+    if names_events(column.label):
         draft.set("aggregate", "sum")
         draft.needs_type = True
     elif any(is_time(each) and draft.kept(each) is None for each in others):

@@ -25,6 +25,10 @@ _WHOLE_NAMES = {
 
 _COUNT = re.compile(r"(?i)counts?|freq(uency|uencies)?|n|number|tally")
 _COUNT_OF = re.compile(r"(?i)(n|no\.?|num|number|count)( of)? [a-z]+")
+_EVENTS = re.compile(
+    r"(?i)(?:new )?(?:death|birth|case|admission|discharge|event|accident|infection|visit|sale"
+    r"|order|publication|citation|sighting)s"
+)
 
 _NUMBERED = r"( ?(id|no\.?|number|#|code|name))?"
 _INDIVIDUAL = re.compile(
@@ -71,6 +75,11 @@ def has_unit_of_values(statistic: str) -> bool:
 def names_a_count(label: str, *, of_anything: bool = False) -> bool:
     """Such as `count` or `n`; with `of_anything`, also "number of nests"."""
     return bool(_COUNT.fullmatch(label) or (of_anything and _COUNT_OF.fullmatch(label)))
+
+
+def names_events(label: str) -> bool:
+    """Such as `deaths`: things that happen, and so add up."""
+    return bool(_EVENTS.fullmatch(label))
 
 
 def names_an_individual(label: str) -> bool:

@@ -44,7 +44,7 @@ _PREFIXES = {
     "Osm": "m",
     "atm": "µ",
     "rad": "µ m",
-    "t": "k M G",
+    "t": "d k M G",
     "yr": "k M G",
     "pc": "k M",
     "Jy": "µ m",

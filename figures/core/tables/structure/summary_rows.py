@@ -24,6 +24,8 @@ from figures.core.tables.structure.summary_names import (
 
 _GRADE = re.compile(r"(?i)(?:very )?(?:low|high|good|poor)|(?:above|below)[- ]average")
 _MIDDLE_GRADE = re.compile(r"(?i)med(?:ium)?|mid(?:dle)?|moderate|intermediate|normal")
+_DECEMBER = re.compile(r"(?i)d[eéi][czs]\w*\.?|12月?")
+_WHOLE_YEAR = re.compile(r"(?i)ann(?:ual|\.)?|(?:(?:all|whole|full)[ -])?year(?:ly)?|jahr|全年")
 _LAST_ROWS = 20
 _MOST_ROWS_BELOW = 4
 _CENTRES = {"total", "mean", "median"}
@@ -214,6 +216,12 @@ def _labelled(body: Grid) -> list[SummaryRow]:
             for index, cell in enumerate(cells)
             if (match := matches.get(cell))
         ]
+        if any(map(_WHOLE_YEAR.fullmatch, matches)):
+            here += [
+                SummaryRow(first + index, column, cell, "total", is_plain=True)
+                for index, cell in enumerate(cells[1:], 1)
+                if _WHOLE_YEAR.fullmatch(cell) and _DECEMBER.fullmatch(cells[index - 1])
+            ]
         if len(here) < len(cells) - cells.count("") or len(here) < len(cells) / 2:
             found = {row.index: row for row in here if not _names_a_group(row, body)} | found
     return [found[index] for index in sorted(found)]

@@ -8,8 +8,11 @@ from figures.core.graphics.text.prose import within_sentence
 from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.plot import Axis
+from figures.core.kinds.chart.reading import parts
 from figures.core.spec.chart import COUNT_TESTS, RANK_TESTS, Aggregate
 from figures.core.stats.aggregates import METHODS
+from figures.core.tables import Column
+from figures.core.tables.names.roles import names_events
 from figures.core.tables.traits import is_tally, is_yes_or_no
 from proofplate.errors import Answer, Question, Refusal
 
@@ -34,6 +37,7 @@ _MEASURE = re.compile(r"(?i)\w+ fluorescen")
 _CENTRES = frozenset({"mean", "median", "geometric_mean"})
 _NUMBER_OF = re.compile(r"(?i)(number|no\.?|count) of ")
 _ADDS_UP = re.compile(r"(?i)\b(sales|revenue|spend(ing)?|expenditure|quantity|votes|reads)\b")
+_RELATIVE = re.compile(r"(?i)[%/]|\b(per|rate|share|mean|average|median|index|growth)\b")
 
 
 def chosen(source: Source) -> Aggregate:
@@ -59,12 +63,21 @@ def chosen(source: Source) -> Aggregate:
     usual: Aggregate = "sum" if adds_up else "mean"
     if not (adds_up or has_statistics or chart.subject) and _is_tallied(source, label):
         raise _which(label, "sum", usual)
+    if not (adds_up or has_statistics or chart.subject or named):
+        parts.refuse_mean_of_shares(source)
+        if source.ys and (are_counts(source) or all(map(_is_an_amount, source.ys))):
+            parts.ask_mean_or_sum(source)
     if named is None or named == usual or (has_statistics and named not in _CENTRES):
         return usual
     if named == "mean" or (named == "sum" and are_counts(source)):
         return named
     # "Total cholesterol" names what was measured, and "Total rainfall" how it was combined.
     raise _which(label, named, usual)
+
+
+def _is_an_amount(column: Column) -> bool:
+    is_named = _ADDS_UP.search(column.label) or names_events(column.label)
+    return bool(is_named) and not _RELATIVE.search(f"{column.label} {column.unit}")
 
 
 def _is_tallied(source: Source, label: str) -> bool:
@@ -119,7 +132,7 @@ def value_axis(source: Source, *, from_zero: bool = False) -> Axis:
     """The axis of what is measured. Call it once the rows are combined."""
     how, key = source.sampling.aggregate, source.y_key
     axis = number_axis(source, key, [] if how == "count" else source.ys, from_zero=from_zero)
-    if how == "mean" and all(map(is_yes_or_no, source.ys)):
+    if how == "mean" and all(is_yes_or_no(source.used.get(y.name, y)) for y in source.ys):
         axis = replace(axis, title=replace(axis.title, exemption="a proportion"))
     text = axis.title.text
     is_own = getattr(source.chart, f"{key}_label") is not None
