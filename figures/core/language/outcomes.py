@@ -12,7 +12,7 @@ from figures.core.tables.traits import is_key
 
 _ASKS = re.compile(
     r"(?i)^(?:(?P<count>(?:total )?(?:numbers?|counts?)|how many)|proportions?|fractions?|shares?"
-    r"|(?P<percent>percent(?:age)?s?))\b|\brates?$"
+    r"|prevalence|(?P<percent>percent(?:age)?s?))\b|\brates?$"
 )
 _OPPOSITE = re.compile(r"(?i)\b(?:non|no\b|not\b|never|without|fail|free\b|negative)|n['’]t")
 _ANSWERS = ({"yes", "no"}, {"y", "n"}, {"true", "false"})
@@ -48,7 +48,7 @@ def read_outcome(draft: Draft, subject: str, x: Column) -> bool:
     else:
         draft.set("y", column.name)
         draft.set("aggregate", "sum" if asks["count"] else "mean")
-        is_a_title = re.match(r"(?i)number of|proportion|fraction", subject)
+        is_a_title = re.match(r"(?i)number of|proportion|fraction|prevalence", subject)
         plain = f"{column.label} {'count' if asks['count'] else 'proportion'}"
         title = subject[0].upper() + subject[1:] if is_a_title else plain
         draft.set("yLabel", draft.get("yLabel") or title)

@@ -4,9 +4,12 @@ import re
 
 from figures.core.language.draft import Draft
 from figures.core.language.unmet import unread
+from figures.core.tables import Column
+from figures.core.tables.traits import distinct
 
 _OMNIBUS = {"anova", "welch_anova", "kruskal"}
 _FOLLOWS = {"dunn": "kruskal", "games_howell": "welch_anova"}
+_MOST_STEPS = 12
 _NAME = r"[^,;\0]{1,40}?"
 _AGAINST = r"against|versus|vs\.?|compared (?:with|to)"
 _EACH = r"(?:each|every|all)(?: the)?(?: other)?(?: \w+)?"
@@ -25,13 +28,18 @@ def take_pairs(draft: Draft) -> re.Match[str] | None:
     if posthoc and posthoc != "none" and not is_named and draft.get("compare") not in _OMNIBUS:
         draft.set("compare", _FOLLOWS.get(posthoc, "anova"))
     for match, is_negated in draft.find(_PHRASE) if draft.get("compare") else []:
-        names = (c.categories().names for c in draft.columns if c.holds_names)
+        names = (c.categories().names for c in draft.columns if c.holds_names or _has_steps(c))
         wanted = {name.casefold() for name in (match["one"], match["control"]) if name}
         is_known = match["each"] or any(wanted <= set(map(str.casefold, x)) for x in names)
         if is_known and not is_negated:
             draft.take(match)
             return match
     return None
+
+
+def _has_steps(column: Column) -> bool:
+    """Doses are groups too, as in "against 0"."""
+    return column.kind == "number" and distinct(column) <= _MOST_STEPS
 
 
 def apply_pairs(draft: Draft, wish: re.Match[str] | None) -> None:

@@ -137,7 +137,7 @@ def _with_columns(draft: Draft, phrases: list[Phrase]) -> Iterator[Phrase]:
         # In "product category", the first word only qualifies the second.
         spans = [*one.having(Tag.COLUMN), *other.having(Tag.COLUMN)]
         between = draft.text[spans[0].end : spans[1].start] if len(spans) == 2 else None
-        is_compound = between == " " or (between == " of " and _is_a_sort(spans[0]))
+        is_compound = between == " " or (between == " of " and is_a_sort(spans[0]))
         if is_compound and (
             _is_modifier(spans[0]) or between == " of " or all(map(names_rows, rivals[one]))
         ):
@@ -147,7 +147,7 @@ def _with_columns(draft: Draft, phrases: list[Phrase]) -> Iterator[Phrase]:
                 one.spans + other.spans,
             )
             one.spans, one.cue, rivals[one] = [], None, []
-        elif is_compound and (_is_modifier(spans[1]) or _is_a_sort(spans[1])):
+        elif is_compound and (_is_modifier(spans[1]) or is_a_sort(spans[1])):
             rivals[other] = []
     sure = {found[0] for found in rivals.values() if len(found) == 1}
     has_measure = any(x.having(Tag.COUNT, Tag.SUMMARY) for x in phrases)
@@ -205,7 +205,7 @@ def _is_modifier(span: Span) -> bool:
     return span.mention is not None and span.mention.fit == Fit.MODIFIER
 
 
-def _is_a_sort(span: Span) -> bool:
+def is_a_sort(span: Span) -> bool:
     """As in "each type of soil", though there may be a column of crop types."""
     is_part = span.mention is not None and span.mention.fit != Fit.WHOLE
     return is_part and singular(span.text.lower()) in {"type", "kind", "class", "categor"}

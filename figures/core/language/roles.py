@@ -8,9 +8,12 @@ from figures.core.language.phrases import Phrase, Term, is_about_rows, phrases_o
 from figures.core.language.spans import GAP, Tag
 from figures.core.language.unmet import unread
 from figures.core.language.unnamed import the_only
-from figures.core.tables.traits import is_tally
+from figures.core.tables.traits import is_tally, is_time
 
 _PLACES = re.compile(r"(?i)(lat|lon|long|lng|latitude|longitude)\b")
+_SPREAD = re.compile(
+    r"(?i)\b(?:sd|sem|ci|deviation|error|interval)s? (?:across|over|between|among) (?:the )?$"
+)
 
 
 def read_roles(draft: Draft, *, is_feedback: bool = False) -> None:
@@ -89,9 +92,17 @@ def take_subjects(draft: Draft, terms: list[Term], *, has_axis: bool) -> list[Te
         is_paired = draft.get("compare") in {"paired_t", "wilcoxon"} and term.cue is Tag.BY
         is_unit = is_subject(term.column) and (is_paired or term.lead == "per")
         follows_test = is_paired and draft.text[: term.spans[0].start].endswith(f"{GAP} ")
+        is_unit |= _is_spread_across(draft, term, terms)
         is_said = term.cue is Tag.SUBJECT or (has_axis and (is_unit or follows_test))
         if is_said and term.column not in draft.drawn("x", "y", "group"):
             assign(draft, "subject", term)
             draft.needs_type = True
             found.append(term)
     return found
+
+
+def _is_spread_across(draft: Draft, term: Term, terms: list[Term]) -> bool:
+    """As in "with SD across seeds", where other columns are there for x and the groups."""
+    follows_spread = draft.get("error") and _SPREAD.search(draft.said, 0, term.spans[-1].start)
+    is_spare = is_subject(term.column) or sum(x.is_split for x in terms) > 2
+    return bool(follows_spread) and is_spare and not is_time(term.column)

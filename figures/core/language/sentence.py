@@ -84,7 +84,7 @@ def read_sentence(request: FigureRequest, table: Table | None) -> Interpretation
 
 def _read_whole(draft: Draft) -> Interpretation:
     is_chart = draft.block == "chart"
-    draft.text = without_slips(draft.text, draft.columns)
+    draft.said = draft.text = without_slips(draft.text, draft.columns)
     _read_options(draft)
     if is_chart:
         read_incidence(draft)

@@ -28,7 +28,7 @@ _PLACES = {
     "top": "(?:above|top)",
     "right": "(?:right(?:[ -]hand)?(?: side)?|side|beside)",
 }
-_DOT_PLOT = r"(?:dot|strip|jitter) (?:chart|graph|plot|diagram)s?"
+_DOT_PLOT = r"(?:dot|strip|jitter|swarm) (?:chart|graph|plot|diagram)s?|bee ?swarm"
 _LOGISTIC = r"(?:dose[ –-]response|(?:four-parameter )?logistic|sigmoid\w*|4pl)"
 _LOG = r"log(?:arithmic|10)?(?:[ -]scaled?)?"
 # SD rats are a strain, and SEM images come from a microscope.
@@ -81,6 +81,7 @@ _SWITCHES: dict[Block, list[Switch]] = {
         *_legends(*_PLACES),
         Switch(r"michaelis[ –-]menten fit", {"fit": "michaelis_menten"}),
         Switch(r"michaelis[ –-]menten(?: curves?)?", {"fit": "michaelis_menten"}, is_loose=True),
+        Switch(r"logistic regressions?(?: curves?| fit)?", {"fit": "logistic"}, is_loose=True),
         Switch(rf"{_LOGISTIC} fits?|fit an? {_LOGISTIC}(?: curve)?", {"fit": "logistic4"}),
         Switch(rf"{_LOGISTIC} curves?", {"fit": "logistic4"}, is_loose=True),
         Switch(
@@ -98,6 +99,11 @@ _SWITCHES: dict[Block, list[Switch]] = {
             rf"{_POINTS}|(?<!time )(?<!time-)(?:data )?{_POINTS}(?= ?(?:$|[,;]))",
             {"points": True},
             {"points": False},
+            is_loose=True,
+        ),
+        Switch(
+            r"(?:(?<=with )|(?<=and )|(?<=add ))(?:a )?bee ?swarm(?: points)?",
+            {"points": True},
             is_loose=True,
         ),
         Switch(r"random[ -]effects?(?: model)?", {"pool": "random"}, is_loose=True),
@@ -170,6 +176,9 @@ def read_switches(draft: Draft, *, may_describe: bool = False) -> None:
     read_removals(draft)
     if draft.block == "chart":
         _read_error_bars(draft)
+        if not may_describe:
+            _read_fit_results(draft)
+            _read_quartiles(draft)
         free = r"\b(?:free|independent|(?:its|their) own) (?:([xy])[ -])?(?:scales?|ax[ei]s)\b"
         for match, is_negated in draft.find(free):
             draft.take(match)
@@ -196,6 +205,26 @@ def place_fit(draft: Draft) -> None:
         map(is_yes_or_no, draft.drawn("y"))
     ):
         draft.set("fit", "logistic")
+
+
+def _read_fit_results(draft: Draft) -> None:
+    """The label of a fit holds its R², or for a dose-response curve its midpoint."""
+    fit = draft.get("fit")
+    words = r"[ei]c ?(?:50|₅₀)s?" if fit == "logistic4" else r"r\^?[2²]|r[ -]squared"
+    has_label = fit in {"logistic4", "linear", "exponential", "power"}
+    for match, is_negated in draft.find(rf"\b(?:{words})(?: values?)?(?!\w)") if has_label else ():
+        if not draft.column(match[0]):
+            draft.take(match)
+            draft.set("fitLabels", None if is_negated else True)
+
+
+def _read_quartiles(draft: Draft) -> None:
+    """A box is the median with its interquartile range."""
+    words = r"\b(?:with|and) (?:the |their |its )?(?:iqrs?|inter-?quartile ranges?|quartiles)\b"
+    is_open = draft.is_untyped and "median" in draft.text.lower() and not draft.column("iqr")
+    for match, _ in draft.find(words) if is_open or draft.kind.shows_quartiles else ():
+        draft.take(match)
+        draft.set("type", draft.get("type") or "box")
 
 
 def _is_used(draft: Draft, key: str) -> bool:

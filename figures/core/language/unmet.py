@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from figures.core.graphics.axes.measures import names_a_measure
 from figures.core.graphics.axes.unitless import why_no_unit
 from figures.core.language.columns import named
 from figures.core.language.draft import Draft
@@ -22,6 +23,7 @@ WORK_OUT = "Proofplate does not work this out; add a column that holds it."
 PICK_ROWS = "Pick rows as in “only Tern” or “where mass > 100”, or with data.where."
 _NAME_A_TYPE = "The manual lists the chart types and fits; name one of them."
 _NAME_A_TEST = "Name one of the manual's tests, such as a Welch test, ANOVA or Mann-Whitney."
+_NAME_THE_FRAMES = "Name the column, as in “one panel per site”, or give chart.facet."
 _EACH = "Name the column, as in “one line per mouse”."
 _NO_OPTION = "The manual lists the options of each chart; leave this out, or use one of them."
 
@@ -32,7 +34,7 @@ _ENDS = r"(?= ?(?:$|[,;.)]))"
 _OTHER_TYPE = (
     r"\b(?:(?:pie|dough?nut|radar|spider|polar|3d|sankey|alluvial|ridge(?:line)?"
     r"|lollipop|contour|surface|mosaic|ternary|chord|network|venn|gantt|candlestick|step"
-    rf"|dumbbell|swarm|pairs?){_CHART}|as a pie|beeswarm|tree ?map|hexbin"
+    rf"|dumbbell|pairs?){_CHART}|as a pie|tree ?map|hexbin"
     r"|word ?cloud|cartogram|scatter ?plot matrix)\b"
 )
 # These are ordinary charts of columns that were worked out beforehand.
@@ -217,7 +219,7 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
         yield _CORRELATION, "Say which: Pearson or Spearman."
         if not any(map(draft.get, _ERRORS)):
             yield r"\berror bars?\b", "Say which: SD, SEM or 95% CI; or give chart.errorColumn."
-    yield _PANELS, "Name the column, as in “one panel per site”, or give chart.facet."
+    yield _PANELS, _NAME_THE_FRAMES
     yield _OTHER_MARKS, _NO_OPTION
     yield _COLORED, f"Give {draft.block}.colors, or name each series, as in “Tern in red”."
     if not draft.request.data.where:
@@ -262,6 +264,12 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
         if found := re.search(kinds, draft.text):
             raise unread(found[0], WORK_OUT)
     yield _DRAWING, _NO_OPTION
+    if draft.block == "chart" and not draft.get("facet"):
+        yield rf"\b(?:in|as|into) {_FEW} (?:chart|plot|graph)s\b", _NAME_THE_FRAMES
+    if draft.block == "chart" and not any(map(draft.get, ("group", "color", "colors", "value"))):
+        bare = re.search(rf"(?i)\b(?:colou?red|colou?r[ -]coded){_ENDS}", draft.said)
+        if bare and not draft.drawn("y")[1:]:
+            raise unread(bare[0], "Name the column, as in “coloured by site”.")
     measures = [c for c in draft.drawn("y", "value", "color") if c.kind == "number"]
     # "Percent survival" may only give the unit of a column that states none.
     is_amount = any(c.unit or why_no_unit(c.label, [c]) == "a count" for c in measures)
@@ -269,6 +277,9 @@ def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
         yield _SHARE, WORK_OUT
     if any(map(_holds_counts, measures)):
         yield _OF_COUNTS, WORK_OUT
+    elif any(names_a_measure(c.label, c) for c in measures) and not draft.kind.is_distribution:
+        advice = "To count rows, write “number of rows by …”, or ask for a histogram."
+        yield r"\b(?:frequenc(?:y|ies)|tally) of \0", advice
     if not measures:
         yield r"\b(?:who|that|which) \w+", PICK_ROWS
     splits = draft.drawn("x", "group")

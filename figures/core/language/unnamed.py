@@ -40,6 +40,7 @@ _SYNONYMS = [
         "mode method",
     )
 ]
+_NOT_INITIALS = {"ph", "id", "no", "sd", "se", "ci"}
 _RESULTS = {
     "roc": ("line", r"[tf]pr\b|.*positive rate|sensitivity"),
     "pca|principal components?": ("scatter", r"pc ?\d"),
@@ -58,12 +59,23 @@ def akin(draft: Draft, spans: list[Span], cue: Tag | None) -> list[Column]:
         if TIME.fullmatch(word) and cue in {Tag.BY, Tag.AGAINST, Tag.X} and len(spans) == 1:
             found = _times(draft, word)
         else:
-            found = [column for column in draft.columns if _is_akin(word, column)]
+            found = [column for column in draft.columns if is_akin(word, column)]
         if len(found) == 1:
             draft.aliases[span.start, span.end] = found[0]
         if found:
             return found
-    return []
+    return _by_initials(draft, spans)
+
+
+def _by_initials(draft: Draft, spans: list[Span]) -> list[Column]:
+    """Two letters fit many phrases, so they count only for two words that name nothing else."""
+    initials = "".join(span.text[0] for span in spans).casefold()
+    if len(spans) != 2 or spans[0].end + 1 != spans[1].start or initials in _NOT_INITIALS:
+        return []
+    found = [c for c in draft.columns if c.kind == "number" and c.label.casefold() == initials]
+    if len(found) == 1:
+        draft.aliases[spans[0].start, spans[1].end] = found[0]
+    return found
 
 
 def _times(draft: Draft, word: str) -> list[Column]:
@@ -75,7 +87,7 @@ def _times(draft: Draft, word: str) -> list[Column]:
     return dates or times[:1] * (word == "time" or len(times) == 1)
 
 
-def _is_akin(word: str, column: Column) -> bool:
+def is_akin(word: str, column: Column) -> bool:
     own = [singular(each) for each in words_of(column.label)]
     if singular(word) in _PLACES and column.holds_names:
         from figures.core.kinds.map.countries import is_country

@@ -1,14 +1,18 @@
 """The words of a sentence that no rule read. None is dropped without the user being told."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from figures.core.kinds.chart.choosing.kinds import names_rows
 from figures.core.language.columns import WORD, Fit, is_subject
 from figures.core.language.draft import Draft
 from figures.core.language.filters import spoken_names
+from figures.core.language.phrases import is_a_sort
 from figures.core.language.spans import GAP, Span, Tag, spans_of
 from figures.core.language.unmet import refuse_instructions, refuse_other_wishes, unread
+from figures.core.language.unnamed import is_akin
+from figures.core.tables import Column
 from figures.core.tables.names.units import as_unit
 from figures.core.tables.traits import distinct, is_time
 
@@ -23,6 +27,7 @@ _DESCRIBES = re.compile(
     r"(?i)\W*(?:for|from|in|at|after|before|during|to|which|as (?:measured|reported|in)|measured"
     r"|recorded|collected|data|n ?=|this|it|we)\b"
 )
+_MOST_NAMES = 200
 
 
 def unread_notes(draft: Draft, *, is_understood: bool) -> list[str]:
@@ -83,7 +88,26 @@ def _refuse_later_clauses(draft: Draft, text: str) -> None:
         left = [phrase for phrase in _phrases(_PURPOSE.sub(GAP, clause[1])) if not as_unit(phrase)]
         names_a_column = said != clause[1]
         if left and not (names_a_column or _DESCRIBES.match(said)):
-            raise unread(said, "The manual lists the options; leave this out, or use one of them.")
+            advice = "The manual lists the options; leave this out, or use one of them."
+            raise unread(draft.said[clause.start(1) : clause.end(1)], advice)
+
+
+def _named_by(draft: Draft, span: Span) -> Sequence[Column]:
+    """By a whole name; or the one undrawn column that a last word or a synonym can mean."""
+    if span.mention and span.mention.fit == Fit.WHOLE:
+        return span.mention.columns
+    found: Sequence[Column] = ()
+    if (
+        span.mention
+        and span.mention.fit == Fit.HEAD
+        and span.mention.is_exact
+        and not is_a_sort(span)
+    ):
+        found = span.mention.columns
+    elif span.tag is Tag.UNKNOWN:
+        found = [column for column in draft.columns if is_akin(span.text.casefold(), column)]
+    is_unused = len(found) == 1 and found[0] not in draft.drawn() and draft.kept(found[0]) is None
+    return found if is_unused else ()
 
 
 def _refuse_undrawn(draft: Draft, text: str) -> None:
@@ -92,12 +116,15 @@ def _refuse_undrawn(draft: Draft, text: str) -> None:
         for name in spoken_names(draft, column, unknown).values():
             if len(name) > 2 and len(column.categories().names) > 1:
                 raise unread(name, f"To draw those rows alone, write “only {name}”.")
+        for name in column.categories().names[:_MOST_NAMES] if distinct(column) > 1 else ():
+            # "Japanese", where the rows say Japan.
+            adjective = rf"(?i)\b{re.escape(name.rstrip('aeoy'))}(?:[ei]?an|ese|ish)\b"
+            if len(name) > 3 and (found := re.search(adjective, unknown)):
+                raise unread(found[0], f"Write “only {name}”, or “by {column.label}”.")
     if draft.block == "map" or draft.kind.knows_its_columns:
         return
     for span in spans_of(text, draft.columns):
-        for column in (
-            span.mention.columns if span.mention and span.mention.fit == Fit.WHOLE else ()
-        ):
+        for column in _named_by(draft, span):
             # "Mass of mice" names what the rows are, and asks for nothing.
             is_whose = is_subject(column) or names_rows(column) or distinct(column) == 1
             if not (is_whose or ("data", "transpose") in draft.changes):

@@ -51,6 +51,13 @@ class Likert(ChartType):
         return free.with_roles(x=free.chart.x or free.first(items), group=group)
 
     def plot(self, source: Source) -> Plot:
+        if len(source.ys) > 1 and all(each.holds_names for each in source.ys):
+            raise Refusal(
+                "The columns of chart.y hold answers, and a Likert chart takes counts there.",
+                field="chart.y",
+                suggestion="Reshape the table to one row for each answer, with the question in one "
+                "column (chart.x) and the answer in another (chart.group).",
+            )
         source.take_categories()
         items = source.required(source.x, "x")
         if len(source.ys) < 2:

@@ -19,7 +19,7 @@ from figures.core.kinds.chart.choosing.columns import FreeColumns
 from figures.core.kinds.chart.choosing.shape import Reason, Shape, Weight
 from figures.core.kinds.chart.data import sorting
 from figures.core.kinds.chart.data.arrangement import Arrangement, series_as_categories
-from figures.core.kinds.chart.data.axes import axis_of_x, color_axis
+from figures.core.kinds.chart.data.axes import axis_of_x, category_axis, color_axis
 from figures.core.kinds.chart.data.source import Source
 from figures.core.kinds.chart.grammar import LayerSpec, Statistic, draw
 from figures.core.kinds.chart.marks.areas import Band
@@ -49,6 +49,7 @@ from proofplate.errors import Refusal
 MAX_BUBBLES = 3000
 MAX_COLORED = 10_000
 _OF_ROWS = ("size", "color")
+_MOST_GROUPS = 12
 _WIDE_DOSES = 20
 """The ratio of the highest to the lowest, beyond which a linear axis crowds the low ones."""
 
@@ -60,7 +61,7 @@ class Scatter(ChartType):
     noun = "Scatter plot"
     rank = 20
     icon = Icon(dots="M9 22h0M14 16h0M20 19h0M23 11h0M30 13h0M34 5h0")
-    words = rf"scatter(?: ?{A_CHART})?|(?:bubble|dot|strip|jitter) {A_CHART}"
+    words = rf"(?:scatter|bee ?swarm)(?: ?{A_CHART})?|(?:bubble|dot|strip|jitter|swarm) {A_CHART}"
     options = (
         SERIES_ON_AXES
         | UNCERTAINTY
@@ -180,6 +181,14 @@ def _record(arranged: Arrangement, values: Statistic) -> None:
             source.record_n(sample.group, sample.rows, summarised=True)
 
 
+def _compares_steps(chart: Chart, x: Column) -> bool:
+    """A few numbers that repeat, such as doses, are groups for a test to compare."""
+    needs_numbers = chart.fit or chart.correlation or chart.x_scale or chart.x_range
+    if not chart.compare or needs_numbers or x.kind != "number":
+        return False
+    return distinct(x) <= min(_MOST_GROUPS, len(x.lines) // 2)
+
+
 def _color(source: Source) -> Column | None:
     chart, color = source.chart, source.column("color")
     if color is None:
@@ -221,6 +230,8 @@ def _arranged(source: Source, size: Column | None, color: Column | None) -> Arra
         at_most(count, MAX_COLORED, "points with their own colours", "chart.color")
     if source.x is None and len(source.ys) > 1 and not (size or source.chart.label):
         axis, x, _ = series_as_categories(source)
+    elif source.x and _compares_steps(source.chart, source.x):
+        axis, x = category_axis(source, source.x_key, source.x)
     else:
         axis, x = axis_of_x(source)
     if size:
