@@ -45,15 +45,24 @@ def _merged(said: str, old: Part, new: Part) -> str | None:
         return said
     base, own, now = map(_TOKEN.findall, (source, said, successor))
     untouched = SequenceMatcher(None, base, own, autojunk=False).get_matching_blocks()
-    for change, a, b, c, d in reversed(
-        SequenceMatcher(None, base, now, autojunk=False).get_opcodes()
-    ):
-        shifts = [to - at for at, to, size in untouched if size and at <= a and b <= at + size]
-        if change != "equal" and not shifts:
+    changes = [
+        (a, b, now[c:d], [y - x for x, y, size in untouched if size and x <= a and b <= x + size])
+        for change, a, b, c, d in SequenceMatcher(None, base, now, autojunk=False).get_opcodes()
+        if change != "equal"
+    ]
+    if not all(shifts for *_, shifts in changes):
+        # The author's wording stays as it is where the draft only went from plural to singular.
+        changes = [x for x in changes if _uninflected(base[x[0] : x[1]]) != _uninflected(x[2])]
+    for a, b, words, shifts in reversed(changes):
+        if not shifts:
             return said  # Both changed these words, and half a merge could mix two results.
-        if change != "equal":
-            own[a + shifts[0] : b + shifts[0]] = now[c:d]
+        own[a + shifts[0] : b + shifts[0]] = words
     return "".join(own)
+
+
+def _uninflected(tokens: Sequence[str]) -> list[str]:
+    words = (token.strip().casefold() for token in tokens)
+    return [re.sub(r"(?<=[a-z]{3})s$", "", word) for word in words if word != "the"]
 
 
 def _closeness(first: str, second: str) -> float:

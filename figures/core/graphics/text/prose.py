@@ -82,6 +82,21 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def with_limits(value: float, lower: float, upper: float) -> list[str]:
+    """An estimate and its limits to the same decimals, at which each limit's side of zero shows."""
+    values = (value, lower, upper)
+    size = max(abs(value), min(value - lower, upper - value))
+    if size and all(not x or 1e-4 <= abs(x) < 1e9 for x in values):
+        are_whole = all(x == round(x) for x in values)
+        fewest = 0 if are_whole else max(0, 2 - math.floor(math.log10(size)))
+        for decimals in range(fewest, fewest + 3):
+            ends = round(lower, decimals), round(upper, decimals)
+            if ends[0] < ends[1] and (bool(ends[0]), bool(ends[1])) == (bool(lower), bool(upper)):
+                texts = (f"{x:z{',' * (abs(x) >= 10_000)}.{decimals}f}" for x in values)
+                return [text.replace("-", "−") for text in texts]
+    return ["∞" if math.isinf(x) else number(x) for x in values]
+
+
 def write_p(p: float) -> str:
     """Two digits, or as many as keep it on its own side of 0.05, 0.01 and 0.001."""
     if p < SMALLEST_P:

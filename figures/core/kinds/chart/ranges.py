@@ -119,9 +119,7 @@ def _tell_of_zeros(source: Source, frame: Frame, axis: Axis, dimension: int) -> 
     zeros = _values_where(source, frame, axis, dimension, lambda values: values == 0).total()
     if zeros and cuts.shows_zero(axis):
         source.notes.append(f"Zero has a tick of its own on the log {axis.key} axis, past a break.")
-        text = (
-            f"The {_side(axis, dimension)} axis is broken to show {counted(zeros, 'value')} of zero"
-        )
+        text = f"Zero is plotted beyond a break in the {_side(axis, dimension)} axis"
         source.caveats.append(Caveat("replaced", text, zeros))
     elif zeros:
         text = (

@@ -45,7 +45,7 @@ def test_bars_say_what_they_are_and_how_many():
         ("line", {"error": None}, "Lines show means."),
         ("box", {}, "within 1.5 times the interquartile range. Points show individual values."),
         ("box", {"type": "violin", "error": "sd"}, "Black diamonds show the mean ± s.d."),
-        ("histogram", {"bins": [10, 30, 50]}, "Distribution of mass by species. Groups are"),
+        ("histogram", {"bins": [10, 30, 50]}, "Distribution of mass by species. Each colour"),
         ("heatmap", {}, "Mean height by species and dose. Of 13 observations, 1 lacks a value"),
         ("scatter", {"yScale": "log"}, "The vertical axis is logarithmic."),
         ("scatter", {"referenceLines": [{"y": 20, "label": "limit"}]}, "marks 20 g (limit)."),
@@ -54,7 +54,7 @@ def test_bars_say_what_they_are_and_how_many():
             {"xRange": [0, 5]},
             "The horizontal axis cuts off 7 values, as marked at its edge.",
         ),
-        ("scatter", {"errorColumn": "day"}, "Error bars show ± the values given as “day”."),
+        ("scatter", {"errorColumn": "day"}, "and error bars ± the values given as “day”."),
         ("bar", {"compare": "welch"}, "Welch's t test (two-sided), with Holm's correction for 2"),
         ("bar", {"compare": "welch", "correction": "none"}, "no correction for multiple"),
     ],
@@ -97,7 +97,7 @@ def test_survival_gives_medians_events_and_the_test():
 def test_a_forest_plot_gives_its_pooled_estimate():
     table = table_of(study="AB", effect=[1, 3], se=[1, 1])
     chart = {"type": "forest", "x": "effect", "y": "study", "se": "se", "pool": "fixed"}
-    assert "(fixed effect, inverse variance): 2 (95% CI 0.614 to 3.39)" in caption(chart, table)
+    assert "(fixed effect, inverse variance): 2.00 (95% CI 0.61 to 3.39)" in caption(chart, table)
 
 
 def test_a_map_names_its_projection_and_basemap():

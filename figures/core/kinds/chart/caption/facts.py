@@ -9,13 +9,14 @@ import numpy as np
 
 from figures.core.evidence import Evidence
 from figures.core.graphics.axes.title import Title, name_of, unit_of
-from figures.core.graphics.text.prose import number, opening, readable, with_unit
+from figures.core.graphics.text.prose import number, opening, readable, with_limits, with_unit
 from figures.core.kinds.chart.claims import Values
 from figures.core.kinds.chart.layers import Layer
 from figures.core.kinds.chart.plot import Axis, Plot
 from figures.core.kinds.chart.types import chart_type
 from figures.core.spec.chart import Chart
 from figures.core.spec.response import Statistic
+from figures.core.tables.names.nouns import SUBJECT, Noun, noun_in
 from figures.core.tables.sampling import Group
 
 if TYPE_CHECKING:
@@ -50,6 +51,18 @@ class Facts:
         return [readable(name) for name in self.plot.series if name]
 
     @property
+    def subject(self) -> Noun:
+        return noun_in(self.chart.subject) or SUBJECT
+
+    @property
+    def has_one_value_per_category(self) -> bool:
+        sampling = self.evidence.sampling
+        if self.along.kind != "category" or sampling.aggregate or not sampling.marks:
+            return False
+        places = np.concatenate([each.x[~np.isnan(each.y)] for each in sampling.marks])
+        return len(places) == len(np.unique(places.round())) == len(self.along.categories) > 1
+
+    @property
     def shows_means(self) -> bool:
         return self.evidence.sampling.aggregate == "mean"
 
@@ -81,9 +94,11 @@ class Facts:
         value, lower, upper = (self.value(name + end, group) for end in ("", "_lower", "_upper"))
         if value is None:
             return None
-        open_end = "not reached" if name == "median" else ""
-        end = open_end if upper is None else number(upper)
-        limits = f" (95% CI {number(lower)} to {end})" if lower is not None and end else ""
+        if lower is not None and upper is not None:
+            said, start, end = with_limits(value, lower, upper)
+            return f"{with_unit(said, unit)} (95% CI {start} to {end})"
+        is_open = lower is not None and name == "median"
+        limits = f" (95% CI {number(lower or 0)} to not reached)" * is_open
         return with_unit(number(value), unit) + limits
 
     @cached_property

@@ -146,8 +146,8 @@ def _odds(facts: Facts, group: str | None) -> str:
     per = "tenfold increase" if is_logged else unit_of(facts.plot.x.title) or "unit"
     return (
         f"odds ratio = {said[0]} (95% CI {said[1]} to {said[2]}) per {per}, "
-        f"{p_value(facts.value('p', group) or 0)}; the outcome is 1 in "
-        f"{facts.value('positives', group):,.0f} cases"
+        f"{p_value(facts.value('p', group) or 0)}; the outcome is positive in "
+        f"{facts.value('positives', group):,.0f} of {facts.value('n', group):,.0f} cases"
     )
 
 

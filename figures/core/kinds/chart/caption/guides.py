@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from figures.core.graphics.axes.title import unit_of
+from figures.core.graphics.axes.title import name_of, unit_of
 from figures.core.graphics.text.prose import number, readable, with_unit
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.plot import Axis
@@ -23,6 +23,16 @@ def guides(facts: Facts) -> Iterator[str]:
         rules.append(f"{at} ({readable(line.label)})" if line.label else at)
     if rules:
         yield f"{'Dashed lines mark' if rules[1:] else 'The dashed line marks'} {listed(rules)}"
+    arrows = [each for each in facts.chart.annotations if each.type == "arrow"]
+    for axis in axes.values():
+        name, unit = name_of(axis.title), unit_of(axis.title)
+        if name and arrows and all(_reads_as(x.text, getattr(x, axis.key)) for x in arrows):
+            lead = "Numbers at the arrows give" if arrows[1:] else "The number at the arrow gives"
+            yield f"{lead} the {name}" + f" in {unit}" * bool(unit)
+
+
+def _reads_as(text: str | None, place: object) -> bool:
+    return isinstance(place, int | float) and (text or "").replace("−", "-") == f"{place:.12g}"
 
 
 def shading(facts: Facts) -> Iterator[str]:

@@ -8,7 +8,8 @@ from figures.core.spec.chart import COUNT_TESTS
 from proofplate.wording import MOST_LISTED, listed
 
 
-def sample_sizes(facts: Facts) -> Iterator[str]:
+def sample_sizes(facts: Facts, rows: str = "") -> Iterator[str]:
+    """`rows` says what the table's rows are, if that is known."""
     sizes, kind = facts.named("n"), facts.kind
     if kind.shows_results:
         sizes = [each for each in sizes if each.group is None]
@@ -28,16 +29,17 @@ def sample_sizes(facts: Facts) -> Iterator[str]:
     if not sizes:
         return
     counts = [each.value for each in sizes]
-    noun = "" if sampling.unit == "rows" else f" {sampling.unit}"
+    unit = {"rows": rows, "subjects": facts.subject.many}.get(sampling.unit, sampling.unit)
+    noun = f" {unit}".rstrip()
     if sampling.sizes and not of_means and not kind.is_grid:
         yield f"n = {count_range(min(sampling.sizes), max(sampling.sizes))}{noun} per point"
+        return
+    # The readings along a spectrum or a time series are no sample.
+    if kind.takes("line_style") and not (sampling.aggregate or noun):
         return
     # Where the table gives the uncertainty, a row is an estimate, and its own n is not known.
     if not (sampling.aggregate or of_means) and facts.layers("band", "error-bar"):
         noun = " points" if kind.takes("error_column") and not kind.has_categories else noun
-    # Nor are the readings along a spectrum or a time series replicates.
-    if kind.takes("line_style") and not (sampling.aggregate or noun):
-        noun = " points"
     is_per_point = bool(sampling.aggregate) and (
         kind.joins_points or facts.along.kind != "category"
     )

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from figures.core.graphics.axes.title import name_of
+from figures.core.graphics.text.prose import opening
 from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.tables.names.nouns import noun_in
 from proofplate.wording import MOST_LISTED, listed
 
 AGGREGATES = {
@@ -30,7 +32,7 @@ _NAMED_SPREADS = {"sd": "s.d.", "stdev": "s.d.", "sem": "s.e.m."}
 def additions(facts: Facts) -> Iterator[str]:
     """Of what any type may draw beside its own marks."""
     chart = facts.chart
-    each = "subjects" if chart.subject else "values"
+    each = facts.subject.many if chart.subject else "values"
     if facts.shows_every_value and (facts.kind.has_categories and facts.kind.takes("points")):
         yield f"Points show individual {each}"
     if facts.layers("observations"):
@@ -43,17 +45,20 @@ def additions(facts: Facts) -> Iterator[str]:
         scale = ", on a logarithmic scale" * (bar.kind == "log")
         yield f"Colour shows {name_of(bar.title)}{scale}"
     if chart.sort and facts.along.is_sorted and not facts.kind.is_grid:
-        yield f"Categories are in {chart.sort} order of their {_sorted_by(facts)}"
+        noun = noun_in(name_of(facts.along.title))
+        what = opening(noun.many) if noun else "Categories"
+        yield f"{what} are in {chart.sort} order of {_sorted_by(facts)}"
 
 
 def _sorted_by(facts: Facts) -> str:
     kind, stacked, how = facts.kind, facts.chart.stacked, facts.evidence.sampling.aggregate
     if stacked:
-        return f"share of {facts.groups[0]}" if stacked == "percent" else "total"
+        return f"their share of {facts.groups[0]}" if stacked == "percent" else "their total"
     values = sum(len(x.points) for x in facts.layers("points", "bubble"))
     is_one_each = kind.combines_rows or values == len(facts.along.categories)
     name = AGGREGATES[how][0] if how else "value" if is_one_each else "mean"
     name = "median" if kind.shows_quartiles else name
+    name = (name == "value" and name_of(facts.measured.title)) or f"their {name}"
     side = int(facts.is_on_its_side)
     places = [np.unique(x.points[:, side].round()) for x in facts.plot.layers if x.keyed]
     taken = np.concatenate([np.empty(0), *places])
@@ -71,7 +76,8 @@ def stacks(facts: Facts) -> Iterator[str]:
             named = (f"{each.value:,.0f} ({facts.called(each.group)})" for each in totals)
             yield f"The totals are {listed(named)}"
     elif facts.chart.stacked and len(facts.groups) > 1:
-        yield "Groups are stacked"
+        grouping = name_of(facts.plot.legend_title) or "group"
+        yield f"Each colour in a stack is one {grouping}"
 
 
 def estimates(facts: Facts, marks: str) -> Iterator[str]:
@@ -94,7 +100,9 @@ def estimates(facts: Facts, marks: str) -> Iterator[str]:
         yield f"{spread} ± one standard error"
     elif has_spread and chart.error_column:
         named = _NAMED_SPREADS.get(re.sub(r"\W", "", chart.error_column).casefold())
-        yield f"{spread} ± {named or f'the values given as “{chart.error_column}”'}"
+        shown, aids = name_of(facts.measured.title) or "values", spread.rsplit(" ", 1)[0].lower()
+        size = named or f"the values given as “{chart.error_column}”"
+        yield f"{marks} show the reported {shown}, and {aids} ± {size}"
     elif has_spread:
         given = f"as “{chart.lower}” and “{chart.upper}”" if chart.lower else "in the table"
         yield f"{spread} the limits given {given}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from figures.core.evidence import TestResult
 from figures.core.graphics.axes.title import unit_of
-from figures.core.graphics.text.prose import number, opening, readable, with_unit
+from figures.core.graphics.text.prose import number, opening, readable, with_limits, with_unit
 from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.results import p_value
 from figures.core.kinds.chart.printed import SIGNIFICANT, STAR_LEVELS
@@ -26,11 +26,12 @@ def compared(facts: Facts) -> Iterator[str]:
     chart = facts.chart
     yield from _overall(facts)
     are_drawn = facts.plot.brackets and chart.p_show != "none"
-    lead = "Brackets show" if are_drawn else "Pairs are compared by"
+    brackets = "Brackets show" if facts.plot.brackets[1:] else "The bracket shows"
+    lead = brackets if are_drawn else "Pairs are compared by"
     if chart.p_style == "letters":
         lead = f"Groups that share a letter do not differ significantly (P ≥ {SIGNIFICANT}), by"
     if chart.p_values:
-        yield _given(facts, "Brackets show" if are_drawn else "There are")
+        yield _given(facts, brackets if are_drawn else "There are")
     yield from tests_and_p_values(facts, lead)
     has_pairs = chart.p_values or any(not each.is_overall for each in facts.evidence.tests)
     if has_pairs and chart.p_show == "significant":
@@ -53,7 +54,8 @@ def tests_and_p_values(facts: Facts, lead: str) -> Iterator[str]:
         how += f", with {correction.name}'s correction for {correction.count} comparisons"
     elif len(tests) > 1 and not correction:
         how += ", with no correction for multiple comparisons"
-    said = f"{lead} {'P values from ' * (not lead.endswith('by'))}{names}{how}"
+    values = "the P value" if lead.endswith("shows") else "P values"
+    said = f"{lead} {f'{values} from ' * (not lead.endswith('by'))}{names}{how}"
     if len(tests) > MOST_LISTED:
         yield said
         return
@@ -80,7 +82,8 @@ def _overall(facts: Facts) -> Iterator[str]:
 
 def _given(facts: Facts, lead: str) -> str:
     method, given = readable(facts.chart.p_method or ""), facts.named("p_given")
-    said = f"{lead} P values supplied by the authors" + f" ({method})" * bool(method)
+    what = "a P value" if lead.endswith("shows") else "P values"
+    said = f"{lead} {what} supplied by the authors" + f" ({method})" * bool(method)
     values = (f"{facts.called(each.group)} ({p_value(each.value)})" for each in given)
     return f"{said}: {'; '.join(values)}" if len(given) <= MOST_LISTED else said
 
@@ -129,9 +132,9 @@ def _effect(facts: Facts, effect: Estimate, outcome: str) -> str:
     if not math.isfinite(effect.value):
         return ""
     unit = unit_of(facts.measured.title) if effect.name == "difference" else None
-    value = with_unit(number(effect.value), "percentage points" if unit == "%" else unit)
-    said = f"{effect.noun}{f' for {outcome}' * bool(outcome)} {value}"
+    unit = "percentage points" if unit == "%" else unit
+    name = effect.noun + f" for {outcome}" * bool(outcome)
     if math.isnan(effect.lower + effect.upper):
-        return said
-    lower, upper = ("∞" if math.isinf(x) else number(x) for x in (effect.lower, effect.upper))
-    return f"{said}, 95% CI {lower} to {upper}"
+        return f"{name} {with_unit(number(effect.value), unit)}"
+    value, lower, upper = with_limits(effect.value, effect.lower, effect.upper)
+    return f"{name} {with_unit(value, unit)}, 95% CI {lower} to {upper}"

@@ -19,6 +19,7 @@ def relation(facts: Facts) -> str:
         return f"{measure} by {along}" + by.replace(" by ", " and ", 1)
     if "date" in (facts.along.kind, facts.along.sequence):
         return f"{measure} over time{by}"
+    measure += "," * (", " in measure and " and " not in measure)  # It closes an aside.
     return f"{measure} against {along}" + "," * by.startswith(" by ") + by
 
 

@@ -9,6 +9,7 @@ from figures.core.arrays import Rows
 from figures.core.graphics.text.prose import count_range
 from figures.core.tables import Column, Table
 from figures.core.tables.caveats import Caveat
+from figures.core.tables.names.nouns import noun_in
 from figures.core.tables.names.roles import may_name_a_subject, names_a_subject
 from figures.core.tables.traits import combination_codes
 from proofplate.errors import Answer, Question
@@ -48,9 +49,11 @@ class Subjects:
         if counts.max() == 1:
             return []
         each = count_range(int(counts.min()), int(counts.max()))
+        noun = noun_in(self.column.name)
+        unit = noun.one if noun else f"subject (“{self.column.name}”)"
         text = (
-            f"The unit of replication is the subject (“{self.column.name}”): each value is the "
-            f"mean of its {each} observations"
+            f"The unit of replication is the {unit}: each value is the mean of its {each} "
+            "observations"
         )
         return [Caveat("combined", text)]
 

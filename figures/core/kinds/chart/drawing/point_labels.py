@@ -23,6 +23,7 @@ _ROUNDS = 4
 # What each fault costs, where an em of leader costs 1.
 _OFF_FRAME, _ON_LABEL, _ON_MARK, _THROUGH_LABEL = 5000, 500, 30, 25
 _AMBIGUOUS, _TANGLED, _ON_RULE, _THROUGH_MARK, _SLANTED = 4, 4, 3, 1.5, 2
+_MISLEADING = 12
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,8 @@ def _spots(wanted: Wanted, obstacles: Obstacles) -> _Spots:
     centers, radii = obstacles.centers[is_near], obstacles.radii[is_near]
     gaps = np.maximum(boxes[:, None, 0] - centers, centers - boxes[:, None, 1]).max(axis=2) - radii
     frame = _corners([obstacles.frame])[0]
+    # A leader that sets out across a touching dot seems to name that one.
+    grazed, touches = _grazed(leaders, centers, radii), distances[is_near] < radius + radii
     costs = (
         np.array(lengths)
         + _OFF_FRAME * ((boxes[:, 0] < frame[0]) | (boxes[:, 1] > frame[1])).any(axis=1)
@@ -112,7 +115,8 @@ def _spots(wanted: Wanted, obstacles: Obstacles) -> _Spots:
         + _ON_MARK * _cross(obstacles.strokes, boxes).any(axis=0)
         + _ON_RULE * _cross(obstacles.rules, boxes).sum(axis=0)
         + _AMBIGUOUS * ((gaps < 2).any(axis=1) & (np.array(lengths) == 0))
-        + _THROUGH_MARK * _grazed(leaders, centers, radii).sum(axis=1).clip(max=6)
+        + _THROUGH_MARK * grazed.sum(axis=1).clip(max=6)
+        + _MISLEADING * grazed[:, touches].any(axis=1)
     )
     if wanted.has_arrow:
         costs += _OFF_FRAME * 2 * (np.array(lengths) < 1) + _awkwardness(leaders, obstacles, em)

@@ -36,7 +36,12 @@ def are_positive(source: Source, column: Column) -> Mask:
         f"“{shortened(x)}”" for x, own in zip(names, chosen, strict=True) if own
     ):
         rest = ", and every other value as negative" * (chosen.count(False) > 1)
-        source.disclose("assumed", f"In “{column.name}”, {positives} counts as positive{rest}")
+        text = f"In “{column.name}”, {positives} counts as positive{rest}"
+        # That 1 or yes is the positive class is the table's coding, and no news to a reader.
+        if set(words) <= _YES | _NO and chosen == [word in _YES for word in words]:
+            source.notes.append(f"{text}.")
+        else:
+            source.disclose("assumed", text)
     return np.array([*chosen, False])[categories.codes]
 
 

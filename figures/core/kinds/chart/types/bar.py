@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from figures.core.graphics.axes.title import name_of
 from figures.core.kinds.chart import presets
 from figures.core.kinds.chart.caption import alt_text, symbols
 from figures.core.kinds.chart.caption.facts import Facts
@@ -34,6 +35,7 @@ from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import COUNT_TESTS, Chart
 from figures.core.spec.limits import at_most
 from figures.core.tables import Column, Table
+from figures.core.tables.names.nouns import noun_in
 from proofplate.errors import Refusal
 
 MAX_BARS = 10_000
@@ -114,11 +116,17 @@ class Bar(ChartType):
 
     def marks(self, facts: Facts) -> Iterable[str]:
         origin = ["Bars start from 1, which is no change"] if facts.measured.origin else []
-        what = "part's" if facts.chart.stacked else "bar's"
-        what += " share" if facts.chart.stacked == "percent" else " value"
-        numbers = [f"Numbers give each {what}" + ", where they fit" * bool(facts.chart.stacked)]
+        parts = "percentages" if facts.chart.stacked == "percent" else "values"
+        what = f"the segments' {parts}" if facts.chart.stacked else "each bar's value"
+        numbers = [f"Numbers give {what}"]
         numbers = numbers if facts.chart.value_labels else []
         return [*symbols.estimates(facts, "Bars"), *origin, *symbols.stacks(facts), *numbers]
+
+    def sizes(self, facts: Facts) -> Iterable[str]:
+        noun = noun_in(name_of(facts.along.title))
+        if noun and facts.has_one_value_per_category and not facts.layers("error-bar"):
+            return [f"Each bar is one {noun.one}; n = {len(facts.along.categories):,} {noun.many}"]
+        return super().sizes(facts)
 
     def describe(self, facts: Facts) -> Iterable[str]:
         what = "The mean" if facts.shows_means else "The value"

@@ -71,7 +71,7 @@ class Correlation(ChartType):
 
     def sizes(self, facts: Facts) -> Iterable[str]:
         counts = [int(each.value) for each in facts.named("n")]
-        noun = " subjects" * bool(facts.chart.subject)
+        noun = f" {facts.subject.many}" * bool(facts.chart.subject)
         yield f"n = {count_range(min(counts), max(counts))}{noun} per pair"
 
     def heading(self, facts: Facts) -> str:

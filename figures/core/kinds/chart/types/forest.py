@@ -137,6 +137,8 @@ class Forest(ChartType):
         is_95 = facts.plot.table and "95%" in facts.plot.table.heading
         intervals = "95% confidence intervals" if is_95 else "intervals, as given"
         yield f"Squares show the estimates and lines their {intervals}"
+        if facts.layers("reference") and not facts.chart.reference_lines:
+            yield "The dashed line marks no effect"
         if sort := facts.chart.sort:
             yield f"Estimates are in {sort} order" + " within each subgroup" * bool(
                 facts.chart.group

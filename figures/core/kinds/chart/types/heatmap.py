@@ -138,7 +138,7 @@ class Heatmap(ChartType):
             yield from super().sizes(facts)
         elif totals := facts.named("total"):
             total = sum(each.value for each in totals)
-            yield f"The number in each cell is its count, of {total:,.0f} in all"
+            yield f"The number in each cell is its count; the total is {total:,.0f}"
         else:
             yield "The number in each cell is its value"
 

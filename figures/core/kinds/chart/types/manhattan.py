@@ -80,7 +80,7 @@ class Manhattan(ChartType):
         yield "Each point is a variant, at its position; colours alternate between chromosomes"
         yield (
             f"The dashed line marks P = {number(threshold).replace('.00 ', ' ')}, which is "
-            f"passed by {counted(int(hits or 0), 'variant')}"
+            f"passed by {counted(int(hits or 0), 'variant')}" + ", drawn larger" * bool(hits)
         )
         if facts.layers("point-label"):
             yield "The lead variant of a chromosome is named if it passes"

@@ -84,7 +84,7 @@ class Paired(ChartType):
         ]
 
     def marks(self, facts: Facts) -> Iterable[str]:
-        yield "Lines join the values of one subject"
+        yield f"Lines join the values of one {facts.subject.one}"
 
     def describe(self, facts: Facts) -> Iterable[str]:
         return alt_text.cloud(facts)

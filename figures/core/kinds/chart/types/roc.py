@@ -92,12 +92,18 @@ class Roc(ChartType):
     def marks(self, facts: Facts) -> Iterable[str]:
         yield "Higher scores predict the positive class, and the dashed diagonal marks chance"
 
+    def sizes(self, facts: Facts) -> Iterable[str]:
+        cases = _cases(facts)
+        if len(shared := set(cases.values())) > 1:
+            return super().sizes(facts)
+        return [f"n = {each}" + " per curve" * (len(cases) > 1) for each in shared]
+
     def results(self, facts: Facts) -> Iterable[str]:
+        cases = _cases(facts)
+        differ = len(set(cases.values())) > 1
         areas = {
-            each.group: f"AUC = {facts.estimate('auc', each.group)}, from "
-            f"{facts.value('positives', each.group):,.0f} positive and "
-            f"{facts.value('negatives', each.group):,.0f} negative cases"
-            for each in facts.named("auc")
+            group: f"AUC = {facts.estimate('auc', group)}" + f", from {own}" * differ
+            for group, own in cases.items()
         }
         yield from results.by_group(facts, areas)
         method = ", with its confidence interval by DeLong's method" * bool(
@@ -110,6 +116,14 @@ class Roc(ChartType):
             x.group: f"the AUC is {facts.estimate('auc', x.group)}" for x in facts.named("auc")
         }
         return results.by_group(facts, areas)
+
+
+def _cases(facts: Facts) -> dict[str | None, str]:
+    return {
+        each.group: f"{facts.value('positives', each.group):,.0f} positive and "
+        f"{facts.value('negatives', each.group):,.0f} negative cases"
+        for each in facts.named("auc")
+    }
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from figures.core.graphics.axes.title import name_of
 from figures.core.graphics.text import markup
 from figures.core.kinds.chart import presets
 from figures.core.kinds.chart.caption import alt_text, symbols
@@ -157,7 +158,16 @@ class Scatter(ChartType):
             yield LayerSpec(fit, Curve(role="fit"), z=1)
 
     def marks(self, facts: Facts) -> Iterable[str]:
-        return symbols.estimates(facts, "Points")
+        yield from symbols.estimates(facts, "Points")
+        if facts.chart.fit == "logistic" and not facts.evidence.sampling.aggregate:
+            yield "Each point is one case, with a positive (1) or negative (0) outcome"
+
+    def sizes(self, facts: Facts) -> Iterable[str]:
+        if not facts.has_one_value_per_category:
+            return super().sizes(facts)
+        # An n would be taken for the size of the sample behind each point.
+        each = name_of(facts.along.title) or "category"
+        return [f"Each of the {len(facts.along.categories):,} points represents one {each}"]
 
     def results(self, facts: Facts) -> Iterable[str]:
         return [*fitted(facts), *correlated(facts), *super().results(facts)]

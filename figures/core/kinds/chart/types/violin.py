@@ -81,7 +81,7 @@ class Violin(ChartType):
         if facts.chart.superplot:
             yield (
                 "Small points show single observations, and violins their density; large points "
-                "show the mean of each subject, in the same colour and shape"
+                f"show the mean of each {facts.subject.one}, in the same colour and shape"
             )
             yield "Only those means count in n and in any error bar or test"
         elif facts.layers("violin"):

@@ -8,6 +8,7 @@ import numpy as np
 from figures.core.graphics.axes.title import name_of
 from figures.core.kinds.chart import claims
 from figures.core.kinds.chart.caption.facts import Facts
+from figures.core.kinds.chart.caption.results import sample_sizes
 from figures.core.kinds.chart.chart_type import A_CHART, RANGES, ChartType, Icon
 from figures.core.kinds.chart.choosing.roles import Picker
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
@@ -25,6 +26,7 @@ from figures.core.kinds.chart.statistics.changes import CLASSES, Capped, Changes
 from figures.core.qa.check import gettext_noop
 from figures.core.spec.chart import Chart, Thresholds
 from figures.core.tables import Table
+from figures.core.tables.names.nouns import noun_in
 from figures.core.tables.sampling import Group
 from proofplate.errors import Refusal
 
@@ -129,10 +131,13 @@ class Volcano(ChartType):
         base = {"log2": 2, "log10": 10, "ln": math.e}.get(base_in(name))
         if base and re.search(r"(?i)fold|fc\b", name) and 0 < limits.effect < 100:
             fold = f" ({base**limits.effect:.3g}-fold)"
-        yield (
-            f"Dashed lines mark {p} = {limits.p:g} and a {name} of "
-            f"±{limits.effect:.4g}{fold}; P values are plotted as given, with no further correction"
-        )
+        yield f"Dashed lines mark {p} = {limits.p:g} and a {name} of ±{limits.effect:.4g}{fold}"
+        if not facts.evidence.sampling.are_p_values_adjusted:
+            yield "No further correction for multiple testing was applied"
+
+    def sizes(self, facts: Facts) -> Iterable[str]:
+        noun = noun_in(facts.chart.label)
+        return sample_sizes(facts, noun.many if noun else "features")
 
     def results(self, facts: Facts) -> Iterable[str]:
         said = []

@@ -100,7 +100,7 @@ def test_brackets_stay_above_bars_that_are_cut():
 
 
 def test_zeros_on_a_log_axis_are_told_of():
-    assert "broken to show 1 value of zero" in caption(
+    assert "Zero is plotted beyond a break" in caption(
         make({"type": "line", **XY, "yScale": "log"}, SPIKE)
     )
     table = table_of(arm="AABB", mass_g=[0, 0, 10, 300])

@@ -139,7 +139,7 @@ def test_sort_orders_the_studies_and_keeps_a_summary_last():
 def test_prevalences_are_not_tested_against_zero_nor_pooled_below_it():
     table = "Study,Prevalence,lower,upper\nA,0.2,0.1,0.3\nB,0.3,0.2,0.4\n"
     outcome = drawn(POOLED, table)
-    assert "0.25 (95% CI 0.179 to 0.321). Heterogeneity" in caption(outcome)
+    assert "0.250 (95% CI 0.179 to 0.321). Heterogeneity" in caption(outcome)
     with pytest.raises(Refusal, match="no proportion can have"):
         drawn(FOREST | {"pool": "random"}, table.replace("0.2,0.1,0.3", "0.02,0.01,0.03"))
 

@@ -75,7 +75,7 @@ def test_each_subject_counts_once_with_its_mean():
     table = table_of(mouse="aaab", mass_g=[1, 2, 9, 6])
     outcome = make(MASS | {"subject": "mouse", "bins": [0, 3, 6, 9]}, table)
     assert bars(outcome) == [(3, 1), (6, 1)]
-    assert "n = 2 subjects" in caption(outcome)
+    assert "n = 2 mice" in caption(outcome)
     assert result(outcome, "replication").status == "pass"
 
 

@@ -40,7 +40,7 @@ def test_cells_of_three_mice_are_tested_as_three_mice(kind):
     assert found["n", "WT"] == found["n", "KO"] == 3
     assert found["sem", "KO"] == pytest.approx(stats.sem(MEANS["KO"]))
     assert result(outcome, "replication").status == "pass"
-    assert "n = 3 subjects" in caption(outcome)
+    assert "n = 3 mice" in caption(outcome)
     assert "the mean of its 20 observations" in caption(outcome)
 
 

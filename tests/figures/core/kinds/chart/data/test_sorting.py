@@ -20,7 +20,7 @@ GRID = {"type": "heatmap", "y": "sex", "value": "mass_g", "sort": "descending"}
     ("chart", "order", "by"),
     [
         ({"type": "bar", "aggregate": "min"}, "CBA", "their minimum"),
-        ({"type": "bar", "group": "sex"}, "BCA", "their value, averaged over the groups"),
+        ({"type": "bar", "group": "sex"}, "BCA", "mass, averaged over the groups"),
         ({"type": "bar", "group": "sex", "stacked": True}, "BCA", "their total"),
         ({"type": "bar", "group": "sex", "stacked": "percent"}, "ACB", "their share of F"),
         ({"type": "line", "aggregate": "min"}, "CBA", "their minimum"),

@@ -50,5 +50,5 @@ def test_a_caption_is_held_to_the_difference(stated, status):
 
 def test_the_caption_gives_the_difference_once():
     said = caption(make(ESTIMATION | {"compare": "welch"}, SLEEP))
-    assert "B − A, is 1.58 h (95% CI −0.205 to 3.37). The bracket shows P = 0.079" in said
+    assert "B − A, is 1.58 h (95% CI −0.21 to 3.37). The bracket shows P = 0.079" in said
     assert "−1.58" not in said

@@ -14,7 +14,7 @@ def test_counts_are_printed_and_added_up():
     outcome = make(chart, table)
     assert outcome.delivered.report.verdict == "pass"
     assert words(outcome, "cell-label") == ["95", "3", "0", "82"]
-    assert "of 180 in all" in caption(outcome)
+    assert "the total is 180" in caption(outcome)
 
 
 VALUES = np.random.default_rng(2).integers(1, 9, (6, 4))
