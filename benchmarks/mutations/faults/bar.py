@@ -40,7 +40,7 @@ def _p_swapped(brackets: list[Any]) -> list[Any]:
 
 FAULTS = [
     *usual_faults(BARS),
-    Fault("SD for SEM", BARS, "chart.statistics.spreads:of_means", before(0, lambda _: "sd")),
+    Fault("SD for SEM", BARS, "chart.statistics.error_bars:of_means", before(0, lambda _: "sd")),
     Fault("ratios from the axis's end", RATIOS, "chart.types.bar:_origin", after(lambda _: 0)),
     Fault(
         "doublings labelled as halvings",

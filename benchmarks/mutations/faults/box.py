@@ -40,7 +40,7 @@ FAULTS = [
     Fault(
         "SEM for a confidence interval",
         WITH_MEANS,
-        "chart.statistics.spreads:of_means",
+        "chart.statistics.error_bars:of_means",
         before(0, lambda _: "sem"),
     ),
     Fault("means left out", WITH_MEANS, "chart.presets:means_beside", after(lambda _: [])),

@@ -75,7 +75,7 @@ FAULTS = [
     Fault(
         "SD for SEM in a layer",
         MEANS,
-        "chart.statistics.spreads:of_means",
+        "chart.statistics.error_bars:of_means",
         before(0, lambda _: "sd"),
     ),
     Fault(

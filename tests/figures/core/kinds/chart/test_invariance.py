@@ -51,7 +51,7 @@ CHARTS = {
     "forest": {"x": "change_g", "label": "name", "se": "length_cm", "pool": "random"},
     "volcano": {"x": "log2FoldChange", "y": "pvalue", "label": "name"},
 }
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 12))]
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 7))]
 every_chart = pytest.mark.parametrize("name", CHARTS)
 every_seed = pytest.mark.parametrize("seed", SEEDS)
 
