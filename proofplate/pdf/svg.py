@@ -110,7 +110,7 @@ class _Shapes(svglib.Svg2RlgShapeConverter):
         group = super().convertPath(node)
         if group and (index := node.getAttribute(_COPIES)):
             for path in group.contents:
-                path.copies = self.folded[int(index)]
+                path._copies = self.folded[int(index)]  # reportlab refuses other new attributes
         return group
 
     def convertText(self, node: Any) -> Any:  # noqa: N802
@@ -160,16 +160,16 @@ class _Direct(shapes.DirectDraw):  # type: ignore[misc]
     """A shape that is painted by `paint`, once reportlab has set the canvas to its style."""
 
     def __init__(self, shape: Any, paint: Callable[[Any], None]) -> None:
-        self.shape, self.paint = shape, paint
+        self._shape, self._paint = shape, paint
 
     def getProperties(self, recur: int = 1) -> Any:  # noqa: N802
-        return self.shape.getProperties(recur)
+        return self._shape.getProperties(recur)
 
     def getBounds(self) -> Any:  # noqa: N802
-        return self.shape.getBounds()
+        return self._shape.getBounds()
 
     def drawDirectly(self, renderer: Any) -> None:  # noqa: N802
-        self.paint(_canvas.get())
+        self._paint(_canvas.get())
 
 
 def _paint_directly(group: Any) -> None:
@@ -178,7 +178,7 @@ def _paint_directly(group: Any) -> None:
             _paint_directly(shape)
         elif isinstance(shape, shapes.Image):
             group.contents[index] = _Direct(shape, partial(_paint_image, shape))
-        elif hasattr(shape, "copies"):
+        elif hasattr(shape, "_copies"):
             group.contents[index] = _Direct(shape, partial(_stamp_copies, shape))
 
 
@@ -198,5 +198,5 @@ def _stamp_copies(path: Any, canvas: Any) -> None:
     paint = ("n", "S", "f", "B")[2 * (path.fillColor is not None) + (path.strokeColor is not None)]
     stamp = f"{outline.getCode()} {paint}"
     canvas.addLiteral(
-        "\n".join(f"q 1 0 0 1 {float(x):.3f} {float(y):.3f} cm {stamp} Q" for x, y in path.copies)
+        "\n".join(f"q 1 0 0 1 {float(x):.3f} {float(y):.3f} cm {stamp} Q" for x, y in path._copies)
     )

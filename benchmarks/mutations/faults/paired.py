@@ -24,5 +24,7 @@ FAULTS = [
         PLOT,
         in_layers("pair", changed(points=lambda x: x[4:])),
     ),
-    Fault("SD for SEM", WITH_MEANS, "chart.statistics.error_bars:of_means", before(0, lambda _: "sd")),
+    Fault(
+        "SD for SEM", WITH_MEANS, "chart.statistics.error_bars:of_means", before(0, lambda _: "sd")
+    ),
 ]

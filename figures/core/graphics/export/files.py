@@ -48,7 +48,7 @@ class Files:
         if xmp := ai_label.xmp_in(self.svg):
             about.add_text("Description", ai_label.WORDS)
             about.add_itxt("XML:com.adobe.xmp", xmp)
-        self._picture.save(target, "PNG", dpi=(self.dpi, self.dpi), compress_level=3, pnginfo=about)
+        self._picture.save(target, "PNG", dpi=(self.dpi, self.dpi), compress_level=1, pnginfo=about)
         return target.getvalue()
 
     @cached_property

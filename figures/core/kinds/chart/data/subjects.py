@@ -52,7 +52,9 @@ class Subjects:
         noun = noun_in(self.column.name)
         unit = noun.one if noun else f"subject (“{self.column.name}”)"
         text = (
-            f"The unit of replication is the {unit}: each value is the mean of its {each} "
+            f"Each replicate counts once, at the mean of its {each} observations"
+            if unit == "replicate"
+            else f"The unit of replication is the {unit}: each value is the mean of its {each} "
             "observations"
         )
         return [Caveat("combined", text)]
