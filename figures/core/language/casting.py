@@ -26,6 +26,7 @@ from proofplate.errors import Answer, Question, Refusal
 
 _MOST_BARS = 20
 _MOST_ANSWERS = 12
+_TOO_FEW_FOR_A_BOX = 4
 _PROFILE = (
     "Write “A against B” to put A on the y axis. A line joins its points in the order of x, "
     "so for a profile ask for a scatter plot."
@@ -51,6 +52,8 @@ def read_chart_columns(draft: Draft) -> bool:
         bag.drop(*take_subjects(draft, bag.terms, has_axis=has_axis))
         counted, ys = bag.take_rows(), measures(bag)
         x = along(bag, ys)
+        if x and ys and draft.kind.shows_quartiles:
+            _refuse_a_box_for_each_value(x)
         if x and not ys and _counts_rows(bag):
             _count(bag, x.column, counted)
             bag.give("x", x)
@@ -58,6 +61,27 @@ def read_chart_columns(draft: Draft) -> bool:
             return False
     _split(bag)
     return True
+
+
+def tell_rows_apart(draft: Draft) -> None:
+    """Two rows for each hospital are no replicates, if a column calls them low and high risk."""
+    xs, is_plain = draft.drawn("x"), draft.is_untyped and len(draft.drawn()) == 2
+    is_pooled = any(map(draft.get, ("aggregate", "error", "compare", "points", "colors")))
+    if not (is_plain and xs and xs[0].holds_names and draft.drawn("y")) or is_pooled:
+        return
+    if not distinct(xs[0]) < len(xs[0].lines) <= _TOO_FEW_FOR_A_BOX * distinct(xs[0]):
+        return
+    names = [c for c in draft.undrawn_names() if not is_subject(c) and not draft.is_key(c)]
+    names = [c for c in names if distinct(c) <= _TOO_FEW_FOR_A_BOX and draft.is_key(xs[0], c)]
+    if len(names) == 1:
+        draft.set("group", names[0].name)
+
+
+def _refuse_a_box_for_each_value(x: Term) -> None:
+    is_asked = x.cue in {Tag.BY, Tag.AGAINST, Tag.X, Tag.SPLIT}
+    if is_measure(x.column) and distinct(x.column) > _MOST_BARS and not is_asked:
+        advice = f"To pick rows, write “with {x.column.label} of 30 or more”, or the like."
+        raise unread(f"{x.lead} {x.said}", advice)
 
 
 def _list_columns(bag: Bag) -> None:

@@ -25,6 +25,10 @@ _COMPARISONS = {
     r">|above|over|(?:greater|more|higher|larger|older) than": ("min", False),
     r"<|below|under|(?:less|lower|smaller|fewer|younger) than": ("max", False),
 }
+_OPEN_ENDS = {
+    r"(?:or|and) (?:more|higher|greater|above|over|older|longer)": "min",
+    r"(?:or|and) (?:less|fewer|lower|below|under|younger|shorter)": "max",
+}
 _AGES = {
     r"(\d+)(?:\+|(?: years)? (?:and|or) (?:older|over|above)\b(?! \d))": ["min"],
     r"(\d+)(?: years)? (?:and|or) (?:younger|under|below)\b(?! \d)": ["max"],
@@ -108,7 +112,7 @@ def _picks_rows(draft: Draft, column: Column, match: re.Match[str]) -> bool:
     return column not in draft.described or bool(_FIRMLY.search(match[0]))
 
 
-def _follows_a_drop(draft: Draft, match: re.Match[str]) -> bool:
+def follows_a_drop(draft: Draft, match: re.Match[str]) -> bool:
     """As in "excluding patients aged 65 and older", where keeping them would be the reverse."""
     return bool(re.search(rf"(?i)\b(?:{_DROPS}) [^,;\0]*$", draft.text[: match.start()]))
 
@@ -123,7 +127,7 @@ def _read_yes_or_no(draft: Draft, column: Column) -> None:
     if len(re.findall(name, draft.text, re.IGNORECASE)) == 1:
         pattern += rf"|\b(?:for|in|among) (?:the )?(non-?)?{name}s(?=\.?$| ?[,;\0]| (?:with|by)\b)"
     for match, is_negated in _find(draft, column, pattern):
-        if not (is_negated or _follows_a_drop(draft, match)) and (answers := _no_and_yes(column)):
+        if not (is_negated or follows_a_drop(draft, match)) and (answers := _no_and_yes(column)):
             draft.take(match)
             _keep(draft, column, answers[0 if any(match.groups()) else 1])
 
@@ -156,8 +160,10 @@ def _read_comparisons(draft: Draft) -> None:
         # A number in any other unit is left unread, since it would pick the wrong rows.
         unit = rf"(?: ?{re.escape(column.unit)})?" if column.unit else ""
         ending = r"(?=\.?$|\. |[,;\0]| (?:and|with|by|in|for|against|colou?red|sized)\b)"
-        for relation, (end, is_included) in _COMPARISONS.items():
-            pattern = rf"{_OPENING}{_SUBJECT}(?: is| of)? ?(?:{relation}) ?{NUMBER}{unit}"
+        forms = {rf" ?(?:{x}) ?{NUMBER}{unit}": how for x, how in _COMPARISONS.items()}
+        forms |= {rf" {NUMBER}{unit} {x}": (end, True) for x, end in _OPEN_ENDS.items()}
+        for form, (end, is_included) in forms.items():
+            pattern = rf"{_OPENING}{_SUBJECT}(?: is| of)?{form}"
             for match, is_negated in _find(draft, column, pattern + ending):
                 if not is_negated and _is_all_of(match[1], column, draft):
                     draft.take(match)
@@ -176,7 +182,7 @@ def _read_ages(draft: Draft) -> None:
     # Two spans of age would be compared, and not both kept.
     for form, ends in _AGES.items() if draft.text.casefold().count("aged ") == 1 else []:
         for match, is_negated in _find(draft, age, rf"(?:\b(?:in|for|among) those )?\baged {form}"):
-            if not (is_negated or _follows_a_drop(draft, match)):
+            if not (is_negated or follows_a_drop(draft, match)):
                 draft.take(match)
                 _keep(draft, age, dict(zip(ends, map(number_in, match.groups()), strict=True)))
     ending = r"(?: years (?:old|of age))?(?=\.?$| ?[,;\0]| (?:with|by)\b)"
@@ -268,7 +274,8 @@ def _read_names(draft: Draft, column: Column, *, is_feedback: bool) -> None:
         # "A trend line for Gull" does not ask for the other birds to go.
         qualifies = is_feedback and draft.text[: match.start()].rstrip().endswith(GAP)
         if not is_negated and not (qualifies and re.match(r"(?i)(?:for|in|on|of) ", match[0])):
-            draft.take(match, leaving=f"by {column.name}" if match["compared"] else "")
+            is_split = match["compared"] or draft.text[: match.start()].endswith("separately ")
+            draft.take(match, leaving=f"by {column.name}" if is_split else "")
             found = re.findall(one, (match["names"] or match["alone"]).casefold())
             (dropped if match["drop"] else kept)[:0] = [said[name] for name in found]
     if kept:

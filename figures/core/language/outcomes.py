@@ -33,7 +33,9 @@ def read_outcome(draft: Draft, subject: str, x: Column) -> bool:
     column = marks[0]
     if marks[1:] or (_OPPOSITE.search(subject) and not _OPPOSITE.search(column.label)):
         raise unread(subject, "Add a column that holds 1 for those rows, and 0 for the others.")
-    if not asks["count"] and (column.holds_names or asks["percent"]):
+    is_stacked = not asks["count"] and bool(column.holds_names or asks["percent"])
+    is_a_rate = asks[0].lower().startswith("rate")
+    if is_stacked and (is_a_rate or draft.get("group") or draft.get("type") not in {None, "bar"}):
         raise unread(subject, "Ask for the number; or, of a column of 0 and 1, the proportion.")
     for unit in filter(is_subject, named(subject, [c for c in found if c not in (column, x)])):
         if draft.table and not is_key([unit, x], draft.table):
@@ -43,7 +45,9 @@ def read_outcome(draft: Draft, subject: str, x: Column) -> bool:
     draft.set("x", x.name)
     if column.holds_names and draft.get("group"):
         raise unread(subject, "Write the column as 0 and 1, so that its rows can be added up.")
-    if column.holds_names:
+    if is_stacked:
+        draft.set("stacked", "percent")
+    if column.holds_names or is_stacked:
         draft.set("group", column.name)
     else:
         draft.set("y", column.name)

@@ -23,6 +23,12 @@ _PHRASE = (
 
 def take_pairs(draft: Draft) -> re.Match[str] | None:
     """Sets the words aside, since other rules would take "against" to name an axis."""
+    if re.search(r"(?i)(?<!not )(?<!non-)\b(?:paired|matched)\b", draft.said):
+        named = draft.find(r"\b(?:paired )?wilcoxon(?: tests?)?\b")
+        for test, is_negated in named if not draft.get("compare") else ():
+            if not is_negated:
+                draft.take(test)
+                draft.set("compare", "wilcoxon")
     posthoc = draft.changes.get(("chart", "posthoc"))
     is_named = ("chart", "compare") in draft.changes
     if posthoc and posthoc != "none" and not is_named and draft.get("compare") not in _OMNIBUS:

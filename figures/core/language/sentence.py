@@ -7,9 +7,10 @@ from typing import Any
 
 from figures.core.language import summaries, values
 from figures.core.language.bins import apply_bin_width, take_bin_width
-from figures.core.language.casting import read_chart_columns
+from figures.core.language.casting import read_chart_columns, tell_rows_apart
 from figures.core.language.columns import WORD
 from figures.core.language.draft import Draft
+from figures.core.language.events import read_events
 from figures.core.language.filters import read_filters
 from figures.core.language.flows import closing_clauses, introduction, read_flow, read_steps
 from figures.core.language.outcomes import read_incidence
@@ -88,6 +89,7 @@ def _read_whole(draft: Draft) -> Interpretation:
     _read_options(draft)
     if is_chart:
         read_incidence(draft)
+        read_events(draft)
     width = take_bin_width(draft)
     pairs = take_pairs(draft)
     sorting = summaries.take_sorting(draft, has_columns=False) if is_chart else {}
@@ -105,6 +107,8 @@ def _read_whole(draft: Draft) -> Interpretation:
         _complete_chart(draft, sorting)
         apply_bin_width(draft, width)
     unread = unread_notes(draft, is_understood=is_understood)
+    if is_chart:
+        tell_rows_apart(draft)
     reading = _filled_in(draft)
     notes = [*reading.notes, *unread]
     return Interpretation(reading.request, is_understood, notes, is_new_chart=is_chart)
@@ -115,6 +119,8 @@ def _read_beside_columns(draft: Draft) -> Interpretation:
     is_chart = draft.block == "chart"
     draft.text = _CLAIM.sub(GAP, draft.text)
     _read_options(draft, may_describe=True)
+    if is_chart and "competing" in draft.text.casefold():
+        read_events(draft)
     pairs = take_pairs(draft) if draft.changes.keys() & _TESTS else None
     sorting = summaries.take_sorting(draft, has_columns=True) if is_chart else {}
     read_roles(draft)

@@ -1,11 +1,12 @@
-"""The words of a sentence that no rule read. None is dropped without the user being told."""
+"""The words of a sentence that no rule read. They refuse it, unless they only describe."""
 
+import calendar
 import re
 from collections.abc import Sequence
 from itertools import groupby
 
 from figures.core.kinds.chart.choosing.kinds import names_rows
-from figures.core.language.columns import WORD, Fit, is_subject
+from figures.core.language.columns import WORD, Fit, is_subject, singular
 from figures.core.language.draft import Draft
 from figures.core.language.filters import spoken_names
 from figures.core.language.phrases import is_a_sort
@@ -17,15 +18,34 @@ from figures.core.tables.names.units import as_unit
 from figures.core.tables.traits import distinct, is_time
 
 # What a figure is for, or how good it should be, says nothing of what it shows.
-_PURPOSE = re.compile(
-    r"(?i)\bfor (?:our|my|the|an?|figure|publication)\b[^,;.\0]*|\bfig(?:ure|\.)? ?s?\d+\w?"
-    r"|\b(?:something|anything|whatever|nice|good|best|clear|clean|quick|suitable|sensible"
+_PRAISE = re.compile(
+    r"(?i)\b(?:something|anything|whatever|nice|good|best|clear|clean|quick|suitable|sensible"
     r"|publication|quality|ready|scientific|overview|summary|summari[sz]e|results?|findings"
     r"|plate|matrix|file|values|measurements|experiment|study|attached)\b"
+)
+_PURPOSE = re.compile(
+    _PRAISE.pattern
+    + r"|\bfor (?:our|my|the|an?|figure|publication)\b[^,;.\0]*|\bfig(?:ure|\.)? ?s?\d+\w?"
 )
 _DESCRIBES = re.compile(
     r"(?i)\W*(?:for|from|in|at|after|before|during|to|which|as (?:measured|reported|in)|measured"
     r"|recorded|collected|data|n ?=|this|it|we)\b"
+)
+_OCCASION = re.compile(
+    r"(?i)\b(?:for|in) (?:our|my|this)\b[^,;.\0\d]*?(?= (?:with|as|in|among)\b|[,;.\0\d]|$)"
+    r"|\b(?:for|in|as) (?:\w+ ){0,3}?(?:paper|manuscript|thesis|poster|talk|slide|report|journal"
+    r"|publication|presentation|grant|article|meeting|supplement|submission)s?\b"
+    r"|\bfig(?:ure|\.)? ?s?\d+\w?"
+)
+_CONDITION = re.compile(
+    r"(?i)(?<![\w^.-])\d+(?:[.,]\d+)*(?![\w-])|[<>≤≥]|\b(?:than|(?:at|or) (?:least|most|more|less)"
+    r"|above|below|under|older|younger|exceed(?:s|ing)?)\b"
+)
+_CLAUSE = re.compile(r"(?i)\b(with|as|for|in|among(?:st)?) (?:(?!\b(?:by|against|vs)\b)[^,;.\0])+")
+# Whoever the rows are, these words mean all of them.
+_EVERYONE = re.compile(
+    r"(?i)(?:patient|participant|subject|respondent|sample|animal|cohort|population|type|kind)s?"
+    r"|people|mice"
 )
 _MOST_NAMES = 200
 
@@ -49,6 +69,7 @@ def unread_notes(draft: Draft, *, is_understood: bool) -> list[str]:
         return ["The prompt does not say which columns to draw."]
     _refuse_undrawn(draft, text)
     _refuse_later_clauses(draft, text)
+    _refuse_conditions(draft, text)
     if any(column.kind == "number" and not column.unit for column in draft.drawn()):
         # Units are read later, where the axes are titled.
         phrases = [phrase for phrase in phrases if not as_unit(phrase)]
@@ -90,6 +111,43 @@ def _refuse_later_clauses(draft: Draft, text: str) -> None:
         if left and not (names_a_column or _DESCRIBES.match(said)):
             advice = "The manual lists the options; leave this out, or use one of them."
             raise unread(draft.said[clause.start(1) : clause.end(1)], advice)
+
+
+def _refuse_conditions(draft: Draft, text: str) -> None:
+    """Unread words may describe a column or a purpose. Any others could change the numbers."""
+    advice = "Leave these words out, or pick rows as in “only A” or “with B of 30 or more”."
+    text = _blanked(_OCCASION, text)
+    for part in re.split(f"[;{GAP}]|, ", text):
+        if _CONDITION.search(part):
+            raise unread(part, advice)
+    unknown = " ".join(_phrases(text))
+    for column in (c for c in draft.columns if c.holds_names):
+        kept = draft.kept(column)
+        for said, name in spoken_names(draft, column, unknown).items():
+            if len(said) > 2 and distinct(column) > 1 and kept not in (name, [name]):
+                raise unread(said, f"To draw those rows alone, write “only {name}”.")
+    mentions = [x for x in spans_of(draft.said, draft.drawn()) if x.mention]
+    table = set(map(singular, WORD.findall((draft.request.data.file or "").casefold())))
+    if any(column.kind == "date" for column in draft.columns):
+        # A month that the rows do not all share has been refused already.
+        table |= {singular(month.casefold()) for month in calendar.month_name}
+    for clause in _CLAUSE.finditer(text, mentions[0].end) if mentions else ():
+        left = [
+            x
+            for x in _phrases(_PRAISE.sub(GAP, clause[0]))
+            if not (as_unit(x) or _EVERYONE.fullmatch(x) or singular(x.casefold()) in table)
+            and not _names_the_rows(draft, x)
+        ]
+        is_attached = clause[1].lower() != "with" and any(x.start == clause.end() for x in mentions)
+        if left and not (is_attached and len(left) == 1 and clause[0].endswith(f"{left[0]} ")):
+            raise unread(clause[0], advice)
+
+
+def _names_the_rows(draft: Draft, phrase: str) -> bool:
+    column = draft.column(phrase)
+    if column is None or len(WORD.findall(phrase)) > len(WORD.findall(column.label)):
+        return False
+    return is_subject(column) or names_rows(column)
 
 
 def _named_by(draft: Draft, span: Span) -> Sequence[Column]:

@@ -15,6 +15,7 @@ from figures.core.kinds.chart.drawing.row_table import fitted_to_page
 from figures.core.kinds.chart.reading.flat_summaries import with_flat_summary
 from figures.core.kinds.chart.reading.matrices import as_cells, is_matrix
 from figures.core.kinds.chart.reading.outcomes import with_numbered_outcomes
+from figures.core.kinds.chart.reading.questionnaires import as_answers, lists_questions
 from figures.core.kinds.chart.reading.tabled_means import as_rows
 from figures.core.kinds.chart.reading.wide_tables import families_in, stacked
 from figures.core.kinds.chart.subject import ChartSubject
@@ -53,6 +54,8 @@ def prepare(spec: Spec, inputs: Inputs) -> Prepared:
     patch: Patch = {}
     if is_matrix(chart, table):
         patch, table = as_cells(spec, table)
+    elif lists_questions(chart, table):
+        patch, table = as_answers(chart, table)
     elif found := families_in(chart, whole):
         are_means = any(family.kind == "summary" for family in found.values())
         if any(are_means or layer.x or layer.y for layer in chart.layers):

@@ -63,9 +63,9 @@ def test_a_spread_across_a_column_makes_it_the_subject():
     assert (drawn["group"], drawn["subject"], drawn["error"]) == ("model", "seed", "sd")
 
 
-def test_a_column_of_answers_for_each_question_is_told_how_to_reshape():
+def test_columns_of_answers_on_no_known_scale_are_told_how_to_reshape():
     given = {"chart": {"type": "likert", "y": ["Pay", "Hours"]}, "data": {"file": "t.csv"}}
-    file = TableFile("t.csv", b"Pay,Hours\nAgree,Disagree\nDisagree,Agree\n")
-    with pytest.raises(Refusal, match="hold answers") as refusal:
+    file = TableFile("t.csv", b"Pay,Hours\nFine,Meh\nMeh,Fine\n")
+    with pytest.raises(Refusal, match="share a known scale") as refusal:
         check_request(FigureRequest.parse(given), {"data": file})
     assert "one row for each answer" in refusal.value.suggestion

@@ -87,8 +87,7 @@ def test_an_outcome_is_counted(prompt, key, value):
         ("Number of non-responders by arm", ""),
         ("Number of patients who improved by arm", ""),
         ("Number of responders who died by arm", ""),
-        ("Percentage who responded by arm", ""),
-        ("Proportion with fever by arm", ""),
+        ("Percentage without fever by arm", ""),
         ("Number of patients who responded by arm", "6,B,1,no,0\n"),
     ],
 )

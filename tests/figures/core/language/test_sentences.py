@@ -118,9 +118,9 @@ def test_words_that_would_change_the_figure_are_never_skipped(prompt, quoted):
 
 def test_words_that_only_describe_are_quoted_in_a_note():
     trial = "diet,gain_g\nOat,4\nOat,5\nRye,7\nRye,6\n"
-    reading = read("Gain of non-laying hens by diet after 6 weeks", trial)
+    reading = read("Gain of non-laying hens by diet for our paper", trial)
     assert reading.request.chart.as_given() == {"x": "diet", "y": "gain_g"}
-    assert reading.notes[1].endswith("“non-laying hens”, “after 6 weeks”.")
+    assert reading.notes[1].endswith("“non-laying hens”, “paper”.")
     assert len(read("Please plot the mean body mass for each species").notes) == 1
 
 
@@ -212,7 +212,7 @@ def test_a_sentence_says_which_value_is_the_event():
     [
         ("Mass by year as a line", {"type": "line", "x": "year", "y": MASS}),
         ("Mass by sex as boxes", {"type": "box", "x": "sex", "y": MASS}),
-        ("Mass by sex in nest boxes", {"x": "sex", "y": MASS}),
+        ("Nest boxes mass by sex", {"x": "sex", "y": MASS, "group": "species"}),
         ("Dot plot of mass by sex", {"type": "scatter", "x": "sex", "y": MASS}),
         ("Mass against wing length with regression", {"x": WING, "y": MASS, "fit": "linear"}),
         ("Horizontal bar chart of mass by island", {"type": "bar", "x": MASS, "y": "island"}),
@@ -237,4 +237,4 @@ def test_a_comparison_between_two_names_keeps_them_apart():
 def test_a_range_of_names_is_not_taken_for_its_first():
     reading = read("Mass by month from Jan to Apr", "month,mass_g\nJan,1\nFeb,2\nApr,3\n")
     assert reading.request.data.where == {}
-    assert "“Jan”, “Apr”" in reading.notes[1]
+    assert "was not understood" in reading.problem.message

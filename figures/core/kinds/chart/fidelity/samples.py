@@ -1,8 +1,10 @@
 """The table's values for each series, picked by the request and by the names in the picture."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from figures.core.spec.chart import Chart
 from figures.core.tables import Column, Table
 from figures.core.tables.cells import folded, number_text
 from figures.core.tables.names.labels import as_typed
+
+_MOST_ACRONYMS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +140,10 @@ def spellings(name: str) -> set[str]:
 
 def names_of(column: Column | None) -> set[str]:
     names = {column.name, column.label, as_typed(column.name)} if column else {"Count"}
+    if column:  # The prompt may spell any word as an acronym: CRP for `crp`.
+        parts = re.split(r"([^\W_]{2,})", column.label, maxsplit=_MOST_ACRONYMS)
+        forms = ({x, x.upper()} if at % 2 else {x} for at, x in enumerate(parts))
+        names |= set(map("".join, product(*forms)))
     return set(map(markup.escape, names))
 
 

@@ -30,6 +30,7 @@ _MOST_ANSWERS = 6
 
 
 def had_event(source: Source, column: Column, *, is_rising: bool) -> Mask:
+    _refuse_dropped_censoring(source, column)
     categories = column.categories()
     names, wanted = categories.names, source.chart.event_value
     # Registries write a code and its meaning together, as in "1:DECEASED".
@@ -102,8 +103,34 @@ def competed(source: Source, column: Column) -> Mask | None:
     return rows
 
 
+def means_censored(name: str) -> bool:
+    return name.casefold() in _CENSORED or bool(_LOST.search(name.casefold()))
+
+
+def _refuse_dropped_censoring(source: Source, column: Column) -> None:
+    """Those who had no event were at risk too, so a curve without them is too steep."""
+    if column.name not in source.table.filtered:
+        return
+    is_kept = source.table.filtered[column.name]()
+    others = [x for x in is_kept if not (_is_wanted(source, x) or _competes(source, x))]
+    gone = [x for x in others if not is_kept[x] and x.casefold() not in _EVENT]
+    none = _YES if _REVERSED.search(column.name) else _NO
+    censored = [x for x in gone if means_censored(x) or x.casefold() in none]
+    if sum(is_kept.values()) == 1 or not any(is_kept[x] for x in others):
+        censored = gone
+    if censored:
+        raise Refusal(
+            f"The filter on {column.name!r} removes the censored rows ({quoted_list(censored)}), "
+            "so the curves would overstate the risk.",
+            field=f"data.where.{column.name}",
+            suggestion="Leave out this filter, and name the event in chart.eventValue.",
+        )
+
+
 def _is_wanted(source: Source, name: str) -> bool:
     wanted = source.chart.event_value
+    if wanted is None:
+        return False
     if isinstance(wanted, bool):
         return name.casefold() in (_YES if wanted else _NO)
     return is_called(markup.escape(name), wanted)

@@ -18,6 +18,7 @@ from figures.core.kinds.chart.grammar import LayerSpec, draw
 from figures.core.kinds.chart.layers import rule
 from figures.core.kinds.chart.marks.areas import Shares
 from figures.core.kinds.chart.plot import Axis, Plot
+from figures.core.kinds.chart.reading.questionnaires import lists_questions, share_a_scale
 from figures.core.kinds.chart.reading.responses import put_in_order
 from figures.core.kinds.chart.statistics.percentages import in_per_cent
 from figures.core.kinds.chart.statistics.responses import Responses
@@ -46,14 +47,21 @@ class Likert(ChartType):
 
     def fill_roles(self, free: FreeColumns) -> Chart:
         scales = [each for each in free.groups if opinion_ranks(each.categories().names)]
+        chart, questions = free.chart, [each for each in free.names if share_a_scale([each])]
+        if lists_questions(chart, free.table):
+            return chart
+        if not (chart.x or chart.y or chart.group) and questions[1:] and share_a_scale(questions):
+            return free.with_roles(y=[each.name for each in questions])
         group = free.chart.group or free.first(scales)
         items = [each for each in free.groups + free.names if each.name != group]
+        items = [each for each in items if each not in questions] or items
         return free.with_roles(x=free.chart.x or free.first(items), group=group)
 
     def plot(self, source: Source) -> Plot:
         if len(source.ys) > 1 and all(each.holds_names for each in source.ys):
             raise Refusal(
-                "The columns of chart.y hold answers, and a Likert chart takes counts there.",
+                "Columns of answers in chart.y must share a known scale, and leave no use for "
+                "chart.x or chart.group.",
                 field="chart.y",
                 suggestion="Reshape the table to one row for each answer, with the question in one "
                 "column (chart.x) and the answer in another (chart.group).",
@@ -65,6 +73,13 @@ class Likert(ChartType):
         elif source.group:
             message = "The responses are either in chart.group or the columns of chart.y."
             raise Refusal(message, field="chart.group")
+        if source.group and all(share_a_scale([each]) for each in (items, source.group)):
+            raise Refusal(
+                f"Column {items.name!r} holds answers, so its values are not the items.",
+                field="chart.x",
+                suggestion="List the questions of one scale in chart.y, with no chart.x or "
+                "chart.group.",
+            )
         at_most(len(source.series()), MAX_STEPS, "steps of a scale", "chart.group")
         _refuse_repeated_answers(source)
         sides = put_in_order(source)
