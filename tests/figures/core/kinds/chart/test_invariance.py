@@ -20,9 +20,7 @@ CHARTS = {
     "bar of subjects": GROUPS | BY_MOUSE | {"error": "ci95", "compare": "paired_t"},
     "bar of sums": {"x": "diet", "y": "count", "group": "sex", "stacked": True},
     "bar of counts": {"x": "diet", "group": "sex", "sort": "descending"},
-    "bar with an ANOVA": GROUPS
-    | BY_MOUSE
-    | {"group": "sex", "compare": "anova", "posthoc": "none"},
+    "bar with an ANOVA": GROUPS | {"group": "sex", "compare": "anova", "posthoc": "none"},
     "box with Dunnett": GROUPS | {"group": None, "compare": "anova", "control": "Chow"},
     "box": GROUPS | {"compare": "mann_whitney"},
     "violin": GROUPS | BY_MOUSE | {"error": "sd", "sort": "ascending"},
