@@ -11,6 +11,8 @@ import pytest
 
 from tests.support.server import Instance, still_running, wait_until
 
+pytestmark = pytest.mark.slow
+
 JOBS = "/api/v1/jobs/"
 
 
@@ -55,7 +57,6 @@ def probe(tmp_path_factory, probe_settings):
         server.stop()
 
 
-@pytest.mark.slow
 def test_a_post_that_waits_gets_201_once_every_step_has_ended(probe):
     reply = probe.post("?wait=30", more=2)
     assert (reply.status, reply.json()["status"]) == (201, "complete")
@@ -91,7 +92,6 @@ def test_twenty_waiting_requests_leave_two_threads_free(probe):
         assert {future.result().json()["status"] for future in waiting} == {"complete"}
 
 
-@pytest.mark.slow
 def test_work_longer_than_its_lease_keeps_it_and_does_not_hold_up_the_other_queue(probe):
     slow = probe.post(gate="slow", queue="models").json()
     wait_until(lambda: probe.get(slow)["stage"])
@@ -112,7 +112,6 @@ def test_the_work_of_a_killed_worker_arrives_once(probe):
     assert probe.effects(job) == DONE_ONCE
 
 
-@pytest.mark.slow
 def test_a_cluster_hung_by_killing_an_idle_worker_is_restarted(probe):
     worker = int(probe.post("?wait=30").json()["stage"].split()[-1])
     assert worker in probe.server.workers()
@@ -161,14 +160,12 @@ def test_a_crash_in_a_view_answers_in_the_error_shape_and_tells_only_the_log(pro
     assert "a secret detail" in probe.server.log
 
 
-@pytest.mark.slow
 def test_a_taken_port_is_refused_and_the_first_servers_link_still_works(probe):
     second = probe.server.run("serve", "--port", urlsplit(probe.server.url).port)
     assert (second.returncode, "already in use" in second.stderr) == (2, True)
     assert probe.server.request("GET", probe.server.setup_link).status == 200
 
 
-@pytest.mark.slow
 def test_a_signal_lets_running_work_finish_and_leaves_no_process(make_instance, probe_settings):
     probe = Probe(server := make_instance(**probe_settings).start())
     job, _ = probe.start_held("stopping")
@@ -182,7 +179,6 @@ def test_a_signal_lets_running_work_finish_and_leaves_no_process(make_instance, 
     assert "Traceback" not in server.log
 
 
-@pytest.mark.slow
 def test_work_survives_a_killed_supervisor_and_a_lost_secret_key(make_instance, probe_settings):
     server = make_instance(PROOFPLATE_LEASE_SECONDS=2, **probe_settings).start()
     probe = Probe(server)
@@ -203,7 +199,6 @@ def test_work_survives_a_killed_supervisor_and_a_lost_secret_key(make_instance, 
     assert [probe.effects(job) for job in jobs] == [DONE_ONCE] * 5
 
 
-@pytest.mark.slow
 def test_work_that_runs_too_long_fails_by_the_name_of_its_limit(make_instance, probe_settings):
     probe = Probe(make_instance(PROOFPLATE_FIGURE_TIMEOUT_SECONDS=1, **probe_settings).start())
     job = probe.post("?wait=30", gate="never").json()

@@ -136,6 +136,7 @@ def test_every_option_is_tried():
 
 
 @pytest.mark.parametrize("kind", PLAIN)
+@pytest.mark.slow
 def test_an_option_changes_the_picture_or_is_refused(kind):
     assert plain_picture(kind)
     idle = []
