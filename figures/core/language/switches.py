@@ -208,11 +208,13 @@ def place_fit(draft: Draft) -> None:
 
 
 def _read_fit_results(draft: Draft) -> None:
-    """The label of a fit holds its R², or for a dose-response curve its midpoint."""
-    fit = draft.get("fit")
-    words = r"[ei]c ?(?:50|₅₀)s?" if fit == "logistic4" else r"r\^?[2²]|r[ -]squared"
-    has_label = fit in {"logistic4", "linear", "exponential", "power"}
-    for match, is_negated in draft.find(rf"\b(?:{words})(?: values?)?(?!\w)") if has_label else ():
+    """The label of a fit holds its R², or the constants that a curve is fitted for."""
+    words = {
+        "logistic4": r"[ei]c ?(?:50|₅₀)s?",
+        "michaelis_menten": "km|vmax",
+        **dict.fromkeys(("linear", "exponential", "power"), r"r\^?[2²]|r[ -]squared"),
+    }.get(draft.get("fit"))
+    for match, is_negated in draft.find(rf"\b(?:{words})(?: values?)?(?!\w)") if words else ():
         if not draft.column(match[0]):
             draft.take(match)
             draft.set("fitLabels", None if is_negated else True)

@@ -6,7 +6,7 @@ from figures.core.pipeline import check_request
 from figures.core.spec.request import FigureRequest
 from figures.core.tables import TableFile
 from proofplate.errors import Refusal
-from tests.figures.core.language.making import asked
+from tests.figures.core.language.making import asked, read
 
 TRIAL = "origin,task,year,dose,ill,rt_ms,body_mass_g,ph\n" + "".join(
     f"{('Japan', 'Italy')[n % 2]},{'AB'[n // 2 % 2]},{2001 + n % 5},{n % 3 * 10},"
@@ -69,3 +69,9 @@ def test_columns_of_answers_on_no_known_scale_are_told_how_to_reshape():
     with pytest.raises(Refusal, match="share a known scale") as refusal:
         check_request(FigureRequest.parse(given), {"data": file})
     assert "one row for each answer" in refusal.value.suggestion
+
+
+def test_km_and_vmax_ask_for_the_label_of_the_fit():
+    rates = "S (mM),v (nmol/min)\n" + "".join(f"{s},{80 * s / (4 + s):.1f}\n" for s in range(1, 9))
+    chart = read("Michaelis-Menten fit of v against S, show Km and Vmax", rates).request.chart
+    assert (chart.fit, chart.fit_labels) == ("michaelis_menten", True)

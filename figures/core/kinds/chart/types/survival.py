@@ -42,7 +42,10 @@ from proofplate.errors import Refusal
 from proofplate.wording import MOST_LISTED, counted
 
 _TIME = (r"\b(time|futime|duration|follow ?up|aval)\b", r"\b(days?|weeks?|months?|years?|os|pfs)\b")
-_EVENT = (r"\b(event|status|fustat)\b", r"\b(dead|died|death|outcome|relapsed?|censor(ed)?|cnsr)\b")
+_EVENT = (
+    r"\b(event|status|fustat)\b",
+    r"\b(dead|died|death|outcome|relapsed?|progress(ed|ion)|recur(red|rence)|censor(ed)?|cnsr)\b",
+)
 _ENTRY = re.compile(r"(?i)(t ?|time |age )?(at )?(start|entry)( time| age)?")
 _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120)
 
