@@ -32,6 +32,8 @@ _PROFILE = (
     "so for a profile ask for a scatter plot."
 )
 
+_FOLLOW_UP = re.compile(r"(?i)^(?!age).*?(?<![a-z])(time|days?|weeks?|months?|years?)(?![a-z])")
+
 
 def read_chart_columns(draft: Draft) -> bool:
     """Whether the sentence says what to draw. One that half fits the table is refused."""
@@ -114,6 +116,8 @@ def _add_to_known_roles(bag: Bag) -> None:
             bag.give("y", term)
     if scores and not draft.kind.counts_rows:
         draft.set(*(("y", scores) if scores[1:] else ("x", scores[0])))
+    elif len(times := list(filter(_FOLLOW_UP.search, scores))) == 1:
+        draft.set("x", times[0])
     bag.drop(*(x for x in bag.phrases if not x.is_split or x.cue is Tag.AGAINST))
     if draft.kind.takes("pool"):
         read_effects(draft)

@@ -75,3 +75,10 @@ def test_km_and_vmax_ask_for_the_label_of_the_fit():
     rates = "S (mM),v (nmol/min)\n" + "".join(f"{s},{80 * s / (4 + s):.1f}\n" for s in range(1, 9))
     chart = read("Michaelis-Menten fit of v against S, show Km and Vmax", rates).request.chart
     assert (chart.fit, chart.fit_labels) == ("michaelis_menten", True)
+
+
+def test_a_survival_plot_takes_the_time_that_is_named():
+    rows = "".join(f"{400 + 9 * n},{n % 2},{100 + 7 * n},{n % 3 % 2}\n" for n in range(30))
+    table = "os_days,died,pfs_days,progressed\n" + rows
+    chart = read("Kaplan-Meier of pfs_days with progressed", table).request.chart
+    assert (chart.x, chart.event) == ("pfs_days", "progressed")

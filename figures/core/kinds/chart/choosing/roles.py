@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from figures.core.spec.chart import Chart, field_of
 from figures.core.tables import Column, Table
 from figures.core.tables.traits import is_row_number
-from proofplate.errors import Refusal
+from proofplate.errors import Answer, Question, Refusal
+from proofplate.wording import quoted_list
 
 COLUMN_OPTIONS = (
     "x",
@@ -51,6 +52,19 @@ class Picker:
         found = (c.name for pattern in patterns for c in among if re.search(pattern, in_words(c)))
         if not getattr(self.chart, option):
             self.set(option, next(found, None))
+
+    def pick_or_ask(self, option: str, among: list[Column], *patterns: str) -> None:
+        """As `pick`, for a role where two columns that fit would give different results."""
+        found = ([c.name for c in among if re.search(each, in_words(c))] for each in patterns)
+        names = next(filter(None, found), [])
+        if names[1:] and not getattr(self.chart, option):
+            raise Question(
+                f"{field_of(option)} could be any of the columns {quoted_list(names)}.",
+                [Answer(name, {"chart": {option: name}}) for name in names[:8]],
+                field=field_of(option),
+                suggestion=f"Name the one that is meant, as {field_of(option)}.",
+            )
+        self.pick(option, among, *patterns)
 
     def set(self, option: str, value: object) -> None:
         self.chart = self.chart.model_copy(update={option: value})

@@ -12,7 +12,7 @@ from figures.core.kinds.chart.caption.facts import Facts
 from figures.core.kinds.chart.caption.results import by_group, p_value
 from figures.core.kinds.chart.caption.tests import tests_and_p_values
 from figures.core.kinds.chart.chart_type import A_CHART, PAIRWISE, RANGES, ChartType, Icon
-from figures.core.kinds.chart.choosing.roles import ARM, Picker
+from figures.core.kinds.chart.choosing.roles import ARM, Picker, in_words
 from figures.core.kinds.chart.choosing.shape import Reason, Weight
 from figures.core.kinds.chart.data.axes import number_axis
 from figures.core.kinds.chart.data.source import Source
@@ -46,6 +46,7 @@ _EVENT = (
     r"\b(event|status|fustat)\b",
     r"\b(dead|died|death|outcome|relapsed?|progress(ed|ion)|recur(red|rence)|censor(ed)?|cnsr)\b",
 )
+_NO_FOLLOW_UP = re.compile(r"\b(age|start|entry)\b")
 _ENTRY = re.compile(r"(?i)(t ?|time |age )?(at )?(start|entry)( time| age)?")
 _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120)
 
@@ -73,8 +74,9 @@ class Survival(ChartType):
     def with_columns(self, chart: Chart, table: Table) -> Chart:
         picker = Picker(chart, table)
         if not chart.event:
-            picker.pick("event", [c for c in picker.free() if distinct(c) <= 4], *_EVENT)
-        picker.pick("x", picker.numbers(), *_TIME)
+            picker.pick_or_ask("event", [c for c in picker.free() if distinct(c) <= 4], *_EVENT)
+        times = [c for c in picker.numbers() if not _NO_FOLLOW_UP.search(in_words(c))]
+        picker.pick_or_ask("x", times, *_TIME)
         if picker.is_open:
             picker.pick("group", [c for c in picker.free() if 2 <= distinct(c) <= 6], ARM)
         return picker.finished(self.roles)

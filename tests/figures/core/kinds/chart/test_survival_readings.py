@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofplate.errors import Refusal
+from proofplate.errors import Question, Refusal
 from tests.figures.core.asking import answered, caption, drawn, points
 from tests.figures.core.making import make, statistics, table_of
 
@@ -101,3 +101,20 @@ def test_a_patient_in_several_rows_of_a_curve_is_asked_about():
 def test_a_label_that_the_estimate_would_belie_is_refused(changes, said):
     with pytest.raises(Refusal, match=said):
         drawn(CURVE | {"eventValue": 1} | changes, CAUSES)
+
+
+def test_a_table_with_two_endpoints_is_asked_which():
+    trial = table_of(
+        age_years=[50, 61, 72, 43],
+        os_days=[400, 500, 600, 700],
+        died=[1, 1, 0, 1],
+        pfs_days=[100, 200, 300, 350],
+        progressed=[1, 1, 1, 0],
+    )
+    for chart, names in [
+        ({}, ["died", "progressed"]),
+        ({"event": "died"}, ["os_days", "pfs_days"]),
+    ]:
+        with pytest.raises(Question) as asked:
+            make({"type": "survival"} | chart, trial)
+        assert [answer.label for answer in asked.value.answers] == names
