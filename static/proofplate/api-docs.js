@@ -5,5 +5,6 @@ SwaggerUIBundle({
   url: container.dataset.schema,
   deepLinking: true,
   defaultModelsExpandDepth: 0,
+  tagsSorter: "alpha",
   validatorUrl: null,
 });

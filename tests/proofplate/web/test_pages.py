@@ -138,4 +138,8 @@ def test_from_the_first_link_to_a_second_member_on_a_phone(server, page):
     page.locator("#request-failure", has_text="does not exist").wait_for()
 
     visit("API reference")
-    page.get_by_text("/api/v1/me/").wait_for()
+    page.get_by_text("/api/v1/audit/").first.wait_for()
+    # So long a list is drawn only as it comes into view.
+    page.wait_for_function(
+        "() => document.body.innerText.includes('/api/v1/me/') || scrollBy(0, 200)", polling=100
+    )
