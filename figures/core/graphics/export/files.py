@@ -12,12 +12,15 @@ from PIL.TiffImagePlugin import IMAGEDESCRIPTION, XMP
 from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 
 from figures.core.graphics.export import ai_label
+from figures.core.graphics.export.png import unfiltered_png
 from figures.core.graphics.export.thumbnail import thumbnail_of
 from proofplate.pdf import svg as pdf_svg
 from proofplate.pdf.canvas import write_pdf
 
 pdfium_lock = threading.RLock()
 """PDFium must not be entered by two threads at once."""
+
+_MOST_UNFILTERED_PIXELS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,15 @@ class Files:
 
     @cached_property
     def png(self) -> bytes:
+        xmp, width, height = ai_label.xmp_in(self.svg), *self._picture.size
+        # Photographs need Pillow's filters, and a poster its writing in pieces.
+        if not xmp and b"<image" not in self.svg and width * height <= _MOST_UNFILTERED_PIXELS:
+            return unfiltered_png(self._picture, self.dpi)
         target, about = io.BytesIO(), PngInfo()
-        if xmp := ai_label.xmp_in(self.svg):
+        if xmp:
             about.add_text("Description", ai_label.WORDS)
             about.add_itxt("XML:com.adobe.xmp", xmp)
-        self._picture.save(target, "PNG", dpi=(self.dpi, self.dpi), compress_level=1, pnginfo=about)
+        self._picture.save(target, "PNG", dpi=(self.dpi, self.dpi), compress_level=3, pnginfo=about)
         return target.getvalue()
 
     @cached_property
