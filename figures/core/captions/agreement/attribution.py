@@ -111,3 +111,10 @@ def is_tied(amount: Amount, held: Sequence[Value], meant: Sequence[Value], part:
         is_last = groups[-1] in held and bool(is_along or (has_start and not groups[2:]))
         return is_last or bool(is_along and pick(groups, key=lambda x: x.value) in held)
     return is_in_a_plain_list(amount, part)
+
+
+def as_written(amount: Amount, meant: Sequence[Value], earlier: Part | None) -> list[Value]:
+    """The one that it was true of when it was written, if that is known."""
+    was = earlier.named(*{x.quantity for x in meant}) if earlier else []
+    names = {x.names for x in was if amount.holds(x.value)}
+    return [x for x in meant if x.names in names] or list(meant)

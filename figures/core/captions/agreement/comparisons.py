@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from figures.core.captions.agreement.amounts import p_text
 from figures.core.captions.agreement.centres import by_series, centres
 from figures.core.captions.agreement.names import NAME, Mention, called, closest, matching
+from figures.core.captions.agreement.p_values import p_text
 from figures.core.captions.agreement.reading import Clause
 from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.text import Span, stems

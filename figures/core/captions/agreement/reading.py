@@ -140,6 +140,11 @@ class Amount:
     is_setting: bool = False
 
     @property
+    def head(self) -> "Amount":
+        """The first of those that it follows, or else itself."""
+        return self.follows.head if self.follows else self
+
+    @property
     def before(self) -> str:
         """In its clause, up to any "about" or "<"."""
         stop = self.said.start if self.relation_at is None else self.relation_at

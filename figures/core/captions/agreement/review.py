@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 
 from figures.core.captions.agreement import letters
-from figures.core.captions.agreement.amounts import judge_amount, judge_p
+from figures.core.captions.agreement.amounts import judge_amount
 from figures.core.captions.agreement.comparisons import judge_comparisons
 from figures.core.captions.agreement.counts import is_count, judge_count, judge_in_diagram
 from figures.core.captions.agreement.echoes import echoed
@@ -14,6 +14,7 @@ from figures.core.captions.agreement.extents import judge_extents
 from figures.core.captions.agreement.filters import judge_filters
 from figures.core.captions.agreement.letters import Marker, Section
 from figures.core.captions.agreement.methods import judge_methods
+from figures.core.captions.agreement.p_values import judge_p
 from figures.core.captions.agreement.reading import MOST_NUMBERS, Amount, read
 from figures.core.captions.agreement.record import Part
 from figures.core.captions.agreement.text import NUMBER, Edit, Span, sentences

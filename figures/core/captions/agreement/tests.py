@@ -38,8 +38,7 @@ def judge_test_result(amount: Amount, part: Part) -> Verdict | None:
     """None if it is no result of a test of this figure."""
     head, end = amount, ""
     if amount.quantity == "limit" and amount.side:
-        while head.follows:
-            head = head.follows
+        head = amount.head
         end = f"_{amount.side}"
     quantity = _QUANTITIES.get(head.quantity, head.quantity)
     is_odds = head.quantity != "pooled" or (

@@ -4,8 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from typing import NoReturn
 
 from figures.core.tables.values.dates import looks_like_value
@@ -133,9 +132,12 @@ def _is_one_column(lines: list[str]) -> bool:
     cells = [line.strip(" \n") for line in lines]
     if re.search(r"[\t;|]|  ", "\n".join(cells)):
         return False
-    is_value = cache(lambda cell: cell in MARKERS or looks_like_value(cell))
-    has_many_others = any(islice((True for cell in cells[1:] if not is_value(cell)), 2, None))
-    values = [] if has_many_others else list(filter(is_value, cells[1:]))
+    values: list[str] = []
+    for count, cell in enumerate(cells[1:], 1):
+        if cell in MARKERS or looks_like_value(cell):
+            values.append(cell)
+        elif count - len(values) > 2:
+            break  # Too many other lines already, and telling a value is slow.
     # The other lines may be a title, the name and a footer.
     if values and len(cells) - len(values) <= min(3, 2 * len(values)):
         name = re.sub(r", ?%$| [(\[].*[)\]]$", "", cells[cells.index(values[0], 1) - 1])
