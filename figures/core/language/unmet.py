@@ -245,6 +245,8 @@ def _instructions(draft: Draft, text: str) -> Iterator[tuple[str, str]]:
 
 def _other_wishes(draft: Draft) -> Iterator[tuple[str, str]]:
     yield _SELECTION, PICK_ROWS
+    if not draft.kind.is_distribution:
+        yield r"^(?:the )?densit(?:y|ies) of \0", "For curves, write “density plot of”."
     for column in (c for c in draft.columns if c.kind == "number"):
         if words := _BY_CUT_OFF.get(column.label.casefold()):
             yield rf"\b(?:in|among|for|of) (?:the )?(?:{words})\b", PICK_ROWS

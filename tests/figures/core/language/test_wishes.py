@@ -236,3 +236,13 @@ def test_a_sentence_says_how_a_regions_rows_are_combined(prompt, how):
 def test_a_subset_or_a_band_that_the_table_does_not_hold_is_refused(prompt, words):
     rows = (f"{'AB'[n % 2]},{20 + 3 * n},{20.5 + n},{['yes', 'no'][n % 3 % 2]}" for n in range(20))
     assert words in read(prompt, "\n".join(["site,age,bmi,smoker", *rows])).problem.message
+
+
+def test_a_density_is_not_drawn_as_boxes():
+    rows = "".join(f"{20 + 1.5 * n},{['yes', 'no'][n % 2]}\n" for n in range(20))
+    assert (
+        "density plot" in read("Density of age by smoker", "age,smoker\n" + rows).problem.suggestion
+    )
+    assert (
+        read("Density plot of age by smoker", "age,smoker\n" + rows).request.chart.type == "density"
+    )
